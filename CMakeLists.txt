@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.20)
+project(sextant VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(SEXTANT_WERROR "Treat warnings as errors" OFF)
+option(SEXTANT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SEXTANT_TESTS "Build the tests, which need cmocka, Python and Chromium" OFF)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+
+if(SEXTANT_SANITIZE)
+  add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Before our warnings: the runtime and the grammars are not our code.
+add_subdirectory(grammars)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    $<$<BOOL:${SEXTANT_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE SEXTANT_VERSION="${PROJECT_VERSION}")
+add_link_options(LINKER:--as-needed)
+include_directories(${PROJECT_SOURCE_DIR}/indexer)
+
+add_subdirectory(indexer)
+add_subdirectory(web)
+
+if(SEXTANT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

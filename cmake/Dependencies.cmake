@@ -1,0 +1,27 @@
+# Finds the libraries. Each one that is missing is named with its Debian package.
+
+find_package(PkgConfig QUIET)
+if(NOT PKG_CONFIG_FOUND)
+  message(FATAL_ERROR "pkg-config is missing: install the package pkg-config")
+endif()
+find_package(Threads REQUIRED)
+
+# Defines the target PkgConfig::<target>.
+function(sextant_require target module package)
+  pkg_check_modules(${target} QUIET IMPORTED_TARGET GLOBAL ${module})
+  if(NOT ${target}_FOUND)
+    message(SEND_ERROR "${module} is missing: install the package ${package}")
+  endif()
+endfunction()
+
+sextant_require(GLIB glib-2.0>=2.74 libglib2.0-dev)
+sextant_require(SQLITE sqlite3>=3.37 libsqlite3-dev)
+sextant_require(ZSTD libzstd libzstd-dev)
+sextant_require(XXHASH libxxhash>=0.8 libxxhash-dev)
+sextant_require(JANSSON jansson libjansson-dev)
+sextant_require(MICROHTTPD libmicrohttpd libmicrohttpd-dev)
+
+find_program(NPM npm)
+if(NOT NPM)
+  message(FATAL_ERROR "npm is missing: install the package npm (it fetches the tree-sitter grammars)")
+endif()

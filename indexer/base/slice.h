@@ -1,0 +1,38 @@
+/* Bytes that someone else owns. They need not end in NUL, nor be UTF-8. */
+#ifndef SEXTANT_BASE_SLICE_H
+#define SEXTANT_BASE_SLICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+struct slice {
+    const char *data;
+    size_t length;
+};
+
+static inline struct slice slice_of(const char *string)
+{
+    return (struct slice){string, strlen(string)};
+}
+
+static inline bool slice_equal(struct slice a, struct slice b)
+{
+    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+
+static inline bool slice_starts_with(struct slice text, struct slice prefix)
+{
+    return text.length >= prefix.length &&
+           slice_equal((struct slice){text.data, prefix.length}, prefix);
+}
+
+/* Bytewise, as strcmp. */
+static inline int slice_compare(struct slice a, struct slice b)
+{
+    size_t shared = a.length < b.length ? a.length : b.length;
+    int order = shared ? memcmp(a.data, b.data, shared) : 0;
+    return order ? order : (a.length > b.length) - (a.length < b.length);
+}
+
+#endif

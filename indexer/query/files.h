@@ -1,0 +1,25 @@
+/* The files and folders of the index. */
+#ifndef SEXTANT_QUERY_FILES_H
+#define SEXTANT_QUERY_FILES_H
+
+#include "query/query.h"
+#include "store/file.h"
+
+/* Lists of files are GArrays of struct indexed_file, in bytewise order of path. The caller owns
+ * the array, and g_array_unref frees the paths too. NULL is failure. */
+
+/* A list of the one file at `path`, or an empty list. */
+GArray *query_file(struct query *query, const char *path, GError **error);
+
+/* Every file whose path starts with `prefix`; "" gives all. */
+GArray *query_files(struct query *query, const char *prefix, GError **error);
+
+/* What `folder` ("" for the root; no trailing slash) holds directly. The path of a subfolder
+ * ends in a slash, and its other fields are zero. Empty if there is no such folder. */
+GArray *query_folder(struct query *query, const char *folder, GError **error);
+
+/* Whether `path` passes a path filter: a prefix from the root or, if it holds *, ? or [, a glob
+ * for the path or a folder above it. In a glob, * crosses slashes. */
+bool query_path_matches(const char *filter, const char *path);
+
+#endif

@@ -1,0 +1,41 @@
+/* Where a name occurs. A lookup first lists the files from the postings, which is cheap; a
+ * caller then decodes only those that it shows. */
+#ifndef SEXTANT_QUERY_LOOKUP_H
+#define SEXTANT_QUERY_LOOKUP_H
+
+#include "query/source.h"
+
+struct lookup_request {
+    const char *name; /* plain or qualified; NULL to use `at` */
+    struct {
+        const char *path;
+        uint32_t line, column;
+    } at;
+    /* Filters. An occurrence passes one by matching any member; 0 and NULL pass all. */
+    unsigned roles;           /* BIT(enum role) */
+    unsigned kinds;           /* BIT(enum kind) */
+    unsigned access;          /* of enum access */
+    const char *const *paths; /* ends with NULL; see query_path_matches */
+};
+
+struct lookup;
+
+/* Keeps nothing of `request`; `query` must outlive the result, which the caller owns. Fails with
+ * ERROR_NOT_FOUND if `at` is in no indexed file, and ERROR_INVALID if no name is there. */
+struct lookup *lookup_new(struct query *query, const struct lookup_request *request,
+                          GError **error);
+void lookup_free(struct lookup *lookup); /* accepts NULL */
+
+/* The unqualified name that is looked for. Borrowed. */
+const char *lookup_name(const struct lookup *lookup);
+
+/* The files that may have hits: struct indexed_file, in order of path. Borrowed. */
+const GArray *lookup_files(const struct lookup *lookup);
+
+/* Whether each of those files is sure to have one, so that their count is a total. */
+bool lookup_is_exact(const struct lookup *lookup);
+
+/* Replaces the contents of `hits` (struct hit) with the matches in a loaded file of the list. */
+void lookup_hits(struct lookup *lookup, struct source *source, GArray *hits);
+
+#endif

@@ -1,0 +1,18 @@
+/* Names that are like a given one. Results are GPtrArrays of strings that the caller owns and
+ * that free their strings; NULL is failure. */
+#ifndef SEXTANT_QUERY_NAMES_H
+#define SEXTANT_QUERY_NAMES_H
+
+#include "query/query.h"
+
+/* The names that start with `prefix` and that some file uses in one of the ways in `flags` (enum
+ * word_flag), in bytewise order. With a `limit` other than 0, only so many. */
+GPtrArray *query_complete(struct query *query, const char *prefix, unsigned flags, size_t limit,
+                          GError **error);
+
+/* Up to `limit` names that `name` may be a misspelling of, closest first: those found within
+ * `budget_ms`. */
+GPtrArray *query_suggest(struct query *query, const char *name, unsigned flags, size_t limit,
+                         int budget_ms, GError **error);
+
+#endif

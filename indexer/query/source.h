@@ -1,0 +1,83 @@
+/* One file's stored text and analysis, decoded only as far as it is asked about.
+ *
+ * A source is loaded again and again, to reuse its buffers. Whatever it hands out is borrowed
+ * until the next source_load, unless a function says less. Offsets count bytes of the file as it
+ * was saved, BOM included. On a damaged record the accessors give empty answers, and
+ * source_check fails: call it after using a file, before trusting what it gave. */
+#ifndef SEXTANT_QUERY_SOURCE_H
+#define SEXTANT_QUERY_SOURCE_H
+
+#include "query/query.h"
+#include "store/file.h"
+
+struct source;
+
+/* One name at one place. */
+struct hit {
+    struct slice name;
+    struct slice qualifier; /* as written before it, "a::B", without template arguments */
+    uint32_t offset;
+    uint32_t length;  /* in the text, where `operator +` is longer than its name */
+    uint32_t binding; /* of an argument, local or label: the offset of its definition; or NONE */
+    enum role role;
+    enum kind kind;
+    unsigned access;  /* of enum access */
+    bool initialised; /* a definition that gives a value */
+};
+
+struct line {
+    uint32_t number;   /* from 1; 0 where there is no such line */
+    uint32_t offset;   /* of its first byte, after any BOM: a column is hit.offset - offset + 1 */
+    struct slice text; /* without its line end */
+};
+
+/* A definition that holds other code: a function, macro, type or namespace. */
+struct extent {
+    struct slice name; /* unqualified; `data` is NULL where there is no extent */
+    enum kind kind;
+    uint32_t name_offset, start, end;
+};
+
+struct source *source_new(void);
+void source_free(struct source *source); /* accepts NULL */
+
+bool source_load(struct source *source, struct query *query, const struct indexed_file *file,
+                 GError **error);
+bool source_check(const struct source *source, GError **error);
+
+/* LANGUAGE_TEXT, LANGUAGE_C or LANGUAGE_CXX. */
+enum language source_language(struct source *source);
+
+/* Every byte of the file. */
+struct slice source_text(struct source *source);
+
+/* LF, CRLF and a lone CR each end a line. Both are quickest when asked in rising order. */
+struct line source_line_at(struct source *source, uint32_t offset);
+struct line source_line(struct source *source, uint32_t number);
+uint32_t source_line_count(struct source *source);
+
+/* Each replaces the contents of `hits`, an array of struct hit, in order of offset. An outline
+ * has the definitions and declarations, but for arguments, locals and labels. */
+void source_hits(struct source *source, GArray *hits);
+void source_outline(struct source *source, GArray *hits);
+void source_hits_of(struct source *source, struct slice name, GArray *hits);
+
+/* Comments, strings and included names, in order. */
+const struct span *source_spans(struct source *source, size_t *count);
+
+/* The innermost function around `offset`, and the macro whose parameters or body hold it. */
+struct extent source_function_at(struct source *source, uint32_t offset);
+struct extent source_macro_at(struct source *source, uint32_t offset);
+
+/* What a definition spans, if it holds other code. */
+struct extent source_extent_of(struct source *source, const struct hit *definition);
+
+/* Each replaces the contents of `out`: with the qualified name of the function around `offset`
+ * (empty if none), and with that of a definition or declaration. */
+void source_qualified_scope(struct source *source, uint32_t offset, GString *out);
+void source_qualified_name(struct source *source, const struct hit *hit, GString *out);
+
+/* The #if conditions around `offset`, outermost first. The caller frees with g_strfreev. */
+char **source_conditions(struct source *source, uint32_t offset);
+
+#endif

@@ -1,0 +1,21 @@
+/* A file of one generation. */
+#ifndef SEXTANT_STORE_FILE_H
+#define SEXTANT_STORE_FILE_H
+
+#include <glib.h>
+#include <stdint.h>
+
+struct indexed_file {
+    char *path;      /* owned by the list that holds the file */
+    int64_t content; /* never reused; no answer may depend on its value */
+    int64_t size;    /* bytes */
+    int64_t mtime;   /* nanoseconds since the epoch */
+    unsigned flags;  /* of enum word_flag, where a word led to the file; else 0 */
+};
+
+/* An empty array of struct indexed_file that frees their paths. */
+GArray *file_list_new(void);
+
+void file_list_sort(GArray *files);
+
+#endif
