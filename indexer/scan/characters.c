@@ -1,0 +1,33 @@
+#include "scan/characters.h"
+
+/* Longer ones are encoded data, which nobody looks up as a word. */
+enum { PROSE_WORD_MAX = 128 };
+
+size_t wide_letter_length(const char *at, const char *end)
+{
+    gunichar letter = g_utf8_get_char_validated(at, end - at);
+    if (letter >= (gunichar)-2 || !(g_unichar_isalnum(letter) || g_unichar_ismark(letter)))
+        return 0;
+    return (size_t)(g_utf8_next_char(at) - at);
+}
+
+void record_prose(struct analysis *analysis, const char *at, const char *end, enum word_flag flag,
+                  bool escapes)
+{
+    const char *text_end = analysis->text.data + analysis->text.length;
+    while (at < end) {
+        char first = *at;
+        if (!is_ascii_letter(first) && !is_digit(first) &&
+            !(G_UNLIKELY(first & 0x80) && wide_letter_length(at, end))) {
+            at += escapes && first == '\\' && at + 1 < end ? 2 : 1;
+            continue;
+        }
+        const char *start = at;
+        at = skip_word(at, text_end);
+        if (is_digit(first) || at - start > PROSE_WORD_MAX)
+            continue;
+        uint32_t word =
+            word_table_intern(&analysis->words, (struct slice){start, (size_t)(at - start)});
+        analysis->words.words.items[word].flags |= flag;
+    }
+}

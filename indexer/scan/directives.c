@@ -1,0 +1,312 @@
+#include "scan/directives.h"
+
+#include "scan/characters.h"
+
+enum test { TEST_EXPRESSION, TEST_DEFINED, TEST_UNDEFINED, TEST_NONE };
+
+/* Reads the rest of the line onto the end of the macro tokens; returns where they start. */
+static size_t read_rest(struct directives *directives)
+{
+    size_t first = directives->scan->macros.count;
+    lex_tokens(directives->lexer, &directives->scan->macros, LEX_LINE);
+    return first;
+}
+
+static void pass_rest(struct directives *directives)
+{
+    size_t first = read_rest(directives);
+    directives->scan->macros.count = first;
+}
+
+/* Reads the name after #define, #undef or #ifdef, which may be spelt like a keyword. */
+static struct occurrence *read_macro_name(struct directives *directives)
+{
+    struct lexer *lexer = directives->lexer;
+    lex_skip_blanks(lexer);
+    const char *start = lexer->at;
+    uint32_t word = lex_word(lexer);
+    if (word == NONE)
+        return NULL;
+    uint32_t index = lex_add_occurrence(lexer, start, word);
+    struct occurrence *name = &lexer->analysis->occurrences.items[index];
+    name->kind = KIND_MACRO;
+    return name;
+}
+
+/* Defines the parameters from token `at` on, binds their uses, and returns the body's start. */
+static size_t bind_parameters(struct directives *directives, size_t at)
+{
+    struct analysis *analysis = directives->lexer->analysis;
+    const token_vector *tokens = &directives->scan->macros;
+    u32_vector *parameter_of = &directives->parameter_of;
+    while (parameter_of->count < analysis->words.words.count)
+        *vector_push(parameter_of) = 0;
+
+    size_t body = tokens->count;
+    uint32_t first_parameter = NONE;
+    for (; at < tokens->count; at++) {
+        const struct token *token = &tokens->items[at];
+        if (token->kind == TOKEN_CLOSE_PAREN && body == tokens->count)
+            body = at + 1;
+        if (token->kind != TOKEN_NAME)
+            continue;
+        struct occurrence *name = token_occurrence(analysis, token);
+        if (at < body) {
+            first_parameter = MIN(first_parameter, token->link);
+            parameter_of->items[name->word] = token->link;
+            name->role = ROLE_DEF;
+        }
+        /* Entries of earlier macros have lower indices, and so need no clearing. */
+        if (parameter_of->items[name->word] >= first_parameter) {
+            name->kind = KIND_ARGUMENT;
+            name->binding = analysis->occurrences.items[parameter_of->items[name->word]].offset;
+        }
+    }
+    return body;
+}
+
+static void read_define(struct directives *directives)
+{
+    struct lexer *lexer = directives->lexer;
+    struct analysis *analysis = lexer->analysis;
+    token_vector *tokens = &directives->scan->macros;
+    struct occurrence *name = read_macro_name(directives);
+    if (!name)
+        return;
+    name->role = ROLE_DEF;
+    struct region region = {.start = lex_offset(lexer),
+                            .name_offset = name->offset,
+                            .word = name->word,
+                            .qualifier = NONE,
+                            .parent = NONE,
+                            .kind = KIND_MACRO};
+    bool has_parameters = *skip_splices(lexer->at) == '(';
+    analysis->words.words.items[name->word].macro |= has_parameters ? MACRO_FUNCTION : MACRO_OBJECT;
+    if (directives->open_arm == NONE)
+        directives->guard = NONE;
+    else if (directives->open_arm == directives->guard && name->word == directives->guard_word)
+        directives->guard_is_defined = !has_parameters;
+
+    size_t known = analysis->occurrences.count;
+    size_t first = read_rest(directives);
+    if (analysis->occurrences.count == known) {
+        tokens->count = first;
+        return;
+    }
+    region.end = lex_offset(lexer);
+    *vector_push(&analysis->regions) = region;
+    size_t body = has_parameters ? bind_parameters(directives, first) : first;
+    memmove(&tokens->items[first], &tokens->items[body],
+            (tokens->count - body) * sizeof *tokens->items);
+    tokens->count -= body - first;
+    *vector_push(tokens) = (struct token){.offset = region.end};
+}
+
+/* Appends `defined(NAME)` for the operator at `token`; returns the last token that it took. */
+static const struct token *append_defined(struct analysis *analysis, const struct token *token,
+                                          GString *out)
+{
+    bool parenthesised = token[1].kind == TOKEN_OPEN_PAREN;
+    const struct token *operand = token + (parenthesised ? 2 : 1);
+    token_occurrence(analysis, token)->word = NONE;
+    g_string_append(out, "defined");
+    if (operand->kind != TOKEN_NAME || (parenthesised && operand[1].kind != TOKEN_CLOSE_PAREN))
+        return token;
+    struct slice name = token_text(analysis, operand);
+    token_occurrence(analysis, operand)->kind = KIND_MACRO;
+    g_string_append_printf(out, "(%.*s)", (int)name.length, name.data);
+    return parenthesised ? operand + 1 : operand;
+}
+
+/* Writes the rest of the line with single blanks. Returns the word of NAME if it is
+ * `!defined(NAME)`. */
+static uint32_t read_expression(struct directives *directives, GString *out)
+{
+    struct analysis *analysis = directives->lexer->analysis;
+    token_vector *tokens = &directives->scan->macros;
+    size_t first = read_rest(directives);
+    size_t count = tokens->count - first;
+    *vector_push(tokens) = (struct token){0};
+    const struct token *start = &tokens->items[first];
+    uint32_t undefined = NONE;
+    if ((count == 3 || count == 5) && start->kind == TOKEN_NOT &&
+        token_is_name(analysis, start + 1, "defined") && start[count / 2 + 1].kind == TOKEN_NAME)
+        undefined = token_occurrence(analysis, &start[count / 2 + 1])->word;
+
+    g_string_truncate(out, 0);
+    for (const struct token *token = start; token->kind != TOKEN_END; token++) {
+        if (token > start && token[-1].offset + token[-1].length != token->offset)
+            g_string_append_c(out, ' ');
+        if (token_is_name(analysis, token, "defined")) {
+            token = append_defined(analysis, token, out);
+            continue;
+        }
+        struct slice text = token_text(analysis, token);
+        g_string_append_len(out, text.data, (gssize)text.length);
+        if (token->kind == TOKEN_NAME && token[1].kind == TOKEN_OPEN_PAREN)
+            token_occurrence(analysis, token)->access = ACCESS_CALL;
+    }
+    tokens->count = first;
+    return undefined;
+}
+
+/* Returns the word of the test's text, and in `undefined` that of the macro which it requires to
+ * be undefined; each may be NONE. */
+static uint32_t read_test(struct directives *directives, enum test test, uint32_t *undefined)
+{
+    struct word_table *words = &directives->lexer->analysis->words;
+    GString *text = directives->lexer->scratch;
+    *undefined = NONE;
+    if (test == TEST_EXPRESSION) {
+        *undefined = read_expression(directives, text);
+    } else {
+        const struct occurrence *name = test == TEST_NONE ? NULL : read_macro_name(directives);
+        uint32_t word = name ? name->word : NONE;
+        pass_rest(directives);
+        if (word == NONE)
+            return NONE;
+        struct slice spelt = word_table_text(words, word);
+        g_string_assign(text, test == TEST_UNDEFINED ? "!defined(" : "defined(");
+        g_string_append_len(text, spelt.data, (gssize)spelt.length);
+        g_string_append_c(text, ')');
+        if (test == TEST_UNDEFINED)
+            *undefined = word;
+    }
+    return word_table_intern_copy(words, (struct slice){text->str, text->len});
+}
+
+static void open_arm(struct directives *directives, enum test test, uint32_t previous)
+{
+    struct scan *scan = directives->scan;
+    struct analysis *analysis = directives->lexer->analysis;
+    uint32_t undefined;
+    uint32_t expression = read_test(directives, test, &undefined);
+    uint32_t index = (uint32_t)scan->arms.count;
+
+    if (previous != NONE) {
+        scan->arms.items[previous].next = index;
+        if (previous == directives->guard)
+            directives->guard = NONE;
+    } else if (undefined != NONE && directives->open_arm == NONE && scan->code.count == 1) {
+        directives->guard = index;
+        directives->guard_word = undefined;
+        directives->guard_is_defined = false;
+    }
+    *vector_push(&analysis->conditions) = (struct condition){
+        .start = lex_offset(directives->lexer), .expression = expression, .previous = previous};
+    *vector_push(&scan->arms) = (struct arm){
+        .first = (uint32_t)scan->code.count,
+        .outer = directives->open_arm,
+        .next = NONE,
+        .balance = -directives->lexer->depth,
+        .never = expression != NONE &&
+                 slice_equal(word_table_text(&analysis->words, expression), slice_of("0")),
+    };
+    directives->open_arm = index;
+}
+
+/* Returns the arm that it closed, or NONE. */
+static uint32_t close_arm(struct directives *directives, uint32_t offset)
+{
+    uint32_t index = directives->open_arm;
+    if (index == NONE)
+        return NONE;
+    struct arm *arm = &directives->scan->arms.items[index];
+    arm->end = (uint32_t)directives->scan->code.count;
+    arm->balance += directives->lexer->depth;
+    directives->lexer->analysis->conditions.items[index].end = offset;
+    directives->open_arm = arm->outer;
+    return index;
+}
+
+enum directive {
+    DIRECTIVE_DEFINE,
+    DIRECTIVE_UNDEF,
+    DIRECTIVE_INCLUDE,
+    DIRECTIVE_IF,
+    DIRECTIVE_ELSE,
+    DIRECTIVE_ENDIF,
+    DIRECTIVE_MESSAGE,
+    DIRECTIVE_PRAGMA,
+    DIRECTIVE_OTHER,
+};
+
+static const struct directive_form {
+    const char *name;
+    enum directive directive;
+    enum test test;
+} forms[] = {
+    {"define", DIRECTIVE_DEFINE, TEST_NONE},   {"include", DIRECTIVE_INCLUDE, TEST_NONE},
+    {"endif", DIRECTIVE_ENDIF, TEST_NONE},     {"ifdef", DIRECTIVE_IF, TEST_DEFINED},
+    {"ifndef", DIRECTIVE_IF, TEST_UNDEFINED},  {"if", DIRECTIVE_IF, TEST_EXPRESSION},
+    {"else", DIRECTIVE_ELSE, TEST_NONE},       {"elif", DIRECTIVE_ELSE, TEST_EXPRESSION},
+    {"elifdef", DIRECTIVE_ELSE, TEST_DEFINED}, {"elifndef", DIRECTIVE_ELSE, TEST_UNDEFINED},
+    {"undef", DIRECTIVE_UNDEF, TEST_NONE},     {"include_next", DIRECTIVE_INCLUDE, TEST_NONE},
+    {"import", DIRECTIVE_INCLUDE, TEST_NONE},  {"embed", DIRECTIVE_INCLUDE, TEST_NONE},
+    {"error", DIRECTIVE_MESSAGE, TEST_NONE},   {"warning", DIRECTIVE_MESSAGE, TEST_NONE},
+    {"pragma", DIRECTIVE_PRAGMA, TEST_NONE},   {NULL, DIRECTIVE_OTHER, TEST_NONE},
+};
+
+/* Passes a word that is part of a directive's syntax. */
+static struct slice read_keyword(struct lexer *lexer)
+{
+    lex_skip_blanks(lexer);
+    uint32_t word = lex_word(lexer);
+    if (word == NONE)
+        return slice_of("");
+    lexer->analysis->words.words.items[word].flags |= WORD_IN_TEXT;
+    return word_table_text(&lexer->analysis->words, word);
+}
+
+void directives_read_line(struct directives *directives)
+{
+    struct lexer *lexer = directives->lexer;
+    uint32_t start = lex_offset(lexer) - 1;
+    struct slice name = read_keyword(lexer);
+    const struct directive_form *form = forms;
+    while (form->name && !slice_equal(name, slice_of(form->name)))
+        form++;
+
+    switch (form->directive) {
+    case DIRECTIVE_DEFINE:
+        read_define(directives);
+        break;
+    case DIRECTIVE_UNDEF:
+        read_macro_name(directives);
+        break;
+    case DIRECTIVE_INCLUDE:
+        lex_rest_as_spans(lexer, SPAN_INCLUDE);
+        break;
+    case DIRECTIVE_MESSAGE:
+        lex_rest_as_spans(lexer, SPAN_STRING);
+        break;
+    case DIRECTIVE_IF:
+        open_arm(directives, form->test, NONE);
+        break;
+    case DIRECTIVE_ELSE:
+        if (directives->open_arm != NONE)
+            open_arm(directives, form->test, close_arm(directives, start));
+        break;
+    case DIRECTIVE_ENDIF:
+        close_arm(directives, start);
+        break;
+    case DIRECTIVE_PRAGMA:
+        read_keyword(lexer);
+        break;
+    case DIRECTIVE_OTHER:
+        break;
+    }
+    if (!is_line_end(*lexer->at))
+        pass_rest(directives);
+}
+
+void directives_finish(struct directives *directives)
+{
+    while (directives->open_arm != NONE)
+        close_arm(directives, lex_offset(directives->lexer));
+    uint32_t guard = directives->guard;
+    if (guard != NONE && directives->guard_is_defined &&
+        directives->scan->arms.items[guard].end == directives->scan->code.count)
+        directives->lexer->analysis->conditions.items[guard].expression = NONE;
+    vector_release(&directives->parameter_of);
+}

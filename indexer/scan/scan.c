@@ -1,0 +1,88 @@
+#include "scan/scan.h"
+
+#include "base/lines.h"
+#include "scan/characters.h"
+#include "scan/dialect.h"
+#include "scan/directives.h"
+#include "scan/keywords.h"
+
+static void reset(struct scan *scan, struct analysis *analysis, struct slice text,
+                  enum language language)
+{
+    analysis->text = text;
+    analysis->language = language;
+    analysis->limit = NULL;
+    word_table_reset(&analysis->words, keyword_table());
+    analysis->occurrences.count = analysis->regions.count = 0;
+    analysis->conditions.count = analysis->spans.count = 0;
+    scan->code.count = scan->macros.count = scan->arms.count = 0;
+    *vector_push(&scan->code) = (struct token){0};
+    *vector_push(&scan->macros) = (struct token){0};
+}
+
+/* Removes the tokens that joined names absorbed, and keeps `arms` in step. */
+static void drop_absorbed(token_vector *tokens, struct arm *arms, size_t arm_count)
+{
+    u32_vector moved_to = {0};
+    vector_resize(&moved_to, arm_count ? tokens->count : 0);
+    uint32_t kept = 0;
+    for (size_t at = 0; at < tokens->count; at++) {
+        if (moved_to.count)
+            moved_to.items[at] = kept;
+        if (!token_is_absorbed(&tokens->items[at]))
+            tokens->items[kept++] = tokens->items[at];
+    }
+    tokens->count = kept;
+    for (size_t i = 0; moved_to.count && i < arm_count; i++) {
+        arms[i].first = moved_to.items[arms[i].first];
+        arms[i].end = moved_to.items[arms[i].end];
+    }
+    vector_release(&moved_to);
+}
+
+static void apply_dialect(struct scan *scan, struct analysis *analysis, GString *scratch)
+{
+    if (analysis->language == LANGUAGE_C_OR_CXX) {
+        bool is_cxx =
+            dialect_is_cxx(analysis, &scan->code) || dialect_is_cxx(analysis, &scan->macros);
+        analysis->language = is_cxx ? LANGUAGE_CXX : LANGUAGE_C;
+    }
+    if (analysis->language != LANGUAGE_CXX)
+        return;
+    dialect_mark_keywords(analysis, &scan->code);
+    dialect_mark_keywords(analysis, &scan->macros);
+    dialect_join_names(analysis, &scan->code, scratch);
+    dialect_join_names(analysis, &scan->macros, scratch);
+    drop_absorbed(&scan->code, scan->arms.items, scan->arms.count);
+    drop_absorbed(&scan->macros, NULL, 0);
+}
+
+void scan_text(struct scan *scan, struct analysis *analysis, struct slice text,
+               enum language language)
+{
+    reset(scan, analysis, text, language);
+    struct lexer lexer = {.analysis = analysis,
+                          .at = text.data + bom_length(text),
+                          .end = text.data + text.length,
+                          .line_ends = 1};
+    if (language == LANGUAGE_TEXT) {
+        record_prose(analysis, lexer.at, lexer.end, WORD_IN_TEXT, false);
+        return;
+    }
+    lexer.scratch = g_string_new(NULL);
+    struct directives directives = {.lexer = &lexer, .scan = scan, .open_arm = NONE, .guard = NONE};
+    while (lex_tokens(&lexer, &scan->code, LEX_CODE))
+        directives_read_line(&directives);
+    directives_finish(&directives);
+    *vector_push(&scan->code) =
+        (struct token){.offset = (uint32_t)text.length, .flags = TOKEN_STARTS_LINE};
+    apply_dialect(scan, analysis, lexer.scratch);
+    g_string_free(lexer.scratch, TRUE);
+}
+
+void scan_release(struct scan *scan)
+{
+    vector_release(&scan->code);
+    vector_release(&scan->macros);
+    vector_release(&scan->arms);
+}
