@@ -1,0 +1,70 @@
+"""Times whole processes."""
+
+import os
+import shlex
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Command(NamedTuple):
+    arguments: list[str]
+    directory: Path
+    environment: dict[str, str]
+
+
+class Cost(NamedTuple):
+    wall: float  # seconds
+    cpu: float  # seconds, children included
+    memory: float  # bytes, of the largest process; Linux never reports less than this script's
+    lines: float  # of output
+
+
+class Failure(Exception):
+    pass
+
+
+def run(command: Command) -> Cost:
+    """Reads the output through a pipe, as a script or an editor would."""
+    with tempfile.TemporaryFile() as errors:
+        start = time.perf_counter()
+        with subprocess.Popen(
+            command.arguments,
+            cwd=command.directory,
+            env=command.environment,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+        ) as process:
+            assert process.stdout
+            lines = 0
+            while chunk := os.read(process.stdout.fileno(), 1 << 16):
+                lines += chunk.count(b"\n")
+            _, status, usage = os.wait4(process.pid, 0)
+            wall = time.perf_counter() - start
+            process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode != 0:
+            errors.seek(0)
+            raise Failure(
+                f"{shlex.join(command.arguments)} ended with status {process.returncode}\n"
+                + errors.read().decode(errors="replace")
+            )
+    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, lines)
+
+
+def race(
+    entrants: Sequence[Callable[[], Cost]],
+    repeats: int,
+    before_round: Callable[[], None] = lambda: None,
+) -> list[Cost]:
+    """Returns each entrant's medians. They take turns to go first, so drift hits all alike."""
+    costs: list[list[Cost]] = [[] for _ in entrants]
+    for repeat in range(repeats):
+        before_round()
+        for turn in range(len(entrants)):
+            entrant = (turn + repeat) % len(entrants)
+            costs[entrant].append(entrants[entrant]())
+    return [Cost(*(statistics.median(values) for values in zip(*runs))) for runs in costs]
