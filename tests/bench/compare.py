@@ -2,7 +2,9 @@
 """Compares what Sextant finds in a tree, with no build, to what clang finds with one.
 
 Prints a Markdown table with a row for each tree. The rules that map clang's view to Sextant's
-roles and kinds are in clang-dump/classify.c and truth/rules.py.
+roles and kinds are in clang-dump/classify.c and truth/rules.py. Where libclang shows no
+declaration, a name counts as a reference: so do `friend class A;`, the parameters of an explicit
+instantiation, and the arguments that a macro discards.
 """
 
 import argparse

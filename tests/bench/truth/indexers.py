@@ -48,14 +48,14 @@ def sextant_facts(
 
 
 def ctags_definitions(root: Path, paths: Collection[str]) -> set[Tag]:
-    """Runs ctags with every kind on. As by default, it reads all but `.c` files as C++."""
+    """Runs ctags with every kind of definition on. All but `.c` files are C++, as usual."""
     tags = set()
     for language in ("C", "C++"):
         listed = [path for path in paths if path.endswith(".c") == (language == "C")]
         result = subprocess.run(
             [
                 *("ctags", "--quiet", "--options=NONE", f"--language-force={language}"),
-                *("--kinds-C=*", "--kinds-C++=*", "--if0=yes", "--sort=no", "-L", "-"),
+                *("--kinds-C=*", "--kinds-C++=*-UN", "--if0=yes", "--sort=no", "-L", "-"),
                 *("-x", "--_xformat=%F\t%n\t%K\t%N"),
             ],
             cwd=root,
