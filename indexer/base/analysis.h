@@ -39,6 +39,7 @@ struct analysis {
     VECTOR(struct region) regions;         /* in no order */
     VECTOR(struct condition) conditions;
     VECTOR(struct span) spans; /* by offset */
+    uint32_t definitions;
     const char *limit;         /* static: why part of the file has only names; or NULL */
 };
 

@@ -1,4 +1,4 @@
-/* The two hashes that are stored. */
+/* The hashes that are stored. */
 #ifndef SEXTANT_BASE_HASH_H
 #define SEXTANT_BASE_HASH_H
 
@@ -24,6 +24,11 @@ static inline struct content_hash content_hash_of(struct slice text)
     XXH128_canonicalFromHash(&canonical, XXH3_128bits(text.data, text.length));
     memcpy(hash.bytes, canonical.digest, sizeof hash.bytes);
     return hash;
+}
+
+static inline int64_t checksum_of(struct slice bytes)
+{
+    return (int32_t)XXH3_64bits(bytes.data, bytes.length);
 }
 
 static inline uint32_t word_hash(struct slice word)

@@ -9,21 +9,9 @@
 
 #include "query/query.h"
 #include "store/file.h"
+#include "store/hit.h"
 
 struct source;
-
-/* One name at one place. */
-struct hit {
-    struct slice name;
-    struct slice qualifier; /* as written before it, "a::B", without template arguments */
-    uint32_t offset;
-    uint32_t length;  /* in the text, where `operator +` is longer than its name */
-    uint32_t binding; /* of an argument, local or label: the offset of its definition; or NONE */
-    enum role role;
-    enum kind kind;
-    unsigned access;  /* of enum access */
-    bool initialised; /* a definition that gives a value */
-};
 
 struct line {
     uint32_t number;   /* from 1; 0 where there is no such line */

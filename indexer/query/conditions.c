@@ -1,0 +1,78 @@
+/* The #if conditions around a place in a source, as C expressions. */
+#include "base/name.h"
+#include "query/source_parts.h"
+
+/* Whether the expression is `defined(NAME)` and no more. */
+static bool is_defined_test(struct slice test)
+{
+    struct slice prefix = slice_of("defined(");
+    size_t at = prefix.length;
+    if (!slice_starts_with(test, prefix))
+        return false;
+    while (at < test.length && is_name_byte(test.data[at]))
+        at++;
+    return at + 1 == test.length && test.data[at] == ')';
+}
+
+static void append_wrapped(GString *out, const char *before, struct slice test, const char *after)
+{
+    g_string_append(out, before);
+    g_string_append_len(out, test.data, (gssize)test.length);
+    g_string_append(out, after);
+}
+
+static void append_negated(GString *out, struct slice test)
+{
+    struct slice rest = {test.data + 1, test.length - 1};
+    if (is_defined_test(test))
+        append_wrapped(out, "!", test, "");
+    else if (test.data[0] == '!' && is_defined_test(rest))
+        append_wrapped(out, "", rest, "");
+    else
+        append_wrapped(out, "!(", test, ")");
+}
+
+/* An arm holds if its own test does, and that of no arm before it. */
+static void append_arm(const struct stored_condition *arms, uint32_t index, GString *out)
+{
+    g_autoptr(GArray) earlier = g_array_new(FALSE, FALSE, sizeof(struct slice));
+    for (uint32_t at = arms[index].previous; at != NONE; at = arms[at].previous)
+        if (arms[at].expression.length)
+            g_array_append_val(earlier, arms[at].expression);
+    for (guint i = earlier->len; i-- > 0;) {
+        g_string_append(out, out->len ? " && " : "");
+        append_negated(out, g_array_index(earlier, struct slice, i));
+    }
+    struct slice own = arms[index].expression;
+    bool binds_loosely = memmem(own.data, own.length, "||", 2) || memchr(own.data, '?', own.length);
+    if (out->len && binds_loosely)
+        append_wrapped(out, " && (", own, ")");
+    else if (own.length)
+        append_wrapped(out, out->len ? " && " : "", own, "");
+}
+
+char **source_conditions(struct source *source, uint32_t offset)
+{
+    analysis_record_read_conditions(&source->analysis);
+    const struct stored_condition *arms = source->analysis.conditions.items;
+    uint32_t low = 0;
+    uint32_t high = (uint32_t)source->analysis.conditions.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (arms[middle].start <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    GPtrArray *conditions = g_ptr_array_new();
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (uint32_t at = low - 1; at != NONE; at = arms[at].outer) {
+        g_string_truncate(text, 0);
+        if (offset < arms[at].end)
+            append_arm(arms, at, text);
+        if (text->len)
+            g_ptr_array_insert(conditions, 0, g_strdup(text->str));
+    }
+    g_ptr_array_add(conditions, NULL);
+    return (char **)g_ptr_array_free(conditions, FALSE);
+}

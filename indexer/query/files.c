@@ -1,0 +1,75 @@
+#include "query/files.h"
+
+#include "query/session.h"
+
+#include <fnmatch.h>
+
+/* Greater than any path that starts with `prefix`. The caller owns it. */
+static GString *end_of_prefix(const char *prefix)
+{
+    GString *end = g_string_new(prefix);
+    while (end->len && (uint8_t)end->str[end->len - 1] == 0xff)
+        g_string_truncate(end, end->len - 1);
+    if (end->len)
+        end->str[end->len - 1] = (char)((uint8_t)end->str[end->len - 1] + 1);
+    else /* longer than a name can be */
+        for (int i = 0; i <= NAME_MAX; i++)
+            g_string_append_c(end, (char)0xff);
+    return end;
+}
+
+static struct slice slice_of_string(const GString *string)
+{
+    return (struct slice){string->str, string->len};
+}
+
+GArray *query_file(struct query *query, const char *path, GError **error)
+{
+    /* With its NUL, a path sorts just after itself. */
+    return store_files_between(query->store, slice_of(path), (struct slice){path, strlen(path) + 1},
+                               1, error);
+}
+
+GArray *query_files(struct query *query, const char *prefix, GError **error)
+{
+    g_autoptr(GString) end = end_of_prefix(prefix);
+    return store_files_between(query->store, slice_of(prefix), slice_of_string(end), -1, error);
+}
+
+GArray *query_folder(struct query *query, const char *folder, GError **error)
+{
+    g_autofree char *prefix = *folder ? g_strconcat(folder, "/", NULL) : g_strdup("");
+    g_autoptr(GString) end = end_of_prefix(prefix);
+    g_autoptr(GString) from = g_string_new(prefix);
+    g_autoptr(GArray) entries = file_list_new();
+    /* One seek an entry, so that the files below a subfolder cost nothing. */
+    for (;;) {
+        g_autoptr(GArray) next =
+            store_files_between(query->store, slice_of_string(from), slice_of_string(end), 1, error);
+        if (!next)
+            return NULL;
+        if (next->len == 0)
+            return g_steal_pointer(&entries);
+        struct indexed_file entry = g_array_index(next, struct indexed_file, 0);
+        const char *slash = strchr(entry.path + strlen(prefix), '/');
+        if (slash)
+            entry = (struct indexed_file){.path = g_strndup(entry.path, slash + 1 - entry.path)};
+        else
+            entry.path = g_strdup(entry.path);
+        g_array_append_val(entries, entry);
+        g_string_assign(from, entry.path);
+        if (slash)
+            from->str[from->len - 1]++;
+        else
+            g_string_append_c(from, 0);
+    }
+}
+
+bool query_path_matches(const char *filter, const char *path)
+{
+    while (g_str_has_prefix(filter, "./"))
+        filter += 2;
+    filter += *filter == '/';
+    return g_str_has_prefix(path, filter) ||
+           (strpbrk(filter, "*?[") && fnmatch(filter, path, FNM_LEADING_DIR) == 0);
+}

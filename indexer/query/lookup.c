@@ -1,0 +1,242 @@
+#include "query/lookup.h"
+
+#include "query/files.h"
+#include "query/session.h"
+#include "query/source_parts.h"
+#include "query/typed_name.h"
+#include "store/terms.h"
+
+struct lookup {
+    struct query *query;
+    struct typed_name name;
+    unsigned roles, kinds, access;
+    bool is_at;       /* only the entity at a place: */
+    uint32_t binding; /* ... the local defined here, or for NONE any that is not local */
+    bool unknown_kinds_match;
+    GArray *files;
+};
+
+static bool is_qualified(const struct lookup *lookup)
+{
+    return *lookup->name.qualifier || lookup->name.is_rooted;
+}
+
+static bool passes_paths(const char *const *filters, const char *path)
+{
+    if (!filters || !*filters)
+        return true;
+    for (; *filters; filters++)
+        if (query_path_matches(*filters, path))
+            return true;
+    return false;
+}
+
+/* The files in which the name has one of `flags`, in no order. */
+static GArray *files_with_name(struct lookup *lookup, unsigned flags, GError **error)
+{
+    struct slice name = slice_of(lookup->name.name);
+    struct terms *terms = terms_open(lookup->query->store, name);
+    posting_vector postings = {0};
+    for (struct slice term; terms_next(terms, &term) && term.length == name.length;) {
+        if (slice_equal(term, name)) {
+            terms_postings(terms, &postings);
+            break;
+        }
+    }
+    bool ok = terms_close(terms, error);
+    GArray *files = file_list_new();
+    VECTOR_FOREACH (const struct posting, posting, &postings)
+        if (ok && (posting->flags & flags))
+            ok = store_files_with(lookup->query->store, posting->content, posting->flags, files,
+                                  error);
+    vector_release(&postings);
+    if (!ok)
+        g_clear_pointer(&files, g_array_unref);
+    return files;
+}
+
+static unsigned flags_for_roles(unsigned roles)
+{
+    if (roles == 0 || (roles & BIT(ROLE_REF)))
+        return WORD_NAME;
+    return (roles & BIT(ROLE_DEF) ? WORD_DEF : 0) | (roles & BIT(ROLE_DECL) ? WORD_DECL : 0);
+}
+
+/* A reference of unknown kind is taken for any kind that the name is defined as. */
+static bool find_defined_kinds(struct lookup *lookup, GError **error)
+{
+    unsigned local = BIT(KIND_ARGUMENT) | BIT(KIND_LOCAL) | BIT(KIND_LABEL) | BIT(KIND_TYPEDEF);
+    g_autoptr(GArray) files =
+        files_with_name(lookup, lookup->kinds & local ? WORD_DEF : WORD_GLOBAL_DEF, error);
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    struct source *source = source_new();
+    bool ok = files != NULL;
+    for (guint i = 0; ok && i < files->len && !lookup->unknown_kinds_match; i++) {
+        ok = source_load(source, lookup->query, &g_array_index(files, struct indexed_file, i), error);
+        source_hits_of(source, slice_of(lookup->name.name), hits);
+        for (guint j = 0; j < hits->len; j++) {
+            const struct hit *hit = &g_array_index(hits, struct hit, j);
+            lookup->unknown_kinds_match |= hit->role == ROLE_DEF && (BIT(hit->kind) & lookup->kinds);
+        }
+    }
+    source_free(source);
+    return ok;
+}
+
+/* The innermost hit that covers the place, or NULL. */
+static const struct hit *hit_at(struct source *source, uint32_t line_number, uint32_t column,
+                                GArray *hits)
+{
+    struct line line = source_line(source, line_number);
+    if (line.number == 0 || column == 0 || column > line.text.length)
+        return NULL;
+    uint32_t offset = line.offset + column - 1;
+    source_hits(source, hits);
+    for (guint i = hits->len; i-- > 0;) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (hit->offset <= offset && offset - hit->offset < hit->length)
+            return hit;
+    }
+    return NULL;
+}
+
+/* Takes the name and the binding from the place. A local's only file is the one it is in. */
+static bool resolve_place(struct lookup *lookup, const struct lookup_request *request,
+                          GError **error)
+{
+    g_autoptr(GArray) file = query_file(lookup->query, request->at.path, error);
+    if (!file)
+        return false;
+    if (file->len == 0)
+        return fail(error, ERROR_NOT_FOUND, "%s is not in the index", request->at.path);
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    struct source *source = source_new();
+    bool ok = source_load(source, lookup->query, &g_array_index(file, struct indexed_file, 0), error);
+    const struct hit *hit = hit_at(source, request->at.line, request->at.column, hits);
+    ok = ok && source_check(source, error) &&
+         (hit || fail(error, ERROR_INVALID, "there is no name at %s:%u:%u", request->at.path,
+                      request->at.line, request->at.column));
+    if (ok && hit) {
+        lookup->name.name = g_strndup(hit->name.data, hit->name.length);
+        lookup->name.qualifier = g_strdup("");
+        lookup->is_at = true;
+        lookup->binding = hit->binding;
+        if (hit->binding != NONE)
+            lookup->files = g_steal_pointer(&file);
+    }
+    source_free(source);
+    return ok;
+}
+
+static void keep_paths(GArray *files, const char *const *filters)
+{
+    guint kept = 0;
+    for (guint i = 0; i < files->len; i++) {
+        struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
+        if (!passes_paths(filters, file->path))
+            continue;
+        struct indexed_file dropped = g_array_index(files, struct indexed_file, kept);
+        g_array_index(files, struct indexed_file, kept++) = *file;
+        *file = dropped;
+    }
+    g_array_set_size(files, kept);
+}
+
+static bool prepare(struct lookup *lookup, const struct lookup_request *request, GError **error)
+{
+    if (request->name)
+        lookup->name = typed_name_parse(request->name);
+    else if (!resolve_place(lookup, request, error))
+        return false;
+    unsigned flags = flags_for_roles(lookup->roles);
+    if (!lookup->files)
+        lookup->files = files_with_name(lookup, flags, error);
+    if (!lookup->files)
+        return false;
+    keep_paths(lookup->files, request->paths);
+    file_list_sort(lookup->files);
+    return !lookup->kinds || flags != WORD_NAME || find_defined_kinds(lookup, error);
+}
+
+struct lookup *lookup_new(struct query *query, const struct lookup_request *request, GError **error)
+{
+    struct lookup *lookup = g_new(struct lookup, 1);
+    *lookup = (struct lookup){.query = query,
+                              .roles = request->roles,
+                              .kinds = request->kinds,
+                              .access = request->access};
+    if (!prepare(lookup, request, error))
+        g_clear_pointer(&lookup, lookup_free);
+    return lookup;
+}
+
+void lookup_free(struct lookup *lookup)
+{
+    if (!lookup)
+        return;
+    typed_name_release(&lookup->name);
+    g_clear_pointer(&lookup->files, g_array_unref);
+    g_free(lookup);
+}
+
+const char *lookup_name(const struct lookup *lookup)
+{
+    return lookup->name.name;
+}
+
+const GArray *lookup_files(const struct lookup *lookup)
+{
+    return lookup->files;
+}
+
+bool lookup_is_exact(const struct lookup *lookup)
+{
+    bool roles_are_flagged = !(lookup->roles & BIT(ROLE_REF)) || lookup->roles == BIT(ROLE_COUNT) - 1;
+    return roles_are_flagged && !lookup->kinds && !lookup->access && !lookup->is_at &&
+           !is_qualified(lookup);
+}
+
+/* Whether one qualifier ends with all the parts of the other. */
+static bool qualifiers_agree(struct slice a, struct slice b)
+{
+    struct slice shorter = a.length < b.length ? a : b;
+    struct slice longer = a.length < b.length ? b : a;
+    size_t start = longer.length - shorter.length;
+    return slice_equal((struct slice){longer.data + start, shorter.length}, shorter) &&
+           (start == 0 || shorter.length == 0 || longer.data[start - 1] == ':');
+}
+
+/* A definition has one qualified name. A reference may mean any that it does not rule out. */
+static bool fits_qualifier(const struct lookup *lookup, struct source *source, const struct hit *hit)
+{
+    struct slice wanted = slice_of(lookup->name.qualifier);
+    if (hit->role != ROLE_REF)
+        return source_has_qualifier(source, hit, wanted, lookup->name.is_rooted);
+    if (hit->binding != NONE) {
+        struct hit definition = {.offset = hit->binding, .qualifier = slice_of("")};
+        return source_has_qualifier(source, &definition, wanted, lookup->name.is_rooted);
+    }
+    if (lookup->name.is_rooted && hit->qualifier.length > wanted.length)
+        return false;
+    return qualifiers_agree(hit->qualifier, wanted);
+}
+
+static bool matches(const struct lookup *lookup, struct source *source, const struct hit *hit)
+{
+    bool has_kind = hit->kind == KIND_UNKNOWN ? lookup->unknown_kinds_match
+                                              : (BIT(hit->kind) & lookup->kinds) != 0;
+    return (!lookup->roles || (BIT(hit->role) & lookup->roles)) && (!lookup->kinds || has_kind) &&
+           (!lookup->access || (hit->access & lookup->access)) &&
+           (!lookup->is_at || hit->binding == lookup->binding) &&
+           (!is_qualified(lookup) || fits_qualifier(lookup, source, hit));
+}
+
+void lookup_hits(struct lookup *lookup, struct source *source, GArray *hits)
+{
+    source_hits_of(source, slice_of(lookup->name.name), hits);
+    guint kept = 0;
+    for (guint i = 0; i < hits->len; i++)
+        if (matches(lookup, source, &g_array_index(hits, struct hit, i)))
+            g_array_index(hits, struct hit, kept++) = g_array_index(hits, struct hit, i);
+    g_array_set_size(hits, kept);
+}

@@ -1,0 +1,148 @@
+#include "query/names.h"
+
+#include "query/session.h"
+#include "query/typed_name.h"
+#include "store/terms.h"
+
+enum { SUGGESTED_LENGTH_MAX = 128, TERMS_PER_CLOCK_CHECK = 1024, CASE_COST = 1, EDIT_COST = 4 };
+
+/* A walk over words that can tell which of them the generation uses. */
+struct walk {
+    struct query *query;
+    struct terms *terms;
+    unsigned flags;
+    posting_vector postings;
+    GError *error;
+};
+
+static struct walk walk_start(struct query *query, struct slice prefix, unsigned flags)
+{
+    return (struct walk){.query = query, .terms = terms_open(query->store, prefix), .flags = flags};
+}
+
+static bool walk_is_at_used_word(struct walk *walk)
+{
+    g_autoptr(GArray) files = file_list_new();
+    terms_postings(walk->terms, &walk->postings);
+    VECTOR_FOREACH (const struct posting, posting, &walk->postings)
+        if (files->len == 0 && (posting->flags & walk->flags) && !walk->error)
+            store_files_with(walk->query->store, posting->content, 0, files, &walk->error);
+    return files->len > 0;
+}
+
+static bool walk_finish(struct walk *walk, GError **error)
+{
+    vector_release(&walk->postings);
+    if (terms_close(walk->terms, walk->error ? NULL : &walk->error) && !walk->error)
+        return true;
+    g_propagate_error(error, walk->error);
+    return false;
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void keep_first(GPtrArray *names, size_t limit)
+{
+    g_ptr_array_sort(names, compare_strings);
+    if (limit && names->len > limit)
+        g_ptr_array_set_size(names, (int)limit);
+}
+
+GPtrArray *query_complete(struct query *query, const char *prefix, unsigned flags, size_t limit,
+                          GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    struct walk walk = walk_start(query, slice_of(prefix), flags);
+    /* Words come with case folded, so the first `limit` bytewise may come last. */
+    const char *bound = NULL;
+    for (struct slice term; terms_next(walk.terms, &term);) {
+        if (!slice_starts_with(term, slice_of(prefix)) ||
+            (bound && slice_compare(term, slice_of(bound)) > 0) || !walk_is_at_used_word(&walk))
+            continue;
+        g_ptr_array_add(names, g_strndup(term.data, term.length));
+        if (limit && names->len > 2 * limit) {
+            keep_first(names, limit);
+            bound = names->pdata[limit - 1];
+        }
+    }
+    keep_first(names, limit);
+    return walk_finish(&walk, error) ? g_steal_pointer(&names) : NULL;
+}
+
+/* The cost of editing one into the other, swaps included; more than `bound` if it is. */
+static unsigned edit_cost(struct slice a, struct slice b, unsigned bound)
+{
+    size_t gap = a.length > b.length ? a.length - b.length : b.length - a.length;
+    if (gap * EDIT_COST > bound || b.length > SUGGESTED_LENGTH_MAX)
+        return bound + 1;
+    unsigned rows[3][SUGGESTED_LENGTH_MAX + 1];
+    for (size_t j = 0; j <= b.length; j++)
+        rows[0][j] = (unsigned)j * EDIT_COST;
+    for (size_t i = 1; i <= a.length; i++) {
+        unsigned *row = rows[i % 3];
+        const unsigned *above = rows[(i - 1) % 3];
+        unsigned least = row[0] = (unsigned)i * EDIT_COST;
+        for (size_t j = 1; j <= b.length; j++) {
+            uint8_t left = fold_byte(a.data[i - 1]);
+            uint8_t right = fold_byte(b.data[j - 1]);
+            row[j] = MIN(MIN(above[j], row[j - 1]) + EDIT_COST,
+                         above[j - 1] + (left == right ? 0 : EDIT_COST));
+            if (i > 1 && j > 1 && left == fold_byte(b.data[j - 2]) &&
+                right == fold_byte(a.data[i - 2]))
+                row[j] = MIN(row[j], rows[(i - 2) % 3][j - 2] + EDIT_COST);
+            least = MIN(least, row[j]);
+        }
+        if (least > bound)
+            return bound + 1;
+    }
+    return MAX(rows[a.length % 3][b.length], CASE_COST);
+}
+
+/* Adds close names to `found`, each after a letter for its cost, so that they sort by it. Passes
+ * over words that start with `done`, if that is not empty. */
+static bool suggest_from(struct walk walk, struct slice name, struct slice done, int64_t deadline,
+                         GPtrArray *found, GError **error)
+{
+    unsigned bound = name.length < 5 ? EDIT_COST : 2 * EDIT_COST;
+    size_t seen = 0;
+    for (struct slice term; terms_next(walk.terms, &term);) {
+        if (++seen % TERMS_PER_CLOCK_CHECK == 0 && g_get_monotonic_time() > deadline)
+            break;
+        struct slice start = {term.data, MIN(term.length, done.length)};
+        if ((done.length && term_compare_folded(start, done) == 0) || slice_equal(term, name))
+            continue;
+        unsigned cost = edit_cost(name, term, bound);
+        if (cost <= bound && walk_is_at_used_word(&walk))
+            g_ptr_array_add(found, g_strdup_printf("%c%.*s", (int)('a' + cost), (int)term.length,
+                                                   term.data));
+    }
+    return walk_finish(&walk, error);
+}
+
+GPtrArray *query_suggest(struct query *query, const char *name, unsigned flags, size_t limit,
+                         int budget_ms, GError **error)
+{
+    int64_t deadline = g_get_monotonic_time() + (int64_t)budget_ms * 1000;
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    struct typed_name typed = typed_name_parse(name);
+    struct slice wanted = slice_of(typed.name);
+    /* Outwards from the name's own place in the list, since most slips come late in a word. */
+    struct slice done = {wanted.data, 0};
+    size_t length = MIN(wanted.length, SUGGESTED_LENGTH_MAX);
+    bool ok = true;
+    do {
+        length /= 2;
+        struct slice prefix = {wanted.data, length};
+        ok = suggest_from(walk_start(query, prefix, flags), wanted, done, deadline, found, error);
+        done = prefix;
+    } while (ok && length && g_get_monotonic_time() < deadline);
+    typed_name_release(&typed);
+
+    keep_first(found, limit);
+    for (guint i = 0; i < found->len; i++)
+        memmove(found->pdata[i], (char *)found->pdata[i] + 1, strlen(found->pdata[i]));
+    return ok ? g_steal_pointer(&found) : NULL;
+}

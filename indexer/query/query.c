@@ -1,0 +1,67 @@
+#include "query/query.h"
+
+#include "query/session.h"
+#include "query/status.h"
+
+struct query *query_new(const char *index_path)
+{
+    struct query *query = g_new0(struct query, 1);
+    query->index_path = g_strdup(index_path);
+    return query;
+}
+
+void query_free(struct query *query)
+{
+    if (!query)
+        return;
+    store_close(query->store);
+    g_free(query->index_path);
+    g_free(query->root);
+    g_free(query);
+}
+
+bool query_begin(struct query *query, GError **error)
+{
+    if (query->store && store_is_replaced(query->store))
+        g_clear_pointer(&query->store, store_close);
+    if (!query->store)
+        query->store = store_open(query->index_path, error);
+    g_clear_pointer(&query->root, g_free);
+    if (query->store && store_begin(query->store, error))
+        query->root = store_root(query->store, error);
+    if (!query->root)
+        g_clear_pointer(&query->store, store_close);
+    return query->root != NULL;
+}
+
+void query_pause(struct query *query)
+{
+    if (query->store)
+        store_pause(query->store);
+}
+
+void query_end(struct query *query)
+{
+    if (query->store)
+        store_end(query->store);
+}
+
+const char *query_root(const struct query *query)
+{
+    return query->root;
+}
+
+int64_t query_generation(const struct query *query)
+{
+    return store_generation(query->store);
+}
+
+bool query_status(struct query *query, struct index_status *status, GError **error)
+{
+    return store_status(query->store, status, error);
+}
+
+GArray *query_problems(struct query *query, GError **error)
+{
+    return store_problems(query->store, error);
+}

@@ -1,0 +1,130 @@
+/* What lies around a place in a source: functions, types, namespaces and macros. */
+#include "query/source_parts.h"
+
+static const struct stored_region *region_at(const struct source *source, uint32_t index)
+{
+    return index == NONE ? NULL : &source->analysis.regions.items[index];
+}
+
+/* The index of the last region that starts at or before `offset`, or NONE. */
+static uint32_t last_started(struct source *source, uint32_t offset)
+{
+    analysis_record_read_regions(&source->analysis);
+    uint32_t low = 0;
+    uint32_t high = (uint32_t)source->analysis.regions.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (region_at(source, middle)->start <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low - 1;
+}
+
+/* The innermost region around `offset` whose kind is in the set `kinds`, or NULL. */
+static const struct stored_region *innermost(struct source *source, uint32_t offset, unsigned kinds)
+{
+    const struct stored_region *region = region_at(source, last_started(source, offset));
+    while (region && (offset >= region->end || !(BIT(region->kind) & kinds)))
+        region = region_at(source, region->outer);
+    return region;
+}
+
+static struct extent extent_of(struct source *source, const struct stored_region *region)
+{
+    if (!region)
+        return (struct extent){0};
+    return (struct extent){analysis_record_region_name(&source->analysis, region), region->kind,
+                           region->name_offset, region->start, region->end};
+}
+
+struct extent source_function_at(struct source *source, uint32_t offset)
+{
+    return extent_of(source, innermost(source, offset, BIT(KIND_FUNCTION)));
+}
+
+struct extent source_macro_at(struct source *source, uint32_t offset)
+{
+    return extent_of(source, innermost(source, offset, BIT(KIND_MACRO)));
+}
+
+/* The region that `hit` names, or NULL. */
+static const struct stored_region *own_region(struct source *source, const struct hit *hit)
+{
+    uint32_t inside = hit->kind == KIND_MACRO ? hit->offset + hit->length : hit->offset;
+    const struct stored_region *region = innermost(source, inside, BIT(hit->kind));
+    return region && region->name_offset == hit->offset ? region : NULL;
+}
+
+struct extent source_extent_of(struct source *source, const struct hit *definition)
+{
+    return extent_of(source, own_region(source, definition));
+}
+
+/* The region that a definition or declaration is a member of, or NULL. */
+static const struct stored_region *container_of(struct source *source, const struct hit *hit)
+{
+    if (hit->kind == KIND_MACRO)
+        return NULL;
+    const struct stored_region *own = own_region(source, hit);
+    return own ? region_at(source, own->parent) : innermost(source, hit->offset, ~0U);
+}
+
+static void prepend_part(GString *name, struct slice part)
+{
+    if (part.length == 0)
+        return;
+    if (name->len)
+        g_string_prepend(name, "::");
+    g_string_prepend_len(name, part.data, (gssize)part.length);
+}
+
+static void prepend_regions(struct source *source, const struct stored_region *region, GString *name)
+{
+    for (; region; region = region_at(source, region->parent)) {
+        prepend_part(name, analysis_record_region_name(&source->analysis, region));
+        prepend_part(name, region->qualifier);
+    }
+}
+
+void source_qualified_scope(struct source *source, uint32_t offset, GString *out)
+{
+    g_string_truncate(out, 0);
+    prepend_regions(source, innermost(source, offset, BIT(KIND_FUNCTION)), out);
+}
+
+void source_qualified_name(struct source *source, const struct hit *hit, GString *out)
+{
+    g_string_truncate(out, 0);
+    prepend_part(out, hit->name);
+    prepend_part(out, hit->qualifier);
+    prepend_regions(source, container_of(source, hit), out);
+}
+
+static bool ends_with_parts(const GString *name, struct slice parts, bool is_rooted)
+{
+    if (name->len < parts.length)
+        return false;
+    size_t start = name->len - parts.length;
+    return slice_equal((struct slice){name->str + start, parts.length}, parts) &&
+           (start == 0 || (!is_rooted && name->str[start - 1] == ':'));
+}
+
+bool source_has_qualifier(struct source *source, const struct hit *hit, struct slice qualifier,
+                          bool is_rooted)
+{
+    g_autoptr(GString) actual = g_string_new(NULL);
+    const struct stored_region *container = container_of(source, hit);
+    prepend_part(actual, hit->qualifier);
+    prepend_regions(source, container, actual);
+    if (ends_with_parts(actual, qualifier, is_rooted))
+        return true;
+    /* An enumerator may be named without its enum. */
+    if (!container || container->kind != KIND_ENUM)
+        return false;
+    g_string_truncate(actual, 0);
+    prepend_part(actual, container->qualifier);
+    prepend_regions(source, region_at(source, container->parent), actual);
+    return ends_with_parts(actual, qualifier, is_rooted);
+}

@@ -1,0 +1,164 @@
+/* Loading a source, and its lines and occurrences. */
+#include "query/source.h"
+
+#include "base/lines.h"
+#include "query/session.h"
+#include "query/source_parts.h"
+
+struct source *source_new(void)
+{
+    struct source *source = g_new0(struct source, 1);
+    source->path = g_string_new(NULL);
+    return source;
+}
+
+void source_free(struct source *source)
+{
+    if (!source)
+        return;
+    g_string_free(source->path, TRUE);
+    vector_release(&source->packed_text);
+    vector_release(&source->packed_analysis);
+    text_record_release(&source->text);
+    analysis_record_release(&source->analysis);
+    g_free(source);
+}
+
+bool source_load(struct source *source, struct query *query, const struct indexed_file *file,
+                 GError **error)
+{
+    bool ok = store_read_content(query->store, file->content, &source->packed_text,
+                                 &source->packed_analysis, error);
+    if (!ok)
+        source->packed_text.count = source->packed_analysis.count = 0;
+    g_string_assign(source->path, file->path);
+    source->last_line = (struct line){0};
+    text_record_open(&source->text, slice_of_bytes(&source->packed_text));
+    analysis_record_open(&source->analysis, slice_of_bytes(&source->packed_analysis),
+                         &source->text);
+    return ok && source_check(source, error);
+}
+
+bool source_check(const struct source *source, GError **error)
+{
+    if (!source->text.is_damaged && !source->analysis.is_damaged)
+        return true;
+    return fail(error, ERROR_CORRUPT,
+                "the index is damaged (the record of %s cannot be read); rebuild it with "
+                "'sextant index --force'",
+                source->path->str);
+}
+
+enum language source_language(struct source *source)
+{
+    return source->analysis.language;
+}
+
+struct slice source_text(struct source *source)
+{
+    return text_record_range(&source->text, 0, (uint32_t)source->text.text.count);
+}
+
+uint32_t source_line_count(struct source *source)
+{
+    return source->text.lines;
+}
+
+/* The text up to the end of `frame`; only the frame's part of it is sure to be there. */
+static struct slice text_through(const struct source *source, const struct text_frame *frame)
+{
+    return (struct slice){(const char *)source->text.text.items, frame->end};
+}
+
+static struct line take_line(struct source *source, const struct text_frame *frame, uint32_t number,
+                             size_t start)
+{
+    struct slice text = text_through(source, frame);
+    if (start == 0)
+        start = bom_length(text);
+    source->last_line = (struct line){number, (uint32_t)start,
+                                      {text.data + start, line_end_from(text, start) - start}};
+    return source->last_line;
+}
+
+static bool last_line_is_in(const struct source *source, const struct text_frame *frame)
+{
+    return source->last_line.number >= frame->first_line && source->last_line.offset < frame->end;
+}
+
+struct line source_line_at(struct source *source, uint32_t offset)
+{
+    const struct line *last = &source->last_line;
+    if (last->number && offset >= last->offset && offset - last->offset < last->text.length)
+        return *last;
+    const struct text_frame *frame = text_record_frame_at(&source->text, offset);
+    if (!frame)
+        return (struct line){.text = slice_of("")};
+    bool goes_on = last_line_is_in(source, frame) && last->offset <= offset;
+    uint32_t from = goes_on ? last->offset : frame->start;
+    uint32_t number = goes_on ? last->number : frame->first_line;
+
+    const char *text = text_through(source, frame).data;
+    uint32_t start = offset;
+    if (start > from && text[start] == '\n' && text[start - 1] == '\r')
+        start--;
+    while (start > from && text[start - 1] != '\n' && text[start - 1] != '\r')
+        start--;
+    number += line_end_count((struct slice){text + from, start - from});
+    return take_line(source, frame, number, start);
+}
+
+struct line source_line(struct source *source, uint32_t number)
+{
+    const struct text_frame *frame = text_record_frame_of_line(&source->text, number);
+    if (!frame)
+        return (struct line){.text = slice_of("")};
+    bool goes_on = last_line_is_in(source, frame) && source->last_line.number <= number;
+    size_t start = goes_on ? source->last_line.offset : frame->start;
+    for (uint32_t at = goes_on ? source->last_line.number : frame->first_line; at < number; at++)
+        start = next_line_from(text_through(source, frame), start);
+    return take_line(source, frame, number, start);
+}
+
+static int compare_hits(const void *a, const void *b)
+{
+    const struct hit *left = a;
+    const struct hit *right = b;
+    if (left->offset != right->offset)
+        return left->offset < right->offset ? -1 : 1;
+    return slice_compare(left->name, right->name);
+}
+
+void source_hits(struct source *source, GArray *hits)
+{
+    g_array_set_size(hits, 0);
+    analysis_record_hits(&source->analysis, hits);
+    g_array_sort(hits, compare_hits);
+}
+
+void source_outline(struct source *source, GArray *hits)
+{
+    g_array_set_size(hits, 0);
+    analysis_record_hits(&source->analysis, hits);
+    guint kept = 0;
+    for (guint i = 0; i < hits->len; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (hit->role != ROLE_REF && hit->binding == NONE)
+            g_array_index(hits, struct hit, kept++) = *hit;
+    }
+    g_array_set_size(hits, kept);
+    g_array_sort(hits, compare_hits);
+}
+
+void source_hits_of(struct source *source, struct slice name, GArray *hits)
+{
+    g_array_set_size(hits, 0);
+    analysis_record_hits_of(&source->analysis, name, hits);
+}
+
+const struct span *source_spans(struct source *source, size_t *count)
+{
+    analysis_record_read_spans(&source->analysis);
+    *count = source->analysis.spans.count;
+    return source->analysis.spans.items;
+}

@@ -1,0 +1,21 @@
+/* The inside of a struct source. Private to query/. */
+#ifndef SEXTANT_QUERY_SOURCE_PARTS_H
+#define SEXTANT_QUERY_SOURCE_PARTS_H
+
+#include "query/source.h"
+#include "store/analysis_record.h"
+
+struct source {
+    GString *path;
+    byte_vector packed_text, packed_analysis;
+    struct text_record text;
+    struct analysis_record analysis;
+    struct line last_line; /* where the search for the next one starts; number 0 at first */
+};
+
+/* Whether the qualified name of a definition or declaration ends with `qualifier` (names parted
+ * by "::") and its own name. With `is_rooted`, nothing may come before. */
+bool source_has_qualifier(struct source *source, const struct hit *hit, struct slice qualifier,
+                          bool is_rooted);
+
+#endif

@@ -1,0 +1,99 @@
+/* Opening, creating and deleting the file of an index. */
+#include "store/database.h"
+#include "store/schema.h"
+#include "store/writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* Offsets in the header of every SQLite file. */
+enum { HEADER_USER_VERSION = 60, HEADER_APPLICATION_ID = 68, HEADER_NEEDED = 72 };
+
+static int64_t header_field(const uint8_t *header, size_t offset)
+{
+    uint32_t value;
+    memcpy(&value, header + offset, sizeof value);
+    return GUINT32_FROM_BE(value);
+}
+
+/* Reads the marks by hand: opening another program's database could already change it. */
+static bool probe(const char *path, bool *exists, GError **error)
+{
+    *exists = false;
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return errno == ENOENT ||
+               fail(error, ERROR_FAILED, "cannot open the index %s: %s", path, g_strerror(errno));
+    struct stat status;
+    uint8_t header[HEADER_NEEDED] = {0};
+    bool is_file = fstat(file, &status) == 0 && S_ISREG(status.st_mode);
+    ssize_t length = is_file ? read(file, header, sizeof header) : -1;
+    close(file);
+    if (length == 0)
+        return true;
+    *exists = true;
+    return schema_accepts(path, header_field(header, HEADER_APPLICATION_ID),
+                          header_field(header, HEADER_USER_VERSION), error);
+}
+
+static bool remove_with_logs(const char *path, GError **error)
+{
+    static const char *const suffixes[] = {"", "-wal", "-shm"};
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        g_autofree char *name = g_strconcat(path, suffixes[i], NULL);
+        if (unlink(name) != 0 && errno != ENOENT)
+            return fail(error, ERROR_FAILED, "cannot remove %s: %s", name, g_strerror(errno));
+    }
+    return true;
+}
+
+static bool write_schema(const char *path, GError **error)
+{
+    struct store *store = db_open(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
+    if (!store)
+        return false;
+    db_script(store, "PRAGMA journal_mode = MEMORY");
+    db_script(store, schema_sql);
+    db_script(store, "PRAGMA journal_mode = WAL");
+    bool ok = db_check(store, error);
+    store_close(store);
+    return ok;
+}
+
+/* By renaming, so that the file is never there without its marks. An old log would be taken for
+ * the new file's. */
+static bool create(const char *path, GError **error)
+{
+    g_autofree char *draft = g_strconcat(path, "-new", NULL);
+    bool ok = remove_with_logs(draft, error) && write_schema(draft, error) &&
+              remove_with_logs(path, error) &&
+              (rename(draft, path) == 0 ||
+               fail(error, ERROR_FAILED, "cannot create %s: %s", path, g_strerror(errno)));
+    remove_with_logs(draft, NULL);
+    return ok;
+}
+
+struct store *writer_open(const char *path, GError **error)
+{
+    bool exists;
+    if (!probe(path, &exists, error) || (!exists && !create(path, error)))
+        return NULL;
+    struct store *store = db_open(path, SQLITE_OPEN_READWRITE, error);
+    if (!store)
+        return NULL;
+    db_script(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                     "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY;"
+                     "PRAGMA cache_size = -8192; PRAGMA journal_size_limit = 67108864");
+    if (db_check_identity(store, error))
+        return store;
+    store_close(store);
+    return NULL;
+}
+
+bool writer_delete(const char *path, GError **error)
+{
+    bool exists;
+    return probe(path, &exists, error) && remove_with_logs(path, error);
+}

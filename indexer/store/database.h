@@ -1,0 +1,99 @@
+/* The connection, and short ways to run SQL on it. Private to the store.
+ *
+ * Failure is sticky: after one, statements do nothing and give no rows, until db_check reports
+ * it. So a function runs its statements in a row and checks once. */
+#ifndef SEXTANT_STORE_DATABASE_H
+#define SEXTANT_STORE_DATABASE_H
+
+#include "base/slice.h"
+#include "store/store.h"
+
+#include <sqlite3.h>
+#include <sys/types.h>
+
+/* The `last` generation of a file row that is still current. */
+#define OPEN_ENDED "2147483647"
+
+/* Keeps the file rows of generation ?1. */
+#define IN_GENERATION " first <= ?1 AND last >= ?1 "
+
+struct store {
+    sqlite3 *db;
+    char *path;
+    dev_t device; /* of the file that was opened */
+    ino_t inode;
+    GHashTable *statements; /* by the address of their SQL */
+    GError *error;
+    int64_t generation; /* the one that is read, or that a run started from */
+    bool is_paused;
+    size_t uncommitted_bytes;
+};
+
+struct db_value {
+    enum { DB_NULL, DB_INTEGER, DB_BLOB, DB_TEXT } type;
+    int64_t integer;
+    struct slice bytes;
+};
+
+#define INT(value) ((struct db_value){.type = DB_INTEGER, .integer = (int64_t)(value)})
+#define BLOB(slice) ((struct db_value){.type = DB_BLOB, .bytes = (slice)})
+#define TEXT(string) db_text(string)
+
+static inline struct db_value db_text(const char *string)
+{
+    return string ? (struct db_value){.type = DB_TEXT, .bytes = slice_of(string)}
+                  : (struct db_value){.type = DB_NULL};
+}
+
+/* Opens `path` with SQLite's `flags`, checking nothing of its contents. */
+struct store *db_open(const char *path, int flags, GError **error);
+
+/* Fails unless the file is an index in the format that this program reads. */
+bool db_check_identity(struct store *store, GError **error);
+
+/* The statement for `sql`, a literal, with `values` bound but not copied; NULL after a failure. */
+sqlite3_stmt *db_bind(struct store *store, const char *sql, const struct db_value *values,
+                      size_t count);
+#define DB_VALUES(...) ((const struct db_value[]){{0}, __VA_ARGS__})
+#define db_query(store, sql, ...) \
+    db_bind(store, sql, DB_VALUES(__VA_ARGS__) + 1, G_N_ELEMENTS(DB_VALUES(__VA_ARGS__)) - 1)
+
+/* Whether there is another row. */
+bool db_next(struct store *store, sqlite3_stmt *statement);
+
+/* Runs a statement to its end, or to its first value; with no row, that is 0. */
+void db_finish(struct store *store, sqlite3_stmt *statement);
+int64_t db_first_integer(struct store *store, sqlite3_stmt *statement);
+#define db_run(store, ...) db_finish(store, db_query(store, __VA_ARGS__))
+#define db_integer(store, ...) db_first_integer(store, db_query(store, __VA_ARGS__))
+
+/* Several statements, with no parameters. */
+void db_script(struct store *store, const char *sql);
+
+/* Borrowed until the statement moves. */
+struct slice db_column(sqlite3_stmt *statement, int column);
+
+/* The caller owns the string; NULL for NULL. */
+char *db_column_dup(sqlite3_stmt *statement, int column);
+
+/* The `meta` table. A missing number is 0; the caller owns a string, and a missing one is NULL. */
+int64_t db_meta(struct store *store, const char *key);
+char *db_meta_string(struct store *store, const char *key);
+void db_set_meta(struct store *store, const char *key, struct db_value value);
+
+/* Starts a write transaction unless one is open. */
+void db_write(struct store *store);
+
+/* Ends any transaction: commits it, or after a failure rolls it back. */
+void db_commit(struct store *store);
+
+/* Records SQLite's result `code` as the failure, unless it is SQLITE_OK. */
+void db_result(struct store *store, int code);
+
+/* Records damage that SQLite cannot see. */
+void db_damaged(struct store *store, const char *what);
+
+/* Hands over the failure, if there was one, and rolls back what was being written. */
+bool db_check(struct store *store, GError **error);
+
+#endif

@@ -1,0 +1,20 @@
+/* One name at one place, as read from the store. */
+#ifndef SEXTANT_STORE_HIT_H
+#define SEXTANT_STORE_HIT_H
+
+#include "base/facts.h"
+#include "base/slice.h"
+
+struct hit {
+    struct slice name;
+    struct slice qualifier; /* as written before it, "a::B", without template arguments */
+    uint32_t offset;
+    uint32_t length;  /* in the text, where `operator +` is longer than its name */
+    uint32_t binding; /* of an argument, local or label: the offset of its definition; or NONE */
+    enum role role;
+    enum kind kind;
+    unsigned access;  /* of enum access */
+    bool initialised; /* a definition that gives a value */
+};
+
+#endif

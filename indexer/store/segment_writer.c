@@ -1,0 +1,30 @@
+#include "store/segment_writer.h"
+
+#include "base/hash.h"
+
+struct segment_writer segment_writer_start(struct store *store)
+{
+    int64_t first_block = db_integer(store, "SELECT max(id) FROM block") + 1;
+    return (struct segment_writer){.store = store,
+                                   .id = db_integer(store, "SELECT max(id) FROM segment") + 1,
+                                   .first_block = first_block,
+                                   .next_block = first_block};
+}
+
+void segment_writer_add(struct slice key, struct slice block, void *writer)
+{
+    struct segment_writer *segment = writer;
+    db_run(segment->store, "INSERT INTO block VALUES (?, ?, ?)", INT(segment->next_block),
+           INT(checksum_of(block)), BLOB(block));
+    db_run(segment->store, "INSERT INTO block_key VALUES (?, ?, ?)", INT(segment->id), BLOB(key),
+           INT(segment->next_block));
+    segment->next_block++;
+    segment->bytes += (int64_t)block.length;
+}
+
+void segment_writer_finish(const struct segment_writer *writer, int64_t postings)
+{
+    db_run(writer->store, "INSERT INTO segment VALUES (?, ?, ?, ?, ?, 0)", INT(writer->id),
+           INT(writer->first_block), INT(writer->next_block - 1), INT(writer->bytes),
+           INT(postings));
+}

@@ -1,0 +1,21 @@
+/* Inserts one segment, within the caller's transaction. Private to the store. */
+#ifndef SEXTANT_STORE_SEGMENT_WRITER_H
+#define SEXTANT_STORE_SEGMENT_WRITER_H
+
+#include "store/database.h"
+
+struct segment_writer {
+    struct store *store;
+    int64_t id;
+    int64_t first_block, next_block; /* a segment's blocks have consecutive ids */
+    int64_t bytes;
+};
+
+struct segment_writer segment_writer_start(struct store *store);
+
+/* A block_sink, whose data is the struct segment_writer. */
+void segment_writer_add(struct slice key, struct slice block, void *writer);
+
+void segment_writer_finish(const struct segment_writer *writer, int64_t postings);
+
+#endif

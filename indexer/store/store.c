@@ -1,0 +1,196 @@
+#include "store/store.h"
+
+#include "store/reading.h"
+#include "store/schema.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+struct store *store_open(const char *path, GError **error)
+{
+    return db_open(path, SQLITE_OPEN_READONLY, error);
+}
+
+bool store_is_replaced(const struct store *store)
+{
+    struct stat status;
+    return stat(store->path, &status) != 0 || status.st_dev != store->device ||
+           status.st_ino != store->inode;
+}
+
+bool store_begin(struct store *store, GError **error)
+{
+    store_end(store);
+    db_run(store, "BEGIN");
+    if (!db_check_identity(store, error))
+        return false;
+    store->generation = db_meta(store, "generation");
+    if (!db_check(store, error))
+        return false;
+    return store->generation > 0 ||
+           fail(error, ERROR_NO_INDEX,
+                "the index %s is not ready: its first run has not finished; run 'sextant index'",
+                store->path);
+}
+
+void store_end(struct store *store)
+{
+    db_commit(store);
+    g_clear_error(&store->error);
+    store->is_paused = false;
+}
+
+void store_pause(struct store *store)
+{
+    db_commit(store);
+    store->is_paused = true;
+}
+
+void store_resume(struct store *store)
+{
+    if (!store->is_paused)
+        return;
+    store->is_paused = false;
+    db_run(store, "BEGIN");
+    if (db_meta(store, "oldest_generation") > store->generation && !store->error) {
+        store_pause(store);
+        g_set_error(&store->error, SEXTANT_ERROR, ERROR_FAILED,
+                    "the index was updated twice while this answer was being read; ask again");
+    }
+}
+
+int64_t store_generation(const struct store *store)
+{
+    return store->generation;
+}
+
+char *store_root(struct store *store, GError **error)
+{
+    g_autofree char *root = db_meta_string(store, "root");
+    if (!db_check(store, error))
+        return NULL;
+    if (!root)
+        return g_strdup("");
+    /* SQLite has resolved the links in this name. */
+    g_autofree char *folder = g_path_get_dirname(sqlite3_db_filename(store->db, "main"));
+    return g_canonicalize_filename(root, folder);
+}
+
+static void append_files(struct store *store, sqlite3_stmt *rows, unsigned flags, GArray *files)
+{
+    while (db_next(store, rows)) {
+        struct slice path = db_column(rows, 0);
+        struct indexed_file file = {.path = g_strndup(path.data, path.length),
+                                    .content = sqlite3_column_int64(rows, 1),
+                                    .size = sqlite3_column_int64(rows, 2),
+                                    .mtime = sqlite3_column_int64(rows, 3),
+                                    .flags = flags};
+        g_array_append_val(files, file);
+    }
+}
+
+static GArray *checked_list(struct store *store, GArray *list, GError **error)
+{
+    if (db_check(store, error))
+        return list;
+    g_array_unref(list);
+    return NULL;
+}
+
+GArray *store_files_between(struct store *store, struct slice from, struct slice to, int64_t limit,
+                            GError **error)
+{
+    store_resume(store);
+    GArray *files = file_list_new();
+    append_files(store,
+                 db_query(store,
+                          "SELECT path, content, size, mtime FROM file WHERE" IN_GENERATION
+                          "AND path >= ?2 AND path < ?3 AND +content > 0 ORDER BY path LIMIT ?4",
+                          INT(store->generation), BLOB(from), BLOB(to), INT(limit)),
+                 0, files);
+    return checked_list(store, files, error);
+}
+
+bool store_files_with(struct store *store, int64_t content, unsigned flags, GArray *files,
+                      GError **error)
+{
+    store_resume(store);
+    append_files(store,
+                 db_query(store,
+                          "SELECT path, content, size, mtime FROM file WHERE" IN_GENERATION
+                          "AND content = ?2",
+                          INT(store->generation), INT(content)),
+                 flags, files);
+    return db_check(store, error);
+}
+
+/* Straight into `out`: a SELECT would first copy the whole value. */
+static void read_blob(struct store *store, const char *table, int64_t row, byte_vector *out)
+{
+    sqlite3_blob *blob = NULL;
+    out->count = 0;
+    if (!store->error)
+        db_result(store, sqlite3_blob_open(store->db, "main", table, "data", row, 0, &blob));
+    if (blob) {
+        vector_resize(out, (size_t)sqlite3_blob_bytes(blob));
+        db_result(store, sqlite3_blob_read(blob, out->items, (int)out->count, 0));
+    }
+    sqlite3_blob_close(blob);
+}
+
+bool store_read_content(struct store *store, int64_t content, byte_vector *text,
+                        byte_vector *analysis, GError **error)
+{
+    store_resume(store);
+    int64_t text_row = db_integer(store, "SELECT text FROM content WHERE id = ?", INT(content));
+    read_blob(store, "text", text_row, text);
+    read_blob(store, "analysis", content, analysis);
+    return db_check(store, error);
+}
+
+bool store_status(struct store *store, struct index_status *status, GError **error)
+{
+    store_resume(store);
+    *status = (struct index_status){
+        .format = SCHEMA_FORMAT,
+        .generation = db_meta(store, "generation"),
+        .last_run = {.finished = db_meta(store, "finished"),
+                     .duration_ms = db_meta(store, "duration_ms"),
+                     .added = db_meta(store, "added"),
+                     .changed = db_meta(store, "changed"),
+                     .removed = db_meta(store, "removed"),
+                     .unchanged = db_meta(store, "unchanged"),
+                     .analysed = db_meta(store, "analysed")},
+        .files = db_meta(store, "files"),
+        .lines = db_meta(store, "lines"),
+        .source_bytes = db_meta(store, "source_bytes"),
+        .definitions = db_meta(store, "definitions"),
+        .occurrences = db_meta(store, "occurrences"),
+        .skipped = db_meta(store, "skipped"),
+        .contents = db_meta(store, "contents"),
+        .segments = db_integer(store, "SELECT count(*) FROM segment"),
+        .index_bytes =
+            db_integer(store, "PRAGMA page_count") * db_integer(store, "PRAGMA page_size"),
+    };
+    return db_check(store, error);
+}
+
+GArray *store_problems(struct store *store, GError **error)
+{
+    store_resume(store);
+    GArray *problems = problem_list_new();
+    sqlite3_stmt *rows =
+        db_query(store,
+                 "SELECT path, coalesce(file.problem, content.problem) AS reason, content = 0"
+                 " FROM file LEFT JOIN content ON content.id = content WHERE" IN_GENERATION
+                 "AND reason NOT NULL ORDER BY path",
+                 INT(store->generation));
+    while (db_next(store, rows)) {
+        struct slice path = db_column(rows, 0);
+        struct file_problem problem = {.path = g_strndup(path.data, path.length),
+                                       .reason = db_column_dup(rows, 1),
+                                       .skipped = sqlite3_column_int(rows, 2)};
+        g_array_append_val(problems, problem);
+    }
+    return checked_list(store, problems, error);
+}

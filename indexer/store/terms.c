@@ -1,0 +1,200 @@
+#include "store/terms.h"
+
+#include "base/hash.h"
+#include "store/reading.h"
+
+#include <stdlib.h>
+
+/* A place in one segment. */
+struct cursor {
+    int64_t next_block, last_block;
+    byte_vector bytes;
+    struct block_reader block;
+};
+
+struct terms {
+    struct store *store;
+    byte_vector prefix;            /* folded */
+    VECTOR(struct cursor *) heap;    /* those that are past the current word, least first */
+    VECTOR(struct cursor *) current; /* those that are at it */
+};
+
+static struct slice cursor_term(const struct cursor *cursor)
+{
+    return slice_of_bytes(&cursor->block.term);
+}
+
+static void cursor_free(struct cursor *cursor)
+{
+    vector_release(&cursor->bytes);
+    vector_release(&cursor->block.term);
+    g_free(cursor);
+}
+
+static bool load_block(struct store *store, struct cursor *cursor)
+{
+    sqlite3_stmt *row =
+        db_query(store, "SELECT data, checksum FROM block WHERE id = ?", INT(cursor->next_block));
+    if (!db_next(store, row)) {
+        db_damaged(store, "a block of words is missing");
+        return false;
+    }
+    struct slice data = db_column(row, 0);
+    if (checksum_of(data) != sqlite3_column_int64(row, 1)) {
+        db_damaged(store, "a block of words fails its checksum");
+        return false;
+    }
+    cursor->next_block++;
+    cursor->bytes.count = cursor->block.term.count = 0;
+    put_bytes(&cursor->bytes, data.data, data.length);
+    cursor->block.reader = reader_of(slice_of_bytes(&cursor->bytes));
+    return true;
+}
+
+static bool cursor_next(struct store *store, struct cursor *cursor)
+{
+    while (!block_reader_next(&cursor->block)) {
+        if (cursor->block.reader.failed)
+            db_damaged(store, "a block of words cannot be read");
+        if (store->error || cursor->next_block > cursor->last_block || !load_block(store, cursor))
+            return false;
+    }
+    return true;
+}
+
+static bool precedes(const struct cursor *a, const struct cursor *b)
+{
+    return term_compare(cursor_term(a), cursor_term(b)) < 0;
+}
+
+static void heap_push(struct terms *terms, struct cursor *cursor)
+{
+    size_t at = terms->heap.count;
+    *vector_push(&terms->heap) = cursor;
+    struct cursor **heap = terms->heap.items;
+    for (; at > 0 && precedes(cursor, heap[(at - 1) / 2]); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = cursor;
+}
+
+static struct cursor *heap_pop(struct terms *terms)
+{
+    struct cursor **heap = terms->heap.items;
+    struct cursor *least = heap[0];
+    size_t count = --terms->heap.count;
+    size_t at = 0;
+    for (size_t child = 1; child < count; at = child, child = 2 * child + 1) {
+        child += child + 1 < count && precedes(heap[child + 1], heap[child]);
+        if (!precedes(heap[child], heap[count]))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = heap[count];
+    return least;
+}
+
+/* Moves a cursor to its next word that has the prefix and onto the heap, or frees it. */
+static void advance(struct terms *terms, struct cursor *cursor)
+{
+    struct slice prefix = slice_of_bytes(&terms->prefix);
+    while (cursor_next(terms->store, cursor)) {
+        struct slice start = cursor_term(cursor);
+        start.length = MIN(start.length, prefix.length);
+        int order = term_compare_folded(start, prefix);
+        if (order == 0) {
+            heap_push(terms, cursor);
+            return;
+        }
+        if (order > 0)
+            break;
+    }
+    cursor_free(cursor);
+}
+
+static void add_cursors(struct terms *terms, sqlite3_stmt *ranges)
+{
+    while (db_next(terms->store, ranges)) {
+        struct cursor *cursor = g_new0(struct cursor, 1);
+        cursor->next_block = sqlite3_column_int64(ranges, 0);
+        cursor->last_block = sqlite3_column_int64(ranges, 1);
+        advance(terms, cursor);
+    }
+}
+
+static struct terms *terms_new(struct store *store)
+{
+    struct terms *terms = g_new0(struct terms, 1);
+    terms->store = store;
+    store_resume(store);
+    return terms;
+}
+
+struct terms *terms_open(struct store *store, struct slice prefix)
+{
+    struct terms *terms = terms_new(store);
+    for (size_t i = 0; i < prefix.length; i++)
+        *vector_push(&terms->prefix) = fold_byte(prefix.data[i]);
+    add_cursors(terms, db_query(store,
+                                "SELECT coalesce((SELECT block FROM block_key WHERE segment = id"
+                                " AND key <= ? ORDER BY key DESC LIMIT 1), first_block),"
+                                " last_block FROM segment",
+                                BLOB(slice_of_bytes(&terms->prefix))));
+    return terms;
+}
+
+struct terms *terms_open_segments(struct store *store, const int64_t *segments, size_t count)
+{
+    struct terms *terms = terms_new(store);
+    for (size_t i = 0; i < count; i++)
+        add_cursors(terms, db_query(store, "SELECT first_block, last_block FROM segment WHERE id = ?",
+                                    INT(segments[i])));
+    return terms;
+}
+
+bool terms_next(struct terms *terms, struct slice *term)
+{
+    for (; terms->current.count; terms->current.count--)
+        advance(terms, *vector_last(&terms->current));
+    if (terms->heap.count == 0 || terms->store->error)
+        return false;
+    *term = cursor_term(terms->heap.items[0]);
+    while (terms->heap.count && slice_equal(cursor_term(terms->heap.items[0]), *term)) {
+        struct cursor *cursor = heap_pop(terms);
+        *vector_push(&terms->current) = cursor;
+    }
+    return true;
+}
+
+static int compare_postings(const void *a, const void *b)
+{
+    int64_t left = ((const struct posting *)a)->content;
+    int64_t right = ((const struct posting *)b)->content;
+    return (left > right) - (left < right);
+}
+
+void terms_postings(struct terms *terms, posting_vector *postings)
+{
+    postings->count = 0;
+    for (size_t i = 0; i < terms->current.count; i++) {
+        struct block_reader *block = &terms->current.items[i]->block;
+        block_reader_postings(block, postings);
+        if (block->reader.failed)
+            db_damaged(terms->store, "a list of postings cannot be read");
+    }
+    if (terms->current.count > 1 && postings->count > 1)
+        qsort(postings->items, postings->count, sizeof *postings->items, compare_postings);
+}
+
+bool terms_close(struct terms *terms, GError **error)
+{
+    struct store *store = terms->store;
+    for (size_t i = 0; i < terms->heap.count; i++)
+        cursor_free(terms->heap.items[i]);
+    for (size_t i = 0; i < terms->current.count; i++)
+        cursor_free(terms->current.items[i]);
+    vector_release(&terms->heap);
+    vector_release(&terms->current);
+    vector_release(&terms->prefix);
+    g_free(terms);
+    return db_check(store, error);
+}

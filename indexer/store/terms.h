@@ -1,0 +1,28 @@
+/* Walks the words of all segments as one list, in the order of store/block.h.
+ *
+ * Postings may name contents that no file of the generation holds. Segments change between
+ * transactions, so a walk must end before store_pause. */
+#ifndef SEXTANT_STORE_TERMS_H
+#define SEXTANT_STORE_TERMS_H
+
+#include "store/block.h"
+#include "store/store.h"
+
+struct terms;
+
+/* The words that start with `prefix`, ignoring ASCII case. Never fails; terms_close tells. */
+struct terms *terms_open(struct store *store, struct slice prefix);
+
+/* Every word of just these segments. */
+struct terms *terms_open_segments(struct store *store, const int64_t *segments, size_t count);
+
+/* Moves to the next word, which is borrowed until the next move. */
+bool terms_next(struct terms *terms, struct slice *term);
+
+/* Replaces the contents of `postings` with the current word's, in rising order of content. */
+void terms_postings(struct terms *terms, posting_vector *postings);
+
+/* Frees the walk, and fails if any step of it did. */
+bool terms_close(struct terms *terms, GError **error);
+
+#endif

@@ -1,0 +1,191 @@
+/* What a run does after publishing: drop, merge, shrink. Each step is a transaction of its own,
+ * and one that is cut short is done by the next run. */
+#include "store/segment_writer.h"
+#include "store/terms.h"
+#include "store/writer.h"
+
+#include <stdlib.h>
+
+enum {
+    /* Each segment costs a lookup one seek; each merge costs its bytes again. */
+    TIER_RATIO = 4,
+    SMALL_BYTES = 8 << 20,
+    SMALL_SEGMENTS_MAX = 3,
+    LARGE_SEGMENTS_PER_TIER = 12,
+    DEAD_PERCENT_MAX = 20,
+    READER_WAIT_MS = 2000,
+};
+
+typedef VECTOR(int64_t) id_vector;
+
+struct segment {
+    int64_t id, bytes;
+    bool is_stale; /* too many of its postings are of dropped contents */
+};
+
+static void read_ids(struct store *store, sqlite3_stmt *rows, id_vector *ids)
+{
+    while (db_next(store, rows))
+        *vector_push(ids) = sqlite3_column_int64(rows, 0);
+}
+
+static void drop_content(struct store *store, int64_t id)
+{
+    db_run(store,
+           "UPDATE segment SET dead = dead + content.postings FROM content"
+           " WHERE content.id = ? AND segment.id = content.segment",
+           INT(id));
+    db_run(store,
+           "DELETE FROM text WHERE id = (SELECT text FROM content AS this WHERE id = ?1 AND NOT"
+           " EXISTS (SELECT 1 FROM content WHERE hash = this.hash AND id != ?1))",
+           INT(id));
+    db_run(store, "DELETE FROM analysis WHERE id = ?", INT(id));
+    db_run(store, "DELETE FROM content WHERE id = ?", INT(id));
+}
+
+static void drop_garbage(struct store *store)
+{
+    if (!db_meta(store, "has_garbage"))
+        return;
+    db_write(store);
+    db_run(store, "DELETE FROM file WHERE last < ?", INT(store->generation));
+    db_set_meta(store, "oldest_generation", INT(store->generation));
+    id_vector unused = {0};
+    read_ids(store,
+             db_query(store, "SELECT id FROM content WHERE NOT EXISTS"
+                             " (SELECT 1 FROM file WHERE content = +id)"),
+             &unused);
+    VECTOR_FOREACH (const int64_t, id, &unused)
+        drop_content(store, *id);
+    vector_release(&unused);
+    db_set_meta(store, "has_garbage",
+                INT(db_integer(store, "SELECT 1 FROM file WHERE last < " OPEN_ENDED " LIMIT 1")));
+    db_commit(store);
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+static void keep_live(posting_vector *postings, const id_vector *live)
+{
+    size_t kept = 0;
+    VECTOR_FOREACH (const struct posting, posting, postings)
+        if (bsearch(&posting->content, live->items, live->count, sizeof *live->items, compare_ids))
+            postings->items[kept++] = *posting;
+    postings->count = kept;
+}
+
+/* Returns the number of postings written. */
+static int64_t copy_terms(struct segment_writer *merged, const id_vector *segments,
+                          const id_vector *live)
+{
+    struct block_writer blocks = {.sink = segment_writer_add, .data = merged};
+    struct terms *terms = terms_open_segments(merged->store, segments->items, segments->count);
+    posting_vector postings = {0};
+    int64_t total = 0;
+    for (struct slice term; terms_next(terms, &term);) {
+        terms_postings(terms, &postings);
+        keep_live(&postings, live);
+        if (postings.count)
+            block_writer_add(&blocks, term, postings.items, postings.count);
+        total += (int64_t)postings.count;
+    }
+    block_writer_finish(&blocks);
+    vector_release(&postings);
+    GError *error = NULL;
+    if (!terms_close(terms, &error))
+        merged->store->error = error;
+    return total;
+}
+
+static void merge(struct store *store, const id_vector *segments)
+{
+    db_write(store);
+    struct segment_writer merged = segment_writer_start(store);
+    id_vector live = {0};
+    VECTOR_FOREACH (const int64_t, segment, segments)
+        read_ids(store,
+                 db_query(store, "UPDATE content SET segment = ? WHERE segment = ? RETURNING id",
+                          INT(merged.id), INT(*segment)),
+                 &live);
+    if (live.count) {
+        qsort(live.items, live.count, sizeof *live.items, compare_ids);
+        segment_writer_finish(&merged, copy_terms(&merged, segments, &live));
+    }
+    VECTOR_FOREACH (const int64_t, segment, segments) {
+        db_run(store,
+               "DELETE FROM block WHERE id BETWEEN (SELECT first_block FROM segment WHERE id = ?1)"
+               " AND (SELECT last_block FROM segment WHERE id = ?1)",
+               INT(*segment));
+        db_run(store, "DELETE FROM block_key WHERE segment = ?", INT(*segment));
+        db_run(store, "DELETE FROM segment WHERE id = ?", INT(*segment));
+    }
+    vector_release(&live);
+    db_commit(store);
+}
+
+/* How many of the smallest segments to merge, so that each left is far larger than the last. */
+static size_t small_run(const struct segment *segments, size_t count)
+{
+    size_t small = 0;
+    size_t run = 0;
+    for (int64_t total = 0; small < count && segments[small].bytes < SMALL_BYTES; small++) {
+        if (small == 1 || segments[small].bytes <= total * 2)
+            run = small + 1;
+        total += segments[small].bytes;
+    }
+    return small > SMALL_SEGMENTS_MAX ? run : 0;
+}
+
+/* Fills `chosen` from `segments`, which are in order of size, with those to merge next. */
+static void choose(const struct segment *segments, size_t count, id_vector *chosen)
+{
+    size_t first = 0;
+    size_t end = small_run(segments, count);
+    for (size_t at = 0; end == 0 && at + LARGE_SEGMENTS_PER_TIER < count; at++) {
+        while (at + end < count && segments[at + end].bytes <= segments[at].bytes * TIER_RATIO)
+            end++;
+        first = at;
+        end = end > LARGE_SEGMENTS_PER_TIER ? at + end : 0;
+    }
+    for (size_t at = 0; at < count; at++)
+        if ((at >= first && at < end) || segments[at].is_stale)
+            *vector_push(chosen) = segments[at].id;
+}
+
+static void merge_segments(struct store *store)
+{
+    VECTOR(struct segment) segments = {0};
+    id_vector chosen = {0};
+    do {
+        segments.count = chosen.count = 0;
+        sqlite3_stmt *rows = db_query(store,
+                                      "SELECT id, bytes, dead * 100 > postings * ? FROM segment"
+                                      " ORDER BY bytes, id",
+                                      INT(DEAD_PERCENT_MAX));
+        while (db_next(store, rows))
+            *vector_push(&segments) =
+                (struct segment){sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1),
+                                 sqlite3_column_int(rows, 2)};
+        choose(segments.items, segments.count, &chosen);
+        if (chosen.count)
+            merge(store, &chosen);
+    } while (chosen.count);
+    vector_release(&segments);
+    vector_release(&chosen);
+}
+
+bool writer_tidy(struct store *store, GError **error)
+{
+    drop_garbage(store);
+    merge_segments(store);
+    if (db_integer(store, "PRAGMA freelist_count"))
+        db_run(store, "PRAGMA incremental_vacuum");
+    db_commit(store);
+    /* A reader that keeps the log in use is no fault: the next run will truncate it. */
+    sqlite3_busy_timeout(store->db, READER_WAIT_MS);
+    db_run(store, "PRAGMA wal_checkpoint(TRUNCATE)");
+    return db_check(store, error);
+}

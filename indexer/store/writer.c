@@ -1,0 +1,175 @@
+#include "store/writer.h"
+
+#include "base/bytes.h"
+#include "store/segment_writer.h"
+
+/* Records are committed in lots, which keeps the log short. */
+enum { UNCOMMITTED_BYTES_MAX = 32 << 20 };
+
+static struct db_value hash_value(const struct content_hash *hash)
+{
+    struct slice bytes = {(const char *)hash->bytes, sizeof hash->bytes};
+    return BLOB(bytes);
+}
+
+char *store_settings(struct store *store, GError **error)
+{
+    char *settings = db_meta_string(store, "settings");
+    if (!db_check(store, error))
+        return NULL;
+    return settings ? settings : g_strdup("");
+}
+
+bool writer_start(struct store *store, int64_t *first_id, GError **error)
+{
+    db_write(store);
+    store->generation = db_meta(store, "generation");
+    /* Records up to this id belong to finished contents; only a killed run leaves later ones. */
+    int64_t settled = db_meta(store, "settled_id");
+    int64_t last = MAX(db_integer(store, "SELECT max(id) FROM analysis"), settled);
+    if (last > settled) {
+        db_run(store, "DELETE FROM analysis WHERE id > ? AND id NOT IN (SELECT id FROM content)",
+               INT(settled));
+        db_run(store, "DELETE FROM text WHERE id > ? AND id NOT IN (SELECT text FROM content)",
+               INT(settled));
+        db_set_meta(store, "settled_id", INT(last));
+        db_set_meta(store, "has_garbage", INT(true));
+    }
+    *first_id = last + 1;
+    db_commit(store);
+    return db_check(store, error);
+}
+
+static const char *keep_string(GStringChunk *strings, sqlite3_stmt *row, int column)
+{
+    if (sqlite3_column_type(row, column) == SQLITE_NULL)
+        return NULL;
+    struct slice value = db_column(row, column);
+    return g_string_chunk_insert_len(strings, value.data, (gssize)value.length);
+}
+
+bool writer_current_files(struct store *store, file_state_vector *files, GStringChunk *strings,
+                          GError **error)
+{
+    sqlite3_stmt *rows = db_query(store, "SELECT path, size, mtime, ctime, inode, content, analyser,"
+                                         " problem FROM file WHERE last = " OPEN_ENDED
+                                         " AND path NOT NULL ORDER BY path");
+    while (db_next(store, rows))
+        *vector_push(files) = (struct file_state){
+            .path = keep_string(strings, rows, 0),
+            .stamp = {sqlite3_column_int64(rows, 1), sqlite3_column_int64(rows, 2),
+                      sqlite3_column_int64(rows, 3), sqlite3_column_int64(rows, 4)},
+            .content = sqlite3_column_int64(rows, 5),
+            .analyser = sqlite3_column_int64(rows, 6),
+            .problem = keep_string(strings, rows, 7),
+        };
+    return db_check(store, error);
+}
+
+bool store_find_content(struct store *store, const struct content_hash *hash, int64_t analyser,
+                        int64_t *id, GError **error)
+{
+    *id = db_integer(store, "SELECT id FROM content WHERE hash = ? AND analyser = ?",
+                     hash_value(hash), INT(analyser));
+    return db_check(store, error);
+}
+
+bool writer_add_content(struct store *store, const struct new_content *content, struct slice text,
+                        struct slice analysis, GError **error)
+{
+    db_write(store);
+    db_run(store, "INSERT OR IGNORE INTO text VALUES (?, ?, ?)", INT(content->id),
+           hash_value(&content->hash), BLOB(text));
+    db_run(store, "INSERT INTO analysis VALUES (?, ?)", INT(content->id), BLOB(analysis));
+    store->uncommitted_bytes += text.length + analysis.length;
+    if (store->uncommitted_bytes > UNCOMMITTED_BYTES_MAX)
+        db_commit(store);
+    return db_check(store, error);
+}
+
+bool writer_add_segment(struct store *store, struct slice blocks,
+                        const struct new_content *contents, size_t count, GError **error)
+{
+    db_write(store);
+    struct segment_writer segment = segment_writer_start(store);
+    for (struct reader reader = reader_of(blocks); reader.left;) {
+        struct slice key = get_slice(&reader);
+        segment_writer_add(key, get_slice(&reader), &segment);
+    }
+    int64_t postings = 0;
+    for (const struct new_content *content = contents; content < contents + count; content++) {
+        db_run(store,
+               "INSERT INTO content VALUES (?1, ?2, ?3, (SELECT id FROM text WHERE hash = ?2),"
+               " ?4, ?5, ?6, ?7, ?8, ?9, ?10)",
+               INT(content->id), hash_value(&content->hash), INT(content->analyser),
+               INT(segment.id), INT(content->checksum), INT(content->lines),
+               INT(content->definitions), INT(content->occurrences), INT(content->postings),
+               TEXT(content->problem));
+        postings += content->postings;
+    }
+    segment_writer_finish(&segment, postings);
+    db_commit(store);
+    return db_check(store, error);
+}
+
+static void write_files(struct store *store, const struct publication *publication,
+                        int64_t generation)
+{
+    for (size_t i = 0; i < publication->removed.count; i++)
+        db_run(store, "UPDATE file SET last = ? WHERE path = ? AND +last = " OPEN_ENDED,
+               INT(generation - 1), BLOB(slice_of(publication->removed.items[i])));
+    VECTOR_FOREACH (const struct file_state, file, &publication->added)
+        db_run(store, "INSERT INTO file VALUES (?, ?, " OPEN_ENDED ", ?, ?, ?, ?, ?, ?, ?)",
+               BLOB(slice_of(file->path)), INT(generation), INT(file->content), INT(file->analyser),
+               INT(file->stamp.size), INT(file->stamp.mtime), INT(file->stamp.ctime),
+               INT(file->stamp.inode), TEXT(file->problem));
+}
+
+static void write_totals(struct store *store)
+{
+    static const char *const keys[] = {"files",       "source_bytes", "lines",  "definitions",
+                                       "occurrences", "contents",     "skipped"};
+    sqlite3_stmt *row = db_query(
+        store, "SELECT sum(copies), sum(size * copies), sum(lines * copies),"
+               " sum(definitions * copies), sum(occurrences * copies), count(*),"
+               " (SELECT count(*) FROM file WHERE content = 0 AND last = " OPEN_ENDED ")"
+               " FROM (SELECT content, size, count(*) AS copies FROM file WHERE content > 0"
+               " AND last = " OPEN_ENDED " GROUP BY content) CROSS JOIN content ON id = content");
+    bool has_row = db_next(store, row);
+    for (int i = 0; has_row && i < (int)G_N_ELEMENTS(keys); i++)
+        db_set_meta(store, keys[i], INT(sqlite3_column_int64(row, i)));
+}
+
+static void write_report(struct store *store, const struct run_report *report)
+{
+    db_set_meta(store, "finished", INT(report->finished));
+    db_set_meta(store, "duration_ms", INT(report->duration_ms));
+    db_set_meta(store, "added", INT(report->added));
+    db_set_meta(store, "changed", INT(report->changed));
+    db_set_meta(store, "removed", INT(report->removed));
+    db_set_meta(store, "unchanged", INT(report->unchanged));
+    db_set_meta(store, "analysed", INT(report->analysed));
+}
+
+bool writer_publish(struct store *store, const struct publication *publication, GError **error)
+{
+    db_commit(store);
+    db_script(store, "PRAGMA synchronous = FULL");
+    db_write(store);
+    if (publication->added.count || publication->removed.count || store->generation == 0) {
+        write_files(store, publication, store->generation + 1);
+        write_totals(store);
+        db_set_meta(store, "generation", INT(store->generation + 1));
+    }
+    if (publication->removed.count)
+        db_set_meta(store, "has_garbage", INT(true));
+    int64_t last_id = db_integer(store, "SELECT max(id) FROM analysis");
+    if (last_id > db_meta(store, "settled_id"))
+        db_set_meta(store, "settled_id", INT(last_id));
+    db_set_meta(store, "root", TEXT(publication->root));
+    db_set_meta(store, "settings", TEXT(publication->settings));
+    write_report(store, &publication->report);
+    db_commit(store);
+    db_script(store, "PRAGMA synchronous = NORMAL");
+    return db_check(store, error);
+}

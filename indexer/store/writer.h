@@ -1,0 +1,76 @@
+/* Changes an index. The caller holds the lock that keeps other writers out.
+ *
+ * A run calls writer_start, adds contents and the segments that finish them, publishes once, and
+ * tidies. Readers see nothing until it publishes, and it may be killed at any moment. */
+#ifndef SEXTANT_STORE_WRITER_H
+#define SEXTANT_STORE_WRITER_H
+
+#include "base/hash.h"
+#include "base/stamp.h"
+#include "store/store.h"
+
+/* A path as a run finds and records it. */
+struct file_state {
+    const char *path;
+    struct stamp stamp;
+    int64_t content;     /* 0 if the file is skipped */
+    int64_t analyser;    /* of its content */
+    const char *problem; /* why it is skipped, or NULL */
+};
+
+typedef VECTOR(struct file_state) file_state_vector;
+
+struct new_content {
+    int64_t id;
+    struct content_hash hash;
+    int64_t analyser; /* all that its analysis depends on, besides the text */
+    int64_t checksum; /* of the analysis record */
+    uint32_t lines, definitions, occurrences, postings;
+    const char *problem; /* static: why it is indexed only in part; or NULL */
+};
+
+struct publication {
+    const char *root; /* absolute, or relative to the index's folder */
+    const char *settings;
+    file_state_vector added;       /* new paths, and new states of old ones */
+    VECTOR(const char *) removed; /* paths that are gone, or that have a new state */
+    struct run_report report;
+};
+
+/* Opens the index at `path`, creating it if nothing is there. Never touches a file that is not
+ * ours. The caller closes it with store_close. */
+struct store *writer_open(const char *path, GError **error);
+
+/* Deletes the index at `path`, if it is one of ours, however damaged. */
+bool writer_delete(const char *path, GError **error);
+
+/* The `settings` last published; "" if none. The caller owns the string. */
+char *store_settings(struct store *store, GError **error);
+
+/* Drops what a killed run left unfinished, and gives the first id that is free for contents. */
+bool writer_start(struct store *store, int64_t *first_id, GError **error);
+
+/* Appends the current files in order of path. Their strings are put in `strings`. */
+bool writer_current_files(struct store *store, file_state_vector *files, GStringChunk *strings,
+                          GError **error);
+
+/* Gives the id of a finished content, or 0. Also works on a store that is open for reading. */
+bool store_find_content(struct store *store, const struct content_hash *hash, int64_t analyser,
+                        int64_t *id, GError **error);
+
+/* Stores a content's records. It is not finished until a segment names it. */
+bool writer_add_content(struct store *store, const struct new_content *content, struct slice text,
+                        struct slice analysis, GError **error);
+
+/* Commits `blocks`, as segment_builder_pack gives them, and with them their contents. */
+bool writer_add_segment(struct store *store, struct slice blocks,
+                        const struct new_content *contents, size_t count, GError **error);
+
+/* Makes a new generation current if any file differs, and records the run; synced to disk. */
+bool writer_publish(struct store *store, const struct publication *publication, GError **error);
+
+/* Drops what neither the current generation nor the one current at writer_start needs, merges
+ * segments, and gives free space back. */
+bool writer_tidy(struct store *store, GError **error);
+
+#endif

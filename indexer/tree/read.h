@@ -1,0 +1,17 @@
+/* Reads one source file, whole and as it was at one moment. */
+#ifndef SEXTANT_TREE_READ_H
+#define SEXTANT_TREE_READ_H
+
+#include "base/stamp.h"
+#include "base/vector.h"
+
+/* The reason given for a file that is not text. Unlike any other, it holds until the file
+ * changes. */
+#define REASON_BINARY "binary file"
+
+/* Replaces the contents of `text` with the bytes of `path` under the folder `root`, and puts a
+ * NUL after them. Fills `stamp`. Returns NULL, or a static string that says why it did not. */
+const char *read_source(int root, const char *path, int64_t size_limit, byte_vector *text,
+                        struct stamp *stamp);
+
+#endif

@@ -1,0 +1,339 @@
+#include "tree/walk.h"
+
+#include "tree/git_ignored.h"
+#include "tree/ignore.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Each level of folders holds a descriptor open. */
+enum { DEPTH_MAX = 200 };
+
+static const char *const never_sources[] = {".git", ".hg", ".svn",     ".bzr", "_darcs",
+                                            "CVS",  ".jj", ".sextant", NULL};
+
+struct walker {
+    const struct walk_rules *rules;
+    struct tree *tree;
+    GString *path; /* of the entry in hand, relative to the root */
+    struct ignore_list *excludes;
+    GHashTable *git_ignored;    /* paths */
+    GHashTable *linked_folders; /* real paths outside the root that have been walked */
+    const char *index_path;     /* relative to the root, or NULL */
+    char *excluded_path;        /* the first one */
+    const char *excluded_by;    /* its pattern; NULL for git */
+    unsigned depth;
+};
+
+const char *path_inside(const char *folder, const char *path)
+{
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/'))
+        return NULL;
+    return path + length + (path[length] == '/');
+}
+
+static char *absolute_path(const struct walker *walker)
+{
+    return g_build_filename(walker->rules->root, walker->path->str, NULL);
+}
+
+static void add_file(struct walker *walker, struct stamp stamp, const char *problem)
+{
+    GStringChunk *strings = walker->tree->strings;
+    *vector_push(&walker->tree->files) = (struct tree_file){
+        .path = g_string_chunk_insert_len(strings, walker->path->str, (gssize)walker->path->len),
+        .stamp = stamp,
+        .problem = problem ? g_string_chunk_insert_const(strings, problem) : NULL,
+    };
+}
+
+static void skip(struct walker *walker, const char *problem)
+{
+    add_file(walker, (struct stamp){0}, problem);
+}
+
+static void add_regular(struct walker *walker, const struct stat *status)
+{
+    if (!S_ISREG(status->st_mode)) {
+        skip(walker, S_ISFIFO(status->st_mode)   ? "a FIFO, not a regular file"
+                     : S_ISSOCK(status->st_mode) ? "a socket, not a regular file"
+                     : S_ISDIR(status->st_mode)  ? "a folder, not a regular file"
+                                                 : "a device, not a regular file");
+    } else if (status->st_size > walker->rules->size_limit) {
+        g_autofree char *limit =
+            g_format_size_full((guint64)walker->rules->size_limit, G_FORMAT_SIZE_IEC_UNITS);
+        g_autofree char *problem = g_strdup_printf("larger than the size limit of %s", limit);
+        skip(walker, problem);
+    } else {
+        add_file(walker, stamp_of(status), NULL);
+    }
+}
+
+static bool is_index_file(const struct walker *walker, const char *path)
+{
+    static const char *const suffixes[] = {"", "-wal", "-shm", "-lock", "-new", NULL};
+    return walker->index_path && g_str_has_prefix(path, walker->index_path) &&
+           g_strv_contains(suffixes, path + strlen(walker->index_path));
+}
+
+/* Whether a rule leaves out `path` itself. */
+static bool is_excluded(struct walker *walker, const char *path, bool is_folder)
+{
+    const char *slash = strrchr(path, '/');
+    if (g_strv_contains(never_sources, slash ? slash + 1 : path) || is_index_file(walker, path))
+        return true;
+    const struct ignore_rule *rule = ignore_list_match(walker->excludes, path, is_folder);
+    if (!rule && !g_hash_table_contains(walker->git_ignored, path))
+        return false;
+    if (!walker->excluded_path) {
+        walker->excluded_path = g_strdup(path);
+        walker->excluded_by = rule ? rule->pattern : NULL;
+    }
+    return true;
+}
+
+/* Whether one leaves out the file at `path`, or a folder above it. */
+static bool is_under_excluded(struct walker *walker, const char *path)
+{
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+        g_autofree char *folder = g_strndup(path, (size_t)(slash - path));
+        if (is_excluded(walker, folder, true))
+            return true;
+    }
+    return is_excluded(walker, path, false);
+}
+
+static void walk_folder(struct walker *walker, int folder);
+
+static void enter_folder(struct walker *walker, int parent, const char *name)
+{
+    if (walker->depth >= DEPTH_MAX) {
+        skip(walker, "folders nest too deeply");
+        return;
+    }
+    int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) {
+        skip(walker, g_strerror(errno));
+        return;
+    }
+    g_string_append_c(walker->path, '/');
+    walker->depth++;
+    walk_folder(walker, folder);
+    walker->depth--;
+}
+
+/* Why the link in hand, whose real path is `target`, is not followed; or NULL. */
+static const char *link_problem(struct walker *walker, const char *target, bool is_folder)
+{
+    const char *inside = path_inside(walker->rules->root, target);
+    if (inside && is_folder)
+        return "a link to a folder of the tree, which has its own name";
+    if (inside)
+        return is_under_excluded(walker, inside) ? "a link to a file that is left out" : NULL;
+    if (!walker->rules->follow_links)
+        return "a link that leaves the root (see --follow-links)";
+    if (is_folder && (path_inside(target, walker->rules->root) ||
+                      !g_hash_table_add(walker->linked_folders, g_strdup(target))))
+        return "a link to a folder that is already walked";
+    return NULL;
+}
+
+static void visit_link(struct walker *walker, bool may_be_folder)
+{
+    g_autofree char *path = absolute_path(walker);
+    char target[PATH_MAX];
+    struct stat status;
+    if (!realpath(path, target) || stat(target, &status) != 0) {
+        skip(walker, errno == ENOENT && may_be_folder ? "a broken link" : g_strerror(errno));
+        return;
+    }
+    bool is_folder = may_be_folder && S_ISDIR(status.st_mode);
+    const char *problem = link_problem(walker, target, is_folder);
+    if (problem)
+        skip(walker, problem);
+    else if (is_folder)
+        enter_folder(walker, AT_FDCWD, target);
+    else
+        add_regular(walker, &status);
+}
+
+static void visit(struct walker *walker, int folder, const char *name)
+{
+    struct stat status;
+    bool exists = fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+    int cause = errno;
+    if (is_excluded(walker, walker->path->str, exists && S_ISDIR(status.st_mode)))
+        return;
+    if (!exists)
+        skip(walker, g_strerror(cause));
+    else if (S_ISDIR(status.st_mode))
+        enter_folder(walker, folder, name);
+    else if (S_ISLNK(status.st_mode))
+        visit_link(walker, true);
+    else
+        add_regular(walker, &status);
+}
+
+/* Asks git about the folder in hand, if that is where a work tree starts for us. */
+static void read_git_rules(struct walker *walker, int folder)
+{
+    if (!walker->rules->use_gitignore)
+        return;
+    if (walker->depth ? faccessat(folder, ".git", F_OK, 0) != 0
+                      : !git_is_in_work_tree(walker->rules->root))
+        return;
+    g_autofree char *path = absolute_path(walker);
+    g_autoptr(GError) error = NULL;
+    if (git_list_ignored(path, walker->path->str, walker->git_ignored, &error))
+        return;
+    g_autofree char *problem = g_strdup_printf("its ignore rules are not used: %s", error->message);
+    size_t length = walker->path->len;
+    g_string_append(walker->path, ".git");
+    skip(walker, problem);
+    g_string_truncate(walker->path, length);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Closes `folder`. Names are taken in order, so that of two links to one place the same wins. */
+static void walk_folder(struct walker *walker, int folder)
+{
+    read_git_rules(walker, folder);
+    DIR *stream = fdopendir(folder);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (const struct dirent *entry; stream && (errno = 0, entry = readdir(stream));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            g_ptr_array_add(names, g_strdup(entry->d_name));
+    if (errno)
+        skip(walker, g_strerror(errno));
+    g_ptr_array_sort(names, compare_names);
+
+    size_t length = walker->path->len;
+    for (size_t i = 0; i < names->len; i++) {
+        g_string_append(walker->path, names->pdata[i]);
+        visit(walker, folder, names->pdata[i]);
+        g_string_truncate(walker->path, length);
+    }
+    if (stream)
+        closedir(stream);
+    else
+        close(folder);
+}
+
+/* Whether no folder on the way to the path in hand is a link. Lists have long runs of files in
+ * one folder, so the last such folder is remembered in `plain`. */
+static bool has_plain_folder(const struct walker *walker, GString *plain)
+{
+    g_autofree char *path = absolute_path(walker);
+    *strrchr(path, '/') = 0;
+    char real[PATH_MAX];
+    if (strcmp(path, plain->str) != 0 && (!realpath(path, real) || strcmp(path, real) != 0))
+        return false;
+    g_string_assign(plain, path);
+    return true;
+}
+
+static void walk_list(struct walker *walker, int root)
+{
+    g_autoptr(GString) plain = g_string_new(NULL);
+    for (const char *const *file = walker->rules->files; *file; file++) {
+        g_autofree char *path = g_canonicalize_filename(*file, walker->rules->root);
+        const char *inside = path_inside(walker->rules->root, path);
+        char real[PATH_MAX];
+        if (!inside && realpath(path, real)) /* the list may reach the root through a link */
+            inside = path_inside(walker->rules->root, real);
+        g_string_assign(walker->path, inside && *inside ? inside : *file);
+        struct stat status;
+        if (!inside || !*inside)
+            skip(walker, "not inside the root");
+        else if (is_under_excluded(walker, inside))
+            continue;
+        else if (fstatat(root, inside, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            skip(walker, g_strerror(errno));
+        else if (S_ISLNK(status.st_mode) || !has_plain_folder(walker, plain))
+            visit_link(walker, false);
+        else
+            add_regular(walker, &status);
+    }
+    close(root);
+}
+
+static int compare_files(const void *a, const void *b)
+{
+    return strcmp(((const struct tree_file *)a)->path, ((const struct tree_file *)b)->path);
+}
+
+/* Returns whether any file can be indexed. */
+static bool sort_files(struct tree *tree)
+{
+    if (tree->files.count == 0)
+        return false;
+    qsort(tree->files.items, tree->files.count, sizeof *tree->files.items, compare_files);
+    size_t kept = 0;
+    bool has_source = false;
+    VECTOR_FOREACH (const struct tree_file, file, &tree->files) {
+        has_source |= !file->problem;
+        if (kept == 0 || compare_files(file, &tree->files.items[kept - 1]) != 0)
+            tree->files.items[kept++] = *file;
+    }
+    tree->files.count = kept;
+    return has_source;
+}
+
+static char *explain_exclusion(const struct walker *walker)
+{
+    g_autofree char *path = g_build_filename(walker->rules->root, walker->excluded_path, NULL);
+    g_autofree char *rule = walker->excluded_by
+                                ? g_strdup_printf("the exclude pattern '%s'", walker->excluded_by)
+                                : git_explain_ignored(path);
+    return g_strdup_printf("%s leaves out %s", rule, walker->excluded_path);
+}
+
+bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error)
+{
+    *tree = (struct tree){.strings = g_string_chunk_new(1 << 16)};
+    int root = open(rules->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (root < 0)
+        return fail(error, ERROR_FAILED, "cannot read the source root %s: %s", rules->root,
+                    g_strerror(errno));
+    struct walker walker = {
+        .rules = rules,
+        .tree = tree,
+        .path = g_string_new(NULL),
+        .excludes = ignore_list_new(),
+        .git_ignored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .linked_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .index_path = path_inside(rules->root, rules->index_path),
+    };
+    for (const char *const *pattern = rules->excludes; pattern && *pattern; pattern++)
+        ignore_list_add(walker.excludes, *pattern);
+    if (rules->files)
+        walk_list(&walker, root);
+    else
+        walk_folder(&walker, root);
+    if (!sort_files(tree) && walker.excluded_path)
+        tree->first_excluded = explain_exclusion(&walker);
+
+    g_string_free(walker.path, TRUE);
+    ignore_list_free(walker.excludes);
+    g_hash_table_unref(walker.git_ignored);
+    g_hash_table_unref(walker.linked_folders);
+    g_free(walker.excluded_path);
+    return true;
+}
+
+void tree_release(struct tree *tree)
+{
+    vector_release(&tree->files);
+    g_clear_pointer(&tree->strings, g_string_chunk_free);
+    g_clear_pointer(&tree->first_excluded, g_free);
+}

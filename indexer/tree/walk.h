@@ -1,0 +1,39 @@
+/* Finds the files of a source tree. It reads none of them. */
+#ifndef SEXTANT_TREE_WALK_H
+#define SEXTANT_TREE_WALK_H
+
+#include "base/error.h"
+#include "base/stamp.h"
+#include "base/vector.h"
+
+struct walk_rules {
+    const char *root;            /* absolute, with no links in it */
+    const char *index_path;      /* likewise; the index and its side files are never sources */
+    const char *const *excludes; /* patterns as in .gitignore; ends with NULL, or is NULL */
+    const char *const *files;    /* only these, relative to the root or absolute; or NULL */
+    int64_t size_limit;
+    bool follow_links; /* also those that leave the root */
+    bool use_gitignore;
+};
+
+struct tree_file {
+    const char *path; /* relative to the root */
+    struct stamp stamp;
+    const char *problem; /* why it cannot be indexed, or NULL; it may then be a folder */
+};
+
+struct tree {
+    VECTOR(struct tree_file) files; /* in bytewise order of path, each once */
+    GStringChunk *strings;          /* what the files point to */
+    char *first_excluded;           /* a path and the rule that left it out, if no file was found */
+};
+
+/* Fills `tree`, which the caller releases even after a failure. Fails only if the root cannot be
+ * listed: trouble with anything in it is that file's `problem`. */
+bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error);
+void tree_release(struct tree *tree);
+
+/* `path` relative to `folder`, both absolute; NULL if it is not inside. Points into `path`. */
+const char *path_inside(const char *folder, const char *path);
+
+#endif

@@ -1,0 +1,94 @@
+#include "update/changes.h"
+
+#include "syntax/analyser.h"
+#include "tree/language.h"
+#include "tree/read.h"
+
+static bool is_binary(const struct file_state *file)
+{
+    return g_strcmp0(file->problem, REASON_BINARY) == 0;
+}
+
+static struct file_state state_of(const struct tree_file *file)
+{
+    return (struct file_state){.path = file->path,
+                               .stamp = file->stamp,
+                               .analyser = analyser_identity(language_of_path(file->path)),
+                               .problem = file->problem};
+}
+
+/* Orders the known file at `index` against `path`; past the last, it is greater. */
+static int compare_known(const file_state_vector *known, size_t index, const char *path)
+{
+    return index < known->count ? strcmp(known->items[index].path, path) : 1;
+}
+
+void changes_plan(const struct tree *tree, const file_state_vector *known, job_vector *jobs)
+{
+    size_t at = 0;
+    VECTOR_FOREACH (const struct tree_file, file, &tree->files) {
+        int order;
+        while ((order = compare_known(known, at, file->path)) < 0)
+            at++;
+        const struct file_state *old = order == 0 ? &known->items[at] : NULL;
+        struct file_state now = state_of(file);
+        bool is_current = old && (old->content || is_binary(old)) &&
+                          stamp_equal(old->stamp, now.stamp) && old->analyser == now.analyser;
+        if (!file->problem && !is_current)
+            *vector_push(jobs) = (struct job){.file = now};
+    }
+}
+
+static void report_problem(const struct update_request *request, const char *path,
+                           const char *reason, bool skipped)
+{
+    struct file_problem problem = {(char *)path, (char *)reason, skipped};
+    if (request->on_problem)
+        request->on_problem(&problem, request->data);
+}
+
+/* Either state may be NULL. */
+static void record(struct publication *publication, const struct file_state *old,
+                   const struct file_state *now)
+{
+    int64_t before = old ? old->content : 0;
+    int64_t after = now ? now->content : 0;
+    struct run_report *report = &publication->report;
+    report->added += !before && after;
+    report->removed += before && !after;
+    report->changed += before && after && before != after;
+    report->unchanged += after && before == after;
+
+    if (old && now && before == after && stamp_equal(old->stamp, now->stamp) &&
+        old->analyser == now->analyser && g_strcmp0(old->problem, now->problem) == 0)
+        return;
+    if (old)
+        *vector_push(&publication->removed) = old->path;
+    if (now)
+        *vector_push(&publication->added) = *now;
+}
+
+void changes_collect(const struct tree *tree, const file_state_vector *known,
+                     const job_vector *jobs, const struct update_request *request,
+                     struct publication *publication)
+{
+    size_t at = 0;
+    size_t next_job = 0;
+    VECTOR_FOREACH (const struct tree_file, file, &tree->files) {
+        int order;
+        while ((order = compare_known(known, at, file->path)) < 0)
+            record(publication, &known->items[at++], NULL);
+        const struct file_state *old = order == 0 ? &known->items[at++] : NULL;
+        const struct job *job = next_job < jobs->count && jobs->items[next_job].file.path == file->path
+                                    ? &jobs->items[next_job++]
+                                    : NULL;
+        struct file_state now = job ? job->file : file->problem || !old ? state_of(file) : *old;
+        record(publication, old, &now);
+        if (now.problem && !is_binary(&now))
+            report_problem(request, now.path, now.problem, true);
+        else if (job && job->limit)
+            report_problem(request, now.path, job->limit, false);
+    }
+    while (at < known->count)
+        record(publication, &known->items[at++], NULL);
+}

@@ -1,0 +1,39 @@
+#include "update/lock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+static void sign(int lock)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *since = g_date_time_format(now, "%F %T UTC");
+    /* Only a courtesy: the lock holds even if the disk is too full for this. */
+    if (ftruncate(lock, 0) == 0)
+        dprintf(lock, "process %d of %s on %s, since %s", (int)getpid(), g_get_user_name(),
+                g_get_host_name(), since);
+}
+
+int lock_acquire(const char *index_path, bool wait, GError **error)
+{
+    g_autofree char *path = g_strconcat(index_path, "-lock", NULL);
+    int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (lock >= 0 && flock(lock, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0) {
+        sign(lock);
+        return lock;
+    }
+    g_autofree char *holder = NULL;
+    if (errno != EWOULDBLOCK)
+        g_set_error(error, SEXTANT_ERROR, ERROR_FAILED, "cannot lock %s: %s", path,
+                    g_strerror(errno));
+    else
+        g_set_error(error, SEXTANT_ERROR, ERROR_BUSY,
+                    "the index %s is being updated by %s; use --wait to run after it", index_path,
+                    g_file_get_contents(path, &holder, NULL, NULL) && *holder ? holder
+                                                                              : "another process");
+    if (lock >= 0)
+        close(lock);
+    return -1;
+}

@@ -1,0 +1,96 @@
+#include "update/pipeline.h"
+
+#include "base/bytes.h"
+#include "update/worker.h"
+
+/* A thread is not worth its own segment for less than this. */
+enum { BYTES_PER_THREAD_MIN = 256 << 10 };
+
+struct seat {
+    struct crew *crew;
+    unsigned index;
+    GThread *thread;
+};
+
+static void *run_seat(void *seat)
+{
+    worker_run(((struct seat *)seat)->crew, ((struct seat *)seat)->index);
+    return NULL;
+}
+
+static unsigned crew_size(const struct pipeline_plan *plan)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < plan->job_count; i++)
+        bytes += (size_t)plan->jobs[i].file.stamp.size;
+    size_t wanted = plan->request->threads ? plan->request->threads : g_get_num_processors();
+    return (unsigned)MIN(MIN(wanted, plan->job_count), bytes / BYTES_PER_THREAD_MIN + 1);
+}
+
+static bool write_parcel(struct store *store, const struct parcel *parcel, GError **error)
+{
+    struct slice bytes = slice_of_bytes(&parcel->bytes);
+    if (parcel->is_segment)
+        return writer_add_segment(store, bytes, parcel->contents.items, parcel->contents.count,
+                                  error);
+    struct reader records = reader_of(bytes);
+    VECTOR_FOREACH (const struct new_content, content, &parcel->contents) {
+        struct slice text = get_slice(&records);
+        if (!writer_add_content(store, content, text, get_slice(&records), error))
+            return false;
+    }
+    return true;
+}
+
+/* After a failure it goes on taking parcels, or the workers would wait for ever. */
+static void write_parcels(struct crew *crew)
+{
+    const struct update_request *request = crew->plan->request;
+    struct update_progress progress;
+    bool has_failed = false;
+    for (struct parcel *parcel; crew_receive(crew, &parcel, &progress);) {
+        GError *error = NULL;
+        if (parcel && !has_failed && !write_parcel(crew->plan->store, parcel, &error)) {
+            crew_fail(crew, error);
+            has_failed = true;
+        }
+        g_clear_pointer(&parcel, parcel_free);
+        if (request->on_progress)
+            request->on_progress(&progress, request->data);
+    }
+}
+
+static void run_crew(struct crew *crew)
+{
+    struct seat *seats = g_new(struct seat, crew->size);
+    for (unsigned i = 0; i < crew->size; i++) {
+        GError *error = NULL;
+        seats[i] = (struct seat){.crew = crew, .index = i};
+        seats[i].thread = g_thread_try_new("worker", run_seat, &seats[i], &error);
+        if (error) {
+            crew_fail(crew, error);
+            crew_leave(crew);
+        }
+    }
+    write_parcels(crew);
+    for (unsigned i = 0; i < crew->size; i++)
+        if (seats[i].thread)
+            g_thread_join(seats[i].thread);
+    g_free(seats);
+}
+
+bool pipeline_run(const struct pipeline_plan *plan, int64_t *analysed, GError **error)
+{
+    *analysed = 0;
+    if (plan->job_count == 0)
+        return true;
+    struct crew crew;
+    if (crew_init(&crew, plan, crew_size(plan), &crew.error))
+        run_crew(&crew);
+    *analysed = crew.next_id - plan->first_id;
+    bool ok = !crew.error;
+    if (!ok)
+        g_propagate_error(error, g_steal_pointer(&crew.error));
+    crew_release(&crew);
+    return ok;
+}

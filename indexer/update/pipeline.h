@@ -1,0 +1,31 @@
+/* Reads, analyses and stores files, on many threads.
+ *
+ * Workers do all that can be done apart, and hand packed records and segments to the caller's
+ * thread, which alone writes. Everything in between is bounded, so memory does not depend on the
+ * size of the tree. */
+#ifndef SEXTANT_UPDATE_PIPELINE_H
+#define SEXTANT_UPDATE_PIPELINE_H
+
+#include "store/writer.h"
+#include "update/update.h"
+
+/* A file to read. The pipeline fills in its `stamp`, and its `content` or its `problem`. */
+struct job {
+    struct file_state file;
+    const char *limit; /* static: why its new content is indexed only in part; or NULL */
+};
+
+struct pipeline_plan {
+    struct store *store;
+    const char *index_path, *root;
+    struct job *jobs; /* in order of path, which keeps like words in one segment */
+    size_t job_count;
+    int64_t first_id;
+    int64_t size_limit, memory;
+    const struct update_request *request; /* for threads and progress */
+};
+
+/* On success every job's content is finished in the store; `analysed` counts the new ones. */
+bool pipeline_run(const struct pipeline_plan *plan, int64_t *analysed, GError **error);
+
+#endif
