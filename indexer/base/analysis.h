@@ -40,7 +40,7 @@ struct analysis {
     VECTOR(struct condition) conditions;
     VECTOR(struct span) spans; /* by offset */
     uint32_t definitions;
-    const char *limit;         /* static: why part of the file has only names; or NULL */
+    const char *limit; /* static: why part of the file has only names; or NULL */
 };
 
 static inline void analysis_release(struct analysis *analysis)

@@ -3,21 +3,11 @@
 #include <string.h>
 
 static const char *const kind_names[KIND_COUNT] = {
-    [KIND_FUNCTION] = "function",
-    [KIND_MACRO] = "macro",
-    [KIND_CLASS] = "class",
-    [KIND_STRUCT] = "struct",
-    [KIND_UNION] = "union",
-    [KIND_ENUM] = "enum",
-    [KIND_ENUMERATOR] = "enumerator",
-    [KIND_TYPEDEF] = "typedef",
-    [KIND_NAMESPACE] = "namespace",
-    [KIND_CONCEPT] = "concept",
-    [KIND_VARIABLE] = "variable",
-    [KIND_MEMBER] = "member",
-    [KIND_ARGUMENT] = "argument",
-    [KIND_LOCAL] = "local",
-    [KIND_LABEL] = "label",
+    [KIND_FUNCTION] = "function",     [KIND_MACRO] = "macro",       [KIND_CLASS] = "class",
+    [KIND_STRUCT] = "struct",         [KIND_UNION] = "union",       [KIND_ENUM] = "enum",
+    [KIND_ENUMERATOR] = "enumerator", [KIND_TYPEDEF] = "typedef",   [KIND_NAMESPACE] = "namespace",
+    [KIND_CONCEPT] = "concept",       [KIND_VARIABLE] = "variable", [KIND_MEMBER] = "member",
+    [KIND_ARGUMENT] = "argument",     [KIND_LOCAL] = "local",       [KIND_LABEL] = "label",
 };
 
 static const char *const access_names[ACCESS_COUNT] = {"read", "write", "call", "address"};

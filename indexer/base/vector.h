@@ -19,10 +19,10 @@ static inline void *vector_grow(void *items, size_t *capacity, size_t needed, si
 }
 
 /* Makes room for `total` items in all. */
-#define vector_reserve(vector, total)                                                             \
-    (G_UNLIKELY((total) > (vector)->capacity)                                                     \
-         ? (void)((vector)->items = vector_grow((vector)->items, &(vector)->capacity, (total),    \
-                                                sizeof *(vector)->items))                         \
+#define vector_reserve(vector, total)                                                          \
+    (G_UNLIKELY((total) > (vector)->capacity)                                                  \
+         ? (void)((vector)->items = vector_grow((vector)->items, &(vector)->capacity, (total), \
+                                                sizeof *(vector)->items))                      \
          : (void)0)
 
 /* Appends an uninitialised item, and gives its address. */

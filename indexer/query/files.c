@@ -44,8 +44,8 @@ GArray *query_folder(struct query *query, const char *folder, GError **error)
     g_autoptr(GArray) entries = file_list_new();
     /* One seek an entry, so that the files below a subfolder cost nothing. */
     for (;;) {
-        g_autoptr(GArray) next =
-            store_files_between(query->store, slice_of_string(from), slice_of_string(end), 1, error);
+        g_autoptr(GArray) next = store_files_between(query->store, slice_of_string(from),
+                                                     slice_of_string(end), 1, error);
         if (!next)
             return NULL;
         if (next->len == 0)

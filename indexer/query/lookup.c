@@ -72,11 +72,13 @@ static bool find_defined_kinds(struct lookup *lookup, GError **error)
     struct source *source = source_new();
     bool ok = files != NULL;
     for (guint i = 0; ok && i < files->len && !lookup->unknown_kinds_match; i++) {
-        ok = source_load(source, lookup->query, &g_array_index(files, struct indexed_file, i), error);
+        ok = source_load(source, lookup->query, &g_array_index(files, struct indexed_file, i),
+                         error);
         source_hits_of(source, slice_of(lookup->name.name), hits);
         for (guint j = 0; j < hits->len; j++) {
             const struct hit *hit = &g_array_index(hits, struct hit, j);
-            lookup->unknown_kinds_match |= hit->role == ROLE_DEF && (BIT(hit->kind) & lookup->kinds);
+            lookup->unknown_kinds_match |=
+                hit->role == ROLE_DEF && (BIT(hit->kind) & lookup->kinds);
         }
     }
     source_free(source);
@@ -111,7 +113,8 @@ static bool resolve_place(struct lookup *lookup, const struct lookup_request *re
         return fail(error, ERROR_NOT_FOUND, "%s is not in the index", request->at.path);
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
     struct source *source = source_new();
-    bool ok = source_load(source, lookup->query, &g_array_index(file, struct indexed_file, 0), error);
+    bool ok =
+        source_load(source, lookup->query, &g_array_index(file, struct indexed_file, 0), error);
     const struct hit *hit = hit_at(source, request->at.line, request->at.column, hits);
     ok = ok && source_check(source, error) &&
          (hit || fail(error, ERROR_INVALID, "there is no name at %s:%u:%u", request->at.path,
@@ -191,7 +194,8 @@ const GArray *lookup_files(const struct lookup *lookup)
 
 bool lookup_is_exact(const struct lookup *lookup)
 {
-    bool roles_are_flagged = !(lookup->roles & BIT(ROLE_REF)) || lookup->roles == BIT(ROLE_COUNT) - 1;
+    bool roles_are_flagged =
+        !(lookup->roles & BIT(ROLE_REF)) || lookup->roles == BIT(ROLE_COUNT) - 1;
     return roles_are_flagged && !lookup->kinds && !lookup->access && !lookup->is_at &&
            !is_qualified(lookup);
 }
@@ -207,7 +211,8 @@ static bool qualifiers_agree(struct slice a, struct slice b)
 }
 
 /* A definition has one qualified name. A reference may mean any that it does not rule out. */
-static bool fits_qualifier(const struct lookup *lookup, struct source *source, const struct hit *hit)
+static bool fits_qualifier(const struct lookup *lookup, struct source *source,
+                           const struct hit *hit)
 {
     struct slice wanted = slice_of(lookup->name.qualifier);
     if (hit->role != ROLE_REF)

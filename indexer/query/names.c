@@ -116,8 +116,8 @@ static bool suggest_from(struct walk walk, struct slice name, struct slice done,
             continue;
         unsigned cost = edit_cost(name, term, bound);
         if (cost <= bound && walk_is_at_used_word(&walk))
-            g_ptr_array_add(found, g_strdup_printf("%c%.*s", (int)('a' + cost), (int)term.length,
-                                                   term.data));
+            g_ptr_array_add(
+                found, g_strdup_printf("%c%.*s", (int)('a' + cost), (int)term.length, term.data));
     }
     return walk_finish(&walk, error);
 }

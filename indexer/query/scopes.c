@@ -80,7 +80,8 @@ static void prepend_part(GString *name, struct slice part)
     g_string_prepend_len(name, part.data, (gssize)part.length);
 }
 
-static void prepend_regions(struct source *source, const struct stored_region *region, GString *name)
+static void prepend_regions(struct source *source, const struct stored_region *region,
+                            GString *name)
 {
     for (; region; region = region_at(source, region->parent)) {
         prepend_part(name, analysis_record_region_name(&source->analysis, region));

@@ -76,8 +76,8 @@ static struct line take_line(struct source *source, const struct text_frame *fra
     struct slice text = text_through(source, frame);
     if (start == 0)
         start = bom_length(text);
-    source->last_line = (struct line){number, (uint32_t)start,
-                                      {text.data + start, line_end_from(text, start) - start}};
+    source->last_line = (struct line){
+        number, (uint32_t)start, {text.data + start, line_end_from(text, start) - start}};
     return source->last_line;
 }
 

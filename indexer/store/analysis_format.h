@@ -13,10 +13,10 @@ enum {
     FACT_ACCESS_SHIFT = 7,
     FACT_ACCESS_MASK = 15,
     FACT_INITIALISED = 1 << 11,
-    FACT_BOUND = 1 << 12,        /* a reference to the last binding; else to itself */
+    FACT_BOUND = 1 << 12,         /* a reference to the last binding; else to itself */
     FACT_BINDING_GIVEN = 1 << 13, /* ... unless this is set: then its offset follows */
-    FACT_QUALIFIED = 1 << 14,    /* a string follows */
-    FACT_LENGTH_GIVEN = 1 << 15, /* its length in the text follows */
+    FACT_QUALIFIED = 1 << 14,     /* a string follows */
+    FACT_LENGTH_GIVEN = 1 << 15,  /* its length in the text follows */
     FACT_LIMIT = 1 << 16,
 };
 

@@ -253,8 +253,8 @@ void analysis_write(struct analysis_writer *writer, const struct analysis *analy
     put_conditions(writer);
     put_spans(writer);
 
-    byte_vector *sections[] = {&writer->strings, &writer->facts,      &writer->buckets,
-                               &writer->names,   &writer->regions,    &writer->conditions,
+    byte_vector *sections[] = {&writer->strings, &writer->facts,   &writer->buckets,
+                               &writer->names,   &writer->regions, &writer->conditions,
                                &writer->spans};
     size_t size = VARINT_MAX_BYTES;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)

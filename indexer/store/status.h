@@ -7,8 +7,8 @@
 
 /* The figures of one run. */
 struct run_report {
-    int64_t finished;    /* seconds since the epoch */
-    int64_t duration_ms; /* wall time */
+    int64_t finished;                           /* seconds since the epoch */
+    int64_t duration_ms;                        /* wall time */
     int64_t added, changed, removed, unchanged; /* files */
     int64_t analysed; /* contents; fewer than files where they are copies */
 };

@@ -14,7 +14,7 @@ struct cursor {
 
 struct terms {
     struct store *store;
-    byte_vector prefix;            /* folded */
+    byte_vector prefix;              /* folded */
     VECTOR(struct cursor *) heap;    /* those that are past the current word, least first */
     VECTOR(struct cursor *) current; /* those that are at it */
 };
@@ -146,8 +146,9 @@ struct terms *terms_open_segments(struct store *store, const int64_t *segments, 
 {
     struct terms *terms = terms_new(store);
     for (size_t i = 0; i < count; i++)
-        add_cursors(terms, db_query(store, "SELECT first_block, last_block FROM segment WHERE id = ?",
-                                    INT(segments[i])));
+        add_cursors(terms,
+                    db_query(store, "SELECT first_block, last_block FROM segment WHERE id = ?",
+                             INT(segments[i])));
     return terms;
 }
 

@@ -65,7 +65,8 @@ static void drop_garbage(struct store *store)
 
 static int compare_ids(const void *a, const void *b)
 {
-    return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
 }
 
 static void keep_live(posting_vector *postings, const id_vector *live)

@@ -51,9 +51,9 @@ static const char *keep_string(GStringChunk *strings, sqlite3_stmt *row, int col
 bool writer_current_files(struct store *store, file_state_vector *files, GStringChunk *strings,
                           GError **error)
 {
-    sqlite3_stmt *rows = db_query(store, "SELECT path, size, mtime, ctime, inode, content, analyser,"
-                                         " problem FROM file WHERE last = " OPEN_ENDED
-                                         " AND path NOT NULL ORDER BY path");
+    sqlite3_stmt *rows = db_query(
+        store, "SELECT path, size, mtime, ctime, inode, content, analyser,"
+               " problem FROM file WHERE last = " OPEN_ENDED " AND path NOT NULL ORDER BY path");
     while (db_next(store, rows))
         *vector_push(files) = (struct file_state){
             .path = keep_string(strings, rows, 0),

@@ -32,7 +32,7 @@ struct new_content {
 struct publication {
     const char *root; /* absolute, or relative to the index's folder */
     const char *settings;
-    file_state_vector added;       /* new paths, and new states of old ones */
+    file_state_vector added;      /* new paths, and new states of old ones */
     VECTOR(const char *) removed; /* paths that are gone, or that have a new state */
     struct run_report report;
 };

@@ -85,11 +85,10 @@ const struct ignore_rule *ignore_list_match(const struct ignore_list *list, cons
 {
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
-        for (size_t i = list->rules.count; i-- > 0;) {
-            const struct ignore_rule *rule = &list->rules.items[i];
-            if ((is_folder || !rule->is_for_folders) &&
-                rule_matches(rule, path, name))
-                return rule->is_negated ? NULL : rule;
-        }
+    for (size_t i = list->rules.count; i-- > 0;) {
+        const struct ignore_rule *rule = &list->rules.items[i];
+        if ((is_folder || !rule->is_for_folders) && rule_matches(rule, path, name))
+            return rule->is_negated ? NULL : rule;
+    }
     return NULL;
 }

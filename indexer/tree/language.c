@@ -3,8 +3,9 @@
 #include <glib.h>
 #include <string.h>
 
-static const char *const cxx_extensions[] = {"cc",  "cpp", "cxx", "c++", "cp",   "hh",  "hpp", "hxx",
-                                             "h++", "tcc", "ipp", "tpp", "cppm", "ixx", "txx", NULL};
+static const char *const cxx_extensions[] = {"cc",   "cpp", "cxx", "c++", "cp",  "hh",
+                                             "hpp",  "hxx", "h++", "tcc", "ipp", "tpp",
+                                             "cppm", "ixx", "txx", NULL};
 static const char *const shared_extensions[] = {"h", "inc", "def", "inl", NULL};
 
 static bool is_among(const char *extension, const char *const *extensions)

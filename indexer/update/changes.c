@@ -79,9 +79,10 @@ void changes_collect(const struct tree *tree, const file_state_vector *known,
         while ((order = compare_known(known, at, file->path)) < 0)
             record(publication, &known->items[at++], NULL);
         const struct file_state *old = order == 0 ? &known->items[at++] : NULL;
-        const struct job *job = next_job < jobs->count && jobs->items[next_job].file.path == file->path
-                                    ? &jobs->items[next_job++]
-                                    : NULL;
+        const struct job *job =
+            next_job < jobs->count && jobs->items[next_job].file.path == file->path
+                ? &jobs->items[next_job++]
+                : NULL;
         struct file_state now = job ? job->file : file->problem || !old ? state_of(file) : *old;
         record(publication, old, &now);
         if (now.problem && !is_binary(&now))

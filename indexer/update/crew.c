@@ -103,8 +103,8 @@ struct job *crew_next_job(struct crew *crew, unsigned worker, int64_t done_bytes
     struct share *share = &crew->shares[worker];
     if (share->next == share->end)
         steal(crew, share);
-    struct job *job = share->next < share->end && !crew->error ? &crew->plan->jobs[share->next++]
-                                                               : NULL;
+    struct job *job =
+        share->next < share->end && !crew->error ? &crew->plan->jobs[share->next++] : NULL;
     if (job && job->file.stamp.size >= LARGE_FILE_BYTES) {
         while (crew->large_bytes && crew->large_bytes + job->file.stamp.size > LARGE_BYTES_MAX)
             g_cond_wait(&crew->changed, &crew->mutex);

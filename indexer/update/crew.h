@@ -32,7 +32,7 @@ struct crew {
     int64_t large_bytes; /* of the large files in hand */
     unsigned working;
     struct update_progress progress;
-    GHashTable *claims; /* the contents of this run */
+    GHashTable *claims;   /* the contents of this run */
     struct store *reader; /* for those of earlier runs; NULL if there are none */
     int64_t next_id;
     GError *error; /* the first failure, which stops everyone */

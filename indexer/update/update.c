@@ -12,7 +12,7 @@ enum { SIZE_LIMIT = 64 << 20, MEMORY = 256 << 20 };
 
 struct run {
     const struct update_request *request;
-    int64_t started; /* monotonic */
+    int64_t started;         /* monotonic */
     char *index_path, *root; /* absolute, with no links */
     struct store *store;
     struct tree tree;
