@@ -1,0 +1,84 @@
+#include "query/export.h"
+
+#include "query/files.h"
+#include "query/occurrence_json.h"
+#include "store/export.h"
+
+struct exporter {
+    struct export_writer *writer;
+    struct source *source;
+    GArray *hits;
+    GString *scope;
+};
+
+/* Takes over the reference to `value`. */
+static char *dump(json_t *value)
+{
+    char *text = json_dumps(value, JSON_COMPACT);
+    json_decref(value);
+    return text;
+}
+
+static bool export_hit(struct exporter *exporter, const struct hit *hit, GError **error)
+{
+    struct source *source = exporter->source;
+    struct line line = source_line_at(source, hit->offset);
+    source_qualified_scope(source, hit->offset, exporter->scope);
+    g_autofree char *conditions = dump(conditions_json(source, hit->offset));
+    g_autofree char *access = dump(access_json(hit->access));
+    struct exported_occurrence row = {
+        .name = hit->name,
+        .line = line.number,
+        .column = hit->offset - line.offset + 1,
+        .role = role_name(hit->role),
+        .kind = kind_name(hit->kind),
+        .scope = source_function_at(source, hit->offset).name,
+        .qualified_scope = exporter->scope->len ? exporter->scope->str : NULL,
+        .macro = source_macro_at(source, hit->offset).name,
+        .conditions = conditions,
+        .access = access,
+    };
+    return export_writer_add_occurrence(exporter->writer, &row, error);
+}
+
+static bool export_file(struct exporter *exporter, const struct indexed_file *file, GError **error)
+{
+    struct exported_file row = {
+        .path = file->path,
+        .language = language_name(source_language(exporter->source)),
+        .size = file->size,
+        .lines = source_line_count(exporter->source),
+    };
+    if (!export_writer_add_file(exporter->writer, &row, error))
+        return false;
+    source_hits(exporter->source, exporter->hits);
+    for (guint i = 0; i < exporter->hits->len; i++)
+        if (!export_hit(exporter, &g_array_index(exporter->hits, struct hit, i), error))
+            return false;
+    return source_check(exporter->source, error);
+}
+
+bool query_export(struct query *query, const char *path, struct export_totals *totals,
+                  GError **error)
+{
+    g_autoptr(GArray) files = query_files(query, "", error);
+    struct export_writer *writer = files ? export_writer_new(path, error) : NULL;
+    if (!writer)
+        return false;
+
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(GString) scope = g_string_new(NULL);
+    struct exporter exporter = {writer, source_new(), hits, scope};
+    *totals = (struct export_totals){.files = files->len};
+    bool ok = true;
+    for (guint i = 0; ok && i < files->len; i++) {
+        const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
+        ok =
+            source_load(exporter.source, query, file, error) && export_file(&exporter, file, error);
+        totals->occurrences += hits->len;
+    }
+    ok = ok && export_writer_finish(writer, error);
+    source_free(exporter.source);
+    export_writer_free(writer);
+    return ok;
+}

@@ -1,0 +1,192 @@
+#include "store/export.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define EXPORT_APPLICATION_ID 0x53585445 /* "SXTE" */
+
+enum { APPLICATION_ID_OFFSET = 68 }; /* in SQLite's file header */
+
+#define SET_APPLICATION_ID "PRAGMA application_id = " G_STRINGIFY(EXPORT_APPLICATION_ID) ";"
+
+/* No journal: an export that fails is thrown away. */
+static const char schema[] =
+    "PRAGMA journal_mode = OFF;" SET_APPLICATION_ID "PRAGMA user_version = 1;"
+    "BEGIN;"
+    "CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT NOT NULL, language TEXT NOT NULL,"
+    " size INTEGER NOT NULL, lines INTEGER NOT NULL);"
+    "CREATE TABLE occurrences (file INTEGER NOT NULL REFERENCES files, name TEXT NOT NULL,"
+    " line INTEGER NOT NULL, \"column\" INTEGER NOT NULL, role TEXT NOT NULL, kind TEXT,"
+    " scope TEXT, qualified_scope TEXT, macro TEXT, conditions TEXT NOT NULL,"
+    " access TEXT NOT NULL, precise INTEGER NOT NULL);";
+
+struct export_writer {
+    char *path;
+    char *partial_path; /* NULL where no such file is ours to remove */
+    sqlite3 *database;
+    sqlite3_stmt *insert_file, *insert_occurrence;
+    int64_t file_id;
+};
+
+/* Reads the header itself: SQLite might recover or add to a database that is not ours. */
+static bool is_export(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    uint32_t id = 0;
+    bool has_id = pread(descriptor, &id, sizeof id, APPLICATION_ID_OFFSET) == sizeof id;
+    close(descriptor);
+    return has_id && GUINT32_FROM_BE(id) == EXPORT_APPLICATION_ID;
+}
+
+static bool check_replaceable(const char *path, GError **error)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0 || (S_ISREG(status.st_mode) && is_export(path)))
+        return true;
+    return fail(error, ERROR_FOREIGN,
+                "%s exists and is not an earlier export; remove it or choose another name", path);
+}
+
+static bool fail_to_write(const struct export_writer *writer, const char *reason, GError **error)
+{
+    return fail(error, ERROR_FAILED, "cannot write %s: %s", writer->path, reason);
+}
+
+static bool create_partial_file(struct export_writer *writer, GError **error)
+{
+    /* "./" keeps SQLite from taking a name that starts with "file:" for a URI. */
+    g_autofree char *name = g_strconcat(g_path_is_absolute(writer->path) ? "" : "./", writer->path,
+                                        ".partial-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(name, O_RDWR | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return fail_to_write(writer, g_strerror(errno), error);
+    close(descriptor);
+    writer->partial_path = g_steal_pointer(&name);
+    return true;
+}
+
+static bool create_tables(struct export_writer *writer, GError **error)
+{
+    if (sqlite3_open_v2(writer->partial_path, &writer->database,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK ||
+        sqlite3_exec(writer->database, schema, NULL, NULL, NULL) != SQLITE_OK ||
+        sqlite3_prepare_v2(writer->database, "INSERT INTO files VALUES (?,?,?,?,?)", -1,
+                           &writer->insert_file, NULL) != SQLITE_OK ||
+        sqlite3_prepare_v2(writer->database,
+                           "INSERT INTO occurrences VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", -1,
+                           &writer->insert_occurrence, NULL) != SQLITE_OK)
+        return fail_to_write(writer, sqlite3_errmsg(writer->database), error);
+    return true;
+}
+
+struct export_writer *export_writer_new(const char *path, GError **error)
+{
+    if (!*path) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "an export needs a file name");
+        return NULL;
+    }
+    struct export_writer *writer = g_new0(struct export_writer, 1);
+    writer->path = g_strdup(path);
+    if (check_replaceable(path, error) && create_partial_file(writer, error) &&
+        create_tables(writer, error))
+        return writer;
+    export_writer_free(writer);
+    return NULL;
+}
+
+void export_writer_free(struct export_writer *writer)
+{
+    sqlite3_finalize(writer->insert_file);
+    sqlite3_finalize(writer->insert_occurrence);
+    sqlite3_close(writer->database);
+    if (writer->partial_path)
+        unlink(writer->partial_path);
+    g_free(writer->partial_path);
+    g_free(writer->path);
+    g_free(writer);
+}
+
+static void bind_slice(sqlite3_stmt *insert, int place, struct slice text)
+{
+    if (!text.data)
+        sqlite3_bind_null(insert, place);
+    else if (g_utf8_validate_len(text.data, text.length, NULL))
+        sqlite3_bind_text64(insert, place, text.data, text.length, SQLITE_STATIC, SQLITE_UTF8);
+    else
+        sqlite3_bind_blob64(insert, place, text.data, text.length, SQLITE_STATIC);
+}
+
+static void bind_string(sqlite3_stmt *insert, int place, const char *text)
+{
+    bind_slice(insert, place, text ? slice_of(text) : (struct slice){0});
+}
+
+static bool insert_row(struct export_writer *writer, sqlite3_stmt *insert, GError **error)
+{
+    bool ok = sqlite3_step(insert) == SQLITE_DONE ||
+              fail_to_write(writer, sqlite3_errmsg(writer->database), error);
+    sqlite3_reset(insert);
+    return ok;
+}
+
+bool export_writer_add_file(struct export_writer *writer, const struct exported_file *file,
+                            GError **error)
+{
+    sqlite3_stmt *insert = writer->insert_file;
+    sqlite3_bind_int64(insert, 1, ++writer->file_id);
+    bind_string(insert, 2, file->path);
+    bind_string(insert, 3, file->language);
+    sqlite3_bind_int64(insert, 4, file->size);
+    sqlite3_bind_int64(insert, 5, file->lines);
+    return insert_row(writer, insert, error);
+}
+
+bool export_writer_add_occurrence(struct export_writer *writer,
+                                  const struct exported_occurrence *occurrence, GError **error)
+{
+    sqlite3_stmt *insert = writer->insert_occurrence;
+    sqlite3_bind_int64(insert, 1, writer->file_id);
+    bind_slice(insert, 2, occurrence->name);
+    sqlite3_bind_int64(insert, 3, occurrence->line);
+    sqlite3_bind_int64(insert, 4, occurrence->column);
+    bind_string(insert, 5, occurrence->role);
+    bind_string(insert, 6, occurrence->kind);
+    bind_slice(insert, 7, occurrence->scope);
+    bind_string(insert, 8, occurrence->qualified_scope);
+    bind_slice(insert, 9, occurrence->macro);
+    bind_string(insert, 10, occurrence->conditions);
+    bind_string(insert, 11, occurrence->access);
+    sqlite3_bind_int(insert, 12, occurrence->precise);
+    return insert_row(writer, insert, error);
+}
+
+/* SQLite would apply the log that a user left with the earlier export to the new one. */
+static void remove_stale_logs(const char *path)
+{
+    static const char *const endings[] = {"-journal", "-wal", "-shm"};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        g_autofree char *log = g_strconcat(path, endings[i], NULL);
+        unlink(log);
+    }
+}
+
+bool export_writer_finish(struct export_writer *writer, GError **error)
+{
+    if (sqlite3_exec(writer->database, "COMMIT", NULL, NULL, NULL) != SQLITE_OK)
+        return fail_to_write(writer, sqlite3_errmsg(writer->database), error);
+    /* Again, since writing may have taken minutes. */
+    if (!check_replaceable(writer->path, error))
+        return false;
+    if (is_export(writer->path))
+        remove_stale_logs(writer->path);
+    if (rename(writer->partial_path, writer->path) != 0)
+        return fail_to_write(writer, g_strerror(errno), error);
+    g_clear_pointer(&writer->partial_path, g_free);
+    return true;
+}
