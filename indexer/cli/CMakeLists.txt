@@ -1,3 +1,17 @@
 # What every program needs.
 add_library(sextant_cli_common STATIC index_location.c message.c visible.c)
 target_link_libraries(sextant_cli_common PUBLIC sextant_base)
+
+# The command line of the two programs below.
+add_library(sextant_cli_arguments STATIC arguments.c command_index.c help.c output.c spelling.c)
+target_link_libraries(sextant_cli_arguments PUBLIC sextant_cli_common PkgConfig::JANSSON)
+
+# Every library here delays every lookup.
+add_executable(sextant
+  command_complete.c command_def.c command_export.c command_refs.c command_serve.c
+  command_status.c command_symbols.c
+  filters.c listing.c main.c name_lookup.c paths.c program.c reader.c terminal_row.c)
+target_link_libraries(sextant PRIVATE sextant_cli_arguments sextant_query)
+
+add_executable(sextant-index index_main.c path_list.c progress_bar.c)
+target_link_libraries(sextant-index PRIVATE sextant_cli_arguments sextant_update)

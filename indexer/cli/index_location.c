@@ -15,15 +15,23 @@ static const char *named_index(const char *db_option)
     return db_option ? db_option : variable && *variable ? variable : NULL;
 }
 
-static char *nearest_index(const char *start)
+static char *working_directory(GError **error)
+{
+    char *working = getcwd(NULL, 0);
+    if (!working)
+        g_set_error(error, SEXTANT_ERROR, ERROR_FAILED, "cannot find the working directory: %s",
+                    g_strerror(errno));
+    return working;
+}
+
+static char *nearest_indexed_folder(const char *start)
 {
     g_autofree char *folder = g_strdup(start);
     for (;;) {
-        char *index = index_in(folder);
+        g_autofree char *index = index_in(folder);
         /* An index that we may not read is still the one that is meant. */
         if (access(index, F_OK) == 0 || (errno == EACCES && access(folder, X_OK) == 0))
-            return index;
-        g_free(index);
+            return g_steal_pointer(&folder);
         if (strcmp(folder, "/") == 0)
             return NULL;
         char *parent = g_path_get_dirname(folder);
@@ -42,31 +50,30 @@ char *index_locate(const char *db_option, GError **error)
     if (named)
         return g_strdup(named);
 
-    g_autofree char *working = getcwd(NULL, 0);
-    if (!working) {
-        g_set_error(error, SEXTANT_ERROR, ERROR_FAILED, "cannot find the working directory: %s",
-                    g_strerror(errno));
+    g_autofree char *working = working_directory(error);
+    if (!working)
         return NULL;
-    }
-    char *index = nearest_index(working);
-    if (!index)
-        g_set_error(error, SEXTANT_ERROR, ERROR_NO_INDEX,
-                    "no index in %s or any folder above it; run 'sextant index' at the top of "
-                    "your source tree, or name an index with --db or $SEXTANT_DB",
-                    working);
-    return index;
+    g_autofree char *folder = nearest_indexed_folder(working);
+    if (folder)
+        return index_in(folder);
+    g_set_error(error, SEXTANT_ERROR, ERROR_NO_INDEX,
+                "no index in %s or any folder above it; run 'sextant index' at the top of "
+                "your source tree, or name an index with --db or $SEXTANT_DB",
+                working);
+    return NULL;
 }
 
-char *index_locate_for_update(const char *db_option, const char *tree, GError **error)
+char *index_locate_for_update(const char *db_option, const char *tree, char **default_root,
+                              GError **error)
 {
-    if (tree && !named_index(db_option))
-        return index_in(tree);
-
-    g_autoptr(GError) problem = NULL;
-    char *index = index_locate(db_option, &problem);
-    if (g_error_matches(problem, SEXTANT_ERROR, ERROR_NO_INDEX))
-        return index_in(".");
-    if (!index)
-        g_propagate_error(error, g_steal_pointer(&problem));
-    return index;
+    if (named_index(db_option)) {
+        *default_root = g_strdup(".");
+        return index_locate(db_option, error);
+    }
+    g_autofree char *working = tree ? NULL : working_directory(error);
+    if (!tree && !working)
+        return NULL;
+    g_autofree char *nearest = tree ? NULL : nearest_indexed_folder(working);
+    *default_root = g_strdup(tree ? tree : nearest ? nearest : working);
+    return index_in(*default_root);
 }

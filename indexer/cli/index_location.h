@@ -10,7 +10,9 @@
 char *index_locate(const char *db_option, GError **error);
 
 /* The same for a command that may create the index: `tree`, unless NULL, stands in for the
- * search, and a search that finds nothing gives the place in the working directory. */
-char *index_locate_for_update(const char *db_option, const char *tree, GError **error);
+ * search, and a search that finds nothing gives the place in the working directory.
+ * `*default_root`, which the caller frees, is the tree to index if the index remembers none. */
+char *index_locate_for_update(const char *db_option, const char *tree, char **default_root,
+                              GError **error);
 
 #endif

@@ -22,3 +22,8 @@ enum exit_status message_error(const GError *error)
     message_print("%s", error->message);
     return EXIT_TROUBLE;
 }
+
+const char *message_plural(gint64 count)
+{
+    return count == 1 ? "" : "s";
+}

@@ -12,4 +12,7 @@ void message_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Prints the error, which stays the caller's, and returns EXIT_TROUBLE. */
 enum exit_status message_error(const GError *error);
 
+/* The ending of a noun that follows `count`: "" or "s". */
+const char *message_plural(gint64 count);
+
 #endif

@@ -1,0 +1,196 @@
+/* getopt_long rather than GOption, which cannot read `-j4`. */
+#include "cli/arguments.h"
+
+#include "cli/command.h"
+#include "cli/spelling.h"
+
+#include <getopt.h>
+
+const struct option_spec option_specs[OPTION_COUNT] = {
+    [OPTION_AT] = {"at", 0, "FILE:LINE:COLUMN", "the name at that place, instead of NAME"},
+    [OPTION_PATH] = {"path", 0, "PATH", "only under this prefix from the root, or this glob"},
+    [OPTION_KIND] = {"kind", 0, "KIND", "only this kind: function, macro, member, local, ..."},
+    [OPTION_ACCESS] = {"access", 0, "ACCESS", "only this use: read, write, call or address"},
+    [OPTION_ALL] = {"all", 0, NULL, "every occurrence, not only the outline"},
+    [OPTION_JSON] = {"json", 0, NULL, "print one JSON object a line"},
+    [OPTION_JOBS] = {"jobs", 'j', "N", "use N threads (default: one for each core)"},
+    [OPTION_FILES_FROM] = {"files-from", 0, "FILE", "only the files listed in FILE; - is stdin"},
+    [OPTION_FORCE] = {"force", 0, NULL, "take over an index that was made for another tree"},
+    [OPTION_DB] = {"db", 0, "FILE", "the index (default: $SEXTANT_DB, else .sextant/index.db)"},
+    [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
+    [OPTION_VERSION] = {"version", 0, NULL, "show the version"},
+};
+
+/* Besides letters, getopt returns OPERAND, or FIRST_LONG_CODE plus an enum option_id. */
+enum { OPERAND = 1, FIRST_LONG_CODE = 256 };
+
+enum step { STEP_OPTION, STEP_OPERAND, STEP_END, STEP_FAILED };
+
+struct parser {
+    const struct command *command; /* NULL before the command is known: any option goes */
+    int argc;
+    char **argv;
+    struct option long_options[OPTION_COUNT + 1];
+    char letters[sizeof "-:" + 2 * (size_t)OPTION_COUNT];
+};
+
+bool command_takes(const struct command *command, enum option_id option)
+{
+    return (command->options | BIT(OPTION_HELP) | BIT(OPTION_VERSION)) & BIT(option);
+}
+
+static bool accepts(const struct parser *parser, enum option_id option)
+{
+    return !parser->command || command_takes(parser->command, option);
+}
+
+static void parser_start(struct parser *parser, const struct command *command, int argc,
+                         char **argv)
+{
+    /* "-" keeps the order whatever $POSIXLY_CORRECT says; ":" leaves the messages to us. */
+    *parser = (struct parser){.command = command, .argc = argc, .argv = argv, .letters = "-:"};
+    char *letter = parser->letters + strlen(parser->letters);
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        const struct option_spec *spec = &option_specs[id];
+        parser->long_options[id] =
+            (struct option){spec->name, spec->value ? required_argument : no_argument, NULL,
+                            FIRST_LONG_CODE + (int)id};
+        if (spec->letter)
+            *letter++ = spec->letter;
+        if (spec->letter && spec->value)
+            *letter++ = ':';
+    }
+    optind = 0;
+}
+
+static enum option_id option_of(int code)
+{
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        if (code == FIRST_LONG_CODE + (int)id || (code && code == option_specs[id].letter))
+            return id;
+    return OPTION_COUNT;
+}
+
+static void refuse_unknown(const struct parser *parser, const char *word, GError **error)
+{
+    const char *names[OPTION_COUNT];
+    size_t count = 0;
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        if (accepts(parser, id))
+            names[count++] = option_specs[id].name;
+
+    g_autofree char *typed = g_strndup(word, strcspn(word, "="));
+    const char *nearest = spelling_nearest(typed + strspn(typed, "-"), names, count);
+    if (nearest)
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID,
+                    "unknown option '%s'; did you mean '--%s'?", typed, nearest);
+    else
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "unknown option '%s'", typed);
+}
+
+/* The option's value, or the operand, is left in optarg. After STEP_END, argv from optind on is
+ * what followed `--`. */
+static enum step parser_next(struct parser *parser, enum option_id *option, GError **error)
+{
+    const char *word = parser->argv[MAX(optind, 1)];
+    int code = getopt_long(parser->argc, parser->argv, parser->letters, parser->long_options, NULL);
+    if (code == -1)
+        return STEP_END;
+    if (code == OPERAND)
+        return STEP_OPERAND;
+
+    *option = option_of(code == '?' || code == ':' ? optopt : code);
+    if (*option == OPTION_COUNT || (!accepts(parser, *option) && word[1] != '-')) {
+        refuse_unknown(parser, word, error);
+        return STEP_FAILED;
+    }
+    const struct option_spec *spec = &option_specs[*option];
+    if (!accepts(parser, *option))
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "'%s' has no option --%s",
+                    parser->command->name, spec->name);
+    else if (code == '?')
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "--%s takes no value", spec->name);
+    else if (code == ':' || (spec->value && !*optarg))
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "--%s needs a value: %s", spec->name,
+                    spec->value);
+    else
+        return STEP_OPTION;
+    return STEP_FAILED;
+}
+
+int arguments_find_command(int argc, char **argv, bool *wants_version, GError **error)
+{
+    struct parser parser;
+    parser_start(&parser, NULL, argc, argv);
+    enum option_id option;
+    enum step step;
+    while ((step = parser_next(&parser, &option, error)) == STEP_OPTION)
+        *wants_version |= option == OPTION_VERSION;
+    return step == STEP_FAILED ? -1 : step == STEP_OPERAND ? optind - 1 : optind;
+}
+
+static bool add_operand(struct arguments *arguments, const struct command *command,
+                        const char *operand, GError **error)
+{
+    if (!command->operand)
+        return fail(error, ERROR_INVALID, "'%s' takes no operand, but got '%s'", command->name,
+                    operand);
+    if (arguments->operand)
+        return fail(error, ERROR_INVALID, "'%s' takes one %s, but got '%s' and '%s'", command->name,
+                    command->operand, arguments->operand, operand);
+    arguments->operand = operand;
+    return true;
+}
+
+static bool check_operand(const struct arguments *arguments, const struct command *command,
+                          GError **error)
+{
+    if (arguments_have(arguments, OPTION_HELP) || arguments_have(arguments, OPTION_VERSION))
+        return true;
+    if (arguments_have(arguments, OPTION_AT))
+        return !arguments->operand ||
+               fail(error, ERROR_INVALID, "give either %s or --at, not both", command->operand);
+    if (command->operand && !command->operand_is_optional && !arguments->operand)
+        return fail(error, ERROR_INVALID, "'%s' needs a %s", command->name, command->operand);
+    return true;
+}
+
+bool arguments_parse(struct arguments *arguments, const struct command *command, int argc,
+                     char **argv, GError **error)
+{
+    struct parser parser;
+    parser_start(&parser, command, argc, argv);
+    enum option_id option;
+    for (enum step step; (step = parser_next(&parser, &option, error)) != STEP_END;) {
+        if (step == STEP_FAILED)
+            return false;
+        if (step == STEP_OPTION) {
+            if (!arguments->values[option])
+                arguments->values[option] = g_ptr_array_new();
+            g_ptr_array_add(arguments->values[option], optarg);
+        } else if (!add_operand(arguments, command, optarg, error)) {
+            return false;
+        }
+    }
+    for (int i = optind; i < argc; i++)
+        if (!add_operand(arguments, command, argv[i], error))
+            return false;
+    return check_operand(arguments, command, error);
+}
+
+void arguments_clear(struct arguments *arguments)
+{
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        g_clear_pointer(&arguments->values[id], g_ptr_array_unref);
+}
+
+bool arguments_have(const struct arguments *arguments, enum option_id option)
+{
+    return arguments->values[option] != NULL;
+}
+
+const char *arguments_value(const struct arguments *arguments, enum option_id option)
+{
+    const GPtrArray *values = arguments->values[option];
+    return values ? values->pdata[values->len - 1] : NULL;
+}

@@ -1,0 +1,58 @@
+/* The command line. Options go before or after the operand, and `--` ends them. */
+#ifndef SEXTANT_CLI_ARGUMENTS_H
+#define SEXTANT_CLI_ARGUMENTS_H
+
+#include "base/error.h"
+#include "base/facts.h"
+
+struct command;
+
+enum option_id {
+    OPTION_AT,
+    OPTION_PATH,
+    OPTION_KIND,
+    OPTION_ACCESS,
+    OPTION_ALL,
+    OPTION_JSON,
+    OPTION_JOBS,
+    OPTION_FILES_FROM,
+    OPTION_FORCE,
+    OPTION_DB,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT
+};
+
+struct option_spec {
+    const char *name;
+    char letter;       /* 0 if there is no short form */
+    const char *value; /* what --help calls the value; NULL for a switch */
+    const char *help;
+};
+
+extern const struct option_spec option_specs[OPTION_COUNT];
+
+/* The strings are borrowed from argv. */
+struct arguments {
+    const char *operand;             /* NULL if there is none */
+    GPtrArray *values[OPTION_COUNT]; /* one for each use of the option; NULL if it was not used */
+};
+
+/* Where in argv the command's name is, after any options: `argc` if nowhere. Sets
+ * `*wants_version` if --version comes before it. On failure, -1. */
+int arguments_find_command(int argc, char **argv, bool *wants_version, GError **error);
+
+/* Parses argv from its second element on. `arguments` starts zeroed, and must be cleared whether
+ * or not this fails. */
+bool arguments_parse(struct arguments *arguments, const struct command *command, int argc,
+                     char **argv, GError **error);
+void arguments_clear(struct arguments *arguments);
+
+bool arguments_have(const struct arguments *arguments, enum option_id option);
+
+/* The last value of `option`, or NULL. */
+const char *arguments_value(const struct arguments *arguments, enum option_id option);
+
+bool command_takes(const struct command *command, enum option_id option);
+
+#endif

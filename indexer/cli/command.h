@@ -1,0 +1,26 @@
+/* What the dispatcher, the option parser and --help know about a command. */
+#ifndef SEXTANT_CLI_COMMAND_H
+#define SEXTANT_CLI_COMMAND_H
+
+#include "cli/arguments.h"
+#include "cli/reader.h"
+
+struct command {
+    const char *name;
+    const char *operand; /* as the usage line shows it; NULL if there is none */
+    bool operand_is_optional;
+    const char *summary;
+    const char *examples; /* whole lines */
+    unsigned options;     /* BIT(enum option_id); --help and --version go without saying */
+
+    /* One of the two is set: the program that takes the command over, arguments and all, or a
+     * function that answers from the open index, and sets `error` if it gives EXIT_TROUBLE. */
+    const char *program;
+    enum exit_status (*answer)(struct reader *reader, const struct arguments *arguments,
+                               GError **error);
+};
+
+extern const struct command index_command, def_command, refs_command, symbols_command,
+    complete_command, status_command, export_command, serve_command;
+
+#endif

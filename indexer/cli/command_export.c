@@ -1,0 +1,27 @@
+#include "cli/command.h"
+#include "query/export.h"
+
+#include <inttypes.h>
+
+static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
+                               GError **error)
+{
+    struct export_totals totals;
+    if (!query_export(reader->query, arguments->operand, &totals, error))
+        return EXIT_TROUBLE;
+    query_pause(reader->query);
+    message_print("exported %" PRId64 " file%s and %" PRId64 " occurrence%s to %s", totals.files,
+                  message_plural(totals.files), totals.occurrences,
+                  message_plural(totals.occurrences), arguments->operand);
+    return EXIT_DONE;
+}
+
+const struct command export_command = {
+    .name = "export",
+    .operand = "FILE",
+    .summary = "write the files and occurrences as plain SQLite tables",
+    .examples = "  sextant export names.db\n"
+                "  sqlite3 names.db \"SELECT kind, count(*) FROM occurrences GROUP BY kind\"\n",
+    .options = BIT(OPTION_DB),
+    .answer = answer,
+};

@@ -1,0 +1,15 @@
+/* Linked into both programs: `sextant` lists the command, and index_main.c carries it out. */
+#include "cli/command.h"
+
+const struct command index_command = {
+    .name = "index",
+    .operand = "DIR",
+    .operand_is_optional = true,
+    .summary = "index a source tree, or bring its index up to date",
+    .examples = "  sextant index ~/src/linux\n"
+                "  sextant index                  update the nearest index, or start one here\n"
+                "  sextant index /usr/include --db ~/include.db -j2\n"
+                "  git ls-files '*.c' '*.h' | sextant index --files-from -\n",
+    .options = BIT(OPTION_JOBS) | BIT(OPTION_FILES_FROM) | BIT(OPTION_FORCE) | BIT(OPTION_DB),
+    .program = "sextant-index",
+};

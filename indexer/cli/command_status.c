@@ -1,0 +1,130 @@
+#include "cli/command.h"
+#include "query/occurrence_json.h"
+#include "query/status.h"
+
+#include <inttypes.h>
+
+static json_t *problems_json(const GArray *problems)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < problems->len; i++) {
+        const struct file_problem *problem = &g_array_index(problems, struct file_problem, i);
+        json_t *object = json_object();
+        path_json_set(object, problem->path);
+        json_object_set_new(object, "reason", text_json(slice_of(problem->reason)));
+        json_object_set_new(object, "skipped", json_boolean(problem->skipped));
+        json_array_append_new(array, object);
+    }
+    return array;
+}
+
+static void set_count(json_t *object, const char *key, int64_t count)
+{
+    json_object_set_new(object, key, json_integer(count));
+}
+
+static json_t *run_json(const struct run_report *run)
+{
+    json_t *object = json_object();
+    set_count(object, "finished", run->finished);
+    set_count(object, "duration_ms", run->duration_ms);
+    set_count(object, "added", run->added);
+    set_count(object, "changed", run->changed);
+    set_count(object, "removed", run->removed);
+    set_count(object, "unchanged", run->unchanged);
+    set_count(object, "analysed", run->analysed);
+    return object;
+}
+
+static json_t *status_json(const struct reader *reader, const struct index_status *status,
+                           const GArray *problems)
+{
+    json_t *object = json_pack("{soso}", "index", text_json(slice_of(reader->index_path)), "root",
+                               text_json(slice_of(query_root(reader->query))));
+    set_count(object, "format", status->format);
+    set_count(object, "generation", status->generation);
+    set_count(object, "files", status->files);
+    set_count(object, "lines", status->lines);
+    set_count(object, "source_bytes", status->source_bytes);
+    set_count(object, "definitions", status->definitions);
+    set_count(object, "occurrences", status->occurrences);
+    set_count(object, "skipped", status->skipped);
+    set_count(object, "contents", status->contents);
+    set_count(object, "segments", status->segments);
+    set_count(object, "index_bytes", status->index_bytes);
+    json_object_set_new(object, "last_run", run_json(&status->last_run));
+    json_object_set_new(object, "problems", problems_json(problems));
+    return object;
+}
+
+G_GNUC_PRINTF(3, 4)
+static void append_field(struct output *output, const char *label, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *value = g_strdup_vprintf(format, values);
+    va_end(values);
+    g_string_append_printf(output->text, "%-13s", label);
+    output_append(output, STYLE_PLAIN, slice_of(value));
+    g_string_append_c(output->text, '\n');
+}
+
+static void append_run(struct output *output, const struct run_report *run)
+{
+    g_autoptr(GDateTime) finished = g_date_time_new_from_unix_local(run->finished);
+    g_autofree char *time = finished ? g_date_time_format(finished, "%F %T %z") : NULL;
+    append_field(output, "last run:", "%s, in %.1f s", time ? time : "at an unknown time",
+                 (double)run->duration_ms / 1000);
+    append_field(output, "changes:",
+                 "%" PRId64 " added, %" PRId64 " changed, %" PRId64 " removed, %" PRId64
+                 " unchanged",
+                 run->added, run->changed, run->removed, run->unchanged);
+}
+
+static void append_status(struct reader *reader, const struct index_status *status,
+                          const GArray *problems)
+{
+    struct output *output = &reader->output;
+    g_autofree char *index_size = g_format_size((guint64)status->index_bytes);
+    g_autofree char *source_size = g_format_size((guint64)status->source_bytes);
+    append_field(output, "root:", "%s", query_root(reader->query));
+    append_field(output, "index:", "%s (%s, format %d)", reader->index_path, index_size,
+                 status->format);
+    append_field(output, "generation:", "%" PRId64, status->generation);
+    append_run(output, &status->last_run);
+    append_field(output, "files:", "%" PRId64 " (%s)", status->files, source_size);
+    append_field(output, "lines:", "%" PRId64, status->lines);
+    append_field(output, "definitions:", "%" PRId64, status->definitions);
+    append_field(output, "occurrences:", "%" PRId64, status->occurrences);
+    append_field(output, "skipped:", "%" PRId64, status->skipped);
+    for (guint i = 0; i < problems->len; i++) {
+        const struct file_problem *problem = &g_array_index(problems, struct file_problem, i);
+        append_field(output, problem->skipped ? "  left out:" : "  in part:", "%s: %s",
+                     problem->path, problem->reason);
+    }
+}
+
+static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
+                               GError **error)
+{
+    struct index_status status;
+    if (!query_status(reader->query, &status, error))
+        return EXIT_TROUBLE;
+    g_autoptr(GArray) problems = query_problems(reader->query, error);
+    if (!problems)
+        return EXIT_TROUBLE;
+    if (arguments_have(arguments, OPTION_JSON))
+        output_append_json(&reader->output, status_json(reader, &status, problems));
+    else
+        append_status(reader, &status, problems);
+    return EXIT_DONE;
+}
+
+const struct command status_command = {
+    .name = "status",
+    .summary = "show what the index holds, its last run, and what was left out",
+    .examples = "  sextant status\n"
+                "  sextant status --db /srv/linux.db --json\n",
+    .options = BIT(OPTION_JSON) | BIT(OPTION_DB),
+    .answer = answer,
+};

@@ -1,0 +1,58 @@
+/* The program `sextant`: picks the command. */
+#include "cli/help.h"
+#include "cli/program.h"
+#include "cli/spelling.h"
+
+static const struct command *const commands[] = {
+    &index_command,    &def_command,   &refs_command,   &symbols_command,
+    &complete_command, &serve_command, &status_command, &export_command,
+};
+
+static const struct command *command_named(const char *name, GError **error)
+{
+    const char *names[G_N_ELEMENTS(commands)];
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (strcmp(commands[i]->name, name) == 0)
+            return commands[i];
+        names[i] = commands[i]->name;
+    }
+    const char *nearest = spelling_nearest(name, names, G_N_ELEMENTS(names));
+    if (nearest)
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "unknown command '%s'; did you mean '%s'?",
+                    name, nearest);
+    else
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "unknown command '%s'", name);
+    return NULL;
+}
+
+static enum exit_status dispatch(const char *name, int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    const struct command *command = command_named(name, &error);
+    if (!command)
+        return help_usage_error(NULL, error);
+    if (command->program)
+        return program_exec(command->program, argv);
+    return help_or_run(command, argc, argv, reader_run);
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    bool wants_version = false;
+    int place = arguments_find_command(argc, argv, &wants_version, &error);
+    if (place < 0)
+        return help_usage_error(NULL, error);
+    if (wants_version)
+        return help_version();
+    if (place == argc || (place == argc - 1 && strcmp(argv[place], "help") == 0))
+        return help_overview(commands, G_N_ELEMENTS(commands));
+
+    const char *name = argv[place];
+    if (strcmp(name, "help") == 0)
+        return dispatch(argv[place + 1], 2, (char *[]){argv[0], "--help", NULL});
+
+    /* The command gets the options from both sides of its name. */
+    memmove(argv + place, argv + place + 1, (size_t)(argc - place) * sizeof *argv);
+    return dispatch(name, argc - 1, argv);
+}

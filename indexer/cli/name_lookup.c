@@ -1,0 +1,105 @@
+#include "cli/name_lookup.h"
+
+#include "cli/filters.h"
+#include "cli/listing.h"
+#include "cli/paths.h"
+#include "query/lookup.h"
+#include "query/names.h"
+
+enum { SUGGESTIONS = 5, SUGGESTION_BUDGET_MS = 200 };
+
+/* Cuts ":NUMBER" off the end of `text`. A file's name may hold colons too. */
+static bool cut_number(char *text, uint32_t *number)
+{
+    char *colon = strrchr(text, ':');
+    guint64 value;
+    if (!colon || !g_ascii_string_to_unsigned(colon + 1, 10, 1, UINT32_MAX, &value, NULL))
+        return false;
+    *colon = '\0';
+    *number = (uint32_t)value;
+    return true;
+}
+
+/* Fills `request->at`, whose path lasts as long as `*file`, a list that the caller frees. */
+static bool parse_place(struct query *query, const char *place, struct lookup_request *request,
+                        GArray **file, GError **error)
+{
+    g_autofree char *typed = g_strdup(place);
+    if (!cut_number(typed, &request->at.column) || !cut_number(typed, &request->at.line))
+        return fail(error, ERROR_INVALID,
+                    "--at needs FILE:LINE:COLUMN, with numbers from 1, but got '%s'", place);
+    *file = paths_find_file(query, typed, error);
+    if (*file)
+        request->at.path = g_array_index(*file, struct indexed_file, 0).path;
+    return *file != NULL;
+}
+
+static struct lookup *lookup_from_arguments(struct query *query, const struct arguments *arguments,
+                                            unsigned roles, GError **error)
+{
+    struct lookup_request request = {.name = arguments->operand, .roles = roles};
+    const char *place = arguments_value(arguments, OPTION_AT);
+    g_autoptr(GArray) file = NULL;
+    g_auto(GStrv) paths = NULL;
+    if (!filters_kinds(arguments, &request.kinds, error) ||
+        !filters_access(arguments, &request.access, error) ||
+        !filters_paths(arguments, query, &paths, error) ||
+        (place && !parse_place(query, place, &request, &file, error)))
+        return NULL;
+    request.paths = (const char *const *)paths;
+    return lookup_new(query, &request, error);
+}
+
+static bool suggest_names(struct query *query, const char *name, unsigned roles, GError **error)
+{
+    unsigned flags = roles == BIT(ROLE_DEF) ? WORD_DEF : WORD_NAME;
+    g_autoptr(GPtrArray) names =
+        query_suggest(query, name, flags, SUGGESTIONS, SUGGESTION_BUDGET_MS, error);
+    if (!names)
+        return false;
+    query_pause(query);
+    if (names->len == 0) {
+        message_print("no name '%s' in the index", name);
+        return true;
+    }
+    g_ptr_array_add(names, NULL);
+    g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
+    message_print("no name '%s' in the index; did you mean %s?", name, list);
+    return true;
+}
+
+/* Tells a name that is misspelt from one that is there, but not in the way that was asked for. */
+static bool explain_no_match(struct query *query, const char *name, unsigned roles, GError **error)
+{
+    struct lookup *anywhere = lookup_new(query, &(struct lookup_request){.name = name}, error);
+    if (!anywhere)
+        return false;
+    bool is_known = lookup_files(anywhere)->len > 0;
+    lookup_free(anywhere);
+    if (!is_known)
+        return suggest_names(query, name, roles, error);
+    query_pause(query);
+    message_print("no %s matches; 'sextant refs %s' shows wherever the name occurs",
+                  roles == BIT(ROLE_DEF) ? "definition" : "occurrence", name);
+    return true;
+}
+
+static void choose_matches(struct source *source, GArray *hits, void *lookup)
+{
+    lookup_hits(lookup, source, hits);
+}
+
+enum exit_status name_lookup_answer(struct reader *reader, const struct arguments *arguments,
+                                    unsigned roles, GError **error)
+{
+    struct lookup *lookup = lookup_from_arguments(reader->query, arguments, roles, error);
+    if (!lookup)
+        return EXIT_TROUBLE;
+    enum exit_status status = listing_print(reader, arguments_have(arguments, OPTION_JSON),
+                                            lookup_files(lookup), choose_matches, lookup, error);
+    if (status == EXIT_NOTHING_FOUND && reader->output.is_terminal &&
+        !explain_no_match(reader->query, lookup_name(lookup), roles, error))
+        status = EXIT_TROUBLE;
+    lookup_free(lookup);
+    return status;
+}

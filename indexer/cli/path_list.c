@@ -1,0 +1,42 @@
+#include "cli/path_list.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#define BOM "\xEF\xBB\xBF"
+
+static bool read_paths(FILE *stream, const char *name, GPtrArray *paths, GError **error)
+{
+    g_autofree char *line = NULL;
+    size_t capacity = 0;
+    for (ssize_t length; (length = getline(&line, &capacity, stream)) >= 0;) {
+        if (strlen(line) != (size_t)length)
+            return fail(error, ERROR_INVALID, "%s holds a NUL byte; list one file on each line",
+                        name);
+        while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r'))
+            line[--length] = '\0';
+        const char *path = line + (g_str_has_prefix(line, BOM) ? strlen(BOM) : 0);
+        if (path[strspn(path, " \t")])
+            g_ptr_array_add(paths, g_strdup(path));
+    }
+    if (ferror(stream))
+        return fail(error, ERROR_FAILED, "cannot read %s: %s", name, g_strerror(errno));
+    return paths->len > 0 || fail(error, ERROR_INVALID, "%s lists no files", name);
+}
+
+char **path_list_read(const char *path, GError **error)
+{
+    bool is_stdin = strcmp(path, "-") == 0;
+    FILE *stream = is_stdin ? stdin : fopen(path, "r");
+    if (!stream) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_FAILED, "cannot read %s: %s", path,
+                    g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    bool ok = read_paths(stream, is_stdin ? "standard input" : path, paths, error);
+    if (!is_stdin)
+        fclose(stream);
+    return ok ? (char **)g_ptr_array_free(g_steal_pointer(&paths), FALSE) : NULL;
+}

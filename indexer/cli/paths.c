@@ -1,0 +1,99 @@
+#include "cli/paths.h"
+
+#include "query/status.h"
+
+#include <stdlib.h>
+
+static char *real_folder(const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    return real ? g_build_filename(real, "/", NULL) : NULL;
+}
+
+struct viewpoint viewpoint_of(const struct query *query)
+{
+    struct viewpoint viewpoint = {real_folder(query_root(query)), real_folder(".")};
+    if (!viewpoint.root || !viewpoint.working)
+        viewpoint_clear(&viewpoint);
+    return viewpoint;
+}
+
+void viewpoint_clear(struct viewpoint *viewpoint)
+{
+    g_clear_pointer(&viewpoint->root, g_free);
+    g_clear_pointer(&viewpoint->working, g_free);
+}
+
+void viewpoint_path(const struct viewpoint *viewpoint, const char *path, GString *out)
+{
+    g_string_assign(out, path);
+    if (!viewpoint->root)
+        return;
+
+    g_string_prepend(out, viewpoint->root);
+    const char *working = viewpoint->working;
+    size_t shared = 0;
+    for (size_t i = 0; working[i] && working[i] == out->str[i]; i++)
+        if (working[i] == '/')
+            shared = i + 1;
+    g_string_erase(out, 0, (gssize)shared);
+    for (const char *rest = working + shared; *rest; rest++)
+        if (*rest == '/')
+            g_string_prepend(out, "../");
+}
+
+/* Takes over `absolute`, which may be NULL. */
+static void add_if_inside(GPtrArray *paths, const char *root, char *absolute)
+{
+    if (absolute && g_str_has_prefix(absolute, root))
+        g_ptr_array_add(paths, g_strdup(absolute + strlen(root)));
+    g_free(absolute);
+}
+
+/* The paths from the root that `typed` may mean, likeliest first. */
+static GPtrArray *meanings(const struct query *query, const char *typed)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    struct viewpoint viewpoint = viewpoint_of(query);
+    if (viewpoint.root) {
+        add_if_inside(paths, viewpoint.root, g_canonicalize_filename(typed, viewpoint.working));
+        add_if_inside(paths, viewpoint.root, realpath(typed, NULL));
+    }
+    viewpoint_clear(&viewpoint);
+
+    g_autofree char *root = g_build_filename(query_root(query), "/", NULL);
+    add_if_inside(paths, root, g_canonicalize_filename(typed, root));
+    return paths;
+}
+
+static void explain_absence(struct query *query, const char *typed, GPtrArray *paths,
+                            GError **error)
+{
+    g_autoptr(GArray) problems = query_problems(query, error);
+    if (!problems)
+        return;
+    const char *reason = g_file_test(typed, G_FILE_TEST_IS_DIR) ? "it is a folder"
+                         : g_file_test(typed, G_FILE_TEST_EXISTS)
+                             ? "if it is new, run 'sextant index'"
+                             : "there is no such file";
+    for (guint i = 0; i < problems->len; i++) {
+        const struct file_problem *problem = &g_array_index(problems, struct file_problem, i);
+        if (g_ptr_array_find_with_equal_func(paths, problem->path, g_str_equal, NULL))
+            reason = problem->reason;
+    }
+    g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND, "'%s' is not in the index of %s: %s", typed,
+                query_root(query), reason);
+}
+
+GArray *paths_find_file(struct query *query, const char *typed, GError **error)
+{
+    g_autoptr(GPtrArray) paths = meanings(query, typed);
+    for (guint i = 0; i < paths->len; i++) {
+        GArray *found = query_file(query, paths->pdata[i], error);
+        if (!found || found->len > 0)
+            return found;
+        g_array_unref(found);
+    }
+    explain_absence(query, typed, paths, error);
+    return NULL;
+}

@@ -1,0 +1,30 @@
+#include "cli/reader.h"
+
+#include "cli/command.h"
+#include "cli/index_location.h"
+
+enum exit_status reader_run(const struct command *command, const struct arguments *arguments)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *index_path = index_locate(arguments_value(arguments, OPTION_DB), &error);
+    if (!index_path)
+        return message_error(error);
+
+    struct reader reader = {.index_path = index_path, .query = query_new(index_path)};
+    output_open(&reader.output);
+    enum exit_status status = EXIT_TROUBLE;
+    if (query_begin(reader.query, &error))
+        status = command->answer(&reader, arguments, &error);
+    query_end(reader.query);
+    query_free(reader.query);
+
+    if (error)
+        message_error(error);
+    return output_close(&reader.output, status);
+}
+
+bool reader_flush(struct reader *reader)
+{
+    query_pause(reader->query);
+    return output_flush(&reader->output);
+}

@@ -1,0 +1,13 @@
+/* A line of source as a person reads it: its number, the text with the hits marked, and notes on
+ * what the line defines and what encloses it. */
+#ifndef SEXTANT_CLI_TERMINAL_ROW_H
+#define SEXTANT_CLI_TERMINAL_ROW_H
+
+#include "cli/output.h"
+#include "query/source.h"
+
+/* `hits` are at least one, all on `line`, in order. */
+void terminal_row_append(struct output *output, struct source *source, struct line line,
+                         const struct hit *hits, size_t count);
+
+#endif
