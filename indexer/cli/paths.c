@@ -4,10 +4,15 @@
 
 #include <stdlib.h>
 
+static char *with_slash(const char *folder)
+{
+    return g_strconcat(folder, g_str_has_suffix(folder, "/") ? "" : "/", NULL);
+}
+
 static char *real_folder(const char *path)
 {
     g_autofree char *real = realpath(path, NULL);
-    return real ? g_build_filename(real, "/", NULL) : NULL;
+    return real ? with_slash(real) : NULL;
 }
 
 struct viewpoint viewpoint_of(const struct query *query)
@@ -61,7 +66,7 @@ static GPtrArray *meanings(const struct query *query, const char *typed)
     }
     viewpoint_clear(&viewpoint);
 
-    g_autofree char *root = g_build_filename(query_root(query), "/", NULL);
+    g_autofree char *root = with_slash(query_root(query));
     add_if_inside(paths, root, g_canonicalize_filename(typed, root));
     return paths;
 }
