@@ -12,7 +12,8 @@ struct occurrence {
     uint32_t qualifier; /* "a::B" as written before it, or NONE */
     uint32_t binding;   /* the offset of its definition if that is local, or NONE */
     uint8_t role, kind, access;
-    bool initialised;
+    bool initialised : 1;
+    bool is_keyword : 1; /* in this place only, as `override` is */
 };
 
 /* A named definition that holds other code. */

@@ -1,6 +1,8 @@
 #include "syntax/analyser.h"
 
-#include "scan/scan.h"
+#include "syntax/parse.h"
+#include "syntax/passes.h"
+#include "syntax/uses.h"
 
 /* Raise one with any change to what is recorded for its languages: indexes then analyse those
  * files again. */
@@ -9,6 +11,8 @@ enum { TEXT_VERSION = 1, C_FAMILY_VERSION = 1 };
 struct analyser {
     struct analysis analysis;
     struct scan scan;
+    struct passes passes;
+    struct parser parser;
 };
 
 int64_t analyser_identity(enum language language)
@@ -18,13 +22,17 @@ int64_t analyser_identity(enum language language)
 
 struct analyser *analyser_new(void)
 {
-    return g_new0(struct analyser, 1);
+    struct analyser *analyser = g_new0(struct analyser, 1);
+    analyser->parser.readings = readings_new();
+    return analyser;
 }
 
 void analyser_trim(struct analyser *analyser)
 {
     analysis_release(&analyser->analysis);
     scan_release(&analyser->scan);
+    passes_release(&analyser->passes);
+    parser_release(&analyser->parser);
 }
 
 void analyser_free(struct analyser *analyser)
@@ -32,7 +40,23 @@ void analyser_free(struct analyser *analyser)
     if (!analyser)
         return;
     analyser_trim(analyser);
+    readings_free(analyser->parser.readings);
     g_free(analyser);
+}
+
+static void parse(struct analyser *analyser)
+{
+    struct analysis *analysis = &analyser->analysis;
+    brackets_pair(&analyser->scan.macros, analysis->text.data);
+    uses_mark(analysis, &analyser->scan.macros);
+
+    passes_start(&analyser->passes, &analyser->scan);
+    for (token_vector *run; (run = passes_next(&analyser->passes));) {
+        brackets_pair(run, analysis->text.data);
+        uses_mark(analysis, run);
+        parser_start(&analyser->parser, analysis, analyser->passes.number == 1);
+        parse_statements(&analyser->parser, run->items + 1, vector_last(run), CONTEXT_FILE);
+    }
 }
 
 /* Drops the occurrences that were keywords, and sums up the rest in their words' flags. */
@@ -43,6 +67,10 @@ static void summarise(struct analysis *analysis)
     VECTOR_FOREACH (const struct occurrence, occurrence, &analysis->occurrences) {
         if (occurrence->word == NONE)
             continue;
+        if (occurrence->is_keyword) {
+            analysis->words.words.items[occurrence->word].flags |= WORD_IN_TEXT;
+            continue;
+        }
         unsigned flags = WORD_NAME;
         if (occurrence->role == ROLE_DEF) {
             flags |= occurrence->binding == NONE ? WORD_DEF | WORD_GLOBAL_DEF : WORD_DEF;
@@ -60,6 +88,8 @@ const struct analysis *analyser_run(struct analyser *analyser, struct slice text
                                     enum language language)
 {
     scan_text(&analyser->scan, &analyser->analysis, text, language);
+    if (language != LANGUAGE_TEXT)
+        parse(analyser);
     summarise(&analyser->analysis);
     return &analyser->analysis;
 }

@@ -1,0 +1,13 @@
+/* Tells template arguments from comparisons, without knowing which names are templates. */
+#ifndef SEXTANT_SYNTAX_ANGLES_H
+#define SEXTANT_SYNTAX_ANGLES_H
+
+#include "syntax/brackets.h"
+
+/* Past the > that matches `less`, where a type is expected; NULL if there is none. */
+const struct token *angles_in_type(const struct token *less);
+
+/* The same where it may be a comparison; then blanks, and what follows, count as evidence. */
+const struct token *angles_in_expression(const struct token *less);
+
+#endif

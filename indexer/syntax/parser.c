@@ -1,0 +1,215 @@
+#include "syntax/parser.h"
+
+/* Of blocks, types and lambdas. Each level takes under 2 KB of the stack. */
+#define NESTING_MAX 256
+
+static void clear_by_word(u32_vector *vector, size_t words)
+{
+    vector_resize(vector, words);
+    memset(vector->items, 0, words * sizeof *vector->items);
+}
+
+void parser_start(struct parser *parser, struct analysis *analysis, bool is_first_pass)
+{
+    parser->analysis = analysis;
+    parser->is_cxx = analysis->language == LANGUAGE_CXX;
+    parser->context = CONTEXT_FILE;
+    parser->region = parser->class_word = NONE;
+    parser->function_start = 1;
+    parser->bindings.count = parser->scope = parser->jumps.count = 0;
+    clear_by_word(&parser->visible, analysis->words.words.count);
+    clear_by_word(&parser->label_of, analysis->words.words.count);
+
+    g_clear_pointer(&parser->earlier_regions, g_hash_table_unref);
+    if (is_first_pass)
+        return;
+    parser->earlier_regions = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < analysis->regions.count; i++)
+        if (analysis->regions.items[i].kind != KIND_MACRO)
+            g_hash_table_insert(parser->earlier_regions,
+                                GUINT_TO_POINTER(analysis->regions.items[i].name_offset),
+                                GUINT_TO_POINTER(i + 1));
+}
+
+void parser_release(struct parser *parser)
+{
+    vector_release(&parser->bindings);
+    vector_release(&parser->visible);
+    vector_release(&parser->label_of);
+    vector_release(&parser->jumps);
+    g_clear_pointer(&parser->earlier_regions, g_hash_table_unref);
+}
+
+bool parser_enter(struct parser *parser)
+{
+    if (parser->depth < NESTING_MAX) {
+        parser->depth++;
+        return true;
+    }
+    parser->analysis->limit =
+        "code nested more than " G_STRINGIFY(NESTING_MAX) " deep is indexed by name only";
+    return false;
+}
+
+void parser_leave(struct parser *parser)
+{
+    parser->depth--;
+}
+
+size_t scope_open(struct parser *parser)
+{
+    size_t outer = parser->scope;
+    parser->scope = parser->bindings.count;
+    return outer;
+}
+
+void scope_close(struct parser *parser, size_t outer)
+{
+    for (; parser->bindings.count > parser->scope; parser->bindings.count--) {
+        const struct binding *binding = vector_last(&parser->bindings);
+        parser->visible.items[binding->word] = binding->hidden;
+    }
+    parser->scope = outer;
+}
+
+void declare(struct parser *parser, const struct token *name, enum role role, enum kind kind)
+{
+    struct occurrence *fact = parser_fact(parser, name);
+    if (!fact)
+        return;
+    fact->role = role;
+    fact->kind = kind;
+    fact->access = 0;
+    fact->binding = NONE;
+}
+
+void declare_local(struct parser *parser, const struct token *name, enum role role, enum kind kind)
+{
+    declare(parser, name, role, kind);
+    uint32_t word = parser_word(parser, name);
+    uint32_t *entry = &parser->visible.items[word];
+    /* Twice in one scope, it is one variable that the arms of an #if declare differently. */
+    if (*entry <= parser->scope) {
+        *vector_push(&parser->bindings) = (struct binding){word, name->offset, *entry, kind};
+        *entry = (uint32_t)parser->bindings.count;
+    }
+    struct occurrence *fact = parser_fact(parser, name);
+    if (fact)
+        fact->binding = parser->bindings.items[*entry - 1].offset;
+}
+
+void refer(struct parser *parser, const struct token *name)
+{
+    struct occurrence *fact = parser_fact(parser, name);
+    enum token_kind before = name[-1].kind;
+    if (!fact || fact->role != ROLE_REF)
+        return;
+    if (token_is_tag(before)) {
+        /* In C++, `struct` may name a class. */
+        if (!parser->is_cxx && name[1].kind != TOKEN_OPEN_PAREN)
+            fact->kind = before == TOKEN_STRUCT ? KIND_STRUCT
+                                                : before == TOKEN_UNION ? KIND_UNION : KIND_ENUM;
+        return;
+    }
+    const struct binding *binding = parser_binding(parser, name);
+    if (!binding || token_selects_member(before) || before == TOKEN_SCOPE ||
+        before == TOKEN_TEMPLATE)
+        return;
+    bool is_type = binding->kind == KIND_TYPEDEF;
+    if (!is_type && name[1].kind == TOKEN_SCOPE)
+        return;
+    fact->kind = binding->kind;
+    fact->binding = binding->offset;
+    if (is_type)
+        fact->access = 0;
+    else if (!fact->access)
+        fact->access = ACCESS_READ;
+}
+
+void unmark_uses(struct parser *parser, const struct token *first, const struct token *end)
+{
+    for (const struct token *at = first; at < end; at = token_after(at)) {
+        struct occurrence *fact = at->kind == TOKEN_NAME ? parser_fact(parser, at) : NULL;
+        if (!fact || fact->binding != NONE)
+            continue;
+        fact->access = 0;
+        if (fact->role == ROLE_REF && fact->kind == KIND_MEMBER)
+            fact->kind = KIND_UNKNOWN;
+    }
+}
+
+void mark_keyword(struct parser *parser, const struct token *name)
+{
+    struct occurrence *fact = parser_fact(parser, name);
+    if (fact)
+        fact->is_keyword = true;
+}
+
+struct label_scope labels_open(struct parser *parser, const struct token *body)
+{
+    struct label_scope scope = {parser->function_start, parser->jumps.count};
+    parser->function_start = body->offset;
+    return scope;
+}
+
+void labels_define(struct parser *parser, const struct token *name)
+{
+    declare(parser, name, ROLE_DEF, KIND_LABEL);
+    uint32_t *label = &parser->label_of.items[parser_word(parser, name)];
+    if (*label < parser->function_start)
+        *label = name->offset;
+    struct occurrence *fact = parser_fact(parser, name);
+    if (fact)
+        fact->binding = *label;
+}
+
+void labels_jump(struct parser *parser, const struct token *name)
+{
+    declare(parser, name, ROLE_REF, KIND_LABEL);
+    *vector_push(&parser->jumps) = name;
+}
+
+void labels_close(struct parser *parser, struct label_scope scope)
+{
+    for (; parser->jumps.count > scope.first_jump; parser->jumps.count--) {
+        const struct token *name = *vector_last(&parser->jumps);
+        struct occurrence *fact = parser_fact(parser, name);
+        if (fact && parser->label_of.items[fact->word] >= parser->function_start)
+            fact->binding = parser->label_of.items[fact->word];
+    }
+    parser->function_start = scope.outer_start;
+}
+
+uint32_t region_enter(struct parser *parser, enum kind kind, const struct token *name, uint32_t word,
+                      const struct token *first, const struct token *last)
+{
+    uint32_t outer = parser->region;
+    if (name->flags & TOKEN_SETTLED) {
+        guint found = GPOINTER_TO_UINT(
+            g_hash_table_lookup(parser->earlier_regions, GUINT_TO_POINTER(name->offset)));
+        parser->region = found ? found - 1 : outer;
+        return outer;
+    }
+    /* A second head of a function claims only its own arm: the body belongs to the first. */
+    if (parser->earlier_regions) {
+        const struct token *from = name;
+        const struct token *to = MIN(name, last);
+        while (from > first && !(from[-1].flags & TOKEN_SETTLED))
+            from--;
+        while (to < last && !(to[1].flags & TOKEN_SETTLED))
+            to++;
+        first = MIN(from, to);
+        last = to;
+    }
+    parser->region = (uint32_t)parser->analysis->regions.count;
+    *vector_push(&parser->analysis->regions) = (struct region){
+        .start = first->offset,
+        .end = last->offset + last->length,
+        .name_offset = name->offset,
+        .word = word,
+        .qualifier = token_occurrence(parser->analysis, name)->qualifier,
+        .parent = outer,
+        .kind = kind,
+    };
+    return outer;
+}

@@ -1,0 +1,364 @@
+/* Cuts a range into statements, follows the control statements, and picks out what may be a
+ * declaration. Every keyword is taken in every context, since a file may be a fragment. */
+#include "syntax/parse.h"
+
+static const struct token *parse_statement(struct parser *parser, const struct token *at,
+                                           const struct token *end);
+
+const struct token *parse_rest(struct parser *parser, const struct token *first,
+                               const struct token *end)
+{
+    const struct token *at = token_after(first);
+    while (at < end && at->kind != TOKEN_SEMICOLON) {
+        /* A macro may have taken the place of the semicolon. */
+        if (token_starts_statement(at->kind) ||
+            (token_starts_declaration(at->kind) && token_starts_line(at) &&
+             (token_closes(at[-1].kind) || at[-1].kind == TOKEN_NAME)))
+            break;
+        at = token_after(at);
+    }
+    parse_expression(parser, first, at);
+    return at + (at < end && at->kind == TOKEN_SEMICOLON);
+}
+
+static bool ends_declarator(const struct token *token, enum context context)
+{
+    switch (token->kind) {
+    case TOKEN_ASSIGN:
+    case TOKEN_COLON:
+    case TOKEN_OPEN_BRACE:
+    case TOKEN_NAME:
+    case TOKEN_ATTRIBUTE:
+        return true;
+    case TOKEN_SEMICOLON:
+    case TOKEN_COMMA:
+    case TOKEN_OPEN_BRACKET:
+    case TOKEN_OPEN_PAREN:
+    case TOKEN_ASM:
+    case TOKEN_STAR:
+        return context != CONTEXT_CONDITION;
+    default:
+        return false;
+    }
+}
+
+/* Whether a declarator starts at the * or & at `at`. As an expression, `a * b;` would be idle. */
+static bool pointer_declares(const struct parser *parser, const struct token *at,
+                             enum context context)
+{
+    bool may_be_logic = at->kind == TOKEN_AND;
+    while (token_is_pointer(at->kind))
+        at++;
+    if (at->kind == TOKEN_QUALIFIER || at->kind == TOKEN_ATTRIBUTE)
+        return true;
+    if (at->kind == TOKEN_OPEN_PAREN)
+        return wraps_pointer(parser, at);
+    return at->kind == TOKEN_NAME && ends_declarator(at + 1, context) &&
+           !(may_be_logic && at[1].kind == TOKEN_OPEN_PAREN);
+}
+
+/* Whether `at` declares a new variable, after a macro with arguments that would be its type. */
+static bool follows_type_macro(const struct parser *parser, const struct token *at)
+{
+    if (token_starts_line(at))
+        return false;
+    while (at->kind == TOKEN_STAR || at->kind == TOKEN_AMPERSAND)
+        at++;
+    return at->kind == TOKEN_NAME && !parser_is_variable(parser, at) &&
+           (at[1].kind == TOKEN_ASSIGN || at[1].kind == TOKEN_SEMICOLON || at[1].kind == TOKEN_COMMA);
+}
+
+static bool may_declare(const struct parser *parser, const struct token *first, enum context context)
+{
+    if (token_starts_declaration(first->kind))
+        return first->kind != TOKEN_TYPE || first[1].kind != TOKEN_OPEN_PAREN ||
+               first[2].kind == TOKEN_STAR || token_after(first + 1)->kind != TOKEN_SEMICOLON;
+    if (first->kind == TOKEN_ATTRIBUTE)
+        return first[1].kind != TOKEN_OPEN_PAREN || first[2].kind != TOKEN_OPEN_BRACE;
+    if ((first->kind != TOKEN_NAME && first->kind != TOKEN_SCOPE) || parser_is_variable(parser, first))
+        return false;
+    struct full_name name = full_name_at(parser, first, context != CONTEXT_CONDITION);
+    const struct token *at = name.after;
+    if (at->kind == TOKEN_NAME || at->kind == TOKEN_ATTRIBUTE || token_starts_declaration(at->kind))
+        return true;
+    if (token_is_pointer(at->kind))
+        return pointer_declares(parser, at, context);
+    if (at->kind != TOKEN_OPEN_PAREN || context == CONTEXT_CONDITION)
+        return false;
+    return wraps_pointer(parser, at) ||
+           (name.last == first && follows_type_macro(parser, token_after(at)) &&
+            element_looks_like_macro(spelling_of(parser, first)));
+}
+
+/* A declaration or an expression, inside a function. */
+static const struct token *parse_simple(struct parser *parser, const struct token *first,
+                                        const struct token *end, enum context context)
+{
+    if (may_declare(parser, first, context))
+        return parse_declaration(parser, first, end, (struct place){.context = context, .start = first});
+    return parse_rest(parser, first, end);
+}
+
+static bool starts_anew(const struct token *token)
+{
+    return token->kind == TOKEN_NAME || token_is_keyword(token->kind) ||
+           token->kind == TOKEN_CLOSE_BRACE || token->kind == TOKEN_END;
+}
+
+/* Past a macro that is a statement, or the head of one, with no semicolon; else NULL. */
+static const struct token *macro_in_block(const struct parser *parser, const struct token *name)
+{
+    bool has_arguments = name[1].kind == TOKEN_OPEN_PAREN;
+    const struct token *next = has_arguments ? token_after(name + 1) : name + 1;
+    if (next->kind == TOKEN_OPEN_BRACE)
+        return has_arguments || (next->flags & TOKEN_HOLDS_STATEMENT) ? next : NULL;
+    if (token_starts_statement(next->kind))
+        return next;
+    if (!starts_anew(next) && next->kind != TOKEN_STEP && next->kind != TOKEN_SCOPE)
+        return NULL;
+    if (has_arguments)
+        return may_declare(parser, name, CONTEXT_BLOCK) ||
+                       (next->kind == TOKEN_STEP && !token_starts_line(next))
+                   ? NULL
+                   : next;
+    if (!starts_anew(next))
+        return NULL;
+    /* Names in capitals that fill their line. */
+    const unsigned names_max = 8;
+    for (next = name; next < name + names_max && next->kind == TOKEN_NAME;) {
+        enum element spelling = spelling_of(parser, next++);
+        if (!element_is_upper(spelling) && spelling != ELEMENT_MACRO)
+            return NULL;
+        if (token_starts_line(next))
+            return starts_anew(next) ? next : NULL;
+    }
+    return NULL;
+}
+
+/* Outside functions such macros are left in the shape of the next declaration, unless they are
+ * plainly no part of it: runs of them would make shapes of any length. */
+static const struct token *macro_outside(const struct parser *parser, const struct token *name)
+{
+    bool has_arguments = name[1].kind == TOKEN_OPEN_PAREN;
+    const struct token *next = has_arguments ? token_after(name + 1) : name + 1;
+    enum element spelling = spelling_of(parser, name);
+    if (!starts_anew(next) || spelling == ELEMENT_OWN || !element_may_be_macro(spelling))
+        return NULL;
+    if (has_arguments && next->kind == TOKEN_NAME && next[1].kind == TOKEN_OPEN_PAREN) {
+        if (parser_word(parser, next) == parser_word(parser, name) ||
+            (token_starts_line(next) && element_is_upper(spelling) &&
+             element_is_upper(spelling_of(parser, next))))
+            return next;
+    }
+    if (!token_starts_line(next) || !(element_is_upper(spelling) || spelling == ELEMENT_MACRO))
+        return NULL;
+    /* A comment may part a return type from its function's name. */
+    bool is_declarator = next->kind == TOKEN_NAME && !element_is_upper(spelling_of(parser, next)) &&
+                         (next[1].kind == TOKEN_OPEN_PAREN || next[1].kind == TOKEN_SEMICOLON ||
+                          next[1].kind == TOKEN_ASSIGN || next[1].kind == TOKEN_OPEN_BRACKET);
+    return (next->flags & TOKEN_AFTER_GAP) && !is_declarator ? next : NULL;
+}
+
+/* Past a label, an access specifier, a macro or the like, which a statement may follow; else
+ * NULL. */
+static const struct token *parse_prefix(struct parser *parser, const struct token *at,
+                                        const struct token *end)
+{
+    bool is_in_block = parser->context == CONTEXT_BLOCK;
+    const struct token *next = NULL;
+    switch (at->kind) {
+    case TOKEN_NAME:
+        if (at[1].kind == TOKEN_COLON && is_in_block) {
+            labels_define(parser, at);
+            return at + 2;
+        }
+        if (at[1].kind == TOKEN_COLON)
+            next = at + 2;
+        else
+            next = is_in_block ? macro_in_block(parser, at) : macro_outside(parser, at);
+        break;
+    case TOKEN_CASE:
+        for (next = at + 1; next < end && next->kind != TOKEN_COLON && next->kind != TOKEN_SEMICOLON;)
+            next = token_after(next);
+        next += next->kind == TOKEN_COLON;
+        break;
+    case TOKEN_DEFAULT:
+    case TOKEN_ACCESS:
+        return at + (at[1].kind == TOKEN_COLON ? 2 : 1);
+    case TOKEN_ELSE:
+        return at + 1;
+    case TOKEN_OPEN_BRACKET:
+        next = is_in_block && is_attribute_list(at) ? token_after(at) : NULL;
+        break;
+    default:
+        break;
+    }
+    if (next) {
+        next = MIN(next, end);
+        parse_expression(parser, at, next);
+    }
+    return next;
+}
+
+/* The parentheses after `if`, `for`, `while` or `switch`, into the open scope. */
+static const struct token *parse_control_head(struct parser *parser, const struct token *keyword)
+{
+    const struct token *open = keyword + 1;
+    /* if constexpr (, if unlikely(, if !consteval { */
+    while (open->kind == TOKEN_INLINE || open->kind == TOKEN_NOT ||
+           (open->kind == TOKEN_NAME && open[1].kind == TOKEN_OPEN_PAREN))
+        open++;
+    if (open->kind != TOKEN_OPEN_PAREN)
+        return open;
+    const struct token *close = group_close(open);
+    const struct token *at = open + 1;
+    if (open->flags & TOKEN_HOLDS_STATEMENT)
+        at = at->kind == TOKEN_SEMICOLON ? at + 1 : parse_simple(parser, at, close, CONTEXT_BLOCK);
+    if (at < close && parser->is_cxx && may_declare(parser, at, CONTEXT_CONDITION))
+        at = parse_simple(parser, at, close, CONTEXT_CONDITION);
+    parse_expression(parser, at, close);
+    return close + 1;
+}
+
+static const struct token *parse_nested(struct parser *parser, const struct token *at,
+                                        const struct token *end)
+{
+    if (at >= end)
+        return end;
+    if (!parser_enter(parser))
+        return at;
+    at = parse_statement(parser, at, end);
+    parser_leave(parser);
+    return at;
+}
+
+/* A chain of `else if` is a loop here, since generated ones are thousands long. */
+static const struct token *parse_control(struct parser *parser, const struct token *at,
+                                         const struct token *end)
+{
+    size_t outer = scope_open(parser);
+    size_t scope = parser->scope;
+    enum context context = parser->context;
+    parser->context = CONTEXT_BLOCK;
+    for (;;) {
+        bool is_if = at->kind == TOKEN_IF;
+        at = parse_nested(parser, parse_control_head(parser, at), end);
+        if (!is_if || at >= end || at->kind != TOKEN_ELSE)
+            break;
+        if (++at >= end || at->kind != TOKEN_IF) {
+            at = parse_nested(parser, at, end);
+            break;
+        }
+        scope_open(parser);
+    }
+    parser->context = context;
+    parser->scope = scope;
+    scope_close(parser, outer);
+    return at;
+}
+
+const struct token *parse_handlers(struct parser *parser, const struct token *at,
+                                   const struct token *end)
+{
+    while (at < end && at->kind == TOKEN_CATCH) {
+        size_t outer = scope_open(parser);
+        if ((++at)->kind == TOKEN_OPEN_PAREN) {
+            if (at->link > 1)
+                parse_declaration(parser, at + 1, group_close(at),
+                                  (struct place){.context = CONTEXT_PARAMETER, .start = at + 1});
+            at = token_after(at);
+        }
+        if (at->kind == TOKEN_OPEN_BRACE)
+            at = parse_block(parser, at);
+        scope_close(parser, outer);
+    }
+    return at;
+}
+
+/* `extern "C"` adds nothing to braces, or to a declaration that is no variable's. */
+static const struct token *parse_linkage(struct parser *parser, const struct token *at,
+                                         const struct token *end)
+{
+    if (at[2].kind == TOKEN_OPEN_BRACE) {
+        parse_statements(parser, at + 3, group_close(at + 2), parser->context);
+        return token_after(at + 2);
+    }
+    if (at[2].kind == TOKEN_USING || at[2].kind == TOKEN_TEMPLATE || at[2].kind == TOKEN_NAMESPACE)
+        return at + 2;
+    return parse_declaration(parser, at, end, (struct place){.context = parser->context, .start = at});
+}
+
+static const struct token *parse_statement(struct parser *parser, const struct token *at,
+                                           const struct token *end)
+{
+    for (const struct token *next; at < end && (next = parse_prefix(parser, at, end));)
+        at = next;
+    if (at >= end)
+        return end;
+    switch (at->kind) {
+    case TOKEN_SEMICOLON:
+    case TOKEN_COMMA:
+        return at + 1;
+    case TOKEN_OPEN_BRACE:
+        if (parser->context == CONTEXT_BLOCK || (at->flags & TOKEN_HOLDS_STATEMENT))
+            return parse_block(parser, at);
+        parse_expression(parser, at, token_after(at));
+        return token_after(at);
+    case TOKEN_IF:
+    case TOKEN_FOR:
+    case TOKEN_WHILE:
+    case TOKEN_SWITCH:
+        return parse_control(parser, at, end);
+    case TOKEN_DO:
+        at = parse_nested(parser, at + 1, end);
+        return at < end && at->kind == TOKEN_WHILE ? parse_rest(parser, at, end) : at;
+    case TOKEN_TRY:
+        return parse_handlers(parser, parse_nested(parser, at + 1, end), end);
+    case TOKEN_CATCH:
+        return parse_handlers(parser, at, end);
+    case TOKEN_GOTO:
+        if (at[1].kind != TOKEN_NAME || at[2].kind == TOKEN_OPEN_PAREN)
+            return parse_rest(parser, at, end);
+        labels_jump(parser, at + 1);
+        return at + (at[2].kind == TOKEN_SEMICOLON ? 3 : 2);
+    case TOKEN_NAMESPACE:
+        return parse_namespace(parser, at, end);
+    case TOKEN_USING:
+        return parse_using(parser, at, end);
+    case TOKEN_TEMPLATE:
+        return parse_template(parser, at, end);
+    case TOKEN_EXTERN:
+        if (at[1].kind == TOKEN_STRING)
+            return parse_linkage(parser, at, end);
+        break;
+    default:
+        break;
+    }
+    if (parser->context == CONTEXT_BLOCK)
+        return parse_simple(parser, at, end, CONTEXT_BLOCK);
+    return parse_declaration(parser, at, end, (struct place){.context = parser->context, .start = at});
+}
+
+void parse_statements(struct parser *parser, const struct token *first, const struct token *end,
+                      enum context context)
+{
+    if (!parser_enter(parser))
+        return;
+    enum context outer = parser->context;
+    parser->context = context;
+    while (first < end)
+        first = parse_statement(parser, first, end);
+    parser->context = outer;
+    parser_leave(parser);
+}
+
+const struct token *parse_block(struct parser *parser, const struct token *open)
+{
+    size_t outer = scope_open(parser);
+    uint32_t class_word = parser->class_word;
+    parser->class_word = NONE;
+    parse_statements(parser, open + 1, group_close(open), CONTEXT_BLOCK);
+    parser->class_word = class_word;
+    scope_close(parser, outer);
+    return token_after(open);
+}
