@@ -128,7 +128,7 @@ static bool resolve_place(struct lookup *lookup, const struct lookup_request *re
             lookup->files = g_steal_pointer(&file);
     }
     source_free(source);
-    return ok;
+    return ok && hit;
 }
 
 static void keep_paths(GArray *files, const char *const *filters)

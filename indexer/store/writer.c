@@ -161,6 +161,9 @@ bool writer_publish(struct store *store, const struct publication *publication, 
         write_totals(store);
         db_set_meta(store, "generation", INT(store->generation + 1));
     }
+    VECTOR_FOREACH (const struct file_state, file, &publication->restamped)
+        db_run(store, "UPDATE file SET ctime = ?, inode = ? WHERE path = ? AND +last = " OPEN_ENDED,
+               INT(file->stamp.ctime), INT(file->stamp.inode), BLOB(slice_of(file->path)));
     if (publication->removed.count)
         db_set_meta(store, "has_garbage", INT(true));
     int64_t last_id = db_integer(store, "SELECT max(id) FROM analysis");

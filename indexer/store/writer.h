@@ -34,6 +34,7 @@ struct publication {
     const char *settings;
     file_state_vector added;      /* new paths, and new states of old ones */
     VECTOR(const char *) removed; /* paths that are gone, or that have a new state */
+    file_state_vector restamped;  /* differ only in ctime or inode, which no reader sees */
     struct run_report report;
 };
 

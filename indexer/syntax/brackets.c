@@ -107,7 +107,8 @@ static void close_all(struct pairing *pairing, token_vector *tokens)
     pairing->trusts_margin = false;
     while (pairing->open_braces) {
         struct token *close = &tokens->items[tokens->count++];
-        *close = (struct token){.offset = end.offset, .kind = TOKEN_CLOSE_BRACE, .flags = end.flags};
+        *close =
+            (struct token){.offset = end.offset, .kind = TOKEN_CLOSE_BRACE, .flags = end.flags};
         close_brace(pairing, close);
     }
     tokens->items[tokens->count++] = end;

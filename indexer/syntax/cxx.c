@@ -89,8 +89,8 @@ static bool is_used_as_type(const struct parser *parser, const struct token *nam
     for (; at < name + tokens_max && at->kind != TOKEN_END; at++) {
         if (at->kind != TOKEN_NAME || parser_word(parser, at) != parser_word(parser, name))
             continue;
-        if (at[1].kind == TOKEN_NAME || at[1].kind == TOKEN_SCOPE || at[1].kind == TOKEN_QUALIFIER ||
-            at[-1].kind == TOKEN_QUALIFIER ||
+        if (at[1].kind == TOKEN_NAME || at[1].kind == TOKEN_SCOPE ||
+            at[1].kind == TOKEN_QUALIFIER || at[-1].kind == TOKEN_QUALIFIER ||
             (token_is_pointer(at[1].kind) && token_touches_next(at) != token_touches_next(at + 1)))
             return true;
     }
@@ -128,7 +128,8 @@ const struct token *parse_template_parameters(struct parser *parser, const struc
                 declare_local(parser, type, ROLE_DEF, KIND_TYPEDEF);
             unmark_uses(parser, at, end);
         } else if (at < end) {
-            at = parse_declaration(parser, at, end, (struct place){CONTEXT_PARAMETER, at, true, ROLE_DEF});
+            at = parse_declaration(parser, at, end,
+                                   (struct place){CONTEXT_PARAMETER, at, true, ROLE_DEF});
         }
         parse_expression(parser, at, end);
     }

@@ -64,9 +64,9 @@ void parse_head_parts(struct parser *parser, const struct head *head, enum role 
 static void declare_object(struct parser *parser, const struct head *head, const struct token *name,
                            struct place place)
 {
-    bool has_value = head->shape.ending == ENDING_VALUE || head->shape.ending == ENDING_BRACES ||
-                     (head->reading.outcome == OUTCOME_OBJECT &&
-                      head->reading.parameters != NO_ELEMENT);
+    bool has_value =
+        head->shape.ending == ENDING_VALUE || head->shape.ending == ENDING_BRACES ||
+        (head->reading.outcome == OUTCOME_OBJECT && head->reading.parameters != NO_ELEMENT);
     bool is_extern = (head->specifiers & SPECIFIER_EXTERN) && !has_value;
     bool is_qualified = name[-1].kind == TOKEN_SCOPE;
     if (head->shape.flags & SHAPE_TYPEDEF) {
@@ -182,7 +182,8 @@ static const struct token *parse_head(struct parser *parser, const struct head *
     }
 }
 
-/* After a body and a missing semicolon, as where a macro has one, the next line is no declarator. */
+/* After a body and a missing semicolon, as where a macro has one, the next line is no declarator.
+ */
 static bool starts_other_declaration(const struct token *token)
 {
     return token_starts_line(token) && token_is_keyword(token->kind) &&
@@ -209,7 +210,8 @@ const struct token *parse_declaration(struct parser *parser, const struct token 
         if (at->kind == TOKEN_SEMICOLON)
             return at + 1;
         if (outcome == OUTCOME_TAG && had_body && !starts_other_declaration(at))
-            flags |= SHAPE_AFTER_BODY | (head.reading.name != NO_ELEMENT ? SHAPE_AFTER_TAGGED_BODY : 0);
+            flags |=
+                SHAPE_AFTER_BODY | (head.reading.name != NO_ELEMENT ? SHAPE_AFTER_TAGGED_BODY : 0);
         else if (at->kind == TOKEN_COMMA && at + 1 < end &&
                  (outcome != OUTCOME_NOTHING || (head.shape.flags & SHAPE_HAS_TYPE)))
             at++;

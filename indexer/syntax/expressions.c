@@ -38,8 +38,8 @@ static const struct token *lambda_body(const struct parser *parser, const struct
             at = skip_constraint(parser, at);
         else if (at->kind == TOKEN_NAME)
             at = full_name_at(parser, at, true).after;
-        else if (token_opens(at->kind) || token_is_keyword(at->kind) || token_is_pointer(at->kind) ||
-                 at->kind == TOKEN_ARROW || at->kind == TOKEN_SCOPE)
+        else if (token_opens(at->kind) || token_is_keyword(at->kind) ||
+                 token_is_pointer(at->kind) || at->kind == TOKEN_ARROW || at->kind == TOKEN_SCOPE)
             at = token_after(at);
         else
             break;
@@ -138,9 +138,9 @@ void parse_expression(struct parser *parser, const struct token *first, const st
         if (at->kind == TOKEN_NAME) {
             if (!is_old_designator(at))
                 refer(parser, at);
-        } else if (token_opens(at->kind) ? at->kind == TOKEN_OPEN_BRACKET ||
-                                               (at->flags & TOKEN_HOLDS_STATEMENT)
-                                         : token_is_tag(at->kind) || at->kind == TOKEN_REQUIRES) {
+        } else if (token_opens(at->kind)
+                       ? at->kind == TOKEN_OPEN_BRACKET || (at->flags & TOKEN_HOLDS_STATEMENT)
+                       : token_is_tag(at->kind) || at->kind == TOKEN_REQUIRES) {
             if (!parser_enter(parser))
                 return;
             after = parse_construct(parser, at, end);

@@ -150,9 +150,10 @@ const struct token *parse_function(struct parser *parser, const struct head *hea
     }
 
     bool is_made = head->reading.outcome == OUTCOME_MACRO_HEAD && name[1].kind == TOKEN_OPEN_PAREN;
-    uint32_t outer_region = region_enter(
-        parser, KIND_FUNCTION, name, is_made ? macro_head_word(parser, name) : parser_word(parser, name),
-        definition_start(head, place), definition.last);
+    uint32_t outer_region =
+        region_enter(parser, KIND_FUNCTION, name,
+                     is_made ? macro_head_word(parser, name) : parser_word(parser, name),
+                     definition_start(head, place), definition.last);
     parse_signature(parser, head, ROLE_DEF);
     if (definition.body) {
         if (definition.colon)

@@ -44,8 +44,8 @@ void grammar_free(struct grammar *grammar)
 static const char *spelling(enum element element)
 {
     static const char *const spellings[] = {
-        [ELEMENT_TYPE] = "int",    [ELEMENT_TAG] = "struct",  [ELEMENT_CLASS_TAG] = "struct",
-        [ELEMENT_POINTER] = "*",   [ELEMENT_REFERENCE] = "&", [ELEMENT_ARRAY] = "[]",
+        [ELEMENT_TYPE] = "int",     [ELEMENT_TAG] = "struct",  [ELEMENT_CLASS_TAG] = "struct",
+        [ELEMENT_POINTER] = "*",    [ELEMENT_REFERENCE] = "&", [ELEMENT_ARRAY] = "[]",
         [ELEMENT_BINDINGS] = "[x]", [ELEMENT_OPEN] = "(",      [ELEMENT_CLOSE] = ")",
     };
     return element_is_name(element) ? "x" : element_is_group(element) ? "()" : spellings[element];
@@ -106,8 +106,9 @@ static struct parse parse_text(struct grammar *grammar)
     TSTree *tree = parse_within(grammar, specifier, ";");
     struct parse parse = {.name = NO_ELEMENT, .parameters = NO_ELEMENT};
     if (tree)
-        parse = read_declarator(field(ts_node_named_child(ts_tree_root_node(tree), 0), "declarator"),
-                                strlen(specifier));
+        parse =
+            read_declarator(field(ts_node_named_child(ts_tree_root_node(tree), 0), "declarator"),
+                            strlen(specifier));
     else
         parse.is_valid = (tree = parse_within(grammar, "static void f(const ", ", int);")) != NULL;
     g_clear_pointer(&tree, ts_tree_delete);
@@ -126,8 +127,8 @@ struct parse grammar_parse(struct grammar *grammar, const uint8_t *elements, siz
         if (elements[i] != ELEMENT_TYPE || i == 0 || elements[i - 1] != ELEMENT_TYPE)
             memcpy(grammar->text->str + i * ELEMENT_WIDTH, word, strnlen(word, ELEMENT_WIDTH));
     }
-    uint32_t number = word_table_intern_copy(&grammar->texts,
-                                             (struct slice){grammar->text->str, grammar->text->len});
+    uint32_t number = word_table_intern_copy(
+        &grammar->texts, (struct slice){grammar->text->str, grammar->text->len});
     if (number == grammar->parses.count) {
         struct parse parse = parse_text(grammar);
         *vector_push(&grammar->parses) = parse;

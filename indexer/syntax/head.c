@@ -138,8 +138,9 @@ static bool wraps_declarator(const struct cutter *cutter, const struct token *op
         return follows_type && open[1].kind == TOKEN_STAR &&
                (cutter->has_tag || (shape->flags & SHAPE_TYPEDEF));
     /* T (name)(int), against NAME(part)(int). */
-    bool holds_names = open[1].kind == TOKEN_NAME && group_close(open)[-1].kind == TOKEN_NAME &&
-                       (open->link == 2 || open[2].kind == TOKEN_NAME || open[2].kind == TOKEN_SCOPE);
+    bool holds_names =
+        open[1].kind == TOKEN_NAME && group_close(open)[-1].kind == TOKEN_NAME &&
+        (open->link == 2 || open[2].kind == TOKEN_NAME || open[2].kind == TOKEN_SCOPE);
     return holds_names && (follows_type || !token_touches_next(open - 1));
 }
 
@@ -220,9 +221,10 @@ static const struct token *cut_token(struct cutter *cutter, const struct token *
     case TOKEN_STAR:
     case TOKEN_AMPERSAND:
     case TOKEN_AND:
-        if (at->kind == TOKEN_STAR ? last_element(cutter) != ELEMENT_POINTER
-                                   : !element_is_group(last_element(cutter)) ||
-                                         !(ends_head(at + 1) || is_virtual_specifier(cutter, at + 1)))
+        if (at->kind == TOKEN_STAR
+                ? last_element(cutter) != ELEMENT_POINTER
+                : !element_is_group(last_element(cutter)) ||
+                      !(ends_head(at + 1) || is_virtual_specifier(cutter, at + 1)))
             add(cutter, at->kind == TOKEN_STAR ? ELEMENT_POINTER : ELEMENT_REFERENCE, at, at);
         return at + 1;
     case TOKEN_OPEN_PAREN:
@@ -294,7 +296,8 @@ static const struct token *body_after_bases(const struct cutter *cutter, const s
             return at;
         if (at->kind == TOKEN_SEMICOLON || at->kind == TOKEN_ASSIGN || at->kind == TOKEN_COLON)
             break;
-        at = at->kind == TOKEN_NAME ? full_name_at(cutter->parser, at, true).after : token_after(at);
+        at =
+            at->kind == TOKEN_NAME ? full_name_at(cutter->parser, at, true).after : token_after(at);
     }
     return NULL;
 }

@@ -16,8 +16,8 @@ struct head {
     struct reading reading;
     unsigned specifiers;
     const struct token *first;
-    const struct token *tail; /* a trailing return type, constraints, bases; else `end` */
-    const struct token *end;  /* what shape.ending describes */
+    const struct token *tail;           /* a trailing return type, constraints, bases; else `end` */
+    const struct token *end;            /* what shape.ending describes */
     const struct token *old_parameters; /* K&R declarations from here to `end`, or NULL */
     /* By element: where it starts, and the last name in it or else the same. */
     const struct token *starts[SHAPE_ELEMENTS_MAX], *tokens[SHAPE_ELEMENTS_MAX];

@@ -5,9 +5,10 @@ enum { WRAPPED_TOKENS_MAX = 12 };
 /* Projects name their macros after the compilers' attributes that they stand for. */
 static bool is_named_after_attribute(struct slice name)
 {
-    static const char *const attributes[] = {
-        "unused", "packed", "aligned", "deprecated", "noreturn", "restrict", "inline", "nodiscard",
-        "cdecl",  "stdcall", "fastcall", "noexcept",  "constexpr", "attrib",   "nonnull"};
+    static const char *const attributes[] = {"unused",    "packed",   "aligned",  "deprecated",
+                                             "noreturn",  "restrict", "inline",   "nodiscard",
+                                             "cdecl",     "stdcall",  "fastcall", "noexcept",
+                                             "constexpr", "attrib",   "nonnull"};
     char lower[48] = {0};
     for (size_t i = 0; i < MIN(name.length, sizeof lower - 1); i++)
         lower[i] = g_ascii_tolower(name.data[i]);
@@ -84,9 +85,8 @@ struct full_name full_name_at(const struct parser *parser, const struct token *f
         }
         name.after = at;
         /* `API ::std::string` is two names. */
-        if (at->kind != TOKEN_SCOPE ||
-            (!token_touches_next(at - 1) && token_touches_next(at) && !token_starts_line(at) &&
-             at[-1].kind == TOKEN_NAME))
+        if (at->kind != TOKEN_SCOPE || (!token_touches_next(at - 1) && token_touches_next(at) &&
+                                        !token_starts_line(at) && at[-1].kind == TOKEN_NAME))
             break;
         at += at[1].kind == TOKEN_TEMPLATE ? 2 : 1;
         name.is_member_pointer = at->kind == TOKEN_STAR;
@@ -134,7 +134,8 @@ static enum element item_after_pointer(const struct parser *parser, const struct
         return ELEMENT_ARGUMENTS;
     if (at[1].kind == TOKEN_NAME || at[1].kind == TOKEN_ASSIGN || at[1].kind == TOKEN_ATTRIBUTE)
         return ELEMENT_PARAMETERS;
-    bool ends = ends_parameter(at + 1) || at[1].kind == TOKEN_OPEN_BRACKET || at[1].kind == TOKEN_STAR;
+    bool ends =
+        ends_parameter(at + 1) || at[1].kind == TOKEN_OPEN_BRACKET || at[1].kind == TOKEN_STAR;
     return ends ? ELEMENT_LIKELY_PARAMETERS : ELEMENT_ARGUMENTS;
 }
 
@@ -149,7 +150,8 @@ static enum element item_after_keyword(const struct parser *parser, const struct
     if (at->kind == TOKEN_OPEN_BRACE)
         return ELEMENT_ARGUMENTS;
     return at->kind == TOKEN_OPEN_PAREN && parser->is_cxx && at[1].kind != TOKEN_STAR &&
-                   token_after(at)->kind != TOKEN_OPEN_PAREN && !token_starts_declaration(at[1].kind)
+                   token_after(at)->kind != TOKEN_OPEN_PAREN &&
+                   !token_starts_declaration(at[1].kind)
                ? ELEMENT_ARGUMENTS
                : ELEMENT_PARAMETERS;
 }

@@ -107,8 +107,9 @@ void refer(struct parser *parser, const struct token *name)
     if (token_is_tag(before)) {
         /* In C++, `struct` may name a class. */
         if (!parser->is_cxx && name[1].kind != TOKEN_OPEN_PAREN)
-            fact->kind = before == TOKEN_STRUCT ? KIND_STRUCT
-                                                : before == TOKEN_UNION ? KIND_UNION : KIND_ENUM;
+            fact->kind = before == TOKEN_STRUCT  ? KIND_STRUCT
+                         : before == TOKEN_UNION ? KIND_UNION
+                                                 : KIND_ENUM;
         return;
     }
     const struct binding *binding = parser_binding(parser, name);
@@ -180,8 +181,8 @@ void labels_close(struct parser *parser, struct label_scope scope)
     parser->function_start = scope.outer_start;
 }
 
-uint32_t region_enter(struct parser *parser, enum kind kind, const struct token *name, uint32_t word,
-                      const struct token *first, const struct token *last)
+uint32_t region_enter(struct parser *parser, enum kind kind, const struct token *name,
+                      uint32_t word, const struct token *first, const struct token *last)
 {
     uint32_t outer = parser->region;
     if (name->flags & TOKEN_SETTLED) {

@@ -26,10 +26,10 @@ struct parser {
     uint32_t class_word;  /* the name of the class whose members are being read, or NONE */
     unsigned depth;
 
-    VECTOR(struct binding) bindings; /* of all open scopes, outermost first */
-    size_t scope;                    /* where the innermost starts among them */
-    u32_vector visible;              /* by word: its innermost binding plus one, or 0 */
-    u32_vector label_of;             /* by word: the offset of its latest label */
+    VECTOR(struct binding) bindings;    /* of all open scopes, outermost first */
+    size_t scope;                       /* where the innermost starts among them */
+    u32_vector visible;                 /* by word: its innermost binding plus one, or 0 */
+    u32_vector label_of;                /* by word: the offset of its latest label */
     VECTOR(const struct token *) jumps; /* to labels of the open functions */
     uint32_t function_start;
     GHashTable *earlier_regions; /* by name offset; NULL in a file's first pass */
@@ -100,7 +100,7 @@ void labels_close(struct parser *parser, struct label_scope scope);
 
 /* Enters a region that runs from `first` through `last`, named `word` at the token `name`.
  * Returns the region to put back in `parser->region` afterwards. */
-uint32_t region_enter(struct parser *parser, enum kind kind, const struct token *name, uint32_t word,
-                      const struct token *first, const struct token *last);
+uint32_t region_enter(struct parser *parser, enum kind kind, const struct token *name,
+                      uint32_t word, const struct token *first, const struct token *last);
 
 #endif

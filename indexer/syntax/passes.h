@@ -12,7 +12,7 @@
 /* Zero is ready for passes_start. */
 struct passes {
     struct scan *scan;
-    unsigned number; /* of runs given so far */
+    unsigned number;    /* of runs given so far */
     byte_vector states; /* by arm */
     token_vector run;
 };

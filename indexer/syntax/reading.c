@@ -15,8 +15,8 @@ struct readings {
 struct candidate {
     const struct shape *shape;
     struct reading reading;
-    unsigned kept;    /* how many elements remain */
-    bool lends_type;  /* an `int` was put in front */
+    unsigned kept;   /* how many elements remain */
+    bool lends_type; /* an `int` was put in front */
 };
 
 static enum element element_at(const struct shape *shape, unsigned index)
@@ -43,7 +43,7 @@ static bool is_in_function(const struct shape *shape)
 static int drop_cost(const struct shape *shape, unsigned index)
 {
     static const int by_spelling[] = {
-        [ELEMENT_MACRO] = 2, [ELEMENT_UPPER_LONG] = 4, [ELEMENT_RESERVED] = 5,  [ELEMENT_UPPER] = 6,
+        [ELEMENT_MACRO] = 2,  [ELEMENT_UPPER_LONG] = 4, [ELEMENT_RESERVED] = 5, [ELEMENT_UPPER] = 6,
         [ELEMENT_PLAIN] = 12, [ELEMENT_TYPE_LIKE] = 16, [ELEMENT_OWN] = 24,
     };
     int cost = by_spelling[shape->elements[index]];
@@ -124,7 +124,8 @@ static int price_type(struct candidate *candidate)
     candidate->reading.outcome = OUTCOME_TYPE;
     if (candidate->lends_type || has_body(shape))
         return IMPOSSIBLE;
-    return shape->context == CONTEXT_PARAMETER || shape->ending == ENDING_COLON ? 0 : 14;
+    bool is_padding = shape->ending == ENDING_COLON && candidate->kept == 1;
+    return shape->context == CONTEXT_PARAMETER || is_padding ? 0 : 14;
 }
 
 /* The cost of a declarator with no type before it. */
@@ -176,8 +177,9 @@ static int price_object(struct candidate *candidate)
         return 0;
     if (shape->ending == ENDING_BRACES || shape->elements[first] == ELEMENT_CLASS_TAG)
         return 10;
-    return shape->context == CONTEXT_FILE && !(shape->flags & (SHAPE_SPECIFIED | SHAPE_TYPEDEF)) ? 7
-                                                                                                 : 0;
+    return shape->context == CONTEXT_FILE && !(shape->flags & (SHAPE_SPECIFIED | SHAPE_TYPEDEF))
+               ? 7
+               : 0;
 }
 
 /* Whether `T x(...)` makes an object. */

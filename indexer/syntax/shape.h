@@ -27,7 +27,7 @@ enum element {
 
     /* Parentheses after a declarator, by what they hold. */
     ELEMENT_EMPTY,
-    ELEMENT_NAMES,            /* (a, b): types or values */
+    ELEMENT_NAMES,             /* (a, b): types or values */
     ELEMENT_LIKELY_PARAMETERS, /* (a *b) */
     ELEMENT_PARAMETERS,
     ELEMENT_ARGUMENTS,

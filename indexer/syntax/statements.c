@@ -65,17 +65,20 @@ static bool follows_type_macro(const struct parser *parser, const struct token *
     while (at->kind == TOKEN_STAR || at->kind == TOKEN_AMPERSAND)
         at++;
     return at->kind == TOKEN_NAME && !parser_is_variable(parser, at) &&
-           (at[1].kind == TOKEN_ASSIGN || at[1].kind == TOKEN_SEMICOLON || at[1].kind == TOKEN_COMMA);
+           (at[1].kind == TOKEN_ASSIGN || at[1].kind == TOKEN_SEMICOLON ||
+            at[1].kind == TOKEN_COMMA);
 }
 
-static bool may_declare(const struct parser *parser, const struct token *first, enum context context)
+static bool may_declare(const struct parser *parser, const struct token *first,
+                        enum context context)
 {
     if (token_starts_declaration(first->kind))
         return first->kind != TOKEN_TYPE || first[1].kind != TOKEN_OPEN_PAREN ||
                first[2].kind == TOKEN_STAR || token_after(first + 1)->kind != TOKEN_SEMICOLON;
     if (first->kind == TOKEN_ATTRIBUTE)
         return first[1].kind != TOKEN_OPEN_PAREN || first[2].kind != TOKEN_OPEN_BRACE;
-    if ((first->kind != TOKEN_NAME && first->kind != TOKEN_SCOPE) || parser_is_variable(parser, first))
+    if ((first->kind != TOKEN_NAME && first->kind != TOKEN_SCOPE) ||
+        parser_is_variable(parser, first))
         return false;
     struct full_name name = full_name_at(parser, first, context != CONTEXT_CONDITION);
     const struct token *at = name.after;
@@ -95,7 +98,8 @@ static const struct token *parse_simple(struct parser *parser, const struct toke
                                         const struct token *end, enum context context)
 {
     if (may_declare(parser, first, context))
-        return parse_declaration(parser, first, end, (struct place){.context = context, .start = first});
+        return parse_declaration(parser, first, end,
+                                 (struct place){.context = context, .start = first});
     return parse_rest(parser, first, end);
 }
 
@@ -178,7 +182,8 @@ static const struct token *parse_prefix(struct parser *parser, const struct toke
             next = is_in_block ? macro_in_block(parser, at) : macro_outside(parser, at);
         break;
     case TOKEN_CASE:
-        for (next = at + 1; next < end && next->kind != TOKEN_COLON && next->kind != TOKEN_SEMICOLON;)
+        for (next = at + 1;
+             next < end && next->kind != TOKEN_COLON && next->kind != TOKEN_SEMICOLON;)
             next = token_after(next);
         next += next->kind == TOKEN_COLON;
         break;
@@ -285,7 +290,8 @@ static const struct token *parse_linkage(struct parser *parser, const struct tok
     }
     if (at[2].kind == TOKEN_USING || at[2].kind == TOKEN_TEMPLATE || at[2].kind == TOKEN_NAMESPACE)
         return at + 2;
-    return parse_declaration(parser, at, end, (struct place){.context = parser->context, .start = at});
+    return parse_declaration(parser, at, end,
+                             (struct place){.context = parser->context, .start = at});
 }
 
 static const struct token *parse_statement(struct parser *parser, const struct token *at,
@@ -336,7 +342,8 @@ static const struct token *parse_statement(struct parser *parser, const struct t
     }
     if (parser->context == CONTEXT_BLOCK)
         return parse_simple(parser, at, end, CONTEXT_BLOCK);
-    return parse_declaration(parser, at, end, (struct place){.context = parser->context, .start = at});
+    return parse_declaration(parser, at, end,
+                             (struct place){.context = parser->context, .start = at});
 }
 
 void parse_statements(struct parser *parser, const struct token *first, const struct token *end,

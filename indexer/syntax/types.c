@@ -81,7 +81,8 @@ const struct token *parse_tag(struct parser *parser, const struct head *head, st
     const struct token *label = name ? name : typedef_name(head);
     uint32_t outer_region = parser->region;
     if (label)
-        region_enter(parser, kind, label, parser_word(parser, label), place.start, group_close(body));
+        region_enter(parser, kind, label, parser_word(parser, label), place.start,
+                     group_close(body));
     if (kind == KIND_ENUM) {
         parse_enumerators(parser, body);
     } else {

@@ -191,7 +191,8 @@ static void mark_name(struct marker *marker, const struct token *name)
 }
 
 /* Gives the name after `scope` the qualifier that ends with `owner`. */
-static void qualify(const struct marker *marker, const struct token *owner, const struct token *scope)
+static void qualify(const struct marker *marker, const struct token *owner,
+                    const struct token *scope)
 {
     struct occurrence *name =
         open_occurrence(marker, scope + (scope[1].kind == TOKEN_TEMPLATE ? 2 : 1));

@@ -59,9 +59,13 @@ static void record(struct publication *publication, const struct file_state *old
     report->changed += before && after && before != after;
     report->unchanged += after && before == after;
 
-    if (old && now && before == after && stamp_equal(old->stamp, now->stamp) &&
-        old->analyser == now->analyser && g_strcmp0(old->problem, now->problem) == 0)
+    if (old && now && before == after && old->stamp.size == now->stamp.size &&
+        old->stamp.mtime == now->stamp.mtime && old->analyser == now->analyser &&
+        g_strcmp0(old->problem, now->problem) == 0) {
+        if (!stamp_equal(old->stamp, now->stamp))
+            *vector_push(&publication->restamped) = *now;
         return;
+    }
     if (old)
         *vector_push(&publication->removed) = old->path;
     if (now)

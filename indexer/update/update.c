@@ -130,6 +130,7 @@ static bool run_locked(struct run *run, struct index_status *status, GError **er
     vector_release(&run->jobs);
     vector_release(&run->publication.added);
     vector_release(&run->publication.removed);
+    vector_release(&run->publication.restamped);
     return ok;
 }
 
