@@ -1,0 +1,20 @@
+/* The two halves of a path of the index. Both are borrowed from it. */
+#ifndef SEXTANT_BASE_PATH_H
+#define SEXTANT_BASE_PATH_H
+
+#include "base/slice.h"
+
+/* What follows the last slash. */
+static inline const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* What comes before the name, slash included; empty for a file in the root. */
+static inline struct slice path_folder(const char *path)
+{
+    return (struct slice){path, (size_t)(path_name(path) - path)};
+}
+
+#endif
