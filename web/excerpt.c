@@ -1,0 +1,117 @@
+#include "excerpt.h"
+
+#include "html.h"
+#include "query/line_window.h"
+#include "url.h"
+
+enum { SHOWN_BYTES_PER_LINE = 200 };
+
+/* One line and the hits on it. */
+struct match {
+    struct line line;
+    const struct hit *hits;
+    guint hit_count;
+    struct extent function;
+    uint32_t function_line;
+};
+
+static void write_range(GString *out, struct slice text, size_t from, size_t to)
+{
+    html_text(out, (struct slice){text.data + from, to - from});
+}
+
+static void write_marked_text(GString *out, const struct match *match)
+{
+    struct slice text = match->line.text;
+    struct line_window window = line_window_around(match->line, match->hits, SHOWN_BYTES_PER_LINE);
+    size_t at = window.start, end = window.end;
+    if (at > 0)
+        html_markup(out, "…");
+    while (at < end && g_ascii_isspace(text.data[at]))
+        at++;
+
+    for (guint i = 0; i < match->hit_count; i++) {
+        size_t start = match->hits[i].offset - match->line.offset;
+        if (start < at || start >= end)
+            continue;
+        write_range(out, text, at, start);
+        at = MIN(start + match->hits[i].length, end);
+        html_markup(out, "<b>");
+        write_range(out, text, start, at);
+        html_markup(out, "</b>");
+    }
+    write_range(out, text, at, end);
+    if (end < text.length)
+        html_markup(out, "…");
+}
+
+static void write_scope(GString *out, const struct request *request, const char *path,
+                        const struct match *match)
+{
+    struct slice name = match->function.name;
+    if (!name.data)
+        return;
+    html_markup(out, " <a class=\"scope\" href=\"");
+    url_line(out, request, path, match->function_line);
+    html_markup(out, "\">in ");
+    html_text(out, name);
+    /* operator() and TEST(A,B) bring their own parentheses. */
+    html_markup(out, name.length && name.data[name.length - 1] == ')' ? "</a>" : "()</a>");
+}
+
+static void write_kind(GString *out, const struct match *match)
+{
+    for (guint i = 0; i < match->hit_count; i++) {
+        const char *kind = kind_name(match->hits[i].kind);
+        if (match->hits[i].role == ROLE_DEF && kind) {
+            g_string_append_printf(out, " <i>%s</i>", kind);
+            return;
+        }
+    }
+}
+
+static void write_match(GString *out, const struct request *request, const char *path,
+                        const struct match *match)
+{
+    html_markup(out, "<span class=\"match\"><a class=\"s\" href=\"");
+    url_line(out, request, path, match->line.number);
+    html_markup(out, "\"><span class=\"l\">");
+    html_number(out, match->line.number);
+    html_markup(out, "</span> ");
+    write_marked_text(out, match);
+    html_markup(out, "</a>");
+    write_scope(out, request, path, match);
+    write_kind(out, match);
+    html_markup(out, "</span>\n");
+}
+
+/* Moves `match` on to the line of hits[0]. Lines are asked for in rising order, which is cheap. */
+static void advance(struct match *match, struct source *source, const struct hit *hits, guint count)
+{
+    struct extent function = source_function_at(source, hits[0].offset);
+    bool is_known = match->function.name.data && match->function.start == function.start;
+    if (function.name.data && !is_known)
+        match->function_line = source_line_at(source, function.start).number;
+    match->function = function;
+
+    match->line = source_line_at(source, hits[0].offset);
+    match->hits = hits;
+    match->hit_count = 1;
+    while (match->hit_count < count &&
+           hits[match->hit_count].offset < match->line.offset + match->line.text.length)
+        match->hit_count++;
+}
+
+bool excerpt_write(GString *out, const struct request *request, const char *path,
+                   const GArray *hits, guint line_limit)
+{
+    struct match match = {0};
+    guint next = 0;
+    for (guint lines = 0; lines < line_limit && next < hits->len; lines++) {
+        advance(&match, request->source, &g_array_index(hits, struct hit, next), hits->len - next);
+        if (match.line.number != 0)
+            write_match(out, request, path, &match);
+        next += match.hit_count;
+    }
+    return next < hits->len;
+}

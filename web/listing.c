@@ -1,0 +1,237 @@
+#include "listing.h"
+
+#include "html.h"
+#include "url.h"
+
+struct listing {
+    GString *out;
+    const struct request *request;
+    bool is_code;
+    GArray *lines; /* struct line */
+    GArray *hits;  /* struct hit */
+    const struct span *spans;
+    size_t span_count;
+    size_t next_hit, next_span; /* the first of each that does not end before the cursor */
+};
+
+static void write_coloured(GString *out, const char *style, struct slice text)
+{
+    html_markup(out, "<span class=\"");
+    html_markup(out, style);
+    html_markup(out, "\">");
+    html_text(out, text);
+    html_markup(out, "</span>");
+}
+
+static bool is_word_byte(char byte)
+{
+    return g_ascii_isalnum(byte) || byte == '_';
+}
+
+static size_t word_end(struct slice code, size_t at)
+{
+    bool is_number = g_ascii_isdigit(code.data[at]);
+    for (at++; at < code.length; at++) {
+        char byte = code.data[at];
+        if (!is_word_byte(byte) && !(is_number && (byte == '.' || byte == '\'')))
+            break;
+    }
+    return at;
+}
+
+/* The length of a leading "#  define", or 0. */
+static size_t directive_length(struct slice code)
+{
+    size_t at = 0;
+    while (at < code.length && g_ascii_isspace(code.data[at]))
+        at++;
+    if (at == code.length || code.data[at++] != '#')
+        return 0;
+    while (at < code.length && g_ascii_isspace(code.data[at]))
+        at++;
+    return at < code.length && g_ascii_isalpha(code.data[at]) ? word_end(code, at) : 0;
+}
+
+/* Code between names, comments and strings. The index knows every name, so a word that is left
+ * is a keyword, in just the dialect that the file was read as. */
+static void write_unnamed_code(GString *out, struct slice code, bool starts_line)
+{
+    size_t at = starts_line ? directive_length(code) : 0;
+    if (at > 0)
+        write_coloured(out, "directive", (struct slice){code.data, at});
+
+    while (at < code.length) {
+        size_t start = at;
+        while (at < code.length && !is_word_byte(code.data[at]))
+            at++;
+        html_text(out, (struct slice){code.data + start, at - start});
+        if (at == code.length)
+            break;
+        start = at;
+        at = word_end(code, start);
+        write_coloured(out, g_ascii_isdigit(code.data[start]) ? "number" : "keyword",
+                       (struct slice){code.data + start, at - start});
+    }
+}
+
+static uint32_t line_number_at(const GArray *lines, uint32_t offset)
+{
+    guint low = 0, high = lines->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (g_array_index(lines, struct line, middle).offset <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool is_local(const struct hit *hit)
+{
+    return hit->kind == KIND_ARGUMENT || hit->kind == KIND_LOCAL || hit->kind == KIND_LABEL ||
+           hit->binding != NONE;
+}
+
+static void write_target(const struct listing *listing, const struct hit *hit)
+{
+    GString *out = listing->out;
+    const struct request *request = listing->request;
+
+    if (hit->role == ROLE_REF && hit->binding != NONE) {
+        html_markup(out, "#");
+        html_number(out, line_number_at(listing->lines, hit->binding));
+    } else if (hit->role != ROLE_REF && is_local(hit)) {
+        /* No other file can refer to it. */
+        url_path(out, request, "/more/", slice_of(request->path));
+        html_markup(out, "?refs=");
+        html_url_argument(out, hit->name);
+    } else {
+        url_name(out, request, hit->role == ROLE_DEF ? SEARCH_REFS : SEARCH_DEFS, hit->name);
+    }
+}
+
+/* `text` is less than the whole name where a line splice runs through it. */
+static void write_name(const struct listing *listing, const struct hit *hit, struct slice text)
+{
+    GString *out = listing->out;
+    const char *kind = kind_name(hit->kind);
+
+    html_markup(out, "<a class=\"intelliWindow-symbol");
+    if (hit->role == ROLE_DEF)
+        html_markup(out, " def");
+    if (hit->access & ACCESS_CALL)
+        html_markup(out, " call");
+    if (kind) {
+        html_markup(out, " ");
+        html_markup(out, kind);
+    }
+    if (hit->role == ROLE_DEF && !is_local(hit)) {
+        html_markup(out, "\" name=\"");
+        html_attribute(out, hit->name);
+    }
+    html_markup(out, "\" href=\"");
+    write_target(listing, hit);
+    html_markup(out, "\">");
+    html_text(out, text);
+    html_markup(out, "</a>");
+}
+
+static const struct hit *hit_from(struct listing *listing, uint32_t offset)
+{
+    for (; listing->next_hit < listing->hits->len; listing->next_hit++) {
+        const struct hit *hit = &g_array_index(listing->hits, struct hit, listing->next_hit);
+        if (hit->offset + hit->length > offset)
+            return hit;
+    }
+    return NULL;
+}
+
+static const struct span *span_from(struct listing *listing, uint32_t offset)
+{
+    for (; listing->next_span < listing->span_count; listing->next_span++) {
+        if (listing->spans[listing->next_span].end > offset)
+            return &listing->spans[listing->next_span];
+    }
+    return NULL;
+}
+
+/* The text of `line` from the file offset `from` up to `to` or the line's end. */
+static struct slice piece_of(struct line line, uint32_t from, uint32_t to)
+{
+    size_t start = from - line.offset;
+    return (struct slice){line.text.data + start, MIN(to - from, line.text.length - start)};
+}
+
+/* No element stays open across a line end, so that every line stands alone. */
+static void write_code_line(struct listing *listing, struct line line)
+{
+    for (uint32_t at = line.offset; at < line.offset + line.text.length;) {
+        const struct hit *hit = hit_from(listing, at);
+        const struct span *span = span_from(listing, at);
+        struct slice piece;
+
+        if (hit && hit->offset <= at) {
+            piece = piece_of(line, at, hit->offset + hit->length);
+            write_name(listing, hit, piece);
+        } else if (span && span->start <= at) {
+            piece = piece_of(line, at, span->end);
+            write_coloured(listing->out, span->kind == SPAN_COMMENT ? "comment" : "string", piece);
+        } else {
+            piece = piece_of(line, at, MIN(hit ? hit->offset : NONE, span ? span->start : NONE));
+            write_unnamed_code(listing->out, piece, at == line.offset);
+        }
+        at += (uint32_t)piece.length;
+    }
+}
+
+static void write_line(struct listing *listing, struct line line)
+{
+    GString *out = listing->out;
+    html_markup(out, line.number % 10 ? "<a class=\"l\" name=\"" : "<a class=\"hl\" name=\"");
+    html_number(out, line.number);
+    html_markup(out, "\" href=\"#");
+    html_number(out, line.number);
+    html_markup(out, "\">");
+    html_number(out, line.number);
+    html_markup(out, "</a>");
+    if (listing->is_code)
+        write_code_line(listing, line);
+    else
+        html_text(out, line.text);
+    html_markup(out, "\n");
+}
+
+static GArray *read_lines(struct source *source)
+{
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(struct line));
+    uint32_t count = source_line_count(source);
+    for (uint32_t number = 1; number <= count; number++) {
+        struct line line = source_line(source, number);
+        if (line.number == 0)
+            break;
+        g_array_append_val(lines, line);
+    }
+    return lines;
+}
+
+void listing_write(GString *out, const struct request *request)
+{
+    struct source *source = request->source;
+    g_autoptr(GArray) lines = read_lines(source);
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    struct listing listing = {
+        .out = out,
+        .request = request,
+        .is_code = source_language(source) != LANGUAGE_TEXT,
+        .lines = lines,
+        .hits = hits,
+    };
+    source_hits(source, hits);
+    listing.spans = source_spans(source, &listing.span_count);
+
+    html_markup(out, "<div id=\"src\"><pre>");
+    for (guint i = 0; i < lines->len; i++)
+        write_line(&listing, g_array_index(lines, struct line, i));
+    html_markup(out, "</pre></div>\n");
+}

@@ -1,0 +1,20 @@
+/* The range of a search's files that one page shows, and the links to the others. */
+#ifndef SEXTANT_WEB_PAGER_H
+#define SEXTANT_WEB_PAGER_H
+
+#include "query/search.h"
+#include "request.h"
+
+struct pager {
+    guint total, page_size;
+    guint start, end; /* equal for a page past the last */
+};
+
+/* From the arguments `n` and `start`. */
+struct pager pager_read(const struct request *request, guint total);
+
+/* Writes nothing if the page holds every file. */
+void pager_write(GString *out, const struct request *request, const struct search_request *search,
+                 struct pager pager);
+
+#endif

@@ -1,0 +1,44 @@
+#include "html.h"
+#include "layout.h"
+#include "pages.h"
+
+struct failure {
+    enum http_status status;
+    const char *title;
+    const char *advice; /* markup */
+};
+
+static struct failure failure_of(const GError *error)
+{
+    switch (error->domain == SEXTANT_ERROR ? error->code : ERROR_FAILED) {
+    case ERROR_INVALID:
+        return (struct failure){HTTP_BAD_REQUEST, "Bad request", "Try the form above."};
+    case ERROR_NOT_FOUND:
+        return (struct failure){HTTP_NOT_FOUND, "Not found",
+                                "If a file has moved, search for its name under Path."};
+    case ERROR_NO_INDEX:
+        return (struct failure){HTTP_UNAVAILABLE, "No index yet",
+                                "Reload this page once <code>sextant index</code> has finished."};
+    case ERROR_CORRUPT:
+    case ERROR_FOREIGN:
+        return (struct failure){HTTP_UNAVAILABLE, "The index cannot be read",
+                                "The server needs no restart once the index is rebuilt."};
+    default:
+        return (struct failure){HTTP_SERVER_ERROR, "The request failed",
+                                "If this lasts, tell whoever runs the server."};
+    }
+}
+
+void page_failure(const struct request *request, struct reply *reply, const GError *error)
+{
+    struct failure failure = failure_of(error);
+    reply_reset(reply, failure.status, MEDIA_HTML);
+
+    GString *out = reply->body;
+    layout_begin(out, request, "failure", failure.title);
+    g_string_append_printf(out, "<section class=\"notice\">\n<h1>%s</h1>\n<p class=\"message\">",
+                           failure.title);
+    html_text(out, slice_of(error->message));
+    g_string_append_printf(out, "</p>\n<p class=\"hint\">%s</p>\n</section>\n", failure.advice);
+    layout_end(out);
+}

@@ -1,0 +1,81 @@
+#include "html.h"
+#include "layout.h"
+#include "pages.h"
+#include "query/files.h"
+#include "url.h"
+
+enum { NANOSECONDS_PER_SECOND = 1000000000 };
+
+static bool is_folder(const struct indexed_file *entry)
+{
+    return g_str_has_suffix(entry->path, "/");
+}
+
+static int compare_folders_first(const void *left, const void *right)
+{
+    const struct indexed_file *a = left, *b = right;
+    int order = is_folder(b) - is_folder(a);
+    return order ? order : strcmp(a->path, b->path);
+}
+
+static void write_row(GString *out, const struct request *request, const struct indexed_file *entry)
+{
+    html_markup(out, is_folder(entry) ? "<tr class=\"subfolder\">" : "<tr>");
+    html_markup(out, "<td class=\"name\"><a href=\"");
+    url_path(out, request, "/xref/", slice_of(entry->path));
+    html_markup(out, "\">");
+    html_text(out, slice_of(entry->path + strlen(request->path)));
+    html_markup(out, "</a></td>");
+    if (is_folder(entry)) {
+        html_markup(out, "<td></td><td class=\"date\"></td><td></td></tr>\n");
+        return;
+    }
+    html_markup(out, "<td class=\"size\">");
+    html_size(out, (uint64_t)entry->size);
+    html_markup(out, "</td><td class=\"date\">");
+    html_time(out, entry->mtime / NANOSECONDS_PER_SECOND);
+    html_markup(out, "</td>");
+    layout_file_actions(out, request, entry->path);
+    html_markup(out, "</tr>\n");
+}
+
+static void write_summary(GString *out, const GArray *entries)
+{
+    guint folders = 0;
+    for (guint i = 0; i < entries->len; i++)
+        folders += is_folder(&g_array_index(entries, struct indexed_file, i));
+
+    html_markup(out, "<span>");
+    if (folders > 0) {
+        layout_quantity(out, folders, "folder", "folders");
+        html_markup(out, " · ");
+    }
+    layout_quantity(out, entries->len - folders, "file", "files");
+    html_markup(out, "</span>");
+}
+
+bool page_folder(const struct request *request, struct reply *reply, GError **error)
+{
+    size_t length = strlen(request->path);
+    g_autofree char *folder = g_strndup(request->path, length ? length - 1 : 0);
+    g_autoptr(GArray) entries = query_folder(request->query, folder, error);
+    if (!entries)
+        return false;
+    if (length > 0 && (entries->len == 0 || !*folder))
+        return fail(error, ERROR_NOT_FOUND, "the index has no folder /%s", request->path);
+    g_array_sort(entries, compare_folders_first);
+
+    GString *out = reply->body;
+    g_autofree char *title = g_strconcat("/", request->path, NULL);
+    layout_begin(out, request, "folder", title);
+    layout_path_bar_begin(out, request);
+    write_summary(out, entries);
+    layout_path_bar_end(out);
+    html_markup(out, "<table id=\"dirlist\">\n<thead><tr><th>Name</th><th class=\"size\">Size</th>"
+                     "<th class=\"date\">Modified</th><td></td></tr></thead>\n<tbody>\n");
+    for (guint i = 0; i < entries->len; i++)
+        write_row(out, request, &g_array_index(entries, struct indexed_file, i));
+    html_markup(out, "</tbody>\n</table>\n");
+    layout_end(out);
+    return true;
+}

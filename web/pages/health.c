@@ -1,0 +1,19 @@
+#include "pages.h"
+#include "query/status.h"
+
+bool page_health(const struct request *request, struct reply *reply, GError **error)
+{
+    struct index_status status;
+    if (!query_status(request->query, &status, error))
+        return false;
+    reply->media_type = MEDIA_TEXT;
+    g_string_append(reply->body, "ok\n");
+    return true;
+}
+
+void page_health_failure(G_GNUC_UNUSED const struct request *request, struct reply *reply,
+                         const GError *error)
+{
+    reply_reset(reply, HTTP_UNAVAILABLE, MEDIA_TEXT);
+    g_string_append_printf(reply->body, "%s\n", error->message);
+}

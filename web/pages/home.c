@@ -1,0 +1,41 @@
+#include "form.h"
+#include "html.h"
+#include "layout.h"
+#include "pages.h"
+#include "query/status.h"
+#include "url.h"
+
+static void write_figure(GString *out, const char *label, int64_t count)
+{
+    g_string_append_printf(out, "<div><dt>%s</dt><dd>", label);
+    html_count(out, (uint64_t)count);
+    html_markup(out, "</dd></div>\n");
+}
+
+bool page_home(const struct request *request, struct reply *reply, GError **error)
+{
+    struct index_status status;
+    if (!query_status(request->query, &status, error))
+        return false;
+    g_autofree char *tree_name = g_path_get_basename(query_root(request->query));
+
+    GString *out = reply->body;
+    layout_begin(out, request, "home", NULL);
+    html_markup(out, "<h1>Search <a href=\"");
+    url_route(out, request, "/xref/");
+    html_markup(out, "\">");
+    html_text(out, slice_of(tree_name));
+    html_markup(out, "</a></h1>\n");
+    form_write(out, request, FORM_EXPLAINED);
+
+    html_markup(out, "<dl>\n");
+    write_figure(out, "Files", status.files);
+    write_figure(out, "Lines", status.lines);
+    write_figure(out, "Definitions", status.definitions);
+    write_figure(out, "Occurrences", status.occurrences);
+    html_markup(out, "</dl>\n<p class=\"hint\">Indexed ");
+    html_time(out, status.last_run.finished);
+    html_markup(out, "</p>\n");
+    layout_end(out);
+    return true;
+}

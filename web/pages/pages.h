@@ -1,0 +1,33 @@
+/* The pages, a file each. The route table says which URL leads to which. */
+#ifndef SEXTANT_WEB_PAGES_H
+#define SEXTANT_WEB_PAGES_H
+
+#include "reply.h"
+#include "request.h"
+
+/* Fills `reply`. After a failure, whatever it wrote is dropped for the route's failure page. */
+typedef bool page_function(const struct request *request, struct reply *reply, GError **error);
+
+/* Replaces `reply` with an explanation, without reading the index. */
+typedef void failure_function(const struct request *request, struct reply *reply,
+                              const GError *error);
+
+page_function page_home;
+page_function page_search;
+page_function page_symbol; /* a search that goes straight to a sole definition */
+page_function page_more;
+page_function page_xref; /* one of the next two */
+page_function page_folder;
+page_function page_file;
+page_function page_raw;
+page_function page_download;
+page_function page_asset;
+page_function page_favicon;
+page_function page_health;
+page_function page_metrics;
+
+failure_function page_failure;
+failure_function page_health_failure;
+failure_function page_metrics_failure;
+
+#endif

@@ -1,0 +1,21 @@
+#include "html.h"
+#include "pages.h"
+#include "query/files.h"
+#include "url.h"
+
+bool page_xref(const struct request *request, struct reply *reply, GError **error)
+{
+    if (!*request->path || g_str_has_suffix(request->path, "/"))
+        return page_folder(request, reply, error);
+
+    g_autoptr(GArray) entries = query_folder(request->query, request->path, error);
+    if (!entries)
+        return false;
+    if (entries->len == 0)
+        return page_file(request, reply, error);
+
+    GString *target = reply_redirect(reply);
+    url_path(target, request, "/xref/", slice_of(request->path));
+    html_markup(target, "/");
+    return true;
+}

@@ -1,0 +1,40 @@
+/* A whole answer, held in memory, so that the index is let go before a socket is written to. */
+#ifndef SEXTANT_WEB_REPLY_H
+#define SEXTANT_WEB_REPLY_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum http_status {
+    HTTP_OK = 200,
+    HTTP_FOUND = 302,
+    HTTP_BAD_REQUEST = 400,
+    HTTP_FORBIDDEN = 403,
+    HTTP_NOT_FOUND = 404,
+    HTTP_METHOD_NOT_ALLOWED = 405,
+    HTTP_SERVER_ERROR = 500,
+    HTTP_UNAVAILABLE = 503,
+};
+
+#define MEDIA_HTML "text/html; charset=utf-8"
+#define MEDIA_TEXT "text/plain; charset=utf-8"
+
+struct reply {
+    enum http_status status;
+    const char *media_type; /* static */
+    bool immutable;         /* its URL never gives anything else */
+    GString *body;
+    GString *location, *disposition; /* headers, sent unless empty */
+};
+
+/* An empty HTML page with status 200. */
+void reply_init(struct reply *reply);
+void reply_clear(struct reply *reply);
+
+/* Drops whatever was written, and starts again. */
+void reply_reset(struct reply *reply, enum http_status status, const char *media_type);
+
+/* Makes the reply a redirect, and lends the buffer to write its target into. */
+GString *reply_redirect(struct reply *reply);
+
+#endif

@@ -1,0 +1,35 @@
+/* What a client asked for, decoded, and free of the HTTP library. */
+#ifndef SEXTANT_WEB_REQUEST_H
+#define SEXTANT_WEB_REQUEST_H
+
+#include "query/source.h"
+
+struct request {
+    const char *base_path; /* "" or "/source", in need of no escaping; borrowed */
+    char *url_path;        /* NULL if it cannot be decoded */
+    GHashTable *arguments;
+    bool malformed; /* the URL has a broken escape or a NUL */
+
+    /* Lent to a page while it runs. */
+    const char *path;      /* what follows the route's prefix */
+    struct query *query;   /* begun, for a route that reads the index */
+    struct source *source; /* for the page to load files into */
+};
+
+/* Both take text that is still percent-encoded. The first value of an argument counts. */
+void request_init(struct request *request, const char *base_path, const char *encoded_path);
+void request_add_argument(struct request *request, const char *name, const char *encoded_value);
+
+void request_clear(struct request *request);
+
+/* Without blanks around it; NULL if absent or empty. Borrowed. */
+const char *request_argument(const struct request *request, const char *name);
+
+/* `fallback` unless the argument is a number of at least `minimum`. */
+guint request_number(const struct request *request, const char *name, guint minimum,
+                     guint fallback);
+
+/* Loads the file at request->path into request->source, or fails with ERROR_NOT_FOUND. */
+bool request_load_file(const struct request *request, GError **error);
+
+#endif

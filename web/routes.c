@@ -1,0 +1,92 @@
+#include "routes.h"
+
+#include "pages/pages.h"
+#include "url.h"
+
+enum route_flag {
+    TAKES_PATH = 1, /* the route is a prefix */
+    READS_INDEX = 2,
+};
+
+static const struct route {
+    const char *path;
+    unsigned flags;
+    page_function *page;
+    failure_function *failure;
+} routes[] = {
+    {"/", READS_INDEX, page_home, page_failure},
+    {"/search", READS_INDEX, page_search, page_failure},
+    {"/s", READS_INDEX, page_symbol, page_failure},
+    {"/more/", TAKES_PATH | READS_INDEX, page_more, page_failure},
+    {"/xref/", TAKES_PATH | READS_INDEX, page_xref, page_failure},
+    {"/raw/", TAKES_PATH | READS_INDEX, page_raw, page_failure},
+    {"/download/", TAKES_PATH | READS_INDEX, page_download, page_failure},
+    {"/static/", TAKES_PATH, page_asset, page_failure},
+    {"/favicon.ico", 0, page_favicon, page_failure},
+    {"/healthz", READS_INDEX, page_health, page_health_failure},
+    {"/metrics", READS_INDEX, page_metrics, page_metrics_failure},
+};
+
+/* Sets request->path if there is a route. */
+static const struct route *find_route(struct request *request)
+{
+    if (!g_str_has_prefix(request->url_path, request->base_path))
+        return NULL;
+    const char *path = request->url_path + strlen(request->base_path);
+
+    for (const struct route *route = routes; route < routes + G_N_ELEMENTS(routes); route++) {
+        if (route->flags & TAKES_PATH ? g_str_has_prefix(path, route->path)
+                                      : strcmp(path, route->path) == 0) {
+            request->path = path + strlen(route->path);
+            return route;
+        }
+    }
+    return NULL;
+}
+
+/* The route that a URL just short of one was meant for, or NULL. */
+static const char *intended_route(const struct request *request)
+{
+    if (strcmp(request->url_path, "/") == 0 || strcmp(request->url_path, request->base_path) == 0)
+        return "/";
+    g_autofree char *xref = g_strconcat(request->base_path, "/xref", NULL);
+    return strcmp(request->url_path, xref) == 0 ? "/xref/" : NULL;
+}
+
+static bool answer_without_route(const struct request *request, struct reply *reply, GError **error)
+{
+    if (request->malformed)
+        return fail(error, ERROR_INVALID, "the address holds a NUL or a broken %%-escape");
+    const char *intended = intended_route(request);
+    if (!intended)
+        return fail(error, ERROR_NOT_FOUND, "there is no page at %s", request->url_path);
+    url_route(reply_redirect(reply), request, intended);
+    return true;
+}
+
+static bool run_page(const struct route *route, struct request *request, struct query *query,
+                     struct reply *reply, GError **error)
+{
+    if (!(route->flags & READS_INDEX))
+        return route->page(request, reply, error);
+
+    /* A source for each request: a huge file's buffers should not outlive it. */
+    request->source = source_new();
+    request->query = query;
+    bool ok = query_begin(query, error) && route->page(request, reply, error);
+    source_free(g_steal_pointer(&request->source));
+    query_end(g_steal_pointer(&request->query));
+    return ok;
+}
+
+void routes_answer(struct request *request, struct query *query, struct reply *reply)
+{
+    g_autoptr(GError) error = NULL;
+    const struct route *route = request->malformed ? NULL : find_route(request);
+    if (!route) {
+        if (!answer_without_route(request, reply, &error))
+            page_failure(request, reply, error);
+    } else if (!run_page(route, request, query, reply, &error)) {
+        route->failure(request, reply, error);
+    }
+}

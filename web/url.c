@@ -1,0 +1,48 @@
+#include "url.h"
+
+#include "html.h"
+
+void url_route(GString *out, const struct request *request, const char *route)
+{
+    html_markup(out, request->base_path);
+    html_markup(out, route);
+}
+
+void url_path(GString *out, const struct request *request, const char *route, struct slice path)
+{
+    url_route(out, request, route);
+    html_url_path(out, path);
+}
+
+void url_line(GString *out, const struct request *request, const char *path, uint32_t line)
+{
+    url_path(out, request, "/xref/", slice_of(path));
+    html_markup(out, "#");
+    html_number(out, line);
+}
+
+static void write_field(GString *out, enum search_field field, struct slice value)
+{
+    html_markup(out, search_field_name(field));
+    html_markup(out, "=");
+    html_url_argument(out, value);
+}
+
+void url_name(GString *out, const struct request *request, enum search_field field,
+              struct slice name)
+{
+    url_route(out, request, "/s?");
+    write_field(out, field, name);
+}
+
+void url_fields(GString *out, const struct search_request *search)
+{
+    const char *separator = "?";
+    for (int field = 0; field < SEARCH_FIELD_COUNT; field++) {
+        if (!search->fields[field])
+            continue;
+        html_markup(out, separator);
+        write_field(out, field, slice_of(search->fields[field]));
+        separator = "&amp;";
+    }
+}

@@ -1,0 +1,48 @@
+#include "workers.h"
+
+/* More than a small machine has cores, so that a few huge files leave room for quick pages. */
+enum { MIN_THREADS = 4, MAX_THREADS = 32 };
+
+struct workers {
+    const char *index_path;
+    job_function *run;
+    GAsyncQueue *jobs; /* in it, a pointer to this struct tells one thread to end */
+    GPtrArray *threads;
+};
+
+static void *work(void *data)
+{
+    struct workers *workers = data;
+    struct query *query = query_new(workers->index_path);
+    for (void *job; (job = g_async_queue_pop(workers->jobs)) != workers;)
+        workers->run(job, query);
+    query_free(query);
+    return NULL;
+}
+
+struct workers *workers_new(const char *index_path, job_function *run)
+{
+    struct workers *workers = g_new(struct workers, 1);
+    *workers = (struct workers){index_path, run, g_async_queue_new(), g_ptr_array_new()};
+
+    guint cores = g_get_num_processors();
+    for (guint i = 0; i < CLAMP(cores, MIN_THREADS, MAX_THREADS); i++)
+        g_ptr_array_add(workers->threads, g_thread_new("page", work, workers));
+    return workers;
+}
+
+void workers_submit(struct workers *workers, void *job)
+{
+    g_async_queue_push(workers->jobs, job);
+}
+
+void workers_free(struct workers *workers)
+{
+    for (guint i = 0; i < workers->threads->len; i++)
+        g_async_queue_push(workers->jobs, workers);
+    for (guint i = 0; i < workers->threads->len; i++)
+        g_thread_join(workers->threads->pdata[i]);
+    g_ptr_array_unref(workers->threads);
+    g_async_queue_unref(workers->jobs);
+    g_free(workers);
+}
