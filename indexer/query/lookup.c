@@ -3,12 +3,14 @@
 #include "query/files.h"
 #include "query/session.h"
 #include "query/source_parts.h"
+#include "query/symbol_fit.h"
 #include "query/typed_name.h"
 #include "store/terms.h"
 
 struct lookup {
     struct query *query;
     struct typed_name name;
+    struct symbol symbol; /* zero unless the name was typed as a linker spells it */
     unsigned roles, kinds, access;
     bool is_at;       /* only the entity at a place: */
     uint32_t binding; /* ... the local defined here, or for NONE any that is not local */
@@ -18,7 +20,7 @@ struct lookup {
 
 static bool is_qualified(const struct lookup *lookup)
 {
-    return *lookup->name.qualifier || lookup->name.is_rooted;
+    return *lookup->name.qualifier || lookup->name.is_rooted || lookup->symbol.name.name;
 }
 
 static bool passes_paths(const char *const *filters, const char *path)
@@ -145,11 +147,26 @@ static void keep_paths(GArray *files, const char *const *filters)
     g_array_set_size(files, kept);
 }
 
+/* Sources may spell a mangled name out, as allocators' interceptors do: then that one is meant. */
+static bool resolve_name(struct lookup *lookup, const char *text, GError **error)
+{
+    lookup->name = typed_name_parse(text);
+    if (!is_linker_symbol(text))
+        return true;
+    g_autoptr(GArray) files = files_with_name(lookup, WORD_NAME, error);
+    if (files && files->len == 0) {
+        lookup->symbol = symbol_parse(text);
+        typed_name_release(&lookup->name);
+        lookup->name = (struct typed_name){.name = g_strdup(lookup->symbol.name.name),
+                                           .qualifier = g_strdup(lookup->symbol.name.qualifier)};
+    }
+    return files != NULL;
+}
+
 static bool prepare(struct lookup *lookup, const struct lookup_request *request, GError **error)
 {
-    if (request->name)
-        lookup->name = typed_name_parse(request->name);
-    else if (!resolve_place(lookup, request, error))
+    if (request->name ? !resolve_name(lookup, request->name, error)
+                      : !resolve_place(lookup, request, error))
         return false;
     unsigned flags = flags_for_roles(lookup->roles);
     if (!lookup->files)
@@ -178,6 +195,7 @@ void lookup_free(struct lookup *lookup)
     if (!lookup)
         return;
     typed_name_release(&lookup->name);
+    symbol_release(&lookup->symbol);
     g_clear_pointer(&lookup->files, g_array_unref);
     g_free(lookup);
 }
@@ -215,6 +233,8 @@ static bool fits_qualifier(const struct lookup *lookup, struct source *source,
                            const struct hit *hit)
 {
     struct slice wanted = slice_of(lookup->name.qualifier);
+    if (lookup->symbol.name.name && (hit->role != ROLE_REF || hit->binding != NONE))
+        return symbol_fit(&lookup->symbol, source, hit) != FIT_NONE;
     if (hit->role != ROLE_REF)
         return source_has_qualifier(source, hit, wanted, lookup->name.is_rooted);
     if (hit->binding != NONE) {

@@ -6,7 +6,7 @@
 #include "query/source.h"
 
 struct lookup_request {
-    const char *name; /* plain or qualified; NULL to use `at` */
+    const char *name; /* plain, qualified or mangled; NULL to use `at` */
     struct {
         const char *path;
         uint32_t line, column;
