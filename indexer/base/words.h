@@ -15,7 +15,11 @@ struct word {
     uint8_t spelling; /* the parser's; 0 until it has looked */
 };
 
-enum macro_form { MACRO_OBJECT = 1, MACRO_FUNCTION = 2 };
+/* Of a macro without parameters. */
+enum macro_form {
+    MACRO_SPECIFIER = 1, /* it is empty, or starts as an attribute or a type does */
+    MACRO_VALUE = 2,     /* it starts as only an expression can */
+};
 
 /* Zero is an empty table. */
 struct word_table {

@@ -65,6 +65,15 @@ static size_t bind_parameters(struct directives *directives, size_t at)
     return body;
 }
 
+static unsigned macro_form(const struct analysis *analysis, const struct token *first)
+{
+    if (first->kind == TOKEN_NAME)
+        return slice_starts_with(token_text(analysis, first), slice_of("__")) ? MACRO_SPECIFIER : 0;
+    bool specifies = token_starts_declaration(first->kind) || first->kind == TOKEN_ATTRIBUTE ||
+                     first->kind == TOKEN_OPEN_BRACKET;
+    return specifies ? MACRO_SPECIFIER : MACRO_VALUE;
+}
+
 static void read_define(struct directives *directives)
 {
     struct lexer *lexer = directives->lexer;
@@ -81,7 +90,7 @@ static void read_define(struct directives *directives)
                             .parent = NONE,
                             .kind = KIND_MACRO};
     bool has_parameters = *skip_splices(lexer->at) == '(';
-    analysis->words.words.items[name->word].macro |= has_parameters ? MACRO_FUNCTION : MACRO_OBJECT;
+
     if (directives->open_arm == NONE)
         directives->guard = NONE;
     else if (directives->open_arm == directives->guard && name->word == directives->guard_word)
@@ -89,6 +98,9 @@ static void read_define(struct directives *directives)
 
     size_t known = analysis->occurrences.count;
     size_t first = read_rest(directives);
+    if (!has_parameters)
+        analysis->words.words.items[region.word].macro |=
+            first == tokens->count ? MACRO_SPECIFIER : macro_form(analysis, &tokens->items[first]);
     if (analysis->occurrences.count == known) {
         tokens->count = first;
         return;
@@ -175,6 +187,14 @@ static uint32_t read_test(struct directives *directives, enum test test, uint32_
     return word_table_intern_copy(words, (struct slice){text->str, text->len});
 }
 
+static bool is_never_true(const struct analysis *analysis, uint32_t expression)
+{
+    struct slice test = word_table_text(&analysis->words, expression);
+    return slice_equal(test, slice_of("0")) ||
+           (analysis->language == LANGUAGE_C &&
+            slice_equal(test, slice_of("defined(__cplusplus)")));
+}
+
 static void open_arm(struct directives *directives, enum test test, uint32_t previous)
 {
     struct scan *scan = directives->scan;
@@ -199,8 +219,7 @@ static void open_arm(struct directives *directives, enum test test, uint32_t pre
         .outer = directives->open_arm,
         .next = NONE,
         .balance = -directives->lexer->depth,
-        .never = expression != NONE &&
-                 slice_equal(word_table_text(&analysis->words, expression), slice_of("0")),
+        .never = expression != NONE && is_never_true(analysis, expression),
     };
     directives->open_arm = index;
 }

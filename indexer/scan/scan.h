@@ -14,7 +14,7 @@ struct arm {
     uint32_t outer;  /* the arm that holds this one, or NONE */
     uint32_t next;   /* in the same #if, or NONE */
     int32_t balance; /* brackets opened less brackets closed */
-    bool never;      /* #if 0 */
+    bool never;      /* #if 0, and #ifdef __cplusplus in C */
 };
 
 /* Zero is ready for use, and buffers are kept from one file to the next. */

@@ -45,6 +45,13 @@ void parse_head_parts(struct parser *parser, const struct head *head, enum role 
             else if (!head->old_parameters)
                 parse_parameters(parser, token, role);
             at = token_after(token);
+        } else if (is_macro_call && element_is_group(element)) {
+            parse_expression(parser, at, token);
+            parse_macro_arguments(parser, token, ROLE_DEF);
+            at = token_after(token);
+        } else if (element_is_group(element) && head_drops(head, i)) {
+            parse_macros(parser, at, token_after(token));
+            at = token_after(token);
         } else if (element == ELEMENT_BINDINGS) {
             parse_expression(parser, at, token);
             at = token_after(token);
@@ -131,6 +138,14 @@ static const struct token *parse_object(struct parser *parser, const struct head
     return after;
 }
 
+static bool holds_control(const struct token *open)
+{
+    for (const struct token *at = open + 1; at < group_close(open); at = token_after(at))
+        if (token_starts_statement(at->kind) && at->kind != TOKEN_DEFAULT)
+            return true;
+    return false;
+}
+
 /* A head that declares nothing: macros, an expression, or something that we cannot read. */
 static const struct token *parse_unread(struct parser *parser, const struct head *head,
                                         const struct token *end, struct place place)
@@ -150,12 +165,12 @@ static const struct token *parse_unread(struct parser *parser, const struct head
         if (at < end && (at == head->first || !token_is_keyword(at->kind)))
             return parse_rest(parser, head->first, end);
     }
-    parse_expression(parser, head->first, at);
+    parse_macros(parser, head->first, at);
     if (at != head->end)
         return at;
     if (at->kind != TOKEN_OPEN_BRACE || head->shape.ending != ENDING_BODY)
         return parse_value(parser, head, end);
-    if (is_in_function || at[-1].kind == TOKEN_CLOSE_PAREN || head->old_parameters)
+    if (is_in_function || at[-1].kind == TOKEN_CLOSE_PAREN || holds_control(at))
         return parse_block(parser, at);
     parse_statements(parser, at + 1, group_close(at), place.context);
     return token_after(at);

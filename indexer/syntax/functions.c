@@ -76,8 +76,8 @@ static void parse_old_parameters(struct parser *parser, const struct head *head)
         at = parse_declaration(parser, at, head->end,
                                (struct place){CONTEXT_BLOCK, at, true, ROLE_DEF});
     const struct token *open = group_open(head->old_parameters - 1);
-    for (const struct token *at = open + 1; at < group_close(open); at++) {
-        if (at->kind != TOKEN_NAME)
+    for (const struct token *at = open + 1; at < group_close(open); at = token_after(at)) {
+        if (!is_listed_name(at))
             continue;
         if (!parser_binding(parser, at)) {
             declare_local(parser, at, ROLE_DEF, KIND_ARGUMENT);

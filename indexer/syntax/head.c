@@ -8,6 +8,7 @@ struct cutter {
     const struct token *end;
     unsigned depth; /* of parentheses around the declarator */
     bool has_tag, has_group;
+    const struct token *wrapper_close; /* of a macro that the whole head is the argument of */
 };
 
 static enum element last_element(const struct cutter *cutter)
@@ -54,6 +55,11 @@ static const struct token *cut_name(struct cutter *cutter, const struct token *f
         return first + 1;
     }
     enum element before = last_element(cutter);
+    if (!before && !cutter->wrapper_close && first->kind == TOKEN_NAME &&
+        cutter->head->shape.context <= CONTEXT_CLASS && wraps_prototype(parser, first)) {
+        cutter->wrapper_close = group_close(first + 1);
+        return first + 2;
+    }
     bool follows_declarator =
         before == ELEMENT_CLOSE ||
         (element_is_name(before) &&
@@ -86,7 +92,7 @@ static bool lists_name(const struct parser *parser, const struct token *open,
                        const struct token *name)
 {
     for (const struct token *at = open + 1; at < group_close(open); at++)
-        if (at->kind == TOKEN_NAME && parser_word(parser, at) == parser_word(parser, name))
+        if (is_listed_name(at) && parser_word(parser, at) == parser_word(parser, name))
             return true;
     return false;
 }
@@ -95,7 +101,8 @@ static bool lists_name(const struct parser *parser, const struct token *open,
 static const struct token *old_style_body(const struct cutter *cutter, const struct token *open)
 {
     const struct token *at = token_after(open);
-    if (cutter->head->shape.context != CONTEXT_FILE || open->link > 2 * OLD_DECLARATIONS_MAX ||
+    if (cutter->head->shape.context != CONTEXT_FILE || open[1].kind != TOKEN_NAME ||
+        open->link > 2 * OLD_DECLARATIONS_MAX ||
         (at->kind != TOKEN_NAME && !token_starts_declaration(at->kind)))
         return NULL;
     for (uint32_t declarations = 0; declarations < open->link; declarations++) {
@@ -153,7 +160,9 @@ static const struct token *cut_parentheses(struct cutter *cutter, const struct t
     }
     enum element group = group_of(cutter->parser, open);
     const struct token *body =
-        group == ELEMENT_NAMES && !cutter->depth ? old_style_body(cutter, open) : NULL;
+        group != ELEMENT_EMPTY && group != ELEMENT_ARGUMENTS && !cutter->depth
+            ? old_style_body(cutter, open)
+            : NULL;
     add(cutter, body ? ELEMENT_PARAMETERS : group, open, open);
     if (body)
         cutter->head->old_parameters = token_after(open);
@@ -230,6 +239,8 @@ static const struct token *cut_token(struct cutter *cutter, const struct token *
     case TOKEN_OPEN_PAREN:
         return cut_parentheses(cutter, at);
     case TOKEN_CLOSE_PAREN:
+        if (at == cutter->wrapper_close)
+            return NULL;
         add(cutter, ELEMENT_CLOSE, at, at);
         cutter->depth--;
         return at + 1;
@@ -308,8 +319,10 @@ static enum ending ending_at(const struct cutter *cutter, const struct token *at
     const struct head *head = cutter->head;
     if (cutter->depth)
         return ENDING_CUT;
+    if (cutter->wrapper_close && at->kind != TOKEN_OPEN_BRACE)
+        return ENDING_PLAIN;
     if (at >= cutter->end)
-        return head->shape.context == CONTEXT_FILE ? ENDING_CUT : ENDING_PLAIN;
+        return head->shape.context <= CONTEXT_CLASS ? ENDING_CUT : ENDING_PLAIN;
     switch (at->kind) {
     case TOKEN_SEMICOLON:
     case TOKEN_COMMA:
@@ -341,6 +354,8 @@ void head_read(struct parser *parser, struct head *head, const struct token *fir
     for (const struct token *next;
          at < end && head->shape.count < SHAPE_ELEMENTS_MAX && (next = cut_token(&cutter, at));)
         at = MIN(next, end);
+    if (cutter.wrapper_close)
+        at = cutter.wrapper_close + 1;
     head->tail = head->old_parameters ? head->old_parameters : at;
     if (at < end && cutter.has_group && (at->kind == TOKEN_ARROW || at->kind == TOKEN_REQUIRES))
         at = skip_tail(&cutter, at);

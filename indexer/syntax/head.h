@@ -30,6 +30,14 @@ void head_read(struct parser *parser, struct head *head, const struct token *fir
 /* Past a requires-clause at `keyword`. */
 const struct token *skip_constraint(const struct parser *parser, const struct token *keyword);
 
+/* Whether a token in a K&R list is a parameter, and not a macro before one. */
+static inline bool is_listed_name(const struct token *token)
+{
+    return token->kind == TOKEN_NAME && token[-1].kind != TOKEN_STAR &&
+           (token[1].kind == TOKEN_COMMA ||
+            (token[1].kind == TOKEN_CLOSE_PAREN && token[2].kind != TOKEN_COMMA));
+}
+
 /* The token of an element; NULL for NO_ELEMENT. */
 static inline const struct token *head_token(const struct head *head, uint8_t element)
 {

@@ -67,7 +67,7 @@ enum element spelling_of(const struct parser *parser, const struct token *name)
     if (!word->spelling)
         word->spelling = classify((struct slice){word->text, word->length});
     /* A macro and a function often share a name, in different arms of an #if. */
-    if ((word->macro & MACRO_OBJECT) && name[1].kind != TOKEN_OPEN_PAREN &&
+    if ((word->macro & MACRO_SPECIFIER) && name[1].kind != TOKEN_OPEN_PAREN &&
         word->spelling != ELEMENT_TYPE_LIKE)
         return ELEMENT_MACRO;
     return word->spelling;
@@ -156,8 +156,7 @@ static enum element item_after_keyword(const struct parser *parser, const struct
                : ELEMENT_PARAMETERS;
 }
 
-/* What one item of a list says of the list. */
-static enum element item_of(const struct parser *parser, const struct token *first)
+enum element item_of(const struct parser *parser, const struct token *first)
 {
     if (token_starts_declaration(first->kind))
         return item_after_keyword(parser, first);
@@ -202,7 +201,7 @@ static enum element item_of(const struct parser *parser, const struct token *fir
 enum element group_of(const struct parser *parser, const struct token *open)
 {
     const struct token *close = group_close(open);
-    enum element group = ELEMENT_EMPTY;
+    enum element group = open->flags & TOKEN_HOLDS_STATEMENT ? ELEMENT_ARGUMENTS : ELEMENT_EMPTY;
     for (const struct token *at = open + 1; at < close && group != ELEMENT_ARGUMENTS;
          at = item_end(parser, at, close, group >= ELEMENT_LIKELY_PARAMETERS) + 1) {
         enum element item = item_of(parser, at);
@@ -223,6 +222,24 @@ const struct token *hidden_prototype(const struct parser *parser, const struct t
     enum element spelling = spelling_of(parser, name);
     bool is_macro = element_is_upper(spelling) || spelling == ELEMENT_RESERVED || text.length == 1;
     return is_macro && group != ELEMENT_ARGUMENTS ? name + 2 : NULL;
+}
+
+bool wraps_prototype(const struct parser *parser, const struct token *name)
+{
+    if (name[1].kind != TOKEN_OPEN_PAREN || (name[1].flags & TOKEN_HOLDS_STATEMENT))
+        return false;
+    const struct token *close = group_close(name + 1);
+    if (close[-1].kind != TOKEN_CLOSE_PAREN || group_open(close - 1) < name + 4)
+        return false;
+    const struct token *function = group_open(close - 1) - 1;
+    return function->kind == TOKEN_NAME && !element_is_upper(spelling_of(parser, function)) &&
+           element_looks_like_macro(spelling_of(parser, name)) &&
+           item_of(parser, name + 2) != ELEMENT_NAMES &&
+           (name[2].kind == TOKEN_NAME || token_starts_declaration(name[2].kind)) &&
+           (function[-1].kind == TOKEN_NAME || function[-1].kind == TOKEN_TYPE ||
+            token_is_pointer(function[-1].kind) || function[-1].kind == TOKEN_GREATER) &&
+           group_of(parser, function + 1) != ELEMENT_ARGUMENTS &&
+           item_end(parser, name + 2, close, true) == close;
 }
 
 bool wraps_pointer(const struct parser *parser, const struct token *open)

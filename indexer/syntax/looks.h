@@ -22,6 +22,13 @@ struct full_name full_name_at(const struct parser *parser, const struct token *f
 const struct token *item_end(const struct parser *parser, const struct token *first,
                              const struct token *end, bool is_type);
 
+/* What the item at `first`, in parentheses, says of them: one of the elements for groups. */
+enum element item_of(const struct parser *parser, const struct token *first);
+
+/* Whether the macro `name` has a function's whole head as its one argument:
+ * `DEPRECATED(int f(int a))`. */
+bool wraps_prototype(const struct parser *parser, const struct token *name);
+
 /* The element for the parentheses at `open`, taken as following a declarator. */
 enum element group_of(const struct parser *parser, const struct token *open);
 

@@ -55,6 +55,14 @@ void parse_head_parts(struct parser *parser, const struct head *head, enum role 
 const struct token *parse_function(struct parser *parser, const struct head *head,
                                    const struct token *end, struct place place);
 
+/* macro_calls.c */
+
+/* A range that is no declaration; outside functions, the macros in it may be given some. */
+void parse_macros(struct parser *parser, const struct token *first, const struct token *end);
+
+/* The arguments at `open`. Those that are whole parameters go into the open scope. */
+void parse_macro_arguments(struct parser *parser, const struct token *open, enum role role);
+
 /* types.c */
 
 /* The head of a struct, union, class or enum, with its body if it has one. */

@@ -55,7 +55,7 @@ static int drop_cost(const struct shape *shape, unsigned index)
         return cost + 2;
     case ELEMENT_LIKELY_PARAMETERS:
     case ELEMENT_PARAMETERS:
-        return cost + 6;
+        return cost + 10;
     default:
         return cost;
     }
@@ -142,7 +142,10 @@ static int typeless_cost(const struct candidate *candidate)
     /* A macro with arguments may be the type. */
     for (unsigned at = 0; at < reading->name; at++)
         if (element_is_group(shape->elements[at]) && !is_kept(candidate, at))
-            return element_is_upper(name) && group && group != ELEMENT_PARAMETERS ? 8 : 2;
+            return (group ? element_is_upper(name) && group != ELEMENT_PARAMETERS
+                          : element_looks_like_macro(name))
+                       ? 8
+                       : 2;
     if (shape->context == CONTEXT_PARAMETER)
         return IMPOSSIBLE;
     /* Old C implies an int. */
@@ -220,8 +223,10 @@ static int price_function(struct candidate *candidate)
         return element_looks_like_macro(name) ? IMPOSSIBLE : 8;
     if (shape->ending == ENDING_VALUE && !is_cxx(shape))
         return IMPOSSIBLE;
-    return (shape->flags & SHAPE_AFTER_BODY ? 10 : 0) +
-           (group == ELEMENT_NAMES && element_is_upper(name) ? 6 : 0);
+    return (shape->flags & SHAPE_AFTER_BODY ? 10 : 0) + (group != ELEMENT_NAMES       ? 0
+                                                         : name == ELEMENT_UPPER_LONG ? 9
+                                                         : name == ELEMENT_UPPER      ? 6
+                                                                                      : 0);
 }
 
 static int price_declarator(struct candidate *candidate)
@@ -253,8 +258,16 @@ static int price(struct grammar *grammar, struct candidate *candidate)
     candidate->kept = (unsigned)count - candidate->lends_type;
     if (candidate->kept == 0)
         return price_macros(candidate);
-    if (candidate->lends_type ? elements[1] == ELEMENT_TYPE || element_is_tag(elements[1])
-                              : (shape->flags & SHAPE_HAS_TYPE) != 0)
+    if (candidate->lends_type ? elements[1] == ELEMENT_TYPE : (shape->flags & SHAPE_HAS_TYPE) != 0)
+        return IMPOSSIBLE;
+    if (count == 1 && element_is_tag(elements[0]))
+        return price_type(candidate);
+    /* Where no keyword can stand, tree-sitter would take one for a name. */
+    for (size_t at = 1; at < count; at++)
+        if (element_is_tag(elements[at]) ||
+            (elements[at] == ELEMENT_TYPE && elements[at - 1] != ELEMENT_TYPE))
+            return IMPOSSIBLE;
+    if (element_is_tag(elements[0]) && !element_is_name(elements[1]))
         return IMPOSSIBLE;
     struct parse parse = grammar_parse(grammar, elements, count);
     if (!parse.is_valid)

@@ -80,6 +80,9 @@ static bool may_declare(const struct parser *parser, const struct token *first,
     if ((first->kind != TOKEN_NAME && first->kind != TOKEN_SCOPE) ||
         parser_is_variable(parser, first))
         return false;
+    if (first->kind == TOKEN_NAME &&
+        parser->analysis->words.words.items[parser_word(parser, first)].macro == MACRO_VALUE)
+        return false;
     struct full_name name = full_name_at(parser, first, context != CONTEXT_CONDITION);
     const struct token *at = name.after;
     if (at->kind == TOKEN_NAME || at->kind == TOKEN_ATTRIBUTE || token_starts_declaration(at->kind))
@@ -146,7 +149,8 @@ static const struct token *macro_outside(const struct parser *parser, const stru
     bool has_arguments = name[1].kind == TOKEN_OPEN_PAREN;
     const struct token *next = has_arguments ? token_after(name + 1) : name + 1;
     enum element spelling = spelling_of(parser, name);
-    if (!starts_anew(next) || spelling == ELEMENT_OWN || !element_may_be_macro(spelling))
+    if (!starts_anew(next) || spelling == ELEMENT_OWN || !element_may_be_macro(spelling) ||
+        wraps_prototype(parser, name))
         return NULL;
     if (has_arguments && next->kind == TOKEN_NAME && next[1].kind == TOKEN_OPEN_PAREN) {
         if (parser_word(parser, next) == parser_word(parser, name) ||
@@ -200,7 +204,7 @@ static const struct token *parse_prefix(struct parser *parser, const struct toke
     }
     if (next) {
         next = MIN(next, end);
-        parse_expression(parser, at, next);
+        parse_macros(parser, at, next);
     }
     return next;
 }
