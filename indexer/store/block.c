@@ -3,6 +3,8 @@
 /* Two fit a page of the database. */
 enum { BLOCK_BYTES = 4040, ENTRY_OVERHEAD = 4 };
 
+enum { GAP_WIDTH_MAX = 55, POSTING_BYTES_MAX = 16 };
+
 static size_t shared_prefix(struct slice a, struct slice b)
 {
     size_t limit = MIN(a.length, b.length);
@@ -36,17 +38,59 @@ static void flush(struct block_writer *writer)
     writer->block.count = writer->last_term.count = 0;
 }
 
+static uint8_t *write_flagged(uint8_t *out, const struct posting *postings, size_t count)
+{
+    int64_t content = 0;
+    for (size_t i = 0; i < count; i++) {
+        out = varint_write(out, (uint64_t)(postings[i].content - content));
+        *out++ = (uint8_t)postings[i].flags;
+        content = postings[i].content;
+    }
+    return out;
+}
+
+/* Bits, lowest first. */
+struct bit_writer {
+    uint8_t *out;
+    uint64_t pending;
+    unsigned count; /* under 8 between calls */
+};
+
+/* At most 56. It stores a whole word, so there must be room for one. */
+static inline void put_bits(struct bit_writer *writer, uint64_t bits, unsigned count)
+{
+    writer->pending |= bits << writer->count;
+    writer->count += count;
+    uint64_t word = GUINT64_TO_LE(writer->pending);
+    memcpy(writer->out, &word, sizeof word);
+    writer->out += writer->count / 8;
+    writer->pending >>= writer->count & ~7U;
+    writer->count %= 8;
+}
+
+/* Gaps in Elias's gamma code: a zero for each bit of the gap after its highest, a one, and those
+ * bits. A gap of 1, the commonest, takes one bit. */
+static uint8_t *write_gaps(uint8_t *out, const struct posting *postings, size_t count)
+{
+    struct bit_writer writer = {.out = out};
+    int64_t content = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t gap = (uint64_t)(postings[i].content - content);
+        unsigned width = MIN(63U - (unsigned)__builtin_clzll(gap | 1), GAP_WIDTH_MAX);
+        uint64_t highest = (uint64_t)1 << width;
+        put_bits(&writer, highest, width + 1);
+        put_bits(&writer, gap & (highest - 1), width);
+        content = postings[i].content;
+    }
+    return writer.out + (writer.count > 0);
+}
+
 void block_writer_add(struct block_writer *writer, struct slice term,
                       const struct posting *postings, size_t count)
 {
-    vector_reserve(&writer->postings, (count + 1) * (VARINT_MAX_BYTES + 1));
-    uint8_t *end = writer->postings.items;
-    int64_t content = 0;
-    for (size_t i = 0; i < count; i++) {
-        end = varint_write(end, (uint64_t)(postings[i].content - content));
-        *end++ = (uint8_t)postings[i].flags;
-        content = postings[i].content;
-    }
+    vector_reserve(&writer->postings, (count + 1) * POSTING_BYTES_MAX);
+    uint8_t *end = term_is_trigram(term) ? write_gaps(writer->postings.items, postings, count)
+                                         : write_flagged(writer->postings.items, postings, count);
     writer->postings.count = (size_t)(end - writer->postings.items);
 
     struct slice last = slice_of_bytes(&writer->last_term);
@@ -91,8 +135,39 @@ bool block_reader_next(struct block_reader *block)
     return !block->reader.failed;
 }
 
+/* At least 57 bits from bit `at` on; zeros past the end. */
+static uint64_t bits_at(struct slice bytes, size_t at)
+{
+    uint64_t word = 0;
+    if (G_LIKELY(at / 8 + sizeof word <= bytes.length))
+        memcpy(&word, bytes.data + at / 8, sizeof word);
+    else if (at / 8 < bytes.length)
+        memcpy(&word, bytes.data + at / 8, bytes.length - at / 8);
+    return GUINT64_FROM_LE(word) >> at % 8;
+}
+
+/* Returns whether the gaps end where the bytes do. */
+static bool read_gaps(struct slice bytes, posting_vector *postings)
+{
+    uint64_t content = 0;
+    size_t at = 0;
+    for (uint64_t bits; (bits = bits_at(bytes, at));) {
+        unsigned width = (unsigned)__builtin_ctzll(bits);
+        uint64_t highest = (uint64_t)1 << width;
+        content += highest | (bits_at(bytes, at + width + 1) & (highest - 1));
+        *vector_push(postings) = (struct posting){(int64_t)(content & INT64_MAX), 0};
+        at += 2 * width + 1;
+    }
+    return (at + 7) / 8 == bytes.length;
+}
+
 void block_reader_postings(struct block_reader *block, posting_vector *postings)
 {
+    if (term_is_trigram(slice_of_bytes(&block->term))) {
+        if (!read_gaps(block->postings, postings))
+            reader_fail(&block->reader);
+        return;
+    }
     struct reader reader = reader_of(block->postings);
     uint64_t content = 0;
     while (reader.left) {

@@ -15,6 +15,14 @@ struct posting {
 
 typedef VECTOR(struct posting) posting_vector;
 
+/* A term that starts with this byte, as no word does, is a trigram. Its postings have no flags. */
+enum { TRIGRAM_MARK = 0xff };
+
+static inline bool term_is_trigram(struct slice term)
+{
+    return term.length && (uint8_t)term.data[0] == TRIGRAM_MARK;
+}
+
 static inline uint8_t fold_byte(char byte)
 {
     return (uint8_t)byte | ((uint8_t)(byte - 'A') < 26 ? 0x20 : 0);

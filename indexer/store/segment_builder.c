@@ -1,6 +1,6 @@
 #include "store/segment_builder.h"
 
-#include "store/block.h"
+#include "store/trigram_builder.h"
 
 #include <stdlib.h>
 
@@ -23,18 +23,15 @@ struct slot {
     uint32_t entry; /* 0 if free */
 };
 
-struct added_content {
-    int64_t content;
-    size_t log_end;
-};
-
 struct segment_builder {
     u32_vector arena;
     struct slot *slots;
     size_t slot_count, term_count;
     u32_vector logged_entries;
     byte_vector logged_flags;
-    VECTOR(struct added_content) contents;
+    VECTOR(int64_t) contents; /* by ordinal */
+    u32_vector log_ends;      /* likewise */
+    struct trigram_builder trigrams;
 };
 
 struct sort_item {
@@ -69,6 +66,8 @@ static void clear(struct segment_builder *builder)
     vector_release(&builder->logged_entries);
     vector_release(&builder->logged_flags);
     vector_release(&builder->contents);
+    vector_release(&builder->log_ends);
+    trigram_builder_release(&builder->trigrams);
     g_free(builder->slots);
     *builder = (struct segment_builder){0};
 }
@@ -125,8 +124,9 @@ static uint32_t intern(struct segment_builder *builder, const struct word *word)
 }
 
 uint32_t segment_builder_add(struct segment_builder *builder, int64_t content,
-                             const struct word_table *words)
+                             const struct analysis *analysis)
 {
+    const struct word_table *words = &analysis->words;
     size_t count = words->words.count;
     size_t logged = builder->logged_entries.count;
     make_room(builder, count);
@@ -146,8 +146,9 @@ uint32_t segment_builder_add(struct segment_builder *builder, int64_t content,
         *vector_push(&builder->logged_entries) = entry;
         *vector_push(&builder->logged_flags) = word->flags;
     }
-    *vector_push(&builder->contents) =
-        (struct added_content){content, builder->logged_entries.count};
+    trigram_builder_add(&builder->trigrams, (uint32_t)builder->contents.count, analysis->text);
+    *vector_push(&builder->contents) = content;
+    *vector_push(&builder->log_ends) = (uint32_t)builder->logged_entries.count;
     return (uint32_t)(builder->logged_entries.count - logged);
 }
 
@@ -157,7 +158,8 @@ bool segment_builder_is_full(const struct segment_builder *builder, size_t budge
     size_t table = MAX(builder->slot_count * sizeof(struct slot),
                        builder->term_count * sizeof(struct sort_item));
     size_t postings = builder->logged_entries.count * (2 * sizeof(uint32_t) + 1);
-    size_t peak = builder->arena.count * sizeof(uint32_t) + table + postings;
+    size_t peak = builder->arena.count * sizeof(uint32_t) + table + postings +
+                  trigram_builder_bytes(&builder->trigrams);
     return peak >= MIN(budget, (size_t)INT32_MAX) || builder->contents.count >= CONTENTS_MAX;
 }
 
@@ -205,7 +207,7 @@ static void sort_keys(struct sort_item *items, size_t count)
         while (next[byte] < end[byte]) {
             struct sort_item item = items[next[byte]];
             uint32_t place = next[(uint8_t)(item.key >> shift)]++;
-            if (place != next[byte] - 1 || (uint8_t)(item.key >> shift) != byte) {
+            if ((uint8_t)(item.key >> shift) != byte) {
                 items[next[byte]] = items[place];
                 items[place] = item;
             }
@@ -260,7 +262,7 @@ static uint32_t *distribute(struct segment_builder *builder, const struct sort_i
     const uint32_t *logged = builder->logged_entries.items;
     size_t at = 0;
     for (uint32_t ordinal = 0; ordinal < builder->contents.count; ordinal++) {
-        for (; at < builder->contents.items[ordinal].log_end; at++) {
+        for (; at < builder->log_ends.items[ordinal]; at++) {
             if (at + (size_t)2 * PREFETCH_DISTANCE < total)
                 __builtin_prefetch(entry_at(builder, logged[at + (size_t)2 * PREFETCH_DISTANCE]));
             postings[entry_at(builder, logged[at])->postings++] =
@@ -297,11 +299,12 @@ void segment_builder_pack(struct segment_builder *builder, byte_vector *out)
             __builtin_prefetch(entry_at(builder, items[i + PREFETCH_DISTANCE].entry));
         postings.count = 0;
         for (uint32_t end = entry_at(builder, items[i].entry)->postings; at < end; at++)
-            *vector_push(&postings) = (struct posting){
-                builder->contents.items[packed[at] >> 8].content, packed[at] & 0xff};
+            *vector_push(&postings) =
+                (struct posting){builder->contents.items[packed[at] >> 8], packed[at] & 0xff};
         block_writer_add(&writer, entry_text(builder, items[i].entry), postings.items,
                          postings.count);
     }
+    trigram_builder_write(&builder->trigrams, builder->contents.items, &writer);
     block_writer_finish(&writer);
     vector_release(&postings);
     g_free(packed);

@@ -1,21 +1,22 @@
-/* Gathers the words of many contents in memory, and packs them as a segment. For one thread.
+/* Gathers the terms of many contents in memory, and packs them as a segment. For one thread.
  *
  * Adding a word to a content costs one probe and five bytes of a log; the log is sorted into
  * postings only once, when the segment is packed. */
 #ifndef SEXTANT_STORE_SEGMENT_BUILDER_H
 #define SEXTANT_STORE_SEGMENT_BUILDER_H
 
+#include "base/analysis.h"
 #include "base/bytes.h"
-#include "base/words.h"
 
 struct segment_builder;
 
 struct segment_builder *segment_builder_new(void);
 void segment_builder_free(struct segment_builder *builder); /* accepts NULL */
 
-/* Adds the words that have flags, and returns how many. Contents must come in rising order. */
+/* Adds the trigrams and the flagged words, and counts the words. Contents must come in rising
+ * order. */
 uint32_t segment_builder_add(struct segment_builder *builder, int64_t content,
-                             const struct word_table *words);
+                             const struct analysis *analysis);
 
 /* Whether packing it now would take `budget` bytes at its peak, or it can hold no more. */
 bool segment_builder_is_full(const struct segment_builder *builder, size_t budget);

@@ -3,8 +3,6 @@
 #include "base/hash.h"
 #include "store/reading.h"
 
-#include <stdlib.h>
-
 /* A place in one segment. */
 struct cursor {
     int64_t next_block, last_block;
@@ -14,9 +12,11 @@ struct cursor {
 
 struct terms {
     struct store *store;
+    bool has_trigrams;               /* which come after all words */
     byte_vector prefix;              /* folded */
     VECTOR(struct cursor *) heap;    /* those that are past the current word, least first */
     VECTOR(struct cursor *) current; /* those that are at it */
+    posting_vector spare;
 };
 
 static struct slice cursor_term(const struct cursor *cursor)
@@ -99,6 +99,8 @@ static void advance(struct terms *terms, struct cursor *cursor)
     struct slice prefix = slice_of_bytes(&terms->prefix);
     while (cursor_next(terms->store, cursor)) {
         struct slice start = cursor_term(cursor);
+        if (term_is_trigram(start) && !terms->has_trigrams)
+            break;
         start.length = MIN(start.length, prefix.length);
         int order = term_compare_folded(start, prefix);
         if (order == 0) {
@@ -132,6 +134,7 @@ static struct terms *terms_new(struct store *store)
 struct terms *terms_open(struct store *store, struct slice prefix)
 {
     struct terms *terms = terms_new(store);
+    terms->has_trigrams = term_is_trigram(prefix);
     for (size_t i = 0; i < prefix.length; i++)
         *vector_push(&terms->prefix) = fold_byte(prefix.data[i]);
     add_cursors(terms, db_query(store,
@@ -145,6 +148,7 @@ struct terms *terms_open(struct store *store, struct slice prefix)
 struct terms *terms_open_segments(struct store *store, const int64_t *segments, size_t count)
 {
     struct terms *terms = terms_new(store);
+    terms->has_trigrams = true;
     for (size_t i = 0; i < count; i++)
         add_cursors(terms,
                     db_query(store, "SELECT first_block, last_block FROM segment WHERE id = ?",
@@ -166,11 +170,19 @@ bool terms_next(struct terms *terms, struct slice *term)
     return true;
 }
 
-static int compare_postings(const void *a, const void *b)
+/* Sorts a list whose first `sorted` postings are in order, as are the rest. */
+static void merge_tail(posting_vector *postings, size_t sorted, posting_vector *spare)
 {
-    int64_t left = ((const struct posting *)a)->content;
-    int64_t right = ((const struct posting *)b)->content;
-    return (left > right) - (left < right);
+    size_t tail = postings->count - sorted;
+    if (sorted == 0 || tail == 0)
+        return;
+    struct posting *items = postings->items;
+    vector_resize(spare, tail);
+    memcpy(spare->items, items + sorted, tail * sizeof *items);
+    for (size_t at = postings->count; tail > 0;)
+        items[--at] = sorted > 0 && items[sorted - 1].content > spare->items[tail - 1].content
+                          ? items[--sorted]
+                          : spare->items[--tail];
 }
 
 void terms_postings(struct terms *terms, posting_vector *postings)
@@ -178,12 +190,12 @@ void terms_postings(struct terms *terms, posting_vector *postings)
     postings->count = 0;
     for (size_t i = 0; i < terms->current.count; i++) {
         struct block_reader *block = &terms->current.items[i]->block;
+        size_t known = postings->count;
         block_reader_postings(block, postings);
+        merge_tail(postings, known, &terms->spare);
         if (block->reader.failed)
             db_damaged(terms->store, "a list of postings cannot be read");
     }
-    if (terms->current.count > 1 && postings->count > 1)
-        qsort(postings->items, postings->count, sizeof *postings->items, compare_postings);
 }
 
 bool terms_close(struct terms *terms, GError **error)
@@ -196,6 +208,7 @@ bool terms_close(struct terms *terms, GError **error)
     vector_release(&terms->heap);
     vector_release(&terms->current);
     vector_release(&terms->prefix);
+    vector_release(&terms->spare);
     g_free(terms);
     return db_check(store, error);
 }

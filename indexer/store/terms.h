@@ -13,7 +13,7 @@ struct terms;
 /* The words that start with `prefix`, ignoring ASCII case. Never fails; terms_close tells. */
 struct terms *terms_open(struct store *store, struct slice prefix);
 
-/* Every word of just these segments. */
+/* Every word of just these segments, and then their trigrams. */
 struct terms *terms_open_segments(struct store *store, const int64_t *segments, size_t count);
 
 /* Moves to the next word, which is borrowed until the next move. */

@@ -7,7 +7,7 @@
 typedef VECTOR(int64_t) id_vector;
 
 /* Replaces the contents of `contents` with their ids, rising. Some may be in no file of the
- * generation. */
+ * generation; and for bytes past ASCII, some may hold only a trigram like it. */
 bool store_trigram_contents(struct store *store, const char trigram[3], id_vector *contents,
                             GError **error);
 

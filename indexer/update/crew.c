@@ -6,6 +6,8 @@
 
 enum { QUEUED_BYTES_MAX = 32 << 20, LARGE_BYTES_MAX = 48 << 20, RECEIVE_WAIT_US = 100000 };
 
+enum { ID_RUN_MAX = 256 };
+
 struct claim {
     struct content_hash hash;
     int64_t analyser;
@@ -114,7 +116,8 @@ struct job *crew_next_job(struct crew *crew, unsigned worker, int64_t done_bytes
     return job;
 }
 
-bool crew_claim(struct crew *crew, const struct content_hash *hash, int64_t analyser, int64_t *id)
+bool crew_claim(struct crew *crew, struct id_run *ids, const struct content_hash *hash,
+                int64_t analyser, int64_t *id)
 {
     struct claim claim = {.hash = *hash, .analyser = analyser};
     g_mutex_lock(&crew->mutex);
@@ -125,7 +128,13 @@ bool crew_claim(struct crew *crew, const struct content_hash *hash, int64_t anal
         store_find_content(crew->reader, hash, analyser, &claim.id, &crew->error);
     bool is_new = claim.id == 0 && !crew->error;
     if (is_new) {
-        claim.id = crew->next_id++;
+        if (ids->next == ids->end) {
+            /* Short at first, so that a small update wastes few. */
+            int64_t length = MIN(g_hash_table_size(crew->claims) + 1, ID_RUN_MAX);
+            *ids = (struct id_run){crew->next_id, crew->next_id + length};
+            crew->next_id += length;
+        }
+        claim.id = ids->next++;
         g_hash_table_add(crew->claims, g_memdup2(&claim, sizeof claim));
     }
     g_mutex_unlock(&crew->mutex);

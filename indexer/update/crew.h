@@ -46,8 +46,15 @@ void crew_release(struct crew *crew);
  * -1 at first. */
 struct job *crew_next_job(struct crew *crew, unsigned worker, int64_t done_bytes);
 
+/* Ids that one worker has to itself; zero is none. Postings are smallest where a segment's ids
+ * are consecutive. */
+struct id_run {
+    int64_t next, end;
+};
+
 /* Gives the id of a content. Returns true if it is new, and the caller must analyse it. */
-bool crew_claim(struct crew *crew, const struct content_hash *hash, int64_t analyser, int64_t *id);
+bool crew_claim(struct crew *crew, struct id_run *ids, const struct content_hash *hash,
+                int64_t analyser, int64_t *id);
 
 /* Takes ownership, and waits while the writer is behind. */
 void crew_send(struct crew *crew, struct parcel *parcel);

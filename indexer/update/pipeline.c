@@ -87,7 +87,7 @@ bool pipeline_run(const struct pipeline_plan *plan, int64_t *analysed, GError **
     struct crew crew;
     if (crew_init(&crew, plan, crew_size(plan), &crew.error))
         run_crew(&crew);
-    *analysed = crew.next_id - plan->first_id;
+    *analysed = g_hash_table_size(crew.claims);
     bool ok = !crew.error;
     if (!ok)
         g_propagate_error(error, g_steal_pointer(&crew.error));

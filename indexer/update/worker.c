@@ -17,6 +17,7 @@ struct workspace {
 
 struct worker {
     struct crew *crew;
+    struct id_run ids;
     struct workspace space;
     struct analyser *analyser;
     ZSTD_CCtx *zstd;
@@ -77,7 +78,7 @@ static void do_job(struct worker *worker, struct job *job)
         return;
     struct slice text = slice_of_bytes(&worker->space.text);
     struct new_content content = {.hash = content_hash_of(text), .analyser = file->analyser};
-    if (!crew_claim(crew, &content.hash, content.analyser, &file->content))
+    if (!crew_claim(crew, &worker->ids, &content.hash, content.analyser, &file->content))
         return;
 
     const struct analysis *analysis =
@@ -86,7 +87,7 @@ static void do_job(struct worker *worker, struct job *job)
     content.problem = job->limit = analysis->limit;
     content.definitions = analysis->definitions;
     content.occurrences = (uint32_t)analysis->occurrences.count;
-    content.postings = segment_builder_add(worker->builder, content.id, &analysis->words);
+    content.postings = segment_builder_add(worker->builder, content.id, analysis);
     pack_records(worker, analysis, &content);
     if (!worker->segment)
         worker->segment = parcel_new(true);
