@@ -34,9 +34,10 @@ static bool passes_paths(const char *const *filters, const char *path)
 }
 
 /* The files in which the name has one of `flags`, in no order. */
-static GArray *files_with_name(struct lookup *lookup, unsigned flags, GError **error)
+static GArray *files_with_name(struct lookup *lookup, const char *text, unsigned flags,
+                               GError **error)
 {
-    struct slice name = slice_of(lookup->name.name);
+    struct slice name = slice_of(text);
     struct terms *terms = terms_open(lookup->query->store, name);
     posting_vector postings = {0};
     for (struct slice term; terms_next(terms, &term) && term.length == name.length;) {
@@ -68,8 +69,8 @@ static unsigned flags_for_roles(unsigned roles)
 static bool find_defined_kinds(struct lookup *lookup, GError **error)
 {
     unsigned local = BIT(KIND_ARGUMENT) | BIT(KIND_LOCAL) | BIT(KIND_LABEL) | BIT(KIND_TYPEDEF);
-    g_autoptr(GArray) files =
-        files_with_name(lookup, lookup->kinds & local ? WORD_DEF : WORD_GLOBAL_DEF, error);
+    g_autoptr(GArray) files = files_with_name(
+        lookup, lookup->name.name, lookup->kinds & local ? WORD_DEF : WORD_GLOBAL_DEF, error);
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
     struct source *source = source_new();
     bool ok = files != NULL;
@@ -153,7 +154,7 @@ static bool resolve_name(struct lookup *lookup, const char *text, GError **error
     lookup->name = typed_name_parse(text);
     if (!is_linker_symbol(text))
         return true;
-    g_autoptr(GArray) files = files_with_name(lookup, WORD_NAME, error);
+    g_autoptr(GArray) files = files_with_name(lookup, text, WORD_NAME, error);
     if (files && files->len == 0) {
         lookup->symbol = symbol_parse(text);
         typed_name_release(&lookup->name);
@@ -170,7 +171,7 @@ static bool prepare(struct lookup *lookup, const struct lookup_request *request,
         return false;
     unsigned flags = flags_for_roles(lookup->roles);
     if (!lookup->files)
-        lookup->files = files_with_name(lookup, flags, error);
+        lookup->files = files_with_name(lookup, lookup->name.name, flags, error);
     if (!lookup->files)
         return false;
     keep_paths(lookup->files, request->paths);

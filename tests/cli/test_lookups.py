@@ -97,7 +97,10 @@ class Lookups(TreeTest):
         self.assertEqual(self.fields("path", "def", "bump", "--path", "src,old"), ["src,old/x.c"])
 
     def test_kind(self):
-        self.assertEqual(self.fields("line", "refs", "count", "--kind", "local"), [11, 12, 13])
+        # The references in lines 5 and 7 are of unknown kind, and the name is defined as a local.
+        self.assertEqual(
+            self.fields("line", "refs", "count", "--kind", "local"), [5, 5, 7, 11, 12, 13]
+        )
         self.assertEqual(self.fields("line", "def", "count", "--kind", "variable"), [2])
         self.assertEqual(self.fields("line", "def", "count", "--kind", "variable,local"), [2, 11])
         self.assertEqual(self.fields("line", "def", "count", "--kind=local", "--kind=macro"), [11])
