@@ -7,6 +7,7 @@ endif()
 option(SEXTANT_WERROR "Treat warnings as errors" OFF)
 option(SEXTANT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SEXTANT_TESTS "Build the tests, which need cmocka, Python and Chromium" OFF)
+option(SEXTANT_FUZZ "Build the libFuzzer targets, which need clang" OFF)
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -33,8 +34,14 @@ add_compile_definitions(_GNU_SOURCE SEXTANT_VERSION="${PROJECT_VERSION}")
 add_link_options(LINKER:--as-needed)
 include_directories(${PROJECT_SOURCE_DIR}/indexer)
 
+if(SEXTANT_FUZZ)
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link>)
+  add_subdirectory(tests/fuzz)
+endif()
+
 add_subdirectory(indexer)
 add_subdirectory(web)
+add_subdirectory(packaging)
 
 if(SEXTANT_TESTS)
   enable_testing()

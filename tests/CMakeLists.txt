@@ -27,7 +27,7 @@ foreach(script IN LISTS scripts)
   sextant_python_test(cli/${name} ${script})
 endforeach()
 
-foreach(suite unit browser)
+foreach(suite unit browser packaging)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
     add_subdirectory(${suite})
   endif()

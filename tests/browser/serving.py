@@ -52,8 +52,10 @@ def indexed_tree(files: dict[bytes, bytes]) -> Iterator[Tree]:
 class Server:
     """Leaving its `with` block checks that it ends cleanly, which is when a sanitizer reports."""
 
-    def __init__(self, db: Path, *options: str, listen: str = "127.0.0.1:0") -> None:
-        command = [SEXTANT, "serve", "--db", str(db), "--listen", listen, *options]
+    def __init__(
+        self, db: Path, *options: str, listen: str = "127.0.0.1:0", program: str = SEXTANT
+    ) -> None:
+        command = [program, "serve", "--db", str(db), "--listen", listen, *options]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         assert self.process.stdout
         with self.process.stdout as output:

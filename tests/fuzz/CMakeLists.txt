@@ -1,0 +1,15 @@
+# The libFuzzer targets. scripts/fuzz builds and runs them.
+
+add_library(fuzz_packing STATIC packing.c)
+target_link_libraries(fuzz_packing PUBLIC sextant_syntax sextant_store)
+
+add_executable(fuzz-seeds seeds.c)
+target_link_libraries(fuzz-seeds PRIVATE fuzz_packing sextant_tree)
+add_custom_target(fuzzers DEPENDS fuzz-seeds)
+
+foreach(name analyser decoders)
+  add_executable(fuzz-${name} ${name}.c)
+  target_link_libraries(fuzz-${name} PRIVATE fuzz_packing)
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz-${name})
+endforeach()
