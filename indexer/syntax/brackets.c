@@ -10,8 +10,9 @@ struct pairing {
     const char *text;
     VECTOR(struct open_bracket) stack;
     size_t open_braces;
-    /* Braces do not balance, so indentation must tell which belong together. */
-    bool trusts_margin;
+    /* Of braces opened over braces closed. While there is one, the margin tells which to give up.
+     */
+    ptrdiff_t surplus;
     bool line_is_flush, statement_is_flush;
 };
 
@@ -63,29 +64,35 @@ static void join(struct pairing *pairing, struct token *close)
 static void close_brace(struct pairing *pairing, struct token *close)
 {
     if (pairing->open_braces == 0) {
+        pairing->surplus += pairing->surplus < 0;
         disown(close);
         return;
     }
     while (innermost(pairing)->kind != TOKEN_OPEN_BRACE)
         disown(pop(pairing));
     uint32_t flush = vector_last(&pairing->stack)->flush_brace;
-    if (pairing->trusts_margin && flush && token_starts_line(close)) {
-        if (flush == pairing->stack.count && !is_at_margin(pairing, close)) {
-            disown(close);
-            return;
-        }
-        while (is_at_margin(pairing, close) && pairing->stack.count > flush)
-            disown(pop(pairing));
+    if (pairing->surplus < 0 && flush == pairing->stack.count && token_starts_line(close) &&
+        !is_at_margin(pairing, close) && close[1].kind != TOKEN_SEMICOLON) {
+        pairing->surplus++;
+        disown(close);
+        return;
     }
+    while (pairing->surplus > 0 && flush && pairing->stack.count > flush &&
+           is_at_margin(pairing, close)) {
+        pairing->surplus -= innermost(pairing)->kind == TOKEN_OPEN_BRACE;
+        disown(pop(pairing));
+    }
+    while (innermost(pairing)->kind != TOKEN_OPEN_BRACE)
+        disown(pop(pairing));
     join(pairing, close);
 }
 
-static bool braces_balance(const token_vector *tokens)
+static ptrdiff_t brace_surplus(const token_vector *tokens)
 {
     ptrdiff_t depth = 0;
     VECTOR_FOREACH (const struct token, token, tokens)
         depth += (token->kind == TOKEN_OPEN_BRACE) - (token->kind == TOKEN_CLOSE_BRACE);
-    return depth == 0;
+    return depth;
 }
 
 static void follow_margin(struct pairing *pairing, const struct token *token)
@@ -104,7 +111,7 @@ static void close_all(struct pairing *pairing, token_vector *tokens)
     struct token end = tokens->items[--tokens->count];
     vector_reserve(tokens, tokens->count + pairing->open_braces + 1);
     pairing->tokens = tokens->items;
-    pairing->trusts_margin = false;
+    pairing->surplus = 0;
     while (pairing->open_braces) {
         struct token *close = &tokens->items[tokens->count++];
         *close =
@@ -119,10 +126,10 @@ static void close_all(struct pairing *pairing, token_vector *tokens)
 void brackets_pair(token_vector *tokens, const char *text)
 {
     struct pairing pairing = {
-        .tokens = tokens->items, .text = text, .trusts_margin = !braces_balance(tokens)};
+        .tokens = tokens->items, .text = text, .surplus = brace_surplus(tokens)};
     for (uint32_t at = 1; at + 1 < tokens->count; at++) {
         struct token *token = &tokens->items[at];
-        if (G_UNLIKELY(pairing.trusts_margin))
+        if (G_UNLIKELY(pairing.surplus))
             follow_margin(&pairing, token);
         if (token_opens(token->kind)) {
             push(&pairing, at);

@@ -102,7 +102,11 @@ static const struct token *constrained_parameter(const struct parser *parser,
 {
     if (first->kind != TOKEN_NAME || parser_binding(parser, first))
         return NULL;
-    const struct token *name = full_name_at(parser, first, true).after;
+    struct full_name type = full_name_at(parser, first, true);
+    if (token_is_name(parser->analysis, type.last, "type") ||
+        spelling_of(parser, type.last) == ELEMENT_TYPE_LIKE)
+        return NULL;
+    const struct token *name = type.after;
     name += name->kind == TOKEN_ELLIPSIS;
     return name < end && name->kind == TOKEN_NAME && is_used_as_type(parser, name) ? name : NULL;
 }

@@ -76,6 +76,8 @@ static void declare_object(struct parser *parser, const struct head *head, const
         (head->reading.outcome == OUTCOME_OBJECT && head->reading.parameters != NO_ELEMENT);
     bool is_extern = (head->specifiers & SPECIFIER_EXTERN) && !has_value;
     bool is_qualified = name[-1].kind == TOKEN_SCOPE;
+    if (is_qualified && place.context > CONTEXT_CLASS)
+        return;
     if (head->shape.flags & SHAPE_TYPEDEF) {
         declare(parser, name, ROLE_DEF, KIND_TYPEDEF);
     } else if (place.is_parameter) {
@@ -168,6 +170,8 @@ static const struct token *parse_unread(struct parser *parser, const struct head
     parse_macros(parser, head->first, at);
     if (at != head->end)
         return at;
+    if (head->shape.ending == ENDING_COLON && !is_in_function)
+        return at + 1;
     if (at->kind != TOKEN_OPEN_BRACE || head->shape.ending != ENDING_BODY)
         return parse_value(parser, head, end);
     if (is_in_function || at[-1].kind == TOKEN_CLOSE_PAREN || holds_control(at))

@@ -16,8 +16,8 @@ static uint32_t macro_head_word(struct parser *parser, const struct token *macro
     return word_table_intern_copy(&parser->analysis->words, (struct slice){name->str, name->len});
 }
 
-/* Where a definition starts. A macro with names for arguments, on a line of its own before a head
- * that has its own type, is a statement that lacks a semicolon. */
+/* Where a definition starts. Before a head that has its own type, a macro is a statement with no
+ * semicolon if a gap follows it, or if it has names for arguments and a line to itself. */
 static const struct token *definition_start(const struct head *head, struct place place)
 {
     const struct token *start = place.start;
@@ -25,10 +25,9 @@ static const struct token *definition_start(const struct head *head, struct plac
     for (unsigned i = 0; place.start == head->first && i + 1 < head->reading.name; i++) {
         if (!head_drops(head, i))
             break;
-        if (!element_is_group(elements[i]) || !element_is_upper(elements[i - 1]))
-            continue;
         const struct token *next = token_after(head->tokens[i]);
-        if (elements[i] == ELEMENT_NAMES && token_starts_line(next))
+        bool is_statement = elements[i] == ELEMENT_NAMES && element_is_upper(elements[i - 1]);
+        if (next->flags & (is_statement ? TOKEN_STARTS_LINE : TOKEN_AFTER_GAP))
             start = next;
     }
     return start;

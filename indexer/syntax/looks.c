@@ -48,8 +48,11 @@ static enum element classify(struct slice name)
     /* __init, and _In_ */
     bool is_reserved = name.length > 2 && name.data[0] == '_' &&
                        (name.data[1] == '_' || name.data[name.length - 1] == '_');
-    bool says_so = slice_starts_with(name, slice_of("attribute_"));
-    if ((is_upper || is_reserved || says_so) && is_named_after_attribute(name))
+    struct slice prefix = slice_of("attribute_");
+    if (is_upper || is_reserved ? is_named_after_attribute(name)
+                                : slice_starts_with(name, prefix) &&
+                                      is_named_after_attribute((struct slice){
+                                          name.data + prefix.length, name.length - prefix.length}))
         return ELEMENT_MACRO;
     if (is_upper)
         return memchr(name.data, '_', name.length) ? ELEMENT_UPPER_LONG : ELEMENT_UPPER;
@@ -134,6 +137,8 @@ static enum element item_after_pointer(const struct parser *parser, const struct
         return ELEMENT_ARGUMENTS;
     if (at[1].kind == TOKEN_NAME || at[1].kind == TOKEN_ASSIGN || at[1].kind == TOKEN_ATTRIBUTE)
         return ELEMENT_PARAMETERS;
+    if (at[1].kind == TOKEN_OPEN_PAREN && element_looks_like_macro(spelling_of(parser, at)))
+        return ELEMENT_LIKELY_PARAMETERS;
     bool ends =
         ends_parameter(at + 1) || at[1].kind == TOKEN_OPEN_BRACKET || at[1].kind == TOKEN_STAR;
     return ends ? ELEMENT_LIKELY_PARAMETERS : ELEMENT_ARGUMENTS;

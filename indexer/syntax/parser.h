@@ -67,9 +67,9 @@ static inline const struct binding *parser_binding(const struct parser *parser,
 
 static inline bool parser_is_variable(const struct parser *parser, const struct token *name)
 {
-    const struct binding *binding = name->kind == TOKEN_NAME && name[1].kind != TOKEN_SCOPE
-                                        ? parser_binding(parser, name)
-                                        : NULL;
+    bool is_alone = name->kind == TOKEN_NAME && name[1].kind != TOKEN_SCOPE &&
+                    name[-1].kind != TOKEN_SCOPE && !token_selects_member(name[-1].kind);
+    const struct binding *binding = is_alone ? parser_binding(parser, name) : NULL;
     return binding && binding->kind != KIND_TYPEDEF;
 }
 

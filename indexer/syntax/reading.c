@@ -50,7 +50,10 @@ static int drop_cost(const struct shape *shape, unsigned index)
     switch (element_at(shape, index + 1)) {
     case ELEMENT_ARGUMENTS:
         /* In C++ they may as well be a variable's initialiser. */
-        return is_cxx(shape) && shape->context != CONTEXT_CLASS ? cost - 1 : MIN(cost, 5) - 1;
+        return is_cxx(shape) &&
+                       (shape->context != CONTEXT_CLASS || shape->elements[index] == ELEMENT_OWN)
+                   ? cost - 1
+                   : MIN(cost, 5) - 1;
     case ELEMENT_EMPTY:
         return cost + 2;
     case ELEMENT_LIKELY_PARAMETERS:
@@ -97,7 +100,7 @@ static int price_macros(struct candidate *candidate)
 {
     const struct shape *shape = candidate->shape;
     if (shape->flags & SHAPE_HAS_TYPE)
-        return shape->flags & SHAPE_TYPEDEF ? 14 : 0;
+        return (shape->flags & SHAPE_TYPEDEF) || !(shape->flags & SHAPE_AFTER_BODY) ? 14 : 0;
     for (unsigned at = 1; has_body(shape) && !is_in_function(shape) && at < shape->count; at++) {
         if (element_is_group(shape->elements[at])) {
             candidate->reading.outcome = OUTCOME_MACRO_HEAD;
@@ -125,7 +128,7 @@ static int price_type(struct candidate *candidate)
     if (candidate->lends_type || has_body(shape))
         return IMPOSSIBLE;
     bool is_padding = shape->ending == ENDING_COLON && candidate->kept == 1;
-    return shape->context == CONTEXT_PARAMETER || is_padding ? 0 : 14;
+    return shape->context == CONTEXT_PARAMETER || is_padding ? 3 : 14;
 }
 
 /* The cost of a declarator with no type before it. */
@@ -217,6 +220,10 @@ static int price_function(struct candidate *candidate)
         reading->parameters = is_made ? reading->parameters + 1 : NO_ELEMENT;
         return 0;
     }
+    /* int UNUSED(x) */
+    if (shape->context == CONTEXT_PARAMETER && group == ELEMENT_NAMES &&
+        element_looks_like_macro(name))
+        return IMPOSSIBLE;
     if (has_body(shape))
         return is_in_function(shape) && (is_cxx(shape) || takes_values) ? IMPOSSIBLE : 0;
     if (group == ELEMENT_ARGUMENTS)

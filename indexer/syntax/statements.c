@@ -47,6 +47,8 @@ static bool pointer_declares(const struct parser *parser, const struct token *at
                              enum context context)
 {
     bool may_be_logic = at->kind == TOKEN_AND;
+    if (token_starts_line(at) && parser_is_variable(parser, at + 1))
+        return false;
     while (token_is_pointer(at->kind))
         at++;
     if (at->kind == TOKEN_QUALIFIER || at->kind == TOKEN_ATTRIBUTE)
