@@ -3,104 +3,172 @@
 #include "cli/paths.h"
 #include "cli/terminal_row.h"
 #include "query/occurrence_json.h"
+#include "query/sweep.h"
 
 struct listing {
     struct reader *reader;
-    bool as_json;
+    struct line_listing request;
+    hit_chooser *choose_occurrences; /* instead of the request's */
+    struct output blank;             /* the reader's, without its text, for any thread to copy */
     struct viewpoint viewpoint;
-    struct source *source;
-    GArray *hits;
-    GString *shown_path;
     size_t files_shown;
 };
 
-static void append_piped_row(GString *text, const GString *path, struct line line)
+/* The rows of one file, while they are written. */
+struct rows {
+    const struct listing *listing;
+    struct output output;
+    struct source *source;
+    const char *path;
+    GString *shown_path;
+    uint32_t last_line;
+};
+
+static bool has_context(const struct listing *listing)
+{
+    return listing->request.before || listing->request.after;
+}
+
+static void append_piped_row(struct rows *rows, struct line line, char separator)
 {
     char number[sizeof ":4294967295:"];
-    int length = g_snprintf(number, sizeof number, ":%u:", line.number);
-    g_string_append_len(text, path->str, (gssize)path->len);
-    g_string_append_len(text, number, length);
+    char *start = number + sizeof number;
+    *--start = separator;
+    for (uint32_t rest = line.number; rest; rest /= 10)
+        *--start = (char)('0' + rest % 10);
+    *--start = separator;
+
+    GString *text = rows->output.text;
+    g_string_append_len(text, rows->shown_path->str, (gssize)rows->shown_path->len);
+    g_string_append_len(text, start, number + sizeof number - start);
     g_string_append_len(text, line.text.data, (gssize)line.text.length);
     g_string_append_c(text, '\n');
 }
 
-/* Appends the row of the hit at `first`, and tells how many hits that row stands for. */
-static guint append_row(struct listing *listing, const char *path, guint first)
+/* A line without hits is context. */
+static void append_line(struct rows *rows, struct line line, const struct hit *hits, guint count)
 {
-    struct output *output = &listing->reader->output;
-    const struct hit *hits = &g_array_index(listing->hits, struct hit, first);
-    if (listing->as_json) {
-        output_append_json(output, occurrence_json(listing->source, path, hits));
-        return 1;
-    }
+    struct output *output = &rows->output;
+    bool as_json = rows->listing->request.as_json;
+    if (has_context(rows->listing) && !as_json && rows->last_line &&
+        line.number > rows->last_line + 1)
+        g_string_append(output->text, output->is_terminal ? "    --\n" : "--\n");
+    rows->last_line = line.number;
 
-    struct line line = source_line_at(listing->source, hits->offset);
-    guint count = 1;
-    while (first + count < listing->hits->len &&
-           hits[count].offset < line.offset + line.text.length)
-        count++;
-    if (output->is_terminal)
-        terminal_row_append(output, listing->source, line, hits, count);
+    if (as_json)
+        output_append_json(output, line_json(rows->path, line, count ? hits : NULL));
+    else if (output->is_terminal)
+        terminal_row_append(output, rows->source, line, hits, count);
     else
-        append_piped_row(output->text, listing->shown_path, line);
-    return count;
+        append_piped_row(rows, line, count ? ':' : '-');
 }
 
-static void begin_file(struct listing *listing, const char *path)
+static void append_context(struct rows *rows, uint32_t first, uint32_t last)
 {
-    struct output *output = &listing->reader->output;
-    listing->files_shown++;
-    if (listing->as_json)
-        return;
-    viewpoint_path(&listing->viewpoint, path, listing->shown_path);
-    if (!output->is_terminal)
-        return;
-    if (listing->files_shown > 1)
-        g_string_append_c(output->text, '\n');
-    output_append(output, STYLE_PATH, slice_of(listing->shown_path->str));
-    g_string_append_c(output->text, '\n');
+    last = MIN(last, source_line_count(rows->source));
+    for (uint32_t number = MAX(first, rows->last_line + 1); number <= last; number++)
+        append_line(rows, source_line(rows->source, number), NULL, 0);
 }
 
-/* Nothing from a damaged record is written: the source is checked before each write. */
-static bool print_file(struct listing *listing, const char *path, GError **error)
+static void append_lines(struct rows *rows, const struct hit *hits, guint total)
 {
-    if (listing->hits->len > 0)
-        begin_file(listing, path);
-    for (guint done = 0; done < listing->hits->len;) {
-        done += append_row(listing, path, done);
-        if (!output_is_full(&listing->reader->output))
+    const struct line_listing *request = &rows->listing->request;
+    uint32_t context_end = 0;
+    for (guint first = 0, end; first < total; first = end) {
+        struct line line = source_line_at(rows->source, hits[first].offset);
+        for (end = first + 1; end < total && hits[end].offset < line.offset + line.text.length;)
+            end++;
+        if (line.number <= rows->last_line)
             continue;
-        if (!source_check(listing->source, error))
-            return false;
-        if (!reader_flush(listing->reader))
-            break;
+        append_context(rows, 1, MIN(context_end, line.number - 1));
+        append_context(rows, line.number - MIN(line.number, request->before), line.number - 1);
+        append_line(rows, line, hits + first, end - first);
+        context_end = line.number + request->after;
     }
-    return source_check(listing->source, error);
+    append_context(rows, 1, context_end);
+}
+
+static void append_file(struct rows *rows, const struct hit *hits, guint count)
+{
+    const struct listing *listing = rows->listing;
+    struct output *output = &rows->output;
+    if (listing->request.as_json && listing->choose_occurrences) {
+        for (guint i = 0; i < count; i++)
+            output_append_json(output, occurrence_json(rows->source, rows->path, &hits[i]));
+        return;
+    }
+    if (listing->request.as_json && count == 0) {
+        output_append_json(output, line_json(rows->path, (struct line){0}, NULL));
+    } else if (!listing->request.as_json && (output->is_terminal || count == 0)) {
+        output_append(output, STYLE_PATH, slice_of(rows->shown_path->str));
+        g_string_append_c(output->text, '\n');
+    }
+    append_lines(rows, hits, count);
+}
+
+static bool examine(struct source *source, const struct indexed_file *file, GArray *hits,
+                    GString *found, void *data, GError **error)
+{
+    const struct listing *listing = data;
+    enum file_verdict verdict;
+    g_array_set_size(hits, 0);
+    if (listing->choose_occurrences) {
+        listing->choose_occurrences(source, hits, listing->request.data);
+        verdict = hits->len ? FILE_SHOWN : FILE_LEFT_OUT;
+    } else {
+        verdict = listing->request.choose(source, file, hits, listing->request.data, error);
+    }
+    if (verdict == FILE_SHOWN) {
+        g_autoptr(GString) shown_path = g_string_new(NULL);
+        viewpoint_path(&listing->viewpoint, file->path, shown_path);
+        struct rows rows = {listing, listing->blank, source, file->path, shown_path, 0};
+        rows.output.text = found;
+        append_file(&rows, (const struct hit *)hits->data, hits->len);
+    }
+    return verdict != FILE_FAILED;
+}
+
+static bool take(const struct indexed_file *file G_GNUC_UNUSED, struct slice found, void *data)
+{
+    struct listing *listing = data;
+    struct output *output = &listing->reader->output;
+    if (found.length == 0)
+        return true;
+    if (listing->files_shown++ && !listing->request.as_json)
+        g_string_append(output->text, output->is_terminal    ? "\n"
+                                      : has_context(listing) ? "--\n"
+                                                             : "");
+    g_string_append_len(output->text, found.data, (gssize)found.length);
+    return !output_is_full(output) || reader_flush(listing->reader);
+}
+
+static enum exit_status print(struct listing *listing, const GArray *files, GError **error)
+{
+    struct reader *reader = listing->reader;
+    listing->blank = reader->output;
+    listing->blank.text = NULL;
+    listing->viewpoint = viewpoint_of(reader->query);
+    struct sweep_job job = {.examine = examine,
+                            .take = take,
+                            .data = listing,
+                            .is_text_enough =
+                                listing->request.is_text_enough && !reader->output.is_terminal};
+    bool ok = sweep_files(reader->query, files, &job, error);
+    viewpoint_clear(&listing->viewpoint);
+    return !ok ? EXIT_TROUBLE : listing->files_shown ? EXIT_DONE : EXIT_NOTHING_FOUND;
 }
 
 enum exit_status listing_print(struct reader *reader, bool as_json, const GArray *files,
                                hit_chooser *choose, void *data, GError **error)
 {
-    struct listing listing = {
-        .reader = reader,
-        .as_json = as_json,
-        .viewpoint = viewpoint_of(reader->query),
-        .source = source_new(),
-        .hits = g_array_new(FALSE, FALSE, sizeof(struct hit)),
-        .shown_path = g_string_new(NULL),
-    };
-    bool ok = true;
-    for (guint i = 0; ok && i < files->len && !reader->output.failure; i++) {
-        const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
-        ok = source_load(listing.source, reader->query, file, error);
-        if (ok) {
-            choose(listing.source, listing.hits, data);
-            ok = print_file(&listing, file->path, error);
-        }
-    }
-    viewpoint_clear(&listing.viewpoint);
-    source_free(listing.source);
-    g_array_unref(listing.hits);
-    g_string_free(listing.shown_path, TRUE);
-    return !ok ? EXIT_TROUBLE : listing.files_shown ? EXIT_DONE : EXIT_NOTHING_FOUND;
+    struct listing listing = {.reader = reader,
+                              .request = {.as_json = as_json, .data = data},
+                              .choose_occurrences = choose};
+    return print(&listing, files, error);
+}
+
+enum exit_status listing_print_lines(struct reader *reader, const GArray *files,
+                                     const struct line_listing *request, GError **error)
+{
+    return print(&(struct listing){.reader = reader, .request = *request}, files, error);
 }

@@ -1,15 +1,32 @@
-/* Prints occurrences, file by file: as JSON, as path:line:text for a pipe, or for a terminal. */
+/* Prints hits, file by file: as JSON, as path:line:text for a pipe, or for a terminal. */
 #ifndef SEXTANT_CLI_LISTING_H
 #define SEXTANT_CLI_LISTING_H
 
 #include "cli/reader.h"
 #include "query/source.h"
 
-/* Replaces the contents of `hits` with what is to be shown of a loaded file. */
+/* Replaces the contents of `hits` with what is to be shown of a loaded file. For a long list of
+ * files, it runs on several threads at once. */
 typedef void hit_chooser(struct source *source, GArray *hits, void *data);
 
-/* `files` holds struct indexed_file. Sets `error` if it gives EXIT_TROUBLE. */
+/* Lists occurrences. `files` holds struct indexed_file. Sets `error` if it gives EXIT_TROUBLE. */
 enum exit_status listing_print(struct reader *reader, bool as_json, const GArray *files,
                                hit_chooser *choose, void *data, GError **error);
+
+enum file_verdict { FILE_FAILED, FILE_LEFT_OUT, FILE_SHOWN /* by its path, if it has no hits */ };
+
+struct line_listing {
+    bool as_json;
+    guint before, after; /* lines of context */
+    bool is_text_enough; /* `choose` needs no analysis */
+    /* As a hit_chooser, but `hits` starts empty. Sets `error` if it gives FILE_FAILED. */
+    enum file_verdict (*choose)(struct source *source, const struct indexed_file *file,
+                                GArray *hits, void *data, GError **error);
+    void *data;
+};
+
+/* Lists lines, each once even as JSON. */
+enum exit_status listing_print_lines(struct reader *reader, const GArray *files,
+                                     const struct line_listing *request, GError **error);
 
 #endif

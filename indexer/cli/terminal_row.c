@@ -13,7 +13,7 @@ static void append_part(struct output *output, enum style style, struct line lin
 static void append_text(struct output *output, struct line line, const struct hit *hits,
                         size_t count)
 {
-    struct line_window window = line_window_around(line, hits, SHOWN_BYTES);
+    struct line_window window = line_window_around(line, count ? hits : NULL, SHOWN_BYTES);
     size_t done = window.start;
     while (done < window.end && g_ascii_isspace(line.text.data[done]))
         done++;
@@ -75,7 +75,8 @@ void terminal_row_append(struct output *output, struct source *source, struct li
 
     g_autoptr(GString) note = g_string_new(NULL);
     note_kinds(note, hits, count);
-    note_place(note, source, &hits[count - 1]);
+    if (count)
+        note_place(note, source, &hits[count - 1]);
     if (note->len > 0) {
         g_string_append_c(g_string_prepend(note, "  ["), ']');
         output_append(output, STYLE_NOTE, slice_of(note->str));

@@ -6,7 +6,7 @@
 #include "cli/output.h"
 #include "query/source.h"
 
-/* `hits` are at least one, all on `line`, in order. */
+/* `hits` are all on `line`, in order. Without any, the line is context, and has no notes. */
 void terminal_row_append(struct output *output, struct source *source, struct line line,
                          const struct hit *hits, size_t count);
 

@@ -73,3 +73,27 @@ bool query_path_matches(const char *filter, const char *path)
     return g_str_has_prefix(path, filter) ||
            (strpbrk(filter, "*?[") && fnmatch(filter, path, FNM_LEADING_DIR) == 0);
 }
+
+static bool passes_paths(const char *const *filters, const char *path)
+{
+    if (!filters || !*filters)
+        return true;
+    for (; *filters; filters++)
+        if (query_path_matches(*filters, path))
+            return true;
+    return false;
+}
+
+void query_keep_paths(GArray *files, const char *const *filters)
+{
+    guint kept = 0;
+    for (guint i = 0; i < files->len; i++) {
+        struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
+        if (!passes_paths(filters, file->path))
+            continue;
+        struct indexed_file dropped = g_array_index(files, struct indexed_file, kept);
+        g_array_index(files, struct indexed_file, kept++) = *file;
+        *file = dropped;
+    }
+    g_array_set_size(files, kept);
+}

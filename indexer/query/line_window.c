@@ -12,8 +12,8 @@ struct line_window line_window_around(struct line line, const struct hit *hit, s
     if (line.text.length <= limit)
         return (struct line_window){0, line.text.length};
 
-    size_t token = hit->offset - line.offset;
-    size_t margin = hit->length < limit ? (limit - hit->length) / 2 : 0;
+    size_t token = hit ? hit->offset - line.offset : 0;
+    size_t margin = hit && hit->length < limit ? (limit - hit->length) / 2 : 0;
     size_t start = MIN(token - MIN(token, margin), line.text.length - limit);
     size_t end = start + limit;
     for (int i = 0; i < MAX_CONTINUATION_BYTES; i++) {

@@ -10,7 +10,7 @@ struct line_window {
 };
 
 /* At most `limit` bytes of `line` around a hit on it, cut between characters: all of a line that
- * is no longer than that. */
+ * is no longer than that. Without a hit, its start. */
 struct line_window line_window_around(struct line line, const struct hit *hit, size_t limit);
 
 #endif

@@ -23,16 +23,6 @@ static bool is_qualified(const struct lookup *lookup)
     return *lookup->name.qualifier || lookup->name.is_rooted || lookup->symbol.name.name;
 }
 
-static bool passes_paths(const char *const *filters, const char *path)
-{
-    if (!filters || !*filters)
-        return true;
-    for (; *filters; filters++)
-        if (query_path_matches(*filters, path))
-            return true;
-    return false;
-}
-
 /* The files in which the name has one of `flags`, in no order. */
 static GArray *files_with_name(struct lookup *lookup, const char *text, unsigned flags,
                                GError **error)
@@ -134,20 +124,6 @@ static bool resolve_place(struct lookup *lookup, const struct lookup_request *re
     return ok && hit;
 }
 
-static void keep_paths(GArray *files, const char *const *filters)
-{
-    guint kept = 0;
-    for (guint i = 0; i < files->len; i++) {
-        struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
-        if (!passes_paths(filters, file->path))
-            continue;
-        struct indexed_file dropped = g_array_index(files, struct indexed_file, kept);
-        g_array_index(files, struct indexed_file, kept++) = *file;
-        *file = dropped;
-    }
-    g_array_set_size(files, kept);
-}
-
 /* Sources may spell a mangled name out, as allocators' interceptors do: then that one is meant. */
 static bool resolve_name(struct lookup *lookup, const char *text, GError **error)
 {
@@ -174,7 +150,7 @@ static bool prepare(struct lookup *lookup, const struct lookup_request *request,
         lookup->files = files_with_name(lookup, lookup->name.name, flags, error);
     if (!lookup->files)
         return false;
-    keep_paths(lookup->files, request->paths);
+    query_keep_paths(lookup->files, request->paths);
     file_list_sort(lookup->files);
     return !lookup->kinds || flags != WORD_NAME || find_defined_kinds(lookup, error);
 }

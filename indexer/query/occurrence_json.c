@@ -55,6 +55,23 @@ static void set_text(json_t *object, struct line line, const struct hit *hit)
         json_object_set_new(object, "text_column", json_integer((json_int_t)window.start + 1));
 }
 
+json_t *line_json(const char *path, struct line line, const struct hit *hit)
+{
+    json_t *object = json_object();
+    path_json_set(object, path);
+    json_object_set_new(object, "line", line.number ? json_integer(line.number) : json_null());
+    if (line.number == 0) {
+        json_object_set_new(object, "text", json_null());
+        return object;
+    }
+    if (hit)
+        json_object_set_new(object, "column", json_integer(hit->offset - line.offset + 1));
+    else
+        json_object_set_new(object, "context", json_true());
+    set_text(object, line, hit);
+    return object;
+}
+
 json_t *occurrence_json(struct source *source, const char *path, const struct hit *hit)
 {
     struct line line = source_line_at(source, hit->offset);

@@ -10,6 +10,10 @@
 /* `hit` is in `source`, the loaded file at `path`. */
 json_t *occurrence_json(struct source *source, const char *path, const struct hit *hit);
 
+/* A line that `grep` or `search` shows: a match, whose first hit is `hit`; else context; or, with
+ * the number 0, a file that matches as a whole. */
+json_t *line_json(const char *path, struct line line, const struct hit *hit);
+
 /* The arrays of the fields `conditions` and `access`. */
 json_t *conditions_json(struct source *source, uint32_t offset);
 json_t *access_json(unsigned access);

@@ -24,6 +24,13 @@ void source_free(struct source *source)
     g_free(source);
 }
 
+static void open_text(struct source *source, const struct indexed_file *file)
+{
+    g_string_assign(source->path, file->path);
+    source->last_line = (struct line){0};
+    text_record_open(&source->text, slice_of_bytes(&source->packed_text));
+}
+
 bool source_load(struct source *source, struct query *query, const struct indexed_file *file,
                  GError **error)
 {
@@ -31,11 +38,21 @@ bool source_load(struct source *source, struct query *query, const struct indexe
                                  &source->packed_analysis, error);
     if (!ok)
         source->packed_text.count = source->packed_analysis.count = 0;
-    g_string_assign(source->path, file->path);
-    source->last_line = (struct line){0};
-    text_record_open(&source->text, slice_of_bytes(&source->packed_text));
+    open_text(source, file);
     analysis_record_open(&source->analysis, slice_of_bytes(&source->packed_analysis),
                          &source->text);
+    return ok && source_check(source, error);
+}
+
+bool source_load_text(struct source *source, struct query *query, const struct indexed_file *file,
+                      GError **error)
+{
+    bool ok = store_read_content(query->store, file->content, &source->packed_text, NULL, error);
+    if (!ok)
+        source->packed_text.count = 0;
+    open_text(source, file);
+    analysis_record_release(&source->analysis);
+    source->analysis = (struct analysis_record){.text = &source->text};
     return ok && source_check(source, error);
 }
 

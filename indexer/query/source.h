@@ -31,6 +31,11 @@ void source_free(struct source *source); /* accepts NULL */
 
 bool source_load(struct source *source, struct query *query, const struct indexed_file *file,
                  GError **error);
+
+/* Quicker, but the file then seems to be plain text, without occurrences. */
+bool source_load_text(struct source *source, struct query *query, const struct indexed_file *file,
+                      GError **error);
+
 bool source_check(const struct source *source, GError **error);
 
 /* LANGUAGE_TEXT, LANGUAGE_C or LANGUAGE_CXX. */

@@ -144,7 +144,8 @@ bool store_read_content(struct store *store, int64_t content, byte_vector *text,
     store_resume(store);
     int64_t text_row = db_integer(store, "SELECT text FROM content WHERE id = ?", INT(content));
     read_blob(store, "text", text_row, text);
-    read_blob(store, "analysis", content, analysis);
+    if (analysis)
+        read_blob(store, "analysis", content, analysis);
     return db_check(store, error);
 }
 

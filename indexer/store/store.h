@@ -43,7 +43,7 @@ GArray *store_files_between(struct store *store, struct slice from, struct slice
 bool store_files_with(struct store *store, int64_t content, unsigned flags, GArray *files,
                       GError **error);
 
-/* Replaces the contents of `text` and `analysis` with the two records of a content. */
+/* Replaces the contents of `text` and `analysis` (if not NULL) with a content's two records. */
 bool store_read_content(struct store *store, int64_t content, byte_vector *text,
                         byte_vector *analysis, GError **error);
 
