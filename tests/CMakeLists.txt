@@ -6,6 +6,7 @@ endif()
 # A sanitizer's default exit status, 1, would pass for "nothing found".
 set(test_environment
   SEXTANT=$<TARGET_FILE:sextant> PYTHONDONTWRITEBYTECODE=1 G_SLICE=always-malloc
+  SANITIZED=$<$<BOOL:${SEXTANT_SANITIZE}>:1>
   ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1)
 
 function(sextant_python_test name)

@@ -2,6 +2,17 @@
 #include "base/name.h"
 #include "query/source_parts.h"
 
+/* Every occurrence under a condition repeats it, so long ones would make answers quadratic. */
+enum { CONDITIONS_BYTES_MAX = 4096, JOINT_BYTES = sizeof " && !()" - 1 };
+
+/* Takes an arm's share of the bytes that are `left`, if it fits; if not, none are left. */
+static bool fits(const struct stored_condition *arm, size_t *left)
+{
+    size_t needed = arm->expression.length + JOINT_BYTES;
+    *left -= MIN(needed, *left);
+    return *left > 0;
+}
+
 /* Whether the expression is `defined(NAME)` and no more. */
 static bool is_defined_test(struct slice test)
 {
@@ -33,12 +44,20 @@ static void append_negated(GString *out, struct slice test)
 }
 
 /* An arm holds if its own test does, and that of no arm before it. */
-static void append_arm(const struct stored_condition *arms, uint32_t index, GString *out)
+static void append_arm(const struct stored_condition *arms, uint32_t index, size_t *left,
+                       GString *out)
 {
+    if (!fits(&arms[index], left)) {
+        g_string_append(out, "...");
+        return;
+    }
     g_autoptr(GArray) earlier = g_array_new(FALSE, FALSE, sizeof(struct slice));
-    for (uint32_t at = arms[index].previous; at != NONE; at = arms[at].previous)
-        if (arms[at].expression.length)
+    for (uint32_t at = arms[index].previous; at != NONE && *left; at = arms[at].previous) {
+        if (!fits(&arms[at], left))
+            g_string_append(out, "...");
+        else if (arms[at].expression.length)
             g_array_append_val(earlier, arms[at].expression);
+    }
     for (guint i = earlier->len; i-- > 0;) {
         g_string_append(out, out->len ? " && " : "");
         append_negated(out, g_array_index(earlier, struct slice, i));
@@ -66,10 +85,11 @@ char **source_conditions(struct source *source, uint32_t offset)
     }
     GPtrArray *conditions = g_ptr_array_new();
     g_autoptr(GString) text = g_string_new(NULL);
-    for (uint32_t at = low - 1; at != NONE; at = arms[at].outer) {
+    size_t left = CONDITIONS_BYTES_MAX;
+    for (uint32_t at = low - 1; at != NONE && left; at = arms[at].outer) {
         g_string_truncate(text, 0);
         if (offset < arms[at].end)
-            append_arm(arms, at, text);
+            append_arm(arms, at, &left, text);
         if (text->len)
             g_ptr_array_insert(conditions, 0, g_strdup(text->str));
     }

@@ -1,6 +1,16 @@
 /* What lies around a place in a source: functions, types, namespaces and macros. */
 #include "query/source_parts.h"
 
+/* Every occurrence in a scope repeats its name, so a long one would make answers quadratic. */
+enum { NAME_BYTES_MAX = 1000 };
+
+static struct slice name_of(struct source *source, const struct stored_region *region)
+{
+    struct stored_region cut = *region;
+    cut.name.length = MIN(cut.name.length, NAME_BYTES_MAX);
+    return analysis_record_region_name(&source->analysis, &cut);
+}
+
 static const struct stored_region *region_at(const struct source *source, uint32_t index)
 {
     return index == NONE ? NULL : &source->analysis.regions.items[index];
@@ -35,8 +45,8 @@ static struct extent extent_of(struct source *source, const struct stored_region
 {
     if (!region)
         return (struct extent){0};
-    return (struct extent){analysis_record_region_name(&source->analysis, region), region->kind,
-                           region->name_offset, region->start, region->end};
+    return (struct extent){name_of(source, region), region->kind, region->name_offset,
+                           region->start, region->end};
 }
 
 struct extent source_function_at(struct source *source, uint32_t offset)
@@ -84,7 +94,11 @@ static void prepend_regions(struct source *source, const struct stored_region *r
                             GString *name)
 {
     for (; region; region = region_at(source, region->parent)) {
-        prepend_part(name, analysis_record_region_name(&source->analysis, region));
+        if (name->len >= NAME_BYTES_MAX) {
+            prepend_part(name, slice_of("..."));
+            return;
+        }
+        prepend_part(name, name_of(source, region));
         prepend_part(name, region->qualifier);
     }
 }

@@ -2,6 +2,9 @@
 
 #include "scan/characters.h"
 
+/* Finding the conditions of a place takes a step for each level. */
+#define IF_DEPTH_MAX 256
+
 enum test { TEST_EXPRESSION, TEST_DEFINED, TEST_UNDEFINED, TEST_NONE };
 
 /* Reads the rest of the line onto the end of the macro tokens; returns where they start. */
@@ -224,6 +227,15 @@ static void open_arm(struct directives *directives, enum test test, uint32_t pre
     directives->open_arm = index;
 }
 
+/* Reads the names in a test that gets no arm. */
+static void pass_arm(struct directives *directives, enum test test)
+{
+    uint32_t undefined;
+    read_test(directives, test, &undefined);
+    directives->lexer->analysis->limit =
+        "an #if nested more than " G_STRINGIFY(IF_DEPTH_MAX) " deep is not recorded as a condition";
+}
+
 /* Returns the arm that it closed, or NONE. */
 static uint32_t close_arm(struct directives *directives, uint32_t offset)
 {
@@ -300,14 +312,20 @@ void directives_read_line(struct directives *directives)
         lex_rest_as_spans(lexer, SPAN_STRING);
         break;
     case DIRECTIVE_IF:
-        open_arm(directives, form->test, NONE);
+        if (++directives->depth > IF_DEPTH_MAX)
+            pass_arm(directives, form->test);
+        else
+            open_arm(directives, form->test, NONE);
         break;
     case DIRECTIVE_ELSE:
-        if (directives->open_arm != NONE)
+        if (directives->depth > IF_DEPTH_MAX)
+            pass_arm(directives, form->test);
+        else if (directives->depth > 0)
             open_arm(directives, form->test, close_arm(directives, start));
         break;
     case DIRECTIVE_ENDIF:
-        close_arm(directives, start);
+        if (directives->depth > 0 && directives->depth-- <= IF_DEPTH_MAX)
+            close_arm(directives, start);
         break;
     case DIRECTIVE_PRAGMA:
         read_keyword(lexer);

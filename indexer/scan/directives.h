@@ -9,6 +9,7 @@ struct directives {
     struct lexer *lexer;
     struct scan *scan;
     uint32_t open_arm; /* the innermost, or NONE */
+    uint32_t depth;    /* of #if, with those that are too deep to get an arm */
     /* The arm that may be the include guard, and what is known of it so far. */
     uint32_t guard, guard_word;
     bool guard_is_defined;
