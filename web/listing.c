@@ -173,7 +173,11 @@ static void write_code_line(struct listing *listing, struct line line)
 
         if (hit && hit->offset <= at) {
             piece = piece_of(line, at, hit->offset + hit->length);
-            write_name(listing, hit, piece);
+            /* A link holds the whole name, so one for each piece would be quadratic. */
+            if (hit->offset == at)
+                write_name(listing, hit, piece);
+            else
+                html_text(listing->out, piece);
         } else if (span && span->start <= at) {
             piece = piece_of(line, at, span->end);
             write_coloured(listing->out, span->kind == SPAN_COMMENT ? "comment" : "string", piece);

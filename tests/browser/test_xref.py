@@ -76,7 +76,7 @@ class FileTest(SampleTestCase):
         self.assertEqual(
             lines_of(page), ["int first;", "int second;", "int spl\\", "it;", "int last;"]
         )
-        self.assertEqual(page.links("a.intelliWindow-symbol").count("/s?refs=split"), 2)
+        self.assertEqual(page.links("a.intelliWindow-symbol").count("/s?refs=split"), 1)
 
     def test_other_text_has_no_links_or_colours(self):
         page = self.server.page("/xref/text/page.html")
