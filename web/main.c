@@ -9,7 +9,8 @@
 #define DEFAULT_ADDRESS "127.0.0.1:8080"
 
 struct options {
-    char *db, *listen, *base_path;
+    char *db, *config, *listen, *base_path;
+    struct configuration file;
 };
 
 /* Drops trailing slashes. What passes needs no escaping, in markup or in a header. */
@@ -31,6 +32,8 @@ static bool parse_options(struct options *options, int argc, char **argv, GError
     const GOptionEntry entries[] = {
         {"db", 0, 0, G_OPTION_ARG_FILENAME, &options->db,
          "The index (default: $SEXTANT_DB, else the nearest .sextant/index.db)", "FILE"},
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &options->config,
+         "The settings (default: the nearest sextant.conf)", "FILE"},
         {"listen", 0, 0, G_OPTION_ARG_STRING, &options->listen,
          "Where to listen (default: " DEFAULT_ADDRESS "); port 0 picks a free one", "HOST:PORT"},
         {"base-path", 0, 0, G_OPTION_ARG_STRING, &options->base_path,
@@ -51,6 +54,32 @@ static bool parse_options(struct options *options, int argc, char **argv, GError
     if (argc > 1)
         return fail(error, ERROR_INVALID, "unexpected '%s'; see 'sextant serve --help'", argv[1]);
     return !options->base_path || normalise_base_path(options->base_path, error);
+}
+
+static bool read_configuration(struct options *options, GError **error)
+{
+    configuration_choose(options->config);
+    if (!configuration_locate(&options->file, error))
+        return false;
+    if (options->base_path)
+        return true;
+    options->base_path = g_strdup(settings_text(&options->file.settings, SETTING_BASE_PATH));
+    if (!options->base_path || normalise_base_path(options->base_path, error))
+        return true;
+    configuration_blame(&options->file, SETTING_BASE_PATH, error);
+    return false;
+}
+
+static bool start_listening(struct listener *listener, const struct options *options,
+                            GError **error)
+{
+    const char *configured = settings_text(&options->file.settings, SETTING_LISTEN);
+    if (options->listen || !configured)
+        return listener_open(listener, options->listen ? options->listen : DEFAULT_ADDRESS, error);
+    if (listener_open(listener, configured, error))
+        return true;
+    configuration_blame(&options->file, SETTING_LISTEN, error);
+    return false;
 }
 
 /* Not fatal: the first run of the indexer may still be under way. */
@@ -90,8 +119,7 @@ static bool serve(const struct options *options, GError **error)
 {
     g_autofree char *index_path = index_locate(options->db, error);
     struct listener listener;
-    if (!index_path ||
-        !listener_open(&listener, options->listen ? options->listen : DEFAULT_ADDRESS, error))
+    if (!index_path || !start_listening(&listener, options, error))
         return false;
 
     warn_if_unreadable(index_path);
@@ -107,10 +135,13 @@ int main(int argc, char **argv)
 
     struct options options = {0};
     g_autoptr(GError) error = NULL;
-    bool ok = parse_options(&options, argc, argv, &error) && serve(&options, &error);
+    bool ok = parse_options(&options, argc, argv, &error) && read_configuration(&options, &error) &&
+              serve(&options, &error);
     if (!ok)
         message_error(error);
     g_free(options.db);
+    g_free(options.config);
+    configuration_clear(&options.file);
     g_free(options.listen);
     g_free(options.base_path);
     return ok ? EXIT_DONE : EXIT_TROUBLE;

@@ -9,7 +9,7 @@
 #define NONE UINT32_MAX
 
 /* The member of a set of roles or kinds. */
-#define BIT(value) (1U << (value))
+#define BIT(value) (UINT64_C(1) << (value))
 
 enum role { ROLE_REF, ROLE_DEF, ROLE_DECL, ROLE_COUNT };
 

@@ -1,4 +1,4 @@
-/* The two halves of a path of the index. Both are borrowed from it. */
+/* Parts of a path, which are borrowed from it. */
 #ifndef SEXTANT_BASE_PATH_H
 #define SEXTANT_BASE_PATH_H
 
@@ -15,6 +15,15 @@ static inline const char *path_name(const char *path)
 static inline struct slice path_folder(const char *path)
 {
     return (struct slice){path, (size_t)(path_name(path) - path)};
+}
+
+/* `path` relative to `folder`, both absolute; NULL if it is not inside. */
+static inline const char *path_inside(const char *folder, const char *path)
+{
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/'))
+        return NULL;
+    return path + length + (path[length] == '/');
 }
 
 #endif

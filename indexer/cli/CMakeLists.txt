@@ -9,9 +9,9 @@ target_link_libraries(sextant_cli_arguments PUBLIC sextant_cli_common PkgConfig:
 # Every library here delays every lookup.
 add_executable(sextant
   command_complete.c command_def.c command_export.c command_refs.c command_serve.c
-  command_status.c command_symbols.c
+  command_status.c command_symbols.c command_check.c command_snapshot.c
   filters.c listing.c main.c name_lookup.c paths.c program.c reader.c terminal_row.c)
 target_link_libraries(sextant PRIVATE sextant_cli_arguments sextant_query)
 
-add_executable(sextant-index index_main.c path_list.c progress_bar.c)
+add_executable(sextant-index index_main.c index_options.c progress_bar.c)
 target_link_libraries(sextant-index PRIVATE sextant_cli_arguments sextant_update)

@@ -9,14 +9,25 @@
 const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_AT] = {"at", 0, "FILE:LINE:COLUMN", "the name at that place, instead of NAME"},
     [OPTION_PATH] = {"path", 0, "PATH", "only under this prefix from the root, or this glob"},
+    [OPTION_PROJECT] = {"project", 0, "PROJECT", "only in this project"},
     [OPTION_KIND] = {"kind", 0, "KIND", "only this kind: function, macro, member, local, ..."},
     [OPTION_ACCESS] = {"access", 0, "ACCESS", "only this use: read, write, call or address"},
     [OPTION_ALL] = {"all", 0, NULL, "every occurrence, not only the outline"},
     [OPTION_JSON] = {"json", 0, NULL, "print one JSON object a line"},
     [OPTION_JOBS] = {"jobs", 'j', "N", "use N threads (default: one for each core)"},
     [OPTION_FILES_FROM] = {"files-from", 0, "FILE", "only the files listed in FILE; - is stdin"},
-    [OPTION_FORCE] = {"force", 0, NULL, "take over an index that was made for another tree"},
+    [OPTION_PROJECTS] = {"projects", 0, NULL, "make each top-level folder a project"},
+    [OPTION_EXCLUDE] = {"exclude", 0, "PATTERN", "leave out what this gitignore pattern matches"},
+    [OPTION_NO_GITIGNORE] = {"no-gitignore", 0, NULL, "index what git ignores, too"},
+    [OPTION_FOLLOW_LINKS] = {"follow-links", 0, NULL, "follow links that leave the tree"},
+    [OPTION_MAX_FILE_SIZE] = {"max-file-size", 0, "SIZE", "skip larger files (default: 64M)"},
+    [OPTION_MEMORY] = {"memory", 0, "SIZE", "for the postings of all threads (default: 256M)"},
+    [OPTION_FORGET] = {"forget", 0, "SETTING", "drop a remembered setting: exclude, ..., or all"},
+    [OPTION_FORCE] = {"force", 0, NULL, "change the root, empty the index, or rebuild if damaged"},
+    [OPTION_WAIT] = {"wait", 0, NULL, "wait for another run on the index to end"},
+    [OPTION_QUIET] = {"quiet", 'q', NULL, "print only errors and new problems"},
     [OPTION_DB] = {"db", 0, "FILE", "the index (default: $SEXTANT_DB, else .sextant/index.db)"},
+    [OPTION_CONFIG] = {"config", 0, "FILE", "the settings (default: the nearest sextant.conf)"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
     [OPTION_VERSION] = {"version", 0, NULL, "show the version"},
 };
@@ -36,6 +47,8 @@ struct parser {
 
 bool command_takes(const struct command *command, enum option_id option)
 {
+    /* These go wherever the option that they stand in for does. */
+    option = option == OPTION_CONFIG ? OPTION_DB : option == OPTION_PROJECT ? OPTION_PATH : option;
     return (command->options | BIT(OPTION_HELP) | BIT(OPTION_VERSION)) & BIT(option);
 }
 
@@ -166,7 +179,7 @@ bool arguments_parse(struct arguments *arguments, const struct command *command,
             return false;
         if (step == STEP_OPTION) {
             if (!arguments->values[option])
-                arguments->values[option] = g_ptr_array_new();
+                arguments->values[option] = g_ptr_array_new_null_terminated(1, NULL, TRUE);
             g_ptr_array_add(arguments->values[option], optarg);
         } else if (!add_operand(arguments, command, optarg, error)) {
             return false;
@@ -193,4 +206,15 @@ const char *arguments_value(const struct arguments *arguments, enum option_id op
 {
     const GPtrArray *values = arguments->values[option];
     return values ? values->pdata[values->len - 1] : NULL;
+}
+
+char **arguments_list(const struct arguments *arguments, enum option_id option)
+{
+    const GPtrArray *values = arguments->values[option];
+    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+    for (guint i = 0; values && i < values->len; i++) {
+        g_auto(GStrv) words = g_strsplit(values->pdata[i], ",", -1);
+        g_strv_builder_addv(list, (const char **)words);
+    }
+    return g_strv_builder_end(list);
 }

@@ -10,14 +10,25 @@ struct command;
 enum option_id {
     OPTION_AT,
     OPTION_PATH,
+    OPTION_PROJECT,
     OPTION_KIND,
     OPTION_ACCESS,
     OPTION_ALL,
     OPTION_JSON,
     OPTION_JOBS,
     OPTION_FILES_FROM,
+    OPTION_PROJECTS,
+    OPTION_EXCLUDE,
+    OPTION_NO_GITIGNORE,
+    OPTION_FOLLOW_LINKS,
+    OPTION_MAX_FILE_SIZE,
+    OPTION_MEMORY,
+    OPTION_FORGET,
     OPTION_FORCE,
+    OPTION_WAIT,
+    OPTION_QUIET,
     OPTION_DB,
+    OPTION_CONFIG,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT
@@ -52,6 +63,9 @@ bool arguments_have(const struct arguments *arguments, enum option_id option);
 
 /* The last value of `option`, or NULL. */
 const char *arguments_value(const struct arguments *arguments, enum option_id option);
+
+/* All its values, each split at commas. The caller frees them with g_strfreev. */
+char **arguments_list(const struct arguments *arguments, enum option_id option);
 
 bool command_takes(const struct command *command, enum option_id option);
 

@@ -11,7 +11,7 @@ struct command {
     bool operand_is_optional;
     const char *summary;
     const char *examples; /* whole lines */
-    unsigned options;     /* BIT(enum option_id); --help and --version go without saying */
+    uint64_t options;     /* BIT(enum option_id); --help and --version go without saying */
 
     /* One of the two is set: the program that takes the command over, arguments and all, or a
      * function that answers from the open index, and sets `error` if it gives EXIT_TROUBLE. */
@@ -21,6 +21,7 @@ struct command {
 };
 
 extern const struct command index_command, def_command, refs_command, symbols_command,
-    complete_command, status_command, export_command, serve_command;
+    complete_command, status_command, export_command, check_command, snapshot_command,
+    serve_command;
 
 #endif

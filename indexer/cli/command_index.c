@@ -9,7 +9,12 @@ const struct command index_command = {
     .examples = "  sextant index ~/src/linux\n"
                 "  sextant index                  update the nearest index, or start one here\n"
                 "  sextant index /usr/include --db ~/include.db -j2\n"
-                "  git ls-files '*.c' '*.h' | sextant index --files-from -\n",
-    .options = BIT(OPTION_JOBS) | BIT(OPTION_FILES_FROM) | BIT(OPTION_FORCE) | BIT(OPTION_DB),
+                "  git ls-files '*.c' '*.h' | sextant index --files-from -\n"
+                "  sextant index /srv/src --projects --exclude 'build/' --exclude '*.log'\n"
+                "  sextant index --quiet          repeat that from cron: the index remembers\n",
+    .options = BIT(OPTION_JOBS) | BIT(OPTION_FILES_FROM) | BIT(OPTION_PROJECTS) |
+               BIT(OPTION_EXCLUDE) | BIT(OPTION_NO_GITIGNORE) | BIT(OPTION_FOLLOW_LINKS) |
+               BIT(OPTION_MAX_FILE_SIZE) | BIT(OPTION_MEMORY) | BIT(OPTION_FORGET) |
+               BIT(OPTION_FORCE) | BIT(OPTION_WAIT) | BIT(OPTION_QUIET) | BIT(OPTION_DB),
     .program = "sextant-index",
 };

@@ -1,8 +1,51 @@
 #include "cli/command.h"
 #include "query/occurrence_json.h"
+#include "query/projects.h"
 #include "query/status.h"
 
 #include <inttypes.h>
+
+/* What is shown. Owns all that it points to. */
+struct report {
+    struct index_status status;
+    struct settings settings;
+    char **projects;
+    GArray *problems;
+};
+
+static json_t *strings_json(const char *const *strings)
+{
+    json_t *array = json_array();
+    for (; strings && *strings; strings++)
+        json_array_append_new(array, text_json(slice_of(*strings)));
+    return array;
+}
+
+static json_t *setting_json(const struct settings *settings, enum setting setting)
+{
+    const char *text = settings_text(settings, setting);
+    switch (setting_specs[setting].type) {
+    case TYPE_LIST:
+        return strings_json(settings_list(settings, setting));
+    case TYPE_SWITCH:
+        return json_boolean(settings_number(settings, setting));
+    case TYPE_SIZE:
+    case TYPE_NUMBER:
+        return json_integer(settings_number(settings, setting));
+    default:
+        return text ? text_json(slice_of(text)) : json_null();
+    }
+}
+
+static json_t *settings_json(const struct settings *settings)
+{
+    json_t *object = json_object();
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
+        if (setting_specs[setting].is_remembered)
+            json_object_set_new(object, setting_specs[setting].key,
+                                setting_json(settings, setting));
+    return object;
+}
 
 static json_t *problems_json(const GArray *problems)
 {
@@ -36,9 +79,9 @@ static json_t *run_json(const struct run_report *run)
     return object;
 }
 
-static json_t *status_json(const struct reader *reader, const struct index_status *status,
-                           const GArray *problems)
+static json_t *status_json(const struct reader *reader, const struct report *report)
 {
+    const struct index_status *status = &report->status;
     json_t *object = json_pack("{soso}", "index", text_json(slice_of(reader->index_path)), "root",
                                text_json(slice_of(query_root(reader->query))));
     set_count(object, "format", status->format);
@@ -53,7 +96,9 @@ static json_t *status_json(const struct reader *reader, const struct index_statu
     set_count(object, "segments", status->segments);
     set_count(object, "index_bytes", status->index_bytes);
     json_object_set_new(object, "last_run", run_json(&status->last_run));
-    json_object_set_new(object, "problems", problems_json(problems));
+    json_object_set_new(object, "settings", settings_json(&report->settings));
+    json_object_set_new(object, "projects", strings_json((const char *const *)report->projects));
+    json_object_set_new(object, "problems", problems_json(report->problems));
     return object;
 }
 
@@ -81,15 +126,28 @@ static void append_run(struct output *output, const struct run_report *run)
                  run->added, run->changed, run->removed, run->unchanged);
 }
 
-static void append_status(struct reader *reader, const struct index_status *status,
-                          const GArray *problems)
+static void append_settings(struct output *output, const struct report *report)
 {
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
+        for (const char *const *value = settings_list(&report->settings, setting); value && *value;
+             value++)
+            append_field(output, "setting:", "%s = %s", setting_specs[setting].key, *value);
+    g_autofree char *projects = g_strjoinv(", ", report->projects);
+    if (*projects)
+        append_field(output, "projects:", "%s", projects);
+}
+
+static void append_status(struct reader *reader, const struct report *report)
+{
+    const struct index_status *status = &report->status;
+    const GArray *problems = report->problems;
     struct output *output = &reader->output;
     g_autofree char *index_size = g_format_size((guint64)status->index_bytes);
     g_autofree char *source_size = g_format_size((guint64)status->source_bytes);
     append_field(output, "root:", "%s", query_root(reader->query));
     append_field(output, "index:", "%s (%s, format %d)", reader->index_path, index_size,
                  status->format);
+    append_settings(output, report);
     append_field(output, "generation:", "%" PRId64, status->generation);
     append_run(output, &status->last_run);
     append_field(output, "files:", "%" PRId64 " (%s)", status->files, source_size);
@@ -107,22 +165,24 @@ static void append_status(struct reader *reader, const struct index_status *stat
 static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
                                GError **error)
 {
-    struct index_status status;
-    if (!query_status(reader->query, &status, error))
-        return EXIT_TROUBLE;
-    g_autoptr(GArray) problems = query_problems(reader->query, error);
-    if (!problems)
-        return EXIT_TROUBLE;
-    if (arguments_have(arguments, OPTION_JSON))
-        output_append_json(&reader->output, status_json(reader, &status, problems));
-    else
-        append_status(reader, &status, problems);
-    return EXIT_DONE;
+    struct report report = {0};
+    bool ok = query_status(reader->query, &report.status, error) &&
+              query_settings(reader->query, &report.settings, error) &&
+              (report.projects = query_projects(reader->query, error)) &&
+              (report.problems = query_problems(reader->query, error));
+    if (ok && arguments_have(arguments, OPTION_JSON))
+        output_append_json(&reader->output, status_json(reader, &report));
+    else if (ok)
+        append_status(reader, &report);
+    settings_clear(&report.settings);
+    g_strfreev(report.projects);
+    g_clear_pointer(&report.problems, g_array_unref);
+    return ok ? EXIT_DONE : EXIT_TROUBLE;
 }
 
 const struct command status_command = {
     .name = "status",
-    .summary = "show what the index holds, its last run, and what was left out",
+    .summary = "show what the index holds, its settings, its last run, and what was left out",
     .examples = "  sextant status\n"
                 "  sextant status --db /srv/linux.db --json\n",
     .options = BIT(OPTION_JSON) | BIT(OPTION_DB),

@@ -1,5 +1,7 @@
 #include "cli/help.h"
 
+#include "cli/index_location.h"
+
 #include <stdio.h>
 
 static const char overview_ending[] =
@@ -10,7 +12,8 @@ static const char overview_ending[] =
     "  sextant refs jiffies --access write\n"
     "  sextant serve                      browse at http://127.0.0.1:8080/\n"
     "\n"
-    "The index is --db FILE, else $SEXTANT_DB, else the nearest .sextant/index.db.\n"
+    "The index is --db FILE, else $SEXTANT_DB, else the one that sextant.conf names, else the\n"
+    "nearest .sextant/index.db.\n"
     "Exit status: 0 found or done, 1 nothing found, 2 error.\n"
     "'sextant COMMAND --help' shows a command's options; 'sextant --version' the version.\n";
 
@@ -86,7 +89,9 @@ enum exit_status help_or_run(const struct command *command, int argc, char **arg
     struct arguments arguments = {0};
     g_autoptr(GError) error = NULL;
     enum exit_status status;
-    if (!arguments_parse(&arguments, command, argc, argv, &error))
+    bool ok = arguments_parse(&arguments, command, argc, argv, &error);
+    configuration_choose(arguments_value(&arguments, OPTION_CONFIG));
+    if (!ok)
         status = help_usage_error(command, error);
     else if (arguments_have(&arguments, OPTION_HELP))
         status = help_command(command);

@@ -1,5 +1,7 @@
 #include "cli/index_location.h"
 
+#include "base/path.h"
+
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -40,16 +42,57 @@ static char *nearest_indexed_folder(const char *start)
     }
 }
 
-char *index_locate(const char *db_option, GError **error)
+void configuration_choose(const char *path)
 {
-    if (db_option && !*db_option) {
-        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "--db needs a file name");
-        return NULL;
-    }
-    const char *named = named_index(db_option);
-    if (named)
-        return g_strdup(named);
+    if (path)
+        g_setenv("SEXTANT_CONFIG", path, TRUE);
+}
 
+static const char *named_configuration(void)
+{
+    const char *variable = g_getenv("SEXTANT_CONFIG");
+    return variable && *variable ? variable : NULL;
+}
+
+/* Reads the nearest file at or above `start`. */
+static bool read_nearest(struct configuration *configuration, const char *start, GError **error)
+{
+    g_autofree char *folder = g_strdup(start);
+    for (char *end = folder + strlen(folder); end && !configuration->path;
+         end = strrchr(folder, '/')) {
+        *end = 0;
+        if (!configuration_read_in(configuration, *folder ? folder : "/", error))
+            return false;
+    }
+    return true;
+}
+
+bool configuration_locate(struct configuration *configuration, GError **error)
+{
+    if (named_configuration())
+        return configuration_read(configuration, named_configuration(), error);
+    g_autofree char *working = working_directory(NULL);
+    if (!working)
+        return true;
+    if (!read_nearest(configuration, working, error))
+        return false;
+    g_autofree char *indexed = configuration->path ? nearest_indexed_folder(working) : NULL;
+    if (indexed && !path_inside(indexed, configuration->path) &&
+        !configuration_is_for(configuration, indexed))
+        configuration_clear(configuration);
+    return true;
+}
+
+/* NULL unless the file names an index or a root. */
+static char *configured_index(const struct configuration *configuration)
+{
+    const char *db = settings_text(&configuration->settings, SETTING_DB);
+    const char *root = settings_text(&configuration->settings, SETTING_ROOT);
+    return db ? g_strdup(db) : root ? index_in(root) : NULL;
+}
+
+static char *nearest_index(GError **error)
+{
     g_autofree char *working = working_directory(error);
     if (!working)
         return NULL;
@@ -63,17 +106,66 @@ char *index_locate(const char *db_option, GError **error)
     return NULL;
 }
 
-char *index_locate_for_update(const char *db_option, const char *tree, char **default_root,
-                              GError **error)
+char *index_locate(const char *db_option, GError **error)
 {
-    if (named_index(db_option)) {
-        *default_root = g_strdup(".");
-        return index_locate(db_option, error);
-    }
-    g_autofree char *working = tree ? NULL : working_directory(error);
-    if (!tree && !working)
+    if (db_option && !*db_option) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "--db needs a file name");
         return NULL;
-    g_autofree char *nearest = tree ? NULL : nearest_indexed_folder(working);
-    *default_root = g_strdup(tree ? tree : nearest ? nearest : working);
-    return index_in(*default_root);
+    }
+    if (named_index(db_option))
+        return g_strdup(named_index(db_option));
+    struct configuration configuration = {0};
+    bool ok = configuration_locate(&configuration, error);
+    char *path = ok ? configured_index(&configuration) : NULL;
+    configuration_clear(&configuration);
+    return path || !ok ? path : nearest_index(error);
+}
+
+/* The file that is for `tree`: one at or above it, else one at or above the working directory. */
+static bool locate_for_tree(struct configuration *configuration, const char *tree, GError **error)
+{
+    g_autofree char *start = g_canonicalize_filename(tree, NULL);
+    if (!named_configuration() && !read_nearest(configuration, start, error))
+        return false;
+    if (configuration_is_for(configuration, tree))
+        return true;
+    configuration_clear(configuration);
+    if (!configuration_locate(configuration, error))
+        return false;
+    if (!configuration_is_for(configuration, tree))
+        configuration_clear(configuration);
+    return true;
+}
+
+bool index_locate_for_update(struct update_location *location, const char *db_option,
+                             const char *tree, GError **error)
+{
+    struct configuration *file = &location->configuration;
+    if (tree ? !locate_for_tree(file, tree, error) : !configuration_locate(file, error))
+        return false;
+    const char *named = named_index(db_option);
+    const char *db = named ? named : settings_text(&file->settings, SETTING_DB);
+    /* A file that we merely came across must not claim an index that the user named. */
+    if (!tree && (!named || !file->tree))
+        tree = settings_text(&file->settings, SETTING_ROOT);
+    location->root = g_strdup(tree);
+    location->default_root = g_strdup(tree ? tree : file->tree);
+    if (!location->default_root) {
+        g_autofree char *working = working_directory(error);
+        if (!working)
+            return false;
+        char *nearest = db ? NULL : nearest_indexed_folder(working);
+        location->default_root = nearest ? nearest : g_steal_pointer(&working);
+    }
+    location->default_root_is_guess = db && (named || !file->tree);
+    location->index_path = db ? g_strdup(db) : index_in(location->default_root);
+    return true;
+}
+
+void update_location_clear(struct update_location *location)
+{
+    g_free(location->index_path);
+    g_free(location->root);
+    g_free(location->default_root);
+    configuration_clear(&location->configuration);
 }

@@ -1,18 +1,37 @@
-/* Which index a command means. */
+/* Which index a command means, and which sextant.conf. */
 #ifndef SEXTANT_CLI_INDEX_LOCATION_H
 #define SEXTANT_CLI_INDEX_LOCATION_H
 
-#include "base/error.h"
+#include "base/configuration.h"
 
-/* `db_option` (NULL if not given), else $SEXTANT_DB, else the nearest .sextant/index.db at or
- * above the working directory. A path that was named need not exist. The caller frees the result;
- * NULL is failure, with ERROR_NO_INDEX where the search found nothing. */
+/* Makes `path`, unless it is NULL, the configuration of this process and of those it starts. */
+void configuration_choose(const char *path);
+
+/* Reads the chosen file or $SEXTANT_CONFIG; else the nearest sextant.conf at or above the working
+ * directory, unless an index of another tree is nearer; else nothing. The caller clears the
+ * empty `configuration` even after a failure. */
+bool configuration_locate(struct configuration *configuration, GError **error);
+
+/* `db_option` (NULL if not given), else $SEXTANT_DB, else what the configuration says, else the
+ * nearest .sextant/index.db at or above the working directory. A path that was named need not
+ * exist. The caller frees the result; NULL is failure, with ERROR_NO_INDEX where the search found
+ * nothing. */
 char *index_locate(const char *db_option, GError **error);
 
+/* Zero is empty. Owns all that it points to. */
+struct update_location {
+    char *index_path;
+    char *root;         /* the tree that was named, or NULL */
+    char *default_root; /* for an index that remembers none */
+    bool default_root_is_guess;
+    struct configuration configuration;
+};
+
 /* The same for a command that may create the index: `tree`, unless NULL, stands in for the
- * search, and a search that finds nothing gives the place in the working directory.
- * `*default_root`, which the caller frees, is the tree to index if the index remembers none. */
-char *index_locate_for_update(const char *db_option, const char *tree, char **default_root,
-                              GError **error);
+ * search, and a search that finds nothing gives the place in the working directory. The caller
+ * clears `location` even after a failure. */
+bool index_locate_for_update(struct update_location *location, const char *db_option,
+                             const char *tree, GError **error);
+void update_location_clear(struct update_location *location);
 
 #endif

@@ -1,23 +1,39 @@
 /* The program `sextant-index`, which `sextant index` becomes. */
 #include "cli/help.h"
 #include "cli/index_location.h"
-#include "cli/path_list.h"
+#include "cli/index_options.h"
 #include "cli/progress_bar.h"
+#include "tree/path_list.h"
 
 #include <inttypes.h>
+#include <signal.h>
 
-enum { MAX_THREADS = 1024 };
+struct display {
+    struct progress_bar bar;
+    bool is_quiet;
+};
 
-static void show_progress(const struct update_progress *progress, void *bar)
+static void show_progress(const struct update_progress *progress, void *data)
 {
-    progress_bar_draw(bar, progress);
+    struct display *display = data;
+    if (!display->is_quiet)
+        progress_bar_draw(&display->bar, progress);
 }
 
-static void show_problem(const struct file_problem *problem, void *bar)
+static void show_warning(const char *message, bool is_new, void *data)
 {
-    progress_bar_erase(bar);
-    message_print("%s %s: %s", problem->skipped ? "skipped" : "indexed only part of", problem->path,
-                  problem->reason);
+    struct display *display = data;
+    progress_bar_erase(&display->bar);
+    if (is_new || !display->is_quiet)
+        message_print("%s", message);
+}
+
+static void show_problem(const struct file_problem *problem, bool is_new, void *display)
+{
+    g_autofree char *message =
+        g_strdup_printf("%s %s: %s", problem->skipped ? "skipped" : "indexed only part of",
+                        problem->path, problem->reason);
+    show_warning(message, is_new, display);
 }
 
 static void show_summary(const struct index_status *status, const char *index_path)
@@ -32,55 +48,58 @@ static void show_summary(const struct index_status *status, const char *index_pa
                   run->changed, run->removed, status->skipped, index_path, size);
 }
 
-static bool parse_threads(const char *text, unsigned *threads, GError **error)
+static bool update(const struct arguments *arguments, const struct update_location *location,
+                   struct update_request request, GError **error)
 {
-    guint64 count = 0;
-    if (text && !g_ascii_string_to_unsigned(text, 10, 1, MAX_THREADS, &count, NULL))
-        return fail(error, ERROR_INVALID, "-j needs a number from 1 to %d, but got '%s'",
-                    MAX_THREADS, text);
-    *threads = (unsigned)count;
-    return true;
+    struct display display = {progress_bar_new(), arguments_have(arguments, OPTION_QUIET)};
+    const char *list = arguments_value(arguments, OPTION_FILES_FROM);
+    g_auto(GStrv) files = list ? path_list_read(list, error) : NULL;
+    if (list && !files)
+        return false;
+    request.files = (const char *const *)files;
+    request.index_path = location->index_path;
+    request.root = location->root;
+    request.default_root = location->default_root;
+    request.default_root_is_guess = location->default_root_is_guess;
+    request.configuration = &location->configuration;
+    request.data = &display;
+
+    struct index_status status;
+    bool ok = update_run(&request, &status, error);
+    progress_bar_erase(&display.bar);
+    if (ok && !display.is_quiet)
+        show_summary(&status, location->index_path);
+    return ok;
 }
 
 static enum exit_status run(const struct command *command, const struct arguments *arguments)
 {
     g_autoptr(GError) error = NULL;
-    struct progress_bar bar = progress_bar_new();
+    struct settings options = {0};
+    struct update_location location = {0};
     struct update_request request = {
-        .root = arguments->operand,
+        .options = &options,
         .force = arguments_have(arguments, OPTION_FORCE),
+        .wait = arguments_have(arguments, OPTION_WAIT),
         .on_progress = show_progress,
         .on_problem = show_problem,
-        .data = &bar,
+        .on_warning = show_warning,
     };
-    if (!parse_threads(arguments_value(arguments, OPTION_JOBS), &request.threads, &error))
-        return help_usage_error(command, error);
-
-    const char *list = arguments_value(arguments, OPTION_FILES_FROM);
-    g_auto(GStrv) files = list ? path_list_read(list, &error) : NULL;
-    if (list && !files)
-        return message_error(error);
-    request.files = (const char *const *)files;
-
-    const char *db_option = arguments_value(arguments, OPTION_DB);
-    g_autofree char *default_root = NULL;
-    g_autofree char *index_path =
-        index_locate_for_update(db_option, request.root, &default_root, &error);
-    if (!index_path)
-        return message_error(error);
-    request.index_path = index_path;
-    request.default_root = default_root;
-
-    struct index_status status;
-    bool ok = update_run(&request, &status, &error);
-    progress_bar_erase(&bar);
-    if (!ok)
-        return message_error(error);
-    show_summary(&status, index_path);
-    return EXIT_DONE;
+    enum exit_status status = EXIT_DONE;
+    if (!index_options_read(arguments, &options, request.forget, &error))
+        status = help_usage_error(command, error);
+    else if (!index_locate_for_update(&location, arguments_value(arguments, OPTION_DB),
+                                      arguments->operand, &error) ||
+             !update(arguments, &location, request, &error))
+        status = message_error(error);
+    update_location_clear(&location);
+    settings_clear(&options);
+    return status;
 }
 
 int main(int argc, char **argv)
 {
+    /* A limit on the size of files is then an error with a message, like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
     return help_or_run(&index_command, argc, argv, run);
 }

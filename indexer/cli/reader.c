@@ -2,6 +2,13 @@
 
 #include "cli/command.h"
 #include "cli/index_location.h"
+#include "query/projects.h"
+
+static bool choose_projects(struct query *query, const struct arguments *arguments, GError **error)
+{
+    const GPtrArray *values = arguments->values[OPTION_PROJECT];
+    return !values || query_choose_projects(query, (const char *const *)values->pdata, error);
+}
 
 enum exit_status reader_run(const struct command *command, const struct arguments *arguments)
 {
@@ -13,7 +20,7 @@ enum exit_status reader_run(const struct command *command, const struct argument
     struct reader reader = {.index_path = index_path, .query = query_new(index_path)};
     output_open(&reader.output);
     enum exit_status status = EXIT_TROUBLE;
-    if (query_begin(reader.query, &error))
+    if (query_begin(reader.query, &error) && choose_projects(reader.query, arguments, &error))
         status = command->answer(&reader, arguments, &error);
     query_end(reader.query);
     query_free(reader.query);

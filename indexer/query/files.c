@@ -33,7 +33,11 @@ GArray *query_file(struct query *query, const char *path, GError **error)
 GArray *query_files(struct query *query, const char *prefix, GError **error)
 {
     g_autoptr(GString) end = end_of_prefix(prefix);
-    return store_files_between(query->store, slice_of(prefix), slice_of_string(end), -1, error);
+    GArray *files =
+        store_files_between(query->store, slice_of(prefix), slice_of_string(end), -1, error);
+    if (files)
+        store_keep_admitted(query->store, files, 0);
+    return files;
 }
 
 GArray *query_folder(struct query *query, const char *folder, GError **error)

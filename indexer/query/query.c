@@ -2,6 +2,8 @@
 
 #include "query/session.h"
 #include "query/status.h"
+#include "store/remembered.h"
+#include "store/snapshot.h"
 
 struct query *query_new(const char *index_path)
 {
@@ -64,4 +66,23 @@ bool query_status(struct query *query, struct index_status *status, GError **err
 GArray *query_problems(struct query *query, GError **error)
 {
     return store_problems(query->store, error);
+}
+
+bool query_settings(struct query *query, struct settings *settings, GError **error)
+{
+    struct recipe recipe = {0};
+    bool ok = store_recipe(query->store, &recipe, error);
+    recipe_settle(&recipe, settings);
+    recipe_clear(&recipe);
+    return ok;
+}
+
+bool query_check(struct query *query, struct check_totals *totals, GError **error)
+{
+    return store_check(query->store, totals, error);
+}
+
+bool query_snapshot(struct query *query, const char *path, GError **error)
+{
+    return store_snapshot(query->store, path, error);
 }

@@ -2,12 +2,23 @@
 #ifndef SEXTANT_QUERY_STATUS_H
 #define SEXTANT_QUERY_STATUS_H
 
+#include "base/settings.h"
 #include "query/query.h"
+#include "store/check.h"
 #include "store/status.h"
 
 bool query_status(struct query *query, struct index_status *status, GError **error);
 
 /* struct file_problem, in order of path. The caller owns the array; NULL is failure. */
 GArray *query_problems(struct query *query, GError **error);
+
+/* Fills the empty `settings`, which the caller clears, with those that the index was made with. */
+bool query_settings(struct query *query, struct settings *settings, GError **error);
+
+/* Verifies the whole index. Fails with ERROR_CORRUPT at the first damage. */
+bool query_check(struct query *query, struct check_totals *totals, GError **error);
+
+/* Writes the generation that is current now as an index of its own, in one file, and pauses. */
+bool query_snapshot(struct query *query, const char *path, GError **error);
 
 #endif

@@ -67,8 +67,9 @@ static bool write_schema(const char *path, GError **error)
 static bool create(const char *path, GError **error)
 {
     g_autofree char *draft = g_strconcat(path, "-new", NULL);
-    bool ok = remove_with_logs(draft, error) && write_schema(draft, error) &&
-              remove_with_logs(path, error) &&
+    if (!writer_delete(draft, error))
+        return false;
+    bool ok = write_schema(draft, error) && remove_with_logs(path, error) &&
               (rename(draft, path) == 0 ||
                fail(error, ERROR_FAILED, "cannot create %s: %s", path, g_strerror(errno)));
     remove_with_logs(draft, NULL);
@@ -86,14 +87,29 @@ struct store *writer_open(const char *path, GError **error)
     db_script(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                      "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY;"
                      "PRAGMA cache_size = -8192; PRAGMA journal_size_limit = 67108864");
+    store->generation = db_meta(store, "generation");
     if (db_check_identity(store, error))
         return store;
     store_close(store);
     return NULL;
 }
 
-bool writer_delete(const char *path, GError **error)
+struct store *store_open_damaged(const char *path)
+{
+    struct store *store = store_open(path, NULL);
+    /* With this, SQLite reads a file that is shorter than its header says. */
+    if (store)
+        db_script(store, "PRAGMA writable_schema = ON");
+    return store;
+}
+
+bool writer_may_replace(const char *path, GError **error)
 {
     bool exists;
-    return probe(path, &exists, error) && remove_with_logs(path, error);
+    return probe(path, &exists, error);
+}
+
+bool writer_delete(const char *path, GError **error)
+{
+    return writer_may_replace(path, error) && remove_with_logs(path, error);
 }

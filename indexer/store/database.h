@@ -26,6 +26,7 @@ struct store {
     GError *error;
     int64_t generation; /* the one that is read, or that a run started from */
     bool is_paused;
+    char **prefixes; /* of store_confine, or NULL */
     size_t uncommitted_bytes;
 };
 

@@ -38,6 +38,36 @@ void store_end(struct store *store)
     db_commit(store);
     g_clear_error(&store->error);
     store->is_paused = false;
+    store_confine(store, NULL);
+}
+
+void store_confine(struct store *store, char **prefixes)
+{
+    g_strfreev(store->prefixes);
+    store->prefixes = prefixes;
+}
+
+static bool is_admitted(const struct store *store, const char *path)
+{
+    for (char **prefix = store->prefixes; prefix && *prefix; prefix++)
+        if (g_str_has_prefix(path, *prefix))
+            return true;
+    return !store->prefixes;
+}
+
+void store_keep_admitted(const struct store *store, GArray *files, guint from)
+{
+    guint kept = from;
+    for (guint i = from; store->prefixes && i < files->len; i++) {
+        struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
+        if (is_admitted(store, file->path)) {
+            struct indexed_file dropped = g_array_index(files, struct indexed_file, kept);
+            g_array_index(files, struct indexed_file, kept++) = *file;
+            *file = dropped;
+        }
+    }
+    if (store->prefixes)
+        g_array_set_size(files, kept);
 }
 
 void store_pause(struct store *store)
@@ -115,12 +145,14 @@ bool store_files_with(struct store *store, int64_t content, unsigned flags, GArr
                       GError **error)
 {
     store_resume(store);
+    guint earlier = files->len;
     append_files(store,
                  db_query(store,
                           "SELECT path, content, size, mtime FROM file WHERE" IN_GENERATION
                           "AND content = ?2",
                           INT(store->generation), INT(content)),
                  flags, files);
+    store_keep_admitted(store, files, earlier);
     return db_check(store, error);
 }
 

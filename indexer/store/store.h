@@ -35,11 +35,17 @@ int64_t store_generation(const struct store *store);
 /* The source root, absolute; "" if none is recorded yet. The caller owns it. */
 char *store_root(struct store *store, GError **error);
 
+/* Until store_end, admits only paths that start with one of `prefixes`. Takes ownership. */
+void store_confine(struct store *store, char **prefixes);
+
+/* Drops the other files from a list, from the index `from` on. */
+void store_keep_admitted(const struct store *store, GArray *files, guint from);
+
 /* In order of path, at most `limit` files from the path `from` on, and before `to`. */
 GArray *store_files_between(struct store *store, struct slice from, struct slice to, int64_t limit,
                             GError **error);
 
-/* Appends the files that hold `content`, each with `flags`. */
+/* Appends the admitted files that hold `content`, each with `flags`. */
 bool store_files_with(struct store *store, int64_t content, unsigned flags, GArray *files,
                       GError **error);
 

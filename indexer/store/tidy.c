@@ -78,7 +78,7 @@ static void keep_live(posting_vector *postings, const id_vector *live)
     postings->count = kept;
 }
 
-/* Returns the number of postings written. */
+/* Returns the number of words' postings written, which is what contents count. */
 static int64_t copy_terms(struct segment_writer *merged, const id_vector *segments,
                           const id_vector *live)
 {
@@ -91,7 +91,7 @@ static int64_t copy_terms(struct segment_writer *merged, const id_vector *segmen
         keep_live(&postings, live);
         if (postings.count)
             block_writer_add(&blocks, term, postings.items, postings.count);
-        total += (int64_t)postings.count;
+        total += term_is_trigram(term) ? 0 : (int64_t)postings.count;
     }
     block_writer_finish(&blocks);
     vector_release(&postings);
@@ -188,5 +188,21 @@ bool writer_tidy(struct store *store, GError **error)
     /* A reader that keeps the log in use is no fault: the next run will truncate it. */
     sqlite3_busy_timeout(store->db, READER_WAIT_MS);
     db_run(store, "PRAGMA wal_checkpoint(TRUNCATE)");
+    return db_check(store, error);
+}
+
+bool writer_compact(struct store *store, GError **error)
+{
+    db_write(store);
+    store->generation = db_meta(store, "generation");
+    writer_drop_unfinished(store);
+    drop_garbage(store);
+    id_vector segments = {0};
+    read_ids(store, db_query(store, "SELECT id FROM segment"), &segments);
+    if (segments.count > 1 || db_integer(store, "SELECT dead FROM segment"))
+        merge(store, &segments);
+    vector_release(&segments);
+    db_run(store, "PRAGMA incremental_vacuum");
+    db_commit(store);
     return db_check(store, error);
 }

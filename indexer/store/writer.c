@@ -1,6 +1,7 @@
 #include "store/writer.h"
 
 #include "base/bytes.h"
+#include "store/remembered.h"
 #include "store/segment_writer.h"
 
 /* Records are committed in lots, which keeps the log short. */
@@ -12,18 +13,8 @@ static struct db_value hash_value(const struct content_hash *hash)
     return BLOB(bytes);
 }
 
-char *store_settings(struct store *store, GError **error)
+int64_t writer_drop_unfinished(struct store *store)
 {
-    char *settings = db_meta_string(store, "settings");
-    if (!db_check(store, error))
-        return NULL;
-    return settings ? settings : g_strdup("");
-}
-
-bool writer_start(struct store *store, int64_t *first_id, GError **error)
-{
-    db_write(store);
-    store->generation = db_meta(store, "generation");
     /* Records up to this id belong to finished contents; only a killed run leaves later ones. */
     int64_t settled = db_meta(store, "settled_id");
     int64_t last = MAX(db_integer(store, "SELECT max(id) FROM analysis"), settled);
@@ -35,7 +26,17 @@ bool writer_start(struct store *store, int64_t *first_id, GError **error)
         db_set_meta(store, "settled_id", INT(last));
         db_set_meta(store, "has_garbage", INT(true));
     }
-    *first_id = last + 1;
+    return last;
+}
+
+bool writer_start(struct store *store, const struct publication *publication, int64_t *first_id,
+                  GError **error)
+{
+    db_write(store);
+    /* So that a bare run can finish a first one that was killed. */
+    if (store->generation == 0)
+        store_remember(store, publication->root, publication->recipe);
+    *first_id = writer_drop_unfinished(store) + 1;
     db_commit(store);
     return db_check(store, error);
 }
@@ -72,6 +73,11 @@ bool store_find_content(struct store *store, const struct content_hash *hash, in
     *id = db_integer(store, "SELECT id FROM content WHERE hash = ? AND analyser = ?",
                      hash_value(hash), INT(analyser));
     return db_check(store, error);
+}
+
+bool store_content_is_partial(struct store *store, int64_t content)
+{
+    return db_integer(store, "SELECT problem NOT NULL FROM content WHERE id = ?", INT(content));
 }
 
 bool writer_add_content(struct store *store, const struct new_content *content, struct slice text,
@@ -169,8 +175,7 @@ bool writer_publish(struct store *store, const struct publication *publication, 
     int64_t last_id = db_integer(store, "SELECT max(id) FROM analysis");
     if (last_id > db_meta(store, "settled_id"))
         db_set_meta(store, "settled_id", INT(last_id));
-    db_set_meta(store, "root", TEXT(publication->root));
-    db_set_meta(store, "settings", TEXT(publication->settings));
+    store_remember(store, publication->root, publication->recipe);
     write_report(store, &publication->report);
     db_commit(store);
     db_script(store, "PRAGMA synchronous = NORMAL");

@@ -6,6 +6,7 @@
 #define SEXTANT_STORE_WRITER_H
 
 #include "base/hash.h"
+#include "base/recipe.h"
 #include "base/stamp.h"
 #include "store/store.h"
 
@@ -30,8 +31,8 @@ struct new_content {
 };
 
 struct publication {
-    const char *root; /* absolute, or relative to the index's folder */
-    const char *settings;
+    const char *root; /* absolute, with no links */
+    const struct recipe *recipe;
     file_state_vector added;      /* new paths, and new states of old ones */
     VECTOR(const char *) removed; /* paths that are gone, or that have a new state */
     file_state_vector restamped;  /* differ only in ctime or inode, which no reader sees */
@@ -42,14 +43,22 @@ struct publication {
  * ours. The caller closes it with store_close. */
 struct store *writer_open(const char *path, GError **error);
 
+/* Fails with ERROR_FOREIGN if `path` is taken by anything but an index in our format. */
+bool writer_may_replace(const char *path, GError **error);
+
 /* Deletes the index at `path`, if it is one of ours, however damaged. */
 bool writer_delete(const char *path, GError **error);
 
-/* The `settings` last published; "" if none. The caller owns the string. */
-char *store_settings(struct store *store, GError **error);
+/* Opens a damaged index, to read what it still can. NULL if that is nothing. */
+struct store *store_open_damaged(const char *path);
 
-/* Drops what a killed run left unfinished, and gives the first id that is free for contents. */
-bool writer_start(struct store *store, int64_t *first_id, GError **error);
+/* Within a transaction: drops what a killed run left unfinished, and gives the last id used. */
+int64_t writer_drop_unfinished(struct store *store);
+
+/* Does that, and gives the first id that is free for contents.
+ * Of `publication`, only the root and the recipe need be set. */
+bool writer_start(struct store *store, const struct publication *publication, int64_t *first_id,
+                  GError **error);
 
 /* Appends the current files in order of path. Their strings are put in `strings`. */
 bool writer_current_files(struct store *store, file_state_vector *files, GStringChunk *strings,
@@ -58,6 +67,9 @@ bool writer_current_files(struct store *store, file_state_vector *files, GString
 /* Gives the id of a finished content, or 0. Also works on a store that is open for reading. */
 bool store_find_content(struct store *store, const struct content_hash *hash, int64_t analyser,
                         int64_t *id, GError **error);
+
+/* Whether it met a limit. A failure shows at the store's next use. */
+bool store_content_is_partial(struct store *store, int64_t content);
 
 /* Stores a content's records. It is not finished until a segment names it. */
 bool writer_add_content(struct store *store, const struct new_content *content, struct slice text,
@@ -70,8 +82,11 @@ bool writer_add_segment(struct store *store, struct slice blocks,
 /* Makes a new generation current if any file differs, and records the run; synced to disk. */
 bool writer_publish(struct store *store, const struct publication *publication, GError **error);
 
-/* Drops what neither the current generation nor the one current at writer_start needs, merges
+/* Drops what neither the current generation nor the one current at writer_open needs, merges
  * segments, and gives free space back. */
 bool writer_tidy(struct store *store, GError **error);
+
+/* For a private copy: drops all but its current generation, and leaves it one segment. */
+bool writer_compact(struct store *store, GError **error);
 
 #endif

@@ -73,7 +73,7 @@ char *git_explain_ignored(const char *path)
     const char *const arguments[] = {"check-ignore", "--verbose", "--", path, NULL};
     g_autofree char *output = run_git(folder, arguments, NULL);
     if (!output)
-        return g_strdup("git's ignore rules");
+        return g_strdup("an ignore rule of git's");
     output[strcspn(output, "\t")] = 0;
     return g_strdup_printf("git's ignore rule %s", output);
 }

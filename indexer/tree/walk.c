@@ -25,18 +25,8 @@ struct walker {
     GHashTable *git_ignored;    /* paths */
     GHashTable *linked_folders; /* real paths outside the root that have been walked */
     const char *index_path;     /* relative to the root, or NULL */
-    char *excluded_path;        /* the first one */
-    const char *excluded_by;    /* its pattern; NULL for git */
     unsigned depth;
 };
-
-const char *path_inside(const char *folder, const char *path)
-{
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/'))
-        return NULL;
-    return path + length + (path[length] == '/');
-}
 
 static char *absolute_path(const struct walker *walker)
 {
@@ -91,10 +81,12 @@ static bool is_excluded(struct walker *walker, const char *path, bool is_folder)
     const struct ignore_rule *rule = ignore_list_match(walker->excludes, path, is_folder);
     if (!rule && !g_hash_table_contains(walker->git_ignored, path))
         return false;
-    if (!walker->excluded_path) {
-        walker->excluded_path = g_strdup(path);
-        walker->excluded_by = rule ? rule->pattern : NULL;
+    struct tree *tree = walker->tree;
+    if (!tree->first_excluded) {
+        tree->first_excluded = g_string_chunk_insert(tree->strings, path);
+        tree->excluded_by = rule ? g_string_chunk_insert(tree->strings, rule->pattern) : NULL;
     }
+    g_hash_table_add(tree->trimmed_tops, g_strndup(path, strcspn(path, "/")));
     return true;
 }
 
@@ -272,35 +264,33 @@ static int compare_files(const void *a, const void *b)
     return strcmp(((const struct tree_file *)a)->path, ((const struct tree_file *)b)->path);
 }
 
-/* Returns whether any file can be indexed. */
-static bool sort_files(struct tree *tree)
+static void sort_files(struct tree *tree)
 {
     if (tree->files.count == 0)
-        return false;
+        return;
     qsort(tree->files.items, tree->files.count, sizeof *tree->files.items, compare_files);
     size_t kept = 0;
-    bool has_source = false;
-    VECTOR_FOREACH (const struct tree_file, file, &tree->files) {
-        has_source |= !file->problem;
+    VECTOR_FOREACH (const struct tree_file, file, &tree->files)
         if (kept == 0 || compare_files(file, &tree->files.items[kept - 1]) != 0)
             tree->files.items[kept++] = *file;
-    }
     tree->files.count = kept;
-    return has_source;
 }
 
-static char *explain_exclusion(const struct walker *walker)
+char *tree_explain_exclusion(const struct tree *tree, const char *root)
 {
-    g_autofree char *path = g_build_filename(walker->rules->root, walker->excluded_path, NULL);
-    g_autofree char *rule = walker->excluded_by
-                                ? g_strdup_printf("the exclude pattern '%s'", walker->excluded_by)
-                                : git_explain_ignored(path);
-    return g_strdup_printf("%s leaves out %s", rule, walker->excluded_path);
+    g_autofree char *path = g_build_filename(root, tree->first_excluded, NULL);
+    if (tree->excluded_by)
+        return g_strdup_printf("the exclude pattern '%s' leaves out %s", tree->excluded_by,
+                               tree->first_excluded);
+    g_autofree char *rule = git_explain_ignored(path);
+    return g_strdup_printf("%s leaves out %s (see --no-gitignore)", rule, tree->first_excluded);
 }
 
 bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error)
 {
-    *tree = (struct tree){.strings = g_string_chunk_new(1 << 16)};
+    *tree =
+        (struct tree){.strings = g_string_chunk_new(1 << 16),
+                      .trimmed_tops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     int root = open(rules->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (root < 0)
         return fail(error, ERROR_FAILED, "cannot read the source root %s: %s", rules->root,
@@ -320,14 +310,12 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
         walk_list(&walker, root);
     else
         walk_folder(&walker, root);
-    if (!sort_files(tree) && walker.excluded_path)
-        tree->first_excluded = explain_exclusion(&walker);
+    sort_files(tree);
 
     g_string_free(walker.path, TRUE);
     ignore_list_free(walker.excludes);
     g_hash_table_unref(walker.git_ignored);
     g_hash_table_unref(walker.linked_folders);
-    g_free(walker.excluded_path);
     return true;
 }
 
@@ -335,5 +323,5 @@ void tree_release(struct tree *tree)
 {
     vector_release(&tree->files);
     g_clear_pointer(&tree->strings, g_string_chunk_free);
-    g_clear_pointer(&tree->first_excluded, g_free);
+    g_clear_pointer(&tree->trimmed_tops, g_hash_table_unref);
 }

@@ -3,6 +3,7 @@
 #define SEXTANT_TREE_WALK_H
 
 #include "base/error.h"
+#include "base/path.h"
 #include "base/stamp.h"
 #include "base/vector.h"
 
@@ -25,7 +26,10 @@ struct tree_file {
 struct tree {
     VECTOR(struct tree_file) files; /* in bytewise order of path, each once */
     GStringChunk *strings;          /* what the files point to */
-    char *first_excluded;           /* a path and the rule that left it out, if no file was found */
+    /* What exclude patterns and git's rules left out: */
+    const char *first_excluded; /* a path, or NULL */
+    const char *excluded_by;    /* its pattern; NULL for git */
+    GHashTable *trimmed_tops;   /* the first component of every such path */
 };
 
 /* Fills `tree`, which the caller releases even after a failure. Fails only if the root cannot be
@@ -33,7 +37,7 @@ struct tree {
 bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error);
 void tree_release(struct tree *tree);
 
-/* `path` relative to `folder`, both absolute; NULL if it is not inside. Points into `path`. */
-const char *path_inside(const char *folder, const char *path);
+/* Which rule left out `first_excluded`. The caller owns the text. */
+char *tree_explain_exclusion(const struct tree *tree, const char *root);
 
 #endif

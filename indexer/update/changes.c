@@ -39,12 +39,18 @@ void changes_plan(const struct tree *tree, const file_state_vector *known, job_v
     }
 }
 
-static void report_problem(const struct update_request *request, const char *path,
-                           const char *reason, bool skipped)
+/* `old` and `job` may be NULL. */
+static void note_problem(problem_vector *problems, const struct file_state *old,
+                         const struct file_state *now, const struct job *job)
 {
-    struct file_problem problem = {(char *)path, (char *)reason, skipped};
-    if (request->on_problem)
-        request->on_problem(&problem, request->data);
+    if (now->problem && !is_binary(now))
+        *vector_push(problems) =
+            (struct met_problem){.problem = {(char *)now->path, (char *)now->problem, true},
+                                 .is_known = old && g_strcmp0(old->problem, now->problem) == 0};
+    else if (job && job->limit)
+        *vector_push(problems) =
+            (struct met_problem){.problem = {(char *)now->path, (char *)job->limit, false},
+                                 .former_content = old ? old->content : 0};
 }
 
 /* Either state may be NULL. */
@@ -73,8 +79,8 @@ static void record(struct publication *publication, const struct file_state *old
 }
 
 void changes_collect(const struct tree *tree, const file_state_vector *known,
-                     const job_vector *jobs, const struct update_request *request,
-                     struct publication *publication)
+                     const job_vector *jobs, struct publication *publication,
+                     problem_vector *problems)
 {
     size_t at = 0;
     size_t next_job = 0;
@@ -89,10 +95,7 @@ void changes_collect(const struct tree *tree, const file_state_vector *known,
                 : NULL;
         struct file_state now = job ? job->file : file->problem || !old ? state_of(file) : *old;
         record(publication, old, &now);
-        if (now.problem && !is_binary(&now))
-            report_problem(request, now.path, now.problem, true);
-        else if (job && job->limit)
-            report_problem(request, now.path, job->limit, false);
+        note_problem(problems, old, &now, job);
     }
     while (at < known->count)
         record(publication, &known->items[at++], NULL);

@@ -11,10 +11,18 @@ typedef VECTOR(struct job) job_vector;
  * order of path, and the jobs borrow their strings. */
 void changes_plan(const struct tree *tree, const file_state_vector *known, job_vector *jobs);
 
-/* Once the jobs are done: fills the files and the counts of `publication`, and tells `request`
- * of the problems. */
+/* A problem that a run met. Its strings are borrowed. */
+struct met_problem {
+    struct file_problem problem;
+    bool is_known;          /* the file was skipped for this very reason before */
+    int64_t former_content; /* of a file that is now indexed in part; else 0 */
+};
+
+typedef VECTOR(struct met_problem) problem_vector;
+
+/* Once the jobs are done: fills the files and the counts of `publication`, and `problems`. */
 void changes_collect(const struct tree *tree, const file_state_vector *known,
-                     const job_vector *jobs, const struct update_request *request,
-                     struct publication *publication);
+                     const job_vector *jobs, struct publication *publication,
+                     problem_vector *problems);
 
 #endif

@@ -23,7 +23,7 @@ static unsigned crew_size(const struct pipeline_plan *plan)
     size_t bytes = 0;
     for (size_t i = 0; i < plan->job_count; i++)
         bytes += (size_t)plan->jobs[i].file.stamp.size;
-    size_t wanted = plan->request->threads ? plan->request->threads : g_get_num_processors();
+    size_t wanted = plan->threads ? plan->threads : g_get_num_processors();
     return (unsigned)MIN(MIN(wanted, plan->job_count), bytes / BYTES_PER_THREAD_MIN + 1);
 }
 

@@ -22,7 +22,8 @@ struct pipeline_plan {
     size_t job_count;
     int64_t first_id;
     int64_t size_limit, memory;
-    const struct update_request *request; /* for threads and progress */
+    unsigned threads;                     /* 0 for one a core */
+    const struct update_request *request; /* for progress */
 };
 
 /* On success every job's content is finished in the store; `analysed` counts the new ones. */

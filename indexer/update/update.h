@@ -2,7 +2,7 @@
 #ifndef SEXTANT_UPDATE_UPDATE_H
 #define SEXTANT_UPDATE_UPDATE_H
 
-#include "base/error.h"
+#include "base/configuration.h"
 #include "store/status.h"
 
 struct update_progress {
@@ -15,19 +15,29 @@ struct update_request {
     /* The source tree. NULL means the one that the index remembers, else `default_root`. */
     const char *root;
     const char *default_root;
-    /* Only these files, relative to the root or absolute; ends with NULL. NULL walks the tree. */
-    const char *const *files;
-    unsigned threads; /* 0 for one a core */
-    bool force;       /* accept an index of another root */
+    bool default_root_is_guess; /* not good enough for an index that has lost its own */
 
-    /* Both may be NULL, and are called on the caller's thread. */
+    /* If this one is not for the root, the root's own is read. */
+    const struct configuration *configuration;
+    const struct settings *options;
+    bool forget[SETTING_COUNT];
+    /* The list that `options` names for files-from, ending with NULL; or NULL. */
+    const char *const *files;
+
+    bool force; /* change the root, empty the index or a project, rebuild after damage */
+    bool wait;  /* for another run to end */
+
+    /* These are called on the caller's thread. */
     void (*on_progress)(const struct update_progress *progress, void *data);
-    /* For what this run met, but not for binaries: skipping those is routine. */
-    void (*on_problem)(const struct file_problem *problem, void *data);
+    /* For what this run met, but not for binaries: skipping those is routine. A problem is not
+     * new if the run before had it too. */
+    void (*on_problem)(const struct file_problem *problem, bool is_new, void *data);
+    void (*on_warning)(const char *message, bool is_new, void *data);
     void *data;
 };
 
-/* On success fills `status` with the index as published. On failure readers keep what they had. */
+/* On success fills `status` with the index as published. On failure readers keep what they had,
+ * unless the message says otherwise. */
 bool update_run(const struct update_request *request, struct index_status *status, GError **error);
 
 #endif

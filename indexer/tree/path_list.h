@@ -1,6 +1,6 @@
 /* The list that --files-from names: a path on each line. */
-#ifndef SEXTANT_CLI_PATH_LIST_H
-#define SEXTANT_CLI_PATH_LIST_H
+#ifndef SEXTANT_TREE_PATH_LIST_H
+#define SEXTANT_TREE_PATH_LIST_H
 
 #include "base/error.h"
 

@@ -1,4 +1,4 @@
-#include "cli/path_list.h"
+#include "tree/path_list.h"
 
 #include <errno.h>
 #include <stdio.h>

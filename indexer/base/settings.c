@@ -1,0 +1,232 @@
+/* Not GKeyFile, which gives no line numbers, needs a group, and keeps one value of a key. */
+#include "base/settings.h"
+
+#include "base/path.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define MEGABYTES(count) (INT64_C(count) << 20)
+
+const struct setting_spec setting_specs[SETTING_COUNT] = {
+    [SETTING_ROOT] = {.key = "root", .type = TYPE_PATH},
+    [SETTING_DB] = {.key = "db", .type = TYPE_PATH},
+    [SETTING_PROJECTS] = {.key = "projects", .type = TYPE_SWITCH, .is_remembered = true},
+    [SETTING_FILES_FROM] = {.key = "files-from", .type = TYPE_PATH, .is_remembered = true},
+    [SETTING_EXCLUDE] = {.key = "exclude", .type = TYPE_LIST, .is_remembered = true},
+    [SETTING_GITIGNORE] = {"gitignore", TYPE_SWITCH, true, .fallback = true},
+    [SETTING_FOLLOW_LINKS] = {.key = "follow-links", .type = TYPE_SWITCH, .is_remembered = true},
+    [SETTING_MAX_FILE_SIZE] = {"max-file-size", TYPE_SIZE, true, MEGABYTES(64), 1, MEGABYTES(512)},
+    [SETTING_MEMORY] = {"memory", TYPE_SIZE, true, MEGABYTES(256), MEGABYTES(1), MEGABYTES(4096)},
+    [SETTING_JOBS] = {.key = "jobs", .type = TYPE_NUMBER, .least = 1, .most = 1024},
+    [SETTING_LISTEN] = {.key = "listen", .type = TYPE_TEXT},
+    [SETTING_BASE_PATH] = {.key = "base-path", .type = TYPE_TEXT},
+};
+
+void settings_unset(struct settings *settings, enum setting setting)
+{
+    g_clear_pointer(&settings->values[setting], g_ptr_array_unref);
+    settings->lines[setting] = 0;
+}
+
+void settings_clear(struct settings *settings)
+{
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
+        settings_unset(settings, setting);
+}
+
+enum setting setting_named(const char *key)
+{
+    enum setting setting = 0;
+    while (setting < SETTING_COUNT && strcmp(setting_specs[setting].key, key) != 0)
+        setting++;
+    return setting;
+}
+
+/* Each of these gives -1 for text that is not of its type. */
+static int64_t switch_of(const char *text)
+{
+    static const char *const words[] = {"no", "yes", "false", "true", "off", "on", "0", "1"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (g_ascii_strcasecmp(text, words[i]) == 0)
+            return (int64_t)i % 2;
+    return -1;
+}
+
+static int64_t amount_of(const char *text, bool has_unit)
+{
+    static const char units[] = "KMG";
+    char *end = NULL;
+    guint64 count = g_ascii_isdigit(*text) ? g_ascii_strtoull(text, &end, 10) : G_MAXUINT64;
+    if (!end || count > UINT32_MAX + G_GUINT64_CONSTANT(1))
+        return -1;
+    if (!has_unit || !*end)
+        return *end ? -1 : (int64_t)count;
+    end += *end == ' ';
+    const char *unit = *end ? strchr(units, g_ascii_toupper(*end)) : NULL;
+    end += unit != NULL;
+    if (*end && g_ascii_strcasecmp(end, "B") != 0 && g_ascii_strcasecmp(end, "iB") != 0)
+        return -1;
+    return (int64_t)(count << (unit ? 10 * (unit - units + 1) : 0));
+}
+
+static int64_t number_of(const struct setting_spec *spec, const char *text)
+{
+    return spec->type == TYPE_SWITCH ? switch_of(text) : amount_of(text, spec->type == TYPE_SIZE);
+}
+
+static bool check_value(const struct setting_spec *spec, const char *value, GError **error)
+{
+    if (!*value)
+        return fail(error, ERROR_INVALID, "needs a value");
+    int64_t number = number_of(spec, value);
+    bool is_in_range = number >= spec->least && number <= spec->most;
+    if (spec->type == TYPE_SWITCH && number < 0)
+        return fail(error, ERROR_INVALID, "needs yes or no, but got '%s'", value);
+    if (spec->type == TYPE_NUMBER && !is_in_range)
+        return fail(error, ERROR_INVALID,
+                    "needs a number from %" PRId64 " to %" PRId64 ", but got '%s'", spec->least,
+                    spec->most, value);
+    if (spec->type == TYPE_SIZE && !is_in_range)
+        return fail(error, ERROR_INVALID,
+                    "needs a size such as 64M, from %" PRId64 "%s to %" PRId64 "M, but got '%s'",
+                    spec->least >> 20 ? spec->least >> 20 : spec->least,
+                    spec->least >> 20 ? "M" : " byte", spec->most >> 20, value);
+    return true;
+}
+
+/* Takes ownership of `value`. */
+static void put(struct settings *settings, enum setting setting, char *value)
+{
+    if (setting_specs[setting].type != TYPE_LIST)
+        settings_unset(settings, setting);
+    if (!settings->values[setting])
+        settings->values[setting] = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    g_ptr_array_add(settings->values[setting], value);
+}
+
+bool settings_set(struct settings *settings, enum setting setting, const char *value,
+                  const char *folder, GError **error)
+{
+    const struct setting_spec *spec = &setting_specs[setting];
+    if (!check_value(spec, value, error))
+        return false;
+    if (spec->type != TYPE_PATH || strcmp(value, "-") == 0)
+        put(settings, setting, g_strdup(value));
+    else if (g_str_has_prefix(value, "~/"))
+        put(settings, setting, g_canonicalize_filename(value + 2, g_get_home_dir()));
+    else
+        put(settings, setting, g_canonicalize_filename(value, folder));
+    return true;
+}
+
+const char *const *settings_list(const struct settings *settings, enum setting setting)
+{
+    const GPtrArray *values = settings->values[setting];
+    return values ? (const char *const *)values->pdata : NULL;
+}
+
+const char *settings_text(const struct settings *settings, enum setting setting)
+{
+    const char *const *values = settings_list(settings, setting);
+    return values ? values[0] : NULL;
+}
+
+int64_t settings_number(const struct settings *settings, enum setting setting)
+{
+    const char *text = settings_text(settings, setting);
+    return text ? number_of(&setting_specs[setting], text) : setting_specs[setting].fallback;
+}
+
+void settings_copy(struct settings *to, const struct settings *from, enum setting setting)
+{
+    for (const char *const *value = settings_list(from, setting); value && *value; value++)
+        put(to, setting, g_strdup(*value));
+}
+
+bool settings_agree(const struct settings *a, const struct settings *b, enum setting setting)
+{
+    const char *const *left = settings_list(a, setting);
+    const char *const *right = settings_list(b, setting);
+    return left && right ? g_strv_equal(left, right) : left == right;
+}
+
+static bool refuse_key(const char *key, GError **error)
+{
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
+        g_string_append_printf(keys, "%s%s", setting ? ", " : "", setting_specs[setting].key);
+    return fail(error, ERROR_INVALID, "unknown setting '%s'; choose from %s", key, keys->str);
+}
+
+/* In double quotes, a value keeps its blanks, and a backslash escapes as in C. */
+static char *unquote(char *value)
+{
+    size_t length = strlen(value);
+    size_t backslashes = 0;
+    while (backslashes + 2 < length && value[length - 2 - backslashes] == '\\')
+        backslashes++;
+    if (length < 2 || value[0] != '"' || value[length - 1] != '"' || backslashes % 2)
+        return g_strdup(value);
+    value[length - 1] = 0;
+    return g_strcompress(value + 1);
+}
+
+static bool parse_line(struct settings *settings, char *line, unsigned number, const char *folder,
+                       GError **error)
+{
+    if (!*g_strstrip(line) || *line == '#')
+        return true;
+    char *equals = strchr(line, '=');
+    if (!equals)
+        return fail(error, ERROR_INVALID, "expected 'key = value', but got '%.80s'", line);
+    *equals = 0;
+    enum setting setting = setting_named(g_strchomp(line));
+    if (setting == SETTING_COUNT)
+        return refuse_key(line, error);
+    if (settings->lines[setting] && setting_specs[setting].type != TYPE_LIST)
+        return fail(error, ERROR_INVALID, "%s is already set on line %u", line,
+                    settings->lines[setting]);
+    g_autofree char *value = unquote(g_strchug(equals + 1));
+    if (!settings_set(settings, setting, value, folder, error)) {
+        g_prefix_error(error, "%s ", line);
+        return false;
+    }
+    settings->lines[setting] = number;
+    return true;
+}
+
+bool settings_parse(struct settings *settings, const char *text, const char *name,
+                    const char *folder, GError **error)
+{
+    static const char bom[] = "\xEF\xBB\xBF";
+    text += g_str_has_prefix(text, bom) ? strlen(bom) : 0;
+    for (unsigned number = 1; *text; number++) {
+        size_t length = strcspn(text, "\r\n");
+        g_autofree char *line = g_strndup(text, length);
+        if (!parse_line(settings, line, number, folder, error)) {
+            g_prefix_error(error, "%s:%u: ", name, number);
+            return false;
+        }
+        text += length;
+        text += *text == '\r';
+        text += *text == '\n';
+    }
+    return true;
+}
+
+char *settings_format(const struct settings *settings, const char *folder)
+{
+    GString *text = g_string_new(NULL);
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++) {
+        const char *const *value = settings_list(settings, setting);
+        for (; setting_specs[setting].is_remembered && value && *value; value++) {
+            const char *inside =
+                setting_specs[setting].type == TYPE_PATH ? path_inside(folder, *value) : NULL;
+            g_autofree char *escaped = g_strescape(inside ? inside : *value, NULL);
+            g_string_append_printf(text, "%s = \"%s%s\"\n", setting_specs[setting].key,
+                                   inside ? "./" : "", escaped);
+        }
+    }
+    return g_string_free(text, FALSE);
+}

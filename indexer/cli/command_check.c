@@ -1,0 +1,28 @@
+#include "cli/command.h"
+#include "query/status.h"
+
+#include <inttypes.h>
+
+static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
+                               GError **error)
+{
+    struct check_totals totals;
+    if (!query_check(reader->query, &totals, error))
+        return EXIT_TROUBLE;
+    query_pause(reader->query);
+    if (!arguments_have(arguments, OPTION_QUIET))
+        message_print(
+            "%s is sound: %" PRId64 " file%s, %" PRId64 " stored content%s, %" PRId64 " posting%s",
+            reader->index_path, totals.files, message_plural(totals.files), totals.contents,
+            message_plural(totals.contents), totals.postings, message_plural(totals.postings));
+    return EXIT_DONE;
+}
+
+const struct command check_command = {
+    .name = "check",
+    .summary = "verify every page and record of the index",
+    .examples = "  sextant check\n"
+                "  sextant check --quiet || sextant index --force\n",
+    .options = BIT(OPTION_QUIET) | BIT(OPTION_DB),
+    .answer = answer,
+};

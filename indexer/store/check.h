@@ -1,0 +1,15 @@
+/* Verifies a whole index: all that it holds, not only the current generation. */
+#ifndef SEXTANT_STORE_CHECK_H
+#define SEXTANT_STORE_CHECK_H
+
+#include "store/store.h"
+
+struct check_totals {
+    int64_t files, contents, postings;
+};
+
+/* Fails with ERROR_CORRUPT at the first damage. What a killed run leaves behind is none. Nothing
+ * may change meanwhile, so the caller is within store_begin or holds the writer's lock. */
+bool store_check(struct store *store, struct check_totals *totals, GError **error);
+
+#endif

@@ -1,0 +1,160 @@
+#include "update/setup.h"
+
+#include "store/check.h"
+#include "store/remembered.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+
+/* What the index says of its last run. */
+struct past {
+    char *root;          /* NULL if it remembers none */
+    bool is_published;   /* so there is something to lose */
+    bool was_unreadable; /* so the root is not merely unset */
+};
+
+static char *real_root(const char *root, GError **error)
+{
+    char real[PATH_MAX];
+    if (realpath(root, real) && (errno = ENOTDIR, g_file_test(real, G_FILE_TEST_IS_DIR)))
+        return g_strdup(real);
+    g_set_error(error, SEXTANT_ERROR, ERROR_FAILED, "cannot read the source root %s: %s", root,
+                g_strerror(errno));
+    return NULL;
+}
+
+/* Makes the index's folder, and gives the index's real path. */
+static char *prepare_folder(const char *index_path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(index_path);
+    char real[PATH_MAX];
+    if (g_mkdir_with_parents(folder, 0777) != 0 || !realpath(folder, real)) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_FAILED, "cannot make the folder %s: %s", folder,
+                    g_strerror(errno));
+        return NULL;
+    }
+    g_autofree char *ignore = g_build_filename(real, ".gitignore", NULL);
+    if (g_str_has_suffix(real, "/.sextant") && !g_file_test(ignore, G_FILE_TEST_EXISTS) &&
+        !g_file_set_contents(ignore, "*\n", -1, error))
+        return NULL;
+    g_autofree char *name = g_path_get_basename(index_path);
+    g_autofree char *path = g_build_filename(real, name, NULL);
+    return g_strdup(realpath(path, real) ? real : path);
+}
+
+bool setup_prepare(struct setup *setup, const struct update_request *request, GError **error)
+{
+    /* First, so that a mistyped root gets no folder made in it. */
+    if (request->root && !(setup->root = real_root(request->root, error)))
+        return false;
+    setup->index_path = prepare_folder(request->index_path, error);
+    return setup->index_path && writer_may_replace(setup->index_path, error);
+}
+
+static bool settle_root(struct setup *setup, const struct update_request *request,
+                        const struct past *past, GError **error)
+{
+    if (!setup->root && !past->root && past->was_unreadable && request->default_root_is_guess)
+        return fail(error, ERROR_INVALID,
+                    "%s is too damaged to tell its root; name the tree: sextant index DIR --force",
+                    setup->index_path);
+    if (!setup->root) {
+        setup->root = real_root(past->root ? past->root : request->default_root, error);
+        return setup->root != NULL;
+    }
+    g_autofree char *real = past->root ? real_root(past->root, NULL) : NULL;
+    if (!past->is_published || request->force || g_strcmp0(real, setup->root) == 0)
+        return true;
+    return fail(error, ERROR_INVALID,
+                "%s is an index of %s, not of %s; use --force to change its root",
+                setup->index_path, past->root, setup->root);
+}
+
+static bool settle_settings(struct setup *setup, const struct update_request *request,
+                            GError **error)
+{
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
+        if (request->forget[setting])
+            recipe_forget(&setup->recipe, setting);
+
+    struct configuration in_root = {0};
+    const struct configuration *file = request->configuration;
+    if (!configuration_is_for(file, setup->root))
+        file = &in_root;
+    bool ok = file != &in_root || configuration_read_in(&in_root, setup->root, error);
+    if (ok && configuration_is_for(file, setup->root))
+        recipe_configure(&setup->recipe, &file->settings);
+    configuration_clear(&in_root);
+
+    recipe_give(&setup->recipe, request->options);
+    recipe_settle(&setup->recipe, &setup->settings);
+    return ok;
+}
+
+static bool read_past(struct setup *setup, struct store *store, struct past *past, GError **error)
+{
+    past->root = store_root(store, error);
+    if (!past->root)
+        return false;
+    if (!*past->root)
+        g_clear_pointer(&past->root, g_free);
+    past->is_published = past->root && store_generation(store) > 0;
+    return store_recipe(store, &setup->recipe, error);
+}
+
+/* Saves what it can of a damaged index, and tells the user what is about to happen. */
+static void salvage(struct setup *setup, const struct update_request *request, struct past *past)
+{
+    struct store *store = store_open_damaged(setup->index_path);
+    past->was_unreadable = !store || !read_past(setup, store, past, NULL) || !past->root;
+    store_close(store);
+    request->on_warning(past->was_unreadable
+                            ? "the index is damaged, and what it remembered is lost; rebuilding it"
+                            : "the index is damaged; rebuilding it",
+                        true, request->data);
+}
+
+static bool settle(struct setup *setup, const struct update_request *request,
+                   const struct past *past, GError **error)
+{
+    return settle_root(setup, request, past, error) && settle_settings(setup, request, error);
+}
+
+static bool is_damaged(const char *index_path)
+{
+    g_autoptr(GError) error = NULL;
+    struct store *store = writer_open(index_path, &error);
+    struct check_totals totals;
+    if (store)
+        store_check(store, &totals, &error);
+    store_close(store);
+    return g_error_matches(error, SEXTANT_ERROR, ERROR_CORRUPT);
+}
+
+struct store *setup_open(struct setup *setup, const struct update_request *request, GError **error)
+{
+    struct past past = {0};
+    struct store *store = NULL;
+    bool ok;
+    if (request->force && is_damaged(setup->index_path)) {
+        salvage(setup, request, &past);
+        ok = settle(setup, request, &past, error) && writer_delete(setup->index_path, error) &&
+             (store = writer_open(setup->index_path, error));
+    } else {
+        store = writer_open(setup->index_path, error);
+        ok = store && read_past(setup, store, &past, error) && settle(setup, request, &past, error);
+    }
+    g_free(past.root);
+    if (!ok)
+        g_clear_pointer(&store, store_close);
+    return store;
+}
+
+void setup_clear(struct setup *setup)
+{
+    g_free(setup->index_path);
+    g_free(setup->root);
+    recipe_clear(&setup->recipe);
+    settings_clear(&setup->settings);
+}

@@ -1,0 +1,26 @@
+/* Settles what a run is to do, from its request and from what the index remembers. Private to
+ * update/. */
+#ifndef SEXTANT_UPDATE_SETUP_H
+#define SEXTANT_UPDATE_SETUP_H
+
+#include "base/recipe.h"
+#include "store/writer.h"
+#include "update/update.h"
+
+/* Zero is empty. Owns all that it points to. */
+struct setup {
+    char *index_path, *root; /* absolute, with no links */
+    struct recipe recipe;
+    struct settings settings; /* those that count */
+};
+
+/* Checks the root that was asked for, and makes the index's folder. Sets `index_path`. */
+bool setup_prepare(struct setup *setup, const struct update_request *request, GError **error);
+
+/* With the lock held: fills in the rest, and opens the index, which the caller closes. If the
+ * request has `force`, a damaged index is first replaced by an empty one. */
+struct store *setup_open(struct setup *setup, const struct update_request *request, GError **error);
+
+void setup_clear(struct setup *setup);
+
+#endif
