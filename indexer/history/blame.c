@@ -1,0 +1,117 @@
+#include "history/blame.h"
+
+#include "history/diff.h"
+
+static struct origin uncommitted;
+
+static void origin_free(void *data)
+{
+    struct origin *origin = data;
+    g_free(origin->id);
+    g_free(origin->author);
+    g_free(origin->subject);
+    g_free(origin);
+}
+
+static void set_text(char **field, const char *value)
+{
+    g_free(*field);
+    *field = g_strdup(value);
+}
+
+/* Reads "ID OLD-LINE LINE COUNT" into `by_line`. */
+static struct origin *parse_group(struct blame *blame, const char *line, GPtrArray *by_line)
+{
+    g_auto(GStrv) fields = g_strsplit(line, " ", 0);
+    if (g_strv_length(fields) != 4)
+        return NULL;
+    struct origin *origin = g_hash_table_lookup(blame->origins, fields[0]);
+    if (!origin) {
+        origin = g_new(struct origin, 1);
+        *origin = (struct origin){g_strdup(fields[0]), g_strdup(""), .subject = g_strdup("")};
+        g_hash_table_insert(blame->origins, origin->id, origin);
+    }
+    guint64 first = g_ascii_strtoull(fields[2], NULL, 10) - 1;
+    guint64 end = first + g_ascii_strtoull(fields[3], NULL, 10);
+    for (guint64 i = first; i < end && i < by_line->len; i++)
+        by_line->pdata[i] = origin;
+    return origin;
+}
+
+/* A group is a first line, facts about a commit that is new, and a last line with a filename. */
+static void parse(struct blame *blame, struct slice output, bool is_shallow, GPtrArray *by_line)
+{
+    struct origin *origin = NULL;
+    for (struct slice field; git_next_field(&output, '\n', &field);) {
+        g_autofree char *line = g_strndup(field.data, field.length);
+        if (!origin)
+            origin = parse_group(blame, line, by_line);
+        else if (g_str_has_prefix(line, "author "))
+            set_text(&origin->author, line + strlen("author "));
+        else if (g_str_has_prefix(line, "author-time "))
+            origin->time = g_ascii_strtoll(line + strlen("author-time "), NULL, 10);
+        else if (g_str_has_prefix(line, "summary "))
+            set_text(&origin->subject, line + strlen("summary "));
+        else if (strcmp(line, "boundary") == 0)
+            origin->is_boundary = is_shallow;
+        else if (g_str_has_prefix(line, "filename "))
+            origin = NULL;
+    }
+}
+
+/* From git's lines, which end only at an LF, to the committed text's, and on to the new text's. */
+static void carry_over(struct blame *blame, const struct diff *diff, const GPtrArray *by_git_line)
+{
+    guint git_line = 0, next_hunk = 0;
+    uint32_t removed_until = 0;
+    for (uint32_t old = 0; old <= diff->lines[SIDE_OLD]->len; old++) {
+        for (; next_hunk < diff->hunks->len; next_hunk++) {
+            const struct hunk *hunk = &g_array_index(diff->hunks, struct hunk, next_hunk);
+            if (hunk->start[SIDE_OLD] != old)
+                break;
+            for (uint32_t i = 0; i < hunk->count[SIDE_NEW]; i++)
+                g_ptr_array_add(blame->lines, &uncommitted);
+            removed_until = old + hunk->count[SIDE_OLD];
+        }
+        if (old == diff->lines[SIDE_OLD]->len)
+            break;
+        git_line += old > 0 && diff_line(diff, SIDE_OLD, old).data[-1] == '\n';
+        if (old >= removed_until)
+            g_ptr_array_add(blame->lines, by_git_line->pdata[git_line]);
+    }
+}
+
+struct blame *blame_new(const struct repository *repository, const char *commit, const char *name,
+                        struct slice text, int64_t deadline, GError **error)
+{
+    g_autoptr(GBytes) committed = repository_read(repository, commit, name, deadline, error);
+    g_autoptr(Diff) diff =
+        committed ? diff_new(git_output(committed), text, deadline, error) : NULL;
+    if (!diff)
+        return NULL;
+    bool is_shallow = repository_is_shallow(repository, deadline), is_cut_short = false;
+    struct git_call call = {repository->top,
+                            GIT_ARGUMENTS("blame", "--incremental", "--no-textconv",
+                                          "--encoding=UTF-8", commit, "--", name),
+                            deadline, .is_cut_short = &is_cut_short};
+    g_autoptr(GBytes) output = git_run_cached(&call, error);
+    if (!output)
+        return NULL;
+
+    struct blame *blame = g_new(struct blame, 1);
+    *blame = (struct blame){g_ptr_array_new(),
+                            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, origin_free),
+                            is_cut_short};
+    g_autoptr(GPtrArray) by_git_line = g_ptr_array_new();
+    g_ptr_array_set_size(by_git_line, (int)diff->lines[SIDE_OLD]->len);
+    parse(blame, git_output(output), is_shallow, by_git_line);
+    carry_over(blame, diff, by_git_line);
+    return blame;
+}
+
+void blame_free(struct blame *blame)
+{
+    g_ptr_array_unref(blame->lines);
+    g_hash_table_unref(blame->origins);
+    g_free(blame);
+}

@@ -1,0 +1,141 @@
+#include "history/git.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { TIME_LIMIT_SECONDS = 10, OUTPUT_LIMIT = 64 << 20, COMPLAINT_LIMIT = 1000 };
+
+struct child {
+    GPid pid;
+    struct pollfd pipes[2]; /* output, complaint; negative once closed */
+    GString *read[2];
+};
+
+int64_t git_deadline(void)
+{
+    return g_get_monotonic_time() + TIME_LIMIT_SECONDS * G_TIME_SPAN_SECOND;
+}
+
+/* Of git's own variables, only those that say where it and its configuration are stay: a hook
+ * that runs us would lend its repository, and others change how paths are read. */
+static char **environment_for(const char *folder)
+{
+    char **environment = g_get_environ();
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++) {
+        if (g_str_has_prefix(*name, "GIT_") && !g_str_has_prefix(*name, "GIT_CONFIG_") &&
+            strcmp(*name, "GIT_EXEC_PATH") != 0)
+            environment = g_environ_unsetenv(environment, *name);
+    }
+    g_autofree char *above = g_path_get_dirname(folder);
+    environment = g_environ_setenv(environment, "GIT_CEILING_DIRECTORIES", above, TRUE);
+    /* A partial clone must not reach for the network. */
+    environment = g_environ_setenv(environment, "GIT_NO_LAZY_FETCH", "1", TRUE);
+    environment = g_environ_setenv(environment, "GIT_ALLOW_PROTOCOL", "", TRUE);
+    return g_environ_setenv(environment, "LC_ALL", "C", TRUE);
+}
+
+static bool start(struct child *child, const struct git_call *call, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "git", "-C", call->folder, "--literal-pathspecs",
+                            "--no-optional-locks", "-c", "core.fsmonitor=false", "-c",
+                            "log.follow=false", NULL);
+    g_strv_builder_addv(builder, (const char **)call->arguments);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+    g_auto(GStrv) environment = environment_for(call->folder);
+
+    g_autoptr(GError) problem = NULL;
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES;
+    return g_spawn_async_with_pipes(NULL, command, environment, flags, NULL, NULL, &child->pid,
+                                    NULL, &child->pipes[0].fd, &child->pipes[1].fd, &problem) ||
+           history_fail(error, HISTORY_REFUSED, "history needs git, which cannot be run: %s",
+                        problem->message);
+}
+
+static void read_some(struct pollfd *pipe, GString *into)
+{
+    char buffer[1 << 16];
+    ssize_t length = read(pipe->fd, buffer, sizeof buffer);
+    if (length > 0) {
+        g_string_append_len(into, buffer, length);
+    } else if (length == 0 || errno != EINTR) {
+        close(pipe->fd);
+        pipe->fd = -1;
+    }
+}
+
+/* Returns whether both pipes ended within the limits. */
+static bool collect(struct child *child, int64_t deadline)
+{
+    while (child->pipes[0].fd >= 0 || child->pipes[1].fd >= 0) {
+        int64_t left_ms = (deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND;
+        if (left_ms <= 0 || child->read[0]->len > OUTPUT_LIMIT)
+            return false;
+        if (poll(child->pipes, 2, (int)MIN(left_ms, G_MAXINT)) <= 0)
+            continue;
+        for (int i = 0; i < 2; i++) {
+            if (child->pipes[i].revents)
+                read_some(&child->pipes[i], child->read[i]);
+        }
+        g_string_truncate(child->read[1], COMPLAINT_LIMIT);
+    }
+    return true;
+}
+
+/* Returns the exit status, or -1 after a signal. */
+static int finish(struct child *child, bool has_ended)
+{
+    if (!has_ended)
+        kill(child->pid, SIGKILL);
+    for (int i = 0; i < 2; i++) {
+        if (child->pipes[i].fd >= 0)
+            close(child->pipes[i].fd);
+    }
+    int status = 0;
+    while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+GBytes *git_run(const struct git_call *call, GError **error)
+{
+    g_autoptr(GString) output = g_string_new(NULL);
+    g_autoptr(GString) complaint = g_string_new(NULL);
+    struct child child = {.pipes = {{.events = POLLIN}, {.events = POLLIN}},
+                          .read = {output, complaint}};
+    if (!start(&child, call, error))
+        return NULL;
+    bool has_ended = collect(&child, call->deadline);
+    int status = finish(&child, has_ended);
+
+    if (!has_ended && !call->is_cut_short) {
+        g_set_error(error, HISTORY_ERROR, HISTORY_LIMIT, "git %s passed its limit of %s",
+                    call->arguments[0], output->len > OUTPUT_LIMIT ? "output" : "time");
+        return NULL;
+    }
+    if (has_ended && status != 0 && !(status == 1 && call->may_exit_1)) {
+        g_set_error(error, HISTORY_ERROR, HISTORY_REFUSED, "git %s failed: %s", call->arguments[0],
+                    complaint->len ? g_strchomp(complaint->str) : "it gave no reason");
+        return NULL;
+    }
+    if (!has_ended)
+        *call->is_cut_short = true;
+    /* Without the buffer's spare room, which a cache would not count. */
+    size_t length = output->len;
+    char *bytes = g_string_free(g_steal_pointer(&output), FALSE);
+    return g_bytes_new_take(g_realloc(bytes, length + 1), length);
+}
+
+bool git_next_field(struct slice *rest, char terminator, struct slice *field)
+{
+    const char *end = memchr(rest->data, terminator, rest->length);
+    if (!end)
+        return false;
+    *field = (struct slice){rest->data, (size_t)(end - rest->data)};
+    *rest = (struct slice){end + 1, rest->length - field->length - 1};
+    return true;
+}

@@ -1,0 +1,49 @@
+/* Runs the git command, within limits of time and output. Safe in any number of threads. */
+#ifndef SEXTANT_HISTORY_GIT_H
+#define SEXTANT_HISTORY_GIT_H
+
+#include "base/error.h"
+#include "base/slice.h"
+
+#include <stdint.h>
+
+#define HISTORY_ERROR g_quark_from_static_string("sextant-history")
+
+enum history_error {
+    HISTORY_ABSENT,  /* no repository, commit or tracked file to ask about */
+    HISTORY_REFUSED, /* git is missing, or failed; the message has its words */
+    HISTORY_LIMIT,   /* it took too long, or gave too much */
+};
+
+#define history_fail(error, code, ...) (g_set_error(error, HISTORY_ERROR, code, __VA_ARGS__), false)
+
+/* The moment at which a question that starts now must give up, in g_get_monotonic_time's terms. */
+int64_t git_deadline(void);
+
+struct git_call {
+    const char *folder;           /* absolute; git looks for no repository above it */
+    const char *const *arguments; /* ends with NULL; paths are literal */
+    int64_t deadline;
+    bool may_exit_1;    /* which is how some commands say "no" */
+    bool *is_cut_short; /* if not NULL, a limit sets it and gives the output so far */
+};
+
+#define GIT_ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The standard output, with a NUL after it. The caller owns it; NULL is failure. */
+GBytes *git_run(const struct git_call *call, GError **error);
+
+/* The same from a cache in memory, for a call that names commits only by their ids. */
+GBytes *git_run_cached(const struct git_call *call, GError **error);
+
+static inline struct slice git_output(GBytes *output)
+{
+    gsize length = 0;
+    const char *data = g_bytes_get_data(output, &length);
+    return (struct slice){data ? data : "", length};
+}
+
+/* Takes from `rest` up to the next `terminator`. Without one, the output was cut: false. */
+bool git_next_field(struct slice *rest, char terminator, struct slice *field);
+
+#endif

@@ -1,0 +1,55 @@
+/* Commits, newest first, with the files that each changed. */
+#ifndef SEXTANT_HISTORY_LOG_H
+#define SEXTANT_HISTORY_LOG_H
+
+#include "history/repository.h"
+
+struct change {
+    char status;          /* git's: A, M, D, T; R or C, with an old name */
+    const char *name;     /* after the commit */
+    const char *old_name; /* or NULL */
+};
+
+struct commit {
+    const char *id;
+    const char *parents; /* ids, parted by blanks */
+    const char *author;
+    int64_t time; /* of authorship, in seconds since the epoch */
+    const char *message;
+    guint first_change, change_count;
+};
+
+/* All strings point into `output`. */
+typedef struct log {
+    GBytes *output;
+    GArray *commits; /* struct commit */
+    GArray *changes; /* struct change */
+    bool is_cut_short;
+} Log;
+
+/* Runs git log from the commit `start`, with further `options` (ending with NULL), on the file or
+ * folder `name`; "" is everything. At the deadline it keeps what it has. NULL is failure. */
+struct log *log_read(const struct repository *repository, const char *start,
+                     const char *const *options, const char *name, int64_t deadline,
+                     GError **error);
+void log_free(struct log *log);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Log, log_free)
+
+static inline const struct commit *log_commit(const struct log *log, guint index)
+{
+    return &g_array_index(log->commits, struct commit, index);
+}
+
+static inline const struct change *log_change(const struct log *log, const struct commit *commit,
+                                              guint index)
+{
+    return &g_array_index(log->changes, struct change, commit->first_change + index);
+}
+
+/* The first line of the message. */
+static inline struct slice commit_subject(const struct commit *commit)
+{
+    return (struct slice){commit->message, strcspn(commit->message, "\r\n")};
+}
+
+#endif
