@@ -1,6 +1,7 @@
 #include "form.h"
 
 #include "html.h"
+#include "project_choice.h"
 #include "url.h"
 
 static const struct {
@@ -16,7 +17,7 @@ static const char *const unsupported_fields[] = {"full", "hist", "type"};
 
 bool form_read(const struct request *request, struct search_request *search, GError **error)
 {
-    *search = (struct search_request){0};
+    *search = (struct search_request){.projects = project_choice_read(request)};
     for (int field = 0; field < SEARCH_FIELD_COUNT; field++)
         search->fields[field] = request_argument(request, search_field_name(field));
 
@@ -46,6 +47,8 @@ char *form_describe(const struct search_request *search)
             g_string_append_printf(words, "%s%s:%s", words->len ? " " : "",
                                    search_field_name(field), search->fields[field]);
     }
+    for (const char *const *project = search->projects; project && *project; project++)
+        g_string_append_printf(words, " project:%s", *project);
     return g_string_free(words, FALSE);
 }
 
@@ -73,5 +76,6 @@ void form_write(GString *out, const struct request *request, enum form_style sty
     html_markup(out, "\">\n");
     for (int field = 0; field < SEARCH_FIELD_COUNT; field++)
         write_field(out, request, field, style);
+    project_choice_write(out, request, style == FORM_EXPLAINED);
     html_markup(out, "<button>Search</button>\n</form>\n");
 }

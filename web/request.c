@@ -8,16 +8,20 @@ void request_init(struct request *request, const char *base_path, const char *en
         .base_path = base_path,
         .url_path = g_uri_unescape_string(encoded_path, NULL),
         .arguments = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .projects = g_ptr_array_new_null_terminated(1, g_free, TRUE),
     };
     request->malformed = !request->url_path;
 }
 
 void request_add_argument(struct request *request, const char *name, const char *encoded_value)
 {
-    if (g_hash_table_contains(request->arguments, name))
+    bool is_project = strcmp(name, "project") == 0 || strcmp(name, "projects") == 0;
+    if (is_project ? !*encoded_value : g_hash_table_contains(request->arguments, name))
         return;
     char *value = g_uri_unescape_string(encoded_value, NULL);
-    if (value)
+    if (value && is_project)
+        g_ptr_array_add(request->projects, value);
+    else if (value)
         g_hash_table_insert(request->arguments, g_strdup(name), g_strstrip(value));
     else
         request->malformed = true;
@@ -27,6 +31,7 @@ void request_clear(struct request *request)
 {
     g_free(request->url_path);
     g_hash_table_unref(request->arguments);
+    g_ptr_array_unref(request->projects);
 }
 
 const char *request_argument(const struct request *request, const char *name)

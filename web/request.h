@@ -8,7 +8,8 @@ struct request {
     const char *base_path; /* "" or "/source", in need of no escaping; borrowed */
     char *url_path;        /* NULL if it cannot be decoded */
     GHashTable *arguments;
-    bool malformed; /* the URL has a broken escape or a NUL */
+    GPtrArray *projects; /* every `project` and `projects` argument; ends with NULL */
+    bool malformed;      /* the URL has a broken escape or a NUL */
 
     /* Lent to a page while it runs. */
     const char *path;      /* what follows the route's prefix */
@@ -16,7 +17,8 @@ struct request {
     struct source *source; /* for the page to load files into */
 };
 
-/* Both take text that is still percent-encoded. The first value of an argument counts. */
+/* Both take text that is still percent-encoded. The first value of an argument counts,
+ * except for projects. */
 void request_init(struct request *request, const char *base_path, const char *encoded_path);
 void request_add_argument(struct request *request, const char *name, const char *encoded_value);
 

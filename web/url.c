@@ -45,4 +45,9 @@ void url_fields(GString *out, const struct search_request *search)
         write_field(out, field, slice_of(search->fields[field]));
         separator = "&amp;";
     }
+    for (const char *const *project = search->projects; project && *project; project++) {
+        g_string_append_printf(out, "%sproject=", separator);
+        html_url_argument(out, slice_of(*project));
+        separator = "&amp;";
+    }
 }

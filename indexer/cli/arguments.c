@@ -48,8 +48,9 @@ struct parser {
 bool command_takes(const struct command *command, enum option_id option)
 {
     /* These go wherever the option that they stand in for does. */
-    option = option == OPTION_CONFIG ? OPTION_DB : option == OPTION_PROJECT ? OPTION_PATH : option;
-    return (command->options | BIT(OPTION_HELP) | BIT(OPTION_VERSION)) & BIT(option);
+    uint64_t implied = (command->options & BIT(OPTION_DB) ? BIT(OPTION_CONFIG) : 0) |
+                       (command->options & BIT(OPTION_PATH) ? BIT(OPTION_PROJECT) : 0);
+    return (command->options | implied | BIT(OPTION_HELP) | BIT(OPTION_VERSION)) & BIT(option);
 }
 
 static bool accepts(const struct parser *parser, enum option_id option)

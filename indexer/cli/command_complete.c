@@ -31,6 +31,6 @@ const struct command complete_command = {
     .summary = "list the names that start with a prefix",
     .examples = "  sextant complete mutex_\n"
                 "  sextant complete '' | wc -l\n",
-    .options = BIT(OPTION_JSON) | BIT(OPTION_DB),
+    .options = BIT(OPTION_PROJECT) | BIT(OPTION_JSON) | BIT(OPTION_DB),
     .answer = answer,
 };

@@ -4,6 +4,7 @@
 #include "query/files.h"
 #include "query/lookup.h"
 #include "query/names.h"
+#include "query/projects.h"
 
 enum { SUGGESTION_LIMIT = 8, SUGGESTION_BUDGET_MS = 100 };
 
@@ -141,6 +142,8 @@ static int compare_folders_then_names(const void *left, const void *right)
 
 struct search *search_new(struct query *query, const struct search_request *request, GError **error)
 {
+    if (request->projects && !query_choose_projects(query, request->projects, error))
+        return NULL;
     struct search *search = g_new0(struct search, 1);
     search->query = query;
     search->files = file_list_new();

@@ -18,6 +18,7 @@ enum search_field {
 struct search_request {
     const char *fields[SEARCH_FIELD_COUNT]; /* NULL where a field is not used */
     const char *file;                       /* if not NULL, no other path matches */
+    const char *const *projects;            /* for query_choose_projects; or NULL */
 };
 
 /* "defs", "refs" or "path". Static. */

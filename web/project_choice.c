@@ -1,0 +1,55 @@
+#include "project_choice.h"
+
+#include "html.h"
+#include "query/projects.h"
+
+/* NULL for none. If the index cannot be read, the page's own question says so. */
+static char **projects_of(const struct request *request)
+{
+    char **projects = request->query ? query_projects(request->query, NULL) : NULL;
+    if (projects && !*projects)
+        g_clear_pointer(&projects, g_strfreev);
+    return projects;
+}
+
+const char *const *project_choice_read(const struct request *request)
+{
+    if (request->projects->len == 0 ||
+        g_strcmp0(request_argument(request, "searchall"), "true") == 0)
+        return NULL;
+    g_auto(GStrv) projects = projects_of(request);
+    return projects ? (const char *const *)request->projects->pdata : NULL;
+}
+
+static bool is_chosen(const char *const *choices, const char *project)
+{
+    for (; choices && *choices; choices++) {
+        g_auto(GStrv) names = g_strsplit(*choices, ",", -1);
+        if (strcmp(*choices, project) == 0 || g_strv_contains((const char *const *)names, project))
+            return true;
+    }
+    return false;
+}
+
+void project_choice_write(GString *out, const struct request *request, bool is_open)
+{
+    g_auto(GStrv) projects = projects_of(request);
+    if (!projects)
+        return;
+    const char *const *choices = project_choice_read(request);
+    if (is_open)
+        html_markup(out, "<div class=\"projects\" role=\"group\" aria-label=\"Projects\">"
+                         "<span>Projects</span><div>\n");
+    else
+        g_string_append_printf(out, "<details class=\"projects\"><summary>%s</summary><div>\n",
+                               choices ? "Chosen projects" : "All projects");
+    for (char **project = projects; *project; project++) {
+        html_markup(out, "<label><input type=\"checkbox\" name=\"project\" value=\"");
+        html_attribute(out, slice_of(*project));
+        html_markup(out, is_chosen(choices, *project) ? "\" checked>" : "\">");
+        html_text(out, slice_of(*project));
+        html_markup(out, "</label>\n");
+    }
+    html_markup(out, is_open ? "</div><small>With none chosen, all are searched</small></div>\n"
+                             : "</div></details>\n");
+}
