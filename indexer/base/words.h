@@ -11,14 +11,15 @@ struct word {
     uint32_t hash;
     uint8_t flags;    /* of enum word_flag; 0 keeps the word out of the postings */
     uint8_t keyword;  /* the scanner's */
-    uint8_t macro;    /* of enum macro_form: how this file #defines it */
+    uint8_t known;    /* of enum known */
     uint8_t spelling; /* the parser's; 0 until it has looked */
 };
 
-/* Of a macro without parameters. */
-enum macro_form {
-    MACRO_SPECIFIER = 1, /* it is empty, or starts as an attribute or a type does */
-    MACRO_VALUE = 2,     /* it starts as only an expression can */
+/* What the file itself has shown a word to be. */
+enum known {
+    KNOWN_SPECIFIER = 1, /* a macro that is empty, or starts as an attribute or a type does */
+    KNOWN_VALUE = 2,     /* a macro that starts as only an expression can */
+    KNOWN_VARIABLE = 4,
 };
 
 /* Zero is an empty table. */

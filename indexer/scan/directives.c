@@ -71,10 +71,10 @@ static size_t bind_parameters(struct directives *directives, size_t at)
 static unsigned macro_form(const struct analysis *analysis, const struct token *first)
 {
     if (first->kind == TOKEN_NAME)
-        return slice_starts_with(token_text(analysis, first), slice_of("__")) ? MACRO_SPECIFIER : 0;
+        return slice_starts_with(token_text(analysis, first), slice_of("__")) ? KNOWN_SPECIFIER : 0;
     bool specifies = token_starts_declaration(first->kind) || first->kind == TOKEN_ATTRIBUTE ||
                      first->kind == TOKEN_OPEN_BRACKET;
-    return specifies ? MACRO_SPECIFIER : MACRO_VALUE;
+    return specifies ? KNOWN_SPECIFIER : KNOWN_VALUE;
 }
 
 static void read_define(struct directives *directives)
@@ -102,8 +102,8 @@ static void read_define(struct directives *directives)
     size_t known = analysis->occurrences.count;
     size_t first = read_rest(directives);
     if (!has_parameters)
-        analysis->words.words.items[region.word].macro |=
-            first == tokens->count ? MACRO_SPECIFIER : macro_form(analysis, &tokens->items[first]);
+        analysis->words.words.items[region.word].known |=
+            first == tokens->count ? KNOWN_SPECIFIER : macro_form(analysis, &tokens->items[first]);
     if (analysis->occurrences.count == known) {
         tokens->count = first;
         return;

@@ -93,6 +93,8 @@ static void declare_object(struct parser *parser, const struct head *head, const
         declare_local(parser, name, ROLE_DEF, KIND_LOCAL);
     }
     struct occurrence *fact = parser_fact(parser, name);
+    if (fact && fact->kind == KIND_VARIABLE)
+        parser->analysis->words.words.items[fact->word].known |= KNOWN_VARIABLE;
     if (fact)
         fact->initialised = has_value && !place.is_parameter;
 }
@@ -170,7 +172,8 @@ static const struct token *parse_unread(struct parser *parser, const struct head
     parse_macros(parser, head->first, at);
     if (at != head->end)
         return at;
-    if (head->shape.ending == ENDING_COLON && !is_in_function)
+    if (head->shape.ending == ENDING_COLON && !is_in_function &&
+        !(head->shape.flags & SHAPE_HAS_TYPE))
         return at + 1;
     if (at->kind != TOKEN_OPEN_BRACE || head->shape.ending != ENDING_BODY)
         return parse_value(parser, head, end);

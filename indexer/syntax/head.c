@@ -183,6 +183,10 @@ static const struct token *cut_brackets(struct cutter *cutter, const struct toke
 
 static const struct token *cut_type(struct cutter *cutter, const struct token *keyword)
 {
+    /* The name before `auto` is a concept, or a macro. */
+    if (element_is_name(last_element(cutter)) &&
+        slice_equal(token_text(cutter->parser->analysis, keyword), slice_of("auto")))
+        cutter->head->shape.count--;
     if (last_element(cutter) != ELEMENT_TYPE)
         add(cutter, ELEMENT_TYPE, keyword, keyword);
     if (keyword->kind == TOKEN_TYPE || keyword[1].kind != TOKEN_OPEN_PAREN)

@@ -70,7 +70,7 @@ enum element spelling_of(const struct parser *parser, const struct token *name)
     if (!word->spelling)
         word->spelling = classify((struct slice){word->text, word->length});
     /* A macro and a function often share a name, in different arms of an #if. */
-    if ((word->macro & MACRO_SPECIFIER) && name[1].kind != TOKEN_OPEN_PAREN &&
+    if ((word->known & KNOWN_SPECIFIER) && name[1].kind != TOKEN_OPEN_PAREN &&
         word->spelling != ELEMENT_TYPE_LIKE)
         return ELEMENT_MACRO;
     return word->spelling;
@@ -161,6 +161,15 @@ static enum element item_after_keyword(const struct parser *parser, const struct
                : ELEMENT_PARAMETERS;
 }
 
+/* In C++, where `T x(y);` may make an object. A constant is often spelt kName. */
+static bool is_known_value(const struct parser *parser, const struct token *name)
+{
+    const struct word *word = &parser->analysis->words.words.items[parser_word(parser, name)];
+    return parser->is_cxx && parser->context == CONTEXT_FILE &&
+           ((word->known & (KNOWN_VALUE | KNOWN_VARIABLE)) ||
+            (word->length > 2 && word->text[0] == 'k' && g_ascii_isupper(word->text[1])));
+}
+
 enum element item_of(const struct parser *parser, const struct token *first)
 {
     if (token_starts_declaration(first->kind))
@@ -181,7 +190,7 @@ enum element item_of(const struct parser *parser, const struct token *first)
     switch (at->kind) {
     case TOKEN_COMMA:
     case TOKEN_CLOSE_PAREN:
-        return ELEMENT_NAMES;
+        return name.last && is_known_value(parser, name.last) ? ELEMENT_ARGUMENTS : ELEMENT_NAMES;
     case TOKEN_ELLIPSIS:
         return at[1].kind == TOKEN_NAME ? ELEMENT_PARAMETERS : ELEMENT_NAMES;
     case TOKEN_ASSIGN:

@@ -1,5 +1,5 @@
-/* Macros outside functions that are given parameters: `HOOK(int, open, struct file *file)`. Such a
- * macro declares a function; if it is given statements too, it defines one. */
+/* Macros whose arguments declare. Outside functions, one that is given parameters declares a
+ * function, as `HOOK(int, open, struct file *file)` does; with statements too, it defines one. */
 #include "syntax/parse.h"
 
 /* The parentheses of an argument that is one call and no more, or NULL. */
@@ -50,6 +50,21 @@ void parse_macro_arguments(struct parser *parser, const struct token *open, enum
     parser_leave(parser);
 }
 
+void parse_declaring_macro(struct parser *parser, const struct token *name)
+{
+    const struct token *open = name + 1;
+    if (name->kind != TOKEN_NAME || open->kind != TOKEN_OPEN_PAREN || open->link < 3 ||
+        (open->flags & TOKEN_HOLDS_STATEMENT) || open[2].kind == TOKEN_COMMA ||
+        token_selects_member(open[2].kind) || item_of(parser, open + 1) != ELEMENT_PARAMETERS)
+        return;
+    struct head head = {.shape.context = CONTEXT_BLOCK};
+    head_read(parser, &head, open + 1, group_close(open));
+    const struct token *local = head_token(&head, head.reading.name);
+    if (head.reading.outcome == OUTCOME_OBJECT && local->kind == TOKEN_NAME &&
+        !element_looks_like_macro(spelling_of(parser, local)) && !parser_is_variable(parser, local))
+        declare_local(parser, local, ROLE_DEF, KIND_LOCAL);
+}
+
 /* Whether an argument is a block, or a macro that is given statements. */
 static bool has_statement_argument(const struct token *open)
 {
@@ -61,6 +76,8 @@ static bool has_statement_argument(const struct token *open)
 
 void parse_macros(struct parser *parser, const struct token *first, const struct token *end)
 {
+    if (parser->context == CONTEXT_BLOCK)
+        parse_declaring_macro(parser, first);
     const struct token *rest = first;
     for (const struct token *at = first; parser->context != CONTEXT_BLOCK && at < end;
          at = token_after(at)) {

@@ -60,6 +60,10 @@ const struct token *parse_function(struct parser *parser, const struct head *hea
 /* A range that is no declaration; outside functions, the macros in it may be given some. */
 void parse_macros(struct parser *parser, const struct token *first, const struct token *end);
 
+/* In a function: defines the local, if the first argument of the macro `name` declares one, as
+ * in `FOREACH(const Item &item, items)`. */
+void parse_declaring_macro(struct parser *parser, const struct token *name);
+
 /* The arguments at `open`. Those that are whole parameters go into the open scope. */
 void parse_macro_arguments(struct parser *parser, const struct token *open, enum role role);
 

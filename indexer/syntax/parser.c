@@ -113,11 +113,11 @@ void refer(struct parser *parser, const struct token *name)
         return;
     }
     const struct binding *binding = parser_binding(parser, name);
-    if (!binding || token_selects_member(before) || before == TOKEN_SCOPE ||
-        before == TOKEN_TEMPLATE)
+    if (!binding || before == TOKEN_DOT || before == TOKEN_SCOPE || before == TOKEN_TEMPLATE)
         return;
     bool is_type = binding->kind == KIND_TYPEDEF;
-    if (!is_type && name[1].kind == TOKEN_SCOPE)
+    /* After an arrow, a type is what a function returns. */
+    if (!is_type && (name[1].kind == TOKEN_SCOPE || before == TOKEN_ARROW))
         return;
     fact->kind = binding->kind;
     fact->binding = binding->offset;

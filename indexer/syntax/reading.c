@@ -128,7 +128,9 @@ static int price_type(struct candidate *candidate)
     if (candidate->lends_type || has_body(shape))
         return IMPOSSIBLE;
     bool is_padding = shape->ending == ENDING_COLON && candidate->kept == 1;
-    return shape->context == CONTEXT_PARAMETER || is_padding ? 3 : 14;
+    if (shape->context == CONTEXT_PARAMETER || is_padding)
+        return 3;
+    return element_is_group(element_at(shape, second)) ? IMPOSSIBLE : 14;
 }
 
 /* The cost of a declarator with no type before it. */

@@ -5,12 +5,20 @@
 static const struct token *parse_statement(struct parser *parser, const struct token *at,
                                            const struct token *end);
 
+static bool starts_anew(const struct token *token)
+{
+    return token->kind == TOKEN_NAME || token_is_keyword(token->kind) ||
+           token->kind == TOKEN_CLOSE_BRACE || token->kind == TOKEN_END;
+}
+
 const struct token *parse_rest(struct parser *parser, const struct token *first,
                                const struct token *end)
 {
     const struct token *at = token_after(first);
     while (at < end && at->kind != TOKEN_SEMICOLON) {
-        /* A macro may have taken the place of the semicolon. */
+        /* A macro may have taken the place of the semicolon, or this may be prose under #if. */
+        if (parser->context != CONTEXT_BLOCK && (at->flags & TOKEN_AFTER_GAP) && starts_anew(at))
+            break;
         if (token_starts_statement(at->kind) ||
             (token_starts_declaration(at->kind) && token_starts_line(at) &&
              (token_closes(at[-1].kind) || at[-1].kind == TOKEN_NAME)))
@@ -83,7 +91,7 @@ static bool may_declare(const struct parser *parser, const struct token *first,
         parser_is_variable(parser, first))
         return false;
     if (first->kind == TOKEN_NAME &&
-        parser->analysis->words.words.items[parser_word(parser, first)].macro == MACRO_VALUE)
+        parser->analysis->words.words.items[parser_word(parser, first)].known == KNOWN_VALUE)
         return false;
     struct full_name name = full_name_at(parser, first, context != CONTEXT_CONDITION);
     const struct token *at = name.after;
@@ -105,13 +113,8 @@ static const struct token *parse_simple(struct parser *parser, const struct toke
     if (may_declare(parser, first, context))
         return parse_declaration(parser, first, end,
                                  (struct place){.context = context, .start = first});
+    parse_declaring_macro(parser, first);
     return parse_rest(parser, first, end);
-}
-
-static bool starts_anew(const struct token *token)
-{
-    return token->kind == TOKEN_NAME || token_is_keyword(token->kind) ||
-           token->kind == TOKEN_CLOSE_BRACE || token->kind == TOKEN_END;
 }
 
 /* Past a macro that is a statement, or the head of one, with no semicolon; else NULL. */

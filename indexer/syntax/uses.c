@@ -74,7 +74,8 @@ static const struct token *target_before(const struct token *last)
             return last;
         } else {
             const struct token *before = group_open(last) - 1;
-            if (before->kind == TOKEN_NAME)
+            if (before->kind == TOKEN_NAME || before->kind == TOKEN_ATTRIBUTE ||
+                before->kind == TOKEN_ASM)
                 return NULL;
             last = last_inside(last);
         }
@@ -131,8 +132,8 @@ static void mark_target(const struct marker *marker, const struct token *name, u
     struct occurrence *target = open_occurrence(marker, name);
     if (!target)
         return;
-    /* The name was taken for a plain read when it was passed. */
-    if (target->access == ACCESS_READ)
+    /* It was taken for a plain read when it was passed; and in *(T *)&x = 1, & only casts. */
+    if (target->access == ACCESS_READ || target->access == ACCESS_ADDRESS)
         target->access = 0;
     target->access |= access;
 }
@@ -142,7 +143,8 @@ static bool is_no_value(const struct token *name, const struct token *next)
 {
     enum token_kind before = name[-1].kind;
     if (token_is_tag(before) || before == TOKEN_NEW || before == TOKEN_TYPENAME ||
-        before == TOKEN_QUALIFIER || before == TOKEN_GOTO || before == TOKEN_HASH)
+        before == TOKEN_QUALIFIER || before == TOKEN_GOTO || before == TOKEN_HASH ||
+        (before == TOKEN_LESS && name[-2].kind == TOKEN_CAST))
         return true;
     if (next->kind == TOKEN_NAME || next->kind == TOKEN_SCOPE || next->kind == TOKEN_QUALIFIER ||
         next->kind == TOKEN_OPEN_BRACE || next->kind == TOKEN_HASH)
