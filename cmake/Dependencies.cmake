@@ -14,6 +14,16 @@ function(sextant_require target module package)
   endif()
 endfunction()
 
+# Loading shared libraries would take a third of the time of a lookup. The archives are in the
+# same packages. Further arguments are the libraries that the archive itself needs.
+function(sextant_prefer_archive target library)
+  find_library(${target}_ARCHIVE lib${library}.a HINTS ${${target}_LIBDIR})
+  if(SEXTANT_STATIC AND TARGET PkgConfig::${target} AND ${target}_ARCHIVE)
+    set_property(TARGET PkgConfig::${target}
+                 PROPERTY INTERFACE_LINK_LIBRARIES ${${target}_ARCHIVE} ${ARGN})
+  endif()
+endfunction()
+
 sextant_require(GLIB glib-2.0>=2.74 libglib2.0-dev)
 sextant_require(SQLITE sqlite3>=3.37 libsqlite3-dev)
 sextant_require(ZSTD libzstd libzstd-dev)
@@ -25,3 +35,10 @@ find_program(NPM npm)
 if(NOT NPM)
   message(FATAL_ERROR "npm is missing: install the package npm (it fetches the tree-sitter grammars)")
 endif()
+
+option(SEXTANT_STATIC "Link the small libraries statically, for a quicker start" ON)
+sextant_prefer_archive(GLIB glib-2.0 pcre2-8 m Threads::Threads)
+sextant_prefer_archive(SQLITE sqlite3 m ${CMAKE_DL_LIBS} Threads::Threads)
+sextant_prefer_archive(ZSTD zstd Threads::Threads)
+sextant_prefer_archive(JANSSON jansson)
+sextant_prefer_archive(PCRE2 pcre2-8)

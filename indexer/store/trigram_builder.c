@@ -2,6 +2,8 @@
 
 #include "store/trigram_term.h"
 
+#include <stdlib.h>
+
 enum { RUN_LENGTH = 64, STRIDE = 1 << 14, PREFETCH_DISTANCE = 8 };
 
 /* Fills `found` with the distinct trigrams of `text`, without a branch on any byte. */
@@ -11,7 +13,7 @@ static void find_trigrams(struct trigram_builder *builder, struct slice text)
     for (unsigned byte = 0; byte < sizeof codes; byte++)
         codes[byte] = trigram_code((uint8_t)byte);
     const uint8_t *bytes = (const uint8_t *)text.data;
-    uint32_t *seen = builder->seen;
+    uint8_t *seen = builder->seen;
     uint32_t trigram = trigram_shift('\n', '\n');
     size_t count = 0;
     for (size_t start = 0; start < text.length; start += STRIDE) {
@@ -20,10 +22,9 @@ static void find_trigrams(struct trigram_builder *builder, struct slice text)
         for (size_t at = start, end = MIN(start + STRIDE, text.length); at < end; at++) {
             trigram = trigram << 7 | codes[bytes[at]];
             uint32_t key = trigram & (TRIGRAM_COUNT - 1);
-            uint32_t word = seen[key / 32];
             found[count] = key;
-            count += ~word >> key % 32 & 1;
-            seen[key / 32] = word | 1U << key % 32;
+            count += seen[key] ^ 1U;
+            seen[key] = 1;
         }
     }
     builder->found.count = count;
@@ -37,7 +38,7 @@ static bool spans_lines(uint32_t trigram)
 void trigram_builder_add(struct trigram_builder *builder, uint32_t ordinal, struct slice text)
 {
     if (!builder->seen) {
-        builder->seen = g_new0(uint32_t, TRIGRAM_COUNT / 32);
+        builder->seen = g_new0(uint8_t, TRIGRAM_COUNT);
         builder->latest_of = g_new0(uint32_t, TRIGRAM_COUNT);
     }
     find_trigrams(builder, text);
@@ -46,16 +47,19 @@ void trigram_builder_add(struct trigram_builder *builder, uint32_t ordinal, stru
     for (size_t i = 0; i < builder->found.count; i++) {
         if (i + PREFETCH_DISTANCE < builder->found.count)
             __builtin_prefetch(&builder->latest_of[found[i + PREFETCH_DISTANCE]]);
-        builder->seen[found[i] / 32] = 0;
+        builder->seen[found[i]] = 0;
         uint32_t *entry = &builder->latest_of[found[i]];
         if (G_UNLIKELY(*entry == 0)) {
-            *vector_push(&builder->latest) = (struct trigram_run){.number = number};
-            *entry = (uint32_t)builder->latest.count;
+            *vector_push(&builder->trigrams) = found[i];
+            *entry = (uint32_t)builder->latest.count + 1;
+            *vector_push(&builder->latest) =
+                (struct trigram_run){.number = number, .owner = *entry - 1};
         }
         struct trigram_run *run = &builder->latest.items[*entry - 1];
         if (run->number != number) {
             *vector_push(&builder->log) = *run;
-            *run = (struct trigram_run){.number = number, .earlier = (uint32_t)builder->log.count};
+            run->number = number;
+            run->contents = 0;
         }
         run->contents |= (uint64_t)1 << ordinal % RUN_LENGTH;
     }
@@ -63,30 +67,64 @@ void trigram_builder_add(struct trigram_builder *builder, uint32_t ordinal, stru
 
 size_t trigram_builder_bytes(const struct trigram_builder *builder)
 {
-    return (builder->latest.count + builder->log.count) * sizeof(struct trigram_run);
+    return (builder->latest.count + builder->log.count) *
+           (sizeof(struct trigram_run) + sizeof(uint32_t));
 }
 
-void trigram_builder_write(const struct trigram_builder *builder, const int64_t *contents,
+/* The indices of the log's runs, owner by owner; `ends` gets where each owner's stop. */
+static uint32_t *order_by_owner(const struct trigram_builder *builder, uint32_t *ends)
+{
+    VECTOR_FOREACH (const struct trigram_run, run, &builder->log)
+        ends[run->owner]++;
+    for (uint32_t owner = 0, total = 0; owner < builder->latest.count; owner++) {
+        uint32_t count = ends[owner];
+        ends[owner] = total;
+        total += count;
+    }
+    uint32_t *order = g_new0(uint32_t, builder->log.count + PREFETCH_DISTANCE);
+    for (uint32_t at = 0; at < builder->log.count; at++)
+        order[ends[builder->log.items[at].owner]++] = at;
+    return order;
+}
+
+static void append_run(struct trigram_run run, const int64_t *contents, posting_vector *postings)
+{
+    vector_reserve(postings, postings->count + RUN_LENGTH);
+    struct posting *out = postings->items + postings->count;
+    for (contents += (size_t)run.number * RUN_LENGTH; run.contents;
+         run.contents &= run.contents - 1)
+        *out++ = (struct posting){contents[__builtin_ctzll(run.contents)], 0};
+    postings->count = (size_t)(out - postings->items);
+}
+
+static int compare_trigrams(const void *a, const void *b)
+{
+    return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
+}
+
+void trigram_builder_write(struct trigram_builder *builder, const int64_t *contents,
                            struct block_writer *writer)
 {
-    VECTOR(struct trigram_run) runs = {0};
+    if (builder->latest.count == 0)
+        return;
+    g_autofree uint32_t *ends = g_new0(uint32_t, builder->latest.count);
+    g_autofree uint32_t *order = order_by_owner(builder, ends);
     posting_vector postings = {0};
-    for (uint32_t trigram = 0; builder->latest.count && trigram < TRIGRAM_COUNT; trigram++) {
-        if (!builder->latest_of[trigram] || spans_lines(trigram))
+    qsort(builder->trigrams.items, builder->trigrams.count, sizeof(uint32_t), compare_trigrams);
+    VECTOR_FOREACH (const uint32_t, each, &builder->trigrams) {
+        uint32_t trigram = *each;
+        if (spans_lines(trigram))
             continue;
-        struct trigram_run run = builder->latest.items[builder->latest_of[trigram] - 1];
-        for (*vector_push(&runs) = run; run.earlier; *vector_push(&runs) = run)
-            run = builder->log.items[run.earlier - 1];
-        for (postings.count = 0; runs.count; runs.count--) {
-            run = *vector_last(&runs);
-            for (const int64_t *ids = contents + (size_t)run.number * RUN_LENGTH; run.contents;
-                 run.contents &= run.contents - 1)
-                *vector_push(&postings) = (struct posting){ids[__builtin_ctzll(run.contents)], 0};
+        uint32_t owner = builder->latest_of[trigram] - 1;
+        postings.count = 0;
+        for (uint32_t at = owner ? ends[owner - 1] : 0; at < ends[owner]; at++) {
+            __builtin_prefetch(&builder->log.items[order[at + PREFETCH_DISTANCE]]);
+            append_run(builder->log.items[order[at]], contents, &postings);
         }
+        append_run(builder->latest.items[owner], contents, &postings);
         uint8_t term[TRIGRAM_TERM_BYTES];
         block_writer_add(writer, trigram_term(trigram, term), postings.items, postings.count);
     }
-    vector_release(&runs);
     vector_release(&postings);
 }
 
@@ -95,6 +133,7 @@ void trigram_builder_release(struct trigram_builder *builder)
     g_clear_pointer(&builder->latest_of, g_free);
     g_clear_pointer(&builder->seen, g_free);
     vector_release(&builder->found);
+    vector_release(&builder->trigrams);
     vector_release(&builder->latest);
     vector_release(&builder->log);
 }

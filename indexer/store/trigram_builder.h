@@ -10,15 +10,16 @@
 /* Which of 64 contents in a row hold a trigram. */
 struct trigram_run {
     uint64_t contents;
-    uint32_t number;  /* the first one's ordinal, divided by 64 */
-    uint32_t earlier; /* the index of the run before it in the log, plus one */
+    uint32_t number; /* the first one's ordinal, divided by 64 */
+    uint32_t owner;  /* the index of its trigram's latest run */
 };
 
 /* Zero is empty. */
 struct trigram_builder {
     uint32_t *latest_of; /* by trigram: an index in `latest` plus one, or 0 */
-    uint32_t *seen;      /* a bit a trigram, for the text in hand */
-    u32_vector found;
+    uint8_t *seen;       /* by trigram, for the text in hand */
+    u32_vector found;    /* in that text */
+    u32_vector trigrams; /* in any */
     VECTOR(struct trigram_run) latest, log;
 };
 
@@ -28,7 +29,7 @@ void trigram_builder_add(struct trigram_builder *builder, uint32_t ordinal, stru
 size_t trigram_builder_bytes(const struct trigram_builder *builder);
 
 /* `contents` gives the id for each ordinal. */
-void trigram_builder_write(const struct trigram_builder *builder, const int64_t *contents,
+void trigram_builder_write(struct trigram_builder *builder, const int64_t *contents,
                            struct block_writer *writer);
 
 void trigram_builder_release(struct trigram_builder *builder);
