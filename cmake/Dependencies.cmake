@@ -28,6 +28,7 @@ sextant_require(GLIB glib-2.0>=2.74 libglib2.0-dev)
 sextant_require(SQLITE sqlite3>=3.37 libsqlite3-dev)
 sextant_require(ZSTD libzstd libzstd-dev)
 sextant_require(XXHASH libxxhash>=0.8 libxxhash-dev)
+sextant_require(PCRE2 libpcre2-8>=10.36 libpcre2-dev)
 sextant_require(JANSSON jansson libjansson-dev)
 sextant_require(MICROHTTPD libmicrohttpd libmicrohttpd-dev)
 

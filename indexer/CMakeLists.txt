@@ -15,6 +15,6 @@ sextant_layer(history sextant_base)
 sextant_layer(update sextant_history sextant_tree sextant_syntax sextant_store Threads::Threads)
 # The demangler is linked statically: loading the whole C++ runtime would slow every lookup.
 sextant_layer(query sextant_history sextant_syntax sextant_tree sextant_store
-              -l:libsupc++.a PkgConfig::JANSSON)
+              -l:libsupc++.a PkgConfig::JANSSON PkgConfig::PCRE2)
 
 add_subdirectory(cli)

@@ -8,6 +8,7 @@ target_link_libraries(sextant_cli_arguments PUBLIC sextant_cli_common PkgConfig:
 
 # Every library here delays every lookup.
 add_executable(sextant
+  command_grep.c context.c
   command_complete.c command_def.c command_export.c command_refs.c command_serve.c
   command_status.c command_symbols.c command_check.c command_snapshot.c
   filters.c listing.c main.c name_lookup.c paths.c program.c reader.c terminal_row.c)

@@ -7,6 +7,12 @@
 #include <getopt.h>
 
 const struct option_spec option_specs[OPTION_COUNT] = {
+    [OPTION_IGNORE_CASE] = {"ignore-case", 'i', NULL, "match either case"},
+    [OPTION_FIXED] = {"fixed-strings", 'F', NULL, "take PATTERN as literal text"},
+    [OPTION_WORD] = {"word-regexp", 'w', NULL, "match whole words only"},
+    [OPTION_AFTER] = {"after", 'A', "N", "show N lines after each match"},
+    [OPTION_BEFORE] = {"before", 'B', "N", "show N lines before each match"},
+    [OPTION_CONTEXT] = {"context", 'C', "N", "show N lines on both sides"},
     [OPTION_AT] = {"at", 0, "FILE:LINE:COLUMN", "the name at that place, instead of NAME"},
     [OPTION_PATH] = {"path", 0, "PATH", "only under this prefix from the root, or this glob"},
     [OPTION_PROJECT] = {"project", 0, "PROJECT", "only in this project"},

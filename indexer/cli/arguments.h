@@ -8,6 +8,12 @@
 struct command;
 
 enum option_id {
+    OPTION_IGNORE_CASE,
+    OPTION_FIXED,
+    OPTION_WORD,
+    OPTION_AFTER,
+    OPTION_BEFORE,
+    OPTION_CONTEXT,
     OPTION_AT,
     OPTION_PATH,
     OPTION_PROJECT,

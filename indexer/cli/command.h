@@ -20,7 +20,7 @@ struct command {
                                GError **error);
 };
 
-extern const struct command index_command, def_command, refs_command, symbols_command,
+extern const struct command index_command, def_command, refs_command, grep_command, symbols_command,
     complete_command, status_command, export_command, check_command, snapshot_command,
     serve_command;
 

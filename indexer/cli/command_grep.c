@@ -1,0 +1,63 @@
+#include "cli/command.h"
+#include "cli/context.h"
+#include "cli/filters.h"
+#include "query/grep.h"
+
+struct chooser {
+    struct grep *grep;
+    struct grep_options options;
+};
+
+static enum file_verdict choose(struct source *source, const struct indexed_file *file,
+                                GArray *hits, void *data, GError **error)
+{
+    const struct chooser *chooser = data;
+    if (grep_hits(chooser->grep, source, &chooser->options, hits))
+        return hits->len ? FILE_SHOWN : FILE_LEFT_OUT;
+    g_set_error(error, SEXTANT_ERROR, ERROR_INVALID,
+                "the search was cut short: the pattern takes too many steps on a line of %s",
+                file->path);
+    return FILE_FAILED;
+}
+
+static struct grep *compile(const struct arguments *arguments, GError **error)
+{
+    unsigned flags = (arguments_have(arguments, OPTION_IGNORE_CASE) ? GREP_IGNORE_CASE : 0) |
+                     (arguments_have(arguments, OPTION_FIXED) ? GREP_LITERAL : 0) |
+                     (arguments_have(arguments, OPTION_WORD) ? GREP_WORD : 0);
+    size_t place;
+    struct grep *grep = grep_new(arguments->operand, flags, &place, error);
+    if (!grep && place)
+        g_prefix_error(error, "at byte %zu of the pattern: ", place);
+    return grep;
+}
+
+static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
+                               GError **error)
+{
+    struct chooser chooser = {.options.is_one_a_line = !reader->output.is_terminal};
+    struct line_listing listing = {.is_text_enough = true, .choose = choose, .data = &chooser};
+    g_auto(GStrv) paths = NULL;
+    if (!context_read(arguments, &listing, error) ||
+        !filters_paths(arguments, reader->query, &paths, error) ||
+        !(chooser.grep = compile(arguments, error)))
+        return EXIT_TROUBLE;
+
+    g_autoptr(GArray) files =
+        grep_files(chooser.grep, reader->query, (const char *const *)paths, error);
+    enum exit_status status =
+        files ? listing_print_lines(reader, files, &listing, error) : EXIT_TROUBLE;
+    grep_free(chooser.grep);
+    return status;
+}
+
+const struct command grep_command = {
+    .name = "grep",
+    .operand = "PATTERN",
+    .summary = "list the lines that match a regular expression, in all text",
+    .examples = "  sextant grep 'spin_lock_irq(save)?\\(&\\w+->lock'\n"
+                "  sextant grep -F -- '->next = NULL' --path kernel/\n"
+                "  sextant grep -iw todo -C 2\n",
+    .options = LINE_LISTING_OPTIONS | BIT(OPTION_FIXED) | BIT(OPTION_WORD),
+    .answer = answer,
+};
