@@ -72,7 +72,8 @@ static inline void put_bits(struct bit_writer *writer, uint64_t bits, unsigned c
  * bits. A gap of 1, the commonest, takes one bit. */
 static uint8_t *write_gaps(uint8_t *out, const struct posting *postings, size_t count)
 {
-    struct bit_writer writer = {.out = out};
+    struct bit_writer writer = {0};
+    writer.out = out;
     int64_t content = 0;
     for (size_t i = 0; i < count; i++) {
         uint64_t gap = (uint64_t)(postings[i].content - content);

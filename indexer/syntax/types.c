@@ -69,7 +69,9 @@ const struct token *parse_tag(struct parser *parser, const struct head *head, st
     parse_expression(parser, head->tail, body);
     unmark_uses(parser, head->tail, body);
 
-    if (head->shape.ending != ENDING_BODY && head->shape.ending != ENDING_BRACES) {
+    /* A body may also start with `try`, but not a type's. */
+    if (body->kind != TOKEN_OPEN_BRACE ||
+        (head->shape.ending != ENDING_BODY && head->shape.ending != ENDING_BRACES)) {
         bool is_bit_field = body->kind == TOKEN_COLON && body[1].kind == TOKEN_NUMBER;
         if (name && !is_bit_field && place.context != CONTEXT_PARAMETER &&
             !(head->specifiers & SPECIFIER_FRIEND))

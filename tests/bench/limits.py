@@ -83,7 +83,7 @@ def measure_all(options: argparse.Namespace, name: str, size: int) -> list[Cost]
         os.mkdir(Path(tree, ".sextant"))
         with open(Path(tree, FILE), "w", newline="") as file:
             file.writelines(extreme.pieces(extreme.repetitions(size)))
-        return [measure(options, arguments, tree) for arguments in COMMANDS.values()]
+        return [measure(options, COMMANDS[command], tree) for command in options.commands]
 
 
 def cell(half: Cost, full: Cost) -> str:
@@ -103,12 +103,15 @@ def main() -> int:
     add("--size", type=int, metavar="BYTES", help="default: 50 MB, 10 MB, 200 kB, then 256 kB")
     add("--memory", type=int, default=1024, metavar="MB", help="the cap (default: 1024)")
     add("--seconds", type=int, default=30, help="of CPU time for one command (default: 30)")
+    add("--skip", action="append", default=[], choices=list(COMMANDS)[1:], help="a command")
     options = parser.parse_args()
+    options.commands = [command for command in COMMANDS if command not in options.skip]
     names = list(EXTREMES) if options.names == ["all"] else options.names or list(STATED_SIZES)
     if unknown := set(names) - set(EXTREMES):
         parser.error(f"no such extreme: {', '.join(unknown)}")
 
-    print("| File | Bytes |", " | ".join(COMMANDS), "|\n" + "|---" * (len(COMMANDS) + 2) + "|")
+    print("| File | Bytes |", " | ".join(options.commands), "|")
+    print("|---" * (len(options.commands) + 2) + "|")
     all_are_linear = True
     for name in names:
         size = options.size or STATED_SIZES.get(name, MB // 4)

@@ -1,4 +1,5 @@
-/* Any bytes, in any language, give an analysis that the store reads back unchanged. */
+/* Any bytes, in any language, give an analysis that the store reads back unchanged. An input's
+ * size picks its language, so that a source file is an input as it stands. */
 #include "fuzz.h"
 #include "packing.h"
 
@@ -6,7 +7,7 @@
 #include "syntax/analyser.h"
 
 /* A new analyser has to parse every shape again, which is slow. */
-enum { INPUTS_PER_NEW_ANALYSER = 16 };
+enum { INPUTS_PER_NEW_ANALYSER = 31 };
 
 static struct slice word_or_empty(const struct analysis *analysis, uint32_t word)
 {
@@ -126,13 +127,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct text_record text = {0};
     text_record_open(&text, packed_slice(packed_text));
 
-    for (enum language language = 0; language < LANGUAGE_COUNT; language++) {
-        const struct analysis *analysis = analyser_run(analyser, source, language);
-        g_autoptr(GBytes) packed = pack_analysis(analysis);
-        check_record(analysis, packed, &text);
-        if (language == LANGUAGE_C_OR_CXX && size % INPUTS_PER_NEW_ANALYSER == 0)
-            check_new_analyser_agrees(source, language, packed);
-    }
+    analyser_trim(analyser); /* room left from a larger text would hide an overrun */
+    enum language language = size % LANGUAGE_COUNT;
+    const struct analysis *analysis = analyser_run(analyser, source, language);
+    g_autoptr(GBytes) packed = pack_analysis(analysis);
+    check_record(analysis, packed, &text);
+    if (size % INPUTS_PER_NEW_ANALYSER == 0)
+        check_new_analyser_agrees(source, language, packed);
     g_assert_true(slice_equal(text_record_range(&text, 0, (uint32_t)size), source));
     g_assert_false(text.is_damaged);
     text_record_release(&text);
