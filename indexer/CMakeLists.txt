@@ -16,5 +16,6 @@ sextant_layer(update sextant_history sextant_tree sextant_syntax sextant_store T
 # The demangler is linked statically: loading the whole C++ runtime would slow every lookup.
 sextant_layer(query sextant_history sextant_syntax sextant_tree sextant_store
               -l:libsupc++.a PkgConfig::JANSSON PkgConfig::PCRE2)
+sextant_layer(overlay sextant_query PkgConfig::ZLIB)
 
 add_subdirectory(cli)

@@ -2,8 +2,9 @@
 add_library(sextant_cli_common STATIC index_location.c message.c visible.c)
 target_link_libraries(sextant_cli_common PUBLIC sextant_base)
 
-# The command line of the two programs below.
-add_library(sextant_cli_arguments STATIC arguments.c command_index.c help.c output.c spelling.c)
+# The command line of the programs below.
+add_library(sextant_cli_arguments STATIC arguments.c command_import.c command_index.c
+  help.c output.c spelling.c)
 target_link_libraries(sextant_cli_arguments PUBLIC sextant_cli_common PkgConfig::JANSSON)
 
 # Every library here delays every lookup.
@@ -11,8 +12,12 @@ add_executable(sextant
   command_grep.c context.c
   command_complete.c command_def.c command_export.c command_refs.c command_serve.c
   command_status.c command_symbols.c command_check.c command_snapshot.c
+  command_coverage.c command_hot.c command_imports.c ranking.c
   filters.c listing.c main.c name_lookup.c paths.c program.c reader.c terminal_row.c)
-target_link_libraries(sextant PRIVATE sextant_cli_arguments sextant_query)
+target_link_libraries(sextant PRIVATE sextant_cli_arguments sextant_overlay sextant_query)
 
 add_executable(sextant-index index_main.c index_options.c progress_bar.c)
 target_link_libraries(sextant-index PRIVATE sextant_cli_arguments sextant_update)
+
+add_executable(sextant-import import_main.c filters.c reader.c)
+target_link_libraries(sextant-import PRIVATE sextant_cli_arguments sextant_overlay)

@@ -19,6 +19,15 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_KIND] = {"kind", 0, "KIND", "only this kind: function, macro, member, local, ..."},
     [OPTION_ACCESS] = {"access", 0, "ACCESS", "only this use: read, write, call or address"},
     [OPTION_ALL] = {"all", 0, NULL, "every occurrence, not only the outline"},
+    [OPTION_FUNCTIONS] = {"functions", 0, NULL, "list functions instead of files"},
+    [OPTION_COVERED] = {"covered", 0, "STATE", "only what the tests ran: yes, no or partial"},
+    [OPTION_SORT] = {"sort", 0, "ORDER", "path, hot, or total (hot, with callees)"},
+    [OPTION_IMPORT] = {"import", 0, "IMPORT", "use this import, not the chosen one"},
+    [OPTION_NAME] = {"name", 0, "IMPORT", "name the import (default: as its file)"},
+    [OPTION_MAP] = {"map", 0, "FROM=TO", "take the folder FROM for TO in the tree"},
+    [OPTION_EVENT] = {"event", 0, "EVENT", "the event to read (default: the first)"},
+    [OPTION_USE] = {"use", 0, "IMPORT", "choose this import"},
+    [OPTION_REMOVE] = {"remove", 0, "IMPORT", "remove this import"},
     [OPTION_JSON] = {"json", 0, NULL, "print one JSON object a line"},
     [OPTION_JOBS] = {"jobs", 'j', "N", "use N threads (default: one for each core)"},
     [OPTION_FILES_FROM] = {"files-from", 0, "FILE", "only the files listed in FILE; - is stdin"},
@@ -56,6 +65,7 @@ bool command_takes(const struct command *command, enum option_id option)
     /* These go wherever the option that they stand in for does. */
     uint64_t implied = (command->options & BIT(OPTION_DB) ? BIT(OPTION_CONFIG) : 0) |
                        (command->options & BIT(OPTION_PATH) ? BIT(OPTION_PROJECT) : 0);
+    implied |= command->options & BIT(OPTION_COVERED) ? BIT(OPTION_SORT) | BIT(OPTION_IMPORT) : 0;
     return (command->options | implied | BIT(OPTION_HELP) | BIT(OPTION_VERSION)) & BIT(option);
 }
 

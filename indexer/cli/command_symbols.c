@@ -28,6 +28,6 @@ const struct command symbols_command = {
     .summary = "list what a file defines and declares",
     .examples = "  sextant symbols kernel/fork.c\n"
                 "  sextant symbols kernel/fork.c --all --json\n",
-    .options = BIT(OPTION_ALL) | BIT(OPTION_JSON) | BIT(OPTION_DB),
+    .options = BIT(OPTION_ALL) | BIT(OPTION_COVERED) | BIT(OPTION_JSON) | BIT(OPTION_DB),
     .answer = answer,
 };

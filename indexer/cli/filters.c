@@ -2,6 +2,8 @@
 
 #include "cli/spelling.h"
 #include "query/files.h"
+#include "query/imports.h"
+#include "query/measures.h"
 
 /* Adds to `set` the BIT of each word's place in `names`, which ends with NULL. */
 static bool add_words(const char *list, enum option_id option, const char **names, unsigned *set,
@@ -97,4 +99,22 @@ bool filters_paths(const struct arguments *arguments, struct query *query, char 
             return false;
     *paths = g_strv_builder_end(builder);
     return true;
+}
+
+bool filters_measures(const struct arguments *arguments, struct reader *reader, GError **error)
+{
+    const GPtrArray *imports = arguments->values[OPTION_IMPORT];
+    for (guint i = 0; imports && i < imports->len; i++)
+        if (!query_use_import(reader->query, imports->pdata[i], error))
+            return false;
+    const char *orders[] = {[SORT_PATH] = "path", [SORT_HOT] = "hot", [SORT_TOTAL] = "total", NULL};
+    unsigned sorts;
+    if (!parse_set(arguments, OPTION_COVERED, (const char **)covered_names, &reader->covered,
+                   error) ||
+        !parse_set(arguments, OPTION_SORT, orders, &sorts, error))
+        return false;
+    if (sorts & (sorts - 1))
+        return fail(error, ERROR_INVALID, "--sort takes one order");
+    reader->sort = sorts ? (enum sort)g_bit_nth_lsf(sorts, -1) : SORT_PATH;
+    return query_check_measured(reader->query, reader->covered, reader->sort != SORT_PATH, error);
 }

@@ -3,7 +3,7 @@
 #define SEXTANT_CLI_FILTERS_H
 
 #include "cli/arguments.h"
-#include "query/query.h"
+#include "cli/reader.h"
 
 /* --kind and --access, as the sets of struct lookup_request. */
 bool filters_kinds(const struct arguments *arguments, unsigned *kinds, GError **error);
@@ -12,5 +12,8 @@ bool filters_access(const struct arguments *arguments, unsigned *access, GError 
 /* --path. Sets `*paths`, which the caller frees with g_strfreev, only if the option was used. */
 bool filters_paths(const struct arguments *arguments, struct query *query, char ***paths,
                    GError **error);
+
+/* --import, --covered and --sort: sets the reader up for them. */
+bool filters_measures(const struct arguments *arguments, struct reader *reader, GError **error);
 
 #endif

@@ -1,7 +1,9 @@
 #include "cli/listing.h"
 
 #include "cli/paths.h"
+#include "cli/ranking.h"
 #include "cli/terminal_row.h"
+#include "query/measures.h"
 #include "query/occurrence_json.h"
 #include "query/sweep.h"
 
@@ -11,6 +13,7 @@ struct listing {
     hit_chooser *choose_occurrences; /* instead of the request's */
     struct output blank;             /* the reader's, without its text, for any thread to copy */
     struct viewpoint viewpoint;
+    struct ranking *ranking; /* NULL unless the rows are sorted by heat */
     size_t files_shown;
 };
 
@@ -99,11 +102,31 @@ static void append_file(struct rows *rows, const struct hit *hits, guint count)
     }
     if (listing->request.as_json && count == 0) {
         output_append_json(output, line_json(rows->path, (struct line){0}, NULL));
-    } else if (!listing->request.as_json && (output->is_terminal || count == 0)) {
+    } else if (!listing->request.as_json &&
+               (output->is_terminal ? !listing->ranking : count == 0)) {
         output_append(output, STYLE_PATH, slice_of(rows->shown_path->str));
         g_string_append_c(output->text, '\n');
     }
     append_lines(rows, hits, count);
+}
+
+static void append_ranked(struct rows *rows, const struct hit *hits, guint total)
+{
+    bool is_row_a_hit = rows->listing->request.as_json && rows->listing->choose_occurrences;
+    guint first = 0;
+    do {
+        guint end = MIN(first + 1, total);
+        struct line line =
+            total ? source_line_at(rows->source, hits[first].offset) : (struct line){0};
+        while (!is_row_a_hit && end < total && hits[end].offset < line.offset + line.text.length)
+            end++;
+        const struct hit *row_hits = total ? hits + first : NULL;
+        size_t row = ranking_begin_row(rows->output.text, rows->source, row_hits, end - first);
+        rows->last_line = 0;
+        append_file(rows, row_hits, end - first);
+        ranking_end_row(rows->output.text, row);
+        first = end;
+    } while (first < total);
 }
 
 static bool examine(struct source *source, const struct indexed_file *file, GArray *hits,
@@ -118,22 +141,29 @@ static bool examine(struct source *source, const struct indexed_file *file, GArr
     } else {
         verdict = listing->request.choose(source, file, hits, listing->request.data, error);
     }
-    if (verdict == FILE_SHOWN) {
+    source_keep_covered(source, hits, listing->reader->covered);
+    if (verdict == FILE_SHOWN && (hits->len || !listing->reader->covered)) {
         g_autoptr(GString) shown_path = g_string_new(NULL);
         viewpoint_path(&listing->viewpoint, file->path, shown_path);
         struct rows rows = {listing, listing->blank, source, file->path, shown_path, 0};
         rows.output.text = found;
-        append_file(&rows, (const struct hit *)hits->data, hits->len);
+        (listing->ranking ? append_ranked : append_file)(&rows, (const struct hit *)hits->data,
+                                                         hits->len);
     }
     return verdict != FILE_FAILED;
 }
 
-static bool take(const struct indexed_file *file G_GNUC_UNUSED, struct slice found, void *data)
+static bool take(const struct indexed_file *file, struct slice found, void *data)
 {
     struct listing *listing = data;
     struct output *output = &listing->reader->output;
     if (found.length == 0)
         return true;
+    if (listing->ranking) {
+        ranking_add(listing->ranking, file->path, found);
+        listing->files_shown++;
+        return true;
+    }
     if (listing->files_shown++ && !listing->request.as_json)
         g_string_append(output->text, output->is_terminal    ? "\n"
                                       : has_context(listing) ? "--\n"
@@ -148,12 +178,19 @@ static enum exit_status print(struct listing *listing, const GArray *files, GErr
     listing->blank = reader->output;
     listing->blank.text = NULL;
     listing->viewpoint = viewpoint_of(reader->query);
+    listing->ranking = reader->sort == SORT_PATH ? NULL : ranking_new();
     struct sweep_job job = {.examine = examine,
                             .take = take,
                             .data = listing,
-                            .is_text_enough =
-                                listing->request.is_text_enough && !reader->output.is_terminal};
+                            .is_text_enough = listing->request.is_text_enough &&
+                                              !reader->output.is_terminal && !reader->covered &&
+                                              !listing->ranking};
     bool ok = sweep_files(reader->query, files, &job, error);
+    if (ok && listing->ranking) {
+        bool has_headings = reader->output.is_terminal && !listing->request.as_json;
+        ranking_print(listing->ranking, reader, has_headings ? &listing->viewpoint : NULL);
+    }
+    ranking_free(listing->ranking);
     viewpoint_clear(&listing->viewpoint);
     return !ok ? EXIT_TROUBLE : listing->files_shown ? EXIT_DONE : EXIT_NOTHING_FOUND;
 }

@@ -102,3 +102,23 @@ GArray *paths_find_file(struct query *query, const char *typed, GError **error)
     explain_absence(query, typed, paths, error);
     return NULL;
 }
+
+char *paths_find_place(struct query *query, const char *typed, GError **error)
+{
+    if (!typed)
+        return g_strdup("");
+    /* By way of a name inside it, since the root itself has no path. */
+    g_autofree char *inside = g_build_filename(typed, "x", NULL);
+    g_autoptr(GPtrArray) paths = meanings(query, inside);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        g_autofree char *folder = g_strndup(path, MAX(strlen(path), 2) - 2);
+        g_autoptr(GArray) entries = query_folder(query, folder, error);
+        if (!entries)
+            return NULL;
+        if (entries->len)
+            return *folder ? with_slash(folder) : g_strdup("");
+    }
+    g_autoptr(GArray) file = paths_find_file(query, typed, error);
+    return file ? g_strdup(g_array_index(file, struct indexed_file, 0).path) : NULL;
+}

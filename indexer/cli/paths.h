@@ -9,6 +9,10 @@
  * one, as query_file gives. NULL is failure, with ERROR_NOT_FOUND if the index lacks the file. */
 GArray *paths_find_file(struct query *query, const char *typed, GError **error);
 
+/* The same for a file or a folder, whose path then ends in a slash; "" for the root and for NULL.
+ * The caller frees the path. */
+char *paths_find_place(struct query *query, const char *typed, GError **error);
+
 /* The root and the working directory, with links resolved and a slash at the end. Both are NULL
  * if either is absent. */
 struct viewpoint {

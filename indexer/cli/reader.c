@@ -1,6 +1,7 @@
 #include "cli/reader.h"
 
 #include "cli/command.h"
+#include "cli/filters.h"
 #include "cli/index_location.h"
 #include "query/projects.h"
 
@@ -20,7 +21,8 @@ enum exit_status reader_run(const struct command *command, const struct argument
     struct reader reader = {.index_path = index_path, .query = query_new(index_path)};
     output_open(&reader.output);
     enum exit_status status = EXIT_TROUBLE;
-    if (query_begin(reader.query, &error) && choose_projects(reader.query, arguments, &error))
+    if (query_begin(reader.query, &error) && choose_projects(reader.query, arguments, &error) &&
+        filters_measures(arguments, &reader, &error))
         status = command->answer(&reader, arguments, &error);
     query_end(reader.query);
     query_free(reader.query);

@@ -8,10 +8,14 @@
 struct arguments;
 struct command;
 
+enum sort { SORT_PATH, SORT_HOT, SORT_TOTAL };
+
 struct reader {
     const char *index_path;
     struct query *query; /* begun */
     struct output output;
+    unsigned covered; /* BIT(enum covered) of each state in --covered */
+    enum sort sort;
 };
 
 /* Finds and opens the index, has the command answer, and prints the answer or the error. */

@@ -1,6 +1,8 @@
 #include "cli/terminal_row.h"
 
+#include "query/imports.h"
 #include "query/line_window.h"
+#include "query/measures.h"
 
 enum { SHOWN_BYTES = 200 };
 
@@ -65,6 +67,20 @@ static void note_place(GString *note, struct source *source, const struct hit *h
         g_string_append(note, "()");
 }
 
+static void note_measures(GString *note, struct source *source, uint32_t line,
+                          const struct hit *hit)
+{
+    int64_t runs = source_line_coverage(source, line).hits;
+    if (runs == 0)
+        g_string_append_printf(note, "%snever run", note->len ? "; " : "");
+    else if (runs > 0)
+        g_string_append_printf(note, "%srun %" G_GINT64_FORMAT "x", note->len ? "; " : "", runs);
+    struct edge_share edge = source_edge_share(source, hit);
+    if (edge.cost)
+        g_string_append_printf(note, "%s%s of its cost", note->len ? "; " : "",
+                               percentage_of(edge.cost, edge.callee_total).text);
+}
+
 void terminal_row_append(struct output *output, struct source *source, struct line line,
                          const struct hit *hits, size_t count)
 {
@@ -77,6 +93,8 @@ void terminal_row_append(struct output *output, struct source *source, struct li
     note_kinds(note, hits, count);
     if (count)
         note_place(note, source, &hits[count - 1]);
+    if (count)
+        note_measures(note, source, line.number, &hits[count - 1]);
     if (note->len > 0) {
         g_string_append_c(g_string_prepend(note, "  ["), ']');
         output_append(output, STYLE_NOTE, slice_of(note->str));

@@ -4,8 +4,7 @@
 
 #include <fnmatch.h>
 
-/* Greater than any path that starts with `prefix`. The caller owns it. */
-static GString *end_of_prefix(const char *prefix)
+GString *query_end_of_prefix(const char *prefix)
 {
     GString *end = g_string_new(prefix);
     while (end->len && (uint8_t)end->str[end->len - 1] == 0xff)
@@ -32,7 +31,7 @@ GArray *query_file(struct query *query, const char *path, GError **error)
 
 GArray *query_files(struct query *query, const char *prefix, GError **error)
 {
-    g_autoptr(GString) end = end_of_prefix(prefix);
+    g_autoptr(GString) end = query_end_of_prefix(prefix);
     GArray *files =
         store_files_between(query->store, slice_of(prefix), slice_of_string(end), -1, error);
     if (files)
@@ -43,7 +42,7 @@ GArray *query_files(struct query *query, const char *prefix, GError **error)
 GArray *query_folder(struct query *query, const char *folder, GError **error)
 {
     g_autofree char *prefix = *folder ? g_strconcat(folder, "/", NULL) : g_strdup("");
-    g_autoptr(GString) end = end_of_prefix(prefix);
+    g_autoptr(GString) end = query_end_of_prefix(prefix);
     g_autoptr(GString) from = g_string_new(prefix);
     g_autoptr(GArray) entries = file_list_new();
     /* One seek an entry, so that the files below a subfolder cost nothing. */

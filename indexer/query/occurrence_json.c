@@ -1,6 +1,7 @@
 #include "query/occurrence_json.h"
 
 #include "query/line_window.h"
+#include "query/measures.h"
 
 enum { TEXT_LIMIT = 1000 };
 
@@ -55,6 +56,25 @@ static void set_text(json_t *object, struct line line, const struct hit *hit)
         json_object_set_new(object, "text_column", json_integer((json_int_t)window.start + 1));
 }
 
+static json_t *hits_json(int64_t hits)
+{
+    return hits < 0 ? json_null() : json_integer(hits);
+}
+
+static void set_measures(json_t *object, struct source *source, uint32_t line,
+                         const struct hit *hit)
+{
+    json_object_set_new(object, "line_hits", hits_json(source_line_coverage(source, line).hits));
+    json_object_set_new(object, "function_hits",
+                        hits_json(source_function_hits(source, hit->offset)));
+    struct edge_share edge = source_edge_share(source, hit);
+    if (edge.cost) {
+        json_object_set_new(object, "edge_cost", json_integer((json_int_t)edge.cost));
+        json_object_set_new(object, "edge_share",
+                            json_real((double)edge.cost / (double)edge.callee_total));
+    }
+}
+
 json_t *line_json(const char *path, struct line line, const struct hit *hit)
 {
     json_t *object = json_object();
@@ -89,6 +109,7 @@ json_t *occurrence_json(struct source *source, const char *path, const struct hi
     json_object_set_new(object, "conditions", conditions_json(source, hit->offset));
     json_object_set_new(object, "access", access_json(hit->access));
     json_object_set_new(object, "precise", json_false());
+    set_measures(object, source, line.number, hit);
     set_text(object, line, hit);
     return object;
 }

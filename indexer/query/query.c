@@ -9,6 +9,8 @@ struct query *query_new(const char *index_path)
 {
     struct query *query = g_new0(struct query, 1);
     query->index_path = g_strdup(index_path);
+    query->imports = &query->own_imports;
+    g_mutex_init(&query->own_imports.lock);
     return query;
 }
 
@@ -16,6 +18,8 @@ void query_free(struct query *query)
 {
     if (!query)
         return;
+    query_forget_imports(query);
+    g_mutex_clear(&query->own_imports.lock);
     store_close(query->store);
     g_free(query->index_path);
     g_free(query->root);
@@ -44,6 +48,7 @@ void query_pause(struct query *query)
 
 void query_end(struct query *query)
 {
+    query_forget_imports(query);
     if (query->store)
         store_end(query->store);
 }

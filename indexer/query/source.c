@@ -16,6 +16,7 @@ void source_free(struct source *source)
 {
     if (!source)
         return;
+    source_forget_measures(source);
     g_string_free(source->path, TRUE);
     vector_release(&source->packed_text);
     vector_release(&source->packed_analysis);
@@ -24,8 +25,10 @@ void source_free(struct source *source)
     g_free(source);
 }
 
-static void open_text(struct source *source, const struct indexed_file *file)
+static void open_text(struct source *source, struct query *query, const struct indexed_file *file)
 {
+    source_forget_measures(source);
+    source->query = query;
     g_string_assign(source->path, file->path);
     source->last_line = (struct line){0};
     text_record_open(&source->text, slice_of_bytes(&source->packed_text));
@@ -38,7 +41,7 @@ bool source_load(struct source *source, struct query *query, const struct indexe
                                  &source->packed_analysis, error);
     if (!ok)
         source->packed_text.count = source->packed_analysis.count = 0;
-    open_text(source, file);
+    open_text(source, query, file);
     analysis_record_open(&source->analysis, slice_of_bytes(&source->packed_analysis),
                          &source->text);
     return ok && source_check(source, error);
@@ -50,7 +53,7 @@ bool source_load_text(struct source *source, struct query *query, const struct i
     bool ok = store_read_content(query->store, file->content, &source->packed_text, NULL, error);
     if (!ok)
         source->packed_text.count = 0;
-    open_text(source, file);
+    open_text(source, query, file);
     analysis_record_release(&source->analysis);
     source->analysis = (struct analysis_record){.text = &source->text};
     return ok && source_check(source, error);
@@ -58,6 +61,10 @@ bool source_load_text(struct source *source, struct query *query, const struct i
 
 bool source_check(const struct source *source, GError **error)
 {
+    if (source->measures_error) {
+        g_propagate_error(error, g_error_copy(source->measures_error));
+        return false;
+    }
     if (!source->text.is_damaged && !source->analysis.is_damaged)
         return true;
     return fail(error, ERROR_CORRUPT,

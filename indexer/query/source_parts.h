@@ -11,11 +11,16 @@ struct source {
     struct text_record text;
     struct analysis_record analysis;
     struct line last_line; /* where the search for the next one starts; number 0 at first */
+    struct query *query;   /* that loaded it; NULL for text that is not in the index */
+    struct loaded_measures *measures; /* NULL until they are asked for */
+    GError *measures_error;
 };
 
 /* Whether the qualified name of a definition or declaration ends with `qualifier` (names parted
  * by "::") and its own name. With `is_rooted`, nothing may come before. */
 bool source_has_qualifier(struct source *source, const struct hit *hit, struct slice qualifier,
                           bool is_rooted);
+
+void source_forget_measures(struct source *source);
 
 #endif

@@ -20,6 +20,7 @@ struct sweep {
     const struct sweep_job *job;
     const char *index_path;
     struct store_version version;
+    struct open_imports *imports;
 
     GMutex lock; /* guards the rest */
     GCond has_room, has_next;
@@ -87,6 +88,7 @@ static void *help(void *data)
 {
     struct sweep *sweep = data;
     struct hand hand = hand_new(query_new(sweep->index_path));
+    hand.query->imports = sweep->imports;
     bool ok =
         query_begin(hand.query, NULL) && store_adopt_version(hand.query->store, &sweep->version);
     g_mutex_lock(&sweep->lock);
@@ -152,7 +154,8 @@ static guint count_helpers(const GArray *files)
 bool sweep_files(struct query *query, const GArray *files, const struct sweep_job *job,
                  GError **error)
 {
-    struct sweep sweep = {.files = files, .job = job, .index_path = query->index_path};
+    struct sweep sweep = {
+        .files = files, .job = job, .index_path = query->index_path, .imports = query->imports};
     g_mutex_init(&sweep.lock);
     g_cond_init(&sweep.has_room);
     g_cond_init(&sweep.has_next);

@@ -14,7 +14,14 @@ static void finalize(void *statement)
 
 struct store *db_open(const char *path, int flags, GError **error)
 {
+    static const struct db_kind index = {"index", "rebuild it with 'sextant index --force'"};
+    return db_open_as(&index, path, flags, error);
+}
+
+struct store *db_open_as(const struct db_kind *kind, const char *path, int flags, GError **error)
+{
     struct store *store = g_new0(struct store, 1);
+    store->kind = kind;
     /* Absolute, so that SQLite takes no name for a URI or for ":memory:". */
     store->path = g_canonicalize_filename(path, NULL);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
@@ -26,11 +33,11 @@ struct store *db_open(const char *path, int flags, GError **error)
         store->inode = status.st_ino;
         if (!S_ISREG(status.st_mode))
             g_set_error(&store->error, SEXTANT_ERROR, ERROR_FOREIGN,
-                        "%s is not a sextant index: it is not a file", path);
+                        "%s is not a sextant %s: it is not a file", path, kind->noun);
     } else if (!(flags & SQLITE_OPEN_CREATE)) {
         bool is_missing = errno == ENOENT || errno == ENOTDIR;
         g_set_error(&store->error, SEXTANT_ERROR, is_missing ? ERROR_NO_INDEX : ERROR_FAILED,
-                    "cannot open the index %s: %s%s", path, g_strerror(errno),
+                    "cannot open the %s %s: %s%s", kind->noun, path, g_strerror(errno),
                     is_missing ? "; run 'sextant index' to make it" : "");
     }
     if (!store->error)
@@ -68,9 +75,8 @@ bool db_check_identity(struct store *store, GError **error)
 void db_damaged(struct store *store, const char *what)
 {
     if (!store->error)
-        g_set_error(&store->error, SEXTANT_ERROR, ERROR_CORRUPT,
-                    "the index %s is damaged (%s); rebuild it with 'sextant index --force'",
-                    store->path, what);
+        g_set_error(&store->error, SEXTANT_ERROR, ERROR_CORRUPT, "the %s %s is damaged (%s); %s",
+                    store->kind->noun, store->path, what, store->kind->when_damaged);
 }
 
 void db_result(struct store *store, int code)
@@ -81,7 +87,8 @@ void db_result(struct store *store, int code)
     int system_error = store->db ? sqlite3_system_errno(store->db) : 0;
     switch (code & 0xff) {
     case SQLITE_NOTADB:
-        schema_accepts(store->path, 0, 0, &store->error);
+        g_set_error(&store->error, SEXTANT_ERROR, ERROR_FOREIGN, "%s is not a sextant %s",
+                    store->path, store->kind->noun);
         break;
     case SQLITE_CORRUPT:
     case SQLITE_ERROR: /* our SQL is sound, so the schema is not */
@@ -93,8 +100,8 @@ void db_result(struct store *store, int code)
         message = system_error ? g_strerror(system_error) : message;
         G_GNUC_FALLTHROUGH;
     default:
-        g_set_error(&store->error, SEXTANT_ERROR, ERROR_FAILED, "cannot use the index %s: %s",
-                    store->path, message);
+        g_set_error(&store->error, SEXTANT_ERROR, ERROR_FAILED, "cannot use the %s %s: %s",
+                    store->kind->noun, store->path, message);
     }
 }
 

@@ -17,7 +17,13 @@
 /* Keeps the file rows of generation ?1. */
 #define IN_GENERATION " first <= ?1 AND last >= ?1 "
 
+/* What messages call a kind of database, and what they advise when one is damaged. */
+struct db_kind {
+    const char *noun, *when_damaged;
+};
+
 struct store {
+    const struct db_kind *kind;
     sqlite3 *db;
     char *path;
     dev_t device; /* of the file that was opened */
@@ -46,8 +52,10 @@ static inline struct db_value db_text(const char *string)
                   : (struct db_value){.type = DB_NULL};
 }
 
-/* Opens `path` with SQLite's `flags`, checking nothing of its contents. */
+/* Opens `path` with SQLite's `flags`, checking nothing of its contents. The first is for an index.
+ */
 struct store *db_open(const char *path, int flags, GError **error);
+struct store *db_open_as(const struct db_kind *kind, const char *path, int flags, GError **error);
 
 /* Fails unless the file is an index in the format that this program reads. */
 bool db_check_identity(struct store *store, GError **error);

@@ -1,6 +1,7 @@
 #include "store/snapshot.h"
 
 #include "store/database.h"
+#include "store/imports.h"
 #include "store/writer.h"
 
 #include <errno.h>
@@ -45,9 +46,6 @@ static bool move_into_place(int file, const char *draft, const char *path, GErro
 {
     if (fsync(file) != 0)
         return fail_to_write(path, error);
-    /* Again, since writing may have taken minutes. */
-    if (!check_replaceable(path, error))
-        return false;
     if (rename(draft, path) != 0)
         return fail_to_write(path, error);
     g_autofree char *folder_path = g_path_get_dirname(draft);
@@ -58,6 +56,37 @@ static bool move_into_place(int file, const char *draft, const char *path, GErro
     return ok;
 }
 
+/* Gives a descriptor of a new file beside `path`, or -1. The caller frees its name. */
+static int open_draft(const char *path, char **draft)
+{
+    /* Absolute, so that SQLite takes no name for a URI. */
+    g_autofree char *working = g_path_is_absolute(path) ? g_strdup("") : g_get_current_dir();
+    *draft = g_strconcat(working, *working ? "/" : "", path, ".partial-XXXXXX", NULL);
+    return g_mkstemp_full(*draft, O_RDWR | O_CLOEXEC, 0666);
+}
+
+/* Where the index has none, any that were imported into the snapshot stay. */
+static bool copy_imports(struct store *store, const char *snapshot_path, GError **error)
+{
+    struct store *imports;
+    if (!imports_open(store, false, &imports, error))
+        return false;
+    if (!imports)
+        return true;
+    g_autofree char *path = g_strconcat(snapshot_path, IMPORTS_SUFFIX, NULL);
+    g_autofree char *draft = NULL;
+    int file = open_draft(path, &draft);
+    bool ok = (file >= 0 || fail_to_write(path, error)) &&
+              imports_check_replaceable(snapshot_path, error) &&
+              imports_copy(imports, draft, error) && move_into_place(file, draft, path, error);
+    store_close(imports);
+    if (file >= 0)
+        close(file);
+    if (!ok)
+        unlink(draft);
+    return ok;
+}
+
 bool store_snapshot(struct store *store, const char *path, GError **error)
 {
     if (!*path)
@@ -65,11 +94,8 @@ bool store_snapshot(struct store *store, const char *path, GError **error)
     g_autofree char *root = store_root(store, error);
     if (!root || !check_replaceable(path, error))
         return false;
-    /* Absolute, so that SQLite takes no name for a URI. */
-    g_autofree char *working = g_path_is_absolute(path) ? g_strdup("") : g_get_current_dir();
-    g_autofree char *draft =
-        g_strconcat(working, *working ? "/" : "", path, ".partial-XXXXXX", NULL);
-    int file = g_mkstemp_full(draft, O_RDWR | O_CLOEXEC, 0666);
+    g_autofree char *draft = NULL;
+    int file = open_draft(path, &draft);
     if (file < 0)
         return fail_to_write(path, error);
     store_pause(store);
@@ -78,7 +104,9 @@ bool store_snapshot(struct store *store, const char *path, GError **error)
     bool ok = db_check(store, error) && compact(draft, root, error);
     if (!ok)
         g_prefix_error(error, "cannot write %s: ", path);
-    ok = ok && move_into_place(file, draft, path, error);
+    /* The check again, since writing may have taken minutes. */
+    ok = ok && check_replaceable(path, error) && copy_imports(store, path, error) &&
+         move_into_place(file, draft, path, error);
     close(file);
     if (!ok)
         unlink(draft);

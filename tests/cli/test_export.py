@@ -58,6 +58,8 @@ class Export(TreeTest):
         printed = [o for f in ("a.c", "src/meter.cc") for o in self.objects("symbols", "--all", f)]
         for occurrence in printed:
             del occurrence["text"]
+        for occurrence in printed:
+            del occurrence["line_hits"], occurrence["function_hits"]  # of imports, not the index
         self.assertEqual(rows, printed)
         self.assertIn(["defined(FAST)"], [row["conditions"] for row in rows])
 

@@ -37,8 +37,8 @@ class Fields(TreeTest):
                 '{"name":"function","path":"src/profiler.cc","line":2,"column":44,"role":"def",'
                 '"kind":"argument","scope":"Optimize",'
                 '"qualified_scope":"v8::internal::RuntimeProfiler::Optimize","macro":null,'
-                '"conditions":[],"access":[],"precise":false,"text":"void RuntimeProfiler::'
-                'Optimize(JSFunction* function, const char* reason) {"}'
+                '"conditions":[],"access":[],"precise":false,"line_hits":null,"function_hits":null,'
+                '"text":"void RuntimeProfiler::Optimize(JSFunction* function, const char* reason) {"}'
             ],
         )
 

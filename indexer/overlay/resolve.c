@@ -1,0 +1,286 @@
+#include "overlay/resolve.h"
+
+#include "base/count.h"
+#include "query/lookup.h"
+#include "query/symbol_fit.h"
+
+struct candidate {
+    uint32_t function;
+    enum symbol_fit fit;
+};
+
+/* What is known of a string that some site has for its symbol. */
+struct wanted {
+    struct symbol symbol; /* zero if no source can define it */
+    bool may_be_unqualified;
+    VECTOR(struct candidate) candidates;
+};
+
+struct resolver {
+    struct draft *draft;
+    const struct samples *samples;
+    struct resolution *out;
+    struct wanted *wanted; /* by string */
+    struct numbering function_numbers;
+    struct source *source;
+    const struct indexed_file *loaded;
+    GError *error;
+};
+
+static const char *keep(struct resolver *resolver, const char *string)
+{
+    return g_string_chunk_insert_const(resolver->out->strings, string);
+}
+
+static bool load(struct resolver *resolver, const struct indexed_file *file)
+{
+    if (!resolver->error && resolver->loaded != file &&
+        source_check(resolver->source, &resolver->error))
+        source_load(resolver->source, resolver->draft->query, file, &resolver->error);
+    resolver->loaded = file;
+    return !resolver->error;
+}
+
+/* Of the file that is loaded. */
+static uint32_t function_defined(struct resolver *resolver, struct extent extent)
+{
+    struct source *source = resolver->source;
+    const char *path = keep(resolver, resolver->loaded->path);
+    uint32_t number =
+        numbering_of(&resolver->function_numbers, (uintptr_t)path, extent.name_offset);
+    if (number < resolver->out->functions.count)
+        return number;
+    g_autoptr(GString) name = g_string_new(NULL);
+    source_qualified_scope(source, extent.name_offset, name);
+    g_autofree char *plain_name = g_strndup(extent.name.data, extent.name.length);
+    struct known_function function = {.name = keep(resolver, name->str),
+                                      .plain_name = keep(resolver, plain_name),
+                                      .path = path,
+                                      .content = resolver->loaded->content,
+                                      .definition = extent.name_offset};
+    function.first_line = source_line_at(source, extent.start).number;
+    function.line = source_line_at(source, extent.name_offset).number;
+    function.last_line = source_line_at(source, extent.end - 1).number;
+    *vector_push(&resolver->out->functions) = function;
+    return number;
+}
+
+static uint32_t function_named(struct resolver *resolver, uint32_t symbol, uint32_t candidates)
+{
+    g_autofree char *plain = demangle(resolver->samples->strings->pdata[symbol]);
+    const char *name = keep(resolver, plain);
+    uint32_t number =
+        numbering_of(&resolver->function_numbers, (uintptr_t)name, (uint64_t)NONE + candidates);
+    if (number == resolver->out->functions.count)
+        *vector_push(&resolver->out->functions) = (struct known_function){
+            .name = name,
+            .plain_name =
+                candidates ? keep(resolver, resolver->wanted[symbol].symbol.name.name) : NULL,
+            .definition = NONE,
+            .candidates = candidates};
+    return number;
+}
+
+/* A JIT's label, such as `RegExp: main`, may end in what looks like a name. */
+static bool is_label(const char *text, const struct symbol *symbol)
+{
+    const char *first = *symbol->name.qualifier ? symbol->name.qualifier : symbol->name.name;
+    size_t length = strcspn(first, ":");
+    return !symbol->parameters && !symbol->is_lambda && !g_str_has_prefix(text, "_Z") &&
+           !g_str_has_prefix(text, "(anonymous namespace)") && strncmp(text, first, length) != 0;
+}
+
+static void want(struct resolver *resolver, const struct site *site, GPtrArray *all)
+{
+    struct wanted *wanted = &resolver->wanted[site->symbol];
+    wanted->may_be_unqualified |= (site->flags & SITE_UNQUALIFIED) != 0;
+    if (wanted->symbol.name.name || (site->flags & SITE_GENERATED))
+        return;
+    const char *text = resolver->samples->strings->pdata[site->symbol];
+    wanted->symbol = symbol_parse(text);
+    if (*wanted->symbol.name.name && !is_label(text, &wanted->symbol))
+        g_ptr_array_add(all, wanted);
+}
+
+static int compare_wanted(const void *left, const void *right)
+{
+    const struct wanted *const *a = left, *const *b = right;
+    return strcmp((*a)->symbol.name.name, (*b)->symbol.name.name);
+}
+
+static void offer(struct resolver *resolver, const struct hit *hit, struct wanted **namesakes,
+                  size_t count)
+{
+    struct extent extent = source_extent_of(resolver->source, hit);
+    for (size_t i = 0; i < count && extent.name.data && extent.kind == KIND_FUNCTION; i++) {
+        struct wanted *wanted = namesakes[i];
+        enum symbol_fit fit = symbol_fit(&wanted->symbol, resolver->source, hit);
+        if (fit != FIT_NONE || (wanted->may_be_unqualified && !*wanted->symbol.name.qualifier))
+            *vector_push(&wanted->candidates) =
+                (struct candidate){function_defined(resolver, extent), fit};
+    }
+}
+
+/* Symbols that share a name share one pass over the files that define it. */
+static void find_candidates(struct resolver *resolver, struct wanted **namesakes, size_t count)
+{
+    struct lookup_request request = {.name = namesakes[0]->symbol.name.name,
+                                     .roles = BIT(ROLE_DEF)};
+    struct lookup *lookup = lookup_new(resolver->draft->query, &request, &resolver->error);
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    for (guint i = 0; lookup && i < lookup_files(lookup)->len; i++) {
+        const struct indexed_file *file =
+            &g_array_index(lookup_files(lookup), struct indexed_file, i);
+        if (!(file->flags & WORD_GLOBAL_DEF) || !load(resolver, file))
+            continue;
+        lookup_hits(lookup, resolver->source, hits);
+        for (guint j = 0; j < hits->len; j++)
+            offer(resolver, &g_array_index(hits, struct hit, j), namesakes, count);
+    }
+    resolver->loaded = NULL;
+    lookup_free(lookup);
+}
+
+static void find_all_candidates(struct resolver *resolver)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    VECTOR_FOREACH (const struct site, site, &resolver->samples->sites)
+        want(resolver, site, all);
+    g_ptr_array_sort(all, compare_wanted);
+    for (guint first = 0, end = 0; first < all->len && !resolver->error; first = end) {
+        while (end < all->len && compare_wanted(&all->pdata[first], &all->pdata[end]) == 0)
+            end++;
+        find_candidates(resolver, (struct wanted **)all->pdata + first, end - first);
+    }
+}
+
+/* Code is inlined from headers, so a line of any other file is in the function's own. */
+static bool is_unit(const char *path)
+{
+    static const char *const endings[] = {".c", ".cc", ".cpp", ".cxx", ".C", ".S", ".s", NULL};
+    const char *dot = strrchr(path, '.');
+    return dot && g_strv_contains(endings, dot);
+}
+
+static const struct indexed_file *among(const struct path_match *match, const char *path)
+{
+    for (guint i = 0; match && path && i < match->files->len; i++)
+        if (strcmp(((const struct indexed_file *)match->files->pdata[i])->path, path) == 0)
+            return match->files->pdata[i];
+    return NULL;
+}
+
+/* The candidate with the most evidence: the site's line, then its file, then the name. */
+static uint32_t choose_host(struct resolver *resolver, const struct site *site,
+                            const struct path_match *match, bool is_in_unit)
+{
+    enum { IN_FILE = 4, ON_LINE = 8 };
+    uint32_t best = NONE, best_score = 0, ties = 0;
+    VECTOR_FOREACH (const struct candidate, candidate, &resolver->wanted[site->symbol].candidates) {
+        const struct known_function *function =
+            &resolver->out->functions.items[candidate->function];
+        bool is_unqualified = site->flags & SITE_UNQUALIFIED;
+        uint32_t score = is_unqualified ? FIT_PARTLY : candidate->fit;
+        if (score && among(match, function->path))
+            score += function->first_line <= site->line && site->line <= function->last_line
+                         ? ON_LINE
+                         : IN_FILE * is_in_unit;
+        if (score == 0 || score < best_score)
+            continue;
+        ties = score > best_score ? 1 : ties + 1;
+        best = candidate->function;
+        best_score = score;
+    }
+    return ties == 1 ? best : function_named(resolver, site->symbol, ties);
+}
+
+/* NONE where the line holds no function, or parts of two. */
+static uint32_t function_on_line(struct resolver *resolver, const struct indexed_file *file,
+                                 uint32_t number)
+{
+    if (!load(resolver, file))
+        return NONE;
+    struct line line = source_line(resolver->source, number);
+    struct extent found = {0};
+    for (uint32_t at = 0; at < line.text.length; at++) {
+        struct extent here = source_function_at(resolver->source, line.offset + at);
+        if (here.name.data && found.name.data && here.name_offset != found.name_offset)
+            return NONE;
+        if (here.name.data)
+            found = here;
+    }
+    return found.name.data ? function_defined(resolver, found) : NONE;
+}
+
+static struct resolved_site resolve_site(struct resolver *resolver, const struct site *site)
+{
+    const char *path = site->file == NONE ? NULL : resolver->samples->strings->pdata[site->file];
+    const struct path_match *match =
+        path ? path_matcher_find(resolver->draft->matcher, path, true) : NULL;
+    bool is_in_unit = path && is_unit(path);
+    if ((site->flags & SITE_GENERATED) || (is_in_unit && match->files->len == 0))
+        return (struct resolved_site){function_named(resolver, site->symbol, 0), NONE};
+
+    struct resolved_site resolved = {choose_host(resolver, site, match, is_in_unit), NONE};
+    struct known_function host = resolver->out->functions.items[resolved.host];
+    const struct indexed_file *file = among(match, host.path);
+    if (file && host.first_line <= site->line && site->line <= host.last_line) {
+        resolved.holder = resolved.host;
+        return resolved;
+    }
+    /* A library's `util.c` is not ours just because we have one. */
+    if (!file && match && match->files->len == 1 && (host.plain_name || match->parts > 1))
+        file = match->files->pdata[0];
+    if (file && site->line)
+        resolved.holder = function_on_line(resolver, file, site->line);
+    return resolved;
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const struct site *const *a = left, *const *b = right;
+    return (*a)->file != (*b)->file ? count_compare((*a)->file, (*b)->file)
+                                    : count_compare((*a)->line, (*b)->line);
+}
+
+bool resolve_sites(struct draft *draft, const struct samples *samples,
+                   struct resolution *resolution, GError **error)
+{
+    struct resolver resolver = {.draft = draft,
+                                .samples = samples,
+                                .out = resolution,
+                                .wanted = g_new0(struct wanted, samples->strings->len),
+                                .source = source_new()};
+    resolution->strings = g_string_chunk_new(1 << 16);
+    vector_resize(&resolution->sites, samples->sites.count);
+    find_all_candidates(&resolver);
+
+    /* File by file, so that each is loaded once. */
+    g_autoptr(GPtrArray) sites = g_ptr_array_new();
+    VECTOR_FOREACH (struct site, site, &samples->sites)
+        g_ptr_array_add(sites, site);
+    g_ptr_array_sort(sites, compare_places);
+    for (guint i = 0; i < sites->len && !resolver.error; i++) {
+        const struct site *site = sites->pdata[i];
+        resolution->sites.items[site - samples->sites.items] = resolve_site(&resolver, site);
+    }
+
+    bool ok = !resolver.error && source_check(resolver.source, error);
+    if (resolver.error)
+        g_propagate_error(error, resolver.error);
+    for (guint i = 0; i < samples->strings->len; i++) {
+        symbol_release(&resolver.wanted[i].symbol);
+        vector_release(&resolver.wanted[i].candidates);
+    }
+    g_free(resolver.wanted);
+    numbering_release(&resolver.function_numbers);
+    source_free(resolver.source);
+    return ok;
+}
+
+void resolution_release(struct resolution *resolution)
+{
+    vector_release(&resolution->functions);
+    vector_release(&resolution->sites);
+    g_clear_pointer(&resolution->strings, g_string_chunk_free);
+}
