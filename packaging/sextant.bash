@@ -8,19 +8,19 @@ _sextant_offer() {
     done
 }
 
-# Sets `help` and, if a command has been typed, `command`; `db` holds any --db with its value.
+# Sets `help` and, if a command has been typed, `command`; `index` gets any --db or --config.
 _sextant_read_line() {
     local i commands
     help=$("$sextant" --help 2>/dev/null)
     commands=$(_sextant_commands)
     for ((i = 1; i < cword; i++)); do
         case ${words[i]} in
-        --db) db=(--db "${words[++i]}") ;;
-        --db=*) db=(--db "${words[i]#--db=}") ;;
+        --db | --config) index=("${words[i]}" "${words[++i]}") ;;
+        --db=* | --config=*) index=("${words[i]%%=*}" "${words[i]#*=}") ;;
         *) [[ ! $command && $'\n'$commands$'\n' == *$'\n'"${words[i]}"$'\n'* ]] && command=${words[i]} ;;
         esac
     done
-    [[ ${db[1]-} == \~/* ]] && db[1]=$HOME${db[1]:1}
+    [[ ${index[1]-} == \~/* ]] && index[1]=$HOME${index[1]:1}
     [[ ! $command ]] || help=$("$sextant" "$command" --help 2>/dev/null)
 }
 
@@ -39,7 +39,7 @@ _sextant_value() {
     case $1 in
     NAME | PREFIX)
         # With no prefix, a large index would give millions.
-        [[ $cur ]] && _sextant_offer < <("$sextant" complete "${db[@]}" -- "$cur" 2>/dev/null)
+        [[ $cur ]] && _sextant_offer < <("$sextant" complete "${index[@]}" -- "$cur" 2>/dev/null)
         ;;
     DIR) _filedir -d ;;
     FILE* | PATH*) _filedir ;;
@@ -50,7 +50,7 @@ _sextant() {
     # shellcheck disable=SC2034 # _init_completion sets it.
     local cur prev words cword split
     _init_completion -s || return
-    local sextant=$1 help command="" db=() option value
+    local sextant=$1 help command="" index=() option value
     [[ $sextant == \~/* ]] && sextant=$HOME${sextant:1}
     _sextant_read_line
 
