@@ -66,10 +66,9 @@ static bool write_schema(const char *path, GError **error)
  * the new file's. */
 static bool create(const char *path, GError **error)
 {
-    g_autofree char *draft = g_strconcat(path, "-new", NULL);
-    if (!writer_delete(draft, error))
-        return false;
-    bool ok = write_schema(draft, error) && remove_with_logs(path, error) &&
+    g_autofree char *draft = g_strconcat(path, "-being-made", NULL);
+    bool ok = remove_with_logs(draft, error) && write_schema(draft, error) &&
+              remove_with_logs(path, error) &&
               (rename(draft, path) == 0 ||
                fail(error, ERROR_FAILED, "cannot create %s: %s", path, g_strerror(errno)));
     remove_with_logs(draft, NULL);

@@ -79,12 +79,24 @@ void db_damaged(struct store *store, const char *what)
                     store->kind->noun, store->path, what, store->kind->when_damaged);
 }
 
+/* After a failed commit, only the log's file knows why. */
+static int last_system_error(sqlite3 *db)
+{
+    int cause = sqlite3_system_errno(db);
+    sqlite3_file *log = NULL;
+    if (!cause &&
+        sqlite3_file_control(db, "main", SQLITE_FCNTL_JOURNAL_POINTER, &log) == SQLITE_OK &&
+        log->pMethods && log->pMethods->xFileControl)
+        log->pMethods->xFileControl(log, SQLITE_FCNTL_LAST_ERRNO, &cause);
+    return cause;
+}
+
 void db_result(struct store *store, int code)
 {
     if (code == SQLITE_OK || store->error)
         return;
     const char *message = store->db ? sqlite3_errmsg(store->db) : sqlite3_errstr(code);
-    int system_error = store->db ? sqlite3_system_errno(store->db) : 0;
+    int system_error = store->db ? last_system_error(store->db) : 0;
     switch (code & 0xff) {
     case SQLITE_NOTADB:
         g_set_error(&store->error, SEXTANT_ERROR, ERROR_FOREIGN, "%s is not a sextant %s",

@@ -67,11 +67,14 @@ static const char *read_once(int file, int64_t size_limit, byte_vector *text, st
     return reason;
 }
 
-const char *read_source(int root, const char *path, int64_t size_limit, byte_vector *text,
-                        struct stamp *stamp)
+const char *read_source(int root, const char *path, bool is_link, int64_t size_limit,
+                        byte_vector *text, struct stamp *stamp)
 {
     /* Without blocking, in case a FIFO has taken the file's place. */
-    int file = openat(root, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    int file = openat(root, path,
+                      O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | (is_link ? 0 : O_NOFOLLOW));
+    if (file < 0 && errno == ELOOP)
+        return "it became a link before it was read";
     if (file < 0)
         return errno == ENOENT ? "it vanished before it was read" : g_strerror(errno);
     const char *reason = changing;

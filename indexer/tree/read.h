@@ -10,8 +10,9 @@
 #define REASON_BINARY "binary file"
 
 /* Replaces the contents of `text` with the bytes of `path` under the folder `root`, and puts a
- * NUL after them. Fills `stamp`. Returns NULL, or a static string that says why it did not. */
-const char *read_source(int root, const char *path, int64_t size_limit, byte_vector *text,
-                        struct stamp *stamp);
+ * NUL after them. Follows a link only if the walk found one. Fills `stamp`. Returns NULL, or a
+ * static string that says why it did not. */
+const char *read_source(int root, const char *path, bool is_link, int64_t size_limit,
+                        byte_vector *text, struct stamp *stamp);
 
 #endif

@@ -68,7 +68,7 @@ static void add_regular(struct walker *walker, const struct stat *status)
 static bool is_index_file(const struct walker *walker, const char *path)
 {
     static const char *const suffixes[] = {
-        "", "-wal", "-shm", "-lock", "-new", "-imports", "-imports-journal", NULL};
+        "", "-wal", "-shm", "-lock", "-being-made", "-imports", "-imports-journal", NULL};
     return walker->index_path && g_str_has_prefix(path, walker->index_path) &&
            g_strv_contains(suffixes, path + strlen(walker->index_path));
 }
@@ -154,6 +154,8 @@ static void visit_link(struct walker *walker, bool may_be_folder)
         enter_folder(walker, AT_FDCWD, target);
     else
         add_regular(walker, &status);
+    if (!is_folder)
+        vector_last(&walker->tree->files)->is_link = true;
 }
 
 static void visit(struct walker *walker, int folder, const char *name)

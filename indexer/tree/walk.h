@@ -21,6 +21,7 @@ struct tree_file {
     const char *path; /* relative to the root */
     struct stamp stamp;
     const char *problem; /* why it cannot be indexed, or NULL; it may then be a folder */
+    bool is_link;        /* one that the rules allow */
 };
 
 struct tree {

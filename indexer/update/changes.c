@@ -35,7 +35,7 @@ void changes_plan(const struct tree *tree, const file_state_vector *known, job_v
         bool is_current = old && (old->content || is_binary(old)) &&
                           stamp_equal(old->stamp, now.stamp) && old->analyser == now.analyser;
         if (!file->problem && !is_current)
-            *vector_push(jobs) = (struct job){.file = now};
+            *vector_push(jobs) = (struct job){.file = now, .is_link = file->is_link};
     }
 }
 

@@ -12,6 +12,7 @@
 /* A file to read. The pipeline fills in its `stamp`, and its `content` or its `problem`. */
 struct job {
     struct file_state file;
+    bool is_link;
     const char *limit; /* static: why its new content is indexed only in part; or NULL */
 };
 

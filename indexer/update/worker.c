@@ -72,8 +72,8 @@ static void do_job(struct worker *worker, struct job *job)
 {
     struct crew *crew = worker->crew;
     struct file_state *file = &job->file;
-    file->problem = read_source(crew->root, file->path, crew->plan->size_limit, &worker->space.text,
-                                &file->stamp);
+    file->problem = read_source(crew->root, file->path, job->is_link, crew->plan->size_limit,
+                                &worker->space.text, &file->stamp);
     if (file->problem)
         return;
     struct slice text = slice_of_bytes(&worker->space.text);

@@ -1,0 +1,128 @@
+/* Preloaded into the indexer, so that a test can strike at an exact moment however loaded the
+ * machine is. Every call still reaches the kernel.
+ *
+ *   TRIP_KILL_AT=N        SIGKILL before the Nth call that changes a file
+ *   TRIP_LOG=FILE         a line for each such call: its name and its file
+ *   TRIP_STOP_OPEN=NAME   SIGSTOP before a file whose path ends so is opened
+ *   TRIP_STOP_READ=NAME   SIGSTOP before each read of it
+ *   TRIP_WHOLE_SECONDS=1  files have times as on a file system whose clock ticks once a second
+ */
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* The C library's headers give the parameters reserved names. */
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+static const char *path_of(int file, char path[PATH_MAX])
+{
+    char link[32];
+    snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+    ssize_t length = readlink(link, path, PATH_MAX - 1);
+    path[length < 0 ? 0 : length] = 0;
+    return path;
+}
+
+static void before_change(const char *call, const char *path)
+{
+    static atomic_long calls;
+    const char *fatal = getenv("TRIP_KILL_AT");
+    if (fatal && ++calls == strtol(fatal, NULL, 10))
+        raise(SIGKILL);
+    const char *log_path = getenv("TRIP_LOG");
+    FILE *log = log_path ? fopen(log_path, "ae") : NULL;
+    if (log) {
+        fprintf(log, "%s %s\n", call, path);
+        fclose(log);
+    }
+}
+
+static void before_change_of(const char *call, int file)
+{
+    char path[PATH_MAX];
+    before_change(call, path_of(file, path));
+}
+
+static void stop_if_named(const char *variable, const char *path)
+{
+    const char *name = getenv(variable);
+    if (name && strlen(path) >= strlen(name) &&
+        strcmp(path + strlen(path) - strlen(name), name) == 0)
+        raise(SIGSTOP);
+}
+
+ssize_t pwrite64(int file, const void *bytes, size_t size, off64_t offset)
+{
+    before_change_of("write", file);
+    return syscall(SYS_pwrite64, file, bytes, size, offset);
+}
+
+int ftruncate64(int file, off64_t size)
+{
+    before_change_of("truncate", file);
+    return (int)syscall(SYS_ftruncate, file, size);
+}
+
+int fsync(int file)
+{
+    before_change_of("sync", file);
+    return (int)syscall(SYS_fsync, file);
+}
+
+int fdatasync(int file)
+{
+    before_change_of("sync", file);
+    return (int)syscall(SYS_fdatasync, file);
+}
+
+int rename(const char *from, const char *to)
+{
+    before_change("rename", to);
+    return renameat(AT_FDCWD, from, AT_FDCWD, to);
+}
+
+int unlink(const char *path)
+{
+    before_change("unlink", path);
+    return unlinkat(AT_FDCWD, path, 0);
+}
+
+int openat(int folder, const char *path, int flags, ...)
+{
+    va_list rest;
+    va_start(rest, flags);
+    mode_t mode = flags & O_CREAT ? va_arg(rest, mode_t) : 0;
+    va_end(rest);
+    stop_if_named("TRIP_STOP_OPEN", path);
+    return (int)syscall(SYS_openat, folder, path, flags, mode);
+}
+
+ssize_t pread(int file, void *bytes, size_t size, off_t offset)
+{
+    char path[PATH_MAX];
+    stop_if_named("TRIP_STOP_READ", path_of(file, path));
+    return syscall(SYS_pread64, file, bytes, size, offset);
+}
+
+int fstatat(int folder, const char *path, struct stat *status, int flags)
+{
+    int result = (int)syscall(SYS_newfstatat, folder, path, status, flags);
+    if (getenv("TRIP_WHOLE_SECONDS"))
+        status->st_mtim.tv_nsec = status->st_ctim.tv_nsec = 0;
+    return result;
+}
+
+int fstat(int file, struct stat *status)
+{
+    return fstatat(file, "", status, AT_EMPTY_PATH);
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
