@@ -125,8 +125,7 @@ def report(work: Path, arguments: argparse.Namespace) -> None:
     print(f"{arguments.tree.resolve().name}: {len(files):,} files, {size}, -j {arguments.threads}")
     print("\n| Work | Peer | Sextant | Peer's | Ratio |\n|---|---|--:|--:|--:|", flush=True)
     for row in measure(tree, files, work, arguments):
-        cells = (row.work, row.peer, row.unit(row.ours), row.unit(row.theirs))
-        print(f"| {' | '.join(cells)} | {row.ours / row.theirs:.2f} |", flush=True)
+        print(row.markdown(), flush=True)
 
 
 def main() -> None:

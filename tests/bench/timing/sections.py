@@ -20,6 +20,10 @@ class Row(NamedTuple):
     theirs: float
     unit: Callable[[float], str]
 
+    def markdown(self) -> str:
+        cells = (self.work, self.peer, self.unit(self.ours), self.unit(self.theirs))
+        return f"| {' | '.join(cells)} | {self.ours / self.theirs:.2f} |"
+
 
 def seconds(value: float) -> str:
     return f"{value:.2f} s" if value >= 1 else f"{value * 1000:.2f} ms"
