@@ -1,5 +1,6 @@
 #include "listing.h"
 
+#include "gutter.h"
 #include "html.h"
 #include "url.h"
 
@@ -192,6 +193,7 @@ static void write_code_line(struct listing *listing, struct line line)
 static void write_line(struct listing *listing, struct line line)
 {
     GString *out = listing->out;
+    gutter_write(out, listing->request, line);
     html_markup(out, line.number % 10 ? "<a class=\"l\" name=\"" : "<a class=\"hl\" name=\"");
     html_number(out, line.number);
     html_markup(out, "\" href=\"#");
@@ -234,6 +236,7 @@ void listing_write(GString *out, const struct request *request)
     source_hits(source, hits);
     listing.spans = source_spans(source, &listing.span_count);
 
+    gutter_write_legend(out, request);
     html_markup(out, "<div id=\"src\"><pre>");
     for (guint i = 0; i < lines->len; i++)
         write_line(&listing, g_array_index(lines, struct line, i));

@@ -1,5 +1,6 @@
 #include "routes.h"
 
+#include "measured.h"
 #include "pages/pages.h"
 #include "url.h"
 
@@ -21,6 +22,9 @@ static const struct route {
     {"/xref/", TAKES_PATH | READS_INDEX, page_xref, page_failure},
     {"/raw/", TAKES_PATH | READS_INDEX, page_raw, page_failure},
     {"/download/", TAKES_PATH | READS_INDEX, page_download, page_failure},
+    {"/coverage/", TAKES_PATH | READS_INDEX, page_coverage, page_failure},
+    {"/coverage", 0, page_coverage_root, page_failure},
+    {"/hot", READS_INDEX, page_hot, page_failure},
     {"/static/", TAKES_PATH, page_asset, page_failure},
     {"/favicon.ico", 0, page_favicon, page_failure},
     {"/healthz", READS_INDEX, page_health, page_health_failure},
@@ -73,7 +77,8 @@ static bool run_page(const struct route *route, struct request *request, struct 
     /* A source for each request: a huge file's buffers should not outlive it. */
     request->source = source_new();
     request->query = query;
-    bool ok = query_begin(query, error) && route->page(request, reply, error);
+    bool ok = query_begin(query, error) && measured_use_import(request, error) &&
+              route->page(request, reply, error);
     source_free(g_steal_pointer(&request->source));
     query_end(g_steal_pointer(&request->query));
     return ok;

@@ -105,8 +105,8 @@ static bool is_at(const struct hot_function *function, const char *path)
 {
     if (!*path || !function->path)
         return !*path;
-    return g_str_has_suffix(path, "/") ? g_str_has_prefix(function->path, path)
-                                       : strcmp(function->path, path) == 0;
+    return g_str_has_prefix(function->path, path) &&
+           (g_str_has_suffix(path, "/") || strchr("/", function->path[strlen(path)]));
 }
 
 GPtrArray *profile_functions(const struct profile *profile, struct query *query,

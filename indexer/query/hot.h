@@ -19,7 +19,7 @@ void profile_release(struct profile *profile);
 enum hot_order { HOT_BY_SELF, HOT_BY_TOTAL, HOT_BY_PATH };
 
 struct hot_request {
-    const char *path; /* a file; a folder with its slash; or "" for all, the unresolved too */
+    const char *path; /* a file or a folder; or "" for all, the unresolved too */
     unsigned covered; /* BIT(enum covered), or 0 */
     enum hot_order order;
 };

@@ -2,6 +2,7 @@
 #include "html.h"
 #include "layout.h"
 #include "listing.h"
+#include "measured.h"
 #include "pages.h"
 
 bool page_file(const struct request *request, struct reply *reply, GError **error)
@@ -17,6 +18,7 @@ bool page_file(const struct request *request, struct reply *reply, GError **erro
     html_markup(out, " · ");
     html_size(out, source_text(request->source).length);
     html_markup(out, "</span>");
+    measured_links(out, request);
     layout_path_link(out, request, "/raw/", "Raw");
     layout_path_link(out, request, "/download/", "Download");
     layout_path_bar_end(out);

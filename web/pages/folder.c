@@ -1,5 +1,6 @@
 #include "html.h"
 #include "layout.h"
+#include "measured.h"
 #include "pages.h"
 #include "query/files.h"
 #include "url.h"
@@ -18,7 +19,8 @@ static int compare_folders_first(const void *left, const void *right)
     return order ? order : strcmp(a->path, b->path);
 }
 
-static void write_row(GString *out, const struct request *request, const struct indexed_file *entry)
+static void write_row(GString *out, const struct request *request, const struct indexed_file *entry,
+                      const GArray *coverage)
 {
     html_markup(out, is_folder(entry) ? "<tr class=\"subfolder\">" : "<tr>");
     html_markup(out, "<td class=\"name\"><a href=\"");
@@ -26,6 +28,7 @@ static void write_row(GString *out, const struct request *request, const struct 
     html_markup(out, "\">");
     html_text(out, slice_of(entry->path + strlen(request->path)));
     html_markup(out, "</a></td>");
+    measured_folder_cell(out, request, coverage, entry->path);
     if (is_folder(entry)) {
         html_markup(out, "<td></td><td class=\"date\"></td><td></td></tr>\n");
         return;
@@ -63,6 +66,9 @@ bool page_folder(const struct request *request, struct reply *reply, GError **er
         return false;
     if (length > 0 && (entries->len == 0 || !*folder))
         return fail(error, ERROR_NOT_FOUND, "the index has no folder /%s", request->path);
+    g_autoptr(GArray) coverage = measured_folder(request, error);
+    if (!coverage)
+        return false;
     g_array_sort(entries, compare_folders_first);
 
     GString *out = reply->body;
@@ -70,11 +76,14 @@ bool page_folder(const struct request *request, struct reply *reply, GError **er
     layout_begin(out, request, "folder", title);
     layout_path_bar_begin(out, request);
     write_summary(out, entries);
+    measured_links(out, request);
     layout_path_bar_end(out);
-    html_markup(out, "<table id=\"dirlist\">\n<thead><tr><th>Name</th><th class=\"size\">Size</th>"
+    html_markup(out, "<table id=\"dirlist\">\n<thead><tr><th>Name</th>");
+    html_markup(out, coverage->len ? "<th>Lines run</th>" : "");
+    html_markup(out, "<th class=\"size\">Size</th>"
                      "<th class=\"date\">Modified</th><td></td></tr></thead>\n<tbody>\n");
     for (guint i = 0; i < entries->len; i++)
-        write_row(out, request, &g_array_index(entries, struct indexed_file, i));
+        write_row(out, request, &g_array_index(entries, struct indexed_file, i), coverage);
     html_markup(out, "</tbody>\n</table>\n");
     layout_end(out);
     return true;

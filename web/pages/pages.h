@@ -21,6 +21,9 @@ page_function page_folder;
 page_function page_file;
 page_function page_raw;
 page_function page_download;
+page_function page_coverage;
+page_function page_coverage_root; /* adds the slash */
+page_function page_hot;
 page_function page_asset;
 page_function page_favicon;
 page_function page_health;

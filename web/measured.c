@@ -1,0 +1,173 @@
+#include "measured.h"
+
+#include "html.h"
+#include "query/coverage.h"
+#include "query/measures.h"
+#include "url.h"
+
+bool measured_use_import(const struct request *request, GError **error)
+{
+    const char *name = request_argument(request, "import");
+    return !name || query_use_import(request->query, name, error);
+}
+
+bool measured_read_covered(const struct request *request, unsigned *states, GError **error)
+{
+    const char *list = request_argument(request, "covered");
+    g_auto(GStrv) words = g_strsplit(list ? list : "", ",", -1);
+    *states = 0;
+    for (char **word = words; *word; word++) {
+        unsigned state = 0;
+        while (covered_names[state] && strcmp(covered_names[state], *word) != 0)
+            state++;
+        if (!covered_names[state])
+            return fail(error, ERROR_INVALID, "covered is yes, no or partial, not '%s'", *word);
+        *states |= BIT(state);
+    }
+    return true;
+}
+
+void measured_url(GString *out, const struct request *request, const char *route, const char *path,
+                  bool more)
+{
+    const char *name = request_argument(request, "import");
+    url_path(out, request, route, slice_of(path));
+    if (name) {
+        html_markup(out, "?import=");
+        html_url_argument(out, slice_of(name));
+    }
+    if (more)
+        html_markup(out, name ? "&amp;" : "?");
+}
+
+void measured_line_url(GString *out, const struct request *request, const char *path, uint32_t line)
+{
+    measured_url(out, request, "/xref/", path, false);
+    if (line) {
+        html_markup(out, "#");
+        html_number(out, line);
+    }
+}
+
+static void write_option(GString *out, const char *value, const char *label, bool is_selected)
+{
+    html_markup(out, "<option value=\"");
+    html_attribute(out, slice_of(value));
+    html_markup(out, is_selected ? "\" selected>" : "\">");
+    html_text(out, slice_of(label));
+    html_markup(out, "</option>");
+}
+
+void measured_covered_choice(GString *out, const struct request *request)
+{
+    static const char *const options[][2] = {{"", "any"},
+                                             {"no", "never run"},
+                                             {"partial", "partly run"},
+                                             {"yes", "fully run"},
+                                             {"yes,partial", "run at all"}};
+    const char *chosen = request_argument(request, "covered");
+    html_markup(out, "<label>Coverage <select name=\"covered\">");
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+        write_option(out, options[i][0], options[i][1], g_strcmp0(chosen, options[i][0]) == 0);
+    html_markup(out, "</select></label>\n");
+}
+
+void measured_import_choice(GString *out, const struct request *request, const struct import *used)
+{
+    const GArray *imports = query_imports(request->query, NULL);
+    g_autoptr(GString) options = g_string_new(NULL);
+    guint count = 0;
+    for (guint i = 0; i < imports->len; i++) {
+        const struct import *import = &g_array_index(imports, struct import, i);
+        if (import->kind == used->kind)
+            write_option(options, import->name, import->name, import == used);
+        count += import->kind == used->kind;
+    }
+    if (count > 1)
+        g_string_append_printf(out, "<label>Import <select name=\"import\">%s</select></label>\n",
+                               options->str);
+}
+
+void measured_bar(GString *out, uint64_t part, uint64_t whole, bool is_graded)
+{
+    /* The grades are genhtml's. */
+    if (whole)
+        g_string_append_printf(out, "<meter value=\"%.4f\"%s aria-hidden=\"true\"></meter>",
+                               (double)part / (double)whole,
+                               is_graded ? " low=\"0.75\" high=\"0.9\" optimum=\"1\"" : "");
+    g_string_append_printf(out, "<span class=\"rate\">%s</span>", percentage_of(part, whole).text);
+}
+
+void measured_links(GString *out, const struct request *request)
+{
+    const struct import *import;
+    if (query_import(request->query, IMPORT_COVERAGE, &import, NULL) && import) {
+        html_markup(out, " <a href=\"");
+        measured_url(out, request, "/coverage/", request->path, false);
+        html_markup(out, "\">Coverage</a>");
+    }
+    if (query_import(request->query, IMPORT_PROFILE, &import, NULL) && import) {
+        html_markup(out, " <a href=\"");
+        measured_url(out, request, "/hot", "", *request->path);
+        html_markup(out, *request->path ? "in=" : "");
+        html_url_argument(out, slice_of(request->path));
+        html_markup(out, "\">Hot</a>");
+    }
+}
+
+void measured_notes(GString *out, const struct request *request, uint32_t line,
+                    const struct hit *hits, size_t count)
+{
+    struct line_coverage coverage = source_line_coverage(request->source, line);
+    if (coverage.hits == 0) {
+        html_markup(out, " <span class=\"measure no\">never run</span>");
+    } else if (coverage.hits > 0) {
+        html_markup(out, " <span class=\"measure\">run ");
+        html_count(out, (uint64_t)coverage.hits);
+        html_markup(out, coverage.state == COVERED_PARTLY ? "×, in part</span>" : "×</span>");
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct edge_share edge = source_edge_share(request->source, &hits[i]);
+        if (edge.cost) {
+            g_string_append_printf(out, " <span class=\"measure share\">%s of its cost</span>",
+                                   percentage_of(edge.cost, edge.callee_total).text);
+            return;
+        }
+    }
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(((const struct import_file *)a)->path, ((const struct import_file *)b)->path);
+}
+
+GArray *measured_folder(const struct request *request, GError **error)
+{
+    const struct import *import;
+    if (!query_import(request->query, IMPORT_COVERAGE, &import, error))
+        return NULL;
+    g_autoptr(GArray) files =
+        import ? query_import_files(request->query, import, request->path, false, error)
+               : import_file_list_new();
+    return files ? coverage_roll_up(files, request->path) : NULL;
+}
+
+void measured_folder_cell(GString *out, const struct request *request, const GArray *folder,
+                          const char *path)
+{
+    if (folder->len == 0)
+        return;
+    struct import_file key = {.path = (char *)path};
+    const struct import_file *entry =
+        bsearch(&key, folder->data, folder->len, sizeof key, compare_paths);
+    html_markup(out, "<td class=\"bar\">");
+    if (entry) {
+        html_markup(out,
+                    entry->stale ? "<span class=\"stale\">stale</span> <a href=\"" : "<a href=\"");
+        measured_url(out, request, "/coverage/", path, false);
+        html_markup(out, "\">");
+        measured_bar(out, entry->tallies[TALLY_LINES].hit, entry->tallies[TALLY_LINES].total, true);
+        html_markup(out, "</a>");
+    }
+    html_markup(out, "</td>");
+}

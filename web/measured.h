@@ -1,0 +1,48 @@
+/* What the pages share to show coverage and profiles. */
+#ifndef SEXTANT_WEB_MEASURED_H
+#define SEXTANT_WEB_MEASURED_H
+
+#include "query/imports.h"
+#include "request.h"
+
+/* Applies the argument `import` to request->query. */
+bool measured_use_import(const struct request *request, GError **error);
+
+/* The argument `covered`, as a set of BIT(enum covered). */
+bool measured_read_covered(const struct request *request, unsigned *states, GError **error);
+
+/* The URL of a page up to its own arguments, if `more` follow, for an attribute. The request's
+ * `import` is kept. */
+void measured_url(GString *out, const struct request *request, const char *route, const char *path,
+                  bool more);
+
+/* The URL of a line, with the same import. */
+void measured_line_url(GString *out, const struct request *request, const char *path,
+                       uint32_t line);
+
+/* A <select> for `covered`. */
+void measured_covered_choice(GString *out, const struct request *request);
+
+/* A <select> for `import`, if there are several of the kind. */
+void measured_import_choice(GString *out, const struct request *request, const struct import *used);
+
+/* A bar and its percentage. With `is_graded`, a low one is marked as poor. */
+void measured_bar(GString *out, uint64_t part, uint64_t whole, bool is_graded);
+
+/* Links to the coverage and the profile of request->path, for the kinds that are imported. */
+void measured_links(GString *out, const struct request *request);
+
+/* How often a line of results ran, and the share that a call among its hits has in the cost of
+ * its callee. The file is loaded in request->source. */
+void measured_notes(GString *out, const struct request *request, uint32_t line,
+                    const struct hit *hits, size_t count);
+
+/* Of struct import_file: the coverage of what the folder request->path holds directly, if any has
+ * been imported. The caller owns the array; NULL is failure. */
+GArray *measured_folder(const struct request *request, GError **error);
+
+/* The cell of an entry of that folder; nothing if the folder has no coverage. */
+void measured_folder_cell(GString *out, const struct request *request, const GArray *folder,
+                          const char *path);
+
+#endif

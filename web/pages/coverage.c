@@ -1,0 +1,230 @@
+#include "query/coverage.h"
+#include "html.h"
+#include "layout.h"
+#include "measured.h"
+#include "pages.h"
+#include "url.h"
+
+static const char *const tally_labels[TALLY_COUNT] = {"Lines", "Functions", "Branches"};
+
+static bool is_sorted_by(const struct request *request, const char *key)
+{
+    return g_strcmp0(request_argument(request, "sort"), key) == 0;
+}
+
+static void write_sort_link(GString *out, const struct request *request, const char *key,
+                            const char *label)
+{
+    html_markup(out, "<a href=\"");
+    measured_url(out, request, "/coverage/", request->path, true);
+    g_string_append_printf(out, "sort=%s\">%s%s</a></th>", key, label,
+                           is_sorted_by(request, key) ? " ▾" : "");
+}
+
+static void write_breadcrumb(GString *out, const struct request *request,
+                             const struct import *import)
+{
+    html_markup(out, "<div class=\"path-bar\">\n<h1><a href=\"");
+    measured_url(out, request, "/coverage/", "", false);
+    html_markup(out, "\">coverage</a>");
+    for (const char *part = request->path; *part;) {
+        size_t length = strcspn(part, "/");
+        const char *next = part + length + (part[length] == '/');
+        g_autofree char *path = g_strndup(request->path, (size_t)(next - request->path));
+        html_markup(out, "<span>/</span><a href=\"");
+        measured_url(out, request, "/coverage/", path, false);
+        html_markup(out, "\">");
+        html_text(out, (struct slice){part, length});
+        html_markup(out, "</a>");
+        part = next;
+    }
+    html_markup(out, "</h1>\n<p><a href=\"");
+    measured_line_url(out, request, request->path, 0);
+    html_markup(out, "\">Source</a>");
+    layout_path_bar_end(out);
+
+    g_autoptr(GString) choice = g_string_new(NULL);
+    measured_import_choice(choice, request, import);
+    if (choice->len)
+        g_string_append_printf(out, "<form class=\"choices\">%s<button>Show</button></form>\n",
+                               choice->str);
+}
+
+static void write_summary(GString *out, const struct import *import, const GArray *files)
+{
+    html_markup(out, "<div class=\"summary\">\n<dl><dt>Import</dt><dd>");
+    html_text(out, slice_of(import->name));
+    html_markup(out, "</dd><dt>Test</dt><dd>");
+    html_text(out, slice_of(*import->label ? import->label : "unnamed"));
+    html_markup(out, "</dd><dt>Date</dt><dd>");
+    html_time(out, import->date);
+    html_markup(out,
+                "</dd></dl>\n<table id=\"totals\"><thead><tr><td></td><th class=\"count\">Hit</th>"
+                "<th class=\"count\">Total</th><th class=\"bar\">Coverage</th></tr></thead>\n");
+    struct tally sums[TALLY_COUNT];
+    coverage_sum(files, sums);
+    for (int i = 0; i < TALLY_COUNT; i++) {
+        g_string_append_printf(out, "<tr><th>%s</th><td class=\"count\">", tally_labels[i]);
+        html_count(out, sums[i].hit);
+        html_markup(out, "</td><td class=\"count\">");
+        html_count(out, sums[i].total);
+        html_markup(out, "</td><td class=\"bar\">");
+        measured_bar(out, sums[i].hit, sums[i].total, true);
+        html_markup(out, "</td></tr>\n");
+    }
+    html_markup(out, "</table>\n</div>\n");
+}
+
+static double rate_of(struct tally tally)
+{
+    return tally.total ? (double)tally.hit / (double)tally.total : 2;
+}
+
+/* The worst first. */
+static int compare_rates(const void *left, const void *right, void *kind)
+{
+    double a = rate_of(((const struct import_file *)left)->tallies[*(int *)kind]);
+    double b = rate_of(((const struct import_file *)right)->tallies[*(int *)kind]);
+    return (a > b) - (a < b);
+}
+
+static void write_entry(GString *out, const struct request *request,
+                        const struct import_file *entry)
+{
+    html_markup(out, "<tr><td class=\"name\"><a href=\"");
+    measured_url(out, request, "/coverage/", entry->path, false);
+    html_markup(out, "\">");
+    html_text(out, slice_of(entry->path + strlen(request->path)));
+    html_markup(out, entry->stale ? "</a> <span class=\"stale\">stale</span></td>" : "</a></td>");
+    for (int i = 0; i < TALLY_COUNT; i++) {
+        html_markup(out, "<td class=\"bar\">");
+        measured_bar(out, entry->tallies[i].hit, entry->tallies[i].total, true);
+        html_markup(out, "</td><td class=\"count\">");
+        html_count(out, entry->tallies[i].hit);
+        html_markup(out, " / ");
+        html_count(out, entry->tallies[i].total);
+        html_markup(out, "</td>");
+    }
+    html_markup(out, "</tr>\n");
+}
+
+static void write_folder(GString *out, const struct request *request, const GArray *files)
+{
+    g_autoptr(GArray) entries = coverage_roll_up(files, request->path);
+    html_markup(out,
+                "<div class=\"wide\"><table id=\"entries\" class=\"measures\">\n<thead><tr><th>");
+    write_sort_link(out, request, "name", "Name");
+    for (int i = 0; i < TALLY_COUNT; i++) {
+        html_markup(out, "<th colspan=\"2\">");
+        write_sort_link(out, request, tally_name(i), tally_labels[i]);
+        if (is_sorted_by(request, tally_name(i)))
+            g_array_sort_with_data(entries, compare_rates, &i);
+    }
+    html_markup(out, "</tr></thead>\n<tbody>\n");
+    for (guint i = 0; i < entries->len; i++)
+        write_entry(out, request, &g_array_index(entries, struct import_file, i));
+    html_markup(out, "</tbody>\n</table></div>\n");
+}
+
+static void write_function(GString *out, const struct request *request,
+                           const struct function_coverage *function)
+{
+    bool is_mangled = strcmp(function->name, function->mangled) != 0;
+    html_markup(out, is_mangled ? "<tr><td class=\"name\"><details><summary><a href=\""
+                                : "<tr><td class=\"name\"><a href=\"");
+    if (function->line)
+        measured_line_url(out, request, request->path, function->line);
+    else
+        url_name(out, request, SEARCH_DEFS, slice_of(function->mangled));
+    html_markup(out, "\">");
+    html_text(out, slice_of(function->name));
+    html_markup(out, "</a>");
+    if (is_mangled) {
+        html_markup(out, "</summary><code>");
+        html_text(out, slice_of(function->mangled));
+        html_markup(out, "</code></details>");
+    }
+    html_markup(out, "</td><td class=\"count\">");
+    if (function->line)
+        html_number(out, function->line);
+    html_markup(out,
+                function->hits ? "</td><td class=\"count\">" : "</td><td class=\"count no\">✗ ");
+    html_count(out, function->hits);
+    html_markup(out, "</td><td class=\"count\"><a href=\"");
+    url_name(out, request, SEARCH_REFS, slice_of(function->mangled));
+    html_markup(out, "\">references</a></td></tr>\n");
+}
+
+static bool write_file(GString *out, const struct request *request, const struct import *import,
+                       const struct import_file *file, GError **error)
+{
+    enum function_order order = is_sorted_by(request, "hits")   ? FUNCTIONS_BY_HITS
+                                : is_sorted_by(request, "line") ? FUNCTIONS_BY_LINE
+                                                                : FUNCTIONS_BY_NAME;
+    g_autoptr(GArray) functions = coverage_functions(import, file, order, error);
+    if (!functions)
+        return false;
+    if (file->stale) {
+        html_markup(out, "<p class=\"legend stale\">This data is stale: ");
+        html_text(out, slice_of(file->stale));
+        html_markup(out, "</p>\n");
+    }
+    html_markup(out, "<table id=\"functions\" class=\"measures\">\n<thead><tr><th>");
+    write_sort_link(out, request, "name", "Function");
+    html_markup(out, "<th class=\"count\">");
+    write_sort_link(out, request, "line", "Line");
+    html_markup(out, "<th class=\"count\">");
+    write_sort_link(out, request, "hits", "Hit count");
+    html_markup(out, "<td></td></tr></thead>\n<tbody>\n");
+    for (guint i = 0; i < functions->len; i++)
+        write_function(out, request, &g_array_index(functions, struct function_coverage, i));
+    html_markup(out, "</tbody>\n</table>\n");
+    return true;
+}
+
+/* A folder's address may lack its slash. */
+static bool redirect_or_fail(const struct request *request, struct reply *reply,
+                             const struct import *import, GError **error)
+{
+    g_autofree char *folder = g_strconcat(request->path, "/", NULL);
+    g_autoptr(GArray) files = query_import_files(request->query, import, folder, false, error);
+    if (!files)
+        return false;
+    if (files->len == 0)
+        return fail(error, ERROR_NOT_FOUND, "the coverage '%s' has nothing for /%s", import->name,
+                    request->path);
+    measured_url(reply_redirect(reply), request, "/coverage/", folder, false);
+    return true;
+}
+
+bool page_coverage(const struct request *request, struct reply *reply, GError **error)
+{
+    bool is_folder = !*request->path || g_str_has_suffix(request->path, "/");
+    const struct import *import = query_need_import(request->query, IMPORT_COVERAGE, error);
+    g_autoptr(GArray) files =
+        import ? query_import_files(request->query, import, request->path, !is_folder, error)
+               : NULL;
+    if (!files)
+        return false;
+    if (files->len == 0)
+        return redirect_or_fail(request, reply, import, error);
+
+    GString *out = reply->body;
+    g_autofree char *title = g_strconcat("Coverage of /", request->path, NULL);
+    layout_begin(out, request, "coverage", title);
+    write_breadcrumb(out, request, import);
+    write_summary(out, import, files);
+    if (is_folder)
+        write_folder(out, request, files);
+    else if (!write_file(out, request, import, &g_array_index(files, struct import_file, 0), error))
+        return false;
+    layout_end(out);
+    return true;
+}
+
+bool page_coverage_root(const struct request *request, struct reply *reply,
+                        G_GNUC_UNUSED GError **error)
+{
+    measured_url(reply_redirect(reply), request, "/coverage/", "", false);
+    return true;
+}
