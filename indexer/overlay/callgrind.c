@@ -8,7 +8,7 @@ enum { MAX_POSITIONS = 3 };
 struct callgrind {
     struct input *input;
     struct samples *samples;
-    GHashTable *files, *functions; /* what the ids stand for: numbers of strings */
+    GHashTable *files, *functions, *objects; /* what the ids stand for: numbers of strings */
     unsigned position_count, line_column, event_column;
     uint64_t positions[MAX_POSITIONS]; /* of the last cost line, which the next is relative to */
     uint32_t function_file;
@@ -117,8 +117,10 @@ static bool read_cost(struct callgrind *reader, char *at)
         samples_charge(reader->samples, samples_stack(reader->samples, NONE, reader->site), cost);
         count_add(&reader->part_cost, cost);
     }
-    if (reader->is_in_call)
+    if (reader->is_in_call) {
         reader->callee.file = reader->site.file;
+        reader->callee.object = reader->site.object;
+    }
     reader->is_in_call = false;
     return true;
 }
@@ -199,6 +201,10 @@ static bool read_line(struct callgrind *reader, char *at)
         reader->callee.file = reader->site.file = reader->function_file;
     } else if (scan_text(&at, "cfi=") || scan_text(&at, "cfl=")) {
         reader->callee.file = read_file(reader, at);
+    } else if (scan_text(&at, "ob=")) {
+        reader->callee.object = reader->site.object = read_name(reader, reader->objects, at) + 1;
+    } else if (scan_text(&at, "cob=")) {
+        reader->callee.object = read_name(reader, reader->objects, at) + 1;
     } else if (scan_text(&at, "cfn=")) {
         read_function(reader, at, &reader->callee);
     } else if (scan_text(&at, "jfi=")) { /* jumps matter only for the ids that they define */
@@ -215,11 +221,13 @@ void callgrind_read(struct input *input, struct samples *samples)
 {
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) objects = g_hash_table_new(NULL, NULL);
     struct site nowhere = {.symbol = NONE, .file = NONE};
     struct callgrind reader = {.input = input,
                                .samples = samples,
                                .files = files,
                                .functions = functions,
+                               .objects = objects,
                                .position_count = 1,
                                .function_file = NONE,
                                .site = nowhere,

@@ -65,12 +65,14 @@ static uint32_t function_defined(struct resolver *resolver, struct extent extent
     return number;
 }
 
-static uint32_t function_named(struct resolver *resolver, uint32_t symbol, uint32_t candidates)
+static uint32_t function_named(struct resolver *resolver, const struct site *site,
+                               uint32_t candidates)
 {
+    uint32_t symbol = site->symbol;
     g_autofree char *plain = demangle(resolver->samples->strings->pdata[symbol]);
     const char *name = keep(resolver, plain);
-    uint32_t number =
-        numbering_of(&resolver->function_numbers, (uintptr_t)name, (uint64_t)NONE + candidates);
+    uint32_t number = numbering_of(&resolver->function_numbers, (uintptr_t)name,
+                                   (uint64_t)(site->object + 1) << 32 | candidates);
     if (number == resolver->out->functions.count)
         *vector_push(&resolver->out->functions) = (struct known_function){
             .name = name,
@@ -191,7 +193,7 @@ static uint32_t choose_host(struct resolver *resolver, const struct site *site,
         best = candidate->function;
         best_score = score;
     }
-    return ties == 1 ? best : function_named(resolver, site->symbol, ties);
+    return ties == 1 ? best : function_named(resolver, site, ties);
 }
 
 /* NONE where the line holds no function, or parts of two. */
@@ -219,7 +221,7 @@ static struct resolved_site resolve_site(struct resolver *resolver, const struct
         path ? path_matcher_find(resolver->draft->matcher, path, true) : NULL;
     bool is_in_unit = path && is_unit(path);
     if ((site->flags & SITE_GENERATED) || (is_in_unit && match->files->len == 0))
-        return (struct resolved_site){function_named(resolver, site->symbol, 0), NONE};
+        return (struct resolved_site){function_named(resolver, site, 0), NONE};
 
     struct resolved_site resolved = {choose_host(resolver, site, match, is_in_unit), NONE};
     struct known_function host = resolver->out->functions.items[resolved.host];

@@ -39,8 +39,10 @@ uint32_t samples_string(struct samples *samples, const char *string)
 
 uint32_t samples_site(struct samples *samples, struct site site)
 {
-    uint32_t number = numbering_of(&samples->site_numbers, (uint64_t)site.symbol << 32 | site.flags,
-                                   (uint64_t)site.file << 32 | site.line);
+    enum { FLAG_BITS = 4 };
+    uint32_t number = numbering_of(
+        &samples->site_numbers, (uint64_t)site.symbol << 32 | site.object << FLAG_BITS | site.flags,
+        (uint64_t)site.file << 32 | site.line);
     if (number == samples->sites.count)
         *vector_push(&samples->sites) = site;
     return number;

@@ -18,6 +18,7 @@ struct site {
     uint32_t symbol;
     uint32_t file, line; /* NONE and 0 where the profile has no lines */
     uint32_t flags;
+    uint32_t object; /* plus one; 0 where functions of one name need not be kept apart */
 };
 
 /* The innermost frame of a stack. */

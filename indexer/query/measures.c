@@ -100,12 +100,17 @@ static int64_t hits_of(struct source *source, struct function_lines lines)
     uint64_t sum = 0;
     int64_t unnamed = -1;
     bool is_named = false;
+    uint32_t first_counted = 0;
+    VECTOR_FOREACH_BETWEEN (struct covered_line, line, &record->lines, line, lines.first, lines.last) {
+        first_counted = line->line;
+        break;
+    }
     VECTOR_FOREACH_BETWEEN (struct covered_function, function, &record->functions, line,
                             lines.first, lines.last) {
         if (function->definition == lines.definition) {
             is_named = true;
             count_add(&sum, function->hits);
-        } else if (function->definition == NONE && function->line == lines.first) {
+        } else if (function->definition == NONE && function->line <= first_counted) {
             unnamed = MAX(unnamed, (int64_t)function->hits);
         }
     }
