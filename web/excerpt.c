@@ -64,7 +64,12 @@ static void write_kind(GString *out, const struct match *match)
     for (guint i = 0; i < match->hit_count; i++) {
         const char *kind = kind_name(match->hits[i].kind);
         if (match->hits[i].role == ROLE_DEF && kind) {
-            g_string_append_printf(out, " <i>%s</i>", kind);
+            g_string_append_printf(out, " <i>%s", kind);
+            html_markup(out, match->hits[i].inferred ? ", inferred from " : "");
+            if (match->hits[i].inferred)
+                html_text(out,
+                          slice_of(match->hits[i].made_by ? match->hits[i].made_by : "its macro"));
+            html_markup(out, "</i>");
             return;
         }
     }

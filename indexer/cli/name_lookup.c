@@ -100,6 +100,10 @@ enum exit_status name_lookup_answer(struct reader *reader, const struct argument
     if (status == EXIT_NOTHING_FOUND && reader->output.is_terminal &&
         !explain_no_match(reader->query, lookup_name(lookup), roles, error))
         status = EXIT_TROUBLE;
+    if (status != EXIT_TROUBLE && lookup_is_cut(lookup)) {
+        query_pause(reader->query);
+        message_print("the search for definitions that macros make stopped at its limit");
+    }
     lookup_free(lookup);
     return status;
 }

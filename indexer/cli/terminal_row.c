@@ -91,6 +91,14 @@ void terminal_row_append(struct output *output, struct source *source, struct li
 
     g_autoptr(GString) note = g_string_new(NULL);
     note_kinds(note, hits, count);
+    for (const struct hit *hit = hits; hit < hits + count; hit++) {
+        if (!hit->inferred)
+            continue;
+        struct slice from = source_inferred_from(source, hit);
+        g_string_append_len(g_string_append(note, " inferred from "), from.data,
+                            (gssize)from.length);
+        break;
+    }
     if (count)
         note_place(note, source, &hits[count - 1]);
     if (count)

@@ -1,6 +1,7 @@
 #include "query/files.h"
 
 #include "query/session.h"
+#include "store/terms.h"
 
 #include <fnmatch.h>
 
@@ -36,6 +37,28 @@ GArray *query_files(struct query *query, const char *prefix, GError **error)
         store_files_between(query->store, slice_of(prefix), slice_of_string(end), -1, error);
     if (files)
         store_keep_admitted(query->store, files, 0);
+    return files;
+}
+
+GArray *query_files_with_word(struct query *query, const char *word, unsigned flags, GError **error)
+{
+    struct slice name = slice_of(word);
+    struct terms *terms = terms_open(query->store, name);
+    posting_vector postings = {0};
+    for (struct slice term; terms_next(terms, &term) && term.length == name.length;) {
+        if (slice_equal(term, name)) {
+            terms_postings(terms, &postings);
+            break;
+        }
+    }
+    bool ok = terms_close(terms, error);
+    GArray *files = file_list_new();
+    VECTOR_FOREACH (const struct posting, posting, &postings)
+        if (ok && (posting->flags & flags))
+            ok = store_files_with(query->store, posting->content, posting->flags, files, error);
+    vector_release(&postings);
+    if (!ok)
+        g_clear_pointer(&files, g_array_unref);
     return files;
 }
 

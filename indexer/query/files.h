@@ -14,6 +14,11 @@ GArray *query_file(struct query *query, const char *path, GError **error);
 /* Every file whose path starts with `prefix`; "" gives all. */
 GArray *query_files(struct query *query, const char *prefix, GError **error);
 
+/* The files that use `word` in one of the ways in `flags` (enum word_flag); these alone are in no
+ * order. */
+GArray *query_files_with_word(struct query *query, const char *word, unsigned flags,
+                              GError **error);
+
 /* What `folder` ("" for the root; no trailing slash) holds directly. The path of a subfolder
  * ends in a slash, and its other fields are zero. Empty if there is no such folder. */
 GArray *query_folder(struct query *query, const char *folder, GError **error);

@@ -1,11 +1,10 @@
 #include "query/lookup.h"
 
 #include "query/files.h"
-#include "query/session.h"
+#include "query/made_names.h"
 #include "query/source_parts.h"
 #include "query/symbol_fit.h"
 #include "query/typed_name.h"
-#include "store/terms.h"
 
 struct lookup {
     struct query *query;
@@ -16,36 +15,13 @@ struct lookup {
     uint32_t binding; /* ... the local defined here, or for NONE any that is not local */
     bool unknown_kinds_match;
     GArray *files;
+    GArray *made; /* struct made_definition, offered in place of written ones; or NULL */
+    bool is_cut;
 };
 
 static bool is_qualified(const struct lookup *lookup)
 {
     return *lookup->name.qualifier || lookup->name.is_rooted || lookup->symbol.name.name;
-}
-
-/* The files in which the name has one of `flags`, in no order. */
-static GArray *files_with_name(struct lookup *lookup, const char *text, unsigned flags,
-                               GError **error)
-{
-    struct slice name = slice_of(text);
-    struct terms *terms = terms_open(lookup->query->store, name);
-    posting_vector postings = {0};
-    for (struct slice term; terms_next(terms, &term) && term.length == name.length;) {
-        if (slice_equal(term, name)) {
-            terms_postings(terms, &postings);
-            break;
-        }
-    }
-    bool ok = terms_close(terms, error);
-    GArray *files = file_list_new();
-    VECTOR_FOREACH (const struct posting, posting, &postings)
-        if (ok && (posting->flags & flags))
-            ok = store_files_with(lookup->query->store, posting->content, posting->flags, files,
-                                  error);
-    vector_release(&postings);
-    if (!ok)
-        g_clear_pointer(&files, g_array_unref);
-    return files;
 }
 
 static unsigned flags_for_roles(unsigned roles)
@@ -59,8 +35,9 @@ static unsigned flags_for_roles(unsigned roles)
 static bool find_defined_kinds(struct lookup *lookup, GError **error)
 {
     unsigned local = BIT(KIND_ARGUMENT) | BIT(KIND_LOCAL) | BIT(KIND_LABEL) | BIT(KIND_TYPEDEF);
-    g_autoptr(GArray) files = files_with_name(
-        lookup, lookup->name.name, lookup->kinds & local ? WORD_DEF : WORD_GLOBAL_DEF, error);
+    g_autoptr(GArray) files =
+        query_files_with_word(lookup->query, lookup->name.name,
+                              lookup->kinds & local ? WORD_DEF : WORD_GLOBAL_DEF, error);
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
     struct source *source = source_new();
     bool ok = files != NULL;
@@ -130,7 +107,7 @@ static bool resolve_name(struct lookup *lookup, const char *text, GError **error
     lookup->name = typed_name_parse(text);
     if (!is_linker_symbol(text))
         return true;
-    g_autoptr(GArray) files = files_with_name(lookup, text, WORD_NAME, error);
+    g_autoptr(GArray) files = query_files_with_word(lookup->query, text, WORD_NAME, error);
     if (files && files->len == 0) {
         lookup->symbol = symbol_parse(text);
         typed_name_release(&lookup->name);
@@ -140,6 +117,47 @@ static bool resolve_name(struct lookup *lookup, const char *text, GError **error
     return files != NULL;
 }
 
+static bool has_hit(struct lookup *lookup, bool *is_found, GError **error)
+{
+    *is_found = lookup->files->len > 0;
+    if (!is_qualified(lookup))
+        return true;
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    struct source *source = source_new();
+    bool ok = true;
+    for (guint i = 0; ok && i < lookup->files->len && hits->len == 0; i++) {
+        ok = source_load(source, lookup->query,
+                         &g_array_index(lookup->files, struct indexed_file, i), error);
+        lookup_hits(lookup, source, hits);
+    }
+    source_free(source);
+    *is_found = hits->len > 0;
+    return ok;
+}
+
+/* Where no definition is written, puts the files of those that macros make in the list. */
+static bool infer_definitions(struct lookup *lookup, GError **error)
+{
+    bool is_written;
+    if (!has_hit(lookup, &is_written, error))
+        return false;
+    if (is_written)
+        return true;
+    lookup->made = query_made_definitions(lookup->query, lookup->name.name, &lookup->is_cut, error);
+    g_array_set_size(lookup->files, 0);
+    for (guint i = 0; lookup->made && i < lookup->made->len; i++) {
+        const struct made_definition *made =
+            &g_array_index(lookup->made, struct made_definition, i);
+        if (i > 0 && strcmp(made->file.path, made[-1].file.path) == 0)
+            continue;
+        struct indexed_file file = made->file;
+        file.path = g_strdup(file.path);
+        file.flags |= WORD_DEF | WORD_GLOBAL_DEF;
+        g_array_append_val(lookup->files, file);
+    }
+    return lookup->made != NULL;
+}
+
 static bool prepare(struct lookup *lookup, const struct lookup_request *request, GError **error)
 {
     if (request->name ? !resolve_name(lookup, request->name, error)
@@ -147,8 +165,11 @@ static bool prepare(struct lookup *lookup, const struct lookup_request *request,
         return false;
     unsigned flags = flags_for_roles(lookup->roles);
     if (!lookup->files)
-        lookup->files = files_with_name(lookup, lookup->name.name, flags, error);
+        lookup->files = query_files_with_word(lookup->query, lookup->name.name, flags, error);
     if (!lookup->files)
+        return false;
+    if (lookup->roles == BIT(ROLE_DEF) && lookup->binding == NONE &&
+        !infer_definitions(lookup, error))
         return false;
     query_keep_paths(lookup->files, request->paths);
     file_list_sort(lookup->files);
@@ -160,6 +181,7 @@ struct lookup *lookup_new(struct query *query, const struct lookup_request *requ
     struct lookup *lookup = g_new(struct lookup, 1);
     *lookup = (struct lookup){.query = query,
                               .roles = request->roles,
+                              .binding = NONE,
                               .kinds = request->kinds,
                               .access = request->access};
     if (!prepare(lookup, request, error))
@@ -174,6 +196,7 @@ void lookup_free(struct lookup *lookup)
     typed_name_release(&lookup->name);
     symbol_release(&lookup->symbol);
     g_clear_pointer(&lookup->files, g_array_unref);
+    g_clear_pointer(&lookup->made, g_array_unref);
     g_free(lookup);
 }
 
@@ -185,6 +208,11 @@ const char *lookup_name(const struct lookup *lookup)
 const GArray *lookup_files(const struct lookup *lookup)
 {
     return lookup->files;
+}
+
+bool lookup_is_cut(const struct lookup *lookup)
+{
+    return lookup->is_cut;
 }
 
 bool lookup_is_exact(const struct lookup *lookup)
@@ -233,8 +261,44 @@ static bool matches(const struct lookup *lookup, struct source *source, const st
            (!is_qualified(lookup) || fits_qualifier(lookup, source, hit));
 }
 
+static bool is_in_container(const struct lookup *lookup, const char *container)
+{
+    struct slice wanted = slice_of(lookup->name.qualifier);
+    struct slice actual = slice_of(container);
+    return (lookup->name.is_rooted ? actual.length == wanted.length
+                                   : actual.length >= wanted.length) &&
+           qualifiers_agree(actual, wanted);
+}
+
+static void made_hits(const struct lookup *lookup, const struct source *source, GArray *hits)
+{
+    g_array_set_size(hits, 0);
+    for (guint i = 0; i < lookup->made->len && !lookup->access; i++) {
+        const struct made_definition *made =
+            &g_array_index(lookup->made, struct made_definition, i);
+        struct hit hit = {.name = slice_of(lookup->name.name),
+                          .qualifier = slice_of(""),
+                          .offset = made->offset,
+                          .length = made->length,
+                          .binding = NONE,
+                          .role = ROLE_DEF,
+                          .kind = made->kind,
+                          .inferred = true,
+                          .made_by = made->macros};
+        if (strcmp(made->file.path, source->path->str) == 0 &&
+            (!lookup->kinds || (BIT(made->kind) & lookup->kinds)) &&
+            (is_in_container(lookup, made->container) ||
+             is_in_container(lookup, made->open_container)))
+            g_array_append_val(hits, hit);
+    }
+}
+
 void lookup_hits(struct lookup *lookup, struct source *source, GArray *hits)
 {
+    if (lookup->made) {
+        made_hits(lookup, source, hits);
+        return;
+    }
     source_hits_of(source, slice_of(lookup->name.name), hits);
     guint kept = 0;
     for (guint i = 0; i < hits->len; i++)

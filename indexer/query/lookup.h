@@ -35,6 +35,9 @@ const GArray *lookup_files(const struct lookup *lookup);
 /* Whether each of those files is sure to have one, so that their count is a total. */
 bool lookup_is_exact(const struct lookup *lookup);
 
+/* Whether a limit ended the search for definitions that macros make. */
+bool lookup_is_cut(const struct lookup *lookup);
+
 /* Replaces the contents of `hits` (struct hit) with the matches in a loaded file of the list. */
 void lookup_hits(struct lookup *lookup, struct source *source, GArray *hits);
 

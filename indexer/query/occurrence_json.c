@@ -109,6 +109,10 @@ json_t *occurrence_json(struct source *source, const char *path, const struct hi
     json_object_set_new(object, "conditions", conditions_json(source, hit->offset));
     json_object_set_new(object, "access", access_json(hit->access));
     json_object_set_new(object, "precise", json_false());
+    if (hit->inferred) {
+        json_object_set_new(object, "inferred", json_true());
+        json_object_set_new(object, "inferred_from", text_json(source_inferred_from(source, hit)));
+    }
     set_measures(object, source, line.number, hit);
     set_text(object, line, hit);
     return object;

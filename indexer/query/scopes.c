@@ -59,6 +59,12 @@ struct extent source_macro_at(struct source *source, uint32_t offset)
     return extent_of(source, innermost(source, offset, BIT(KIND_MACRO)));
 }
 
+struct slice source_inferred_from(struct source *source, const struct hit *definition)
+{
+    return definition->made_by ? slice_of(definition->made_by)
+                               : source_function_at(source, definition->offset).name;
+}
+
 /* The region that `hit` names, or NULL. */
 static const struct stored_region *own_region(struct source *source, const struct hit *hit)
 {

@@ -62,6 +62,9 @@ const struct span *source_spans(struct source *source, size_t *count);
 struct extent source_function_at(struct source *source, uint32_t offset);
 struct extent source_macro_at(struct source *source, uint32_t offset);
 
+/* What an inferred definition is inferred from: a macro's head, or the macros that make it. */
+struct slice source_inferred_from(struct source *source, const struct hit *definition);
+
 /* What a definition spans, if it holds other code. */
 struct extent source_extent_of(struct source *source, const struct hit *definition);
 

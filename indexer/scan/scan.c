@@ -57,8 +57,8 @@ static void apply_dialect(struct scan *scan, struct analysis *analysis, GString 
     drop_absorbed(&scan->macros, NULL, 0);
 }
 
-void scan_text(struct scan *scan, struct analysis *analysis, struct slice text,
-               enum language language)
+void scan_source(struct scan *scan, struct analysis *analysis, struct slice text,
+                 enum language language)
 {
     reset(scan, analysis, text, language);
     struct lexer lexer = {.analysis = analysis,

@@ -26,8 +26,8 @@ struct scan {
 
 /* Replaces the contents of `scan` and `analysis`. A NUL must follow `text`, which must be under
  * 4 GB and outlive both. */
-void scan_text(struct scan *scan, struct analysis *analysis, struct slice text,
-               enum language language);
+void scan_source(struct scan *scan, struct analysis *analysis, struct slice text,
+                 enum language language);
 
 void scan_release(struct scan *scan);
 

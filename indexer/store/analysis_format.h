@@ -17,7 +17,9 @@ enum {
     FACT_BINDING_GIVEN = 1 << 13, /* ... unless this is set: then its offset follows */
     FACT_QUALIFIED = 1 << 14,     /* a string follows */
     FACT_LENGTH_GIVEN = 1 << 15,  /* its length in the text follows */
-    FACT_LIMIT = 1 << 16,
+    FACT_INFERRED = 1 << 16,
+    FACT_FEEDS_MACRO = 1 << 17,
+    FACT_LIMIT = 1 << 18,
 };
 
 /* Names are spread over a power of two of buckets by the low bits of their hash, and told apart

@@ -111,7 +111,9 @@ static void read_occurrences(struct analysis_record *record, struct reader *read
                           .role = facts & FACT_ROLE_MASK,
                           .kind = facts >> FACT_KIND_SHIFT & FACT_KIND_MASK,
                           .access = facts >> FACT_ACCESS_SHIFT & FACT_ACCESS_MASK,
-                          .initialised = facts & FACT_INITIALISED};
+                          .initialised = facts & FACT_INITIALISED,
+                          .feeds_macro = facts & FACT_FEEDS_MACRO,
+                          .inferred = facts & FACT_INFERRED};
         if (facts & FACT_BINDING_GIVEN)
             binding = get_bounded(reader, size);
         else if ((facts & FACT_BOUND) && hit.role != ROLE_REF)

@@ -13,8 +13,11 @@ struct hit {
     uint32_t binding; /* of an argument, local or label: the offset of its definition; or NONE */
     enum role role;
     enum kind kind;
-    unsigned access;  /* of enum access */
-    bool initialised; /* a definition that gives a value */
+    unsigned access;     /* of enum access */
+    bool initialised;    /* a definition that gives a value */
+    bool feeds_macro;    /* see WORD_FEEDS_MACRO */
+    bool inferred;       /* a definition that a macro is taken to make */
+    const char *made_by; /* the macros, for one that no record holds; else NULL */
 };
 
 #endif

@@ -49,6 +49,9 @@ static void parse(struct analyser *analyser)
     struct analysis *analysis = &analyser->analysis;
     brackets_pair(&analyser->scan.macros, analysis->text.data);
     uses_mark(analysis, &analyser->scan.macros);
+    VECTOR_FOREACH (const struct token, token, &analyser->scan.macros)
+        if (token->kind == TOKEN_NAME && !token_selects_member(token[-1].kind))
+            token_occurrence(analysis, token)->feeds_macro = true;
 
     passes_start(&analyser->passes, &analyser->scan);
     for (token_vector *run; (run = passes_next(&analyser->passes));) {
@@ -64,14 +67,16 @@ static void summarise(struct analysis *analysis)
 {
     size_t kept = 0;
     analysis->definitions = 0;
-    VECTOR_FOREACH (const struct occurrence, occurrence, &analysis->occurrences) {
+    VECTOR_FOREACH (struct occurrence, occurrence, &analysis->occurrences) {
         if (occurrence->word == NONE)
             continue;
         if (occurrence->is_keyword) {
             analysis->words.words.items[occurrence->word].flags |= WORD_IN_TEXT;
             continue;
         }
-        unsigned flags = WORD_NAME;
+        occurrence->feeds_macro &= (occurrence->role == ROLE_REF || occurrence->is_inferred) &&
+                                   occurrence->binding == NONE;
+        unsigned flags = occurrence->feeds_macro ? WORD_NAME | WORD_FEEDS_MACRO : WORD_NAME;
         if (occurrence->role == ROLE_DEF) {
             flags |= occurrence->binding == NONE ? WORD_DEF | WORD_GLOBAL_DEF : WORD_DEF;
             analysis->definitions++;
@@ -87,7 +92,7 @@ static void summarise(struct analysis *analysis)
 const struct analysis *analyser_run(struct analyser *analyser, struct slice text,
                                     enum language language)
 {
-    scan_text(&analyser->scan, &analyser->analysis, text, language);
+    scan_source(&analyser->scan, &analyser->analysis, text, language);
     if (language != LANGUAGE_TEXT)
         parse(analyser);
     summarise(&analyser->analysis);

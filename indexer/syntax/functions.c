@@ -16,6 +16,38 @@ static uint32_t macro_head_word(struct parser *parser, const struct token *macro
     return word_table_intern_copy(&parser->analysis->words, (struct slice){name->str, name->len});
 }
 
+/* The argument that names such a function, or NULL: the first lone name, but of two the second,
+ * as in TEST(Suite, Case) and FUNCTION(Type, name). */
+static const struct token *headed_name(const struct parser *parser, const struct token *macro)
+{
+    const struct token *close = group_close(macro + 1);
+    const struct token *first = NULL;
+    const struct token *last = NULL;
+    unsigned arguments = 0;
+    for (const struct token *at = macro + 2, *end; at < close; at = end + 1, arguments++) {
+        end = item_end(parser, at, close, false);
+        if (at->kind == TOKEN_NAME && at + 1 == end &&
+            spelling_of(parser, at) != ELEMENT_TYPE_LIKE) {
+            first = first ? first : at;
+            last = at;
+        }
+    }
+    return arguments == 2 ? last : first;
+}
+
+static uint32_t enter_headed_function(struct parser *parser, const struct token *macro,
+                                      const struct token *first, const struct token *last)
+{
+    const struct token *name = headed_name(parser, macro);
+    struct occurrence *fact = name ? parser_fact(parser, name) : NULL;
+    if (fact) {
+        declare(parser, name, ROLE_DEF, KIND_FUNCTION);
+        fact->is_inferred = true;
+    }
+    return region_enter(parser, KIND_FUNCTION, name ? name : macro, macro_head_word(parser, macro),
+                        first, last);
+}
+
 /* Where a definition starts. Before a head that has its own type, a macro is a statement with no
  * semicolon if a gap follows it, or if it has names for arguments and a line to itself. */
 static const struct token *definition_start(const struct head *head, struct place place)
@@ -149,10 +181,11 @@ const struct token *parse_function(struct parser *parser, const struct head *hea
     }
 
     bool is_made = head->reading.outcome == OUTCOME_MACRO_HEAD && name[1].kind == TOKEN_OPEN_PAREN;
-    uint32_t outer_region =
-        region_enter(parser, KIND_FUNCTION, name,
-                     is_made ? macro_head_word(parser, name) : parser_word(parser, name),
-                     definition_start(head, place), definition.last);
+    const struct token *start = definition_start(head, place);
+    uint32_t outer_region = is_made
+                                ? enter_headed_function(parser, name, start, definition.last)
+                                : region_enter(parser, KIND_FUNCTION, name,
+                                               parser_word(parser, name), start, definition.last);
     parse_signature(parser, head, ROLE_DEF);
     if (definition.body) {
         if (definition.colon)

@@ -24,9 +24,21 @@ static bool is_named_parameter(const struct parser *parser, const struct token *
              element_is_upper(spelling_of(parser, end[-1].kind == TOKEN_NAME ? end - 1 : first)));
 }
 
+void mark_fed_names(struct parser *parser, const struct token *open)
+{
+    for (const struct token *at = open + 1; at < group_close(open); at = token_after(at)) {
+        bool is_whole = at->kind == TOKEN_NAME && (at == open + 1 || at[-1].kind == TOKEN_COMMA) &&
+                        (at + 1 == group_close(open) || at[1].kind == TOKEN_COMMA);
+        struct occurrence *fact = is_whole ? parser_fact(parser, at) : NULL;
+        if (fact)
+            fact->feeds_macro = true;
+    }
+}
+
 void parse_macro_arguments(struct parser *parser, const struct token *open, enum role role)
 {
     const struct token *close = group_close(open);
+    mark_fed_names(parser, open);
     if (open->flags & TOKEN_HOLDS_STATEMENT) {
         parse_statements(parser, open + 1, close,
                          role == ROLE_DEF ? CONTEXT_BLOCK : parser->context);
@@ -53,8 +65,11 @@ void parse_macro_arguments(struct parser *parser, const struct token *open, enum
 void parse_declaring_macro(struct parser *parser, const struct token *name)
 {
     const struct token *open = name + 1;
-    if (name->kind != TOKEN_NAME || open->kind != TOKEN_OPEN_PAREN || open->link < 3 ||
-        (open->flags & TOKEN_HOLDS_STATEMENT) || open[2].kind == TOKEN_COMMA ||
+    if (name->kind != TOKEN_NAME || open->kind != TOKEN_OPEN_PAREN)
+        return;
+    if (element_is_upper(spelling_of(parser, name)))
+        mark_fed_names(parser, open);
+    if (open->link < 3 || (open->flags & TOKEN_HOLDS_STATEMENT) || open[2].kind == TOKEN_COMMA ||
         token_selects_member(open[2].kind) || item_of(parser, open + 1) != ELEMENT_PARAMETERS)
         return;
     struct head head = {.shape.context = CONTEXT_BLOCK};
@@ -81,9 +96,12 @@ void parse_macros(struct parser *parser, const struct token *first, const struct
     const struct token *rest = first;
     for (const struct token *at = first; parser->context != CONTEXT_BLOCK && at < end;
          at = token_after(at)) {
-        if (at->kind != TOKEN_OPEN_PAREN || at[-1].kind != TOKEN_NAME ||
-            (at->flags & TOKEN_HOLDS_STATEMENT))
+        if (at->kind != TOKEN_OPEN_PAREN || at[-1].kind != TOKEN_NAME)
             continue;
+        if (at->flags & TOKEN_HOLDS_STATEMENT) {
+            mark_fed_names(parser, at);
+            continue;
+        }
         parse_expression(parser, rest, at);
         size_t outer = scope_open(parser);
         parse_macro_arguments(parser, at, has_statement_argument(at) ? ROLE_DEF : ROLE_DECL);

@@ -64,6 +64,9 @@ void parse_macros(struct parser *parser, const struct token *first, const struct
  * in `FOREACH(const Item &item, items)`. */
 void parse_declaring_macro(struct parser *parser, const struct token *name);
 
+/* Notes the arguments at `open` that are lone names: a macro may make a definition of one. */
+void mark_fed_names(struct parser *parser, const struct token *open);
+
 /* The arguments at `open`. Those that are whole parameters go into the open scope. */
 void parse_macro_arguments(struct parser *parser, const struct token *open, enum role role);
 

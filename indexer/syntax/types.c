@@ -24,17 +24,19 @@ static enum kind kind_of_tag(const struct token *keyword)
 }
 
 /* The enumerator of an item, or NULL. Macros that bring their own commas may come before it. */
-static const struct token *enumerator_in(const struct parser *parser, const struct token *first,
+static const struct token *enumerator_in(struct parser *parser, const struct token *first,
                                          const struct token *end)
 {
     for (const struct token *at = first; at < end && at->kind == TOKEN_NAME;) {
-        if (at[1].kind == TOKEN_OPEN_PAREN)
+        if (at[1].kind == TOKEN_OPEN_PAREN) {
+            mark_fed_names(parser, at + 1);
             at = token_after(at + 1);
-        else if (at[1].kind == TOKEN_NAME && token_starts_line(at + 1) &&
-                 spelling_of(parser, at + 1) != ELEMENT_MACRO)
+        } else if (at[1].kind == TOKEN_NAME && token_starts_line(at + 1) &&
+                   spelling_of(parser, at + 1) != ELEMENT_MACRO) {
             at++;
-        else
+        } else {
             return at;
+        }
     }
     return NULL;
 }

@@ -1,0 +1,147 @@
+#include "query/macro_table.h"
+
+#include "query/files.h"
+
+/* Of one name. Those of more files are rarely different in kind. */
+enum { FILES_MAX = 24, OWN_DEFINITIONS_MAX = 8 };
+
+struct macro_table {
+    struct query *query;
+    GStringChunk *strings;
+    struct source *source;
+    GArray *hits;
+    GHashTable *by_name; /* GPtrArrays of the macros of all files */
+    GPtrArray *owned;
+    GError *error;
+};
+
+struct macro_table *macro_table_new(struct query *query, GStringChunk *strings)
+{
+    struct macro_table *table = g_new(struct macro_table, 1);
+    *table = (struct macro_table){
+        .query = query,
+        .strings = strings,
+        .source = source_new(),
+        .hits = g_array_new(FALSE, FALSE, sizeof(struct hit)),
+        .by_name = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .owned = g_ptr_array_new_with_free_func(macro_free),
+    };
+    return table;
+}
+
+bool macro_table_close(struct macro_table *table, GError **error)
+{
+    bool ok = !table->error;
+    if (!ok)
+        g_propagate_error(error, table->error);
+    source_free(table->source);
+    g_array_unref(table->hits);
+    g_hash_table_unref(table->by_name);
+    g_ptr_array_unref(table->owned);
+    g_free(table);
+    return ok;
+}
+
+static void add_macro(struct macro_table *table, struct source *source,
+                      const struct indexed_file *file, const struct hit *hit, GPtrArray *macros)
+{
+    struct macro *macro = macro_read(source, file, hit->offset, table->strings);
+    g_ptr_array_add(table->owned, macro);
+    g_ptr_array_add(macros, macro);
+}
+
+static size_t shared_start(const char *a, const char *b)
+{
+    size_t length = 0;
+    while (a[length] && a[length] == b[length])
+        length++;
+    return length;
+}
+
+static int compare_nearness(const void *a, const void *b, void *path)
+{
+    const char *left = ((const struct indexed_file *)a)->path;
+    const char *right = ((const struct indexed_file *)b)->path;
+    size_t left_shared = shared_start(left, path);
+    size_t right_shared = shared_start(right, path);
+    if (left_shared != right_shared)
+        return left_shared > right_shared ? -1 : 1;
+    /* A tree's own headers lie nearer its root than copies of them do. */
+    return strlen(left) != strlen(right) ? (int)strlen(left) - (int)strlen(right)
+                                         : strcmp(left, right);
+}
+
+static GPtrArray *read_all(struct macro_table *table, const char *name, const char *near)
+{
+    GPtrArray *macros = g_ptr_array_new();
+    g_autoptr(GArray) files =
+        table->error ? NULL
+                     : query_files_with_word(table->query, name, WORD_GLOBAL_DEF, &table->error);
+    if (files)
+        g_array_sort_with_data(files, compare_nearness, (void *)near);
+    for (guint i = 0; files && i < MIN(files->len, FILES_MAX); i++) {
+        const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
+        if (!source_load(table->source, table->query, file, &table->error))
+            break;
+        source_hits_of(table->source, slice_of(name), table->hits);
+        for (guint j = 0; j < MIN(table->hits->len, FILES_MAX); j++) {
+            const struct hit *hit = &g_array_index(table->hits, struct hit, j);
+            if (hit->role == ROLE_DEF && hit->kind == KIND_MACRO)
+                add_macro(table, table->source, file, hit, macros);
+        }
+    }
+    return macros;
+}
+
+static bool undefines(struct source *source, const struct hit *hit)
+{
+    struct line line = source_line_at(source, hit->offset);
+    return hit->kind == KIND_MACRO && hit->role == ROLE_REF &&
+           memmem(line.text.data, hit->offset - line.offset, "undef", strlen("undef"));
+}
+
+/* Whether the definition holds wherever `offset` is compiled. */
+static bool is_certain(struct source *source, uint32_t definition, uint32_t offset)
+{
+    g_auto(GStrv) needed = source_conditions(source, definition);
+    g_auto(GStrv) given = source_conditions(source, offset);
+    for (char **condition = needed; *condition; condition++)
+        if (!g_strv_contains((const char *const *)given, *condition))
+            return false;
+    return true;
+}
+
+/* The file's own, latest first. Returns whether one of them is certain. */
+static bool find_own(struct macro_table *table, const char *name, struct source *source,
+                     const struct indexed_file *file, uint32_t offset, GPtrArray *macros)
+{
+    source_hits_of(source, slice_of(name), table->hits);
+    for (guint i = table->hits->len, found = 0; i-- > 0 && found < OWN_DEFINITIONS_MAX;) {
+        const struct hit *hit = &g_array_index(table->hits, struct hit, i);
+        if (hit->offset >= offset || hit->kind != KIND_MACRO)
+            continue;
+        if (hit->role == ROLE_DEF) {
+            add_macro(table, source, file, hit, macros);
+            found++;
+        }
+        if ((hit->role == ROLE_DEF || undefines(source, hit)) &&
+            is_certain(source, hit->offset, offset))
+            return hit->role == ROLE_DEF;
+    }
+    return false;
+}
+
+void macro_table_find(struct macro_table *table, const char *name, struct source *source,
+                      const struct indexed_file *file, uint32_t offset, GPtrArray *macros)
+{
+    if (find_own(table, name, source, file, offset, macros))
+        return;
+    GPtrArray *all = g_hash_table_lookup(table->by_name, name);
+    if (!all) {
+        all = read_all(table, name, file->path);
+        g_hash_table_insert(table->by_name, (void *)name, all);
+    }
+    for (guint i = 0; i < all->len; i++)
+        if (strcmp(((const struct macro *)all->pdata[i])->file.path, file->path) != 0)
+            g_ptr_array_add(macros, all->pdata[i]);
+}

@@ -1,0 +1,21 @@
+/* Which definitions a macro may have at a place. With no build that is not known, so all that the
+ * index holds are offered, the likeliest first. */
+#ifndef SEXTANT_QUERY_MACRO_TABLE_H
+#define SEXTANT_QUERY_MACRO_TABLE_H
+
+#include "query/macro_text.h"
+
+struct macro_table;
+
+/* Both must outlive the table. */
+struct macro_table *macro_table_new(struct query *query, GStringChunk *strings);
+
+/* Frees the table, and fails if anything that it read did. */
+bool macro_table_close(struct macro_table *table, GError **error);
+
+/* Appends to `macros` the definitions of `name` (interned) for a use at `offset` of `file`, which
+ * is loaded in `source`. They last as long as the table. */
+void macro_table_find(struct macro_table *table, const char *name, struct source *source,
+                      const struct indexed_file *file, uint32_t offset, GPtrArray *macros);
+
+#endif
