@@ -108,10 +108,9 @@ static void add_stack(struct walk *walk, const struct stack *leaf, u32_vector *s
 
 static void add_call(struct walk *walk, const struct call *call)
 {
-    const struct site *from = &walk->samples->sites.items[call->from];
-    const struct site *to = &walk->samples->sites.items[call->to];
     struct step callee = {.function = walk->resolution->sites.items[call->to].host};
-    bool is_unmarked_recursion = from->symbol == to->symbol && !is_reentered(walk, call->to) &&
+    /* As between a function's clones or instances: the callee's cost is counted on its own. */
+    bool is_unmarked_recursion = !is_reentered(walk, call->to) &&
                                  walk->resolution->sites.items[call->from].host == callee.function;
     uint64_t total = is_reentered(walk, call->from) || is_unmarked_recursion ? 0 : call->cost;
     uint64_t edge_cost = total || !is_reentered(walk, call->to) ? call->cost : 0;

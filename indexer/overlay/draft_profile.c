@@ -56,7 +56,7 @@ static void add_functions(struct builder *builder)
             (struct hot_function){function->name,       function->path,       function->line,
                                   function->definition, function->candidates, cost};
         struct heat_record *heat = function->path ? heat_of(builder, function) : NULL;
-        if (heat)
+        if (heat && !function->is_lambda)
             *vector_push(&heat->definitions) =
                 (struct hot_definition){function->definition, i, cost};
     }
@@ -110,6 +110,23 @@ static int compare_keys(const void *a, const void *b)
     return count_compare(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
+/* A lambda that is counted apart shares lines with its function, whose total may include it. */
+static void merge_lines(struct heat_record *record)
+{
+    struct hot_line *kept = NULL;
+    vector_sort(&record->lines, compare_keys);
+    VECTOR_FOREACH (const struct hot_line, line, &record->lines) {
+        if (!kept || kept->line != line->line) {
+            kept = kept ? kept + 1 : record->lines.items;
+            *kept = *line;
+            continue;
+        }
+        count_add(&kept->cost.self, line->cost.self);
+        kept->cost.total = MAX(MAX(kept->cost.total, line->cost.total), kept->cost.self);
+    }
+    record->lines.count = kept ? (size_t)(kept - record->lines.items) + 1 : 0;
+}
+
 static bool add_files(struct draft *draft, struct builder *builder, GError **error)
 {
     GHashTableIter files;
@@ -119,7 +136,7 @@ static bool add_files(struct draft *draft, struct builder *builder, GError **err
         struct import_file file = {0};
         if (!query_content_hash(draft->query, heated->content, &file.hash, error))
             return false;
-        vector_sort(&heated->record.lines, compare_keys);
+        merge_lines(&heated->record);
         vector_sort(&heated->record.definitions, compare_keys);
         vector_sort(&heated->record.calls, compare_keys);
         file.path = g_strdup(path);

@@ -238,6 +238,23 @@ static struct resolved_site resolve_site(struct resolver *resolver, const struct
     return resolved;
 }
 
+/* Without stacks, nothing tells how much of a lambda's cost its function's total already has. */
+static void set_lambda_apart(struct resolver *resolver, const struct site *site,
+                             struct resolved_site *resolved)
+{
+    struct known_function lambda = resolver->out->functions.items[resolved->host];
+    if (!resolver->samples->has_only_calls || !resolver->wanted[site->symbol].symbol.is_lambda ||
+        !lambda.path)
+        return;
+    uint32_t number = function_named(resolver, site, 0);
+    lambda.name = resolver->out->functions.items[number].name;
+    lambda.plain_name = NULL;
+    lambda.is_lambda = true;
+    resolver->out->functions.items[number] = lambda;
+    *resolved = (struct resolved_site){
+        number, resolved->holder == resolved->host ? number : resolved->holder};
+}
+
 static int compare_places(const void *left, const void *right)
 {
     const struct site *const *a = left, *const *b = right;
@@ -264,7 +281,9 @@ bool resolve_sites(struct draft *draft, const struct samples *samples,
     g_ptr_array_sort(sites, compare_places);
     for (guint i = 0; i < sites->len && !resolver.error; i++) {
         const struct site *site = sites->pdata[i];
-        resolution->sites.items[site - samples->sites.items] = resolve_site(&resolver, site);
+        struct resolved_site resolved = resolve_site(&resolver, site);
+        set_lambda_apart(&resolver, site, &resolved);
+        resolution->sites.items[site - samples->sites.items] = resolved;
     }
 
     bool ok = !resolver.error && source_check(resolver.source, error);

@@ -12,6 +12,7 @@ struct known_function {
     int64_t content;
     uint32_t definition, line, first_line, last_line;
     uint32_t candidates; /* how many fit, where several do */
+    bool is_lambda;      /* of the definition, but counted apart */
 };
 
 struct resolved_site {

@@ -101,7 +101,8 @@ static int64_t hits_of(struct source *source, struct function_lines lines)
     int64_t unnamed = -1;
     bool is_named = false;
     uint32_t first_counted = 0;
-    VECTOR_FOREACH_BETWEEN (struct covered_line, line, &record->lines, line, lines.first, lines.last) {
+    VECTOR_FOREACH_BETWEEN (struct covered_line, line, &record->lines, line, lines.first,
+                            lines.last) {
         first_counted = line->line;
         break;
     }
