@@ -39,7 +39,7 @@ if(NOT NPM)
 endif()
 
 option(SEXTANT_STATIC "Link the small libraries statically, for a quicker start" ON)
-sextant_prefer_archive(GLIB glib-2.0 pcre2-8 m Threads::Threads)
+sextant_prefer_archive(GLIB glib-2.0 PkgConfig::PCRE2 m Threads::Threads)
 sextant_prefer_archive(SQLITE sqlite3 m ${CMAKE_DL_LIBS} Threads::Threads)
 sextant_prefer_archive(ZSTD zstd Threads::Threads)
 sextant_prefer_archive(JANSSON jansson)

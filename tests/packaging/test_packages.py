@@ -25,7 +25,7 @@ class Packages(unittest.TestCase):
         clone = cls.folder / "a clone"
         clone_with_uncommitted_changes(clone)
         # Not optimised, which takes a third of the time.
-        run("cmake", "-B", "build", "-DCMAKE_BUILD_TYPE=None", cwd=clone)
+        run("cmake", "-B", "build", "-DCMAKE_BUILD_TYPE=None", "-DSEXTANT_STATIC=OFF", cwd=clone)
         run("cmake", "--build", "build", "--parallel", str(os.cpu_count()), cwd=clone)
         run("cmake", "--install", "build", "--prefix", cls.folder / "installed", cwd=clone)
         run("cpack", "-B", cls.folder / "packages", cwd=clone / "build")
