@@ -107,16 +107,39 @@ static void advance(struct match *match, struct source *source, const struct hit
         match->hit_count++;
 }
 
-bool excerpt_write(GString *out, const struct request *request, const char *path,
-                   const GArray *hits, guint line_limit)
+/* Returns the number of the last line written, or that before `first`. */
+static uint32_t write_context(GString *out, struct source *source, uint32_t first, uint32_t last)
 {
-    struct match match = {0};
-    guint next = 0;
-    for (guint lines = 0; lines < line_limit && next < hits->len; lines++) {
-        advance(&match, request->source, &g_array_index(hits, struct hit, next), hits->len - next);
-        if (match.line.number != 0)
-            write_match(out, request, path, &match);
-        next += match.hit_count;
+    last = MIN(last, source_line_count(source));
+    for (uint32_t number = first; number <= last; number++) {
+        html_markup(out, "<span class=\"context\"><span class=\"l\">");
+        html_number(out, number);
+        html_markup(out, "</span> ");
+        write_marked_text(out, &(struct match){.line = source_line(source, number)});
+        html_markup(out, "</span>\n");
     }
-    return next < hits->len;
+    return MAX(last, first - 1);
+}
+
+void excerpt_write(GString *out, const struct request *request, const char *path,
+                   const GArray *hits, guint context)
+{
+    struct source *source = request->source;
+    struct match match = {0};
+    uint32_t written = 0, context_end = 0;
+    for (guint next = 0; next < hits->len; next += match.hit_count) {
+        advance(&match, source, &g_array_index(hits, struct hit, next), hits->len - next);
+        uint32_t number = match.line.number;
+        if (number <= written)
+            continue;
+        written = write_context(out, source, written + 1, MIN(context_end, number - 1));
+        uint32_t first = MAX(written + 1, number - MIN(number, context));
+        if (context && written && first > written + 1)
+            html_markup(out, "<span class=\"gap\"></span>\n");
+        write_context(out, source, first, number - 1);
+        write_match(out, request, path, &match);
+        written = number;
+        context_end = number + context;
+    }
+    write_context(out, source, written + 1, context_end);
 }

@@ -4,9 +4,9 @@
 
 #include "request.h"
 
-/* Writes the first `line_limit` lines that hold `hits` (struct hit, in order of offset) of the
- * file at `path`, which is loaded in request->source. Returns whether any were left out. */
-bool excerpt_write(GString *out, const struct request *request, const char *path,
-                   const GArray *hits, guint line_limit);
+/* Writes the lines that hold `hits` (struct hit, in order of offset) of the file at `path`, which
+ * is loaded in request->source, with `context` lines on each side. */
+void excerpt_write(GString *out, const struct request *request, const char *path,
+                   const GArray *hits, guint context);
 
 #endif

@@ -5,15 +5,22 @@
 #include "query/search.h"
 #include "request.h"
 
-/* The strings are borrowed from `request`. Fails with ERROR_INVALID on a field of OpenGrok's that
- * we lack, since ignoring it would answer another question. */
-bool form_read(const struct request *request, struct search_request *search, GError **error);
+enum { FORM_TIME_LIMIT_MS = 5000, FORM_CONTEXT_MAX = 5 };
 
-bool form_has_name(const struct search_request *search);
+/* The strings are borrowed from `request`. A bad option gives its default. */
+struct search_request form_read(const struct request *request);
+
+/* How many lines to show on each side of a match. */
+guint form_context(const struct request *request);
+
 bool form_is_empty(const struct search_request *search);
 
 /* The search in words, "refs:main path:src", not escaped. The caller frees it. */
 char *form_describe(const struct search_request *search);
+
+/* The query string that asks for `search` again, from its "?" on, for an attribute. */
+void form_write_arguments(GString *out, const struct request *request,
+                          const struct search_request *search);
 
 enum form_style { FORM_COMPACT, FORM_EXPLAINED };
 

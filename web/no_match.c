@@ -5,20 +5,23 @@
 #include "layout.h"
 #include "url.h"
 
+enum { WIDER_TIME_LIMIT_MS = 500 };
+
 static void open_search_link(GString *out, const struct request *request,
                              const struct search_request *search)
 {
     html_markup(out, "<a href=\"");
     url_route(out, request, "/search");
-    url_fields(out, search);
+    form_write_arguments(out, request, search);
     html_markup(out, "\">");
 }
 
 static bool write_close_names(GString *out, const struct request *request,
                               const struct search_request *asked, struct search *search,
-                              enum search_field field, GError **error)
+                              GError **error)
 {
-    g_autoptr(GPtrArray) names = search_suggest(search, field, error);
+    struct search_place place;
+    g_autoptr(GPtrArray) names = search_suggest(search, &place, error);
     if (!names)
         return false;
     if (names->len == 0)
@@ -27,7 +30,10 @@ static bool write_close_names(GString *out, const struct request *request,
     struct search_request corrected = *asked;
     html_markup(out, "<p class=\"suggestions\">Did you mean");
     for (guint i = 0; i < names->len; i++) {
-        corrected.fields[field] = names->pdata[i];
+        const char *typed = asked->fields[place.field];
+        g_autofree char *value = g_strdup_printf("%.*s%s%s", (int)place.start, typed,
+                                                 (char *)names->pdata[i], typed + place.end);
+        corrected.fields[place.field] = value;
         html_markup(out, " ");
         open_search_link(out, request, &corrected);
         html_text(out, slice_of(names->pdata[i]));
@@ -42,16 +48,23 @@ static bool write_wider_search(GString *out, const struct request *request,
                                const struct search_request *wider, const char *reason,
                                GError **error)
 {
-    struct search *search = search_new(request->query, wider, error);
+    struct search_request quick = *wider;
+    quick.time_limit_ms = WIDER_TIME_LIMIT_MS;
+    struct search_place fault;
+    struct search *search = search_new(request->query, &quick, &fault, error);
     if (!search)
         return false;
-    guint total = search_files(search)->len;
+    struct search_total total;
+    g_autoptr(GArray) page = search_page(search, 0, 0, &total, error);
     search_free(search);
+    if (!page)
+        return false;
 
-    if (total > 0) {
+    if (total.files > 0) {
         g_string_append_printf(out, "<p class=\"wider\">%s ", reason);
         open_search_link(out, request, wider);
-        layout_quantity(out, total, "file", "files");
+        html_markup(out, total.is_exact ? "" : "at least ");
+        layout_quantity(out, total.files, "file", "files");
         html_markup(out, "</a>.</p>\n");
     }
     return true;
@@ -67,10 +80,10 @@ static bool write_wider_searches(GString *out, const struct request *request,
                                 error))
             return false;
     }
-    if (!asked->fields[SEARCH_PATH] || !form_has_name(asked))
-        return true;
     struct search_request anywhere = *asked;
     anywhere.fields[SEARCH_PATH] = NULL;
+    if (!asked->fields[SEARCH_PATH] || form_is_empty(&anywhere))
+        return true;
     return write_wider_search(out, request, &anywhere, "Without the path, the search finds", error);
 }
 
@@ -78,13 +91,11 @@ bool no_match_write(GString *out, const struct request *request, const struct se
                     struct search *search, GError **error)
 {
     html_markup(out, "<section class=\"notice\">\n<h1>No file matches</h1>\n");
-    if (!write_wider_searches(out, request, asked, error))
+    if (!write_wider_searches(out, request, asked, error) ||
+        !write_close_names(out, request, asked, search, error))
         return false;
-    for (int field = 0; field < SEARCH_FIELD_COUNT; field++) {
-        if (!write_close_names(out, request, asked, search, field, error))
-            return false;
-    }
-    html_markup(out, "<p class=\"hint\">A name must match whole, in the same case, and outside "
-                     "comments and strings. A file must satisfy every field.</p>\n</section>\n");
+    html_markup(out, "<p class=\"hint\">A file must satisfy every field. Words and names match "
+                     "whole: for part of one, try <code>*part*</code>, or Literal under More.</p>\n"
+                     "</section>\n");
     return true;
 }

@@ -1,5 +1,6 @@
 #include "pager.h"
 
+#include "form.h"
 #include "html.h"
 #include "url.h"
 
@@ -12,24 +13,26 @@ struct links {
     guint page_size;
 };
 
-struct pager pager_read(const struct request *request, guint total)
+struct pager pager_read(const struct request *request)
 {
     guint page_size = request_number(request, "n", 1, DEFAULT_PAGE_SIZE);
-    guint start = request_number(request, "start", 0, 0);
-    struct pager pager = {
-        .total = total,
-        .page_size = MIN(page_size, MAX_PAGE_SIZE),
-        .start = MIN(start, total),
-    };
-    pager.end = MIN(pager.start + pager.page_size, total);
-    return pager;
+    return (struct pager){.page_size = MIN(page_size, MAX_PAGE_SIZE),
+                          .start = request_number(request, "start", 0, 0)};
+}
+
+void pager_set_total(struct pager *pager, struct search_total total)
+{
+    pager->total = total.files;
+    pager->is_exact = total.is_exact;
+    pager->start = MIN(pager->start, total.files);
+    pager->end = MIN(pager->start + pager->page_size, total.files);
 }
 
 static void open_link(const struct links *links, guint start, const char *attributes)
 {
     html_markup(links->out, "<a href=\"");
     url_route(links->out, links->request, "/search");
-    url_fields(links->out, links->search);
+    form_write_arguments(links->out, links->request, links->search);
     g_string_append_printf(links->out, "&amp;n=%u&amp;start=%u\"%s>", links->page_size, start,
                            attributes);
 }
@@ -53,6 +56,8 @@ static void write_page_numbers(const struct links *links, struct pager pager)
         }
         in_gap = !is_shown;
     }
+    if (!pager.is_exact)
+        html_markup(links->out, "<span>…</span>\n");
 }
 
 void pager_write(GString *out, const struct request *request, const struct search_request *search,

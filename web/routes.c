@@ -18,6 +18,7 @@ static const struct route {
     {"/", READS_INDEX, page_home, page_failure},
     {"/search", READS_INDEX, page_search, page_failure},
     {"/s", READS_INDEX, page_symbol, page_failure},
+    {"/api/v1/suggest", READS_INDEX, page_suggest, page_failure},
     {"/more/", TAKES_PATH | READS_INDEX, page_more, page_failure},
     {"/xref/", TAKES_PATH | READS_INDEX, page_xref, page_failure},
     {"/raw/", TAKES_PATH | READS_INDEX, page_raw, page_failure},

@@ -100,7 +100,7 @@ bool query_path_matches(const char *filter, const char *path)
            (strpbrk(filter, "*?[") && fnmatch(filter, path, FNM_LEADING_DIR) == 0);
 }
 
-static bool passes_paths(const char *const *filters, const char *path)
+bool query_path_passes(const char *const *filters, const char *path)
 {
     if (!filters || !*filters)
         return true;
@@ -115,7 +115,7 @@ void query_keep_paths(GArray *files, const char *const *filters)
     guint kept = 0;
     for (guint i = 0; i < files->len; i++) {
         struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
-        if (!passes_paths(filters, file->path))
+        if (!query_path_passes(filters, file->path))
             continue;
         struct indexed_file dropped = g_array_index(files, struct indexed_file, kept);
         g_array_index(files, struct indexed_file, kept++) = *file;

@@ -27,7 +27,10 @@ GArray *query_folder(struct query *query, const char *folder, GError **error);
  * for the path or a folder above it. In a glob, * crosses slashes. */
 bool query_path_matches(const char *filter, const char *path);
 
-/* Drops the files that pass none of `filters`, which ends with NULL. No filters pass all. */
+/* Whether it passes one of `filters`, which ends with NULL. No filters pass all. */
+bool query_path_passes(const char *const *filters, const char *path);
+
+/* Drops the files that do not. */
 void query_keep_paths(GArray *files, const char *const *filters);
 
 #endif

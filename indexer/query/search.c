@@ -1,159 +1,205 @@
-#include "query/search.h"
-
-#include "base/path.h"
+/* From a query to the files that may match it, in order, without reading any. */
 #include "query/files.h"
-#include "query/lookup.h"
 #include "query/names.h"
 #include "query/projects.h"
+#include "query/search_parts.h"
+#include "query/session.h"
 
-enum { SUGGESTION_LIMIT = 8, SUGGESTION_BUDGET_MS = 100 };
+enum { SUGGESTION_LIMIT = 8, SUGGESTION_BUDGET_MS = 100, RANK_COUNT = 2 * (MERIT_DEFINES + 1) };
 
 static const struct {
-    const char *name;
-    unsigned roles;      /* that its name may have; 0 for any */
-    unsigned word_flags; /* of the names that it can find; 0 if it holds no name */
-} field_table[SEARCH_FIELD_COUNT] = {
-    [SEARCH_DEFS] = {"defs", BIT(ROLE_DEF), WORD_DEF},
-    [SEARCH_REFS] = {"refs", 0, WORD_NAME},
-    [SEARCH_PATH] = {"path", 0, 0},
+    const char *name, *parameter;
+} sorts[ORDER_COUNT] = {
+    [ORDER_RELEVANCE] = {"relevance", "relevancy"},
+    [ORDER_PATH] = {"path", "fullpath"},
+    [ORDER_DATE] = {"date", "lastmodtime"},
 };
 
-struct search {
-    struct query *query;
-    struct lookup *lookups[SEARCH_FIELD_COUNT]; /* NULL for a field without a name */
-    GArray *files;
-    GArray *field_hits; /* scratch: the hits of one field in one file */
-};
-
-const char *search_field_name(enum search_field field)
+const char *search_sort_name(enum search_sort sort)
 {
-    return field_table[field].name;
+    return sorts[sort].name;
 }
 
-static bool open_lookups(struct search *search, const struct search_request *request,
-                         GError **error)
+const char *search_sort_parameter(enum search_sort sort)
 {
-    for (int field = 0; field < SEARCH_FIELD_COUNT; field++) {
-        if (!request->fields[field] || !field_table[field].word_flags)
-            continue;
-        struct lookup_request lookup = {.name = request->fields[field],
-                                        .roles = field_table[field].roles};
-        search->lookups[field] = lookup_new(search->query, &lookup, error);
-        if (!search->lookups[field])
-            return false;
+    return sorts[sort].parameter;
+}
+
+enum search_sort search_sort_named(const char *name)
+{
+    enum search_sort sort = 0;
+    while (sort < ORDER_COUNT && strcmp(name, sorts[sort].name) != 0 &&
+           strcmp(name, sorts[sort].parameter) != 0)
+        sort++;
+    return sort;
+}
+
+static bool add_terms(struct search *search, struct clause *clause, bool is_wanted,
+                      struct search_place *fault, GError **error)
+{
+    if (clause->type == CLAUSE_TERM) {
+        clause->term = term_new(&search->inquiry, clause, is_wanted, fault, error);
+        if (clause->term)
+            g_ptr_array_add(search->terms, clause->term);
+        return clause->term != NULL;
     }
+    for (guint i = 0; i < clause->parts->len; i++)
+        if (!add_terms(search, clause->parts->pdata[i], is_wanted != (clause->type == CLAUSE_NOT),
+                       fault, error))
+            return false;
     return true;
 }
 
-/* The shortest list of postings, or NULL if no field holds a name. */
-static const GArray *rarest_files(const struct search *search)
+/* Whether judging it costs something for each file that is still in the running. */
+static bool looks_at_paths(const struct clause *clause)
 {
-    const GArray *rarest = NULL;
-    for (int field = 0; field < SEARCH_FIELD_COUNT; field++) {
-        const GArray *files = search->lookups[field] ? lookup_files(search->lookups[field]) : NULL;
-        if (files && (!rarest || files->len < rarest->len))
-            rarest = files;
-    }
-    return rarest;
+    for (guint i = 0; i < clause->parts->len; i++)
+        if (looks_at_paths(clause->parts->pdata[i]))
+            return true;
+    return clause->term && !clause->term->type->find;
 }
 
-static bool path_passes(const struct search_request *request, const char *path)
-{
-    const char *filter = request->fields[SEARCH_PATH];
-    if (request->file && strcmp(request->file, path) != 0)
-        return false;
-    if (!filter)
-        return true;
-    if (filter[0] == '/')
-        return query_path_matches(filter + 1, path);
-    return strcasestr(path, filter) || query_path_matches(filter, path);
-}
+static bool judge(const struct clause *clause, uint32_t count, uint8_t *verdicts, GError **error);
 
-static int compare_paths(const void *left, const void *right)
+static bool judge_all(const struct clause *clause, uint32_t count, uint8_t *verdicts,
+                      GError **error)
 {
-    const struct indexed_file *a = left, *b = right;
-    return strcmp(a->path, b->path);
-}
-
-static bool is_in_all_postings(const struct search *search, const struct indexed_file *file,
-                               const GArray *known)
-{
-    for (int field = 0; field < SEARCH_FIELD_COUNT; field++) {
-        const GArray *files = search->lookups[field] ? lookup_files(search->lookups[field]) : known;
-        if (files != known && !bsearch(file, files->data, files->len, sizeof *file, compare_paths))
-            return false;
-    }
-    return true;
-}
-
-/* Reads the file where postings alone cannot tell. Clears `*matches` if a field has no hit. */
-static bool confirm(struct search *search, struct source *source, const struct indexed_file *file,
-                    bool *matches, GError **error)
-{
-    for (int field = 0; field < SEARCH_FIELD_COUNT && *matches; field++) {
-        struct lookup *lookup = search->lookups[field];
-        if (!lookup || lookup_is_exact(lookup))
-            continue;
-        if (!source_load(source, search->query, file, error))
-            return false;
-        lookup_hits(lookup, source, search->field_hits);
-        if (!source_check(source, error))
-            return false;
-        *matches = search->field_hits->len > 0;
-    }
-    return true;
-}
-
-static bool keep_matches(struct search *search, const struct search_request *request,
-                         const GArray *candidates, GError **error)
-{
-    struct source *source = source_new();
-    bool ok = true;
-    for (guint i = 0; ok && i < candidates->len; i++) {
-        struct indexed_file file = g_array_index(candidates, struct indexed_file, i);
-        bool matches =
-            path_passes(request, file.path) && is_in_all_postings(search, &file, candidates);
-        ok = confirm(search, source, &file, &matches, error);
-        if (ok && matches) {
-            file.path = g_strdup(file.path);
-            g_array_append_val(search->files, file);
+    for (int is_late_turn = 0; is_late_turn < 2; is_late_turn++) {
+        for (guint i = 0; i < clause->parts->len; i++) {
+            const struct clause *part = clause->parts->pdata[i];
+            if (looks_at_paths(part) == is_late_turn && !judge(part, count, verdicts, error))
+                return false;
         }
     }
-    source_free(source);
-    return ok;
+    return true;
 }
 
-static bool find_files(struct search *search, const struct search_request *request, GError **error)
+/* NOT is treated as "none of", with one part. */
+static bool judge_any(const struct clause *clause, uint32_t count, uint8_t *verdicts,
+                      GError **error)
 {
-    const GArray *postings = rarest_files(search);
-    if (postings)
-        return keep_matches(search, request, postings, error);
-
-    g_autoptr(GArray) all = query_files(search->query, request->file ? request->file : "", error);
-    return all && keep_matches(search, request, all, error);
-}
-
-static int compare_folders_then_names(const void *left, const void *right)
-{
-    const struct indexed_file *a = left, *b = right;
-    int order = slice_compare(path_folder(a->path), path_folder(b->path));
-    return order ? order : strcmp(a->path, b->path);
-}
-
-struct search *search_new(struct query *query, const struct search_request *request, GError **error)
-{
-    if (request->projects && !query_choose_projects(query, request->projects, error))
-        return NULL;
-    struct search *search = g_new0(struct search, 1);
-    search->query = query;
-    search->files = file_list_new();
-    search->field_hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-
-    if (!open_lookups(search, request, error) || !find_files(search, request, error)) {
-        search_free(search);
-        return NULL;
+    g_autofree uint8_t *best = g_malloc0(count);
+    g_autofree uint8_t *part = g_malloc(count);
+    for (guint i = 0; i < clause->parts->len; i++) {
+        for (uint32_t number = 0; number < count; number++)
+            part[number] = verdicts[number] == VERDICT_NO ? VERDICT_NO : VERDICT_YES;
+        if (!judge(clause->parts->pdata[i], count, part, error))
+            return false;
+        for (uint32_t number = 0; number < count; number++)
+            best[number] = MAX(best[number], part[number]);
     }
-    g_array_sort(search->files, compare_folders_then_names);
+    bool is_negated = clause->type == CLAUSE_NOT;
+    for (uint32_t number = 0; number < count; number++)
+        verdicts[number] =
+            MIN(verdicts[number], is_negated ? VERDICT_YES - best[number] : best[number]);
+    return true;
+}
+
+/* Lowers each file's verdict to the clause's. */
+static bool judge(const struct clause *clause, uint32_t count, uint8_t *verdicts, GError **error)
+{
+    if (clause->type != CLAUSE_TERM)
+        return (clause->type == CLAUSE_ALL ? judge_all : judge_any)(clause, count, verdicts, error);
+    if (!clause->term->type->judge(clause->term, verdicts, error))
+        return false;
+    const uint8_t *own = clause->term->verdicts;
+    for (uint32_t number = 0; number < count; number++)
+        verdicts[number] = MIN(verdicts[number], own[number]);
+    return true;
+}
+
+static uint8_t *first_verdicts(const struct inquiry *inquiry, const struct search_request *request)
+{
+    const struct catalogue *catalogue = inquiry->catalogue;
+    uint8_t *verdicts = g_malloc0(catalogue->count + 1);
+    uint32_t only = request->file ? catalogue_find(catalogue, request->file) : NONE;
+    if (only != NONE)
+        verdicts[only] = VERDICT_YES;
+    if (!request->file)
+        memset(verdicts, VERDICT_YES, catalogue->count);
+    for (uint32_t number = 0; number < catalogue->count; number++) {
+        const char *path = catalogue->files[number].path;
+        if (!store_admits(inquiry->query->store, path) || !query_path_passes(request->paths, path))
+            verdicts[number] = VERDICT_NO;
+    }
+    return verdicts;
+}
+
+/* Definitions come first wherever they are; then the rest, with tests and generated files last. */
+static unsigned rank_of(const struct inquiry *inquiry, uint32_t number)
+{
+    bool is_peripheral = inquiry->catalogue->is_peripheral[number];
+    unsigned merit = inquiry->merits[number];
+    return merit == MERIT_DEFINES ? is_peripheral : 1 + MERIT_DEFINES * (1 + is_peripheral) - merit;
+}
+
+static void sort_by_rank(struct search *search)
+{
+    size_t starts[RANK_COUNT + 1] = {0};
+    u32_vector *order = &search->order;
+    g_autofree uint32_t *by_path = g_memdup2(order->items, order->count * sizeof *by_path);
+    for (size_t i = 0; i < order->count; i++)
+        starts[rank_of(&search->inquiry, by_path[i]) + 1]++;
+    for (unsigned rank = 1; rank < RANK_COUNT; rank++)
+        starts[rank] += starts[rank - 1];
+    for (size_t i = 0; i < order->count; i++)
+        order->items[starts[rank_of(&search->inquiry, by_path[i])]++] = by_path[i];
+}
+
+static int compare_newest_first(const void *left, const void *right, void *data)
+{
+    const struct catalogue *catalogue = data;
+    int64_t a = catalogue->files[*(const uint32_t *)left].mtime;
+    int64_t b = catalogue->files[*(const uint32_t *)right].mtime;
+    return (a < b) - (a > b);
+}
+
+static void put_in_order(struct search *search, enum search_sort sort)
+{
+    struct catalogue *catalogue = search->inquiry.catalogue;
+    u32_vector *order = &search->order;
+    vector_reserve(order, (size_t)catalogue->count + 1);
+    for (uint32_t number = 0; number < catalogue->count; number++) {
+        order->items[order->count] = number;
+        order->count += search->verdicts[number] != VERDICT_NO;
+    }
+    /* Both sorts are stable. */
+    if (sort == ORDER_RELEVANCE)
+        sort_by_rank(search);
+    else if (sort == ORDER_DATE)
+        g_qsort_with_data(order->items, (int)order->count, sizeof *order->items,
+                          compare_newest_first, catalogue);
+}
+
+static bool start(struct search *search, const struct search_request *request,
+                  struct search_place *fault, GError **error)
+{
+    struct inquiry *inquiry = &search->inquiry;
+    if (request->projects && !query_choose_projects(inquiry->query, request->projects, error))
+        return false;
+    if (!(search->root = clause_parse(request, fault, error)) ||
+        !clause_narrow(search->root, request->letter_case, fault, error) ||
+        !(inquiry->catalogue = catalogue_get(inquiry->query, error)))
+        return false;
+    if (request->time_limit_ms)
+        search_allow_time(search, request->time_limit_ms);
+    inquiry->merits = g_malloc0(inquiry->catalogue->count);
+    search->verdicts = first_verdicts(inquiry, request);
+    if (!add_terms(search, search->root, true, fault, error) ||
+        !judge(search->root, inquiry->catalogue->count, search->verdicts, error))
+        return false;
+    put_in_order(search, request->sort);
+    return true;
+}
+
+struct search *search_new(struct query *query, const struct search_request *request,
+                          struct search_place *fault, GError **error)
+{
+    struct search *search = g_new(struct search, 1);
+    *search = (struct search){.inquiry.query = query, .terms = g_ptr_array_new()};
+    *fault = (struct search_place){.field = SEARCH_FIELD_COUNT};
+    if (!start(search, request, fault, error))
+        g_clear_pointer(&search, search_free);
     return search;
 }
 
@@ -161,49 +207,41 @@ void search_free(struct search *search)
 {
     if (!search)
         return;
-    for (int field = 0; field < SEARCH_FIELD_COUNT; field++)
-        lookup_free(search->lookups[field]);
-    g_array_unref(search->files);
-    g_array_unref(search->field_hits);
+    for (guint i = 0; i < search->terms->len; i++)
+        term_free(search->terms->pdata[i]);
+    g_ptr_array_unref(search->terms);
+    clause_free(search->root);
+    catalogue_unref(search->inquiry.catalogue);
+    g_free(search->inquiry.merits);
+    g_free(search->verdicts);
+    vector_release(&search->order);
     g_free(search);
 }
 
-const GArray *search_files(const struct search *search)
+bool search_has_lines(const struct search *search)
 {
-    return search->files;
-}
-
-static int compare_offsets(const void *left, const void *right)
-{
-    const struct hit *a = left, *b = right;
-    return (a->offset > b->offset) - (a->offset < b->offset);
-}
-
-void search_hits(struct search *search, struct source *source, GArray *hits)
-{
-    g_array_set_size(hits, 0);
-    for (int field = 0; field < SEARCH_FIELD_COUNT; field++) {
-        if (!search->lookups[field])
-            continue;
-        lookup_hits(search->lookups[field], source, search->field_hits);
-        g_array_append_vals(hits, search->field_hits->data, search->field_hits->len);
+    for (guint i = 0; i < search->terms->len; i++) {
+        const struct term *term = search->terms->pdata[i];
+        if (term->is_wanted && term->type->find)
+            return true;
     }
-    g_array_sort(hits, compare_offsets);
-
-    guint kept = 0;
-    for (guint i = 0; i < hits->len; i++) {
-        struct hit hit = g_array_index(hits, struct hit, i);
-        if (kept == 0 || g_array_index(hits, struct hit, kept - 1).offset != hit.offset)
-            g_array_index(hits, struct hit, kept++) = hit;
-    }
-    g_array_set_size(hits, kept);
+    return false;
 }
 
-GPtrArray *search_suggest(struct search *search, enum search_field field, GError **error)
+bool search_is_cut_short(const struct search *search)
 {
-    const struct lookup *lookup = search->lookups[field];
-    if (!lookup || lookup_files(lookup)->len > 0)
-        return g_ptr_array_new();
-    return query_suggest(search->query, lookup_name(lookup), field_table[field].word_flags,
-                         SUGGESTION_LIMIT, SUGGESTION_BUDGET_MS, error);
+    return search->inquiry.is_cut_short;
+}
+
+GPtrArray *search_suggest(struct search *search, struct search_place *place, GError **error)
+{
+    for (guint i = 0; i < search->terms->len; i++) {
+        const struct term *term = search->terms->pdata[i];
+        if (term->is_wanted && term->is_unknown_word) {
+            *place = term->clause->place;
+            return query_suggest(search->inquiry.query, term->clause->text, term->word_flags,
+                                 SUGGESTION_LIMIT, SUGGESTION_BUDGET_MS, error);
+        }
+    }
+    return g_ptr_array_new();
 }

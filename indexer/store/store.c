@@ -47,7 +47,7 @@ void store_confine(struct store *store, char **prefixes)
     store->prefixes = prefixes;
 }
 
-static bool is_admitted(const struct store *store, const char *path)
+bool store_admits(const struct store *store, const char *path)
 {
     for (char **prefix = store->prefixes; prefix && *prefix; prefix++)
         if (g_str_has_prefix(path, *prefix))
@@ -60,7 +60,7 @@ void store_keep_admitted(const struct store *store, GArray *files, guint from)
     guint kept = from;
     for (guint i = from; store->prefixes && i < files->len; i++) {
         struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
-        if (is_admitted(store, file->path)) {
+        if (store_admits(store, file->path)) {
             struct indexed_file dropped = g_array_index(files, struct indexed_file, kept);
             g_array_index(files, struct indexed_file, kept++) = *file;
             *file = dropped;

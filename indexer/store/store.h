@@ -37,6 +37,7 @@ char *store_root(struct store *store, GError **error);
 
 /* Until store_end, admits only paths that start with one of `prefixes`. Takes ownership. */
 void store_confine(struct store *store, char **prefixes);
+bool store_admits(const struct store *store, const char *path);
 
 /* Drops the other files from a list, from the index `from` on. */
 void store_keep_admitted(const struct store *store, GArray *files, guint from);

@@ -147,7 +147,7 @@ describe("in Chromium", () => {
 
   visit("the keyboard's focus is visible", {}, async (page) => {
     await page.goto("search?refs=main");
-    const stops = await page.locator("a, input, button").count();
+    const stops = await page.locator("a, input:not(details input), summary, button").count();
     for (let stop = 0; stop < stops; stop++) {
       await page.keyboard.press("Tab");
       const outline = await page.evaluate(() => getComputedStyle(document.activeElement).outline);

@@ -13,6 +13,10 @@ def shown(name):
     return name.decode(errors="replace")
 
 
+def phrase(text):
+    return quote(b'"%s"' % text.replace(b"\\", b"\\\\").replace(b'"', b'\\"'))
+
+
 class EscapingTest(SampleTestCase):
     def inert_page(self, target, status=200):
         page = self.server.page(target, status)
@@ -47,22 +51,23 @@ class EscapingTest(SampleTestCase):
                 self.assertEqual(headers.get_filename(), shown(name))
                 self.assertNotIn("X-Injected", headers)
                 self.assertEqual(
-                    self.server.redirect("/s?defs=awkward&path=" + quote(name)),
+                    self.server.redirect("/s?defs=awkward&path=" + phrase(name)),
                     FOLDER_URL + quote(name) + "#1",
                 )
 
     def test_paging_keeps_the_bytes_of_a_query(self):
-        first = self.inert_page("/search?n=9&path=" + quote(AWKWARD_FOLDER))
+        first = self.inert_page("/search?n=9&path=" + phrase(AWKWARD_FOLDER))
         second = self.inert_page(first.links(".pager a")[-1])
         self.assertEqual(second.texts("td.f"), [shown(NAMES[-1])])
 
     def test_a_query_stays_text(self):
         query = "\"'>" + shown(MARKUP)
-        for index, field in enumerate(["defs", "refs", "path"]):
+        for index, field in enumerate(["full", "defs", "refs", "path", "text"]):
             with self.subTest(field):
-                page = self.inert_page(f"/search?{field}={quote(query)}")
-                self.assertEqual(page.all("input")[index]["value"], query)
-                self.assertIn(query, page.one("p.pagetitle").text)
+                is_literal = field == "text"  # elsewhere, the quote is never closed
+                page = self.inert_page(f"/search?{field}={quote(query)}", 200 if is_literal else 400)
+                self.assertEqual(page.all("form input")[index]["value"], query)
+                self.assertIn(query, page.one("p.pagetitle" if is_literal else ".fault").text)
 
     def test_a_missing_path_stays_text(self):
         page = self.inert_page("/xref/" + quote(MARKUP), status=404)

@@ -13,7 +13,8 @@ class ResultsTest(SampleTestCase):
     def test_home_has_the_form(self):
         form = self.server.page("/").one("form")
         self.assertEqual(form["action"], "/search")
-        self.assertEqual([field["name"] for field in form.all("input")], ["defs", "refs", "path"])
+        self.assertEqual([field["name"] for field in form.all("input")], 
+                         ["full", "defs", "refs", "path", "text", "regex", "hist", "type"])
 
     def test_lines_show_function_and_kind_but_no_comments_or_strings(self):
         self.assertEqual(
@@ -31,7 +32,7 @@ class ResultsTest(SampleTestCase):
         results = self.server.page("/search?refs=RING_SLOTS&path=ring.c").one("#results")
         self.assertEqual(
             results.one("p.pagetitle").text,
-            "Searched refs:RING_SLOTS path:ring.c (Results 1 – 1 of 1) sorted by path",
+            "Searched refs:RING_SLOTS path:ring.c (Results 1 – 1 of 1) sorted by relevance",
         )
         self.assertEqual(results.links("tr.dir a"), ["/xref/lib/"])
         self.assertEqual(results.one("td.q").text, "H A D")
@@ -51,7 +52,7 @@ class ResultsTest(SampleTestCase):
         self.assertEqual(page.texts("a.scope"), ["in operator()"])
 
     def test_defs_leaves_out_declarations_and_uses(self):
-        self.assertEqual(self.files("refs=ring_push"), ["main.c", "ring.c", "ring.h"])
+        self.assertEqual(self.files("refs=ring_push"), ["ring.c", "ring.h", "main.c"])
         self.assertEqual(self.files("defs=ring_push"), ["ring.c"])
 
     def test_fields_are_anded_per_file(self):
@@ -98,9 +99,9 @@ class ResultsTest(SampleTestCase):
     def test_an_empty_search_goes_home(self):
         self.assertEqual(self.server.redirect("/search?defs=&refs"), "/")
 
-    def test_a_field_that_we_lack_is_not_ignored(self):
+    def test_history_is_not_ignored_without_a_repository(self):
         page = self.server.page("/search?refs=tick&hist=fix", status=400)
-        self.assertIn("hist", page.one(".message").text)
+        self.assertIn("repositor", page.one(".message").text)
 
 
 class PagingTest(SampleTestCase):

@@ -16,6 +16,7 @@ page_function page_home;
 page_function page_search;
 page_function page_symbol; /* a search that goes straight to a sole definition */
 page_function page_more;
+page_function page_suggest;
 page_function page_xref; /* one of the next two */
 page_function page_folder;
 page_function page_file;

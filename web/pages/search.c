@@ -6,6 +6,7 @@
 #include "no_match.h"
 #include "pager.h"
 #include "pages.h"
+#include "query_fault.h"
 #include "url.h"
 
 enum { LINES_PER_FILE = 10 };
@@ -14,21 +15,14 @@ struct results {
     const struct request *request;
     struct search_request asked;
     struct search *search;
-    GArray *hits; /* of the file last loaded */
+    struct pager pager;
+    GArray *files; /* of this page */
+    GArray *hits;  /* of the file last loaded */
 };
 
 static const struct indexed_file *file_at(const struct results *results, guint index)
 {
-    return &g_array_index(search_files(results->search), struct indexed_file, index);
-}
-
-static bool load_hits(struct results *results, const struct indexed_file *file, GError **error)
-{
-    const struct request *request = results->request;
-    if (!source_load(request->source, request->query, file, error))
-        return false;
-    search_hits(results->search, request->source, results->hits);
-    return source_check(request->source, error);
+    return &g_array_index(results->files, struct indexed_file, index);
 }
 
 static void write_folder_row(GString *out, const struct request *request, struct slice folder)
@@ -44,12 +38,15 @@ static bool write_lines(GString *out, struct results *results, const struct inde
                         GError **error)
 {
     const struct request *request = results->request;
-    if (!load_hits(results, file, error))
+    if (!source_load(request->source, request->query, file, error))
         return false;
-    if (excerpt_write(out, request, file->path, results->hits, LINES_PER_FILE)) {
+    bool has_more =
+        search_hits(results->search, request->source, file, LINES_PER_FILE, results->hits);
+    excerpt_write(out, request, file->path, results->hits, form_context(request));
+    if (has_more) {
         html_markup(out, "<a class=\"more\" href=\"");
         url_path(out, request, "/more/", slice_of(file->path));
-        url_fields(out, &results->asked);
+        form_write_arguments(out, request, &results->asked);
         html_markup(out, "\">[all …]</a>");
     }
     return source_check(request->source, error);
@@ -65,56 +62,87 @@ static bool write_file_row(GString *out, struct results *results, const struct i
     html_markup(out, "\">");
     html_text(out, slice_of(path_name(file->path)));
     html_markup(out, "</a></td><td><code class=\"con\">");
-    if (form_has_name(&results->asked) && !write_lines(out, results, file, error))
+    if (search_has_lines(results->search) && !write_lines(out, results, file, error))
         return false;
     html_markup(out, "</code></td></tr>\n");
     return true;
 }
 
-static bool write_table(GString *out, struct results *results, struct pager pager, GError **error)
+/* Each folder comes once, where its first file does. */
+static bool write_table(GString *out, struct results *results, GError **error)
 {
-    struct slice open_folder = {0};
+    guint count = results->files->len;
+    g_autofree bool *is_written = g_new0(bool, count);
     html_markup(out, "<table>\n");
-    for (guint i = pager.start; i < pager.end; i++) {
-        const struct indexed_file *file = file_at(results, i);
-        struct slice folder = path_folder(file->path);
-        if (i == pager.start || !slice_equal(folder, open_folder))
-            write_folder_row(out, results->request, folder);
-        open_folder = folder;
-        if (!write_file_row(out, results, file, error))
-            return false;
+    for (guint first = 0; first < count; first++) {
+        if (is_written[first])
+            continue;
+        struct slice folder = path_folder(file_at(results, first)->path);
+        write_folder_row(out, results->request, folder);
+        for (guint i = first; i < count; i++) {
+            if (is_written[i] || !slice_equal(folder, path_folder(file_at(results, i)->path)))
+                continue;
+            is_written[i] = true;
+            if (!write_file_row(out, results, file_at(results, i), error))
+                return false;
+        }
     }
     html_markup(out, "</table>\n");
     return true;
 }
 
-static void write_heading(GString *out, const char *description, struct pager pager)
+static void write_sort_links(GString *out, const struct results *results)
 {
+    struct search_request other = results->asked;
+    html_markup(out, "<nav class=\"sort\" aria-label=\"Order\">Sort by");
+    for (other.sort = 0; other.sort < ORDER_COUNT; other.sort++) {
+        html_markup(out, " <a href=\"");
+        url_route(out, results->request, "/search");
+        form_write_arguments(out, results->request, &other);
+        g_string_append_printf(out, "\"%s>%s</a>",
+                               other.sort == results->asked.sort ? " aria-current=\"true\"" : "",
+                               search_sort_name(other.sort));
+    }
+    html_markup(out, "</nav>\n");
+}
+
+static void write_heading(GString *out, const struct results *results, const char *description)
+{
+    struct pager pager = results->pager;
+    const char *bound = pager.is_exact ? "" : "at least ";
+    if (pager.total > 1)
+        write_sort_links(out, results);
     html_markup(out, "<p class=\"pagetitle\">Searched <b>");
     html_text(out, slice_of(description));
     html_markup(out, "</b>");
     if (pager.start < pager.end)
-        g_string_append_printf(out, " (Results <b>%u – %u</b> of <b>%u</b>) sorted by path",
-                               pager.start + 1, pager.end, pager.total);
+        g_string_append_printf(out, " (Results <b>%u – %u</b> of %s<b>%u</b>) sorted by %s",
+                               pager.start + 1, pager.end, bound, pager.total,
+                               search_sort_name(results->asked.sort));
     else if (pager.total > 0)
-        g_string_append_printf(out, " (this page is past the last of <b>%u</b>)", pager.total);
+        g_string_append_printf(out, " (this page is past the last of %s<b>%u</b>)", bound,
+                               pager.total);
     html_markup(out, "</p>\n");
 }
 
 static bool write_page(GString *out, struct results *results, GError **error)
 {
     const struct request *request = results->request;
-    struct pager pager = pager_read(request, search_files(results->search)->len);
     g_autofree char *description = form_describe(&results->asked);
+    /* First, since finding the lines may cut the search short too. */
+    g_autoptr(GString) table = g_string_new(NULL);
+    if (results->files->len && !write_table(table, results, error))
+        return false;
 
     layout_begin(out, request, "search", description);
     html_markup(out, "<div id=\"results\">\n");
-    write_heading(out, description, pager);
-    if (pager.total == 0 && !no_match_write(out, request, &results->asked, results->search, error))
+    write_heading(out, results, description);
+    search_write_cut_short(out, results->search);
+    if (results->pager.total == 0 && !search_is_cut_short(results->search) &&
+        !no_match_write(out, request, &results->asked, results->search, error))
         return false;
-    if (pager.start < pager.end && !write_table(out, results, pager, error))
-        return false;
-    pager_write(out, request, &results->asked, pager);
+    g_string_append_len(out, table->str, (gssize)table->len);
+    pager_write(out, request, &results->asked, results->pager);
     html_markup(out, "</div>\n");
     layout_end(out);
     return true;
@@ -124,38 +152,51 @@ static bool jump_or_write_page(struct reply *reply, struct results *results, GEr
 {
     const struct request *request = results->request;
     const char *const *fields = results->asked.fields;
-    if (!fields[SEARCH_DEFS] || fields[SEARCH_REFS] || search_files(results->search)->len != 1)
+    if (results->pager.total != 1 || !results->pager.is_exact || results->files->len != 1 ||
+        fields[SEARCH_HIST])
         return write_page(reply->body, results, error);
 
     const struct indexed_file *file = file_at(results, 0);
-    if (!load_hits(results, file, error))
+    if (!source_load(request->source, request->query, file, error))
         return false;
-    if (results->hits->len != 1)
-        return write_page(reply->body, results, error);
+    bool has_more = search_hits(results->search, request->source, file, 1, results->hits);
+    const struct hit *hit = (const struct hit *)results->hits->data;
+    /* A definition links to its uses: with none, that must not lead back to itself. */
+    if (has_more || results->hits->len != 1 ||
+        (hit->role == ROLE_DEF && fields[SEARCH_REFS] && !fields[SEARCH_DEFS]))
+        return source_check(request->source, error) && write_page(reply->body, results, error);
 
-    uint32_t offset = g_array_index(results->hits, struct hit, 0).offset;
     url_line(reply_redirect(reply), request, file->path,
-             source_line_at(request->source, offset).number);
+             source_line_at(request->source, hit->offset).number);
     return source_check(request->source, error);
+}
+
+static bool answer_from_search(struct reply *reply, struct results *results, bool may_jump,
+                               GError **error)
+{
+    struct search_total total;
+    results->pager = pager_read(results->request);
+    g_autoptr(GArray) files = results->files =
+        search_page(results->search, results->pager.start, results->pager.page_size, &total, error);
+    if (!files)
+        return false;
+    pager_set_total(&results->pager, total);
+    search_allow_time(results->search, FORM_TIME_LIMIT_MS / 2);
+    return may_jump ? jump_or_write_page(reply, results, error)
+                    : write_page(reply->body, results, error);
 }
 
 static bool answer(const struct request *request, struct reply *reply, bool may_jump,
                    GError **error)
 {
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    struct results results = {.request = request, .hits = hits};
-    if (!form_read(request, &results.asked, error))
-        return false;
+    struct results results = {.request = request, .asked = form_read(request), .hits = hits};
     if (form_is_empty(&results.asked)) {
         url_route(reply_redirect(reply), request, "/");
         return true;
     }
-
-    results.search = search_new(request->query, &results.asked, error);
-    if (!results.search)
-        return false;
-    bool ok = may_jump ? jump_or_write_page(reply, &results, error)
-                       : write_page(reply->body, &results, error);
+    bool ok = search_or_explain(request, &results.asked, reply, &results.search, error) &&
+              (!results.search || answer_from_search(reply, &results, may_jump, error));
     search_free(results.search);
     return ok;
 }

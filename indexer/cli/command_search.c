@@ -1,0 +1,85 @@
+#include "cli/command.h"
+#include "cli/context.h"
+#include "cli/filters.h"
+#include "cli/visible.h"
+#include "query/search.h"
+
+enum { TIME_LIMIT_MS = 60000 };
+
+static enum file_verdict choose(struct source *source, const struct indexed_file *file,
+                                GArray *hits, void *search, GError **error G_GNUC_UNUSED)
+{
+    search_allow_time(search, TIME_LIMIT_MS); /* for each file: a pager may hold us up for hours */
+    if (!search_confirm(search, source, file))
+        return FILE_LEFT_OUT;
+    search_hits(search, source, file, 0, hits);
+    return FILE_SHOWN;
+}
+
+static bool read_sort(const struct arguments *arguments, enum search_sort *sort, GError **error)
+{
+    const char *name = arguments_value(arguments, OPTION_SORT);
+    *sort = name ? search_sort_named(name) : ORDER_PATH;
+    return *sort != ORDER_COUNT ||
+           fail(error, ERROR_INVALID, "unknown order '%s'; choose from path, relevance, date",
+                name);
+}
+
+/* Shows the query with a caret under the fault. */
+static void report_fault(const char *query, size_t offset, const GError *error)
+{
+    enum { SHOWN_BYTES = 60 };
+    message_error(error);
+    size_t start = offset - MIN(offset, SHOWN_BYTES);
+    while (start < offset && (query[start] & 0xc0) == 0x80)
+        start++;
+    g_autoptr(GString) before = g_string_new(NULL);
+    visible_append(before, (struct slice){query + start, offset - start});
+    g_autofree char *shown = g_strdup_printf("%s%.*s", before->str, SHOWN_BYTES, query + offset);
+    message_print("  %s", g_strdelimit(shown, "\t", ' '));
+    message_print("  %*s^", (int)g_utf8_strlen(before->str, -1), "");
+}
+
+static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
+                               GError **error)
+{
+    struct search_request request = {
+        .fields[SEARCH_FULL] = arguments->operand,
+        .letter_case = arguments_have(arguments, OPTION_IGNORE_CASE) ? CASE_IGNORED : CASE_DEFAULT,
+        .time_limit_ms = TIME_LIMIT_MS};
+    struct line_listing listing = {.choose = choose};
+    g_auto(GStrv) paths = NULL;
+    if (!context_read(arguments, &listing, error) || !read_sort(arguments, &request.sort, error) ||
+        !filters_paths(arguments, reader->query, &paths, error))
+        return EXIT_TROUBLE;
+    request.paths = (const char *const *)paths;
+
+    struct search_place fault;
+    struct search *search = listing.data = search_new(reader->query, &request, &fault, error);
+    if (!search && fault.field == SEARCH_FULL) {
+        report_fault(arguments->operand, fault.start, *error);
+        g_clear_error(error);
+    }
+    if (!search)
+        return EXIT_TROUBLE;
+    g_autoptr(GArray) files = search_candidates(search);
+    enum exit_status status = listing_print_lines(reader, files, &listing, error);
+    if (status != EXIT_TROUBLE && search_is_cut_short(search) && reader_flush(reader)) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_FAILED,
+                    "the search was cut short, so matches may be missing; try a narrower one");
+        status = EXIT_TROUBLE;
+    }
+    search_free(search);
+    return status;
+}
+
+const struct command search_command = {
+    .name = "search",
+    .operand = "QUERY",
+    .summary = "list what a query of the web page's language finds",
+    .examples = "  sextant search 'defs:kmalloc* kind:function -path:tools/'\n"
+                "  sextant search '\"out of memory\" in:string ext:c'\n"
+                "  sextant search 'refs:jiffies access:write' --sort relevance\n",
+    .options = LINE_LISTING_OPTIONS | BIT(OPTION_SORT),
+    .answer = answer,
+};

@@ -1,0 +1,16 @@
+/* The inside of a struct search. Private to query/. */
+#ifndef SEXTANT_QUERY_SEARCH_PARTS_H
+#define SEXTANT_QUERY_SEARCH_PARTS_H
+
+#include "base/vector.h"
+#include "query/term.h"
+
+struct search {
+    struct inquiry inquiry;
+    struct clause *root;
+    GPtrArray *terms;  /* in the order written */
+    uint8_t *verdicts; /* of the whole query, for each file */
+    u32_vector order;  /* the numbers of the files that are not NO, sorted */
+};
+
+#endif

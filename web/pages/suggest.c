@@ -1,0 +1,72 @@
+/* /api/v1/suggest, in OpenGrok's shape. */
+#include "pages.h"
+#include "project_choice.h"
+#include "query/completion.h"
+#include "query/occurrence_json.h"
+#include "query/projects.h"
+
+/* Stands for the completed word in `queryText`. */
+#define IDENTIFIER "\xef\xbf\xbc"
+
+static enum search_field field_named(const char *name)
+{
+    enum search_field field = 0;
+    while (field < SEARCH_FIELD_COUNT && g_strcmp0(search_field_name(field), name) != 0)
+        field++;
+    return field;
+}
+
+/* Browsers count a caret in UTF-16 units. */
+static size_t offset_of_caret(const char *value, guint caret)
+{
+    const char *at = value;
+    for (guint units = 0; *at && units < caret; at = g_utf8_next_char(at))
+        units += g_utf8_get_char(at) > 0xffff ? 2 : 1;
+    return (size_t)(at - value);
+}
+
+static json_t *suggestions_json(const GArray *suggestions)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < suggestions->len; i++) {
+        const struct suggestion *each = &g_array_index(suggestions, struct suggestion, i);
+        json_array_append_new(list,
+                              json_pack("{so s[] sI}", "phrase", text_json(slice_of(each->text)),
+                                        "projects", "score", (json_int_t)each->files));
+    }
+    return list;
+}
+
+static int append_dumped(const char *bytes, size_t length, void *body)
+{
+    g_string_append_len(body, bytes, (gssize)length);
+    return 0;
+}
+
+bool page_suggest(const struct request *request, struct reply *reply, GError **error)
+{
+    int64_t started = g_get_monotonic_time();
+    enum search_field field = field_named(request_argument(request, "field"));
+    if (field == SEARCH_FIELD_COUNT)
+        return fail(error, ERROR_INVALID, "'field' must name a field of the search form");
+    const char *typed = request_argument(request, search_field_name(field));
+    g_autofree char *value = g_utf8_make_valid(typed ? typed : "", -1);
+    size_t caret = offset_of_caret(value, request_number(request, "caret", 0, G_MAXUINT));
+    const char *const *projects = project_choice_read(request);
+    struct completion completion;
+    if ((projects && !query_choose_projects(request->query, projects, error)) ||
+        !query_complete_search(request->query, field, value, caret, &completion, error))
+        return false;
+
+    g_autofree char *rest =
+        g_strdup_printf("%.*s" IDENTIFIER "%s", (int)completion.start, value, value + caret);
+    json_t *answer =
+        json_pack("{sI so ss ss sb}", "time", (json_int_t)(g_get_monotonic_time() - started) / 1000,
+                  "suggestions", suggestions_json(completion.suggestions), "identifier", IDENTIFIER,
+                  "queryText", rest, "partialResult", completion.is_partial);
+    reply_reset(reply, HTTP_OK, "application/json");
+    json_dump_callback(answer, append_dumped, reply->body, JSON_COMPACT);
+    json_decref(answer);
+    g_array_unref(completion.suggestions);
+    return true;
+}
