@@ -1,6 +1,7 @@
 #include "excerpt.h"
 
 #include "html.h"
+#include "measured.h"
 #include "query/line_window.h"
 #include "url.h"
 
@@ -87,6 +88,7 @@ static void write_match(GString *out, const struct request *request, const char 
     html_markup(out, "</a>");
     write_scope(out, request, path, match);
     write_kind(out, match);
+    measured_notes(out, request, match->line.number, match->hits, match->hit_count);
     html_markup(out, "</span>\n");
 }
 
