@@ -13,10 +13,10 @@ static char *encode(gunichar character)
 static void *list_cased_characters(void *unused G_GNUC_UNUSED)
 {
     GString *all = g_string_new(NULL);
-    for (gunichar character = 'a'; character < CASED_END; character++) {
+    for (gunichar character = 'A'; character < CASED_END; character++) {
         GUnicodeType type = g_unichar_type(character);
-        if (type != G_UNICODE_OTHER_LETTER && type != G_UNICODE_SURROGATE &&
-            type != G_UNICODE_PRIVATE_USE)
+        if ((character < 'a' || character > 'z') && type != G_UNICODE_OTHER_LETTER &&
+            type != G_UNICODE_SURROGATE && type != G_UNICODE_PRIVATE_USE)
             g_string_append_unichar(all, character);
     }
     return g_string_free(all, FALSE);
@@ -40,7 +40,8 @@ static void add_other_cases(GPtrArray *variants, const char *character)
 
 void case_variants_add(GPtrArray *variants, gunichar character)
 {
-    char *itself = encode(character);
+    char *itself =
+        encode(character < 0x80 ? (gunichar)g_ascii_toupper((char)character) : character);
     g_ptr_array_add(variants, itself);
     if (character >= 0x80)
         add_other_cases(variants, itself);

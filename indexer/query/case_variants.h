@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-/* Adds each to `variants` as a string that the array must free. ASCII letters come in one case
+/* Adds each to `variants` as a string that the array must free. ASCII letters come as capitals
  * only, since the index folds those itself. */
 void case_variants_add(GPtrArray *variants, gunichar character);
 

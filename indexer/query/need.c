@@ -10,7 +10,7 @@ struct need *need_string(const char *string)
     if (!*string)
         return NULL;
     struct need *need = g_new(struct need, 1);
-    *need = (struct need){.type = NEED_STRING, .string = g_ascii_strdown(string, -1)};
+    *need = (struct need){.type = NEED_STRING, .string = g_strdup(string)};
     return need;
 }
 

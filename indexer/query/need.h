@@ -1,6 +1,6 @@
 /* What a text must hold for a regular expression to match in it: strings, joined by AND and OR.
- * A need may let through text that does not match, but never the reverse. ASCII case is ignored.
- * NULL needs nothing. */
+ * A need may let through text that does not match, but never the reverse. An ASCII capital
+ * stands for either case. NULL needs nothing. */
 #ifndef SEXTANT_QUERY_NEED_H
 #define SEXTANT_QUERY_NEED_H
 

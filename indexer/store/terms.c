@@ -198,6 +198,26 @@ void terms_postings(struct terms *terms, posting_vector *postings)
     }
 }
 
+bool terms_postings_part(struct terms *terms, size_t part, posting_vector *postings)
+{
+    postings->count = 0;
+    if (part >= terms->current.count)
+        return false;
+    struct block_reader *block = &terms->current.items[part]->block;
+    block_reader_postings(block, postings);
+    if (block->reader.failed)
+        db_damaged(terms->store, "a list of postings cannot be read");
+    return true;
+}
+
+size_t terms_postings_size(const struct terms *terms)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < terms->current.count; i++)
+        size += terms->current.items[i]->block.postings.length;
+    return size;
+}
+
 bool terms_close(struct terms *terms, GError **error)
 {
     struct store *store = terms->store;

@@ -22,6 +22,12 @@ bool terms_next(struct terms *terms, struct slice *term);
 /* Replaces the contents of `postings` with the current word's, in rising order of content. */
 void terms_postings(struct terms *terms, posting_vector *postings);
 
+/* The same for those of one segment, numbered from 0, which saves merging. False past the last. */
+bool terms_postings_part(struct terms *terms, size_t part, posting_vector *postings);
+
+/* How many bytes the current word's postings take. */
+size_t terms_postings_size(const struct terms *terms);
+
 /* Frees the walk, and fails if any step of it did. */
 bool terms_close(struct terms *terms, GError **error);
 

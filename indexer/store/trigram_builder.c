@@ -35,6 +35,29 @@ static bool spans_lines(uint32_t trigram)
     return trigram >> 14 == '\n' || (trigram >> 7 & 0x7f) == '\n' || (trigram & 0x7f) == '\n';
 }
 
+static void drop_spanning(struct trigram_builder *builder)
+{
+    size_t kept = 0;
+    VECTOR_FOREACH (const uint32_t, trigram, &builder->found) {
+        builder->seen[*trigram] = 0;
+        builder->found.items[kept] = *trigram;
+        kept += !spans_lines(builder->found.items[kept]);
+    }
+    builder->found.count = kept;
+}
+
+static void add_case_keys(struct trigram_builder *builder, struct slice text)
+{
+    const uint8_t *bytes = (const uint8_t *)text.data;
+    bool is_there[CASE_KEY_COUNT] = {true}; /* the first is the mark */
+    for (size_t at = 1; at + 1 < text.length; at++)
+        if ((uint8_t)(bytes[at] - 'a') < 26)
+            is_there[case_key(bytes + at - 1) - CASE_KEYS_MARK] = true;
+    for (uint32_t key = 0; key < CASE_KEY_COUNT; key++)
+        if (is_there[key])
+            *vector_push(&builder->found) = CASE_KEYS_MARK + key;
+}
+
 void trigram_builder_add(struct trigram_builder *builder, uint32_t ordinal, struct slice text)
 {
     if (!builder->seen) {
@@ -42,12 +65,14 @@ void trigram_builder_add(struct trigram_builder *builder, uint32_t ordinal, stru
         builder->latest_of = g_new0(uint32_t, TRIGRAM_COUNT);
     }
     find_trigrams(builder, text);
+    drop_spanning(builder);
+    if (text.length >= CASE_KEYS_FROM_BYTES)
+        add_case_keys(builder, text);
     const uint32_t *found = builder->found.items;
     uint32_t number = ordinal / RUN_LENGTH;
     for (size_t i = 0; i < builder->found.count; i++) {
         if (i + PREFETCH_DISTANCE < builder->found.count)
             __builtin_prefetch(&builder->latest_of[found[i + PREFETCH_DISTANCE]]);
-        builder->seen[found[i]] = 0;
         uint32_t *entry = &builder->latest_of[found[i]];
         if (G_UNLIKELY(*entry == 0)) {
             *vector_push(&builder->trigrams) = found[i];
@@ -113,8 +138,6 @@ void trigram_builder_write(struct trigram_builder *builder, const int64_t *conte
     qsort(builder->trigrams.items, builder->trigrams.count, sizeof(uint32_t), compare_trigrams);
     VECTOR_FOREACH (const uint32_t, each, &builder->trigrams) {
         uint32_t trigram = *each;
-        if (spans_lines(trigram))
-            continue;
         uint32_t owner = builder->latest_of[trigram] - 1;
         postings.count = 0;
         for (uint32_t at = owner ? ends[owner - 1] : 0; at < ends[owner]; at++) {

@@ -17,6 +17,17 @@ static inline uint32_t trigram_shift(uint32_t trigram, uint8_t code)
     return (trigram << 7 | code) & (TRIGRAM_COUNT - 1);
 }
 
+/* Most huge files are tables of names in capitals, which hold nearly any trigram once case is
+ * folded. So a large content also has the mark, and a key for each trigram, as it is written, that
+ * has a lower-case letter in the middle. These are hashed to trigrams that start with an LF. */
+enum { CASE_KEYS_FROM_BYTES = 256 << 10, CASE_KEY_COUNT = 1 << 14, CASE_KEYS_MARK = '\n' << 14 };
+
+static inline uint32_t case_key(const uint8_t trigram[3])
+{
+    uint32_t bytes = (uint32_t)trigram[0] << 16 | (uint32_t)trigram[1] << 8 | trigram[2];
+    return CASE_KEYS_MARK | bytes * 0x9e3779b1U >> 18;
+}
+
 /* With the top bits set, no folding disturbs their order. */
 static inline struct slice trigram_term(uint32_t trigram, uint8_t term[TRIGRAM_TERM_BYTES])
 {

@@ -6,9 +6,24 @@
 
 typedef VECTOR(int64_t) id_vector;
 
-/* Replaces the contents of `contents` with their ids, rising. Some may be in no file of the
- * generation; and for bytes past ASCII, some may hold only a trigram like it. */
-bool store_trigram_contents(struct store *store, const char trigram[3], id_vector *contents,
-                            GError **error);
+/* One trigram's contents, still packed. It must be closed before store_pause. */
+struct trigram_list;
+
+/* Never fails; trigram_list_close tells. */
+struct trigram_list *trigram_list_open(struct store *store, const char trigram[3]);
+bool trigram_list_close(struct trigram_list *list, GError **error);
+
+/* In bytes, which is what reading it costs. */
+size_t trigram_list_size(const struct trigram_list *list);
+
+/* Replaces `contents` with their ids, rising. Some may be in no file of the generation. */
+void trigram_list_read(struct trigram_list *list, id_vector *contents);
+
+/* Drops from `contents`, which rise, those that the list lacks. */
+void trigram_list_narrow(struct trigram_list *list, id_vector *contents);
+
+/* Drops large contents that cannot hold `text` with its lower-case letters in lower case. */
+bool store_narrow_by_case(struct store *store, struct slice text, id_vector *contents,
+                          GError **error);
 
 #endif

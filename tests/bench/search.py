@@ -29,7 +29,7 @@ RARE_PATTERNS = [
     ["ext4_mb_normalize_request"],
     ["-i", "hardware watchdog timer"],
     [r"tcp_(v4|v6)_syn_recv_sock"],
-    [r"->bi_iter\.bi_sector = \w+ << 3"],
+    [r"->bi_iter\.bi_sector = \w+ << "],
     [r"0xdeadc0de"],
 ]
 COMMON_PATTERNS = [

@@ -74,6 +74,14 @@ class Examples(TreeTest):
             with self.subTest(pattern):
                 self.assertEqual(self.fields("line", "grep", "--", pattern), [3])
 
+    def test_large_files_are_told_apart_by_case(self):
+        table = "#define GRID_SIZE__MASK 0x1\n" * 10_000
+        self.index({"upper.h": table, "mixed.h": table + "grid_Size\n", "small.h": "grid_Size\n"})
+        self.assertEqual(self.fields("path", "grep", "grid_Size"), ["mixed.h", "small.h"])
+        for pattern in ["(?i)grid_size__mask", "SIZE__MASK 0x1", "[gG]RID_SIZE", "(?i)__ma\u017f\u212a"]:
+            self.assertEqual(set(self.fields("path", "grep", pattern)), {"mixed.h", "upper.h"})
+        self.sextant("check")
+
     def test_many_files_come_in_order_of_path(self):
         names = sorted(f"many/{number}.c" for number in range(700))
         self.index({name: f"int shared; // {name}\n" for name in names})
