@@ -27,6 +27,9 @@ static const char *skip_arguments(const char *at)
 
 struct typed_name typed_name_parse(const char *text)
 {
+    static const char *const tags[] = {"struct ", "class ", "union ", "enum "};
+    for (size_t i = 0; i < G_N_ELEMENTS(tags); i++)
+        text += g_str_has_prefix(text, tags[i]) ? strlen(tags[i]) : 0;
     GString *name = g_string_new(NULL);
     GString *qualifier = g_string_new(NULL);
     bool is_rooted = false;
@@ -40,6 +43,8 @@ struct typed_name typed_name_parse(const char *text)
         } else if (!is_operator && name->len && token.data[0] == '<' &&
                    (after = skip_arguments(text))) {
             text = after;
+        } else if (!is_operator && name->len && strcmp(token.data, "()") == 0) {
+            break;
         } else {
             is_operator |= name->len == 0 && slice_equal(token, slice_of("operator"));
             name_append_token(name, token);

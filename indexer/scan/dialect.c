@@ -53,14 +53,17 @@ static bool proves_cxx(const struct analysis *analysis, const struct token *toke
     case TOKEN_OPERATOR_KEYWORD:
         return next >= TOKEN_ASSIGN && next <= TOKEN_OPERATOR && token[2].kind == TOKEN_OPEN_PAREN;
     default:
-        return next == TOKEN_SCOPE && token[2].kind == TOKEN_NAME;
+        /* a::b, and size() const { */
+        return (next == TOKEN_SCOPE && token[2].kind == TOKEN_NAME) ||
+               (next == TOKEN_OPEN_PAREN && token[2].kind == TOKEN_CLOSE_PAREN && token[3].kind == TOKEN_QUALIFIER &&
+                (token[4].kind == TOKEN_OPEN_BRACE || token[4].kind == TOKEN_SEMICOLON));
     }
 }
 
-bool dialect_is_cxx(const struct analysis *analysis, const token_vector *tokens)
+bool dialect_is_cxx(const struct analysis *analysis, const struct token *first, const struct token *end)
 {
-    for (size_t at = 1; at + 1 < tokens->count; at++)
-        if (tokens->items[at].kind == TOKEN_NAME && proves_cxx(analysis, &tokens->items[at]))
+    for (const struct token *token = first; token < end; token++)
+        if (token->kind == TOKEN_NAME && proves_cxx(analysis, token))
             return true;
     return false;
 }
@@ -104,10 +107,9 @@ static bool stands_as_name(const struct token *token, enum token_kind keyword)
     }
 }
 
-void dialect_mark_keywords(struct analysis *analysis, token_vector *tokens)
+void dialect_mark_keywords(struct analysis *analysis, struct token *first, const struct token *end)
 {
-    for (size_t at = 1; at + 1 < tokens->count; at++) {
-        struct token *token = &tokens->items[at];
+    for (struct token *token = first; token < end; token++) {
         enum token_kind keyword = cxx_keyword(analysis, token);
         struct occurrence *name = keyword ? token_occurrence(analysis, token) : NULL;
         if (!name || name->binding != NONE || stands_as_name(token, keyword))

@@ -5,10 +5,10 @@
 #include "scan/scan.h"
 
 /* Whether the tokens hold something that C cannot say. */
-bool dialect_is_cxx(const struct analysis *analysis, const token_vector *tokens);
+bool dialect_is_cxx(const struct analysis *analysis, const struct token *first, const struct token *end);
 
 /* Turns C++'s keywords from names into keywords, except where they stand as only a name can. */
-void dialect_mark_keywords(struct analysis *analysis, token_vector *tokens);
+void dialect_mark_keywords(struct analysis *analysis, struct token *first, const struct token *end);
 
 /* Makes one name of `operator +=` and of `~ Foo`. The tokens that it absorbs become TOKEN_HASH
  * of length 0, so that indices hold. */

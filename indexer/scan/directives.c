@@ -5,6 +5,8 @@
 /* Finding the conditions of a place takes a step for each level. */
 #define IF_DEPTH_MAX 256
 
+enum { TOKENS_BEFORE_GUARD_MAX = 8 };
+
 enum test { TEST_EXPRESSION, TEST_DEFINED, TEST_UNDEFINED, TEST_NONE };
 
 /* Reads the rest of the line onto the end of the macro tokens; returns where they start. */
@@ -77,6 +79,14 @@ static unsigned macro_form(const struct analysis *analysis, const struct token *
     return specifies ? KNOWN_SPECIFIER : KNOWN_VALUE;
 }
 
+/* Whether a macro's tokens from `first` on only say that it is defined. */
+static bool is_flag_body(const struct analysis *analysis, const token_vector *tokens, size_t first)
+{
+    return first == tokens->count ||
+           (first + 1 == tokens->count && (tokens->items[first].kind != TOKEN_NUMBER ||
+                                           slice_equal(token_text(analysis, &tokens->items[first]), slice_of("1"))));
+}
+
 static void read_define(struct directives *directives)
 {
     struct lexer *lexer = directives->lexer;
@@ -94,13 +104,14 @@ static void read_define(struct directives *directives)
                             .kind = KIND_MACRO};
     bool has_parameters = *skip_splices(lexer->at) == '(';
 
-    if (directives->open_arm == NONE)
-        directives->guard = NONE;
-    else if (directives->open_arm == directives->guard && name->word == directives->guard_word)
-        directives->guard_is_defined = !has_parameters;
+    
 
     size_t known = analysis->occurrences.count;
     size_t first = read_rest(directives);
+    if (directives->open_arm == directives->guard.arm && region.word == directives->guard.word)
+        directives->guard.is_defined = is_flag_body(analysis, tokens, first);
+    else
+        directives->guard.has_content = true;
     if (!has_parameters)
         analysis->words.words.items[region.word].known |=
             first == tokens->count ? KNOWN_SPECIFIER : macro_form(analysis, &tokens->items[first]);
@@ -149,6 +160,7 @@ static uint32_t read_expression(struct directives *directives, GString *out)
         undefined = token_occurrence(analysis, &start[count / 2 + 1])->word;
 
     g_string_truncate(out, 0);
+    bool is_in_path = false;
     for (const struct token *token = start; token->kind != TOKEN_END; token++) {
         if (token > start && token[-1].offset + token[-1].length != token->offset)
             g_string_append_c(out, ' ');
@@ -160,6 +172,11 @@ static uint32_t read_expression(struct directives *directives, GString *out)
         g_string_append_len(out, text.data, (gssize)text.length);
         if (token->kind == TOKEN_NAME && token[1].kind == TOKEN_OPEN_PAREN)
             token_occurrence(analysis, token)->access = ACCESS_CALL;
+        /* __has_include(<sys/file.h>) */
+        is_in_path = token->kind == TOKEN_LESS ? token[-1].kind == TOKEN_OPEN_PAREN
+                                               : is_in_path && token->kind != TOKEN_GREATER;
+        if (is_in_path && token->kind == TOKEN_NAME)
+            token_occurrence(analysis, token)->is_keyword = true;
     }
     tokens->count = first;
     return undefined;
@@ -206,15 +223,11 @@ static void open_arm(struct directives *directives, enum test test, uint32_t pre
     uint32_t expression = read_test(directives, test, &undefined);
     uint32_t index = (uint32_t)scan->arms.count;
 
-    if (previous != NONE) {
+    if (previous != NONE)
         scan->arms.items[previous].next = index;
-        if (previous == directives->guard)
-            directives->guard = NONE;
-    } else if (undefined != NONE && directives->open_arm == NONE && scan->code.count == 1) {
-        directives->guard = index;
-        directives->guard_word = undefined;
-        directives->guard_is_defined = false;
-    }
+    else if (undefined != NONE && directives->open_arm == NONE && !directives->guard.is_found &&
+             scan->code.count <= TOKENS_BEFORE_GUARD_MAX)
+        directives->guard = (struct guard){.arm = index, .word = undefined};
     *vector_push(&analysis->conditions) = (struct condition){
         .start = lex_offset(directives->lexer), .expression = expression, .previous = previous};
     *vector_push(&scan->arms) = (struct arm){
@@ -247,6 +260,11 @@ static uint32_t close_arm(struct directives *directives, uint32_t offset)
     arm->balance += directives->lexer->depth;
     directives->lexer->analysis->conditions.items[index].end = offset;
     directives->open_arm = arm->outer;
+    struct guard *guard = &directives->guard;
+    if (index == guard->arm && guard->is_defined && (guard->has_content || arm->end > arm->first)) {
+        directives->lexer->analysis->conditions.items[index].expression = NONE;
+        guard->is_found = true;
+    }
     return index;
 }
 
@@ -306,6 +324,7 @@ void directives_read_line(struct directives *directives)
         read_macro_name(directives);
         break;
     case DIRECTIVE_INCLUDE:
+        directives->guard.has_content = true;
         lex_rest_as_spans(lexer, SPAN_INCLUDE);
         break;
     case DIRECTIVE_MESSAGE:
@@ -328,7 +347,10 @@ void directives_read_line(struct directives *directives)
             close_arm(directives, start);
         break;
     case DIRECTIVE_PRAGMA:
-        read_keyword(lexer);
+        name = read_keyword(lexer);
+        if (slice_equal(name, slice_of("mark")) || slice_equal(name, slice_of("region")) ||
+            slice_equal(name, slice_of("endregion")))
+            lex_rest_as_spans(lexer, SPAN_COMMENT);
         break;
     case DIRECTIVE_OTHER:
         break;
@@ -341,9 +363,5 @@ void directives_finish(struct directives *directives)
 {
     while (directives->open_arm != NONE)
         close_arm(directives, lex_offset(directives->lexer));
-    uint32_t guard = directives->guard;
-    if (guard != NONE && directives->guard_is_defined &&
-        directives->scan->arms.items[guard].end == directives->scan->code.count)
-        directives->lexer->analysis->conditions.items[guard].expression = NONE;
     vector_release(&directives->parameter_of);
 }

@@ -43,9 +43,11 @@ static const char *skip_number(const char *at, const char *end)
 
 static inline const char *skip_name(const char *at, const char *end)
 {
-    while (G_UNLIKELY(*(at = skip_word(at, end)) == '$'))
-        at++;
-    return at;
+    for (;; at++) {
+        at = skip_word(at, end);
+        if (G_LIKELY(*at != '$' && (*at != '\\' || (at[1] | 0x20) != 'u' || !g_ascii_isxdigit(at[2]))))
+            return at;
+    }
 }
 
 /* The word of a name that splices break, and that starts with the bytes up to `*at`. */

@@ -40,17 +40,53 @@ static void drop_absorbed(token_vector *tokens, struct arm *arms, size_t arm_cou
     vector_release(&moved_to);
 }
 
+/* The first arm from `index` on that only a C++ compiler reads, and that starts at or after the
+ * token `from`; else the count of arms. */
+static size_t next_cxx_arm(const struct scan *scan, const struct analysis *analysis, size_t index, uint32_t from)
+{
+    for (; index < scan->arms.count; index++) {
+        uint32_t test = analysis->conditions.items[index].expression;
+        struct slice text = test == NONE ? slice_of("") : word_table_text(&analysis->words, test);
+        if (scan->arms.items[index].first >= from && (slice_starts_with(text, slice_of("defined(__cplusplus)")) || slice_starts_with(text, slice_of("__cplusplus"))))
+            break;
+    }
+    return index;
+}
+
+/* Marks the keywords of the arms for C++, where the rest of a header is C. Returns whether those
+ * hold any C++; sets `is_all_cxx` instead if the rest does. */
+static bool mark_cxx_arms(struct scan *scan, struct analysis *analysis, bool *is_all_cxx)
+{
+    struct token *tokens = scan->code.items;
+    bool has_cxx = false;
+    uint32_t from = 1;
+    for (size_t at = 0; (at = next_cxx_arm(scan, analysis, at, from)) < scan->arms.count; at++) {
+        const struct arm *arm = &scan->arms.items[at];
+        *is_all_cxx |= dialect_is_cxx(analysis, tokens + from, tokens + arm->first);
+        if (dialect_is_cxx(analysis, tokens + arm->first, tokens + arm->end)) {
+            dialect_mark_keywords(analysis, tokens + arm->first, tokens + arm->end);
+            has_cxx = true;
+        }
+        from = arm->end;
+    }
+    *is_all_cxx |= dialect_is_cxx(analysis, tokens + from, vector_last(&scan->code));
+    return has_cxx;
+}
+
 static void apply_dialect(struct scan *scan, struct analysis *analysis, GString *scratch)
 {
+    bool is_all_cxx = analysis->language == LANGUAGE_CXX;
     if (analysis->language == LANGUAGE_C_OR_CXX) {
-        bool is_cxx =
-            dialect_is_cxx(analysis, &scan->code) || dialect_is_cxx(analysis, &scan->macros);
-        analysis->language = is_cxx ? LANGUAGE_CXX : LANGUAGE_C;
+        bool has_cxx = mark_cxx_arms(scan, analysis, &is_all_cxx);
+        bool has_cxx_macros = dialect_is_cxx(analysis, scan->macros.items + 1, vector_last(&scan->macros));
+        is_all_cxx |= has_cxx_macros && !has_cxx && next_cxx_arm(scan, analysis, 0, 0) == scan->arms.count;
+        analysis->language = is_all_cxx || has_cxx || has_cxx_macros ? LANGUAGE_CXX : LANGUAGE_C;
     }
     if (analysis->language != LANGUAGE_CXX)
         return;
-    dialect_mark_keywords(analysis, &scan->code);
-    dialect_mark_keywords(analysis, &scan->macros);
+    if (is_all_cxx)
+        dialect_mark_keywords(analysis, scan->code.items + 1, vector_last(&scan->code));
+    dialect_mark_keywords(analysis, scan->macros.items + 1, vector_last(&scan->macros));
     dialect_join_names(analysis, &scan->code, scratch);
     dialect_join_names(analysis, &scan->macros, scratch);
     drop_absorbed(&scan->code, scan->arms.items, scan->arms.count);
@@ -70,7 +106,7 @@ void scan_source(struct scan *scan, struct analysis *analysis, struct slice text
         return;
     }
     lexer.scratch = g_string_new(NULL);
-    struct directives directives = {.lexer = &lexer, .scan = scan, .open_arm = NONE, .guard = NONE};
+    struct directives directives = {.lexer = &lexer, .scan = scan, .open_arm = NONE, .guard.arm = NONE};
     while (lex_tokens(&lexer, &scan->code, LEX_CODE))
         directives_read_line(&directives);
     directives_finish(&directives);

@@ -1,12 +1,12 @@
 #include "syntax/analyser.h"
 
+#include "base/lines.h"
 #include "syntax/parse.h"
 #include "syntax/passes.h"
 #include "syntax/uses.h"
 
-/* Raise one with any change to what is recorded for its languages: indexes then analyse those
- * files again. */
-enum { TEXT_VERSION = 1, C_FAMILY_VERSION = 1 };
+/* Raise it with any change to what is recorded: indexes then analyse their files again. */
+enum { VERSION = 1 };
 
 struct analyser {
     struct analysis analysis;
@@ -17,7 +17,7 @@ struct analyser {
 
 int64_t analyser_identity(enum language language)
 {
-    return (language == LANGUAGE_TEXT ? TEXT_VERSION : C_FAMILY_VERSION) << 8 | language;
+    return VERSION << 8 | language;
 }
 
 struct analyser *analyser_new(void)
@@ -60,6 +60,8 @@ static void parse(struct analyser *analyser)
         parser_start(&analyser->parser, analysis, analyser->passes.number == 1);
         parse_statements(&analyser->parser, run->items + 1, vector_last(run), CONTEXT_FILE);
     }
+    if (analyser->passes.is_cut)
+        analysis->limit = "too many #if arms split a statement; the last are indexed by name only";
 }
 
 /* Drops the occurrences that were keywords, and sums up the rest in their words' flags. */
@@ -89,9 +91,19 @@ static void summarise(struct analysis *analysis)
     analysis->occurrences.count = kept;
 }
 
+/* The standard library's headers have no extension, but a first line that tells editors. */
+static bool says_it_is_cxx(struct slice text)
+{
+    const size_t bytes_max = 200;
+    size_t length = line_end_from((struct slice){text.data, MIN(text.length, bytes_max)}, 0);
+    return memmem(text.data, length, "-*- C++ -*-", strlen("-*- C++ -*-")) && memchr(text.data, '/', length);
+}
+
 const struct analysis *analyser_run(struct analyser *analyser, struct slice text,
                                     enum language language)
 {
+    if (language == LANGUAGE_TEXT && says_it_is_cxx(text))
+        language = LANGUAGE_CXX;
     scan_source(&analyser->scan, &analyser->analysis, text, language);
     if (language != LANGUAGE_TEXT)
         parse(analyser);

@@ -33,6 +33,7 @@ const struct token *parse_namespace(struct parser *parser, const struct token *k
         if (at->kind != TOKEN_NAME || decorates(parser, at, is_named))
             continue;
         declare(parser, at, ROLE_DEF, KIND_NAMESPACE);
+ parser_learn(parser, at, KNOWN_NAMESPACE);
         /* In a::b, b is inside a already. */
         struct occurrence *fact = parser_fact(parser, at);
         if (fact)
@@ -85,6 +86,8 @@ static const struct token *type_parameter(const struct token *first, const struc
 static bool is_used_as_type(const struct parser *parser, const struct token *name)
 {
     const unsigned tokens_max = 128;
+    if (token_is_name(parser->analysis, name, "T") || token_is_name(parser->analysis, name, "U"))
+        return true;
     const struct token *at = name + 1;
     for (; at < name + tokens_max && at->kind != TOKEN_END; at++) {
         if (at->kind != TOKEN_NAME || parser_word(parser, at) != parser_word(parser, name))

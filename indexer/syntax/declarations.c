@@ -88,13 +88,13 @@ static void declare_object(struct parser *parser, const struct head *head, const
         declare(parser, name, is_defined_elsewhere ? ROLE_DECL : ROLE_DEF, KIND_MEMBER);
     } else if (place.context == CONTEXT_FILE || is_extern) {
         declare(parser, name, is_extern ? ROLE_DECL : ROLE_DEF,
-                is_qualified ? KIND_MEMBER : KIND_VARIABLE);
+                is_qualified && !parser_knows(parser, name - 2, KNOWN_NAMESPACE) ? KIND_MEMBER : KIND_VARIABLE);
     } else {
         declare_local(parser, name, ROLE_DEF, KIND_LOCAL);
     }
     struct occurrence *fact = parser_fact(parser, name);
     if (fact && fact->kind == KIND_VARIABLE)
-        parser->analysis->words.words.items[fact->word].known |= KNOWN_VARIABLE;
+        parser_learn(parser, name, KNOWN_VARIABLE);
     if (fact)
         fact->initialised = has_value && !place.is_parameter;
 }

@@ -258,6 +258,10 @@ static const struct token *cut_token(struct cutter *cutter, const struct token *
     case TOKEN_ATTRIBUTE:
     case TOKEN_NOEXCEPT:
         return at[1].kind == TOKEN_OPEN_PAREN ? token_after(at + 1) : at + 1;
+    case TOKEN_NUMBER: /* __interrupt 1 */
+        return cutter->has_group && element_is_name(last_element(cutter)) ? at + 1 : NULL;
+    case TOKEN_VALUE: /* this Self &self */
+        return at == cutter->head->first && cutter->head->shape.context == CONTEXT_PARAMETER ? at + 1 : NULL;
     case TOKEN_TYPENAME:
     case TOKEN_ELLIPSIS:
         return at + 1;
@@ -366,6 +370,8 @@ void head_read(struct parser *parser, struct head *head, const struct token *fir
     const struct token *body =
         at < end && at->kind == TOKEN_COLON ? body_after_bases(&cutter, at) : NULL;
     head->end = body ? body : at;
+    if ((head->specifiers & (SPECIFIER_STATIC | SPECIFIER_INLINE)) == SPECIFIER_STATIC)
+        head->shape.flags |= SHAPE_STATIC;
     head->shape.ending = ending_at(&cutter, head->end);
     head->reading = readings_get(parser->readings, &head->shape);
 }

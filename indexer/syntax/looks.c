@@ -41,21 +41,21 @@ static enum element classify(struct slice name)
     if (is_spelt_like_type(name))
         return ELEMENT_TYPE_LIKE;
     size_t capitals = 0;
-    size_t at = 0;
-    for (; at < name.length && !g_ascii_islower(name.data[at]); at++)
+    size_t lower_end = 0;
+    for (size_t at = 0; at < name.length; at++) {
         capitals += g_ascii_isupper(name.data[at]);
-    bool is_upper = at == name.length && capitals >= 2;
+        lower_end = g_ascii_islower(name.data[at]) ? at + 1 : lower_end;
+    }
+    /* API, and with a project's prefix: Py_INCREF, wxEXPORT */
+    bool is_upper = lower_end == 0 ? capitals >= 2 : lower_end == 2 && capitals >= 6;
     /* __init, and _In_ */
     bool is_reserved = name.length > 2 && name.data[0] == '_' &&
                        (name.data[1] == '_' || name.data[name.length - 1] == '_');
-    struct slice prefix = slice_of("attribute_");
-    if (is_upper || is_reserved ? is_named_after_attribute(name)
-                                : slice_starts_with(name, prefix) &&
-                                      is_named_after_attribute((struct slice){
-                                          name.data + prefix.length, name.length - prefix.length}))
-        return ELEMENT_MACRO;
+    bool has_parts = memchr(name.data, '_', name.length);
+    if ((is_upper || is_reserved || has_parts) && is_named_after_attribute(name))
+        return is_upper || is_reserved ? ELEMENT_MACRO : ELEMENT_HINTED;
     if (is_upper)
-        return memchr(name.data, '_', name.length) ? ELEMENT_UPPER_LONG : ELEMENT_UPPER;
+        return has_parts ? ELEMENT_UPPER_LONG : ELEMENT_UPPER;
     return is_reserved ? ELEMENT_RESERVED : ELEMENT_PLAIN;
 }
 
@@ -176,6 +176,8 @@ enum element item_of(const struct parser *parser, const struct token *first)
         return item_after_keyword(parser, first);
     if (first->kind == TOKEN_ELLIPSIS || first->kind == TOKEN_ATTRIBUTE || is_attribute_list(first))
         return ELEMENT_PARAMETERS;
+    if (first->kind == TOKEN_VALUE && (first[1].kind == TOKEN_NAME || token_starts_declaration(first[1].kind)))
+        return ELEMENT_PARAMETERS; /* this Self &self */
     if (first->kind != TOKEN_NAME && first->kind != TOKEN_SCOPE)
         return ELEMENT_ARGUMENTS;
     struct full_name name = full_name_at(parser, first, false);

@@ -18,7 +18,10 @@ static bool is_named_parameter(const struct parser *parser, const struct token *
     if (item == ELEMENT_LIKELY_PARAMETERS) /* T *p, but not a * b or a = b */
         return first[1].kind == TOKEN_STAR && !token_touches_next(first) &&
                token_touches_next(first + 1) && !parser_is_variable(parser, first);
-    /* Any two words may be prose, or a list that the macro takes apart. */
+    /* Words may be prose, or a list that the macro takes apart: (int size READ size). */
+    for (const struct token *at = first + 2; at + 1 < end; at = token_after(at))
+        if (at[-1].kind == TOKEN_NAME && at->kind == TOKEN_NAME && at[1].kind == TOKEN_NAME)
+            return false;
     return item == ELEMENT_PARAMETERS && end - first >= 2 &&
            !(first->kind == TOKEN_NAME && first[1].kind == TOKEN_NAME &&
              element_is_upper(spelling_of(parser, end[-1].kind == TOKEN_NAME ? end - 1 : first)));

@@ -72,7 +72,15 @@ void scope_close(struct parser *parser, size_t outer)
     parser->scope = outer;
 }
 
-void declare(struct parser *parser, const struct token *name, enum role role, enum kind kind)
+static void bind(struct parser *parser, const struct token *name, uint32_t offset, enum kind kind)
+{
+    uint32_t word = parser_word(parser, name);
+    uint32_t *entry = &parser->visible.items[word];
+    *vector_push(&parser->bindings) = (struct binding){word, offset, *entry, kind, !(name->flags & TOKEN_SETTLED)};
+    *entry = (uint32_t)parser->bindings.count;
+}
+
+static void record(struct parser *parser, const struct token *name, enum role role, enum kind kind)
 {
     struct occurrence *fact = parser_fact(parser, name);
     if (!fact)
@@ -83,26 +91,43 @@ void declare(struct parser *parser, const struct token *name, enum role role, en
     fact->binding = NONE;
 }
 
+void declare(struct parser *parser, const struct token *name, enum role role, enum kind kind)
+{
+    record(parser, name, role, kind);
+    unsigned hiding = BIT(KIND_VARIABLE) | BIT(KIND_ENUMERATOR) | BIT(KIND_TYPEDEF);
+    if (parser->context == CONTEXT_BLOCK && (BIT(kind) & hiding) && parser_binding(parser, name))
+        bind(parser, name, NONE, kind);
+}
+
 void declare_local(struct parser *parser, const struct token *name, enum role role, enum kind kind)
 {
-    declare(parser, name, role, kind);
-    uint32_t word = parser_word(parser, name);
-    uint32_t *entry = &parser->visible.items[word];
+    record(parser, name, role, kind);
+    const uint32_t *entry = &parser->visible.items[parser_word(parser, name)];
     /* Twice in one scope, it is one variable that the arms of an #if declare differently. */
-    if (*entry <= parser->scope) {
-        *vector_push(&parser->bindings) = (struct binding){word, name->offset, *entry, kind};
-        *entry = (uint32_t)parser->bindings.count;
-    }
+    if (*entry <= parser->scope || !parser_binding(parser, name))
+        bind(parser, name, name->offset, kind);
     struct occurrence *fact = parser_fact(parser, name);
     if (fact)
         fact->binding = parser->bindings.items[*entry - 1].offset;
 }
 
+/* The last argument of offsetof(T, name), or of any macro that is given (pointer, struct T, name). */
+static bool names_member(const struct parser *parser, const struct token *name)
+{
+    if (name[1].kind != TOKEN_CLOSE_PAREN || name[-1].kind != TOKEN_COMMA)
+        return false;
+    const struct token *callee = group_open(name + 1) - 1;
+    return token_is_name(parser->analysis, callee, "offsetof") ||
+           (name - callee > 5 && token_is_tag(name[-3].kind) && name[-4].kind == TOKEN_COMMA);
+}
+
 void refer(struct parser *parser, const struct token *name)
 {
-    struct occurrence *fact = parser_fact(parser, name);
+    struct occurrence *fact = token_occurrence(parser->analysis, name);
+    const struct binding *binding = parser_binding(parser, name);
     enum token_kind before = name[-1].kind;
-    if (!fact || fact->role != ROLE_REF)
+    /* What an earlier pass left unbound may be declared in an arm that it did not see. */
+    if (fact->role != ROLE_REF || ((name->flags & TOKEN_SETTLED) && !(binding && binding->is_new && fact->binding == NONE)))
         return;
     if (token_is_tag(before)) {
         /* In C++, `struct` may name a class. */
@@ -112,8 +137,7 @@ void refer(struct parser *parser, const struct token *name)
                                                  : KIND_ENUM;
         return;
     }
-    const struct binding *binding = parser_binding(parser, name);
-    if (!binding || before == TOKEN_DOT || before == TOKEN_SCOPE || before == TOKEN_TEMPLATE)
+    if (!binding || before == TOKEN_DOT || before == TOKEN_SCOPE || before == TOKEN_TEMPLATE || (binding->kind != KIND_TYPEDEF && names_member(parser, name)))
         return;
     bool is_type = binding->kind == KIND_TYPEDEF;
     /* After an arrow, a type is what a function returns. */
@@ -181,7 +205,7 @@ void labels_close(struct parser *parser, struct label_scope scope)
     parser->function_start = scope.outer_start;
 }
 
-uint32_t region_enter(struct parser *parser, enum kind kind, const struct token *name,
+void region_enter(struct parser *parser, enum kind kind, const struct token *name,
                       uint32_t word, const struct token *first, const struct token *last)
 {
     uint32_t outer = parser->region;
@@ -189,7 +213,7 @@ uint32_t region_enter(struct parser *parser, enum kind kind, const struct token 
         guint found = GPOINTER_TO_UINT(
             g_hash_table_lookup(parser->earlier_regions, GUINT_TO_POINTER(name->offset)));
         parser->region = found ? found - 1 : outer;
-        return outer;
+        return;
     }
     /* A second head of a function claims only its own arm: the body belongs to the first. */
     if (parser->earlier_regions) {
@@ -212,5 +236,4 @@ uint32_t region_enter(struct parser *parser, enum kind kind, const struct token 
         .parent = outer,
         .kind = kind,
     };
-    return outer;
 }

@@ -1,6 +1,7 @@
 #include "syntax/passes.h"
 
-enum { PASSES_MAX = 12 };
+/* Any file gets the first number of passes; a smaller one as many as read so many tokens. */
+enum { PASSES_MIN = 12, PASSES_MAX = 200, TOKENS_MAX = 2000000 };
 
 enum arm_state {
     ARM_EXCLUSIVE = 1, /* it cannot be in a run with the other arms of its #if */
@@ -120,7 +121,8 @@ token_vector *passes_next(struct passes *passes)
 {
     struct scan *scan = passes->scan;
     bool is_pending = mark_pending(passes);
-    if (passes->number > 0 && (!is_pending || passes->number == PASSES_MAX))
+    passes->is_cut = is_pending && passes->number >= CLAMP(TOKENS_MAX / scan->code.count, PASSES_MIN, PASSES_MAX);
+    if (passes->number > 0 && (!is_pending || passes->is_cut))
         return NULL;
     bool takes_all = choose_arms(passes);
     if (passes->number++ == 0 && takes_all)

@@ -2,7 +2,7 @@
  *
  * Arms that hold whole statements are simply read one after the other. Where an #if splits a
  * statement or leaves braces open, only one of its arms is in a run, and the file is parsed again
- * for the next. A token's facts come from the first run that holds it; there are at most twelve,
+ * for the next. A token's facts come from the first run that holds it; their number is limited,
  * and the names of an arm that is in none stay plain references. */
 #ifndef SEXTANT_SYNTAX_PASSES_H
 #define SEXTANT_SYNTAX_PASSES_H
@@ -15,6 +15,7 @@ struct passes {
     unsigned number;    /* of runs given so far */
     byte_vector states; /* by arm */
     token_vector run;
+ bool is_cut; /* after the last run: some arms were in none */
 };
 
 void passes_start(struct passes *passes, struct scan *scan);

@@ -44,7 +44,7 @@ static int drop_cost(const struct shape *shape, unsigned index)
 {
     static const int by_spelling[] = {
         [ELEMENT_MACRO] = 2,  [ELEMENT_UPPER_LONG] = 4, [ELEMENT_RESERVED] = 5, [ELEMENT_UPPER] = 6,
-        [ELEMENT_PLAIN] = 12, [ELEMENT_TYPE_LIKE] = 16, [ELEMENT_OWN] = 24,
+        [ELEMENT_PLAIN] = 12, [ELEMENT_HINTED] = 11, [ELEMENT_TYPE_LIKE] = 16, [ELEMENT_OWN] = 24,
     };
     int cost = by_spelling[shape->elements[index]];
     switch (element_at(shape, index + 1)) {
@@ -156,9 +156,11 @@ static int typeless_cost(const struct candidate *candidate)
     /* Old C implies an int. */
     bool is_specified = shape->flags & (SHAPE_SPECIFIED | SHAPE_TYPEDEF);
     if (!group)
-        return is_specified && !is_cxx(shape) && name == ELEMENT_PLAIN ? 7 : IMPOSSIBLE;
+        return is_specified && !is_cxx(shape) && name <= ELEMENT_HINTED ? 7 : IMPOSSIBLE;
     if (is_in_function(shape) && !is_specified)
         return IMPOSSIBLE;
+    if (has_body(shape) && element_is_group(element_at(shape, reading->parameters + 1U)))
+        return 3;
     bool defines = has_body(shape) || shape->ending == ENDING_COLON;
     if (name == ELEMENT_OPERATOR || (name == ELEMENT_QUALIFIED && defines))
         return 3;
@@ -198,7 +200,11 @@ static bool constructs(const struct shape *shape, enum element name, enum elemen
         return false;
     if (is_in_function(shape))
         return group != ELEMENT_EMPTY && group != ELEMENT_PARAMETERS;
-    return shape->context == CONTEXT_FILE && group == ELEMENT_ARGUMENTS;
+    /* static Option verbose(name); */
+    bool is_static_of_class = (shape->flags & SHAPE_STATIC) && shape->count == 3 &&
+                              (shape->elements[0] == ELEMENT_QUALIFIED || shape->elements[0] == ELEMENT_PLAIN) &&
+                              name != ELEMENT_UPPER_LONG;
+    return shape->context == CONTEXT_FILE && (group == ELEMENT_ARGUMENTS || (group == ELEMENT_NAMES && is_static_of_class));
 }
 
 static int price_function(struct candidate *candidate)

@@ -1,15 +1,10 @@
-/* Cuts a range into statements, follows the control statements, and picks out what may be a
- * declaration. Every keyword is taken in every context, since a file may be a fragment. */
+/* Cuts a range into statements, and follows the control statements.
+ * Every keyword is taken in every context, since a file may be a fragment. */
 #include "syntax/parse.h"
+#include "syntax/starts.h"
 
 static const struct token *parse_statement(struct parser *parser, const struct token *at,
                                            const struct token *end);
-
-static bool starts_anew(const struct token *token)
-{
-    return token->kind == TOKEN_NAME || token_is_keyword(token->kind) ||
-           token->kind == TOKEN_CLOSE_BRACE || token->kind == TOKEN_END;
-}
 
 const struct token *parse_rest(struct parser *parser, const struct token *first,
                                const struct token *end)
@@ -29,83 +24,6 @@ const struct token *parse_rest(struct parser *parser, const struct token *first,
     return at + (at < end && at->kind == TOKEN_SEMICOLON);
 }
 
-static bool ends_declarator(const struct token *token, enum context context)
-{
-    switch (token->kind) {
-    case TOKEN_ASSIGN:
-    case TOKEN_COLON:
-    case TOKEN_OPEN_BRACE:
-    case TOKEN_NAME:
-    case TOKEN_ATTRIBUTE:
-        return true;
-    case TOKEN_SEMICOLON:
-    case TOKEN_COMMA:
-    case TOKEN_OPEN_BRACKET:
-    case TOKEN_OPEN_PAREN:
-    case TOKEN_ASM:
-    case TOKEN_STAR:
-        return context != CONTEXT_CONDITION;
-    default:
-        return false;
-    }
-}
-
-/* Whether a declarator starts at the * or & at `at`. As an expression, `a * b;` would be idle. */
-static bool pointer_declares(const struct parser *parser, const struct token *at,
-                             enum context context)
-{
-    bool may_be_logic = at->kind == TOKEN_AND;
-    if (token_starts_line(at) && parser_is_variable(parser, at + 1))
-        return false;
-    while (token_is_pointer(at->kind))
-        at++;
-    if (at->kind == TOKEN_QUALIFIER || at->kind == TOKEN_ATTRIBUTE)
-        return true;
-    if (at->kind == TOKEN_OPEN_PAREN)
-        return wraps_pointer(parser, at);
-    return at->kind == TOKEN_NAME && ends_declarator(at + 1, context) &&
-           !(may_be_logic && at[1].kind == TOKEN_OPEN_PAREN);
-}
-
-/* Whether `at` declares a new variable, after a macro with arguments that would be its type. */
-static bool follows_type_macro(const struct parser *parser, const struct token *at)
-{
-    if (token_starts_line(at))
-        return false;
-    while (at->kind == TOKEN_STAR || at->kind == TOKEN_AMPERSAND)
-        at++;
-    return at->kind == TOKEN_NAME && !parser_is_variable(parser, at) &&
-           (at[1].kind == TOKEN_ASSIGN || at[1].kind == TOKEN_SEMICOLON ||
-            at[1].kind == TOKEN_COMMA);
-}
-
-static bool may_declare(const struct parser *parser, const struct token *first,
-                        enum context context)
-{
-    if (token_starts_declaration(first->kind))
-        return first->kind != TOKEN_TYPE || first[1].kind != TOKEN_OPEN_PAREN ||
-               first[2].kind == TOKEN_STAR || token_after(first + 1)->kind != TOKEN_SEMICOLON;
-    if (first->kind == TOKEN_ATTRIBUTE)
-        return first[1].kind != TOKEN_OPEN_PAREN || first[2].kind != TOKEN_OPEN_BRACE;
-    if ((first->kind != TOKEN_NAME && first->kind != TOKEN_SCOPE) ||
-        parser_is_variable(parser, first))
-        return false;
-    if (first->kind == TOKEN_NAME &&
-        parser->analysis->words.words.items[parser_word(parser, first)].known == KNOWN_VALUE)
-        return false;
-    struct full_name name = full_name_at(parser, first, context != CONTEXT_CONDITION);
-    const struct token *at = name.after;
-    if (at->kind == TOKEN_NAME || at->kind == TOKEN_ATTRIBUTE || token_starts_declaration(at->kind))
-        return true;
-    if (token_is_pointer(at->kind))
-        return pointer_declares(parser, at, context);
-    if (at->kind != TOKEN_OPEN_PAREN || context == CONTEXT_CONDITION)
-        return false;
-    return wraps_pointer(parser, at) ||
-           (name.last == first && follows_type_macro(parser, token_after(at)) &&
-            element_looks_like_macro(spelling_of(parser, first)));
-}
-
 /* A declaration or an expression, inside a function. */
 static const struct token *parse_simple(struct parser *parser, const struct token *first,
                                         const struct token *end, enum context context)
@@ -115,61 +33,6 @@ static const struct token *parse_simple(struct parser *parser, const struct toke
                                  (struct place){.context = context, .start = first});
     parse_declaring_macro(parser, first);
     return parse_rest(parser, first, end);
-}
-
-/* Past a macro that is a statement, or the head of one, with no semicolon; else NULL. */
-static const struct token *macro_in_block(const struct parser *parser, const struct token *name)
-{
-    bool has_arguments = name[1].kind == TOKEN_OPEN_PAREN;
-    const struct token *next = has_arguments ? token_after(name + 1) : name + 1;
-    if (next->kind == TOKEN_OPEN_BRACE)
-        return has_arguments || (next->flags & TOKEN_HOLDS_STATEMENT) ? next : NULL;
-    if (token_starts_statement(next->kind))
-        return next;
-    if (!starts_anew(next) && next->kind != TOKEN_STEP && next->kind != TOKEN_SCOPE)
-        return NULL;
-    if (has_arguments)
-        return may_declare(parser, name, CONTEXT_BLOCK) ||
-                       (next->kind == TOKEN_STEP && !token_starts_line(next))
-                   ? NULL
-                   : next;
-    if (!starts_anew(next))
-        return NULL;
-    /* Names in capitals that fill their line. */
-    const unsigned names_max = 8;
-    for (next = name; next < name + names_max && next->kind == TOKEN_NAME;) {
-        enum element spelling = spelling_of(parser, next++);
-        if (!element_is_upper(spelling) && spelling != ELEMENT_MACRO)
-            return NULL;
-        if (token_starts_line(next))
-            return starts_anew(next) ? next : NULL;
-    }
-    return NULL;
-}
-
-/* Outside functions such macros are left in the shape of the next declaration, unless they are
- * plainly no part of it: runs of them would make shapes of any length. */
-static const struct token *macro_outside(const struct parser *parser, const struct token *name)
-{
-    bool has_arguments = name[1].kind == TOKEN_OPEN_PAREN;
-    const struct token *next = has_arguments ? token_after(name + 1) : name + 1;
-    enum element spelling = spelling_of(parser, name);
-    if (!starts_anew(next) || spelling == ELEMENT_OWN || !element_may_be_macro(spelling) ||
-        wraps_prototype(parser, name))
-        return NULL;
-    if (has_arguments && next->kind == TOKEN_NAME && next[1].kind == TOKEN_OPEN_PAREN) {
-        if (parser_word(parser, next) == parser_word(parser, name) ||
-            (token_starts_line(next) && element_is_upper(spelling) &&
-             element_is_upper(spelling_of(parser, next))))
-            return next;
-    }
-    if (!token_starts_line(next) || !(element_is_upper(spelling) || spelling == ELEMENT_MACRO))
-        return NULL;
-    /* A comment may part a return type from its function's name. */
-    bool is_declarator = next->kind == TOKEN_NAME && !element_is_upper(spelling_of(parser, next)) &&
-                         (next[1].kind == TOKEN_OPEN_PAREN || next[1].kind == TOKEN_SEMICOLON ||
-                          next[1].kind == TOKEN_ASSIGN || next[1].kind == TOKEN_OPEN_BRACKET);
-    return (next->flags & TOKEN_AFTER_GAP) && !is_declarator ? next : NULL;
 }
 
 /* Past a label, an access specifier, a macro or the like, which a statement may follow; else
@@ -303,8 +166,16 @@ static const struct token *parse_linkage(struct parser *parser, const struct tok
                              (struct place){.context = parser->context, .start = at});
 }
 
-static const struct token *parse_statement(struct parser *parser, const struct token *at,
-                                           const struct token *end)
+/* [export] import a.b; and the same with `module` */
+static bool names_module(const struct parser *parser, const struct token *at)
+{
+    at += at->kind == TOKEN_SPECIFIER;
+    return parser->is_cxx && parser->context == CONTEXT_FILE && at->kind == TOKEN_NAME &&
+           at[1].kind == TOKEN_NAME && (at[2].kind == TOKEN_SEMICOLON || at[2].kind == TOKEN_DOT || at[2].kind == TOKEN_COLON) &&
+           (token_is_name(parser->analysis, at, "import") || token_is_name(parser->analysis, at, "module"));
+}
+
+static const struct token *parse_statement(struct parser *parser, const struct token *at, const struct token *end)
 {
     for (const struct token *next; at < end && (next = parse_prefix(parser, at, end));)
         at = next;
@@ -351,6 +222,8 @@ static const struct token *parse_statement(struct parser *parser, const struct t
     }
     if (parser->context == CONTEXT_BLOCK)
         return parse_simple(parser, at, end, CONTEXT_BLOCK);
+    if (names_module(parser, at))
+        return parse_rest(parser, at, end);
     return parse_declaration(parser, at, end,
                              (struct place){.context = parser->context, .start = at});
 }

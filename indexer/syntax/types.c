@@ -47,8 +47,10 @@ static void parse_enumerators(struct parser *parser, const struct token *open)
     for (const struct token *at = open + 1, *end; at < close; at = end + 1) {
         end = item_end(parser, at, close, false);
         const struct token *name = enumerator_in(parser, at, end);
-        if (name)
+        if (name) {
             declare(parser, name, ROLE_DEF, KIND_ENUMERATOR);
+            unmark_uses(parser, name, name + 1 + (name[1].kind == TOKEN_NAME));
+        }
         parse_expression(parser, at, end);
     }
 }
@@ -80,8 +82,13 @@ const struct token *parse_tag(struct parser *parser, const struct head *head, st
             declare(parser, name, ROLE_DECL, kind);
         return body;
     }
-    if (name)
+    if (name) {
         declare(parser, name, ROLE_DEF, kind);
+        parser_learn(parser, name, KNOWN_TYPE);
+    }
+    for (const struct token *base = head->tail; base < body; base++)
+        if (base->kind == TOKEN_NAME && (base + 1 == body || base[1].kind == TOKEN_COMMA) && !parser_binding(parser, base))
+            parser_learn(parser, base, KNOWN_TYPE);
     const struct token *label = name ? name : typedef_name(head);
     uint32_t outer_region = parser->region;
     if (label)

@@ -159,11 +159,16 @@ static bool is_no_value(const struct token *name, const struct token *next)
            next[1].kind == TOKEN_NUMBER || token_opens(next[1].kind);
 }
 
-/* (*f)(x) and (*p->f)(x) */
-static bool is_called_through_pointer(const struct token *next)
+/* f(x), table[i](x), (*f)(x) and (p->f)(x); but (f)(x) may be a cast. */
+static bool is_callee(const struct token *name, const struct token *next)
 {
-    return next->kind == TOKEN_CLOSE_PAREN && next[1].kind == TOKEN_OPEN_PAREN &&
-           group_open(next)[1].kind == TOKEN_STAR && group_open(next)[-1].kind != TOKEN_NAME;
+    if (next->kind == TOKEN_OPEN_BRACKET)
+        next = token_after(next);
+    if (next->kind != TOKEN_CLOSE_PAREN)
+        return next->kind == TOKEN_OPEN_PAREN;
+    const struct token *open = group_open(next);
+    return next[1].kind == TOKEN_OPEN_PAREN && open[-1].kind != TOKEN_NAME && !closes_control(next) &&
+           (open[1].kind == TOKEN_STAR || token_selects_member(name[-1].kind));
 }
 
 static void mark_name(struct marker *marker, const struct token *name)
@@ -179,7 +184,7 @@ static void mark_name(struct marker *marker, const struct token *name)
     if (!use)
         return;
 
-    bool is_called = next->kind == TOKEN_OPEN_PAREN || is_called_through_pointer(next);
+    bool is_called = is_callee(name, next);
     bool is_selected = token_selects_member(name[-1].kind);
     if (is_called)
         use->access = ACCESS_CALL;
