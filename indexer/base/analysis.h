@@ -13,9 +13,9 @@ struct occurrence {
     uint32_t binding;   /* the offset of its definition if that is local, or NONE */
     uint8_t role, kind, access;
     bool initialised : 1;
-    bool is_inferred : 1; /* it names the function that a macro heads */
-    bool feeds_macro : 1; /* see WORD_FEEDS_MACRO */
-    bool is_keyword : 1;  /* in this place only, as `override` is */
+    bool heads_function : 1; /* it names the function that a macro heads */
+    bool feeds_macro : 1;    /* see WORD_FEEDS_MACRO */
+    bool is_keyword : 1;     /* in this place only, as `override` is */
 };
 
 /* A named definition that holds other code. */

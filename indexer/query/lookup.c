@@ -301,8 +301,12 @@ void lookup_hits(struct lookup *lookup, struct source *source, GArray *hits)
     }
     source_hits_of(source, slice_of(lookup->name.name), hits);
     guint kept = 0;
-    for (guint i = 0; i < hits->len; i++)
-        if (matches(lookup, source, &g_array_index(hits, struct hit, i)))
-            g_array_index(hits, struct hit, kept++) = g_array_index(hits, struct hit, i);
+    for (guint i = 0; i < hits->len; i++) {
+        struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (lookup->roles && !(lookup->roles & BIT(ROLE_REF)))
+            hit_infer_head(hit);
+        if (matches(lookup, source, hit))
+            g_array_index(hits, struct hit, kept++) = *hit;
+    }
     g_array_set_size(hits, kept);
 }

@@ -82,7 +82,7 @@ static bool follow(struct hunt *hunt, struct source *source, const struct indexe
 {
     GPtrArray *carriers = hunt->trials.carriers;
     bool is_use = hit->role == ROLE_REF && hit->binding == NONE && hit->kind != KIND_MACRO;
-    if (!(is_use || hit->inferred) || is_spent(hunt))
+    if (!is_use || is_spent(hunt))
         return false;
     struct extent holder = source_macro_at(source, hit->offset);
     if (!holder.name.data)

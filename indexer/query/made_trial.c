@@ -98,7 +98,7 @@ static bool defines_in(struct trial *trial, struct setting setting, const piece_
                      is_cxx ? LANGUAGE_CXX : LANGUAGE_C_OR_CXX);
     VECTOR_FOREACH (const struct occurrence, found, &analysis->occurrences) {
         if (found->offset < setting.start || found->offset >= expansion_end ||
-            found->role != ROLE_DEF || found->is_inferred || found->kind == KIND_ARGUMENT ||
+            found->role != ROLE_DEF || found->kind == KIND_ARGUMENT ||
             !slice_equal(word_table_text(&analysis->words, found->word), slice_of(trials->name)))
             continue;
         trial->made->kind = found->kind;

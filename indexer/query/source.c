@@ -166,7 +166,8 @@ void source_outline(struct source *source, GArray *hits)
     analysis_record_hits(&source->analysis, hits);
     guint kept = 0;
     for (guint i = 0; i < hits->len; i++) {
-        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        struct hit *hit = &g_array_index(hits, struct hit, i);
+        hit_infer_head(hit);
         if (hit->role != ROLE_REF && hit->binding == NONE)
             g_array_index(hits, struct hit, kept++) = *hit;
     }

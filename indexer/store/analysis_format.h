@@ -17,7 +17,7 @@ enum {
     FACT_BINDING_GIVEN = 1 << 13, /* ... unless this is set: then its offset follows */
     FACT_QUALIFIED = 1 << 14,     /* a string follows */
     FACT_LENGTH_GIVEN = 1 << 15,  /* its length in the text follows */
-    FACT_INFERRED = 1 << 16,
+    FACT_HEADS_FUNCTION = 1 << 16,
     FACT_FEEDS_MACRO = 1 << 17,
     FACT_LIMIT = 1 << 18,
 };

@@ -113,7 +113,7 @@ static void read_occurrences(struct analysis_record *record, struct reader *read
                           .access = facts >> FACT_ACCESS_SHIFT & FACT_ACCESS_MASK,
                           .initialised = facts & FACT_INITIALISED,
                           .feeds_macro = facts & FACT_FEEDS_MACRO,
-                          .inferred = facts & FACT_INFERRED};
+                          .heads_function = facts & FACT_HEADS_FUNCTION};
         if (facts & FACT_BINDING_GIVEN)
             binding = get_bounded(reader, size);
         else if ((facts & FACT_BOUND) && hit.role != ROLE_REF)

@@ -86,7 +86,7 @@ static uint32_t facts_of(const struct occurrence *occurrence, uint32_t length, u
     uint32_t facts = occurrence->role | (uint32_t)occurrence->kind << FACT_KIND_SHIFT |
                      (uint32_t)occurrence->access << FACT_ACCESS_SHIFT |
                      (occurrence->initialised ? FACT_INITIALISED : 0) |
-                     (occurrence->is_inferred ? FACT_INFERRED : 0) |
+                     (occurrence->heads_function ? FACT_HEADS_FUNCTION : 0) |
                      (occurrence->feeds_macro ? FACT_FEEDS_MACRO : 0) |
                      (occurrence->qualifier != NONE ? FACT_QUALIFIED : 0) |
                      (occurrence->length != length ? FACT_LENGTH_GIVEN : 0);

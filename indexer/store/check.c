@@ -82,7 +82,7 @@ static void check_rows(struct store *store)
 
 static unsigned flags_of(const struct hit *hit)
 {
-    if (hit->role == ROLE_DEF)
+    if (hit->role == ROLE_DEF || hit->heads_function)
         return WORD_NAME | WORD_DEF | (hit->binding == NONE ? WORD_GLOBAL_DEF : 0);
     return WORD_NAME | (hit->role == ROLE_DECL ? WORD_DECL : 0);
 }

@@ -16,8 +16,20 @@ struct hit {
     unsigned access;     /* of enum access */
     bool initialised;    /* a definition that gives a value */
     bool feeds_macro;    /* see WORD_FEEDS_MACRO */
+    bool heads_function; /* a reference that names the function which a macro heads */
     bool inferred;       /* a definition that a macro is taken to make */
     const char *made_by; /* the macros, for one that no record holds; else NULL */
 };
+
+/* Where definitions are asked for, the name in a macro's head stands for its function. */
+static inline void hit_infer_head(struct hit *hit)
+{
+    if (!hit->heads_function)
+        return;
+    hit->role = ROLE_DEF;
+    hit->kind = KIND_FUNCTION;
+    hit->access = 0;
+    hit->inferred = true;
+}
 
 #endif

@@ -76,8 +76,7 @@ static void summarise(struct analysis *analysis)
             analysis->words.words.items[occurrence->word].flags |= WORD_IN_TEXT;
             continue;
         }
-        occurrence->feeds_macro &= (occurrence->role == ROLE_REF || occurrence->is_inferred) &&
-                                   occurrence->binding == NONE;
+        occurrence->feeds_macro &= occurrence->role == ROLE_REF && occurrence->binding == NONE;
         unsigned flags = occurrence->feeds_macro ? WORD_NAME | WORD_FEEDS_MACRO : WORD_NAME;
         if (occurrence->role == ROLE_DEF) {
             flags |= occurrence->binding == NONE ? WORD_DEF | WORD_GLOBAL_DEF : WORD_DEF;
@@ -85,6 +84,8 @@ static void summarise(struct analysis *analysis)
         } else if (occurrence->role == ROLE_DECL) {
             flags |= WORD_DECL;
         }
+        occurrence->heads_function &= occurrence->role == ROLE_REF && occurrence->binding == NONE;
+        flags |= occurrence->heads_function ? WORD_DEF | WORD_GLOBAL_DEF : 0;
         analysis->words.words.items[occurrence->word].flags |= flags;
         analysis->occurrences.items[kept++] = *occurrence;
     }
@@ -96,7 +97,8 @@ static bool says_it_is_cxx(struct slice text)
 {
     const size_t bytes_max = 200;
     size_t length = line_end_from((struct slice){text.data, MIN(text.length, bytes_max)}, 0);
-    return memmem(text.data, length, "-*- C++ -*-", strlen("-*- C++ -*-")) && memchr(text.data, '/', length);
+    return memmem(text.data, length, "-*- C++ -*-", strlen("-*- C++ -*-")) &&
+           memchr(text.data, '/', length);
 }
 
 const struct analysis *analyser_run(struct analyser *analyser, struct slice text,

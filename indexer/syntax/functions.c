@@ -36,16 +36,14 @@ static const struct token *headed_name(const struct parser *parser, const struct
 }
 
 static void enter_headed_function(struct parser *parser, const struct token *macro,
-                                      const struct token *first, const struct token *last)
+                                  const struct token *first, const struct token *last)
 {
     const struct token *name = headed_name(parser, macro);
     struct occurrence *fact = name ? parser_fact(parser, name) : NULL;
-    if (fact) {
-        declare(parser, name, ROLE_DEF, KIND_FUNCTION);
-        fact->is_inferred = true;
-    }
-    region_enter(parser, KIND_FUNCTION, name ? name : macro, macro_head_word(parser, macro),
-                        first, last);
+    if (fact)
+        fact->heads_function = true;
+    region_enter(parser, KIND_FUNCTION, name ? name : macro, macro_head_word(parser, macro), first,
+                 last);
 }
 
 /* Where a definition starts. Before a head that has its own type, a macro is a statement with no
@@ -58,7 +56,8 @@ static const struct token *definition_start(const struct head *head, struct plac
         if (!head_drops(head, i))
             break;
         const struct token *next = token_after(head->tokens[i]);
-        bool is_statement = (elements[i] == ELEMENT_NAMES || elements[i] == ELEMENT_EMPTY) && (element_is_upper(elements[i - 1]) || elements[i - 1] == ELEMENT_PLAIN);
+        bool is_statement = (elements[i] == ELEMENT_NAMES || elements[i] == ELEMENT_EMPTY) &&
+                            (element_is_upper(elements[i - 1]) || elements[i - 1] == ELEMENT_PLAIN);
         if (next->flags & (is_statement ? TOKEN_STARTS_LINE : TOKEN_AFTER_GAP))
             start = next;
     }
@@ -90,7 +89,8 @@ static void parse_initialisers(struct parser *parser, const struct token *colon,
     for (const struct token *at = colon + 1, *end; at < body; at = end + 1) {
         end = item_end(parser, at, body, true);
         if (at->kind == TOKEN_NAME && token_opens(at[1].kind) &&
-            parser_word(parser, at) != parser_word(parser, constructor) && !parser_knows(parser, at, KNOWN_TYPE) &&
+            parser_word(parser, at) != parser_word(parser, constructor) &&
+            !parser_knows(parser, at, KNOWN_TYPE) &&
             (!parser_binding(parser, at) || parser_is_variable(parser, at))) {
             struct occurrence *member = parser_fact(parser, at++);
             if (member)
@@ -187,10 +187,10 @@ const struct token *parse_function(struct parser *parser, const struct head *hea
     if ((head->specifiers & SPECIFIER_FRIEND) && outer_region != NONE)
         parser->region = parser->analysis->regions.items[outer_region].parent;
     if (is_made)
- enter_headed_function(parser, name, start, definition.last);
- else
- region_enter(parser, KIND_FUNCTION, name,
-                                               parser_word(parser, name), start, definition.last);
+        enter_headed_function(parser, name, start, definition.last);
+    else
+        region_enter(parser, KIND_FUNCTION, name, parser_word(parser, name), start,
+                     definition.last);
     parse_signature(parser, head, ROLE_DEF);
     if (definition.body) {
         if (definition.colon)

@@ -14,6 +14,7 @@ from extremes import EXTREMES  # noqa: E402
 CAP_MB = 256
 TOO_DEEP = "code nested more than 256 deep is indexed by name only"
 TOO_MANY_IFS = "an #if nested more than 256 deep is not recorded as a condition"
+TOO_MANY_ARMS = "too many #if arms split a statement; the last are indexed by name only"
 
 
 def set_cap():
@@ -47,7 +48,7 @@ class Limits(TreeTest):
     def test_every_extreme_is_indexed(self):
         texts = {f"{name}.cpp": text_of(name, e.repetitions(60_000)) for name, e in EXTREMES.items()}
         reasons = self.index(texts)
-        self.assertLessEqual(set(reasons.values()), {TOO_DEEP, TOO_MANY_IFS})
+        self.assertLessEqual(set(reasons.values()), {TOO_DEEP, TOO_MANY_IFS, TOO_MANY_ARMS})
         for name in "braces", "lambdas", "namespaces", "classes", "statement-expressions", "ifs":
             self.assertEqual(reasons[f"{name}.cpp"], TOO_DEEP)
         for name in "generated-header", "single-line", "else-if-chain", "macro-calls", "locals":
