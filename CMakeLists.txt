@@ -35,7 +35,9 @@ add_link_options(LINKER:--as-needed)
 include_directories(${PROJECT_SOURCE_DIR}/indexer)
 
 if(SEXTANT_FUZZ)
-  add_compile_options($<$<C_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link>)
+  # The stack's depth varies with its alignment, so runs from one seed would drift apart.
+  add_compile_options(
+    "$<$<C_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link;-fno-sanitize-coverage=stack-depth>")
   add_subdirectory(tests/fuzz)
 endif()
 

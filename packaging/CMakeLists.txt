@@ -66,6 +66,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 # libclang is large and optional, so the program that links it is a package of its own.
 set(CPACK_DEB_COMPONENT_INSTALL ON)
+get_cmake_property(CPACK_COMPONENTS_ALL COMPONENTS)
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME sextant)
 set(CPACK_DEBIAN_MAIN_DESCRIPTION
     "Indexes a tree without building it, and finds where a name is defined and used,\nin the terminal and in the browser.")

@@ -66,6 +66,7 @@ class Packages(unittest.TestCase):
         for library in "libglib2.0-0", "libmicrohttpd12", "libsqlite3-0", "libzstd1":
             self.assertIn(library, depends)
         self.assertNotIn("clang", depends)
+        self.assertEqual(run("dpkg-deb", "--field", self.package, "Recommends"), "git\n")
 
 
 if __name__ == "__main__":
