@@ -1,6 +1,7 @@
 #include "form.h"
 
 #include "html.h"
+#include "measured.h"
 #include "project_choice.h"
 #include "url.h"
 
@@ -30,6 +31,7 @@ static const char *const case_labels[] = {
 struct search_request form_read(const struct request *request)
 {
     struct search_request search = {.projects = project_choice_read(request),
+                                    .covered = request_argument(request, "covered"),
                                     .time_limit_ms = FORM_TIME_LIMIT_MS};
     for (int field = 0; field < SEARCH_FIELD_COUNT; field++)
         search.fields[field] = request_argument(request, search_field_name(field));
@@ -69,6 +71,8 @@ char *form_describe(const struct search_request *search)
     }
     for (const char *const *project = search->projects; project && *project; project++)
         g_string_append_printf(words, " project:%s", *project);
+    if (search->covered)
+        g_string_append_printf(words, " (covered: %s)", search->covered);
     return g_string_free(words, FALSE);
 }
 
@@ -82,6 +86,7 @@ void form_write_arguments(GString *out, const struct request *request,
         g_string_append_printf(out, "&amp;sort=%s", search_sort_parameter(search->sort));
     if (form_context(request))
         g_string_append_printf(out, "&amp;context=%u", form_context(request));
+    measured_write_arguments(out, request);
 }
 
 static void write_field(GString *out, const struct search_request *search, enum search_field field,
@@ -120,10 +125,12 @@ static void write_choices(GString *out, const struct search_request *search, gui
                                search_sort_parameter(search->sort));
 }
 
-static void write_folded(GString *out, const struct search_request *search, guint context,
-                         enum form_style style)
+static void write_folded(GString *out, const struct request *request,
+                         const struct search_request *search, enum form_style style)
 {
-    guint used = (guint)(search->letter_case != CASE_DEFAULT) + (context != 0);
+    guint context = form_context(request);
+    guint used =
+        (guint)(search->letter_case != CASE_DEFAULT) + (context != 0) + (search->covered != NULL);
     for (int field = FIRST_FOLDED; field < SEARCH_FIELD_COUNT; field++)
         used += search->fields[field] != NULL;
     html_markup(out, "<details class=\"options\"><summary>");
@@ -134,6 +141,7 @@ static void write_folded(GString *out, const struct search_request *search, guin
     html_markup(out, "</summary><div>\n");
     for (int field = FIRST_FOLDED; field < SEARCH_FIELD_COUNT; field++)
         write_field(out, search, field, style);
+    measured_covered_choice(out, request);
     write_choices(out, search, context);
     html_markup(out, "</div></details>\n");
 }
@@ -147,7 +155,7 @@ void form_write(GString *out, const struct request *request, enum form_style sty
     html_markup(out, "\">\n");
     for (int field = 0; field < FIRST_FOLDED; field++)
         write_field(out, &search, field, style);
-    write_folded(out, &search, form_context(request), style);
+    write_folded(out, request, &search, style);
     project_choice_write(out, request, style == FORM_EXPLAINED);
     html_markup(out, "<button>Search</button>\n</form>\n");
 }

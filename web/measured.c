@@ -11,22 +11,6 @@ bool measured_use_import(const struct request *request, GError **error)
     return !name || query_use_import(request->query, name, error);
 }
 
-bool measured_read_covered(const struct request *request, unsigned *states, GError **error)
-{
-    const char *list = request_argument(request, "covered");
-    g_auto(GStrv) words = g_strsplit(list ? list : "", ",", -1);
-    *states = 0;
-    for (char **word = words; *word; word++) {
-        unsigned state = 0;
-        while (covered_names[state] && strcmp(covered_names[state], *word) != 0)
-            state++;
-        if (!covered_names[state])
-            return fail(error, ERROR_INVALID, "covered is yes, no or partial, not '%s'", *word);
-        *states |= BIT(state);
-    }
-    return true;
-}
-
 void measured_url(GString *out, const struct request *request, const char *route, const char *path,
                   bool more)
 {
@@ -38,6 +22,18 @@ void measured_url(GString *out, const struct request *request, const char *route
     }
     if (more)
         html_markup(out, name ? "&amp;" : "?");
+}
+
+void measured_write_arguments(GString *out, const struct request *request)
+{
+    static const char *const names[] = {"covered", "import"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const char *value = request_argument(request, names[i]);
+        if (value) {
+            g_string_append_printf(out, "&amp;%s=", names[i]);
+            html_url_argument(out, slice_of(value));
+        }
+    }
 }
 
 void measured_line_url(GString *out, const struct request *request, const char *path, uint32_t line)
@@ -58,15 +54,23 @@ static void write_option(GString *out, const char *value, const char *label, boo
     html_markup(out, "</option>");
 }
 
+bool measured_has(const struct request *request, enum import_kind kind)
+{
+    const struct import *import;
+    return request->query && query_import(request->query, kind, &import, NULL) && import;
+}
+
 void measured_covered_choice(GString *out, const struct request *request)
 {
+    if (!measured_has(request, IMPORT_COVERAGE))
+        return;
     static const char *const options[][2] = {{"", "any"},
                                              {"no", "never run"},
                                              {"partial", "partly run"},
                                              {"yes", "fully run"},
                                              {"yes,partial", "run at all"}};
     const char *chosen = request_argument(request, "covered");
-    html_markup(out, "<label>Coverage <select name=\"covered\">");
+    html_markup(out, "<label><span>Coverage</span> <select name=\"covered\">");
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
         write_option(out, options[i][0], options[i][1], g_strcmp0(chosen, options[i][0]) == 0);
     html_markup(out, "</select></label>\n");
@@ -100,13 +104,12 @@ void measured_bar(GString *out, uint64_t part, uint64_t whole, bool is_graded)
 
 void measured_links(GString *out, const struct request *request)
 {
-    const struct import *import;
-    if (query_import(request->query, IMPORT_COVERAGE, &import, NULL) && import) {
+    if (measured_has(request, IMPORT_COVERAGE)) {
         html_markup(out, " <a href=\"");
         measured_url(out, request, "/coverage/", request->path, false);
         html_markup(out, "\">Coverage</a>");
     }
-    if (query_import(request->query, IMPORT_PROFILE, &import, NULL) && import) {
+    if (measured_has(request, IMPORT_PROFILE)) {
         html_markup(out, " <a href=\"");
         measured_url(out, request, "/hot", "", *request->path);
         html_markup(out, *request->path ? "in=" : "");

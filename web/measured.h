@@ -8,8 +8,10 @@
 /* Applies the argument `import` to request->query. */
 bool measured_use_import(const struct request *request, GError **error);
 
-/* The argument `covered`, as a set of BIT(enum covered). */
-bool measured_read_covered(const struct request *request, unsigned *states, GError **error);
+bool measured_has(const struct request *request, enum import_kind kind);
+
+/* The request's `covered` and `import`, to go after other arguments in an attribute. */
+void measured_write_arguments(GString *out, const struct request *request);
 
 /* The URL of a page up to its own arguments, if `more` follow, for an attribute. The request's
  * `import` is kept. */
@@ -20,7 +22,7 @@ void measured_url(GString *out, const struct request *request, const char *route
 void measured_line_url(GString *out, const struct request *request, const char *path,
                        uint32_t line);
 
-/* A <select> for `covered`. */
+/* A <select> for `covered`, if there is coverage. */
 void measured_covered_choice(GString *out, const struct request *request);
 
 /* A <select> for `import`, if there are several of the kind. */

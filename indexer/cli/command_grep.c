@@ -58,6 +58,6 @@ const struct command grep_command = {
     .examples = "  sextant grep 'spin_lock_irq(save)?\\(&\\w+->lock'\n"
                 "  sextant grep -F -- '->next = NULL' --path kernel/\n"
                 "  sextant grep -iw todo -C 2\n",
-    .options = LINE_LISTING_OPTIONS | BIT(OPTION_FIXED) | BIT(OPTION_WORD),
+    .options = LINE_LISTING_OPTIONS | BIT(OPTION_FIXED) | BIT(OPTION_WORD) | BIT(OPTION_COVERED),
     .answer = answer,
 };

@@ -21,7 +21,7 @@ static bool read_sort(const struct arguments *arguments, enum search_sort *sort,
     const char *name = arguments_value(arguments, OPTION_SORT);
     *sort = name ? search_sort_named(name) : ORDER_PATH;
     return *sort != ORDER_COUNT ||
-           fail(error, ERROR_INVALID, "unknown order '%s'; choose from path, relevance, date",
+           fail(error, ERROR_INVALID, "unknown order '%s'; choose from path, relevance, date, hot",
                 name);
 }
 
@@ -53,6 +53,7 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
         !filters_paths(arguments, reader->query, &paths, error))
         return EXIT_TROUBLE;
     request.paths = (const char *const *)paths;
+    reader->sort = request.sort == ORDER_HOT ? SORT_HOT : SORT_PATH;
 
     struct search_place fault;
     struct search *search = listing.data = search_new(reader->query, &request, &fault, error);
@@ -80,6 +81,6 @@ const struct command search_command = {
     .examples = "  sextant search 'defs:kmalloc* kind:function -path:tools/'\n"
                 "  sextant search '\"out of memory\" in:string ext:c'\n"
                 "  sextant search 'refs:jiffies access:write' --sort relevance\n",
-    .options = LINE_LISTING_OPTIONS | BIT(OPTION_SORT),
+    .options = LINE_LISTING_OPTIONS | BIT(OPTION_SORT) | BIT(OPTION_COVERED),
     .answer = answer,
 };

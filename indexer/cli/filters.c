@@ -101,17 +101,18 @@ bool filters_paths(const struct arguments *arguments, struct query *query, char 
     return true;
 }
 
-bool filters_measures(const struct arguments *arguments, struct reader *reader, GError **error)
+bool filters_measures(const struct arguments *arguments, bool has_own_orders, struct reader *reader,
+                      GError **error)
 {
     const GPtrArray *imports = arguments->values[OPTION_IMPORT];
     for (guint i = 0; imports && i < imports->len; i++)
         if (!query_use_import(reader->query, imports->pdata[i], error))
             return false;
     const char *orders[] = {[SORT_PATH] = "path", [SORT_HOT] = "hot", [SORT_TOTAL] = "total", NULL};
-    unsigned sorts;
+    unsigned sorts = 0;
     if (!parse_set(arguments, OPTION_COVERED, (const char **)covered_names, &reader->covered,
                    error) ||
-        !parse_set(arguments, OPTION_SORT, orders, &sorts, error))
+        (!has_own_orders && !parse_set(arguments, OPTION_SORT, orders, &sorts, error)))
         return false;
     if (sorts & (sorts - 1))
         return fail(error, ERROR_INVALID, "--sort takes one order");

@@ -13,7 +13,9 @@ bool filters_access(const struct arguments *arguments, unsigned *access, GError 
 bool filters_paths(const struct arguments *arguments, struct query *query, char ***paths,
                    GError **error);
 
-/* --import, --covered and --sort: sets the reader up for them. */
-bool filters_measures(const struct arguments *arguments, struct reader *reader, GError **error);
+/* Sets the reader up for --import, --covered and, unless the command has orders of its own, --sort.
+ */
+bool filters_measures(const struct arguments *arguments, bool has_own_orders, struct reader *reader,
+                      GError **error);
 
 #endif

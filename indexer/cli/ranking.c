@@ -16,12 +16,7 @@ struct ranking {
 size_t ranking_begin_row(GString *found, struct source *source, const struct hit *hits,
                          size_t count)
 {
-    struct row row = {0};
-    for (size_t i = 0; i < count; i++) {
-        struct heat_rank rank = source_heat_rank(source, &hits[i]);
-        if (heat_rank_compare(&rank, &row.rank) < 0)
-            row.rank = rank;
-    }
+    struct row row = {.rank = source_hottest_rank(source, hits, count)};
     g_string_append_len(found, (const char *)&row, sizeof row);
     return found->len - sizeof row;
 }

@@ -22,7 +22,8 @@ enum exit_status reader_run(const struct command *command, const struct argument
     output_open(&reader.output);
     enum exit_status status = EXIT_TROUBLE;
     if (query_begin(reader.query, &error) && choose_projects(reader.query, arguments, &error) &&
-        (!command_takes(command, OPTION_IMPORT) || filters_measures(arguments, &reader, &error)))
+        (!command_takes(command, OPTION_IMPORT) ||
+         filters_measures(arguments, command->options & BIT(OPTION_SORT), &reader, &error)))
         status = command->answer(&reader, arguments, &error);
     query_end(reader.query);
     query_free(reader.query);

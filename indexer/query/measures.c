@@ -7,6 +7,21 @@
 
 const char *const covered_names[] = {"yes", "no", "partial", NULL};
 
+bool covered_parse(const char *list, unsigned *states, GError **error)
+{
+    g_auto(GStrv) words = g_strsplit(list ? list : "", ",", -1);
+    *states = 0;
+    for (char **word = words; *word; word++) {
+        unsigned state = 0;
+        while (covered_names[state] && strcmp(covered_names[state], *word) != 0)
+            state++;
+        if (!covered_names[state])
+            return fail(error, ERROR_INVALID, "covered is yes, no or partial, not '%s'", *word);
+        *states |= BIT(state);
+    }
+    return true;
+}
+
 struct loaded_measures {
     struct measures measures;
     GArray *lists[IMPORT_KIND_COUNT];
@@ -204,7 +219,7 @@ void source_keep_covered(struct source *source, GArray *hits, unsigned states)
     g_array_set_size(hits, kept);
 }
 
-struct heat_rank source_heat_rank(struct source *source, const struct hit *hit)
+static struct heat_rank rank_of(struct source *source, const struct hit *hit)
 {
     uint32_t number = source_line_at(source, hit->offset).number;
     const struct hot_definition *function = source_function_heat(source, hit->offset);
@@ -224,6 +239,43 @@ int heat_rank_compare(const struct heat_rank *a, const struct heat_rank *b)
     for (size_t i = 0; i < G_N_ELEMENTS(a->keys) && order == 0; i++)
         order = count_compare(b->keys[i], a->keys[i]);
     return order;
+}
+
+struct heat_rank source_hottest_rank(struct source *source, const struct hit *hits, size_t count)
+{
+    struct heat_rank hottest = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct heat_rank rank = rank_of(source, &hits[i]);
+        if (heat_rank_compare(&rank, &hottest) < 0)
+            hottest = rank;
+    }
+    return hottest;
+}
+
+struct ranked_hit {
+    struct heat_rank rank;
+    struct hit hit;
+};
+
+static int compare_ranked(const void *a, const void *b)
+{
+    return heat_rank_compare(&((const struct ranked_hit *)a)->rank,
+                             &((const struct ranked_hit *)b)->rank);
+}
+
+GArray *source_hits_by_heat(struct source *source, const GArray *hits)
+{
+    g_autoptr(GArray) ranked = g_array_new(FALSE, FALSE, sizeof(struct ranked_hit));
+    for (guint i = 0; i < hits->len; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        struct ranked_hit item = {rank_of(source, hit), *hit};
+        g_array_append_val(ranked, item);
+    }
+    g_array_sort(ranked, compare_ranked);
+    GArray *sorted = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    for (guint i = 0; i < ranked->len; i++)
+        g_array_append_val(sorted, g_array_index(ranked, struct ranked_hit, i).hit);
+    return sorted;
 }
 
 bool query_check_measured(struct query *query, unsigned states, bool sorts_hot, GError **error)

@@ -23,6 +23,9 @@ enum covered { COVERED_YES, COVERED_NO, COVERED_PARTLY, COVERED_UNKNOWN };
 /* "yes", "no" and "partial", then NULL. */
 extern const char *const covered_names[];
 
+/* A list such as "yes,partial", or NULL, as a set of BIT(enum covered). */
+bool covered_parse(const char *list, unsigned *states, GError **error);
+
 /* Counts are -1 where there is no data. */
 struct line_coverage {
     enum covered state;
@@ -52,11 +55,15 @@ struct edge_share source_edge_share(struct source *source, const struct hit *cal
  * A function's definition has the state of the function, any other hit that of its line. */
 void source_keep_covered(struct source *source, GArray *hits, unsigned states);
 
-/* The cost of a hit's call or line, then of its function, then how often the line ran. */
+/* Of the hottest of some hits: the cost of its call or line, then of its function, then how often
+ * the line ran. */
 struct heat_rank {
     uint64_t keys[3];
 };
-struct heat_rank source_heat_rank(struct source *source, const struct hit *hit);
+struct heat_rank source_hottest_rank(struct source *source, const struct hit *hits, size_t count);
+
+/* A copy of `hits` (struct hit), hottest first. The caller owns it. */
+GArray *source_hits_by_heat(struct source *source, const GArray *hits);
 
 /* Hottest first. */
 int heat_rank_compare(const struct heat_rank *a, const struct heat_rank *b);

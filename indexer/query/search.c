@@ -1,5 +1,6 @@
 /* From a query to the files that may match it, in order, without reading any. */
 #include "query/files.h"
+#include "query/measures.h"
 #include "query/names.h"
 #include "query/projects.h"
 #include "query/search_parts.h"
@@ -13,6 +14,7 @@ static const struct {
     [ORDER_RELEVANCE] = {"relevance", "relevancy"},
     [ORDER_PATH] = {"path", "fullpath"},
     [ORDER_DATE] = {"date", "lastmodtime"},
+    [ORDER_HOT] = {"hot", "hot"},
 };
 
 const char *search_sort_name(enum search_sort sort)
@@ -189,7 +191,9 @@ static bool start(struct search *search, const struct search_request *request,
         !judge(search->root, inquiry->catalogue->count, search->verdicts, error))
         return false;
     put_in_order(search, request->sort);
-    return true;
+    search->sorts_hot = request->sort == ORDER_HOT;
+    return covered_parse(request->covered, &search->covered, error) &&
+           ((!search->covered && !search->sorts_hot) || search_weigh(search, error));
 }
 
 struct search *search_new(struct query *query, const struct search_request *request,

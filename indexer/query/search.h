@@ -31,7 +31,7 @@ enum search_field {
     SEARCH_PREFIX_COUNT
 };
 
-enum search_sort { ORDER_RELEVANCE, ORDER_PATH, ORDER_DATE, ORDER_COUNT };
+enum search_sort { ORDER_RELEVANCE, ORDER_PATH, ORDER_DATE, ORDER_HOT, ORDER_COUNT };
 
 /* By default, only names in `defs` and `refs` must have the same case. */
 enum search_case { CASE_DEFAULT, CASE_EXACT, CASE_IGNORED };
@@ -40,6 +40,7 @@ struct search_request {
     const char *fields[SEARCH_FIELD_COUNT]; /* NULL where a field is not used */
     enum search_case letter_case;
     enum search_sort sort;
+    const char *covered;         /* for covered_parse */
     const char *file;            /* if not NULL, no other path matches */
     const char *const *paths;    /* as in struct lookup_request */
     const char *const *projects; /* for query_choose_projects; or NULL */

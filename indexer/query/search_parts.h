@@ -11,6 +11,11 @@ struct search {
     GPtrArray *terms;  /* in the order written */
     uint8_t *verdicts; /* of the whole query, for each file */
     u32_vector order;  /* the numbers of the files that are not NO, sorted */
+    unsigned covered;  /* BIT(enum covered) */
+    bool sorts_hot;
 };
+
+/* Reads the candidates that an import has, to narrow the order by `covered` and sort it by heat. */
+bool search_weigh(struct search *search, GError **error);
 
 #endif

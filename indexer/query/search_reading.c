@@ -1,4 +1,5 @@
 /* The part of a search that reads files: confirming candidates, and finding their lines. */
+#include "query/measures.h"
 #include "query/search_parts.h"
 #include "query/sweep.h"
 
@@ -58,7 +59,7 @@ GArray *search_candidates(const struct search *search)
 }
 
 /* Goes through the order, reading the files that are MAYBE. */
-struct tally {
+struct census {
     struct search *search;
     size_t next;    /* in the order: all before it are settled */
     uint64_t found; /* among those */
@@ -67,13 +68,13 @@ struct tally {
     GArray *outcomes; /* a bool for each file read */
 };
 
-static void pass_sure_files(struct tally *tally)
+static void pass_sure_files(struct census *census)
 {
-    const struct search *search = tally->search;
-    while (tally->next < search->order.count &&
-           search->verdicts[search->order.items[tally->next]] == VERDICT_YES) {
-        tally->next++;
-        tally->found++;
+    const struct search *search = census->search;
+    while (census->next < search->order.count &&
+           search->verdicts[search->order.items[census->next]] == VERDICT_YES) {
+        census->next++;
+        census->found++;
     }
 }
 
@@ -81,23 +82,23 @@ static bool examine(struct source *source, const struct indexed_file *file,
                     GArray *hits G_GNUC_UNUSED, GString *found, void *data,
                     GError **error G_GNUC_UNUSED)
 {
-    const struct tally *tally = data;
-    if (search_confirm(tally->search, source, file))
+    const struct census *census = data;
+    if (search_confirm(census->search, source, file))
         g_string_append_c(found, 'y');
     return true;
 }
 
 static bool take(const struct indexed_file *file, struct slice found, void *data)
 {
-    struct tally *tally = data;
+    struct census *census = data;
     bool matches = found.length > 0;
-    g_array_append_val(tally->outcomes, matches);
-    tally->next++;
-    tally->found += matches;
-    tally->bytes_read += file->size;
-    pass_sure_files(tally);
-    bool is_enough = tally->found > tally->wanted && tally->bytes_read > COUNTING_BYTES;
-    return !is_enough && !inquiry_is_late(&tally->search->inquiry);
+    g_array_append_val(census->outcomes, matches);
+    census->next++;
+    census->found += matches;
+    census->bytes_read += file->size;
+    pass_sure_files(census);
+    bool is_enough = census->found > census->wanted && census->bytes_read > COUNTING_BYTES;
+    return !is_enough && !inquiry_is_late(&census->search->inquiry);
 }
 
 GArray *search_page(struct search *search, guint start, guint count, struct search_total *total,
@@ -110,10 +111,10 @@ GArray *search_page(struct search *search, guint start, guint count, struct sear
             g_array_append_vals(doubtful, &files[*number], 1);
 
     g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(bool));
-    struct tally tally = {
+    struct census census = {
         .search = search, .wanted = (uint64_t)start + count, .outcomes = outcomes};
-    struct sweep_job job = {.examine = examine, .take = take, .data = &tally};
-    pass_sure_files(&tally);
+    struct sweep_job job = {.examine = examine, .take = take, .data = &census};
+    pass_sure_files(&census);
     if (doubtful->len && !sweep_files(search->inquiry.query, doubtful, &job, error))
         return NULL;
 
@@ -174,9 +175,12 @@ static void choose_lines(struct source *source, const GArray *hits, bool only_no
     }
 }
 
-static bool keep_lines(struct source *source, GArray *hits, guint limit)
+static bool keep_lines(struct source *source, GArray *hits, guint limit, bool by_heat)
 {
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line));
+    g_autoptr(GArray) hottest = by_heat ? source_hits_by_heat(source, hits) : NULL;
+    if (hottest)
+        choose_lines(source, hottest, false, limit, lines);
     choose_lines(source, hits, true, limit, lines);
     choose_lines(source, hits, false, limit, lines);
     struct hit *all = (struct hit *)hits->data;
@@ -198,15 +202,18 @@ bool search_hits(struct search *search, struct source *source, const struct inde
                  guint line_limit, GArray *hits)
 {
     uint32_t number = catalogue_find(search->inquiry.catalogue, file->path);
+    bool needs_all = !line_limit || search->covered || search->sorts_hot;
     g_array_set_size(hits, 0);
     for (guint i = 0; i < search->terms->len; i++) {
         const struct term *term = search->terms->pdata[i];
         if (term->is_wanted && term->type->find && term->verdicts[number] != VERDICT_NO &&
-            !term->type->find(term, source, line_limit ? line_limit + 1 : 0, hits))
+            !term->type->find(term, source, needs_all ? 0 : line_limit + 1, hits))
             search->inquiry.is_cut_short = true;
     }
     sort_and_drop_repeats(hits);
-    return line_limit && hits->len > line_limit && keep_lines(source, hits, line_limit);
+    source_keep_covered(source, hits, search->covered);
+    return line_limit && hits->len > line_limit &&
+           keep_lines(source, hits, line_limit, search->sorts_hot);
 }
 
 void search_allow_time(struct search *search, int time_limit_ms)

@@ -20,5 +20,7 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 sextant_python_test(web/chromium ${here}/with_server.py ${NODE} --test ${here}/chromium.test.mjs)
-set_property(TEST web/chromium APPEND PROPERTY ENVIRONMENT
+sextant_python_test(web/chromium_measured
+  ${here}/measured_tree.py ${NODE} --test ${here}/measured.test.mjs)
+set_property(TEST web/chromium web/chromium_measured APPEND PROPERTY ENVIRONMENT
              NODE_PATH=${CMAKE_CURRENT_BINARY_DIR}/node_modules)

@@ -1,12 +1,9 @@
 // A user's paths through the pages, in real Chromium. with_server.py serves the sample tree.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { delimiter, join } from "node:path";
-import { after, before, describe, it } from "node:test";
+import { readFileSync } from "node:fs";
+import { describe } from "node:test";
 
-// Unlike import, require follows NODE_PATH to the build folder.
-const { chromium } = createRequire(import.meta.url)("playwright-core");
+import { faintTexts, useChromium, visit } from "./visiting.mjs";
 
 const PAGES = [
   "",
@@ -20,59 +17,8 @@ const PAGES = [
   "xref/text/long.c",
 ];
 
-let browser;
-
-function findChromium() {
-  const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const found = candidates.find(existsSync);
-  assert(found, "chromium is not on PATH: install the package chromium");
-  return found;
-}
-
-/** A test with a page of its own, which fails on a dialog or a console error, as from the CSP. */
-function visit(title, options, steps) {
-  it(title, async () => {
-    const context = await browser.newContext({ baseURL: process.env.SEXTANT_URL, ...options });
-    const page = await context.newPage();
-    const complaints = [];
-    page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-    page.on("dialog", (dialog) => {
-      complaints.push(`dialog: ${dialog.message()}`);
-      dialog.dismiss();
-    });
-    await steps(page);
-    await context.close();
-    assert.deepEqual(complaints, []);
-  });
-}
-
-/** Runs in the page: the text whose contrast with its background is under 4.5:1. */
-function faintTexts() {
-  const luminance = (colour) => {
-    const [red, green, blue] = colour
-      .match(/[\d.]+/g)
-      .map((channel) => channel / 255)
-      .map((value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-  };
-  const background = (element) => {
-    const colour = getComputedStyle(element).backgroundColor;
-    return colour === "rgba(0, 0, 0, 0)" ? background(element.parentElement) : colour;
-  };
-  const contrast = (element) => {
-    const levels = [getComputedStyle(element).color, background(element)].map(luminance);
-    return (Math.max(...levels) + 0.05) / (Math.min(...levels) + 0.05);
-  };
-  return [...document.querySelectorAll("body *:not(td.q span)")]
-    .filter((element) => element.textContent && contrast(element) < 4.5)
-    .map((element) => element.outerHTML);
-}
-
 describe("in Chromium", () => {
-  before(async () => {
-    browser = await chromium.launch({ executablePath: findChromium() });
-  });
-  after(() => browser?.close());
+  useChromium();
 
   for (const javaScriptEnabled of [true, false]) {
     const title = `search, open, jump and go back, JavaScript ${javaScriptEnabled ? "on" : "off"}`;

@@ -205,6 +205,12 @@ class Joins(CoverageTest):
             self.assertEqual(self.fields("name", "symbols", "src/parser.c", "--covered", state), names)
         self.assertIn("did you mean 'partial'", self.refusal("refs", "n", "--covered", "partal"))
 
+    def test_search_and_grep_are_joined_too(self):
+        self.load(TRACE)
+        for command in ("search", "grep"):
+            self.assertEqual(self.fields("line", command, "fail", "--covered", "no"), [5, 11])
+            self.assertEqual(self.fields("line", command, "fail", "--sort", "hot"), [1, 15, 5, 11])
+
     def test_without_a_profile_hot_means_often_run(self):
         self.load(TRACE)
         self.assertEqual(self.fields("line", "refs", "fail", "--sort", "hot"), [1, 15, 5, 11])

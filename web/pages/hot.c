@@ -4,6 +4,7 @@
 #include "layout.h"
 #include "measured.h"
 #include "pages.h"
+#include "query/measures.h"
 #include "url.h"
 
 enum { ROWS_SHOWN = 200 };
@@ -130,13 +131,11 @@ static void write_field(GString *out, const struct request *request, const char 
 static void write_form(GString *out, const struct view *view, enum hot_order order)
 {
     const struct request *request = view->request;
-    const struct import *coverage;
     html_markup(out, "<form class=\"choices\">\n");
     measured_import_choice(out, request, view->profile.import);
     write_field(out, request, "find", "Name");
     write_field(out, request, "in", "In");
-    if (query_import(request->query, IMPORT_COVERAGE, &coverage, NULL) && coverage)
-        measured_covered_choice(out, request);
+    measured_covered_choice(out, request);
     g_string_append_printf(
         out,
         "<label>Sort by <select name=\"sort\"><option>self</option><option%s>total"
@@ -171,7 +170,7 @@ static bool write_overview(GString *out, const struct view *view, GError **error
     const char *path = request_argument(request, "in");
     bool by_total = g_strcmp0(request_argument(request, "sort"), "total") == 0;
     struct hot_request asked = {path ? path : "", 0, by_total ? HOT_BY_TOTAL : HOT_BY_SELF};
-    if (!measured_read_covered(request, &asked.covered, error))
+    if (!covered_parse(request_argument(request, "covered"), &asked.covered, error))
         return false;
     g_autoptr(GPtrArray) functions =
         profile_functions(&view->profile, request->query, &asked, error);

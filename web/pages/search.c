@@ -3,6 +3,7 @@
 #include "form.h"
 #include "html.h"
 #include "layout.h"
+#include "measured.h"
 #include "no_match.h"
 #include "pager.h"
 #include "pages.h"
@@ -96,6 +97,9 @@ static void write_sort_links(GString *out, const struct results *results)
     struct search_request other = results->asked;
     html_markup(out, "<nav class=\"sort\" aria-label=\"Order\">Sort by");
     for (other.sort = 0; other.sort < ORDER_COUNT; other.sort++) {
+        if (other.sort == ORDER_HOT && !measured_has(results->request, IMPORT_PROFILE) &&
+            !measured_has(results->request, IMPORT_COVERAGE))
+            continue;
         html_markup(out, " <a href=\"");
         url_route(out, results->request, "/search");
         form_write_arguments(out, results->request, &other);

@@ -1,0 +1,92 @@
+"""The pages of coverage and profiles, and what imports add to the others."""
+
+import unittest
+
+from measured_tree import COVERAGE, FILES, MARKUP, STEP, load, measured_tree
+from serving import Server, indexed_tree
+
+
+def rows(page, table):
+    return [[cell.text for cell in row.all("td")] for row in page.all(f"{table} tbody tr")]
+
+
+class Pages(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.server = cls.enterClassContext(Server(cls.enterClassContext(measured_tree()).db))
+
+    def test_a_file_has_totals_and_linked_functions(self):
+        page = self.server.page("/coverage/lib/vm.cpp?sort=hits")
+        self.assertEqual(page.links("h1 a"), ["/coverage/", "/coverage/lib/", "/coverage/lib/vm.cpp"])
+        self.assertEqual(page.texts("dd")[:2], ["unit", MARKUP])
+        self.assertEqual(
+            page.texts("#totals td")[1:], ["3", "5", "60.0%", "2", "3", "66.7%", "1", "2", "50.0%"]
+        )
+        self.assertEqual(
+            page.texts("#functions summary"),
+            ["(anonymous namespace)::step(int)", "run(int)", "idle(int)"],
+        )
+        self.assertEqual(page.texts("#functions code")[0], STEP)
+        self.assertEqual([row[2] for row in rows(page, "#functions")], ["1,234,567", "5", "✗ 0"])
+        definition, references = page.links("#functions tbody a")[:2]
+        self.assertEqual(definition, "/xref/lib/vm.cpp#2")
+        self.assertEqual(self.server.page(references).texts("span.l"), ["2", "7", "10"])
+
+    def test_the_search_form_takes_a_mangled_name(self):
+        self.assertEqual(self.server.redirect(f"/s?defs={STEP}"), "/xref/lib/vm.cpp#2")
+        self.assertEqual(self.server.page("/search?defs=_Z4idlei.cold").texts("span.l"), ["8"])
+
+    def test_folders_roll_up(self):
+        page = self.server.page("/coverage/")
+        self.assertEqual(
+            [row[:3] for row in rows(page, "#entries")],
+            [["lib/", "60.0%", "3 / 5"], ["main.cpp", "100.0%", "1 / 1"]],
+        )
+        self.assertEqual(self.server.page("/xref/").texts("td.bar"), ["60.0%", "", "100.0%"])
+        self.assertEqual(self.server.redirect("/coverage/lib"), "/coverage/lib/")
+        self.server.page("/coverage/a.cpp", 404)
+        self.server.page("/coverage/?import=none", 404)
+
+    def test_the_gutter(self):
+        page = self.server.page("/xref/lib/vm.cpp")
+        self.assertEqual(page.texts("#src .runs"), ["1234k", "◐ 1/2 1234k", "5", "✗ 0", "✗ 0"])
+        self.assertEqual(page.texts("#src .heat"), ["Σ 60.0%", "60.0%", "Σ 80.0%"])
+        self.assertEqual(self.server.page("/xref/main.cpp?import=old").texts("#src .runs"), ["✗ 0"])
+
+    def test_hot_functions_and_their_callers(self):
+        page = self.server.page("/hot")
+        self.assertEqual(rows(page, "#functions")[0], ["60.0%", "60", "60.0%", "60", "step lib/vm.cpp"])
+        self.assertIn(MARKUP, page.texts("#flame text"))
+        callers = self.server.page(page.links("#functions td.count a")[2])
+        self.assertEqual(
+            rows(callers, "#callers"), [["75.0%", "60", "main main.cpp"], ["25.0%", "20", "again a.cpp"]]
+        )
+        partly = self.server.page("/hot?covered=partial")
+        self.assertEqual(partly.texts("#functions td.name a"), ["step"])
+        self.server.page("/hot?function=99", 404)
+        self.server.page("/hot?covered=maybe", 400)
+
+    def test_results_filter_and_sort(self):
+        page = self.server.page("/search?refs=step&covered=no")
+        self.assertEqual((page.texts("span.l"), page.texts(".measure")), (["10"], ["never run"]))
+        page = self.server.page("/search?refs=run&sort=hot&n=2")
+        self.assertEqual(page.texts("td.f a"), ["vm.cpp", "main.cpp"])
+        self.assertEqual(page.texts(".share"), ["75.0% of its cost"])
+        page = self.server.page("/search?refs=run&covered=yes")
+        self.assertIn("/search?refs=run&sort=hot&covered=yes", page.links(".sort a"))
+
+
+class Changes(unittest.TestCase):
+    def test_a_running_server_sees_imports_and_edits(self):
+        with indexed_tree(FILES) as tree, Server(tree.db) as server:
+            self.assertIn("sextant import", server.page("/coverage/", 404).text)
+            server.page("/hot", 404)
+            load(tree, "unit", COVERAGE)
+            self.assertEqual(server.page("/xref/main.cpp").texts("#src .runs"), ["1"])
+
+            tree.write({b"main.cpp": b"\n" + FILES[b"main.cpp"]})
+            tree.index()
+            page = server.page("/xref/main.cpp")
+            self.assertEqual(page.all("#src .runs"), [])
+            self.assertIn("has changed", page.one("p.stale").text)
+            self.assertEqual(server.page("/coverage/main.cpp").links("td.name a"), ["/s?defs=main"])

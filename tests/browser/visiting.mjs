@@ -1,0 +1,65 @@
+// What the tests in Chromium share.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { delimiter, join } from "node:path";
+import { after, before, it } from "node:test";
+
+// Unlike import, require follows NODE_PATH to the build folder.
+const { chromium } = createRequire(import.meta.url)("playwright-core");
+
+let browser;
+
+function findChromium() {
+  const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+  const found = candidates.find(existsSync);
+  assert(found, "chromium is not on PATH: install the package chromium");
+  return found;
+}
+
+/** Keeps a browser running for the suite that calls this. */
+export function useChromium() {
+  before(async () => {
+    browser = await chromium.launch({ executablePath: findChromium() });
+  });
+  after(() => browser?.close());
+}
+
+/** A test with a page of its own, which fails on a dialog or a console error, as from the CSP. */
+export function visit(title, options, steps) {
+  it(title, async () => {
+    const context = await browser.newContext({ baseURL: process.env.SEXTANT_URL, ...options });
+    const page = await context.newPage();
+    const complaints = [];
+    page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+    page.on("dialog", (dialog) => {
+      complaints.push(`dialog: ${dialog.message()}`);
+      dialog.dismiss();
+    });
+    await steps(page);
+    await context.close();
+    assert.deepEqual(complaints, []);
+  });
+}
+
+/** Runs in the page: the text whose contrast with its background is under 4.5:1. */
+export function faintTexts() {
+  const luminance = (colour) => {
+    const [red, green, blue] = colour
+      .match(/[\d.]+/g)
+      .map((channel) => channel / 255)
+      .map((value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+  };
+  const background = (element) => {
+    const colour = getComputedStyle(element).backgroundColor;
+    return colour === "rgba(0, 0, 0, 0)" ? background(element.parentElement) : colour;
+  };
+  const contrast = (element) => {
+    const levels = [getComputedStyle(element).color, background(element)].map(luminance);
+    return (Math.max(...levels) + 0.05) / (Math.min(...levels) + 0.05);
+  };
+  return [...document.querySelectorAll("body *:not(td.q span)")]
+    .filter((element) => element.textContent && contrast(element) < 4.5)
+    .map((element) => element.outerHTML);
+}
