@@ -4,7 +4,8 @@
 #include "store/version.h"
 
 enum {
-    FILES_PER_THREAD = 24, /* fewer take less time than a thread needs to open the index */
+    FILES_PER_THREAD = 24,       /* fewer take less time than a thread needs to open the index */
+    TEXT_PER_THREAD = 512 << 10, /* likewise, where all of it is decoded */
     MAX_THREADS = 8,
     WINDOW_FILES = 512, /* how far examining may run ahead of taking */
     WINDOW_BYTES = 8 << 20,
@@ -145,9 +146,14 @@ static bool take_all(struct sweep *sweep, struct query *query, GError **error)
     return ok;
 }
 
-static guint count_helpers(const GArray *files)
+static guint count_helpers(const struct sweep *sweep)
 {
-    guint threads = MIN(files->len / FILES_PER_THREAD, MAX_THREADS);
+    guint count = sweep->files->len;
+    int64_t text = 0;
+    for (guint i = 0; sweep->job->is_text_enough && i < count; i++)
+        text += file_at(sweep, i)->size;
+    guint shares = MAX(count / FILES_PER_THREAD, (guint)MIN(text / TEXT_PER_THREAD, count));
+    guint threads = MIN(shares, MAX_THREADS);
     return threads < 2 ? 0 : MIN(threads, g_get_num_processors()) - 1;
 }
 
@@ -160,7 +166,7 @@ bool sweep_files(struct query *query, const GArray *files, const struct sweep_jo
     g_cond_init(&sweep.has_room);
     g_cond_init(&sweep.has_next);
     GThread *helpers[MAX_THREADS];
-    guint helper_count = count_helpers(files);
+    guint helper_count = count_helpers(&sweep);
     if (helper_count)
         sweep.version = store_version(query->store);
     for (guint i = 0; i < helper_count; i++)

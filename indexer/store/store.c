@@ -24,6 +24,8 @@ bool store_begin(struct store *store, GError **error)
     db_run(store, "BEGIN");
     if (!db_check_identity(store, error))
         return false;
+    /* Records are read once, and a page that is used again is cheaper than a fresh one. */
+    db_script(store, "PRAGMA cache_size = 48");
     store->generation = db_meta(store, "generation");
     if (!db_check(store, error))
         return false;

@@ -5,6 +5,9 @@
 /* Smaller frames make lookups quicker and the index larger. */
 enum { FRAME_BYTES = 32 << 10, LEVEL = 1 };
 
+/* Pages cost nothing until they are touched, while each new buffer has them fault again. */
+enum { LEAST_BUFFER = 1 << 20 };
+
 static struct slice frame_from(struct slice text, size_t start)
 {
     size_t left = text.length - start;
@@ -62,7 +65,7 @@ void text_record_open(struct text_record *record, struct slice bytes)
     /* Not grown in place, which would copy bytes that are of no use. */
     if (size >= record->text.capacity) {
         vector_release(&record->text);
-        vector_reserve(&record->text, (size_t)size + 1);
+        vector_reserve(&record->text, MAX((size_t)size + 1, LEAST_BUFFER));
     }
     record->text.count = size;
 }
