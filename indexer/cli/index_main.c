@@ -6,6 +6,7 @@
 #include "tree/path_list.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <signal.h>
 
 struct display {
@@ -101,5 +102,7 @@ int main(int argc, char **argv)
 {
     /* A limit on the size of files is then an error with a message, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    /* Left to itself, glibc raises this, and each thread then keeps all that it has freed. */
+    mallopt(M_MMAP_THRESHOLD, 256 << 10);
     return help_or_run(&index_command, argc, argv, run);
 }

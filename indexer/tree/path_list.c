@@ -14,11 +14,10 @@ static bool read_paths(FILE *stream, const char *name, GPtrArray *paths, GError 
         if (strlen(line) != (size_t)length)
             return fail(error, ERROR_INVALID, "%s holds a NUL byte; list one file on each line",
                         name);
-        while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r'))
-            line[--length] = '\0';
-        const char *path = line + (g_str_has_prefix(line, BOM) ? strlen(BOM) : 0);
-        if (path[strspn(path, " \t")])
-            g_ptr_array_add(paths, g_strdup(path));
+        char *rest = line + (g_str_has_prefix(line, BOM) ? strlen(BOM) : 0);
+        for (char *path; (path = strsep(&rest, "\r"));)
+            if (*g_strchomp(path))
+                g_ptr_array_add(paths, g_strdup(path));
     }
     if (ferror(stream))
         return fail(error, ERROR_FAILED, "cannot read %s: %s", name, g_strerror(errno));

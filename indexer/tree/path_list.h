@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-/* Reads the file at `path`, or stdin for "-", passing over a BOM, CRs at line ends and blank
+/* Reads the file at `path`, or stdin for "-", passing over a BOM, blanks at line ends and blank
  * lines. The caller frees the result with g_strfreev; NULL is failure. An empty list is one,
  * since it would empty the index whenever the command that writes it fails. */
 char **path_list_read(const char *path, GError **error);

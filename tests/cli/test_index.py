@@ -91,7 +91,7 @@ class Indexing(TreeTest):
 
     def test_files_from_takes_a_bom_crlf_blank_lines_and_absolute_paths(self):
         self.write({"left_out.c": "int unlisted;\n", "two words.c": "int spaced;\n"})
-        listing = f"\ufeff./a.c\r\n\r\n  \ntwo words.c\na.c\n{self.tree}/sub/b.c"
+        listing = f"\ufeff./a.c\r\n\r\n  \ntwo words.c \ra.c\n{self.tree}/sub/b.c"
         self.write({"list": listing}, self.outside)
         self.sextant("index", "tree", "--files-from", "list", cwd=self.outside)
         self.assertEqual(self.names(), ["first", "second", "spaced", "third"])

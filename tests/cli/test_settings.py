@@ -47,7 +47,8 @@ class Remembered(SettingsTest):
     def test_bad_values_are_refused(self):
         self.assertIn("choose from all, projects", self.refusal("index", "--forget", "jobs"))
         for size in ("0", "-1", "1.5M", "12Q", "513M", "99999999999999999999G"):
-            self.assertIn("--max-file-size needs a size", self.refusal("index", "--max-file-size", size))
+            message = self.refusal("index", "--max-file-size", size)
+            self.assertIn("--max-file-size needs a size", message)
         self.assertFalse(self.db.parent.exists())
 
     def test_a_list_is_read_again_and_moves_with_its_tree(self):
@@ -68,7 +69,8 @@ class Remembered(SettingsTest):
 
 class ConfigurationFile(SettingsTest):
     def test_it_names_the_root_and_the_index_for_every_command(self):
-        text = "\ufeff# caf\u00e9\r\n\r\n root = ../tree \r\ndb=made/x.db\r\nexclude = a.c\r\nexclude = b.c"
+        text = "\ufeff# caf\u00e9\r\n\r\n root = ../tree \r\ndb=made/x.db\r\n"
+        text += "exclude = a.c\r\nexclude = b.c"
         self.write({"etc/sextant.conf": text, "etc/below/empty": ""}, self.outside)
         below = self.outside / "etc/below"
         self.sextant("index", cwd=below)
