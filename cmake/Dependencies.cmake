@@ -32,6 +32,8 @@ sextant_require(XXHASH libxxhash>=0.8 libxxhash-dev)
 sextant_require(PCRE2 libpcre2-8>=10.36 libpcre2-dev)
 sextant_require(JANSSON jansson libjansson-dev)
 sextant_require(MICROHTTPD libmicrohttpd libmicrohttpd-dev)
+sextant_require(ZLIB zlib zlib1g-dev)
+sextant_require(CMARK libcmark-gfm "libcmark-gfm-dev, with libcmark-gfm-extensions-dev")
 
 find_program(NPM npm)
 if(NOT NPM)

@@ -10,4 +10,5 @@ add_custom_command(
 file(GLOB sources CONFIGURE_DEPENDS *.c pages/*.c)
 add_executable(sextant-serve ${sources} ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
 target_include_directories(sextant-serve PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(sextant-serve PRIVATE sextant_cli_common sextant_query PkgConfig::MICROHTTPD)
+target_link_libraries(sextant-serve PRIVATE sextant_cli_common sextant_query PkgConfig::MICROHTTPD
+                      PkgConfig::CMARK PkgConfig::ZLIB)

@@ -1,9 +1,10 @@
 # Writes the files of FOLDER to OUTPUT as the C table that assets.h declares. Run with cmake -P.
 
 set(media_type.css "text/css; charset=utf-8")
+set(media_type.js "text/javascript; charset=utf-8")
 set(media_type.svg "image/svg+xml")
 
-file(GLOB names RELATIVE ${FOLDER} ${FOLDER}/*.css ${FOLDER}/*.svg)
+file(GLOB names RELATIVE ${FOLDER} ${FOLDER}/*.css ${FOLDER}/*.js ${FOLDER}/*.svg)
 foreach(name IN LISTS names)
   string(MAKE_C_IDENTIFIER ${name} array)
   cmake_path(GET name EXTENSION LAST_ONLY extension)

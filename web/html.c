@@ -48,6 +48,18 @@ void html_attribute(GString *out, struct slice value)
     write_escaped(out, value, attribute_entities);
 }
 
+void html_xml_text(GString *out, struct slice text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text.data, (gssize)text.length);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        bool is_allowed = character < ' ' ? strchr("\t\n\r", *at) != NULL
+                                          : character != 0xfffe && character != 0xffff;
+        html_text(out, is_allowed ? (struct slice){at, (size_t)(g_utf8_next_char(at) - at)}
+                                  : slice_of("\ufffd"));
+    }
+}
+
 static void write_percent_encoded(GString *out, struct slice bytes, const char *kept)
 {
     if (bytes.length == 0)
@@ -93,12 +105,27 @@ void html_size(GString *out, uint64_t bytes)
     html_text(out, slice_of(size));
 }
 
-void html_time(GString *out, int64_t seconds_since_epoch)
+static void write_time(GString *out, int64_t seconds_since_epoch, const char *format)
 {
     g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(seconds_since_epoch);
     if (!time)
         return;
-    g_autofree char *element =
-        g_date_time_format(time, "<time datetime=\"%FT%TZ\">%F %R UTC</time>");
-    g_string_append(out, element);
+    g_autofree char *text = g_date_time_format(time, format);
+    g_string_append(out, text);
+}
+
+void html_time(GString *out, int64_t seconds_since_epoch)
+{
+    write_time(out, seconds_since_epoch, "<time datetime=\"%FT%TZ\">%F %R UTC</time>");
+}
+
+void html_date(GString *out, int64_t seconds_since_epoch)
+{
+    write_time(out, seconds_since_epoch, "<time datetime=\"%FT%TZ\">%F</time>");
+}
+
+/* The server never sets a locale, so the names are English. */
+void html_http_date(GString *out, int64_t seconds_since_epoch)
+{
+    write_time(out, seconds_since_epoch, "%a, %d %b %Y %T GMT");
 }

@@ -16,6 +16,9 @@ void html_markup(GString *out, const char *markup);
 void html_text(GString *out, struct slice text);
 void html_attribute(GString *out, struct slice value);
 
+/* Between the tags of an XML document, which cannot hold most control characters either. */
+void html_xml_text(GString *out, struct slice text);
+
 /* Percent-encoded, so that every byte survives; a path keeps its slashes. The result is safe in
  * an attribute and in a header alike. */
 void html_url_path(GString *out, struct slice path);
@@ -27,9 +30,13 @@ void html_header_parameter(GString *out, struct slice value);
 /* 1234567, for URLs, anchors and whatever clients parse. */
 void html_number(GString *out, uint64_t number);
 
-/* For people: 1,234,567; 1.2 MB; and a <time> element in UTC. */
+/* For people: 1,234,567; 1.2 MB; and <time> elements in UTC, the last with only the day. */
 void html_count(GString *out, uint64_t count);
 void html_size(GString *out, uint64_t bytes);
 void html_time(GString *out, int64_t seconds_since_epoch);
+void html_date(GString *out, int64_t seconds_since_epoch);
+
+/* "Sun, 06 Nov 1994 08:49:37 GMT", for headers and feeds. */
+void html_http_date(GString *out, int64_t seconds_since_epoch);
 
 #endif

@@ -3,13 +3,14 @@
 #include "assets.h"
 #include "form.h"
 #include "html.h"
+#include "query/repositories.h"
 #include "url.h"
 
+/* The version is in the path, so that a script's imports have it too. */
 static void write_asset_url(GString *out, const struct request *request, const char *name)
 {
-    url_path(out, request, "/static/", slice_of(name));
-    html_markup(out, "?v=");
-    html_markup(out, assets_version);
+    url_route(out, request, "/static/");
+    g_string_append_printf(out, "%s/%s", assets_version, name);
 }
 
 static void write_head(GString *out, const struct request *request, const char *title)
@@ -31,7 +32,14 @@ static void write_head(GString *out, const struct request *request, const char *
         write_asset_url(out, request, asset->name);
         html_markup(out, "\">\n");
     }
-    html_markup(out, "</head>\n");
+    html_markup(out, "<link rel=\"search\" type=\"application/opensearchdescription+xml\" "
+                     "title=\"Sextant\" href=\"");
+    url_route(out, request, "/opensearch");
+    html_markup(out, "\">\n<script src=\"");
+    write_asset_url(out, request, "preferences.js");
+    html_markup(out, "\"></script>\n<script type=\"module\" src=\"");
+    write_asset_url(out, request, "main.js");
+    html_markup(out, "\"></script>\n</head>\n");
 }
 
 void layout_begin(GString *out, const struct request *request, const char *style, const char *title)
@@ -44,9 +52,12 @@ void layout_begin(GString *out, const struct request *request, const char *style
     html_markup(out, "\">Sextant</a>\n");
     if (title)
         form_write(out, request, FORM_COMPACT);
-    html_markup(out, "<a class=\"browse\" href=\"");
+    html_markup(out, "<nav aria-label=\"Site\">\n<a class=\"browse\" href=\"");
     url_route(out, request, "/xref/");
-    g_string_append_printf(out, "\">Browse</a>\n</header>\n<main class=\"%s\">\n", style);
+    html_markup(out, "\">Browse</a>\n<a class=\"find\" data-key=\"t\" href=\"");
+    url_route(out, request, "/find");
+    g_string_append_printf(out, "\">Go to file</a>\n</nav>\n</header>\n<main class=\"%s\">\n",
+                           style);
 }
 
 void layout_end(GString *out)
@@ -93,11 +104,26 @@ void layout_quantity(GString *out, uint64_t count, const char *singular, const c
     html_markup(out, count == 1 ? singular : plural);
 }
 
+static void write_action(GString *out, const struct request *request, const char *title,
+                         const char *route, const char *path, const char *arguments)
+{
+    g_string_append_printf(out, "<a title=\"%s\" href=\"", title);
+    url_path(out, request, route, slice_of(path));
+    g_string_append_printf(out, "%s\">%c</a>", arguments, title[0]);
+}
+
 void layout_file_actions(GString *out, const struct request *request, const char *path)
 {
-    html_markup(out, "<td class=\"q\"><span title=\"History is not available\">H</span> "
-                     "<span title=\"Annotations are not available\">A</span> "
-                     "<a title=\"Download\" href=\"");
-    url_path(out, request, "/download/", slice_of(path));
-    html_markup(out, "\">D</a></td>");
+    html_markup(out, "<td class=\"q\">");
+    if (query_has_history(request->query, path)) {
+        write_action(out, request, "History", "/history/", path, "");
+        html_markup(out, " ");
+        write_action(out, request, "Annotate", "/xref/", path, "?a=true");
+    } else {
+        html_markup(out, "<span title=\"In no git repository\">H</span> "
+                         "<span title=\"In no git repository\">A</span>");
+    }
+    html_markup(out, " ");
+    write_action(out, request, "Download", "/download/", path, "");
+    html_markup(out, "</td>");
 }

@@ -4,9 +4,14 @@
 #include "html.h"
 #include "url.h"
 
+/* A browser lays out only the chunks near its window; listing.css knows their size. Links make a
+ * page many times the size of its file, so a huge file gets none. */
+enum { LINES_PER_CHUNK = 100, LINKED_BYTES = 8 << 20 };
+
 struct listing {
     GString *out;
     const struct request *request;
+    const struct listing_options *options;
     bool is_code;
     GArray *lines; /* struct line */
     GArray *hits;  /* struct hit */
@@ -102,6 +107,9 @@ static void write_target(const struct listing *listing, const struct hit *hit)
     if (hit->role == ROLE_REF && hit->binding != NONE) {
         html_markup(out, "#");
         html_number(out, line_number_at(listing->lines, hit->binding));
+    } else if (hit->role != ROLE_REF && is_local(hit) && !listing->options->is_indexed) {
+        html_markup(out, "#");
+        html_number(out, line_number_at(listing->lines, hit->offset));
     } else if (hit->role != ROLE_REF && is_local(hit)) {
         /* No other file can refer to it. */
         url_path(out, request, "/more/", slice_of(request->path));
@@ -131,8 +139,34 @@ static void write_name(const struct listing *listing, const struct hit *hit, str
         html_markup(out, "\" name=\"");
         html_attribute(out, hit->name);
     }
+    if (hit->binding != NONE) {
+        html_markup(out, "\" data-local=\"");
+        html_number(out, hit->binding);
+    }
     html_markup(out, "\" href=\"");
     write_target(listing, hit);
+    html_markup(out, "\">");
+    html_text(out, text);
+    html_markup(out, "</a>");
+}
+
+static bool is_included_name(const struct span *span, struct slice text)
+{
+    return span->kind == SPAN_INCLUDE && text.length == span->end - span->start &&
+           text.length >= sizeof "<>" && strchr("\">", text.data[text.length - 1]);
+}
+
+static void write_span(const struct listing *listing, const struct span *span, struct slice text)
+{
+    GString *out = listing->out;
+    if (!is_included_name(span, text)) {
+        write_coloured(out, span->kind == SPAN_COMMENT ? "comment" : "string", text);
+        return;
+    }
+    html_markup(out, "<a class=\"string\" href=\"");
+    url_path(out, listing->request, "/include/", slice_of(listing->request->path));
+    html_markup(out, "?name=");
+    html_url_argument(out, text);
     html_markup(out, "\">");
     html_text(out, text);
     html_markup(out, "</a>");
@@ -181,7 +215,7 @@ static void write_code_line(struct listing *listing, struct line line)
                 html_text(listing->out, piece);
         } else if (span && span->start <= at) {
             piece = piece_of(line, at, span->end);
-            write_coloured(listing->out, span->kind == SPAN_COMMENT ? "comment" : "string", piece);
+            write_span(listing, span, piece);
         } else {
             piece = piece_of(line, at, MIN(hit ? hit->offset : NONE, span ? span->start : NONE));
             write_unnamed_code(listing->out, piece, at == line.offset);
@@ -193,6 +227,9 @@ static void write_code_line(struct listing *listing, struct line line)
 static void write_line(struct listing *listing, struct line line)
 {
     GString *out = listing->out;
+    html_markup(out, "<span class=\"line\">");
+    if (listing->options->column)
+        listing->options->column(out, line.number, listing->options->column_data);
     gutter_write(out, listing->request, line);
     html_markup(out, line.number % 10 ? "<a class=\"l\" name=\"" : "<a class=\"hl\" name=\"");
     html_number(out, line.number);
@@ -205,7 +242,7 @@ static void write_line(struct listing *listing, struct line line)
         write_code_line(listing, line);
     else
         html_text(out, line.text);
-    html_markup(out, "\n");
+    html_markup(out, "\n</span>");
 }
 
 static GArray *read_lines(struct source *source)
@@ -221,24 +258,45 @@ static GArray *read_lines(struct source *source)
     return lines;
 }
 
-void listing_write(GString *out, const struct request *request)
+static void write_chunks(struct listing *listing)
+{
+    const GArray *lines = listing->lines;
+    for (guint start = 0; start < lines->len; start += LINES_PER_CHUNK) {
+        guint end = MIN(start + LINES_PER_CHUNK, lines->len);
+        html_markup(listing->out,
+                    start > 0 && end < lines->len ? "<span class=\"chunk\">" : "<span>");
+        for (guint i = start; i < end; i++)
+            write_line(listing, g_array_index(lines, struct line, i));
+        html_markup(listing->out, "</span>");
+    }
+}
+
+void listing_write(GString *out, const struct request *request,
+                   const struct listing_options *options)
 {
     struct source *source = request->source;
     g_autoptr(GArray) lines = read_lines(source);
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    bool is_huge = source_text(source).length > LINKED_BYTES;
     struct listing listing = {
         .out = out,
         .request = request,
-        .is_code = source_language(source) != LANGUAGE_TEXT,
+        .options = options,
+        .is_code = source_language(source) != LANGUAGE_TEXT && !is_huge,
         .lines = lines,
         .hits = hits,
     };
-    source_hits(source, hits);
+    if (listing.is_code)
+        source_hits(source, hits);
     listing.spans = source_spans(source, &listing.span_count);
 
+    html_markup(out, "<div id=\"src\" data-card=\"");
+    url_path(out, request, "/card/", slice_of(request->path));
+    html_markup(out, options->is_indexed ? "\" data-indexed>" : "\">");
     gutter_write_legend(out, request);
-    html_markup(out, "<div id=\"src\"><pre>");
-    for (guint i = 0; i < lines->len; i++)
-        write_line(&listing, g_array_index(lines, struct line, i));
+    if (is_huge && source_language(source) != LANGUAGE_TEXT)
+        html_markup(out, "<p class=\"note\">A file of this size has no colours or links.</p>");
+    html_markup(out, "<pre>");
+    write_chunks(&listing);
     html_markup(out, "</pre></div>\n");
 }

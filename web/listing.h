@@ -4,7 +4,17 @@
 
 #include "request.h"
 
+/* Writes what stands before a line's number. It is called for each line in turn. */
+typedef void column_function(GString *out, uint32_t line, void *data);
+
+struct listing_options {
+    bool is_indexed;         /* the text is the index's, not an old revision's */
+    column_function *column; /* or NULL */
+    void *column_data;
+};
+
 /* Writes the file at request->path, which is loaded in request->source, in one pass. */
-void listing_write(GString *out, const struct request *request);
+void listing_write(GString *out, const struct request *request,
+                   const struct listing_options *options);
 
 #endif

@@ -10,6 +10,7 @@
 
 struct options {
     char *db, *config, *listen, *base_path;
+    struct server_limits limits;
     struct configuration file;
 };
 
@@ -38,6 +39,12 @@ static bool parse_options(struct options *options, int argc, char **argv, GError
          "Where to listen (default: " DEFAULT_ADDRESS "); port 0 picks a free one", "HOST:PORT"},
         {"base-path", 0, 0, G_OPTION_ARG_STRING, &options->base_path,
          "Serve every page under this prefix", "PATH"},
+        {"max-connections", 0, 0, G_OPTION_ARG_INT, &options->limits.connections,
+         "Further clients wait (default: 512)", "N"},
+        {"idle-timeout", 0, 0, G_OPTION_ARG_INT, &options->limits.idle_seconds,
+         "Close a connection that is silent for so long (default: 30)", "SECONDS"},
+        {"reply-memory", 0, 0, G_OPTION_ARG_INT, &options->limits.reply_megabytes,
+         "Room for large replies that wait for their clients (default: 256)", "MEGABYTES"},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
@@ -53,6 +60,10 @@ static bool parse_options(struct options *options, int argc, char **argv, GError
         return fail(error, ERROR_INVALID, "%s; see 'sextant serve --help'", problem->message);
     if (argc > 1)
         return fail(error, ERROR_INVALID, "unexpected '%s'; see 'sextant serve --help'", argv[1]);
+    const struct server_limits *limits = &options->limits;
+    if (limits->connections < 1 || limits->idle_seconds < 1 || limits->reply_megabytes < 1)
+        return fail(error, ERROR_INVALID,
+                    "--max-connections, --idle-timeout and --reply-memory must be at least 1");
     return !options->base_path || normalise_base_path(options->base_path, error);
 }
 
@@ -94,7 +105,8 @@ static void warn_if_unreadable(const char *index_path)
 }
 
 static bool serve_until_signal(const struct listener *listener, const char *index_path,
-                               const char *base_path, GError **error)
+                               const char *base_path, const struct server_limits *limits,
+                               GError **error)
 {
     /* Blocked before any thread starts, so that only sigwait sees them. */
     sigset_t endings;
@@ -103,7 +115,7 @@ static bool serve_until_signal(const struct listener *listener, const char *inde
     sigaddset(&endings, SIGINT);
     pthread_sigmask(SIG_BLOCK, &endings, NULL);
 
-    struct server *server = server_start(listener, index_path, base_path, error);
+    struct server *server = server_start(listener, index_path, base_path, limits, error);
     if (!server)
         return false;
     g_autofree char *url = listener_url(listener, base_path);
@@ -123,8 +135,9 @@ static bool serve(const struct options *options, GError **error)
         return false;
 
     warn_if_unreadable(index_path);
-    bool ok = serve_until_signal(&listener, index_path,
-                                 options->base_path ? options->base_path : "", error);
+    bool ok =
+        serve_until_signal(&listener, index_path, options->base_path ? options->base_path : "",
+                           &options->limits, error);
     listener_clear(&listener);
     return ok;
 }
@@ -133,7 +146,8 @@ int main(int argc, char **argv)
 {
     g_set_prgname("sextant serve");
 
-    struct options options = {0};
+    struct options options = {
+        .limits = {.connections = 512, .idle_seconds = 30, .reply_megabytes = 256}};
     g_autoptr(GError) error = NULL;
     bool ok = parse_options(&options, argc, argv, &error) && read_configuration(&options, &error) &&
               serve(&options, &error);

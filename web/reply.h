@@ -8,6 +8,7 @@
 enum http_status {
     HTTP_OK = 200,
     HTTP_FOUND = 302,
+    HTTP_NOT_MODIFIED = 304,
     HTTP_BAD_REQUEST = 400,
     HTTP_FORBIDDEN = 403,
     HTTP_NOT_FOUND = 404,
@@ -23,6 +24,9 @@ struct reply {
     enum http_status status;
     const char *media_type; /* static */
     bool immutable;         /* its URL never gives anything else */
+    int64_t modified;       /* seconds since the epoch; 0 for what has no date */
+    bool is_gzipped;
+    char etag[sizeof "W/\"0123456789abcdef\""]; /* sent unless empty */
     GString *body;
     GString *location, *disposition; /* headers, sent unless empty */
 };

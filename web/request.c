@@ -30,6 +30,7 @@ void request_add_argument(struct request *request, const char *name, const char 
 void request_clear(struct request *request)
 {
     g_free(request->url_path);
+    g_free(request->origin);
     g_hash_table_unref(request->arguments);
     g_ptr_array_unref(request->projects);
 }
@@ -58,4 +59,27 @@ bool request_load_file(const struct request *request, GError **error)
         return fail(error, ERROR_NOT_FOUND, "the index has no file /%s", request->path);
     return source_load(request->source, request->query,
                        &g_array_index(found, struct indexed_file, 0), error);
+}
+
+static int compare_folders_first(const void *left, const void *right)
+{
+    const struct indexed_file *a = left, *b = right;
+    int order = g_str_has_suffix(b->path, "/") - g_str_has_suffix(a->path, "/");
+    return order ? order : strcmp(a->path, b->path);
+}
+
+GArray *request_list_folder(const struct request *request, GError **error)
+{
+    size_t length = strlen(request->path);
+    g_autofree char *folder = g_strndup(request->path, length ? length - 1 : 0);
+    g_autoptr(GArray) entries = query_folder(request->query, folder, error);
+    if (!entries)
+        return NULL;
+    if (length > 0 && (entries->len == 0 || !*folder || request->path[length - 1] != '/')) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND, "the index has no folder /%s",
+                    request->path);
+        return NULL;
+    }
+    g_array_sort(entries, compare_folders_first);
+    return g_steal_pointer(&entries);
 }

@@ -7,6 +7,7 @@
 struct request {
     const char *base_path; /* "" or "/source", in need of no escaping; borrowed */
     char *url_path;        /* NULL if it cannot be decoded */
+    char *origin;          /* "https://host", as the client sees us; not escaped */
     GHashTable *arguments;
     GPtrArray *projects; /* every `project` and `projects` argument; ends with NULL */
     bool malformed;      /* the URL has a broken escape or a NUL */
@@ -33,5 +34,9 @@ guint request_number(const struct request *request, const char *name, guint mini
 
 /* Loads the file at request->path into request->source, or fails with ERROR_NOT_FOUND. */
 bool request_load_file(const struct request *request, GError **error);
+
+/* The entries of the folder at request->path, which has its slash, as query_folder gives them but
+ * with folders first. Fails with ERROR_NOT_FOUND. */
+GArray *request_list_folder(const struct request *request, GError **error);
 
 #endif

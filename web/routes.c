@@ -1,5 +1,6 @@
 #include "routes.h"
 
+#include "base/name.h"
 #include "measured.h"
 #include "pages/pages.h"
 #include "url.h"
@@ -7,6 +8,7 @@
 enum route_flag {
     TAKES_PATH = 1, /* the route is a prefix */
     READS_INDEX = 2,
+    IS_SLOW = 4, /* whatever its arguments */
 };
 
 static const struct route {
@@ -26,6 +28,14 @@ static const struct route {
     {"/coverage/", TAKES_PATH | READS_INDEX, page_coverage, page_failure},
     {"/coverage", 0, page_coverage_root, page_failure},
     {"/hot", READS_INDEX, page_hot, page_failure},
+    {"/history/", TAKES_PATH | READS_INDEX | IS_SLOW, page_history, page_failure},
+    {"/diff/", TAKES_PATH | READS_INDEX | IS_SLOW, page_diff, page_failure},
+    {"/rss/", TAKES_PATH | READS_INDEX | IS_SLOW, page_rss, page_failure},
+    {"/find", READS_INDEX, page_find, page_failure},
+    {"/include/", TAKES_PATH | READS_INDEX, page_include, page_failure},
+    {"/tree/", TAKES_PATH | READS_INDEX, page_tree, page_failure},
+    {"/card/", TAKES_PATH | READS_INDEX, page_card, page_failure},
+    {"/opensearch", 0, page_opensearch, page_failure},
     {"/static/", TAKES_PATH, page_asset, page_failure},
     {"/favicon.ico", 0, page_favicon, page_failure},
     {"/healthz", READS_INDEX, page_health, page_health_failure},
@@ -47,6 +57,31 @@ static const struct route *find_route(struct request *request)
         }
     }
     return NULL;
+}
+
+static bool is_one_word(const char *text)
+{
+    while (is_name_byte(*text))
+        text++;
+    return !*text;
+}
+
+bool routes_may_be_slow(struct request *request)
+{
+    static const char *const run_git[] = {"r", "a", "hist"};
+    static const char *const may_read_files[] = {"full", "q", "defs", "refs", "text", "regex"};
+
+    const struct route *route = request->malformed ? NULL : find_route(request);
+    if (!route)
+        return false;
+    bool is_slow = route->flags & IS_SLOW;
+    for (size_t i = 0; i < G_N_ELEMENTS(run_git); i++)
+        is_slow |= request_argument(request, run_git[i]) != NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(may_read_files); i++) {
+        const char *value = request_argument(request, may_read_files[i]);
+        is_slow |= value && !is_one_word(value);
+    }
+    return is_slow;
 }
 
 /* The route that a URL just short of one was meant for, or NULL. */

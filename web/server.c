@@ -1,16 +1,24 @@
 #include "server.h"
 
+#include "html.h"
+#include "negotiation.h"
 #include "routes.h"
 #include "workers.h"
 
 #include <microhttpd.h>
 
-enum { CONNECTION_LIMIT = 512, IDLE_SECONDS = 30 };
+/* A small reply is never refused: the limit on connections bounds their sum. */
+enum { SMALL_REPLY_BYTES = 256 << 10 };
+
+/* Each has its own threads, so that slow requests wait only for each other. */
+enum lane { LANE_QUICK, LANE_SLOW, LANE_COUNT };
 
 static const char *const fixed_headers[][2] = {
     {"Content-Security-Policy", "default-src 'none'; style-src 'self'; img-src 'self'; "
+                                "script-src 'self'; connect-src 'self'; "
                                 "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"},
     {"X-Content-Type-Options", "nosniff"},
+    {"Vary", "Accept-Encoding"},
     {"Referrer-Policy", "same-origin"},
 };
 
@@ -18,15 +26,23 @@ struct server {
     const struct listener *listener;
     const char *base_path;
     struct MHD_Daemon *daemon;
-    GMutex workers_lock;
-    struct workers *workers; /* NULL once the server is stopping */
+    struct server_limits limits;
+    GMutex lock; /* for the rest */
+    struct workers *lanes[LANE_COUNT];
+    bool is_stopping;
+    size_t waiting_bytes;   /* of large replies */
+    unsigned slow_requests; /* queued or running */
 };
 
 /* A request and its reply. It is a worker's while the connection is suspended. */
 struct exchange {
+    struct server *server;
     struct MHD_Connection *connection;
+    struct client_headers client;
     struct request request;
     struct reply reply;
+    enum lane lane;
+    size_t waiting_bytes; /* its share of the server's */
     bool is_answered;
 };
 
@@ -42,6 +58,15 @@ static void add_headers(struct MHD_Response *response, const struct reply *reply
     MHD_add_response_header(response, "Content-Type", reply->media_type);
     MHD_add_response_header(response, "Cache-Control",
                             reply->immutable ? "max-age=31536000, immutable" : "no-cache");
+    if (*reply->etag)
+        MHD_add_response_header(response, "ETag", reply->etag);
+    if (reply->modified > 0) {
+        g_autoptr(GString) date = g_string_new(NULL);
+        html_http_date(date, reply->modified);
+        MHD_add_response_header(response, "Last-Modified", date->str);
+    }
+    if (reply->is_gzipped)
+        MHD_add_response_header(response, "Content-Encoding", "gzip");
     if (reply->location->len)
         MHD_add_response_header(response, "Location", reply->location->str);
     if (reply->disposition->len)
@@ -65,11 +90,16 @@ static enum MHD_Result send_reply(struct exchange *exchange)
     return result;
 }
 
+static void write_refusal(struct reply *reply, enum http_status status, const char *reason)
+{
+    reply_reset(reply, status, MEDIA_TEXT);
+    g_string_append_printf(reply->body, "%s\n", reason);
+}
+
 static enum MHD_Result refuse(struct exchange *exchange, enum http_status status,
                               const char *reason)
 {
-    reply_reset(&exchange->reply, status, MEDIA_TEXT);
-    g_string_append_printf(exchange->reply.body, "%s\n", reason);
+    write_refusal(&exchange->reply, status, reason);
     return send_reply(exchange);
 }
 
@@ -80,12 +110,32 @@ static enum MHD_Result add_argument(void *request, G_GNUC_UNUSED enum MHD_ValueK
     return MHD_YES;
 }
 
-static struct exchange *exchange_new(const struct server *server, struct MHD_Connection *connection,
+static const char *header_of(struct MHD_Connection *connection, const char *name)
+{
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
+/* Only feeds and the OpenSearch description need it; pages link from the server's root. */
+static char *origin_of(struct MHD_Connection *connection)
+{
+    const char *forwarded = header_of(connection, "X-Forwarded-Host");
+    const char *host = forwarded ? forwarded : header_of(connection, "Host");
+    bool is_secure = g_strcmp0(header_of(connection, "X-Forwarded-Proto"), "https") == 0;
+    g_autofree char *safe = g_uri_escape_string(host ? host : "localhost", ":[]", FALSE);
+    return g_strconcat(is_secure ? "https://" : "http://", safe, NULL);
+}
+
+static struct exchange *exchange_new(struct server *server, struct MHD_Connection *connection,
                                      const char *url)
 {
     struct exchange *exchange = g_new0(struct exchange, 1);
+    exchange->server = server;
     exchange->connection = connection;
+    exchange->client = (struct client_headers){header_of(connection, "Accept-Encoding"),
+                                               header_of(connection, "If-None-Match"),
+                                               header_of(connection, "If-Modified-Since")};
     request_init(&exchange->request, server->base_path, url);
+    exchange->request.origin = origin_of(connection);
     MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, add_argument, &exchange->request);
     reply_init(&exchange->reply);
     return exchange;
@@ -98,6 +148,9 @@ static void exchange_free(G_GNUC_UNUSED void *server,
     struct exchange *exchange = g_steal_pointer(state);
     if (!exchange)
         return;
+    g_mutex_lock(&exchange->server->lock);
+    exchange->server->waiting_bytes -= exchange->waiting_bytes;
+    g_mutex_unlock(&exchange->server->lock);
     request_clear(&exchange->request);
     reply_clear(&exchange->reply);
     g_free(exchange);
@@ -107,8 +160,7 @@ static void exchange_free(G_GNUC_UNUSED void *server,
 static enum MHD_Result check_head(const struct server *server, struct exchange *exchange,
                                   const char *method)
 {
-    const char *host = MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, "Host");
-    if (!listener_accepts_host(server->listener, host))
+    if (!listener_accepts_host(server->listener, header_of(exchange->connection, "Host")))
         return refuse(exchange, HTTP_FORBIDDEN,
                       "this server listens on loopback, and answers only to localhost or a "
                       "loopback address in the Host header");
@@ -117,24 +169,64 @@ static enum MHD_Result check_head(const struct server *server, struct exchange *
     return MHD_YES;
 }
 
+static bool is_stopping(struct server *server)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
+    return server->is_stopping;
+}
+
+/* Returns whether there is room to hold the reply. One alone may pass the limit. */
+static bool leave_lane(struct server *server, struct exchange *exchange)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
+    server->slow_requests -= exchange->lane == LANE_SLOW;
+    size_t bytes = exchange->reply.body->len;
+    if (bytes <= SMALL_REPLY_BYTES)
+        return true;
+    if (server->waiting_bytes > 0 &&
+        server->waiting_bytes + bytes > (size_t)server->limits.reply_megabytes << 20)
+        return false;
+    server->waiting_bytes += exchange->waiting_bytes = bytes;
+    return true;
+}
+
 static void render(void *job, struct query *query)
 {
     struct exchange *exchange = job;
-    routes_answer(&exchange->request, query, &exchange->reply);
+    struct reply *reply = &exchange->reply;
+    if (is_stopping(exchange->server))
+        write_refusal(reply, HTTP_UNAVAILABLE, "the server is stopping");
+    else
+        routes_answer(&exchange->request, query, reply);
+    negotiate(reply, &exchange->client);
+    if (!leave_lane(exchange->server, exchange))
+        write_refusal(reply, HTTP_UNAVAILABLE,
+                      "too many large replies are waiting for their clients; try again");
     exchange->is_answered = true;
     MHD_resume_connection(exchange->connection);
 }
 
+/* Returns NULL, or why it did not. Slow requests may take only half of the connections. */
+static const char *enter_lane(struct server *server, struct exchange *exchange)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
+    if (server->is_stopping)
+        return "the server is stopping";
+    if (exchange->lane == LANE_SLOW) {
+        if (2 * server->slow_requests >= (unsigned)server->limits.connections)
+            return "too many slow requests are waiting; try again";
+        server->slow_requests++;
+    }
+    MHD_suspend_connection(exchange->connection);
+    workers_submit(server->lanes[exchange->lane], exchange);
+    return NULL;
+}
+
 static enum MHD_Result hand_to_worker(struct server *server, struct exchange *exchange)
 {
-    g_mutex_lock(&server->workers_lock);
-    bool is_running = server->workers != NULL;
-    if (is_running) {
-        MHD_suspend_connection(exchange->connection);
-        workers_submit(server->workers, exchange);
-    }
-    g_mutex_unlock(&server->workers_lock);
-    return is_running ? MHD_YES : refuse(exchange, HTTP_UNAVAILABLE, "the server is stopping");
+    exchange->lane = routes_may_be_slow(&exchange->request) ? LANE_SLOW : LANE_QUICK;
+    const char *refusal = enter_lane(server, exchange);
+    return refusal ? refuse(exchange, HTTP_UNAVAILABLE, refusal) : MHD_YES;
 }
 
 /* Called for the head, for each piece of a body, at the request's end, and once it is resumed. */
@@ -162,21 +254,24 @@ static size_t keep_encoded(G_GNUC_UNUSED void *server,
 }
 
 struct server *server_start(const struct listener *listener, const char *index_path,
-                            const char *base_path, GError **error)
+                            const char *base_path, const struct server_limits *limits,
+                            GError **error)
 {
     struct server *server = g_new0(struct server, 1);
     server->listener = listener;
     server->base_path = base_path;
-    g_mutex_init(&server->workers_lock);
-    server->workers = workers_new(index_path, render);
+    server->limits = *limits;
+    g_mutex_init(&server->lock);
+    for (enum lane lane = 0; lane < LANE_COUNT; lane++)
+        server->lanes[lane] = workers_new(index_path, render, lane == LANE_SLOW);
 
     /* clang-format off */
     server->daemon = MHD_start_daemon(
         MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC | MHD_ALLOW_SUSPEND_RESUME,
         0, NULL, NULL, on_request, server,
         MHD_OPTION_LISTEN_SOCKET, listener->socket,
-        MHD_OPTION_CONNECTION_LIMIT, (unsigned)CONNECTION_LIMIT,
-        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)limits->connections,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)limits->idle_seconds,
         MHD_OPTION_NOTIFY_COMPLETED, exchange_free, NULL,
         MHD_OPTION_UNESCAPE_CALLBACK, keep_encoded, NULL,
         MHD_OPTION_END);
@@ -192,13 +287,14 @@ struct server *server_start(const struct listener *listener, const char *index_p
 void server_stop(struct server *server)
 {
     /* The workers first: the library cannot stop while a connection is suspended. */
-    g_mutex_lock(&server->workers_lock);
-    struct workers *workers = g_steal_pointer(&server->workers);
-    g_mutex_unlock(&server->workers_lock);
-    workers_free(workers);
+    g_mutex_lock(&server->lock);
+    server->is_stopping = true;
+    g_mutex_unlock(&server->lock);
+    for (enum lane lane = 0; lane < LANE_COUNT; lane++)
+        workers_free(server->lanes[lane]);
 
     if (server->daemon)
         MHD_stop_daemon(server->daemon);
-    g_mutex_clear(&server->workers_lock);
+    g_mutex_clear(&server->lock);
     g_free(server);
 }

@@ -5,11 +5,18 @@
 
 #include "listener.h"
 
+struct server_limits {
+    int connections;
+    int idle_seconds;
+    int reply_megabytes; /* of large replies that wait for their clients */
+};
+
 struct server;
 
 /* Takes the listener's socket. The arguments must outlive the result, which the caller owns. */
 struct server *server_start(const struct listener *listener, const char *index_path,
-                            const char *base_path, GError **error);
+                            const char *base_path, const struct server_limits *limits,
+                            GError **error);
 
 /* Waits for the pages being rendered, closes all connections, and frees the server. */
 void server_stop(struct server *server);

@@ -81,32 +81,45 @@ static void carry_over(struct blame *blame, const struct diff *diff, const GPtrA
     }
 }
 
+static bool ask_git(struct blame *blame, const struct repository *repository, const char *commit,
+                    const char *name, int64_t deadline, GPtrArray *by_git_line, GError **error)
+{
+    bool is_shallow = repository_is_shallow(repository, deadline);
+    struct git_call call = {repository->top,
+                            GIT_ARGUMENTS("blame", "--incremental", "--no-textconv", "--no-root",
+                                          "--encoding=UTF-8", commit, "--", name),
+                            deadline, .is_cut_short = &blame->is_cut_short};
+    g_autoptr(GBytes) output = git_run_cached(&call, error);
+    if (output)
+        parse(blame, git_output(output), is_shallow, by_git_line);
+    return output != NULL;
+}
+
+/* Git cannot annotate other text than a commit's without running the repository's filters, and
+ * only against today's HEAD. So the commit's text is annotated, and a diff does the rest. */
 struct blame *blame_new(const struct repository *repository, const char *commit, const char *name,
                         struct slice text, int64_t deadline, GError **error)
 {
-    g_autoptr(GBytes) committed = repository_read(repository, commit, name, deadline, error);
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GBytes) committed = repository_read(repository, commit, name, deadline, &problem);
+    if (!committed && !g_error_matches(problem, HISTORY_ERROR, HISTORY_ABSENT)) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return NULL;
+    }
     g_autoptr(Diff) diff =
-        committed ? diff_new(git_output(committed), text, deadline, error) : NULL;
+        diff_new(committed ? git_output(committed) : slice_of(""), text, deadline, error);
     if (!diff)
         return NULL;
-    bool is_shallow = repository_is_shallow(repository, deadline), is_cut_short = false;
-    struct git_call call = {repository->top,
-                            GIT_ARGUMENTS("blame", "--incremental", "--no-textconv",
-                                          "--encoding=UTF-8", commit, "--", name),
-                            deadline, .is_cut_short = &is_cut_short};
-    g_autoptr(GBytes) output = git_run_cached(&call, error);
-    if (!output)
-        return NULL;
 
-    struct blame *blame = g_new(struct blame, 1);
-    *blame = (struct blame){g_ptr_array_new(),
-                            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, origin_free),
-                            is_cut_short};
+    g_autoptr(Blame) blame = g_new0(struct blame, 1);
+    blame->lines = g_ptr_array_new();
+    blame->origins = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, origin_free);
     g_autoptr(GPtrArray) by_git_line = g_ptr_array_new();
     g_ptr_array_set_size(by_git_line, (int)diff->lines[SIDE_OLD]->len);
-    parse(blame, git_output(output), is_shallow, by_git_line);
+    if (committed && !ask_git(blame, repository, commit, name, deadline, by_git_line, error))
+        return NULL;
     carry_over(blame, diff, by_git_line);
-    return blame;
+    return g_steal_pointer(&blame);
 }
 
 void blame_free(struct blame *blame)

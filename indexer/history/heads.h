@@ -1,6 +1,6 @@
 /* The repositories that a tree's files are in, and the commit that each has checked out.
  *
- * As text, for the index to keep: a line for each, outer ones first, with the commit's id, a
+ * As text, for the index to keep: a line for each, after any that holds it, with the commit's id, a
  * blank, and the percent-encoded folder. The folder is "" for the repository at or above the root,
  * else it ends in a slash. The id is empty where git would not give one. */
 #ifndef SEXTANT_HISTORY_HEADS_H

@@ -5,7 +5,7 @@
 #include "history/repository.h"
 #include "query/query.h"
 
-/* struct repository *, outer ones first. The caller owns the array; NULL is failure. */
+/* struct repository *, each after any that holds it. The caller owns the array; NULL is failure. */
 GPtrArray *query_repositories(struct query *query, GError **error);
 
 /* Whether a file, or a folder with its slash, is in one. Runs no git. */

@@ -25,13 +25,20 @@ void source_free(struct source *source)
     g_free(source);
 }
 
-static void open_text(struct source *source, struct query *query, const struct indexed_file *file)
+static void open_text(struct source *source, struct query *query, const char *path)
 {
     source_forget_measures(source);
     source->query = query;
-    g_string_assign(source->path, file->path);
+    g_string_assign(source->path, path);
     source->last_line = (struct line){0};
     text_record_open(&source->text, slice_of_bytes(&source->packed_text));
+}
+
+void source_open_records(struct source *source, struct query *query, const char *path)
+{
+    open_text(source, query, path);
+    analysis_record_open(&source->analysis, slice_of_bytes(&source->packed_analysis),
+                         &source->text);
 }
 
 bool source_load(struct source *source, struct query *query, const struct indexed_file *file,
@@ -41,9 +48,7 @@ bool source_load(struct source *source, struct query *query, const struct indexe
                                  &source->packed_analysis, error);
     if (!ok)
         source->packed_text.count = source->packed_analysis.count = 0;
-    open_text(source, query, file);
-    analysis_record_open(&source->analysis, slice_of_bytes(&source->packed_analysis),
-                         &source->text);
+    source_open_records(source, query, file->path);
     return ok && source_check(source, error);
 }
 
@@ -53,7 +58,7 @@ bool source_load_text(struct source *source, struct query *query, const struct i
     bool ok = store_read_content(query->store, file->content, &source->packed_text, NULL, error);
     if (!ok)
         source->packed_text.count = 0;
-    open_text(source, query, file);
+    open_text(source, query, file->path);
     analysis_record_release(&source->analysis);
     source->analysis = (struct analysis_record){.text = &source->text};
     return ok && source_check(source, error);

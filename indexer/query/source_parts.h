@@ -16,6 +16,9 @@ struct source {
     GError *measures_error;
 };
 
+/* Starts to read the two packed records, as those of `path`. */
+void source_open_records(struct source *source, struct query *query, const char *path);
+
 /* Whether the qualified name of a definition or declaration ends with `qualifier` (names parted
  * by "::") and its own name. With `is_rooted`, nothing may come before. */
 bool source_has_qualifier(struct source *source, const struct hit *hit, struct slice qualifier,

@@ -176,6 +176,7 @@ bool writer_publish(struct store *store, const struct publication *publication, 
     if (last_id > db_meta(store, "settled_id"))
         db_set_meta(store, "settled_id", INT(last_id));
     store_remember(store, publication->root, publication->recipe);
+    db_set_meta(store, "heads", TEXT(publication->heads));
     write_report(store, &publication->report);
     db_commit(store);
     db_script(store, "PRAGMA synchronous = NORMAL");

@@ -33,6 +33,7 @@ struct new_content {
 struct publication {
     const char *root; /* absolute, with no links */
     const struct recipe *recipe;
+    const char *heads;            /* as history/heads.h writes them */
     file_state_vector added;      /* new paths, and new states of old ones */
     VECTOR(const char *) removed; /* paths that are gone, or that have a new state */
     file_state_vector restamped;  /* differ only in ctime or inode, which no reader sees */

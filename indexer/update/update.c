@@ -1,5 +1,6 @@
 #include "update/update.h"
 
+#include "history/heads.h"
 #include "tree/path_list.h"
 #include "update/changes.h"
 #include "update/guard.h"
@@ -95,11 +96,23 @@ static void report_problems(const struct run *run, const problem_vector *problem
     request->on_warning(message, store_generation(run->store) == 0, request->data);
 }
 
+static char *find_heads(const struct run *run)
+{
+    struct heads *heads = heads_new(run->setup.root);
+    VECTOR_FOREACH (const struct file_state, file, &run->known)
+        heads_note_file(heads, file->path);
+    VECTOR_FOREACH (const struct file_state, file, &run->publication.added)
+        heads_note_file(heads, file->path);
+    return heads_finish(heads);
+}
+
 static bool publish(struct run *run, GError **error)
 {
     struct publication *publication = &run->publication;
     problem_vector problems = {0};
     changes_collect(&run->tree, &run->known, &run->jobs, publication, &problems);
+    g_autofree char *heads = find_heads(run);
+    publication->heads = heads;
     publication->report.finished = g_get_real_time() / G_USEC_PER_SEC;
     publication->report.duration_ms = (g_get_monotonic_time() - run->started) / 1000;
     bool ok = (run->request->force || guard_check(run->setup.root, setting(run, SETTING_PROJECTS),

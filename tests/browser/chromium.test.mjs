@@ -15,13 +15,19 @@ const PAGES = [
   "xref/lib/",
   "xref/lib/ring.c#11",
   "xref/text/long.c",
+  "xref/lib/ring.c?a=true",
+  "history/lib/ring.c",
+  "history/",
+  `diff/lib/ring.c?r2=${process.env.SEXTANT_HEAD}`,
+  `xref/lib/ring.c?r=${process.env.SEXTANT_HEAD}`,
+  "find?name=ring",
 ];
 
 describe("in Chromium", () => {
   useChromium();
 
   for (const javaScriptEnabled of [true, false]) {
-    const title = `search, open, jump and go back, JavaScript ${javaScriptEnabled ? "on" : "off"}`;
+    const title = `search, open, jump, annotate, diff and go back, JavaScript ${javaScriptEnabled ? "on" : "off"}`;
     visit(title, { javaScriptEnabled }, async (page) => {
       await page.goto("");
       await page.getByLabel(/^Symbol/).fill("tick");
@@ -40,8 +46,14 @@ describe("in Chromium", () => {
       await page.locator("#src").getByRole("link", { name: "full", exact: true }).first().click();
       assert.equal(await page.locator(":target").textContent(), "21");
 
-      await page.goBack();
-      await page.goBack();
+      await page.getByRole("link", { name: "Annotate" }).click();
+      await page.locator(".blame a", { hasText: "Refuse <b>" }).click();
+      assert.deepEqual(await page.locator("td.added mark").allTextContents(), ["0"]);
+      await page.getByRole("link", { name: "History" }).click();
+      await page.getByRole("button", { name: "Compare" }).click();
+      assert.deepEqual(await page.locator("td.removed").allTextContents(), ["    return -1;"]);
+
+      for (let step = 0; step < 6; step++) await page.goBack();
       assert.equal(await page.title(), "main.c · Sextant");
     });
   }
@@ -53,6 +65,72 @@ describe("in Chromium", () => {
       const line = await page.locator(":target").boundingBox();
       assert(line.y >= bar.y + bar.height && line.y + line.height <= 300, `at ${line.y}`);
     });
+
+  visit("pointing at a name shows its uses and its card", {}, async (page) => {
+    await page.goto("xref/lib/ring.c");
+    await page.locator("a.argument", { hasText: "depth" }).last().hover();
+    await page.locator("#card", { hasText: "argument" }).waitFor();
+    assert.equal(await page.locator("a.same").count(), 2);
+
+    await page.locator("#src a.call", { hasText: "is_full" }).hover();
+    await page.locator("#card", { hasText: "is_full(const struct ring *ring)" }).waitFor();
+    await page.getByRole("link", { name: "Callers" }).click();
+    assert.match(await page.locator("#results").textContent(), /if \(is_full\(ring\)\)/);
+  });
+
+  visit("a range of lines has an address", {}, async (page) => {
+    const chosen = () => page.locator(".chosen :is(.l, .hl)").allTextContents();
+    await page.goto("xref/lib/ring.c");
+    await page.getByRole("link", { name: "11", exact: true }).click();
+    await page.getByRole("link", { name: "9", exact: true }).click({ modifiers: ["Shift"] });
+    assert.equal(new URL(page.url()).hash, "#9-11");
+    await page.reload();
+    assert.deepEqual(await chosen(), ["9", "10", "11"]);
+    await page.goto("xref/lib/ring.c#is_full");
+    await page.locator(".chosen", { hasText: "is_full(const" }).waitFor();
+  });
+
+  visit("a file of 50,000 lines lays out only what is in view", {}, async (page) => {
+    await page.goto("xref/big/long.c#30050-30052");
+    await page.locator("#current-function", { hasText: /^part300$/ }).waitFor();
+    const laidOut = () => [...document.querySelectorAll(".chunk > :first-child")]
+      .filter((line) => line.checkVisibility({ contentVisibilityAuto: true })).length;
+    assert((await page.evaluate(laidOut)) < 10);
+    await page.mouse.move(400, 400);
+    await page.mouse.wheel(0, 2000);
+    await page.locator("#current-function", { hasText: /^part301$/ }).waitFor();
+  });
+
+  visit("the keyboard finds files, walks the tree and switches the theme", {}, async (page) => {
+    await page.goto("xref/");
+    await page.keyboard.press("t");
+    await page.keyboard.type("ringh");
+    await page.keyboard.press("Enter");
+    await page.waitForURL("xref/lib/ring.h");
+
+    await page.keyboard.press("d");
+    await page.keyboard.press("f");
+    assert.equal(await page.locator("#tree [aria-current]").textContent(), "ring.h");
+    await page.locator("#tree").getByText("order").click();
+    await page.locator("#tree").getByText("z.c").click();
+    await page.waitForURL("xref/order/z.c");
+    await page.keyboard.press("u");
+    await page.waitForURL("xref/order/");
+    await page.keyboard.type("jjjk");
+    assert.equal(await page.locator(":focus").textContent(), "a.c");
+    assert.equal(await page.evaluate(() => getComputedStyle(document.body).colorScheme), "dark");
+    await page.keyboard.press("?");
+    await page.getByRole("dialog", { name: "Keyboard shortcuts" }).waitFor();
+  });
+
+  visit("names are suggested while typing", {}, async (page) => {
+    await page.goto("xref/");
+    await page.keyboard.type("/ring_pu");
+    await page.getByRole("option", { name: "ring_push" }).waitFor();
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
+    await page.waitForURL(/full=ring_push&/);
+  });
 
   visit("copied code has no line numbers", {}, async (page) => {
     await page.goto("xref/main.c");
@@ -69,7 +147,7 @@ describe("in Chromium", () => {
     for (let index = 0; index < count; index++) {
       await page.locator("td.f a").nth(index).click();
       assert.match(await page.locator("#src .comment").textContent(), /<script>.*\uFFFD/);
-      assert.equal(await page.locator("script, main img").count(), 0);
+      assert.equal(await page.locator("body script, main img").count(), 0);
       values.add(await page.locator("#src .number").textContent());
       await page.goBack();
     }
@@ -93,7 +171,7 @@ describe("in Chromium", () => {
 
   visit("the keyboard's focus is visible", {}, async (page) => {
     await page.goto("search?refs=main");
-    const stops = await page.locator("a, input:not(details input), summary, button").count();
+    const stops = await page.locator(":is(a, input, summary, button):not(details input):visible").count();
     for (let stop = 0; stop < stops; stop++) {
       await page.keyboard.press("Tab");
       const outline = await page.evaluate(() => getComputedStyle(document.activeElement).outline);

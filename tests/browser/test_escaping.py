@@ -20,7 +20,8 @@ def phrase(text):
 class EscapingTest(SampleTestCase):
     def inert_page(self, target, status=200):
         page = self.server.page(target, status)
-        self.assertEqual(page.all("script"), [])
+        self.assertEqual(page.all("script"), page.all("head script"))
+        self.assertEqual(set(page.texts("script")), {""})
         self.assertEqual(page.all("img"), page.all(".brand img"))
         return page
 

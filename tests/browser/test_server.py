@@ -56,9 +56,10 @@ class HttpTest(SampleTestCase):
                 self.assertEqual((response.read(), response.will_close), (b"ok\n", False))
 
     def test_only_a_versioned_asset_is_cached_for_good(self):
-        for url in self.server.page("/").links("link"):
+        for url in self.server.page("/").links("link")[:-1]:
             self.assertIn("immutable", self.server.get(url).headers["Cache-Control"])
-            self.assertEqual(self.server.get(url + "0").headers["Cache-Control"], "no-cache")
+            stale = url.replace("/static/", "/static/0")
+            self.assertEqual(self.server.get(stale).headers["Cache-Control"], "no-cache")
 
     def test_parallel_requests_get_their_own_replies(self):
         targets = ["/xref/lib/ring.c", "/search?refs=common", "/more/lib/ten.c?refs=tick"]

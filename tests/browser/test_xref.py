@@ -8,7 +8,8 @@ def lines_of(page):
     """The listing's lines, without their numbers."""
     pieces = [
         child if isinstance(child, str) else child.text
-        for child in page.one("#src pre").children
+        for line in page.all("#src span.line")
+        for child in line.children
         if isinstance(child, str) or not (child.matches("a.l") or child.matches("a.hl"))
     ]
     return "".join(pieces).splitlines()
@@ -81,7 +82,7 @@ class FileTest(SampleTestCase):
     def test_other_text_has_no_links_or_colours(self):
         page = self.server.page("/xref/text/page.html")
         self.assertEqual(lines_of(page), [sample_tree.MARKUP.decode()])
-        self.assertEqual([e["class"] for e in page.one("pre").descendants()], ["l"])
+        self.assertEqual([e["class"] for e in page.one(".line").descendants()], ["l"])
 
     def test_an_empty_file(self):
         self.assertEqual("".join(lines_of(self.server.page("/xref/text/empty.c"))), "")
@@ -108,5 +109,5 @@ class BytesTest(SampleTestCase):
             self.assertEqual(server.get("/raw/big.h").body, content)
             listing = server.get("/xref/big.h").body
             self.assertEqual(listing.count(b"intelliWindow-symbol"), 3 * count)
-            self.assertIn(b'argument" href="#%d">n</a>' % count, listing)
+            self.assertIn(b'href="#%d">n</a>' % count, listing)
             self.assertEqual(server.get("/more/big.h?refs=n").body.count(b'class="scope"'), count)

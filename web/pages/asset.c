@@ -1,14 +1,16 @@
 #include "assets.h"
+#include "base/path.h"
 #include "pages.h"
 #include "url.h"
 
 bool page_asset(const struct request *request, struct reply *reply, GError **error)
 {
+    g_autofree char *current = g_strconcat(assets_version, "/", NULL);
     for (const struct asset *asset = assets; asset->name; asset++) {
-        if (strcmp(asset->name, request->path) != 0)
+        if (strcmp(asset->name, path_name(request->path)) != 0)
             continue;
         reply->media_type = asset->media_type;
-        reply->immutable = g_strcmp0(request_argument(request, "v"), assets_version) == 0;
+        reply->immutable = g_str_has_prefix(request->path, current);
         g_string_append_len(reply->body, (const char *)asset->bytes, (gssize)asset->length);
         return true;
     }

@@ -1,3 +1,4 @@
+#include "history/git.h"
 #include "html.h"
 #include "layout.h"
 #include "pages.h"
@@ -8,8 +9,21 @@ struct failure {
     const char *advice; /* markup */
 };
 
+static const struct failure history_failures[] = {
+    [HISTORY_ABSENT] = {HTTP_NOT_FOUND, "No history",
+                        "History ends at the commit that was checked out when "
+                        "<code>sextant index</code> last ran."},
+    [HISTORY_REFUSED] = {HTTP_UNAVAILABLE, "History cannot be read",
+                         "Git runs as the server's user, on the indexed work tree."},
+    [HISTORY_LIMIT] = {HTTP_UNAVAILABLE, "History took too much",
+                       "<code>git commit-graph write --reachable --changed-paths</code> makes a "
+                       "large repository much quicker."},
+};
+
 static struct failure failure_of(const GError *error)
 {
+    if (error->domain == HISTORY_ERROR)
+        return history_failures[error->code];
     switch (error->domain == SEXTANT_ERROR ? error->code : ERROR_FAILED) {
     case ERROR_INVALID:
         return (struct failure){HTTP_BAD_REQUEST, "Bad request", "Try the form above."};

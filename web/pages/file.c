@@ -1,28 +1,105 @@
+#include "annotations.h"
 #include "base/path.h"
+#include "commit_view.h"
 #include "html.h"
 #include "layout.h"
-#include "listing.h"
 #include "measured.h"
+#include "outline.h"
 #include "pages.h"
+#include "query/source_buffer.h"
+#include "revision_choice.h"
 
-bool page_file(const struct request *request, struct reply *reply, GError **error)
+struct file_page {
+    const struct request *request;
+    struct revision *revision; /* NULL for the indexed text */
+    struct blame *blame;       /* NULL unless it is annotated */
+};
+
+static void write_bytes_link(GString *out, const struct file_page *page, const char *route,
+                             const char *label)
 {
-    if (!request_load_file(request, error))
-        return false;
+    html_markup(out, " <a class=\"bytes\" href=\"");
+    commit_url(out, page->request, route, page->request->path,
+               page->revision ? page->revision->commit->id : NULL);
+    g_string_append_printf(out, "\">%s</a>", label);
+}
 
-    GString *out = reply->body;
-    layout_begin(out, request, "file", path_name(request->path));
+static void write_bar(GString *out, const struct file_page *page)
+{
+    const struct request *request = page->request;
     layout_path_bar_begin(out, request);
     html_markup(out, "<span>");
     layout_quantity(out, source_line_count(request->source), "line", "lines");
     html_markup(out, " · ");
     html_size(out, source_text(request->source).length);
     html_markup(out, "</span>");
-    measured_links(out, request);
-    layout_path_link(out, request, "/raw/", "Raw");
-    layout_path_link(out, request, "/download/", "Download");
+    if (!page->revision)
+        measured_links(out, request);
+    write_bytes_link(out, page, "/raw/", "Raw");
+    write_bytes_link(out, page, "/download/", "Download");
+    commit_write_views(out, request, page->revision ? page->revision->commit->id : NULL,
+                       page->blame ? VIEW_ANNOTATE : VIEW_CODE);
     layout_path_bar_end(out);
-    listing_write(out, request);
+}
+
+static void write_notes(GString *out, const struct file_page *page)
+{
+    if (page->revision) {
+        html_markup(out, "<div class=\"revision\">");
+        commit_write_summary(out, page->request, page->revision->commit);
+        layout_path_link(out, page->request, "/xref/", "Back to the indexed text");
+        html_markup(out, "</div>\n");
+    }
+    if (page->blame && page->blame->is_cut_short)
+        html_markup(out, "<p class=\"note\">Git ran out of time before it had traced the oldest "
+                         "lines.</p>\n");
+}
+
+static void write_page(GString *out, const struct file_page *page)
+{
+    const struct request *request = page->request;
+    struct annotations annotations;
+    struct listing_options options = {.is_indexed = !page->revision};
+    if (page->blame) {
+        annotations = annotations_of(request, page->blame);
+        options.column = annotations_write;
+        options.column_data = &annotations;
+    }
+
+    layout_begin(out, request, page->blame ? "file annotated" : "file", path_name(request->path));
+    write_bar(out, page);
+    write_notes(out, page);
+    html_markup(out, "<div class=\"panes\">\n");
+    listing_write(out, request, &options);
+    outline_write(out, request->source);
+    html_markup(out, "</div>\n");
     layout_end(out);
+}
+
+static bool annotate(struct file_page *page, GError **error)
+{
+    const struct request *request = page->request;
+    g_autoptr(FileHistory) history = file_history_new(request->query, request->path, error);
+    if (history)
+        page->blame =
+            file_history_blame(history, page->revision, source_text(request->source), error);
+    return page->blame != NULL;
+}
+
+bool page_file(const struct request *request, struct reply *reply, GError **error)
+{
+    g_autoptr(Revision) revision = NULL;
+    if (!revision_choice_read(request, &revision, error))
+        return false;
+    if (revision)
+        source_load_buffer(request->source, request->path, git_output(revision->text));
+    else if (!request_load_file(request, error))
+        return false;
+
+    struct file_page page = {request, .revision = revision};
+    if (g_strcmp0(request_argument(request, "a"), "true") == 0 && !annotate(&page, error))
+        return false;
+    write_page(reply->body, &page);
+    g_clear_pointer(&page.blame, blame_free);
     return source_check(request->source, error);
 }

@@ -1,8 +1,10 @@
+#include "commit_view.h"
 #include "html.h"
 #include "layout.h"
 #include "measured.h"
 #include "pages.h"
 #include "query/files.h"
+#include "readme.h"
 #include "url.h"
 
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
@@ -10,13 +12,6 @@ enum { NANOSECONDS_PER_SECOND = 1000000000 };
 static bool is_folder(const struct indexed_file *entry)
 {
     return g_str_has_suffix(entry->path, "/");
-}
-
-static int compare_folders_first(const void *left, const void *right)
-{
-    const struct indexed_file *a = left, *b = right;
-    int order = is_folder(b) - is_folder(a);
-    return order ? order : strcmp(a->path, b->path);
 }
 
 static void write_row(GString *out, const struct request *request, const struct indexed_file *entry,
@@ -59,17 +54,12 @@ static void write_summary(GString *out, const GArray *entries)
 
 bool page_folder(const struct request *request, struct reply *reply, GError **error)
 {
-    size_t length = strlen(request->path);
-    g_autofree char *folder = g_strndup(request->path, length ? length - 1 : 0);
-    g_autoptr(GArray) entries = query_folder(request->query, folder, error);
+    g_autoptr(GArray) entries = request_list_folder(request, error);
     if (!entries)
         return false;
-    if (length > 0 && (entries->len == 0 || !*folder))
-        return fail(error, ERROR_NOT_FOUND, "the index has no folder /%s", request->path);
     g_autoptr(GArray) coverage = measured_folder(request, error);
     if (!coverage)
         return false;
-    g_array_sort(entries, compare_folders_first);
 
     GString *out = reply->body;
     g_autofree char *title = g_strconcat("/", request->path, NULL);
@@ -77,6 +67,7 @@ bool page_folder(const struct request *request, struct reply *reply, GError **er
     layout_path_bar_begin(out, request);
     write_summary(out, entries);
     measured_links(out, request);
+    commit_write_views(out, request, NULL, VIEW_CODE);
     layout_path_bar_end(out);
     html_markup(out, "<table id=\"dirlist\">\n<thead><tr><th>Name</th>");
     html_markup(out, coverage->len ? "<th>Lines run</th>" : "");
@@ -85,6 +76,8 @@ bool page_folder(const struct request *request, struct reply *reply, GError **er
     for (guint i = 0; i < entries->len; i++)
         write_row(out, request, &g_array_index(entries, struct indexed_file, i), coverage);
     html_markup(out, "</tbody>\n</table>\n");
+    if (!readme_write(out, request, entries, error))
+        return false;
     layout_end(out);
     return true;
 }

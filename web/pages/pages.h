@@ -25,6 +25,14 @@ page_function page_download;
 page_function page_coverage;
 page_function page_coverage_root; /* adds the slash */
 page_function page_hot;
+page_function page_history;
+page_function page_diff;
+page_function page_rss;
+page_function page_find;
+page_function page_include;
+page_function page_tree;
+page_function page_card;
+page_function page_opensearch;
 page_function page_asset;
 page_function page_favicon;
 page_function page_health;

@@ -1,0 +1,23 @@
+// Adds comfort to pages that are complete without it.
+import { addThemeSwitch } from "./choices.js";
+import { addCompletions } from "./completions.js";
+import { find } from "./dom.js";
+import { addFinder } from "./finder.js";
+import { addHover } from "./hover.js";
+import { addLineChoice } from "./lines.js";
+import { addOutline } from "./outline.js";
+import { addShortcuts } from "./shortcuts.js";
+import { addTree } from "./tree.js";
+
+addThemeSwitch();
+addShortcuts();
+addCompletions();
+addFinder();
+addTree();
+
+const listing = find("#src");
+if (listing) {
+  addOutline(listing);
+  addLineChoice(listing);
+  addHover(listing);
+}

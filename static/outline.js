@@ -1,0 +1,59 @@
+// The outline's switch, and the name of the function in view.
+import { panelSwitch } from "./choices.js";
+import { element, find, findAll } from "./dom.js";
+import { numberOf } from "./lines.js";
+
+/** Where a jump puts its line: this far below the bar, in pixels. */
+const READING_DEPTH = 100;
+
+/**
+ * @param {HTMLElement} listing
+ * @param {HTMLElement} bar
+ */
+function lineInView(listing, bar) {
+  const box = listing.getBoundingClientRect();
+  const top = Math.max(bar.getBoundingClientRect().bottom, box.top, 0);
+  const found = document.elementsFromPoint(box.left + 2, top + READING_DEPTH);
+  const line = found.find((candidate) => candidate.classList.contains("line"));
+  return line ? numberOf(line) : 0;
+}
+
+/** @param {HTMLElement} listing */
+export function addOutline(listing) {
+  const outline = find("#outline");
+  const bar = find(".path-bar");
+  if (!outline || !bar) return;
+  const icon = "M2.5 4h11M5.5 8h8M5.5 12h8";
+  find("p", bar)?.append(panelSwitch(outline, { label: "Outline", key: "o", icon }));
+
+  const functions = findAll("a[data-first]", outline).map((link) => ({
+    link,
+    first: Number(link.dataset.first),
+    last: Number(link.dataset.last),
+  }));
+  functions.reverse();
+  const label = element("a", { id: "current-function", hidden: "" });
+  find("h1", bar)?.after(label);
+
+  /** @type {HTMLElement | undefined} */
+  let current;
+  const update = () => {
+    const line = lineInView(listing, bar);
+    const link = functions.find(({ first, last }) => first <= line && line <= last)?.link;
+    if (link === current) return;
+    current?.removeAttribute("aria-current");
+    current = link;
+    label.hidden = !link;
+    if (!link) return;
+    label.textContent = link.textContent;
+    label.href = link.getAttribute("href") ?? "";
+    link.setAttribute("aria-current", "location");
+    const offset = link.getBoundingClientRect().top - outline.getBoundingClientRect().top;
+    if (offset < 0 || offset > outline.clientHeight * 0.9)
+      outline.scrollTop += offset - outline.clientHeight / 2;
+  };
+  // A chunk that comes into view is laid out a frame later.
+  const updateSoon = () => requestAnimationFrame(() => requestAnimationFrame(update));
+  addEventListener("scroll", updateSoon, { passive: true });
+  updateSoon();
+}

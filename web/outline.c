@@ -1,0 +1,68 @@
+#include "outline.h"
+
+#include "html.h"
+
+/* Past the first limit only functions are listed: a header of registers has 100,000 macros. */
+enum { ENTRY_LIMIT = 2000, FUNCTION_LIMIT = 20000, NAME_BYTES = 200 };
+
+static bool is_listed(const struct hit *hit)
+{
+    if (hit->kind == KIND_FUNCTION)
+        return true;
+    return hit->role == ROLE_DEF && hit->kind != KIND_UNKNOWN && hit->kind != KIND_ENUMERATOR &&
+           hit->kind != KIND_MEMBER && hit->kind != KIND_ARGUMENT && hit->kind != KIND_LOCAL &&
+           hit->kind != KIND_LABEL;
+}
+
+static void write_entry(GString *out, struct source *source, const struct hit *hit)
+{
+    struct extent extent = source_extent_of(source, hit);
+    html_markup(out, "<a");
+    if (hit->kind == KIND_FUNCTION && hit->role == ROLE_DEF && extent.name.data) {
+        g_string_append_printf(out, " data-first=\"%u\"",
+                               source_line_at(source, extent.start).number);
+        g_string_append_printf(out, " data-last=\"%u\"",
+                               source_line_at(source, MAX(extent.end, 1) - 1).number);
+    }
+    g_string_append_printf(out, " data-kind=\"%s\" href=\"#%u\">", kind_name(hit->kind),
+                           source_line_at(source, hit->offset).number);
+    if (hit->qualifier.length > 0) {
+        html_markup(out, "<span>");
+        html_text(out, (struct slice){hit->qualifier.data, MIN(hit->qualifier.length, NAME_BYTES)});
+        html_markup(out, "::</span>");
+    }
+    html_text(out, (struct slice){hit->name.data, MIN(hit->name.length, NAME_BYTES)});
+    html_markup(out, "</a>\n");
+}
+
+void outline_write(GString *out, struct source *source)
+{
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    source_outline(source, hits);
+    guint written = 0, left_out = 0;
+    for (guint i = 0; i < hits->len; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (!is_listed(hit))
+            continue;
+        bool is_function = hit->kind == KIND_FUNCTION && hit->role == ROLE_DEF;
+        if (written >= (is_function ? FUNCTION_LIMIT : ENTRY_LIMIT)) {
+            left_out++;
+            continue;
+        }
+        if (written++ == 0)
+            html_markup(out,
+                        "<nav id=\"outline\" aria-label=\"Outline\">\n<h2>Outline</h2>\n<div>");
+        else if (written % 100 == 1)
+            html_markup(out, "</div><div>");
+        write_entry(out, source, hit);
+    }
+    if (written == 0)
+        return;
+    html_markup(out, "</div>");
+    if (left_out > 0) {
+        html_markup(out, "<p class=\"hint\">and ");
+        html_count(out, left_out);
+        html_markup(out, " more</p>");
+    }
+    html_markup(out, "</nav>\n");
+}

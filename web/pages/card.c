@@ -1,0 +1,169 @@
+/* What a name is and where it is defined, for a script to show beside it. */
+#include "html.h"
+#include "layout.h"
+#include "pages.h"
+#include "query/line_window.h"
+#include "query/lookup.h"
+#include "url.h"
+
+enum { DEFINITIONS_SHOWN = 3, FILES_READ = 30, LINE_BYTES = 200, HEAD_LINES = 4 };
+
+struct card {
+    GString *out;
+    const struct request *request;
+    const char *name;
+    bool is_local; /* to a function of the file that is asked from */
+    bool is_callable;
+    guint shown;
+    bool has_more;
+};
+
+/* The definition's line, and those that a list of parameters runs on into. */
+static void write_head(GString *out, struct source *source, const struct hit *hit)
+{
+    struct line line = source_line_at(source, hit->offset);
+    struct line_window window = line_window_around(line, hit, LINE_BYTES);
+    while (window.start < window.end && g_ascii_isspace(line.text.data[window.start]))
+        window.start++;
+    html_text(out, (struct slice){line.text.data + window.start, window.end - window.start});
+    for (int count = 1; count < HEAD_LINES && hit->kind == KIND_FUNCTION; count++) {
+        if (line.text.length == 0 || !strchr(",(", line.text.data[line.text.length - 1]))
+            break;
+        line = source_line(source, line.number + 1);
+        g_autofree char *rest = g_strndup(line.text.data, MIN(line.text.length, LINE_BYTES));
+        html_markup(out, "\n    ");
+        html_text(out, slice_of(g_strchug(rest)));
+    }
+}
+
+static void write_definition(struct card *card, const char *path, const struct hit *hit)
+{
+    GString *out = card->out;
+    struct source *source = card->request->source;
+    uint32_t line = source_line_at(source, hit->offset).number;
+    g_autoptr(GString) name = g_string_new(NULL);
+    source_qualified_name(source, hit, name);
+
+    g_string_append_printf(out, "<section><p><i>%s%s</i> <b>",
+                           kind_name(hit->kind) ? kind_name(hit->kind) : "name",
+                           hit->role == ROLE_DECL ? ", declared" : "");
+    html_text(out, card->is_local ? hit->name : (struct slice){name->str, name->len});
+    html_markup(out, "</b> <a href=\"");
+    url_line(out, card->request, path, line);
+    html_markup(out, "\">");
+    html_text(out, slice_of(card->is_local ? "line " : path));
+    g_string_append_printf(out, "%s%u</a></p><pre>", card->is_local ? "" : ":", line);
+    write_head(out, source, hit);
+    html_markup(out, "</pre></section>\n");
+    card->is_callable |= hit->kind == KIND_FUNCTION || hit->kind == KIND_MACRO;
+    card->shown++;
+}
+
+static bool write_from_file(struct card *card, struct lookup *lookup,
+                            const struct indexed_file *file, GError **error)
+{
+    struct source *source = card->request->source;
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    if (!source_load(source, card->request->query, file, error))
+        return false;
+    lookup_hits(lookup, source, hits);
+    for (guint i = 0; i < hits->len && !card->has_more; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (hit->binding != NONE && !card->is_local)
+            continue;
+        card->has_more = card->shown == DEFINITIONS_SHOWN;
+        if (!card->has_more)
+            write_definition(card, file->path, hit);
+    }
+    return source_check(source, error);
+}
+
+/* Those of the file that is asked from come first. */
+static bool write_definitions(struct card *card, const struct lookup_request *asked, GError **error)
+{
+    struct lookup *lookup = lookup_new(card->request->query, asked, error);
+    if (!lookup)
+        return false;
+    const GArray *files = lookup_files(lookup);
+    bool ok = true;
+    guint read = 0;
+    for (int wants_own = 1; wants_own >= 0; wants_own--) {
+        for (guint i = 0; ok && i < files->len && !card->has_more; i++) {
+            const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
+            if ((strcmp(file->path, card->request->path) == 0) != wants_own)
+                continue;
+            card->has_more = read++ == FILES_READ;
+            ok = card->has_more || write_from_file(card, lookup, file, error);
+        }
+    }
+    lookup_free(lookup);
+    return ok;
+}
+
+/* Narrows `asked` to one token: the name's occurrence number `nth`, from 0, on the line. */
+static bool pin_token(struct card *card, struct lookup_request *asked, GError **error)
+{
+    const struct request *request = card->request;
+    if (!request_load_file(request, error))
+        return false;
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    source_hits_of(request->source, slice_of(card->name), hits);
+    struct line line = source_line(request->source, request_number(request, "line", 1, 0));
+    guint nth = request_number(request, "nth", 0, 0);
+    for (guint i = 0; i < hits->len; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (hit->offset < line.offset || hit->offset - line.offset >= line.text.length || nth-- > 0)
+            continue;
+        card->is_local = hit->binding != NONE;
+        asked->name = NULL;
+        asked->at.path = request->path;
+        asked->at.line = line.number;
+        asked->at.column = hit->offset - line.offset + 1;
+        break;
+    }
+    return source_check(request->source, error);
+}
+
+static void write_link(const struct card *card, const char *route, const char *field,
+                       const char *value, const char *label)
+{
+    html_markup(card->out, "<a href=\"");
+    url_path(card->out, card->request, route, slice_of(card->is_local ? card->request->path : ""));
+    g_string_append_printf(card->out, "?%s=", field);
+    html_url_argument(card->out, slice_of(value));
+    g_string_append_printf(card->out, "\">%s</a>", label);
+}
+
+static void write_links(const struct card *card)
+{
+    html_markup(card->out, "<nav>");
+    if (card->has_more)
+        write_link(card, "/search", "defs", card->name, "All definitions");
+    write_link(card, card->is_local ? "/more/" : "/search", "refs", card->name, "References");
+    if (card->is_callable) {
+        g_autofree char *calls = g_strdup_printf("refs:\"%s\" access:call", card->name);
+        write_link(card, "/search", "full", calls, "Callers");
+    }
+    html_markup(card->out, "</nav>\n");
+}
+
+bool page_card(const struct request *request, struct reply *reply, GError **error)
+{
+    struct card card = {reply->body, request, .name = request_argument(request, "name")};
+    if (!card.name)
+        return fail(error, ERROR_INVALID, "give the name to explain");
+    struct lookup_request asked = {.name = card.name, .roles = BIT(ROLE_DEF)};
+    if (!pin_token(&card, &asked, error))
+        return false;
+    if (!card.is_local)
+        asked.kinds = (unsigned)~(BIT(KIND_ARGUMENT) | BIT(KIND_LOCAL) | BIT(KIND_LABEL));
+    if (!write_definitions(&card, &asked, error))
+        return false;
+    asked.roles = BIT(ROLE_DECL);
+    if (card.shown == 0 && !write_definitions(&card, &asked, error))
+        return false;
+    if (card.shown == 0 && !card.has_more)
+        html_markup(card.out, "<p class=\"hint\">The index has no definition of this name.</p>\n");
+    write_links(&card);
+    return true;
+}

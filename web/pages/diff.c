@@ -1,0 +1,152 @@
+#include "base/path.h"
+#include "commit_view.h"
+#include "diff_table.h"
+#include "html.h"
+#include "layout.h"
+#include "pages.h"
+#include "url.h"
+
+static const char *const argument_names[SIDE_COUNT] = {"r1", "r2"};
+
+struct comparison {
+    const struct request *request;
+    /* The old one is NULL before the file began, the new one for the indexed text. */
+    struct revision *revisions[SIDE_COUNT];
+    enum diff_format format;
+    bool is_whole;
+};
+
+/* An argument is a commit's id, or "/PATH@ID" as OpenGrok writes it. */
+static bool read_side(struct comparison *comparison, enum side side, GError **error)
+{
+    const struct request *request = comparison->request;
+    const char *argument = request_argument(request, argument_names[side]);
+    if (!argument)
+        return true;
+    const char *at = strrchr(argument, '@'), *start = argument + (*argument == '/');
+    g_autofree char *path = at ? g_strndup(start, (size_t)(at - start)) : g_strdup(request->path);
+    g_autoptr(FileHistory) history = file_history_new(request->query, path, error);
+    if (!history)
+        return false;
+    comparison->revisions[side] = file_history_revision(history, at ? at + 1 : argument, error);
+    if (!comparison->revisions[side])
+        return false;
+    if (side == SIDE_OLD || comparison->revisions[SIDE_OLD])
+        return true;
+    return file_history_revision_before(history, comparison->revisions[SIDE_NEW],
+                                        &comparison->revisions[SIDE_OLD], error);
+}
+
+static void write_option(GString *out, const struct comparison *comparison, const char *label,
+                         enum diff_format format, bool is_whole, bool is_current)
+{
+    const struct request *request = comparison->request;
+    html_markup(out, "<a href=\"");
+    url_path(out, request, "/diff/", slice_of(request->path));
+    html_markup(out, "?");
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+        const char *argument = request_argument(request, argument_names[side]);
+        if (!argument)
+            continue;
+        g_string_append_printf(out, "%s=", argument_names[side]);
+        html_url_argument(out, slice_of(argument));
+        html_markup(out, "&amp;");
+    }
+    g_string_append_printf(out, "format=%c&amp;full=%d\"%s>%s</a>", format, is_whole,
+                           is_current ? " aria-current=\"page\"" : "", label);
+}
+
+static void write_bar(GString *out, const struct comparison *comparison, const struct diff *diff)
+{
+    uint64_t counts[SIDE_COUNT] = {0};
+    for (guint i = 0; i < diff->hunks->len; i++) {
+        for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++)
+            counts[side] += g_array_index(diff->hunks, struct hunk, i).count[side];
+    }
+    layout_path_bar_begin(out, comparison->request);
+    html_markup(out, "<span class=\"tally\"><ins>+");
+    html_count(out, counts[SIDE_NEW]);
+    html_markup(out, "</ins> <del>−");
+    html_count(out, counts[SIDE_OLD]);
+    html_markup(out, "</del></span><span class=\"views\">");
+    enum diff_format format = comparison->format;
+    bool is_whole = comparison->is_whole;
+    write_option(out, comparison, "Side by side", DIFF_SIDE_BY_SIDE, is_whole,
+                 format == DIFF_SIDE_BY_SIDE);
+    write_option(out, comparison, "Unified", DIFF_UNIFIED, is_whole, format == DIFF_UNIFIED);
+    html_markup(out, "</span>");
+    write_option(out, comparison, is_whole ? "Changes only" : "Whole file", format, !is_whole,
+                 false);
+    const struct revision *new = comparison->revisions[SIDE_NEW];
+    commit_write_views(out, comparison->request, new ? new->commit->id : NULL, VIEW_DIFF);
+    layout_path_bar_end(out);
+}
+
+static void write_sides(GString *out, const struct comparison *comparison)
+{
+    static const char *const labels[] = {"From", "To"};
+    static const char *const absent[] = {"Nothing: the file's history starts here",
+                                         "The indexed text"};
+    html_markup(out, "<dl class=\"sides\">\n");
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+        g_string_append_printf(out, "<dt>%s</dt><dd>", labels[side]);
+        if (comparison->revisions[side])
+            commit_write_summary(out, comparison->request, comparison->revisions[side]->commit);
+        else
+            html_markup(out, absent[side]);
+        html_markup(out, "</dd>\n");
+    }
+    html_markup(out, "</dl>\n");
+}
+
+static bool write_page(GString *out, const struct comparison *comparison, GError **error)
+{
+    const struct request *request = comparison->request;
+    const struct revision *old = comparison->revisions[SIDE_OLD];
+    const struct revision *new = comparison->revisions[SIDE_NEW];
+    g_autoptr(Diff) diff =
+        diff_new(old ? git_output(old->text) : slice_of(""),
+                 new ? git_output(new->text) : source_text(request->source), git_deadline(), error);
+    if (!diff)
+        return false;
+
+    g_autofree char *title = g_strconcat("Changes to ", path_name(request->path), NULL);
+    layout_begin(out, request, "diff", title);
+    write_bar(out, comparison, diff);
+    write_sides(out, comparison);
+    if (diff->hunks->len == 0)
+        html_markup(out, "<p class=\"note\">No line differs, line ends aside.</p>\n");
+    diff_table_write(out, diff, comparison->format, comparison->is_whole);
+    layout_end(out);
+    return source_check(request->source, error);
+}
+
+static enum diff_format read_format(const struct request *request)
+{
+    const char *letter = request_argument(request, "format");
+    switch (letter ? *letter : DIFF_SIDE_BY_SIDE) {
+    case 't': /* OpenGrok's "traditional" */
+    case DIFF_UNIFIED:
+        return DIFF_UNIFIED;
+    case DIFF_OLD:
+    case DIFF_NEW:
+        return (enum diff_format)letter[0];
+    default:
+        return DIFF_SIDE_BY_SIDE;
+    }
+}
+
+bool page_diff(const struct request *request, struct reply *reply, GError **error)
+{
+    if (!request_argument(request, "r1") && !request_argument(request, "r2"))
+        return fail(error, ERROR_INVALID, "choose what to compare with r1, r2 or both");
+    struct comparison comparison = {.request = request,
+                                    .format = read_format(request),
+                                    .is_whole = request_number(request, "full", 0, 0) > 0};
+    bool ok = request_load_file(request, error) && read_side(&comparison, SIDE_OLD, error) &&
+              read_side(&comparison, SIDE_NEW, error) &&
+              write_page(reply->body, &comparison, error);
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++)
+        g_clear_pointer(&comparison.revisions[side], revision_free);
+    return ok;
+}

@@ -1,0 +1,92 @@
+/* Lists of files: those that a rough pattern finds, and those that an #include may mean. */
+#include "html.h"
+#include "layout.h"
+#include "pages.h"
+#include "query/file_finder.h"
+#include "url.h"
+
+enum { FILES_SHOWN = 50 };
+
+static void write_marked_path(GString *out, const char *path, const char *pattern)
+{
+    size_t length = strlen(path);
+    g_autofree bool *marks = g_new0(bool, length + 1);
+    finder_matches(pattern, path, marks);
+    for (size_t start = 0, end = 0; start < length; start = end) {
+        /* Never inside a UTF-8 character. */
+        while (end < length && (marks[end] == marks[start] || (path[end] & 0xc0) == 0x80))
+            end++;
+        html_markup(out, marks[start] ? "<b>" : "");
+        html_text(out, (struct slice){path + start, end - start});
+        html_markup(out, marks[start] ? "</b>" : "");
+    }
+}
+
+static void write_files(GString *out, const struct request *request, const GArray *files,
+                        const char *pattern)
+{
+    html_markup(out, "<div class=\"picks\">\n");
+    for (guint i = 0; i < files->len; i++) {
+        const char *path = g_array_index(files, struct indexed_file, i).path;
+        html_markup(out, "<a href=\"");
+        url_path(out, request, "/xref/", slice_of(path));
+        html_markup(out, "\">");
+        write_marked_path(out, path, pattern);
+        html_markup(out, "</a>\n");
+    }
+    html_markup(out, "</div>\n");
+}
+
+bool page_find(const struct request *request, struct reply *reply, GError **error)
+{
+    const char *pattern = request_argument(request, "name");
+    g_autoptr(GArray) files =
+        pattern ? query_find_files(request->query, pattern, FILES_SHOWN, error) : file_list_new();
+    if (!files)
+        return false;
+
+    GString *out = reply->body;
+    layout_begin(out, request, "find", "Go to file");
+    html_markup(out, "<h1>Go to file</h1>\n<form action=\"");
+    url_route(out, request, "/find");
+    html_markup(out, "\"><input name=\"name\" aria-label=\"Letters of the path\" autofocus "
+                     "spellcheck=\"false\" value=\"");
+    html_attribute(out, slice_of(pattern ? pattern : ""));
+    html_markup(out, "\"><button>Find</button></form>\n");
+    if (pattern && files->len == 0)
+        html_markup(out, "<p class=\"hint\">No path has these letters in this order.</p>\n");
+    write_files(out, request, files, pattern);
+    layout_end(out);
+    return true;
+}
+
+bool page_include(const struct request *request, struct reply *reply, GError **error)
+{
+    const char *written = request_argument(request, "name");
+    if (!written || strlen(written) < sizeof "<>")
+        return fail(error, ERROR_INVALID, "give an included name with its quotes or angles");
+    g_autofree char *name = g_strndup(written + 1, strlen(written) - 2);
+    g_autoptr(GArray) files = query_included_files(request->query, request->path, name,
+                                                   *written == '"', FILES_SHOWN, error);
+    if (!files)
+        return false;
+    if (files->len == 0)
+        return fail(error, ERROR_NOT_FOUND,
+                    "the index has no file %s; it may be a system header, or a generated one",
+                    written);
+    if (files->len == 1) {
+        url_path(reply_redirect(reply), request, "/xref/",
+                 slice_of(g_array_index(files, struct indexed_file, 0).path));
+        return true;
+    }
+
+    GString *out = reply->body;
+    layout_begin(out, request, "find", written);
+    html_markup(out, "<h1>#include ");
+    html_text(out, slice_of(written));
+    html_markup(out, "</h1>\n<p class=\"hint\">Several files have this name. The nearest come "
+                     "first.</p>\n");
+    write_files(out, request, files, "");
+    layout_end(out);
+    return true;
+}

@@ -1,0 +1,193 @@
+#include "base/path.h"
+#include "commit_view.h"
+#include "html.h"
+#include "layout.h"
+#include "pages.h"
+#include "query/files.h"
+#include "url.h"
+
+enum { DEFAULT_PAGE_SIZE = 50, MAX_PAGE_SIZE = 1000, FILES_SHOWN = 8, FILES_TRIED = 200 };
+
+struct log_page {
+    GString *out;
+    const struct request *request;
+    struct file_history *history;
+    const struct log *log;
+    bool is_folder;
+    guint start, size;
+};
+
+/* Names only what the index holds. */
+static void write_changed_files(const struct log_page *page, const struct commit *commit)
+{
+    GString *out = page->out;
+    const struct request *request = page->request;
+    guint shown = 0;
+    html_markup(out, "<p class=\"files\">");
+    for (guint i = 0; i < MIN(commit->change_count, FILES_TRIED) && shown < FILES_SHOWN; i++) {
+        const struct change *change = log_change(page->log, commit, i);
+        g_autofree char *path = file_history_path_of(page->history, change->name);
+        if (change->status == 'D' || !path || !g_str_has_prefix(path, request->path))
+            continue;
+        g_autoptr(GArray) found = query_file(request->query, path, NULL);
+        if (!found || found->len == 0)
+            continue;
+        html_markup(out, "<a href=\"");
+        commit_diff_url(out, request, path, commit->id);
+        html_markup(out, "\">");
+        html_text(out, slice_of(path + strlen(request->path)));
+        html_markup(out, "</a> ");
+        shown++;
+    }
+    if (shown < commit->change_count) {
+        html_markup(out, shown ? "<span>and " : "<span>");
+        layout_quantity(out, commit->change_count - shown, shown ? "other" : "file",
+                        shown ? "others" : "files");
+        html_markup(out, "</span>");
+    }
+    html_markup(out, "</p>");
+}
+
+static void write_rename(const struct log_page *page, const struct change *change)
+{
+    g_autofree char *path = file_history_path_of(page->history, change->old_name);
+    html_markup(page->out, "<p class=\"files\">Renamed from <bdi>");
+    html_text(page->out, slice_of(path));
+    html_markup(page->out, "</bdi></p>");
+}
+
+static void write_choice(GString *out, const struct commit *commit, const char *name,
+                         const char *label, bool is_chosen)
+{
+    g_string_append_printf(out, "<td class=\"choice\"><input type=\"radio\" name=\"%s\"%s value=\"",
+                           name, is_chosen ? " checked" : "");
+    html_attribute(out, slice_of(commit->id));
+    g_string_append_printf(out, "\" aria-label=\"%s ", label);
+    html_attribute(out, commit_short_id(commit->id));
+    html_markup(out, "\"></td>");
+}
+
+static void write_row(const struct log_page *page, guint index)
+{
+    GString *out = page->out;
+    const struct request *request = page->request;
+    const struct commit *commit = log_commit(page->log, index);
+    const struct change *change = commit->change_count ? log_change(page->log, commit, 0) : NULL;
+    bool has_text = !page->is_folder && change && change->status != 'D';
+
+    html_markup(out, "<tr id=\"");
+    html_attribute(out, slice_of(commit->id));
+    html_markup(out, "\"><td class=\"id\"><a href=\"");
+    if (has_text) {
+        commit_diff_url(out, request, request->path, commit->id);
+    } else {
+        html_markup(out, "#");
+        html_url_argument(out, slice_of(commit->id));
+    }
+    html_markup(out, "\">");
+    html_text(out, commit_short_id(commit->id));
+    html_markup(out, "</a></td><td class=\"message\">");
+    commit_write_message(out, commit);
+    if (page->is_folder && change)
+        write_changed_files(page, commit);
+    else if (change && change->old_name)
+        write_rename(page, change);
+    html_markup(out, "</td><td class=\"author\">");
+    html_text(out, slice_of(commit->author));
+    html_markup(out, "</td><td class=\"date\">");
+    html_date(out, commit->time);
+    html_markup(out, "</td>");
+    if (has_text) {
+        html_markup(out, "<td class=\"view\"><a href=\"");
+        commit_url(out, request, "/xref/", request->path, commit->id);
+        html_markup(out, "\">View</a></td>");
+        write_choice(out, commit, "r1", "From", index == page->start + 1);
+        write_choice(out, commit, "r2", "To", index == page->start);
+    }
+    html_markup(out, "</tr>\n");
+}
+
+static void write_table(const struct log_page *page, guint end)
+{
+    GString *out = page->out;
+    if (!page->is_folder) {
+        html_markup(out, "<form action=\"");
+        url_path(out, page->request, "/diff/", slice_of(page->request->path));
+        html_markup(out, "\">\n");
+    }
+    html_markup(out, "<table id=\"revisions\">\n<thead><tr><th>Commit</th><th>Message</th>"
+                     "<th>Author</th><th>Date</th>");
+    if (!page->is_folder)
+        html_markup(out, "<td class=\"view\"><button>Compare</button></td>"
+                         "<th class=\"choice\">From</th><th class=\"choice\">To</th>");
+    html_markup(out, "</tr></thead>\n<tbody>\n");
+    for (guint i = page->start; i < end; i++)
+        write_row(page, i);
+    html_markup(out, page->is_folder ? "</tbody>\n</table>\n" : "</tbody>\n</table>\n</form>\n");
+}
+
+static void write_page_link(const struct log_page *page, guint start, const char *relation,
+                            const char *label)
+{
+    html_markup(page->out, "<a href=\"");
+    url_path(page->out, page->request, "/history/", slice_of(page->request->path));
+    g_string_append_printf(page->out, "?n=%u&amp;start=%u\" rel=\"%s\">%s</a>\n", page->size, start,
+                           relation, label);
+}
+
+static void write_ending(const struct log_page *page, bool has_more)
+{
+    GString *out = page->out;
+    if (page->log->is_cut_short && !has_more)
+        html_markup(out,
+                    "<p class=\"note\">Git ran out of time: there may be older commits.</p>\n");
+    else if (!has_more && file_history_is_shallow(page->history))
+        html_markup(out, "<p class=\"note\">This is a shallow clone, so older commits are missing. "
+                         "<code>git fetch --unshallow</code> brings them.</p>\n");
+    if (page->start == 0 && !has_more)
+        return;
+    html_markup(out, "<nav class=\"pager\" aria-label=\"Pages\">\n");
+    if (page->start > 0)
+        write_page_link(page, page->start - MIN(page->start, page->size), "prev", "Newer");
+    if (has_more)
+        write_page_link(page, page->start + page->size, "next", "Older");
+    html_markup(out, "</nav>\n");
+}
+
+bool page_history(const struct request *request, struct reply *reply, GError **error)
+{
+    if (*path_name(request->path)) {
+        g_autoptr(GArray) entries = query_folder(request->query, request->path, error);
+        if (!entries)
+            return false;
+        if (entries->len > 0) {
+            GString *target = reply_redirect(reply);
+            url_path(target, request, "/history/", slice_of(request->path));
+            html_markup(target, "/");
+            return true;
+        }
+    }
+    GString *out = reply->body;
+    guint size = MIN(request_number(request, "n", 1, DEFAULT_PAGE_SIZE), MAX_PAGE_SIZE);
+    guint start = request_number(request, "start", 0, 0);
+    g_autoptr(FileHistory) history = file_history_new(request->query, request->path, error);
+    g_autoptr(Log) log = history ? file_history_log(history, start + size + 1, error) : NULL;
+    if (!log)
+        return false;
+    if (log->commits->len == 0 && !log->is_cut_short)
+        return history_fail(error, HISTORY_ABSENT, "/%s was in no commit when it was indexed",
+                            request->path);
+
+    bool is_folder = !*path_name(request->path);
+    struct log_page page = {out, request, history, log, is_folder, start, size};
+    g_autofree char *title = g_strconcat("History of /", request->path, NULL);
+    layout_begin(out, request, "history", title);
+    layout_path_bar_begin(out, request);
+    layout_path_link(out, request, "/rss/", "RSS");
+    commit_write_views(out, request, NULL, VIEW_HISTORY);
+    layout_path_bar_end(out);
+    write_table(&page, MIN(start + size, log->commits->len));
+    write_ending(&page, log->commits->len > start + size);
+    layout_end(out);
+    return true;
+}

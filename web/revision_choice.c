@@ -1,0 +1,14 @@
+#include "revision_choice.h"
+
+bool revision_choice_read(const struct request *request, struct revision **revision, GError **error)
+{
+    *revision = NULL;
+    const char *id = request_argument(request, "r");
+    /* OpenGrok's links say "unknown" where it has no revision. */
+    if (!id || strcmp(id, "unknown") == 0)
+        return true;
+    g_autoptr(FileHistory) history = file_history_new(request->query, request->path, error);
+    if (history)
+        *revision = file_history_revision(history, id, error);
+    return *revision != NULL;
+}

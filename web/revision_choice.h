@@ -1,0 +1,12 @@
+/* The `r` argument of the pages that show a file. */
+#ifndef SEXTANT_WEB_REVISION_CHOICE_H
+#define SEXTANT_WEB_REVISION_CHOICE_H
+
+#include "query/file_history.h"
+#include "request.h"
+
+/* Gives request->path at that commit, which the caller owns; NULL if the indexed text is meant. */
+bool revision_choice_read(const struct request *request, struct revision **revision,
+                          GError **error);
+
+#endif
