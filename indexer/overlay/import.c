@@ -85,7 +85,7 @@ static char *name_of(const struct import_request *request, const char *format)
     if (request->name || strcmp(request->path, "-") == 0)
         return g_strdup(request->name ? request->name : format);
     const char *name = path_name(request->path);
-    return g_strndup(name, strlen(name) - (g_pattern_match_simple("?*.gz", name) ? 3 : 0));
+    return g_strndup(name, strlen(name) - (g_str_has_suffix(name, ".gz") && name[3] ? 3 : 0));
 }
 
 static bool store(struct draft *draft, GError **error)

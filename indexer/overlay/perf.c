@@ -100,7 +100,8 @@ static const char *cut_object(char *text)
 
 static bool is_generated(const char *object)
 {
-    return g_pattern_match_simple("*/perf-*.map", object) || strstr(object, "/jitted-");
+    return (strstr(object, "/perf-") && g_str_has_suffix(object, ".map")) ||
+           strstr(object, "/jitted-");
 }
 
 static bool add_frame(struct perf *perf, char *text)
