@@ -69,7 +69,7 @@ struct catalogue *catalogue_get(struct query *query, GError **error)
 {
     struct store_version version = store_version(query->store);
     /* Held while loading: whoever waits would only load the same again. */
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&newest_lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&newest_lock);
     if (newest && memcmp(&newest->version, &version, sizeof version) == 0)
         return g_atomic_rc_box_acquire(newest);
     if (is_behind_newest(&version))

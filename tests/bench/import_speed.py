@@ -43,10 +43,12 @@ def write_record(out: TextIO, sextant: list[str], path: Path, counts: random.Ran
 
 def write_tracefile(target: Path, sextant: list[str], tree: Path, size: float) -> None:
     counts = random.Random(1)
-    with target.open("w") as out:
+    draft = target.with_suffix(".partial")
+    with draft.open("w") as out:
         for path in sorted(p for p in tree.rglob("*") if p.suffix in (".c", ".cc", ".cpp")):
             write_record(out, sextant, path, counts)
             if out.tell() >= size:
+                draft.rename(target)
                 return
     raise Failure(f"{tree} is too small for a tracefile of {size / 1e6} MB")
 

@@ -13,4 +13,10 @@ foreach(name analyser decoders imports)
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers fuzz-${name})
 endforeach()
-target_link_libraries(fuzz-imports PRIVATE sextant_overlay)
+# The readers alone: their library would bring the whole query layer into this build.
+foreach(part overlay/callgrind overlay/costs overlay/folded overlay/format overlay/input overlay/lcov
+             overlay/numbering overlay/perf overlay/samples overlay/tracefile query/demangle
+             query/typed_name)
+  target_sources(fuzz-imports PRIVATE ${PROJECT_SOURCE_DIR}/indexer/${part}.c)
+endforeach()
+target_link_libraries(fuzz-imports PRIVATE PkgConfig::ZLIB -l:libsupc++.a)

@@ -45,7 +45,7 @@ static void check_costs(const struct samples *samples)
     }
     g_assert_cmpuint(sum, ==, samples->cost);
     costs_release(&costs);
-    resolution_release(&resolution);
+    vector_release(&resolution.sites);
 }
 
 static void check_profile(struct input *input, const struct format *format)
