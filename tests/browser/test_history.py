@@ -70,6 +70,13 @@ class OneFileTest(HistoryTestCase):
             ["/history/src/b.c", "/xref/src/b.c?a=true", "/download/src/b.c"],
         )
 
+    def test_messages_are_searched_for_whole_words_across_renames(self):
+        self.serve()
+        for words, names in [("VALUE", ["b.c"]), ('"was missing"', ["b.c"]), ('"missing was"', []),
+                             ("anoth", []), ("anoth*", ["other.c"]), ("start", ["b.c", "other.c"])]:
+            page = self.server.page("/search?xrd=1&hist=" + quote(words))
+            self.assertEqual(sorted(page.texts("td.f a")), names, words)
+
     def test_a_revision_under_its_old_name(self):
         self.serve()
         for commit, text in [(self.first, FIRST), (self.aside, SECOND), (self.third[:7], THIRD)]:

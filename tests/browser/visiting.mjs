@@ -32,6 +32,7 @@ export function visit(title, options, steps) {
     const page = await context.newPage();
     const complaints = [];
     page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+    page.on("pageerror", (error) => complaints.push(error.message));
     page.on("dialog", (dialog) => {
       complaints.push(`dialog: ${dialog.message()}`);
       dialog.dismiss();
