@@ -263,7 +263,7 @@ struct server *server_start(const struct listener *listener, const char *index_p
     server->limits = *limits;
     g_mutex_init(&server->lock);
     for (enum lane lane = 0; lane < LANE_COUNT; lane++)
-        server->lanes[lane] = workers_new(index_path, render, lane == LANE_SLOW);
+        server->lanes[lane] = workers_new(index_path, render);
 
     /* clang-format off */
     server->daemon = MHD_start_daemon(

@@ -1,14 +1,11 @@
 #include "workers.h"
 
-#include <sys/resource.h>
-
 /* More than a small machine has cores, so that a few huge files leave room for quick pages. */
-enum { MIN_THREADS = 4, MAX_THREADS = 32, YIELDING_NICENESS = 10 };
+enum { MIN_THREADS = 4, MAX_THREADS = 32 };
 
 struct workers {
     const char *index_path;
     job_function *run;
-    bool yields;
     GAsyncQueue *jobs; /* in it, a pointer to this struct tells one thread to end */
     GPtrArray *threads;
 };
@@ -16,9 +13,6 @@ struct workers {
 static void *work(void *data)
 {
     struct workers *workers = data;
-    /* On Linux a priority belongs to the thread. */
-    if (workers->yields)
-        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + YIELDING_NICENESS);
     struct query *query = query_new(workers->index_path);
     for (void *job; (job = g_async_queue_pop(workers->jobs)) != workers;)
         workers->run(job, query);
@@ -26,10 +20,10 @@ static void *work(void *data)
     return NULL;
 }
 
-struct workers *workers_new(const char *index_path, job_function *run, bool yields)
+struct workers *workers_new(const char *index_path, job_function *run)
 {
     struct workers *workers = g_new(struct workers, 1);
-    *workers = (struct workers){index_path, run, yields, g_async_queue_new(), g_ptr_array_new()};
+    *workers = (struct workers){index_path, run, g_async_queue_new(), g_ptr_array_new()};
 
     guint cores = g_get_num_processors();
     for (guint i = 0; i < CLAMP(cores, MIN_THREADS, MAX_THREADS); i++)

@@ -9,9 +9,8 @@ struct workers;
 
 typedef void job_function(void *job, struct query *query);
 
-/* `index_path` must outlive the result, which the caller owns. Threads that yield, and the
- * programs that they start, get the processors after all others. */
-struct workers *workers_new(const char *index_path, job_function *run, bool yields);
+/* `index_path` must outlive the result, which the caller owns. */
+struct workers *workers_new(const char *index_path, job_function *run);
 
 /* `job` stays the caller's, and must last until it has run. */
 void workers_submit(struct workers *workers, void *job);
