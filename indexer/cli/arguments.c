@@ -18,6 +18,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_PROJECT] = {"project", 0, "PROJECT", "only in this project"},
     [OPTION_KIND] = {"kind", 0, "KIND", "only this kind: function, macro, member, local, ..."},
     [OPTION_ACCESS] = {"access", 0, "ACCESS", "only this use: read, write, call or address"},
+    [OPTION_ASSUME] = {"assume", 0, "MACROS", "leave out what #if rules out, given A,!B,C=2"},
     [OPTION_ALL] = {"all", 0, NULL, "every occurrence, not only the outline"},
     [OPTION_FUNCTIONS] = {"functions", 0, NULL, "list functions instead of files"},
     [OPTION_COVERED] = {"covered", 0, "STATE", "only what the tests ran: yes, no or partial"},

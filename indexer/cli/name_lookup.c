@@ -47,6 +47,9 @@ static struct lookup *lookup_from_arguments(struct query *query, const struct ar
         (place && !parse_place(query, place, &request, &file, error)))
         return NULL;
     request.paths = (const char *const *)paths;
+    g_auto(GStrv) assumed =
+        arguments_have(arguments, OPTION_ASSUME) ? arguments_list(arguments, OPTION_ASSUME) : NULL;
+    request.assumed = (const char *const *)assumed;
     return lookup_new(query, &request, error);
 }
 
@@ -97,13 +100,14 @@ enum exit_status name_lookup_answer(struct reader *reader, const struct argument
         return EXIT_TROUBLE;
     enum exit_status status = listing_print(reader, arguments_have(arguments, OPTION_JSON),
                                             lookup_files(lookup), choose_matches, lookup, error);
-    if (status == EXIT_NOTHING_FOUND && reader->output.is_terminal &&
+    if (status == EXIT_NOTHING_FOUND && reader->output.is_terminal && !lookup_left_out(lookup) &&
         !explain_no_match(reader->query, lookup_name(lookup), roles, error))
         status = EXIT_TROUBLE;
-    if (status != EXIT_TROUBLE && lookup_is_cut(lookup)) {
-        query_pause(reader->query);
+    query_pause(reader->query);
+    if (status != EXIT_TROUBLE && lookup_is_cut(lookup))
         message_print("the search for definitions that macros make stopped at its limit");
-    }
+    if (status != EXIT_TROUBLE && lookup_left_out(lookup))
+        message_print("%zu left out by --assume", lookup_left_out(lookup));
     lookup_free(lookup);
     return status;
 }

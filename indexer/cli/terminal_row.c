@@ -81,6 +81,17 @@ static void note_measures(GString *note, struct source *source, uint32_t line,
                                percentage_of(edge.cost, edge.callee_total).text);
 }
 
+static void note_conditions(GString *note, struct source *source, const struct hit *hit)
+{
+    g_auto(GStrv) conditions = source_conditions(source, hit->offset);
+    for (char **condition = conditions; *condition; condition++) {
+        g_string_append(note, note->len ? " #if " : "#if ");
+        size_t length = strnlen(*condition, SHOWN_BYTES);
+        g_string_append(g_string_append_len(note, *condition, (gssize)length),
+                        (*condition)[length] ? "..." : "");
+    }
+}
+
 void terminal_row_append(struct output *output, struct source *source, struct line line,
                          const struct hit *hits, size_t count)
 {
@@ -103,6 +114,8 @@ void terminal_row_append(struct output *output, struct source *source, struct li
         note_place(note, source, &hits[count - 1]);
     if (count)
         note_measures(note, source, line.number, &hits[count - 1]);
+    if (count)
+        note_conditions(note, source, &hits[count - 1]);
     if (note->len > 0) {
         g_string_append_c(g_string_prepend(note, "  ["), ']');
         output_append(output, STYLE_NOTE, slice_of(note->str));

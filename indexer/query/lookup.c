@@ -4,6 +4,7 @@
 #include "query/made_names.h"
 #include "query/source_parts.h"
 #include "query/symbol_fit.h"
+#include "query/target.h"
 #include "query/typed_name.h"
 
 struct lookup {
@@ -17,6 +18,7 @@ struct lookup {
     GArray *files;
     GArray *made; /* struct made_definition, offered in place of written ones; or NULL */
     bool is_cut;
+    struct target *target; /* NULL if nothing is assumed */
 };
 
 static bool is_qualified(const struct lookup *lookup)
@@ -173,6 +175,11 @@ static bool prepare(struct lookup *lookup, const struct lookup_request *request,
         return false;
     query_keep_paths(lookup->files, request->paths);
     file_list_sort(lookup->files);
+    if (request->assumed) {
+        lookup->target = target_new(lookup->query, request->assumed, lookup->files, error);
+        if (!lookup->target)
+            return false;
+    }
     return !lookup->kinds || flags != WORD_NAME || find_defined_kinds(lookup, error);
 }
 
@@ -197,6 +204,7 @@ void lookup_free(struct lookup *lookup)
     symbol_release(&lookup->symbol);
     g_clear_pointer(&lookup->files, g_array_unref);
     g_clear_pointer(&lookup->made, g_array_unref);
+    target_free(lookup->target);
     g_free(lookup);
 }
 
@@ -210,6 +218,11 @@ const GArray *lookup_files(const struct lookup *lookup)
     return lookup->files;
 }
 
+size_t lookup_left_out(struct lookup *lookup)
+{
+    return lookup->target ? target_left_out(lookup->target) : 0;
+}
+
 bool lookup_is_cut(const struct lookup *lookup)
 {
     return lookup->is_cut;
@@ -219,8 +232,8 @@ bool lookup_is_exact(const struct lookup *lookup)
 {
     bool roles_are_flagged =
         !(lookup->roles & BIT(ROLE_REF)) || lookup->roles == BIT(ROLE_COUNT) - 1;
-    return roles_are_flagged && !lookup->kinds && !lookup->access && !lookup->is_at &&
-           !is_qualified(lookup);
+    return roles_are_flagged && !lookup->target && !lookup->kinds && !lookup->access &&
+           !lookup->is_at && !is_qualified(lookup);
 }
 
 /* Whether one qualifier ends with all the parts of the other. */
@@ -293,12 +306,8 @@ static void made_hits(const struct lookup *lookup, const struct source *source, 
     }
 }
 
-void lookup_hits(struct lookup *lookup, struct source *source, GArray *hits)
+static void written_hits(const struct lookup *lookup, struct source *source, GArray *hits)
 {
-    if (lookup->made) {
-        made_hits(lookup, source, hits);
-        return;
-    }
     source_hits_of(source, slice_of(lookup->name.name), hits);
     guint kept = 0;
     for (guint i = 0; i < hits->len; i++) {
@@ -309,4 +318,14 @@ void lookup_hits(struct lookup *lookup, struct source *source, GArray *hits)
             g_array_index(hits, struct hit, kept++) = *hit;
     }
     g_array_set_size(hits, kept);
+}
+
+void lookup_hits(struct lookup *lookup, struct source *source, GArray *hits)
+{
+    if (lookup->made)
+        made_hits(lookup, source, hits);
+    else
+        written_hits(lookup, source, hits);
+    if (lookup->target)
+        target_filter(lookup->target, source, hits);
 }

@@ -12,10 +12,11 @@ struct lookup_request {
         uint32_t line, column;
     } at;
     /* Filters. An occurrence passes one by matching any member; 0 and NULL pass all. */
-    unsigned roles;           /* BIT(enum role) */
-    unsigned kinds;           /* BIT(enum kind) */
-    unsigned access;          /* of enum access */
-    const char *const *paths; /* ends with NULL; see query_path_matches */
+    unsigned roles;             /* BIT(enum role) */
+    unsigned kinds;             /* BIT(enum kind) */
+    unsigned access;            /* of enum access */
+    const char *const *paths;   /* ends with NULL; see query_path_matches */
+    const char *const *assumed; /* as for assumptions_new: leaves out what they rule out */
 };
 
 struct lookup;
@@ -34,6 +35,9 @@ const GArray *lookup_files(const struct lookup *lookup);
 
 /* Whether each of those files is sure to have one, so that their count is a total. */
 bool lookup_is_exact(const struct lookup *lookup);
+
+/* How many hits the assumptions have ruled out, in the files read so far. */
+size_t lookup_left_out(struct lookup *lookup);
 
 /* Whether a limit ended the search for definitions that macros make. */
 bool lookup_is_cut(const struct lookup *lookup);

@@ -1,0 +1,90 @@
+"""--assume: the tree as one target's compiler would see it."""
+
+import itertools
+import random
+import subprocess
+
+from harness import TreeTest
+
+
+class Targets(TreeTest):
+    FILES = {
+        "main.c": '#include "cpu/select.h"\n',
+        "cpu/select.h": (
+            "#if defined(IA32)\n"
+            '#include "ia32.h"\n'
+            "#elif defined(X64)\n"
+            '#include "../cpu/x64.h"\n'
+            "#endif\n"
+        ),
+        "cpu/ia32.h": '#include "fpu.h"\n#define prologue() 32\n',
+        "cpu/fpu.h": '#include "fpu.h"\n#define prologue() 87\n',
+        "cpu/x64.h": "#if LEVEL > 1\n#define prologue() 65\n#else\n#define prologue() 64\n#endif\n",
+        "alone.h": "#define prologue() 0\n",
+    }
+
+    def values(self, assumed):
+        result = self.sextant("def", "prologue", "--assume", assumed)
+        return [int(line.split()[-1]) for line in result.stdout.splitlines()], result.stderr.decode()
+
+    def test_false_arms_and_what_only_they_include_are_left_out_and_counted(self):
+        self.assertEqual(self.values("X64,!IA32,LEVEL=2"), ([0, 65], "sextant: 3 left out by --assume\n"))
+        self.assertEqual(self.values("IA32")[0], [0, 87, 32])
+
+    def test_what_is_unknown_stays(self):
+        self.assertEqual(self.values("OTHER"), ([0, 87, 32, 65, 64], ""))
+        self.assertEqual(self.values("!IA32")[0], [0, 65, 64])
+
+    def test_a_malformed_assumption_is_named(self):
+        for item in "!A=1", "A=yes", "2A":
+            self.assertIn(f"cannot assume '{item}'", self.refusal("def", "prologue", "--assume", item))
+
+    def test_a_terminal_shows_when_each_line_applies(self):
+        shown = self.on_terminal("def", "prologue")
+        self.assertIn("65  [macro #if LEVEL > 1]", shown)
+        self.assertIn("64  [macro #if !(LEVEL > 1)]", shown)
+
+
+class AgainstThePreprocessor(TreeTest):
+    BINARY = "|| && == != <= >= < > | ^ & + - *".split()
+
+    def expression(self, generator, depth):
+        choice = generator.random()
+        if depth == 0 or choice < 0.15:
+            name = generator.choice("ABC")
+            numbers = ["0", "1", "2", "7u", "0x10", "010", "'a'", "0xffffffffffffffff"]
+            return generator.choice([name, f"defined({name})", f"defined {name}", generator.choice(numbers)])
+        a, b, c = (self.expression(generator, depth - 1) for _ in range(3))
+        if choice < 0.3:
+            return f"{generator.choice('!~-')}({a})"
+        if choice < 0.4:
+            return f"({a} ? {b} : {c})"
+        if choice < 0.5:
+            return f"(({a}) {generator.choice(['/ 3', '% 5', '<< 2', '>> 1', '/ -1'])})"
+        return generator.choice(["{} {} {}", "({} {} {})"]).format(a, generator.choice(self.BINARY), b)
+
+    def compiled(self, values):
+        flags = [f"-D{name}={value}" for name, value in values.items() if value is not None]
+        output = subprocess.run(["cc", "-E", "-P", "-w", *flags, "arms.c"], cwd=self.tree, capture_output=True, check=True)
+        return {int(line.split(b"=")[1].rstrip(b";")) for line in output.stdout.splitlines() if line.strip()}
+
+    def kept(self, values):
+        assumed = ",".join(f"!{name}" if value is None else f"{name}={value}" for name, value in values.items())
+        return {int(o["text"].split("=")[1].rstrip(";")) for o in self.objects("def", "arm", "--assume", assumed)}
+
+    def test_what_is_kept_is_what_is_compiled_and_the_unknown_hides_nothing(self):
+        generator = random.Random(11)
+        self.index({"arms.c": "".join(
+            f"#if {self.expression(generator, 3)}\nint arm={3 * i};\n"
+            f"#elif {self.expression(generator, 2)}\nint arm={3 * i + 1};\n#else\nint arm={3 * i + 2};\n#endif\n"
+            for i in range(300)
+        )})
+        choices = [None, 0, 3, -1]
+        for a, b in itertools.product(choices, [None, 2]):
+            partly = self.kept({"A": a, "B": b})
+            self.assertLess(len(partly), 900)
+            for c in choices:
+                values = {"A": a, "B": b, "C": c}
+                compiled = self.compiled(values)
+                self.assertEqual(self.kept(values), compiled, values)
+                self.assertLessEqual(compiled, partly, values)
