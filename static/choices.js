@@ -20,8 +20,8 @@ function choose(name, value) {
 }
 
 export function addThemeSwitch() {
-  const halfMoon = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2v12M8 5h4.5M8 8h6M8 11h4.5";
-  const button = toolButton("Switch the theme", "d", halfMoon, () => {
+  const moon = "M13.5 9.5A5.8 5.8 0 1 1 6.5 2.5a4.8 4.8 0 0 0 7 7z";
+  const button = toolButton("Switch the theme", "d", moon, () => {
     const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
     choose("theme", (chosen.theme ?? system) === "dark" ? "light" : "dark");
   });

@@ -20,7 +20,7 @@ async function fill(folder, here) {
   for (const entry of findAll(":scope > *", entries)) {
     if (entry.getAttribute("href") === `${ROOT.pathname}xref/${here}`) {
       entry.setAttribute("aria-current", "page");
-      entry.scrollIntoView({ block: "nearest" });
+      entry.scrollIntoView({ block: "center" });
     } else if (entry.dataset.url && `${ROOT.pathname}tree/${here}`.startsWith(entry.dataset.url)) {
       entry.toggleAttribute("open", true);
     }

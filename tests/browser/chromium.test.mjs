@@ -179,6 +179,13 @@ describe("in Chromium", () => {
     }
   });
 
+  visit("the search fields stay usable on a tablet", { viewport: { width: 860, height: 700 } },
+    async (page) => {
+      await page.goto("xref/main.c");
+      assert((await page.getByLabel("Symbol").boundingBox()).width > 60);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 860);
+    });
+
   visit("no page is wider than a phone", { viewport: { width: 360, height: 700 } }, async (page) => {
     for (const path of PAGES) {
       await page.goto(path);

@@ -84,7 +84,8 @@ static void write_bar(GString *out, const struct comparison *comparison, const s
 
 static void write_sides(GString *out, const struct comparison *comparison)
 {
-    static const char *const labels[] = {"From", "To"};
+    bool is_one_commit = !request_argument(comparison->request, "r1");
+    const char *labels[] = {is_one_commit ? "Parent" : "From", is_one_commit ? "Commit" : "To"};
     static const char *const absent[] = {"Nothing: the file's history starts here",
                                          "The indexed text"};
     html_markup(out, "<dl class=\"sides\">\n");
