@@ -20,8 +20,8 @@ enum known {
     KNOWN_SPECIFIER = 1, /* a macro that is empty, or starts as an attribute or a type does */
     KNOWN_VALUE = 2,     /* a macro that starts as only an expression can */
     KNOWN_VARIABLE = 4,
- KNOWN_TYPE = 8,
- KNOWN_NAMESPACE = 16,
+    KNOWN_TYPE = 8,
+    KNOWN_NAMESPACE = 16,
 };
 
 /* Zero is an empty table. */

@@ -55,12 +55,14 @@ static bool proves_cxx(const struct analysis *analysis, const struct token *toke
     default:
         /* a::b, and size() const { */
         return (next == TOKEN_SCOPE && token[2].kind == TOKEN_NAME) ||
-               (next == TOKEN_OPEN_PAREN && token[2].kind == TOKEN_CLOSE_PAREN && token[3].kind == TOKEN_QUALIFIER &&
+               (next == TOKEN_OPEN_PAREN && token[2].kind == TOKEN_CLOSE_PAREN &&
+                token[3].kind == TOKEN_QUALIFIER &&
                 (token[4].kind == TOKEN_OPEN_BRACE || token[4].kind == TOKEN_SEMICOLON));
     }
 }
 
-bool dialect_is_cxx(const struct analysis *analysis, const struct token *first, const struct token *end)
+bool dialect_is_cxx(const struct analysis *analysis, const struct token *first,
+                    const struct token *end)
 {
     for (const struct token *token = first; token < end; token++)
         if (token->kind == TOKEN_NAME && proves_cxx(analysis, token))

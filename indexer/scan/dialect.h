@@ -5,7 +5,8 @@
 #include "scan/scan.h"
 
 /* Whether the tokens hold something that C cannot say. */
-bool dialect_is_cxx(const struct analysis *analysis, const struct token *first, const struct token *end);
+bool dialect_is_cxx(const struct analysis *analysis, const struct token *first,
+                    const struct token *end);
 
 /* Turns C++'s keywords from names into keywords, except where they stand as only a name can. */
 void dialect_mark_keywords(struct analysis *analysis, struct token *first, const struct token *end);

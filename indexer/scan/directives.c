@@ -83,8 +83,9 @@ static unsigned macro_form(const struct analysis *analysis, const struct token *
 static bool is_flag_body(const struct analysis *analysis, const token_vector *tokens, size_t first)
 {
     return first == tokens->count ||
-           (first + 1 == tokens->count && (tokens->items[first].kind != TOKEN_NUMBER ||
-                                           slice_equal(token_text(analysis, &tokens->items[first]), slice_of("1"))));
+           (first + 1 == tokens->count &&
+            (tokens->items[first].kind != TOKEN_NUMBER ||
+             slice_equal(token_text(analysis, &tokens->items[first]), slice_of("1"))));
 }
 
 static void read_define(struct directives *directives)
@@ -103,8 +104,6 @@ static void read_define(struct directives *directives)
                             .parent = NONE,
                             .kind = KIND_MACRO};
     bool has_parameters = *skip_splices(lexer->at) == '(';
-
-    
 
     size_t known = analysis->occurrences.count;
     size_t first = read_rest(directives);

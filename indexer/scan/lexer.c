@@ -45,7 +45,8 @@ static inline const char *skip_name(const char *at, const char *end)
 {
     for (;; at++) {
         at = skip_word(at, end);
-        if (G_LIKELY(*at != '$' && (*at != '\\' || (at[1] | 0x20) != 'u' || !g_ascii_isxdigit(at[2]))))
+        if (G_LIKELY(*at != '$' &&
+                     (*at != '\\' || (at[1] | 0x20) != 'u' || !g_ascii_isxdigit(at[2]))))
             return at;
     }
 }

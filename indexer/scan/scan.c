@@ -42,12 +42,15 @@ static void drop_absorbed(token_vector *tokens, struct arm *arms, size_t arm_cou
 
 /* The first arm from `index` on that only a C++ compiler reads, and that starts at or after the
  * token `from`; else the count of arms. */
-static size_t next_cxx_arm(const struct scan *scan, const struct analysis *analysis, size_t index, uint32_t from)
+static size_t next_cxx_arm(const struct scan *scan, const struct analysis *analysis, size_t index,
+                           uint32_t from)
 {
     for (; index < scan->arms.count; index++) {
         uint32_t test = analysis->conditions.items[index].expression;
         struct slice text = test == NONE ? slice_of("") : word_table_text(&analysis->words, test);
-        if (scan->arms.items[index].first >= from && (slice_starts_with(text, slice_of("defined(__cplusplus)")) || slice_starts_with(text, slice_of("__cplusplus"))))
+        if (scan->arms.items[index].first >= from &&
+            (slice_starts_with(text, slice_of("defined(__cplusplus)")) ||
+             slice_starts_with(text, slice_of("__cplusplus"))))
             break;
     }
     return index;
@@ -78,8 +81,10 @@ static void apply_dialect(struct scan *scan, struct analysis *analysis, GString 
     bool is_all_cxx = analysis->language == LANGUAGE_CXX;
     if (analysis->language == LANGUAGE_C_OR_CXX) {
         bool has_cxx = mark_cxx_arms(scan, analysis, &is_all_cxx);
-        bool has_cxx_macros = dialect_is_cxx(analysis, scan->macros.items + 1, vector_last(&scan->macros));
-        is_all_cxx |= has_cxx_macros && !has_cxx && next_cxx_arm(scan, analysis, 0, 0) == scan->arms.count;
+        bool has_cxx_macros =
+            dialect_is_cxx(analysis, scan->macros.items + 1, vector_last(&scan->macros));
+        is_all_cxx |=
+            has_cxx_macros && !has_cxx && next_cxx_arm(scan, analysis, 0, 0) == scan->arms.count;
         analysis->language = is_all_cxx || has_cxx || has_cxx_macros ? LANGUAGE_CXX : LANGUAGE_C;
     }
     if (analysis->language != LANGUAGE_CXX)
@@ -106,7 +111,8 @@ void scan_source(struct scan *scan, struct analysis *analysis, struct slice text
         return;
     }
     lexer.scratch = g_string_new(NULL);
-    struct directives directives = {.lexer = &lexer, .scan = scan, .open_arm = NONE, .guard.arm = NONE};
+    struct directives directives = {
+        .lexer = &lexer, .scan = scan, .open_arm = NONE, .guard.arm = NONE};
     while (lex_tokens(&lexer, &scan->code, LEX_CODE))
         directives_read_line(&directives);
     directives_finish(&directives);

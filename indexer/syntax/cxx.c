@@ -33,7 +33,7 @@ const struct token *parse_namespace(struct parser *parser, const struct token *k
         if (at->kind != TOKEN_NAME || decorates(parser, at, is_named))
             continue;
         declare(parser, at, ROLE_DEF, KIND_NAMESPACE);
- parser_learn(parser, at, KNOWN_NAMESPACE);
+        parser_learn(parser, at, KNOWN_NAMESPACE);
         /* In a::b, b is inside a already. */
         struct occurrence *fact = parser_fact(parser, at);
         if (fact)

@@ -88,7 +88,8 @@ static void declare_object(struct parser *parser, const struct head *head, const
         declare(parser, name, is_defined_elsewhere ? ROLE_DECL : ROLE_DEF, KIND_MEMBER);
     } else if (place.context == CONTEXT_FILE || is_extern) {
         declare(parser, name, is_extern ? ROLE_DECL : ROLE_DEF,
-                is_qualified && !parser_knows(parser, name - 2, KNOWN_NAMESPACE) ? KIND_MEMBER : KIND_VARIABLE);
+                is_qualified && !parser_knows(parser, name - 2, KNOWN_NAMESPACE) ? KIND_MEMBER
+                                                                                 : KIND_VARIABLE);
     } else {
         declare_local(parser, name, ROLE_DEF, KIND_LOCAL);
     }

@@ -261,7 +261,9 @@ static const struct token *cut_token(struct cutter *cutter, const struct token *
     case TOKEN_NUMBER: /* __interrupt 1 */
         return cutter->has_group && element_is_name(last_element(cutter)) ? at + 1 : NULL;
     case TOKEN_VALUE: /* this Self &self */
-        return at == cutter->head->first && cutter->head->shape.context == CONTEXT_PARAMETER ? at + 1 : NULL;
+        return at == cutter->head->first && cutter->head->shape.context == CONTEXT_PARAMETER
+                   ? at + 1
+                   : NULL;
     case TOKEN_TYPENAME:
     case TOKEN_ELLIPSIS:
         return at + 1;

@@ -176,7 +176,8 @@ enum element item_of(const struct parser *parser, const struct token *first)
         return item_after_keyword(parser, first);
     if (first->kind == TOKEN_ELLIPSIS || first->kind == TOKEN_ATTRIBUTE || is_attribute_list(first))
         return ELEMENT_PARAMETERS;
-    if (first->kind == TOKEN_VALUE && (first[1].kind == TOKEN_NAME || token_starts_declaration(first[1].kind)))
+    if (first->kind == TOKEN_VALUE &&
+        (first[1].kind == TOKEN_NAME || token_starts_declaration(first[1].kind)))
         return ELEMENT_PARAMETERS; /* this Self &self */
     if (first->kind != TOKEN_NAME && first->kind != TOKEN_SCOPE)
         return ELEMENT_ARGUMENTS;

@@ -76,7 +76,8 @@ static void bind(struct parser *parser, const struct token *name, uint32_t offse
 {
     uint32_t word = parser_word(parser, name);
     uint32_t *entry = &parser->visible.items[word];
-    *vector_push(&parser->bindings) = (struct binding){word, offset, *entry, kind, !(name->flags & TOKEN_SETTLED)};
+    *vector_push(&parser->bindings) =
+        (struct binding){word, offset, *entry, kind, !(name->flags & TOKEN_SETTLED)};
     *entry = (uint32_t)parser->bindings.count;
 }
 
@@ -111,7 +112,8 @@ void declare_local(struct parser *parser, const struct token *name, enum role ro
         fact->binding = parser->bindings.items[*entry - 1].offset;
 }
 
-/* The last argument of offsetof(T, name), or of any macro that is given (pointer, struct T, name). */
+/* The last argument of offsetof(T, name), or of any macro that is given (pointer, struct T, name).
+ */
 static bool names_member(const struct parser *parser, const struct token *name)
 {
     if (name[1].kind != TOKEN_CLOSE_PAREN || name[-1].kind != TOKEN_COMMA)
@@ -127,7 +129,8 @@ void refer(struct parser *parser, const struct token *name)
     const struct binding *binding = parser_binding(parser, name);
     enum token_kind before = name[-1].kind;
     /* What an earlier pass left unbound may be declared in an arm that it did not see. */
-    if (fact->role != ROLE_REF || ((name->flags & TOKEN_SETTLED) && !(binding && binding->is_new && fact->binding == NONE)))
+    if (fact->role != ROLE_REF ||
+        ((name->flags & TOKEN_SETTLED) && !(binding && binding->is_new && fact->binding == NONE)))
         return;
     if (token_is_tag(before)) {
         /* In C++, `struct` may name a class. */
@@ -137,7 +140,8 @@ void refer(struct parser *parser, const struct token *name)
                                                  : KIND_ENUM;
         return;
     }
-    if (!binding || before == TOKEN_DOT || before == TOKEN_SCOPE || before == TOKEN_TEMPLATE || (binding->kind != KIND_TYPEDEF && names_member(parser, name)))
+    if (!binding || before == TOKEN_DOT || before == TOKEN_SCOPE || before == TOKEN_TEMPLATE ||
+        (binding->kind != KIND_TYPEDEF && names_member(parser, name)))
         return;
     bool is_type = binding->kind == KIND_TYPEDEF;
     /* After an arrow, a type is what a function returns. */
@@ -205,8 +209,8 @@ void labels_close(struct parser *parser, struct label_scope scope)
     parser->function_start = scope.outer_start;
 }
 
-void region_enter(struct parser *parser, enum kind kind, const struct token *name,
-                      uint32_t word, const struct token *first, const struct token *last)
+void region_enter(struct parser *parser, enum kind kind, const struct token *name, uint32_t word,
+                  const struct token *first, const struct token *last)
 {
     uint32_t outer = parser->region;
     if (name->flags & TOKEN_SETTLED) {

@@ -15,7 +15,7 @@ struct binding {
     uint32_t offset; /* of the definition; NONE where that is not local, but hides one that is */
     uint32_t hidden; /* what the word's entry in `visible` was before */
     enum kind kind;
- bool is_new; /* no earlier pass has seen it */
+    bool is_new; /* no earlier pass has seen it */
 };
 
 struct parser {
@@ -64,9 +64,11 @@ static inline void parser_learn(struct parser *parser, const struct token *name,
     parser->analysis->words.words.items[parser_word(parser, name)].known |= known;
 }
 
-static inline bool parser_knows(const struct parser *parser, const struct token *name, unsigned known)
+static inline bool parser_knows(const struct parser *parser, const struct token *name,
+                                unsigned known)
 {
-    return name->kind == TOKEN_NAME && (parser->analysis->words.words.items[parser_word(parser, name)].known & known);
+    return name->kind == TOKEN_NAME &&
+           (parser->analysis->words.words.items[parser_word(parser, name)].known & known);
 }
 
 /* The argument, local or template parameter that a name would refer to, or NULL. */
@@ -75,7 +77,7 @@ static inline const struct binding *parser_binding(const struct parser *parser,
 {
     uint32_t entry = parser->visible.items[parser_word(parser, name)];
     const struct binding *binding = entry ? &parser->bindings.items[entry - 1] : NULL;
- return binding && binding->offset != NONE ? binding : NULL;
+    return binding && binding->offset != NONE ? binding : NULL;
 }
 
 static inline bool parser_is_variable(const struct parser *parser, const struct token *name)
@@ -115,7 +117,7 @@ void labels_close(struct parser *parser, struct label_scope scope);
 
 /* Enters a region that runs from `first` through `last`, named `word` at the token `name`.
  * The caller leaves it by putting `parser->region` back. */
-void region_enter(struct parser *parser, enum kind kind, const struct token *name,
-                      uint32_t word, const struct token *first, const struct token *last);
+void region_enter(struct parser *parser, enum kind kind, const struct token *name, uint32_t word,
+                  const struct token *first, const struct token *last);
 
 #endif

@@ -121,7 +121,8 @@ token_vector *passes_next(struct passes *passes)
 {
     struct scan *scan = passes->scan;
     bool is_pending = mark_pending(passes);
-    passes->is_cut = is_pending && passes->number >= CLAMP(TOKENS_MAX / scan->code.count, PASSES_MIN, PASSES_MAX);
+    passes->is_cut = is_pending &&
+                     passes->number >= CLAMP(TOKENS_MAX / scan->code.count, PASSES_MIN, PASSES_MAX);
     if (passes->number > 0 && (!is_pending || passes->is_cut))
         return NULL;
     bool takes_all = choose_arms(passes);

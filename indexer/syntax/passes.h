@@ -15,7 +15,7 @@ struct passes {
     unsigned number;    /* of runs given so far */
     byte_vector states; /* by arm */
     token_vector run;
- bool is_cut; /* after the last run: some arms were in none */
+    bool is_cut; /* after the last run: some arms were in none */
 };
 
 void passes_start(struct passes *passes, struct scan *scan);

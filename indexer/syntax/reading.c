@@ -43,8 +43,9 @@ static bool is_in_function(const struct shape *shape)
 static int drop_cost(const struct shape *shape, unsigned index)
 {
     static const int by_spelling[] = {
-        [ELEMENT_MACRO] = 2,  [ELEMENT_UPPER_LONG] = 4, [ELEMENT_RESERVED] = 5, [ELEMENT_UPPER] = 6,
-        [ELEMENT_PLAIN] = 12, [ELEMENT_HINTED] = 11, [ELEMENT_TYPE_LIKE] = 16, [ELEMENT_OWN] = 24,
+        [ELEMENT_MACRO] = 2,      [ELEMENT_UPPER_LONG] = 4, [ELEMENT_RESERVED] = 5,
+        [ELEMENT_UPPER] = 6,      [ELEMENT_PLAIN] = 12,     [ELEMENT_HINTED] = 11,
+        [ELEMENT_TYPE_LIKE] = 16, [ELEMENT_OWN] = 24,
     };
     int cost = by_spelling[shape->elements[index]];
     switch (element_at(shape, index + 1)) {
@@ -201,10 +202,12 @@ static bool constructs(const struct shape *shape, enum element name, enum elemen
     if (is_in_function(shape))
         return group != ELEMENT_EMPTY && group != ELEMENT_PARAMETERS;
     /* static Option verbose(name); */
-    bool is_static_of_class = (shape->flags & SHAPE_STATIC) && shape->count == 3 &&
-                              (shape->elements[0] == ELEMENT_QUALIFIED || shape->elements[0] == ELEMENT_PLAIN) &&
-                              name != ELEMENT_UPPER_LONG;
-    return shape->context == CONTEXT_FILE && (group == ELEMENT_ARGUMENTS || (group == ELEMENT_NAMES && is_static_of_class));
+    bool is_static_of_class =
+        (shape->flags & SHAPE_STATIC) && shape->count == 3 &&
+        (shape->elements[0] == ELEMENT_QUALIFIED || shape->elements[0] == ELEMENT_PLAIN) &&
+        name != ELEMENT_UPPER_LONG;
+    return shape->context == CONTEXT_FILE &&
+           (group == ELEMENT_ARGUMENTS || (group == ELEMENT_NAMES && is_static_of_class));
 }
 
 static int price_function(struct candidate *candidate)

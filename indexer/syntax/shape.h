@@ -14,7 +14,7 @@ enum { SHAPE_ELEMENTS_MAX = 24 };
 enum element {
     /* Names that may be macros, by their spelling. */
     ELEMENT_PLAIN = 1,
- ELEMENT_HINTED, /* cache_aligned: plain, but for an attribute in it */
+    ELEMENT_HINTED,     /* cache_aligned: plain, but for an attribute in it */
     ELEMENT_UPPER,      /* API */
     ELEMENT_UPPER_LONG, /* API_EXPORT */
     ELEMENT_RESERVED,   /* __init */
@@ -68,7 +68,7 @@ enum shape_flag {
     SHAPE_AFTER_TAGGED_BODY = 8,
     SHAPE_TYPEDEF = 16,
     SHAPE_SPECIFIED = 32, /* a keyword such as `static` or `const` was left out */
-SHAPE_STATIC = 64, /* and not inline */
+    SHAPE_STATIC = 64,    /* and not inline */
 };
 
 /* All bytes, so that the used part is its own key. */

@@ -50,8 +50,7 @@ static bool follows_type_macro(const struct parser *parser, const struct token *
             at[1].kind == TOKEN_COMMA);
 }
 
-bool may_declare(const struct parser *parser, const struct token *first,
-                        enum context context)
+bool may_declare(const struct parser *parser, const struct token *first, enum context context)
 {
     if (token_starts_declaration(first->kind))
         return first->kind != TOKEN_TYPE || first[1].kind != TOKEN_OPEN_PAREN ||
@@ -200,4 +199,3 @@ const struct token *macro_outside(const struct parser *parser, const struct toke
                           next[1].kind == TOKEN_ASSIGN || next[1].kind == TOKEN_OPEN_BRACKET);
     return (next->flags & TOKEN_AFTER_GAP) && !is_declarator ? next : NULL;
 }
-

@@ -171,11 +171,15 @@ static bool names_module(const struct parser *parser, const struct token *at)
 {
     at += at->kind == TOKEN_SPECIFIER;
     return parser->is_cxx && parser->context == CONTEXT_FILE && at->kind == TOKEN_NAME &&
-           at[1].kind == TOKEN_NAME && (at[2].kind == TOKEN_SEMICOLON || at[2].kind == TOKEN_DOT || at[2].kind == TOKEN_COLON) &&
-           (token_is_name(parser->analysis, at, "import") || token_is_name(parser->analysis, at, "module"));
+           at[1].kind == TOKEN_NAME &&
+           (at[2].kind == TOKEN_SEMICOLON || at[2].kind == TOKEN_DOT ||
+            at[2].kind == TOKEN_COLON) &&
+           (token_is_name(parser->analysis, at, "import") ||
+            token_is_name(parser->analysis, at, "module"));
 }
 
-static const struct token *parse_statement(struct parser *parser, const struct token *at, const struct token *end)
+static const struct token *parse_statement(struct parser *parser, const struct token *at,
+                                           const struct token *end)
 {
     for (const struct token *next; at < end && (next = parse_prefix(parser, at, end));)
         at = next;

@@ -87,7 +87,8 @@ const struct token *parse_tag(struct parser *parser, const struct head *head, st
         parser_learn(parser, name, KNOWN_TYPE);
     }
     for (const struct token *base = head->tail; base < body; base++)
-        if (base->kind == TOKEN_NAME && (base + 1 == body || base[1].kind == TOKEN_COMMA) && !parser_binding(parser, base))
+        if (base->kind == TOKEN_NAME && (base + 1 == body || base[1].kind == TOKEN_COMMA) &&
+            !parser_binding(parser, base))
             parser_learn(parser, base, KNOWN_TYPE);
     const struct token *label = name ? name : typedef_name(head);
     uint32_t outer_region = parser->region;

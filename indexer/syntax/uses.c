@@ -167,7 +167,8 @@ static bool is_callee(const struct token *name, const struct token *next)
     if (next->kind != TOKEN_CLOSE_PAREN)
         return next->kind == TOKEN_OPEN_PAREN;
     const struct token *open = group_open(next);
-    return next[1].kind == TOKEN_OPEN_PAREN && open[-1].kind != TOKEN_NAME && !closes_control(next) &&
+    return next[1].kind == TOKEN_OPEN_PAREN && open[-1].kind != TOKEN_NAME &&
+           !closes_control(next) &&
            (open[1].kind == TOKEN_STAR || token_selects_member(name[-1].kind));
 }
 
