@@ -10,12 +10,15 @@ sextant_layer(base PkgConfig::GLIB)
 sextant_layer(tree sextant_base)
 sextant_layer(scan sextant_base PkgConfig::XXHASH)
 sextant_layer(syntax sextant_scan tree_sitter grammar_cpp)
+sextant_layer(clang sextant_base PkgConfig::JANSSON)
 sextant_layer(store sextant_base PkgConfig::SQLITE PkgConfig::ZSTD)
 sextant_layer(history sextant_base)
-sextant_layer(update sextant_history sextant_tree sextant_syntax sextant_store Threads::Threads)
+sextant_layer(update sextant_history sextant_tree sextant_syntax sextant_clang sextant_store
+              Threads::Threads)
 # The demangler is linked statically: loading the whole C++ runtime would slow every lookup.
 sextant_layer(query sextant_history sextant_syntax sextant_tree sextant_store
               -l:libsupc++.a PkgConfig::JANSSON PkgConfig::PCRE2)
 sextant_layer(overlay sextant_query PkgConfig::ZLIB)
 
+add_subdirectory(clang/worker)
 add_subdirectory(cli)

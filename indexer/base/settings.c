@@ -18,6 +18,12 @@ const struct setting_spec setting_specs[SETTING_COUNT] = {
     [SETTING_FOLLOW_LINKS] = {.key = "follow-links", .type = TYPE_SWITCH, .is_remembered = true},
     [SETTING_MAX_FILE_SIZE] = {"max-file-size", TYPE_SIZE, true, MEGABYTES(64), 1, MEGABYTES(512)},
     [SETTING_MEMORY] = {"memory", TYPE_SIZE, true, MEGABYTES(256), MEGABYTES(1), MEGABYTES(4096)},
+    [SETTING_CLANG] = {"clang", TYPE_SWITCH, true, .fallback = true},
+    [SETTING_COMPILE_COMMANDS] = {"compile-commands", TYPE_PATH, .is_remembered = true},
+    [SETTING_CLANG_FLAGS] = {.key = "clang-flags", .type = TYPE_TEXT, .is_remembered = true},
+    [SETTING_CLANG_TIMEOUT] = {"clang-timeout", TYPE_NUMBER, true, 300, 1, 86400},
+    [SETTING_CLANG_MEMORY] = {"clang-memory", TYPE_SIZE, true, MEGABYTES(4096), MEGABYTES(1),
+                              MEGABYTES(65536)},
     [SETTING_JOBS] = {.key = "jobs", .type = TYPE_NUMBER, .least = 1, .most = 1024},
     [SETTING_LISTEN] = {.key = "listen", .type = TYPE_TEXT},
     [SETTING_BASE_PATH] = {.key = "base-path", .type = TYPE_TEXT},
@@ -95,10 +101,15 @@ static bool check_value(const struct setting_spec *spec, const char *value, GErr
     return true;
 }
 
+static bool holds_many(enum setting setting)
+{
+    return setting_specs[setting].type == TYPE_LIST || setting == SETTING_COMPILE_COMMANDS;
+}
+
 /* Takes ownership of `value`. */
 static void put(struct settings *settings, enum setting setting, char *value)
 {
-    if (setting_specs[setting].type != TYPE_LIST)
+    if (!holds_many(setting))
         settings_unset(settings, setting);
     if (!settings->values[setting])
         settings->values[setting] = g_ptr_array_new_null_terminated(1, g_free, TRUE);
@@ -184,7 +195,7 @@ static bool parse_line(struct settings *settings, char *line, unsigned number, c
     enum setting setting = setting_named(g_strchomp(line));
     if (setting == SETTING_COUNT)
         return refuse_key(line, error);
-    if (settings->lines[setting] && setting_specs[setting].type != TYPE_LIST)
+    if (settings->lines[setting] && !holds_many(setting))
         return fail(error, ERROR_INVALID, "%s is already set on line %u", line,
                     settings->lines[setting]);
     g_autofree char *value = unquote(g_strchug(equals + 1));

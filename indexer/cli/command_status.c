@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/precision_status.h"
 #include "query/occurrence_json.h"
 #include "query/projects.h"
 #include "query/status.h"
@@ -7,6 +8,7 @@
 
 /* What is shown. Owns all that it points to. */
 struct report {
+    struct precision_status precision;
     struct index_status status;
     struct settings settings;
     char **projects;
@@ -98,6 +100,7 @@ static json_t *status_json(const struct reader *reader, const struct report *rep
     json_object_set_new(object, "last_run", run_json(&status->last_run));
     json_object_set_new(object, "settings", settings_json(&report->settings));
     json_object_set_new(object, "projects", strings_json((const char *const *)report->projects));
+    json_object_set_new(object, "clang", precision_status_json(&report->precision));
     json_object_set_new(object, "problems", problems_json(report->problems));
     return object;
 }
@@ -154,6 +157,7 @@ static void append_status(struct reader *reader, const struct report *report)
     append_field(output, "lines:", "%" PRId64, status->lines);
     append_field(output, "definitions:", "%" PRId64, status->definitions);
     append_field(output, "occurrences:", "%" PRId64, status->occurrences);
+    precision_status_append(output, &report->precision, status);
     append_field(output, "skipped:", "%" PRId64, status->skipped);
     for (guint i = 0; i < problems->len; i++) {
         const struct file_problem *problem = &g_array_index(problems, struct file_problem, i);
@@ -167,6 +171,7 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
 {
     struct report report = {0};
     bool ok = query_status(reader->query, &report.status, error) &&
+              query_precision_status(reader->query, &report.precision, error) &&
               query_settings(reader->query, &report.settings, error) &&
               (report.projects = query_projects(reader->query, error)) &&
               (report.problems = query_problems(reader->query, error));
@@ -174,6 +179,7 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
         output_append_json(&reader->output, status_json(reader, &report));
     else if (ok)
         append_status(reader, &report);
+    precision_status_clear(&report.precision);
     settings_clear(&report.settings);
     g_strfreev(report.projects);
     g_clear_pointer(&report.problems, g_array_unref);

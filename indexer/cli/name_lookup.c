@@ -34,23 +34,41 @@ static bool parse_place(struct query *query, const char *place, struct lookup_re
     return *file != NULL;
 }
 
-static struct lookup *lookup_from_arguments(struct query *query, const struct arguments *arguments,
-                                            unsigned roles, GError **error)
+bool name_request_read(struct name_request *named, struct query *query,
+                       const struct arguments *arguments, GError **error)
 {
-    struct lookup_request request = {.name = arguments->operand, .roles = roles};
+    struct lookup_request *request = &named->request;
     const char *place = arguments_value(arguments, OPTION_AT);
-    g_autoptr(GArray) file = NULL;
-    g_auto(GStrv) paths = NULL;
-    if (!filters_kinds(arguments, &request.kinds, error) ||
-        !filters_access(arguments, &request.access, error) ||
-        !filters_paths(arguments, query, &paths, error) ||
-        (place && !parse_place(query, place, &request, &file, error)))
-        return NULL;
-    request.paths = (const char *const *)paths;
-    g_auto(GStrv) assumed =
-        arguments_have(arguments, OPTION_ASSUME) ? arguments_list(arguments, OPTION_ASSUME) : NULL;
-    request.assumed = (const char *const *)assumed;
-    return lookup_new(query, &request, error);
+    request->name = arguments->operand;
+    request->only_precise = arguments_have(arguments, OPTION_PRECISE);
+    bool ok = filters_kinds(arguments, &request->kinds, error) &&
+              filters_access(arguments, &request->access, error) &&
+              filters_paths(arguments, query, &named->paths, error) &&
+              (!place || parse_place(query, place, request, &named->file, error));
+    request->paths = (const char *const *)named->paths;
+    if (arguments_have(arguments, OPTION_ASSUME))
+        named->assumed = arguments_list(arguments, OPTION_ASSUME);
+    request->assumed = (const char *const *)named->assumed;
+    return ok;
+}
+
+void name_request_clear(struct name_request *named)
+{
+    g_clear_pointer(&named->file, g_array_unref);
+    g_clear_pointer(&named->paths, g_strfreev);
+    g_clear_pointer(&named->assumed, g_strfreev);
+}
+
+static bool mention_addresses(struct reader *reader, const struct lookup_request *request,
+                              GError **error)
+{
+    size_t count;
+    if (!lookup_count_escapes(reader->query, request, &count, error))
+        return false;
+    if (count && reader_flush(reader))
+        message_print("%zu more use%s the address; add --access address to see %s", count,
+                      count == 1 ? " takes" : "s take", count == 1 ? "it" : "them");
+    return true;
 }
 
 static bool suggest_names(struct query *query, const char *name, unsigned roles, GError **error)
@@ -95,9 +113,14 @@ static void choose_matches(struct source *source, GArray *hits, void *lookup)
 enum exit_status name_lookup_answer(struct reader *reader, const struct arguments *arguments,
                                     unsigned roles, GError **error)
 {
-    struct lookup *lookup = lookup_from_arguments(reader->query, arguments, roles, error);
-    if (!lookup)
+    struct name_request named = {.request.roles = roles};
+    struct lookup *lookup = name_request_read(&named, reader->query, arguments, error)
+                                ? lookup_new(reader->query, &named.request, error)
+                                : NULL;
+    if (!lookup) {
+        name_request_clear(&named);
         return EXIT_TROUBLE;
+    }
     enum exit_status status = listing_print(reader, arguments_have(arguments, OPTION_JSON),
                                             lookup_files(lookup), choose_matches, lookup, error);
     if (status == EXIT_NOTHING_FOUND && reader->output.is_terminal && !lookup_left_out(lookup) &&
@@ -108,6 +131,9 @@ enum exit_status name_lookup_answer(struct reader *reader, const struct argument
         message_print("the search for definitions that macros make stopped at its limit");
     if (status != EXIT_TROUBLE && lookup_left_out(lookup))
         message_print("%zu left out by --assume", lookup_left_out(lookup));
+    if (status != EXIT_TROUBLE && !mention_addresses(reader, &named.request, error))
+        status = EXIT_TROUBLE;
     lookup_free(lookup);
+    name_request_clear(&named);
     return status;
 }

@@ -37,6 +37,7 @@ static bool export_hit(struct exporter *exporter, const struct hit *hit, GError 
         .macro = source_macro_at(source, hit->offset).name,
         .conditions = conditions,
         .access = access,
+        .precise = hit->entity != NULL,
     };
     return export_writer_add_occurrence(exporter->writer, &row, error);
 }

@@ -1,5 +1,6 @@
 #include "query/lookup.h"
 
+#include "query/entity_set.h"
 #include "query/files.h"
 #include "query/made_names.h"
 #include "query/source_parts.h"
@@ -15,6 +16,8 @@ struct lookup {
     bool is_at;       /* only the entity at a place: */
     uint32_t binding; /* ... the local defined here, or for NONE any that is not local */
     bool unknown_kinds_match;
+    entity_set entities; /* if there are any, what the compiler resolved must be one of them */
+    bool only_precise;
     GArray *files;
     GArray *made; /* struct made_definition, offered in place of written ones; or NULL */
     bool is_cut;
@@ -66,12 +69,16 @@ static const struct hit *hit_at(struct source *source, uint32_t line_number, uin
         return NULL;
     uint32_t offset = line.offset + column - 1;
     source_hits(source, hits);
+    const struct hit *unspelt = NULL;
     for (guint i = hits->len; i-- > 0;) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
-        if (hit->offset <= offset && offset - hit->offset < hit->length)
+        if (hit->offset > offset || offset - hit->offset >= hit->length)
+            continue;
+        if (!hit->is_unspelt)
             return hit;
+        unspelt = hit;
     }
-    return NULL;
+    return unspelt;
 }
 
 /* Takes the name and the binding from the place. A local's only file is the one it is in. */
@@ -96,7 +103,13 @@ static bool resolve_place(struct lookup *lookup, const struct lookup_request *re
         lookup->name.qualifier = g_strdup("");
         lookup->is_at = true;
         lookup->binding = hit->binding;
-        if (hit->binding != NONE)
+        entity_set_add_hit(&lookup->entities, source, hit);
+        /* A fragment that is included in a function may use its locals. */
+        bool is_foreign = hit->entity && hit->binding != NONE && !hit->entity->details.length &&
+                          (hit->kind == KIND_LOCAL || hit->kind == KIND_ARGUMENT) &&
+                          hit->role == ROLE_REF;
+        lookup->only_precise |= is_foreign;
+        if (hit->binding != NONE && !is_foreign)
             lookup->files = g_steal_pointer(&file);
     }
     source_free(source);
@@ -111,7 +124,10 @@ static bool resolve_name(struct lookup *lookup, const char *text, GError **error
         return true;
     g_autoptr(GArray) files = query_files_with_word(lookup->query, text, WORD_NAME, error);
     if (files && files->len == 0) {
-        lookup->symbol = symbol_parse(text);
+        g_autoptr(GString) known = g_string_new(NULL);
+        if (!entity_set_add_mangled(&lookup->entities, lookup->query, text, known, error))
+            return false;
+        lookup->symbol = symbol_parse(known->len ? known->str : text);
         typed_name_release(&lookup->name);
         lookup->name = (struct typed_name){.name = g_strdup(lookup->symbol.name.name),
                                            .qualifier = g_strdup(lookup->symbol.name.qualifier)};
@@ -166,11 +182,13 @@ static bool prepare(struct lookup *lookup, const struct lookup_request *request,
                       : !resolve_place(lookup, request, error))
         return false;
     unsigned flags = flags_for_roles(lookup->roles);
-    if (!lookup->files)
+    if (!lookup->files) {
         lookup->files = query_files_with_word(lookup->query, lookup->name.name, flags, error);
-    if (!lookup->files)
-        return false;
-    if (lookup->roles == BIT(ROLE_DEF) && lookup->binding == NONE &&
+        if (!lookup->files || !add_files_from_views(lookup->query, slice_of(lookup->name.name),
+                                                    flags, lookup->files, error))
+            return false;
+    }
+    if (lookup->roles == BIT(ROLE_DEF) && lookup->binding == NONE && !lookup->only_precise &&
         !infer_definitions(lookup, error))
         return false;
     query_keep_paths(lookup->files, request->paths);
@@ -191,6 +209,10 @@ struct lookup *lookup_new(struct query *query, const struct lookup_request *requ
                               .binding = NONE,
                               .kinds = request->kinds,
                               .access = request->access};
+    lookup->only_precise = request->only_precise;
+    lookup->binding = NONE;
+    if (request->name && request->entity)
+        entity_set_add(&lookup->entities, request->entity);
     if (!prepare(lookup, request, error))
         g_clear_pointer(&lookup, lookup_free);
     return lookup;
@@ -202,6 +224,7 @@ void lookup_free(struct lookup *lookup)
         return;
     typed_name_release(&lookup->name);
     symbol_release(&lookup->symbol);
+    vector_release(&lookup->entities);
     g_clear_pointer(&lookup->files, g_array_unref);
     g_clear_pointer(&lookup->made, g_array_unref);
     target_free(lookup->target);
@@ -232,6 +255,10 @@ bool lookup_is_exact(const struct lookup *lookup)
 {
     bool roles_are_flagged =
         !(lookup->roles & BIT(ROLE_REF)) || lookup->roles == BIT(ROLE_COUNT) - 1;
+    /* The compiler may have corrected the only definition in a file. */
+    if (lookup->only_precise || lookup->entities.count ||
+        (query_has_precision(lookup->query) && flags_for_roles(lookup->roles) != WORD_NAME))
+        return false;
     return roles_are_flagged && !lookup->target && !lookup->kinds && !lookup->access &&
            !lookup->is_at && !is_qualified(lookup);
 }
@@ -264,14 +291,44 @@ static bool fits_qualifier(const struct lookup *lookup, struct source *source,
     return qualifiers_agree(hit->qualifier, wanted);
 }
 
-static bool matches(const struct lookup *lookup, struct source *source, const struct hit *hit)
+static bool passes_filters(const struct lookup *lookup, const struct hit *hit)
 {
     bool has_kind = hit->kind == KIND_UNKNOWN ? lookup->unknown_kinds_match
                                               : (BIT(hit->kind) & lookup->kinds) != 0;
     return (!lookup->roles || (BIT(hit->role) & lookup->roles)) && (!lookup->kinds || has_kind) &&
-           (!lookup->access || (hit->access & lookup->access)) &&
-           (!lookup->is_at || hit->binding == lookup->binding) &&
-           (!is_qualified(lookup) || fits_qualifier(lookup, source, hit));
+           (!lookup->access || (hit->access & lookup->access));
+}
+
+static bool is_wanted_entity(const struct lookup *lookup, struct source *source,
+                             const struct hit *hit)
+{
+    if (lookup->entities.count)
+        return entity_set_has(&lookup->entities, hit->entity->id);
+    if (lookup->is_at)
+        return hit->binding == lookup->binding;
+    /* A symbol that no unit declared, such as a template's instance, is matched by its looks. */
+    if (lookup->symbol.name.name && !hit->is_unspelt)
+        return fits_qualifier(lookup, source, hit);
+    return !is_qualified(lookup) ||
+           precise_has_qualifier(hit->entity, slice_of(lookup->name.qualifier),
+                                 lookup->name.is_rooted);
+}
+
+/* A token may mean several entities; `hit` becomes the first that matches. */
+static bool matches(const struct lookup *lookup, struct source *source, struct hit *hit)
+{
+    if (!hit->entity)
+        return !lookup->only_precise && passes_filters(lookup, hit) &&
+               (!(lookup->is_at || lookup->entities.count) || hit->binding == lookup->binding) &&
+               (!is_qualified(lookup) || fits_qualifier(lookup, source, hit));
+    size_t count;
+    const struct precise_fact *facts = precise_facts_of(&source->precise, hit, &count);
+    for (size_t i = 0; i < count; i++) {
+        precise_choose(hit, &facts[i]);
+        if (passes_filters(lookup, hit) && is_wanted_entity(lookup, source, hit))
+            return true;
+    }
+    return false;
 }
 
 static bool is_in_container(const struct lookup *lookup, const char *container)

@@ -11,6 +11,8 @@ struct lookup_request {
         const char *path;
         uint32_t line, column;
     } at;
+    uint64_t entity; /* with `name`: unless 0, leave out what is known to be another */
+    bool only_precise;
     /* Filters. An occurrence passes one by matching any member; 0 and NULL pass all. */
     unsigned roles;             /* BIT(enum role) */
     unsigned kinds;             /* BIT(enum kind) */
@@ -44,5 +46,17 @@ bool lookup_is_cut(const struct lookup *lookup);
 
 /* Replaces the contents of `hits` (struct hit) with the matches in a loaded file of the list. */
 void lookup_hits(struct lookup *lookup, struct source *source, GArray *hits);
+
+/* Gets the hits of one file, which are at least one. Returning false, with `error`, fails. */
+typedef bool lookup_visitor(struct source *source, const struct indexed_file *file,
+                            const GArray *hits, void *data, GError **error);
+
+/* Does a whole lookup on the caller's thread. */
+bool lookup_each(struct query *query, const struct lookup_request *request, lookup_visitor *visit,
+                 void *data, GError **error);
+
+/* If `request` asks for writes, counts the other uses that take the address, and so may write. */
+bool lookup_count_escapes(struct query *query, const struct lookup_request *request, size_t *count,
+                          GError **error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "query/session.h"
 #include "query/typed_name.h"
 #include "store/terms.h"
+#include "store/views.h"
 
 enum { SUGGESTED_LENGTH_MAX = 128, TERMS_PER_CLOCK_CHECK = 1024, CASE_COST = 1, EDIT_COST = 4 };
 
@@ -68,8 +69,15 @@ GPtrArray *query_complete(struct query *query, const char *prefix, unsigned flag
             bound = names->pdata[limit - 1];
         }
     }
+    if (!walk_finish(&walk, error) ||
+        (query->has_views && !store_view_names(query->store, prefix, flags, limit, names, error)))
+        return NULL;
+    keep_first(names, 0);
+    for (guint i = names->len; query->has_views && i > 1; i--)
+        if (strcmp(names->pdata[i - 1], names->pdata[i - 2]) == 0)
+            g_ptr_array_remove_index(names, i - 1);
     keep_first(names, limit);
-    return walk_finish(&walk, error) ? g_steal_pointer(&names) : NULL;
+    return g_steal_pointer(&names);
 }
 
 /* The cost of editing one into the other, swaps included; more than `bound` if it is. */

@@ -108,7 +108,7 @@ json_t *occurrence_json(struct source *source, const char *path, const struct hi
     json_object_set_new(object, "macro", text_json(source_macro_at(source, hit->offset).name));
     json_object_set_new(object, "conditions", conditions_json(source, hit->offset));
     json_object_set_new(object, "access", access_json(hit->access));
-    json_object_set_new(object, "precise", json_false());
+    json_object_set_new(object, "precise", json_boolean(hit->entity));
     if (hit->inferred) {
         json_object_set_new(object, "inferred", json_true());
         json_object_set_new(object, "inferred_from", text_json(source_inferred_from(source, hit)));

@@ -33,8 +33,10 @@ bool query_begin(struct query *query, GError **error)
     if (!query->store)
         query->store = store_open(query->index_path, error);
     g_clear_pointer(&query->root, g_free);
-    if (query->store && store_begin(query->store, error))
+    if (query->store && store_begin(query->store, error)) {
+        query->has_views = store_has_views(query->store);
         query->root = store_root(query->store, error);
+    }
     if (!query->root)
         g_clear_pointer(&query->store, store_close);
     return query->root != NULL;
@@ -66,6 +68,16 @@ int64_t query_generation(const struct query *query)
 bool query_status(struct query *query, struct index_status *status, GError **error)
 {
     return store_status(query->store, status, error);
+}
+
+bool query_has_precision(const struct query *query)
+{
+    return query->has_views;
+}
+
+bool query_precision_status(struct query *query, struct precision_status *status, GError **error)
+{
+    return store_precision_status(query->store, status, error);
 }
 
 GArray *query_problems(struct query *query, GError **error)

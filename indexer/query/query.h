@@ -32,6 +32,9 @@ void query_end(struct query *query);
 /* The source root as an absolute path, which need not exist. Lasts until the next query_begin. */
 const char *query_root(const struct query *query);
 
+/* Whether the compiler has resolved the names of any file. */
+bool query_has_precision(const struct query *query);
+
 /* Grows with each run that changes something. */
 int64_t query_generation(const struct query *query);
 

@@ -117,6 +117,10 @@ void source_qualified_scope(struct source *source, uint32_t offset, GString *out
 
 void source_qualified_name(struct source *source, const struct hit *hit, GString *out)
 {
+    if (hit->entity) {
+        view_qualified_name(hit->entity, out);
+        return;
+    }
     g_string_truncate(out, 0);
     prepend_part(out, hit->name);
     prepend_part(out, hit->qualifier);

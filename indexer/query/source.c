@@ -4,6 +4,7 @@
 #include "base/lines.h"
 #include "query/session.h"
 #include "query/source_parts.h"
+#include "store/views.h"
 
 struct source *source_new(void)
 {
@@ -22,6 +23,7 @@ void source_free(struct source *source)
     vector_release(&source->packed_analysis);
     text_record_release(&source->text);
     analysis_record_release(&source->analysis);
+    precise_release(&source->precise);
     g_free(source);
 }
 
@@ -31,6 +33,7 @@ static void open_text(struct source *source, struct query *query, const char *pa
     source->query = query;
     g_string_assign(source->path, path);
     source->last_line = (struct line){0};
+    source->precise.entities.count = source->precise.facts.count = 0;
     text_record_open(&source->text, slice_of_bytes(&source->packed_text));
 }
 
@@ -49,6 +52,10 @@ bool source_load(struct source *source, struct query *query, const struct indexe
     if (!ok)
         source->packed_text.count = source->packed_analysis.count = 0;
     source_open_records(source, query, file->path);
+    if (ok && query->has_views) {
+        ok = store_read_views(query->store, file, &source->precise.views, error);
+        precise_open(&source->precise);
+    }
     return ok && source_check(source, error);
 }
 
@@ -158,17 +165,23 @@ static int compare_hits(const void *a, const void *b)
     return slice_compare(left->name, right->name);
 }
 
+static void merge_precise(struct source *source, struct slice name, GArray *hits)
+{
+    if (source->precise.entities.count)
+        precise_merge(&source->precise, name, (uint32_t)source->text.text.count, hits);
+}
+
 void source_hits(struct source *source, GArray *hits)
 {
     g_array_set_size(hits, 0);
     analysis_record_hits(&source->analysis, hits);
     g_array_sort(hits, compare_hits);
+    merge_precise(source, (struct slice){0}, hits);
 }
 
 void source_outline(struct source *source, GArray *hits)
 {
-    g_array_set_size(hits, 0);
-    analysis_record_hits(&source->analysis, hits);
+    source_hits(source, hits);
     guint kept = 0;
     for (guint i = 0; i < hits->len; i++) {
         struct hit *hit = &g_array_index(hits, struct hit, i);
@@ -177,13 +190,13 @@ void source_outline(struct source *source, GArray *hits)
             g_array_index(hits, struct hit, kept++) = *hit;
     }
     g_array_set_size(hits, kept);
-    g_array_sort(hits, compare_hits);
 }
 
 void source_hits_of(struct source *source, struct slice name, GArray *hits)
 {
     g_array_set_size(hits, 0);
     analysis_record_hits_of(&source->analysis, name, hits);
+    merge_precise(source, name, hits);
 }
 
 const struct span *source_spans(struct source *source, size_t *count)

@@ -2,6 +2,7 @@
 #ifndef SEXTANT_QUERY_SOURCE_PARTS_H
 #define SEXTANT_QUERY_SOURCE_PARTS_H
 
+#include "query/precise.h"
 #include "query/source.h"
 #include "store/analysis_record.h"
 
@@ -10,6 +11,7 @@ struct source {
     byte_vector packed_text, packed_analysis;
     struct text_record text;
     struct analysis_record analysis;
+    struct precise precise;
     struct line last_line; /* where the search for the next one starts; number 0 at first */
     struct query *query;   /* that loaded it; NULL for text that is not in the index */
     struct loaded_measures *measures; /* NULL until they are asked for */

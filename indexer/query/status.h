@@ -6,8 +6,12 @@
 #include "query/query.h"
 #include "store/check.h"
 #include "store/status.h"
+#include "store/views.h"
 
 bool query_status(struct query *query, struct index_status *status, GError **error);
+
+/* The caller clears `status`, even after a failure. */
+bool query_precision_status(struct query *query, struct precision_status *status, GError **error);
 
 /* struct file_problem, in order of path. The caller owns the array; NULL is failure. */
 GArray *query_problems(struct query *query, GError **error);

@@ -5,6 +5,7 @@
 #include "store/reading.h"
 #include "store/remembered.h"
 #include "store/terms.h"
+#include "store/units.h"
 
 #include <stdlib.h>
 
@@ -232,6 +233,7 @@ bool store_check(struct store *store, struct check_totals *totals, GError **erro
     check_rows(store);
     check_contents(&checker);
     check_postings(&checker);
+    ledger_check(store);
     totals->contents = (int64_t)checker.balances.count;
 
     vector_release(&checker.balances);

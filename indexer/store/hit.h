@@ -4,6 +4,7 @@
 
 #include "base/facts.h"
 #include "base/slice.h"
+#include "base/view_entity.h"
 
 struct hit {
     struct slice name;
@@ -19,6 +20,9 @@ struct hit {
     bool heads_function; /* a reference that names the function which a macro heads */
     bool inferred;       /* a definition that a macro is taken to make */
     const char *made_by; /* the macros, for one that no record holds; else NULL */
+    bool is_dynamic;     /* these two as in struct view_use */
+    bool is_unspelt;
+    const struct view_entity *entity; /* what the compiler resolved it to, or NULL */
 };
 
 /* Where definitions are asked for, the name in a macro's head stands for its function. */

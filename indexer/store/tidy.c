@@ -2,6 +2,7 @@
  * and one that is cut short is done by the next run. */
 #include "store/segment_writer.h"
 #include "store/terms.h"
+#include "store/units.h"
 #include "store/writer.h"
 
 #include <stdlib.h>
@@ -58,8 +59,10 @@ static void drop_garbage(struct store *store)
     VECTOR_FOREACH (const int64_t, id, &unused)
         drop_content(store, *id);
     vector_release(&unused);
+    bool has_old_views = ledger_tidy(store);
     db_set_meta(store, "has_garbage",
-                INT(db_integer(store, "SELECT 1 FROM file WHERE last < " OPEN_ENDED " LIMIT 1")));
+                INT(has_old_views ||
+                    db_integer(store, "SELECT 1 FROM file WHERE last < " OPEN_ENDED " LIMIT 1")));
     db_commit(store);
 }
 

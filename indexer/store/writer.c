@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "store/remembered.h"
 #include "store/segment_writer.h"
+#include "store/units.h"
 
 /* Records are committed in lots, which keeps the log short. */
 enum { UNCOMMITTED_BYTES_MAX = 32 << 20 };
@@ -162,7 +163,9 @@ bool writer_publish(struct store *store, const struct publication *publication, 
     db_commit(store);
     db_script(store, "PRAGMA synchronous = FULL");
     db_write(store);
-    if (publication->added.count || publication->removed.count || store->generation == 0) {
+    bool has_new_facts = publication->ledger && ledger_publish(store, publication->ledger);
+    if (publication->added.count || publication->removed.count || has_new_facts ||
+        store->generation == 0) {
         write_files(store, publication, store->generation + 1);
         write_totals(store);
         db_set_meta(store, "generation", INT(store->generation + 1));

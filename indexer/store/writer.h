@@ -30,8 +30,11 @@ struct new_content {
     const char *problem; /* static: why it is indexed only in part; or NULL */
 };
 
+struct ledger;
+
 struct publication {
-    const char *root; /* absolute, with no links */
+    struct ledger *ledger; /* see store/units.h */
+    const char *root;      /* absolute, with no links */
     const struct recipe *recipe;
     const char *heads;            /* as history/heads.h writes them */
     file_state_vector added;      /* new paths, and new states of old ones */

@@ -3,6 +3,7 @@
 #include "history/heads.h"
 #include "tree/path_list.h"
 #include "update/changes.h"
+#include "update/compile.h"
 #include "update/guard.h"
 #include "update/lock.h"
 #include "update/setup.h"
@@ -113,11 +114,17 @@ static bool publish(struct run *run, GError **error)
     changes_collect(&run->tree, &run->known, &run->jobs, publication, &problems);
     g_autofree char *heads = find_heads(run);
     publication->heads = heads;
-    publication->report.finished = g_get_real_time() / G_USEC_PER_SEC;
-    publication->report.duration_ms = (g_get_monotonic_time() - run->started) / 1000;
+    struct ledger ledger = {0};
+    struct compile_plan plan = {run->store, &run->setup, run->request, &run->known, publication};
     bool ok = (run->request->force || guard_check(run->setup.root, setting(run, SETTING_PROJECTS),
                                                   &run->tree, &run->known, publication, error)) &&
-              writer_publish(run->store, publication, error);
+              compile_units(&plan, &ledger, error);
+    publication->ledger = &ledger;
+    publication->report.finished = g_get_real_time() / G_USEC_PER_SEC;
+    publication->report.duration_ms = (g_get_monotonic_time() - run->started) / 1000;
+    ok = ok && writer_publish(run->store, publication, error);
+    publication->ledger = NULL;
+    ledger_release(&ledger);
     if (ok)
         report_problems(run, &problems);
     vector_release(&problems);

@@ -29,7 +29,7 @@ def sextant_facts(
     facts: dict[str, dict[Position, Fact]] = {path: {} for path in paths}
     with tempfile.TemporaryDirectory() as scratch:
         index, export = f"{scratch}/index.db", f"{scratch}/export.db"
-        for arguments in (["index", str(root)], ["export", export]):
+        for arguments in (["index", str(root), "--no-clang"], ["export", export]):
             subprocess.run([str(sextant), *arguments, "--db", index], check=True)
         with closing(sqlite3.connect(export)) as database:
             database.text_factory = os.fsdecode

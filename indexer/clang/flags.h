@@ -1,0 +1,29 @@
+/* Turns a compiler's command into flags that are safe to give libclang. Only those that change
+ * what the source means are kept, so nothing is written, loaded or run. */
+#ifndef SEXTANT_CLANG_FLAGS_H
+#define SEXTANT_CLANG_FLAGS_H
+
+#include "base/error.h"
+
+/* Splits a command as a shell would, expanding nothing. The caller frees with g_strfreev. */
+char **flags_split(const char *command, GError **error);
+
+/* The text of a file of commands or flags, without a BOM. The caller owns it; NULL is failure. */
+char *flags_read_file(const char *path, GError **error);
+
+struct flag_context {
+    const char *root;
+    const char *directory; /* absolute: what relative paths start from */
+    const char *source;
+    /* Where the tree was when the command was written, and where that is now; or NULL. */
+    const char *moved_from, *moved_to;
+};
+
+/* `path` as it is now, absolute. The caller owns it. */
+char *flags_locate(const struct flag_context *context, const char *path);
+
+/* `words` starts with the compiler, or with what launches it. Paths in the result are absolute,
+ * and each is an argument of its own. The caller frees with g_strfreev. */
+char **flags_for_clang(char **words, const struct flag_context *context);
+
+#endif

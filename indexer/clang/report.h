@@ -1,0 +1,32 @@
+/* What `sextant-clang ROOT SOURCE FLAG...` writes to its standard output, if it exits with 0:
+ * a slice with the unit's first error, empty if it has none, and then its files. */
+#ifndef SEXTANT_CLANG_REPORT_H
+#define SEXTANT_CLANG_REPORT_H
+
+#include "base/bytes.h"
+
+/* A file that the unit read, or one that it looked for in vain. */
+struct reported_file {
+    struct slice path; /* relative to the root if it is inside, else absolute */
+    struct slice hash; /* a struct content_hash of what was read; empty if it is absent */
+    struct slice view; /* see base/view.h; empty outside the root */
+};
+
+static inline void report_put_file(byte_vector *report, struct reported_file file)
+{
+    put_slice(report, file.path);
+    put_slice(report, file.hash);
+    put_slice(report, file.view);
+}
+
+static inline bool report_next_file(struct reader *report, struct reported_file *file)
+{
+    if (!report->left)
+        return false;
+    file->path = get_slice(report);
+    file->hash = get_slice(report);
+    file->view = get_slice(report);
+    return !report->failed;
+}
+
+#endif

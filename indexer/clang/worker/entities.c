@@ -1,0 +1,164 @@
+#include "clang/worker/entities.h"
+
+#include "base/hash.h"
+#include "base/name.h"
+#include "clang/worker/classify.h"
+
+struct search {
+    CXCursor instance, found;
+};
+
+static enum CXChildVisitResult match_member(CXCursor member, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    struct search *search = data;
+    if (member.kind != search->instance.kind ||
+        !clang_equalLocations(clang_getCursorLocation(member),
+                              clang_getCursorLocation(search->instance)))
+        return CXChildVisit_Continue;
+    search->found = member;
+    return CXChildVisit_Break;
+}
+
+/* The declaration that `cursor` was instantiated from, or `cursor`. libclang knows that of
+ * functions and classes; other members keep the place of theirs. */
+static CXCursor pattern_of(CXCursor cursor)
+{
+    CXCursor pattern = clang_getSpecializedCursorTemplate(cursor);
+    if (clang_isDeclaration(pattern.kind))
+        return pattern;
+    CXCursor owner = clang_getCursorSemanticParent(cursor);
+    if (!record_kind(owner) && owner.kind != CXCursor_EnumDecl)
+        return cursor;
+    CXCursor owners_pattern = pattern_of(owner);
+    struct search search = {cursor, cursor};
+    if (!clang_equalCursors(owners_pattern, owner))
+        clang_visitChildren(clang_getCursorDefinition(owners_pattern), match_member, &search);
+    return search.found;
+}
+
+static bool is_operator(const char *spelling)
+{
+    return g_str_has_prefix(spelling, "operator") && spelling[8] && !is_name_byte(spelling[8]);
+}
+
+/* As the scanner spells names. Clang spells some nameless things too: `[a, b]`, `x:auto`. */
+static const char *name_of(struct unit *unit, CXCursor cursor)
+{
+    char *spelling = (char *)unit_keep(unit, clang_getCursorSpelling(cursor));
+    if (is_operator(spelling)) {
+        g_autoptr(GString) name = g_string_new(NULL);
+        g_auto(GStrv) parts = g_strsplit(spelling, " ", -1);
+        for (char **part = parts; *part; part++)
+            name_append_token(name, slice_of(*part));
+        return g_string_chunk_insert(unit->strings, name->str);
+    }
+    spelling[strcspn(spelling, "<")] = '\0'; /* the constructor of a template */
+    bool is_tag = record_kind(cursor) || cursor.kind == CXCursor_EnumDecl;
+    return strpbrk(spelling, "[(: ") || (is_tag && clang_Cursor_isAnonymous(cursor)) ? ""
+                                                                                     : spelling;
+}
+
+/* A USR names a file by its last part alone, and names none for members, types and `main`,
+ * though two programs of one tree may each have their own. */
+static bool belongs_to_file(CXCursor cursor, const struct entity *owner, const char *usr)
+{
+    if (!g_str_has_prefix(usr, "c:@") || strcmp(usr, "c:@F@main") == 0 ||
+        g_str_has_prefix(usr, "c:@F@main#"))
+        return true;
+    if (record_kind(cursor) || cursor.kind == CXCursor_EnumDecl)
+        return clang_isCursorDefinition(cursor) &&
+               clang_Location_isFromMainFile(clang_getCursorLocation(cursor));
+    return owner && owner->view.kind != KIND_NAMESPACE;
+}
+
+/* 63 bits, so that it takes nine bytes as a varint. */
+static uint64_t identify(struct unit *unit, const struct entity *entity, const struct entity *owner)
+{
+    CXCursor cursor = entity->cursor;
+    CXString string = entity->view.is_local ? (CXString){0} : clang_getCursorUSR(cursor);
+    const char *usr = clang_getCString(string) ? clang_getCString(string) : "";
+    uint64_t id = XXH3_64bits(usr, strlen(usr));
+    if (belongs_to_file(cursor, owner, usr)) {
+        struct place place = unit_place(unit, clang_getCursorLocation(cursor));
+        if (place.file)
+            id = XXH3_64bits_withSeed(place.file->path, strlen(place.file->path), id);
+        if (!*usr)
+            id = XXH3_64bits_withSeed(entity->view.name.data, entity->view.name.length,
+                                      id + place.offset);
+    }
+    clang_disposeString(string);
+    return id >> 1 | 1;
+}
+
+static struct entity *owner_of(struct unit *unit, CXCursor cursor)
+{
+    CXCursor owner = clang_getCursorSemanticParent(cursor);
+    while (owner.kind == CXCursor_LinkageSpec || owner.kind == CXCursor_UnexposedDecl)
+        owner = clang_getCursorSemanticParent(owner);
+    return entity_of(unit, owner);
+}
+
+static struct slice qualifier_from(struct unit *unit, const struct entity *owner)
+{
+    if (!owner || owner->is_transparent)
+        return owner ? owner->view.qualifier : slice_of("");
+    g_autoptr(GString) name = g_string_new(NULL);
+    view_qualified_name(&owner->view, name);
+    return slice_of(g_string_chunk_insert_const(unit->strings, name->str));
+}
+
+static bool is_template(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_FunctionTemplate || cursor.kind == CXCursor_ClassTemplate ||
+           cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
+}
+
+static bool is_inside_template(CXCursor cursor)
+{
+    for (; clang_isDeclaration(cursor.kind); cursor = clang_getCursorSemanticParent(cursor))
+        if (is_template(cursor))
+            return true;
+    return false;
+}
+
+static struct entity *entity_new(struct unit *unit, CXCursor cursor)
+{
+    enum kind kind = cursor.kind == CXCursor_TypeAliasTemplateDecl
+                         ? KIND_TYPEDEF
+                         : classify(cursor, clang_getNullCursor()).kind;
+    if (kind == KIND_UNKNOWN)
+        return NULL;
+    struct entity *entity = g_new0(struct entity, 1);
+    g_ptr_array_add(unit->blocks, entity);
+    entity->cursor = cursor;
+    entity->view.kind = kind;
+    entity->view.name = slice_of(name_of(unit, cursor));
+    /* A function or an `extern` variable that is declared in a function is not its own. */
+    bool is_linked = (kind == KIND_FUNCTION || cursor.kind == CXCursor_VarDecl) &&
+                     clang_getCursorLinkage(cursor) > CXLinkage_NoLinkage;
+    entity->view.is_local = kind == KIND_ARGUMENT || kind == KIND_LABEL ||
+                            (kind != KIND_MACRO && !is_linked && classify_is_local(cursor));
+    const struct entity *owner = clang_isDeclaration(cursor.kind) ? owner_of(unit, cursor) : NULL;
+    entity->view.qualifier = qualifier_from(unit, owner);
+    entity->is_dependent = !entity->view.is_local && is_inside_template(cursor);
+    entity->is_transparent = !entity->view.name.length || clang_Cursor_isInlineNamespace(cursor);
+    entity->view.id = identify(unit, entity, owner);
+    return entity;
+}
+
+struct entity *entity_of(struct unit *unit, CXCursor declaration)
+{
+    if (!clang_isDeclaration(declaration.kind) && declaration.kind != CXCursor_MacroDefinition &&
+        declaration.kind != CXCursor_LabelStmt)
+        return NULL;
+    CXCursor cursor = clang_getCanonicalCursor(declaration);
+    void *entity;
+    if (g_hash_table_lookup_extended(unit->entities, &cursor, NULL, &entity))
+        return entity;
+    CXCursor pattern = clang_getCanonicalCursor(pattern_of(cursor));
+    entity =
+        clang_equalCursors(pattern, cursor) ? entity_new(unit, cursor) : entity_of(unit, pattern);
+    g_hash_table_insert(unit->entities, g_memdup2(&cursor, sizeof cursor), entity);
+    return entity;
+}

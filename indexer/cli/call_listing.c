@@ -1,0 +1,187 @@
+#include "cli/call_listing.h"
+
+#include "cli/listing.h"
+#include "cli/paths.h"
+#include "query/occurrence_json.h"
+
+#include <stdlib.h>
+
+#define OUTSIDE_FUNCTIONS "(file level)"
+
+/* Each once, at its least depth, by path and offset. */
+typedef VECTOR(const struct call_site *) site_list;
+
+static int compare_places(const struct call_site *left, const struct call_site *right)
+{
+    int order = strcmp(left->file->path, right->file->path);
+    order = order ? order : (left->offset > right->offset) - (left->offset < right->offset);
+    return order ? order : strcmp(left->name, right->name);
+}
+
+static int compare_sites(const void *a, const void *b)
+{
+    const struct call_site *left = *(const struct call_site *const *)a;
+    const struct call_site *right = *(const struct call_site *const *)b;
+    int order = compare_places(left, right);
+    return order ? order : (left > right) - (left < right);
+}
+
+static void list_sites(const struct call_graph *graph, site_list *sites)
+{
+    VECTOR_FOREACH (const struct call_site, site, &graph->sites)
+        *vector_push(sites) = site;
+    if (sites->count)
+        qsort(sites->items, sites->count, sizeof *sites->items, compare_sites);
+    size_t kept = 0;
+    for (size_t i = 0; i < sites->count; i++)
+        if (kept == 0 || compare_places(sites->items[kept - 1], sites->items[i]) != 0)
+            sites->items[kept++] = sites->items[i];
+    sites->count = kept;
+}
+
+/* Replaces the contents of `hits` with one for each site in a loaded file, and gives the index of
+ * the first such site. */
+static size_t find_hits(const site_list *sites, struct source *source, const char *path,
+                        GArray *hits)
+{
+    size_t first = 0;
+    for (size_t high = sites->count; first < high;) {
+        size_t middle = first + (high - first) / 2;
+        if (strcmp(sites->items[middle]->file->path, path) < 0)
+            first = middle + 1;
+        else
+            high = middle;
+    }
+    source_hits(source, hits);
+    guint kept = 0;
+    for (guint i = 0; i < hits->len && first + kept < sites->count; i++) {
+        const struct call_site *site = sites->items[first + kept];
+        struct hit hit = g_array_index(hits, struct hit, i);
+        if (site->offset == hit.offset && slice_equal(hit.name, slice_of(site->name)) &&
+            strcmp(site->file->path, path) == 0)
+            g_array_index(hits, struct hit, kept++) = hit;
+    }
+    g_array_set_size(hits, kept);
+    return first;
+}
+
+static enum file_verdict choose_sites(struct source *source, const struct indexed_file *file,
+                                      GArray *hits, void *sites, GError **error G_GNUC_UNUSED)
+{
+    find_hits(sites, source, file->path, hits);
+    return hits->len ? FILE_SHOWN : FILE_LEFT_OUT;
+}
+
+static bool print_json(struct reader *reader, const struct call_graph *graph,
+                       const site_list *sites, const GArray *files, GError **error)
+{
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    struct source *source = source_new();
+    bool ok = true;
+    for (guint i = 0; ok && i < files->len; i++) {
+        const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
+        ok = source_load(source, reader->query, file, error);
+        size_t first = find_hits(sites, source, file->path, hits);
+        for (guint j = 0; j < hits->len; j++) {
+            json_t *object =
+                occurrence_json(source, file->path, &g_array_index(hits, struct hit, j));
+            unsigned depth = graph->nodes.items[sites->items[first + j]->from].depth + 1;
+            json_object_set_new(object, "depth", json_integer(depth));
+            output_append_json(&reader->output, object);
+        }
+        ok = ok && source_check(source, error);
+        if (ok && output_is_full(&reader->output) && !reader_flush(reader))
+            break;
+    }
+    source_free(source);
+    return ok;
+}
+
+enum exit_status call_listing_sites(struct reader *reader, const struct call_graph *graph,
+                                    bool as_json, GError **error)
+{
+    site_list sites = {0};
+    list_sites(graph, &sites);
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct indexed_file));
+    for (size_t i = 0; i < sites.count; i++)
+        if (i == 0 || sites.items[i]->file != sites.items[i - 1]->file)
+            g_array_append_vals(files, sites.items[i]->file, 1);
+    struct line_listing listing = {.choose = choose_sites, .data = &sites};
+    enum exit_status status = !as_json ? listing_print_lines(reader, files, &listing, error)
+                              : print_json(reader, graph, &sites, files, error) ? EXIT_DONE
+                                                                                : EXIT_TROUBLE;
+    vector_release(&sites);
+    return status;
+}
+
+static const char *label_of(const struct call_node *node)
+{
+    return *node->name ? node->name : OUTSIDE_FUNCTIONS;
+}
+
+struct tree_printer {
+    struct output *output;
+    const struct call_graph *graph;
+    struct viewpoint viewpoint;
+    bool *is_opened; /* by node */
+};
+
+static void append_branches(struct tree_printer *printer, const struct call_node *node)
+{
+    struct output *output = printer->output;
+    g_autoptr(GString) place = g_string_new(NULL);
+    for (size_t i = 0; i < node->site_count; i++) {
+        const struct call_site *site = &printer->graph->sites.items[node->first_site + i];
+        const struct call_node *found = &printer->graph->nodes.items[site->found];
+        bool opens = found->depth > node->depth && !printer->is_opened[site->found];
+        g_string_append_printf(output->text, "%*s", 2 * (int)(node->depth + 1), "");
+        output_append(output, STYLE_PLAIN, slice_of(label_of(found)));
+        viewpoint_path(&printer->viewpoint, site->file->path, place);
+        g_string_append_printf(g_string_prepend(place, "  "), ":%u", site->line);
+        output_append(output, STYLE_PATH, slice_of(place->str));
+        if (site->is_override)
+            output_append(output, STYLE_NOTE, slice_of("  [virtual]"));
+        if (!opens && found->site_count)
+            output_append(output, STYLE_NOTE, slice_of("  [shown elsewhere]"));
+        g_string_append_c(output->text, '\n');
+        printer->is_opened[site->found] |= opens;
+        if (opens)
+            append_branches(printer, found);
+    }
+}
+
+void call_listing_tree(struct reader *reader, const struct call_graph *graph)
+{
+    g_autofree bool *is_opened = g_new0(bool, graph->nodes.count);
+    struct tree_printer printer = {&reader->output, graph, viewpoint_of(reader->query), is_opened};
+    output_append(&reader->output, STYLE_MATCH, slice_of(graph->nodes.items->name));
+    g_string_append_c(reader->output.text, '\n');
+    append_branches(&printer, graph->nodes.items);
+    viewpoint_clear(&printer.viewpoint);
+}
+
+void call_listing_dot(struct reader *reader, const struct call_graph *graph,
+                      enum call_direction direction)
+{
+    GString *text = reader->output.text;
+    g_string_append(text, "digraph calls {\n  rankdir=LR;\n  node [shape=box];\n");
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        g_autoptr(GString) label = g_string_new(label_of(&graph->nodes.items[i]));
+        g_string_replace(label, "\\", "\\\\", 0);
+        g_string_replace(label, "\"", "\\\"", 0);
+        g_string_replace(label, "&", "&amp;", 0);
+        g_string_append_printf(text, "  n%zu [label=\"", i);
+        output_append(&reader->output, STYLE_PLAIN, slice_of(label->str));
+        g_string_append(text, i ? "\"];\n" : "\", style=bold];\n");
+    }
+    g_autoptr(GHashTable) edges = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    VECTOR_FOREACH (const struct call_site, site, &graph->sites) {
+        char *edge =
+            g_strdup_printf("  n%zu -> n%zu%s;\n", direction == CALLERS ? site->found : site->from,
+                            direction == CALLERS ? site->from : site->found,
+                            site->is_override ? " [style=dashed]" : "");
+        if (g_hash_table_add(edges, edge))
+            g_string_append(text, edge);
+    }
+    g_string_append(text, "}\n");
+}

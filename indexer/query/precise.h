@@ -1,0 +1,41 @@
+/* Merges the compiler's facts into a file's hits. Private to query/. */
+#ifndef SEXTANT_QUERY_PRECISE_H
+#define SEXTANT_QUERY_PRECISE_H
+
+#include "base/view.h"
+#include "store/hit.h"
+
+/* Zero is a file without views. */
+struct precise {
+    byte_vector views;
+    VECTOR(struct view_entity) entities; /* of all views, in their order */
+    VECTOR(struct precise_fact) facts;   /* those of the last merge, by token */
+};
+
+/* One thing that a token means. */
+struct precise_fact {
+    const struct view_entity *entity;
+    struct view_use use;
+    uint32_t home; /* where a local is declared */
+};
+
+/* Reads the entities of `views`. */
+void precise_open(struct precise *precise);
+void precise_release(struct precise *precise);
+
+/* Corrects `hits`, which are all those of `name`, or of the file if `name.data` is NULL, and adds
+ * the ones that only the compiler knows. They are by offset and name before and after. */
+void precise_merge(struct precise *precise, struct slice name, uint32_t text_length, GArray *hits);
+
+/* Everything that a hit of the last merge means, with its own entity first. */
+const struct precise_fact *precise_facts_of(const struct precise *precise, const struct hit *hit,
+                                            size_t *count);
+
+/* Makes `hit` stand for one of its facts. */
+void precise_choose(struct hit *hit, const struct precise_fact *fact);
+
+/* As source_has_qualifier. */
+bool precise_has_qualifier(const struct view_entity *entity, struct slice qualifier,
+                           bool is_rooted);
+
+#endif

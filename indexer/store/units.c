@@ -1,0 +1,231 @@
+#include "store/units.h"
+
+#include "base/view.h"
+#include "store/view_rows.h"
+
+#include <stdlib.h>
+
+void view_tables_create(struct store *store)
+{
+    db_write(store);
+    if (has_view_tables(store))
+        return;
+    db_script(store, "CREATE TABLE unit(key INTEGER PRIMARY KEY, path, outcome, problem, inputs);"
+                     "CREATE TABLE input(id INTEGER PRIMARY KEY, path, content, hash, view,"
+                     " first, last);"
+                     "CREATE INDEX input_by_path ON input(path);"
+                     "CREATE INDEX input_by_view ON input(view);"
+                     "CREATE TABLE view(id INTEGER PRIMARY KEY, content, hash, data,"
+                     " UNIQUE(content, hash));"
+                     "CREATE TABLE view_key(key, view, flags, PRIMARY KEY(key, view))"
+                     " WITHOUT ROWID;");
+    db_set_meta(store, "has_view_tables", INT(true));
+}
+
+static const char *keep_column(struct ledger *ledger, sqlite3_stmt *row, int column)
+{
+    g_autofree char *value = db_column_dup(row, column);
+    return value ? g_string_chunk_insert_const(ledger->strings, value) : NULL;
+}
+
+static int compare_input_id(const void *id, const void *input)
+{
+    int64_t other = ((const struct unit_input *)input)->id;
+    return (*(const int64_t *)id > other) - (*(const int64_t *)id < other);
+}
+
+static void read_inputs_of(struct store *store, const struct ledger *ledger, struct slice ids,
+                           u32_vector *indexes)
+{
+    for (struct reader reader = reader_of(ids); reader.left;) {
+        int64_t id = (int64_t)get_varint(&reader);
+        const struct unit_input *input =
+            ledger->inputs.count ? bsearch(&id, ledger->inputs.items, ledger->inputs.count,
+                                           sizeof *input, compare_input_id)
+                                 : NULL;
+        if (input)
+            *vector_push(indexes) = (uint32_t)(input - ledger->inputs.items);
+        else
+            db_damaged(store, "a unit names an input that is not there");
+    }
+}
+
+static void read_ledger(struct ledger *ledger, struct store *store)
+{
+    *ledger = (struct ledger){.strings = g_string_chunk_new(1 << 12)};
+    if (!has_view_tables(store))
+        return;
+    sqlite3_stmt *rows =
+        db_query(store, "SELECT path, content, hash, view, id FROM input"
+                        " WHERE last = " OPEN_ENDED " AND path NOT NULL ORDER BY id");
+    while (db_next(store, rows))
+        *vector_push(&ledger->inputs) =
+            (struct unit_input){keep_column(ledger, rows, 0), sqlite3_column_int64(rows, 1),
+                                sqlite3_column_int64(rows, 2), sqlite3_column_int64(rows, 3),
+                                sqlite3_column_int64(rows, 4)};
+    rows = db_query(store, "SELECT key, path, outcome, problem, inputs FROM unit");
+    while (db_next(store, rows)) {
+        struct unit_record unit = {.key = sqlite3_column_int64(rows, 0),
+                                   .path = keep_column(ledger, rows, 1),
+                                   .outcome = sqlite3_column_int(rows, 2),
+                                   .problem = keep_column(ledger, rows, 3)};
+        read_inputs_of(store, ledger, db_column(rows, 4), &unit.inputs);
+        *vector_push(&ledger->units) = unit;
+    }
+}
+
+bool ledger_load(struct ledger *ledger, struct store *store, GError **error)
+{
+    read_ledger(ledger, store);
+    return db_check(store, error);
+}
+
+void ledger_release(struct ledger *ledger)
+{
+    VECTOR_FOREACH (struct unit_record, unit, &ledger->units)
+        vector_release(&unit->inputs);
+    vector_release(&ledger->units);
+    vector_release(&ledger->inputs);
+    g_clear_pointer(&ledger->strings, g_string_chunk_free);
+}
+
+static int compare_offsets(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+/* Adds `sign` times the precise tokens of a path to the totals. */
+static void count_path(struct store *store, int64_t generation, const char *path, int sign,
+                       int64_t *files, int64_t *tokens)
+{
+    byte_vector views = {0};
+    u32_vector offsets = {0};
+    views_of_path(store, generation, path, &views);
+    struct reader entities = reader_of(slice_of_bytes(&views));
+    for (struct view_entity entity; view_next_entity(&entities, &entity);) {
+        struct reader uses = reader_of(entity.uses);
+        for (struct view_use use = {0}; view_next_use(&uses, &use);)
+            if (!use.is_unspelt)
+                *vector_push(&offsets) = use.offset;
+    }
+    if (offsets.count)
+        qsort(offsets.items, offsets.count, sizeof *offsets.items, compare_offsets);
+    for (size_t i = 0; i < offsets.count; i++)
+        *tokens += i == 0 || offsets.items[i] != offsets.items[i - 1] ? sign : 0;
+    *files += views.count ? sign : 0;
+    vector_release(&views);
+    vector_release(&offsets);
+}
+
+static void update_totals(struct store *store, GHashTable *changed_paths)
+{
+    int64_t files = db_meta(store, "precise_files");
+    int64_t tokens = db_meta(store, "precise_tokens");
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, changed_paths);
+    for (void *path; g_hash_table_iter_next(&each, &path, NULL);) {
+        count_path(store, store->generation, path, -1, &files, &tokens);
+        count_path(store, store->generation + 1, path, 1, &files, &tokens);
+    }
+    db_set_meta(store, "precise_files", INT(files));
+    db_set_meta(store, "precise_tokens", INT(tokens));
+}
+
+/* Returns whether any began or ended. */
+static bool write_inputs(struct store *store, struct ledger *ledger)
+{
+    g_autofree bool *is_needed = g_new0(bool, ledger->inputs.count + 1);
+    VECTOR_FOREACH (const struct unit_record, unit, &ledger->units)
+        for (size_t i = 0; !unit->is_dropped && i < unit->inputs.count; i++)
+            is_needed[unit->inputs.items[i]] = true;
+    g_autoptr(GHashTable) changed_paths = g_hash_table_new(g_str_hash, g_str_equal);
+    bool has_changed = false;
+    for (size_t i = 0; i < ledger->inputs.count; i++) {
+        struct unit_input *input = &ledger->inputs.items[i];
+        if (is_needed[i] == (input->id != 0))
+            continue;
+        if (input->id) {
+            db_run(store, "UPDATE input SET last = ? WHERE id = ?", INT(store->generation),
+                   INT(input->id));
+            db_set_meta(store, "has_garbage", INT(true));
+        } else {
+            db_run(store, "INSERT INTO input VALUES (NULL, ?, ?, ?, ?, ?, " OPEN_ENDED ")",
+                   BLOB(slice_of(input->path)), INT(input->content), INT(input->hash),
+                   INT(input->view), INT(store->generation + 1));
+            input->id = sqlite3_last_insert_rowid(store->db);
+        }
+        has_changed = true;
+        if (input->view)
+            g_hash_table_add(changed_paths, (char *)input->path);
+    }
+    update_totals(store, changed_paths);
+    return has_changed;
+}
+
+static void write_unit(struct store *store, const struct ledger *ledger,
+                       const struct unit_record *unit)
+{
+    byte_vector ids = {0};
+    VECTOR_FOREACH (const uint32_t, index, &unit->inputs)
+        put_varint(&ids, (uint64_t)ledger->inputs.items[*index].id);
+    db_run(store, "INSERT INTO unit VALUES (?, ?, ?, ?, ?)", INT(unit->key),
+           BLOB(slice_of(unit->path)), INT(unit->outcome), TEXT(unit->problem),
+           BLOB(slice_of_bytes(&ids)));
+    vector_release(&ids);
+}
+
+bool ledger_publish(struct store *store, struct ledger *ledger)
+{
+    int64_t parsed = 0;
+    bool has_changed = false;
+    if (ledger->units.count) {
+        view_tables_create(store);
+        has_changed = write_inputs(store, ledger);
+    }
+    /* The new ones come last, so a key is free again before it is taken. */
+    VECTOR_FOREACH (const struct unit_record, unit, &ledger->units) {
+        if (unit->is_dropped)
+            db_run(store, "DELETE FROM unit WHERE key = ?", INT(unit->key));
+        else if (unit->is_new)
+            write_unit(store, ledger, unit);
+        parsed += unit->is_new;
+    }
+    db_set_meta(store, "units_parsed", INT(parsed));
+    db_set_meta(store, "clang_version", TEXT(ledger->version));
+    db_set_meta(store, "clang_missing", TEXT(ledger->missing));
+    return has_changed;
+}
+
+bool ledger_tidy(struct store *store)
+{
+    if (!has_view_tables(store))
+        return false;
+    db_run(store, "DELETE FROM input WHERE last < ?", INT(store->generation));
+    db_run(store, "DELETE FROM view WHERE NOT EXISTS (SELECT 1 FROM input WHERE view = +view.id)");
+    if (sqlite3_changes(store->db))
+        db_run(store, "DELETE FROM view_key WHERE view NOT IN (SELECT id FROM view)");
+    return db_integer(store, "SELECT 1 FROM input WHERE last < " OPEN_ENDED " LIMIT 1");
+}
+
+void ledger_check(struct store *store)
+{
+    if (!has_view_tables(store))
+        return;
+    if (db_integer(store,
+                   "SELECT 1 FROM input WHERE view > 0 AND last = " OPEN_ENDED
+                   " AND NOT EXISTS (SELECT 1 FROM view JOIN file USING (content) WHERE"
+                   " view.id = input.view AND file.path = input.path AND file.last = " OPEN_ENDED
+                   ")"))
+        db_damaged(store, "the compiler's facts for a file are missing, or are of other text");
+    if (db_integer(store, "SELECT 1 FROM view_key WHERE view NOT IN (SELECT id FROM view)"))
+        db_damaged(store, "a name leads to compiler's facts that are not there");
+    byte_vector view = {0};
+    for (sqlite3_stmt *rows = db_query(store, "SELECT hash, data FROM view"); db_next(store, rows);
+         view.count = 0)
+        view_unpack(store, rows, &view);
+    vector_release(&view);
+    struct ledger ledger;
+    read_ledger(&ledger, store);
+    ledger_release(&ledger);
+}

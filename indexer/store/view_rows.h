@@ -1,0 +1,28 @@
+/* What the readers and the writer of views share. Private to the store. */
+#ifndef SEXTANT_STORE_VIEW_ROWS_H
+#define SEXTANT_STORE_VIEW_ROWS_H
+
+#include "base/hash.h"
+#include "store/database.h"
+
+/* The tables are made by the first run that has a unit, so no other index has them to parse. */
+static inline bool has_view_tables(struct store *store)
+{
+    return db_meta(store, "has_view_tables");
+}
+
+/* Starts a write transaction unless one is open, and makes the tables unless they are there. */
+void view_tables_create(struct store *store);
+
+static inline int64_t mangled_key(struct slice mangled)
+{
+    return (int64_t)XXH3_64bits(mangled.data, mangled.length);
+}
+
+/* Appends the view in the columns `hash, data` of a row, or records that it is damaged. */
+void view_unpack(struct store *store, sqlite3_stmt *row, byte_vector *views);
+
+/* Appends the views that `generation` has of a path. */
+void views_of_path(struct store *store, int64_t generation, const char *path, byte_vector *views);
+
+#endif

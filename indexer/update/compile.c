@@ -1,0 +1,307 @@
+#include "update/compile.h"
+
+#include "base/path.h"
+#include "tree/read.h"
+#include "clang/pool.h"
+#include "clang/report.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+
+/* Raise it when the worker would give other facts for the same unit. */
+enum { FACTS_VERSION = 1, UNITS_REPORTED_MAX = 10, OUTSIDE_FILE_BYTES_MAX = 512 << 20 };
+
+struct compilation {
+    const struct compile_plan *plan;
+    struct ledger *ledger;
+    GHashTable *files;       /* by path: the struct file_state of each that will be published */
+    GHashTable *added_names; /* of new files, which may hide a header of the same name */
+    bool headers_changed;
+    GHashTable *inputs;   /* by input_key: the index in the ledger, plus one */
+    GPtrArray *commands;  /* those to parse */
+    VECTOR(int64_t) keys; /* of each of those */
+    struct update_progress progress;
+    unsigned troubled;
+};
+
+static int64_t setting(const struct compilation *run, enum setting which)
+{
+    return settings_number(&run->plan->setup->settings, which);
+}
+
+static void warn(const char *message, void *data)
+{
+    const struct update_request *request = ((struct compilation *)data)->plan->request;
+    request->on_warning(message, false, request->data);
+}
+
+static int64_t content_at(const struct compilation *run, const char *path)
+{
+    const struct file_state *file = g_hash_table_lookup(run->files, path);
+    return file ? file->content : 0;
+}
+
+static void list_files(struct compilation *run)
+{
+    const struct publication *publication = run->plan->publication;
+    VECTOR_FOREACH (const struct file_state, file, run->plan->known)
+        if (file->content)
+            g_hash_table_insert(run->files, (char *)file->path, (void *)file);
+    VECTOR_FOREACH (const struct file_state, file, &publication->added) {
+        if (!g_hash_table_contains(run->files, file->path))
+            g_hash_table_add(run->added_names, (char *)path_name(file->path));
+        run->headers_changed |=
+            content_at(run, file->path) != file->content && !commands_is_source(file->path);
+    }
+    for (size_t i = 0; i < publication->removed.count; i++)
+        g_hash_table_remove(run->files, publication->removed.items[i]);
+    VECTOR_FOREACH (const struct file_state, file, &publication->added)
+        if (file->content)
+            g_hash_table_insert(run->files, (char *)file->path, (void *)file);
+}
+
+static char **list_projects(const struct compilation *run)
+{
+    g_autoptr(GStrvBuilder) projects = g_strv_builder_new();
+    g_autoptr(GDir) root = g_dir_open(run->plan->setup->root, 0, NULL);
+    for (const char *name;
+         root && setting(run, SETTING_PROJECTS) && (name = g_dir_read_name(root));)
+        if (*name != '.')
+            g_strv_builder_add(projects, name);
+    return g_strv_builder_end(projects);
+}
+
+/* Without the root, so that a tree that moves is not parsed again. */
+static int64_t key_of(const struct compilation *run, const struct compile_command *command)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%d %d %s\n%s", FACTS_VERSION, command->is_guess, run->ledger->version,
+                    command->path);
+    for (char **flag = command->flags; *flag; flag++) {
+        const char *inside = **flag == '/' ? path_inside(run->plan->setup->root, *flag) : NULL;
+        g_string_append_printf(text, "%c%s", 0, inside ? inside : *flag);
+    }
+    return (int64_t)XXH3_64bits(text->str, text->len);
+}
+
+static int64_t short_hash(struct slice hash)
+{
+    return hash.length ? (int64_t)XXH3_64bits(hash.data, hash.length) : 0;
+}
+
+static bool is_current(const struct compilation *run, const struct unit_input *input,
+                       byte_vector *text)
+{
+    if (input->content != content_at(run, input->path) ||
+        g_hash_table_contains(run->added_names, path_name(input->path)))
+        return false;
+    if (input->content)
+        return true;
+    g_autofree char *path = g_canonicalize_filename(input->path, run->plan->setup->root);
+    if (!input->hash)
+        return !g_file_test(path, G_FILE_TEST_EXISTS);
+    if (read_source(AT_FDCWD, path, false, OUTSIDE_FILE_BYTES_MAX, text, &(struct stamp){0}))
+        return false;
+    struct content_hash hash = content_hash_of(slice_of_bytes(text));
+    return input->hash == short_hash((struct slice){(const char *)&hash, sizeof hash});
+}
+
+/* Nobody knows what a lost unit includes, nor whether it would pass other limits. */
+static bool deserves_retry(const struct compilation *run, const struct unit_record *unit)
+{
+    if (unit->outcome != UNIT_LOST)
+        return unit->outcome == UNIT_KILLED;
+    g_autofree char *seconds =
+        g_strdup_printf(" %" PRId64 " s", setting(run, SETTING_CLANG_TIMEOUT));
+    g_autofree char *megabytes =
+        g_strdup_printf(" %" PRId64 " MB", setting(run, SETTING_CLANG_MEMORY) >> 20);
+    return run->headers_changed || !unit->problem ||
+           (strstr(unit->problem, " limit ") && !g_str_has_suffix(unit->problem, seconds) &&
+            !g_str_has_suffix(unit->problem, megabytes));
+}
+
+/* Keeps each old unit that a command still asks for and that is current, and lists the rest. */
+static void choose_commands(struct compilation *run, const GArray *commands)
+{
+    struct ledger *ledger = run->ledger;
+    g_autofree bool *is_fresh = g_new0(bool, ledger->inputs.count + 1);
+    byte_vector text = {0};
+    for (size_t i = 0; i < ledger->inputs.count; i++)
+        is_fresh[i] = is_current(run, &ledger->inputs.items[i], &text);
+    vector_release(&text);
+
+    g_autoptr(GHashTable) current = g_hash_table_new(g_int64_hash, g_int64_equal);
+    VECTOR_FOREACH (struct unit_record, unit, &ledger->units) {
+        bool is_stale = deserves_retry(run, unit);
+        VECTOR_FOREACH (const uint32_t, index, &unit->inputs)
+            is_stale |= !is_fresh[*index];
+        if (!is_stale)
+            g_hash_table_insert(current, &unit->key, unit);
+    }
+    g_autofree int64_t *keys = g_new(int64_t, commands->len);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint i = 0; i < commands->len; i++) {
+        struct compile_command *command = &g_array_index(commands, struct compile_command, i);
+        keys[i] = key_of(run, command);
+        struct unit_record *unit = g_hash_table_lookup(current, &keys[i]);
+        if (unit) {
+            unit->is_dropped = false;
+        } else if (g_hash_table_add(seen, &keys[i])) {
+            g_ptr_array_add(run->commands, command);
+            *vector_push(&run->keys) = keys[i];
+        }
+    }
+}
+
+static char *input_key(const struct unit_input *input)
+{
+    return g_strdup_printf("%" PRIx64 " %" PRIx64 " %" PRIx64 " %s", input->content, input->hash,
+                           input->view, input->path);
+}
+
+static void add_input(struct compilation *run, struct unit_record *unit, struct unit_input input)
+{
+    g_autofree char *key = input_key(&input);
+    size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(run->inputs, key));
+    if (!number) {
+        input.path = g_string_chunk_insert_const(run->ledger->strings, input.path);
+        *vector_push(&run->ledger->inputs) = input;
+        number = run->ledger->inputs.count;
+        g_hash_table_insert(run->inputs, g_steal_pointer(&key), GSIZE_TO_POINTER(number));
+    }
+    *vector_push(&unit->inputs) = (uint32_t)number - 1;
+}
+
+/* Facts are kept only if the worker read the very bytes that the index has. */
+static bool add_file(struct compilation *run, struct unit_record *unit,
+                     const struct reported_file *file, GError **error)
+{
+    struct store *store = run->plan->store;
+    g_autofree char *path = g_strndup(file->path.data, file->path.length);
+    struct unit_input input = {.path = path, .content = content_at(run, path)};
+    if (!input.content)
+        input.hash = short_hash(file->hash);
+    else if (!writer_content_is(store, input.content, file->hash))
+        input.content = CONTENT_UNSETTLED;
+    else if (file->view.length && unit->outcome != UNIT_DISCARDED &&
+             !writer_add_view(store, input.content, file->view, &input.view, error))
+        return false;
+    add_input(run, unit, input);
+    return true;
+}
+
+static void report_unit(struct compilation *run, const struct unit_record *unit)
+{
+    if (!unit->problem || ++run->troubled > UNITS_REPORTED_MAX)
+        return;
+    g_autofree char *message = g_strdup_printf(
+        "%s %s: %s",
+        unit->outcome == UNIT_HAS_ERRORS ? "clang found errors in" : "no precise facts from",
+        unit->path, unit->problem);
+    run->plan->request->on_warning(message, true, run->plan->request->data);
+}
+
+static bool take_result(const struct pool_result *result, void *data, GError **error)
+{
+    struct compilation *run = data;
+    GStringChunk *strings = run->ledger->strings;
+    const struct compile_command *command = run->commands->pdata[result->index];
+    struct unit_record *unit = vector_push(&run->ledger->units);
+    *unit = (struct unit_record){.key = run->keys.items[result->index],
+                                 .path = g_string_chunk_insert_const(strings, command->path),
+                                 .is_new = true};
+    if (result->failure) {
+        unit->outcome = result->was_killed ? UNIT_KILLED : UNIT_LOST;
+        unit->problem = g_string_chunk_insert(strings, result->failure);
+        add_input(run, unit,
+                  (struct unit_input){.path = unit->path, .content = content_at(run, unit->path)});
+    } else {
+        struct reader report = reader_of(result->report);
+        struct slice problem = get_slice(&report);
+        if (problem.length) {
+            unit->outcome = command->is_guess ? UNIT_DISCARDED : UNIT_HAS_ERRORS;
+            unit->problem =
+                g_string_chunk_insert_len(strings, problem.data, (gssize)problem.length);
+        }
+        for (struct reported_file file; report_next_file(&report, &file);)
+            if (!add_file(run, unit, &file, error))
+                return false;
+    }
+    report_unit(run, unit);
+    run->progress.bytes_done = ++run->progress.files_done;
+    run->plan->request->on_progress(&run->progress, run->plan->request->data);
+    return true;
+}
+
+static bool parse_units(struct compilation *run, GError **error)
+{
+    for (size_t i = 0; run->commands->len && i < run->ledger->inputs.count; i++)
+        g_hash_table_insert(run->inputs, input_key(&run->ledger->inputs.items[i]),
+                            GSIZE_TO_POINTER(i + 1));
+    run->progress.bytes_total = run->progress.files_total = run->commands->len;
+    unsigned jobs = (unsigned)setting(run, SETTING_JOBS);
+    struct pool_plan plan = {
+        .root = run->plan->setup->root,
+        .commands = (const struct compile_command *const *)run->commands->pdata,
+        .count = run->commands->len,
+        .workers = jobs ? jobs : g_get_num_processors(),
+        .seconds = setting(run, SETTING_CLANG_TIMEOUT),
+        .bytes = setting(run, SETTING_CLANG_MEMORY),
+        .on_result = take_result,
+        .data = run,
+    };
+    bool ok = pool_run(&plan, error);
+    if (ok && run->troubled > UNITS_REPORTED_MAX) {
+        g_autofree char *message = g_strdup_printf(
+            "%u units in all had trouble; 'sextant status' lists them", run->troubled);
+        warn(message, run);
+    }
+    return ok;
+}
+
+static bool compile(struct compilation *run, GError **error)
+{
+    const struct settings *settings = &run->plan->setup->settings;
+    g_auto(GStrv) projects = list_projects(run);
+    struct command_sources sources = {
+        .root = run->plan->setup->root,
+        .paths = run->files,
+        .databases = settings_list(settings, SETTING_COMPILE_COMMANDS),
+        .projects = (const char *const *)projects,
+        .flags = settings_text(settings, SETTING_CLANG_FLAGS),
+        .on_unusable = warn,
+        .data = run,
+    };
+    list_files(run);
+    g_autoptr(GArray) commands = commands_find(&sources, error);
+    if (!commands || commands->len == 0)
+        return commands != NULL;
+    g_autoptr(GError) missing = NULL;
+    g_autofree char *version = pool_version(&missing);
+    if (!version) {
+        run->ledger->missing = g_string_chunk_insert(run->ledger->strings, missing->message);
+        g_prefix_error(&missing, "names are not told apart by the compiler: ");
+        warn(missing->message, run);
+        return true;
+    }
+    run->ledger->version = g_string_chunk_insert(run->ledger->strings, version);
+    choose_commands(run, commands);
+    return parse_units(run, error);
+}
+
+bool compile_units(const struct compile_plan *plan, struct ledger *ledger, GError **error)
+{
+    if (!ledger_load(ledger, plan->store, error))
+        return false;
+    VECTOR_FOREACH (struct unit_record, unit, &ledger->units)
+        unit->is_dropped = true;
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) added_names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) commands = g_ptr_array_new();
+    struct compilation run = {plan,        ledger,           files,
+                              added_names, .inputs = inputs, .commands = commands};
+    bool ok = !setting(&run, SETTING_CLANG) || compile(&run, error);
+    vector_release(&run.keys);
+    return ok;
+}

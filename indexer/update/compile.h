@@ -1,0 +1,21 @@
+/* The compiler's part of a run: parses the units that are new or out of date. Private to update/.
+ */
+#ifndef SEXTANT_UPDATE_COMPILE_H
+#define SEXTANT_UPDATE_COMPILE_H
+
+#include "store/units.h"
+#include "update/setup.h"
+
+struct compile_plan {
+    struct store *store;
+    const struct setup *setup;
+    const struct update_request *request;
+    const file_state_vector *known;        /* the files before this run */
+    const struct publication *publication; /* and what it changes */
+};
+
+/* Fills `ledger` for writer_publish. The caller releases it, even after a failure. A unit that
+ * fails is reported and recorded, and fails no run. */
+bool compile_units(const struct compile_plan *plan, struct ledger *ledger, GError **error);
+
+#endif
