@@ -83,7 +83,7 @@ static unsigned merged_access(const struct hit *hit, const struct precise_fact *
     if (fact->entity->kind == KIND_MACRO)
         return hit->access;
     bool is_stored = hit->role == ROLE_REF && (hit->access & ACCESS_WRITE);
-    return is_stored && compilers == ACCESS_READ ? hit->access : compilers;
+    return is_stored && !(compilers & (ACCESS_WRITE | ACCESS_CALL)) ? hit->access : compilers;
 }
 
 /* Applies the facts of one token, which start at `first`, and gives their end. */
