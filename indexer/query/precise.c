@@ -65,6 +65,7 @@ static void gather(struct precise *precise, struct slice name, uint32_t text_len
 void precise_choose(struct hit *hit, const struct precise_fact *fact)
 {
     hit->entity = fact->entity;
+    hit->heads_function = hit->inferred = false;
     hit->role = fact->use.role;
     hit->kind = fact->entity->kind;
     if (!fact->entity->is_local)
