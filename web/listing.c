@@ -1,5 +1,6 @@
 #include "listing.h"
 
+#include "entity_links.h"
 #include "gutter.h"
 #include "html.h"
 #include "url.h"
@@ -104,7 +105,9 @@ static void write_target(const struct listing *listing, const struct hit *hit)
     GString *out = listing->out;
     const struct request *request = listing->request;
 
-    if (hit->role == ROLE_REF && hit->binding != NONE) {
+    if (hit->entity && !is_local(hit)) {
+        entity_url_of_hit(out, request, hit);
+    } else if (hit->role == ROLE_REF && hit->binding != NONE) {
         html_markup(out, "#");
         html_number(out, line_number_at(listing->lines, hit->binding));
     } else if (hit->role != ROLE_REF && is_local(hit) && !listing->options->is_indexed) {
@@ -176,7 +179,8 @@ static const struct hit *hit_from(struct listing *listing, uint32_t offset)
 {
     for (; listing->next_hit < listing->hits->len; listing->next_hit++) {
         const struct hit *hit = &g_array_index(listing->hits, struct hit, listing->next_hit);
-        if (hit->offset + hit->length > offset)
+        /* What a macro makes lies on the macro's name, which has a link of its own. */
+        if (hit->offset + hit->length > offset && (!hit->is_unspelt || hit->role == ROLE_REF))
             return hit;
     }
     return NULL;

@@ -27,6 +27,7 @@ static const struct route {
     {"/download/", TAKES_PATH | READS_INDEX, page_download, page_failure},
     {"/coverage/", TAKES_PATH | READS_INDEX, page_coverage, page_failure},
     {"/coverage", 0, page_coverage_root, page_failure},
+    {"/entity", READS_INDEX, page_entity, page_failure},
     {"/hot", READS_INDEX, page_hot, page_failure},
     {"/history/", TAKES_PATH | READS_INDEX | IS_SLOW, page_history, page_failure},
     {"/diff/", TAKES_PATH | READS_INDEX | IS_SLOW, page_diff, page_failure},

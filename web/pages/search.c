@@ -1,4 +1,5 @@
 #include "base/path.h"
+#include "entity_links.h"
 #include "excerpt.h"
 #include "form.h"
 #include "html.h"
@@ -141,6 +142,10 @@ static bool write_page(GString *out, struct results *results, GError **error)
     layout_begin(out, request, "search", description);
     html_markup(out, "<div id=\"results\">\n");
     write_heading(out, results, description);
+    const char *const *fields = results->asked.fields;
+    if (!entity_write_choice(
+            out, request, fields[SEARCH_REFS] ? fields[SEARCH_REFS] : fields[SEARCH_DEFS], error))
+        return false;
     search_write_cut_short(out, results->search);
     if (results->pager.total == 0 && !search_is_cut_short(results->search) &&
         !no_match_write(out, request, &results->asked, results->search, error))

@@ -1,0 +1,62 @@
+"""The pages of entities that libclang told apart."""
+
+import os
+import unittest
+from pathlib import Path
+
+from serving import Server, indexed_tree
+
+WORKER = Path(os.environ.get("SEXTANT", "build/sextant")).with_name("sextant-clang")
+FILES = {
+    b"compile_flags.txt": b"",
+    b"a.cc": b"""struct A { char c; int n; virtual int get(); };
+struct B : A { int n; int get() override; };
+int B::get() { return n; }
+int use(A &a) { a.n = 1; int *p = &a.n; return a.get(); }
+#if 0
+int off(A &a) { return a.n; }
+#endif
+""",
+}
+
+
+@unittest.skipUnless(WORKER.exists(), "sextant was built without libclang")
+class EntityTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.tree = cls.enterClassContext(indexed_tree(FILES))
+        cls.server = cls.enterClassContext(Server(cls.tree.db))
+
+    def follow(self, page, selector, text, index=0):
+        return self.server.page([a for a in page.all(selector) if a.text == text][index]["href"])
+
+    def test_a_click_goes_to_the_entitys_own_definition(self):
+        links = [a["href"] for a in self.server.page("/xref/a.cc").all("#src a") if a.text == "n"]
+        targets = [self.server.redirect(link) for link in links[2:4]]
+        self.assertEqual(targets, ["/xref/a.cc#2", "/xref/a.cc#1"])
+
+    def test_results_list_the_entities_and_each_is_a_filter(self):
+        results = self.server.page("/search?refs=n")
+        self.assertEqual(results.texts(".entities li a"), ["A::n", "B::n"])
+        self.assertEqual(results.texts(".entities li b"), ["3", "2"])
+        page = self.follow(results, ".entities a", "A::n")
+        self.assertEqual(page.texts("#precise span.l"), ["1", "4"])
+        self.assertEqual(page.texts("#unsure span.l"), ["6"])
+        writes = self.follow(page, "nav.access a", "write")
+        self.assertEqual(writes.texts("#precise span.l"), ["4"])
+        self.assertIn("1 more use takes the address.", writes.texts("p"))
+
+    def test_a_symbols_page(self):
+        self.assertEqual(
+            self.server.page("/entity?name=B::get").texts("dt"),
+            ["Signature", "Declaration", "Definition", "Mangled", "Overrides", "Callers"],
+        )
+        self.assertIn("padding", self.server.page("/entity?name=A").texts(".layout td"))
+
+    def test_bad_arguments_are_refused(self):
+        for query in "", "name=n&id=x", "name=n&access=%3Cb%3E":
+            self.server.page("/entity?" + query, 400)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,259 @@
+/* One symbol: where it is declared, its relatives, layout and calls, and its occurrences. */
+#include "entity_links.h"
+#include "excerpt.h"
+#include "html.h"
+#include "layout.h"
+#include "pages.h"
+#include "query/calls.h"
+#include "query/entities.h"
+#include "url.h"
+
+enum { FILES_PER_PAGE = 50, LINES_PER_FILE = 200, CALLS_MAX = 100 };
+
+static void write_place(GString *out, const struct request *request, const char *path,
+                        uint32_t line)
+{
+    html_markup(out, "<a href=\"");
+    url_line(out, request, path, line);
+    html_markup(out, "\">");
+    html_text(out, slice_of(path));
+    g_string_append_printf(out, ":%u</a>", line);
+}
+
+static void write_entity_link(GString *out, const struct request *request, const char *name,
+                              uint64_t id)
+{
+    html_markup(out, "<a href=\"");
+    entity_url(out, request, slice_of(name), id);
+    html_markup(out, "\">");
+    html_text(out, slice_of(name));
+    html_markup(out, "</a>");
+}
+
+static void write_text_row(GString *out, const char *label, const char *text)
+{
+    if (!text)
+        return;
+    g_string_append_printf(out, "<dt>%s</dt><dd><code>", label);
+    html_text(out, slice_of(text));
+    html_markup(out, "</code></dd>\n");
+}
+
+static void write_layout(GString *out, const struct entity_info *info)
+{
+    g_string_append_printf(out,
+                           "<dt>Layout</dt><dd>%" G_GUINT64_FORMAT " bytes, aligned to "
+                           "%" G_GUINT64_FORMAT "<table class=\"layout\"><tr><th>Offset</th>"
+                           "<th>Size</th><th>Field</th></tr>\n",
+                           info->size, info->alignment);
+    VECTOR_FOREACH (const struct layout_part, part, &info->layout) {
+        g_autofree char *start = layout_amount(part->start);
+        g_autofree char *length = layout_amount(part->length);
+        g_string_append_printf(out, "<tr%s><td>%s</td><td>%s</td><td>",
+                               part->is_field ? "" : " class=\"gap\"", start, length);
+        html_text(out, slice_of(part->text));
+        html_markup(out, "</td></tr>\n");
+    }
+    html_markup(out, "</table></dd>\n");
+}
+
+static void write_info(GString *out, const struct request *request, const struct entity_info *info)
+{
+    static const char *const labels[] = {"Bases", "Derived", "Overrides", "Overridden by"};
+    write_text_row(out, "Signature", info->signature);
+    write_text_row(out, "Comment", info->comment);
+    VECTOR_FOREACH (const struct entity_place, place, &info->places) {
+        html_markup(out, place->role == ROLE_DEF ? "<dt>Definition</dt><dd>"
+                                                 : "<dt>Declaration</dt><dd>");
+        write_place(out, request, place->path, place->line);
+        html_markup(out, " <code>");
+        html_text(out, slice_of(place->text));
+        html_markup(out, "</code></dd>\n");
+    }
+    for (size_t i = 0; i < info->mangled.count; i++)
+        write_text_row(out, "Mangled", info->mangled.items[i]);
+    for (enum relation relation = 0; relation < RELATION_COUNT; relation++) {
+        if (info->relatives[relation].count)
+            g_string_append_printf(out, "<dt>%s</dt>", labels[relation]);
+        VECTOR_FOREACH (const struct relative, relative, &info->relatives[relation]) {
+            html_markup(out, "<dd>");
+            write_entity_link(out, request, relative->name, relative->id);
+            html_markup(out, "</dd>\n");
+        }
+    }
+    if (info->alignment)
+        write_layout(out, info);
+}
+
+static bool write_calls(GString *out, const struct request *request,
+                        const struct lookup_request *asked, enum call_direction direction,
+                        GError **error)
+{
+    struct call_graph graph;
+    bool ok = query_calls(request->query, asked, direction, 1, &graph, error);
+    if (graph.sites.count)
+        html_markup(out, direction == CALLERS ? "<dt>Callers</dt>" : "<dt>Callees</dt>");
+    for (size_t i = 0; i < MIN(graph.sites.count, CALLS_MAX); i++) {
+        const struct call_site *site = &graph.sites.items[i];
+        const struct call_node *node = &graph.nodes.items[site->found];
+        html_markup(out, "<dd>");
+        if (*node->name)
+            write_entity_link(out, request, node->name, node->entity);
+        html_markup(out, " <span>at ");
+        write_place(out, request, site->file->path, site->line);
+        html_markup(out, site->is_override ? ", virtually" : site->is_precise ? "" : ", by name");
+        html_markup(out, "</span></dd>\n");
+    }
+    if (graph.sites.count > CALLS_MAX)
+        g_string_append_printf(out, "<dd>and %zu more</dd>", graph.sites.count - CALLS_MAX);
+    call_graph_release(&graph);
+    return ok;
+}
+
+/* Those that the compiler resolved, and the rest. */
+struct occurrences {
+    GString *rows[2];
+    guint files;
+};
+
+static void write_file(struct occurrences *found, const struct request *request, const char *path,
+                       const GArray *hits)
+{
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    for (int is_unsure = 0; is_unsure < 2; is_unsure++) {
+        GString *out = found->rows[is_unsure];
+        g_array_set_size(chosen, 0);
+        for (guint i = 0; i < hits->len; i++)
+            if ((g_array_index(hits, struct hit, i).entity == NULL) == is_unsure)
+                g_array_append_val(chosen, g_array_index(hits, struct hit, i));
+        if (chosen->len == 0)
+            continue;
+        html_markup(out, "<tr><td class=\"f\"><a href=\"");
+        url_path(out, request, "/xref/", slice_of(path));
+        html_markup(out, "\">");
+        html_text(out, slice_of(path));
+        html_markup(out, "</a></td><td><code class=\"con\">");
+        if (chosen->len > LINES_PER_FILE) {
+            g_string_append_printf(out, "The first %d of %u:", LINES_PER_FILE, chosen->len);
+            g_array_set_size(chosen, LINES_PER_FILE);
+        }
+        excerpt_write(out, request, path, chosen, 0);
+        html_markup(out, "</code></td></tr>\n");
+    }
+    found->files++;
+}
+
+static bool write_occurrences(GString *out, const struct request *request,
+                              const struct lookup_request *asked, GError **error)
+{
+    struct lookup *lookup = lookup_new(request->query, asked, error);
+    if (!lookup)
+        return false;
+    g_autoptr(GString) sure = g_string_new(NULL);
+    g_autoptr(GString) unsure = g_string_new(NULL);
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    struct occurrences found = {{sure, unsure}, 0};
+    const GArray *files = lookup_files(lookup);
+    guint next = request_number(request, "start", 0, 0);
+    bool ok = true;
+    for (; ok && next < files->len && found.files < FILES_PER_PAGE; next++) {
+        const struct indexed_file *file = &g_array_index(files, struct indexed_file, next);
+        ok = source_load(request->source, request->query, file, error);
+        lookup_hits(lookup, request->source, hits);
+        if (hits->len)
+            write_file(&found, request, file->path, hits);
+        ok = ok && source_check(request->source, error);
+    }
+    if (sure->len)
+        g_string_append_printf(out, "<table id=\"precise\">\n%s</table>\n", sure->str);
+    if (unsure->len)
+        g_string_append_printf(out,
+                               "<h2>Unsure: the same name, where the compiler did not resolve it"
+                               "</h2><table id=\"unsure\">\n%s</table>\n",
+                               unsure->str);
+    if (found.files == 0)
+        html_markup(out, "<p>There is no such use.</p>\n");
+    if (next < files->len) {
+        html_markup(out, "<p><a rel=\"next\" href=\"");
+        entity_url(out, request, slice_of(asked->name), asked->entity);
+        g_string_append_printf(out, "&amp;access=%s&amp;start=%u\">More files</a></p>\n",
+                               asked->access ? access_name(asked->access) : "", next);
+    }
+    lookup_free(lookup);
+    return ok;
+}
+
+/* Its only definition, else its only declaration if it has no definition; or NULL. */
+static const struct entity_place *sole_place(const struct entity_info *info)
+{
+    const struct entity_place *definition = NULL;
+    VECTOR_FOREACH (const struct entity_place, place, &info->places) {
+        if (place->role == ROLE_DEF && definition)
+            return NULL;
+        definition = place->role == ROLE_DEF ? place : definition;
+    }
+    return definition ? definition : info->places.count == 1 ? info->places.items : NULL;
+}
+
+static bool write_page(GString *out, const struct request *request, struct lookup_request asked,
+                       const struct entity_info *info, GError **error)
+{
+    layout_begin(out, request, "search entity", asked.name);
+    html_markup(out, "<h1>");
+    html_text(out, slice_of(asked.name));
+    g_string_append_printf(out, " <span>%s</span></h1>\n<dl>\n",
+                           info && info->kind ? kind_name(info->kind) : "");
+    if (info)
+        write_info(out, request, info);
+    if (info && (info->kind == KIND_FUNCTION || info->kind == KIND_MACRO) &&
+        (!write_calls(out, request, &asked, CALLERS, error) ||
+         !write_calls(out, request, &asked, CALLEES, error)))
+        return false;
+    html_markup(out, "</dl>\n<div id=\"results\">\n");
+
+    const char *access = request_argument(request, "access");
+    asked.access = access ? access_from_name(access) : 0;
+    if (access && !asked.access)
+        return fail(error, ERROR_INVALID, "unknown access '%s'", access);
+    entity_write_access_filter(out, request, asked.name, asked.entity, asked.access);
+    size_t escapes;
+    if (!lookup_count_escapes(request->query, &asked, &escapes, error))
+        return false;
+    if (escapes) {
+        html_markup(out, "<p>");
+        layout_quantity(out, escapes, "more use takes", "more uses take");
+        html_markup(out, " the address.</p>\n");
+    }
+    if (!write_occurrences(out, request, &asked, error))
+        return false;
+    html_markup(out, "</div>\n");
+    layout_end(out);
+    return true;
+}
+
+bool page_entity(const struct request *request, struct reply *reply, GError **error)
+{
+    struct lookup_request asked = {.name = request_argument(request, "name")};
+    const char *id = request_argument(request, "id");
+    guint64 entity = 0;
+    if (!asked.name || (id && !g_ascii_string_to_unsigned(id, 16, 1, G_MAXUINT64, &entity, NULL)))
+        return fail(error, ERROR_INVALID, "this page needs a name, and takes a hexadecimal id");
+    asked.entity = entity;
+    struct lookup_request declared = asked;
+    declared.roles = BIT(ROLE_DEF) | BIT(ROLE_DECL);
+    declared.only_precise = entity != 0;
+    g_autoptr(GArray) infos =
+        query_entities(request->query, &declared, ENTITIES_DESCRIBED, NULL, error);
+    if (!infos)
+        return false;
+    const struct entity_info *info = infos->len == 1 ? (struct entity_info *)infos->data : NULL;
+    const struct entity_place *place = info ? sole_place(info) : NULL;
+    if (place && request_argument(request, "go")) {
+        url_line(reply_redirect(reply), request, place->path, place->line);
+        return true;
+    }
+    /* No token outside its function can mean a local. */
+    asked.only_precise =
+        entity && info && (info->kind == KIND_LOCAL || info->kind == KIND_ARGUMENT);
+    return write_page(reply->body, request, asked, info, error);
+}
