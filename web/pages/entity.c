@@ -85,6 +85,11 @@ static void write_info(GString *out, const struct request *request, const struct
         write_layout(out, info);
 }
 
+static int compare_certainty(const void *a, const void *b)
+{
+    return ((const struct call_site *)b)->is_precise - ((const struct call_site *)a)->is_precise;
+}
+
 static bool write_calls(GString *out, const struct request *request,
                         const struct lookup_request *asked, enum call_direction direction,
                         GError **error)
@@ -93,8 +98,11 @@ static bool write_calls(GString *out, const struct request *request,
     bool ok = query_calls(request->query, asked, direction, 1, &graph, error);
     if (graph.sites.count)
         html_markup(out, direction == CALLERS ? "<dt>Callers</dt>" : "<dt>Callees</dt>");
-    for (size_t i = 0; i < MIN(graph.sites.count, CALLS_MAX); i++) {
-        const struct call_site *site = &graph.sites.items[i];
+    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(struct call_site));
+    g_array_append_vals(sites, graph.sites.items, (guint)graph.sites.count);
+    g_array_sort(sites, compare_certainty);
+    for (guint i = 0; i < MIN(sites->len, CALLS_MAX); i++) {
+        const struct call_site *site = &g_array_index(sites, struct call_site, i);
         const struct call_node *node = &graph.nodes.items[site->found];
         html_markup(out, "<dd>");
         if (*node->name)
