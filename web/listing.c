@@ -297,7 +297,6 @@ void listing_write(GString *out, const struct request *request,
     html_markup(out, "<div id=\"src\" data-card=\"");
     url_path(out, request, "/card/", slice_of(request->path));
     html_markup(out, options->is_indexed ? "\" data-indexed>" : "\">");
-    gutter_write_legend(out, request);
     if (is_huge && source_language(source) != LANGUAGE_TEXT)
         html_markup(out, "<p class=\"note\">A file of this size has no colours or links.</p>");
     html_markup(out, "<pre>");

@@ -1,6 +1,7 @@
 #include "annotations.h"
 #include "base/path.h"
 #include "commit_view.h"
+#include "gutter.h"
 #include "html.h"
 #include "layout.h"
 #include "measured.h"
@@ -69,6 +70,7 @@ static void write_page(GString *out, const struct file_page *page)
     layout_begin(out, request, page->blame ? "file annotated" : "file", path_name(request->path));
     write_bar(out, page);
     write_notes(out, page);
+    gutter_write_legend(out, request);
     html_markup(out, "<div class=\"panes\">\n");
     listing_write(out, request, &options);
     outline_write(out, request->source);
