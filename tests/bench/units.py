@@ -57,6 +57,8 @@ def receive(server: IO[bytes]) -> Entry:
 
 def index_in_background(clangd: str, folder: Path) -> None:
     """clangd reads a database once a file near it is opened, and tells when its index is done."""
+    # Or opening a file would also index the whole standard library.
+    (folder / ".clangd").write_text("Index:\n  StandardLibrary: No\n")
     options = ["--background-index", f"-j={JOBS}", f"--compile-commands-dir={folder}"]
     with subprocess.Popen(
         [clangd, *options],
