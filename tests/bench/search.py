@@ -161,7 +161,7 @@ class Bench:
             with self.server(work / "db") as (pid, address):
                 wrk = ["wrk", "-t1", "-c64", f"-d{self.arguments.seconds}s", "--timeout=10s",
                        "-s", str(work / "load.lua"), f"http://{address}/"]
-                memory = []
+                memory: list[float] = []
                 with subprocess.Popen(wrk, stdout=subprocess.PIPE, text=True) as process:
                     while process.poll() is None:
                         for file in files[len(memory) % 10 :: 10]:
