@@ -181,6 +181,7 @@ static bool prepare(struct lookup *lookup, const struct lookup_request *request,
     if (request->name ? !resolve_name(lookup, request->name, error)
                       : !resolve_place(lookup, request, error))
         return false;
+    g_assert(lookup->name.name && lookup->name.qualifier);
     unsigned flags = flags_for_roles(lookup->roles);
     if (!lookup->files) {
         lookup->files = query_files_with_word(lookup->query, lookup->name.name, flags, error);

@@ -75,9 +75,11 @@ static bool is_continued(struct slice line)
 void pieces_read(struct source *source, uint32_t start, uint32_t end, bool is_directive,
                  GStringChunk *strings, piece_vector *pieces)
 {
+    static const struct span no_span;
     size_t span_count;
     const struct span *spans = source_spans(source, &span_count);
-    const struct span *spans_end = spans ? spans + span_count : NULL;
+    spans = spans ? spans : &no_span;
+    const struct span *spans_end = spans + span_count;
     const struct span *span = span_from(spans, span_count, start);
     uint32_t at = start;
     for (struct line line = source_line_at(source, at); line.number && at < end;) {

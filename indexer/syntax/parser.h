@@ -76,8 +76,9 @@ static inline const struct binding *parser_binding(const struct parser *parser,
                                                    const struct token *name)
 {
     uint32_t entry = parser->visible.items[parser_word(parser, name)];
-    const struct binding *binding = entry ? &parser->bindings.items[entry - 1] : NULL;
-    return binding && binding->offset != NONE ? binding : NULL;
+    return entry && parser->bindings.items[entry - 1].offset != NONE
+               ? &parser->bindings.items[entry - 1]
+               : NULL;
 }
 
 static inline bool parser_is_variable(const struct parser *parser, const struct token *name)
