@@ -49,7 +49,7 @@ struct place {
 void unit_init(struct unit *unit, CXTranslationUnit parsed, const char *root, char **flags);
 void unit_release(struct unit *unit);
 
-struct unit_file *unit_file_of(struct unit *unit, CXFile file);
+struct unit_file *unit_file_of(struct unit *unit, CXFile handle);
 struct place unit_place(struct unit *unit, CXSourceLocation location);
 
 /* Takes over `string`; the copy lasts as long as the unit. */
