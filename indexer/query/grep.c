@@ -182,7 +182,7 @@ bool grep_hits(const struct grep *grep, struct source *source, const struct grep
     struct pass pass = {.grep = grep,
                         .source = source,
                         .options = options,
-                        .matcher = regex_matcher_new(options->deadline),
+                        .matcher = regex_matcher_new(grep->is_across_lines ? 0 : options->deadline),
                         .clue_matcher = regex_matcher_new(0),
                         .hits = hits,
                         .lines_left = options->line_limit ? options->line_limit : G_MAXUINT};

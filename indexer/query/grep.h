@@ -9,8 +9,10 @@ enum { GREP_PATTERN_MAX = 4096 }; /* bytes */
 enum grep_flag {
     GREP_IGNORE_CASE = 1,
     GREP_LITERAL = 2,
-    GREP_WORD = 4,         /* no letter, digit or underscore may touch the match */
-    GREP_ACROSS_LINES = 8, /* otherwise each line, without its end, is a subject of its own */
+    GREP_WORD = 4, /* no letter, digit or underscore may touch the match */
+    /* Otherwise each line, without its end, is a subject of its own. Only for patterns that take
+     * linear time, since no deadline is watched. */
+    GREP_ACROSS_LINES = 8,
 };
 
 struct grep;
