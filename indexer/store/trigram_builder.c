@@ -53,9 +53,13 @@ static void add_case_keys(struct trigram_builder *builder, struct slice text)
     for (size_t at = 1; at + 1 < text.length; at++)
         if ((uint8_t)(bytes[at] - 'a') < 26)
             is_there[case_key(bytes + at - 1) - CASE_KEYS_MARK] = true;
+    uint32_t keys[CASE_KEY_COUNT];
+    size_t count = 0, known = builder->found.count;
     for (uint32_t key = 0; key < CASE_KEY_COUNT; key++)
         if (is_there[key])
-            *vector_push(&builder->found) = CASE_KEYS_MARK + key;
+            keys[count++] = CASE_KEYS_MARK + key;
+    vector_resize(&builder->found, known + count);
+    memcpy(builder->found.items + known, keys, count * sizeof *keys);
 }
 
 void trigram_builder_add(struct trigram_builder *builder, uint32_t ordinal, struct slice text)
