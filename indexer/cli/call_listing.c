@@ -2,6 +2,8 @@
 
 #include "cli/listing.h"
 #include "cli/paths.h"
+#include "cli/ranking.h"
+#include "query/measures.h"
 #include "query/occurrence_json.h"
 
 #include <stdlib.h>
@@ -72,29 +74,54 @@ static enum file_verdict choose_sites(struct source *source, const struct indexe
     return hits->len ? FILE_SHOWN : FILE_LEFT_OUT;
 }
 
-static bool print_json(struct reader *reader, const struct call_graph *graph,
-                       const site_list *sites, const GArray *files, GError **error)
+/* Appends the sites of a loaded file that pass --covered; for --sort hot, as rows of a ranking. */
+static void append_json(struct reader *reader, const struct call_graph *graph,
+                        const site_list *sites, struct source *source, const char *path,
+                        GString *found)
 {
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    struct output output = reader->output;
+    output.text = found;
+    size_t first = find_hits(sites, source, path, hits);
+    for (guint i = 0; i < hits->len; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (reader->covered && !(BIT(source_hit_covered(source, hit)) & reader->covered))
+            continue;
+        size_t row = reader->sort == SORT_PATH ? 0 : ranking_begin_row(found, source, hit, 1);
+        json_t *object = occurrence_json(source, path, hit);
+        unsigned depth = graph->nodes.items[sites->items[first + i]->from].depth + 1;
+        json_object_set_new(object, "depth", json_integer(depth));
+        output_append_json(&output, object);
+        if (reader->sort != SORT_PATH)
+            ranking_end_row(found, row);
+    }
+}
+
+static enum exit_status print_json(struct reader *reader, const struct call_graph *graph,
+                                   const site_list *sites, const GArray *files, GError **error)
+{
     struct source *source = source_new();
-    bool ok = true;
+    struct ranking *ranking = ranking_new();
+    bool ok = true, has_any = false;
     for (guint i = 0; ok && i < files->len; i++) {
         const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
+        g_autoptr(GString) found = g_string_new(NULL);
         ok = source_load(source, reader->query, file, error);
-        size_t first = find_hits(sites, source, file->path, hits);
-        for (guint j = 0; j < hits->len; j++) {
-            json_t *object =
-                occurrence_json(source, file->path, &g_array_index(hits, struct hit, j));
-            unsigned depth = graph->nodes.items[sites->items[first + j]->from].depth + 1;
-            json_object_set_new(object, "depth", json_integer(depth));
-            output_append_json(&reader->output, object);
-        }
+        append_json(reader, graph, sites, source, file->path, found);
+        has_any |= found->len > 0;
+        if (reader->sort == SORT_PATH)
+            g_string_append_len(reader->output.text, found->str, (gssize)found->len);
+        else
+            ranking_add(ranking, file->path, (struct slice){found->str, found->len});
         ok = ok && source_check(source, error);
         if (ok && output_is_full(&reader->output) && !reader_flush(reader))
             break;
     }
+    if (ok)
+        ranking_print(ranking, reader, NULL);
+    ranking_free(ranking);
     source_free(source);
-    return ok;
+    return !ok ? EXIT_TROUBLE : has_any ? EXIT_DONE : EXIT_NOTHING_FOUND;
 }
 
 enum exit_status call_listing_sites(struct reader *reader, const struct call_graph *graph,
@@ -107,9 +134,8 @@ enum exit_status call_listing_sites(struct reader *reader, const struct call_gra
         if (i == 0 || sites.items[i]->file != sites.items[i - 1]->file)
             g_array_append_vals(files, sites.items[i]->file, 1);
     struct line_listing listing = {.choose = choose_sites, .data = &sites};
-    enum exit_status status = !as_json ? listing_print_lines(reader, files, &listing, error)
-                              : print_json(reader, graph, &sites, files, error) ? EXIT_DONE
-                                                                                : EXIT_TROUBLE;
+    enum exit_status status = as_json ? print_json(reader, graph, &sites, files, error)
+                                      : listing_print_lines(reader, files, &listing, error);
     vector_release(&sites);
     return status;
 }

@@ -30,6 +30,10 @@ static bool read_options(const struct arguments *arguments, guint64 *depth, GErr
     if (text && !g_ascii_string_to_unsigned(text, 10, 1, DEPTH_MAX, depth, NULL))
         return fail(error, ERROR_INVALID, "--depth needs a number from 1 to %d, but got '%s'",
                     DEPTH_MAX, text);
+    if ((arguments_have(arguments, OPTION_DOT) || arguments_have(arguments, OPTION_TREE)) &&
+        (arguments_have(arguments, OPTION_COVERED) || arguments_have(arguments, OPTION_SORT)))
+        return fail(error, ERROR_INVALID,
+                    "--covered and --sort are for lists, not --tree or --dot");
     int forms = arguments_have(arguments, OPTION_DOT) + arguments_have(arguments, OPTION_TREE) +
                 arguments_have(arguments, OPTION_JSON);
     return forms <= 1 || fail(error, ERROR_INVALID, "give only one of --tree, --dot and --json");

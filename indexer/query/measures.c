@@ -198,7 +198,7 @@ static bool defines_function(const struct hit *hit)
     return hit->role == ROLE_DEF && hit->kind == KIND_FUNCTION;
 }
 
-static enum covered hit_covered(struct source *source, const struct hit *hit)
+enum covered source_hit_covered(struct source *source, const struct hit *hit)
 {
     if (defines_function(hit))
         return source_function_covered(source, hit->offset);
@@ -214,7 +214,7 @@ void source_keep_covered(struct source *source, GArray *hits, unsigned states)
         return;
     guint kept = 0;
     for (guint i = 0; i < hits->len && source_measures(source)->coverage.lines.count; i++)
-        if (BIT(hit_covered(source, &g_array_index(hits, struct hit, i))) & states)
+        if (BIT(source_hit_covered(source, &g_array_index(hits, struct hit, i))) & states)
             g_array_index(hits, struct hit, kept++) = g_array_index(hits, struct hit, i);
     g_array_set_size(hits, kept);
 }

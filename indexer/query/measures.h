@@ -51,8 +51,11 @@ struct edge_share {
 };
 struct edge_share source_edge_share(struct source *source, const struct hit *call);
 
+/* A function's definition has the state of the function, any other hit that of its line. */
+enum covered source_hit_covered(struct source *source, const struct hit *hit);
+
 /* Keeps the hits (struct hit) whose state is in `states`, a set of BIT(enum covered); 0 keeps all.
- * A function's definition has the state of the function, any other hit that of its line. */
+ */
 void source_keep_covered(struct source *source, GArray *hits, unsigned states);
 
 /* Of the hottest of some hits: the cost of its call or line, then of its function, then how often

@@ -205,6 +205,14 @@ class Joins(CoverageTest):
             self.assertEqual(self.fields("name", "symbols", "src/parser.c", "--covered", state), names)
         self.assertIn("did you mean 'partial'", self.refusal("refs", "n", "--covered", "partal"))
 
+    def test_callers_are_joined_too(self):
+        self.load(TRACE)
+        self.assertEqual(self.fields("line", "callers", "fail", "--covered", "no"), [5, 11])
+        self.assertEqual(len(self.lines("callers", "fail", "--covered", "no")), 2)
+        self.assertEqual(self.fields("line", "callers", "fail", "--sort", "hot"), [15, 5, 11])
+        self.assert_finds_nothing("callers", "parse", "--covered", "no", "--json")
+        self.assertIn("for lists", self.refusal("callers", "fail", "--tree", "--covered", "no"))
+
     def test_search_and_grep_are_joined_too(self):
         self.load(TRACE)
         for command in ("search", "grep"):
