@@ -62,7 +62,11 @@ static size_t node_around(struct search *search, struct source *source, uint32_t
         g_string_append_len(name, extent.name.data, (gssize)extent.name.length);
     } else {
         extent = source_function_at(source, offset);
-        source_qualified_scope(source, offset, name);
+        struct slice headed = source_headed_name(source, extent);
+        if (headed.length)
+            g_string_append_len(name, headed.data, (gssize)headed.length);
+        else
+            source_qualified_scope(source, offset, name);
     }
     g_array_set_size(search->hits, 0);
     if (extent.name.data && source->precise.entities.count)

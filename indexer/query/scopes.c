@@ -1,4 +1,5 @@
 /* What lies around a place in a source: functions, types, namespaces and macros. */
+#include "base/name.h"
 #include "query/source_parts.h"
 
 /* Every occurrence in a scope repeats its name, so a long one would make answers quadratic. */
@@ -57,6 +58,21 @@ struct extent source_function_at(struct source *source, uint32_t offset)
 struct extent source_macro_at(struct source *source, uint32_t offset)
 {
     return extent_of(source, innermost(source, offset, BIT(KIND_MACRO)));
+}
+
+struct slice source_headed_name(struct source *source, struct extent function)
+{
+    if (!function.name.length || function.name.data[function.name.length - 1] != ')')
+        return slice_of("");
+    struct line line = source_line_at(source, function.name_offset);
+    size_t column = MIN(function.name_offset - line.offset, line.text.length);
+    struct slice name = {line.text.data + column, 0};
+    while (column + name.length < line.text.length && is_name_byte(name.data[name.length]))
+        name.length++;
+    /* Where the head has no such name, and in operator(), the extent's own name stands there. */
+    bool is_own = slice_starts_with(function.name, name) && function.name.length > name.length &&
+                  function.name.data[name.length] == '(';
+    return is_own ? slice_of("") : name;
 }
 
 struct slice source_inferred_from(struct source *source, const struct hit *definition)

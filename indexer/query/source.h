@@ -62,6 +62,9 @@ const struct span *source_spans(struct source *source, size_t *count);
 struct extent source_function_at(struct source *source, uint32_t offset);
 struct extent source_macro_at(struct source *source, uint32_t offset);
 
+/* The name by which a function that a macro heads is found; empty for any other. */
+struct slice source_headed_name(struct source *source, struct extent function);
+
 /* What an inferred definition is inferred from: a macro's head, or the macros that make it. */
 struct slice source_inferred_from(struct source *source, const struct hit *definition);
 

@@ -137,7 +137,7 @@ bool block_reader_next(struct block_reader *block)
 }
 
 /* At least 57 bits from bit `at` on; zeros past the end. */
-static uint64_t bits_at(struct slice bytes, size_t at)
+static inline uint64_t bits_at(struct slice bytes, size_t at)
 {
     uint64_t word = 0;
     if (G_LIKELY(at / 8 + sizeof word <= bytes.length))
@@ -153,11 +153,24 @@ static bool read_gaps(struct slice bytes, posting_vector *postings)
     uint64_t content = 0;
     size_t at = 0;
     for (uint64_t bits; (bits = bits_at(bytes, at));) {
+        vector_reserve(postings, postings->count + 64);
+        struct posting *out = postings->items + postings->count;
         unsigned width = (unsigned)__builtin_ctzll(bits);
-        uint64_t highest = (uint64_t)1 << width;
-        content += highest | (bits_at(bytes, at + width + 1) & (highest - 1));
-        *vector_push(postings) = (struct posting){(int64_t)(content & INT64_MAX), 0};
-        at += 2 * width + 1;
+        uint64_t low_bits = bits_at(bytes, at + width + 1);
+        /* Most gaps are a few bits long, so one load serves many. */
+        for (size_t end = at / 8 * 8 + 64;;) {
+            uint64_t highest = (uint64_t)1 << width;
+            content += highest | (low_bits & (highest - 1));
+            *out++ = (struct posting){(int64_t)(content & INT64_MAX), 0};
+            at += 2 * width + 1;
+            if (at >= end || !(bits >>= 2 * width + 1))
+                break;
+            width = (unsigned)__builtin_ctzll(bits);
+            if (at + 2 * (size_t)width + 1 > end)
+                break;
+            low_bits = bits >> (width + 1);
+        }
+        postings->count = (size_t)(out - postings->items);
     }
     return (at + 7) / 8 == bytes.length;
 }

@@ -82,5 +82,16 @@ class MadeNames(TreeTest):
         self.assertEqual(self.fields("role", "refs", "read"), ["ref"])
         self.sextant("check")
 
+    def test_a_caller_tree_goes_on_through_macros_and_the_functions_that_they_head(self):
+        self.index({"tree.c": (
+            "#define COUNT() profile()\n"
+            "HANDLER(on_key, int, key) { COUNT(); }\n"
+            "void loop(void) { on_key(1); }\n"
+        )})
+        self.assertEqual(
+            self.fields("depth name line", "callers", "profile", "--depth", "3"),
+            [(1, "profile", 1), (2, "COUNT", 2), (3, "on_key", 3)],
+        )
+
     def test_a_terminal_says_what_a_definition_is_inferred_from(self):
         self.assertIn("[variable inferred from MAKE_LOCK]", self.on_terminal("def", "table_lock"))
