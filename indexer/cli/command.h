@@ -9,6 +9,7 @@ struct command {
     const char *name;
     const char *operand; /* as the usage line shows it; NULL if there is none */
     bool operand_is_optional;
+    bool admits_unfinished; /* it also answers for an index whose first run has not finished */
     const char *summary;
     const char *examples; /* whole lines */
     uint64_t options;     /* BIT(enum option_id); --help and --version go without saying */

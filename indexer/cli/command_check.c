@@ -10,7 +10,12 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
     if (!query_check(reader->query, &totals, error))
         return EXIT_TROUBLE;
     query_pause(reader->query);
-    if (!arguments_have(arguments, OPTION_QUIET))
+    if (arguments_have(arguments, OPTION_QUIET))
+        return EXIT_DONE;
+    if (query_generation(reader->query) == 0)
+        message_print("%s is sound, but its first run has not finished; run 'sextant index'",
+                      reader->index_path);
+    else
         message_print(
             "%s is sound: %" PRId64 " file%s, %" PRId64 " stored content%s, %" PRId64 " posting%s",
             reader->index_path, totals.files, message_plural(totals.files), totals.contents,
@@ -20,6 +25,7 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
 
 const struct command check_command = {
     .name = "check",
+    .admits_unfinished = true,
     .summary = "verify every page and record of the index",
     .examples = "  sextant check\n"
                 "  sextant check --quiet || sextant index --force\n",

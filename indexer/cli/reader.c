@@ -4,6 +4,7 @@
 #include "cli/filters.h"
 #include "cli/index_location.h"
 #include "query/projects.h"
+#include "query/status.h"
 
 static bool choose_projects(struct query *query, const struct arguments *arguments, GError **error)
 {
@@ -19,6 +20,8 @@ enum exit_status reader_run(const struct command *command, const struct argument
         return message_error(error);
 
     struct reader reader = {.index_path = index_path, .query = query_new(index_path)};
+    if (command->admits_unfinished)
+        query_admit_unfinished(reader.query);
     output_open(&reader.output);
     enum exit_status status = EXIT_TROUBLE;
     if (query_begin(reader.query, &error) && choose_projects(reader.query, arguments, &error) &&

@@ -26,6 +26,11 @@ void query_free(struct query *query)
     g_free(query);
 }
 
+void query_admit_unfinished(struct query *query)
+{
+    query->may_be_unfinished = true;
+}
+
 bool query_begin(struct query *query, GError **error)
 {
     if (query->store && store_is_replaced(query->store))
@@ -33,7 +38,7 @@ bool query_begin(struct query *query, GError **error)
     if (!query->store)
         query->store = store_open(query->index_path, error);
     g_clear_pointer(&query->root, g_free);
-    if (query->store && store_begin(query->store, error)) {
+    if (query->store && store_begin(query->store, query->may_be_unfinished, error)) {
         query->has_views = store_has_views(query->store);
         query->root = store_root(query->store, error);
     }
@@ -96,7 +101,7 @@ bool query_settings(struct query *query, struct settings *settings, GError **err
 
 bool query_check(struct query *query, struct check_totals *totals, GError **error)
 {
-    return store_check(query->store, totals, error);
+    return store_check(query->store, totals, error) && store_check_imports(query->store, error);
 }
 
 bool query_snapshot(struct query *query, const char *path, GError **error)

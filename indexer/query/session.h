@@ -18,6 +18,7 @@ struct query {
     char *index_path;
     struct store *store; /* NULL until query_begin opens it */
     char *root;
+    bool may_be_unfinished;
     bool has_views; /* unless it has, no question pays for the compiler's facts */
     struct open_imports own_imports, *imports;
 };

@@ -19,7 +19,10 @@ GArray *query_problems(struct query *query, GError **error);
 /* Fills the empty `settings`, which the caller clears, with those that the index was made with. */
 bool query_settings(struct query *query, struct settings *settings, GError **error);
 
-/* Verifies the whole index. Fails with ERROR_CORRUPT at the first damage. */
+/* Lets query_begin open an index whose first run has not finished, at generation 0. */
+void query_admit_unfinished(struct query *query);
+
+/* Verifies the whole index and its imports. Fails with ERROR_CORRUPT at the first damage. */
 bool query_check(struct query *query, struct check_totals *totals, GError **error);
 
 /* Writes the generation that is current now as an index of its own, in one file, and pauses. */

@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 #include "store/analysis_record.h"
+#include "store/import_records.h"
+#include "store/imports.h"
 #include "store/reading.h"
 #include "store/remembered.h"
 #include "store/terms.h"
@@ -243,5 +245,57 @@ bool store_check(struct store *store, struct check_totals *totals, GError **erro
     struct recipe recipe = {0};
     bool ok = store_recipe(store, &recipe, error);
     recipe_clear(&recipe);
+    return ok;
+}
+
+static bool file_record_reads(enum import_kind kind, GBytes *bytes)
+{
+    struct coverage_record coverage = {0};
+    struct heat_record heat = {0};
+    bool ok = kind == IMPORT_COVERAGE ? coverage_record_read(&coverage, bytes)
+                                      : heat_record_read(&heat, bytes);
+    coverage_record_release(&coverage);
+    heat_record_release(&heat);
+    return ok;
+}
+
+static bool profile_reads(GBytes *bytes)
+{
+    struct profile_record profile = {0};
+    bool ok = profile_record_read(&profile, bytes);
+    profile_record_release(&profile);
+    return ok;
+}
+
+static void check_import(struct store *imports, const struct import *import)
+{
+    sqlite3_stmt *rows = db_query(imports,
+                                  "SELECT data, 1 FROM file WHERE import = ?1 UNION ALL"
+                                  " SELECT data, 0 FROM record WHERE id = ?1 AND ?2",
+                                  INT(import->id), INT(import->kind == IMPORT_PROFILE));
+    while (db_next(imports, rows)) {
+        struct slice data = db_column(rows, 0);
+        g_autoptr(GBytes) bytes = g_bytes_new_static(data.data, data.length);
+        bool is_of_file = sqlite3_column_int(rows, 1);
+        if (is_of_file ? file_record_reads(import->kind, bytes) : profile_reads(bytes))
+            continue;
+        g_autofree char *what = g_strdup_printf("a record of '%s' cannot be read", import->name);
+        db_damaged(imports, what);
+    }
+}
+
+bool store_check_imports(struct store *store, GError **error)
+{
+    struct store *imports;
+    if (!imports_open(store, false, &imports, error))
+        return false;
+    if (!imports)
+        return true;
+    check_pages(imports);
+    g_autoptr(GArray) list = imports_list(imports, error);
+    for (guint i = 0; list && i < list->len; i++)
+        check_import(imports, &g_array_index(list, struct import, i));
+    bool ok = list && db_check(imports, error);
+    store_close(imports);
     return ok;
 }

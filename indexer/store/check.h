@@ -12,4 +12,7 @@ struct check_totals {
  * may change meanwhile, so the caller is within store_begin or holds the writer's lock. */
 bool store_check(struct store *store, struct check_totals *totals, GError **error);
 
+/* Likewise for the imports beside the index, if it has any. Rebuilding does not mend those. */
+bool store_check_imports(struct store *store, GError **error);
+
 #endif

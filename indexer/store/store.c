@@ -18,7 +18,7 @@ bool store_is_replaced(const struct store *store)
            status.st_ino != store->inode;
 }
 
-bool store_begin(struct store *store, GError **error)
+bool store_begin(struct store *store, bool may_be_unfinished, GError **error)
 {
     store_end(store);
     db_run(store, "BEGIN");
@@ -29,7 +29,7 @@ bool store_begin(struct store *store, GError **error)
     store->generation = db_meta(store, "generation");
     if (!db_check(store, error))
         return false;
-    return store->generation > 0 ||
+    return store->generation > 0 || may_be_unfinished ||
            fail(error, ERROR_NO_INDEX,
                 "the index %s is not ready: its first run has not finished; run 'sextant index'",
                 store->path);

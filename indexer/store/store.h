@@ -23,8 +23,9 @@ void store_close(struct store *store);
 /* Whether the path now names another file than the one that is open, or none. */
 bool store_is_replaced(const struct store *store);
 
-/* Pins the current generation. Fails with ERROR_NO_INDEX if no run has published one. */
-bool store_begin(struct store *store, GError **error);
+/* Pins the current generation. If no run has published one, that is 0 where `may_be_unfinished`,
+ * and otherwise fails with ERROR_NO_INDEX. */
+bool store_begin(struct store *store, bool may_be_unfinished, GError **error);
 
 /* Ends the transaction; the next read starts another on the same generation. */
 void store_pause(struct store *store);

@@ -264,6 +264,17 @@ class Keeping(CoverageTest):
             self.sextant("snapshot", copy)
             self.assertEqual(self.fields("stale lines_hit", "coverage", "--db", copy), [(False, 6)])
 
+    def test_check_reads_them_and_a_rebuild_leaves_them(self):
+        self.load(TRACE)
+        self.sextant("check")
+        stored = self.db.with_name("index.db-imports")
+        with closing(sqlite3.connect(stored)) as database:
+            database.executescript("UPDATE file SET data = substr(data, 1, 5)")
+        self.assertRegex(self.refusal("check"), "imports file .* is damaged .*import again")
+        self.assertNotIn(b"damaged", self.sextant("index", "--force").stderr)
+        self.load(TRACE)
+        self.sextant("check")
+
     def test_a_newer_or_foreign_file_is_left_alone(self):
         self.load(TRACE)
         stored = self.db.with_name("index.db-imports")

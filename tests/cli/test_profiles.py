@@ -186,6 +186,9 @@ class Joins(ProfileTest):
             + sample(5, frame(4, "vm::Engine::spin"), frame(3, "main"))
         )
 
+    def test_check_reads_the_profile(self):
+        self.assertIn(b"is sound", self.sextant("check").stderr)
+
     def test_calls_have_their_share_and_sort_by_it(self):
         calls = self.objects("refs", "fib", "--access", "call", "--sort", "hot")
         self.assertEqual(

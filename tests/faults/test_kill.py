@@ -58,11 +58,13 @@ class Kill(OperatingTest):
         first = ["index", self.tree, "--exclude", "out/", "--db", self.outside / "db/index.db"]
         db = first[-2:]
         calls = self.calls_of(*first)
-        repeated = 0
+        repeated = unfinished = 0
         for moment in range(1, len(calls), len(calls) // 14):
             with self.subTest(moment=moment, call=calls[moment - 1]):
                 shutil.rmtree(self.outside / "db")
                 self.kill_at(moment, *first)
+                if db[1].exists():
+                    unfinished += "first run has not finished" in self.said("check", *db)
                 self.sextant("index", *db)
                 self.assert_sound(*db)
                 repeated += self.status(*db)["settings"]["exclude"] == ["out/"]
@@ -71,6 +73,7 @@ class Kill(OperatingTest):
                 left = {path.name for path in (self.outside / "db").iterdir()}
                 self.assertFalse([name for name in left if "being-made" in name])
         self.assertGreater(repeated, 5)
+        self.assertGreater(unfinished, 0)
 
     def test_a_generation_is_synced_before_a_reader_can_see_it(self):
         self.index(version(1))
