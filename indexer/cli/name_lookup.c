@@ -6,7 +6,7 @@
 #include "query/lookup.h"
 #include "query/names.h"
 
-enum { SUGGESTIONS = 5, SUGGESTION_BUDGET_MS = 200 };
+enum { SUGGESTIONS = 5, SUGGESTION_EFFORT = 1000000 };
 
 /* Cuts ":NUMBER" off the end of `text`. A file's name may hold colons too. */
 static bool cut_number(char *text, uint32_t *number)
@@ -75,7 +75,7 @@ static bool suggest_names(struct query *query, const char *name, unsigned roles,
 {
     unsigned flags = roles == BIT(ROLE_DEF) ? WORD_DEF : WORD_NAME;
     g_autoptr(GPtrArray) names =
-        query_suggest(query, name, flags, SUGGESTIONS, SUGGESTION_BUDGET_MS, error);
+        query_suggest(query, name, flags, SUGGESTIONS, SUGGESTION_EFFORT, error);
     if (!names)
         return false;
     query_pause(query);

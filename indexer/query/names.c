@@ -5,7 +5,10 @@
 #include "store/terms.h"
 #include "store/views.h"
 
-enum { SUGGESTED_LENGTH_MAX = 128, TERMS_PER_CLOCK_CHECK = 1024, CASE_COST = 1, EDIT_COST = 4 };
+enum { SUGGESTED_LENGTH_MAX = 128, CASE_COST = 1, EDIT_COST = 4 };
+
+/* What other steps of a suggestion take, in looks at a word. */
+enum { EFFORT_OF_CLOSE_WORD = 32, POSTING_BYTES_PER_EFFORT = 16 };
 
 /* A walk over words that can tell which of them the generation uses. */
 struct walk {
@@ -111,19 +114,20 @@ static unsigned edit_cost(struct slice a, struct slice b, unsigned bound)
 
 /* Adds close names to `found`, each after a letter for its cost, so that they sort by it. Passes
  * over words that start with `done`, if that is not empty. */
-static bool suggest_from(struct walk walk, struct slice name, struct slice done, int64_t deadline,
+static bool suggest_from(struct walk walk, struct slice name, struct slice done, int64_t *effort,
                          GPtrArray *found, GError **error)
 {
     unsigned bound = name.length < 5 ? EDIT_COST : 2 * EDIT_COST;
-    size_t seen = 0;
-    for (struct slice term; terms_next(walk.terms, &term);) {
-        if (++seen % TERMS_PER_CLOCK_CHECK == 0 && g_get_monotonic_time() > deadline)
-            break;
+    for (struct slice term; *effort > 0 && terms_next(walk.terms, &term); --*effort) {
         struct slice start = {term.data, MIN(term.length, done.length)};
         if ((done.length && term_compare_folded(start, done) == 0) || slice_equal(term, name))
             continue;
         unsigned cost = edit_cost(name, term, bound);
-        if (cost <= bound && walk_is_at_used_word(&walk))
+        if (cost > bound)
+            continue;
+        *effort -= EFFORT_OF_CLOSE_WORD +
+                   (int64_t)terms_postings_size(walk.terms) / POSTING_BYTES_PER_EFFORT;
+        if (walk_is_at_used_word(&walk))
             g_ptr_array_add(
                 found, g_strdup_printf("%c%.*s", (int)('a' + cost), (int)term.length, term.data));
     }
@@ -131,9 +135,8 @@ static bool suggest_from(struct walk walk, struct slice name, struct slice done,
 }
 
 GPtrArray *query_suggest(struct query *query, const char *name, unsigned flags, size_t limit,
-                         int budget_ms, GError **error)
+                         int64_t effort, GError **error)
 {
-    int64_t deadline = g_get_monotonic_time() + (int64_t)budget_ms * 1000;
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
     struct typed_name typed = typed_name_parse(name);
     struct slice wanted = slice_of(typed.name);
@@ -142,11 +145,11 @@ GPtrArray *query_suggest(struct query *query, const char *name, unsigned flags, 
     size_t length = MIN(wanted.length, SUGGESTED_LENGTH_MAX);
     bool ok = true;
     do {
-        length /= 2;
+        length = length * 2 / 3;
         struct slice prefix = {wanted.data, length};
-        ok = suggest_from(walk_start(query, prefix, flags), wanted, done, deadline, found, error);
+        ok = suggest_from(walk_start(query, prefix, flags), wanted, done, &effort, found, error);
         done = prefix;
-    } while (ok && length && g_get_monotonic_time() < deadline);
+    } while (ok && length && effort > 0);
     typed_name_release(&typed);
 
     keep_first(found, limit);

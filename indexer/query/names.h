@@ -10,9 +10,9 @@
 GPtrArray *query_complete(struct query *query, const char *prefix, unsigned flags, size_t limit,
                           GError **error);
 
-/* Up to `limit` names that `name` may be a misspelling of, closest first: those found within
- * `budget_ms`. */
+/* Up to `limit` names that `name` may be a misspelling of, closest first. `effort` is about how
+ * many words it may look at: not a time, so that one question always gets one answer. */
 GPtrArray *query_suggest(struct query *query, const char *name, unsigned flags, size_t limit,
-                         int budget_ms, GError **error);
+                         int64_t effort, GError **error);
 
 #endif

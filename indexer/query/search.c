@@ -6,7 +6,7 @@
 #include "query/search_parts.h"
 #include "query/session.h"
 
-enum { SUGGESTION_LIMIT = 8, SUGGESTION_BUDGET_MS = 100, RANK_COUNT = 2 * (MERIT_DEFINES + 1) };
+enum { SUGGESTION_LIMIT = 8, SUGGESTION_EFFORT = 10000, RANK_COUNT = 2 * (MERIT_DEFINES + 1) };
 
 static const struct {
     const char *name, *parameter;
@@ -244,7 +244,7 @@ GPtrArray *search_suggest(struct search *search, struct search_place *place, GEr
         if (term->is_wanted && term->is_unknown_word) {
             *place = term->clause->place;
             return query_suggest(search->inquiry.query, term->clause->text, term->word_flags,
-                                 SUGGESTION_LIMIT, SUGGESTION_BUDGET_MS, error);
+                                 SUGGESTION_LIMIT, SUGGESTION_EFFORT, error);
         }
     }
     return g_ptr_array_new();

@@ -1,6 +1,6 @@
 """/, /search, /s and /more/."""
 
-from serving import SampleTestCase
+from serving import SampleTestCase, Server, indexed_tree
 
 
 class ResultsTest(SampleTestCase):
@@ -149,6 +149,12 @@ class NoMatchTest(SampleTestCase):
     def test_close_names_keep_the_other_fields(self):
         page = self.server.page("/search?refs=ring_psuh&path=lib")
         self.assertEqual(page.links(".suggestions a")[0], "/search?refs=ring_push&path=lib")
+
+    def test_among_many_names_only_those_that_start_alike_are_tried(self):
+        names = b"".join(b"int a%d;\n" % number for number in range(30_000)) + b"int zebra_count;\n"
+        with indexed_tree({b"a.c": names}) as tree, Server(tree.db) as server:
+            self.assertEqual(server.page("/search?refs=zebra_cuont").texts(".suggestions a"), ["zebra_count"])
+            self.assertEqual(server.page("/search?refs=xebra_count").texts(".suggestions a"), [])
 
     def test_an_undefined_name_offers_its_uses(self):
         self.assertEqual(self.server.page("/s?defs=trace").links(".wider a"), ["/search?refs=trace"])
