@@ -10,7 +10,7 @@ target_link_libraries(sextant_cli_arguments PUBLIC sextant_cli_common PkgConfig:
 # Every library here delays every lookup.
 add_executable(sextant
   call_listing.c command_calls.c command_info.c precision_status.c
-  command_grep.c command_search.c context.c
+  command_grep.c command_search.c context.c time_limit.c
   command_complete.c command_def.c command_export.c command_refs.c command_serve.c
   command_status.c command_symbols.c command_check.c command_snapshot.c
   command_coverage.c command_hot.c command_imports.c ranking.c

@@ -28,6 +28,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_COVERED] = {"covered", 0, "STATE", "only what the tests ran: yes, no or partial"},
     [OPTION_SORT] = {"sort", 0, "ORDER",
                      "path, hot, total (with callees); search: relevance, date"},
+    [OPTION_TIME_LIMIT] = {"time-limit", 0, "SECONDS", "give up after so long (default: 60)"},
     [OPTION_IMPORT] = {"import", 0, "IMPORT", "use this import, not the chosen one"},
     [OPTION_NAME] = {"name", 0, "IMPORT", "name the import (default: as its file)"},
     [OPTION_MAP] = {"map", 0, "FROM=TO", "take the folder FROM for TO in the tree"},
@@ -234,6 +235,18 @@ const char *arguments_value(const struct arguments *arguments, enum option_id op
 {
     const GPtrArray *values = arguments->values[option];
     return values ? values->pdata[values->len - 1] : NULL;
+}
+
+bool arguments_number(const struct arguments *arguments, enum option_id option, guint least,
+                      guint most, guint *number, GError **error)
+{
+    const char *text = arguments_value(arguments, option);
+    guint64 value = *number;
+    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &value, NULL))
+        return fail(error, ERROR_INVALID, "--%s needs a number from %u to %u, but got '%s'",
+                    option_specs[option].name, least, most, text);
+    *number = (guint)value;
+    return true;
 }
 
 char **arguments_list(const struct arguments *arguments, enum option_id option)

@@ -28,6 +28,7 @@ enum option_id {
     OPTION_FUNCTIONS,
     OPTION_COVERED,
     OPTION_SORT,
+    OPTION_TIME_LIMIT,
     OPTION_IMPORT,
     OPTION_NAME,
     OPTION_MAP,
@@ -88,6 +89,10 @@ bool arguments_have(const struct arguments *arguments, enum option_id option);
 
 /* The last value of `option`, or NULL. */
 const char *arguments_value(const struct arguments *arguments, enum option_id option);
+
+/* Leaves `*number` alone if the option was not used. */
+bool arguments_number(const struct arguments *arguments, enum option_id option, guint least,
+                      guint most, guint *number, GError **error);
 
 /* All its values, each split at commas. The caller frees them with g_strfreev. */
 char **arguments_list(const struct arguments *arguments, enum option_id option);

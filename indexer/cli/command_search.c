@@ -4,12 +4,19 @@
 #include "cli/visible.h"
 #include "query/search.h"
 
-enum { TIME_LIMIT_MS = 60000 };
+enum { DEFAULT_SECONDS = 60, MAX_SECONDS = 86400 };
+
+struct chooser {
+    struct search *search;
+    struct time_limit *time_limit;
+};
 
 static enum file_verdict choose(struct source *source, const struct indexed_file *file,
-                                GArray *hits, void *search, GError **error G_GNUC_UNUSED)
+                                GArray *hits, void *data, GError **error G_GNUC_UNUSED)
 {
-    search_allow_time(search, TIME_LIMIT_MS); /* for each file: a pager may hold us up for hours */
+    const struct chooser *chooser = data;
+    struct search *search = chooser->search;
+    search_allow_time(search, time_limit_left_ms(chooser->time_limit));
     if (!search_confirm(search, source, file))
         return FILE_LEFT_OUT;
     search_hits(search, source, file, 0, hits);
@@ -40,14 +47,15 @@ static void report_fault(const char *query, size_t offset, const GError *error)
     message_print("  %*s^", (int)g_utf8_strlen(before->str, -1), "");
 }
 
-static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
-                               GError **error)
+static enum exit_status answer_within(struct time_limit *time_limit, struct reader *reader,
+                                      const struct arguments *arguments, GError **error)
 {
     struct search_request request = {
         .fields[SEARCH_FULL] = arguments->operand,
         .letter_case = arguments_have(arguments, OPTION_IGNORE_CASE) ? CASE_IGNORED : CASE_DEFAULT,
-        .time_limit_ms = TIME_LIMIT_MS};
-    struct line_listing listing = {.choose = choose};
+        .time_limit_ms = time_limit_left_ms(time_limit)};
+    struct chooser chooser = {.time_limit = time_limit};
+    struct line_listing listing = {.choose = choose, .data = &chooser, .time_limit = time_limit};
     g_auto(GStrv) paths = NULL;
     if (!context_read(arguments, &listing, error) || !read_sort(arguments, &request.sort, error) ||
         !filters_paths(arguments, reader->query, &paths, error))
@@ -56,7 +64,7 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
     reader->sort = request.sort == ORDER_HOT ? SORT_HOT : SORT_PATH;
 
     struct search_place fault;
-    struct search *search = listing.data = search_new(reader->query, &request, &fault, error);
+    struct search *search = chooser.search = search_new(reader->query, &request, &fault, error);
     if (!search && fault.field == SEARCH_FULL) {
         report_fault(arguments->operand, fault.start, *error);
         g_clear_error(error);
@@ -65,12 +73,27 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
         return EXIT_TROUBLE;
     g_autoptr(GArray) files = search_candidates(search);
     enum exit_status status = listing_print_lines(reader, files, &listing, error);
-    if (status != EXIT_TROUBLE && search_is_cut_short(search) && reader_flush(reader)) {
+    bool is_late = time_limit_left_ms(time_limit) < 0;
+    if (status != EXIT_TROUBLE && (is_late || search_is_cut_short(search)) &&
+        reader_flush(reader)) {
         g_set_error(error, SEXTANT_ERROR, ERROR_FAILED,
-                    "the search was cut short, so matches may be missing; try a narrower one");
+                    "the search was cut short, so matches may be missing; try a narrower one%s",
+                    is_late ? ", or a longer --time-limit" : "");
         status = EXIT_TROUBLE;
     }
     search_free(search);
+    return status;
+}
+
+static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
+                               GError **error)
+{
+    guint seconds = DEFAULT_SECONDS;
+    if (!arguments_number(arguments, OPTION_TIME_LIMIT, 1, MAX_SECONDS, &seconds, error))
+        return EXIT_TROUBLE;
+    struct time_limit *time_limit = time_limit_new((int)seconds);
+    enum exit_status status = answer_within(time_limit, reader, arguments, error);
+    time_limit_free(time_limit);
     return status;
 }
 
@@ -81,6 +104,7 @@ const struct command search_command = {
     .examples = "  sextant search 'defs:kmalloc* kind:function -path:tools/'\n"
                 "  sextant search '\"out of memory\" in:string ext:c'\n"
                 "  sextant search 'refs:jiffies access:write' --sort relevance\n",
-    .options = LINE_LISTING_OPTIONS | BIT(OPTION_SORT) | BIT(OPTION_COVERED),
+    .options =
+        LINE_LISTING_OPTIONS | BIT(OPTION_SORT) | BIT(OPTION_COVERED) | BIT(OPTION_TIME_LIMIT),
     .answer = answer,
 };

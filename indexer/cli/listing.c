@@ -153,9 +153,16 @@ static bool examine(struct source *source, const struct indexed_file *file, GArr
     return verdict != FILE_FAILED;
 }
 
-static bool take(const struct indexed_file *file, struct slice found, void *data)
+static bool flush(struct listing *listing)
 {
-    struct listing *listing = data;
+    time_limit_pause(listing->request.time_limit); /* a pager may hold us up for hours */
+    bool ok = reader_flush(listing->reader);
+    time_limit_resume(listing->request.time_limit);
+    return ok;
+}
+
+static bool show(struct listing *listing, const struct indexed_file *file, struct slice found)
+{
     struct output *output = &listing->reader->output;
     if (found.length == 0)
         return true;
@@ -169,7 +176,14 @@ static bool take(const struct indexed_file *file, struct slice found, void *data
                                       : has_context(listing) ? "--\n"
                                                              : "");
     g_string_append_len(output->text, found.data, (gssize)found.length);
-    return !output_is_full(output) || reader_flush(listing->reader);
+    return !output_is_full(output) || flush(listing);
+}
+
+static bool take(const struct indexed_file *file, struct slice found, void *data)
+{
+    struct listing *listing = data;
+    struct time_limit *limit = listing->request.time_limit;
+    return show(listing, file, found) && (!limit || time_limit_left_ms(limit) > 0);
 }
 
 static enum exit_status print(struct listing *listing, const GArray *files, GError **error)

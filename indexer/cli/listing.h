@@ -3,6 +3,7 @@
 #define SEXTANT_CLI_LISTING_H
 
 #include "cli/reader.h"
+#include "cli/time_limit.h"
 #include "query/source.h"
 
 /* Replaces the contents of `hits` with what is to be shown of a loaded file. For a long list of
@@ -23,6 +24,7 @@ struct line_listing {
     enum file_verdict (*choose)(struct source *source, const struct indexed_file *file,
                                 GArray *hits, void *data, GError **error);
     void *data;
+    struct time_limit *time_limit; /* if not NULL, no more files are listed once it is up */
 };
 
 /* Lists lines, each once even as JSON. */

@@ -2,9 +2,10 @@
 
 import os
 import subprocess
+import time
 import unittest
 
-from harness import TreeTest
+from harness import SEXTANT, TreeTest, environment
 
 FILES = {
     "lib/ring.c": """\
@@ -141,6 +142,15 @@ class Search(TreeTest):
             "(fatal in:string) OR (fail in:code)": "lib/ring.c:9",
         })
 
+    def test_history(self):
+        for command in [["init"], ["add", "lib"], ["commit", "-m", "Grow the ring"]]:
+            subprocess.run(["git", "-c", "user.name=A", "-c", "user.email=a@example.org", *command],
+                           cwd=self.tree, env=environment(GIT_CONFIG_GLOBAL=os.devnull),
+                           check=True, capture_output=True)
+        self.index({"new.c": "int fresh;\n"})
+        self.check(self.files, {"hist:grow": "lib/ring.c lib/ring.h", 'hist:"the ring" ring_pop': "lib/ring.c",
+                                "hist:shrink": ""})
+
     def test_orders(self):
         self.assertEqual(self.files("ring_push", "--sort", "relevance"),
                          ["lib/ring.c", "lib/ring.h", "app/main.cc", "README", "a_test.c"])
@@ -184,6 +194,32 @@ class Search(TreeTest):
         self.assertIn("too long", self.refusal("search", "a" * 2049))
         self.index({"slow.txt": "a" * 60 + "!ab\n"})
         self.assertIn("cut short", self.refusal("search", 'regex:"^(a|aa)+b"'))
+
+
+class TimeLimit(TreeTest):
+    def test_it_is_for_all_files_together(self):
+        # Each file takes far less than the limit, and each line far fewer steps than it may.
+        slow = ("a" * 24 + "!ab\n") * 100
+        self.index({f"{number}.txt": slow for number in range(3000)} | {"last.txt": "ab\n"})
+        self.assertIn("--time-limit", self.refusal("search", "--time-limit=1", 'regex:"^(a|aa)+b"'))
+
+    def test_it_stops_within_a_file(self):
+        self.index({"slow.txt": ("a" * 24 + "!ab\n") * 300_000 + "ab\n"})
+        self.assertIn("cut short", self.refusal("search", "--time-limit=1", 'regex:"^(a|aa)+b"'))
+
+    def test_waiting_for_a_pager_does_not_count(self):
+        # More files than are read ahead, and more output than a pipe holds.
+        self.index({f"{number}.txt": "a[i] " + "x" * 500 for number in range(1000)})
+        with subprocess.Popen([SEXTANT, "search", "--time-limit=3", "text:a[i]"], cwd=self.tree,
+                              env=environment(), stdout=subprocess.PIPE) as process:
+            process.stdout.peek()
+            time.sleep(3.1)
+            self.assertEqual(len(process.stdout.readlines()), 1000)
+        self.assertEqual(process.returncode, 0)
+
+    def test_a_bad_value(self):
+        self.index({"a.txt": "a\n"})
+        self.assertIn("--time-limit needs a number from 1", self.refusal("search", "a", "--time-limit=0"))
 
 
 if __name__ == "__main__":
