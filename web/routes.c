@@ -60,24 +60,33 @@ static const struct route *find_route(struct request *request)
     return NULL;
 }
 
-static bool is_one_word(const char *text)
+static bool is_plain(const char *text, const char *signs)
 {
-    while (is_name_byte(*text))
+    while (*text && (is_name_byte(*text) || strchr(signs, *text)))
         text++;
     return !*text;
 }
 
+/* Postings hold no numbers. */
+static bool is_one_word(const char *text)
+{
+    return !g_ascii_isdigit(*text) && is_plain(text, "");
+}
+
 bool routes_may_be_slow(struct request *request)
 {
-    static const char *const run_git[] = {"r", "a", "hist"};
-    static const char *const may_read_files[] = {"full", "q", "defs", "refs", "text", "regex"};
+    static const char *const run_git_or_read_files[] = {"r",     "a",    "hist",   "text",
+                                                        "regex", "type", "covered"};
+    static const char *const may_read_files[] = {"full", "q", "defs", "refs"};
 
     const struct route *route = request->malformed ? NULL : find_route(request);
     if (!route)
         return false;
-    bool is_slow = route->flags & IS_SLOW;
-    for (size_t i = 0; i < G_N_ELEMENTS(run_git); i++)
-        is_slow |= request_argument(request, run_git[i]) != NULL;
+    const char *path = request_argument(request, "path");
+    bool is_slow = (route->flags & IS_SLOW) || (path && !is_plain(path, "/.-")) ||
+                   g_strcmp0(request_argument(request, "sort"), "hot") == 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(run_git_or_read_files); i++)
+        is_slow |= request_argument(request, run_git_or_read_files[i]) != NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(may_read_files); i++) {
         const char *value = request_argument(request, may_read_files[i]);
         is_slow |= value && !is_one_word(value);

@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 from urllib.parse import quote
@@ -139,6 +140,36 @@ class OneFileTest(HistoryTestCase):
             found = {name: self.server.get(target + quote(name)).status for name in expected}
             self.assertEqual(found, expected)
         self.assertFalse(written.exists())
+
+
+class TimeLimitTest(HistoryTestCase):
+    def test_a_git_that_hangs_is_given_up_and_the_page_says_so(self):
+        repository = Repository(self.tree.root)
+        repository.commit("Start", {"a.c": FIRST, "b.c": FIRST + b"int b;\n"})
+        head = repository.commit("Change", {"a.c": SECOND})
+        hangs, git = self.folder / "hangs", self.folder / "git"
+        git.write_text(f"""#!/bin/sh
+[ -e {hangs} ] && case "$*" in *" blame "* | *" log "*" a.c" | *--grep* | *" ls-tree "*" b.c") exec sleep 600 ;; esac
+exec {shutil.which("git")} "$@"
+""")
+        git.chmod(0o755)
+        hangs.touch()
+        self.enterContext(mock.patch.dict(os.environ, PATH=f"{self.folder}:{os.environ['PATH']}"))
+        self.serve()
+
+        with ThreadPoolExecutor(4) as pool:
+            log, blame, search, revision = pool.map(
+                self.server.page,
+                ["/history/a.c", "/xref/a.c?a=true", "/search?hist=change", f"/xref/b.c?r={head}"],
+                [200, 200, 200, 503])
+        self.assertIn("ran out of time", log.one("p.note").text)
+        self.assertIn("ran out of time", blame.one("p.note").text)
+        self.assertNotIn("Not committed", blame.texts("span.blame"))
+        self.assertIn("cut short", search.one(".cut-short").text)
+        self.assertIn("limit of time", revision.one(".message").text)
+
+        hangs.unlink()
+        self.assertEqual(len(self.log("a.c")), 2, "what was cut short is not cached")
 
 
 class TextTest(HistoryTestCase):

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import select
 import shutil
 import socket
 import tempfile
@@ -93,9 +94,12 @@ class LimitsTest(SampleTestCase):
                     connection.request("GET", "/history/a.c")
                 try:
                     self.assertEqual(server.page("/search?refs=a").texts("td.f"), ["a.c"])
-                    slow[-1].sock.setblocking(False)
-                    self.assertRaises(BlockingIOError, slow[-1].sock.recv, 1, socket.MSG_PEEK)
+                    # On a large index, each of these may take until the time limit.
+                    for query in ["text=a", "regex=a", "full=1", "type=c", "path=*a*a*"]:
+                        slow.append(self.enterContext(server.connect()))
+                        slow[-1].request("GET", "/search?" + query)
+                    self.assertEqual(server.page("/search?full=a&path=/a.c").texts("td.f"), ["a.c"])
+                    self.assertEqual(select.select([each.sock for each in slow], [], [], 0.1)[0], [])
                 finally:
                     gate.touch()
-                slow[-1].sock.settimeout(HANG_SECONDS)
                 self.assertEqual({connection.getresponse().status for connection in slow}, {200})
