@@ -1,6 +1,7 @@
 #include "entity_links.h"
 
 #include "html.h"
+#include "measured.h"
 #include "query/entities.h"
 #include "url.h"
 
@@ -24,15 +25,23 @@ void entity_url_of_hit(GString *out, const struct request *request, const struct
         html_markup(out, "&amp;go=1");
 }
 
+void entity_url_filtered(GString *out, const struct request *request, const char *name, uint64_t id,
+                         unsigned access)
+{
+    entity_url(out, request, slice_of(name), id);
+    if (access)
+        g_string_append_printf(out, "&amp;access=%s", access_name(access));
+    measured_write_arguments(out, request);
+    html_markup(out, measured_sorts_hot(request) ? "&amp;sort=hot" : "");
+}
+
 void entity_write_access_filter(GString *out, const struct request *request, const char *name,
                                 uint64_t id, unsigned current)
 {
     html_markup(out, "<nav class=\"access\" aria-label=\"Access\">Uses:");
     for (unsigned access = 0; access < BIT(ACCESS_COUNT); access = access ? access * 2 : 1) {
         html_markup(out, " <a href=\"");
-        entity_url(out, request, slice_of(name), id);
-        if (access)
-            g_string_append_printf(out, "&amp;access=%s", access_name(access));
+        entity_url_filtered(out, request, name, id, access);
         g_string_append_printf(out, "\"%s>%s</a>",
                                access == current ? " aria-current=\"true\"" : "",
                                access ? access_name(access) : "all");
@@ -51,7 +60,7 @@ static void write_entity(GString *out, const struct request *request,
                          const struct entity_info *info)
 {
     html_markup(out, "<li><a href=\"");
-    entity_url(out, request, slice_of(info->name), info->id);
+    entity_url_filtered(out, request, info->name, info->id, 0);
     html_markup(out, "\">");
     html_text(out, slice_of(info->name));
     g_string_append_printf(out, "</a> <b>%zu</b> <span>%s", info->occurrences,

@@ -7,6 +7,10 @@
 /* The page of an entity, or with id 0 of all that have the name. For an attribute. */
 void entity_url(GString *out, const struct request *request, struct slice name, uint64_t id);
 
+/* The same, narrowed to `access` unless it is 0, and with what the request asks of the imports. */
+void entity_url_filtered(GString *out, const struct request *request, const char *name, uint64_t id,
+                         unsigned access);
+
 /* Where a click on a hit with an entity leads: to its definition, and from there to its page. */
 void entity_url_of_hit(GString *out, const struct request *request, const struct hit *hit);
 

@@ -2,7 +2,6 @@
 
 #include "html.h"
 #include "query/coverage.h"
-#include "query/measures.h"
 #include "url.h"
 
 bool measured_use_import(const struct request *request, GError **error)
@@ -76,6 +75,31 @@ void measured_covered_choice(GString *out, const struct request *request)
     html_markup(out, "</select></label>\n");
 }
 
+bool measured_sorts_hot(const struct request *request)
+{
+    return g_strcmp0(request_argument(request, "sort"), "hot") == 0;
+}
+
+void measured_form(GString *out, const struct request *request, const char *const *kept)
+{
+    if (!measured_has(request, IMPORT_COVERAGE) && !measured_has(request, IMPORT_PROFILE))
+        return;
+    html_markup(out, "<form class=\"choices\">\n");
+    for (; *kept; kept++) {
+        const char *value = request_argument(request, *kept);
+        if (!value)
+            continue;
+        g_string_append_printf(out, "<input type=\"hidden\" name=\"%s\" value=\"", *kept);
+        html_attribute(out, slice_of(value));
+        html_markup(out, "\">\n");
+    }
+    measured_covered_choice(out, request);
+    html_markup(out, "<label>Sort by <select name=\"sort\">");
+    write_option(out, "", "path", false);
+    write_option(out, "hot", "heat", measured_sorts_hot(request));
+    html_markup(out, "</select></label>\n<button>Show</button></form>\n");
+}
+
 void measured_import_choice(GString *out, const struct request *request, const struct import *used)
 {
     const GArray *imports = query_imports(request->query, NULL);
@@ -118,6 +142,13 @@ void measured_links(GString *out, const struct request *request)
     }
 }
 
+void measured_share(GString *out, struct edge_share share)
+{
+    if (share.cost)
+        g_string_append_printf(out, " <span class=\"measure share\">%s of its cost</span>",
+                               percentage_of(share.cost, share.callee_total).text);
+}
+
 void measured_notes(GString *out, const struct request *request, uint32_t line,
                     const struct hit *hits, size_t count)
 {
@@ -131,11 +162,9 @@ void measured_notes(GString *out, const struct request *request, uint32_t line,
     }
     for (size_t i = 0; i < count; i++) {
         struct edge_share edge = source_edge_share(request->source, &hits[i]);
-        if (edge.cost) {
-            g_string_append_printf(out, " <span class=\"measure share\">%s of its cost</span>",
-                                   percentage_of(edge.cost, edge.callee_total).text);
+        measured_share(out, edge);
+        if (edge.cost)
             return;
-        }
     }
 }
 

@@ -3,6 +3,7 @@
 #define SEXTANT_WEB_MEASURED_H
 
 #include "query/imports.h"
+#include "query/measures.h"
 #include "request.h"
 
 /* Applies the argument `import` to request->query. */
@@ -12,6 +13,12 @@ bool measured_has(const struct request *request, enum import_kind kind);
 
 /* The request's `covered` and `import`, to go after other arguments in an attribute. */
 void measured_write_arguments(GString *out, const struct request *request);
+
+bool measured_sorts_hot(const struct request *request);
+
+/* A form for `covered` and `sort=hot` that keeps the arguments in `kept`, which ends with NULL.
+ * Nothing if there are no imports. */
+void measured_form(GString *out, const struct request *request, const char *const *kept);
 
 /* The URL of a page up to its own arguments, if `more` follow, for an attribute. The request's
  * `import` is kept. */
@@ -33,6 +40,9 @@ void measured_bar(GString *out, uint64_t part, uint64_t whole, bool is_graded);
 
 /* Links to the coverage and the profile of request->path, for the kinds that are imported. */
 void measured_links(GString *out, const struct request *request);
+
+/* The note on a call that the profile measured; nothing for another. */
+void measured_share(GString *out, struct edge_share share);
 
 /* How often a line of results ran, and the share that a call among its hits has in the cost of
  * its callee. The file is loaded in request->source. */

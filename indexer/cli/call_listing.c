@@ -3,7 +3,8 @@
 #include "cli/listing.h"
 #include "cli/paths.h"
 #include "cli/ranking.h"
-#include "query/measures.h"
+#include "query/imports.h"
+#include "query/measured_calls.h"
 #include "query/occurrence_json.h"
 
 #include <stdlib.h>
@@ -83,7 +84,7 @@ static void append_json(struct reader *reader, const struct call_graph *graph,
     struct output output = reader->output;
     output.text = found;
     size_t first = find_hits(sites, source, path, hits);
-    for (guint i = 0; i < hits->len; i++) {
+    for (guint i = 0; i < hits->len && first + i < sites->count; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
         if (reader->covered && !(BIT(source_hit_covered(source, hit)) & reader->covered))
             continue;
@@ -148,6 +149,7 @@ static const char *label_of(const struct call_node *node)
 struct tree_printer {
     struct output *output;
     const struct call_graph *graph;
+    const struct measured_call *calls; /* by site */
     struct viewpoint viewpoint;
     bool *is_opened; /* by node */
 };
@@ -167,6 +169,12 @@ static void append_branches(struct tree_printer *printer, const struct call_node
         output_append(output, STYLE_PATH, slice_of(place->str));
         if (site->is_override)
             output_append(output, STYLE_NOTE, slice_of("  [virtual]"));
+        struct edge_share share = printer->calls[node->first_site + i].share;
+        if (share.cost) {
+            g_string_printf(place, "  [%s of its cost]",
+                            percentage_of(share.cost, share.callee_total).text);
+            output_append(output, STYLE_NOTE, slice_of(place->str));
+        }
         if (!opens && found->site_count)
             output_append(output, STYLE_NOTE, slice_of("  [shown elsewhere]"));
         g_string_append_c(output->text, '\n');
@@ -176,17 +184,19 @@ static void append_branches(struct tree_printer *printer, const struct call_node
     }
 }
 
-void call_listing_tree(struct reader *reader, const struct call_graph *graph)
+void call_listing_tree(struct reader *reader, const struct call_graph *graph, const GArray *calls)
 {
     g_autofree bool *is_opened = g_new0(bool, graph->nodes.count);
-    struct tree_printer printer = {&reader->output, graph, viewpoint_of(reader->query), is_opened};
+    struct tree_printer printer = {&reader->output, graph,
+                                   (const struct measured_call *)calls->data,
+                                   viewpoint_of(reader->query), is_opened};
     output_append(&reader->output, STYLE_MATCH, slice_of(graph->nodes.items->name));
     g_string_append_c(reader->output.text, '\n');
     append_branches(&printer, graph->nodes.items);
     viewpoint_clear(&printer.viewpoint);
 }
 
-void call_listing_dot(struct reader *reader, const struct call_graph *graph,
+void call_listing_dot(struct reader *reader, const struct call_graph *graph, const GArray *calls,
                       enum call_direction direction)
 {
     GString *text = reader->output.text;
@@ -201,11 +211,17 @@ void call_listing_dot(struct reader *reader, const struct call_graph *graph,
         g_string_append(text, i ? "\"];\n" : "\", style=bold];\n");
     }
     g_autoptr(GHashTable) edges = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    VECTOR_FOREACH (const struct call_site, site, &graph->sites) {
-        char *edge =
-            g_strdup_printf("  n%zu -> n%zu%s;\n", direction == CALLERS ? site->found : site->from,
-                            direction == CALLERS ? site->from : site->found,
-                            site->is_override ? " [style=dashed]" : "");
+    for (guint i = 0; i < calls->len; i++) {
+        const struct call_site *site = g_array_index(calls, struct measured_call, i).site;
+        struct edge_share share = g_array_index(calls, struct measured_call, i).share;
+        g_autofree char *label =
+            share.cost ? g_strdup_printf(" [label=\"%s\"]",
+                                         percentage_of(share.cost, share.callee_total).text)
+                       : NULL;
+        char *edge = g_strdup_printf(
+            "  n%zu -> n%zu%s%s;\n", direction == CALLERS ? site->found : site->from,
+            direction == CALLERS ? site->from : site->found,
+            site->is_override ? " [style=dashed]" : "", label ? label : "");
         if (g_hash_table_add(edges, edge))
             g_string_append(text, edge);
     }

@@ -9,8 +9,9 @@
 enum exit_status call_listing_sites(struct reader *reader, const struct call_graph *graph,
                                     bool as_json, GError **error);
 
-void call_listing_tree(struct reader *reader, const struct call_graph *graph);
-void call_listing_dot(struct reader *reader, const struct call_graph *graph,
+/* `calls` is what calls_measure gives. */
+void call_listing_tree(struct reader *reader, const struct call_graph *graph, const GArray *calls);
+void call_listing_dot(struct reader *reader, const struct call_graph *graph, const GArray *calls,
                       enum call_direction direction);
 
 #endif

@@ -1,6 +1,7 @@
 /* `callers` and `callees`. */
 #include "cli/call_listing.h"
 #include "cli/name_lookup.h"
+#include "query/measured_calls.h"
 
 enum { DEPTH_MAX = 100 };
 
@@ -15,12 +16,15 @@ static enum exit_status print(struct reader *reader, const struct arguments *arg
                           graph->nodes.items->name);
         return EXIT_NOTHING_FOUND;
     }
-    if (arguments_have(arguments, OPTION_DOT))
-        call_listing_dot(reader, graph, direction);
-    else if (arguments_have(arguments, OPTION_TREE))
-        call_listing_tree(reader, graph);
-    else
+    if (!arguments_have(arguments, OPTION_DOT) && !arguments_have(arguments, OPTION_TREE))
         return call_listing_sites(reader, graph, arguments_have(arguments, OPTION_JSON), error);
+    g_autoptr(GArray) calls = calls_measure(reader->query, graph, error);
+    if (!calls)
+        return EXIT_TROUBLE;
+    if (arguments_have(arguments, OPTION_DOT))
+        call_listing_dot(reader, graph, calls, direction);
+    else
+        call_listing_tree(reader, graph, calls);
     return EXIT_DONE;
 }
 

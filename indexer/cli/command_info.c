@@ -139,6 +139,6 @@ const struct command info_command = {
     .summary = "describe a symbol: signature, comment, hierarchy and layout",
     .examples = "  sextant info task_struct\n"
                 "  sextant info --at src/db.cc:120:9 --json\n",
-    .options = NAME_LOOKUP_OPTIONS & ~BIT(OPTION_ACCESS),
+    .options = NAME_LOOKUP_OPTIONS & ~(BIT(OPTION_ACCESS) | BIT(OPTION_COVERED)),
     .answer = answer,
 };

@@ -55,6 +55,11 @@ typedef bool lookup_visitor(struct source *source, const struct indexed_file *fi
 bool lookup_each(struct query *query, const struct lookup_request *request, lookup_visitor *visit,
                  void *data, GError **error);
 
+/* The files of a lookup, by their hottest hit among those in `states` (as for source_keep_covered).
+ * The caller owns the array, which borrows the paths; NULL is failure. */
+GArray *lookup_files_by_heat(struct lookup *lookup, struct query *query, unsigned states,
+                             GError **error);
+
 /* If `request` asks for writes, counts the other uses that take the address, and so may write. */
 bool lookup_count_escapes(struct query *query, const struct lookup_request *request, size_t *count,
                           GError **error);

@@ -75,6 +75,20 @@ class Pages(unittest.TestCase):
         page = self.server.page("/search?refs=run&covered=yes")
         self.assertIn("/search?refs=run&sort=hot&covered=yes", page.links(".sort a"))
 
+    def test_a_symbols_page_has_shares_and_filters_and_sorts(self):
+        page = self.server.page("/entity?name=run")
+        self.assertEqual(page.texts("dd .share")[:2], ["25.0% of its cost", "75.0% of its cost"])
+        page = self.server.page("/entity?name=run&sort=hot")
+        self.assertEqual(page.texts("dd .share")[:2], ["75.0% of its cost", "25.0% of its cost"])
+        self.assertEqual(page.texts("td.f a"), ["lib/vm.cpp", "main.cpp", "a.cpp"])
+
+        page = self.server.page("/entity?name=step&covered=no&sort=hot")
+        self.assertEqual(page.texts("dd")[1:], ["idle at lib/vm.cpp:10, by name never run"])
+        self.assertEqual(page.texts("span.l"), ["10"])
+        self.assertIn("/entity?name=step&access=call&covered=no&sort=hot", page.links("nav.access a"))
+        self.assertEqual([field["value"] for field in page.all(".choices input")], ["step"])
+        self.server.page("/entity?name=step&covered=maybe", 400)
+
 
 class Changes(unittest.TestCase):
     def test_a_running_server_sees_imports_and_edits(self):

@@ -3,9 +3,10 @@
 #include "excerpt.h"
 #include "html.h"
 #include "layout.h"
+#include "measured.h"
 #include "pages.h"
-#include "query/calls.h"
 #include "query/entities.h"
+#include "query/measured_calls.h"
 #include "url.h"
 
 enum { FILES_PER_PAGE = 50, LINES_PER_FILE = 200, CALLS_MAX = 100 };
@@ -24,7 +25,7 @@ static void write_entity_link(GString *out, const struct request *request, const
                               uint64_t id)
 {
     html_markup(out, "<a href=\"");
-    entity_url(out, request, slice_of(name), id);
+    entity_url_filtered(out, request, name, id, 0);
     html_markup(out, "\">");
     html_text(out, slice_of(name));
     html_markup(out, "</a>");
@@ -87,35 +88,57 @@ static void write_info(GString *out, const struct request *request, const struct
 
 static int compare_certainty(const void *a, const void *b)
 {
-    return ((const struct call_site *)b)->is_precise - ((const struct call_site *)a)->is_precise;
+    return ((const struct measured_call *)b)->site->is_precise -
+           ((const struct measured_call *)a)->site->is_precise;
+}
+
+static int compare_heat(const void *a, const void *b)
+{
+    return heat_rank_compare(&((const struct measured_call *)a)->rank,
+                             &((const struct measured_call *)b)->rank);
+}
+
+static void write_call(GString *out, const struct request *request, const struct call_node *node,
+                       const struct measured_call *call)
+{
+    const struct call_site *site = call->site;
+    html_markup(out, "<dd>");
+    if (*node->name)
+        write_entity_link(out, request, node->name, node->entity);
+    html_markup(out, " <span>at ");
+    write_place(out, request, site->file->path, site->line);
+    html_markup(out, site->is_override ? ", virtually" : site->is_precise ? "" : ", by name");
+    html_markup(out, "</span>");
+    if (call->covered == COVERED_NO)
+        html_markup(out, " <span class=\"measure no\">never run</span>");
+    measured_share(out, call->share);
+    html_markup(out, "</dd>\n");
 }
 
 static bool write_calls(GString *out, const struct request *request,
-                        const struct lookup_request *asked, enum call_direction direction,
-                        GError **error)
+                        const struct lookup_request *asked, unsigned covered,
+                        enum call_direction direction, GError **error)
 {
     struct call_graph graph;
-    bool ok = query_calls(request->query, asked, direction, 1, &graph, error);
-    if (graph.sites.count)
-        html_markup(out, direction == CALLERS ? "<dt>Callers</dt>" : "<dt>Callees</dt>");
-    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(struct call_site));
-    g_array_append_vals(sites, graph.sites.items, (guint)graph.sites.count);
-    g_array_sort(sites, compare_certainty);
-    for (guint i = 0; i < MIN(sites->len, CALLS_MAX); i++) {
-        const struct call_site *site = &g_array_index(sites, struct call_site, i);
-        const struct call_node *node = &graph.nodes.items[site->found];
-        html_markup(out, "<dd>");
-        if (*node->name)
-            write_entity_link(out, request, node->name, node->entity);
-        html_markup(out, " <span>at ");
-        write_place(out, request, site->file->path, site->line);
-        html_markup(out, site->is_override ? ", virtually" : site->is_precise ? "" : ", by name");
-        html_markup(out, "</span></dd>\n");
+    g_autoptr(GArray) calls = query_calls(request->query, asked, direction, 1, &graph, error)
+                                  ? calls_measure(request->query, &graph, error)
+                                  : NULL;
+    if (calls)
+        g_array_sort(calls, measured_sorts_hot(request) ? compare_heat : compare_certainty);
+    guint count = 0;
+    for (guint i = 0; calls && i < calls->len; i++) {
+        const struct measured_call *call = &g_array_index(calls, struct measured_call, i);
+        if (covered && !(BIT(call->covered) & covered))
+            continue;
+        if (count == 0)
+            html_markup(out, direction == CALLERS ? "<dt>Callers</dt>" : "<dt>Callees</dt>");
+        if (count++ < CALLS_MAX)
+            write_call(out, request, &graph.nodes.items[call->site->found], call);
     }
-    if (graph.sites.count > CALLS_MAX)
-        g_string_append_printf(out, "<dd>and %zu more</dd>", graph.sites.count - CALLS_MAX);
+    if (count > CALLS_MAX)
+        g_string_append_printf(out, "<dd>and %u more</dd>", count - CALLS_MAX);
     call_graph_release(&graph);
-    return ok;
+    return calls != NULL;
 }
 
 /* Those that the compiler resolved, and the rest. */
@@ -152,22 +175,31 @@ static void write_file(struct occurrences *found, const struct request *request,
 }
 
 static bool write_occurrences(GString *out, const struct request *request,
-                              const struct lookup_request *asked, GError **error)
+                              const struct lookup_request *asked, unsigned covered, GError **error)
 {
     struct lookup *lookup = lookup_new(request->query, asked, error);
     if (!lookup)
         return false;
+    g_autoptr(GArray) hottest = NULL;
+    if (measured_sorts_hot(request)) {
+        hottest = lookup_files_by_heat(lookup, request->query, covered, error);
+        if (!hottest) {
+            lookup_free(lookup);
+            return false;
+        }
+    }
     g_autoptr(GString) sure = g_string_new(NULL);
     g_autoptr(GString) unsure = g_string_new(NULL);
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
     struct occurrences found = {{sure, unsure}, 0};
-    const GArray *files = lookup_files(lookup);
+    const GArray *files = hottest ? hottest : lookup_files(lookup);
     guint next = request_number(request, "start", 0, 0);
     bool ok = true;
     for (; ok && next < files->len && found.files < FILES_PER_PAGE; next++) {
         const struct indexed_file *file = &g_array_index(files, struct indexed_file, next);
         ok = source_load(request->source, request->query, file, error);
         lookup_hits(lookup, request->source, hits);
+        source_keep_covered(request->source, hits, covered);
         if (hits->len)
             write_file(&found, request, file->path, hits);
         ok = ok && source_check(request->source, error);
@@ -183,9 +215,8 @@ static bool write_occurrences(GString *out, const struct request *request,
         html_markup(out, "<p>There is no such use.</p>\n");
     if (next < files->len) {
         html_markup(out, "<p><a rel=\"next\" href=\"");
-        entity_url(out, request, slice_of(asked->name), asked->entity);
-        g_string_append_printf(out, "&amp;access=%s&amp;start=%u\">More files</a></p>\n",
-                               asked->access ? access_name(asked->access) : "", next);
+        entity_url_filtered(out, request, asked->name, asked->entity, asked->access);
+        g_string_append_printf(out, "&amp;start=%u\">More files</a></p>\n", next);
     }
     lookup_free(lookup);
     return ok;
@@ -206,16 +237,22 @@ static const struct entity_place *sole_place(const struct entity_info *info)
 static bool write_page(GString *out, const struct request *request, struct lookup_request asked,
                        const struct entity_info *info, GError **error)
 {
+    unsigned covered;
+    if (!covered_parse(request_argument(request, "covered"), &covered, error) ||
+        !query_check_measured(request->query, covered, measured_sorts_hot(request), error))
+        return false;
     layout_begin(out, request, "search entity", asked.name);
     html_markup(out, "<h1>");
     html_text(out, slice_of(asked.name));
-    g_string_append_printf(out, " <span>%s</span></h1>\n<dl>\n",
+    g_string_append_printf(out, " <span>%s</span></h1>\n",
                            info && info->kind ? kind_name(info->kind) : "");
+    measured_form(out, request, (const char *const[]){"name", "id", "access", "import", NULL});
+    html_markup(out, "<dl>\n");
     if (info)
         write_info(out, request, info);
     if (info && (info->kind == KIND_FUNCTION || info->kind == KIND_MACRO) &&
-        (!write_calls(out, request, &asked, CALLERS, error) ||
-         !write_calls(out, request, &asked, CALLEES, error)))
+        (!write_calls(out, request, &asked, covered, CALLERS, error) ||
+         !write_calls(out, request, &asked, covered, CALLEES, error)))
         return false;
     html_markup(out, "</dl>\n<div id=\"results\">\n");
 
@@ -232,7 +269,7 @@ static bool write_page(GString *out, const struct request *request, struct looku
         layout_quantity(out, escapes, "more use takes", "more uses take");
         html_markup(out, " the address.</p>\n");
     }
-    if (!write_occurrences(out, request, &asked, error))
+    if (!write_occurrences(out, request, &asked, covered, error))
         return false;
     html_markup(out, "</div>\n");
     layout_end(out);
