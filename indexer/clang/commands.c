@@ -173,6 +173,24 @@ static bool add_entry(const struct command_sources *sources, const json_t *entry
     return true;
 }
 
+/* For struct flag_context. */
+static GHashTable *list_precompiled(const json_t *entries, const char *folder,
+                                    struct flag_context context)
+{
+    GHashTable *sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        g_autofree char *output = string_of(json_object_get(entry, "output"));
+        if (!output || !(g_str_has_suffix(output, ".gch") || g_str_has_suffix(output, ".pch")))
+            continue;
+        *strrchr(output, '.') = '\0';
+        g_autofree char *directory = NULL;
+        char *file = locate_entry(entry, folder, &context, &directory);
+        g_hash_table_insert(sources, flags_locate(&context, output), file);
+    }
+    return sources;
+}
+
 /* A database describes the folder that it is in, one above that, or else the root. */
 static bool add_database(const struct command_sources *sources, const char *path, GArray *commands,
                          GError **error)
@@ -189,6 +207,8 @@ static bool add_database(const struct command_sources *sources, const char *path
         context.moved_to = homes[i];
         context.moved_from = former = former_home(sources, entries, folder, homes[i]);
     }
+    g_autoptr(GHashTable) precompiled = list_precompiled(entries, folder, context);
+    context.precompiled = precompiled;
     guint before = commands->len;
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(entries); i++) {
@@ -250,7 +270,7 @@ static void add_guesses(const struct command_sources *sources, const char *proje
         if (!commands_is_source(path) || g_hash_table_contains(listed, path) ||
             (*project && !path_inside(project, path)))
             continue;
-        struct flag_context context = {sources->root, directory, path, NULL, NULL};
+        struct flag_context context = {sources->root, directory, .source = path};
         struct compile_command command = {g_strdup(path), flags_for_clang(words, &context), true};
         g_array_append_val(commands, command);
     }

@@ -145,7 +145,31 @@ struct translation {
     GPtrArray *late_folders;
     const char *standards[2]; /* for C, and for C++ */
     bool is_cxx;
+    char **words;
 };
+
+/* What stands for the header at `path`, which may exist only precompiled; or NULL. */
+static const char *header_source(const struct flag_context *context, const char *path)
+{
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return path;
+    return context->precompiled ? g_hash_table_lookup(context->precompiled, path) : NULL;
+}
+
+/* Meson has gcc find a precompiled header in a folder that does not hold its source. */
+static const char *precompiled_in_folders(const struct translation *translation, const char *name)
+{
+    const struct flag_context *context = translation->context;
+    const char *source = NULL;
+    for (char **word = translation->words; context->precompiled && !source && *word; word++) {
+        if (!g_str_has_prefix(*word, "-I"))
+            continue;
+        g_autofree char *written = g_build_filename(*word + strlen("-I"), name, NULL);
+        g_autofree char *path = flags_locate(context, written);
+        source = g_hash_table_lookup(context->precompiled, path);
+    }
+    return source;
+}
 
 /* Past the driver, which would swap the header for a precompiled one that lies beside it. */
 static void add_forced_header(struct translation *translation, const char *option, const char *name)
@@ -156,12 +180,14 @@ static void add_forced_header(struct translation *translation, const char *optio
         if (!ending)
             return;
         *ending = '\0';
-        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        if (!header_source(translation->context, path))
             return;
         option = "-include";
     }
+    const char *source = header_source(translation->context, path);
+    source = source ? source : precompiled_in_folders(translation, name);
     g_strv_builder_add_many(translation->flags, "-Xclang", option, "-Xclang",
-                            g_file_test(path, G_FILE_TEST_EXISTS) ? path : name, NULL);
+                            source ? source : name, NULL);
 }
 
 static void add_path_option(struct translation *translation, const char *option, const char *value)
@@ -262,7 +288,8 @@ char **flags_for_clang(char **words, const struct flag_context *context)
         add_compiler(&translation, *words++);
     expand(words, context, &(unsigned){RESPONSE_FILES_MAX}, expanded);
     g_ptr_array_add(expanded, NULL);
-    for (char **word = (char **)expanded->pdata; *word;)
+    translation.words = (char **)expanded->pdata;
+    for (char **word = translation.words; *word;)
         word += add_flag(&translation, word);
     for (guint i = 0; i < late_folders->len; i++)
         g_strv_builder_add_many(flags, "-I", late_folders->pdata[i], NULL);

@@ -17,6 +17,8 @@ struct flag_context {
     const char *source;
     /* Where the tree was when the command was written, and where that is now; or NULL. */
     const char *moved_from, *moved_to;
+    /* The source of each precompiled header, by that one's path less `.gch` or `.pch`; or NULL. */
+    GHashTable *precompiled;
 };
 
 /* `path` as it is now, absolute. The caller owns it. */

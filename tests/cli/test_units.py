@@ -42,6 +42,35 @@ class CommandsTest(CompiledTest):
         self.assert_compiled("--db", self.outside / "i.db")
         self.assertEqual(set(self.tree.rglob("*")), before)
 
+    def test_mesons_precompiled_headers_are_read_from_their_source(self):
+        self.write({"a.c": GUARDED, "config.h": "#define FOUND FROM_PCH\n", "pch/all.h": "#define FROM_PCH 1\n"})
+        for ending, use in ("gch", "-include all.h"), ("pch", "-include-pch p.p/all.h.pch"):
+            steps = ("", "../pch/all.h", f"p.p/all.h.{ending}"), (use, "../a.c", "p.p/a.c.o")
+            entries = [
+                {
+                    "directory": str(self.tree / "build"),
+                    "command": f"cc -Ip.p -I. -I.. -Winvalid-pch -DON {flags} -MD -MQ {out} -o {out} -c {file}",
+                    "file": file,
+                    "output": out,
+                }
+                for flags, file, out in steps
+            ]
+            self.index({"build/compile_commands.json": json.dumps(entries)})
+            self.assert_compiled()
+
+    def test_a_cross_compiler_gives_the_target_and_a_refused_flag_costs_no_other(self):
+        conditions = {
+            "aarch64-linux-gnu-gcc -mgeneral-regs-only -mabi=lp64": "__aarch64__",
+            "/opt/bin/arm-none-eabi-gcc -mthumb -mcpu=cortex-m4": "__ARM_ARCH_7EM__",
+            "riscv64-linux-gnu-gcc-12 -march=unheard-of": "__riscv",
+            "gcc -m32 -march=unheard-of": "__SIZEOF_POINTER__ == 4",
+            "gcc -m32 -std=unheard-of": "__SIZEOF_POINTER__ == 4",
+            "unheard-of-elf-gcc -std=c99": "__STDC_VERSION__ == 199901L",
+        }
+        files = {f"{i}.c": f"#if {condition}\nint on;\n#endif\n" for i, condition in enumerate(conditions.values())}
+        self.build(files, *(f"{command} -c {file}" for command, file in zip(conditions, files)))
+        self.assertEqual(self.fields("path precise", "def", "on"), [(file, True) for file in files])
+
     def test_a_file_that_is_compiled_two_ways_has_both_arms(self):
         self.build({"a.c": "#if A\nint n;\n#else\nlong n;\n#endif\n"}, "cc -DA a.c", "cc a.c", "cc a.c")
         self.assertEqual(self.fields("precise", "def", "n"), [True, True])
@@ -129,6 +158,15 @@ class WorkerTest(CompiledTest):
         (self.outside / "never.h").unlink()
         (self.outside / "never.h").touch()
         self.sextant("index")
+        self.assertEqual(self.fields("precise", "def", "n"), [True, True])
+
+
+class CrashTest(CompiledTest):
+    def test_a_crash_inside_libclang_costs_one_unit(self):
+        self.build({"good.c": PLAIN, "crash.c": "int n;\n#pragma clang __debug crash\n"})
+        self.assertEqual(self.fields("path precise", "def", "n"), [("crash.c", False), ("good.c", True)])
+        self.assertIn("ended with signal", self.clang_status()["problems"][0]["reason"])
+        self.index({"crash.c": "int n;\n"})
         self.assertEqual(self.fields("precise", "def", "n"), [True, True])
 
 

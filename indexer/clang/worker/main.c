@@ -21,16 +21,26 @@ static CXTranslationUnit parse(CXIndex index, const char *source, char **flags)
     return failure ? NULL : parsed;
 }
 
-/* Whether any flag started with `prefix`. A value that is an argument of its own stays. */
-static bool drop_flags(char **flags, const char *prefix)
+/* A processor, a standard or a target that libclang does not know makes it fail, and say nothing.
+ * The later a prefix comes, the more its flags mean to the source. */
+static const char *const doubtful[] = {"-march=", "-mcpu=", "-m", "-std=", "--target="};
+
+/* Copies to `kept` the flags that start with none of `chosen`, a set of the doubtful prefixes.
+ * Returns those of the set that dropped one. */
+static unsigned drop_flags(char **flags, unsigned chosen, char **kept)
 {
-    char **kept = flags;
-    char **flag = flags;
-    for (; *flag; flag++)
-        if (!g_str_has_prefix(*flag, prefix))
-            *kept++ = *flag;
+    unsigned used = 0;
+    for (; *flags; flags++) {
+        unsigned prefix = 0;
+        for (unsigned i = 0; i < G_N_ELEMENTS(doubtful); i++)
+            if ((chosen & 1U << i) && g_str_has_prefix(*flags, doubtful[i]))
+                prefix = 1U << i;
+        used |= prefix;
+        if (!prefix)
+            *kept++ = *flags;
+    }
     *kept = NULL;
-    return kept != flag;
+    return used;
 }
 
 /* An error with no place is about a flag that only gcc knows, and harms nothing. */
@@ -83,12 +93,10 @@ int main(int argc, char **argv)
     /* A crash that libclang recovers from would look like flags that it refuses. */
     g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
     CXIndex index = clang_createIndex(0, 0);
-    char **flags = argv + 3;
-    CXTranslationUnit parsed = parse(index, argv[2], flags);
-    /* A processor or a standard that it does not know makes it fail, and say nothing. */
-    static const char *const doubtful[] = {"-m", "-std=", "--target="};
-    for (size_t i = 0; !parsed && i < G_N_ELEMENTS(doubtful); i++)
-        if (drop_flags(flags, doubtful[i]))
+    char **flags = g_new(char *, argc);
+    CXTranslationUnit parsed = NULL;
+    for (unsigned chosen = 0; !parsed && chosen < 1U << G_N_ELEMENTS(doubtful); chosen++)
+        if (drop_flags(argv + 3, chosen, flags) == chosen)
             parsed = parse(index, argv[2], flags);
     /* Freeing the syntax tree would take a twentieth of the time. */
     _exit(parsed && write_report(parsed, argv[1], flags) ? 0 : EXIT_UNPARSED);
