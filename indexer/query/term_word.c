@@ -4,6 +4,7 @@
 #include "query/session.h"
 #include "query/term.h"
 #include "store/terms.h"
+#include "store/views.h"
 
 enum { MAX_SPELLINGS = 16, WORDS_PER_CLOCK_CHECK = 1024 };
 
@@ -67,8 +68,10 @@ static enum verdict verdict_of_posting(const struct term *term)
     const struct narrowing *narrowing = &term->clause->narrowing;
     if (!term->grep && narrowing->regions && !(narrowing->regions & IN_CODE))
         return VERDICT_NO;
-    bool is_sure =
-        term->lookup ? lookup_is_exact(term->lookup) : !narrowing->kinds && !narrowing->access;
+    /* The compiler may have corrected the only definition in a file. */
+    bool is_corrected = term->word_flags == WORD_DEF && query_has_precision(term->inquiry->query);
+    bool is_sure = term->lookup ? lookup_is_exact(term->lookup)
+                                : !narrowing->kinds && !narrowing->access && !is_corrected;
     return is_sure && !term->scope ? VERDICT_YES : VERDICT_MAYBE;
 }
 
@@ -83,18 +86,25 @@ static void credit(struct term *term, uint32_t number, unsigned flags)
         *best = merit;
 }
 
-static void judge_by_lookup(struct term *term)
+/* By path, since the compiler's facts need not hold for a copy of the file. */
+static void judge_files(struct term *term, const GArray *files, enum verdict verdict)
 {
-    const GArray *files = lookup_files(term->lookup);
-    enum verdict verdict = verdict_of_posting(term);
-    term->is_unknown_word = files->len == 0;
     for (guint i = 0; i < files->len; i++) {
         const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
-        FOREACH_FILE_WITH (number, term->inquiry->catalogue, file->content) {
-            term->verdicts[number] = verdict;
-            credit(term, number, file->flags);
-        }
+        uint32_t number = catalogue_find(term->inquiry->catalogue, file->path);
+        if (number == NONE)
+            continue;
+        term->verdicts[number] = MAX(term->verdicts[number], verdict);
+        credit(term, number, file->flags);
     }
+}
+
+static void add_spelling(struct term *term, struct slice word)
+{
+    if (term->spellings)
+        g_ptr_array_add(term->spellings, g_strndup(word.data, word.length));
+    if (term->spellings && term->spellings->len > MAX_SPELLINGS)
+        g_clear_pointer(&term->spellings, g_ptr_array_unref);
 }
 
 static void judge_by_postings(struct term *term, struct slice word, const posting_vector *postings)
@@ -116,10 +126,8 @@ static void judge_by_postings(struct term *term, struct slice word, const postin
         }
     }
     term->is_unknown_word &= !seen;
-    if (term->spellings && (seen & WORD_NAME))
-        g_ptr_array_add(term->spellings, g_strndup(word.data, word.length));
-    if (term->spellings && term->spellings->len > MAX_SPELLINGS)
-        g_clear_pointer(&term->spellings, g_ptr_array_unref);
+    if (seen & WORD_NAME)
+        add_spelling(term, word);
 }
 
 /* With `is_whole`, no longer word can match. */
@@ -162,19 +170,50 @@ static struct slice fixed_start(const struct clause *clause)
     return (struct slice){text, length};
 }
 
-static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError **error)
+/* The names with `prefix` that only the compiler knows, or only it knows to be defined. */
+static bool walk_view_names(struct term *term, const char *prefix, GError **error)
 {
-    if (term->lookup) {
-        judge_by_lookup(term);
-        return true;
+    struct store *store = term->inquiry->query->store;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) files = file_list_new();
+    struct regex_matcher *matcher = regex_matcher_new(term->inquiry->deadline);
+    bool ok = store_view_names(store, prefix, term->word_flags, 0, names, error);
+    for (guint i = 0; ok && i < names->len; i++) {
+        struct slice name = slice_of(names->pdata[i]);
+        if (regex_matches(term->regex, matcher, name)) {
+            ok = store_files_naming(store, name, term->word_flags, files, error);
+            add_spelling(term, name);
+        }
+        if (regex_gave_up(matcher) || inquiry_is_late(term->inquiry)) {
+            term->inquiry->is_cut_short = true;
+            term_leave_open(term);
+            break;
+        }
     }
-    if (term->clause->form == FORM_WILDCARD && strcmp(term->clause->text, "*") == 0) {
-        term_leave_open(term);
+    regex_matcher_free(matcher);
+    term->is_unknown_word &= files->len == 0;
+    judge_files(term, files, VERDICT_MAYBE);
+    return ok;
+}
+
+/* Those names are in bytewise order: ignoring case, only a first letter narrows them. */
+static bool judge_by_views(struct term *term, struct slice start, GError **error)
+{
+    if (!query_has_precision(term->inquiry->query))
         return true;
-    }
-    term->is_unknown_word = !is_pattern(term->clause);
-    term->spellings = g_ptr_array_new_with_free_func(g_free);
-    struct slice start = fixed_start(term->clause);
+    g_autofree char *prefix = g_strndup(start.data, start.length);
+    if (!term->ignores_case)
+        return walk_view_names(term, prefix, error);
+    char first = *prefix;
+    if (first & 0x80)
+        return walk_view_names(term, "", error);
+    return walk_view_names(term, (char[]){g_ascii_tolower(first), '\0'}, error) &&
+           (!g_ascii_isalpha(first) ||
+            walk_view_names(term, (char[]){g_ascii_toupper(first), '\0'}, error));
+}
+
+static bool judge_by_words(struct term *term, struct slice start, GError **error)
+{
     size_t ascii = 0;
     while (ascii < start.length && !(start.data[ascii] & 0x80))
         ascii++;
@@ -192,6 +231,23 @@ static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError
             return false;
     }
     return true;
+}
+
+static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError **error)
+{
+    if (term->lookup) {
+        term->is_unknown_word = lookup_files(term->lookup)->len == 0;
+        judge_files(term, lookup_files(term->lookup), verdict_of_posting(term));
+        return true;
+    }
+    if (term->clause->form == FORM_WILDCARD && strcmp(term->clause->text, "*") == 0) {
+        term_leave_open(term);
+        return true;
+    }
+    term->is_unknown_word = !is_pattern(term->clause);
+    term->spellings = g_ptr_array_new_with_free_func(g_free);
+    struct slice start = fixed_start(term->clause);
+    return judge_by_words(term, start, error) && judge_by_views(term, start, error);
 }
 
 /* Replaces the contents of `names` with at least the occurrences whose name matches. */

@@ -106,6 +106,15 @@ BUMP(p->count); return get_size(); }
         self.assertEqual(self.fields("line column kind", "def", "get_size"), [(6, 1, "function")])
         self.assertEqual(self.lines("complete", "get_s"), ["get_size"])
 
+    def test_a_search_finds_what_only_the_compiler_knows(self):
+        source = '#include "m.h"\nGETTER(size)\nFIELD(count)\n'
+        macros = "#define GETTER(name) int get_##name(void) { return 0; }\n#define FIELD(name) int name;\n"
+        self.build({"m.h": macros, "a.c": source, "unbuilt.c": source}, "cc a.c")
+        for query in "defs:get_size", "refs:get_size", "defs:get_s*", "refs:/.et_size/", "defs:GET_size case:no":
+            self.assertEqual(self.fields("path line", "search", query), [("a.c", 2)], query)
+        self.assertEqual(self.fields("path line", "search", "defs:count"), [("a.c", 3)])
+        self.assertEqual(self.fields("path", "search", "refs:GETTER -defs:get_size"), ["m.h", "unbuilt.c"])
+
     def test_access(self):
         self.build(
             {
