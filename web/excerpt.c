@@ -76,6 +76,17 @@ static void write_kind(GString *out, const struct match *match)
     }
 }
 
+/* Only where the compiler resolved some of the index: else every line would say so. */
+static void write_doubt(GString *out, const struct request *request, const struct match *match)
+{
+    bool is_unsure = false;
+    for (guint i = 0; i < match->hit_count; i++)
+        is_unsure |= !match->hits[i].entity && !match->hits[i].is_text;
+    if (is_unsure && query_has_precision(request->query))
+        html_markup(out, " <span class=\"unsure\" title=\"The compiler did not resolve this name\">"
+                         "unsure</span>");
+}
+
 static void write_match(GString *out, const struct request *request, const char *path,
                         const struct match *match)
 {
@@ -88,6 +99,7 @@ static void write_match(GString *out, const struct request *request, const char 
     html_markup(out, "</a>");
     write_scope(out, request, path, match);
     write_kind(out, match);
+    write_doubt(out, request, match);
     measured_notes(out, request, match->line.number, match->hits, match->hit_count);
     html_markup(out, "</span>\n");
 }

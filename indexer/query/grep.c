@@ -103,7 +103,8 @@ static bool add_hit(struct pass *pass, const char *text, size_t start, size_t le
                       .qualifier = slice_of(""),
                       .offset = (uint32_t)start,
                       .length = (uint32_t)length,
-                      .binding = NONE};
+                      .binding = NONE,
+                      .is_text = true};
     const struct grep_options *options = pass->options;
     if (options->accepts && !options->accepts(pass->source, &hit, options->data))
         return false;

@@ -22,6 +22,7 @@ struct hit {
     const char *made_by; /* the macros, for one that no record holds; else NULL */
     bool is_dynamic;     /* these two as in struct view_use */
     bool is_unspelt;
+    bool is_text;                     /* a match of the text, and no occurrence */
     const struct view_entity *entity; /* what the compiler resolved it to, or NULL */
 };
 

@@ -46,6 +46,12 @@ class EntityTest(unittest.TestCase):
         self.assertEqual(writes.texts("#precise span.l"), ["4"])
         self.assertIn("1 more use takes the address.", writes.texts("p"))
 
+    def test_results_mark_what_the_compiler_did_not_resolve(self):
+        for url in "/search?refs=n", "/search?full=n", "/more/a.cc?refs=n":
+            lines = self.server.page(url).texts(".match")
+            self.assertEqual([line.split()[0] for line in lines if line.endswith("unsure")], ["6"], url)
+        self.assertEqual(self.server.page("/search?full=endif").texts(".unsure"), [])
+
     def test_a_symbols_page(self):
         self.assertEqual(
             self.server.page("/entity?name=B::get").texts("dt"),
