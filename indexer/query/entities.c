@@ -54,8 +54,8 @@ static char *string_of(struct slice text)
 static void add_relative(struct entity_info *info, enum relation relation, uint64_t id,
                          struct slice name)
 {
-    VECTOR_FOREACH (const struct relative, relative, &info->relatives[relation])
-        if (relative->id == id)
+    for (size_t i = 0; i < info->relatives[relation].count; i++)
+        if (info->relatives[relation].items[i].id == id)
             return;
     *vector_push(&info->relatives[relation]) = (struct relative){id, string_of(name)};
 }

@@ -6,8 +6,8 @@
 
 bool entity_set_has(const entity_set *set, uint64_t id)
 {
-    VECTOR_FOREACH (const uint64_t, member, set)
-        if (*member == id)
+    for (size_t i = 0; i < set->count; i++)
+        if (set->items[i] == id)
             return true;
     return false;
 }
