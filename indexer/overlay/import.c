@@ -1,5 +1,6 @@
 #include "overlay/import.h"
 
+#include "base/order.h"
 #include "base/path.h"
 #include "overlay/draft.h"
 #include "overlay/format.h"
@@ -10,11 +11,6 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
 
 static bool read_coverage(struct draft *draft, const struct import_request *request,
                           struct input *input, GError **error)

@@ -154,11 +154,6 @@ static GArray *find_stems(struct hunt *hunt)
     return stems;
 }
 
-static int compare_files(const void *a, const void *b)
-{
-    return strcmp(((const struct indexed_file *)a)->path, ((const struct indexed_file *)b)->path);
-}
-
 /* The files that also use the name come first: most such names are static. */
 static void search_stems(struct hunt *hunt, GArray *users)
 {
@@ -174,7 +169,7 @@ static void search_stems(struct hunt *hunt, GArray *users)
             for (guint j = 0; stem->files && j < stem->files->len; j++) {
                 const struct indexed_file *file =
                     &g_array_index(stem->files, struct indexed_file, j);
-                if (g_array_binary_search(users, file, compare_files, NULL) == wants_users)
+                if (g_array_binary_search(users, file, file_compare, NULL) == wants_users)
                     search_file(hunt, file, stem->text);
             }
         }

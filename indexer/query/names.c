@@ -1,5 +1,6 @@
 #include "query/names.h"
 
+#include "base/order.h"
 #include "query/session.h"
 #include "query/typed_name.h"
 #include "store/terms.h"
@@ -41,11 +42,6 @@ static bool walk_finish(struct walk *walk, GError **error)
         return true;
     g_propagate_error(error, walk->error);
     return false;
-}
-
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 static void keep_first(GPtrArray *names, size_t limit)

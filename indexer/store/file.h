@@ -16,6 +16,9 @@ struct indexed_file {
 /* An empty array of struct indexed_file that frees their paths. */
 GArray *file_list_new(void);
 
+/* Orders two struct indexed_file bytewise by path, as file_list_sort does. */
+int file_compare(const void *a, const void *b);
+
 void file_list_sort(GArray *files);
 
 #endif

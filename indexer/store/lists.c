@@ -16,14 +16,14 @@ GArray *file_list_new(void)
     return files;
 }
 
-static int compare_files(const void *a, const void *b)
+int file_compare(const void *a, const void *b)
 {
     return strcmp(((const struct indexed_file *)a)->path, ((const struct indexed_file *)b)->path);
 }
 
 void file_list_sort(GArray *files)
 {
-    g_array_sort(files, compare_files);
+    g_array_sort(files, file_compare);
 }
 
 static void clear_problem(void *item)

@@ -1,5 +1,6 @@
 #include "tree/walk.h"
 
+#include "base/order.h"
 #include "tree/git_ignored.h"
 #include "tree/ignore.h"
 
@@ -194,11 +195,6 @@ static void read_git_rules(struct walker *walker, int folder)
     g_string_truncate(walker->path, length);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Closes `folder`. Names are taken in order, so that of two links to one place the same wins. */
 static void walk_folder(struct walker *walker, int folder)
 {
@@ -210,7 +206,7 @@ static void walk_folder(struct walker *walker, int folder)
             g_ptr_array_add(names, g_strdup(entry->d_name));
     if (errno)
         skip(walker, g_strerror(errno));
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, compare_strings);
 
     size_t length = walker->path->len;
     for (size_t i = 0; i < names->len; i++) {
