@@ -31,6 +31,13 @@ foreach(program IN LISTS programs)
   endif()
 endforeach()
 
+# Not in bin, where they would hide the real programs.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/compat)
+foreach(link IN LISTS SEXTANT_LINKS)
+  file(CREATE_LINK ../../../bin/sextant ${CMAKE_CURRENT_BINARY_DIR}/compat/${link} SYMBOLIC)
+endforeach()
+install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/compat DESTINATION libexec/sextant)
+
 add_custom_command(
   OUTPUT sextant.1
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make-man-page $<TARGET_FILE:sextant> sextant.1

@@ -4,6 +4,8 @@
 
 #include "base/slice.h"
 
+#include <glib.h>
+
 /* What follows the last slash. */
 static inline const char *path_name(const char *path)
 {
@@ -24,6 +26,18 @@ static inline const char *path_inside(const char *folder, const char *path)
     if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/'))
         return NULL;
     return path + length + (path[length] == '/');
+}
+
+/* Whether the set `folders` holds a folder above the relative `path`. */
+static inline bool path_is_below_any(GHashTable *folders, const char *path)
+{
+    g_autofree char *folder = g_strdup(path);
+    for (char *end; (end = strrchr(folder, '/'));) {
+        *end = 0;
+        if (g_hash_table_contains(folders, folder))
+            return true;
+    }
+    return false;
 }
 
 #endif

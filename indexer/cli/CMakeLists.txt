@@ -7,8 +7,10 @@ add_library(sextant_cli_arguments STATIC arguments.c command_import.c command_in
   help.c output.c spelling.c)
 target_link_libraries(sextant_cli_arguments PUBLIC sextant_cli_common PkgConfig::JANSSON)
 
+file(GLOB compat_sources CONFIGURE_DEPENDS compat/*.c)
+
 # Every library here delays every lookup.
-add_executable(sextant
+add_executable(sextant ${compat_sources}
   call_listing.c command_calls.c command_info.c precision_status.c
   command_grep.c command_search.c context.c time_limit.c
   command_complete.c command_def.c command_export.c command_refs.c command_serve.c
@@ -16,6 +18,13 @@ add_executable(sextant
   command_coverage.c command_hot.c command_imports.c ranking.c
   filters.c listing.c main.c name_lookup.c paths.c program.c reader.c terminal_row.c)
 target_link_libraries(sextant PRIVATE sextant_cli_arguments sextant_overlay sextant_query)
+
+# Links that stand in for other programs, for whoever puts their folder on PATH.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/compat)
+set(SEXTANT_LINKS global gtags gtags-cscope cscope CACHE INTERNAL "")
+foreach(link IN LISTS SEXTANT_LINKS)
+  file(CREATE_LINK ../sextant ${PROJECT_BINARY_DIR}/compat/${link} SYMBOLIC)
+endforeach()
 
 add_executable(sextant-index index_main.c index_options.c progress_bar.c)
 target_link_libraries(sextant-index PRIVATE sextant_cli_arguments sextant_update)

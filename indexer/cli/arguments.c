@@ -37,6 +37,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_REMOVE] = {"remove", 0, "IMPORT", "remove this import"},
     [OPTION_JSON] = {"json", 0, NULL, "print one JSON object a line"},
     [OPTION_JOBS] = {"jobs", 'j', "N", "use N threads (default: one for each core)"},
+    [OPTION_ONLY] = {"only", 0, "PATH", "update only this file or folder, as after a save"},
     [OPTION_FILES_FROM] = {"files-from", 0, "FILE", "only the files listed in FILE; - is stdin"},
     [OPTION_PROJECTS] = {"projects", 0, NULL, "make each top-level folder a project"},
     [OPTION_EXCLUDE] = {"exclude", 0, "PATTERN", "leave out what this gitignore pattern matches"},

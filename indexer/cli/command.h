@@ -14,9 +14,11 @@ struct command {
     const char *examples; /* whole lines */
     uint64_t options;     /* BIT(enum option_id); --help and --version go without saying */
 
-    /* One of the two is set: the program that takes the command over, arguments and all, or a
+    /* One of the three is set: the program that takes the command over, arguments and all; the
+     * main function of a drop-in, whose argv[0] is its name or the link that started it; or a
      * function that answers from the open index, and sets `error` if it gives EXIT_TROUBLE. */
     const char *program;
+    int (*drop_in)(int argc, char **argv);
     enum exit_status (*answer)(struct reader *reader, const struct arguments *arguments,
                                GError **error);
 };

@@ -12,7 +12,7 @@ const struct command index_command = {
                 "  git ls-files '*.c' '*.h' | sextant index --files-from -\n"
                 "  sextant index /srv/src --projects --exclude 'build/' --exclude '*.log'\n"
                 "  sextant index --quiet          repeat that from cron: the index remembers\n",
-    .options = BIT(OPTION_JOBS) | BIT(OPTION_FILES_FROM) | BIT(OPTION_PROJECTS) |
+    .options = BIT(OPTION_JOBS) | BIT(OPTION_ONLY) | BIT(OPTION_FILES_FROM) | BIT(OPTION_PROJECTS) |
                BIT(OPTION_EXCLUDE) | BIT(OPTION_NO_GITIGNORE) | BIT(OPTION_FOLLOW_LINKS) |
                BIT(OPTION_MAX_FILE_SIZE) | BIT(OPTION_MEMORY) | BIT(OPTION_COMPILE_COMMANDS) |
                BIT(OPTION_CLANG_FLAGS) | BIT(OPTION_NO_CLANG) | BIT(OPTION_CLANG_TIMEOUT) |

@@ -54,6 +54,11 @@ static const char *named_configuration(void)
     return variable && *variable ? variable : NULL;
 }
 
+bool index_is_named(void)
+{
+    return named_index(NULL) || named_configuration();
+}
+
 /* Reads the nearest file at or above `start`. */
 static bool read_nearest(struct configuration *configuration, const char *start, GError **error)
 {

@@ -18,6 +18,9 @@ bool configuration_locate(struct configuration *configuration, GError **error);
  * nothing. */
 char *index_locate(const char *db_option, GError **error);
 
+/* Whether $SEXTANT_DB or $SEXTANT_CONFIG says which index is meant. */
+bool index_is_named(void);
+
 /* Zero is empty. Owns all that it points to. */
 struct update_location {
     char *index_path;

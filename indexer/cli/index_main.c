@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <malloc.h>
 #include <signal.h>
+#include <unistd.h>
 
 struct display {
     struct progress_bar bar;
@@ -73,6 +74,39 @@ static bool update(const struct arguments *arguments, const struct update_locati
     return ok;
 }
 
+/* Single paths follow the rules that the index remembers, so nothing may change those. */
+static bool check_only(const struct arguments *arguments, GError **error)
+{
+    const uint64_t allowed = BIT(OPTION_ONLY) | BIT(OPTION_WAIT) | BIT(OPTION_QUIET) |
+                             BIT(OPTION_DB) | BIT(OPTION_CONFIG);
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        if (arguments_have(arguments, id) && !(allowed & BIT(id)))
+            return fail(error, ERROR_INVALID, "--only does not go with --%s",
+                        option_specs[id].name);
+    return !arguments->operand ||
+           fail(error, ERROR_INVALID, "--only takes no DIR; give it once for each path");
+}
+
+static bool update_only(const struct arguments *arguments, struct update_request request,
+                        GError **error)
+{
+    struct display display = {progress_bar_new(), arguments_have(arguments, OPTION_QUIET)};
+    g_autofree char *index_path = index_locate(arguments_value(arguments, OPTION_DB), error);
+    const GPtrArray *typed = arguments->values[OPTION_ONLY];
+    g_auto(GStrv) paths = g_new0(char *, typed->len + 1);
+    g_autofree char *working = getcwd(NULL, 0);
+    for (guint i = 0; i < typed->len; i++)
+        paths[i] = g_canonicalize_filename(typed->pdata[i], working);
+    request.index_path = index_path;
+    request.data = &display;
+    bool is_queued = false;
+    bool ok = index_path && update_paths(&request, (const char *const *)paths, &is_queued, error);
+    progress_bar_erase(&display.bar);
+    if (is_queued && !display.is_quiet)
+        message_print("another run holds %s, and will do this update", index_path);
+    return ok;
+}
+
 static enum exit_status run(const struct command *command, const struct arguments *arguments)
 {
     g_autoptr(GError) error = NULL;
@@ -87,8 +121,12 @@ static enum exit_status run(const struct command *command, const struct argument
         .on_warning = show_warning,
     };
     enum exit_status status = EXIT_DONE;
-    if (!index_options_read(arguments, &options, request.forget, &error))
+    bool is_partial = arguments_have(arguments, OPTION_ONLY);
+    if (is_partial ? !check_only(arguments, &error)
+                   : !index_options_read(arguments, &options, request.forget, &error))
         status = help_usage_error(command, error);
+    else if (is_partial)
+        status = update_only(arguments, request, &error) ? EXIT_DONE : message_error(error);
     else if (!index_locate_for_update(&location, arguments_value(arguments, OPTION_DB),
                                       arguments->operand, &error) ||
              !update(arguments, &location, request, &error))

@@ -1,4 +1,5 @@
 /* The program `sextant`: picks the command. */
+#include "cli/compat/drop_in.h"
 #include "cli/help.h"
 #include "cli/program.h"
 #include "cli/spelling.h"
@@ -27,19 +28,29 @@ static const struct command *command_named(const char *name, GError **error)
     return NULL;
 }
 
-static enum exit_status dispatch(const char *name, int argc, char **argv)
+/* argv[place] is the name, or a link that stands for it. */
+static int dispatch(const char *name, int place, int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
     const struct command *command = command_named(name, &error);
     if (!command)
         return help_usage_error(NULL, error);
+    if (command->drop_in)
+        return place ? drop_in_run(command, place, argc, argv) : command->drop_in(argc, argv);
+
+    /* The command gets the options from both sides of its name. */
+    memmove(argv + place, argv + place + 1, (size_t)(argc - place) * sizeof *argv);
     if (command->program)
         return program_exec(command->program, argv);
-    return help_or_run(command, argc, argv, reader_run);
+    return help_or_run(command, argc - 1, argv, reader_run);
 }
 
 int main(int argc, char **argv)
 {
+    const char *linked = argc ? drop_in_of_link(argv[0]) : NULL;
+    if (linked)
+        return dispatch(linked, 0, argc, argv);
+
     g_autoptr(GError) error = NULL;
     bool wants_version = false;
     int place = arguments_find_command(argc, argv, &wants_version, &error);
@@ -52,9 +63,7 @@ int main(int argc, char **argv)
 
     const char *name = argv[place];
     if (strcmp(name, "help") == 0)
-        return dispatch(argv[place + 1], 2, (char *[]){argv[0], "--help", NULL});
-
-    /* The command gets the options from both sides of its name. */
-    memmove(argv + place, argv + place + 1, (size_t)(argc - place) * sizeof *argv);
-    return dispatch(name, argc - 1, argv);
+        return dispatch(argv[place + 1], 1, 3,
+                        (char *[]){argv[0], argv[place + 1], "--help", NULL});
+    return dispatch(name, place, argc, argv);
 }

@@ -15,6 +15,9 @@ enum {
     LARGE_SEGMENTS_PER_TIER = 12,
     DEAD_PERCENT_MAX = 20,
     READER_WAIT_MS = 2000,
+    /* Of a light tidy: the largest segment that it merges, and how seldom it looks for garbage. */
+    LIGHT_BYTES_MAX = 512 << 10,
+    LIGHT_GENERATIONS = 16,
 };
 
 typedef VECTOR(int64_t) id_vector;
@@ -159,7 +162,8 @@ static void choose(const struct segment *segments, size_t count, id_vector *chos
             *vector_push(chosen) = segments[at].id;
 }
 
-static void merge_segments(struct store *store)
+/* Leaves alone those of more than `bytes_max`. */
+static void merge_segments(struct store *store, int64_t bytes_max)
 {
     VECTOR(struct segment) segments = {0};
     id_vector chosen = {0};
@@ -167,8 +171,8 @@ static void merge_segments(struct store *store)
         segments.count = chosen.count = 0;
         sqlite3_stmt *rows = db_query(store,
                                       "SELECT id, bytes, dead * 100 > postings * ? FROM segment"
-                                      " ORDER BY bytes, id",
-                                      INT(DEAD_PERCENT_MAX));
+                                      " WHERE bytes <= ? ORDER BY bytes, id",
+                                      INT(DEAD_PERCENT_MAX), INT(bytes_max));
         while (db_next(store, rows))
             *vector_push(&segments) =
                 (struct segment){sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1),
@@ -184,12 +188,22 @@ static void merge_segments(struct store *store)
 bool writer_tidy(struct store *store, GError **error)
 {
     drop_garbage(store);
-    merge_segments(store);
+    merge_segments(store, INT64_MAX);
     if (db_integer(store, "PRAGMA freelist_count"))
         db_run(store, "PRAGMA incremental_vacuum");
     db_commit(store);
     /* A reader that keeps the log in use is no fault: the next run will truncate it. */
     sqlite3_busy_timeout(store->db, READER_WAIT_MS);
+    db_run(store, "PRAGMA wal_checkpoint(TRUNCATE)");
+    return db_check(store, error);
+}
+
+bool writer_tidy_lightly(struct store *store, GError **error)
+{
+    if (store->generation - db_meta(store, "oldest_generation") >= LIGHT_GENERATIONS)
+        drop_garbage(store);
+    merge_segments(store, LIGHT_BYTES_MAX);
+    sqlite3_busy_timeout(store->db, 0);
     db_run(store, "PRAGMA wal_checkpoint(TRUNCATE)");
     return db_check(store, error);
 }

@@ -1,7 +1,9 @@
 #include "store/units.h"
 
+#include "base/path.h"
 #include "base/view.h"
 #include "store/view_rows.h"
+#include "store/writer.h"
 
 #include <stdlib.h>
 
@@ -195,6 +197,47 @@ bool ledger_publish(struct store *store, struct ledger *ledger)
     db_set_meta(store, "clang_version", TEXT(ledger->version));
     db_set_meta(store, "clang_missing", TEXT(ledger->missing));
     return has_changed;
+}
+
+#define OUTDATED_INPUTS                                                                          \
+    " path = ?1 AND last = " OPEN_ENDED                                                          \
+    " AND view > 0 AND NOT EXISTS (SELECT 1 FROM view JOIN file"                                 \
+    " USING (content) WHERE view.id = input.view AND file.path = ?1 AND file.last = " OPEN_ENDED \
+    ")"
+
+/* Units name an input by its id, so it is the copy that ends. Returns whether there were any. */
+static bool withdraw_views(struct store *store, const char *path)
+{
+    db_run(store,
+           "INSERT INTO input SELECT NULL, path, content, hash, view, first, ?2 FROM input"
+           " WHERE" OUTDATED_INPUTS,
+           BLOB(slice_of(path)), INT(store->generation));
+    db_run(store, "UPDATE input SET content = ?2, view = 0, first = ?3 WHERE" OUTDATED_INPUTS,
+           BLOB(slice_of(path)), INT(CONTENT_UNSETTLED), INT(store->generation + 1));
+    return sqlite3_changes(store->db) > 0;
+}
+
+void ledger_outdate(struct store *store, const struct publication *publication)
+{
+    if (!has_view_tables(store))
+        return;
+    g_autoptr(GHashTable) former = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) withdrawn = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < publication->removed.count; i++) {
+        char *path = (char *)publication->removed.items[i];
+        g_hash_table_add(former, path);
+        if (withdraw_views(store, path))
+            g_hash_table_add(withdrawn, path);
+    }
+    update_totals(store, withdrawn);
+    /* A new file may hide a header of the same name. */
+    VECTOR_FOREACH (const struct file_state, file, &publication->added)
+        if (!g_hash_table_contains(former, file->path))
+            db_run(store,
+                   "UPDATE input SET content = ?2 WHERE last = " OPEN_ENDED
+                   " AND substr(path, -length(?1)) = ?1"
+                   " AND substr(path, -length(?1) - 1, 1) IN (x'2f', x'')",
+                   BLOB(slice_of(path_name(file->path))), INT(CONTENT_UNSETTLED));
 }
 
 bool ledger_tidy(struct store *store)

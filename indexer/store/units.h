@@ -52,6 +52,12 @@ bool writer_add_view(struct store *store, int64_t content, struct slice view, in
 /* Returns whether readers of the next generation will see a difference. */
 bool ledger_publish(struct store *store, struct ledger *ledger);
 
+struct publication;
+
+/* In place of that, once the files are written: withdraws the views of those that changed, and
+ * leaves the units that they bear on for the next run to parse. */
+void ledger_outdate(struct store *store, const struct publication *publication);
+
 /* Drops what no generation from the store's own on needs. Returns whether more will follow. */
 bool ledger_tidy(struct store *store);
 

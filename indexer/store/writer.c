@@ -50,12 +50,13 @@ static const char *keep_string(GStringChunk *strings, sqlite3_stmt *row, int col
     return g_string_chunk_insert_len(strings, value.data, (gssize)value.length);
 }
 
-bool writer_current_files(struct store *store, file_state_vector *files, GStringChunk *strings,
-                          GError **error)
+#define CURRENT_FILES                                                              \
+    "SELECT path, size, mtime, ctime, inode, content, analyser, problem FROM file" \
+    " WHERE +last = " OPEN_ENDED
+
+static void read_states(struct store *store, sqlite3_stmt *rows, file_state_vector *files,
+                        GStringChunk *strings)
 {
-    sqlite3_stmt *rows = db_query(
-        store, "SELECT path, size, mtime, ctime, inode, content, analyser,"
-               " problem FROM file WHERE last = " OPEN_ENDED " AND path NOT NULL ORDER BY path");
     while (db_next(store, rows))
         *vector_push(files) = (struct file_state){
             .path = keep_string(strings, rows, 0),
@@ -65,6 +66,29 @@ bool writer_current_files(struct store *store, file_state_vector *files, GString
             .analyser = sqlite3_column_int64(rows, 6),
             .problem = keep_string(strings, rows, 7),
         };
+}
+
+bool writer_current_files(struct store *store, file_state_vector *files, GStringChunk *strings,
+                          GError **error)
+{
+    read_states(store, db_query(store, CURRENT_FILES " AND path NOT NULL ORDER BY path"), files,
+                strings);
+    return db_check(store, error);
+}
+
+bool writer_files_at(struct store *store, const char *path, file_state_vector *files,
+                     GStringChunk *strings, GError **error)
+{
+    /* '0' is the byte after '/'. */
+    g_autofree char *first = g_strconcat(path, "/", NULL);
+    g_autofree char *end = g_strconcat(path, "0", NULL);
+    read_states(store,
+                db_query(store,
+                         CURRENT_FILES
+                         " AND path >= ?1 AND path < ?3 AND (+path = ?1 OR +path >= ?2)"
+                         " ORDER BY path",
+                         BLOB(slice_of(path)), BLOB(slice_of(first)), BLOB(slice_of(end))),
+                files, strings);
     return db_check(store, error);
 }
 
@@ -167,6 +191,8 @@ bool writer_publish(struct store *store, const struct publication *publication, 
     if (publication->added.count || publication->removed.count || has_new_facts ||
         store->generation == 0) {
         write_files(store, publication, store->generation + 1);
+        if (!publication->ledger)
+            ledger_outdate(store, publication);
         write_totals(store);
         db_set_meta(store, "generation", INT(store->generation + 1));
     }

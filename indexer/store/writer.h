@@ -33,7 +33,7 @@ struct new_content {
 struct ledger;
 
 struct publication {
-    struct ledger *ledger; /* see store/units.h */
+    struct ledger *ledger; /* see store/units.h; NULL if the compiler was not asked */
     const char *root;      /* absolute, with no links */
     const struct recipe *recipe;
     const char *heads;            /* as history/heads.h writes them */
@@ -68,6 +68,10 @@ bool writer_start(struct store *store, const struct publication *publication, in
 bool writer_current_files(struct store *store, file_state_vector *files, GStringChunk *strings,
                           GError **error);
 
+/* Likewise for the file at `path`, and those below it. */
+bool writer_files_at(struct store *store, const char *path, file_state_vector *files,
+                     GStringChunk *strings, GError **error);
+
 /* Gives the id of a finished content, or 0. Also works on a store that is open for reading. */
 bool store_find_content(struct store *store, const struct content_hash *hash, int64_t analyser,
                         int64_t *id, GError **error);
@@ -89,6 +93,9 @@ bool writer_publish(struct store *store, const struct publication *publication, 
 /* Drops what neither the current generation nor the one current at writer_open needs, merges
  * segments, and gives free space back. */
 bool writer_tidy(struct store *store, GError **error);
+
+/* The part of that which takes no time to speak of; the rest is left to a later run. */
+bool writer_tidy_lightly(struct store *store, GError **error);
 
 /* For a private copy: drops all but its current generation, and leaves it one segment. */
 bool writer_compact(struct store *store, GError **error);

@@ -47,11 +47,16 @@ static char *run_git(const char *folder, const char *const *arguments, GError **
     return NULL;
 }
 
-bool git_list_ignored(const char *folder, const char *prefix, GHashTable *paths, GError **error)
+bool git_list_ignored(const char *folder, const char *prefix, const char *const *only,
+                      GHashTable *paths, GError **error)
 {
-    static const char *const arguments[] = {"ls-files",           "--others",    "--ignored",
-                                            "--exclude-standard", "--directory", NULL};
-    g_autofree char *output = run_git(folder, arguments, error);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "--literal-pathspecs", "ls-files", "--others", "--ignored",
+                            "--exclude-standard", only ? "--" : "--directory", NULL);
+    if (only)
+        g_strv_builder_addv(builder, (const char **)only);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    g_autofree char *output = run_git(folder, (const char *const *)arguments, error);
     if (!output)
         return false;
     char *rest = NULL;

@@ -3,6 +3,7 @@
 #include "base/order.h"
 #include "tree/git_ignored.h"
 #include "tree/ignore.h"
+#include "tree/selection.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -15,14 +16,15 @@
 /* Each level of folders holds a descriptor open. */
 enum { DEPTH_MAX = 200 };
 
-static const char *const never_sources[] = {".git", ".hg", ".svn",     ".bzr", "_darcs",
-                                            "CVS",  ".jj", ".sextant", NULL};
+static const char *const never_sources[] = {".git", ".hg",      ".svn",  ".bzr",   "_darcs", "CVS",
+                                            ".jj",  ".sextant", "GTAGS", "GRTAGS", "GPATH",  NULL};
 
 struct walker {
     const struct walk_rules *rules;
     struct tree *tree;
     GString *path; /* of the entry in hand, relative to the root */
     struct ignore_list *excludes;
+    GHashTable *selection;
     GHashTable *git_ignored;    /* paths */
     GHashTable *linked_folders; /* real paths outside the root that have been walked */
     const char *index_path;     /* relative to the root, or NULL */
@@ -69,7 +71,7 @@ static void add_regular(struct walker *walker, const struct stat *status)
 static bool is_index_file(const struct walker *walker, const char *path)
 {
     static const char *const suffixes[] = {
-        "", "-wal", "-shm", "-lock", "-being-made", "-imports", "-imports-journal", NULL};
+        "", "-wal", "-shm", "-lock", "-queue", "-being-made", "-imports", "-imports-journal", NULL};
     return walker->index_path && g_str_has_prefix(path, walker->index_path) &&
            g_strv_contains(suffixes, path + strlen(walker->index_path));
 }
@@ -186,7 +188,9 @@ static void read_git_rules(struct walker *walker, int folder)
         return;
     g_autofree char *path = absolute_path(walker);
     g_autoptr(GError) error = NULL;
-    if (git_list_ignored(path, walker->path->str, walker->git_ignored, &error))
+    g_auto(GStrv) only = selection_for_git(walker->selection, walker->path->str, folder);
+    if (git_list_ignored(path, walker->path->str, (const char *const *)only, walker->git_ignored,
+                         &error))
         return;
     g_autofree char *problem = g_strdup_printf("its ignore rules are not used: %s", error->message);
     size_t length = walker->path->len;
@@ -199,12 +203,15 @@ static void read_git_rules(struct walker *walker, int folder)
 static void walk_folder(struct walker *walker, int folder)
 {
     read_git_rules(walker, folder);
-    DIR *stream = fdopendir(folder);
+    bool is_whole = selection_covers(walker->selection, walker->path->str);
+    DIR *stream = is_whole ? fdopendir(folder) : NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (const struct dirent *entry; stream && (errno = 0, entry = readdir(stream));)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
             g_ptr_array_add(names, g_strdup(entry->d_name));
-    if (errno)
+    if (!is_whole)
+        selection_list(walker->selection, walker->path->str, folder, names);
+    else if (errno)
         skip(walker, g_strerror(errno));
     g_ptr_array_sort(names, compare_strings);
 
@@ -246,7 +253,7 @@ static void walk_list(struct walker *walker, int root)
         struct stat status;
         if (!inside || !*inside)
             skip(walker, "not inside the root");
-        else if (is_under_excluded(walker, inside))
+        else if (!selection_covers(walker->selection, inside) || is_under_excluded(walker, inside))
             continue;
         else if (fstatat(root, inside, &status, AT_SYMLINK_NOFOLLOW) != 0)
             skip(walker, g_strerror(errno));
@@ -263,14 +270,16 @@ static int compare_files(const void *a, const void *b)
     return strcmp(((const struct tree_file *)a)->path, ((const struct tree_file *)b)->path);
 }
 
-static void sort_files(struct tree *tree)
+/* Also drops what was only met on the way to the selection. */
+static void sort_files(struct tree *tree, GHashTable *selection)
 {
     if (tree->files.count == 0)
         return;
     qsort(tree->files.items, tree->files.count, sizeof *tree->files.items, compare_files);
     size_t kept = 0;
     VECTOR_FOREACH (const struct tree_file, file, &tree->files)
-        if (kept == 0 || compare_files(file, &tree->files.items[kept - 1]) != 0)
+        if ((kept == 0 || compare_files(file, &tree->files.items[kept - 1]) != 0) &&
+            selection_covers(selection, file->path))
             tree->files.items[kept++] = *file;
     tree->files.count = kept;
 }
@@ -294,7 +303,9 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
     if (root < 0)
         return fail(error, ERROR_FAILED, "cannot read the source root %s: %s", rules->root,
                     g_strerror(errno));
+    g_autoptr(GHashTable) selection = selection_new(rules->only);
     struct walker walker = {
+        .selection = selection,
         .rules = rules,
         .tree = tree,
         .path = g_string_new(NULL),
@@ -309,7 +320,7 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
         walk_list(&walker, root);
     else
         walk_folder(&walker, root);
-    sort_files(tree);
+    sort_files(tree, selection);
 
     g_string_free(walker.path, TRUE);
     ignore_list_free(walker.excludes);

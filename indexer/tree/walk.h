@@ -12,6 +12,9 @@ struct walk_rules {
     const char *index_path;      /* likewise; the index and its side files are never sources */
     const char *const *excludes; /* patterns as in .gitignore; ends with NULL, or is NULL */
     const char *const *files;    /* only these, relative to the root or absolute; or NULL */
+    /* Of what the other rules give, only what is at or below these paths from the root; or NULL.
+     * No other folder is read. */
+    const char *const *only;
     int64_t size_limit;
     bool follow_links; /* also those that leave the root */
     bool use_gitignore;

@@ -151,6 +151,22 @@ struct store *setup_open(struct setup *setup, const struct update_request *reque
     return store;
 }
 
+struct store *setup_reopen(struct setup *setup, GError **error)
+{
+    struct past past = {0};
+    struct store *store = writer_open(setup->index_path, error);
+    bool ok = store && read_past(setup, store, &past, error) &&
+              (past.is_published ||
+               fail(error, ERROR_NO_INDEX, "no run has finished %s yet; run 'sextant index'",
+                    setup->index_path)) &&
+              (setup->root = real_root(past.root, error));
+    recipe_settle(&setup->recipe, &setup->settings);
+    g_free(past.root);
+    if (!ok)
+        g_clear_pointer(&store, store_close);
+    return store;
+}
+
 void setup_clear(struct setup *setup)
 {
     g_free(setup->index_path);

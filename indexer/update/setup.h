@@ -21,6 +21,10 @@ bool setup_prepare(struct setup *setup, const struct update_request *request, GE
  * request has `force`, a damaged index is first replaced by an empty one. */
 struct store *setup_open(struct setup *setup, const struct update_request *request, GError **error);
 
+/* Likewise with only `index_path` set, taking all else from what the index remembers. Fails with
+ * ERROR_NO_INDEX unless a run has finished it. */
+struct store *setup_reopen(struct setup *setup, GError **error);
+
 void setup_clear(struct setup *setup);
 
 #endif

@@ -1,19 +1,25 @@
 #include "update/update.h"
 
 #include "history/heads.h"
+#include "store/heads.h"
 #include "tree/path_list.h"
 #include "update/changes.h"
 #include "update/compile.h"
 #include "update/guard.h"
 #include "update/lock.h"
+#include "update/queue.h"
+#include "update/scope.h"
 #include "update/setup.h"
 
+#include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 struct run {
     const struct update_request *request;
     int64_t started; /* monotonic */
     struct setup setup;
+    char **scope; /* the paths from the root that it is confined to, or NULL */
     struct store *store;
     struct tree tree;
     file_state_vector known;
@@ -27,18 +33,32 @@ static int64_t setting(const struct run *run, enum setting which)
     return settings_number(&run->setup.settings, which);
 }
 
-/* A list that came through a pipe cannot be read again, but the index has its paths. */
+/* A list that came through a pipe cannot be read again, but the index has its paths. Files that
+ * are updated singly join it, or leave it if they are gone. */
+static char **piped_files(const struct run *run)
+{
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    VECTOR_FOREACH (const struct file_state, file, &run->known)
+        g_ptr_array_add(paths, (char *)file->path);
+    for (char **path = run->scope; path && *path; path++)
+        g_ptr_array_add(paths, *path);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *path = g_build_filename(run->setup.root, paths->pdata[i], NULL);
+        if (!run->scope || g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            g_strv_builder_add(files, paths->pdata[i]);
+    }
+    return g_strv_builder_end(files);
+}
+
 static char **remembered_files(const struct run *run, const char *list, GError **error)
 {
     g_autoptr(GError) problem = NULL;
     char **files = NULL;
-    if (strcmp(list, "-") != 0) {
+    if (strcmp(list, "-") != 0)
         files = path_list_read(list, &problem);
-    } else if (run->known.count) {
-        files = g_new0(char *, run->known.count + 1);
-        for (size_t i = 0; i < run->known.count; i++)
-            files[i] = g_strdup(run->known.items[i].path);
-    }
+    else if (run->known.count || run->scope)
+        files = piped_files(run);
     if (!files)
         g_set_error(error, SEXTANT_ERROR, ERROR_FAILED,
                     "%s; give --files-from again, or --forget files-from to index the whole tree",
@@ -48,16 +68,16 @@ static char **remembered_files(const struct run *run, const char *list, GError *
 
 static bool find_changes(struct run *run, GError **error)
 {
-    if (!writer_current_files(run->store, &run->known, run->known_strings, error))
-        return false;
+    const char *const *given = run->scope ? NULL : run->request->files;
     const char *list = settings_text(&run->setup.settings, SETTING_FILES_FROM);
     g_auto(GStrv) files = NULL;
-    if (list && !run->request->files && !(files = remembered_files(run, list, error)))
+    if (list && !given && !(files = remembered_files(run, list, error)))
         return false;
     struct walk_rules rules = {.root = run->setup.root,
                                .index_path = run->setup.index_path,
                                .excludes = settings_list(&run->setup.settings, SETTING_EXCLUDE),
-                               .files = files ? (const char *const *)files : run->request->files,
+                               .files = files ? (const char *const *)files : given,
+                               .only = (const char *const *)run->scope,
                                .size_limit = setting(run, SETTING_MAX_FILE_SIZE),
                                .follow_links = setting(run, SETTING_FOLLOW_LINKS),
                                .use_gitignore = setting(run, SETTING_GITIGNORE)};
@@ -91,7 +111,7 @@ static void report_problems(const struct run *run, const problem_vector *problem
                                 !store_content_is_partial(run->store, met->former_content),
                             request->data);
     const struct run_report *report = &run->publication.report;
-    if (report->added + report->changed + report->unchanged > 0)
+    if (run->scope || report->added + report->changed + report->unchanged > 0)
         return;
     g_autofree char *message = guard_explain_empty(run->setup.root, &run->tree, &run->publication);
     request->on_warning(message, store_generation(run->store) == 0, request->data);
@@ -107,19 +127,26 @@ static char *find_heads(const struct run *run)
     return heads_finish(heads);
 }
 
+/* The steps that need the whole tree. */
+static bool survey(struct run *run, struct ledger *ledger, GError **error)
+{
+    struct publication *publication = &run->publication;
+    struct compile_plan plan = {run->store, &run->setup, run->request, &run->known, publication};
+    publication->ledger = ledger;
+    return (run->request->force || guard_check(run->setup.root, setting(run, SETTING_PROJECTS),
+                                               &run->tree, &run->known, publication, error)) &&
+           compile_units(&plan, ledger, error);
+}
+
 static bool publish(struct run *run, GError **error)
 {
     struct publication *publication = &run->publication;
     problem_vector problems = {0};
     changes_collect(&run->tree, &run->known, &run->jobs, publication, &problems);
-    g_autofree char *heads = find_heads(run);
+    g_autofree char *heads = run->scope ? store_heads(run->store, error) : find_heads(run);
     publication->heads = heads;
     struct ledger ledger = {0};
-    struct compile_plan plan = {run->store, &run->setup, run->request, &run->known, publication};
-    bool ok = (run->request->force || guard_check(run->setup.root, setting(run, SETTING_PROJECTS),
-                                                  &run->tree, &run->known, publication, error)) &&
-              compile_units(&plan, &ledger, error);
-    publication->ledger = &ledger;
+    bool ok = heads && (run->scope || survey(run, &ledger, error));
     publication->report.finished = g_get_real_time() / G_USEC_PER_SEC;
     publication->report.duration_ms = (g_get_monotonic_time() - run->started) / 1000;
     ok = ok && writer_publish(run->store, publication, error);
@@ -133,20 +160,21 @@ static bool publish(struct run *run, GError **error)
 
 static bool tidy(struct run *run, GError **error)
 {
-    if (writer_tidy(run->store, error))
+    if (run->scope ? writer_tidy_lightly(run->store, error) : writer_tidy(run->store, error))
         return true;
     g_prefix_error(error, "the update is published, but its clean-up failed: ");
     return false;
 }
 
-static bool run_locked(struct run *run, struct index_status *status, GError **error)
+static void run_start(struct run *run, struct store *store)
 {
-    run->started = g_get_monotonic_time();
+    run->store = store;
     run->known_strings = g_string_chunk_new(1 << 16);
-    run->store = setup_open(&run->setup, run->request, error);
     run->publication = (struct publication){.root = run->setup.root, .recipe = &run->setup.recipe};
-    bool ok = run->store && find_changes(run, error) && read_files(run, error) &&
-              publish(run, error) && tidy(run, error) && store_status(run->store, status, error);
+}
+
+static void run_end(struct run *run)
+{
     store_close(run->store);
     tree_release(&run->tree);
     vector_release(&run->known);
@@ -155,7 +183,61 @@ static bool run_locked(struct run *run, struct index_status *status, GError **er
     vector_release(&run->publication.added);
     vector_release(&run->publication.removed);
     vector_release(&run->publication.restamped);
+}
+
+static bool run_whole(struct run *run, struct index_status *status, GError **error)
+{
+    run->started = g_get_monotonic_time();
+    run_start(run, setup_open(&run->setup, run->request, error));
+    bool ok = run->store &&
+              writer_current_files(run->store, &run->known, run->known_strings, error) &&
+              find_changes(run, error) && read_files(run, error) && publish(run, error) &&
+              tidy(run, error) && store_status(run->store, status, error);
+    run_end(run);
     return ok;
+}
+
+static bool run_part(const struct update_request *request, const char *index_path, char **paths,
+                     GError **error)
+{
+    struct run run = {.request = request,
+                      .started = g_get_monotonic_time(),
+                      .setup.index_path = g_strdup(index_path)};
+    run_start(&run, setup_reopen(&run.setup, error));
+    run.scope = run.store ? scope_paths(run.setup.root, (const char *const *)paths) : NULL;
+    bool ok = run.store &&
+              scope_known_files(run.store, run.scope, &run.known, run.known_strings, error) &&
+              find_changes(&run, error) && read_files(&run, error) && publish(&run, error) &&
+              tidy(&run, error);
+    run_end(&run);
+    g_strfreev(run.scope);
+    setup_clear(&run.setup);
+    return ok;
+}
+
+static bool empty_queue(const struct update_request *request, const char *index_path,
+                        GError **error)
+{
+    for (size_t done = 0; !queue_is_empty(index_path);) {
+        g_auto(GStrv) paths = queue_next(index_path, &done, error);
+        if (!paths || (*paths && !run_part(request, index_path, paths, error)))
+            return false;
+    }
+    return true;
+}
+
+/* Closes `lock`. Whoever found it taken counts on us for the queue, up to that very moment. */
+static bool serve_queue(const struct update_request *request, const char *index_path, int lock,
+                        GError **error)
+{
+    while (lock >= 0) {
+        bool ok = empty_queue(request, index_path, error);
+        close(lock);
+        if (!ok)
+            return false;
+        lock = queue_is_empty(index_path) ? -1 : lock_acquire(index_path, false, NULL);
+    }
+    return true;
 }
 
 bool update_run(const struct update_request *request, struct index_status *status, GError **error)
@@ -164,9 +246,29 @@ bool update_run(const struct update_request *request, struct index_status *statu
     int lock = setup_prepare(&run.setup, request, error)
                    ? lock_acquire(run.setup.index_path, request->wait, error)
                    : -1;
-    bool ok = lock >= 0 && run_locked(&run, status, error);
-    if (lock >= 0)
-        close(lock);
+    bool ok = lock >= 0 && run_whole(&run, status, error);
+    g_autoptr(GError) problem = NULL;
+    if (!serve_queue(request, run.setup.index_path, lock, &problem) && ok) {
+        g_prefix_error(&problem, "files that were saved meanwhile wait for the next run: ");
+        request->on_warning(problem->message, true, request->data);
+    }
     setup_clear(&run.setup);
     return ok;
+}
+
+bool update_paths(const struct update_request *request, const char *const *paths, bool *is_queued,
+                  GError **error)
+{
+    g_autofree char *index_path = realpath(request->index_path, NULL);
+    if (!index_path)
+        return fail(error, ERROR_NO_INDEX, "cannot open the index %s: %s", request->index_path,
+                    g_strerror(errno));
+    if (!writer_may_replace(index_path, error) || !scope_check(index_path, paths, error) ||
+        !queue_add(index_path, paths, error))
+        return false;
+    int lock = lock_acquire(index_path, request->wait, error);
+    *is_queued = g_error_matches(*error, SEXTANT_ERROR, ERROR_BUSY);
+    if (*is_queued)
+        g_clear_error(error);
+    return lock < 0 ? *is_queued : serve_queue(request, index_path, lock, error);
 }

@@ -37,7 +37,16 @@ struct update_request {
 };
 
 /* On success fills `status` with the index as published. On failure readers keep what they had,
- * unless the message says otherwise. */
+ * unless the message says otherwise. Ends with the paths that update_paths left to it. */
 bool update_run(const struct update_request *request, struct index_status *status, GError **error);
+
+/* Updates what was added, changed or deleted at or below `paths` (absolute, ending with NULL), by
+ * the rules that the index remembers. Walks nothing else, merges nothing large and runs no
+ * compiler. Of `request`, only `index_path`, `wait` and the callbacks count.
+ *
+ * If another run holds the index, leaves the paths to it and sets `*is_queued`. `error` is not
+ * NULL. */
+bool update_paths(const struct update_request *request, const char *const *paths, bool *is_queued,
+                  GError **error);
 
 #endif

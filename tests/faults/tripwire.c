@@ -5,6 +5,7 @@
  *   TRIP_LOG=FILE         a line for each such call: its name and its file
  *   TRIP_STOP_OPEN=NAME   SIGSTOP before a file whose path ends so is opened
  *   TRIP_STOP_READ=NAME   SIGSTOP before each read of it
+ *   TRIP_STOP_CLOSE=NAME  SIGSTOP before it is closed
  *   TRIP_WHOLE_SECONDS=1  files have times as on a file system whose clock ticks once a second
  */
 #include <fcntl.h>
@@ -110,6 +111,13 @@ ssize_t pread(int file, void *bytes, size_t size, off_t offset)
     char path[PATH_MAX];
     stop_if_named("TRIP_STOP_READ", path_of(file, path));
     return syscall(SYS_pread64, file, bytes, size, offset);
+}
+
+int close(int file)
+{
+    char path[PATH_MAX];
+    stop_if_named("TRIP_STOP_CLOSE", path_of(file, path));
+    return (int)syscall(SYS_close, file);
 }
 
 int fstatat(int folder, const char *path, struct stat *status, int flags)

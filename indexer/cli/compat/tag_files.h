@@ -1,0 +1,35 @@
+/* GTAGS, GRTAGS and GPATH, which editors' plugins look for, and the index that they stand for.
+ *
+ * Ours are two lines of text that name the index. Those of GNU Global are never changed: beside
+ * them, or where there are none, the index is the folder's .sextant/index.db. */
+#ifndef SEXTANT_CLI_COMPAT_TAG_FILES_H
+#define SEXTANT_CLI_COMPAT_TAG_FILES_H
+
+#include "base/error.h"
+
+/* The index that `path` stands for: a GTAGS file, or the folder that would hold one (Global's
+ * DBDIR). The caller frees the result. NULL is failure: ERROR_NO_INDEX if there is nothing, and
+ * ERROR_FOREIGN if there are only GNU Global's files. */
+char *tag_files_index(const char *path, GError **error);
+
+/* Zero is empty. Owns its strings. */
+struct tag_place {
+    char *index_path;
+    char *folder; /* absolute: where GTAGS is; NULL if the index was found without one */
+    char *root;   /* $GTAGSROOT without links; NULL for the root that the index remembers */
+};
+
+/* Looks as Global does: in $GTAGSROOT (or with it $GTAGSDBPATH), else at and above the working
+ * directory. $SEXTANT_DB comes between the two, and sextant.conf last. Fails as above, or with
+ * ERROR_INVALID for a bad variable. The caller clears `place` even after a failure. */
+bool tag_files_locate(struct tag_place *place, GError **error);
+void tag_place_clear(struct tag_place *place);
+
+/* Whether `folder` holds a file of one of the three names that is not ours. */
+bool tag_files_are_foreign(const char *folder);
+
+/* Writes the three anew in `folder` (absolute), unless any there is foreign. Plugins take their
+ * time for that of the last update. */
+bool tag_files_write(const char *folder, const char *index_path, GError **error);
+
+#endif
