@@ -23,3 +23,5 @@ add_library(grammar_cpp STATIC ${cpp}/parser.c ${cpp}/scanner.c)
 target_include_directories(grammar_cpp PRIVATE ${cpp})
 # Nearly all tables: instrumenting them costs minutes and finds nothing of ours.
 target_compile_options(grammar_cpp PRIVATE -w -g0 -fno-sanitize=all)
+
+file(CONFIGURE OUTPUT generated/grammar_languages.inc CONTENT "")

@@ -7,6 +7,7 @@ function(sextant_layer name)
 endfunction()
 
 sextant_layer(base PkgConfig::GLIB)
+target_include_directories(sextant_base PRIVATE ${PROJECT_BINARY_DIR}/grammars/generated)
 sextant_layer(tree sextant_base)
 sextant_layer(scan sextant_base PkgConfig::XXHASH)
 sextant_layer(syntax sextant_scan tree_sitter grammar_cpp)

@@ -8,6 +8,7 @@ static const char *const kind_names[KIND_COUNT] = {
     [KIND_ENUMERATOR] = "enumerator", [KIND_TYPEDEF] = "typedef",   [KIND_NAMESPACE] = "namespace",
     [KIND_CONCEPT] = "concept",       [KIND_VARIABLE] = "variable", [KIND_MEMBER] = "member",
     [KIND_ARGUMENT] = "argument",     [KIND_LOCAL] = "local",       [KIND_LABEL] = "label",
+    [KIND_INTERFACE] = "interface",   [KIND_TRAIT] = "trait",
 };
 
 static const char *const access_names[ACCESS_COUNT] = {"read", "write", "call", "address"};
@@ -26,12 +27,6 @@ const char *kind_name(enum kind kind)
 const char *access_name(enum access access)
 {
     return access_names[__builtin_ctz(access)];
-}
-
-const char *language_name(enum language language)
-{
-    static const char *const names[LANGUAGE_COUNT] = {"text", "c", "c++", "c or c++"};
-    return names[language];
 }
 
 enum kind kind_from_name(const char *name)

@@ -2,6 +2,8 @@
 #ifndef SEXTANT_BASE_FACTS_H
 #define SEXTANT_BASE_FACTS_H
 
+#include "base/language.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -30,19 +32,13 @@ enum kind {
     KIND_ARGUMENT,
     KIND_LOCAL,
     KIND_LABEL,
+    KIND_INTERFACE,
+    KIND_TRAIT,
     KIND_COUNT
 };
 
 enum access { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_CALL = 4, ACCESS_ADDRESS = 8 };
 enum { ACCESS_COUNT = 4 };
-
-enum language {
-    LANGUAGE_TEXT,
-    LANGUAGE_C,
-    LANGUAGE_CXX,
-    LANGUAGE_C_OR_CXX, /* headers and fragments: their content decides */
-    LANGUAGE_COUNT
-};
 
 /* Stretches of a file that are not code. */
 enum span_kind { SPAN_COMMENT, SPAN_STRING, SPAN_INCLUDE /* with its quotes or angles */ };
@@ -68,7 +64,6 @@ enum word_flag {
 const char *role_name(enum role role);
 const char *kind_name(enum kind kind);
 const char *access_name(enum access access); /* of a single flag */
-const char *language_name(enum language language);
 
 /* KIND_UNKNOWN, and 0, for a name that is neither. */
 enum kind kind_from_name(const char *name);

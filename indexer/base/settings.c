@@ -1,6 +1,7 @@
 /* Not GKeyFile, which gives no line numbers, needs a group, and keeps one value of a key. */
 #include "base/settings.h"
 
+#include "base/language.h"
 #include "base/path.h"
 
 #include <inttypes.h>
@@ -16,6 +17,7 @@ const struct setting_spec setting_specs[SETTING_COUNT] = {
     [SETTING_EXCLUDE] = {.key = "exclude", .type = TYPE_LIST, .is_remembered = true},
     [SETTING_GITIGNORE] = {"gitignore", TYPE_SWITCH, true, .fallback = true},
     [SETTING_FOLLOW_LINKS] = {.key = "follow-links", .type = TYPE_SWITCH, .is_remembered = true},
+    [SETTING_LANGUAGE] = {.key = "language", .type = TYPE_LIST, .is_remembered = true},
     [SETTING_MAX_FILE_SIZE] = {"max-file-size", TYPE_SIZE, true, MEGABYTES(64), 1, MEGABYTES(512)},
     [SETTING_MEMORY] = {"memory", TYPE_SIZE, true, MEGABYTES(256), MEGABYTES(1), MEGABYTES(4096)},
     [SETTING_CLANG] = {"clang", TYPE_SWITCH, true, .fallback = true},
@@ -81,10 +83,23 @@ static int64_t number_of(const struct setting_spec *spec, const char *text)
     return spec->type == TYPE_SWITCH ? switch_of(text) : amount_of(text, spec->type == TYPE_SIZE);
 }
 
+static bool check_language_rule(const char *rule, GError **error)
+{
+    const char *colon = strchr(rule, ':');
+    if (!colon || !colon[1])
+        return fail(error, ERROR_INVALID,
+                    "needs a language and a pattern, such as python:*.cfg, but got '%s'", rule);
+    g_autofree char *known = language_list();
+    return language_of_rule(rule) < language_count ||
+           fail(error, ERROR_INVALID, "names no language in '%s'; choose from %s", rule, known);
+}
+
 static bool check_value(const struct setting_spec *spec, const char *value, GError **error)
 {
     if (!*value)
         return fail(error, ERROR_INVALID, "needs a value");
+    if (spec == &setting_specs[SETTING_LANGUAGE])
+        return check_language_rule(value, error);
     int64_t number = number_of(spec, value);
     bool is_in_range = number >= spec->least && number <= spec->most;
     if (spec->type == TYPE_SWITCH && number < 0)

@@ -16,6 +16,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_AT] = {"at", 0, "FILE:LINE:COLUMN", "the name at that place, instead of NAME"},
     [OPTION_PATH] = {"path", 0, "PATH", "only under this prefix from the root, or this glob"},
     [OPTION_PROJECT] = {"project", 0, "PROJECT", "only in this project"},
+    [OPTION_TYPE] = {"type", 0, "TYPE", "only in this language: c, c++, python, ..."},
     [OPTION_KIND] = {"kind", 0, "KIND", "only this kind: function, macro, member, local, ..."},
     [OPTION_ACCESS] = {"access", 0, "ACCESS", "only this use: read, write, call or address"},
     [OPTION_ASSUME] = {"assume", 0, "MACROS", "leave out what #if rules out, given A,!B,C=2"},
@@ -43,6 +44,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_EXCLUDE] = {"exclude", 0, "PATTERN", "leave out what this gitignore pattern matches"},
     [OPTION_NO_GITIGNORE] = {"no-gitignore", 0, NULL, "index what git ignores, too"},
     [OPTION_FOLLOW_LINKS] = {"follow-links", 0, NULL, "follow links that leave the tree"},
+    [OPTION_LANGUAGE] = {"language", 0, "TYPE:GLOB", "read such files in that language"},
     [OPTION_MAX_FILE_SIZE] = {"max-file-size", 0, "SIZE", "skip larger files (default: 64M)"},
     [OPTION_MEMORY] = {"memory", 0, "SIZE", "for the postings of all threads (default: 256M)"},
     [OPTION_COMPILE_COMMANDS] = {"compile-commands", 0, "FILE", "a build's compile_commands.json"},
@@ -76,8 +78,9 @@ struct parser {
 bool command_takes(const struct command *command, enum option_id option)
 {
     /* These go wherever the option that they stand in for does. */
-    uint64_t implied = (command->options & BIT(OPTION_DB) ? BIT(OPTION_CONFIG) : 0) |
-                       (command->options & BIT(OPTION_PATH) ? BIT(OPTION_PROJECT) : 0);
+    uint64_t implied =
+        (command->options & BIT(OPTION_DB) ? BIT(OPTION_CONFIG) : 0) |
+        (command->options & BIT(OPTION_PATH) ? BIT(OPTION_PROJECT) | BIT(OPTION_TYPE) : 0);
     implied |= command->options & BIT(OPTION_COVERED) ? BIT(OPTION_SORT) | BIT(OPTION_IMPORT) : 0;
     return (command->options | implied | BIT(OPTION_HELP) | BIT(OPTION_VERSION)) & BIT(option);
 }

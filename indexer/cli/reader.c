@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/filters.h"
 #include "cli/index_location.h"
+#include "query/files.h"
 #include "query/projects.h"
 #include "query/status.h"
 
@@ -10,6 +11,12 @@ static bool choose_projects(struct query *query, const struct arguments *argumen
 {
     const GPtrArray *values = arguments->values[OPTION_PROJECT];
     return !values || query_choose_projects(query, (const char *const *)values->pdata, error);
+}
+
+static bool choose_types(struct query *query, const struct arguments *arguments, GError **error)
+{
+    g_auto(GStrv) types = arguments_list(arguments, OPTION_TYPE);
+    return query_choose_types(query, (const char *const *)types, error);
 }
 
 enum exit_status reader_run(const struct command *command, const struct arguments *arguments)
@@ -25,6 +32,7 @@ enum exit_status reader_run(const struct command *command, const struct argument
     output_open(&reader.output);
     enum exit_status status = EXIT_TROUBLE;
     if (query_begin(reader.query, &error) && choose_projects(reader.query, arguments, &error) &&
+        choose_types(reader.query, arguments, &error) &&
         (!command_takes(command, OPTION_IMPORT) ||
          filters_measures(arguments, command->options & BIT(OPTION_SORT), &reader, &error)))
         status = command->answer(&reader, arguments, &error);

@@ -47,7 +47,7 @@ static bool offer_words(struct query *query, const struct catalogue *catalogue, 
         VECTOR_FOREACH (const struct posting, posting, &postings)
             if (posting->flags & flags)
                 FOREACH_FILE_WITH (number, catalogue, posting->content)
-                    files += store_admits(query->store, catalogue->files[number].path);
+                    files += store_admits(query->store, &catalogue->files[number]);
         offer(completion->suggestions, word, files);
         completion->is_partial =
             ++seen % WORDS_PER_CLOCK_CHECK == 0 && g_get_monotonic_time() > deadline;
@@ -64,7 +64,7 @@ static void offer_file_names(struct query *query, const struct catalogue *catalo
         const char *path = catalogue->files[number].path;
         char *name = (char *)path_name(path);
         if (g_ascii_strncasecmp(name, prefix.data, prefix.length) != 0 ||
-            !store_admits(query->store, path))
+            !store_admits(query->store, &catalogue->files[number]))
             continue;
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name));
         g_hash_table_insert(counts, name, GUINT_TO_POINTER(count + 1));

@@ -91,6 +91,21 @@ GArray *query_folder(struct query *query, const char *folder, GError **error)
     }
 }
 
+bool query_choose_types(struct query *query, const char *const *types, GError **error)
+{
+    uint64_t languages = 0;
+    for (; *types; types++) {
+        uint64_t named = languages_of_type(*types);
+        if (!named) {
+            g_autofree char *known = language_list();
+            return fail(error, ERROR_INVALID, "unknown type '%s'; choose from %s", *types, known);
+        }
+        languages |= named;
+    }
+    store_confine_languages(query->store, languages);
+    return true;
+}
+
 bool query_path_matches(const char *filter, const char *path)
 {
     while (g_str_has_prefix(filter, "./"))

@@ -33,4 +33,8 @@ bool query_path_passes(const char *const *filters, const char *path);
 /* Drops the files that do not. */
 void query_keep_paths(GArray *files, const char *const *filters);
 
+/* Until query_end, questions about the whole index see only the files in these languages. `types`
+ * ends with NULL; none means all. Fails with ERROR_INVALID on a name that is no language's. */
+bool query_choose_types(struct query *query, const char *const *types, GError **error);
+
 #endif

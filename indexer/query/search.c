@@ -121,7 +121,8 @@ static uint8_t *first_verdicts(const struct inquiry *inquiry, const struct searc
         memset(verdicts, VERDICT_YES, catalogue->count);
     for (uint32_t number = 0; number < catalogue->count; number++) {
         const char *path = catalogue->files[number].path;
-        if (!store_admits(inquiry->query->store, path) || !query_path_passes(request->paths, path))
+        if (!store_admits(inquiry->query->store, &catalogue->files[number]) ||
+            !query_path_passes(request->paths, path))
             verdicts[number] = VERDICT_NO;
     }
     return verdicts;

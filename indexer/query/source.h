@@ -38,7 +38,7 @@ bool source_load_text(struct source *source, struct query *query, const struct i
 
 bool source_check(const struct source *source, GError **error);
 
-/* LANGUAGE_TEXT, LANGUAGE_C or LANGUAGE_CXX. */
+/* Never LANGUAGE_C_OR_CXX. */
 enum language source_language(struct source *source);
 
 /* Every byte of the file. */

@@ -6,6 +6,7 @@
 #include "query/source.h"
 
 /* Like source_load, but analyses `text` now, in the language of `path`. A NUL must follow it. */
-void source_load_buffer(struct source *source, const char *path, struct slice text);
+void source_load_buffer(struct source *source, struct query *query, const char *path,
+                        struct slice text);
 
 #endif

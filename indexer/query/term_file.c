@@ -1,7 +1,6 @@
 /* Terms about a file as a whole: path:, ext: and type:. */
 #include "base/path.h"
 #include "query/term.h"
-#include "tree/language.h"
 
 #include <fnmatch.h>
 
@@ -105,19 +104,15 @@ static const char *extensions_of_type(const struct term *term)
     return NULL;
 }
 
-static enum language language_of_type(const struct term *term)
-{
-    return is_type(term, "c") ? LANGUAGE_C : is_type(term, "cxx") ? LANGUAGE_CXX : LANGUAGE_TEXT;
-}
-
 static bool prepare_type(struct term *term, struct search_place *fault, GError **error)
 {
-    if (language_of_type(term) != LANGUAGE_TEXT || is_type(term, "plain") ||
-        extensions_of_type(term))
+    if (languages_of_type(term->clause->text) || extensions_of_type(term))
         return true;
-    g_autoptr(GString) names = g_string_new("c, cxx, plain");
+    g_autofree char *languages = language_list();
+    g_autoptr(GString) names = g_string_new(languages);
     for (size_t i = 0; i < G_N_ELEMENTS(text_types); i++)
-        g_string_append_printf(names, ", %s", text_types[i].name);
+        if (!languages_of_type(text_types[i].name))
+            g_string_append_printf(names, ", %s", text_types[i].name);
     return fail_at(fault, term->clause->place, error,
                    "type: takes %s; for others, try ext:", names->str);
 }
@@ -126,23 +121,14 @@ static bool judge_type(struct term *term, const uint8_t *within, GError **error 
 {
     const struct catalogue *catalogue = term->inquiry->catalogue;
     const char *extensions = extensions_of_type(term);
-    enum language wanted = language_of_type(term);
+    uint64_t languages = languages_of_type(term->clause->text);
     for (uint32_t number = 0; number < catalogue->count; number++) {
-        if (within[number] == VERDICT_NO)
-            continue;
-        const char *path = catalogue->files[number].path;
-        if (extensions ? has_extension(path, extensions) : language_of_path(path) == wanted)
+        const struct indexed_file *file = &catalogue->files[number];
+        if (within[number] != VERDICT_NO &&
+            (languages ? languages & BIT(file->language) : has_extension(file->path, extensions)))
             term->verdicts[number] = VERDICT_YES;
-        else if (wanted != LANGUAGE_TEXT && language_of_path(path) == LANGUAGE_C_OR_CXX)
-            term->verdicts[number] = VERDICT_MAYBE;
     }
     return true;
 }
 
-static bool type_holds(const struct term *term, struct source *source)
-{
-    return source_language(source) == language_of_type(term);
-}
-
-const struct term_type type_term = {
-    .prepare = prepare_type, .judge = judge_type, .holds = type_holds};
+const struct term_type type_term = {.prepare = prepare_type, .judge = judge_type};

@@ -26,7 +26,7 @@ void analysis_record_open(struct analysis_record *record, struct slice bytes,
 {
     struct reader reader = reader_of(bytes);
     record->text = text;
-    record->language = get_bounded(&reader, LANGUAGE_COUNT - 1);
+    record->language = language_named(get_slice(&reader));
     record->strings = get_slice(&reader);
     struct reader facts = reader_of(get_slice(&reader));
     record->buckets = get_slice(&reader);

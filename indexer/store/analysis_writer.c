@@ -258,11 +258,12 @@ void analysis_write(struct analysis_writer *writer, const struct analysis *analy
     byte_vector *sections[] = {&writer->strings, &writer->facts,   &writer->buckets,
                                &writer->names,   &writer->regions, &writer->conditions,
                                &writer->spans};
-    size_t size = VARINT_MAX_BYTES;
+    struct slice language = slice_of(language_name(analysis->language));
+    size_t size = VARINT_MAX_BYTES + language.length;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
         size += VARINT_MAX_BYTES + sections[i]->count;
     vector_reserve(out, out->count + size);
-    put_varint(out, analysis->language);
+    put_slice(out, language);
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         put_slice(out, slice_of_bytes(sections[i]));
         sections[i]->count = 0;

@@ -32,7 +32,8 @@ struct store {
     GError *error;
     int64_t generation; /* the one that is read, or that a run started from */
     bool is_paused;
-    char **prefixes; /* of store_confine, or NULL */
+    char **prefixes;    /* of store_confine, or NULL */
+    uint64_t languages; /* likewise */
     size_t uncommitted_bytes;
 };
 

@@ -2,6 +2,8 @@
 #ifndef SEXTANT_STORE_FILE_H
 #define SEXTANT_STORE_FILE_H
 
+#include "base/language.h"
+
 #include <glib.h>
 #include <stdint.h>
 
@@ -10,7 +12,8 @@ struct indexed_file {
     int64_t content; /* never reused; no answer may depend on its value */
     int64_t size;    /* bytes */
     int64_t mtime;   /* nanoseconds since the epoch */
-    unsigned flags;  /* of enum word_flag, where a word led to the file; else 0 */
+    enum language language;
+    unsigned flags; /* of enum word_flag, where a word led to the file; else 0 */
 };
 
 /* An empty array of struct indexed_file that frees their paths. */

@@ -9,10 +9,10 @@ const char schema_sql[] =
     "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; BEGIN;" SET_APPLICATION SET_FORMAT
     "CREATE TABLE meta(key PRIMARY KEY, value) WITHOUT ROWID;"
     "CREATE TABLE file(path, first, last, content INT, analyser, size, mtime, ctime, inode,"
-    " problem, PRIMARY KEY(path, first)) WITHOUT ROWID;"
-    "CREATE INDEX file_by_content ON file(content, last, size, mtime);"
+    " problem, language, PRIMARY KEY(path, first)) WITHOUT ROWID;"
+    "CREATE INDEX file_by_content ON file(content, last, size, mtime, language);"
     "CREATE TABLE content(id INTEGER PRIMARY KEY, hash, analyser, text INT, segment INT, checksum,"
-    " lines, definitions, occurrences, postings, problem, UNIQUE(hash, analyser));"
+    " lines, definitions, occurrences, postings, problem, language, UNIQUE(hash, analyser));"
     "CREATE TABLE text(id INTEGER PRIMARY KEY, hash UNIQUE, data);"
     "CREATE TABLE analysis(id INTEGER PRIMARY KEY, data);"
     "CREATE TABLE segment(id INTEGER PRIMARY KEY, first_block, last_block, bytes, postings, dead);"

@@ -1,5 +1,6 @@
 #include "store/store.h"
 
+#include "base/facts.h"
 #include "store/reading.h"
 #include "store/schema.h"
 
@@ -41,6 +42,7 @@ void store_end(struct store *store)
     g_clear_error(&store->error);
     store->is_paused = false;
     store_confine(store, NULL);
+    store->languages = 0;
 }
 
 void store_confine(struct store *store, char **prefixes)
@@ -49,27 +51,40 @@ void store_confine(struct store *store, char **prefixes)
     store->prefixes = prefixes;
 }
 
-bool store_admits(const struct store *store, const char *path)
+void store_confine_languages(struct store *store, uint64_t languages)
 {
+    store->languages = languages;
+}
+
+bool store_is_confined(const struct store *store)
+{
+    return store->prefixes || store->languages;
+}
+
+bool store_admits(const struct store *store, const struct indexed_file *file)
+{
+    if (store->languages && !(store->languages & BIT(file->language)))
+        return false;
     for (char **prefix = store->prefixes; prefix && *prefix; prefix++)
-        if (g_str_has_prefix(path, *prefix))
+        if (g_str_has_prefix(file->path, *prefix))
             return true;
     return !store->prefixes;
 }
 
 void store_keep_admitted(const struct store *store, GArray *files, guint from)
 {
+    if (!store_is_confined(store))
+        return;
     guint kept = from;
-    for (guint i = from; store->prefixes && i < files->len; i++) {
+    for (guint i = from; i < files->len; i++) {
         struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
-        if (store_admits(store, file->path)) {
+        if (store_admits(store, file)) {
             struct indexed_file dropped = g_array_index(files, struct indexed_file, kept);
             g_array_index(files, struct indexed_file, kept++) = *file;
             *file = dropped;
         }
     }
-    if (store->prefixes)
-        g_array_set_size(files, kept);
+    g_array_set_size(files, kept);
 }
 
 void store_pause(struct store *store)
@@ -116,6 +131,7 @@ static void append_files(struct store *store, sqlite3_stmt *rows, unsigned flags
                                     .content = sqlite3_column_int64(rows, 1),
                                     .size = sqlite3_column_int64(rows, 2),
                                     .mtime = sqlite3_column_int64(rows, 3),
+                                    .language = language_named(db_column(rows, 4)),
                                     .flags = flags};
         g_array_append_val(files, file);
     }
@@ -134,12 +150,13 @@ GArray *store_files_between(struct store *store, struct slice from, struct slice
 {
     store_resume(store);
     GArray *files = file_list_new();
-    append_files(store,
-                 db_query(store,
-                          "SELECT path, content, size, mtime FROM file WHERE" IN_GENERATION
-                          "AND path >= ?2 AND path < ?3 AND +content > 0 ORDER BY path LIMIT ?4",
-                          INT(store->generation), BLOB(from), BLOB(to), INT(limit)),
-                 0, files);
+    append_files(
+        store,
+        db_query(store,
+                 "SELECT path, content, size, mtime, language FROM file WHERE" IN_GENERATION
+                 "AND path >= ?2 AND path < ?3 AND +content > 0 ORDER BY path LIMIT ?4",
+                 INT(store->generation), BLOB(from), BLOB(to), INT(limit)),
+        0, files);
     return checked_list(store, files, error);
 }
 
@@ -148,12 +165,13 @@ bool store_files_with(struct store *store, int64_t content, unsigned flags, GArr
 {
     store_resume(store);
     guint earlier = files->len;
-    append_files(store,
-                 db_query(store,
-                          "SELECT path, content, size, mtime FROM file WHERE" IN_GENERATION
-                          "AND content = ?2",
-                          INT(store->generation), INT(content)),
-                 flags, files);
+    append_files(
+        store,
+        db_query(store,
+                 "SELECT path, content, size, mtime, language FROM file WHERE" IN_GENERATION
+                 "AND content = ?2",
+                 INT(store->generation), INT(content)),
+        flags, files);
     store_keep_admitted(store, files, earlier);
     return db_check(store, error);
 }

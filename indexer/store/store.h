@@ -38,7 +38,12 @@ char *store_root(struct store *store, GError **error);
 
 /* Until store_end, admits only paths that start with one of `prefixes`. Takes ownership. */
 void store_confine(struct store *store, char **prefixes);
-bool store_admits(const struct store *store, const char *path);
+
+/* Likewise for a set of languages; 0 is all. */
+void store_confine_languages(struct store *store, uint64_t languages);
+
+bool store_is_confined(const struct store *store);
+bool store_admits(const struct store *store, const struct indexed_file *file);
 
 /* Drops the other files from a list, from the index `from` on. */
 void store_keep_admitted(const struct store *store, GArray *files, guint from);

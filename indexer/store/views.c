@@ -52,15 +52,19 @@ static bool files_by_key(struct store *store, struct db_value key, unsigned flag
     store_resume(store);
     sqlite3_stmt *rows =
         db_query(store,
-                 "SELECT file.path, file.content, size, mtime, flags FROM view_key CROSS JOIN input"
-                 " ON input.view = view_key.view CROSS JOIN file ON file.path = input.path"
+                 "SELECT file.path, file.content, size, mtime, language, flags FROM view_key"
+                 " CROSS JOIN input ON input.view = view_key.view"
+                 " CROSS JOIN file ON file.path = input.path"
                  " WHERE key = ?2 AND flags & ?3 AND ?1 BETWEEN input.first AND input.last"
                  " AND ?1 BETWEEN file.first AND file.last",
                  INT(store->generation), key, INT(flags));
     while (db_next(store, rows)) {
-        struct indexed_file file = {db_column_dup(rows, 0), sqlite3_column_int64(rows, 1),
-                                    sqlite3_column_int64(rows, 2), sqlite3_column_int64(rows, 3),
-                                    (unsigned)sqlite3_column_int(rows, 4)};
+        struct indexed_file file = {db_column_dup(rows, 0),
+                                    sqlite3_column_int64(rows, 1),
+                                    sqlite3_column_int64(rows, 2),
+                                    sqlite3_column_int64(rows, 3),
+                                    language_named(db_column(rows, 4)),
+                                    (unsigned)sqlite3_column_int(rows, 5)};
         g_array_append_val(files, file);
     }
     return db_check(store, error);

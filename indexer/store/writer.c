@@ -50,8 +50,8 @@ static const char *keep_string(GStringChunk *strings, sqlite3_stmt *row, int col
     return g_string_chunk_insert_len(strings, value.data, (gssize)value.length);
 }
 
-#define CURRENT_FILES                                                              \
-    "SELECT path, size, mtime, ctime, inode, content, analyser, problem FROM file" \
+#define CURRENT_FILES                                                                        \
+    "SELECT path, size, mtime, ctime, inode, content, analyser, problem, language FROM file" \
     " WHERE +last = " OPEN_ENDED
 
 static void read_states(struct store *store, sqlite3_stmt *rows, file_state_vector *files,
@@ -65,6 +65,7 @@ static void read_states(struct store *store, sqlite3_stmt *rows, file_state_vect
             .content = sqlite3_column_int64(rows, 5),
             .analyser = sqlite3_column_int64(rows, 6),
             .problem = keep_string(strings, rows, 7),
+            .language = language_named(db_column(rows, 8)),
         };
 }
 
@@ -131,11 +132,11 @@ bool writer_add_segment(struct store *store, struct slice blocks,
     for (const struct new_content *content = contents; content < contents + count; content++) {
         db_run(store,
                "INSERT INTO content VALUES (?1, ?2, ?3, (SELECT id FROM text WHERE hash = ?2),"
-               " ?4, ?5, ?6, ?7, ?8, ?9, ?10)",
+               " ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
                INT(content->id), hash_value(&content->hash), INT(content->analyser),
                INT(segment.id), INT(content->checksum), INT(content->lines),
                INT(content->definitions), INT(content->occurrences), INT(content->postings),
-               TEXT(content->problem));
+               TEXT(content->problem), TEXT(language_name(content->language)));
         postings += content->postings;
     }
     segment_writer_finish(&segment, postings);
@@ -150,7 +151,9 @@ static void write_files(struct store *store, const struct publication *publicati
         db_run(store, "UPDATE file SET last = ? WHERE path = ? AND +last = " OPEN_ENDED,
                INT(generation - 1), BLOB(slice_of(publication->removed.items[i])));
     VECTOR_FOREACH (const struct file_state, file, &publication->added)
-        db_run(store, "INSERT INTO file VALUES (?, ?, " OPEN_ENDED ", ?, ?, ?, ?, ?, ?, ?)",
+        db_run(store,
+               "INSERT INTO file VALUES (?, ?, " OPEN_ENDED ", ?, ?, ?, ?, ?, ?, ?,"
+               " (SELECT language FROM content WHERE id = ?3))",
                BLOB(slice_of(file->path)), INT(generation), INT(file->content), INT(file->analyser),
                INT(file->stamp.size), INT(file->stamp.mtime), INT(file->stamp.ctime),
                INT(file->stamp.inode), TEXT(file->problem));

@@ -14,9 +14,10 @@
 struct file_state {
     const char *path;
     struct stamp stamp;
-    int64_t content;     /* 0 if the file is skipped */
-    int64_t analyser;    /* of its content */
-    const char *problem; /* why it is skipped, or NULL */
+    int64_t content;        /* 0 if the file is skipped */
+    int64_t analyser;       /* of its content */
+    enum language language; /* likewise; known only of a file that the store has */
+    const char *problem;    /* why it is skipped, or NULL */
 };
 
 typedef VECTOR(struct file_state) file_state_vector;
@@ -26,6 +27,7 @@ struct new_content {
     struct content_hash hash;
     int64_t analyser; /* all that its analysis depends on, besides the text */
     int64_t checksum; /* of the analysis record */
+    enum language language;
     uint32_t lines, definitions, occurrences, postings;
     const char *problem; /* static: why it is indexed only in part; or NULL */
 };

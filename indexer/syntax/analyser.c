@@ -1,12 +1,8 @@
 #include "syntax/analyser.h"
 
-#include "base/lines.h"
 #include "syntax/parse.h"
 #include "syntax/passes.h"
 #include "syntax/uses.h"
-
-/* Raise it with any change to what is recorded: indexes then analyse their files again. */
-enum { VERSION = 1 };
 
 struct analyser {
     struct analysis analysis;
@@ -15,9 +11,18 @@ struct analyser {
     struct parser parser;
 };
 
-int64_t analyser_identity(enum language language)
+static uint32_t mix(uint32_t hash, const char *text)
 {
-    return VERSION << 8 | language;
+    return (uint32_t)XXH3_64bits_withSeed(text, strlen(text), hash);
+}
+
+int64_t analyser_identity(enum language language, bool is_by_content)
+{
+    uint32_t hash = mix(mix(0, language_name(language)), language_specs[language].version);
+    for (enum language other = 0; is_by_content && other < language_count; other++)
+        if (other == LANGUAGE_TEXT || *language_specs[other].interpreters)
+            hash = mix(hash, language_specs[other].interpreters);
+    return (int32_t)hash;
 }
 
 struct analyser *analyser_new(void)
@@ -92,20 +97,10 @@ static void summarise(struct analysis *analysis)
     analysis->occurrences.count = kept;
 }
 
-/* The standard library's headers have no extension, but a first line that tells editors. */
-static bool says_it_is_cxx(struct slice text)
-{
-    const size_t bytes_max = 200;
-    size_t length = line_end_from((struct slice){text.data, MIN(text.length, bytes_max)}, 0);
-    return memmem(text.data, length, "-*- C++ -*-", strlen("-*- C++ -*-")) &&
-           memchr(text.data, '/', length);
-}
-
 const struct analysis *analyser_run(struct analyser *analyser, struct slice text,
                                     enum language language)
 {
-    if (language == LANGUAGE_TEXT && says_it_is_cxx(text))
-        language = LANGUAGE_CXX;
+
     scan_source(&analyser->scan, &analyser->analysis, text, language);
     if (language != LANGUAGE_TEXT)
         parse(analyser);

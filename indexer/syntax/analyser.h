@@ -19,7 +19,8 @@ const struct analysis *analyser_run(struct analyser *analyser, struct slice text
 /* Frees the buffers that a large text has grown. */
 void analyser_trim(struct analyser *analyser);
 
-/* Stands for all that a result depends on besides the text: language, version and limits. */
-int64_t analyser_identity(enum language language);
+/* Stands for all that a result depends on besides the text: language, version and limits;
+ * and, where the text chose the language, what it was chosen from. */
+int64_t analyser_identity(enum language language, bool is_by_content);
 
 #endif

@@ -2,9 +2,12 @@
 #ifndef SEXTANT_TREE_LANGUAGE_H
 #define SEXTANT_TREE_LANGUAGE_H
 
-#include "base/facts.h"
+#include "base/language.h"
 
-/* By its name alone. */
-enum language language_of_path(const char *path);
+/* By its path alone. `rules` are the values of the setting `language`, or NULL. */
+enum language language_of_path(const char *path, const char *const *rules);
+
+/* By its first line, for a file that its path leaves as LANGUAGE_TEXT. */
+enum language language_of_text(struct slice text);
 
 #endif

@@ -13,7 +13,7 @@ static struct file_state state_of(const struct tree_file *file)
 {
     return (struct file_state){.path = file->path,
                                .stamp = file->stamp,
-                               .analyser = analyser_identity(language_of_path(file->path)),
+
                                .problem = file->problem};
 }
 
@@ -23,7 +23,15 @@ static int compare_known(const file_state_vector *known, size_t index, const cha
     return index < known->count ? strcmp(known->items[index].path, path) : 1;
 }
 
-void changes_plan(const struct tree *tree, const file_state_vector *known, job_vector *jobs)
+/* Whether an unchanged file, whose path says `language`, would be analysed as it was. */
+static bool is_analysed_alike(const struct file_state *old, enum language language)
+{
+    return old->analyser == (language == LANGUAGE_TEXT ? analyser_identity(old->language, true)
+                                                       : analyser_identity(language, false));
+}
+
+void changes_plan(const struct tree *tree, const file_state_vector *known,
+                  const char *const *language_rules, job_vector *jobs)
 {
     size_t at = 0;
     VECTOR_FOREACH (const struct tree_file, file, &tree->files) {
@@ -32,10 +40,12 @@ void changes_plan(const struct tree *tree, const file_state_vector *known, job_v
             at++;
         const struct file_state *old = order == 0 ? &known->items[at] : NULL;
         struct file_state now = state_of(file);
-        bool is_current = old && (old->content || is_binary(old)) &&
-                          stamp_equal(old->stamp, now.stamp) && old->analyser == now.analyser;
+        enum language language = language_of_path(file->path, language_rules);
+        bool is_current = old && stamp_equal(old->stamp, now.stamp) &&
+                          (old->content ? is_analysed_alike(old, language) : is_binary(old));
         if (!file->problem && !is_current)
-            *vector_push(jobs) = (struct job){.file = now, .is_link = file->is_link};
+            *vector_push(jobs) =
+                (struct job){.file = now, .is_link = file->is_link, .language = language};
     }
 }
 

@@ -9,11 +9,13 @@
 #include "store/writer.h"
 #include "update/update.h"
 
-/* A file to read. The pipeline fills in its `stamp`, and its `content` or its `problem`. */
+/* A file to read. The pipeline fills in its `stamp`, and its `content` and `analyser` or its
+ * `problem`. */
 struct job {
     struct file_state file;
     bool is_link;
-    const char *limit; /* static: why its new content is indexed only in part; or NULL */
+    enum language language; /* by its path */
+    const char *limit;      /* static: why its new content is indexed only in part; or NULL */
 };
 
 struct pipeline_plan {

@@ -83,7 +83,8 @@ static bool find_changes(struct run *run, GError **error)
                                .use_gitignore = setting(run, SETTING_GITIGNORE)};
     if (!tree_walk(&run->tree, &rules, error))
         return false;
-    changes_plan(&run->tree, &run->known, &run->jobs);
+    changes_plan(&run->tree, &run->known, settings_list(&run->setup.settings, SETTING_LANGUAGE),
+                 &run->jobs);
     return true;
 }
 

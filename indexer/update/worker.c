@@ -77,12 +77,15 @@ static void do_job(struct worker *worker, struct job *job)
     if (file->problem)
         return;
     struct slice text = slice_of_bytes(&worker->space.text);
+    bool is_by_content = job->language == LANGUAGE_TEXT;
+    enum language language = is_by_content ? language_of_text(text) : job->language;
+    file->analyser = analyser_identity(language, is_by_content);
     struct new_content content = {.hash = content_hash_of(text), .analyser = file->analyser};
     if (!crew_claim(crew, &worker->ids, &content.hash, content.analyser, &file->content))
         return;
 
-    const struct analysis *analysis =
-        analyser_run(worker->analyser, text, language_of_path(file->path));
+    const struct analysis *analysis = analyser_run(worker->analyser, text, language);
+    content.language = analysis->language;
     content.id = file->content;
     content.problem = job->limit = analysis->limit;
     content.definitions = analysis->definitions;

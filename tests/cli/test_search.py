@@ -179,7 +179,7 @@ class Search(TreeTest):
             ("a kind:funktion", 7, "kind: takes function, macro"),
             ("a OR in:code", 8, "cannot stand alone"),
             ("kind:macro path:x", 5, "needs a name"),
-            ("type:cobol", 5, "type: takes c, cxx"),
+            ("type:cobol", 5, "type: takes text, c, c++"),
             ("word~2", 4, "fuzzy"),
             ("[a TO b]", 0, "ranges"),
             ("(" * 20 + "a" + ")" * 20, 17, "nested too deeply"),

@@ -128,7 +128,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     text_record_open(&text, packed_slice(packed_text));
 
     analyser_trim(analyser); /* room left from a larger text would hide an overrun */
-    enum language language = size % LANGUAGE_COUNT;
+    enum language language = size % LANGUAGE_FIRST_GRAMMAR;
     const struct analysis *analysis = analyser_run(analyser, source, language);
     g_autoptr(GBytes) packed = pack_analysis(analysis);
     check_record(analysis, packed, &text);

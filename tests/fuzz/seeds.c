@@ -65,7 +65,7 @@ static void save_seeds(struct analyser *analyser, const char *path)
     g_assert_no_error(error);
 
     struct slice text = {contents, length};
-    const struct analysis *analysis = analyser_run(analyser, text, language_of_path(path));
+    const struct analysis *analysis = analyser_run(analyser, text, language_of_path(path, NULL));
     g_autoptr(GBytes) packed_text = pack_text(text);
     g_autoptr(GBytes) packed_analysis = pack_analysis(analysis);
     save("analyser", text);

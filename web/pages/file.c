@@ -94,7 +94,8 @@ bool page_file(const struct request *request, struct reply *reply, GError **erro
     if (!revision_choice_read(request, &revision, error))
         return false;
     if (revision)
-        source_load_buffer(request->source, request->path, git_output(revision->text));
+        source_load_buffer(request->source, request->query, request->path,
+                           git_output(revision->text));
     else if (!request_load_file(request, error))
         return false;
 
