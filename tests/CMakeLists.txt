@@ -28,7 +28,7 @@ foreach(script IN LISTS scripts)
   sextant_python_test(cli/${name} ${script})
 endforeach()
 
-foreach(suite unit browser faults packaging)
+foreach(suite unit browser editors faults packaging)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
     add_subdirectory(${suite})
   endif()

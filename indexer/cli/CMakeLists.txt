@@ -31,3 +31,5 @@ target_link_libraries(sextant-index PRIVATE sextant_cli_arguments sextant_update
 
 add_executable(sextant-import import_main.c filters.c reader.c)
 target_link_libraries(sextant-import PRIVATE sextant_cli_arguments sextant_overlay)
+
+add_subdirectory(compat/lsp)

@@ -51,6 +51,15 @@ static void keep_first(GPtrArray *names, size_t limit)
         g_ptr_array_set_size(names, (int)limit);
 }
 
+static void keep_each_once(GPtrArray *names)
+{
+    keep_first(names, 0);
+    for (guint i = names->len; i > 1; i--)
+        if (strcmp(names->pdata[i - 1], names->pdata[i - 2]) == 0)
+            g_ptr_array_remove_index_fast(names, i - 1);
+    keep_first(names, 0);
+}
+
 GPtrArray *query_complete(struct query *query, const char *prefix, unsigned flags, size_t limit,
                           GError **error)
 {
@@ -71,11 +80,30 @@ GPtrArray *query_complete(struct query *query, const char *prefix, unsigned flag
     if (!walk_finish(&walk, error) ||
         (query->has_views && !store_view_names(query->store, prefix, flags, limit, names, error)))
         return NULL;
-    keep_first(names, 0);
-    for (guint i = names->len; query->has_views && i > 1; i--)
-        if (strcmp(names->pdata[i - 1], names->pdata[i - 2]) == 0)
-            g_ptr_array_remove_index(names, i - 1);
+    if (query->has_views)
+        keep_each_once(names);
     keep_first(names, limit);
+    return g_steal_pointer(&names);
+}
+
+GPtrArray *query_choose_names(struct query *query, const struct name_choice *choice, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    struct walk walk = walk_start(query, slice_of(choice->prefix), choice->flags);
+    size_t limit = choice->limit ? choice->limit : SIZE_MAX;
+    size_t effort = choice->effort ? choice->effort : SIZE_MAX;
+    for (struct slice term; names->len < limit && effort-- > 0 && terms_next(walk.terms, &term);)
+        if (choice->accepts(term, choice->data) && walk_is_at_used_word(&walk))
+            g_ptr_array_add(names, g_strndup(term.data, term.length));
+    g_autoptr(GPtrArray) compiled = g_ptr_array_new_with_free_func(g_free);
+    if (!walk_finish(&walk, error) ||
+        (query->has_views && !store_view_names(query->store, choice->prefix, choice->flags,
+                                               choice->effort, compiled, error)))
+        return NULL;
+    for (guint i = 0; i < compiled->len && names->len < limit; i++)
+        if (choice->accepts(slice_of(compiled->pdata[i]), choice->data))
+            g_ptr_array_add(names, g_steal_pointer(&compiled->pdata[i]));
+    keep_each_once(names);
     return g_steal_pointer(&names);
 }
 

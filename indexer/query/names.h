@@ -10,6 +10,18 @@
 GPtrArray *query_complete(struct query *query, const char *prefix, unsigned flags, size_t limit,
                           GError **error);
 
+struct name_choice {
+    const char *prefix; /* of all that `accepts` takes, in any ASCII case */
+    unsigned flags;     /* of enum word_flag */
+    bool (*accepts)(struct slice name, void *data);
+    void *data;
+    size_t limit, effort; /* how many names to find, and words to look at; 0 for all */
+};
+
+/* The names that `choice` takes, in bytewise order. */
+GPtrArray *query_choose_names(struct query *query, const struct name_choice *choice,
+                              GError **error);
+
 /* Up to `limit` names that `name` may be a misspelling of, closest first. `effort` is about how
  * many words it may look at: not a time, so that one question always gets one answer. */
 GPtrArray *query_suggest(struct query *query, const char *name, unsigned flags, size_t limit,

@@ -1,0 +1,226 @@
+/* The call hierarchy. An item is a function, a macro, or a file for the code outside them. */
+#include "base/path.h"
+#include "cli/compat/lsp/requests.h"
+#include "query/occurrence_json.h"
+
+/* One name may have hundreds of definitions where the compiler has not told them apart. */
+enum { CALLEE_DEFINITIONS_MAX = 10 };
+
+static json_t *item_json(const struct server *server, struct ruler *ruler, const char *path,
+                         const struct hit *hit)
+{
+    json_t *item = symbol_json(ruler, hit);
+    g_autofree char *uri = server_uri(server, path);
+    g_autoptr(GString) name = g_string_new(NULL);
+    source_qualified_name(ruler->source, hit, name);
+    json_object_set_new(item, "uri", json_string(uri));
+    json_object_set_new(item, "detail", text_json(slice_of(name->str)));
+    return item;
+}
+
+static json_t *file_item_json(const struct server *server, const char *path)
+{
+    g_autofree char *uri = server_uri(server, path);
+    return json_pack("{sosisssoso}", "name", text_json(slice_of(path_name(path))), "kind",
+                     SYMBOL_KIND_FILE, "uri", uri, "range", start_of_file_json(), "selectionRange",
+                     start_of_file_json());
+}
+
+struct items {
+    const struct server *server;
+    json_t *list;
+    size_t limit;
+    bool wants_callable;
+};
+
+static bool add_items(struct source *source, const char *path, const GArray *hits, void *data)
+{
+    struct items *items = data;
+    struct ruler ruler = {.source = source};
+    for (guint i = 0; i < hits->len && json_array_size(items->list) < items->limit; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (!items->wants_callable || hit->kind == KIND_FUNCTION || hit->kind == KIND_MACRO)
+            json_array_append_new(items->list, item_json(items->server, &ruler, path, hit));
+    }
+    return json_array_size(items->list) < items->limit;
+}
+
+static bool find_items(struct items *items, const struct subject *subject, GError **error)
+{
+    items->list = json_array();
+    return !subject->name || workspace_origins(&items->server->workspace, subject, ROLE_DEF,
+                                               (struct place_visitor){add_items, items}, error);
+}
+
+bool answer_prepare_calls(struct request *request, GError **error)
+{
+    struct items items = {request->server, .limit = SIZE_MAX, .wants_callable = true};
+    bool ok = find_items(&items, &request->subject, error);
+    for (size_t i = 0; i < json_array_size(items.list); i++)
+        rpc_append_element(request->result, json_incref(json_array_get(items.list, i)));
+    json_decref(items.list);
+    return ok;
+}
+
+/* The definition or declaration that the request's item stands for, which edits may have moved:
+ * the nearest of its name. Its `name.data` is NULL if there is none. */
+static struct hit hit_of_item(const struct request *request)
+{
+    json_t *item = json_object_get(request->params, "item");
+    const char *name = json_string_value(json_object_get(item, "name"));
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    source_outline(request->source, hits);
+    struct hit nearest = {0};
+    int64_t least = INT64_MAX;
+    for (guint i = 0; name && i < hits->len; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        int64_t distance = ABS((int64_t)hit->offset - request->offset);
+        if (distance > 0 && hit->role != ROLE_DEF)
+            distance += UINT32_MAX;
+        if (distance < least && slice_equal(hit->name, slice_of(name))) {
+            nearest = *hit;
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
+/* The macro or else the function that holds `offset`, as a definition; `name.data` is NULL outside
+ * both. */
+static struct hit definition_around(struct source *source, uint32_t offset)
+{
+    struct extent extent = source_macro_at(source, offset);
+    if (!extent.name.data)
+        extent = source_function_at(source, offset);
+    struct slice headed = source_headed_name(source, extent);
+    struct hit hit = {.name = headed.length ? headed : extent.name,
+                      .offset = extent.name.data ? extent.name_offset : NONE,
+                      .length = (uint32_t)(headed.length ? headed.length : 0),
+                      .role = ROLE_DEF,
+                      .kind = extent.kind};
+    return hit;
+}
+
+static json_t *caller_json(const struct server *server, struct ruler *ruler, const char *path,
+                           struct hit caller)
+{
+    if (!caller.name.data)
+        return file_item_json(server, path);
+    g_autoptr(GArray) namesakes = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    source_hits_of(ruler->source, caller.name, namesakes);
+    for (guint i = 0; i < namesakes->len; i++) {
+        struct hit hit = g_array_index(namesakes, struct hit, i);
+        hit_infer_head(&hit);
+        if (hit.offset == caller.offset)
+            caller = hit;
+    }
+    return item_json(server, ruler, path, &caller);
+}
+
+static bool append_callers(struct source *source, const char *path, const GArray *hits, void *data)
+{
+    struct request *request = data;
+    struct ruler ruler = {.source = source};
+    json_t *calls = json_array();
+    g_autoptr(GHashTable) ranges_by_caller = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < hits->len; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        struct hit caller = definition_around(source, hit->offset);
+        json_t *ranges = g_hash_table_lookup(ranges_by_caller, GUINT_TO_POINTER(caller.offset));
+        if (!ranges) {
+            ranges = json_array();
+            g_hash_table_insert(ranges_by_caller, GUINT_TO_POINTER(caller.offset), ranges);
+            json_array_append_new(calls,
+                                  json_pack("{soso}", "from",
+                                            caller_json(request->server, &ruler, path, caller),
+                                            "fromRanges", ranges));
+        }
+        json_array_append_new(ranges, ruler_hit(&ruler, hit));
+    }
+    for (size_t i = 0; i < json_array_size(calls); i++)
+        rpc_append_element(request->result, json_incref(json_array_get(calls, i)));
+    json_decref(calls);
+    return true;
+}
+
+bool answer_incoming_calls(struct request *request, GError **error)
+{
+    const struct workspace *workspace = &request->server->workspace;
+    struct hit hit = hit_of_item(request);
+    if (!hit.name.data)
+        return true;
+    struct subject subject = subject_of(workspace, request->source, request->path, &hit);
+    bool ok = workspace_callers(workspace, &subject,
+                                (struct place_visitor){append_callers, request}, error);
+    subject_clear(&subject);
+    return ok;
+}
+
+/* Adds a call to the entry of each item in `callees`. The keys of `calls` are the items' places. */
+static void add_call(json_t *calls, json_t *callees, json_t *range)
+{
+    for (size_t i = 0; i < json_array_size(callees); i++) {
+        json_t *callee = json_array_get(callees, i);
+        g_autoptr(GString) key = g_string_new(json_string_value(json_object_get(callee, "uri")));
+        rpc_append(key, json_incref(json_object_get(callee, "selectionRange")));
+        if (!json_object_get(calls, key->str))
+            json_object_set_new(calls, key->str, json_pack("{sOs[]}", "to", callee, "fromRanges"));
+        json_array_append(json_object_get(json_object_get(calls, key->str), "fromRanges"), range);
+    }
+    json_decref(range);
+}
+
+/* The items that a call may reach, looked up once for each callee; borrowed from `known`. */
+static json_t *callees_of(const struct request *request, const struct hit *call, GHashTable *known,
+                          GError **error)
+{
+    struct subject subject =
+        subject_of(&request->server->workspace, request->source, request->path, call);
+    /* In an edited text only the subject tells that the compiler knew the call. */
+    g_autofree char *key =
+        g_strdup_printf("%" G_GUINT64_FORMAT " %u %u %u %s", call->entity ? call->entity->id : 0,
+                        call->entity ? 0 : subject.line, call->entity ? 0 : subject.column,
+                        subject.binding, subject.qualified ? subject.qualified : subject.name);
+    struct items items = {request->server, g_hash_table_lookup(known, key),
+                          .limit = CALLEE_DEFINITIONS_MAX};
+    bool ok = true;
+    if (!items.list) {
+        ok = find_items(&items, &subject, error);
+        g_hash_table_insert(known, g_steal_pointer(&key), items.list);
+    }
+    subject_clear(&subject);
+    return ok ? items.list : NULL;
+}
+
+static void release_json(void *value)
+{
+    json_decref(value);
+}
+
+bool answer_outgoing_calls(struct request *request, GError **error)
+{
+    struct hit caller = hit_of_item(request);
+    if (!caller.name.data)
+        return true;
+    struct span body = symbol_span(request->source, &caller);
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    source_hits(request->source, hits);
+    g_autoptr(GHashTable) known =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_json);
+    struct ruler ruler = {.source = request->source};
+    json_t *calls = json_object();
+    bool ok = true;
+    for (guint i = 0; ok && i < hits->len; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (hit->offset < body.start || hit->offset >= body.end || hit->role != ROLE_REF ||
+            !(hit->access & ACCESS_CALL) || hit->binding != NONE)
+            continue;
+        json_t *callees = callees_of(request, hit, known, error);
+        ok = callees != NULL;
+        add_call(calls, callees, ruler_hit(&ruler, hit));
+    }
+    for (void *each = json_object_iter(calls); each; each = json_object_iter_next(calls, each))
+        rpc_append_element(request->result, json_incref(json_object_iter_value(each)));
+    json_decref(calls);
+    return ok;
+}

@@ -1,0 +1,37 @@
+/* The questions that the server answers. Each is asked of a refreshed workspace. */
+#ifndef SEXTANT_CLI_COMPAT_LSP_REQUESTS_H
+#define SEXTANT_CLI_COMPAT_LSP_REQUESTS_H
+
+#include "cli/compat/lsp/positions.h"
+#include "cli/compat/lsp/server.h"
+
+struct request {
+    struct server *server;
+    json_t *params;
+    GString *result; /* JSON; the opening bracket of a list is there already */
+
+    /* For a request about a document, and then for one about a place in it. */
+    char *path;
+    struct source *source;
+    uint32_t offset;
+    struct subject subject;
+};
+
+typedef bool request_handler(struct request *request, GError **error);
+
+request_handler answer_definition, answer_declaration, answer_references, answer_hover,
+    answer_document_symbols, answer_workspace_symbols, answer_prepare_calls, answer_incoming_calls,
+    answer_outgoing_calls;
+
+/* The protocol's SymbolKind. */
+enum { SYMBOL_KIND_FILE = 1 };
+int symbol_kind(enum kind kind);
+
+/* The bytes that a definition or declaration spans, its name among them. */
+struct span symbol_span(struct source *source, const struct hit *hit);
+
+/* The name, kind, range and selectionRange that several kinds of reply share. The caller owns the
+ * result. */
+json_t *symbol_json(struct ruler *ruler, const struct hit *hit);
+
+#endif

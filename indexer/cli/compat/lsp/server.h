@@ -1,0 +1,55 @@
+/* What the server knows between messages: where the index is, and which documents are open. */
+#ifndef SEXTANT_CLI_COMPAT_LSP_SERVER_H
+#define SEXTANT_CLI_COMPAT_LSP_SERVER_H
+
+#include "cli/compat/lsp/rpc.h"
+#include "query/workspace.h"
+
+struct document {
+    char *uri; /* as the client spells it */
+    struct draft *draft;
+    bool is_closed; /* but kept, since the index may not have its last save yet */
+};
+
+struct server {
+    struct output output;
+    const char *db_option;
+    char *index_path;           /* NULL until an index is found */
+    struct workspace workspace; /* its query likewise */
+    GPtrArray *documents;       /* struct document */
+    char *folder, *real_folder; /* the client's, as it spells it and without links; or NULL */
+    char *root;                 /* the index's, without links; set by server_begin */
+    struct saves *saves;
+    bool takes_markdown, takes_nested_symbols;
+};
+
+/* Borrows `db_option`, which may be NULL. */
+void server_init(struct server *server, const char *db_option);
+void server_clear(struct server *server);
+
+/* Makes the client's folder the one from which the index is looked for. */
+void server_enter(struct server *server, const char *folder_uri);
+
+/* Finds the index if that is still to do, and begins its query. Call server_end even if it fails.
+ */
+bool server_begin(struct server *server, GError **error);
+void server_end(struct server *server);
+
+/* Between those two: readies the workspace for a question. */
+bool server_refresh(struct server *server, GError **error);
+
+/* Between the paths of the workspace and URIs; the caller frees each result. What lies outside the
+ * root has an absolute path, and what is no file keeps its URI for a path. */
+char *server_path(const struct server *server, const char *uri);
+char *server_uri(const struct server *server, const char *path);
+
+/* The notifications about documents, which get their parameters. */
+bool server_open(struct server *server, json_t *params, GError **error);
+bool server_change(struct server *server, json_t *params, GError **error);
+bool server_save(struct server *server, json_t *params, GError **error);
+bool server_close(struct server *server, json_t *params, GError **error);
+
+/* The URI of the document that `params` are about, borrowed; NULL is failure. */
+const char *document_uri(json_t *params, GError **error);
+
+#endif

@@ -1,0 +1,279 @@
+#include "query/workspace.h"
+
+#include "query/calls.h"
+#include "query/files.h"
+
+struct draft *workspace_draft(const struct workspace *workspace, const char *path)
+{
+    for (guint i = 0; i < workspace->drafts->len; i++)
+        if (strcmp(draft_path(workspace->drafts->pdata[i]), path) == 0)
+            return workspace->drafts->pdata[i];
+    return NULL;
+}
+
+static struct draft *edited_draft(const struct workspace *workspace, const char *path)
+{
+    struct draft *draft = workspace_draft(workspace, path);
+    return draft && draft_is_edited(draft) ? draft : NULL;
+}
+
+struct source *workspace_source(const struct workspace *workspace, const char *path,
+                                struct source *spare, GError **error)
+{
+    struct draft *draft = workspace_draft(workspace, path);
+    if (draft)
+        return draft_source(draft);
+    g_autoptr(GArray) file = query_file(workspace->query, path, error);
+    bool ok =
+        file && (file->len || fail(error, ERROR_NOT_FOUND, "%s is not in the index", path)) &&
+        source_load(spare, workspace->query, &g_array_index(file, struct indexed_file, 0), error);
+    return ok ? spare : NULL;
+}
+
+struct subject subject_of(const struct workspace *workspace, struct source *source,
+                          const char *path, const struct hit *hit)
+{
+    struct subject subject = {.name = g_strndup(hit->name.data, hit->name.length),
+                              .path = g_strdup(path),
+                              .offset = hit->offset,
+                              .length = hit->length,
+                              .binding = hit->binding};
+    struct draft *draft = edited_draft(workspace, path);
+    if (draft) {
+        draft_resolved_place(draft, hit, &subject.line, &subject.column);
+    } else if (hit->entity) {
+        struct line line = source_line_at(source, hit->offset);
+        subject.line = line.number;
+        subject.column = hit->offset - line.offset + 1;
+    }
+    if (subject.line || hit->binding != NONE)
+        return subject;
+
+    g_autoptr(GString) name = g_string_new(NULL);
+    if (hit->role != ROLE_REF)
+        source_qualified_name(source, hit, name);
+    else
+        view_qualified_name(&(struct view_entity){.name = hit->name, .qualifier = hit->qualifier},
+                            name);
+    if (name->len > hit->name.length)
+        subject.qualified = g_strdup(name->str);
+    return subject;
+}
+
+struct subject subject_at(const struct workspace *workspace, struct source *source,
+                          const char *path, uint32_t offset)
+{
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    source_hits(source, hits);
+    const struct hit *best = NULL;
+    int best_fit = 0;
+    for (guint i = 0; i < hits->len; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (hit->offset > offset || offset - hit->offset > hit->length)
+            continue;
+        int fit = (hit->is_unspelt ? 0 : 2) + (offset - hit->offset < hit->length);
+        if (fit >= best_fit) {
+            best = hit;
+            best_fit = fit;
+        }
+    }
+    return best ? subject_of(workspace, source, path, best) : (struct subject){0};
+}
+
+void subject_clear(struct subject *subject)
+{
+    g_free(subject->name);
+    g_free(subject->qualified);
+    g_free(subject->path);
+    *subject = (struct subject){0};
+}
+
+struct lookup_request subject_request(const struct subject *subject, unsigned roles)
+{
+    return (struct lookup_request){.name = subject->line ? NULL : subject->name,
+                                   .at = {subject->path, subject->line, subject->column},
+                                   .roles = roles};
+}
+
+/* One pass over the files that may hold a subject. */
+struct tour {
+    const struct workspace *workspace;
+    const struct subject *subject;
+    struct lookup_request request;
+    struct place_visitor visitor;
+    bool is_for_drafts_only;
+    bool has_found, is_over;
+};
+
+static void offer(struct tour *tour, struct source *source, const char *path, GArray *hits)
+{
+    guint kept = 0;
+    for (guint i = 0; i < hits->len; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        if ((tour->request.roles & BIT(hit->role)) &&
+            (tour->subject->line || hit->binding == tour->subject->binding) &&
+            (!tour->request.access || (tour->request.access & hit->access)))
+            g_array_index(hits, struct hit, kept++) = *hit;
+    }
+    g_array_set_size(hits, kept);
+    tour->has_found |= kept > 0;
+    tour->is_over = kept && !tour->visitor.visit(source, path, hits, tour->visitor.data);
+}
+
+static bool tour_local(struct tour *tour, struct source *spare, GArray *hits, GError **error)
+{
+    const struct subject *subject = tour->subject;
+    struct source *source = workspace_source(tour->workspace, subject->path, spare, error);
+    if (!source)
+        return false;
+    source_hits_of(source, slice_of(subject->name), hits);
+    offer(tour, source, subject->path, hits);
+    return source_check(source, error);
+}
+
+static bool is_own(const struct tour *tour, const char *path)
+{
+    return g_strcmp0(path, tour->subject->path) == 0;
+}
+
+static bool tour_drafts(struct tour *tour, struct lookup *lookup, bool wants_own, GArray *hits,
+                        GError **error)
+{
+    const GPtrArray *drafts = tour->workspace->drafts;
+    struct lookup *by_name = NULL;
+    for (guint i = 0; i < drafts->len && !tour->is_over && tour->subject->binding == NONE; i++) {
+        struct draft *draft = drafts->pdata[i];
+        if (!draft_is_edited(draft) || is_own(tour, draft_path(draft)) != wants_own)
+            continue;
+        struct lookup_request any = {.name = tour->request.name ? tour->request.name
+                                                                : tour->subject->name};
+        by_name = by_name ? by_name : lookup_new(tour->workspace->query, &any, error);
+        if (!by_name)
+            return false;
+        draft_hits(draft, lookup, by_name, tour->request.roles, hits);
+        offer(tour, draft_source(draft), draft_path(draft), hits);
+    }
+    lookup_free(by_name);
+    return true;
+}
+
+/* A common name is a local in thousands of files, which need not be read to tell so. */
+static bool defines_only_locals(const struct tour *tour, const struct indexed_file *file)
+{
+    return tour->request.roles == BIT(ROLE_DEF) && !tour->subject->line &&
+           (file->flags & (WORD_DEF | WORD_GLOBAL_DEF)) == WORD_DEF;
+}
+
+static bool tour_files(struct tour *tour, struct lookup *lookup, bool wants_own,
+                       struct source *source, GArray *hits, GError **error)
+{
+    const GArray *files = lookup_files(lookup);
+    for (guint i = 0; i < files->len && !tour->is_over && !tour->is_for_drafts_only; i++) {
+        const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
+        if (is_own(tour, file->path) != wants_own || defines_only_locals(tour, file) ||
+            edited_draft(tour->workspace, file->path))
+            continue;
+        if (!source_load(source, tour->workspace->query, file, error))
+            return false;
+        lookup_hits(lookup, source, hits);
+        offer(tour, source, file->path, hits);
+        if (!source_check(source, error))
+            return false;
+    }
+    return true;
+}
+
+static bool tour_run(struct tour *tour, GError **error)
+{
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    struct source *source = source_new();
+    bool is_scanned_local = tour->subject->binding != NONE && !tour->subject->line;
+    struct lookup *lookup =
+        is_scanned_local ? NULL : lookup_new(tour->workspace->query, &tour->request, error);
+    bool ok = is_scanned_local ? tour_local(tour, source, hits, error) : lookup != NULL;
+    for (int wants_own = 1; ok && lookup && wants_own >= 0; wants_own--)
+        ok = tour_drafts(tour, lookup, wants_own, hits, error) &&
+             tour_files(tour, lookup, wants_own, source, hits, error);
+    lookup_free(lookup);
+    source_free(source);
+    return ok;
+}
+
+static struct tour tour_of(const struct workspace *workspace, const struct subject *subject,
+                           unsigned roles, struct place_visitor visitor)
+{
+    return (struct tour){workspace, subject, subject_request(subject, roles), .visitor = visitor};
+}
+
+bool workspace_occurrences(const struct workspace *workspace, const struct subject *subject,
+                           unsigned roles, struct place_visitor visitor, GError **error)
+{
+    struct tour tour = tour_of(workspace, subject, roles, visitor);
+    return tour_run(&tour, error);
+}
+
+bool workspace_origins(const struct workspace *workspace, const struct subject *subject,
+                       enum role role, struct place_visitor visitor, GError **error)
+{
+    const enum role roles[] = {role, role == ROLE_DEF ? ROLE_DECL : ROLE_DEF};
+    for (int is_qualified = subject->qualified != NULL; is_qualified >= 0; is_qualified--) {
+        for (size_t i = 0; i < G_N_ELEMENTS(roles); i++) {
+            struct tour tour = tour_of(workspace, subject, BIT(roles[i]), visitor);
+            if (is_qualified)
+                tour.request.name = subject->qualified;
+            bool ok = tour_run(&tour, error);
+            if (!ok || tour.has_found)
+                return ok;
+        }
+    }
+    return true;
+}
+
+/* Offers the sites of one file, which start at `*next`. An edited draft has given those that name
+ * the subject itself. */
+static bool tour_sites(struct tour *tour, const struct call_graph *graph, size_t *next,
+                       struct source *spare, GError **error)
+{
+    const struct call_site *first = &graph->sites.items[*next];
+    struct draft *draft = edited_draft(tour->workspace, first->file->path);
+    g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
+    for (; *next < graph->sites.count && graph->sites.items[*next].file == first->file; ++*next) {
+        const struct call_site *site = &graph->sites.items[*next];
+        if (!draft || site->is_override)
+            g_hash_table_add(
+                offsets, GUINT_TO_POINTER(draft ? draft_carry(draft, site->offset) : site->offset));
+    }
+    struct source *source = workspace_source(tour->workspace, first->file->path, spare, error);
+    if (!source)
+        return false;
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    source_hits_of(source, slice_of(first->name), hits);
+    for (guint i = 0; i < hits->len; i++) {
+        struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (!g_hash_table_contains(offsets, GUINT_TO_POINTER(hit->offset)))
+            hit->access = 0;
+    }
+    offer(tour, source, first->file->path, hits);
+    return source_check(source, error);
+}
+
+bool workspace_callers(const struct workspace *workspace, const struct subject *subject,
+                       struct place_visitor visitor, GError **error)
+{
+    struct tour tour = tour_of(workspace, subject, BIT(ROLE_REF), visitor);
+    tour.request.access = ACCESS_CALL;
+    tour.is_for_drafts_only = true;
+    if (!tour_run(&tour, error))
+        return false;
+    if (subject->binding != NONE && !subject->line)
+        return true;
+
+    struct call_graph graph;
+    struct source *source = source_new();
+    bool ok = query_calls(workspace->query, &tour.request, CALLERS, 1, &graph, error);
+    for (size_t next = 0; ok && next < graph.sites.count && !tour.is_over;)
+        ok = tour_sites(&tour, &graph, &next, source, error);
+    source_free(source);
+    call_graph_release(&graph);
+    return ok;
+}

@@ -1,0 +1,68 @@
+/* An editor's questions, about the index with the editor's drafts in place of their files. */
+#ifndef SEXTANT_QUERY_WORKSPACE_H
+#define SEXTANT_QUERY_WORKSPACE_H
+
+#include "query/draft.h"
+
+struct workspace {
+    struct query *query; /* begun */
+    GPtrArray *drafts;   /* struct draft, each refreshed; borrowed */
+};
+
+/* NULL if the file is not open. */
+struct draft *workspace_draft(const struct workspace *workspace, const char *path);
+
+/* What a name at some place stands for. Zero is nothing. */
+struct subject {
+    char *name;
+    char *qualified; /* as far as the place tells; NULL if that is no more than `name` */
+    char *path;
+    uint32_t offset, length;
+    uint32_t binding;      /* as in struct hit */
+    uint32_t line, column; /* in the index, if the compiler resolved it there; else 0 */
+};
+
+/* The present text of a file, loaded: that of its draft, else `spare`. Fails with ERROR_NOT_FOUND
+ * if neither the editor nor the index has it. */
+struct source *workspace_source(const struct workspace *workspace, const char *path,
+                                struct source *spare, GError **error);
+
+/* Of a hit in the `source` that workspace_source gave for `path`. The caller clears the result. */
+struct subject subject_of(const struct workspace *workspace, struct source *source,
+                          const char *path, const struct hit *hit);
+
+/* Likewise for the name that holds a cursor, or else ends at it. */
+struct subject subject_at(const struct workspace *workspace, struct source *source,
+                          const char *path, uint32_t offset);
+void subject_clear(struct subject *subject);
+
+/* The lookup that finds a subject in the index; it borrows from it. */
+struct lookup_request subject_request(const struct subject *subject, unsigned roles);
+
+/* Gets the hits of one file, which are at least one, and says whether to go on. */
+struct place_visitor {
+    bool (*visit)(struct source *source, const char *path, const GArray *hits, void *data);
+    void *data;
+};
+
+/* Every occurrence in one of `roles` (BIT(enum role)); those of the subject's own file first. */
+bool workspace_occurrences(const struct workspace *workspace, const struct subject *subject,
+                           unsigned roles, struct place_visitor visitor, GError **error);
+
+/* The occurrences in `role`, ROLE_DEF or ROLE_DECL; failing that, those in the other. A qualifier
+ * narrows them unless it leaves none, as that of an heir or an alias would. */
+bool workspace_origins(const struct workspace *workspace, const struct subject *subject,
+                       enum role role, struct place_visitor visitor, GError **error);
+
+/* The calls of a function or macro, also those that may reach it through a virtual function. A
+ * file may come twice. */
+bool workspace_callers(const struct workspace *workspace, const struct subject *subject,
+                       struct place_visitor visitor, GError **error);
+
+/* The definitions whose names hold `text`, which may be qualified, in any ASCII case: the name
+ * itself first, then those that start with it. The effort has a limit, and so has the number of
+ * names. */
+bool workspace_search(const struct workspace *workspace, const char *text,
+                      struct place_visitor visitor, GError **error);
+
+#endif
