@@ -65,6 +65,9 @@ function chooseLines(event) {
 
 /** @param {HTMLElement} listing */
 export function addLineChoice(listing) {
+  // OpenGrok's links repeat their fragment, which a detour through a login page drops.
+  const repeated = new URLSearchParams(location.search).get("fi");
+  if (repeated && !location.hash) location.replace(`#${encodeURIComponent(repeated)}`);
   listing.addEventListener("click", chooseLines);
   listing.addEventListener("mousedown", (event) => {
     // Else Shift would also select text.

@@ -7,7 +7,7 @@ add_custom_command(
   COMMENT "Embedding static/"
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c pages/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c api/*.c pages/*.c)
 add_executable(sextant-serve ${sources} ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
 target_include_directories(sextant-serve PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(sextant-serve PRIVATE sextant_cli_common sextant_query PkgConfig::MICROHTTPD

@@ -1,8 +1,8 @@
 #include "excerpt.h"
 
 #include "html.h"
+#include "marked_line.h"
 #include "measured.h"
-#include "query/line_window.h"
 #include "url.h"
 
 enum { SHOWN_BYTES_PER_LINE = 200 };
@@ -16,34 +16,10 @@ struct match {
     uint32_t function_line;
 };
 
-static void write_range(GString *out, struct slice text, size_t from, size_t to)
-{
-    html_text(out, (struct slice){text.data + from, to - from});
-}
-
 static void write_marked_text(GString *out, const struct match *match)
 {
-    struct slice text = match->line.text;
-    struct line_window window = line_window_around(match->line, match->hits, SHOWN_BYTES_PER_LINE);
-    size_t at = window.start, end = window.end;
-    if (at > 0)
-        html_markup(out, "…");
-    while (at < end && g_ascii_isspace(text.data[at]))
-        at++;
-
-    for (guint i = 0; i < match->hit_count; i++) {
-        size_t start = match->hits[i].offset - match->line.offset;
-        if (start < at || start >= end)
-            continue;
-        write_range(out, text, at, start);
-        at = MIN(start + match->hits[i].length, end);
-        html_markup(out, "<b>");
-        write_range(out, text, start, at);
-        html_markup(out, "</b>");
-    }
-    write_range(out, text, at, end);
-    if (end < text.length)
-        html_markup(out, "…");
+    marked_line_write(out, match->line, match->hits, match->hit_count, SHOWN_BYTES_PER_LINE,
+                      INDENTATION_DROPPED);
 }
 
 static void write_scope(GString *out, const struct request *request, const char *path,
@@ -115,10 +91,7 @@ static void advance(struct match *match, struct source *source, const struct hit
 
     match->line = source_line_at(source, hits[0].offset);
     match->hits = hits;
-    match->hit_count = 1;
-    while (match->hit_count < count &&
-           hits[match->hit_count].offset < match->line.offset + match->line.text.length)
-        match->hit_count++;
+    match->hit_count = marked_line_hit_count(match->line, hits, count);
 }
 
 /* Returns the number of the last line written, or that before `first`. */

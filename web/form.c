@@ -35,8 +35,6 @@ struct search_request form_read(const struct request *request)
                                     .time_limit_ms = FORM_TIME_LIMIT_MS};
     for (int field = 0; field < SEARCH_FIELD_COUNT; field++)
         search.fields[field] = request_argument(request, search_field_name(field));
-    if (!search.fields[SEARCH_FULL]) /* as OpenGrok's old links call it */
-        search.fields[SEARCH_FULL] = request_argument(request, "q");
 
     const char *sort = request_argument(request, "sort");
     if (sort && search_sort_named(sort) != ORDER_COUNT)

@@ -13,6 +13,14 @@ static void write_asset_url(GString *out, const struct request *request, const c
     g_string_append_printf(out, "%s/%s", assets_version, name);
 }
 
+/* By these words, OpenGrok's clients tell that a search has led straight to a file. */
+static void write_file_description(GString *out, const struct request *request)
+{
+    html_markup(out, "<meta name=\"description\" content=\"Cross reference for /");
+    html_attribute(out, slice_of(request->path));
+    html_markup(out, "\">\n");
+}
+
 static void write_head(GString *out, const struct request *request, const char *title)
 {
     html_markup(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -39,13 +47,15 @@ static void write_head(GString *out, const struct request *request, const char *
     write_asset_url(out, request, "preferences.js");
     html_markup(out, "\"></script>\n<script type=\"module\" src=\"");
     write_asset_url(out, request, "main.js");
-    html_markup(out, "\"></script>\n</head>\n");
+    html_markup(out, "\"></script>\n");
 }
 
 void layout_begin(GString *out, const struct request *request, const char *style, const char *title)
 {
     write_head(out, request, title);
-    html_markup(out, "<body>\n<header>\n<a class=\"brand\" href=\"");
+    if (g_str_has_prefix(style, "file"))
+        write_file_description(out, request);
+    html_markup(out, "</head>\n<body>\n<header>\n<a class=\"brand\" href=\"");
     url_route(out, request, "/");
     html_markup(out, "\"><img alt=\"\" width=\"24\" height=\"24\" src=\"");
     write_asset_url(out, request, "icon.svg");

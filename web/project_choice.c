@@ -2,6 +2,7 @@
 
 #include "html.h"
 #include "query/projects.h"
+#include "url.h"
 
 /* NULL for none. If the index cannot be read, the page's own question says so. */
 static char **projects_of(const struct request *request)
@@ -14,11 +15,34 @@ static char **projects_of(const struct request *request)
 
 const char *const *project_choice_read(const struct request *request)
 {
-    if (request->projects->len == 0 ||
-        g_strcmp0(request_argument(request, "searchall"), "true") == 0)
+    if (request->projects->len == 0 || request_is_true(request, "searchall") ||
+        request_argument(request, "group"))
         return NULL;
     g_auto(GStrv) projects = projects_of(request);
     return projects ? (const char *const *)request->projects->pdata : NULL;
+}
+
+char *project_choice_of_path(const struct request *request)
+{
+    const char *slash = strchr(request->path, '/');
+    g_auto(GStrv) projects = slash ? projects_of(request) : NULL;
+    return projects ? g_strndup(request->path, (size_t)(slash - request->path)) : NULL;
+}
+
+void project_choice_write_links(GString *out, const struct request *request)
+{
+    g_auto(GStrv) projects = projects_of(request);
+    if (!projects)
+        return;
+    html_markup(out, "<nav class=\"folders\" aria-label=\"Projects\">Browse\n");
+    for (char **project = projects; *project; project++) {
+        html_markup(out, "<a href=\"");
+        url_path(out, request, "/xref/", slice_of(*project));
+        html_markup(out, "/\">");
+        html_text(out, slice_of(*project));
+        html_markup(out, "</a>\n");
+    }
+    html_markup(out, "</nav>\n");
 }
 
 static bool is_chosen(const char *const *choices, const char *project)

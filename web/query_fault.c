@@ -3,6 +3,11 @@
 #include "html.h"
 #include "layout.h"
 
+long query_fault_column(const char *value, struct search_place fault)
+{
+    return g_utf8_strlen(value, (gssize)MIN(fault.start, strlen(value))) + 1;
+}
+
 static void write_page(GString *out, const struct request *request, const char *value,
                        struct search_place fault, const char *reason)
 {
@@ -16,7 +21,7 @@ static void write_page(GString *out, const struct request *request, const char *
     g_string_append_printf(out,
                            "<section class=\"notice\">\n<h1>Bad query</h1>\n<p class=\"message\">"
                            "In <code>%s</code>, at column %ld: ",
-                           search_field_name(fault.field), g_utf8_strlen(value, (gssize)start) + 1);
+                           search_field_name(fault.field), query_fault_column(value, fault));
     html_text(out, slice_of(reason));
     html_markup(out, "</p>\n<pre class=\"fault\">");
     html_text(out, (struct slice){value, start});

@@ -14,4 +14,7 @@ bool search_or_explain(const struct request *request, const struct search_reques
 /* A warning, if the search was cut short. */
 void search_write_cut_short(GString *out, const struct search *search);
 
+/* In characters, from 1, in the `value` of the faulty field. */
+long query_fault_column(const char *value, struct search_place fault);
+
 #endif

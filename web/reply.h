@@ -18,6 +18,7 @@ enum http_status {
 };
 
 #define MEDIA_HTML "text/html; charset=utf-8"
+#define MEDIA_BYTES "application/octet-stream"
 #define MEDIA_TEXT "text/plain; charset=utf-8"
 
 struct reply {

@@ -2,6 +2,16 @@
 
 #include "query/files.h"
 
+/* Clients join "/xref/" and the API's "/a/b.c". */
+static void drop_repeated_slashes(char *path)
+{
+    char *end = path;
+    for (const char *at = path; *at; at++)
+        if (at[0] != '/' || at[1] != '/')
+            *end++ = *at;
+    *end = '\0';
+}
+
 void request_init(struct request *request, const char *base_path, const char *encoded_path)
 {
     *request = (struct request){
@@ -11,26 +21,55 @@ void request_init(struct request *request, const char *base_path, const char *en
         .projects = g_ptr_array_new_null_terminated(1, g_free, TRUE),
     };
     request->malformed = !request->url_path;
+    if (request->url_path)
+        drop_repeated_slashes(request->url_path);
 }
 
-void request_add_argument(struct request *request, const char *name, const char *encoded_value)
+static const char *usual_name(const char *name)
 {
-    bool is_project = strcmp(name, "project") == 0 || strcmp(name, "projects") == 0;
-    if (is_project ? !*encoded_value : g_hash_table_contains(request->arguments, name))
+    static const char *const aliases[][2] = {
+        {"q", "full"},           {"def", "defs"},           {"symbol", "refs"},
+        {"projects", "project"}, {"projects[]", "project"}, {"revision", "r"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++)
+        if (strcmp(name, aliases[i][0]) == 0)
+            return aliases[i][1];
+    return name;
+}
+
+static char *without_outer_slashes(const char *path)
+{
+    path += strspn(path, "/");
+    size_t length = strlen(path);
+    while (length > 0 && path[length - 1] == '/')
+        length--;
+    return g_strndup(path, length);
+}
+
+void request_add_argument(struct request *request, const char *encoded_name,
+                          const char *encoded_value)
+{
+    g_autofree char *given_name = g_uri_unescape_string(encoded_name, NULL);
+    const char *name = given_name ? usual_name(given_name) : NULL;
+    if (!name || request_argument(request, name))
         return;
-    char *value = g_uri_unescape_string(encoded_value, NULL);
-    if (value && is_project)
-        g_ptr_array_add(request->projects, value);
-    else if (value)
-        g_hash_table_insert(request->arguments, g_strdup(name), g_strstrip(value));
-    else
-        request->malformed = true;
+    g_autofree char *value = g_uri_unescape_string(encoded_value, NULL);
+    request->malformed |= !value;
+    if (!value)
+        return;
+    if (strcmp(name, "path") == 0 && !request->path_argument)
+        request->path_argument = without_outer_slashes(value);
+    if (strcmp(name, "project") != 0)
+        g_hash_table_insert(request->arguments, g_strdup(name), g_strdup(g_strstrip(value)));
+    else if (*value)
+        g_ptr_array_add(request->projects, g_steal_pointer(&value));
 }
 
 void request_clear(struct request *request)
 {
     g_free(request->url_path);
     g_free(request->origin);
+    g_free(request->path_argument);
     g_hash_table_unref(request->arguments);
     g_ptr_array_unref(request->projects);
 }
@@ -39,6 +78,12 @@ const char *request_argument(const struct request *request, const char *name)
 {
     const char *value = g_hash_table_lookup(request->arguments, name);
     return value && *value ? value : NULL;
+}
+
+bool request_is_true(const struct request *request, const char *name)
+{
+    const char *value = request_argument(request, name);
+    return value && g_ascii_strcasecmp(value, "true") == 0;
 }
 
 guint request_number(const struct request *request, const char *name, guint minimum, guint fallback)

@@ -9,4 +9,8 @@
 bool revision_choice_read(const struct request *request, struct revision **revision,
                           GError **error);
 
+/* The same, and loads that revision or the indexed text into request->source. */
+bool revision_choice_load(const struct request *request, struct revision **revision,
+                          GError **error);
+
 #endif

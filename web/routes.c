@@ -1,14 +1,19 @@
 #include "routes.h"
 
+#include "api/api.h"
 #include "base/name.h"
 #include "measured.h"
 #include "pages/pages.h"
+#include "project_choice.h"
 #include "url.h"
 
 enum route_flag {
     TAKES_PATH = 1, /* the route is a prefix */
     READS_INDEX = 2,
     IS_SLOW = 4, /* whatever its arguments */
+    NEEDS_PATH_ARGUMENT = 8,
+    LINKS_NAMES = 16, /* within the project of its path */
+    ABOUT_A_PATH = NEEDS_PATH_ARGUMENT | READS_INDEX,
 };
 
 static const struct route {
@@ -20,12 +25,11 @@ static const struct route {
     {"/", READS_INDEX, page_home, page_failure},
     {"/search", READS_INDEX, page_search, page_failure},
     {"/s", READS_INDEX, page_symbol, page_failure},
-    {"/api/v1/suggest", READS_INDEX, page_suggest, page_failure},
     {"/more/", TAKES_PATH | READS_INDEX, page_more, page_failure},
-    {"/xref/", TAKES_PATH | READS_INDEX, page_xref, page_failure},
+    {"/xref/", TAKES_PATH | READS_INDEX | LINKS_NAMES, page_xref, page_failure},
     {"/raw/", TAKES_PATH | READS_INDEX, page_raw, page_failure},
     {"/download/", TAKES_PATH | READS_INDEX, page_download, page_failure},
-    {"/coverage/", TAKES_PATH | READS_INDEX, page_coverage, page_failure},
+    {"/coverage/", TAKES_PATH | READS_INDEX | LINKS_NAMES, page_coverage, page_failure},
     {"/coverage", 0, page_coverage_root, page_failure},
     {"/entity", READS_INDEX, page_entity, page_failure},
     {"/hot", READS_INDEX, page_hot, page_failure},
@@ -41,6 +45,21 @@ static const struct route {
     {"/favicon.ico", 0, page_favicon, page_failure},
     {"/healthz", READS_INDEX, page_health, page_health_failure},
     {"/metrics", READS_INDEX, page_metrics, page_metrics_failure},
+    {"/api/v1/search", READS_INDEX | IS_SLOW, api_search, api_failure},
+    {"/api/v1/suggest", READS_INDEX, api_suggest, api_failure},
+    {"/api/v1/annotation", ABOUT_A_PATH | IS_SLOW, api_annotation, api_failure},
+    {"/api/v1/history", ABOUT_A_PATH | IS_SLOW, api_history, api_failure},
+    {"/api/v1/file/content", ABOUT_A_PATH, api_content, api_failure},
+    {"/api/v1/file/defs", ABOUT_A_PATH, api_definitions, api_failure},
+    {"/api/v1/file/genre", ABOUT_A_PATH, api_genre, api_failure},
+    {"/api/v1/list", ABOUT_A_PATH | IS_SLOW, api_list, api_failure},
+    {"/api/v1/projects", READS_INDEX, api_projects, api_failure},
+    {"/api/v1/projects/", READS_INDEX, api_projects, api_failure},
+    {"/api/v1/projects/indexed", READS_INDEX, api_projects, api_failure},
+    {"/api/v1/projects/", TAKES_PATH | READS_INDEX, api_project_files, api_failure},
+    {"/api/v1/system/ping", 0, api_ping, api_failure},
+    {"/api/v1/system/indextime", READS_INDEX, api_index_time, api_failure},
+    {"/api/", TAKES_PATH, api_unknown, api_failure},
 };
 
 /* Sets request->path if there is a route. */
@@ -77,7 +96,7 @@ bool routes_may_be_slow(struct request *request)
 {
     static const char *const run_git_or_read_files[] = {"r",     "a",    "hist",   "text",
                                                         "regex", "type", "covered"};
-    static const char *const may_read_files[] = {"full", "q", "defs", "refs"};
+    static const char *const may_read_files[] = {"full", "defs", "refs"};
 
     const struct route *route = request->malformed ? NULL : find_route(request);
     if (!route)
@@ -99,14 +118,24 @@ static const char *intended_route(const struct request *request)
 {
     if (strcmp(request->url_path, "/") == 0 || strcmp(request->url_path, request->base_path) == 0)
         return "/";
-    g_autofree char *xref = g_strconcat(request->base_path, "/xref", NULL);
-    return strcmp(request->url_path, xref) == 0 ? "/xref/" : NULL;
+    for (const struct route *route = routes; route < routes + G_N_ELEMENTS(routes); route++) {
+        g_autofree char *path = g_strconcat(request->base_path, route->path, NULL);
+        path[strlen(path) - 1] = '\0';
+        if ((route->flags & TAKES_PATH) && strcmp(request->url_path, path) == 0)
+            return route->path;
+    }
+    return NULL;
+}
+
+static bool refuse_malformed(GError **error)
+{
+    return fail(error, ERROR_INVALID, "the address holds a NUL or a broken %%-escape");
 }
 
 static bool answer_without_route(const struct request *request, struct reply *reply, GError **error)
 {
     if (request->malformed)
-        return fail(error, ERROR_INVALID, "the address holds a NUL or a broken %%-escape");
+        return refuse_malformed(error);
     const char *intended = intended_route(request);
     if (!intended)
         return fail(error, ERROR_NOT_FOUND, "there is no page at %s", request->url_path);
@@ -117,14 +146,22 @@ static bool answer_without_route(const struct request *request, struct reply *re
 static bool run_page(const struct route *route, struct request *request, struct query *query,
                      struct reply *reply, GError **error)
 {
+    if (request->malformed)
+        return refuse_malformed(error);
+    if ((route->flags & NEEDS_PATH_ARGUMENT) && !(request->path = request->path_argument))
+        return fail(error, ERROR_INVALID, "the argument 'path' is missing");
     if (!(route->flags & READS_INDEX))
         return route->page(request, reply, error);
 
     /* A source for each request: a huge file's buffers should not outlive it. */
     request->source = source_new();
     request->query = query;
-    bool ok = query_begin(query, error) && measured_use_import(request, error) &&
-              route->page(request, reply, error);
+    bool ok = query_begin(query, error) && measured_use_import(request, error);
+    char *project = ok && (route->flags & LINKS_NAMES) ? project_choice_of_path(request) : NULL;
+    request->project = project;
+    ok = ok && route->page(request, reply, error);
+    request->project = NULL;
+    g_free(project);
     source_free(g_steal_pointer(&request->source));
     query_end(g_steal_pointer(&request->query));
     return ok;
@@ -133,7 +170,7 @@ static bool run_page(const struct route *route, struct request *request, struct 
 void routes_answer(struct request *request, struct query *query, struct reply *reply)
 {
     g_autoptr(GError) error = NULL;
-    const struct route *route = request->malformed ? NULL : find_route(request);
+    const struct route *route = request->url_path ? find_route(request) : NULL;
     if (!route) {
         if (!answer_without_route(request, reply, &error))
             page_failure(request, reply, error);

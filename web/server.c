@@ -136,6 +136,7 @@ static struct exchange *exchange_new(struct server *server, struct MHD_Connectio
                                                header_of(connection, "If-Modified-Since")};
     request_init(&exchange->request, server->base_path, url);
     exchange->request.origin = origin_of(connection);
+    exchange->request.accept = header_of(connection, "Accept");
     MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, add_argument, &exchange->request);
     reply_init(&exchange->reply);
     return exchange;

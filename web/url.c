@@ -33,6 +33,10 @@ void url_name(GString *out, const struct request *request, enum search_field fie
 {
     url_route(out, request, "/s?");
     write_field(out, field, name);
+    if (request->project) {
+        html_markup(out, "&amp;project=");
+        html_url_argument(out, slice_of(request->project));
+    }
 }
 
 void url_fields(GString *out, const struct search_request *search)

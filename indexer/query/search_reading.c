@@ -158,41 +158,52 @@ static bool is_notable(const struct hit *hit)
     return hit->role == ROLE_DEF && hit->binding == NONE;
 }
 
-/* Adds to `lines` (struct line) those of the hits, or of the notable ones, up to `limit`. */
-static void choose_lines(struct source *source, const GArray *hits, bool only_notable, guint limit,
-                         GArray *lines)
+/* Lines, each once, in no order. */
+struct chosen_lines {
+    GArray *lines; /* struct line */
+    GHashTable *numbers;
+    guint limit;
+};
+
+/* Adds those of the hits, or of the notable ones. */
+static void choose_lines(struct source *source, const GArray *hits, bool only_notable,
+                         struct chosen_lines *chosen)
 {
-    for (guint i = 0; i < hits->len && lines->len < limit; i++) {
+    for (guint i = 0; i < hits->len && chosen->lines->len < chosen->limit; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
         if (only_notable && !is_notable(hit))
             continue;
         struct line line = source_line_at(source, hit->offset);
-        guint known = 0;
-        while (known < lines->len && g_array_index(lines, struct line, known).number != line.number)
-            known++;
-        if (known == lines->len)
-            g_array_append_val(lines, line);
+        if (g_hash_table_add(chosen->numbers, GUINT_TO_POINTER(line.number)))
+            g_array_append_val(chosen->lines, line);
     }
+}
+
+static int compare_lines(const void *left, const void *right)
+{
+    const struct line *a = left, *b = right;
+    return (a->number > b->number) - (a->number < b->number);
 }
 
 static bool keep_lines(struct source *source, GArray *hits, guint limit, bool by_heat)
 {
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line));
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+    struct chosen_lines chosen = {lines, numbers, limit};
     g_autoptr(GArray) hottest = by_heat ? source_hits_by_heat(source, hits) : NULL;
     if (hottest)
-        choose_lines(source, hottest, false, limit, lines);
-    choose_lines(source, hits, true, limit, lines);
-    choose_lines(source, hits, false, limit, lines);
+        choose_lines(source, hottest, false, &chosen);
+    choose_lines(source, hits, true, &chosen);
+    choose_lines(source, hits, false, &chosen);
+    g_array_sort(lines, compare_lines);
+
     struct hit *all = (struct hit *)hits->data;
-    guint total = hits->len, kept = 0;
-    for (guint i = 0; i < total; i++) {
-        for (guint j = 0; j < lines->len; j++) {
-            const struct line *line = &g_array_index(lines, struct line, j);
-            if (all[i].offset - line->offset <= line->text.length) {
-                all[kept++] = all[i];
-                break;
-            }
-        }
+    guint total = hits->len, kept = 0, next = 0;
+    for (guint i = 0; i < lines->len; i++) {
+        const struct line *line = &g_array_index(lines, struct line, i);
+        for (; next < total && all[next].offset <= line->offset + line->text.length; next++)
+            if (all[next].offset >= line->offset)
+                all[kept++] = all[next];
     }
     g_array_set_size(hits, kept);
     return kept < total;

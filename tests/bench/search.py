@@ -42,7 +42,7 @@ COMMON_PATTERNS = [
 COMMON_NAMES = ["mutex_lock", "kmalloc"]
 RARE_NAME = "ext4_mb_normalize_request"
 MISSPELT_NAME = "mutex_lcok"
-PAGE_QUERIES = [f"{field}={name}" for name in ("ret", "mutex_lock", RARE_NAME, MISSPELT_NAME)
+PAGE_QUERIES = [f"{field}={name}&xrd=1" for name in ("ret", "mutex_lock", RARE_NAME, MISSPELT_NAME)
                 for field in ("refs", "defs", "full")]
 LOAD_SCRIPT = """
 local targets = {%s}

@@ -90,7 +90,8 @@ class Server:
             return Reply(response.status, response.headers, response.read())
 
     def page(self, target: str, status: int = 200) -> dom.Element:
-        reply = self.get(target)
+        """For a search, that is the page of results, even if there is only one."""
+        reply = self.get(target.replace("/search?", "/search?xrd=1&"))
         assert reply.status == status, f"{target} gave {reply.status}: {reply.body[-400:]!r}"
         assert reply.headers["Content-Type"] == "text/html; charset=utf-8"
         return dom.parse(reply.body)

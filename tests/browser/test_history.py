@@ -274,7 +274,7 @@ class RepositoryFormsTest(HistoryTestCase):
             self.assertEqual(self.server.get(f"/raw/{name}?r={first}").status, 404)
             self.assertEqual(self.server.page(f"/diff/{name}?r2={moved}").texts("td.removed"), [])
         self.assertNotIn("hidden", self.server.page("/history/").text)
-        for path in ["hidden/stays.c", "hidden/", "../outside.c", "../", "/"]:
+        for path in ["hidden/stays.c", "hidden/", "../outside.c", "../", "/hidden/"]:
             for target in [f"/raw/{path}?r={first}", f"/history/{path}", f"/rss/{path}",
                            f"/diff/a.c?r1=/{path}@{first}"]:
                 self.assertEqual(self.server.get(target).status, 404, target)

@@ -97,7 +97,7 @@ class LimitsTest(SampleTestCase):
                     # On a large index, each of these may take until the time limit.
                     for query in ["text=a", "regex=a", "full=1", "type=c", "path=*a*a*"]:
                         slow.append(self.enterContext(server.connect()))
-                        slow[-1].request("GET", "/search?" + query)
+                        slow[-1].request("GET", "/search?xrd=1&" + query)
                     self.assertEqual(server.page("/search?full=a&path=/a.c").texts("td.f"), ["a.c"])
                     self.assertEqual(select.select([each.sock for each in slow], [], [], 0.1)[0], [])
                 finally:

@@ -32,7 +32,7 @@ class FolderTest(SampleTestCase):
         )
 
     def test_what_the_index_lacks_is_not_found(self):
-        for path in ["/xref/li", "/xref/li/", "/xref/main.c/", "/xref//", "/raw/lib", "/raw/", "/x"]:
+        for path in ["/xref/li", "/xref/li/", "/xref/main.c/", "/xref//li", "/raw/lib", "/raw/", "/x"]:
             with self.subTest(path):
                 self.assertEqual(self.server.page(path, status=404).one("h1").text, "Not found")
 

@@ -131,7 +131,7 @@ static void write_link(const struct card *card, const char *route, const char *f
     url_path(card->out, card->request, route, slice_of(card->is_local ? card->request->path : ""));
     g_string_append_printf(card->out, "?%s=", field);
     html_url_argument(card->out, slice_of(value));
-    g_string_append_printf(card->out, "\">%s</a>", label);
+    g_string_append_printf(card->out, "%s\">%s</a>", card->is_local ? "" : URL_NO_REDIRECT, label);
 }
 
 static void write_links(const struct card *card)

@@ -43,6 +43,11 @@ static struct failure failure_of(const GError *error)
     }
 }
 
+enum http_status page_failure_status(const GError *error)
+{
+    return failure_of(error).status;
+}
+
 void page_failure(const struct request *request, struct reply *reply, const GError *error)
 {
     struct failure failure = failure_of(error);
@@ -53,6 +58,14 @@ void page_failure(const struct request *request, struct reply *reply, const GErr
     g_string_append_printf(out, "<section class=\"notice\">\n<h1>%s</h1>\n<p class=\"message\">",
                            failure.title);
     html_text(out, slice_of(error->message));
-    g_string_append_printf(out, "</p>\n<p class=\"hint\">%s</p>\n</section>\n", failure.advice);
+    g_string_append_printf(out, "</p>\n<p class=\"hint\">%s</p>\n", failure.advice);
+    /* Nearly every bookmark from OpenGrok names a revision. */
+    if (request->path && *request->path && request_argument(request, "r") &&
+        !g_error_matches(error, SEXTANT_ERROR, ERROR_NOT_FOUND)) {
+        html_markup(out, "<p class=\"current\">");
+        layout_path_link(out, request, "/xref/", "Show the file as it is indexed");
+        html_markup(out, "</p>\n");
+    }
+    html_markup(out, "</section>\n");
     layout_end(out);
 }

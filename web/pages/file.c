@@ -7,7 +7,6 @@
 #include "measured.h"
 #include "outline.h"
 #include "pages.h"
-#include "query/source_buffer.h"
 #include "revision_choice.h"
 
 struct file_page {
@@ -91,16 +90,11 @@ static bool annotate(struct file_page *page, GError **error)
 bool page_file(const struct request *request, struct reply *reply, GError **error)
 {
     g_autoptr(Revision) revision = NULL;
-    if (!revision_choice_read(request, &revision, error))
-        return false;
-    if (revision)
-        source_load_buffer(request->source, request->query, request->path,
-                           git_output(revision->text));
-    else if (!request_load_file(request, error))
+    if (!revision_choice_load(request, &revision, error))
         return false;
 
     struct file_page page = {request, .revision = revision};
-    if (g_strcmp0(request_argument(request, "a"), "true") == 0 && !annotate(&page, error))
+    if (request_is_true(request, "a") && !annotate(&page, error))
         return false;
     write_page(reply->body, &page);
     g_clear_pointer(&page.blame, blame_free);

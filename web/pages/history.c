@@ -8,6 +8,8 @@
 
 enum { DEFAULT_PAGE_SIZE = 50, MAX_PAGE_SIZE = 1000, FILES_SHOWN = 8, FILES_TRIED = 200 };
 
+enum { OPENGROK_ID_LENGTH = 8 }; /* in the fragments of its links */
+
 struct log_page {
     GString *out;
     const struct request *request;
@@ -59,14 +61,25 @@ static void write_rename(const struct log_page *page, const struct change *chang
 static void write_choice(GString *out, const struct commit *commit, const char *name,
                          const char *label, bool is_chosen)
 {
-    g_string_append_printf(out, "<td class=\"choice\"><input type=\"radio\" name=\"%s\"%s value=\"",
-                           name, is_chosen ? " checked" : "");
+    g_string_append_printf(out, "<input type=\"radio\" name=\"%s\"%s value=\"", name,
+                           is_chosen ? " checked" : "");
     html_attribute(out, slice_of(commit->id));
-    g_string_append_printf(out, "\" aria-label=\"%s ", label);
+    g_string_append_printf(out, "\" title=\"%s ", label);
     html_attribute(out, commit_short_id(commit->id));
-    html_markup(out, "\"></td>");
+    html_markup(out, "\">");
 }
 
+static void write_actions(const struct log_page *page, guint index)
+{
+    const struct commit *commit = log_commit(page->log, index);
+    write_choice(page->out, commit, "r1", "From", index == page->start + 1);
+    write_choice(page->out, commit, "r2", "To", index == page->start);
+    html_markup(page->out, "<a href=\"");
+    commit_url(page->out, page->request, "/xref/", page->request->path, commit->id);
+    html_markup(page->out, "\">View</a>");
+}
+
+/* The columns are in OpenGrok's order, since clients count them. */
 static void write_row(const struct log_page *page, guint index)
 {
     GString *out = page->out;
@@ -77,7 +90,9 @@ static void write_row(const struct log_page *page, guint index)
 
     html_markup(out, "<tr id=\"");
     html_attribute(out, slice_of(commit->id));
-    html_markup(out, "\"><td class=\"id\"><a href=\"");
+    html_markup(out, "\"><td class=\"id\"><a name=\"");
+    html_attribute(out, (struct slice){commit->id, OPENGROK_ID_LENGTH});
+    html_markup(out, "\" href=\"");
     if (has_text) {
         commit_diff_url(out, request, request->path, commit->id);
     } else {
@@ -86,25 +101,20 @@ static void write_row(const struct log_page *page, guint index)
     }
     html_markup(out, "\">");
     html_text(out, commit_short_id(commit->id));
-    html_markup(out, "</a></td><td class=\"message\">");
+    html_markup(out, "</a></td><td class=\"actions\">");
+    if (has_text)
+        write_actions(page, index);
+    html_markup(out, "</td><td class=\"date\">");
+    html_date(out, commit->time);
+    html_markup(out, "</td><td class=\"author\">");
+    html_text(out, slice_of(commit->author));
+    html_markup(out, "</td><td class=\"message\">");
     commit_write_message(out, commit);
     if (page->is_folder && change)
         write_changed_files(page, commit);
     else if (change && change->old_name)
         write_rename(page, change);
-    html_markup(out, "</td><td class=\"author\">");
-    html_text(out, slice_of(commit->author));
-    html_markup(out, "</td><td class=\"date\">");
-    html_date(out, commit->time);
-    html_markup(out, "</td>");
-    if (has_text) {
-        html_markup(out, "<td class=\"view\"><a href=\"");
-        commit_url(out, request, "/xref/", request->path, commit->id);
-        html_markup(out, "\">View</a></td>");
-        write_choice(out, commit, "r1", "From", index == page->start + 1);
-        write_choice(out, commit, "r2", "To", index == page->start);
-    }
-    html_markup(out, "</tr>\n");
+    html_markup(out, "</td></tr>\n");
 }
 
 static void write_table(const struct log_page *page, guint end)
@@ -115,12 +125,10 @@ static void write_table(const struct log_page *page, guint end)
         url_path(out, page->request, "/diff/", slice_of(page->request->path));
         html_markup(out, "\">\n");
     }
-    html_markup(out, "<table id=\"revisions\">\n<thead><tr><th>Commit</th><th>Message</th>"
-                     "<th>Author</th><th>Date</th>");
+    html_markup(out, "<table id=\"revisions\">\n<thead><tr><th>Commit</th><th class=\"actions\">");
     if (!page->is_folder)
-        html_markup(out, "<td class=\"view\"><button>Compare</button></td>"
-                         "<th class=\"choice\">From</th><th class=\"choice\">To</th>");
-    html_markup(out, "</tr></thead>\n<tbody>\n");
+        html_markup(out, "<span>From</span><span>To</span><button>Compare</button>");
+    html_markup(out, "</th><th>Date</th><th>Author</th><th>Message</th></tr></thead>\n<tbody>\n");
     for (guint i = page->start; i < end; i++)
         write_row(page, i);
     html_markup(out, page->is_folder ? "</tbody>\n</table>\n" : "</tbody>\n</table>\n</form>\n");

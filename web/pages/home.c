@@ -2,6 +2,7 @@
 #include "html.h"
 #include "layout.h"
 #include "pages.h"
+#include "project_choice.h"
 #include "query/status.h"
 #include "url.h"
 
@@ -33,7 +34,9 @@ bool page_home(const struct request *request, struct reply *reply, GError **erro
     write_figure(out, "Lines", status.lines);
     write_figure(out, "Definitions", status.definitions);
     write_figure(out, "Occurrences", status.occurrences);
-    html_markup(out, "</dl>\n<p class=\"hint\">Indexed ");
+    html_markup(out, "</dl>\n");
+    project_choice_write_links(out, request);
+    html_markup(out, "<p class=\"hint\">Indexed ");
     html_time(out, status.last_run.finished);
     html_markup(out, "</p>\n");
     layout_end(out);

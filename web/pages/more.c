@@ -19,7 +19,7 @@ static void write_page(GString *out, const struct request *request,
     html_markup(out, "<a href=\"");
     url_route(out, request, "/search");
     form_write_arguments(out, request, asked);
-    html_markup(out, "\">Search all files</a>");
+    html_markup(out, URL_NO_REDIRECT "\">Search all files</a>");
     layout_path_bar_end(out);
 
     html_markup(out, "<div id=\"results\">\n<p class=\"pagetitle\">Searched <b>");
@@ -52,10 +52,12 @@ static void answer(const struct request *request, struct reply *reply,
 bool page_more(const struct request *request, struct reply *reply, GError **error)
 {
     struct search_request asked = form_read(request);
-    asked.file = request->path;
+    struct search_request in_file = asked;
+    in_file.file = request->path;
+    in_file.projects = NULL; /* the path has chosen one */
     struct search *search;
     if (!request_load_file(request, error) ||
-        !search_or_explain(request, &asked, reply, &search, error))
+        !search_or_explain(request, &in_file, reply, &search, error))
         return false;
     if (search)
         answer(request, reply, &asked, search);

@@ -14,9 +14,8 @@ typedef void failure_function(const struct request *request, struct reply *reply
 
 page_function page_home;
 page_function page_search;
-page_function page_symbol; /* a search that goes straight to a sole definition */
+page_function page_symbol; /* a search that leaves its project rather than find nothing */
 page_function page_more;
-page_function page_suggest;
 page_function page_xref; /* one of the next two */
 page_function page_folder;
 page_function page_file;
@@ -42,5 +41,7 @@ page_function page_metrics;
 failure_function page_failure;
 failure_function page_health_failure;
 failure_function page_metrics_failure;
+
+enum http_status page_failure_status(const GError *error);
 
 #endif

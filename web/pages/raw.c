@@ -30,7 +30,7 @@ bool page_download(const struct request *request, struct reply *reply, GError **
 {
     if (!page_raw(request, reply, error))
         return false;
-    reply->media_type = "application/octet-stream";
+    reply->media_type = MEDIA_BYTES;
     html_markup(reply->disposition, "attachment; filename*=");
     html_header_parameter(reply->disposition, slice_of(path_name(request->path)));
     return true;

@@ -16,6 +16,7 @@ enum { LINES_PER_FILE = 10 };
 struct results {
     const struct request *request;
     struct search_request asked;
+    bool is_for_symbol; /* a link in a file led here */
     struct search *search;
     struct pager pager;
     GArray *files; /* of this page */
@@ -162,7 +163,7 @@ static bool jump_or_write_page(struct reply *reply, struct results *results, GEr
     const struct request *request = results->request;
     const char *const *fields = results->asked.fields;
     if (results->pager.total != 1 || !results->pager.is_exact || results->files->len != 1 ||
-        fields[SEARCH_HIST])
+        fields[SEARCH_HIST] || !search_has_lines(results->search))
         return write_page(reply->body, results, error);
 
     const struct indexed_file *file = file_at(results, 0);
@@ -180,8 +181,30 @@ static bool jump_or_write_page(struct reply *reply, struct results *results, GEr
     return source_check(request->source, error);
 }
 
-static bool answer_from_search(struct reply *reply, struct results *results, bool may_jump,
-                               GError **error)
+static bool insists_on_page(const struct results *results)
+{
+    return request_argument(results->request, "xrd") || results->asked.covered ||
+           form_context(results->request);
+}
+
+/* A name that its own project lacks may be defined in another. */
+static bool widens(const struct results *results)
+{
+    return results->is_for_symbol && results->asked.projects && results->pager.total == 0 &&
+           results->pager.is_exact;
+}
+
+static void redirect_to_all_projects(struct reply *reply, const struct results *results)
+{
+    struct search_request everywhere = results->asked;
+    everywhere.projects = NULL;
+    GString *target = reply_redirect(reply);
+    url_route(target, results->request, "/s");
+    form_write_arguments(target, results->request, &everywhere);
+    g_string_replace(target, "&amp;", "&", 0);
+}
+
+static bool answer_from_search(struct reply *reply, struct results *results, GError **error)
 {
     struct search_total total;
     results->pager = pager_read(results->request);
@@ -191,21 +214,25 @@ static bool answer_from_search(struct reply *reply, struct results *results, boo
         return false;
     pager_set_total(&results->pager, total);
     search_allow_time(results->search, FORM_TIME_LIMIT_MS / 2);
-    return may_jump ? jump_or_write_page(reply, results, error)
-                    : write_page(reply->body, results, error);
+    if (insists_on_page(results))
+        return write_page(reply->body, results, error);
+    if (!widens(results))
+        return jump_or_write_page(reply, results, error);
+    redirect_to_all_projects(reply, results);
+    return true;
 }
 
-static bool answer(const struct request *request, struct reply *reply, bool may_jump,
+static bool answer(const struct request *request, struct reply *reply, bool is_for_symbol,
                    GError **error)
 {
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    struct results results = {.request = request, .asked = form_read(request), .hits = hits};
+    struct results results = {request, form_read(request), is_for_symbol, .hits = hits};
     if (form_is_empty(&results.asked)) {
         url_route(reply_redirect(reply), request, "/");
         return true;
     }
     bool ok = search_or_explain(request, &results.asked, reply, &results.search, error) &&
-              (!results.search || answer_from_search(reply, &results, may_jump, error));
+              (!results.search || answer_from_search(reply, &results, error));
     search_free(results.search);
     return ok;
 }
@@ -217,5 +244,5 @@ bool page_search(const struct request *request, struct reply *reply, GError **er
 
 bool page_symbol(const struct request *request, struct reply *reply, GError **error)
 {
-    return answer(request, reply, !request_argument(request, "xrd"), error);
+    return answer(request, reply, true, error);
 }

@@ -1,4 +1,5 @@
 #include "html.h"
+#include "match_offset.h"
 #include "pages.h"
 #include "query/files.h"
 #include "url.h"
@@ -12,7 +13,8 @@ bool page_xref(const struct request *request, struct reply *reply, GError **erro
     if (!entries)
         return false;
     if (entries->len == 0)
-        return page_file(request, reply, error);
+        return (match_offset_is_given(request) ? page_match_offset : page_file)(request, reply,
+                                                                                error);
 
     GString *target = reply_redirect(reply);
     url_path(target, request, "/xref/", slice_of(request->path));

@@ -1,9 +1,9 @@
 /* /api/v1/suggest, in OpenGrok's shape. */
-#include "pages.h"
+#include "api.h"
 #include "project_choice.h"
 #include "query/completion.h"
-#include "query/occurrence_json.h"
 #include "query/projects.h"
+#include "utf16.h"
 
 /* Stands for the completed word in `queryText`. */
 #define IDENTIFIER "\xef\xbf\xbc"
@@ -14,15 +14,6 @@ static enum search_field field_named(const char *name)
     while (field < SEARCH_FIELD_COUNT && g_strcmp0(search_field_name(field), name) != 0)
         field++;
     return field;
-}
-
-/* Browsers count a caret in UTF-16 units. */
-static size_t offset_of_caret(const char *value, guint caret)
-{
-    const char *at = value;
-    for (guint units = 0; *at && units < caret; at = g_utf8_next_char(at))
-        units += g_utf8_get_char(at) > 0xffff ? 2 : 1;
-    return (size_t)(at - value);
 }
 
 static json_t *suggestions_json(const GArray *suggestions)
@@ -37,13 +28,7 @@ static json_t *suggestions_json(const GArray *suggestions)
     return list;
 }
 
-static int append_dumped(const char *bytes, size_t length, void *body)
-{
-    g_string_append_len(body, bytes, (gssize)length);
-    return 0;
-}
-
-bool page_suggest(const struct request *request, struct reply *reply, GError **error)
+bool api_suggest(const struct request *request, struct reply *reply, GError **error)
 {
     int64_t started = g_get_monotonic_time();
     enum search_field field = field_named(request_argument(request, "field"));
@@ -51,7 +36,7 @@ bool page_suggest(const struct request *request, struct reply *reply, GError **e
         return fail(error, ERROR_INVALID, "'field' must name a field of the search form");
     const char *typed = request_argument(request, search_field_name(field));
     g_autofree char *value = g_utf8_make_valid(typed ? typed : "", -1);
-    size_t caret = offset_of_caret(value, request_number(request, "caret", 0, G_MAXUINT));
+    size_t caret = utf16_offset(slice_of(value), request_number(request, "caret", 0, G_MAXUINT));
     const char *const *projects = project_choice_read(request);
     struct completion completion;
     if ((projects && !query_choose_projects(request->query, projects, error)) ||
@@ -60,13 +45,10 @@ bool page_suggest(const struct request *request, struct reply *reply, GError **e
 
     g_autofree char *rest =
         g_strdup_printf("%.*s" IDENTIFIER "%s", (int)completion.start, value, value + caret);
-    json_t *answer =
-        json_pack("{sI so ss ss sb}", "time", (json_int_t)(g_get_monotonic_time() - started) / 1000,
-                  "suggestions", suggestions_json(completion.suggestions), "identifier", IDENTIFIER,
-                  "queryText", rest, "partialResult", completion.is_partial);
-    reply_reset(reply, HTTP_OK, "application/json");
-    json_dump_callback(answer, append_dumped, reply->body, JSON_COMPACT);
-    json_decref(answer);
+    api_reply(reply,
+              json_pack("{sI so ss ss sb}", "time", api_milliseconds_since(started), "suggestions",
+                        suggestions_json(completion.suggestions), "identifier", IDENTIFIER,
+                        "queryText", rest, "partialResult", completion.is_partial));
     g_array_unref(completion.suggestions);
     return true;
 }

@@ -1,0 +1,76 @@
+/* /api/v1/file/: a file's bytes, genre and definitions. */
+#include "api.h"
+#include "query/definition.h"
+#include "query/line_window.h"
+#include "utf16.h"
+
+bool api_content(const struct request *request, struct reply *reply, GError **error)
+{
+    if (!page_raw(request, reply, error))
+        return false;
+    if (request->accept && strstr(request->accept, MEDIA_BYTES))
+        reply->media_type = MEDIA_BYTES;
+    return true;
+}
+
+/* OpenGrok's other genres are of binary files, which the index leaves out. */
+bool api_genre(const struct request *request, struct reply *reply, GError **error)
+{
+    reply_reset(reply, HTTP_OK, MEDIA_TEXT);
+    g_string_append(reply->body, "PLAIN");
+    return request_load_file(request, error);
+}
+
+static json_t *take_string(char *string)
+{
+    json_t *value = string ? text_json(slice_of(string)) : json_null();
+    g_free(string);
+    return value;
+}
+
+static json_t *definition_json(struct source *source, const struct hit *hit, struct line line,
+                               size_t column)
+{
+    struct line_window window = line_window_around(line, hit, API_LINE_BYTES);
+    size_t start = hit->offset - line.offset;
+    struct slice spelt = {line.text.data + start, MIN(hit->length, line.text.length - start)};
+    return json_pack(
+        "{ss so so so sI sI sI so}", "type", kind_name(hit->kind), "signature",
+        take_string(definition_parameters(source, hit)), "text",
+        text_json((struct slice){line.text.data + window.start, window.end - window.start}),
+        "symbol", text_json(hit->name), "lineStart", (json_int_t)column, "lineEnd",
+        (json_int_t)(column + utf16_length(spelt)), "line", (json_int_t)line.number, "namespace",
+        take_string(definition_container(source, hit)));
+}
+
+bool api_definitions(const struct request *request, struct reply *reply, GError **error)
+{
+    struct source *source = request->source;
+    if (!request_load_file(request, error))
+        return false;
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    source_hits(source, hits);
+
+    reply_reset(reply, HTTP_OK, MEDIA_JSON);
+    g_string_append(reply->body, "[");
+    struct line line = {0};
+    size_t counted = 0, column = 0; /* bytes of the line, and their units */
+    for (guint i = 0; i < hits->len; i++) {
+        struct hit *hit = &g_array_index(hits, struct hit, i);
+        hit_infer_head(hit);
+        if (hit->role != ROLE_DEF || !kind_name(hit->kind))
+            continue;
+        if (hit->offset >= line.offset + line.text.length) {
+            line = source_line_at(source, hit->offset);
+            counted = column = 0;
+        }
+        size_t start = hit->offset - line.offset;
+        if (start >= line.text.length)
+            continue;
+        column += utf16_length((struct slice){line.text.data + counted, start - counted});
+        counted = start;
+        api_append_element(reply, definition_json(source, hit, line, column));
+    }
+    g_string_append(reply->body, "]");
+    return source_check(source, error);
+}
