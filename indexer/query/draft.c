@@ -6,7 +6,8 @@
 
 struct draft {
     GString *text;
-    char *path; /* NULL until the first refresh */
+    struct query *query; /* these two are NULL until the first refresh */
+    char *path;
     struct source *own, *stored;
     struct line_pairs *pairs; /* from `stored` to `own`; NULL until they are needed */
     bool is_analysed;         /* `own` has the text */
@@ -52,6 +53,7 @@ bool draft_refresh(struct draft *draft, struct query *query, const char *path, G
         return false;
     struct indexed_file file =
         found->len ? g_array_index(found, struct indexed_file, 0) : (struct indexed_file){0};
+    draft->query = query;
     if (g_strcmp0(draft->path, path) != 0) {
         g_free(draft->path);
         draft->path = g_strdup(path);
@@ -85,7 +87,7 @@ struct source *draft_source(struct draft *draft)
     if (!draft->is_edited)
         return draft->stored;
     if (!draft->is_analysed)
-        source_load_buffer(draft->own, draft->path, draft_text(draft));
+        source_load_buffer(draft->own, draft->query, draft->path, draft_text(draft));
     draft->is_analysed = true;
     return draft->own;
 }

@@ -9,7 +9,8 @@ int symbol_kind(enum kind kind)
     static const int kinds[KIND_COUNT] = {
         [KIND_NAMESPACE] = 3, [KIND_CLASS] = 5,    [KIND_TYPEDEF] = 5,     [KIND_MEMBER] = 8,
         [KIND_ENUM] = 10,     [KIND_CONCEPT] = 11, [KIND_FUNCTION] = 12,   [KIND_MACRO] = 14,
-        [KIND_STRUCT] = 23,   [KIND_UNION] = 23,   [KIND_ENUMERATOR] = 22,
+        [KIND_STRUCT] = 23,   [KIND_UNION] = 23,   [KIND_ENUMERATOR] = 22, [KIND_INTERFACE] = 11,
+        [KIND_TRAIT] = 11,
     };
     return kinds[kind] ? kinds[kind] : SYMBOL_KIND_VARIABLE;
 }
