@@ -6,13 +6,18 @@
 struct chooser {
     struct grep *grep;
     struct grep_options options;
+    struct time_limit *time_limit;
 };
 
 static enum file_verdict choose(struct source *source, const struct indexed_file *file,
                                 GArray *hits, void *data, GError **error)
 {
     const struct chooser *chooser = data;
-    if (grep_hits(chooser->grep, source, &chooser->options, hits))
+    struct grep_options options = chooser->options;
+    options.deadline =
+        g_get_monotonic_time() + time_limit_left_ms(chooser->time_limit) * G_TIME_SPAN_MILLISECOND;
+    if (grep_hits(chooser->grep, source, &options, hits) ||
+        time_limit_left_ms(chooser->time_limit) < 0)
         return hits->len ? FILE_SHOWN : FILE_LEFT_OUT;
     g_set_error(error, SEXTANT_ERROR, ERROR_INVALID,
                 "the search was cut short: the pattern takes too many steps on a line of %s",
@@ -32,11 +37,13 @@ static struct grep *compile(const struct arguments *arguments, GError **error)
     return grep;
 }
 
-static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
-                               GError **error)
+static enum exit_status answer_within(struct time_limit *time_limit, struct reader *reader,
+                                      const struct arguments *arguments, GError **error)
 {
-    struct chooser chooser = {.options.is_one_a_line = !reader->output.is_terminal};
-    struct line_listing listing = {.is_text_enough = true, .choose = choose, .data = &chooser};
+    struct chooser chooser = {.options.is_one_a_line = !reader->output.is_terminal,
+                              .time_limit = time_limit};
+    struct line_listing listing = {
+        .is_text_enough = true, .choose = choose, .data = &chooser, .time_limit = time_limit};
     g_auto(GStrv) paths = NULL;
     if (!context_read(arguments, &listing, error) ||
         !filters_paths(arguments, reader->query, &paths, error) ||
@@ -48,6 +55,21 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
     enum exit_status status =
         files ? listing_print_lines(reader, files, &listing, error) : EXIT_TROUBLE;
     grep_free(chooser.grep);
+    if (status == EXIT_TROUBLE || time_limit_left_ms(time_limit) > 0 || !reader_flush(reader))
+        return status;
+    g_set_error(error, SEXTANT_ERROR, ERROR_FAILED,
+                "the search was cut short, so matches may be missing; try a longer --time-limit");
+    return EXIT_TROUBLE;
+}
+
+static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
+                               GError **error)
+{
+    struct time_limit *time_limit = time_limit_new(arguments, error);
+    if (!time_limit)
+        return EXIT_TROUBLE;
+    enum exit_status status = answer_within(time_limit, reader, arguments, error);
+    time_limit_free(time_limit);
     return status;
 }
 
@@ -58,6 +80,7 @@ const struct command grep_command = {
     .examples = "  sextant grep 'spin_lock_irq(save)?\\(&\\w+->lock'\n"
                 "  sextant grep -F -- '->next = NULL' --path kernel/\n"
                 "  sextant grep -iw todo -C 2\n",
-    .options = LINE_LISTING_OPTIONS | BIT(OPTION_FIXED) | BIT(OPTION_WORD) | BIT(OPTION_COVERED),
+    .options = LINE_LISTING_OPTIONS | BIT(OPTION_FIXED) | BIT(OPTION_WORD) | BIT(OPTION_COVERED) |
+               BIT(OPTION_TIME_LIMIT),
     .answer = answer,
 };

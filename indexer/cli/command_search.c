@@ -4,8 +4,6 @@
 #include "cli/visible.h"
 #include "query/search.h"
 
-enum { DEFAULT_SECONDS = 60, MAX_SECONDS = 86400 };
-
 struct chooser {
     struct search *search;
     struct time_limit *time_limit;
@@ -88,10 +86,9 @@ static enum exit_status answer_within(struct time_limit *time_limit, struct read
 static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
                                GError **error)
 {
-    guint seconds = DEFAULT_SECONDS;
-    if (!arguments_number(arguments, OPTION_TIME_LIMIT, 1, MAX_SECONDS, &seconds, error))
+    struct time_limit *time_limit = time_limit_new(arguments, error);
+    if (!time_limit)
         return EXIT_TROUBLE;
-    struct time_limit *time_limit = time_limit_new((int)seconds);
     enum exit_status status = answer_within(time_limit, reader, arguments, error);
     time_limit_free(time_limit);
     return status;

@@ -1,6 +1,6 @@
 #include "cli/time_limit.h"
 
-#include <glib.h>
+enum { DEFAULT_SECONDS = 60, MAX_SECONDS = 86400 };
 
 struct time_limit {
     int seconds;
@@ -8,10 +8,13 @@ struct time_limit {
     GTimer *timer;
 };
 
-struct time_limit *time_limit_new(int seconds)
+struct time_limit *time_limit_new(const struct arguments *arguments, GError **error)
 {
+    guint seconds = DEFAULT_SECONDS;
+    if (!arguments_number(arguments, OPTION_TIME_LIMIT, 1, MAX_SECONDS, &seconds, error))
+        return NULL;
     struct time_limit *limit = g_new(struct time_limit, 1);
-    *limit = (struct time_limit){.seconds = seconds, .timer = g_timer_new()};
+    *limit = (struct time_limit){.seconds = (int)seconds, .timer = g_timer_new()};
     g_mutex_init(&limit->lock);
     return limit;
 }

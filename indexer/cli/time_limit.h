@@ -3,10 +3,12 @@
 #ifndef SEXTANT_CLI_TIME_LIMIT_H
 #define SEXTANT_CLI_TIME_LIMIT_H
 
+#include "cli/arguments.h"
+
 struct time_limit;
 
-/* Starts the clock. The caller owns the result. */
-struct time_limit *time_limit_new(int seconds);
+/* Starts the clock for --time-limit. The caller owns the result; NULL is failure. */
+struct time_limit *time_limit_new(const struct arguments *arguments, GError **error);
 void time_limit_free(struct time_limit *limit);
 
 /* Negative once the time is up; never 0. */

@@ -16,7 +16,15 @@ struct narrowing {
     enum search_case letter_case;
 };
 
-enum term_form { FORM_PLAIN, FORM_WILDCARD, FORM_QUOTED, FORM_REGEX };
+enum term_form {
+    FORM_PLAIN,
+    FORM_WILDCARD,
+    FORM_QUOTED,
+    FORM_REGEX,
+    FORM_FUZZY, /* word~2 */
+    FORM_NEAR,  /* "a b"~2 */
+    FORM_RANGE, /* [a TO b] */
+};
 
 struct clause {
     enum clause_type { CLAUSE_ALL, CLAUSE_ANY, CLAUSE_NOT, CLAUSE_TERM } type;
@@ -28,6 +36,9 @@ struct clause {
     enum term_form form;
     char *text; /* without quotes or slashes; only a wildcard and a regex keep escapes */
     struct search_place place; /* of `text` */
+    unsigned distance;         /* of FORM_FUZZY and FORM_NEAR */
+    char *last;                /* of a range, which starts at `text`; "*" leaves either end open */
+    bool has_first, has_last;  /* whether the range includes them */
     struct narrowing narrowing;
     struct term *term; /* not owned */
 };

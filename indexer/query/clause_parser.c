@@ -3,11 +3,12 @@
  *     list  = any+
  *     any   = all (OR all)*
  *     all   = unary (AND unary)*
- *     unary = (NOT | - | +) unary | [field:] ( "(" list ")" | term )
+ *     unary = (NOT | - | +) unary | [field:] ( "(" list ")" | term ) [suffix]
  *
  * Code is full of punctuation, so a sign is syntax only where it could hardly be code. */
 #include "base/name.h"
 #include "query/clause.h"
+#include "query/clause_suffix.h"
 #include "query/regex.h"
 
 static const char *const field_names[SEARCH_PREFIX_COUNT] = {
@@ -52,6 +53,7 @@ void clause_free(struct clause *clause)
     g_ptr_array_unref(clause->parts);
     g_ptr_array_unref(clause->narrowers);
     g_free(clause->text);
+    g_free(clause->last);
     g_free(clause);
 }
 
@@ -152,11 +154,18 @@ static struct clause *read_quoted(struct parser *parser, enum search_field field
         end = next_byte(end);
     if (!*end)
         return refuse(parser, quote, "this quote is never closed");
-    parser->at = end + 1;
-    if (*parser->at == '~' || *parser->at == '^')
-        return refuse(parser, parser->at, "proximity and boosts are not supported");
-    return term_new(parser, field, field == SEARCH_REGEX ? FORM_REGEX : FORM_QUOTED,
-                    between(quote + 1, end), field == SEARCH_REGEX ? "" : "\"\\");
+    struct suffix suffix = suffix_read(end + 1);
+    parser->at = suffix.end;
+    if (suffix.distance >= 1 && field != SEARCH_FULL)
+        return refuse(parser, end + 1, "only a phrase in full can have a distance");
+    enum term_form form = field == SEARCH_REGEX  ? FORM_REGEX
+                          : suffix.distance >= 1 ? FORM_NEAR
+                                                 : FORM_QUOTED;
+    struct clause *term =
+        term_new(parser, field, form, between(quote + 1, end), field == SEARCH_REGEX ? "" : "\"\\");
+    if (term && form == FORM_NEAR)
+        term->distance = (unsigned)MIN(suffix.distance, G_MAXINT);
+    return term;
 }
 
 /* The slash that closes an expression, or NULL: `/dev/null` is a plain term. */
@@ -185,14 +194,67 @@ static bool names_operator(const char *text)
     return false;
 }
 
-/* Where a fuzzy search (`word~`, `word~2`) or a boost (`word^4`) starts, or NULL. */
-static const char *lucene_suffix(const char *start, const char *end)
+/* The end of a word, perhaps with wildcards, if a suffix takes up the rest; else `end`. */
+static const char *before_suffix(const char *start, const char *end)
 {
     const char *at = start;
-    while (at < end && is_name_byte(*at))
+    while (at < end && (is_name_byte(*at) || *at == '*' || *at == '?'))
         at++;
-    bool is_one = at > start && at < end && (*at == '~' || (*at == '^' && at + 1 < end));
-    return is_one && at + 1 + strspn(at + 1, "0123456789.") == end ? at : NULL;
+    return at > start && suffix_read(at).end == end ? at : end;
+}
+
+static struct clause *fuzzy_new(struct parser *parser, enum search_field field, struct slice word,
+                                bool has_wildcard)
+{
+    const char *tilde = word.data + word.length;
+    if (has_wildcard || g_ascii_isdigit(*word.data))
+        return refuse(parser, tilde, "only a plain word can be fuzzy");
+    struct clause *term = term_new(parser, field, FORM_FUZZY, word, "");
+    if (term)
+        term->distance = suffix_edits(suffix_read(tilde), word.length);
+    return term;
+}
+
+static struct slice read_bound(struct parser *parser)
+{
+    has_more(parser);
+    struct slice bound = {parser->at, *parser->at == '*'};
+    while (*bound.data != '*' && is_name_byte(bound.data[bound.length]))
+        bound.length++;
+    parser->at += bound.length;
+    return bound;
+}
+
+/* Whether "[a TO" or "{a TO" comes next. */
+static bool starts_range(struct parser parser)
+{
+    if (*parser.at != '[' && *parser.at != '{')
+        return false;
+    parser.at++;
+    return read_bound(&parser).length && g_ascii_isspace(*parser.at) &&
+           skip_operator(&parser, "TO");
+}
+
+static struct clause *read_range(struct parser *parser, enum search_field field)
+{
+    const char *open = parser->at++;
+    struct slice first = read_bound(parser);
+    skip_operator(parser, "TO");
+    struct slice last = read_bound(parser);
+    has_more(parser);
+    char close = *parser->at;
+    if (!last.length || (close != ']' && close != '}'))
+        return refuse(parser, parser->at, "a range has the form [word TO word]");
+    if (g_ascii_isdigit(*first.data) || g_ascii_isdigit(*last.data))
+        return refuse(parser, open, "a range cannot hold numbers; try regex:");
+    parser->at = suffix_read(parser->at + 1).end;
+    struct clause *term = term_new(parser, field, FORM_RANGE, first, "");
+    if (term) {
+        term->last = g_strndup(last.data, last.length);
+        term->has_first = *open == '[';
+        term->has_last = close == ']';
+    }
+    return term;
 }
 
 static struct clause *read_bare(struct parser *parser, enum search_field field)
@@ -209,11 +271,10 @@ static struct clause *read_bare(struct parser *parser, enum search_field field)
         return term_new(parser, field, FORM_REGEX, text, "");
     if (field == SEARCH_TEXT || (is_name_field(field) && names_operator(start)))
         return term_new(parser, field, FORM_PLAIN, text, "");
-    if (field <= SEARCH_REFS && lucene_suffix(start, at))
-        return refuse(parser, lucene_suffix(start, at),
-                      "fuzzy terms and boosts are not supported; try a wildcard");
-    if (field <= SEARCH_REFS && (*start == '[' || *start == '{') && g_str_has_prefix(at, " TO "))
-        return refuse(parser, start, "ranges are not supported; try a /regular expression/");
+    if (field <= SEARCH_REFS)
+        text = between(start, before_suffix(start, at));
+    if (start[text.length] == '~')
+        return fuzzy_new(parser, field, text, has_wildcard);
     return term_new(parser, field, has_wildcard ? FORM_WILDCARD : FORM_PLAIN, text,
                     has_wildcard ? "" : "+-&|!(){}[]^\"~*?:\\/ ");
 }
@@ -223,6 +284,8 @@ static struct clause *read_term(struct parser *parser, enum search_field field)
     const char *start = parser->at;
     if (*start == '"')
         return read_quoted(parser, field);
+    if (field <= SEARCH_REFS && starts_range(*parser))
+        return read_range(parser, field);
     const char *slash = *start == '/' && field != SEARCH_TEXT ? closing_slash(start, field) : NULL;
     if (!slash && *start == '/' && is_name_field(field))
         return refuse(parser, start, "this regular expression is never closed");
@@ -266,7 +329,8 @@ static struct clause *read_operand(struct parser *parser, enum search_field fiel
         clause_free(group);
         return refuse(parser, open, "this parenthesis is never closed");
     }
-    parser->at += group != NULL;
+    if (group)
+        parser->at = parser->at[1] == '^' ? suffix_read(parser->at + 1).end : parser->at + 1;
     return group;
 }
 

@@ -1,12 +1,11 @@
 #include "query/names.h"
 
 #include "base/order.h"
+#include "query/edit_distance.h"
 #include "query/session.h"
 #include "query/typed_name.h"
 #include "store/terms.h"
 #include "store/views.h"
-
-enum { SUGGESTED_LENGTH_MAX = 128, CASE_COST = 1, EDIT_COST = 4 };
 
 /* What other steps of a suggestion take, in looks at a word. */
 enum { EFFORT_OF_CLOSE_WORD = 32, POSTING_BYTES_PER_EFFORT = 16 };
@@ -107,46 +106,17 @@ GPtrArray *query_choose_names(struct query *query, const struct name_choice *cho
     return g_steal_pointer(&names);
 }
 
-/* The cost of editing one into the other, swaps included; more than `bound` if it is. */
-static unsigned edit_cost(struct slice a, struct slice b, unsigned bound)
-{
-    size_t gap = a.length > b.length ? a.length - b.length : b.length - a.length;
-    if (gap * EDIT_COST > bound || b.length > SUGGESTED_LENGTH_MAX)
-        return bound + 1;
-    unsigned rows[3][SUGGESTED_LENGTH_MAX + 1];
-    for (size_t j = 0; j <= b.length; j++)
-        rows[0][j] = (unsigned)j * EDIT_COST;
-    for (size_t i = 1; i <= a.length; i++) {
-        unsigned *row = rows[i % 3];
-        const unsigned *above = rows[(i - 1) % 3];
-        unsigned least = row[0] = (unsigned)i * EDIT_COST;
-        for (size_t j = 1; j <= b.length; j++) {
-            uint8_t left = fold_byte(a.data[i - 1]);
-            uint8_t right = fold_byte(b.data[j - 1]);
-            row[j] = MIN(MIN(above[j], row[j - 1]) + EDIT_COST,
-                         above[j - 1] + (left == right ? 0 : EDIT_COST));
-            if (i > 1 && j > 1 && left == fold_byte(b.data[j - 2]) &&
-                right == fold_byte(a.data[i - 2]))
-                row[j] = MIN(row[j], rows[(i - 2) % 3][j - 2] + EDIT_COST);
-            least = MIN(least, row[j]);
-        }
-        if (least > bound)
-            return bound + 1;
-    }
-    return MAX(rows[a.length % 3][b.length], CASE_COST);
-}
-
 /* Adds close names to `found`, each after a letter for its cost, so that they sort by it. Passes
  * over words that start with `done`, if that is not empty. */
 static bool suggest_from(struct walk walk, struct slice name, struct slice done, int64_t *effort,
                          GPtrArray *found, GError **error)
 {
-    unsigned bound = name.length < 5 ? EDIT_COST : 2 * EDIT_COST;
+    unsigned bound = name.length < 5 ? 1 : 2;
     for (struct slice term; *effort > 0 && terms_next(walk.terms, &term); --*effort) {
         struct slice start = {term.data, MIN(term.length, done.length)};
         if ((done.length && term_compare_folded(start, done) == 0) || slice_equal(term, name))
             continue;
-        unsigned cost = edit_cost(name, term, bound);
+        unsigned cost = edit_distance(name, term, bound, true);
         if (cost > bound)
             continue;
         *effort -= EFFORT_OF_CLOSE_WORD +
@@ -166,7 +136,7 @@ GPtrArray *query_suggest(struct query *query, const char *name, unsigned flags, 
     struct slice wanted = slice_of(typed.name);
     /* Outwards from the name's own place in the list, since most slips come late in a word. */
     struct slice done = {wanted.data, 0};
-    size_t length = MIN(wanted.length, SUGGESTED_LENGTH_MAX);
+    size_t length = MIN(wanted.length, EDITED_LENGTH_MAX);
     bool ok = true;
     do {
         length = length * 2 / 3;

@@ -1,6 +1,9 @@
 /* What terms of all types have in common. */
 #include "query/term.h"
 
+#include "query/edit_distance.h"
+#include "store/block.h"
+
 enum { INDEXED_WORD_MAX = 128 };
 
 size_t word_length(const char *text)
@@ -17,8 +20,10 @@ size_t word_length(const char *text)
 /* Whether the postings of words can answer a term of `full`. They hold no numbers. */
 static bool is_word(const struct clause *clause)
 {
-    if (clause->form == FORM_REGEX)
+    if (clause->form == FORM_REGEX || clause->form == FORM_FUZZY || clause->form == FORM_RANGE)
         return true;
+    if (clause->form == FORM_NEAR)
+        return false;
     const char *at = clause->text + word_length(clause->text);
     while (clause->form == FORM_WILDCARD && (*at == '*' || *at == '?'))
         at += 1 + word_length(at + 1);
@@ -45,7 +50,7 @@ static const struct term_type *type_of(const struct clause *clause)
     case SEARCH_HIST:
         return &history_term;
     default:
-        return &text_term;
+        return clause->form == FORM_NEAR ? &near_term : &text_term;
     }
 }
 
@@ -91,6 +96,7 @@ void term_free(struct term *term)
     regex_free(term->scope);
     regex_free(term->regex);
     grep_free(term->grep);
+    g_clear_pointer(&term->word_greps, g_ptr_array_unref);
     lookup_free(term->lookup);
     g_clear_pointer(&term->spellings, g_ptr_array_unref);
     g_free(term->verdicts);
@@ -153,6 +159,28 @@ bool term_allows(const struct term *term, struct source *source, struct regex_ma
             is_in_scope(term, source, matcher, hit->offset) != narrowing->is_outside_scope);
 }
 
+/* Whether `word` lies after one end of a range, or with a `direction` of -1 before it. */
+static bool is_beyond(const struct term *term, struct slice word, const char *end, int direction,
+                      bool is_included)
+{
+    int order = (term->ignores_case ? term_compare_folded : slice_compare)(word, slice_of(end));
+    return *end == '*' || (order ? (order > 0) == (direction > 0) : is_included);
+}
+
+bool term_matches_word(const struct term *term, struct regex_matcher *matcher, struct slice word)
+{
+    const struct clause *clause = term->clause;
+    if (clause->form != FORM_FUZZY && clause->form != FORM_RANGE)
+        return !term->regex || regex_matches(term->regex, matcher, word);
+    if (word.length == 0 || g_ascii_isdigit(*word.data)) /* as in the postings */
+        return false;
+    if (clause->form == FORM_RANGE)
+        return is_beyond(term, word, clause->text, 1, clause->has_first) &&
+               is_beyond(term, word, clause->last, -1, clause->has_last);
+    return edit_distance(slice_of(clause->text), word, clause->distance, term->ignores_case) <=
+           clause->distance;
+}
+
 struct acceptor {
     const struct term *term;
     struct regex_matcher *matcher;
@@ -162,19 +190,24 @@ static bool accepts(struct source *source, const struct hit *hit, void *data)
 {
     const struct acceptor *acceptor = data;
     const struct term *term = acceptor->term;
-    return (!term->regex || regex_matches(term->regex, acceptor->matcher, hit->name)) &&
+    return term_matches_word(term, acceptor->matcher, hit->name) &&
            term_allows(term, source, acceptor->matcher, hit);
 }
 
-bool term_grep(const struct term *term, struct source *source, guint line_limit, GArray *hits)
+bool term_grep_with(const struct term *term, const struct grep *grep, struct source *source,
+                    guint line_limit, GArray *hits)
 {
     struct acceptor acceptor = {term, regex_matcher_new(term->inquiry->deadline)};
     struct grep_options options = {.line_limit = line_limit,
                                    .deadline = term->inquiry->deadline,
                                    .accepts = accepts,
                                    .data = &acceptor};
-    bool is_complete =
-        grep_hits(term->grep, source, &options, hits) && !regex_gave_up(acceptor.matcher);
+    bool is_complete = grep_hits(grep, source, &options, hits) && !regex_gave_up(acceptor.matcher);
     regex_matcher_free(acceptor.matcher);
     return is_complete;
+}
+
+bool term_grep(const struct term *term, struct source *source, guint line_limit, GArray *hits)
+{
+    return term_grep_with(term, term->grep, source, line_limit, hits);
 }

@@ -11,6 +11,9 @@
 #include "query/lookup.h"
 #include "query/regex.h"
 
+/* In "\nword", the word starts after the escape. */
+#define WORD_START "(?:(?<!\\w)|(?<=\\\\[a-z]))"
+
 /* In this order, AND is the least, OR the greatest, and NOT the mirror image. */
 enum verdict { VERDICT_NO, VERDICT_MAYBE, VERDICT_YES };
 
@@ -37,6 +40,7 @@ struct term {
     struct regex *scope;
     struct regex *regex; /* for a whole word, or for a path */
     struct grep *grep;
+    GPtrArray *word_greps; /* for each word of a phrase with a distance */
     struct lookup *lookup;
     unsigned word_flags;  /* the uses of a word that count */
     GPtrArray *spellings; /* all the names that match, if they are few */
@@ -57,7 +61,7 @@ struct term_type {
     bool (*holds)(const struct term *term, struct source *source);
 };
 
-extern const struct term_type word_term, text_term, path_term, type_term, history_term;
+extern const struct term_type word_term, text_term, near_term, path_term, type_term, history_term;
 
 /* Keeps `inquiry` and `clause`. The caller owns the result. Fails as search_new does. */
 struct term *term_new(struct inquiry *inquiry, const struct clause *clause, bool is_wanted,
@@ -78,7 +82,12 @@ struct regex *term_compile(const struct term *term, const struct clause *clause,
 bool term_allows(const struct term *term, struct source *source, struct regex_matcher *matcher,
                  const struct hit *hit);
 
-/* Runs the term's `grep`, keeping the matches that term_allows, and that `regex` matches too. */
+/* Whether a whole word is close enough, in range, or matches `regex`; true if it has no such. */
+bool term_matches_word(const struct term *term, struct regex_matcher *matcher, struct slice word);
+
+/* Run the term's `grep`, or another, keeping the matches that pass the last two. */
+bool term_grep_with(const struct term *term, const struct grep *grep, struct source *source,
+                    guint line_limit, GArray *hits);
 bool term_grep(const struct term *term, struct source *source, guint line_limit, GArray *hits);
 
 /* The length of the word at the start of `text`, as the index would cut it out. */

@@ -8,12 +8,14 @@
 
 enum { MAX_SPELLINGS = 16, WORDS_PER_CLOCK_CHECK = 1024 };
 
-/* In "\nword", the word starts after the escape. */
-#define WORD_START "(?:(?<!\\w)|(?<=\\\\[a-z]))"
+static bool has_expression(const struct clause *clause)
+{
+    return clause->form != FORM_FUZZY && clause->form != FORM_RANGE;
+}
 
 static bool is_pattern(const struct clause *clause)
 {
-    return clause->form == FORM_WILDCARD || clause->form == FORM_REGEX;
+    return clause->form == FORM_WILDCARD || clause->form == FORM_REGEX || !has_expression(clause);
 }
 
 static unsigned flags_of_regions(unsigned regions)
@@ -55,9 +57,11 @@ static bool prepare(struct term *term, struct search_place *fault, GError **erro
         term->lookup = lookup_new(term->inquiry->query, &request, error);
         return term->lookup != NULL;
     }
-    term->regex = term_compile(term, clause, ".", REGEX_WHOLE, fault, error);
-    if (!term->regex || term->word_flags)
-        return term->regex != NULL;
+    if (has_expression(clause) &&
+        !(term->regex = term_compile(term, clause, ".", REGEX_WHOLE, fault, error)))
+        return false;
+    if (term->word_flags)
+        return true;
     term->word_flags = flags_of_regions(clause->narrowing.regions);
     return prepare_grep(term, error);
 }
@@ -139,7 +143,7 @@ static bool walk_words(struct term *term, struct slice prefix, bool is_whole, GE
     size_t seen = 0;
     for (struct slice word;
          terms_next(terms, &word) && !(is_whole && word.length > prefix.length);) {
-        if (regex_matches(term->regex, matcher, word)) {
+        if (term_matches_word(term, matcher, word)) {
             terms_postings(terms, &postings);
             judge_by_postings(term, word, &postings);
         }
@@ -162,7 +166,9 @@ static struct slice fixed_start(const struct clause *clause)
     const char *text = clause->text;
     if (!is_pattern(clause))
         return slice_of(text);
-    size_t length = word_length(text);
+    size_t length = clause->form == FORM_FUZZY ? 0 : word_length(text);
+    for (size_t i = 0; clause->form == FORM_RANGE && i < length; i++)
+        length = text[i] == clause->last[i] && !(text[i] & 0x80) ? length : i;
     if (clause->form == FORM_REGEX && strchr(text, '|'))
         length = 0;
     if (clause->form == FORM_REGEX && length && text[length] && !strchr(".[", text[length]))
@@ -180,7 +186,7 @@ static bool walk_view_names(struct term *term, const char *prefix, GError **erro
     bool ok = store_view_names(store, prefix, term->word_flags, 0, names, error);
     for (guint i = 0; ok && i < names->len; i++) {
         struct slice name = slice_of(names->pdata[i]);
-        if (regex_matches(term->regex, matcher, name)) {
+        if (term_matches_word(term, matcher, name)) {
             ok = store_files_naming(store, name, term->word_flags, files, error);
             add_spelling(term, name);
         }
@@ -272,7 +278,7 @@ static bool name_fits(const struct term *term, struct regex_matcher *matcher, co
     return term->lookup || ((term->word_flags != WORD_DEF || hit->role == ROLE_DEF) &&
                             (!narrowing->kinds || (narrowing->kinds & BIT(hit->kind))) &&
                             (!narrowing->access || (narrowing->access & hit->access)) &&
-                            (term->spellings || regex_matches(term->regex, matcher, hit->name)));
+                            (term->spellings || term_matches_word(term, matcher, hit->name)));
 }
 
 static bool find(const struct term *term, struct source *source, guint line_limit, GArray *hits)

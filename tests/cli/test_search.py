@@ -99,6 +99,35 @@ class Search(TreeTest):
             "/memory.is/": "",
         })
 
+    def test_fuzzy_words_ranges_and_boosts(self):
+        self.check(self.places, {
+            "defs:rnig_pop~1": "lib/ring.c:11",
+            "defs:ring_posh~": "lib/ring.c:5 lib/ring.c:11",
+            "defs:ring_posh~1^3": "lib/ring.c:5",
+            "defs:ring_posh~0.8": "lib/ring.c:5",
+            "defs:ring_posh~0": "",
+            "defs:RING_pop~": "",
+            "FATEL~1": "lib/ring.c:4",
+            "defs:[ring_count TO ring_push]": "lib/ring.c:2 lib/ring.c:5 lib/ring.c:11",
+            "defs:{ring_count TO ring_push}": "lib/ring.c:11",
+            "defs:{ring_pop TO *]": "lib/ring.c:5",
+            "[FAT TO fb]": "lib/ring.c:4",
+            'fatal^2 OR (import)^0.5 OR fat*^2 OR "is fatal"^4': "lib/ring.c:4 tool.py:1",
+            r"fatal\^2": "",
+        })
+
+    def test_words_near_each_other(self):
+        self.check(self.places, {
+            '"push ring"~2': "lib/ring.c:3",
+            '"push ring"~1': "",
+            '"memory of"~2': "lib/ring.c:3 lib/ring.c:4 lib/ring.c:9",
+            '"memory of"~1': "",
+            '"memory of"~2 in:string': "lib/ring.c:9",
+            '"out, fatal is"~3': "lib/ring.c:3 lib/ring.c:4",
+            '"out, fatal is"~2': "",
+            '"out of"~0': "lib/ring.c:3 lib/ring.c:9",
+        })
+
     def test_phrases_punctuation_and_numbers(self):
         self.check(self.places, {
             '"out of memory"': "lib/ring.c:3 lib/ring.c:9",
@@ -180,8 +209,11 @@ class Search(TreeTest):
             ("a OR in:code", 8, "cannot stand alone"),
             ("kind:macro path:x", 5, "needs a name"),
             ("type:cobol", 5, "type: takes text, c, c++"),
-            ("word~2", 4, "fuzzy"),
-            ("[a TO b]", 0, "ranges"),
+            ("wo*d~2", 4, "plain word"),
+            ("[a TO b", 7, "a range has the form"),
+            ("[1 TO 5]", 0, "numbers"),
+            ('defs:"a b"~2', 10, "only a phrase in full"),
+            ('"a b A"~2', 1, "each once"),
             ("(" * 20 + "a" + ")" * 20, 17, "nested too deeply"),
         ]:
             with self.subTest(query):
@@ -202,10 +234,12 @@ class TimeLimit(TreeTest):
         slow = ("a" * 24 + "!ab\n") * 100
         self.index({f"{number}.txt": slow for number in range(3000)} | {"last.txt": "ab\n"})
         self.assertIn("--time-limit", self.refusal("search", "--time-limit=1", 'regex:"^(a|aa)+b"'))
+        self.assertIn("--time-limit", self.refusal("grep", "--time-limit=1", "^(a|aa)+b"))
 
     def test_it_stops_within_a_file(self):
         self.index({"slow.txt": ("a" * 24 + "!ab\n") * 300_000 + "ab\n"})
         self.assertIn("cut short", self.refusal("search", "--time-limit=1", 'regex:"^(a|aa)+b"'))
+        self.assertIn("--time-limit", self.refusal("grep", "--time-limit=1", "^(a|aa)+b"))
 
     def test_waiting_for_a_pager_does_not_count(self):
         # More files than are read ahead, and more output than a pipe holds.
