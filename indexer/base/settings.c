@@ -26,6 +26,7 @@ const struct setting_spec setting_specs[SETTING_COUNT] = {
     [SETTING_CLANG_TIMEOUT] = {"clang-timeout", TYPE_NUMBER, true, 300, 1, 86400},
     [SETTING_CLANG_MEMORY] = {"clang-memory", TYPE_SIZE, true, MEGABYTES(4096), MEGABYTES(1),
                               MEGABYTES(65536)},
+    [SETTING_ASSUME] = {.key = "assume", .type = TYPE_LIST, .is_remembered = true},
     [SETTING_JOBS] = {.key = "jobs", .type = TYPE_NUMBER, .least = 1, .most = 1024},
     [SETTING_LISTEN] = {.key = "listen", .type = TYPE_TEXT},
     [SETTING_BASE_PATH] = {.key = "base-path", .type = TYPE_TEXT},
@@ -100,6 +101,11 @@ static bool check_value(const struct setting_spec *spec, const char *value, GErr
         return fail(error, ERROR_INVALID, "needs a value");
     if (spec == &setting_specs[SETTING_LANGUAGE])
         return check_language_rule(value, error);
+    size_t name_length = strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.");
+    if (spec == &setting_specs[SETTING_ASSUME] &&
+        (!name_length || value[name_length + strspn(value + name_length, " \t")] != ':'))
+        return fail(error, ERROR_INVALID,
+                    "needs a name and a colon first, as in 'x64: X64, !IA32', but got '%s'", value);
     int64_t number = number_of(spec, value);
     bool is_in_range = number >= spec->least && number <= spec->most;
     if (spec->type == TYPE_SWITCH && number < 0)

@@ -23,6 +23,7 @@ enum option_id {
     OPTION_ASSUME,
     OPTION_PRECISE,
     OPTION_DEPTH,
+    OPTION_USES,
     OPTION_TREE,
     OPTION_DOT,
     OPTION_ALL,

@@ -75,6 +75,32 @@ static enum file_verdict choose_sites(struct source *source, const struct indexe
     return hits->len ? FILE_SHOWN : FILE_LEFT_OUT;
 }
 
+static json_t *uses_json(const struct call_graph *graph, const struct call_node *node)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; i < node->use_count; i++)
+        json_array_append_new(names, text_json(slice_of(graph->uses.items[node->first_use + i])));
+    return names;
+}
+
+static void set_edge(json_t *object, const struct call_graph *graph, const struct call_site *site)
+{
+    const struct call_node *from = &graph->nodes.items[site->from];
+    const struct call_node *found = &graph->nodes.items[site->found];
+    json_object_set_new(object, "depth", json_integer(from->depth + 1));
+    json_object_set_new(object, "from", text_json(slice_of(from->name)));
+    json_object_set_new(object, "found",
+                        *found->name ? text_json(slice_of(found->name)) : json_null());
+    if (site->one_of)
+        json_object_set_new(object, "one_of", json_integer(site->one_of));
+    if (found->state == CALL_UNUSED || found->state == CALL_CUT)
+        json_object_set_new(object, found->state == CALL_CUT ? "cut" : "unused", json_true());
+    if (found->use_count)
+        json_object_set_new(object, "uses", uses_json(graph, found));
+    if (site->from == 0 && from->use_count)
+        json_object_set_new(object, "from_uses", uses_json(graph, from));
+}
+
 /* Appends the sites of a loaded file that pass --covered; for --sort hot, as rows of a ranking. */
 static void append_json(struct reader *reader, const struct call_graph *graph,
                         const site_list *sites, struct source *source, const char *path,
@@ -90,8 +116,7 @@ static void append_json(struct reader *reader, const struct call_graph *graph,
             continue;
         size_t row = reader->sort == SORT_PATH ? 0 : ranking_begin_row(found, source, hit, 1);
         json_t *object = occurrence_json(source, path, hit);
-        unsigned depth = graph->nodes.items[sites->items[first + i]->from].depth + 1;
-        json_object_set_new(object, "depth", json_integer(depth));
+        set_edge(object, graph, sites->items[first + i]);
         output_append_json(&output, object);
         if (reader->sort != SORT_PATH)
             ranking_end_row(found, row);
@@ -151,8 +176,39 @@ struct tree_printer {
     const struct call_graph *graph;
     const struct measured_call *calls; /* by site */
     struct viewpoint viewpoint;
-    bool *is_opened; /* by node */
+    bool *is_opened, *has_shown_uses; /* by node */
 };
+
+static void append_uses(struct tree_printer *printer, const struct call_node *node, unsigned depth)
+{
+    struct output *output = printer->output;
+    for (size_t i = 0; i < node->use_count; i++) {
+        if (i == 0)
+            g_string_append_printf(output->text, "%*s", 2 * (int)(depth + 1), "");
+        output_append(output, STYLE_NOTE, slice_of(i ? ", " : "uses "));
+        output_append(output, STYLE_NOTE,
+                      slice_of(printer->graph->uses.items[node->first_use + i]));
+    }
+    g_string_append(output->text, node->use_count ? "\n" : "");
+}
+
+static void append_notes(struct tree_printer *printer, const struct call_site *site, bool opens)
+{
+    const struct call_graph *graph = printer->graph;
+    const struct call_node *found = &graph->nodes.items[site->found];
+    struct edge_share share = printer->calls[site - graph->sites.items].share;
+    g_autoptr(GString) notes = g_string_new(found->is_macro ? "  [macro]" : "");
+    g_string_append(notes, site->is_override ? "  [virtual]" : "");
+    if (site->one_of)
+        g_string_append_printf(notes, "  [1 of %u]", site->one_of);
+    if (share.cost)
+        g_string_append_printf(notes, "  [%s of its cost]",
+                               percentage_of(share.cost, share.callee_total).text);
+    if (call_remark(graph, site, opens))
+        g_string_append_printf(notes, "  [%s]", call_remark(graph, site, opens));
+    if (notes->len)
+        output_append(printer->output, STYLE_NOTE, slice_of(notes->str));
+}
 
 static void append_branches(struct tree_printer *printer, const struct call_node *node)
 {
@@ -161,24 +217,17 @@ static void append_branches(struct tree_printer *printer, const struct call_node
     for (size_t i = 0; i < node->site_count; i++) {
         const struct call_site *site = &printer->graph->sites.items[node->first_site + i];
         const struct call_node *found = &printer->graph->nodes.items[site->found];
-        bool opens = found->depth > node->depth && !printer->is_opened[site->found];
+        bool opens = call_opens(printer->graph, site, printer->is_opened);
         g_string_append_printf(output->text, "%*s", 2 * (int)(node->depth + 1), "");
         output_append(output, STYLE_PLAIN, slice_of(label_of(found)));
         viewpoint_path(&printer->viewpoint, site->file->path, place);
         g_string_append_printf(g_string_prepend(place, "  "), ":%u", site->line);
         output_append(output, STYLE_PATH, slice_of(place->str));
-        if (site->is_override)
-            output_append(output, STYLE_NOTE, slice_of("  [virtual]"));
-        struct edge_share share = printer->calls[node->first_site + i].share;
-        if (share.cost) {
-            g_string_printf(place, "  [%s of its cost]",
-                            percentage_of(share.cost, share.callee_total).text);
-            output_append(output, STYLE_NOTE, slice_of(place->str));
-        }
-        if (!opens && found->site_count)
-            output_append(output, STYLE_NOTE, slice_of("  [shown elsewhere]"));
+        append_notes(printer, site, opens);
         g_string_append_c(output->text, '\n');
-        printer->is_opened[site->found] |= opens;
+        if (!printer->has_shown_uses[site->found])
+            append_uses(printer, found, node->depth + 1);
+        printer->has_shown_uses[site->found] = true;
         if (opens)
             append_branches(printer, found);
     }
@@ -187,11 +236,17 @@ static void append_branches(struct tree_printer *printer, const struct call_node
 void call_listing_tree(struct reader *reader, const struct call_graph *graph, const GArray *calls)
 {
     g_autofree bool *is_opened = g_new0(bool, graph->nodes.count);
-    struct tree_printer printer = {&reader->output, graph,
+    g_autofree bool *has_shown_uses = g_new0(bool, graph->nodes.count);
+    has_shown_uses[0] = true;
+    struct tree_printer printer = {&reader->output,
+                                   graph,
                                    (const struct measured_call *)calls->data,
-                                   viewpoint_of(reader->query), is_opened};
+                                   viewpoint_of(reader->query),
+                                   is_opened,
+                                   has_shown_uses};
     output_append(&reader->output, STYLE_MATCH, slice_of(graph->nodes.items->name));
     g_string_append_c(reader->output.text, '\n');
+    append_uses(&printer, graph->nodes.items, 0);
     append_branches(&printer, graph->nodes.items);
     viewpoint_clear(&printer.viewpoint);
 }
@@ -218,10 +273,13 @@ void call_listing_dot(struct reader *reader, const struct call_graph *graph, con
             share.cost ? g_strdup_printf(" [label=\"%s\"]",
                                          percentage_of(share.cost, share.callee_total).text)
                        : NULL;
-        char *edge = g_strdup_printf(
-            "  n%zu -> n%zu%s%s;\n", direction == CALLERS ? site->found : site->from,
-            direction == CALLERS ? site->from : site->found,
-            site->is_override ? " [style=dashed]" : "", label ? label : "");
+        char *edge = g_strdup_printf("  n%zu -> n%zu%s%s;\n",
+                                     direction == CALLERS ? site->found : site->from,
+                                     direction == CALLERS ? site->from : site->found,
+                                     site->is_override ? " [style=dashed]"
+                                     : site->one_of    ? " [style=dotted]"
+                                                       : "",
+                                     label ? label : "");
         if (g_hash_table_add(edges, edge))
             g_string_append(text, edge);
     }

@@ -2,21 +2,65 @@
 #include "cli/call_listing.h"
 #include "cli/name_lookup.h"
 #include "query/measured_calls.h"
+#include "query/target.h"
 
-enum { DEPTH_MAX = 100 };
+enum { DEPTH_MAX = 100, NAMES_MENTIONED = 20 };
+
+static bool wants_tree(const struct arguments *arguments)
+{
+    return arguments_have(arguments, OPTION_TREE) ||
+           (arguments_have(arguments, OPTION_USES) && !arguments_have(arguments, OPTION_JSON));
+}
+
+static void mention_nodes(const struct call_graph *graph, enum call_state state, const char *what)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    size_t count = 0;
+    VECTOR_FOREACH (const struct call_node, node, &graph->nodes)
+        if (node->state == state && count++ < NAMES_MENTIONED)
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", node->name);
+    if (count > NAMES_MENTIONED)
+        g_string_append_printf(names, " and %zu more", count - NAMES_MENTIONED);
+    if (count)
+        message_print("%s: %s", what, names->str);
+}
+
+/* What a plain list of lines cannot show. */
+static void mention_marks(const struct call_graph *graph)
+{
+    size_t uncertain = 0;
+    VECTOR_FOREACH (const struct call_site, site, &graph->sites)
+        uncertain += site->one_of > 0;
+    if (uncertain)
+        message_print("%zu of these may mean one of several functions; --tree marks which",
+                      uncertain);
+    mention_nodes(graph, CALL_UNUSED, "never used");
+}
+
+static void mention_the_rest(struct reader *reader, const struct arguments *arguments,
+                             const struct call_graph *graph)
+{
+    if (!reader_flush(reader))
+        return;
+    if (reader->output.is_terminal && graph->sites.count && !wants_tree(arguments) &&
+        !arguments_have(arguments, OPTION_JSON) && !arguments_have(arguments, OPTION_DOT))
+        mention_marks(graph);
+    mention_nodes(graph, CALL_CUT, "the tree reached its limit, and was cut at");
+    name_lookup_mention_assumed(graph->left_out, graph->target && target_is_cut(graph->target));
+}
 
 static enum exit_status print(struct reader *reader, const struct arguments *arguments,
                               const struct call_graph *graph, enum call_direction direction,
                               GError **error)
 {
-    if (graph->sites.count == 0) {
+    if (graph->sites.count == 0 && !(graph->uses.count && wants_tree(arguments))) {
         query_pause(reader->query);
         if (reader->output.is_terminal)
             message_print("no calls %s '%s' are known", direction == CALLERS ? "of" : "in",
                           graph->nodes.items->name);
         return EXIT_NOTHING_FOUND;
     }
-    if (!arguments_have(arguments, OPTION_DOT) && !arguments_have(arguments, OPTION_TREE))
+    if (!arguments_have(arguments, OPTION_DOT) && !wants_tree(arguments))
         return call_listing_sites(reader, graph, arguments_have(arguments, OPTION_JSON), error);
     g_autoptr(GArray) calls = calls_measure(reader->query, graph, error);
     if (!calls)
@@ -34,7 +78,9 @@ static bool read_options(const struct arguments *arguments, guint64 *depth, GErr
     if (text && !g_ascii_string_to_unsigned(text, 10, 1, DEPTH_MAX, depth, NULL))
         return fail(error, ERROR_INVALID, "--depth needs a number from 1 to %d, but got '%s'",
                     DEPTH_MAX, text);
-    if ((arguments_have(arguments, OPTION_DOT) || arguments_have(arguments, OPTION_TREE)) &&
+    if (arguments_have(arguments, OPTION_DOT) && arguments_have(arguments, OPTION_USES))
+        return fail(error, ERROR_INVALID, "--uses is for --tree and --json, not --dot");
+    if ((arguments_have(arguments, OPTION_DOT) || wants_tree(arguments)) &&
         (arguments_have(arguments, OPTION_COVERED) || arguments_have(arguments, OPTION_SORT)))
         return fail(error, ERROR_INVALID,
                     "--covered and --sort are for lists, not --tree or --dot");
@@ -49,11 +95,15 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
     guint64 depth = 1;
     struct name_request named = {0};
     struct call_graph graph = {0};
+    g_auto(GStrv) uses = arguments_list(arguments, OPTION_USES);
     enum exit_status status = EXIT_TROUBLE;
     if (read_options(arguments, &depth, error) &&
         name_request_read(&named, reader->query, arguments, error) &&
-        query_calls(reader->query, &named.request, direction, (unsigned)depth, &graph, error))
+        query_calls(reader->query, &named.request, direction, (unsigned)depth, &graph, error) &&
+        (!*uses || calls_find_uses(reader->query, &graph, (const char *const *)uses, error)))
         status = print(reader, arguments, &graph, direction, error);
+    if (status != EXIT_TROUBLE)
+        mention_the_rest(reader, arguments, &graph);
     call_graph_release(&graph);
     name_request_clear(&named);
     return status;
@@ -71,16 +121,17 @@ static enum exit_status answer_callees(struct reader *reader, const struct argum
     return answer(reader, arguments, CALLEES, error);
 }
 
-#define CALL_OPTIONS                                                                      \
-    ((NAME_LOOKUP_OPTIONS & ~BIT(OPTION_ASSUME)) | BIT(OPTION_DEPTH) | BIT(OPTION_TREE) | \
-     BIT(OPTION_DOT))
+#define CALL_OPTIONS                                                                \
+    (NAME_LOOKUP_OPTIONS | BIT(OPTION_DEPTH) | BIT(OPTION_TREE) | BIT(OPTION_DOT) | \
+     BIT(OPTION_USES))
 
 const struct command callers_command = {
     .name = "callers",
     .operand = "NAME",
     .summary = "list the calls of a function or macro",
     .examples = "  sextant callers kfree --path mm/\n"
-                "  sextant callers Compiler::Optimize --depth 3 --tree\n",
+                "  sextant callers Compiler::Optimize --depth 3 --tree\n"
+                "  sextant callers Optimize --depth 3 --uses 'FLAG_*'\n",
     .options = CALL_OPTIONS,
     .answer = answer_callers,
 };

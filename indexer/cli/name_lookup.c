@@ -105,6 +105,14 @@ static bool explain_no_match(struct query *query, const char *name, unsigned rol
     return true;
 }
 
+void name_lookup_mention_assumed(size_t left_out, bool is_unsettled)
+{
+    if (left_out)
+        message_print("%zu left out by --assume", left_out);
+    if (is_unsettled)
+        message_print("the search for includers stopped at its limit, so some headers stay in");
+}
+
 static void choose_matches(struct source *source, GArray *hits, void *lookup)
 {
     lookup_hits(lookup, source, hits);
@@ -129,8 +137,8 @@ enum exit_status name_lookup_answer(struct reader *reader, const struct argument
     query_pause(reader->query);
     if (status != EXIT_TROUBLE && lookup_is_cut(lookup))
         message_print("the search for definitions that macros make stopped at its limit");
-    if (status != EXIT_TROUBLE && lookup_left_out(lookup))
-        message_print("%zu left out by --assume", lookup_left_out(lookup));
+    if (status != EXIT_TROUBLE)
+        name_lookup_mention_assumed(lookup_left_out(lookup), lookup_is_unsettled(lookup));
     if (status != EXIT_TROUBLE && !mention_addresses(reader, &named.request, error))
         status = EXIT_TROUBLE;
     lookup_free(lookup);

@@ -23,6 +23,9 @@ bool name_request_read(struct name_request *named, struct query *query,
                        const struct arguments *arguments, GError **error);
 void name_request_clear(struct name_request *named);
 
+/* Says on stderr what --assume did, if anything. */
+void name_lookup_mention_assumed(size_t left_out, bool is_unsettled);
+
 /* `roles` is as in struct lookup_request. Sets `error` if it gives EXIT_TROUBLE. */
 enum exit_status name_lookup_answer(struct reader *reader, const struct arguments *arguments,
                                     unsigned roles, GError **error);

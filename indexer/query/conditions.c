@@ -1,4 +1,6 @@
 /* The #if conditions around a place in a source, as C expressions. */
+#include "query/conditions.h"
+
 #include "base/name.h"
 #include "query/source_parts.h"
 
@@ -43,6 +45,11 @@ static void append_negated(GString *out, struct slice test)
         append_wrapped(out, "!(", test, ")");
 }
 
+static bool binds_loosely(struct slice test)
+{
+    return memmem(test.data, test.length, "||", 2) || memchr(test.data, '?', test.length);
+}
+
 /* An arm holds if its own test does, and that of no arm before it. */
 static void append_arm(const struct stored_condition *arms, uint32_t index, size_t *left,
                        GString *out)
@@ -63,14 +70,13 @@ static void append_arm(const struct stored_condition *arms, uint32_t index, size
         append_negated(out, g_array_index(earlier, struct slice, i));
     }
     struct slice own = arms[index].expression;
-    bool binds_loosely = memmem(own.data, own.length, "||", 2) || memchr(own.data, '?', own.length);
-    if (out->len && binds_loosely)
+    if (out->len && binds_loosely(own))
         append_wrapped(out, " && (", own, ")");
     else if (own.length)
         append_wrapped(out, out->len ? " && " : "", own, "");
 }
 
-char **source_conditions(struct source *source, uint32_t offset)
+uint32_t source_arm_at(struct source *source, uint32_t offset)
 {
     analysis_record_read_conditions(&source->analysis);
     const struct stored_condition *arms = source->analysis.conditions.items;
@@ -83,16 +89,37 @@ char **source_conditions(struct source *source, uint32_t offset)
         else
             high = middle;
     }
+    uint32_t at = low - 1;
+    while (at != NONE && offset >= arms[at].end)
+        at = arms[at].outer;
+    return at;
+}
+
+char **source_conditions(struct source *source, uint32_t offset)
+{
+    uint32_t innermost = source_arm_at(source, offset);
+    const struct stored_condition *arms = source->analysis.conditions.items;
     GPtrArray *conditions = g_ptr_array_new();
     g_autoptr(GString) text = g_string_new(NULL);
     size_t left = CONDITIONS_BYTES_MAX;
-    for (uint32_t at = low - 1; at != NONE && left; at = arms[at].outer) {
+    for (uint32_t at = innermost; at != NONE && left; at = arms[at].outer) {
         g_string_truncate(text, 0);
-        if (offset < arms[at].end)
-            append_arm(arms, at, &left, text);
+        append_arm(arms, at, &left, text);
         if (text->len)
             g_ptr_array_insert(conditions, 0, g_strdup(text->str));
     }
     g_ptr_array_add(conditions, NULL);
     return (char **)g_ptr_array_free(conditions, FALSE);
+}
+
+char *source_condition_text(struct source *source, uint32_t offset)
+{
+    g_auto(GStrv) conditions = source_conditions(source, offset);
+    GString *text = g_string_new(NULL);
+    for (char **condition = conditions; *condition; condition++) {
+        bool wraps = conditions[1] && binds_loosely(slice_of(*condition));
+        g_string_append(text, text->len ? " && " : "");
+        append_wrapped(text, wraps ? "(" : "", slice_of(*condition), wraps ? ")" : "");
+    }
+    return g_string_free(text, FALSE);
 }

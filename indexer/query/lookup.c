@@ -137,7 +137,13 @@ static bool resolve_name(struct lookup *lookup, const char *text, GError **error
 
 static bool has_hit(struct lookup *lookup, bool *is_found, GError **error)
 {
-    *is_found = lookup->files->len > 0;
+    /* The locals of other functions are not what a place, or a kind that is not local, means. */
+    bool counts_locals = lookup->entities.count || (!lookup->is_at && !lookup->kinds) ||
+                         (lookup->kinds & (BIT(KIND_ARGUMENT) | BIT(KIND_LOCAL) | BIT(KIND_LABEL)));
+    *is_found = false;
+    for (guint i = 0; i < lookup->files->len && !*is_found; i++)
+        *is_found = counts_locals ||
+                    (g_array_index(lookup->files, struct indexed_file, i).flags & WORD_GLOBAL_DEF);
     if (!is_qualified(lookup))
         return true;
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
@@ -190,13 +196,13 @@ static bool prepare(struct lookup *lookup, const struct lookup_request *request,
             return false;
     }
     if (lookup->roles == BIT(ROLE_DEF) && lookup->binding == NONE && !lookup->only_precise &&
-        !infer_definitions(lookup, error))
+        !request->only_written && !infer_definitions(lookup, error))
         return false;
     query_keep_paths(lookup->files, request->paths);
     file_list_sort(lookup->files);
     if (request->assumed) {
-        lookup->target = target_new(lookup->query, request->assumed, lookup->files, error);
-        if (!lookup->target)
+        lookup->target = target_new(lookup->query, request->assumed, error);
+        if (!lookup->target || !target_survey(lookup->target, lookup->files, error))
             return false;
     }
     return !lookup->kinds || flags != WORD_NAME || find_defined_kinds(lookup, error);
@@ -247,6 +253,11 @@ size_t lookup_left_out(struct lookup *lookup)
     return lookup->target ? target_left_out(lookup->target) : 0;
 }
 
+bool lookup_is_unsettled(const struct lookup *lookup)
+{
+    return lookup->target && target_is_cut(lookup->target);
+}
+
 bool lookup_is_cut(const struct lookup *lookup)
 {
     return lookup->is_cut;
@@ -262,16 +273,6 @@ bool lookup_is_exact(const struct lookup *lookup)
         return false;
     return roles_are_flagged && !lookup->target && !lookup->kinds && !lookup->access &&
            !lookup->is_at && !is_qualified(lookup);
-}
-
-/* Whether one qualifier ends with all the parts of the other. */
-static bool qualifiers_agree(struct slice a, struct slice b)
-{
-    struct slice shorter = a.length < b.length ? a : b;
-    struct slice longer = a.length < b.length ? b : a;
-    size_t start = longer.length - shorter.length;
-    return slice_equal((struct slice){longer.data + start, shorter.length}, shorter) &&
-           (start == 0 || shorter.length == 0 || longer.data[start - 1] == ':');
 }
 
 /* A definition has one qualified name. A reference may mean any that it does not rule out. */

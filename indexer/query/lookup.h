@@ -13,12 +13,13 @@ struct lookup_request {
     } at;
     uint64_t entity; /* with `name`: unless 0, leave out what is known to be another */
     bool only_precise;
+    bool only_written; /* do not look for definitions that macros make */
     /* Filters. An occurrence passes one by matching any member; 0 and NULL pass all. */
     unsigned roles;             /* BIT(enum role) */
     unsigned kinds;             /* BIT(enum kind) */
     unsigned access;            /* of enum access */
     const char *const *paths;   /* ends with NULL; see query_path_matches */
-    const char *const *assumed; /* as for assumptions_new: leaves out what they rule out */
+    const char *const *assumed; /* as for target_new: leaves out what they rule out */
 };
 
 struct lookup;
@@ -41,6 +42,9 @@ bool lookup_is_exact(const struct lookup *lookup);
 /* How many hits the assumptions have ruled out, in the files read so far. */
 size_t lookup_left_out(struct lookup *lookup);
 
+/* Whether a limit left it open if the assumptions rule out some header. */
+bool lookup_is_unsettled(const struct lookup *lookup);
+
 /* Whether a limit ended the search for definitions that macros make. */
 bool lookup_is_cut(const struct lookup *lookup);
 
@@ -50,6 +54,10 @@ void lookup_hits(struct lookup *lookup, struct source *source, GArray *hits);
 /* Gets the hits of one file, which are at least one. Returning false, with `error`, fails. */
 typedef bool lookup_visitor(struct source *source, const struct indexed_file *file,
                             const GArray *hits, void *data, GError **error);
+
+/* Reads all the files of a lookup on the caller's thread. */
+bool lookup_visit(struct lookup *lookup, struct query *query, lookup_visitor *visit, void *data,
+                  GError **error);
 
 /* Does a whole lookup on the caller's thread. */
 bool lookup_each(struct query *query, const struct lookup_request *request, lookup_visitor *visit,

@@ -2,12 +2,9 @@
 #include "query/lookup.h"
 #include "query/measures.h"
 
-bool lookup_each(struct query *query, const struct lookup_request *request, lookup_visitor *visit,
-                 void *data, GError **error)
+bool lookup_visit(struct lookup *lookup, struct query *query, lookup_visitor *visit, void *data,
+                  GError **error)
 {
-    struct lookup *lookup = lookup_new(query, request, error);
-    if (!lookup)
-        return false;
     const GArray *files = lookup_files(lookup);
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
     struct source *source = source_new();
@@ -20,6 +17,14 @@ bool lookup_each(struct query *query, const struct lookup_request *request, look
              source_check(source, error);
     }
     source_free(source);
+    return ok;
+}
+
+bool lookup_each(struct query *query, const struct lookup_request *request, lookup_visitor *visit,
+                 void *data, GError **error)
+{
+    struct lookup *lookup = lookup_new(query, request, error);
+    bool ok = lookup && lookup_visit(lookup, query, visit, data, error);
     lookup_free(lookup);
     return ok;
 }

@@ -21,16 +21,16 @@ size_t pieces_closer(const struct piece *pieces, size_t count, size_t open)
     return count;
 }
 
-/* The first span that ends after `offset`, or the end of the list. */
-static const struct span *span_from(const struct span *spans, size_t count, uint32_t offset)
+size_t spans_ending_by(const struct span *spans, size_t count, uint32_t offset)
 {
+    size_t first = 0;
     while (count > 0) {
         size_t half = count / 2;
-        bool is_before = spans[half].end <= offset;
-        spans += is_before ? half + 1 : 0;
+        bool is_before = spans[first + half].end <= offset;
+        first += is_before ? half + 1 : 0;
         count = is_before ? count - half - 1 : half;
     }
-    return spans;
+    return first;
 }
 
 /* Appends the pieces of one line from `at` on; returns where the next line's start. */
@@ -80,7 +80,7 @@ void pieces_read(struct source *source, uint32_t start, uint32_t end, bool is_di
     const struct span *spans = source_spans(source, &span_count);
     spans = spans ? spans : &no_span;
     const struct span *spans_end = spans + span_count;
-    const struct span *span = span_from(spans, span_count, start);
+    const struct span *span = spans + spans_ending_by(spans, span_count, start);
     uint32_t at = start;
     for (struct line line = source_line_at(source, at); line.number && at < end;) {
         at = read_line(line, at, &span, spans_end, strings, pieces);

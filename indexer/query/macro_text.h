@@ -26,6 +26,9 @@ bool piece_is_name(const struct piece *piece);
 /* The index of the partner of the parenthesis at `open`; `count` if it has none. */
 size_t pieces_closer(const struct piece *pieces, size_t count, size_t open);
 
+/* How many of a file's spans end at or before `offset`. */
+size_t spans_ending_by(const struct span *spans, size_t count, uint32_t offset);
+
 /* Appends the pieces that start from `start` to `end`, interning their text in `strings`. With
  * `is_directive`, it stops at the end of the logical line. */
 void pieces_read(struct source *source, uint32_t start, uint32_t end, bool is_directive,

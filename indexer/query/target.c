@@ -1,137 +1,193 @@
 #include "query/target.h"
 
-#include "base/name.h"
 #include "query/assumptions.h"
-#include "query/files.h"
+#include "query/inclusions.h"
 #include "query/source_parts.h"
+#include "query/status.h"
 
-enum { DEPTH_MAX = 16, MENTIONS_MAX = 400, LOADS_MAX = 4000 };
+enum { DEPTH_MAX = 32, MENTIONS_MAX = 400, LOADS_MAX = 4000 };
 
 struct target {
+    struct query *query;
     struct assumptions *assumptions;
-    GHashTable *excluded; /* paths */
-    GMutex mutex;         /* guards the rest */
-    GHashTable *counted;  /* paths */
+    GHashTable *excluded, *compiled; /* paths that are settled */
+    unsigned loads_left;
+    bool is_cut;
+    GMutex mutex;        /* guards the rest */
+    GHashTable *counted; /* paths */
     size_t left_out;
 };
 
-struct survey {
-    struct query *query;
-    const struct assumptions *assumptions;
-    GHashTable *excluded; /* paths */
-    GHashTable *seen;     /* those, and the paths that are in use or being looked at */
-    unsigned loads_left;
+/* From one file up through those that include it in arms that are not false. */
+struct climb {
+    struct target *target;
+    GHashTable *seen; /* paths */
+    bool met_exclusion;
     GError *error;
 };
-
-static bool is_in_false_arm(const struct assumptions *assumptions, struct source *source,
-                            uint32_t offset)
-{
-    g_auto(GStrv) conditions = source_conditions(source, offset);
-    for (char **condition = conditions; *condition; condition++)
-        if (assumptions_judge(assumptions, *condition) == TRUTH_FALSE)
-            return true;
-    return false;
-}
-
-/* The longest word of a file's name: any line that includes the file has it. */
-static char *telling_word(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    struct slice longest = {path, 0};
-    for (const char *at = slash ? slash + 1 : path; *at;) {
-        struct slice word = {at, 0};
-        while (is_name_byte(at[word.length]) && at[word.length] != '$')
-            word.length++;
-        if (word.length > longest.length && !g_ascii_isdigit(*at))
-            longest = word;
-        at += MAX(word.length, 1);
-    }
-    return g_strndup(longest.data, longest.length);
-}
-
-/* With no build the search path is unknown, so any file that ends as written may be meant. */
-static bool may_name(struct source *source, const struct span *span, const char *path)
-{
-    struct line line = source_line_at(source, span->start);
-    uint32_t column = span->start - line.offset;
-    if (span->end - span->start < 3 || column + (span->end - span->start) > line.text.length)
-        return false;
-    g_autofree char *written = g_strndup(line.text.data + column + 1, span->end - span->start - 2);
-    const char *tail = g_strrstr(written, "./") ? g_strrstr(written, "./") + 2 : written;
-    size_t start = strlen(path) - MIN(strlen(path), strlen(tail));
-    return strcmp(path + start, tail) == 0 && (start == 0 || path[start - 1] == '/');
-}
-
-static bool is_excluded(struct survey *survey, const char *path, unsigned depth);
-
-/* Whether `includer` includes `path` in code that may be compiled. Counts its lines that do. */
-static bool brings_in(struct survey *survey, const struct indexed_file *includer, const char *path,
-                      unsigned depth, unsigned *inclusions)
-{
-    if (!survey->loads_left || survey->error)
-        return true;
-    survey->loads_left--;
-    struct source *source = source_new();
-    bool is_reached = !source_load(source, survey->query, includer, &survey->error);
-    size_t count;
-    const struct span *spans = source_spans(source, &count);
-    for (size_t i = 0; i < count && !is_reached; i++) {
-        if (spans[i].kind == SPAN_INCLUDE && may_name(source, &spans[i], path)) {
-            ++*inclusions;
-            is_reached = !is_in_false_arm(survey->assumptions, source, spans[i].start);
-        }
-    }
-    source_free(source);
-    return is_reached && !is_excluded(survey, includer->path, depth + 1);
-}
-
-static bool is_excluded(struct survey *survey, const char *path, unsigned depth)
-{
-    if (g_hash_table_contains(survey->seen, path) || depth > DEPTH_MAX || survey->error)
-        return g_hash_table_contains(survey->excluded, path);
-    g_hash_table_add(survey->seen, g_strdup(path));
-    g_autofree char *word = telling_word(path);
-    g_autoptr(GArray) mentions =
-        *word ? query_files_with_word(survey->query, word, WORD_IN_STRING, &survey->error) : NULL;
-    if (!mentions || mentions->len > MENTIONS_MAX)
-        return false;
-    file_list_sort(mentions);
-    unsigned inclusions = 0;
-    for (guint i = 0; i < mentions->len; i++) {
-        const struct indexed_file *mention = &g_array_index(mentions, struct indexed_file, i);
-        if (strcmp(mention->path, path) != 0 &&
-            brings_in(survey, mention, path, depth, &inclusions))
-            return false;
-    }
-    return inclusions && g_hash_table_add(survey->excluded, g_strdup(path));
-}
 
 static GHashTable *path_set_new(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-struct target *target_new(struct query *query, const char *const *assumed, const GArray *files,
-                          GError **error)
+bool target_excludes_arm(const struct target *target, struct source *source, uint32_t offset)
 {
-    struct assumptions *assumptions = assumptions_new(assumed, error);
+    g_auto(GStrv) conditions = source_conditions(source, offset);
+    for (char **condition = conditions; *condition; condition++)
+        if (assumptions_judge(target->assumptions, *condition) == TRUTH_FALSE)
+            return true;
+    return false;
+}
+
+bool target_excludes_file(const struct target *target, const char *path)
+{
+    return g_hash_table_contains(target->excluded, path);
+}
+
+static bool is_compiled(struct climb *climb, const char *path, unsigned depth);
+
+/* Whether `includer` includes `path` in code that may be compiled. Notes if it does so at all. */
+static bool brings_in(struct climb *climb, const struct indexed_file *includer, const char *path,
+                      unsigned depth, bool *is_included)
+{
+    struct target *target = climb->target;
+    target->is_cut |= !target->loads_left;
+    if (!target->loads_left || climb->error)
+        return true;
+    target->loads_left--;
+    struct source *source = source_new();
+    bool is_reached = !source_load(source, target->query, includer, &climb->error);
+    for (uint32_t at = 0; !is_reached && (at = source_next_inclusion(source, path, at)) != NONE;) {
+        *is_included = true;
+        is_reached = !target_excludes_arm(target, source, at++);
+        climb->met_exclusion |= !is_reached;
+    }
+    source_free(source);
+    return is_reached && is_compiled(climb, includer->path, depth + 1);
+}
+
+/* A file that nothing includes is compiled by itself. */
+static bool has_compiled_includer(struct climb *climb, const char *path, unsigned depth)
+{
+    g_autoptr(GArray) mentions =
+        query_possible_includers(climb->target->query, path, &climb->error);
+    if (!mentions || mentions->len > MENTIONS_MAX)
+        return true;
+    bool is_included = false;
+    for (guint i = 0; i < mentions->len; i++) {
+        const struct indexed_file *mention = &g_array_index(mentions, struct indexed_file, i);
+        if (strcmp(mention->path, path) != 0 &&
+            brings_in(climb, mention, path, depth, &is_included))
+            return true;
+    }
+    return !is_included;
+}
+
+static bool is_compiled(struct climb *climb, const char *path, unsigned depth)
+{
+    struct target *target = climb->target;
+    target->is_cut |= depth > DEPTH_MAX;
+    if (climb->error || depth > DEPTH_MAX || g_hash_table_contains(target->compiled, path))
+        return true;
+    climb->met_exclusion |= target_excludes_file(target, path);
+    if (target_excludes_file(target, path) || !g_hash_table_add(climb->seen, g_strdup(path)) ||
+        !has_compiled_includer(climb, path, depth))
+        return false;
+    g_hash_table_add(target->compiled, g_strdup(path));
+    return true;
+}
+
+bool target_survey(struct target *target, const GArray *files, GError **error)
+{
+    for (guint i = 0; i < files->len && !(target->is_cut && !target->loads_left); i++) {
+        const char *path = g_array_index(files, struct indexed_file, i).path;
+        g_autoptr(GHashTable) seen = path_set_new();
+        struct climb climb = {.target = target, .seen = seen};
+        /* Files that only include each other are ruled out by nothing. */
+        if (!is_compiled(&climb, path, 0) && climb.met_exclusion)
+            g_hash_table_add(target->excluded, g_strdup(path));
+        if (climb.error) {
+            g_propagate_error(error, climb.error);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool target_is_cut(const struct target *target)
+{
+    return target->is_cut;
+}
+
+/* Each set is "NAME: ITEM, ITEM". Appends the names, and the items of the set `wanted`. */
+static bool read_sets(struct query *query, const char *wanted, GStrvBuilder *names,
+                      GStrvBuilder *items, GError **error)
+{
+    struct settings settings = {0};
+    bool ok = query_settings(query, &settings, error);
+    for (const char *const *set = settings_list(&settings, SETTING_ASSUME); set && *set; set++) {
+        g_auto(GStrv) parts = g_strsplit_set(*set, ":,", -1);
+        g_strv_builder_add(names, g_strchomp(parts[0]));
+        if (g_strcmp0(parts[0], wanted) == 0)
+            g_strv_builder_addv(items, (const char **)parts + 1);
+    }
+    settings_clear(&settings);
+    return ok;
+}
+
+char **query_assumption_sets(struct query *query, GError **error)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    return read_sets(query, NULL, names, NULL, error) ? g_strv_builder_end(names) : NULL;
+}
+
+static bool add_set(struct query *query, const char *name, GStrvBuilder *items, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (!read_sets(query, name, builder, items, error))
+        return false;
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    if (g_strv_contains((const char *const *)names, name))
+        return true;
+    if (!*names)
+        return fail(error, ERROR_INVALID,
+                    "cannot assume '@%s': the index has no named sets; add 'assume = %s: A, !B' to "
+                    "sextant.conf and run 'sextant index'",
+                    name, name);
+    g_autofree char *known = g_strjoinv(", @", names);
+    return fail(error, ERROR_INVALID, "cannot assume '@%s': choose from @%s", name, known);
+}
+
+static struct assumptions *read_assumptions(struct query *query, const char *const *assumed,
+                                            GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (; *assumed; assumed++) {
+        g_autofree char *item = g_strstrip(g_strdup(*assumed));
+        if (*item != '@')
+            g_strv_builder_add(builder, item);
+        else if (!add_set(query, item + 1, builder, error))
+            return NULL;
+    }
+    g_auto(GStrv) items = g_strv_builder_end(builder);
+    return assumptions_new((const char *const *)items, error);
+}
+
+struct target *target_new(struct query *query, const char *const *assumed, GError **error)
+{
+    struct assumptions *assumptions = read_assumptions(query, assumed, error);
     if (!assumptions)
         return NULL;
     struct target *target = g_new(struct target, 1);
-    *target = (struct target){
-        .assumptions = assumptions, .excluded = path_set_new(), .counted = path_set_new()};
+    *target = (struct target){.query = query,
+                              .assumptions = assumptions,
+                              .excluded = path_set_new(),
+                              .compiled = path_set_new(),
+                              .loads_left = LOADS_MAX,
+                              .counted = path_set_new()};
     g_mutex_init(&target->mutex);
-
-    g_autoptr(GHashTable) seen = path_set_new();
-    struct survey survey = {query, assumptions, target->excluded, seen, LOADS_MAX, NULL};
-    for (guint i = 0; i < files->len && survey.loads_left; i++)
-        is_excluded(&survey, g_array_index(files, struct indexed_file, i).path, 0);
-    if (!survey.error)
-        return target;
-    g_propagate_error(error, survey.error);
-    target_free(target);
-    return NULL;
+    return target;
 }
 
 void target_free(struct target *target)
@@ -140,6 +196,7 @@ void target_free(struct target *target)
         return;
     assumptions_free(target->assumptions);
     g_hash_table_unref(target->excluded);
+    g_hash_table_unref(target->compiled);
     g_hash_table_unref(target->counted);
     g_mutex_clear(&target->mutex);
     g_free(target);
@@ -147,11 +204,11 @@ void target_free(struct target *target)
 
 void target_filter(struct target *target, struct source *source, GArray *hits)
 {
-    bool is_compiled = !g_hash_table_contains(target->excluded, source->path->str);
+    bool is_included = !target_excludes_file(target, source->path->str);
     guint kept = 0;
-    for (guint i = 0; is_compiled && i < hits->len; i++) {
+    for (guint i = 0; is_included && i < hits->len; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
-        if (!is_in_false_arm(target->assumptions, source, hit->offset))
+        if (!target_excludes_arm(target, source, hit->offset))
             g_array_index(hits, struct hit, kept++) = *hit;
     }
     g_mutex_lock(&target->mutex);

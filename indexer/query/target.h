@@ -5,14 +5,26 @@
 
 #include "query/source.h"
 
-/* Safe to use from many threads. */
 struct target;
 
-/* `assumed` is as for assumptions_new; `files` (struct indexed_file) are those that will be
- * filtered. Keeps neither. The caller owns the result; NULL is failure. */
-struct target *target_new(struct query *query, const char *const *assumed, const GArray *files,
-                          GError **error);
+/* `assumed` is as for assumptions_new, and an item `@NAME` stands for a set in the index's
+ * settings. Keeps only `query`. The caller owns the result; NULL is failure. */
+struct target *target_new(struct query *query, const char *const *assumed, GError **error);
 void target_free(struct target *target); /* accepts NULL */
+
+/* The names of those sets, without the @. The caller owns the list; NULL is failure. */
+char **query_assumption_sets(struct query *query, GError **error);
+
+/* Settles which of `files` (struct indexed_file) are never included. */
+bool target_survey(struct target *target, const GArray *files, GError **error);
+
+/* Whether a limit left some file unsettled. */
+bool target_is_cut(const struct target *target);
+
+/* The rest speak of surveyed files, and are safe to call from many threads. */
+
+bool target_excludes_file(const struct target *target, const char *path);
+bool target_excludes_arm(const struct target *target, struct source *source, uint32_t offset);
 
 /* Removes from `hits` (struct hit, of a loaded file) those that are never compiled. */
 void target_filter(struct target *target, struct source *source, GArray *hits);

@@ -59,3 +59,12 @@ void typed_name_release(struct typed_name *name)
     g_clear_pointer(&name->name, g_free);
     g_clear_pointer(&name->qualifier, g_free);
 }
+
+bool qualifiers_agree(struct slice a, struct slice b)
+{
+    struct slice shorter = a.length < b.length ? a : b;
+    struct slice longer = a.length < b.length ? b : a;
+    size_t start = longer.length - shorter.length;
+    return slice_equal((struct slice){longer.data + start, shorter.length}, shorter) &&
+           (start == 0 || shorter.length == 0 || longer.data[start - 1] == ':');
+}

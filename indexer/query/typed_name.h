@@ -2,6 +2,8 @@
 #ifndef SEXTANT_QUERY_TYPED_NAME_H
 #define SEXTANT_QUERY_TYPED_NAME_H
 
+#include "base/slice.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -14,5 +16,8 @@ struct typed_name {
 /* The caller releases the result. */
 struct typed_name typed_name_parse(const char *text);
 void typed_name_release(struct typed_name *name);
+
+/* Whether one qualifier ends with all the parts of the other. */
+bool qualifiers_agree(struct slice a, struct slice b);
 
 #endif

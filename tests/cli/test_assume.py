@@ -35,6 +35,26 @@ class Targets(TreeTest):
         self.assertEqual(self.values("OTHER"), ([0, 87, 32, 65, 64], ""))
         self.assertEqual(self.values("!IA32")[0], [0, 65, 64])
 
+    def test_headers_that_include_each_other_are_left_out_together(self):
+        self.index({"cpu/fpu.h": '#include "ia32.h"\n#define prologue() 87\n'})
+        self.assertEqual(self.values("!IA32")[0], [0, 65, 64])
+
+    def test_a_chain_of_includes_past_the_limit_stays_and_says_so(self):
+        self.index({f"deep{i}.h": f'#include "deep{i + 1}.h"\n' for i in range(40)}
+                   | {"deep40.h": "#define prologue() 40\n", "top.c": '#if A\n#include "deep0.h"\n#endif\n'})
+        values, message = self.values("!A")
+        self.assertIn(40, values)
+        self.assertIn("stopped at its limit", message)
+
+    def test_named_sets_come_from_the_configuration(self):
+        self.assertIn("add 'assume = x64:", self.refusal("def", "prologue", "--assume", "@x64"))
+        self.index({"sextant.conf": "assume = x64: X64, !IA32\r\nassume = old : IA32\r\n"})
+        self.assertEqual(self.values("@x64,LEVEL=2")[0], [0, 65])
+        self.assertEqual(self.values("@old")[0], [0, 87, 32])
+        self.assertIn("choose from @x64, @old", self.refusal("def", "prologue", "--assume", "@arm"))
+        self.write({"sextant.conf": "assume = X64\n"})
+        self.assertIn("sextant.conf:1: assume needs a name and a colon", self.refusal("index"))
+
     def test_a_malformed_assumption_is_named(self):
         for item in "!A=1", "A=yes", "2A":
             self.assertIn(f"cannot assume '{item}'", self.refusal("def", "prologue", "--assume", item))

@@ -38,7 +38,7 @@ int *escape(void) { void (*f)(void) = leaf; return &total; }
                 "  middle  a.c:7",
                 "    leaf  a.c:5",
                 "    middle  a.c:5  [shown elsewhere]",
-                "  TWICE  a.c:7",
+                "  TWICE  a.c:7  [macro]",
                 "    leaf  a.c:6",
                 "    leaf  a.c:6",
             ],
@@ -61,6 +61,125 @@ int *escape(void) { void (*f)(void) = leaf; return &total; }
         self.assertEqual(
             self.fields("name entity comment", "info", "leaf"), [("leaf", None, "Adds one.\nNever fails.")]
         )
+
+
+class SharedNames(TreeTest):
+    FILES = {
+        "engines.h": (
+            "namespace vm {\n"
+            "struct Fast { static void Build(); void Again(); };\n"
+            "struct Slow { void Build(); };\n"
+            "}\n"
+        ),
+        "fast.cc": '#include "engines.h"\nnamespace vm {\nvoid Fast::Build() { emit(); }\n}\n',
+        "slow.cc": '#include "engines.h"\nnamespace vm {\nvoid Slow::Build() { walk(); }\n}\n',
+        "again.cc": '#include "engines.h"\nnamespace vm {\nvoid Fast::Again() { Build(); }\n}\n',
+        "hidden.h": "struct Hidden { void Build() {} };\n",
+        "tool.cc": '#include "hidden.h"\nvoid tool(Hidden *h) { h->Build(); }\n',
+        "user.cc": (
+            '#include "engines.h"\n'
+            "void named() { v::Fast::Build(); }\n"
+            "void other() { vm::Slow::Build(); }\n"
+            "void vague(T *t) { t->Build(); }\n"
+            "void top() { named(); vague(0); }\n"
+        ),
+        "one.c": "static void step(void) { tick(); }\nvoid one(void) { step(); }\n",
+        "two.c": "static void step(void) { tock(); }\nvoid two(void) { step(); }\n",
+    }
+
+    def test_qualifiers_and_includes_rule_calls_out_and_the_rest_are_marked_and_not_followed(self):
+        self.assertEqual(
+            self.lines("callers", "emit", "--depth", "3", "--tree"),
+            [
+                "emit",
+                "  vm::Fast::Build  fast.cc:3",
+                "    vm::Fast::Again  again.cc:3  [never used]",
+                "    named  user.cc:2",
+                "      top  user.cc:5",
+                "    vague  user.cc:4  [1 of 2]",
+            ],
+        )
+        self.assertEqual(
+            [(o["found"], o.get("one_of")) for o in self.objects("callers", "Slow::Build", "--depth", "2")],
+            [("other", None), ("vague", 2)],
+        )
+        self.assertIn("1 of these may mean one of several", self.on_terminal("callers", "Slow::Build"))
+
+    def test_a_bare_name_stands_for_all_its_functions(self):
+        self.assertEqual([o.get("one_of") for o in self.objects("callers", "Build")], [None] * 5)
+
+    def test_a_static_function_is_its_own_files(self):
+        self.assertEqual(self.fields("found", "callers", "tick", "--depth", "3"), ["step", "one"])
+        self.assertEqual(self.fields("name", "callees", "two", "--depth", "3"), ["tock", "step"])
+        self.assertEqual(self.fields("found", "callers", "--at", "two.c:1:13"), ["two"])
+
+    def test_an_uncertain_callee_is_not_followed(self):
+        self.assertEqual(
+            self.lines("callees", "top", "--depth", "3", "--tree"),
+            [
+                "top",
+                "  named  user.cc:5",
+                "    vm::Fast::Build  user.cc:2",
+                "      emit  fast.cc:3",
+                "  vague  user.cc:5",
+                "    Build  user.cc:4  [1 of 2]",
+            ],
+        )
+
+
+class ThroughMacros(TreeTest):
+    FILES = {
+        "count.h": (
+            '#define count_add() probe("add")\n'
+            '#define count_var() probe("var")\n'
+            '#define COUNT_EXIT probe("exit")\n'
+            "#ifndef count_var\n"
+            "#endif\n"
+        ),
+        "emit.c": (
+            "void add(void) { if (OPT_trace || OPT_count || OPT_trace) count_add(); }\n"
+            "#ifdef WIDE\n"
+            "void leave(void) { COUNT_EXIT; log(OPT_wide, other); }\n"
+            "#endif\n"
+            "void run(void) { add(); leave(); }\n"
+        ),
+    }
+
+    def test_a_tree_shows_unused_macros_and_what_each_function_uses(self):
+        self.assertEqual(
+            self.lines("callers", "probe", "--depth", "2", "--uses", "OPT_*"),
+            [
+                "probe",
+                "  count_add  count.h:1  [macro]",
+                "    add  emit.c:1",
+                "      uses OPT_count, OPT_trace",
+                "  count_var  count.h:2  [macro]  [never used]",
+                "  COUNT_EXIT  count.h:3  [macro]",
+                "    leave  emit.c:3",
+                "      uses OPT_wide",
+            ],
+        )
+        found = self.objects("callers", "probe", "--depth", "2", "--uses", "OPT_w*,oth?r")
+        self.assertEqual([o["found"] for o in found if o.get("unused")], ["count_var"])
+        self.assertEqual([o["uses"] for o in found if "uses" in o], [["OPT_wide", "other"]])
+        self.assertIn("never used: count_var\n", self.on_terminal("callers", "probe", "--depth", "2"))
+
+    def test_assumptions_apply_at_every_step(self):
+        self.index({"main.c": "int main(void) {\n#if WIDE\nleave();\n#endif\nrun();\n}\n"})
+        for command, name in ("callers", "probe"), ("callees", "main"):
+            result = self.sextant(command, name, "--depth", "4", "--assume", "!WIDE")
+            self.assertNotIn(b"emit.c:3", result.stdout)
+            self.assertIn(b"emit.c:1", result.stdout)
+            self.assertEqual(result.stderr, b"sextant: 1 left out by --assume\n")
+
+    def test_a_huge_tree_is_cut_and_says_where(self):
+        self.index({
+            f"many{part}.c": "".join(f"void f{part}_{i}(void) {{ hub(); }}\n" for i in range(23))
+            for part in range(10, 97)
+        })
+        result = self.sextant("callers", "hub", "--depth", "2", "--json")
+        self.assertEqual(result.stdout.count(b'"cut":true'), 2)
+        self.assertEqual(result.stderr, b"sextant: the tree reached its limit, and was cut at: f96_21, f96_22\n")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,36 @@
+/* Which of the functions and macros of one name a call may mean, where no compiler tells.
+ * Private to query/.
+ *
+ * Functions differ by qualified name, and static ones by file too. So overloads, and the variants
+ * of one function for several targets, count as one. */
+#ifndef SEXTANT_QUERY_NAMESAKES_H
+#define SEXTANT_QUERY_NAMESAKES_H
+
+#include "query/target.h"
+
+/* Its strings last as long as the table. */
+struct namesake {
+    const char *name; /* qualified */
+    const char *home; /* the file of a static function, or of a macro outside headers; or NULL */
+    bool is_macro;
+};
+
+/* Whether what a definition in a loaded file defines has a home. */
+bool definition_is_private(struct source *source, const struct hit *definition);
+
+struct namesakes;
+
+/* Both must outlive the table; `target` may be NULL. */
+struct namesakes *namesakes_new(struct query *query, struct target *target);
+void namesakes_free(struct namesakes *table);
+
+/* What a definition in a loaded file defines. Equal functions have equal pointers. */
+const struct namesake *namesakes_identify(struct namesakes *table, struct source *source,
+                                          const struct hit *definition);
+
+/* Replaces the contents of `meant` with the functions (struct namesake) that a call in a loaded
+ * file may mean, and gives their number: that is greater where there were too many to read. */
+bool namesakes_resolve(struct namesakes *table, struct source *source, const struct hit *call,
+                       GPtrArray *meant, unsigned *count, GError **error);
+
+#endif
