@@ -23,6 +23,9 @@ if(SEXTANT_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  # Tests start thousands of processes, and relocating the sanitizers' tables was most of each.
+  set(is_program $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
+  add_link_options("$<${is_program}:-no-pie;$<$<C_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>>")
 endif()
 
 # Before our warnings: the runtime and the grammars are not our code.

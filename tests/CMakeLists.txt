@@ -1,3 +1,5 @@
+# The system's own comes first: a version manager's shim adds a fifth of a second to each test.
+set(Python3_ROOT_DIR /usr)
 find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
 if(NOT Python3_FOUND)
   message(FATAL_ERROR "Python 3.11 is missing: install the package python3")
@@ -12,6 +14,11 @@ set(test_environment
 function(sextant_python_test name)
   add_test(NAME ${name} COMMAND Python3::Interpreter ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300)
+  # These spend their time in a browser or an editor, on C that other tests run too. They are the
+  # longest, so they start first.
+  if(name MATCHES "chromium|editors/test_editors|vim|emacs")
+    set_tests_properties(${name} PROPERTIES LABELS clients COST 50)
+  endif()
 endfunction()
 
 file(GLOB tables CONFIGURE_DEPENDS cases/*/expected.tsv)

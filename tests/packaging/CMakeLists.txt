@@ -14,4 +14,8 @@ endforeach()
 
 if(NOT SEXTANT_SANITIZE)
   set_tests_properties(packaging/test_packages PROPERTIES TIMEOUT 1200 COST 100)
+  # With the options of this build, a compiler cache has every object already.
+  set_property(TEST packaging/test_packages APPEND PROPERTY ENVIRONMENT
+               CMAKE_C_COMPILER_LAUNCHER=${CMAKE_C_COMPILER_LAUNCHER}
+               CMAKE_BUILD_TYPE=${CMAKE_BUILD_TYPE} SEXTANT_WERROR=${SEXTANT_WERROR})
 endif()

@@ -24,8 +24,9 @@ class Packages(unittest.TestCase):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         clone = cls.folder / "a clone"
         clone_with_uncommitted_changes(clone)
-        # Not optimised, which takes a third of the time.
-        run("cmake", "-B", "build", "-DCMAKE_BUILD_TYPE=None", "-DSEXTANT_STATIC=OFF", cwd=clone)
+        os.environ["CCACHE_BASEDIR"] = str(clone)
+        werror = "-DSEXTANT_WERROR=" + os.environ["SEXTANT_WERROR"]
+        run("cmake", "-B", "build", werror, "-DSEXTANT_STATIC=OFF", cwd=clone)
         run("cmake", "--build", "build", "--parallel", str(os.cpu_count()), cwd=clone)
         run("cmake", "--install", "build", "--prefix", cls.folder / "installed", cwd=clone)
         run("cpack", "-B", cls.folder / "packages", cwd=clone / "build")
