@@ -13,7 +13,8 @@ const struct command index_command = {
                 "  sextant index /srv/src --projects --exclude 'build/' --exclude '*.log'\n"
                 "  sextant index --quiet          repeat that from cron: the index remembers\n",
     .options = BIT(OPTION_JOBS) | BIT(OPTION_ONLY) | BIT(OPTION_FILES_FROM) | BIT(OPTION_PROJECTS) |
-               BIT(OPTION_EXCLUDE) | BIT(OPTION_NO_GITIGNORE) | BIT(OPTION_FOLLOW_LINKS) |
+               BIT(OPTION_EXCLUDE) | BIT(OPTION_NO_GITIGNORE) | BIT(OPTION_NO_DOTFILES) |
+               BIT(OPTION_NO_FILE_LINKS) | BIT(OPTION_NO_FOLDER_LINKS) | BIT(OPTION_FOLLOW_LINKS) |
                BIT(OPTION_LANGUAGE) | BIT(OPTION_MAX_FILE_SIZE) | BIT(OPTION_MEMORY) |
                BIT(OPTION_COMPILE_COMMANDS) | BIT(OPTION_CLANG_FLAGS) | BIT(OPTION_NO_CLANG) |
                BIT(OPTION_CLANG_TIMEOUT) | BIT(OPTION_CLANG_MEMORY) | BIT(OPTION_FORGET) |

@@ -88,8 +88,7 @@ bool configuration_locate(struct configuration *configuration, GError **error)
     return true;
 }
 
-/* NULL unless the file names an index or a root. */
-static char *configured_index(const struct configuration *configuration)
+char *index_configured(const struct configuration *configuration)
 {
     const char *db = settings_text(&configuration->settings, SETTING_DB);
     const char *root = settings_text(&configuration->settings, SETTING_ROOT);
@@ -121,7 +120,7 @@ char *index_locate(const char *db_option, GError **error)
         return g_strdup(named_index(db_option));
     struct configuration configuration = {0};
     bool ok = configuration_locate(&configuration, error);
-    char *path = ok ? configured_index(&configuration) : NULL;
+    char *path = ok ? index_configured(&configuration) : NULL;
     configuration_clear(&configuration);
     return path || !ok ? path : nearest_index(error);
 }

@@ -18,6 +18,10 @@ bool configuration_locate(struct configuration *configuration, GError **error);
  * nothing. */
 char *index_locate(const char *db_option, GError **error);
 
+/* The index that a file names, or that of the root that it names; else NULL. The caller frees it.
+ */
+char *index_configured(const struct configuration *configuration);
+
 /* Whether $SEXTANT_DB or $SEXTANT_CONFIG says which index is meant. */
 bool index_is_named(void);
 

@@ -79,8 +79,9 @@ static bool is_index_file(const struct walker *walker, const char *path)
 /* Whether a rule leaves out `path` itself. */
 static bool is_excluded(struct walker *walker, const char *path, bool is_folder)
 {
-    const char *slash = strrchr(path, '/');
-    if (g_strv_contains(never_sources, slash ? slash + 1 : path) || is_index_file(walker, path))
+    const char *name = path_name(path);
+    if (g_strv_contains(never_sources, name) || is_index_file(walker, path) ||
+        (walker->rules->skips_dotfiles && *name == '.'))
         return true;
     const struct ignore_rule *rule = ignore_list_match(walker->excludes, path, is_folder);
     if (!rule && !g_hash_table_contains(walker->git_ignored, path))
@@ -150,6 +151,8 @@ static void visit_link(struct walker *walker, bool may_be_folder)
         return;
     }
     bool is_folder = may_be_folder && S_ISDIR(status.st_mode);
+    if (is_folder ? walker->rules->skips_folder_links : walker->rules->skips_file_links)
+        return;
     const char *problem = link_problem(walker, target, is_folder);
     if (problem)
         skip(walker, problem);

@@ -16,6 +16,7 @@ struct walk_rules {
      * No other folder is read. */
     const char *const *only;
     int64_t size_limit;
+    bool skips_dotfiles, skips_file_links, skips_folder_links;
     bool follow_links; /* also those that leave the root */
     bool use_gitignore;
 };

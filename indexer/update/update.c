@@ -79,6 +79,9 @@ static bool find_changes(struct run *run, GError **error)
                                .files = files ? (const char *const *)files : given,
                                .only = (const char *const *)run->scope,
                                .size_limit = setting(run, SETTING_MAX_FILE_SIZE),
+                               .skips_dotfiles = !setting(run, SETTING_DOTFILES),
+                               .skips_file_links = !setting(run, SETTING_FILE_LINKS),
+                               .skips_folder_links = !setting(run, SETTING_FOLDER_LINKS),
                                .follow_links = setting(run, SETTING_FOLLOW_LINKS),
                                .use_gitignore = setting(run, SETTING_GITIGNORE)};
     if (!tree_walk(&run->tree, &rules, error))

@@ -40,6 +40,8 @@ class Packages(unittest.TestCase):
         sextant.symlink_to(prefix / "bin/sextant")
         run(sextant, "index", tree)
         self.assertRegex(run(sextant, "def", "fill", cwd=tree), r"^tank.c:1:int fill")
+        self.assertEqual(run(prefix / "libexec/sextant/compat/global", "fill", cwd=tree), "tank.c\n")
+        self.assertEqual(os.listdir(prefix / "bin"), ["sextant"])
         with Server(tree / ".sextant/index.db", program=str(sextant)) as server:
             self.assertIn(b"litres", server.get("/xref/tank.c").body)
             styles = server.page("/").links("link")

@@ -12,6 +12,10 @@
 
 #define HEADING "Sextant keeps the tags that this file stands for in:\n"
 
+/* Plugins read sizes: they update only saved files where GTAGS is large, and list every name to see
+ * whether there are references where GRTAGS is small. Holes give the sizes, and take no space. */
+enum { INDEX_BYTES_PER_GTAGS_BYTE = 4, GTAGS_BYTES_MAX = 64 << 20, GRTAGS_BYTES = 33 << 10 };
+
 static const char *const names[] = {"GTAGS", "GRTAGS", "GPATH"};
 
 /* The path that a file of ours names, as written; NULL for any other file. */
@@ -37,11 +41,24 @@ static bool is_foreign(const char *path)
     return !named && stat(path, &status) == 0 && status.st_size > 0;
 }
 
+static char *configured_in(const char *folder)
+{
+    struct configuration configuration = {0};
+    /* Whoever reads the file next reports a fault in it. */
+    char *index = configuration_read_in(&configuration, folder, NULL)
+                      ? index_configured(&configuration)
+                      : NULL;
+    configuration_clear(&configuration);
+    return index;
+}
+
 static char *index_of_folder(const char *folder, GError **error)
 {
     g_autofree char *gtags = g_build_filename(folder, names[0], NULL);
     g_autofree char *named = named_in(gtags);
-    g_autofree char *index = g_canonicalize_filename(named ? named : ".sextant/index.db", folder);
+    if (!named)
+        named = configured_in(folder);
+    g_autofree char *index = g_canonicalize_filename(named ? named : TAG_FILES_INDEX, folder);
     if (access(index, F_OK) == 0 || (errno == EACCES && access(folder, X_OK) == 0))
         return g_steal_pointer(&index);
     if (g_file_test(gtags, G_FILE_TEST_IS_REGULAR) && is_foreign(gtags))
@@ -62,6 +79,57 @@ char *tag_files_index(const char *path, GError **error)
     return index_of_folder(folder, error);
 }
 
+bool tag_files_exist(const char *folder)
+{
+    g_autofree char *gtags = g_build_filename(folder, names[0], NULL);
+    g_autofree char *named = named_in(gtags);
+    return named != NULL;
+}
+
+/* The value of GTAGS`name`, else of MAKE`name`. */
+static const char *object_variable(const char *name, const char *fallback)
+{
+    g_autofree char *own = g_strconcat("GTAGS", name, NULL);
+    g_autofree char *of_make = g_strconcat("MAKE", name, NULL);
+    return g_getenv(own) ? g_getenv(own) : g_getenv(of_make) ? g_getenv(of_make) : fallback;
+}
+
+static char *object_folder_in(const char *tree)
+{
+    return g_build_filename(tree, object_variable("OBJDIR", "obj"), NULL);
+}
+
+static char *object_folder_outside(const char *tree)
+{
+    return g_build_filename(object_variable("OBJDIRPREFIX", "/usr/obj"), tree, NULL);
+}
+
+char *tag_files_make_object_folder(const char *tree)
+{
+    g_autofree char *inside = object_folder_in(tree);
+    if (g_file_test(inside, G_FILE_TEST_IS_DIR))
+        return g_steal_pointer(&inside);
+    g_autofree char *top = object_folder_outside("/");
+    g_autofree char *outside = object_folder_outside(tree);
+    return g_file_test(top, G_FILE_TEST_IS_DIR) && g_mkdir_with_parents(outside, 0777) == 0
+               ? g_steal_pointer(&outside)
+               : NULL;
+}
+
+/* Sets the index and the folder of `place`, if `tree` or an object folder of it has them. */
+static bool locate_in(struct tag_place *place, const char *tree, GError **error)
+{
+    g_autofree char *inside = object_folder_in(tree);
+    g_autofree char *outside = object_folder_outside(tree);
+    const char *folder = tag_files_exist(tree)      ? tree
+                         : tag_files_exist(inside)  ? inside
+                         : tag_files_exist(outside) ? outside
+                                                    : tree;
+    place->index_path = index_of_folder(folder, error);
+    place->folder = place->index_path ? g_strdup(folder) : NULL;
+    return place->index_path != NULL;
+}
+
 static bool read_variable(const char *name, char **folder, GError **error)
 {
     const char *value = g_getenv(name);
@@ -80,8 +148,11 @@ static bool locate_by_variables(struct tag_place *place, GError **error)
         !read_variable("GTAGSDBPATH", &place->folder, error))
         return false;
     if (!place->folder)
-        place->folder = g_strdup(place->root);
+        return locate_in(place, place->root, error);
     place->index_path = index_of_folder(place->folder, error);
+    /* As in Global, whose status says "no tags" only after a search. */
+    if (!place->index_path)
+        (*error)->code = ERROR_FAILED;
     return place->index_path != NULL;
 }
 
@@ -92,11 +163,8 @@ static bool locate_upward(struct tag_place *place, GError **error)
     for (char *end = folder ? folder + strlen(folder) : NULL; end; end = strrchr(folder, '/')) {
         *end = 0;
         g_autoptr(GError) problem = NULL;
-        place->index_path = index_of_folder(*folder ? folder : "/", &problem);
-        if (place->index_path) {
-            place->folder = g_strdup(*folder ? folder : "/");
+        if (locate_in(place, *folder ? folder : "/", &problem))
             return true;
-        }
         if (problem->code != ERROR_NO_INDEX) {
             g_propagate_error(error, g_steal_pointer(&problem));
             return false;
@@ -134,19 +202,31 @@ bool tag_files_are_foreign(const char *folder)
     return false;
 }
 
+/* Does not write through a link, and leaves no moment without the file. */
+static bool write_one(const char *path, const char *index, off_t size, GError **error)
+{
+    g_autofree char *text = g_strconcat(HEADING, index, "\n", NULL);
+    g_autofree char *named = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : named_in(path);
+    if (g_strcmp0(named, index) != 0 && !g_file_set_contents(path, text, -1, error))
+        return false;
+    return (truncate(path, MAX(size, (off_t)strlen(text))) == 0 &&
+            utimensat(AT_FDCWD, path, NULL, 0) == 0) ||
+           fail(error, ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
+}
+
 bool tag_files_write(const char *folder, const char *index_path, GError **error)
 {
     if (tag_files_are_foreign(folder))
         return true;
     g_autofree char *index = g_canonicalize_filename(index_path, NULL);
     const char *inside = path_inside(folder, index);
-    g_autofree char *text = g_strconcat(HEADING, inside ? inside : index, "\n", NULL);
+    struct stat status;
+    off_t index_size = stat(index, &status) == 0 ? status.st_size : 0;
+    const off_t sizes[] = {MIN(index_size / INDEX_BYTES_PER_GTAGS_BYTE, GTAGS_BYTES_MAX),
+                           GRTAGS_BYTES, 0};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *path = g_build_filename(folder, names[i], NULL);
-        g_autofree char *named = named_in(path);
-        bool is_touched = g_strcmp0(named, inside ? inside : index) == 0 &&
-                          utimensat(AT_FDCWD, path, NULL, 0) == 0;
-        if (!is_touched && !g_file_set_contents(path, text, -1, error))
+        if (!write_one(path, inside ? inside : index, sizes[i], error))
             return false;
     }
     return true;

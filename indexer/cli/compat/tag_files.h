@@ -1,11 +1,14 @@
 /* GTAGS, GRTAGS and GPATH, which editors' plugins look for, and the index that they stand for.
  *
  * Ours are two lines of text that name the index. Those of GNU Global are never changed: beside
- * them, or where there are none, the index is the folder's .sextant/index.db. */
+ * them, or where there are none, the index is the one that the folder's sextant.conf names, else
+ * its .sextant/index.db. */
 #ifndef SEXTANT_CLI_COMPAT_TAG_FILES_H
 #define SEXTANT_CLI_COMPAT_TAG_FILES_H
 
 #include "base/error.h"
+
+#define TAG_FILES_INDEX ".sextant/index.db"
 
 /* The index that `path` stands for: a GTAGS file, or the folder that would hold one (Global's
  * DBDIR). The caller frees the result. NULL is failure: ERROR_NO_INDEX if there is nothing, and
@@ -20,12 +23,20 @@ struct tag_place {
 };
 
 /* Looks as Global does: in $GTAGSROOT (or with it $GTAGSDBPATH), else at and above the working
- * directory. $SEXTANT_DB comes between the two, and sextant.conf last. Fails as above, or with
- * ERROR_INVALID for a bad variable. The caller clears `place` even after a failure. */
+ * directory, and in the object folder of each. $SEXTANT_DB comes between the two. Fails as above,
+ * or with another code for a bad variable; `error` is not NULL. The caller clears `place` even
+ * after a failure. */
 bool tag_files_locate(struct tag_place *place, GError **error);
 void tag_place_clear(struct tag_place *place);
 
-/* Whether `folder` holds a file of one of the three names that is not ours. */
+/* Where `gtags -O` keeps the files of `tree` (absolute): its obj, else its place under /usr/obj,
+ * which is made. The caller frees the result; NULL if there is neither. */
+char *tag_files_make_object_folder(const char *tree);
+
+/* Whether `folder` holds a GTAGS of ours. */
+bool tag_files_exist(const char *folder);
+
+/* Whether it holds a file of one of the three names that is not ours. */
 bool tag_files_are_foreign(const char *folder);
 
 /* Writes the three anew in `folder` (absolute), unless any there is foreign. Plugins take their

@@ -1,0 +1,218 @@
+/* The questions of tag.h about names. */
+#include "query/files.h"
+#include "query/names.h"
+#include "query/posix_pattern.h"
+#include "query/regex.h"
+#include "query/tag_parts.h"
+#include "query/tag_sweep.h"
+
+static unsigned flags_for(unsigned classes)
+{
+    return classes & TAG_SYMBOL ? WORD_NAME : WORD_GLOBAL_DEF;
+}
+
+struct name_pattern {
+    struct regex *regex;
+    struct regex_matcher *matcher;
+};
+
+static bool name_matches(struct slice name, void *data)
+{
+    const struct name_pattern *pattern = data;
+    return regex_matches(pattern->regex, pattern->matcher, name);
+}
+
+/* What every name that the expression matches starts with. */
+static char *anchored_prefix(const char *expression)
+{
+    if (*expression != '^' || strchr(expression, '|'))
+        return g_strdup("");
+    size_t length = strspn(expression + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+    bool is_last_optional =
+        length && expression[length + 1] && strchr("*?{+", expression[length + 1]);
+    return g_strndup(expression + 1, length - is_last_optional);
+}
+
+static GPtrArray *names_matching(struct query *query, const struct tag_request *request,
+                                 const char *expression, GError **error)
+{
+    unsigned flags = REGEX_BYTES | (request->ignores_case ? REGEX_IGNORE_CASE : 0);
+    struct name_pattern pattern = {regex_new(expression, flags, NULL, error), regex_matcher_new(0)};
+    g_autofree char *prefix = anchored_prefix(expression);
+    struct name_choice choice = {.prefix = prefix,
+                                 .flags = flags_for(request->classes),
+                                 .accepts = name_matches,
+                                 .data = &pattern};
+    GPtrArray *names = pattern.regex ? query_choose_names(query, &choice, error) : NULL;
+    if (names && regex_gave_up(pattern.matcher)) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "the pattern takes too many steps");
+        g_clear_pointer(&names, g_ptr_array_unref);
+    }
+    regex_free(pattern.regex);
+    regex_matcher_free(pattern.matcher);
+    return names;
+}
+
+/* The names that start with the pattern, as plain text, and go on as `rest` says. */
+static GPtrArray *names_starting(struct query *query, const struct tag_request *request,
+                                 const char *rest, GError **error)
+{
+    g_autoptr(GString) expression = g_string_new("^");
+    regex_append_literal(expression, slice_of(request->pattern));
+    return names_matching(query, request, g_string_append(expression, rest)->str, error);
+}
+
+bool tags_of_names(struct query *query, const struct tag_request *request, GError **error)
+{
+    bool is_regex = !request->is_literal && posix_pattern_is_regex(request->pattern);
+    bool is_one_name = !is_regex && !request->ignores_case;
+    g_autofree char *expression = is_regex ? tag_expression(request) : NULL;
+    g_autoptr(GPtrArray) names = is_one_name ? g_ptr_array_new()
+                                 : is_regex  ? names_matching(query, request, expression, error)
+                                             : names_starting(query, request, "$", error);
+    if (is_one_name && *request->pattern)
+        g_ptr_array_add(names, (char *)request->pattern);
+    return names && tag_sweep(query, request, names, is_one_name, error);
+}
+
+/* How the postings say that a name is used. */
+struct spread {
+    bool is_defined, is_in_other_files;
+};
+
+static bool find_spread(struct query *query, const char *name, struct spread *spread,
+                        GError **error)
+{
+    g_autoptr(GArray) files = query_files_with_word(query, name, WORD_NAME, error);
+    *spread = (struct spread){0};
+    for (guint i = 0; files && i < files->len; i++) {
+        bool defines = g_array_index(files, struct indexed_file, i).flags & WORD_GLOBAL_DEF;
+        spread->is_defined |= defines;
+        spread->is_in_other_files |= !defines;
+    }
+    return files != NULL;
+}
+
+static bool note_name(const struct tag *tag, void *data)
+{
+    GPtrArray *names = data;
+    if (names->len == 0 || !slice_equal(tag->name, slice_of(names->pdata[names->len - 1])))
+        g_ptr_array_add(names, g_strndup(tag->name.data, tag->name.length));
+    return true;
+}
+
+GPtrArray *tags_complete_name(struct query *query, const struct tag_request *request,
+                              GError **error)
+{
+    g_autoptr(GPtrArray) candidates = names_starting(query, request, "", error);
+    if (!candidates || request->classes == TAG_DEFINITION)
+        return g_steal_pointer(&candidates);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    /* Only reading them tells whether the files that define a name also use it. */
+    g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
+    for (guint i = 0; i < candidates->len; i++) {
+        struct spread spread;
+        if (!find_spread(query, candidates->pdata[i], &spread, error))
+            return NULL;
+        if (!(request->classes & (spread.is_defined ? TAG_REFERENCE : TAG_SYMBOL)))
+            continue;
+        if (spread.is_in_other_files)
+            g_ptr_array_add(names, g_strdup(candidates->pdata[i]));
+        else
+            g_ptr_array_add(doubtful, candidates->pdata[i]);
+    }
+    struct tag_request uses = {
+        .classes = request->classes, .folder = "", .visit = note_name, .data = names};
+    if (!tag_sweep(query, &uses, doubtful, false, error))
+        return NULL;
+    tag_sort_unique(names);
+    return g_steal_pointer(&names);
+}
+
+struct context {
+    const char *path;
+    uint32_t line;
+    bool has_many_names;
+    unsigned class;
+};
+
+static bool note_definition(const struct tag *tag, void *data)
+{
+    struct context *context = data;
+    bool is_here = tag->line == context->line && strcmp(tag->path, context->path) == 0;
+    context->class = is_here ? TAG_REFERENCE : TAG_DEFINITION;
+    /* For each name, the file itself comes first. */
+    return !is_here && (context->has_many_names || strcmp(tag->path, context->path) == 0);
+}
+
+bool tags_class_at(struct query *query, const struct tag_request *request, const char *path,
+                   uint32_t line, unsigned *class, GError **error)
+{
+    struct context context = {path, line, request->ignores_case, TAG_SYMBOL};
+    struct tag_request definitions = {.pattern = request->pattern,
+                                      .is_literal = true,
+                                      .ignores_case = request->ignores_case,
+                                      .classes = TAG_DEFINITION,
+                                      .folder = "",
+                                      .near = path,
+                                      .visit = note_definition,
+                                      .data = &context};
+    bool ok = tags_of_names(query, &definitions, error);
+    *class = context.class;
+    return ok;
+}
+
+/* `classes` remembers the answer for each name. 0 is failure. */
+static unsigned class_of_use(struct query *query, struct slice name, GHashTable *classes,
+                             GError **error)
+{
+    g_autofree char *word = g_strndup(name.data, name.length);
+    unsigned class = GPOINTER_TO_UINT(g_hash_table_lookup(classes, word));
+    g_autoptr(GArray) files =
+        class ? NULL : query_files_with_word(query, word, WORD_GLOBAL_DEF, error);
+    if (files) {
+        class = files->len ? TAG_REFERENCE : TAG_SYMBOL;
+        g_hash_table_insert(classes, g_steal_pointer(&word), GUINT_TO_POINTER(class));
+    }
+    return class;
+}
+
+static bool visit_file(struct query *query, const struct tag_request *request,
+                       struct source *source, const char *path, GError **error)
+{
+    g_autoptr(GHashTable) classes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    source_hits(source, hits);
+    for (guint i = 0; i < hits->len; i++) {
+        struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (!tag_hit_passes(request->classes, hit))
+            continue;
+        unsigned class = request->classes == TAG_DEFINITION
+                             ? TAG_DEFINITION
+                             : class_of_use(query, hit->name, classes, error);
+        if (!(class & request->classes) && class)
+            continue;
+        struct tag tag = tag_of_hit(source, hit);
+        tag.path = path;
+        if (!class || !request->visit(&tag, request->data) || request->is_one_a_file)
+            return class != 0;
+    }
+    return true;
+}
+
+bool tags_of_file(struct query *query, const struct tag_request *request, const char *path,
+                  GError **error)
+{
+    g_autoptr(GArray) file = query_file(query, path, error);
+    if (!file)
+        return false;
+    if (file->len == 0 || !tag_is_source(&g_array_index(file, struct indexed_file, 0)))
+        return fail(error, ERROR_NOT_FOUND, "'%s' is not a source file", path);
+    if (!g_str_has_prefix(path, request->folder))
+        return true;
+    struct source *source = source_new();
+    bool ok = tag_load_present(source, query, path, error) &&
+              visit_file(query, request, source, path, error);
+    source_free(source);
+    return ok;
+}
