@@ -4,6 +4,7 @@
 #include "query/query.h"
 #include "server.h"
 
+#include <malloc.h>
 #include <signal.h>
 
 #define DEFAULT_ADDRESS "127.0.0.1:8080"
@@ -145,6 +146,10 @@ static bool serve(const struct options *options, GError **error)
 int main(int argc, char **argv)
 {
     g_set_prgname("sextant serve");
+    /* Left alone, glibc raises both after one large page, and each thread then keeps up to 64 MB.
+     */
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 1 << 20);
 
     struct options options = {
         .limits = {.connections = 512, .idle_seconds = 30, .reply_megabytes = 256}};

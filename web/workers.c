@@ -1,5 +1,8 @@
 #include "workers.h"
 
+#include <malloc.h>
+#include <stdatomic.h>
+
 /* More than a small machine has cores, so that a few huge files leave room for quick pages. */
 enum { MIN_THREADS = 4, MAX_THREADS = 32 };
 
@@ -10,12 +13,23 @@ struct workers {
     GPtrArray *threads;
 };
 
+/* Each thread has its own heap, which would otherwise stay as large as it has ever been. */
+static void return_free_memory(void)
+{
+    static _Atomic int64_t last_second;
+    int64_t second = g_get_monotonic_time() / G_USEC_PER_SEC;
+    if (atomic_exchange(&last_second, second) != second)
+        malloc_trim(0);
+}
+
 static void *work(void *data)
 {
     struct workers *workers = data;
     struct query *query = query_new(workers->index_path);
-    for (void *job; (job = g_async_queue_pop(workers->jobs)) != workers;)
+    for (void *job; (job = g_async_queue_pop(workers->jobs)) != workers;) {
         workers->run(job, query);
+        return_free_memory();
+    }
     query_free(query);
     return NULL;
 }

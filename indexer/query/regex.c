@@ -2,6 +2,7 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <time.h>
 
 enum {
     STEP_LIMIT = 5000000,    /* for each place where a match may start */
@@ -102,12 +103,20 @@ static size_t end_of_stride(struct slice subject, size_t from)
     return end;
 }
 
+/* Asked for every line, so the quick clock, which lags by a few milliseconds. */
+static bool is_past(int64_t deadline)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000 > deadline;
+}
+
 bool regex_find(const struct regex *regex, struct regex_matcher *matcher, struct slice subject,
                 size_t from, struct regex_match *match)
 {
     bool is_watched = matcher->deadline && regex->needs_watching;
     do {
-        matcher->gave_up |= is_watched && g_get_monotonic_time() > matcher->deadline;
+        matcher->gave_up |= is_watched && is_past(matcher->deadline);
         if (matcher->gave_up)
             return false;
         size_t last = is_watched ? end_of_stride(subject, from) : subject.length;

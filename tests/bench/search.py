@@ -2,8 +2,8 @@
 """Times searching beside csearch, ripgrep and GNU Global, and loads the server with wrk.
 
 The indexes must exist, made from the same list of files; csearch's is made if it is missing.
-The patterns and names suit Linux. The load test serves a copy of part of the tree, which it
-changes and reindexes again and again.
+The patterns and names suit Linux. The load test serves a copy of the tree and of its index, in
+$TMPDIR, which it changes and reindexes again and again.
 """
 
 import argparse
@@ -12,7 +12,6 @@ import http.client
 import os
 import re
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -20,8 +19,9 @@ import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
+from timing.load import Load, report_load
 from timing.measure import Command, Cost, Failure, race, run
 
 SECTIONS = ("grep", "refs", "page", "load")
@@ -44,15 +44,7 @@ RARE_NAME = "ext4_mb_normalize_request"
 MISSPELT_NAME = "mutex_lcok"
 PAGE_QUERIES = [f"{field}={name}&xrd=1" for name in ("ret", "mutex_lock", RARE_NAME, MISSPELT_NAME)
                 for field in ("refs", "defs", "full")]
-LOAD_SCRIPT = """
-local targets = {%s}
-local turn = 0
-request = function()
-  turn = turn + 1
-  return wrk.format(nil, targets[turn %% #targets + 1])
-end
-"""
-LOAD_FILES = 3000
+LOAD_TURNS = 100  # reindexes, until every file has changed
 FILES_PER_CINDEX = 20000  # more do not fit a command line
 
 
@@ -68,6 +60,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--sections", nargs="+", choices=SECTIONS, default=SECTIONS)
     add("--repeats", type=int, metavar="N", default=3)
     add("--seconds", type=int, metavar="N", default=60, help="of load")
+    add("--warm-up", type=int, metavar="SECONDS", default=15, help="of load before that")
     arguments = parser.parse_args()
     for name, value in vars(arguments).items():
         if isinstance(value, Path):
@@ -149,29 +142,30 @@ class Bench:
     def load(self) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             work = Path(scratch)
-            files = self.files[:: max(1, len(self.files) // LOAD_FILES)]
-            for file in files:
-                (work / "tree" / file).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(self.arguments.tree / file, work / "tree" / file)
-            index = partial(self.time, self.arguments.sextant, "index", work / "tree", "--db", work / "db")
-            index()
-            targets = [f"/search?{query}" for query in PAGE_QUERIES]
-            targets += ["/search?text=-%3Enext", "/xref/", "/xref/" + files[len(files) // 2]]
-            (work / "load.lua").write_text(LOAD_SCRIPT % ",".join(f'"{each}"' for each in targets))
+            tree, db = work / "tree", work / "index.db"
+            for file in self.files:
+                (tree / file).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(self.arguments.tree / file, tree / file)
+            self.time(self.arguments.sextant, "snapshot", db)
+            index = partial(self.time, self.arguments.sextant, "index", tree, "--db", db,
+                            "--files-from", self.arguments.files_from)
+            index("--force")
 
-            with self.server(work / "db") as (pid, address):
-                wrk = ["wrk", "-t1", "-c64", f"-d{self.arguments.seconds}s", "--timeout=10s",
-                       "-s", str(work / "load.lua"), f"http://{address}/"]
-                memory: list[float] = []
-                with subprocess.Popen(wrk, stdout=subprocess.PIPE, text=True) as process:
-                    while process.poll() is None:
-                        for file in files[len(memory) % 10 :: 10]:
-                            with (work / "tree" / file).open("a") as stream:
-                                stream.write(f"int generation_{len(memory)};\n")
-                        index()
-                        memory.append(resident_megabytes(pid))
-                    report = process.communicate()[0]
-        report_load(report, memory)
+            def reindex(turn: int) -> None:
+                for file in self.files[turn % LOAD_TURNS :: LOAD_TURNS]:
+                    with (tree / file).open("a") as stream:
+                        stream.write(f"int generation_{turn};\n")
+                index()
+
+            targets = [f"/search?{query}" for query in PAGE_QUERIES]
+            targets += ["/search?text=-%3Enext", f"/api/v1/search?def={RARE_NAME}", "/xref/",
+                        "/xref/" + quote(self.files[len(self.files) // 2])]
+            with self.server(db) as (pid, address):
+                load = Load(pid, address, targets, work / "load.lua", reindex)
+                phases = [load.run("Warm-up", self.arguments.warm_up)]
+                phases += [load.run(f"Quarter {number}", self.arguments.seconds // 4)
+                           for number in range(1, 5)]
+        report_load(len(self.files), phases)
 
 
 def fetch(address: str, target: str) -> Cost:
@@ -183,22 +177,6 @@ def fetch(address: str, target: str) -> Cost:
     if reply.status != 200:
         raise Failure(f"{target} gave status {reply.status}")
     return Cost(time.perf_counter() - start, 0, 0, 0)
-
-
-def resident_megabytes(pid: int) -> float:
-    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
-
-
-def report_load(report: str, memory: list[float]) -> None:
-    requests = re.search(r"(\d+) requests in", report)
-    if not requests or len(memory) < 4:
-        raise Failure(f"wrk failed, or ran too briefly:\n{report}")
-    errors = re.findall(r"(?:Socket errors|Non-2xx or 3xx responses):.*", report)
-    quarters = [memory[i * len(memory) // 4 : (i + 1) * len(memory) // 4] for i in range(4)]
-    sizes = ", ".join(f"{statistics.median(quarter):.1f}" for quarter in quarters)
-    print(f"\nwrk, 64 connections: {int(requests.group(1)):,} requests during {len(memory)} reindexes; "
-          f"{'; '.join(errors) or 'no errors'}; resident MB in each quarter: {sizes}")
 
 
 def main() -> None:

@@ -17,10 +17,14 @@ function findChromium() {
   return found;
 }
 
+export function launchChromium() {
+  return chromium.launch({ executablePath: findChromium() });
+}
+
 /** Keeps a browser running for the suite that calls this. */
 export function useChromium() {
   before(async () => {
-    browser = await chromium.launch({ executablePath: findChromium() });
+    browser = await launchChromium();
   });
   after(() => browser?.close());
 }
