@@ -9,7 +9,7 @@ static const struct command *const commands[] = {
     &info_command,   &grep_command,    &search_command,   &symbols_command, &complete_command,
     &import_command, &imports_command, &coverage_command, &hot_command,     &serve_command,
     &status_command, &check_command,   &snapshot_command, &export_command,  &tags_command,
-    &lsp_command,    &global_command,  &gtags_command,
+    &lsp_command,    &global_command,  &gtags_command,    &cscope_command,
 };
 
 static const struct command *command_named(const char *name, GError **error)

@@ -104,12 +104,6 @@ uint32_t draft_carry(struct draft *draft, uint32_t offset)
     return carry(draft, SIDE_OLD, offset);
 }
 
-static int compare_offsets(const void *a, const void *b)
-{
-    uint32_t left = ((const struct hit *)a)->offset, right = ((const struct hit *)b)->offset;
-    return (left > right) - (left < right);
-}
-
 /* The one of `stored_hits` that `hit` was, if the compiler resolved it; else NULL. */
 static const struct hit *resolved_as(struct draft *draft, const struct hit *hit,
                                      GArray *stored_hits)
@@ -118,7 +112,7 @@ static const struct hit *resolved_as(struct draft *draft, const struct hit *hit,
         return NULL;
     struct hit key = {.offset = carry(draft, SIDE_NEW, hit->offset)};
     guint index;
-    if (!g_array_binary_search(stored_hits, &key, compare_offsets, &index))
+    if (!g_array_binary_search(stored_hits, &key, hit_compare_offsets, &index))
         return NULL;
     const struct hit *stored = &g_array_index(stored_hits, struct hit, index);
     return stored->entity ? stored : NULL;
@@ -149,7 +143,7 @@ static void add_made(struct draft *draft, const GArray *wanted, GArray *hits)
         if (hit.offset != NONE)
             g_array_append_val(hits, hit);
     }
-    g_array_sort(hits, compare_offsets);
+    g_array_sort(hits, hit_compare_offsets);
 }
 
 void draft_hits(struct draft *draft, struct lookup *lookup, struct lookup *by_name, unsigned roles,

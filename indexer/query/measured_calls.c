@@ -1,21 +1,15 @@
 #include "query/measured_calls.h"
 
-#include "base/count.h"
 #include "query/imports.h"
 
 #include <stdlib.h>
-
-static int compare_offsets(const void *a, const void *b)
-{
-    return count_compare(((const struct hit *)a)->offset, ((const struct hit *)b)->offset);
-}
 
 /* `hits` are all those of the site's file, which is loaded. */
 static void measure(struct measured_call *call, struct source *source, const GArray *hits)
 {
     struct hit key = {.offset = call->site->offset};
     const struct hit *hit =
-        hits->len ? bsearch(&key, hits->data, hits->len, sizeof key, compare_offsets) : NULL;
+        hits->len ? bsearch(&key, hits->data, hits->len, sizeof key, hit_compare_offsets) : NULL;
     if (!hit)
         return;
     call->covered = source_hit_covered(source, hit);

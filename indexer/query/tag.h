@@ -43,6 +43,9 @@ struct tag_request {
  * characters, the pattern must be the whole name. */
 bool tags_of_names(struct query *query, const struct tag_request *request, GError **error);
 
+/* The names that it looks up, as query_complete; some may have no tags. */
+GPtrArray *tags_list_names(struct query *query, const struct tag_request *request, GError **error);
+
 /* The names that start with the pattern and have tags in the classes, as query_complete. */
 GPtrArray *tags_complete_name(struct query *query, const struct tag_request *request,
                               GError **error);

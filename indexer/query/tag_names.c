@@ -62,16 +62,29 @@ static GPtrArray *names_starting(struct query *query, const struct tag_request *
     return names_matching(query, request, g_string_append(expression, rest)->str, error);
 }
 
+static bool is_regex(const struct tag_request *request)
+{
+    return !request->is_literal && posix_pattern_is_regex(request->pattern);
+}
+
+GPtrArray *tags_list_names(struct query *query, const struct tag_request *request, GError **error)
+{
+    if (is_regex(request)) {
+        g_autofree char *expression = tag_expression(request);
+        return names_matching(query, request, expression, error);
+    }
+    if (request->ignores_case)
+        return names_starting(query, request, "$", error);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    if (*request->pattern)
+        g_ptr_array_add(names, g_strdup(request->pattern));
+    return names;
+}
+
 bool tags_of_names(struct query *query, const struct tag_request *request, GError **error)
 {
-    bool is_regex = !request->is_literal && posix_pattern_is_regex(request->pattern);
-    bool is_one_name = !is_regex && !request->ignores_case;
-    g_autofree char *expression = is_regex ? tag_expression(request) : NULL;
-    g_autoptr(GPtrArray) names = is_one_name ? g_ptr_array_new()
-                                 : is_regex  ? names_matching(query, request, expression, error)
-                                             : names_starting(query, request, "$", error);
-    if (is_one_name && *request->pattern)
-        g_ptr_array_add(names, (char *)request->pattern);
+    bool is_one_name = !is_regex(request) && !request->ignores_case;
+    g_autoptr(GPtrArray) names = tags_list_names(query, request, error);
     return names && tag_sweep(query, request, names, is_one_name, error);
 }
 

@@ -131,32 +131,6 @@ static bool tour_local(struct tour *tour, struct source *spare, GArray *hits, GE
     return source_check(source, error);
 }
 
-static bool is_own(const struct tour *tour, const char *path)
-{
-    return g_strcmp0(path, tour->subject->path) == 0;
-}
-
-static bool tour_drafts(struct tour *tour, struct lookup *lookup, bool wants_own, GArray *hits,
-                        GError **error)
-{
-    const GPtrArray *drafts = tour->workspace->drafts;
-    struct lookup *by_name = NULL;
-    for (guint i = 0; i < drafts->len && !tour->is_over && tour->subject->binding == NONE; i++) {
-        struct draft *draft = drafts->pdata[i];
-        if (!draft_is_edited(draft) || is_own(tour, draft_path(draft)) != wants_own)
-            continue;
-        struct lookup_request any = {.name = tour->request.name ? tour->request.name
-                                                                : tour->subject->name};
-        by_name = by_name ? by_name : lookup_new(tour->workspace->query, &any, error);
-        if (!by_name)
-            return false;
-        draft_hits(draft, lookup, by_name, tour->request.roles, hits);
-        offer(tour, draft_source(draft), draft_path(draft), hits);
-    }
-    lookup_free(by_name);
-    return true;
-}
-
 /* A common name is a local in thousands of files, which need not be read to tell so. */
 static bool defines_only_locals(const struct tour *tour, const struct indexed_file *file)
 {
@@ -164,38 +138,85 @@ static bool defines_only_locals(const struct tour *tour, const struct indexed_fi
            (file->flags & (WORD_DEF | WORD_GLOBAL_DEF)) == WORD_DEF;
 }
 
-static bool tour_files(struct tour *tour, struct lookup *lookup, bool wants_own,
-                       struct source *source, GArray *hits, GError **error)
+/* A file of the index, or an edited draft. */
+struct stop {
+    const char *path;
+    const struct indexed_file *file;
+    struct draft *draft;
+    size_t nearness; /* how many bytes the path shares with the subject's */
+};
+
+static void add_stop(const struct tour *tour, GArray *stops, struct stop stop)
 {
-    const GArray *files = lookup_files(lookup);
-    for (guint i = 0; i < files->len && !tour->is_over && !tour->is_for_drafts_only; i++) {
+    const char *own = tour->subject->path ? tour->subject->path : "";
+    while (own[stop.nearness] && own[stop.nearness] == stop.path[stop.nearness])
+        stop.nearness++;
+    g_array_append_val(stops, stop);
+}
+
+static int compare_stops(const void *a, const void *b)
+{
+    const struct stop *left = a, *right = b;
+    int order = (left->nearness < right->nearness) - (left->nearness > right->nearness);
+    return order ? order : strcmp(left->path, right->path);
+}
+
+static GArray *plan_stops(const struct tour *tour, const GArray *files)
+{
+    GArray *stops = g_array_new(FALSE, FALSE, sizeof(struct stop));
+    const GPtrArray *drafts = tour->workspace->drafts;
+    for (guint i = 0; i < drafts->len && tour->subject->binding == NONE; i++)
+        if (draft_is_edited(drafts->pdata[i]))
+            add_stop(tour, stops,
+                     (struct stop){draft_path(drafts->pdata[i]), .draft = drafts->pdata[i]});
+    for (guint i = 0; i < files->len && !tour->is_for_drafts_only; i++) {
         const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
-        if (is_own(tour, file->path) != wants_own || defines_only_locals(tour, file) ||
-            edited_draft(tour->workspace, file->path))
-            continue;
-        if (!source_load(source, tour->workspace->query, file, error))
-            return false;
-        lookup_hits(lookup, source, hits);
-        offer(tour, source, file->path, hits);
-        if (!source_check(source, error))
-            return false;
+        if (!defines_only_locals(tour, file) && !edited_draft(tour->workspace, file->path))
+            add_stop(tour, stops, (struct stop){file->path, .file = file});
     }
-    return true;
+    g_array_sort(stops, compare_stops);
+    return stops;
+}
+
+static bool tour_stops(struct tour *tour, struct lookup *lookup, struct source *spare, GArray *hits,
+                       GError **error)
+{
+    struct query *query = tour->workspace->query;
+    g_autoptr(GArray) stops = plan_stops(tour, lookup_files(lookup));
+    struct lookup_request any = {.name =
+                                     tour->request.name ? tour->request.name : tour->subject->name};
+    struct lookup *by_name = NULL;
+    bool ok = true;
+    for (guint i = 0; ok && i < stops->len && !tour->is_over; i++) {
+        const struct stop *stop = &g_array_index(stops, struct stop, i);
+        if (stop->draft && !by_name)
+            by_name = lookup_new(query, &any, error);
+        ok = stop->draft ? by_name != NULL : source_load(spare, query, stop->file, error);
+        if (!ok)
+            break;
+        if (stop->draft)
+            draft_hits(stop->draft, lookup, by_name, tour->request.roles, hits);
+        else
+            lookup_hits(lookup, spare, hits);
+        struct source *source = stop->draft ? draft_source(stop->draft) : spare;
+        offer(tour, source, stop->path, hits);
+        ok = source_check(source, error);
+    }
+    lookup_free(by_name);
+    return ok;
 }
 
 static bool tour_run(struct tour *tour, GError **error)
 {
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    struct source *source = source_new();
+    struct source *spare = source_new();
     bool is_scanned_local = tour->subject->binding != NONE && !tour->subject->line;
     struct lookup *lookup =
         is_scanned_local ? NULL : lookup_new(tour->workspace->query, &tour->request, error);
-    bool ok = is_scanned_local ? tour_local(tour, source, hits, error) : lookup != NULL;
-    for (int wants_own = 1; ok && lookup && wants_own >= 0; wants_own--)
-        ok = tour_drafts(tour, lookup, wants_own, hits, error) &&
-             tour_files(tour, lookup, wants_own, source, hits, error);
+    bool ok = is_scanned_local ? tour_local(tour, spare, hits, error)
+                               : lookup && tour_stops(tour, lookup, spare, hits, error);
     lookup_free(lookup);
-    source_free(source);
+    source_free(spare);
     return ok;
 }
 

@@ -45,7 +45,8 @@ struct place_visitor {
     void *data;
 };
 
-/* Every occurrence in one of `roles` (BIT(enum role)); those of the subject's own file first. */
+/* Every occurrence in one of `roles` (BIT(enum role)); the nearer a file's path is to the
+ * subject's, the sooner. */
 bool workspace_occurrences(const struct workspace *workspace, const struct subject *subject,
                            unsigned roles, struct place_visitor visitor, GError **error);
 

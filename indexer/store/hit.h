@@ -26,6 +26,13 @@ struct hit {
     const struct view_entity *entity; /* what the compiler resolved it to, or NULL */
 };
 
+/* Orders two struct hit by offset alone. */
+static inline int hit_compare_offsets(const void *a, const void *b)
+{
+    uint32_t left = ((const struct hit *)a)->offset, right = ((const struct hit *)b)->offset;
+    return (left > right) - (left < right);
+}
+
 /* Where definitions are asked for, the name in a macro's head stands for its function. */
 static inline void hit_infer_head(struct hit *hit)
 {

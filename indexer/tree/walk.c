@@ -16,8 +16,9 @@
 /* Each level of folders holds a descriptor open. */
 enum { DEPTH_MAX = 200 };
 
-static const char *const never_sources[] = {".git", ".hg",      ".svn",  ".bzr",   "_darcs", "CVS",
-                                            ".jj",  ".sextant", "GTAGS", "GRTAGS", "GPATH",  NULL};
+static const char *const never_sources[] = {".git",  ".hg",        ".svn",     ".bzr",  "_darcs",
+                                            "CVS",   ".jj",        ".sextant", "GTAGS", "GRTAGS",
+                                            "GPATH", "cscope.out", NULL};
 
 struct walker {
     const struct walk_rules *rules;

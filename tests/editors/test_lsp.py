@@ -85,6 +85,11 @@ class Questions(Served):
         self.assertEqual(client.calls("incoming", file), [])
         self.assertEqual(client.ask("prepareCallHierarchy", "main.c", "|total"), [])
 
+    def test_namesakes_come_nearest_first(self):
+        self.index(dict.fromkeys(["a/x.h", "b/w.h", "b/x.h"], "int n;") | {"b/x.c": "int m = n;"})
+        self.assertEqual(self.serve().definitions("b/x.c", "|n;"),
+                         [f"{path}:1:int [n];" for path in ("b/x.h", "b/w.h", "a/x.h")])
+
     def test_a_qualifier_narrows_unless_it_leaves_nothing(self):
         self.index({"q.cc": "struct A { static int f() {} };\nstruct B { static int f() {} };\n"
                             "struct C : A {};\nint x = B::f(), y = C::f();\n"})

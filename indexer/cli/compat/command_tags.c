@@ -63,6 +63,7 @@ static bool feed(struct tagger *tagger, GError **error)
                        error);
 }
 
+/* A `target` of -1 is stdout. */
 static bool write_sorted(struct tagger *tagger, int target, GError **error)
 {
     /* Stable, so that the tags of one name stay in order of path and line. */
@@ -133,7 +134,7 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
 {
     const char *path = arguments->operand ? arguments->operand : "tags";
     struct tagger tagger = {reader->query, .viewpoint = viewpoint_of(reader->query)};
-    bool ok = strcmp(path, "-") == 0 ? write_sorted(&tagger, STDOUT_FILENO, error)
+    bool ok = strcmp(path, "-") == 0 ? write_sorted(&tagger, -1, error)
                                      : write_file(&tagger, path, error);
     viewpoint_clear(&tagger.viewpoint);
     return ok ? EXIT_DONE : EXIT_TROUBLE;

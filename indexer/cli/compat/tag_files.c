@@ -18,8 +18,7 @@ enum { INDEX_BYTES_PER_GTAGS_BYTE = 4, GTAGS_BYTES_MAX = 64 << 20, GRTAGS_BYTES 
 
 static const char *const names[] = {"GTAGS", "GRTAGS", "GPATH"};
 
-/* The path that a file of ours names, as written; NULL for any other file. */
-static char *named_in(const char *path)
+char *tag_file_named(const char *path)
 {
     char text[sizeof HEADING + PATH_MAX];
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -34,10 +33,10 @@ static char *named_in(const char *path)
 }
 
 /* An empty file, as `touch GTAGS` leaves, holds nobody's tags. */
-static bool is_foreign(const char *path)
+bool tag_file_is_foreign(const char *path)
 {
     struct stat status;
-    g_autofree char *named = named_in(path);
+    g_autofree char *named = tag_file_named(path);
     return !named && stat(path, &status) == 0 && status.st_size > 0;
 }
 
@@ -55,13 +54,13 @@ static char *configured_in(const char *folder)
 static char *index_of_folder(const char *folder, GError **error)
 {
     g_autofree char *gtags = g_build_filename(folder, names[0], NULL);
-    g_autofree char *named = named_in(gtags);
+    g_autofree char *named = tag_file_named(gtags);
     if (!named)
         named = configured_in(folder);
     g_autofree char *index = g_canonicalize_filename(named ? named : TAG_FILES_INDEX, folder);
     if (access(index, F_OK) == 0 || (errno == EACCES && access(folder, X_OK) == 0))
         return g_steal_pointer(&index);
-    if (g_file_test(gtags, G_FILE_TEST_IS_REGULAR) && is_foreign(gtags))
+    if (g_file_test(gtags, G_FILE_TEST_IS_REGULAR) && tag_file_is_foreign(gtags))
         g_set_error(error, SEXTANT_ERROR, ERROR_FOREIGN,
                     "%s is not Sextant's; run 'sextant gtags' to make an index beside it", gtags);
     else
@@ -82,7 +81,7 @@ char *tag_files_index(const char *path, GError **error)
 bool tag_files_exist(const char *folder)
 {
     g_autofree char *gtags = g_build_filename(folder, names[0], NULL);
-    g_autofree char *named = named_in(gtags);
+    g_autofree char *named = tag_file_named(gtags);
     return named != NULL;
 }
 
@@ -196,17 +195,21 @@ bool tag_files_are_foreign(const char *folder)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *path = g_build_filename(folder, names[i], NULL);
-        if (is_foreign(path))
+        if (tag_file_is_foreign(path))
             return true;
     }
     return false;
 }
 
 /* Does not write through a link, and leaves no moment without the file. */
-static bool write_one(const char *path, const char *index, off_t size, GError **error)
+bool tag_file_write(const char *path, const char *index_path, off_t size, GError **error)
 {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *absolute = g_canonicalize_filename(index_path, NULL);
+    const char *index = path_inside(folder, absolute) ? path_inside(folder, absolute) : absolute;
     g_autofree char *text = g_strconcat(HEADING, index, "\n", NULL);
-    g_autofree char *named = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : named_in(path);
+    g_autofree char *named =
+        g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : tag_file_named(path);
     if (g_strcmp0(named, index) != 0 && !g_file_set_contents(path, text, -1, error))
         return false;
     return (truncate(path, MAX(size, (off_t)strlen(text))) == 0 &&
@@ -218,15 +221,13 @@ bool tag_files_write(const char *folder, const char *index_path, GError **error)
 {
     if (tag_files_are_foreign(folder))
         return true;
-    g_autofree char *index = g_canonicalize_filename(index_path, NULL);
-    const char *inside = path_inside(folder, index);
     struct stat status;
-    off_t index_size = stat(index, &status) == 0 ? status.st_size : 0;
+    off_t index_size = stat(index_path, &status) == 0 ? status.st_size : 0;
     const off_t sizes[] = {MIN(index_size / INDEX_BYTES_PER_GTAGS_BYTE, GTAGS_BYTES_MAX),
                            GRTAGS_BYTES, 0};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *path = g_build_filename(folder, names[i], NULL);
-        if (!write_one(path, inside ? inside : index, sizes[i], error))
+        if (!tag_file_write(path, index_path, sizes[i], error))
             return false;
     }
     return true;

@@ -43,4 +43,12 @@ bool tag_files_are_foreign(const char *folder);
  * time for that of the last update. */
 bool tag_files_write(const char *folder, const char *index_path, GError **error);
 
+/* For one such file, whatever it is called: the index that it names, as written (the caller frees
+ * it; NULL unless the file is ours), and whether it holds something else. */
+char *tag_file_named(const char *path);
+bool tag_file_is_foreign(const char *path);
+
+/* Writes one at `path` (absolute), and pads it to `size` bytes. */
+bool tag_file_write(const char *path, const char *index_path, off_t size, GError **error);
+
 #endif

@@ -1,0 +1,37 @@
+"""`sextant lsp` under Neovim's own client, with buffers that are edited and saved."""
+
+import subprocess
+import unittest
+from pathlib import Path
+
+from harness import SEXTANT
+from lsp_client import eventually
+from scripted import EditorTest
+
+
+class Neovim(EditorTest):
+    FILES = {
+        "tank.c": "/* Adds water. */\n/* 😀 */ int fill(int litres) { return litres; }\n",
+        "main.c": 'int main(void)\n{\n    puts("€😀"); return fill(2);\n}\n',
+    }
+
+    def test_a_session(self):
+        script = Path(__file__).with_name("neovim_session.lua")
+        *notes, hover = self.edit(f"luafile {script}", editor=("nvim", "--headless"))
+        self.assertEqual(notes, [
+            "tank.c:2:fill",
+            "tank.c:1:drain",
+            "tank.c:4:fill",
+            ["main.c:4:fill", "tank.c:1:fill", "tank.c:4:fill"],
+            ["tank.c:1:drain", "main.c:4:main"],
+            ["drain", "fill"],
+            ["tank.c:1:[Function] drain", "tank.c:4:[Function] fill"],
+            ["tank.c:1:drain"],
+        ], hover)
+        self.assertRegex(hover, r"function fill, tank.c:4 .*int fill\(int litres\)")
+        eventually(lambda: subprocess.run([SEXTANT, "def", "drain"], cwd=self.tree, capture_output=True).stdout)
+        self.sextant("index", "--only", "tank.c", "--wait")
+
+
+if __name__ == "__main__":
+    unittest.main()
