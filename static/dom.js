@@ -45,13 +45,16 @@ export function targetOf(event, selector) {
 }
 
 /**
- * The text at one of our URLs; null if it failed or was aborted.
+ * The text at one of our URLs, under the page's assumptions; null if it failed or was aborted.
  * @param {string | URL} url
  * @param {AbortSignal} [signal]
  */
 export async function fetchText(url, signal) {
   try {
-    const reply = await fetch(url, { signal });
+    const address = new URL(url, location.href);
+    const assumed = new URLSearchParams(location.search).get("assume");
+    if (assumed) address.searchParams.set("assume", assumed);
+    const reply = await fetch(address, { signal });
     return reply.ok ? await reply.text() : null;
   } catch {
     return null;

@@ -1,6 +1,7 @@
 // Adds comfort to pages that are complete without it.
 import { addThemeSwitch } from "./choices.js";
 import { addCompletions } from "./completions.js";
+import { addConditions } from "./conditions.js";
 import { find } from "./dom.js";
 import { addFinder } from "./finder.js";
 import { addHover } from "./hover.js";
@@ -20,4 +21,5 @@ if (listing) {
   addOutline(listing);
   addLineChoice(listing);
   addHover(listing);
+  addConditions(listing);
 }

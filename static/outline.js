@@ -10,7 +10,7 @@ const READING_DEPTH = 100;
  * @param {HTMLElement} listing
  * @param {HTMLElement} bar
  */
-function lineInView(listing, bar) {
+export function lineInView(listing, bar) {
   const box = listing.getBoundingClientRect();
   const top = Math.max(bar.getBoundingClientRect().bottom, box.top, 0);
   const found = document.elementsFromPoint(box.left + 2, top + READING_DEPTH);
@@ -45,7 +45,7 @@ export function addOutline(listing) {
     current = link;
     label.hidden = !link;
     if (!link) return;
-    label.textContent = link.textContent;
+    label.textContent = link.textContent?.replace(find("small", link)?.textContent ?? "", "") ?? "";
     label.href = link.getAttribute("href") ?? "";
     link.setAttribute("aria-current", "location");
     const offset = link.getBoundingClientRect().top - outline.getBoundingClientRect().top;

@@ -1,5 +1,6 @@
 #include "excerpt.h"
 
+#include "assumed.h"
 #include "html.h"
 #include "marked_line.h"
 #include "measured.h"
@@ -36,16 +37,16 @@ static void write_scope(GString *out, const struct request *request, const char 
     html_markup(out, name.length && name.data[name.length - 1] == ')' ? "</a>" : "()</a>");
 }
 
-static void write_kind(GString *out, const struct match *match)
+static void write_kind(GString *out, struct source *source, const struct match *match)
 {
     for (guint i = 0; i < match->hit_count; i++) {
         const char *kind = kind_name(match->hits[i].kind);
         if (match->hits[i].role == ROLE_DEF && kind) {
-            g_string_append_printf(out, " <i>%s", kind);
+            g_string_append_printf(out, " <i%s>%s",
+                                   match->hits[i].inferred ? " class=\"inferred\"" : "", kind);
             html_markup(out, match->hits[i].inferred ? ", inferred from " : "");
             if (match->hits[i].inferred)
-                html_text(out,
-                          slice_of(match->hits[i].made_by ? match->hits[i].made_by : "its macro"));
+                html_text(out, source_inferred_from(source, &match->hits[i]));
             html_markup(out, "</i>");
             return;
         }
@@ -74,7 +75,8 @@ static void write_match(GString *out, const struct request *request, const char 
     write_marked_text(out, match);
     html_markup(out, "</a>");
     write_scope(out, request, path, match);
-    write_kind(out, match);
+    write_kind(out, request->source, match);
+    assumed_write_conditions(out, request, match->hits->offset);
     write_doubt(out, request, match);
     measured_notes(out, request, match->line.number, match->hits, match->hit_count);
     html_markup(out, "</span>\n");

@@ -32,6 +32,7 @@ struct search_request form_read(const struct request *request)
 {
     struct search_request search = {.projects = project_choice_read(request),
                                     .covered = request_argument(request, "covered"),
+                                    .assumed = (const char *const *)request->assumed,
                                     .time_limit_ms = FORM_TIME_LIMIT_MS};
     for (int field = 0; field < SEARCH_FIELD_COUNT; field++)
         search.fields[field] = request_argument(request, search_field_name(field));

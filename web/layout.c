@@ -1,6 +1,7 @@
 #include "layout.h"
 
 #include "assets.h"
+#include "assumed.h"
 #include "form.h"
 #include "html.h"
 #include "query/repositories.h"
@@ -62,7 +63,9 @@ void layout_begin(GString *out, const struct request *request, const char *style
     html_markup(out, "\">Sextant</a>\n");
     if (title)
         form_write(out, request, FORM_COMPACT);
-    html_markup(out, "<nav aria-label=\"Site\">\n<a class=\"browse\" href=\"");
+    html_markup(out, "<nav aria-label=\"Site\">\n");
+    assumed_write_choice(out, request);
+    html_markup(out, "<a class=\"browse\" href=\"");
     url_route(out, request, "/xref/");
     html_markup(out, "\">Browse</a>\n<a class=\"find\" data-key=\"t\" href=\"");
     url_route(out, request, "/find");

@@ -3,6 +3,7 @@
 #include "entity_links.h"
 #include "gutter.h"
 #include "html.h"
+#include "query/conditions.h"
 #include "url.h"
 
 /* A browser lays out only the chunks near its window; listing.css knows their size. Links make a
@@ -18,6 +19,8 @@ struct listing {
     GArray *hits;  /* struct hit */
     const struct span *spans;
     size_t span_count;
+    uint32_t arm;               /* of the line before */
+    bool is_ruled_out;          /* likewise */
     size_t next_hit, next_span; /* the first of each that does not end before the cursor */
 };
 
@@ -228,10 +231,31 @@ static void write_code_line(struct listing *listing, struct line line)
     }
 }
 
+/* A line says its conditions only if they differ from those of the line before. */
+static void open_line(struct listing *listing, struct line line)
+{
+    GString *out = listing->out;
+    struct source *source = listing->request->source;
+    const struct target *target = listing->options->target;
+    uint32_t arm = listing->is_code ? source_arm_at(source, line.offset) : NONE;
+    bool is_new = arm != listing->arm;
+    listing->arm = arm;
+    if (target && (is_new || line.number == 1))
+        listing->is_ruled_out = target_excludes_file(target, listing->request->path) ||
+                                target_excludes_arm(target, source, line.offset);
+    html_markup(out, listing->is_ruled_out ? "<span class=\"line off" : "<span class=\"line");
+    if (is_new) {
+        g_autofree char *conditions = source_condition_text(source, line.offset);
+        html_markup(out, "\" data-if=\"");
+        html_attribute(out, slice_of(conditions));
+    }
+    html_markup(out, "\">");
+}
+
 static void write_line(struct listing *listing, struct line line)
 {
     GString *out = listing->out;
-    html_markup(out, "<span class=\"line\">");
+    open_line(listing, line);
     if (listing->options->column)
         listing->options->column(out, line.number, listing->options->column_data);
     gutter_write(out, listing->request, line);
@@ -289,6 +313,7 @@ void listing_write(GString *out, const struct request *request,
         .is_code = source_language(source) != LANGUAGE_TEXT && !is_huge,
         .lines = lines,
         .hits = hits,
+        .arm = NONE,
     };
     if (listing.is_code)
         source_hits(source, hits);

@@ -2,6 +2,7 @@
 #ifndef SEXTANT_WEB_LISTING_H
 #define SEXTANT_WEB_LISTING_H
 
+#include "query/target.h"
 #include "request.h"
 
 /* Writes what stands before a line's number. It is called for each line in turn. */
@@ -11,6 +12,7 @@ struct listing_options {
     bool is_indexed;         /* the text is the index's, not an old revision's */
     column_function *column; /* or NULL */
     void *column_data;
+    const struct target *target; /* which has surveyed the file: dims what it rules out; or NULL */
 };
 
 /* Writes the file at request->path, which is loaded in request->source, in one pass. */

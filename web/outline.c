@@ -17,7 +17,13 @@ static bool is_listed(const struct hit *hit)
 static void write_entry(GString *out, struct source *source, const struct hit *hit)
 {
     struct extent extent = source_extent_of(source, hit);
+    struct slice origin = hit->inferred ? source_inferred_from(source, hit) : slice_of("");
     html_markup(out, "<a");
+    if (hit->inferred) {
+        html_markup(out, " class=\"inferred\" title=\"Inferred from ");
+        html_attribute(out, origin);
+        html_markup(out, "\"");
+    }
     if (hit->kind == KIND_FUNCTION && hit->role == ROLE_DEF && extent.name.data) {
         g_string_append_printf(out, " data-first=\"%u\"",
                                source_line_at(source, extent.start).number);
@@ -32,6 +38,12 @@ static void write_entry(GString *out, struct source *source, const struct hit *h
         html_markup(out, "::</span>");
     }
     html_text(out, (struct slice){hit->name.data, MIN(hit->name.length, NAME_BYTES)});
+    const char *parenthesis = origin.length ? memchr(origin.data, '(', origin.length) : NULL;
+    if (parenthesis) {
+        html_markup(out, "<small> from ");
+        html_text(out, (struct slice){origin.data, (size_t)(parenthesis - origin.data)});
+        html_markup(out, "</small>");
+    }
     html_markup(out, "</a>\n");
 }
 

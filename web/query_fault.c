@@ -53,6 +53,9 @@ bool search_or_explain(const struct request *request, const struct search_reques
 
 void search_write_cut_short(GString *out, const struct search *search)
 {
+    if (search_inference_is_cut(search))
+        html_markup(out, "<p class=\"note\">The search for definitions that macros make stopped at "
+                         "its limit.</p>\n");
     if (search_is_cut_short(search))
         html_markup(out, "<p class=\"cut-short\" role=\"status\">The search was cut short, so "
                          "matches may be missing. Try a narrower one.</p>\n");

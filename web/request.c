@@ -57,6 +57,8 @@ void request_add_argument(struct request *request, const char *encoded_name,
     request->malformed |= !value;
     if (!value)
         return;
+    if (strcmp(name, "assume") == 0 && *g_strstrip(value))
+        request->assumed = g_strsplit(value, ",", -1);
     if (strcmp(name, "path") == 0 && !request->path_argument)
         request->path_argument = without_outer_slashes(value);
     if (strcmp(name, "project") != 0)
@@ -69,6 +71,7 @@ void request_clear(struct request *request)
 {
     g_free(request->url_path);
     g_free(request->origin);
+    g_strfreev(request->assumed);
     g_free(request->path_argument);
     g_hash_table_unref(request->arguments);
     g_ptr_array_unref(request->projects);

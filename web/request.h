@@ -12,6 +12,7 @@ struct request {
     GHashTable *arguments;
     char *path_argument; /* with its blanks, but no slash at either end; or NULL */
     GPtrArray *projects; /* every `project` argument; ends with NULL */
+    char **assumed;      /* the `assume` argument, cut at its commas; or NULL */
     bool malformed;      /* the URL has a broken escape or a NUL */
 
     /* Lent to a page while it runs. */

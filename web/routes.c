@@ -1,6 +1,7 @@
 #include "routes.h"
 
 #include "api/api.h"
+#include "assumed.h"
 #include "base/name.h"
 #include "measured.h"
 #include "pages/pages.h"
@@ -32,6 +33,8 @@ static const struct route {
     {"/coverage/", TAKES_PATH | READS_INDEX | LINKS_NAMES, page_coverage, page_failure},
     {"/coverage", 0, page_coverage_root, page_failure},
     {"/entity", READS_INDEX, page_entity, page_failure},
+    {"/callers", READS_INDEX | IS_SLOW, page_callers, page_failure},
+    {"/callees", READS_INDEX | IS_SLOW, page_callees, page_failure},
     {"/hot", READS_INDEX, page_hot, page_failure},
     {"/history/", TAKES_PATH | READS_INDEX | IS_SLOW, page_history, page_failure},
     {"/diff/", TAKES_PATH | READS_INDEX | IS_SLOW, page_diff, page_failure},
@@ -94,8 +97,8 @@ static bool is_one_word(const char *text)
 
 bool routes_may_be_slow(struct request *request)
 {
-    static const char *const run_git_or_read_files[] = {"r",     "a",    "hist",   "text",
-                                                        "regex", "type", "covered"};
+    static const char *const run_git_or_read_files[] = {"r",     "a",    "hist",    "text",
+                                                        "regex", "type", "covered", "assume"};
     static const char *const may_read_files[] = {"full", "defs", "refs"};
 
     const struct route *route = request->malformed ? NULL : find_route(request);
@@ -177,4 +180,5 @@ void routes_answer(struct request *request, struct query *query, struct reply *r
     } else if (!run_page(route, request, query, reply, &error)) {
         route->failure(request, reply, error);
     }
+    assumed_keep(reply, request);
 }

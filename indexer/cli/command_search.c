@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/context.h"
 #include "cli/filters.h"
+#include "cli/name_lookup.h"
 #include "cli/visible.h"
 #include "query/search.h"
 
@@ -59,6 +60,8 @@ static enum exit_status answer_within(struct time_limit *time_limit, struct read
         !filters_paths(arguments, reader->query, &paths, error))
         return EXIT_TROUBLE;
     request.paths = (const char *const *)paths;
+    g_auto(GStrv) assumed = arguments_list(arguments, OPTION_ASSUME);
+    request.assumed = *assumed ? (const char *const *)assumed : NULL;
     reader->sort = request.sort == ORDER_HOT ? SORT_HOT : SORT_PATH;
 
     struct search_place fault;
@@ -78,6 +81,11 @@ static enum exit_status answer_within(struct time_limit *time_limit, struct read
                     "the search was cut short, so matches may be missing; try a narrower one%s",
                     is_late ? ", or a longer --time-limit" : "");
         status = EXIT_TROUBLE;
+    }
+    if (status != EXIT_TROUBLE && reader_flush(reader)) {
+        if (search_inference_is_cut(search))
+            message_print("the search for definitions that macros make stopped at its limit");
+        name_lookup_mention_assumed(search_left_out(search), search_is_unsettled(search));
     }
     search_free(search);
     return status;
@@ -101,7 +109,7 @@ const struct command search_command = {
     .examples = "  sextant search 'defs:kmalloc* kind:function -path:tools/'\n"
                 "  sextant search '\"out of memory\" in:string ext:c'\n"
                 "  sextant search 'refs:jiffies access:write' --sort relevance\n",
-    .options =
-        LINE_LISTING_OPTIONS | BIT(OPTION_SORT) | BIT(OPTION_COVERED) | BIT(OPTION_TIME_LIMIT),
+    .options = LINE_LISTING_OPTIONS | BIT(OPTION_SORT) | BIT(OPTION_COVERED) | BIT(OPTION_ASSUME) |
+               BIT(OPTION_TIME_LIMIT),
     .answer = answer,
 };

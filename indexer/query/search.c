@@ -174,6 +174,16 @@ static void put_in_order(struct search *search, enum search_sort sort)
                           compare_newest_first, catalogue);
 }
 
+/* Only reading a file tells whether any of its matches is compiled. */
+static bool assume(struct search *search, const char *const *assumed, GError **error)
+{
+    search->target = target_new(search->inquiry.query, assumed, error);
+    VECTOR_FOREACH (const uint32_t, number, &search->order)
+        search->verdicts[*number] = VERDICT_MAYBE;
+    g_autoptr(GArray) files = search_candidates(search);
+    return search->target && target_survey(search->target, files, error);
+}
+
 static bool start(struct search *search, const struct search_request *request,
                   struct search_place *fault, GError **error)
 {
@@ -194,7 +204,8 @@ static bool start(struct search *search, const struct search_request *request,
     put_in_order(search, request->sort);
     search->sorts_hot = request->sort == ORDER_HOT;
     return covered_parse(request->covered, &search->covered, error) &&
-           ((!search->covered && !search->sorts_hot) || search_weigh(search, error));
+           ((!search->covered && !search->sorts_hot) || search_weigh(search, error)) &&
+           (!request->assumed || assume(search, request->assumed, error));
 }
 
 struct search *search_new(struct query *query, const struct search_request *request,
@@ -216,6 +227,7 @@ void search_free(struct search *search)
         term_free(search->terms->pdata[i]);
     g_ptr_array_unref(search->terms);
     clause_free(search->root);
+    target_free(search->target);
     catalogue_unref(search->inquiry.catalogue);
     g_free(search->inquiry.merits);
     g_free(search->verdicts);
@@ -236,6 +248,26 @@ bool search_has_lines(const struct search *search)
 bool search_is_cut_short(const struct search *search)
 {
     return search->inquiry.is_cut_short;
+}
+
+bool search_inference_is_cut(const struct search *search)
+{
+    for (guint i = 0; i < search->terms->len; i++) {
+        const struct term *term = search->terms->pdata[i];
+        if (term->lookup && lookup_is_cut(term->lookup))
+            return true;
+    }
+    return false;
+}
+
+size_t search_left_out(struct search *search)
+{
+    return search->target ? target_left_out(search->target) : 0;
+}
+
+bool search_is_unsettled(const struct search *search)
+{
+    return search->target && target_is_cut(search->target);
 }
 
 GPtrArray *search_suggest(struct search *search, struct search_place *place, GError **error)

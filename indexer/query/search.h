@@ -44,6 +44,7 @@ struct search_request {
     const char *file;            /* if not NULL, no other path matches */
     const char *const *paths;    /* as in struct lookup_request */
     const char *const *projects; /* for query_choose_projects; or NULL */
+    const char *const *assumed;  /* as in struct lookup_request */
     int time_limit_ms;           /* 0 for none */
 };
 
@@ -104,6 +105,11 @@ void search_allow_time(struct search *search, int time_limit_ms);
 
 /* Whether the time ran out so far, or an expression took too many steps: matches may be missing. */
 bool search_is_cut_short(const struct search *search);
+
+/* These say what lookup_is_cut, lookup_left_out and lookup_is_unsettled do. */
+bool search_inference_is_cut(const struct search *search);
+size_t search_left_out(struct search *search);
+bool search_is_unsettled(const struct search *search);
 
 /* Names close to the first word of the query that no file has, whose place is then `*place`. The
  * caller owns the array, which frees its strings. NULL is failure. */

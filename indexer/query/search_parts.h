@@ -3,6 +3,7 @@
 #define SEXTANT_QUERY_SEARCH_PARTS_H
 
 #include "base/vector.h"
+#include "query/target.h"
 #include "query/term.h"
 
 struct search {
@@ -13,6 +14,7 @@ struct search {
     u32_vector order;  /* the numbers of the files that are not NO, sorted */
     unsigned covered;  /* BIT(enum covered) */
     bool sorts_hot;
+    struct target *target; /* NULL if nothing is assumed */
 };
 
 /* Reads the candidates that an import has, to narrow the order by `covered` and sort it by heat. */

@@ -34,6 +34,19 @@ static enum verdict settle(const struct clause *clause, struct source *source, u
     return clause->type == CLAUSE_NOT ? VERDICT_YES - verdict : verdict;
 }
 
+static void find_hits(struct search *search, struct source *source, uint32_t number,
+                      guint line_limit, GArray *hits);
+
+/* A file that matches as a whole counts as one match, at its start. */
+static bool has_compiled_match(struct search *search, struct source *source, uint32_t number)
+{
+    g_autoptr(GArray) hits = g_array_new(FALSE, TRUE, sizeof(struct hit));
+    find_hits(search, source, number, 0, hits);
+    g_array_set_size(hits, MAX(hits->len, 1));
+    target_filter(search->target, source, hits);
+    return hits->len > 0;
+}
+
 bool search_confirm(struct search *search, struct source *source, const struct indexed_file *file)
 {
     uint32_t number = catalogue_find(search->inquiry.catalogue, file->path);
@@ -42,7 +55,8 @@ bool search_confirm(struct search *search, struct source *source, const struct i
         verdict = settle(search->root, source, number);
     if (verdict == VERDICT_MAYBE)
         search->inquiry.is_cut_short = true;
-    return verdict == VERDICT_YES;
+    return verdict == VERDICT_YES &&
+           (!search->target || has_compiled_match(search, source, number));
 }
 
 static GArray *list_new(void)
@@ -209,20 +223,28 @@ static bool keep_lines(struct source *source, GArray *hits, guint limit, bool by
     return kept < total;
 }
 
-bool search_hits(struct search *search, struct source *source, const struct indexed_file *file,
-                 guint line_limit, GArray *hits)
+static void find_hits(struct search *search, struct source *source, uint32_t number,
+                      guint line_limit, GArray *hits)
 {
-    uint32_t number = catalogue_find(search->inquiry.catalogue, file->path);
-    bool needs_all = !line_limit || search->covered || search->sorts_hot;
     g_array_set_size(hits, 0);
     for (guint i = 0; i < search->terms->len; i++) {
         const struct term *term = search->terms->pdata[i];
         if (term->is_wanted && term->type->find && term->verdicts[number] != VERDICT_NO &&
-            !term->type->find(term, source, needs_all ? 0 : line_limit + 1, hits))
+            !term->type->find(term, source, line_limit, hits))
             search->inquiry.is_cut_short = true;
     }
     sort_and_drop_repeats(hits);
     source_keep_covered(source, hits, search->covered);
+}
+
+bool search_hits(struct search *search, struct source *source, const struct indexed_file *file,
+                 guint line_limit, GArray *hits)
+{
+    uint32_t number = catalogue_find(search->inquiry.catalogue, file->path);
+    bool needs_all = !line_limit || search->covered || search->sorts_hot || search->target;
+    find_hits(search, source, number, needs_all ? 0 : line_limit + 1, hits);
+    if (search->target)
+        target_filter(search->target, source, hits);
     return line_limit && hits->len > line_limit &&
            keep_lines(source, hits, line_limit, search->sorts_hot);
 }

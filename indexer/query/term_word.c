@@ -44,19 +44,24 @@ static bool prepare_grep(struct term *term, GError **error)
     return term->grep != NULL;
 }
 
+static bool start_lookup(struct term *term, GError **error)
+{
+    const struct clause *clause = term->clause;
+    struct lookup_request request = {.name = clause->text,
+                                     .roles = term->word_flags == WORD_DEF ? BIT(ROLE_DEF) : 0,
+                                     .kinds = clause->narrowing.kinds,
+                                     .access = clause->narrowing.access};
+    term->lookup = lookup_new(term->inquiry->query, &request, error);
+    return term->lookup != NULL;
+}
+
 static bool prepare(struct term *term, struct search_place *fault, GError **error)
 {
     const struct clause *clause = term->clause;
     if (clause->form == FORM_WILDCARD && strstr(clause->text, "::"))
         return fail_at(fault, clause->place, error, "a qualified name cannot have wildcards");
-    if (needs_lookup(term)) {
-        struct lookup_request request = {.name = clause->text,
-                                         .roles = term->word_flags == WORD_DEF ? BIT(ROLE_DEF) : 0,
-                                         .kinds = clause->narrowing.kinds,
-                                         .access = clause->narrowing.access};
-        term->lookup = lookup_new(term->inquiry->query, &request, error);
-        return term->lookup != NULL;
-    }
+    if (needs_lookup(term))
+        return start_lookup(term, error);
     if (has_expression(clause) &&
         !(term->regex = term_compile(term, clause, ".", REGEX_WHOLE, fault, error)))
         return false;
@@ -239,11 +244,27 @@ static bool judge_by_words(struct term *term, struct slice start, GError **error
     return true;
 }
 
+static void judge_by_lookup(struct term *term)
+{
+    term->is_unknown_word = lookup_files(term->lookup)->len == 0;
+    judge_files(term, lookup_files(term->lookup), verdict_of_posting(term));
+}
+
+/* Where no definition is written, a macro may make one. */
+static bool judge_by_inference(struct term *term, GError **error)
+{
+    if (!term->is_unknown_word || term->word_flags != WORD_DEF)
+        return true;
+    if (!start_lookup(term, error))
+        return false;
+    judge_by_lookup(term);
+    return true;
+}
+
 static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError **error)
 {
     if (term->lookup) {
-        term->is_unknown_word = lookup_files(term->lookup)->len == 0;
-        judge_files(term, lookup_files(term->lookup), verdict_of_posting(term));
+        judge_by_lookup(term);
         return true;
     }
     if (term->clause->form == FORM_WILDCARD && strcmp(term->clause->text, "*") == 0) {
@@ -253,7 +274,8 @@ static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError
     term->is_unknown_word = !is_pattern(term->clause);
     term->spellings = g_ptr_array_new_with_free_func(g_free);
     struct slice start = fixed_start(term->clause);
-    return judge_by_words(term, start, error) && judge_by_views(term, start, error);
+    return judge_by_words(term, start, error) && judge_by_views(term, start, error) &&
+           judge_by_inference(term, error);
 }
 
 /* Replaces the contents of `names` with at least the occurrences whose name matches. */
@@ -287,7 +309,9 @@ static bool find(const struct term *term, struct source *source, guint line_limi
     struct regex_matcher *matcher = regex_matcher_new(term->inquiry->deadline);
     gather_names(term, source, names);
     for (guint i = 0; i < names->len; i++) {
-        const struct hit *hit = &g_array_index(names, struct hit, i);
+        struct hit *hit = &g_array_index(names, struct hit, i);
+        if (term->word_flags == WORD_DEF)
+            hit_infer_head(hit);
         if (name_fits(term, matcher, hit) && term_allows(term, source, matcher, hit))
             g_array_append_vals(hits, hit, 1);
     }

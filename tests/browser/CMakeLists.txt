@@ -22,5 +22,7 @@ endforeach()
 sextant_python_test(web/chromium ${here}/with_server.py ${NODE} --test ${here}/chromium.test.mjs)
 sextant_python_test(web/chromium_measured
   ${here}/measured_tree.py ${NODE} --test ${here}/measured.test.mjs)
-set_property(TEST web/chromium web/chromium_measured APPEND PROPERTY ENVIRONMENT
+sextant_python_test(web/chromium_macros
+  ${here}/macro_tree.py ${NODE} --test ${here}/macros.test.mjs)
+set_property(TEST web/chromium web/chromium_macros web/chromium_measured APPEND PROPERTY ENVIRONMENT
              NODE_PATH=${CMAKE_CURRENT_BINARY_DIR}/node_modules)

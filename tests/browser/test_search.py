@@ -11,7 +11,7 @@ class ResultsTest(SampleTestCase):
         return self.server.page(target).texts("code.con .match")
 
     def test_home_has_the_form(self):
-        form = self.server.page("/").one("form")
+        form = self.server.page("/").one("form.explained")
         self.assertEqual(form["action"], "/search")
         self.assertEqual([field["name"] for field in form.all("input")], 
                          ["full", "defs", "refs", "path", "text", "regex", "hist", "type"])

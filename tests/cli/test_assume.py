@@ -55,6 +55,11 @@ class Targets(TreeTest):
         self.write({"sextant.conf": "assume = X64\n"})
         self.assertIn("sextant.conf:1: assume needs a name and a colon", self.refusal("index"))
 
+    def test_a_search_takes_assumptions_too(self):
+        result = self.sextant("search", "defs:prologue", "--assume", "X64,!IA32,LEVEL=2")
+        self.assertEqual([line.split()[-1] for line in result.stdout.splitlines()], [b"0", b"65"])
+        self.assertEqual(result.stderr, b"sextant: 3 left out by --assume\n")
+
     def test_a_malformed_assumption_is_named(self):
         for item in "!A=1", "A=yes", "2A":
             self.assertIn(f"cannot assume '{item}'", self.refusal("def", "prologue", "--assume", item))

@@ -1,4 +1,5 @@
 /* What a name is and where it is defined, for a script to show beside it. */
+#include "assumed.h"
 #include "html.h"
 #include "layout.h"
 #include "pages.h"
@@ -16,6 +17,8 @@ struct card {
     bool is_callable;
     guint shown;
     bool has_more;
+    size_t left_out; /* by the assumptions */
+    bool is_cut;     /* the search for what macros make */
 };
 
 /* The definition's line, and those that a list of parameters runs on into. */
@@ -54,7 +57,14 @@ static void write_definition(struct card *card, const char *path, const struct h
     html_text(out, slice_of(card->is_local ? "line " : path));
     g_string_append_printf(out, "%s%u</a></p><pre>", card->is_local ? "" : ":", line);
     write_head(out, source, hit);
-    html_markup(out, "</pre></section>\n");
+    html_markup(out, "</pre>");
+    if (hit->inferred) {
+        html_markup(out, "<p class=\"inferred\">inferred from ");
+        html_text(out, source_inferred_from(source, hit));
+        html_markup(out, "</p>");
+    }
+    assumed_write_conditions(out, card->request, hit->offset);
+    html_markup(out, "</section>\n");
     card->is_callable |= hit->kind == KIND_FUNCTION || hit->kind == KIND_MACRO;
     card->shown++;
 }
@@ -96,6 +106,8 @@ static bool write_definitions(struct card *card, const struct lookup_request *as
             ok = card->has_more || write_from_file(card, lookup, file, error);
         }
     }
+    card->left_out += lookup_left_out(lookup);
+    card->is_cut |= lookup_is_cut(lookup);
     lookup_free(lookup);
     return ok;
 }
@@ -143,6 +155,7 @@ static void write_links(const struct card *card)
     if (card->is_callable) {
         g_autofree char *calls = g_strdup_printf("refs:\"%s\" access:call", card->name);
         write_link(card, "/search", "full", calls, "Callers");
+        write_link(card, "/callers", "name", card->name, "Tree");
     }
     html_markup(card->out, "</nav>\n");
 }
@@ -152,7 +165,9 @@ bool page_card(const struct request *request, struct reply *reply, GError **erro
     struct card card = {reply->body, request, .name = request_argument(request, "name")};
     if (!card.name)
         return fail(error, ERROR_INVALID, "give the name to explain");
-    struct lookup_request asked = {.name = card.name, .roles = BIT(ROLE_DEF)};
+    struct lookup_request asked = {.name = card.name,
+                                   .roles = BIT(ROLE_DEF),
+                                   .assumed = (const char *const *)request->assumed};
     if (!pin_token(&card, &asked, error))
         return false;
     if (!card.is_local)
@@ -162,7 +177,14 @@ bool page_card(const struct request *request, struct reply *reply, GError **erro
     asked.roles = BIT(ROLE_DECL);
     if (card.shown == 0 && !write_definitions(&card, &asked, error))
         return false;
-    if (card.shown == 0 && !card.has_more)
+    if (card.left_out)
+        g_string_append_printf(
+            card.out, "<p class=\"hint\" id=\"left-out\">%s%zu left out by the assumptions.</p>\n",
+            card.has_more ? "At least " : "", card.left_out);
+    else if (card.shown == 0 && card.is_cut)
+        html_markup(card.out, "<p class=\"hint\">No definition is written, and the search for one "
+                              "that macros make stopped at its limit.</p>\n");
+    else if (card.shown == 0 && !card.has_more)
         html_markup(card.out, "<p class=\"hint\">The index has no definition of this name.</p>\n");
     write_links(&card);
     return true;

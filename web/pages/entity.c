@@ -1,4 +1,5 @@
 /* One symbol: where it is declared, its relatives, layout and calls, and its occurrences. */
+#include "assumed.h"
 #include "entity_links.h"
 #include "excerpt.h"
 #include "html.h"
@@ -108,11 +109,22 @@ static void write_call(GString *out, const struct request *request, const struct
     html_markup(out, " <span>at ");
     write_place(out, request, site->file->path, site->line);
     html_markup(out, site->is_override ? ", virtually" : site->is_precise ? "" : ", by name");
+    if (site->one_of)
+        g_string_append_printf(out, ", 1 of %u", site->one_of);
     html_markup(out, "</span>");
     if (call->covered == COVERED_NO)
         html_markup(out, " <span class=\"measure no\">never run</span>");
     measured_share(out, call->share);
     html_markup(out, "</dd>\n");
+}
+
+static void write_calls_label(GString *out, const struct request *request, const char *name,
+                              enum call_direction direction)
+{
+    html_markup(out, "<dt><a title=\"As a tree\" href=\"");
+    url_route(out, request, direction == CALLERS ? "/callers?name=" : "/callees?name=");
+    html_url_argument(out, slice_of(name));
+    html_markup(out, direction == CALLERS ? "\">Callers</a></dt>" : "\">Callees</a></dt>");
 }
 
 static bool write_calls(GString *out, const struct request *request,
@@ -131,7 +143,7 @@ static bool write_calls(GString *out, const struct request *request,
         if (covered && !(BIT(call->covered) & covered))
             continue;
         if (count == 0)
-            html_markup(out, direction == CALLERS ? "<dt>Callers</dt>" : "<dt>Callees</dt>");
+            write_calls_label(out, request, asked->name, direction);
         if (count++ < CALLS_MAX)
             write_call(out, request, &graph.nodes.items[call->site->found], call);
     }
@@ -204,6 +216,8 @@ static bool write_occurrences(GString *out, const struct request *request,
             write_file(&found, request, file->path, hits);
         ok = ok && source_check(request->source, error);
     }
+    assumed_write_left_out(out, request, lookup_left_out(lookup), next >= files->len,
+                           lookup_is_unsettled(lookup));
     if (sure->len)
         g_string_append_printf(out, "<table id=\"precise\">\n%s</table>\n", sure->str);
     if (unsure->len)
@@ -297,6 +311,7 @@ bool page_entity(const struct request *request, struct reply *reply, GError **er
         url_line(reply_redirect(reply), request, place->path, place->line);
         return true;
     }
+    asked.assumed = (const char *const *)request->assumed;
     /* No token outside its function can mean a local. */
     asked.only_precise =
         entity && info && (info->kind == KIND_LOCAL || info->kind == KIND_ARGUMENT);

@@ -1,4 +1,5 @@
 #include "annotations.h"
+#include "assumed.h"
 #include "base/path.h"
 #include "commit_view.h"
 #include "gutter.h"
@@ -7,12 +8,14 @@
 #include "measured.h"
 #include "outline.h"
 #include "pages.h"
+#include "query/files.h"
 #include "revision_choice.h"
 
 struct file_page {
     const struct request *request;
     struct revision *revision; /* NULL for the indexed text */
     struct blame *blame;       /* NULL unless it is annotated */
+    struct target *target;     /* NULL if nothing is assumed */
 };
 
 static void write_bytes_link(GString *out, const struct file_page *page, const char *route,
@@ -50,6 +53,11 @@ static void write_notes(GString *out, const struct file_page *page)
         layout_path_link(out, page->request, "/xref/", "Back to the indexed text");
         html_markup(out, "</div>\n");
     }
+    if (page->target && target_excludes_file(page->target, page->request->path))
+        html_markup(out, "<p class=\"note\">This file is included only where the assumptions rule "
+                         "it out.</p>\n");
+    if (page->target)
+        assumed_write_left_out(out, page->request, 0, true, target_is_cut(page->target));
     if (page->blame && page->blame->is_cut_short)
         html_markup(out, "<p class=\"note\">Git ran out of time before it had traced the oldest "
                          "lines.</p>\n");
@@ -59,7 +67,7 @@ static void write_page(GString *out, const struct file_page *page)
 {
     const struct request *request = page->request;
     struct annotations annotations;
-    struct listing_options options = {.is_indexed = !page->revision};
+    struct listing_options options = {.is_indexed = !page->revision, .target = page->target};
     if (page->blame) {
         annotations = annotations_of(request, page->blame);
         options.column = annotations_write;
@@ -87,6 +95,14 @@ static bool annotate(struct file_page *page, GError **error)
     return page->blame != NULL;
 }
 
+static bool assume(struct file_page *page, GError **error)
+{
+    const struct request *request = page->request;
+    page->target = target_new(request->query, (const char *const *)request->assumed, error);
+    g_autoptr(GArray) file = page->target ? query_file(request->query, request->path, error) : NULL;
+    return file && target_survey(page->target, file, error);
+}
+
 bool page_file(const struct request *request, struct reply *reply, GError **error)
 {
     g_autoptr(Revision) revision = NULL;
@@ -94,9 +110,11 @@ bool page_file(const struct request *request, struct reply *reply, GError **erro
         return false;
 
     struct file_page page = {request, .revision = revision};
-    if (request_is_true(request, "a") && !annotate(&page, error))
-        return false;
-    write_page(reply->body, &page);
+    bool ok = (!request->assumed || assume(&page, error)) &&
+              (!request_is_true(request, "a") || annotate(&page, error));
+    if (ok)
+        write_page(reply->body, &page);
     g_clear_pointer(&page.blame, blame_free);
-    return source_check(request->source, error);
+    target_free(page.target);
+    return ok && source_check(request->source, error);
 }

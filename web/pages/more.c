@@ -1,3 +1,4 @@
+#include "assumed.h"
 #include "base/path.h"
 #include "excerpt.h"
 #include "form.h"
@@ -8,7 +9,7 @@
 #include "url.h"
 
 static void write_page(GString *out, const struct request *request,
-                       const struct search_request *asked, const struct search *search,
+                       const struct search_request *asked, struct search *search,
                        const GArray *hits)
 {
     g_autofree char *description = form_describe(asked);
@@ -28,6 +29,8 @@ static void write_page(GString *out, const struct request *request,
     layout_quantity(out, hits->len, "match", "matches");
     html_markup(out, " in this file)</p>\n");
     search_write_cut_short(out, search);
+    assumed_write_left_out(out, request, search_left_out(search), true,
+                           search_is_unsettled(search));
     html_markup(out, "<code class=\"con\">");
     excerpt_write(out, request, request->path, hits, form_context(request));
     html_markup(out, "</code>\n</div>\n");

@@ -25,6 +25,8 @@ page_function page_coverage;
 page_function page_coverage_root; /* adds the slash */
 page_function page_hot;
 page_function page_entity;
+page_function page_callers;
+page_function page_callees;
 page_function page_history;
 page_function page_diff;
 page_function page_rss;

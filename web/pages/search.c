@@ -1,3 +1,4 @@
+#include "assumed.h"
 #include "base/path.h"
 #include "entity_links.h"
 #include "excerpt.h"
@@ -148,6 +149,8 @@ static bool write_page(GString *out, struct results *results, GError **error)
             out, request, fields[SEARCH_REFS] ? fields[SEARCH_REFS] : fields[SEARCH_DEFS], error))
         return false;
     search_write_cut_short(out, results->search);
+    assumed_write_left_out(out, request, search_left_out(results->search), results->pager.is_exact,
+                           search_is_unsettled(results->search));
     if (results->pager.total == 0 && !search_is_cut_short(results->search) &&
         !no_match_write(out, request, &results->asked, results->search, error))
         return false;
@@ -156,6 +159,12 @@ static bool write_page(GString *out, struct results *results, GError **error)
     html_markup(out, "</div>\n");
     layout_end(out);
     return true;
+}
+
+/* The file's page could not say that a definition is inferred, or that others were left out. */
+static bool needs_explaining(const struct results *results, const struct hit *hit)
+{
+    return hit->made_by || (!results->is_for_symbol && search_left_out(results->search));
 }
 
 static bool jump_or_write_page(struct reply *reply, struct results *results, GError **error)
@@ -172,7 +181,7 @@ static bool jump_or_write_page(struct reply *reply, struct results *results, GEr
     bool has_more = search_hits(results->search, request->source, file, 1, results->hits);
     const struct hit *hit = (const struct hit *)results->hits->data;
     /* A definition links to its uses: with none, that must not lead back to itself. */
-    if (has_more || results->hits->len != 1 ||
+    if (has_more || results->hits->len != 1 || needs_explaining(results, hit) ||
         (hit->role == ROLE_DEF && fields[SEARCH_REFS] && !fields[SEARCH_DEFS]))
         return source_check(request->source, error) && write_page(reply->body, results, error);
 

@@ -1,0 +1,167 @@
+#include "assumed.h"
+
+#include "html.h"
+#include "query/conditions.h"
+#include "query/target.h"
+
+enum { CONDITION_BYTES_SHOWN = 160 };
+
+typedef void argument_writer(GString *out, const char *name, const char *value);
+
+static void write_in_url(GString *out, const char *name, const char *value)
+{
+    html_url_argument(out, slice_of(name));
+    html_markup(out, "=");
+    html_url_argument(out, slice_of(value));
+    html_markup(out, "&amp;");
+}
+
+static void write_in_form(GString *out, const char *name, const char *value)
+{
+    html_markup(out, "<input type=\"hidden\" name=\"");
+    html_attribute(out, slice_of(name));
+    html_markup(out, "\" value=\"");
+    html_attribute(out, slice_of(value));
+    html_markup(out, "\">");
+}
+
+static void write_other_arguments(GString *out, const struct request *request,
+                                  argument_writer *write)
+{
+    g_autoptr(GList) names =
+        g_list_sort(g_hash_table_get_keys(request->arguments), (GCompareFunc)strcmp);
+    for (const GList *name = names; name; name = name->next) {
+        const char *value = request_argument(request, name->data);
+        if (value && strcmp(name->data, "assume") != 0 && strcmp(name->data, "start") != 0)
+            write(out, name->data, value);
+    }
+    for (guint i = 0; i < request->projects->len; i++)
+        write(out, "project", request->projects->pdata[i]);
+}
+
+static void write_link(GString *out, const struct request *request, const char *assumed,
+                       const char *label)
+{
+    html_markup(out, "<a href=\"?");
+    write_other_arguments(out, request, write_in_url);
+    html_markup(out, "assume=");
+    html_url_argument(out, slice_of(assumed));
+    html_markup(out, "\">");
+    html_text(out, slice_of(label));
+    html_markup(out, "</a> ");
+}
+
+void assumed_write_choice(GString *out, const struct request *request)
+{
+    const char *assumed = request_argument(request, "assume");
+    if (!request->query && !assumed)
+        return;
+    html_markup(out, assumed ? "<details id=\"assume\" class=\"used\"><summary>Assuming <code>"
+                             : "<details id=\"assume\"><summary>Assume");
+    html_text(out, slice_of(assumed ? assumed : ""));
+    html_markup(out, assumed ? "</code></summary>\n<form>" : "</summary>\n<form>");
+    write_other_arguments(out, request, write_in_form);
+    html_markup(out, "<label>Macros <input name=\"assume\" placeholder=\"X64, !IA32, LEVEL=2\" "
+                     "spellcheck=\"false\" autocapitalize=\"off\" value=\"");
+    html_attribute(out, slice_of(assumed ? assumed : ""));
+    html_markup(out, "\"></label><button>Apply</button>\n<p>");
+    /* If the index cannot be read, the page's own question says so. */
+    g_auto(GStrv) sets = request->query ? query_assumption_sets(request->query, NULL) : NULL;
+    for (char **set = sets; set && *set; set++) {
+        g_autofree char *item = g_strconcat("@", *set, NULL);
+        write_link(out, request, item, item);
+    }
+    if (assumed)
+        write_link(out, request, "", "Assume nothing");
+    html_markup(out, "</p><p class=\"hint\">What #if then rules out is dimmed in files, and left "
+                     "out of results.</p></form></details>\n");
+}
+
+void assumed_write_left_out(GString *out, const struct request *request, size_t count,
+                            bool is_exact, bool is_unsettled)
+{
+    if (count) {
+        html_markup(out, is_exact ? "<p class=\"note\" id=\"left-out\">"
+                                  : "<p class=\"note\" id=\"left-out\">At least ");
+        html_count(out, count);
+        html_markup(out, " left out by the assumptions. ");
+        write_link(out, request, "", "Show all");
+        html_markup(out, "</p>\n");
+    }
+    if (is_unsettled)
+        html_markup(out, "<p class=\"note\">The search for includers stopped at its limit, so "
+                         "some headers stay in.</p>\n");
+}
+
+void assumed_write_conditions(GString *out, const struct request *request, uint32_t offset)
+{
+    g_autofree char *text = source_condition_text(request->source, offset);
+    size_t length = strlen(text);
+    if (length == 0)
+        return;
+    html_markup(out, " <span class=\"when\"");
+    if (length > CONDITION_BYTES_SHOWN) {
+        html_markup(out, " title=\"");
+        html_attribute(out, slice_of(text));
+        html_markup(out, "\"");
+    }
+    /* The innermost come last, and say most. */
+    html_markup(out, length > CONDITION_BYTES_SHOWN ? ">#if …" : ">#if ");
+    html_text(out, slice_of(text + length - MIN(length, CONDITION_BYTES_SHOWN)));
+    html_markup(out, "</span>");
+}
+
+/* Appends `url`, with the argument before any fragment if it leads to another of our pages. */
+static void append_url(GString *out, struct slice url, const char *joint, const char *argument)
+{
+    const char *hash = memchr(url.data, '#', url.length);
+    size_t length = hash ? (size_t)(hash - url.data) : url.length;
+    g_string_append_len(out, url.data, (gssize)length);
+    bool is_ours = length && (url.data[0] == '?' || url.data[0] == '/') &&
+                   !slice_starts_with(url, slice_of("//"));
+    if (is_ours && !memmem(url.data, length, "assume=", strlen("assume=")))
+        g_string_append(g_string_append(out, memchr(url.data, '?', length) ? joint : "?"),
+                        argument);
+    g_string_append_len(out, url.data + length, (gssize)(url.length - length));
+}
+
+/* Angle brackets stand only around our own tags, and in a tag quotes only around values. */
+static void append_tag(GString *out, struct slice tag, const char *assumed, const char *argument)
+{
+    const char *end = tag.data + tag.length;
+    const char *url = slice_starts_with(tag, slice_of("<a "))
+                          ? memmem(tag.data, tag.length, " href=\"", strlen(" href=\""))
+                          : NULL;
+    url = url ? url + strlen(" href=\"") : end;
+    g_string_append_len(out, tag.data, url - tag.data);
+    const char *quote = memchr(url, '"', (size_t)(end - url));
+    if (quote) {
+        append_url(out, (struct slice){url, (size_t)(quote - url)}, "&amp;", argument);
+        g_string_append_len(out, quote, end - quote);
+    }
+    if (slice_starts_with(tag, slice_of("<form "))) /* the choice's own has no attribute */
+        write_in_form(out, "assume", assumed);
+}
+
+void assumed_keep(struct reply *reply, const struct request *request)
+{
+    const char *assumed = request_argument(request, "assume");
+    if (!assumed)
+        return;
+    g_autoptr(GString) argument = g_string_new("assume=");
+    html_url_argument(argument, slice_of(assumed));
+    g_autofree char *location = g_strdup(reply->location->str);
+    append_url(g_string_truncate(reply->location, 0), slice_of(location), "&", argument->str);
+    if (strcmp(reply->media_type, MEDIA_HTML) != 0)
+        return;
+
+    g_autoptr(GString) page = g_steal_pointer(&reply->body);
+    reply->body = g_string_sized_new(page->len);
+    const char *at = page->str;
+    for (const char *open, *close; (open = strchr(at, '<')) && (close = strchr(open, '>'));) {
+        g_string_append_len(reply->body, at, open - at);
+        at = close + 1;
+        append_tag(reply->body, (struct slice){open, (size_t)(at - open)}, assumed, argument->str);
+    }
+    g_string_append(reply->body, at);
+}

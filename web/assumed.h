@@ -1,0 +1,22 @@
+/* The `assume` argument, which any page takes: the tree as one target's compiler sees it. */
+#ifndef SEXTANT_WEB_ASSUMED_H
+#define SEXTANT_WEB_ASSUMED_H
+
+#include "reply.h"
+#include "request.h"
+
+/* The choice of assumptions for the site's bar, which asks for the same page again. */
+void assumed_write_choice(GString *out, const struct request *request);
+
+/* Says what the assumptions left out, if anything. */
+void assumed_write_left_out(GString *out, const struct request *request, size_t count,
+                            bool is_exact, bool is_unsettled);
+
+/* The #if conditions around `offset` of request->source, if it has any. */
+void assumed_write_conditions(GString *out, const struct request *request, uint32_t offset);
+
+/* Adds the request's assumptions to a finished reply's links, forms and redirect, so that no page
+ * can forget them. */
+void assumed_keep(struct reply *reply, const struct request *request);
+
+#endif
