@@ -64,6 +64,26 @@ static const struct token *typedef_name(const struct head *head)
     return (head->shape.flags & SHAPE_TYPEDEF) && is_alone ? after : NULL;
 }
 
+static struct slice bare_spelling(const struct parser *parser, const struct token *name)
+{
+    struct slice text = word_table_text(&parser->analysis->words, parser_word(parser, name));
+    while (text.length && *text.data == '_')
+        text = (struct slice){text.data + 1, text.length - 1};
+    return text;
+}
+
+/* In `typedef struct _X { } X`, the first is the tag, however like a macro it looks. */
+static const struct token *tag_named_by_typedef(const struct parser *parser,
+                                                const struct head *head)
+{
+    const struct token *last = head->end - 1;
+    const struct token *alias = typedef_name(head);
+    return alias && last->kind == TOKEN_NAME &&
+                   slice_equal(bare_spelling(parser, last), bare_spelling(parser, alias))
+               ? last
+               : NULL;
+}
+
 const struct token *parse_tag(struct parser *parser, const struct head *head, struct place place)
 {
     const struct token *name = head_token(head, head->reading.name);
@@ -82,6 +102,8 @@ const struct token *parse_tag(struct parser *parser, const struct head *head, st
             declare(parser, name, ROLE_DECL, kind);
         return body;
     }
+    if (!name)
+        name = tag_named_by_typedef(parser, head);
     if (name) {
         declare(parser, name, ROLE_DEF, kind);
         parser_learn(parser, name, KNOWN_TYPE);
