@@ -116,14 +116,18 @@ static bool resolve_place(struct lookup *lookup, const struct lookup_request *re
     return ok && hit;
 }
 
-/* Sources may spell a mangled name out, as allocators' interceptors do: then that one is meant. */
+/* Sources may spell a mangled name out, as allocators' interceptors do, and a label or a shell
+ * function may have a dot in its name: then that one is meant. */
 static bool resolve_name(struct lookup *lookup, const char *text, GError **error)
 {
     lookup->name = typed_name_parse(text);
-    if (!is_linker_symbol(text))
+    if (!is_linker_symbol(text) && !strchr(text, '.'))
         return true;
     g_autoptr(GArray) files = query_files_with_word(lookup->query, text, WORD_NAME, error);
-    if (files && files->len == 0) {
+    if (files && files->len) {
+        typed_name_release(&lookup->name);
+        lookup->name = (struct typed_name){.name = g_strdup(text), .qualifier = g_strdup("")};
+    } else if (files && is_linker_symbol(text)) {
         g_autoptr(GString) known = g_string_new(NULL);
         if (!entity_set_add_mangled(&lookup->entities, lookup->query, text, known, error))
             return false;

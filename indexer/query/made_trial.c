@@ -91,7 +91,7 @@ static bool defines_in(struct trial *trial, struct setting setting, const piece_
     trials->bytes_left -= text->len;
 
     if (!trials->analyser)
-        trials->analyser = analyser_new();
+        trials->analyser = analyser_new(NULL);
     bool is_cxx = source_language(setting.source) == LANGUAGE_CXX;
     const struct analysis *analysis =
         analyser_run(trials->analyser, (struct slice){text->str, text->len},

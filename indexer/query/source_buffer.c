@@ -23,7 +23,7 @@ void source_load_buffer(struct source *source, struct query *query, const char *
     text_record_write(zstd, text, &source->packed_text);
     ZSTD_freeCCtx(zstd);
 
-    struct analyser *analyser = analyser_new();
+    struct analyser *analyser = analyser_new(grammar_specs);
     struct analysis_writer *writer = analysis_writer_new();
     analysis_write(writer, analyser_run(analyser, text, language_of(query, path, text)),
                    &source->packed_analysis);

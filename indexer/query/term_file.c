@@ -8,10 +8,9 @@
 static const struct {
     const char *name, *extensions;
 } text_types[] = {
-    {"asm", "s,asm"},  {"csharp", "cs"},     {"fortran", "f,f90,f95"}, {"golang", "go"},
-    {"java", "java"},  {"javascript", "js"}, {"json", "json"},         {"lua", "lua"},
-    {"perl", "pl,pm"}, {"python", "py"},     {"ruby", "rb"},           {"rust", "rs"},
-    {"sh", "sh,bash"}, {"typescript", "ts"}, {"xml", "xml,html"},      {"yaml", "yaml,yml"},
+    {"asm", "s,asm"},    {"csharp", "cs"},     {"fortran", "f,f90,f95"}, {"java", "java"},
+    {"json", "json"},    {"lua", "lua"},       {"perl", "pl,pm"},        {"ruby", "rb"},
+    {"xml", "xml,html"}, {"yaml", "yaml,yml"},
 };
 
 /* `list` has commas between extensions, which may start with their dot. */

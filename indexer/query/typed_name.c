@@ -36,7 +36,8 @@ struct typed_name typed_name_parse(const char *text)
     bool is_operator = false;
     for (struct slice token; (token = next_token(&text)).length;) {
         const char *after = NULL;
-        if (!is_operator && slice_equal(token, slice_of("::"))) {
+        bool is_dot = name->len && *token.data == '.' && is_name_byte(*text);
+        if (!is_operator && (is_dot || slice_equal(token, slice_of("::")))) {
             is_rooted |= name->len == 0 && qualifier->len == 0;
             g_string_append_printf(qualifier, "%s%s", qualifier->len ? "::" : "", name->str);
             g_string_truncate(name, 0);

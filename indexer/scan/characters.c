@@ -1,8 +1,5 @@
 #include "scan/characters.h"
 
-/* Longer ones are encoded data, which nobody looks up as a word. */
-enum { PROSE_WORD_MAX = 128 };
-
 size_t wide_letter_length(const char *at, const char *end)
 {
     gunichar letter = g_utf8_get_char_validated(at, end - at);

@@ -82,6 +82,9 @@ static inline const char *skip_word(const char *at, const char *end)
     }
 }
 
+/* Longer ones are encoded data, which nobody looks up as a word. */
+enum { PROSE_WORD_MAX = 128 };
+
 /* Flags each word from `at` to `end`. With `escapes`, the letter after a backslash is no part
  * of one. */
 void record_prose(struct analysis *analysis, const char *at, const char *end, enum word_flag flag,

@@ -5,6 +5,7 @@
 #include "syntax/uses.h"
 
 struct analyser {
+    const struct grammar_spec *grammars;
     struct analysis analysis;
     struct scan scan;
     struct passes passes;
@@ -19,15 +20,18 @@ static uint32_t mix(uint32_t hash, const char *text)
 int64_t analyser_identity(enum language language, bool is_by_content)
 {
     uint32_t hash = mix(mix(0, language_name(language)), language_specs[language].version);
+    if (language >= LANGUAGE_FIRST_GRAMMAR)
+        hash = mix(hash, ENGINE_VERSION);
     for (enum language other = 0; is_by_content && other < language_count; other++)
         if (other == LANGUAGE_TEXT || *language_specs[other].interpreters)
             hash = mix(hash, language_specs[other].interpreters);
     return (int32_t)hash;
 }
 
-struct analyser *analyser_new(void)
+struct analyser *analyser_new(const struct grammar_spec *grammars)
 {
     struct analyser *analyser = g_new0(struct analyser, 1);
+    analyser->grammars = grammars;
     analyser->parser.readings = readings_new();
     return analyser;
 }
@@ -101,9 +105,14 @@ const struct analysis *analyser_run(struct analyser *analyser, struct slice text
                                     enum language language)
 {
 
-    scan_source(&analyser->scan, &analyser->analysis, text, language);
-    if (language != LANGUAGE_TEXT)
-        parse(analyser);
+    if (language >= LANGUAGE_FIRST_GRAMMAR) {
+        engine_run(&analyser->grammars[language - LANGUAGE_FIRST_GRAMMAR], &analyser->analysis,
+                   text, language);
+    } else {
+        scan_source(&analyser->scan, &analyser->analysis, text, language);
+        if (language != LANGUAGE_TEXT)
+            parse(analyser);
+    }
     summarise(&analyser->analysis);
     return &analyser->analysis;
 }

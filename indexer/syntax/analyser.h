@@ -5,11 +5,13 @@
 #ifndef SEXTANT_SYNTAX_ANALYSER_H
 #define SEXTANT_SYNTAX_ANALYSER_H
 
-#include "base/analysis.h"
+#include "syntax/engine.h"
 
 struct analyser;
 
-struct analyser *analyser_new(void);
+/* `grammars` is grammar_specs; or NULL, to keep them out of a program that reads only the
+ * scanner's languages. */
+struct analyser *analyser_new(const struct grammar_spec *grammars);
 void analyser_free(struct analyser *analyser); /* accepts NULL */
 
 /* A NUL must follow `text`. The result lasts as long as `text`, and until the next call. */

@@ -100,7 +100,7 @@ static void do_job(struct worker *worker, struct job *job)
 void worker_run(struct crew *crew, unsigned index)
 {
     struct worker worker = {.crew = crew,
-                            .analyser = analyser_new(),
+                            .analyser = analyser_new(grammar_specs),
                             .zstd = ZSTD_createCCtx(),
                             .builder = segment_builder_new()};
     size_t budget = (size_t)crew->plan->memory / crew->size;

@@ -109,7 +109,7 @@ static void check_record(const struct analysis *analysis, GBytes *packed, struct
 /* What an analyser remembers from earlier texts must not change a result. */
 static void check_new_analyser_agrees(struct slice source, enum language language, GBytes *packed)
 {
-    struct analyser *analyser = analyser_new();
+    struct analyser *analyser = analyser_new(grammar_specs);
     g_autoptr(GBytes) again = pack_analysis(analyser_run(analyser, source, language));
     g_assert_true(g_bytes_equal(again, packed));
     analyser_free(analyser);
@@ -119,7 +119,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static struct analyser *analyser;
     if (!analyser)
-        analyser = analyser_new();
+        analyser = analyser_new(grammar_specs);
 
     g_autofree char *terminated = g_malloc0(size + 1);
     struct slice source = {memcpy(terminated, data, size), size};

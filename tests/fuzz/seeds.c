@@ -81,7 +81,7 @@ int main(int argc, char **argv)
         return 2;
     }
     folder = argv[1];
-    struct analyser *analyser = analyser_new();
+    struct analyser *analyser = analyser_new(grammar_specs);
     for (int i = 2; i < argc; i++)
         save_seeds(analyser, argv[i]);
     analyser_free(analyser);

@@ -27,7 +27,7 @@ static unsigned flags_of(const struct analysis *analysis, const char *text)
 
 TEST(a_word_is_flagged_with_each_way_that_it_is_used)
 {
-    struct analyser *analyser = analyser_new();
+    struct analyser *analyser = analyser_new(NULL);
     const struct analysis *analysis = analyser_run(analyser, slice_of(sample), LANGUAGE_C_OR_CXX);
     assert_int_equal(analysis->language, LANGUAGE_CXX);
     assert_int_equal(flags_of(analysis, "n"), WORD_NAME | WORD_DEF | WORD_DECL | WORD_IN_STRING);
@@ -44,7 +44,7 @@ TEST(a_result_does_not_depend_on_what_was_analysed_before)
 {
     byte_vector fresh = {0};
     byte_vector later = {0};
-    struct analyser *analyser = analyser_new();
+    struct analyser *analyser = analyser_new(NULL);
     record_of(analyser, sample, &fresh);
     record_of(analyser, "#define Box\n#define size 1\nint n; void grow(void) { { {", &later);
     later.count = 0;
@@ -59,7 +59,7 @@ TEST(one_name_is_read_from_a_record_with_its_bindings)
 {
     byte_vector packed_text = {0};
     byte_vector packed = {0};
-    struct analyser *analyser = analyser_new();
+    struct analyser *analyser = analyser_new(NULL);
     ZSTD_CCtx *zstd = ZSTD_createCCtx();
     record_of(analyser, sample, &packed);
     text_record_write(zstd, slice_of(sample), &packed_text);

@@ -11,6 +11,8 @@ TEST(a_typed_name_is_spelt_as_the_index_spells_it)
         {"plain", "", "plain", false},
         {"a::B::f", "a::B", "f", false},
         {"::f", "", "f", true},
+        {"a.B.f", "a::B", "f", false},
+        {".Lloop", "", ".Lloop", false},
         {"struct point", "", "point", false},
         {"Box::grow()", "Box", "grow", false},
         {"operator()", "", "operator()", false},

@@ -1,0 +1,196 @@
+#!/usr/bin/env python3
+"""Measures the languages other than C and C++ on real trees, beside Universal Ctags.
+
+  found    the share of ctags' functions and types that Sextant has on the same line
+  speed    MB of the language's files a second of CPU time, each tool with one thread
+  damage   the share of definitions, outside the one that was broken, that keep their kind and
+           scope when a file loses a bracket or a line, or gains a stray token
+  symbols  Python's arguments and locals against its own ast and symtable
+"""
+
+import argparse
+import os
+import random
+import re
+import sqlite3
+import subprocess
+import tempfile
+from collections import Counter, defaultdict
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from timing.measure import Command, race, run
+from truth import python_scopes
+
+
+class Peer(NamedTuple):
+    language: str  # as ctags calls it
+    kinds: str  # its functions and types
+
+
+PEERS = {
+    "bash": Peer("Sh", "function"),
+    "go": Peer("Go", "func struct interface type talias methodSpec"),
+    "java": Peer("Java", "method class interface enum annotation"),
+    "javascript": Peer("JavaScript", "function method class generator getter setter"),
+    "python": Peer("Python", "function member class"),
+    "rust": Peer("Rust", "function method struct enum interface typedef macro"),
+    "typescript": Peer("TypeScript", "function method class interface enum alias generator"),
+}
+OUR_KINDS = "function class struct union enum typedef interface trait macro".split()
+
+
+class Name(NamedTuple):
+    path: str
+    line: int
+    column: int
+    name: str
+    role: str
+    kind: str | None
+    scope: str | None
+
+
+def index(sextant: Path, root: Path, language: str) -> tuple[list[str], list[Name]]:
+    """The files of the language, and all their names."""
+    with tempfile.TemporaryDirectory() as scratch:
+        export = f"{scratch}/export.db"
+        for arguments in (["index", str(root), "--no-clang", "-q"], ["export", export]):
+            command = [str(sextant), *arguments, "--db", f"{scratch}/index.db"]
+            subprocess.run(command, check=True, capture_output=True)
+        with closing(sqlite3.connect(export)) as database:
+            database.text_factory = os.fsdecode
+            chosen = "FROM files WHERE replace(language, 'tsx', 'typescript') = ?"
+            paths = [path for path, in database.execute(f"SELECT path {chosen}", [language])]
+            rows = database.execute(
+                "SELECT path, line, column, name, role, kind, scope FROM occurrences"
+                f" JOIN files ON files.id = file WHERE file IN (SELECT id {chosen})",
+                [language],
+            )
+            return paths, [Name(*row) for row in rows]
+
+
+def ctags_command(root: Path, language: str, listing: Path) -> Command:
+    options = ["--quiet", "--options=NONE", f"--language-force={PEERS[language].language}"]
+    options += ["--extras=-{anonymous}", "--sort=no", "-x", "--_xformat=%F\t%n\t%K\t%N"]
+    return Command(["ctags", *options, "-L", str(listing)], root, dict(os.environ))
+
+
+def line_of(root: Path, path: str, number: int) -> str:
+    return os.fsdecode((root / path).read_bytes().splitlines()[number - 1].strip())
+
+
+def no_definition(kind: str, name: str, line: str) -> str | None:
+    """Why a tag is neither a named function nor a type, if so."""
+    if kind == "class" and re.search(rf"{re.escape(name)}\S*\s*[:=]\s*{{", line):
+        return "object literals, which ctags calls classes"
+    return "construct signatures, which ctags names 'new'" if name == "new" else None
+
+
+def found(root: Path, language: str, listing: Path, names: list[Name], shown: int) -> str:
+    ours = {(n.path, n.line, n.name) for n in names if n.role != "ref" and n.kind in OUR_KINDS}
+    others = {(n.path, n.line, n.name): f"{n.role} {n.kind}" for n in names[::-1]}
+    command = ctags_command(root, language, listing).arguments
+    output = subprocess.check_output(command, cwd=root, stderr=subprocess.DEVNULL)
+    total = 0
+    left_out: Counter[str] = Counter()
+    missed = defaultdict(list)
+    for row in os.fsdecode(output).split("\n")[:-1]:
+        path, line, kind, name = row.split("\t", 3)
+        if kind not in PEERS[language].kinds.split():
+            continue
+        place = (path, int(line), name)
+        # ctags gives the line on which it made up its mind, which may be the next.
+        if place in ours or (path, int(line) - 1, name) in ours:
+            total += 1
+        elif reason := no_definition(kind, name, line_of(root, path, int(line))):
+            left_out[reason] += 1
+        else:
+            total += 1
+            missed[f"ctags' {kind} is our {others.get(place, 'nothing')}"].append(place)
+    for reason, count in left_out.items():
+        print(f"  {count} left out: {reason}")
+    for reason, places in sorted(missed.items(), key=lambda item: -len(item[1])):
+        print(f"  {len(places)}: {reason}")
+        for path, number, name in places[:: max(1, len(places) // shown)][:shown] if shown else []:
+            print(f"      {path}:{number}: {name}: {line_of(root, path, number)[:100]}")
+    return f"{1 - sum(map(len, missed.values())) / total:.2%} of {total:,}; ours {len(ours):,}"
+
+
+def speed(sextant: Path, root: Path, language: str, listing: Path, paths: list[str]) -> str:
+    size = sum((root / path).stat().st_size for path in paths) / 1e6
+
+    def fresh_index() -> Command:
+        database = Path(tempfile.mkdtemp(dir=listing.parent), "index.db")
+        options = ["-q", "-j1", "--files-from", str(listing), "--db", str(database)]
+        return Command([str(sextant), "index", ".", *options], root, dict(os.environ))
+
+    ours, peer = race(
+        [lambda: run(fresh_index()), lambda: run(ctags_command(root, language, listing))], 3
+    )
+    return f"{size:.1f} MB, {size / ours.cpu:.1f} MB/s, ctags {size / peer.cpu:.1f} MB/s"
+
+
+def break_line(line: bytes, choice: random.Random) -> bytes:
+    brackets = [match.start() for match in re.finditer(rb"[(){}]", line)]
+    way = choice.randrange(3)
+    if way == 0 and brackets:
+        at = choice.choice(brackets)
+        return line[:at] + line[at + 1 :]
+    return b"" if way == 1 else line + b" " + choice.choice([b"(", b"{", b"}", b"= =", b'"'])
+
+
+def damage(sextant: Path, root: Path, language: str, names: list[Name]) -> str:
+    choice = random.Random(1)
+    by_path = defaultdict(list)
+    for name in names:
+        by_path[name.path].append(name)
+    expected: set[Name] = set()
+    with tempfile.TemporaryDirectory() as tree:
+        for path in choice.sample(sorted(by_path), min(len(by_path), 300)):
+            inside = [name for name in by_path[path] if name.scope and name.role == "ref"]
+            if not inside:
+                continue
+            victim = choice.choice(inside)
+            lines = (root / path).read_bytes().split(b"\n")
+            lines[victim.line - 1] = break_line(lines[victim.line - 1], choice)
+            Path(tree, path).parent.mkdir(parents=True, exist_ok=True)
+            Path(tree, path).write_bytes(b"\n".join(lines))
+            expected.update(
+                name for name in by_path[path] if name.role == "def" and name.scope != victim.scope
+            )
+        lost = expected - set(index(sextant, Path(tree), language)[1])
+    files = Counter(name.path for name in lost)
+    return f"{1 - len(lost) / len(expected):.2%} of {len(expected):,} kept; {len(files)} files lose any"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("trees", nargs="+", metavar="LANGUAGE=TREE")
+    parser.add_argument("--sextant", type=Path, default=Path(__file__).parents[2] / "build/sextant")
+    parser.add_argument("--sections", nargs="+", default=["found", "speed", "damage", "symbols"])
+    parser.add_argument("--show", type=int, default=0, metavar="N", help="examples of each miss")
+    options = parser.parse_args()
+    sextant = options.sextant.resolve()
+    for language, _, tree in (argument.partition("=") for argument in options.trees):
+        root = Path(tree).resolve()
+        paths, names = index(sextant, root, language)
+        print(f"{language}, {root.name}, {len(paths):,} files", flush=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            listing = Path(scratch, "files")
+            listing.write_bytes(os.fsencode("".join(f"{path}\n" for path in paths)))
+            if "found" in options.sections:
+                print("  found:", found(root, language, listing, names, options.show))
+            if "speed" in options.sections:
+                print("  speed:", speed(sextant, root, language, listing, paths))
+        if "damage" in options.sections:
+            print("  damage:", damage(sextant, root, language, names))
+        if "symbols" in options.sections and language == "python":
+            kinds = {(n.path, n.line, n.column): n.kind for n in names}
+            print("  symbols:", python_scopes.compare(root, paths, kinds, options.show))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+function Row({ label }) {
+  return <div title={label}>Cell text <Cell /></div>;
+}

@@ -1,0 +1,8 @@
+function broken(size) {
+  return measure(size);
+
+const limit = 1;
+
+function after(size) {
+  return size;
+}

@@ -1,0 +1,8 @@
+package store
+
+func broken(size int) {
+	first := size }
+	second := size
+}
+
+func after() {}

@@ -1,0 +1,114 @@
+"""Trees of many languages: which one a file is in, and lookups across them."""
+
+import sqlite3
+import unittest
+from contextlib import closing
+
+from harness import TreeTest
+
+PYTHON = "class Table:\n    def grow(self, by):\n        '''Calls résumé.'''\n        return resize(by)\n"
+
+
+class Mixed(TreeTest):
+    FILES = {
+        "core.c": "void resize(int by) {}\n",
+        "core.h": "class Shelf { void resize(); };\n",
+        "table.py": PYTHON,
+        "TOOL.PY": "def shout():\n    resize(1)\n",
+        "bin/run": "#! /usr/bin/env -S LC_ALL=C bash -e\nstart() {\n  resize 2\n}\nv1.2() { :; }\n",
+        "view.tsx": "const View = () => <p>{resize()}</p>;\n",
+        "lit.cfg": "def configure():\n    resize(3)\n",
+        "notes.rb": "def resize; end\n",
+    }
+
+    def paths(self, *arguments):
+        return sorted(set(self.fields("path", *arguments)))
+
+    def analysed(self):
+        self.sextant("index")
+        return self.objects("status")[0]["last_run"]["analysed"]
+
+    def test_callers_cross_languages(self):
+        self.assertEqual(
+            self.fields("path scope", "callers", "resize"),
+            [("TOOL.PY", "shout"), ("bin/run", "start"), ("table.py", "grow"), ("view.tsx", "View")],
+        )
+
+    def test_type_filters_every_question(self):
+        python = ["TOOL.PY", "table.py"]
+        self.assertEqual(self.paths("refs", "resize", "--type", "Python"), python)
+        self.assertEqual(self.paths("callers", "resize", "--type", "py"), python)
+        self.assertEqual(self.paths("search", "resize type:python"), python)
+        self.assertEqual(self.paths("grep", "resize", "--type=c++,sh"), ["bin/run", "core.h"])
+        self.assertEqual(self.paths("search", "resize type:typescript"), ["view.tsx"])
+        self.assertEqual(self.paths("search", "resize type:ruby"), ["notes.rb"])
+        self.assertIn("unknown type 'cobol'; choose from", self.refusal("def", "x", "--type=cobol"))
+
+    def test_a_dot_qualifies_unless_a_name_has_it(self):
+        self.assertEqual(self.fields("path line", "def", "Table.grow"), [("table.py", 2)])
+        self.assert_finds_nothing("def", "Shelf.grow")
+        self.assertEqual(self.fields("name", "def", "v1.2"), ["v1.2"])
+
+    def test_words_are_found_where_they_stand(self):
+        self.assertEqual(self.paths("search", "résumé in:string"), ["table.py"])
+        self.assertEqual(self.paths("search", "return in:code"), ["table.py"])
+        self.assert_finds_nothing("refs", "Calls")
+
+    def test_the_configuration_maps_patterns(self):
+        self.write({"sextant.conf": "language = python: *.cfg\nlanguage = text:/TOOL.*\n"})
+        self.sextant("index")
+        self.assertEqual(self.paths("refs", "resize", "--type=python"), ["lit.cfg", "table.py"])
+        self.write({"sextant.conf": ""})
+        self.sextant("index")
+        self.assertEqual(self.paths("refs", "resize", "--type=python"), ["TOOL.PY", "table.py"])
+        self.assertIn("names no language", self.refusal("index", "--language", "cobol:*.cob"))
+        self.assertIn("a language and a pattern", self.refusal("index", "--language", "*.cob"))
+
+    def test_an_upgrade_analyses_only_the_languages_that_changed(self):
+        self.assertEqual(self.analysed(), 0)
+        for language, files in (("python", 2), ("bash", 1)):
+            with closing(sqlite3.connect(self.db)) as index, index:
+                for table in ("file", "content"):
+                    index.execute(f"UPDATE {table} SET analyser = 1 WHERE language = ?", [language])
+            self.assertEqual(self.analysed(), files)
+        self.sextant("check")
+
+
+class AsSaved(TreeTest):
+    def test_line_ends_and_encodings_change_nothing(self):
+        script = "#!/bin/sh\n# café\nrun() {\n  local a=1 \\\n    b=2\n  echo $b\n}\n"
+        for suffix, text in ((".py", PYTHON), ("", script)):
+            forms = {
+                "crlf": text.replace("\n", "\r\n").encode(),
+                "cr": text.replace("\n", "\r").encode(),
+                "bom": text.encode("utf-8-sig"),
+                "latin": text.encode("latin-1"),
+            }
+            self.index({name + suffix: saved for name, saved in (forms | {"clean": text}).items()})
+            facts = "name line column role kind scope access"
+            clean = self.fields(facts, "symbols", "--all", "clean" + suffix)
+            self.assertGreater(len(clean), 4)
+            for name in forms:
+                self.assertEqual(self.fields(facts, "symbols", "--all", name + suffix), clean, name)
+
+
+class Limits(TreeTest):
+    def test_hard_files_keep_their_names_and_are_reported(self):
+        hard = {
+            "lib.min.js": ("function needle(a){return a(1)};" * 200, "minified"),
+            "table.go": ("var needle = 1\n" + "\n" * (2 << 20), "over 2 MB"),
+            "slow.py": ("def needle():\n    pass\n" + "    #\n" * 4000 + "    pass\n", "too many steps"),
+        }
+        self.index({name: text for name, (text, _) in hard.items()})
+        self.assertEqual(set(self.fields("path role", "refs", "needle")), {(n, "ref") for n in hard})
+        status = self.sextant("status").stdout.decode()
+        for name, (_, reason) in hard.items():
+            self.assertRegex(status, f"{name}.*{reason}")
+
+    def test_a_long_line_of_data_is_not_minified(self):
+        self.index({"data.py": f"def needle():\n    return '{'ab' * 5000}'\n"})
+        self.assertEqual(self.fields("kind", "def", "needle"), ["function"])
+
+
+if __name__ == "__main__":
+    unittest.main()
