@@ -18,7 +18,7 @@ from timing.measure import Failure
 from timing.tools import Cscope, Global, Sextant
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
-SECTIONS = ("index", "threads", "lookup", "cscope", "update")
+SECTIONS = ("index", "threads", "lookup", "global", "cscope", "update")
 DEFAULT_SECTIONS = ["index", "lookup", "update"]
 C_SUFFIXES = {".c", ".h"}
 CPP_SUFFIXES = C_SUFFIXES | {".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".def", ".inc"}
@@ -96,11 +96,13 @@ def measure(
     sextant.update()
     peer.update()
     os.sync()
-    if wanted & {"lookup", "cscope"}:
+    if wanted & {"lookup", "global", "cscope"}:
         rare = arguments.rare or sections.rare_name(sextant, peer)
         names = (rare, arguments.common, arguments.lookup_repeats)
         if "lookup" in wanted:
             yield from sections.lookups(sextant, peer, *names)
+        if "global" in wanted:
+            yield from sections.drop_in(sextant, peer, *names)
         if "cscope" in wanted:
             cscope = Cscope("cscope", tree, listing, work / f"cscope{suffix}")
             cscope.update()

@@ -1,6 +1,9 @@
 """`sextant index --only`, which must leave what a whole run would, for its paths alone."""
 
+import sqlite3
 import unittest
+from contextlib import closing
+from hashlib import md5
 
 from compiled import CompiledTest
 from operating import OperatingTest
@@ -77,12 +80,21 @@ class SinglePaths(OperatingTest):
         self.sextant(*only("a.c", "new.c"))
         self.assertEqual((self.names(), self.problems()), (["d", "n"], {}))
 
-    def test_many_saves_leave_few_segments(self):
+    def large_segments(self):
+        with closing(sqlite3.connect(self.db)) as index:
+            return index.execute("SELECT id FROM segment WHERE bytes > 600000").fetchall()
+
+    def test_many_saves_leave_few_segments_and_rewrite_no_large_one(self):
+        names = (md5(b"%d" % number).hexdigest() for number in range(25000))
+        self.index({"a.c": "".join(f"int n{name};\n" for name in names)})
+        [large] = self.large_segments()
         for number in range(20):
             self.write({"a.c": f"int a{number};\n"})
             self.sextant(*only("a.c"))
-        self.assertLessEqual(self.status()["segments"], 4)
+        self.assertLessEqual(self.status()["segments"], 5)
+        self.assertEqual(self.large_segments(), [large])
         self.assert_like_a_whole_run()
+        self.assertEqual(self.large_segments(), [])
 
     def test_refusals(self):
         self.assertIn("is not below the source root", self.refusal(*only("../a.c")))

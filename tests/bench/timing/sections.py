@@ -94,13 +94,24 @@ def lookups(
         yield lookup(f"refs {name}", ours, theirs, refer, repeats)
 
 
+def drop_in(
+    sextant: Sextant, peer: Global, rare: str, common: list[str], repeats: int
+) -> Iterator[Row]:
+    """`sextant global`, beside Sextant's own command and beside the real program."""
+    questions = [("-x", rare, "def")] + [("-rx", name, "refs") for name in common]
+    for flags, name, own in questions:
+        ours, work = sextant.as_global(flags, name), f"global {flags} {name}"
+        yield lookup(work, ours, sextant.sextant(own, name), f"sextant {own}", repeats)
+        yield lookup(work, ours, peer.command(peer.program, flags, name), "global", repeats)
+
+
 def updates(sextant: Sextant, peer: Global, files: list[Path], repeats: int) -> Iterator[Row]:
     """Edits `files`, so the tools must be working on a copy."""
 
-    def edit() -> None:
+    def edit(paths: list[Path]) -> None:
         # gtags compares times in whole seconds.
         time.sleep(1.1)
-        for number, path in enumerate(files):
+        for number, path in enumerate(paths):
             with path.open("a") as file:
                 file.write(f"\nint edited_{number}_{time.time_ns()};\n")
         time.sleep(1.1)
@@ -108,5 +119,9 @@ def updates(sextant: Sextant, peer: Global, files: list[Path], repeats: int) -> 
     entrants = [sextant.update, peer.update]
     ours, theirs = race(entrants, repeats)
     yield Row("Update, no change", "`gtags -i`", ours.wall, theirs.wall, seconds)
-    ours, theirs = race(entrants, repeats, edit)
+    ours, theirs = race(entrants, repeats, partial(edit, files))
     yield Row(f"Update, {len(files)} changed files", "`gtags -i`", ours.wall, theirs.wall, seconds)
+    save = ("--single-update", str(files[0]))
+    commands = sextant.as_global(*save), peer.command(peer.program, *save)
+    ours, theirs = race([partial(run, c) for c in commands], repeats, partial(edit, files[:1]))
+    yield Row("Update, one saved file", "`global --single-update`", ours.wall, theirs.wall, seconds)

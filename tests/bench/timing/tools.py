@@ -67,6 +67,9 @@ class Sextant(Tool):
     def references(self, name: str) -> Command:
         return self.sextant("refs", name)
 
+    def as_global(self, *arguments: str) -> Command:
+        return self.command(self.program, f"--db={self.folder}/index.db", "global", *arguments)
+
 
 class Global(Tool):
     def __init__(self, tree: Path, listing: Path, folder: Path, cpp_headers: bool) -> None:
