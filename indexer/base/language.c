@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-/* Raise it with any change to what is recorded of C or C++. */
+/* Raise it with any change to what is recorded of C, C++ or their extensions. */
 #define C_FAMILY_VERSION "1"
 
 const struct language_spec language_specs[] = {
@@ -16,6 +16,12 @@ const struct language_spec language_specs[] = {
                       "", C_FAMILY_VERSION},
     /* .C is C++ on Unix, and C from systems that write names in capitals. */
     [LANGUAGE_C_OR_CXX] = {"c-or-c++", "", "*.h *.inc *.def *.inl *.C", "", C_FAMILY_VERSION},
+    [LANGUAGE_CUDA] = {"cuda", "", "*.cu *.cuh *.hip", "", C_FAMILY_VERSION},
+    [LANGUAGE_OPENCL] = {"opencl", "", "*.cl *.opencl", "", C_FAMILY_VERSION},
+    [LANGUAGE_OBJC] = {"objective-c", "objc", "*.m", "", C_FAMILY_VERSION},
+    [LANGUAGE_OBJCXX] = {"objective-c++", "objc objcpp", "*.mm", "", C_FAMILY_VERSION},
+    [LANGUAGE_ASSEMBLY] = {"assembly", "asm", "*.S *.s *.sx *.asm *.nasm *.masm", "", "1"},
+    [LANGUAGE_TABLEGEN] = {"tablegen", "td", "*.td", "", "1"},
 #include "grammar_languages.inc"
 };
 

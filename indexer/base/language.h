@@ -12,6 +12,12 @@ enum language {
     LANGUAGE_C,
     LANGUAGE_CXX,
     LANGUAGE_C_OR_CXX, /* headers and fragments: their content decides */
+    LANGUAGE_CUDA,
+    LANGUAGE_OPENCL,
+    LANGUAGE_OBJC,
+    LANGUAGE_OBJCXX,
+    LANGUAGE_ASSEMBLY,
+    LANGUAGE_TABLEGEN,
     LANGUAGE_FIRST_GRAMMAR,
     LANGUAGE_LIMIT = 64 /* a set of them is a uint64_t */
 };
@@ -36,6 +42,22 @@ static inline const char *language_name(enum language language)
 static inline bool language_has_preprocessor(enum language language)
 {
     return language != LANGUAGE_TEXT && language < LANGUAGE_FIRST_GRAMMAR;
+}
+
+static inline bool language_is_c_family(enum language language)
+{
+    return language >= LANGUAGE_C && language <= LANGUAGE_OBJCXX;
+}
+
+/* Whether it has all of C++. */
+static inline bool language_is_cxx(enum language language)
+{
+    return language == LANGUAGE_CXX || language == LANGUAGE_CUDA || language == LANGUAGE_OBJCXX;
+}
+
+static inline bool language_is_objective(enum language language)
+{
+    return language == LANGUAGE_OBJC || language == LANGUAGE_OBJCXX;
 }
 
 /* LANGUAGE_TEXT for a name that this build does not know. */

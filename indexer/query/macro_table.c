@@ -71,6 +71,17 @@ static int compare_nearness(const void *a, const void *b, void *path)
                                          : strcmp(left, right);
 }
 
+/* Other languages have macros of their own, such as an assembler's, which C cannot use. */
+static bool defines_c_macro(struct source *source, const struct hit *hit)
+{
+    if (hit->role != ROLE_DEF || hit->kind != KIND_MACRO)
+        return false;
+    if (language_is_c_family(source_language(source)))
+        return true;
+    struct line line = source_line_at(source, hit->offset);
+    return memchr(line.text.data, '#', MIN(hit->offset - line.offset, line.text.length));
+}
+
 static GPtrArray *read_all(struct macro_table *table, const char *name, const char *near)
 {
     GPtrArray *macros = g_ptr_array_new();
@@ -86,7 +97,7 @@ static GPtrArray *read_all(struct macro_table *table, const char *name, const ch
         source_hits_of(table->source, slice_of(name), table->hits);
         for (guint j = 0; j < MIN(table->hits->len, FILES_MAX); j++) {
             const struct hit *hit = &g_array_index(table->hits, struct hit, j);
-            if (hit->role == ROLE_DEF && hit->kind == KIND_MACRO)
+            if (defines_c_macro(table->source, hit))
                 add_macro(table, table->source, file, hit, macros);
         }
     }

@@ -8,6 +8,15 @@ size_t wide_letter_length(const char *at, const char *end)
     return (size_t)(g_utf8_next_char(at) - at);
 }
 
+bool is_listed_word(struct slice word, const char *list)
+{
+    for (const char *at = list; word.length && (at = strchr(at, word.data[0])); at++)
+        if ((at == list || at[-1] == ' ') && strncmp(at, word.data, word.length) == 0 &&
+            (at[word.length] == ' ' || !at[word.length]))
+            return true;
+    return false;
+}
+
 void record_prose(struct analysis *analysis, const char *at, const char *end, enum word_flag flag,
                   bool escapes)
 {

@@ -67,6 +67,9 @@ static inline const char *skip_ascii_word(const char *at, const char *end)
     return at;
 }
 
+/* Whether `word` is in a list that has blanks between its words. */
+bool is_listed_word(struct slice word, const char *list);
+
 /* The length of the UTF-8 letter, digit or mark at `at`; 0 for anything else. */
 size_t wide_letter_length(const char *at, const char *end);
 

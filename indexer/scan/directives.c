@@ -13,7 +13,10 @@ enum test { TEST_EXPRESSION, TEST_DEFINED, TEST_UNDEFINED, TEST_NONE };
 static size_t read_rest(struct directives *directives)
 {
     size_t first = directives->scan->macros.count;
-    lex_tokens(directives->lexer, &directives->scan->macros, LEX_LINE);
+    if (directives->lex_line)
+        directives->lex_line(directives->line_lexer, &directives->scan->macros);
+    else
+        lex_tokens(directives->lexer, &directives->scan->macros, LEX_LINE);
     return first;
 }
 
@@ -306,15 +309,29 @@ static struct slice read_keyword(struct lexer *lexer)
     return word_table_text(&lexer->analysis->words, word);
 }
 
-void directives_read_line(struct directives *directives)
+static const struct directive_form *form_of(struct slice name)
 {
-    struct lexer *lexer = directives->lexer;
-    uint32_t start = lex_offset(lexer) - 1;
-    struct slice name = read_keyword(lexer);
     const struct directive_form *form = forms;
     while (form->name && !slice_equal(name, slice_of(form->name)))
         form++;
+    return form;
+}
 
+bool directives_know(struct slice name)
+{
+    return form_of(name)->name != NULL;
+}
+
+void directives_read_line(struct directives *directives)
+{
+    uint32_t start = lex_offset(directives->lexer) - 1;
+    directives_read_rest(directives, start, read_keyword(directives->lexer));
+}
+
+void directives_read_rest(struct directives *directives, uint32_t start, struct slice name)
+{
+    struct lexer *lexer = directives->lexer;
+    const struct directive_form *form = form_of(name);
     switch (form->directive) {
     case DIRECTIVE_DEFINE:
         read_define(directives);

@@ -19,10 +19,19 @@ struct directives {
     uint32_t depth;    /* of #if, with those that are too deep to get an arm */
     struct guard guard;
     u32_vector parameter_of; /* by word: an occurrence, if the open macro has that parameter */
+    /* Reads the rest of a logical line, in a language whose tokens are not those of C; or NULL. */
+    void (*lex_line)(void *line_lexer, token_vector *tokens);
+    void *line_lexer;
 };
 
 /* Reads the logical line after a #, up to its line end. */
 void directives_read_line(struct directives *directives);
+
+/* The same, from past the name of a directive that starts at `start`, and that C calls `name`. */
+void directives_read_rest(struct directives *directives, uint32_t start, struct slice name);
+
+/* Whether C has a directive of that name. */
+bool directives_know(struct slice name);
 
 /* Ends the file: closes open arms, and frees what `directives` holds. */
 void directives_finish(struct directives *directives);

@@ -188,6 +188,15 @@ static const uint8_t lone_bytes[256] = {
     [';'] = TOKEN_SEMICOLON,     [','] = TOKEN_COMMA,
 };
 
+enum token_kind plain_punctuator_kind(char byte)
+{
+    if (lone_bytes[(unsigned char)byte])
+        return lone_bytes[(unsigned char)byte];
+    uint8_t kind;
+    lex_punctuator((char[3]){byte}, &kind);
+    return kind == TOKEN_END && g_ascii_ispunct(byte) ? TOKEN_OPERATOR : kind;
+}
+
 /* Reads what starts at `at` and returns its end. If it is no token, the kind stays TOKEN_END. */
 static inline const char *lex_token(struct lexer *lexer, const char *at, struct token *token)
 {
@@ -249,8 +258,10 @@ bool lex_tokens(struct lexer *lexer, token_vector *tokens, enum lex_mode mode)
         struct token token = {.offset = offset_of(lexer, at)};
         const char *start = at;
         at = lex_token(lexer, at, &token);
-        if (token.kind == TOKEN_END)
+        if (token.kind == TOKEN_END) {
+            lexer->has_at_sign |= *start == '@';
             continue;
+        }
         token.length = (uint16_t)MIN(at - start, UINT16_MAX);
         token.flags =
             (line_ends > 0 ? TOKEN_STARTS_LINE : 0) | (line_ends > 1 ? TOKEN_AFTER_GAP : 0);

@@ -9,6 +9,7 @@ struct lexer {
     const char *at, *end;
     unsigned line_ends; /* since the last code token */
     int32_t depth;      /* of brackets in code */
+    bool has_at_sign;   /* in code */
     GString *scratch;
 };
 
@@ -19,6 +20,9 @@ enum lex_mode {
 
 /* Appends to `tokens`. Returns whether it stopped for a directive. */
 bool lex_tokens(struct lexer *lexer, token_vector *tokens, enum lex_mode mode);
+
+/* The kind of a punctuator in a language where each is one byte; TOKEN_END for any other byte. */
+enum token_kind plain_punctuator_kind(char byte);
 
 /* Passes blanks, comments and splices, within the logical line. */
 void lex_skip_blanks(struct lexer *lexer);

@@ -17,6 +17,15 @@ static void add_span(struct analysis *analysis, const char *start, const char *e
                                                    (uint32_t)(end - analysis->text.data), kind};
 }
 
+const char *record_span(struct analysis *analysis, const char *start, const char *end,
+                        enum span_kind kind)
+{
+    add_span(analysis, start, end, kind);
+    record_prose(analysis, start, end, kind == SPAN_COMMENT ? WORD_IN_COMMENT : WORD_IN_STRING,
+                 false);
+    return end;
+}
+
 static const char *logical_line_end(const struct analysis *analysis, const char *at)
 {
     struct slice text = analysis->text;
@@ -48,9 +57,7 @@ const char *skip_comment(struct analysis *analysis, const char *at)
         return at;
     const char *end = *second == '*' ? block_comment_end(second + 1, text_end(analysis))
                                      : logical_line_end(analysis, second + 1);
-    add_span(analysis, at, end, SPAN_COMMENT);
-    record_prose(analysis, at, end, WORD_IN_COMMENT, false);
-    return end;
+    return record_span(analysis, at, end, SPAN_COMMENT);
 }
 
 const char *skip_directive_text(struct analysis *analysis, const char *start, enum span_kind kind)

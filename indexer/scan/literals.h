@@ -5,6 +5,10 @@
 
 #include "base/analysis.h"
 
+/* One whose extent the caller has found. Returns `end`. */
+const char *record_span(struct analysis *analysis, const char *start, const char *end,
+                        enum span_kind kind);
+
 /* Past the comment at the slash `at`; `at` itself if there is none. */
 const char *skip_comment(struct analysis *analysis, const char *at);
 

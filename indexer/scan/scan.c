@@ -1,10 +1,13 @@
 #include "scan/scan.h"
 
 #include "base/lines.h"
+#include "scan/assembly.h"
 #include "scan/characters.h"
 #include "scan/dialect.h"
 #include "scan/directives.h"
+#include "scan/extensions.h"
 #include "scan/keywords.h"
+#include "scan/tablegen.h"
 
 static void reset(struct scan *scan, struct analysis *analysis, struct slice text,
                   enum language language)
@@ -76,9 +79,22 @@ static bool mark_cxx_arms(struct scan *scan, struct analysis *analysis, bool *is
     return has_cxx;
 }
 
+/* A header that declares a class of Objective-C is in that language. */
+static void find_objective_header(struct scan *scan, struct analysis *analysis)
+{
+    if (!extensions_is_objective_c(analysis, &scan->code))
+        return;
+    bool has_cxx = false;
+    /* Its own words, such as @class, would pass for C++. */
+    analysis->language = LANGUAGE_OBJC;
+    extensions_apply(analysis, &scan->code);
+    mark_cxx_arms(scan, analysis, &has_cxx);
+    analysis->language = has_cxx ? LANGUAGE_OBJCXX : LANGUAGE_OBJC;
+}
+
 static void apply_dialect(struct scan *scan, struct analysis *analysis, GString *scratch)
 {
-    bool is_all_cxx = analysis->language == LANGUAGE_CXX;
+    bool is_all_cxx = language_is_cxx(analysis->language);
     if (analysis->language == LANGUAGE_C_OR_CXX) {
         bool has_cxx = mark_cxx_arms(scan, analysis, &is_all_cxx);
         bool has_cxx_macros =
@@ -87,20 +103,42 @@ static void apply_dialect(struct scan *scan, struct analysis *analysis, GString 
             has_cxx_macros && !has_cxx && next_cxx_arm(scan, analysis, 0, 0) == scan->arms.count;
         analysis->language = is_all_cxx || has_cxx || has_cxx_macros ? LANGUAGE_CXX : LANGUAGE_C;
     }
-    if (analysis->language != LANGUAGE_CXX)
+    if (analysis->language == LANGUAGE_C)
         return;
+    if (analysis->language != LANGUAGE_CXX) {
+        extensions_apply(analysis, &scan->code);
+        extensions_apply(analysis, &scan->macros);
+    }
     if (is_all_cxx)
         dialect_mark_keywords(analysis, scan->code.items + 1, vector_last(&scan->code));
-    dialect_mark_keywords(analysis, scan->macros.items + 1, vector_last(&scan->macros));
-    dialect_join_names(analysis, &scan->code, scratch);
-    dialect_join_names(analysis, &scan->macros, scratch);
+    if (language_is_cxx(analysis->language)) {
+        dialect_mark_keywords(analysis, scan->macros.items + 1, vector_last(&scan->macros));
+        dialect_join_names(analysis, &scan->code, scratch);
+        dialect_join_names(analysis, &scan->macros, scratch);
+    }
     drop_absorbed(&scan->code, scan->arms.items, scan->arms.count);
     drop_absorbed(&scan->macros, NULL, 0);
+}
+
+static void scan_c_family(struct directives *directives)
+{
+    struct lexer *lexer = directives->lexer;
+    struct scan *scan = directives->scan;
+    while (lex_tokens(lexer, &scan->code, LEX_CODE))
+        directives_read_line(directives);
+    directives_finish(directives);
+    *vector_push(&scan->code) = (struct token){.offset = (uint32_t)lexer->analysis->text.length,
+                                               .flags = TOKEN_STARTS_LINE};
+    if (lexer->has_at_sign && lexer->analysis->language == LANGUAGE_C_OR_CXX)
+        find_objective_header(scan, lexer->analysis);
+    apply_dialect(scan, lexer->analysis, lexer->scratch);
 }
 
 void scan_source(struct scan *scan, struct analysis *analysis, struct slice text,
                  enum language language)
 {
+    if (extensions_is_impostor(text, language))
+        language = LANGUAGE_TEXT;
     reset(scan, analysis, text, language);
     struct lexer lexer = {.analysis = analysis,
                           .at = text.data + bom_length(text),
@@ -113,12 +151,12 @@ void scan_source(struct scan *scan, struct analysis *analysis, struct slice text
     lexer.scratch = g_string_new(NULL);
     struct directives directives = {
         .lexer = &lexer, .scan = scan, .open_arm = NONE, .guard.arm = NONE};
-    while (lex_tokens(&lexer, &scan->code, LEX_CODE))
-        directives_read_line(&directives);
-    directives_finish(&directives);
-    *vector_push(&scan->code) =
-        (struct token){.offset = (uint32_t)text.length, .flags = TOKEN_STARTS_LINE};
-    apply_dialect(scan, analysis, lexer.scratch);
+    if (language == LANGUAGE_ASSEMBLY)
+        assembly_scan(&directives);
+    else if (language == LANGUAGE_TABLEGEN)
+        tablegen_scan(&directives);
+    else
+        scan_c_family(&directives);
     g_string_free(lexer.scratch, TRUE);
 }
 

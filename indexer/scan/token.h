@@ -89,6 +89,7 @@ enum token_kind {
     TOKEN_RETURN, /* and break, continue */
     TOKEN_TRY,
     TOKEN_CATCH,
+    TOKEN_OBJC, /* @interface, @property, @end */
 };
 
 enum token_flag {

@@ -1,5 +1,6 @@
 #include "syntax/analyser.h"
 
+#include "syntax/objc.h"
 #include "syntax/parse.h"
 #include "syntax/passes.h"
 #include "syntax/uses.h"
@@ -53,19 +54,27 @@ void analyser_free(struct analyser *analyser)
     g_free(analyser);
 }
 
+static void mark_uses(struct analysis *analysis, token_vector *tokens)
+{
+    brackets_pair(tokens, analysis->text.data);
+    if (language_is_objective(analysis->language))
+        objc_mark_messages(analysis, tokens);
+    uses_mark(analysis, tokens);
+}
+
 static void parse(struct analyser *analyser)
 {
     struct analysis *analysis = &analyser->analysis;
-    brackets_pair(&analyser->scan.macros, analysis->text.data);
-    uses_mark(analysis, &analyser->scan.macros);
+    if (!language_is_c_family(analysis->language))
+        return;
+    mark_uses(analysis, &analyser->scan.macros);
     VECTOR_FOREACH (const struct token, token, &analyser->scan.macros)
         if (token->kind == TOKEN_NAME && !token_selects_member(token[-1].kind))
             token_occurrence(analysis, token)->feeds_macro = true;
 
     passes_start(&analyser->passes, &analyser->scan);
     for (token_vector *run; (run = passes_next(&analyser->passes));) {
-        brackets_pair(run, analysis->text.data);
-        uses_mark(analysis, run);
+        mark_uses(analysis, run);
         parser_start(&analyser->parser, analysis, analyser->passes.number == 1);
         parse_statements(&analyser->parser, run->items + 1, vector_last(run), CONTEXT_FILE);
     }

@@ -75,6 +75,12 @@ void parse_macro_arguments(struct parser *parser, const struct token *open, enum
 /* The head of a struct, union, class or enum, with its body if it has one. */
 const struct token *parse_tag(struct parser *parser, const struct head *head, struct place place);
 
+/* objc.c */
+
+/* What starts at a TOKEN_OBJC. */
+const struct token *parse_objc_keyword(struct parser *parser, const struct token *keyword,
+                                       const struct token *end);
+
 /* cxx.c: each starts at its keyword */
 
 const struct token *parse_namespace(struct parser *parser, const struct token *keyword,

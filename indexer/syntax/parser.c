@@ -12,7 +12,8 @@ static void clear_by_word(u32_vector *vector, size_t words)
 void parser_start(struct parser *parser, struct analysis *analysis, bool is_first_pass)
 {
     parser->analysis = analysis;
-    parser->is_cxx = analysis->language == LANGUAGE_CXX;
+    /* Objective-C has types with arguments in angles, and variables in the heads of loops. */
+    parser->is_cxx = language_is_cxx(analysis->language) || analysis->language == LANGUAGE_OBJC;
     parser->context = CONTEXT_FILE;
     parser->region = parser->class_word = NONE;
     parser->function_start = 1;

@@ -211,6 +211,8 @@ static const struct token *parse_statement(struct parser *parser, const struct t
             return parse_rest(parser, at, end);
         labels_jump(parser, at + 1);
         return at + (at[2].kind == TOKEN_SEMICOLON ? 3 : 2);
+    case TOKEN_OBJC:
+        return parse_objc_keyword(parser, at, end);
     case TOKEN_NAMESPACE:
         return parse_namespace(parser, at, end);
     case TOKEN_USING:

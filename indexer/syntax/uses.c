@@ -11,6 +11,7 @@ struct template_use {
 
 struct marker {
     struct analysis *analysis;
+    bool is_cxx;
     struct template_use templates[TEMPLATES_MAX]; /* those whose arguments are open */
     size_t template_count;
 };
@@ -174,7 +175,7 @@ static bool is_callee(const struct token *name, const struct token *next)
 
 static void mark_name(struct marker *marker, const struct token *name)
 {
-    bool is_cxx = marker->analysis->language == LANGUAGE_CXX;
+    bool is_cxx = marker->is_cxx;
     bool is_template_argument = marker->template_count > 0;
     const struct token *after =
         is_cxx && name[1].kind == TOKEN_LESS ? angles_in_expression(name + 1) : NULL;
@@ -256,7 +257,7 @@ static void mark_operator(const struct marker *marker, const struct token *token
 
 void uses_mark(struct analysis *analysis, const token_vector *tokens)
 {
-    struct marker marker = {.analysis = analysis};
+    struct marker marker = {.analysis = analysis, .is_cxx = language_is_cxx(analysis->language)};
     const struct token *end = vector_last(tokens);
     for (const struct token *token = tokens->items + 1; token < end; token++) {
         while (G_UNLIKELY(marker.template_count) &&

@@ -68,7 +68,12 @@ static void save_seeds(struct analyser *analyser, const char *path)
     const struct analysis *analysis = analyser_run(analyser, text, language_of_path(path, NULL));
     g_autoptr(GBytes) packed_text = pack_text(text);
     g_autoptr(GBytes) packed_analysis = pack_analysis(analysis);
-    save("analyser", text);
+    /* The target picks a language by the size. */
+    g_autoptr(GString) padded = g_string_new_len(contents, (gssize)length);
+    while (padded->len % LANGUAGE_FIRST_GRAMMAR !=
+           language_of_path(path, NULL) % LANGUAGE_FIRST_GRAMMAR)
+        g_string_append_c(padded, '\n');
+    save("analyser", (struct slice){padded->str, padded->len});
     save_record(DECODER_TEXT, NULL, packed_slice(packed_text));
     save_record(DECODER_ANALYSIS, &text, packed_slice(packed_analysis));
     save_blocks(analysis);

@@ -1,0 +1,3 @@
+; so does a semicolon
+boot:	mov	r0, SIZE	; semi_comment
+	bl	main

@@ -1,0 +1,6 @@
+OUTPUT_ARCH(arm)
+ENTRY(start)
+SECTIONS
+{
+	text_start = .;
+}

@@ -1,0 +1,2 @@
+% MATLAB has the same suffix.
+function y = drain(x)

@@ -1,0 +1,2 @@
+;;; Common Lisp has the same suffix.
+(defun blur (image) image)
