@@ -23,6 +23,7 @@ sextant_grammar(cpp ${packages}/tree-sitter-cpp/src)
 
 sextant_language(bash)
 sextant_language(go)
+sextant_language(java)
 sextant_language(javascript)
 sextant_language(python)
 sextant_language(rust)
