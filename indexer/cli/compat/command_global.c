@@ -27,7 +27,7 @@ static enum global_status update(const struct global_options *options,
     return GLOBAL_DONE;
 }
 
-static int run(int argc, char **argv)
+static enum global_status carry_out(int argc, char **argv)
 {
     struct global_options options;
     enum global_status status = global_options_parse(&options, argc, argv);
@@ -52,6 +52,11 @@ static int run(int argc, char **argv)
     tagged_tree_close(&project);
     tag_place_clear(&place);
     return status;
+}
+
+static int run(int argc, char **argv)
+{
+    return (int)carry_out(argc, argv);
 }
 
 const struct command global_command = {

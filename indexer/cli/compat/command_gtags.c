@@ -161,7 +161,7 @@ static enum global_status make_tags(given_options given, const char *typed_folde
         return failed("the folder '%s' is not found", typed_folder);
     g_autoptr(GError) error = NULL;
     g_autofree char *index_path = choose_index(folder, working, &error);
-    if (!index_path)
+    if (error)
         return failed("%s", error->message);
 
     g_autofree char *own = g_build_filename(folder, TAG_FILES_INDEX, NULL);
@@ -192,7 +192,7 @@ static char **all_words(char **argv, GError **error)
     return g_strv_builder_end(words);
 }
 
-static int run(int argc G_GNUC_UNUSED, char **argv)
+static enum global_status carry_out(char **argv)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) words = all_words(argv, &error);
@@ -209,6 +209,11 @@ static int run(int argc G_GNUC_UNUSED, char **argv)
     if (given['C'] && chdir(given['C']) != 0)
         return failed("cannot change to the folder '%s': %s", given['C'], g_strerror(errno));
     return make_tags(given, words[optind]);
+}
+
+static int run(int argc G_GNUC_UNUSED, char **argv)
+{
+    return (int)carry_out(argv);
 }
 
 const struct command gtags_command = {

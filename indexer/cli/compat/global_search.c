@@ -61,12 +61,12 @@ static bool search_text(struct search *search, GError **error)
     for (char **typed = files; typed && *typed; typed++) {
         g_autoptr(GError) problem = NULL;
         g_autofree char *path = tagged_tree_path(search->project, *typed, &problem);
-        if (!path)
-            global_complain("Warning", GLOBAL_DONE, "%s", problem->message);
-        else if (!*path || g_str_has_suffix(path, "/"))
-            global_complain("Warning", GLOBAL_DONE, "'%s' is a folder", *typed);
-        else
+        if (path && *path && !g_str_has_suffix(path, "/"))
             g_strv_builder_add(builder, path);
+        else if (problem)
+            global_complain("Warning", GLOBAL_DONE, "%s", problem->message);
+        else
+            global_complain("Warning", GLOBAL_DONE, "'%s' is a folder", *typed);
     }
     g_auto(GStrv) paths = g_strv_builder_end(builder);
     return files && tags_of_text(search->project->query, &search->request,
@@ -97,7 +97,7 @@ static bool search_library(struct search *search, const char *folder, GError **e
     g_autoptr(GError) problem = NULL;
     struct tag_place place = {.folder = realpath(folder, NULL)};
     place.index_path = place.folder ? tag_files_index(place.folder, &problem) : NULL;
-    if (g_error_matches(problem, SEXTANT_ERROR, ERROR_FOREIGN))
+    if (problem && problem->code == ERROR_FOREIGN)
         global_complain("Warning", GLOBAL_DONE, "%s", problem->message);
     struct tagged_tree library = {.is_library = true};
     size_t count = search->printer.count;
