@@ -1,7 +1,9 @@
 #include "syntax/engine_damage.h"
 
+#include "base/lines.h"
+
 /* A decorator or a label looks like a statement, but parses only with what follows. */
-enum { JOINED_MAX = 6, DEPTH_MAX = 32, FLAT_ROWS_MAX = 2000 };
+enum { JOINED_MAX = 6, DEPTH_MAX = 32, FLAT_ROWS_MAX = 2000, ONE_LINE_BYTES = 80 };
 
 /* A line that starts with a token. */
 struct row {
@@ -13,7 +15,7 @@ struct finder {
     struct engine_parser *parser;
     struct slice text;
     VECTOR(struct row) rows; /* and one more, at the end of the text */
-    damage_vector *found;
+    damage_vector found;
 };
 
 /* The lines that open and close the blocks around some rows. */
@@ -29,8 +31,7 @@ static void note_token(struct finder *finder, uint32_t offset)
     while (start && (text[start - 1] == ' ' || text[start - 1] == '\t'))
         start--;
     const struct row *last = finder->rows.count ? vector_last(&finder->rows) : NULL;
-    if ((start && text[start - 1] != '\n') || g_ascii_isspace(text[offset]) ||
-        (last && last->start >= start))
+    if ((start && text[start - 1] != '\n') || (last && last->start >= start))
         return;
     /* So do `else` and `done`, which come straight after a block. */
     bool ends_block = last && last->indent > offset - start && text[start - 2] != '\n';
@@ -38,7 +39,17 @@ static void note_token(struct finder *finder, uint32_t offset)
     *vector_push(&finder->rows) = (struct row){start, offset - start, goes_on};
 }
 
-static void find_rows(struct finder *finder, TSNode root)
+static void note_lines(struct finder *finder, uint32_t start, uint32_t end)
+{
+    for (size_t at = start; at < end; at++) {
+        if (!g_ascii_isspace(finder->text.data[at])) {
+            note_token(finder, (uint32_t)at);
+            at = line_end_from((struct slice){finder->text.data, end}, at);
+        }
+    }
+}
+
+static void find_rows(struct finder *finder, TSNode root, bool splits_tokens)
 {
     TSTreeCursor cursor = ts_tree_cursor_new(root);
     for (bool has_more = true; has_more;) {
@@ -46,13 +57,13 @@ static void find_rows(struct finder *finder, TSNode root)
         bool is_comment = ts_node_is_extra(node) && !ts_node_is_error(node);
         if (!is_comment && ts_tree_cursor_goto_first_child(&cursor))
             continue;
-        if (!is_comment && ts_node_start_byte(node) < ts_node_end_byte(node))
-            note_token(finder, ts_node_start_byte(node));
+        uint32_t start = ts_node_start_byte(node), end = ts_node_end_byte(node);
+        if (!is_comment)
+            note_lines(finder, start, splits_tokens ? end : MIN(start + 1, end));
         while (has_more && !ts_tree_cursor_goto_next_sibling(&cursor))
             has_more = ts_tree_cursor_goto_parent(&cursor);
     }
     ts_tree_cursor_delete(&cursor);
-    *vector_push(&finder->rows) = (struct row){.start = (uint32_t)finder->text.length};
 }
 
 static struct range range_of_rows(const struct finder *finder, size_t first, size_t end)
@@ -119,7 +130,7 @@ static bool search_statement(struct finder *finder, const struct setting *outer,
                              size_t end)
 {
     uint32_t indent = finder->rows.items[first].indent;
-    size_t known = finder->found->count;
+    size_t known = finder->found.count;
     bool is_frame_clean = outer->depth < DEPTH_MAX;
     for (size_t row = first, next; is_frame_clean && row < end; row = next) {
         next = past_deeper(finder, row, end, indent);
@@ -135,7 +146,7 @@ static bool search_statement(struct finder *finder, const struct setting *outer,
         if (is_frame_clean)
             search_block(finder, &setting, row + 1, next);
     }
-    return finder->found->count > known;
+    return finder->found.count > known;
 }
 
 /* Whether `row` closes a block whose last line is not indented, as a here-document's is not. */
@@ -178,7 +189,7 @@ static size_t search_damaged(struct finder *finder, const struct setting *settin
     size_t past_block = search_flat_block(finder, setting, first, end);
     if (past_block > first)
         return past_block;
-    *vector_push(finder->found) =
+    *vector_push(&finder->found) =
         (struct damage){range_of_rows(finder, first, next), set_rows(finder, setting, first, next),
                         (uint32_t)setting->before->len};
     return next;
@@ -198,13 +209,31 @@ static void search_block(struct finder *finder, const struct setting *setting, s
     }
 }
 
-void damage_find(struct engine_parser *parser, TSNode root, struct slice text, damage_vector *found)
+/* Returns how many bytes are damaged. */
+static size_t search_rows(struct finder *finder)
 {
-    struct finder finder = {.parser = parser, .text = text, .found = found};
     g_autoptr(GString) nothing = g_string_new(NULL);
-    find_rows(&finder, root);
-    search_block(&finder, &(struct setting){nothing, nothing, 0}, 0, finder.rows.count - 1);
-    vector_release(&finder.rows);
+    *vector_push(&finder->rows) = (struct row){.start = (uint32_t)finder->text.length};
+    search_block(finder, &(struct setting){nothing, nothing, 0}, 0, finder->rows.count - 1);
+    vector_release(&finder->rows);
+    size_t bytes = 0;
+    VECTOR_FOREACH (const struct damage, damage, &finder->found)
+        bytes += damage->range.end - damage->range.start;
+    return bytes;
+}
+
+damage_vector damage_find(struct engine_parser *parser, TSNode root, struct slice text)
+{
+    struct finder by_tokens = {.parser = parser, .text = text}, by_lines = by_tokens;
+    find_rows(&by_tokens, root, false);
+    size_t bytes = search_rows(&by_tokens);
+    if (bytes <= ONE_LINE_BYTES)
+        return by_tokens.found;
+    /* Tokens keep the lines of a string together, but a stray quote makes strings of code. */
+    find_rows(&by_lines, root, true);
+    bool is_smaller = search_rows(&by_lines) < bytes && by_lines.found.count;
+    damage_release(is_smaller ? &by_tokens.found : &by_lines.found);
+    return is_smaller ? by_lines.found : by_tokens.found;
 }
 
 void damage_release(damage_vector *found)

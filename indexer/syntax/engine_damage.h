@@ -17,10 +17,9 @@ struct damage {
 
 typedef VECTOR(struct damage) damage_vector;
 
-/* Appends, in order, the damaged statements of `text`, whose tree is `root`. They mean nothing if
- * the parser's budget is spent. */
-void damage_find(struct engine_parser *parser, TSNode root, struct slice text,
-                 damage_vector *found);
+/* The damaged statements of `text`, whose tree is `root`, in order. They mean nothing if the
+ * parser's budget is spent. The caller releases them. */
+damage_vector damage_find(struct engine_parser *parser, TSNode root, struct slice text);
 
 void damage_release(damage_vector *found);
 

@@ -3,7 +3,7 @@
 #include <glib.h>
 
 /* The parser reports after so many operations. Real code takes under one a byte. */
-enum { OPERATIONS_PER_REPORT = 100, OPERATIONS_PER_BYTE = 6, SPARE_OPERATIONS = 50000 };
+enum { OPERATIONS_PER_REPORT = 100, OPERATIONS_PER_BYTE = 8, SPARE_OPERATIONS = 50000 };
 
 /* A lexer that looks far ahead again and again does no operations, but it has to read. */
 enum { CHUNK_BYTES = 256, READS_PER_BYTE = 100, SPARE_READS = 16 << 20 };

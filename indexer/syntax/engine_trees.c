@@ -50,8 +50,7 @@ static bool mark_damage(struct engine_parser *parser, const struct rules *rules,
 static bool mark_around_damage(struct engine_parser *parser, const struct rules *rules,
                                const TSTree *tree, struct slice text, mark_vector *marks)
 {
-    damage_vector found = {0};
-    damage_find(parser, ts_tree_root_node(tree), text, &found);
+    damage_vector found = damage_find(parser, ts_tree_root_node(tree), text);
     g_autofree char *rest = g_memdup2(text.data, text.length);
     VECTOR_FOREACH (const struct damage, damage, &found)
         for (uint32_t at = damage->range.start; at < damage->range.end; at++)

@@ -140,8 +140,9 @@ def break_line(line: bytes, choice: random.Random) -> bytes:
     return b"" if way == 1 else line + b" " + choice.choice([b"(", b"{", b"}", b"= =", b'"'])
 
 
-def damage(sextant: Path, root: Path, language: str, names: list[Name]) -> str:
+def damage(sextant: Path, root: Path, language: str, names: list[Name], shown: int) -> str:
     choice = random.Random(1)
+    broken = {}
     by_path = defaultdict(list)
     for name in names:
         by_path[name.path].append(name)
@@ -154,6 +155,7 @@ def damage(sextant: Path, root: Path, language: str, names: list[Name]) -> str:
             victim = choice.choice(inside)
             lines = (root / path).read_bytes().split(b"\n")
             lines[victim.line - 1] = break_line(lines[victim.line - 1], choice)
+            broken[path] = f"{victim.line}: {os.fsdecode(lines[victim.line - 1].strip())[:80]}"
             Path(tree, path).parent.mkdir(parents=True, exist_ok=True)
             Path(tree, path).write_bytes(b"\n".join(lines))
             expected.update(
@@ -161,6 +163,8 @@ def damage(sextant: Path, root: Path, language: str, names: list[Name]) -> str:
             )
         lost = expected - set(index(sextant, Path(tree), language)[1])
     files = Counter(name.path for name in lost)
+    for path, count in files.most_common(shown):
+        print(f"      {count} lost to {path}:{broken[path]}")
     return f"{1 - len(lost) / len(expected):.2%} of {len(expected):,} kept; {len(files)} files lose any"
 
 
@@ -186,7 +190,7 @@ def main() -> None:
             if "speed" in options.sections:
                 print("  speed:", speed(sextant, root, language, listing, paths))
         if "damage" in options.sections:
-            print("  damage:", damage(sextant, root, language, names))
+            print("  damage:", damage(sextant, root, language, names, options.show))
         if "symbols" in options.sections and language == "python":
             kinds = {(n.path, n.line, n.column): n.kind for n in names}
             print("  symbols:", python_scopes.compare(root, paths, kinds, options.show))
