@@ -39,7 +39,7 @@ function markChosen() {
     marked.push(line);
   }
   // The other views of this text have the same lines.
-  for (const link of findAll('.views a[data-key="a"], .views a[data-key="c"]')) {
+  for (const link of findAll('a[data-key="a"], a[data-key="c"]', find(".path-bar") ?? document)) {
     if (link instanceof HTMLAnchorElement) link.hash = location.hash;
   }
 }

@@ -34,7 +34,7 @@ export function addTree() {
   const tree = element("nav", { id: "tree", "aria-label": "Files", "data-url": `${ROOT.pathname}tree/` });
   // This event does not bubble.
   tree.addEventListener("toggle", (event) => fill(targetOf(event, "details") ?? tree, here), true);
-  document.body.append(tree);
+  find("main")?.before(tree);
 
   const icon = "M2 3h12v10H2zM6 3v10";
   const onShow = () => fill(tree, here);

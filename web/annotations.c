@@ -4,7 +4,7 @@
 #include "html.h"
 
 /* A long run names its commit again, so that some label is always in view. */
-enum { LINES_PER_LABEL = 25, AGE_STEPS = 5 };
+enum { LINES_PER_LABEL = 25, AGE_STEPS = 5, TITLED_AUTHOR_BYTES = 80 };
 
 struct annotations annotations_of(const struct request *request, const struct blame *blame)
 {
@@ -49,6 +49,19 @@ static void write_label(GString *out, const struct request *request, const struc
     html_markup(out, "</span></a>");
 }
 
+/* For each line, in the words that OpenGrok's clients look for. */
+static void write_title(GString *out, const struct origin *origin)
+{
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(origin->time);
+    g_autofree char *day = time ? g_date_time_format(time, "%F") : NULL;
+    html_markup(out, "\" title=\"revision: ");
+    html_attribute(out, commit_short_id(origin->id));
+    html_markup(out, "&#10;author: ");
+    html_attribute(out,
+                   (struct slice){origin->author, strnlen(origin->author, TITLED_AUTHOR_BYTES)});
+    g_string_append_printf(out, "&#10;date: %s", day ? day : "unknown");
+}
+
 void annotations_write(GString *out, uint32_t line, void *data)
 {
     struct annotations *annotations = data;
@@ -59,8 +72,10 @@ void annotations_write(GString *out, uint32_t line, void *data)
     bool starts_run = line == 1 || origin != lines->pdata[line - 2];
 
     html_markup(out, starts_run ? "<span class=\"blame first" : "<span class=\"blame");
-    if (origin && origin->id)
+    if (origin && origin->id) {
         g_string_append_printf(out, " age%d", age_of(annotations, origin));
+        write_title(out, origin);
+    }
     html_markup(out, "\">");
     if (starts_run || line - annotations->last_label >= LINES_PER_LABEL) {
         write_label(out, annotations->request, origin);

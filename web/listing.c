@@ -10,6 +10,8 @@
  * page many times the size of its file, so a huge file gets none. */
 enum { LINES_PER_CHUNK = 100, LINKED_BYTES = 8 << 20 };
 
+enum { CONDITION_BYTES = 400 };
+
 struct listing {
     GString *out;
     const struct request *request;
@@ -247,7 +249,10 @@ static void open_line(struct listing *listing, struct line line)
     if (is_new) {
         g_autofree char *conditions = source_condition_text(source, line.offset);
         html_markup(out, "\" data-if=\"");
-        html_attribute(out, slice_of(conditions));
+        /* Each arm of a long #elif chain repeats those before it; its own test comes last. */
+        size_t length = strlen(conditions), cut = length - MIN(length, CONDITION_BYTES);
+        html_markup(out, cut ? "…" : "");
+        html_attribute(out, slice_of(conditions + cut));
     }
     html_markup(out, "\">");
 }

@@ -48,9 +48,11 @@ describe("in Chromium", () => {
 
       await page.getByRole("link", { name: "Annotate" }).click();
       await page.locator(".blame a", { hasText: "Refuse <b>" }).click();
+      await page.waitForURL(/diff.*r2=/);
       assert.deepEqual(await page.locator("td.added mark").allTextContents(), ["0"]);
       await page.getByRole("link", { name: "History" }).click();
       await page.getByRole("button", { name: "Compare" }).click();
+      await page.waitForURL(/diff.*r1=/);
       assert.deepEqual(await page.locator("td.removed").allTextContents(), ["    return -1;"]);
 
       for (let step = 0; step < 6; step++) await page.goBack();
@@ -88,6 +90,8 @@ describe("in Chromium", () => {
     assert.deepEqual(await chosen(), ["9", "10", "11"]);
     await page.goto("xref/lib/ring.c#is_full");
     await page.locator(".chosen", { hasText: "is_full(const" }).waitFor();
+    await page.goto("xref/lib/ring.c?fi=ring_push");
+    await page.locator(".chosen", { hasText: "ring_push(struct" }).waitFor();
   });
 
   visit("a file of 50,000 lines lays out only what is in view", {}, async (page) => {
@@ -96,6 +100,10 @@ describe("in Chromium", () => {
     const laidOut = () => [...document.querySelectorAll(".chunk > :first-child")]
       .filter((line) => line.checkVisibility({ contentVisibilityAuto: true })).length;
     assert((await page.evaluate(laidOut)) < 10);
+    // After any change to the page, such a rule makes the browser search the whole listing.
+    const styles = await page.evaluate(() =>
+      [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]).map((rule) => rule.cssText));
+    assert.doesNotMatch(styles.join(), /(:root|html|body|main|\.panes|#src):has\(/);
     await page.mouse.move(400, 400);
     await page.mouse.wheel(0, 2000);
     await page.locator("#current-function", { hasText: /^part301$/ }).waitFor();
@@ -182,8 +190,10 @@ describe("in Chromium", () => {
   visit("the search fields stay usable on a tablet", { viewport: { width: 860, height: 700 } },
     async (page) => {
       await page.goto("xref/main.c");
-      assert((await page.getByLabel("Symbol").boundingBox()).width > 60);
+      assert((await page.getByLabel("Symbol").boundingBox()).width > 120);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 860);
+      await page.setViewportSize({ width: 1300, height: 700 });
+      assert((await page.getByLabel("Symbol").boundingBox()).width > 150);
     });
 
   visit("no page is wider than a phone", { viewport: { width: 360, height: 700 } }, async (page) => {

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 import sample_tree
 from repositories import FIRST_DAY, Repository
-from serving import SEXTANT, Server, Tree
+from serving import SEXTANT, Server, Tree, indexed_tree
 
 HERE = Path(__file__).parent
 RING = "/one/lib/ring.c"
@@ -194,3 +194,13 @@ class ApiTest(unittest.TestCase):
         self.assertEqual({line["revision"] for line in old}, {self.first})
         self.assertEqual(self.ask("/annotation?path=one/main.c")[-1],
                          {"revision": "", "author": "", "description": "Not committed", "version": "0/1"})
+
+
+class LimitTest(unittest.TestCase):
+    def test_a_reply_that_is_too_large_says_where_to_go_on(self):
+        wide = (b"mark " + b"&" * 990 + b"\n") * 3500
+        with indexed_tree({b"a.txt": wide, b"b.txt": b"mark\n"}) as tree, Server(tree.db) as server:
+            first, second = (json.loads(server.get(f"/api/v1/search?full=mark&start={start}").body)
+                             for start in (0, 1))
+        self.assertEqual((first["resultCount"], first["endDocument"], first["partialResult"]), (2, 0, True))
+        self.assertEqual((list(second["results"]), "partialResult" in second), (["/b.txt"], False))

@@ -83,6 +83,10 @@ class BookmarksTest(unittest.TestCase):
         self.assertEqual(row.one("td.id a")["name"], self.new[:8])
         self.assertEqual(row.texts("td")[2:], ["2023-11-15", "Bo", "Explain"])
 
+    def test_each_annotated_line_names_its_commit(self):
+        titles = [span["title"] for span in self.page("/xref/app/main.c?a=true").all("span.blame")]
+        self.assertEqual(titles[1:], [f"revision: {self.old[:8]}\nauthor: Ada\ndate: 2023-11-14"] * 4)
+
     def test_slashes_may_be_missing_or_doubled(self):
         self.assertEqual(self.redirect("/history"), "/history/")
         self.assertEqual(self.redirect("/xref/app"), "/xref/app/")

@@ -87,7 +87,8 @@ class OptionsTest(SampleTestCase):
                          "/more/lib/ten.c?refs=tick", "/search?refs=tikc"]:
                 page = server.page("/source" + path)
                 urls = page.links("a") + page.links("link")
-                for url in urls + [page.one("form")["action"], page.one("img")["src"]]:
+                urls += [form["action"] for form in page.all("form") if "action" in form.attributes]
+                for url in urls + [page.one("img")["src"]]:
                     self.assertRegex(url, "^(/source/|#)")
             self.assertEqual(server.redirect("/source/s?defs=main"), "/source/xref/main.c#2")
             self.assertEqual(server.redirect("/source"), "/source/")

@@ -55,8 +55,8 @@ void page_failure(const struct request *request, struct reply *reply, const GErr
 
     GString *out = reply->body;
     layout_begin(out, request, "failure", failure.title);
-    g_string_append_printf(out, "<section class=\"notice\">\n<h1>%s</h1>\n<p class=\"message\">",
-                           failure.title);
+    g_string_append_printf(out, "<section class=\"notice\">\n<h1>%s</h1>\n<p class=\"message%s\">",
+                           failure.title, g_ascii_islower(*error->message) ? " sentence" : "");
     html_text(out, slice_of(error->message));
     g_string_append_printf(out, "</p>\n<p class=\"hint\">%s</p>\n", failure.advice);
     /* Nearly every bookmark from OpenGrok names a revision. */
