@@ -11,7 +11,7 @@ static void append_stripped(GString *out, struct slice text, struct span span)
     for (size_t at = 0; at < lines.length; at = next_line_from(lines, at)) {
         g_autofree char *line = g_strndup(comment + at, line_end_from(lines, at) - at);
         const char *words = g_strstrip(line);
-        words += strspn(words, at ? "*" : "/*!<");
+        words += strspn(words, at ? "*" : *words == '/' ? "/*!<" : "#;");
         words += *words == ' ';
         if (*words || out->len)
             g_string_append_printf(out, "%s\n", words);

@@ -6,7 +6,7 @@ import unittest
 from scripted import LINKS, EditorTest
 
 FILES = {
-    "inc/util.h": "int add(int a, int b);\nextern int total;\nstruct pair { int left; };\n",
+    "inc/util.h": "int add(int a, int b);\nextern int total;\nstruct pair { int left; };\nenum { ON = 1, OFF };\n",
     "lib/util.c": '#include "../inc/util.h"\nint   total = 3; /* sum */\n#define TWICE(x)  add(x,\tx)\n'
     'int add(int a, int b)\n{\n\tint c = a + b;\n\ttotal += c; puts("a   b");\n\treturn TWICE(c);\n}\n',
     "main.c": "#include <inc/util.h>\nstatic void (*pick(void (*f)(int)))(int)\n{\n"
@@ -48,6 +48,7 @@ class Queries(Built):
             "8util.h": ['lib/util.c <global> 1 #include "../inc/util.h"', "main.c <global> 1 #include <inc/util.h>"],
             "8^inc/": ["main.c <global> 1 #include <inc/util.h>"],
             "9total": ["lib/util.c <global> 2 int total = 3;", 'lib/util.c add 7 total += c; puts("a   b");', add_in_pick],
+            "9ON": ["inc/util.h <global> 4 enum { ON = 1, OFF };"], "9OFF": [],
             "9c": ["lib/util.c add 6 int c = a + b;"],
         }.items():
             self.assertEqual(self.find("-" + query), rows, query)
@@ -62,6 +63,11 @@ class Queries(Built):
         self.assertEqual(self.find("-3go"), ["a.cc operator_bool 2 operator bool() { return go(); }"])
         self.assertEqual(self.find("-1operator+"), ["a.cc operator+ 3 A operator+(A) {}"])
         self.assertEqual(self.find("-1B::go"), ["a.cc B::go 5 int B::go() {}"])
+
+    def test_other_languages(self):
+        self.index({"a.py": "def main():\n    n = add(1,  2)  # twice\n"})
+        self.assertIn("a.py main 2 n = add(1, 2)", self.find("-3add"))
+        self.assertEqual(self.find("-9n"), ["a.py main 2 n = add(1, 2)"])
 
     def test_files_as_people_save_them(self):
         self.index({"a.c": b"\xef\xbb\xbfint odd; /* \xe9 */\r\n\r\nchar *p = odd + \"\xe9\";\r\n"})
@@ -115,6 +121,9 @@ class Databases(Built):
         for arguments, paths in ([], ["a b.c", "main.c"]), (["lib/util.c"], ["lib/util.c"]):
             self.sextant("cscope", "-b", *arguments)
             self.assertEqual(self.find("-7."), [f"{path} <unknown> 1 <unknown>" for path in paths])
+        (self.tree / "cscope.files").unlink()
+        self.sextant("cscope", "-b")
+        self.assertEqual(len(self.find("-7.")), 4)
         self.assertIn("option '-I' in - is not", self.complaint("-bi-", input=b"-I inc\nmain.c\n"))
         self.assertIn("lists no files", self.complaint("-bi-"))
 

@@ -98,6 +98,33 @@ class Questions(Served):
         self.assertEqual(len(client.definitions("q.cc", "C::|f")), 2)
 
 
+class OtherLanguages(Served):
+    FILES = {
+        "tank.py": "class Tank:\n    # Adds water.\n    def fill(self, litres):\n        return litres\n",
+        "use.py": "def main(tank):\n    tank.fill(1)\n",
+        "pump.rs": "trait Flow {}\nfn pump() {}\nfn run() { pump(); }\n",
+        "empty.go": "",
+    }
+
+    def test_they_get_the_same_answers_from_edited_buffers(self):
+        client = self.serve()
+        for path in self.FILES:
+            client.open(path)
+        self.assertIsNone(client.ask("hover", "empty.go", "|"))
+        client.replace("tank.py", "class", "import os\n\nclass")
+        client.replace("pump.rs", "fn pump", "\n/* 😀 */ fn pump")
+        client.replace("empty.go", "", "package p\nfunc Go() { pump() }\n")
+        self.assertEqual(client.definitions("use.py", ".|fill"), ["tank.py:5:    def [fill](self, litres):"])
+        self.assertEqual(client.references("tank.py", ", |litres"), ["tank.py:6:        return [litres]"])
+        self.assertEqual(client.ask("hover", "use.py", ".|fill")["contents"]["value"],
+                         "function Tank::fill, tank.py:5\n\n```python\ndef fill(self, litres):\n```\n\nAdds water.")
+        self.assertEqual(client.symbols("Tank.fi"), ["tank.py:5:    def [fill](self, litres):"])
+        [pump] = client.ask("prepareCallHierarchy", "pump.rs", "{ |pump")
+        self.assertEqual(client.calls("incoming", pump), [("run", [4]), ("Go", [2])])
+        symbols = client.result("textDocument/documentSymbol", textDocument=client.document("pump.rs"))
+        self.assertEqual([(s["name"], s["kind"]) for s in symbols], [("Flow", 11), ("pump", 12), ("run", 12)])
+
+
 class Columns(Served):
     LINE = "/* é € 😀 */ int wide = 1; /* 😀 */ int *p = &wide;"
 

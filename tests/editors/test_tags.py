@@ -14,6 +14,8 @@ AWKWARD = {
     "latin.c": b"\nint latin; /* caf\xe9 */\n\x0cint after_feed;\n",
     "twice.c": "struct first {\n  int same;\n};\nstruct second {\n  int same;\n};\n",
     "ops.cc": "struct Box {\n  operator bool() { return 1; }\n  ~Box();\n};\nBox::~Box() {}\n",
+    "other.py": "class Tank:\n    def fill(self): pass\n",
+    "other.rs": "trait Flow {}\n",
     "order.c": "int Zed, _under, a, a1, a_b, $dollar;\n",
 }
 
@@ -43,7 +45,7 @@ class Tags(EditorTest):
             for name, line, role in self.fields("name line role", "symbols", path):
                 if role == "def":
                     places.setdefault(name, []).append(f"{path}:{line}")
-        self.assertEqual(len(places), 20)
+        self.assertEqual(len(places), 23)
         for name, expected in places.items():
             self.assertEqual(len(self.readtags("-", name)), len(expected), name)
         # A pattern that does not match makes Vim guess, and say so.

@@ -124,8 +124,14 @@ static bool index_tree(const char *root, const char *index_path, const GPtrArray
         ok = dprintf(list, "./%s\n", path_inside(root, files->pdata[i])) > 0;
     ok = ok || fail(error, ERROR_FAILED, "cannot pass on the list of files: %s", g_strerror(errno));
     g_autofree char *option = g_strdup_printf("--files-from=/dev/fd/%d", list);
-    ok = ok && indexing_run((const char *[]){"--quiet", "--wait", "--db", index_path, root,
-                                             files->len ? option : NULL, NULL});
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "--quiet", "--wait", "--db", index_path, root, NULL);
+    g_strv_builder_add(builder, files->len ? option : "--forget=files-from");
+    /* Editors wait for each rebuild. */
+    if (access(index_path, F_OK) != 0)
+        g_strv_builder_add(builder, "--no-clang");
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    ok = ok && indexing_run((const char *const *)arguments);
     if (list >= 0)
         close(list);
     return ok;

@@ -60,6 +60,17 @@ static struct slice context_of(const struct finder *finder, struct source *sourc
                                       : cscope_context(source, hit->offset);
 }
 
+/* To cscope, an enumerator that is given its value is assigned too. */
+static bool assigns(const struct hit *hit, struct line line)
+{
+    size_t next = hit->offset + hit->length - line.offset;
+    while (next < line.text.length && g_ascii_isspace(line.text.data[next]))
+        next++;
+    return (hit->access & ACCESS_WRITE) || hit->initialised ||
+           (hit->kind == KIND_ENUMERATOR && hit->role == ROLE_DEF && next < line.text.length &&
+            line.text.data[next] == '=');
+}
+
 /* Leaves the rows outside functions in `found`, then a NUL, then the others. */
 static bool examine(struct source *source, const struct indexed_file *file, GArray *hits,
                     GString *found, void *data, GError **error)
@@ -73,9 +84,9 @@ static bool examine(struct source *source, const struct indexed_file *file, GArr
     g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < hits->len; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
-        if (field == FIELD_ASSIGNMENTS && !(hit->access & ACCESS_WRITE) && !hit->initialised)
-            continue;
         struct line line = source_line_at(source, hit->offset);
+        if (field == FIELD_ASSIGNMENTS && !assigns(hit, line))
+            continue;
         struct slice context = context_of(finder, source, hit);
         if (!g_hash_table_add(shown, g_strdup_printf("%u %.*s", line.number, (int)context.length,
                                                      context.data ? context.data : "")))

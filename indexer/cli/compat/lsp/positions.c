@@ -17,6 +17,7 @@ bool position_offset(const json_t *position, struct slice text, size_t *offset, 
     if (json_unpack((json_t *)position, "{sIsI}", "line", &line, "character", &units) != 0 ||
         line < 0 || units < 0)
         return fail(error, ERROR_INVALID, "a position needs a line and a character, from 0");
+    text = text.length ? text : slice_of(""); /* an empty source has no buffer */
     size_t start = bom_length(text);
     for (; line > 0 && start < text.length; line--)
         start = next_line_from(text, start);
