@@ -2,7 +2,7 @@
 
 #include "base/name.h"
 
-enum { DEPTH_MAX = 24, PIECES_MAX = 1 << 17 };
+enum { DEPTH_MAX = 48, PIECES_MAX = 1 << 17 };
 
 /* The macros expanded on the way to a stage. A piece's origin is a place in this list, from 1. */
 struct trail {
@@ -49,7 +49,8 @@ static size_t parameter_of(const struct macro *macro, const struct piece *piece)
 }
 
 /* Appends `piece`, or joins it to the last one. */
-static void emit(GStringChunk *strings, piece_vector *out, struct piece piece, bool pastes)
+static void emit(const struct expansion *expansion, piece_vector *out, struct piece piece,
+                 bool pastes)
 {
     struct piece *last = pastes ? vector_last(out) : NULL;
     if (!last || !is_name_byte(last->text[0]) || !is_name_byte(piece.text[0])) {
@@ -58,12 +59,13 @@ static void emit(GStringChunk *strings, piece_vector *out, struct piece piece, b
         return;
     }
     g_autofree char *joined = g_strconcat(last->text, piece.text, NULL);
-    last->text = g_string_chunk_insert_const(strings, joined);
-    last->is_followed |= piece.is_followed;
+    last->text = g_string_chunk_insert_const(expansion->strings, joined);
+    last->is_followed = (last->is_followed || piece.is_followed) && strstr(expansion->goal, joined);
 }
 
-static void substitute(GStringChunk *strings, const struct macro *macro, uint32_t origin,
-                       const piece_vector *pieces, struct range arguments, piece_vector *out)
+static void substitute(const struct expansion *expansion, const struct macro *macro,
+                       uint32_t origin, const piece_vector *pieces, struct range arguments,
+                       piece_vector *out)
 {
     size_t operand_start = out->count; /* of what a ## would paste onto */
     bool pastes = false;
@@ -82,7 +84,7 @@ static void substitute(GStringChunk *strings, const struct macro *macro, uint32_
             for (size_t from = given.start; from < given.end; from++) {
                 struct piece copy = pieces->items[from];
                 copy.is_spaced |= from == given.start;
-                emit(strings, out, copy, pastes && from == given.start);
+                emit(expansion, out, copy, pastes && from == given.start);
             }
         } else {
             if (macro->has_parameters && piece_is(&piece, '#')) {
@@ -91,7 +93,7 @@ static void substitute(GStringChunk *strings, const struct macro *macro, uint32_
             }
             piece.origin = origin;
             piece.is_spaced |= at == 0;
-            emit(strings, out, piece, pastes);
+            emit(expansion, out, piece, pastes);
         }
         pastes = false;
     }
@@ -101,6 +103,15 @@ static void append_range(piece_vector *out, const piece_vector *pieces, struct r
 {
     for (size_t at = range.start; at < range.end; at++)
         *vector_push(out) = pieces->items[at];
+}
+
+static void follow_only_the_last(piece_vector *pieces)
+{
+    bool is_later = false;
+    for (size_t at = pieces->count; at-- > 0;) {
+        pieces->items[at].is_followed &= !is_later;
+        is_later |= pieces->items[at].is_followed;
+    }
 }
 
 static bool search(struct expansion *expansion, struct trail *trail, const piece_vector *pieces);
@@ -117,10 +128,12 @@ static bool try_macro(struct expansion *expansion, struct trail *trail, const pi
 
     piece_vector next = {0};
     append_range(&next, pieces, (struct range){0, name});
-    substitute(expansion->strings, macro, trail->macros->len, pieces,
-               (struct range){name + 2, close}, &next);
+    substitute(expansion, macro, trail->macros->len, pieces, (struct range){name + 2, close},
+               &next);
     append_range(&next, pieces,
                  (struct range){(macro->has_parameters ? close : name) + 1, pieces->count});
+    if (expansion->follows_last)
+        follow_only_the_last(&next);
     bool is_found = next.count < PIECES_MAX && search(expansion, trail, &next);
     vector_release(&next);
     g_ptr_array_set_size(trail->macros, (int)trail->macros->len - 1);
@@ -147,7 +160,8 @@ static bool search(struct expansion *expansion, struct trail *trail, const piece
             is_call ? pieces_closer(pieces->items, pieces->count, at + 1) : pieces->count;
         if (piece_is_name(name) && (at == followed || (is_call && followed < close)) &&
             !is_inside_itself(trail, name))
-            expansion->find(name, macros, expansion->data);
+            expansion->find(name, name->origin ? trail->macros->pdata[name->origin - 1] : NULL,
+                            macros, expansion->data);
         for (guint i = 0; i < macros->len; i++)
             if (try_macro(expansion, trail, pieces, at, close, macros->pdata[i]))
                 return true;

@@ -9,9 +9,13 @@
 
 struct expansion {
     GStringChunk *strings;
+    const char *goal;  /* a piece is let go once it is pasted into what is no part of this */
+    bool follows_last; /* of the copies of a piece, only the last is followed */
 
-    /* Appends to `macros` the definitions that `name` may have. */
-    void (*find)(const struct piece *name, GPtrArray *macros, void *data);
+    /* Appends to `macros` the definitions that `name` may have. `origin` is the macro in whose
+     * body it stood, or NULL. */
+    void (*find)(const struct piece *name, const struct macro *origin, GPtrArray *macros,
+                 void *data);
 
     /* Sees each stage, with the macros (struct macro) that led to it. True ends the search. */
     bool (*accept)(const piece_vector *pieces, const GPtrArray *macros, void *data);

@@ -3,6 +3,7 @@
 #include "query/entity_set.h"
 #include "query/files.h"
 #include "query/made_names.h"
+#include "query/namesakes.h"
 #include "query/source_parts.h"
 #include "query/symbol_fit.h"
 #include "query/target.h"
@@ -15,6 +16,8 @@ struct lookup {
     unsigned roles, kinds, access;
     bool is_at;       /* only the entity at a place: */
     uint32_t binding; /* ... the local defined here, or for NONE any that is not local */
+    GArray *at_file;  /* ... and its file, if the name there may be a local that a macro makes */
+    uint32_t at_offset;
     bool unknown_kinds_match;
     entity_set entities; /* if there are any, what the compiler resolved must be one of them */
     bool only_precise;
@@ -111,6 +114,11 @@ static bool resolve_place(struct lookup *lookup, const struct lookup_request *re
         lookup->only_precise |= is_foreign;
         if (hit->binding != NONE && !is_foreign)
             lookup->files = g_steal_pointer(&file);
+        else if (!hit->entity && hit->role == ROLE_REF && !hit->qualifier.length &&
+                 !(hit->access & ACCESS_CALL) && !source_selects_member(source, hit) &&
+                 language_has_preprocessor(source_language(source)))
+            lookup->at_file = g_steal_pointer(&file);
+        lookup->at_offset = hit->offset;
     }
     source_free(source);
     return ok && hit;
@@ -163,17 +171,37 @@ static bool has_hit(struct lookup *lookup, bool *is_found, GError **error)
     return ok;
 }
 
-/* Where no definition is written, puts the files of those that macros make in the list. */
-static bool infer_definitions(struct lookup *lookup, GError **error)
+/* Sets `made`, unless a written definition counts. Of a local, none elsewhere does. */
+static bool find_made(struct lookup *lookup, GError **error)
 {
+    struct made_request request = {.name = lookup->name.name,
+                                   .qualifier = lookup->name.qualifier,
+                                   .skips_locals = lookup->is_at,
+                                   .offset = lookup->at_offset};
+    if (lookup->at_file) {
+        request.file = (const struct indexed_file *)lookup->at_file->data;
+        lookup->made = query_made_definitions(lookup->query, &request, &lookup->is_cut, error);
+        if (!lookup->made || lookup->made->len)
+            return lookup->made != NULL;
+        g_clear_pointer(&lookup->made, g_array_unref);
+        request.file = NULL;
+    }
     bool is_written;
     if (!has_hit(lookup, &is_written, error))
         return false;
-    if (is_written)
+    return is_written ||
+           (lookup->made = query_made_definitions(lookup->query, &request, &lookup->is_cut, error));
+}
+
+/* Where no definition is written, puts the files of those that macros make in the list. */
+static bool infer_definitions(struct lookup *lookup, GError **error)
+{
+    if (!find_made(lookup, error))
+        return false;
+    if (!lookup->made)
         return true;
-    lookup->made = query_made_definitions(lookup->query, lookup->name.name, &lookup->is_cut, error);
     g_array_set_size(lookup->files, 0);
-    for (guint i = 0; lookup->made && i < lookup->made->len; i++) {
+    for (guint i = 0; i < lookup->made->len; i++) {
         const struct made_definition *made =
             &g_array_index(lookup->made, struct made_definition, i);
         if (i > 0 && strcmp(made->file.path, made[-1].file.path) == 0)
@@ -183,7 +211,7 @@ static bool infer_definitions(struct lookup *lookup, GError **error)
         file.flags |= WORD_DEF | WORD_GLOBAL_DEF;
         g_array_append_val(lookup->files, file);
     }
-    return lookup->made != NULL;
+    return true;
 }
 
 static bool prepare(struct lookup *lookup, const struct lookup_request *request, GError **error)
@@ -238,6 +266,7 @@ void lookup_free(struct lookup *lookup)
     vector_release(&lookup->entities);
     g_clear_pointer(&lookup->files, g_array_unref);
     g_clear_pointer(&lookup->made, g_array_unref);
+    g_clear_pointer(&lookup->at_file, g_array_unref);
     target_free(lookup->target);
     g_free(lookup);
 }

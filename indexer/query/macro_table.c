@@ -1,6 +1,7 @@
 #include "query/macro_table.h"
 
 #include "query/files.h"
+#include "query/inclusions.h"
 
 /* Of one name. Those of more files are rarely different in kind. */
 enum { FILES_MAX = 24, OWN_DEFINITIONS_MAX = 8 };
@@ -82,6 +83,20 @@ static bool defines_c_macro(struct source *source, const struct hit *hit)
     return memchr(line.text.data, '#', MIN(hit->offset - line.offset, line.text.length));
 }
 
+void keep_preprocessed(GArray *files)
+{
+    struct indexed_file *all = (struct indexed_file *)files->data;
+    guint kept = 0;
+    for (guint i = 0; i < files->len; i++) {
+        if (!language_has_preprocessor(all[i].language))
+            continue;
+        struct indexed_file dropped = all[kept];
+        all[kept++] = all[i];
+        all[i] = dropped;
+    }
+    g_array_set_size(files, kept);
+}
+
 static GPtrArray *read_all(struct macro_table *table, const char *name, const char *near)
 {
     GPtrArray *macros = g_ptr_array_new();
@@ -89,19 +104,31 @@ static GPtrArray *read_all(struct macro_table *table, const char *name, const ch
         table->error ? NULL
                      : query_files_with_word(table->query, name, WORD_GLOBAL_DEF, &table->error);
     if (files)
+        keep_preprocessed(files);
+    if (files)
         g_array_sort_with_data(files, compare_nearness, (void *)near);
     for (guint i = 0; files && i < MIN(files->len, FILES_MAX); i++) {
         const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
         if (!source_load(table->source, table->query, file, &table->error))
             break;
         source_hits_of(table->source, slice_of(name), table->hits);
-        for (guint j = 0; j < MIN(table->hits->len, FILES_MAX); j++) {
+        for (guint j = 0, before = macros->len; j < table->hits->len; j++) {
             const struct hit *hit = &g_array_index(table->hits, struct hit, j);
-            if (defines_c_macro(table->source, hit))
+            if (defines_c_macro(table->source, hit) && macros->len - before < FILES_MAX)
                 add_macro(table, table->source, file, hit, macros);
         }
     }
     return macros;
+}
+
+const GPtrArray *macro_table_all(struct macro_table *table, const char *name, const char *near)
+{
+    GPtrArray *all = g_hash_table_lookup(table->by_name, name);
+    if (!all) {
+        all = read_all(table, name, near);
+        g_hash_table_insert(table->by_name, (void *)name, all);
+    }
+    return all;
 }
 
 static bool undefines(struct source *source, const struct hit *hit)
@@ -122,7 +149,8 @@ static bool is_certain(struct source *source, uint32_t definition, uint32_t offs
     return true;
 }
 
-/* The file's own, latest first. Returns whether one of them is certain. */
+/* The file's own, in order, back to the last that is certain. Returns whether one of them is
+ * certain. */
 static bool find_own(struct macro_table *table, const char *name, struct source *source,
                      const struct indexed_file *file, uint32_t offset, GPtrArray *macros)
 {
@@ -133,6 +161,7 @@ static bool find_own(struct macro_table *table, const char *name, struct source 
             continue;
         if (hit->role == ROLE_DEF) {
             add_macro(table, source, file, hit, macros);
+            g_ptr_array_insert(macros, 0, g_ptr_array_steal_index(macros, macros->len - 1));
             found++;
         }
         if ((hit->role == ROLE_DEF || undefines(source, hit)) &&
@@ -142,17 +171,20 @@ static bool find_own(struct macro_table *table, const char *name, struct source 
     return false;
 }
 
-void macro_table_find(struct macro_table *table, const char *name, struct source *source,
-                      const struct indexed_file *file, uint32_t offset, GPtrArray *macros)
+void macro_table_find(struct macro_table *table, const char *name, const struct macro *origin,
+                      struct source *source, const struct indexed_file *file, uint32_t offset,
+                      GPtrArray *macros)
 {
     if (find_own(table, name, source, file, offset, macros))
         return;
-    GPtrArray *all = g_hash_table_lookup(table->by_name, name);
-    if (!all) {
-        all = read_all(table, name, file->path);
-        g_hash_table_insert(table->by_name, (void *)name, all);
+    const GPtrArray *all = macro_table_all(table, name, file->path);
+    guint likely = macros->len;
+    for (guint i = 0; i < all->len; i++) {
+        const char *path = ((const struct macro *)all->pdata[i])->file.path;
+        if (strcmp(path, file->path) == 0)
+            continue;
+        bool is_likely = all->len > 1 && (origin ? origin->file.path == path
+                                                 : source_next_inclusion(source, path, 0) < offset);
+        g_ptr_array_insert(macros, is_likely ? (int)likely++ : -1, all->pdata[i]);
     }
-    for (guint i = 0; i < all->len; i++)
-        if (strcmp(((const struct macro *)all->pdata[i])->file.path, file->path) != 0)
-            g_ptr_array_add(macros, all->pdata[i]);
 }

@@ -21,6 +21,18 @@ size_t pieces_closer(const struct piece *pieces, size_t count, size_t open)
     return count;
 }
 
+size_t pieces_enclosing_call(const piece_vector *pieces, size_t at)
+{
+    size_t depth = 0;
+    for (size_t before = at; before-- > 1;) {
+        const struct piece *piece = &pieces->items[before];
+        depth += piece_is(piece, ')');
+        if (piece_is(piece, '(') && depth-- == 0)
+            return piece_is_name(piece - 1) ? before - 1 : at;
+    }
+    return at;
+}
+
 size_t spans_ending_by(const struct span *spans, size_t count, uint32_t offset)
 {
     size_t first = 0;

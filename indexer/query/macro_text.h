@@ -26,6 +26,9 @@ bool piece_is_name(const struct piece *piece);
 /* The index of the partner of the parenthesis at `open`; `count` if it has none. */
 size_t pieces_closer(const struct piece *pieces, size_t count, size_t open);
 
+/* The name of the innermost call that has the piece at `at` as an argument, or `at`. */
+size_t pieces_enclosing_call(const piece_vector *pieces, size_t at);
+
 /* How many of a file's spans end at or before `offset`. */
 size_t spans_ending_by(const struct span *spans, size_t count, uint32_t offset);
 

@@ -1,23 +1,18 @@
 #include "query/made_names.h"
 
 #include "query/files.h"
+#include "query/made_stems.h"
 #include "query/made_trial.h"
 #include "syntax/analyser.h"
 
 enum {
     NAME_BYTES_MAX = 160,
-    STEMS_MAX = 48,
-    FILES_MAX = 160,
-    STEPS_MAX = 1500,
+    FILES_MAX = 300,
+    STEPS_MAX = 2000,
     PARSED_BYTES_MAX = 6 << 20,
     CARRIERS_MAX = 6, /* macros between a list and its use */
     USES_EACH = 64,   /* of one name in one file */
-};
-
-/* A part of the name, and the files in which a macro has it. */
-struct stem {
-    const char *text;
-    GArray *files;
+    USES_IN_FUNCTION = 4,
 };
 
 struct hunt {
@@ -63,6 +58,7 @@ static bool follow_uses(struct hunt *hunt, const struct macro *carrier,
         query_files_with_word(hunt->trials.query, carrier->name, WORD_NAME, &hunt->trials.error);
     if (!files)
         return false;
+    keep_preprocessed(files);
     g_array_sort_with_data(files, compare_paths, carrier->file.path);
     struct source *source = source_new();
     bool is_made = false;
@@ -74,6 +70,33 @@ static bool follow_uses(struct hunt *hunt, const struct macro *carrier,
     }
     source_free(source);
     return is_made;
+}
+
+static bool is_macro_or_parameter(struct hunt *hunt, const struct macro *carrier, const char *name)
+{
+    for (size_t i = 0; i < carrier->parameters.count; i++)
+        if (carrier->parameters.items[i] == name)
+            return true;
+    return macro_table_all(hunt->trials.table, name, carrier->file.path)->len > 0;
+}
+
+/* Whether the piece at `at` of a macro's body can become a definition, so that the macro's uses are
+ * worth reading: as a macro's whole argument, or as the very name after what may be its type. */
+static bool is_promising(struct hunt *hunt, const struct macro *carrier, size_t at)
+{
+    const struct piece *piece = &carrier->body.items[at];
+    const char *before = at > 0 ? piece[-1].text : ",";
+    const char *after = at + 1 < carrier->body.count ? piece[1].text : ",";
+    if (hunt->trials.carriers->len)
+        return true;
+    size_t call = pieces_enclosing_call(&carrier->body, at);
+    if (call != at && strchr("(,", *before) && strchr("),", *after))
+        return is_macro_or_parameter(hunt, carrier, carrier->body.items[call].text);
+    if (piece->text != hunt->trials.name || *before == '#' || *after == '#')
+        return false;
+    if (strchr("{,", *before))
+        return strchr(",=};", *after);
+    return (piece_is_name(piece - 1) && strcmp(before, "return") != 0) || strchr("*&>})", *before);
 }
 
 /* Whether following a reference leads to a definition of the name. */
@@ -91,89 +114,106 @@ static bool follow(struct hunt *hunt, struct source *source, const struct indexe
         return false;
 
     struct macro *carrier = macro_read(source, file, holder.name_offset, hunt->trials.strings);
-    VECTOR_FOREACH (struct piece, piece, &carrier->body)
-        piece->is_followed = piece->offset == hit->offset;
+    bool is_worth_it = false;
+    for (size_t at = 0; at < carrier->body.count; at++) {
+        carrier->body.items[at].is_followed = carrier->body.items[at].offset == hit->offset;
+        is_worth_it |= carrier->body.items[at].is_followed && is_promising(hunt, carrier, at);
+    }
     g_ptr_array_add(carriers, carrier);
-    bool is_made = follow_uses(hunt, carrier, made);
+    bool is_made = is_worth_it && follow_uses(hunt, carrier, made);
     g_ptr_array_set_size(carriers, (int)carriers->len - 1);
     return is_made;
 }
 
-static void search_file(struct hunt *hunt, const struct indexed_file *file, const char *stem)
+static bool try_hit(struct hunt *hunt, struct source *source, const struct indexed_file *file,
+                    const struct hit *hit)
+{
+    struct made_definition made = {.file = *file, .offset = hit->offset, .length = hit->length};
+    if (!follow(hunt, source, file, hit, &made))
+        return false;
+    made.file.path = g_strdup(file->path);
+    g_array_append_val(hunt->found, made);
+    return true;
+}
+
+/* What a function's own macros make is of use only in it, so only a file that uses the name can. */
+static void search_file(struct hunt *hunt, const struct indexed_file *file, const char *stem,
+                        bool uses_name)
 {
     struct source *source = source_new();
     g_autoptr(GArray) hits = load_hits(hunt, source, file, stem);
     for (guint i = 0, tried = 0; hits && i < hits->len && tried < USES_EACH; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
-        struct made_definition made = {.file = *file, .offset = hit->offset, .length = hit->length};
-        tried += hit->feeds_macro;
-        if (hit->feeds_macro && follow(hunt, source, file, hit, &made)) {
-            made.file.path = g_strdup(file->path);
-            g_array_append_val(hunt->found, made);
-        }
+        if (!hit->feeds_macro)
+            continue;
+        struct extent function = source_function_at(source, hit->offset);
+        bool is_in_body = function.name.data && !hit->heads_function &&
+                          !source_macro_at(source, hit->offset).name.data &&
+                          source_line_at(source, hit->offset).offset > function.name_offset;
+        if (is_in_body && !(uses_name && (hunt->trials.kinds & BIT(KIND_LOCAL))))
+            continue;
+        tried++;
+        try_hit(hunt, source, file, hit);
     }
     source_free(source);
 }
 
-/* Where pasting may have joined two parts. */
-static bool is_joint(const char *name, size_t at)
+static bool holds(GArray *files, const struct indexed_file *file)
 {
-    if (at == 0 || !name[at])
-        return true;
-    char before = name[at - 1];
-    return before == '_' || name[at] == '_' ||
-           g_ascii_isdigit(before) != g_ascii_isdigit(name[at]) ||
-           (g_ascii_isupper(name[at]) &&
-            (!g_ascii_isupper(before) || g_ascii_islower(name[at + 1])));
+    return files && g_array_binary_search(files, file, file_compare, NULL);
 }
 
-static void clear_stem(void *stem)
+static int compare_rarity(const void *a, const void *b)
 {
-    g_clear_pointer(&((struct stem *)stem)->files, g_array_unref);
+    const struct stem *left = a, *right = b;
+    return left->is_odd != right->is_odd ? left->is_odd - right->is_odd
+                                         : (int)left->files->len - (int)right->files->len;
 }
 
-/* Longest first, since a longer part is likelier to be the one, and is in fewer files. */
-static GArray *find_stems(struct hunt *hunt)
-{
-    const char *name = hunt->trials.name;
-    size_t total = strlen(name);
-    GArray *stems = g_array_new(FALSE, FALSE, sizeof(struct stem));
-    g_array_set_clear_func(stems, clear_stem);
-    for (size_t length = total; length > 0 && stems->len < STEMS_MAX; length--) {
-        for (size_t start = 0; start + length <= total; start++) {
-            const char *last = &name[start + length - 1];
-            /* After a prefix of one letter, as in kName, there may be no sign of a joint. */
-            if (!(is_joint(name, start) || start == 1) || !is_joint(name, start + length) ||
-                g_ascii_isdigit(name[start]) || (length < total && *last == '_'))
-                continue;
-            g_autofree char *text = g_strndup(name + start, length);
-            struct stem stem = {g_string_chunk_insert_const(hunt->trials.strings, text), NULL};
-            g_array_append_val(stems, stem);
-        }
-    }
-    return stems;
-}
-
-/* The files that also use the name come first: most such names are static. */
+/* First the files that also use the name, since most such names are static, or that have the rest
+ * of it in a macro. Then the others, by the rarest stems. */
 static void search_stems(struct hunt *hunt, GArray *users)
 {
-    g_autoptr(GArray) stems = find_stems(hunt);
-    for (int wants_users = 1; wants_users >= 0; wants_users--) {
+    struct trials *trials = &hunt->trials;
+    g_autoptr(GArray) stems = stems_of(trials->name);
+    for (int wants_near = 1; wants_near >= 0 && !hunt->found->len && !is_spent(hunt);
+         wants_near--) {
+        if (!wants_near)
+            g_array_sort(stems, compare_rarity);
         for (guint i = 0; i < stems->len && !hunt->found->len && !is_spent(hunt); i++) {
             struct stem *stem = &g_array_index(stems, struct stem, i);
-            if (!stem->files)
-                stem->files = query_files_with_word(hunt->trials.query, stem->text,
-                                                    WORD_FEEDS_MACRO, &hunt->trials.error);
-            if (stem->files)
-                file_list_sort(stem->files);
-            for (guint j = 0; stem->files && j < stem->files->len; j++) {
+            if (wants_near && !stem_find_files(stem, trials->query, &trials->error))
+                return;
+            for (guint j = 0; j < stem->files->len; j++) {
                 const struct indexed_file *file =
                     &g_array_index(stem->files, struct indexed_file, j);
-                if (g_array_binary_search(users, file, file_compare, NULL) == wants_users)
-                    search_file(hunt, file, stem->text);
+                bool is_near = holds(users, file) || holds(stem->with_prefix, file) ||
+                               holds(stem->with_suffix, file);
+                if (is_near == wants_near)
+                    search_file(hunt, file, stem->text, holds(users, file));
             }
         }
     }
+}
+
+/* The nearest macro before `offset` that is given the name, else the name's first use. */
+static void search_function(struct hunt *hunt, const struct indexed_file *file, uint32_t offset)
+{
+    struct source *source = source_new();
+    g_autoptr(GArray) hits = load_hits(hunt, source, file, hunt->trials.name);
+    struct extent function = source_function_at(source, offset);
+    bool may_be_local = hits && function.name.data && !source_macro_at(source, offset).name.data;
+    for (guint i = may_be_local ? hits->len : 0, tried = 0; i-- > 0;) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (hit->offset < function.start)
+            break;
+        bool is_first = i == 0 || hit[-1].offset < function.start;
+        if (hit->offset <= offset && !(hit->access & ACCESS_CALL) &&
+            (is_first || (hit->feeds_macro && tried++ < USES_IN_FUNCTION)) &&
+            try_hit(hunt, source, file, hit))
+            break;
+    }
+    source_free(source);
 }
 
 static void clear_definition(void *item)
@@ -185,20 +225,37 @@ static void clear_definition(void *item)
     g_free(made->macros);
 }
 
-GArray *query_made_definitions(struct query *query, const char *name, bool *is_cut, GError **error)
+static void search(struct hunt *hunt, const struct made_request *request)
+{
+    struct trials *trials = &hunt->trials;
+    if (request->file) {
+        trials->kinds = BIT(KIND_LOCAL) | BIT(KIND_ARGUMENT);
+        search_function(hunt, request->file, request->offset);
+        return;
+    }
+    trials->kinds = ~(BIT(KIND_ARGUMENT) | (request->skips_locals ? BIT(KIND_LOCAL) : 0));
+    g_autoptr(GArray) users =
+        query_files_with_word(trials->query, trials->name, WORD_NAME, &trials->error);
+    if (!users)
+        return;
+    file_list_sort(users);
+    search_stems(hunt, users);
+}
+
+GArray *query_made_definitions(struct query *query, const struct made_request *request,
+                               bool *is_cut, GError **error)
 {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(struct made_definition));
     g_array_set_clear_func(found, clear_definition);
-    *is_cut = strlen(name) > NAME_BYTES_MAX;
-    g_autoptr(GArray) users = query_files_with_word(query, name, WORD_NAME, error);
-    if (!users || *is_cut)
-        return users ? g_steal_pointer(&found) : NULL;
-    file_list_sort(users);
+    *is_cut = strlen(request->name) > NAME_BYTES_MAX;
+    if (*is_cut)
+        return g_steal_pointer(&found);
 
     g_autoptr(GStringChunk) strings = g_string_chunk_new(1 << 14);
     g_autoptr(GPtrArray) carriers = g_ptr_array_new_with_free_func(macro_free);
     struct hunt hunt = {.trials = {.query = query,
-                                   .name = g_string_chunk_insert_const(strings, name),
+                                   .name = g_string_chunk_insert_const(strings, request->name),
+                                   .qualifier = slice_of(request->qualifier),
                                    .strings = strings,
                                    .table = macro_table_new(query, strings),
                                    .carriers = carriers,
@@ -206,7 +263,7 @@ GArray *query_made_definitions(struct query *query, const char *name, bool *is_c
                                    .bytes_left = PARSED_BYTES_MAX},
                         .files_left = FILES_MAX,
                         .found = found};
-    search_stems(&hunt, users);
+    search(&hunt, request);
     *is_cut = is_spent(&hunt);
     analyser_free(hunt.trials.analyser);
     GError **failure = &hunt.trials.error;

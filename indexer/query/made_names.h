@@ -19,8 +19,17 @@ struct made_definition {
     char *macros;         /* those expanded, outermost first: "DEFINE_bool > FLAG" */
 };
 
+struct made_request {
+    const char *name, *qualifier; /* as in struct typed_name */
+    bool skips_locals;
+    /* Unless NULL, only an argument or a local is wanted, that is in sight at `offset` there. */
+    const struct indexed_file *file;
+    uint32_t offset;
+};
+
 /* An array of struct made_definition in order of path and offset, which the caller owns; NULL is
  * failure. `is_cut` tells whether a limit ended the search. */
-GArray *query_made_definitions(struct query *query, const char *name, bool *is_cut, GError **error);
+GArray *query_made_definitions(struct query *query, const struct made_request *request,
+                               bool *is_cut, GError **error);
 
 #endif

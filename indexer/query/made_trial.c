@@ -1,9 +1,10 @@
 #include "query/made_trial.h"
 
 #include "query/expansion.h"
+#include "query/typed_name.h"
 #include "syntax/analyser.h"
 
-enum { BYTES_BEFORE = 600, BYTES_AFTER = 2000, STEPS_EACH = 48 };
+enum { BYTES_BEFORE = 600, BYTES_AFTER = 2000, USE_BYTES_MAX = 16000, STEPS_EACH = 96 };
 
 struct trial {
     struct trials *trials;
@@ -11,6 +12,8 @@ struct trial {
     const struct indexed_file *file;
     uint32_t start, end; /* of the use */
     struct made_definition *made;
+    bool is_head;       /* of a function, whose arguments are wanted */
+    enum kind declared; /* as what an earlier expansion declared the name, if any did */
 };
 
 /* The text that an expansion goes into, and the part of it that it replaces. */
@@ -19,13 +22,14 @@ struct setting {
     uint32_t start, end;
 };
 
-static void find_macros(const struct piece *name, GPtrArray *macros, void *data)
+static void find_macros(const struct piece *name, const struct macro *origin, GPtrArray *macros,
+                        void *data)
 {
     const struct trial *trial = data;
     const GPtrArray *carriers = trial->trials->carriers;
     if (!name->is_followed) {
-        macro_table_find(trial->trials->table, name->text, trial->source, trial->file, trial->start,
-                         macros);
+        macro_table_find(trial->trials->table, name->text, origin, trial->source, trial->file,
+                         trial->start, macros);
         return;
     }
     for (guint i = 0; i < carriers->len; i++)
@@ -33,14 +37,17 @@ static void find_macros(const struct piece *name, GPtrArray *macros, void *data)
             g_ptr_array_add(macros, carriers->pdata[i]);
 }
 
-/* Whether the name stands where a declarator can: outside parentheses, or as in (*name). */
-static bool may_declare(const piece_vector *pieces, const char *name)
+/* Whether the name stands where a declarator can: outside parentheses, as in (*name), or as an
+ * argument after its type. */
+static bool may_declare(const struct trial *trial, const piece_vector *pieces)
 {
     int depth = 0;
     for (size_t at = 0; at < pieces->count; at++) {
         const struct piece *piece = &pieces->items[at];
         depth += piece_is(piece, '(') - piece_is(piece, ')');
-        if (piece->is_followed && piece->text == name && (depth <= 0 || piece_is(piece - 1, '*')))
+        if (piece->is_followed && piece->text == trial->trials->name &&
+            (depth <= 0 || piece_is(piece - 1, '*') ||
+             (trial->is_head && !piece_is(piece - 1, ',') && !piece_is(piece - 1, '('))))
             return true;
     }
     return false;
@@ -74,14 +81,61 @@ static char *container_name(const struct analysis *analysis, const struct occurr
     return g_string_free(name, FALSE);
 }
 
+static bool is_wanted_container(const struct trials *trials, const char *container)
+{
+    return strlen(container) >= trials->qualifier.length &&
+           qualifiers_agree(slice_of(container), trials->qualifier);
+}
+
+/* Takes an occurrence of the followed piece for the definition, if it is the one that is wanted. */
+static bool take(struct trial *trial, const struct analysis *analysis,
+                 const struct occurrence *found)
+{
+    const struct trials *trials = trial->trials;
+    if (found->role == ROLE_DECL && !trial->declared)
+        trial->declared = found->kind;
+    /* Where one variant of a macro declares a function, no other defines a variable: such a one
+     * is for the assembler. */
+    if (found->role != ROLE_DEF || (found->kind == KIND_ARGUMENT) != trial->is_head ||
+        (trial->declared == KIND_FUNCTION && found->kind == KIND_VARIABLE) ||
+        !(BIT(found->kind) & trials->kinds))
+        return false;
+    g_autofree char *container = container_name(analysis, found, false);
+    g_autofree char *open_container = container_name(analysis, found, true);
+    if (!is_wanted_container(trials, container) && !is_wanted_container(trials, open_container))
+        return false;
+    trial->made->kind = found->kind;
+    trial->made->container = g_steal_pointer(&container);
+    trial->made->open_container = g_steal_pointer(&open_container);
+    return true;
+}
+
+/* `T Class::name(Other::value);` reads as a prototype, but outside its class a member has none. */
+static struct occurrence without_false_prototype(struct occurrence found,
+                                                 const piece_vector *pieces)
+{
+    if (found.role != ROLE_DECL || found.kind != KIND_FUNCTION || found.qualifier == NONE)
+        return found;
+    VECTOR_FOREACH (const struct piece, piece, pieces)
+        if (strcmp(piece->text, "friend") == 0 || strcmp(piece->text, "template") == 0)
+            return found;
+    found.role = ROLE_DEF;
+    found.kind = KIND_MEMBER;
+    return found;
+}
+
 static bool defines_in(struct trial *trial, struct setting setting, const piece_vector *pieces)
 {
     struct trials *trials = trial->trials;
     struct slice whole = source_text(setting.source);
     g_autoptr(GString) text = g_string_new_len(whole.data, setting.start);
-    VECTOR_FOREACH (const struct piece, piece, pieces)
-        g_string_append(g_string_append(text, piece->is_spaced ? " " : ""), piece->text);
-    size_t expansion_end = text->len;
+    g_autoptr(GHashTable) followed = g_hash_table_new(NULL, NULL); /* offsets in `text` */
+    VECTOR_FOREACH (const struct piece, piece, pieces) {
+        g_string_append(text, piece->is_spaced ? " " : "");
+        if (piece->is_followed && piece->text == trials->name)
+            g_hash_table_add(followed, GSIZE_TO_POINTER(text->len));
+        g_string_append(text, piece->text);
+    }
     g_string_append_len(text, whole.data + setting.end,
                         (gssize)MIN(whole.length - setting.end, BYTES_AFTER));
     if (text->len > trials->bytes_left) {
@@ -92,19 +146,18 @@ static bool defines_in(struct trial *trial, struct setting setting, const piece_
 
     if (!trials->analyser)
         trials->analyser = analyser_new(NULL);
-    bool is_cxx = source_language(setting.source) == LANGUAGE_CXX;
+    /* A header that is C as it stands may expand to C++. */
+    enum language language = source_language(setting.source);
     const struct analysis *analysis =
         analyser_run(trials->analyser, (struct slice){text->str, text->len},
-                     is_cxx ? LANGUAGE_CXX : LANGUAGE_C_OR_CXX);
+                     language == LANGUAGE_C ? LANGUAGE_C_OR_CXX : language);
     VECTOR_FOREACH (const struct occurrence, found, &analysis->occurrences) {
-        if (found->offset < setting.start || found->offset >= expansion_end ||
-            found->role != ROLE_DEF || found->kind == KIND_ARGUMENT ||
-            !slice_equal(word_table_text(&analysis->words, found->word), slice_of(trials->name)))
+        if (found->offset < setting.start ||
+            !g_hash_table_contains(followed, GSIZE_TO_POINTER(found->offset)))
             continue;
-        trial->made->kind = found->kind;
-        trial->made->container = container_name(analysis, found, false);
-        trial->made->open_container = container_name(analysis, found, true);
-        return true;
+        struct occurrence read = without_false_prototype(*found, pieces);
+        if (take(trial, analysis, &read))
+            return true;
     }
     return false;
 }
@@ -145,8 +198,7 @@ static bool defines(struct trial *trial, const piece_vector *pieces, const struc
 static bool accept_stage(const piece_vector *pieces, const GPtrArray *macros, void *data)
 {
     struct trial *trial = data;
-    if (!may_declare(pieces, trial->trials->name) ||
-        !defines(trial, pieces, macros->pdata[macros->len - 1]))
+    if (!may_declare(trial, pieces) || !defines(trial, pieces, macros->pdata[macros->len - 1]))
         return false;
     GString *names = g_string_new(NULL);
     for (guint i = 0; i < macros->len; i++)
@@ -154,19 +206,6 @@ static bool accept_stage(const piece_vector *pieces, const GPtrArray *macros, vo
                                ((const struct macro *)macros->pdata[i])->name);
     trial->made->macros = g_string_free(names, FALSE);
     return true;
-}
-
-/* The name of the innermost call that has the piece at `at` as an argument, or `at`. */
-static size_t enclosing_call(const piece_vector *pieces, size_t at)
-{
-    size_t depth = 0;
-    for (size_t before = at; before-- > 1;) {
-        const struct piece *piece = &pieces->items[before];
-        depth += piece_is(piece, ')');
-        if (piece_is(piece, '(') && depth-- == 0)
-            return piece_is_name(piece - 1) ? before - 1 : at;
-    }
-    return at;
 }
 
 /* Leaves in `pieces` just the use, with the piece at `offset` followed. */
@@ -181,7 +220,13 @@ static bool read_use(struct trial *trial, uint32_t offset, piece_vector *pieces)
     if (at + 1 >= pieces->count)
         return false;
     pieces->items[at].is_followed = true;
-    size_t first = piece_is(&pieces->items[at + 1], '(') ? at : enclosing_call(pieces, at);
+    size_t first = piece_is(&pieces->items[at + 1], '(') ? at : pieces_enclosing_call(pieces, at);
+    if (piece_is(&pieces->items[first + 1], '(') &&
+        pieces_closer(pieces->items, pieces->count, first + 1) == pieces->count) {
+        uint32_t last_read = pieces->items[--pieces->count].offset;
+        pieces_read(trial->source, last_read, offset + USE_BYTES_MAX, false, trial->trials->strings,
+                    pieces);
+    }
     size_t last = piece_is(&pieces->items[first + 1], '(')
                       ? pieces_closer(pieces->items, pieces->count, first + 1)
                       : first;
@@ -199,9 +244,20 @@ bool made_trial(struct trials *trials, struct source *source, const struct index
 {
     struct trial trial = {.trials = trials, .source = source, .file = file, .made = made};
     unsigned steps = MIN(trials->steps_left, STEPS_EACH);
-    struct expansion expansion = {trials->strings, find_macros, accept_stage, &trial, steps};
     piece_vector pieces = {0};
-    bool is_made = read_use(&trial, offset, &pieces) && expansion_search(&expansion, &pieces);
+    bool is_use = read_use(&trial, offset, &pieces);
+    /* A function's arguments are those of the last head that the macro writes. */
+    struct extent function = source_function_at(source, offset);
+    trial.is_head = is_use && (trials->kinds & BIT(KIND_ARGUMENT)) && function.name.data &&
+                    trial.start <= function.name_offset && function.name_offset < trial.end;
+    struct expansion expansion = {.strings = trials->strings,
+                                  .goal = trials->name,
+                                  .follows_last = trial.is_head,
+                                  .find = find_macros,
+                                  .accept = accept_stage,
+                                  .data = &trial,
+                                  .steps_left = steps};
+    bool is_made = is_use && expansion_search(&expansion, &pieces);
     vector_release(&pieces);
     trials->steps_left -= MIN(trials->steps_left, steps - expansion.steps_left + 1);
     return is_made;

@@ -9,7 +9,9 @@
 /* What the trials for one name share. */
 struct trials {
     struct query *query;
-    const char *name; /* interned */
+    const char *name;       /* interned */
+    struct slice qualifier; /* what the container's name must end with */
+    uint64_t kinds;         /* BIT(enum kind) */
     GStringChunk *strings;
     struct macro_table *table;
     struct analyser *analyser;

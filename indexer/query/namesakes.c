@@ -111,6 +111,12 @@ bool definition_is_private(struct source *source, const struct hit *definition)
     return is_unit(source->path->str) || !strchr(name->str, ':');
 }
 
+static uint64_t language_bit(struct source *source)
+{
+    enum language language = source_language(source);
+    return BIT(language_has_preprocessor(language) ? LANGUAGE_C : language);
+}
+
 const struct namesake *namesakes_identify(struct namesakes *table, struct source *source,
                                           const struct hit *definition)
 {
@@ -127,6 +133,7 @@ const struct namesake *namesakes_identify(struct namesakes *table, struct source
         g_hash_table_insert(table->functions, g_steal_pointer(&key), function);
     }
     function->is_macro |= definition->kind == KIND_MACRO;
+    function->languages |= language_bit(source);
     return function;
 }
 
@@ -238,11 +245,11 @@ static struct slice qualifier_of(const char *name)
     return (struct slice){name, colons ? (size_t)(colons - name) : 0};
 }
 
-static bool is_member_call(const struct sight *sight)
+bool source_selects_member(struct source *source, const struct hit *hit)
 {
-    struct line line = source_line_at(sight->source, sight->call->offset);
+    struct line line = source_line_at(source, hit->offset);
     const char *text = line.text.data;
-    size_t at = MIN(sight->call->offset - line.offset, line.text.length);
+    size_t at = MIN(hit->offset - line.offset, line.text.length);
     while (at > 0 && g_ascii_isspace(text[at - 1]))
         at--;
     return at > 0 &&
@@ -269,6 +276,11 @@ static bool has_last_qualifier(struct sight *sight, const struct namesake *funct
 static bool is_qualified(struct sight *sight G_GNUC_UNUSED, const struct namesake *function)
 {
     return qualifier_of(function->name).length > 0;
+}
+
+static bool shares_language(struct sight *sight, const struct namesake *function)
+{
+    return function->languages & language_bit(sight->source);
 }
 
 static bool shares_class(struct sight *sight, const struct namesake *function)
@@ -327,7 +339,7 @@ static void list_defined(const struct family *family, GPtrArray *meant)
 /* What the call's own file settles, so that no other need be read. */
 static bool resolve_at_home(struct sight *sight, GPtrArray *meant)
 {
-    if (sight->call->qualifier.length || is_member_call(sight))
+    if (sight->call->qualifier.length || source_selects_member(sight->source, sight->call))
         return false;
     struct family own = {0};
     add_places(sight->table, sight->source, sight->call->name, &own);
@@ -338,16 +350,18 @@ static bool resolve_at_home(struct sight *sight, GPtrArray *meant)
 
 static void narrow(struct sight *sight, GPtrArray *meant)
 {
+    prefer(sight, meant, shares_language);
     if (sight->call->qualifier.length) {
         if (!prefer(sight, meant, has_qualifier) && !prefer(sight, meant, has_last_qualifier))
             g_ptr_array_set_size(meant, 0);
-    } else if (is_member_call(sight)) {
+    } else if (source_selects_member(sight->source, sight->call)) {
         prefer(sight, meant, is_qualified);
     } else {
         prefer(sight, meant, shares_class);
     }
     /* A macro's body sees whatever its user does. */
-    if (meant->len < 2 || source_macro_at(sight->source, sight->call->offset).name.data)
+    if (meant->len < 2 || language_bit(sight->source) != BIT(LANGUAGE_C) ||
+        source_macro_at(sight->source, sight->call->offset).name.data)
         return;
     if (!prefer(sight, meant, is_visible))
         prefer(sight, meant, is_shared);

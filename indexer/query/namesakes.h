@@ -13,10 +13,14 @@ struct namesake {
     const char *name; /* qualified */
     const char *home; /* the file of a static function, or of a macro outside headers; or NULL */
     bool is_macro;
+    uint64_t languages; /* a set, in which C stands for all that have a preprocessor */
 };
 
 /* Whether what a definition in a loaded file defines has a home. */
 bool definition_is_private(struct source *source, const struct hit *definition);
+
+/* Whether . or -> stands before a name. */
+bool source_selects_member(struct source *source, const struct hit *hit);
 
 struct namesakes;
 

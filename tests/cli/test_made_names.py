@@ -95,3 +95,97 @@ class MadeNames(TreeTest):
 
     def test_a_terminal_says_what_a_definition_is_inferred_from(self):
         self.assertIn("[variable inferred from MAKE_LOCK]", self.on_terminal("def", "table_lock"))
+
+
+class KindsOfMaking(TreeTest):
+    FILES = {
+        "make.h": (
+            "#define ONE(m, t, a) m(t, a)\n"
+            "#define TWO(m, t, a, ...) m(t, a), ONE(m, __VA_ARGS__)\n"
+            "#define DECLARED(t, a) t a\n"
+            "#define PASSED(t, a) a\n"
+            "#define CALL(n, name, ...) void wrap_##name(n(DECLARED, __VA_ARGS__)) \\\n"
+            "    { do_##name(n(PASSED, __VA_ARGS__)); } int do_##name(n(DECLARED, __VA_ARGS__))\n"
+            "#define QUEUE(name) struct queue name = { &name }\n"
+            "#define SWAP(a, b) do { int spare = a; a = b; b = spare; } while (0)\n"
+            "#define HEAP(prefix) static void prefix##insert(void) {}\n"
+            "#define SLOT(name) static int *name##p_get(void) { return 0; }\n"
+        ),
+        "user.c": (
+            "CALL(TWO, copy, int, size, char *, data)\n"
+            "{\n"
+            "    static QUEUE(pending);\n"
+            "    SWAP(size, other);\n"
+            "    return send(data, size, &pending, job->size);\n"
+            "}\n"
+            "void later(void) { use(pending); }\n"
+            "HEAP(job_heap_)\n"
+            "SLOT(cache)\n"
+        ),
+        "written.c": "struct job { int size; };\nvoid f(void) { int data, pending; }\n",
+    }
+
+    def at(self, place):
+        return self.fields("path line column kind", "def", "--at", place)
+
+    def test_a_place_means_the_argument_or_local_that_a_macro_makes_for_its_function(self):
+        self.assertEqual(self.at("user.c:5:17"), [("user.c", 1, 36, "argument")])
+        self.assertEqual(self.at("user.c:5:23"), [("user.c", 1, 22, "argument")])
+        self.assertEqual(self.at("user.c:5:30"), [("user.c", 3, 18, "local")])
+        self.assertEqual(self.at("user.c:5:44"), [("written.c", 1, 18, "member")])
+        self.assert_finds_nothing("def", "--at", "user.c:7:24")
+
+    def test_a_local_in_a_macros_body_is_defined_once(self):
+        self.assertEqual(self.fields("line column", "def", "spare"), [(8, 29)])
+
+    def test_a_part_may_end_in_an_underscore_or_before_a_pasted_letter(self):
+        self.assertEqual(self.fields("line", "def", "job_heap_insert"), [8])
+        self.assertEqual(self.fields("line", "def", "cachep_get"), [9])
+
+    def test_a_list_that_is_included_twice_makes_a_name_in_each_container(self):
+        self.index({
+            "ops.def": "OP(Add)\n",
+            "a.hh": 'enum class Token {\n#define OP(x) x,\n#include "ops.def"\n};\n',
+            "b.hh": 'struct Table {\n#define OP(x) int x;\n#include "ops.def"\n};\n',
+        })
+        self.assertEqual(self.fields("kind", "def", "Token::Add"), ["enumerator"])
+        self.assertEqual(self.fields("kind", "def", "Table::Add"), ["member"])
+
+    def test_the_variant_in_an_included_header_is_tried_before_many_others(self):
+        stages = {
+            f"events/stage{i}.h": "#define EVENT(name) STEP(name) STEP(name) STEP(name)\n#define STEP(x) x,\n"
+            for i in range(12)
+        }
+        self.index(stages | {
+            "zone/event.h": "#define EVENT(name) static void fire_##name(void) {}\n",
+            "events/disk.h": '#include "zone/event.h"\nEVENT(flush)\n',
+        })
+        self.assertEqual(self.fields("path", "def", "fire_flush"), ["events/disk.h"])
+
+    def test_a_lists_macro_may_be_defined_after_it_again_and_again(self):
+        self.index({"slots.h": (
+            "#define SLOTS O(depth) O(width)\n"
+            "#define O(n) int get_##n(void) { return 0; }\nSLOTS\n#undef O\n"
+            "#define O(n) void set_##n(int value) {}\nSLOTS\n#undef O\n"
+        )})
+        self.assertEqual(self.fields("column inferred_from", "def", "set_width"), [(26, "SLOTS > O")])
+
+    def test_a_static_member_is_defined_with_an_argument(self):
+        self.index({"ops.cc": "#define OP(x) Op Op::x##_op(Op::x);\nOP(Add)\n"})
+        self.assertEqual(self.fields("kind", "def", "Op::Add_op"), ["member"])
+
+    def test_a_use_may_be_long(self):
+        self.index({"long.h": "#define NOTE(n, ...) int note_##n;\nNOTE(big,\n" + "  filler,\n" * 500 + "0)\n"})
+        self.assertEqual(self.fields("line", "def", "note_big"), [2])
+
+    def test_other_languages_have_no_macros(self):
+        self.index({"calls.py": "HEAP(python_heap_)\n"})
+        self.assert_finds_nothing("def", "python_heap_insert")
+
+    def test_a_variant_for_the_assembler_makes_no_variable_of_a_function(self):
+        self.index({"entry.h": (
+            "#ifndef ASM\n#define ENTRY(name) void name(void)\n"
+            "#else\n#define ENTRY(name) stub name\n#endif\n"
+            "ENTRY(on_timer);\n"
+        )})
+        self.assert_finds_nothing("def", "on_timer")
