@@ -74,6 +74,11 @@ class Queries(Built):
         self.assertEqual(self.sextant("cscope", "-dL0odd").stdout,
                          b'a.c <global> 1 int odd;\na.c <global> 3 char *p = odd + "\xe9";\n')
 
+    def test_a_long_line_is_shown_around_each_call(self):
+        self.index({"a.c": "".join(f"int f{n}(void) {{ g({n}); }} " for n in range(500))})
+        rows = self.find("-3g")
+        self.assertEqual([f"g({n});" in row and len(row) < 1100 for n, row in enumerate(rows)], [True] * 500)
+
     def test_a_conversation(self):
         result = self.sextant("cscope", "-dl", input=b"1add\n1ADD\nc\n1ADD\r\nx\n0a(\nr\nq\n1add\n")
         found, none = f"cscope: 1 lines\n{ADD}\n", "Unable to search database\n"

@@ -92,7 +92,7 @@ static bool examine(struct source *source, const struct indexed_file *file, GArr
                                                      context.data ? context.data : "")))
             continue;
         bool comes_last = context.data && (field == FIELD_SYMBOL || field == FIELD_ASSIGNMENTS);
-        cscope_row_of_code(comes_last ? inner : found, path, context, source, line);
+        cscope_row_of_code(comes_last ? inner : found, path, context, source, hit);
     }
     g_string_append_len(g_string_append_c(found, 0), inner->str, (gssize)inner->len);
     return true;

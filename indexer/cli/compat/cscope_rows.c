@@ -1,6 +1,10 @@
 #include "cli/compat/cscope_rows.h"
 
 #include "base/sorted.h"
+#include "query/line_window.h"
+
+/* A generated line may hold thousands of functions, and it has a row for each. */
+enum { TEXT_BYTES_MAX = 1000 };
 
 struct slice cscope_context(struct source *source, uint32_t offset)
 {
@@ -28,18 +32,21 @@ void cscope_row_end(GString *rows, struct slice text)
 }
 
 void cscope_row_of_code(GString *rows, const char *path, struct slice context,
-                        struct source *source, struct line line)
+                        struct source *source, const struct hit *hit)
 {
+    struct line line = source_line_at(source, hit->offset);
+    struct line_window window = line_window_around(line, hit, TEXT_BYTES_MAX);
     cscope_row_start(rows, path, context, line.number);
     size_t count;
     const struct span *spans = source_spans(source, &count);
     const struct span *first =
-        sorted_first_from(spans, count, sizeof *spans, offsetof(struct span, end), line.offset);
+        sorted_first_from(spans, count, sizeof *spans, offsetof(struct span, end),
+                          line.offset + (uint32_t)window.start);
     size_t next = first ? (size_t)(first - spans) : 0;
     size_t start = rows->len;
     bool owes_blank = false;
-    for (uint32_t column = 0; column < line.text.length; column++) {
-        uint32_t offset = line.offset + column;
+    for (size_t column = window.start; column < window.end; column++) {
+        size_t offset = line.offset + column;
         while (next < count && spans[next].end <= offset)
             next++;
         bool is_in_span = next < count && spans[next].start <= offset;

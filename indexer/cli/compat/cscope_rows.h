@@ -13,9 +13,10 @@ void cscope_row_start(GString *rows, const char *path, struct slice context, uin
 /* Appends the rest of a row: `text` as it is. */
 void cscope_row_end(GString *rows, struct slice text);
 
-/* Appends a whole row for a line of code, which goes without its comments and with single blanks.
+/* Appends a whole row for the line of a hit, which goes without its comments and with single
+ * blanks.
  */
 void cscope_row_of_code(GString *rows, const char *path, struct slice context,
-                        struct source *source, struct line line);
+                        struct source *source, const struct hit *hit);
 
 #endif
