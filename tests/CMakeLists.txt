@@ -32,7 +32,8 @@ endforeach()
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
-  sextant_python_test(cli/${name} ${script})
+  sextant_python_test(cli/${name}
+    -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/cli -p ${name}.py)
 endforeach()
 
 foreach(suite unit browser editors faults packaging)

@@ -347,6 +347,15 @@ static void read_definition(struct walk *walk, const struct statement *statement
     }
 }
 
+/* A jump to the start of its own function is a loop, and no call. */
+static void unmark_loop(const struct walk *walk, const struct statement *jump)
+{
+    const struct token *target = assembly_target(walk->assembly, jump->keyword, jump->end);
+    struct occurrence *use = target ? token_occurrence(walk->analysis, target) : NULL;
+    if (use && walk->function.region != NONE && use->word == walk->function.word)
+        use->access = 0;
+}
+
 static void read_statement(struct walk *walk, const struct statement *statement)
 {
     enum operation operation = statement->operation;
@@ -362,6 +371,8 @@ static void read_statement(struct walk *walk, const struct statement *statement)
     else if (statement->name && !assembly_is_pasted(walk->assembly, statement->name))
         read_definition(walk, statement);
     assembly_mark_uses(walk->assembly, statement);
+    if (operation == OP_BRANCH || operation == OP_JUMP)
+        unmark_loop(walk, statement);
 
     if (operation_is_instruction(operation)) {
         walk->is_in_data = false;

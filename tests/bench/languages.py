@@ -27,13 +27,18 @@ from truth import python_scopes
 class Peer(NamedTuple):
     language: str  # as ctags calls it
     kinds: str  # its functions and types
+    by_name: bool = False  # its lines are not those of the names, so any in the file will do
 
 
 PEERS = {
+    "assembly": Peer("Asm", "label macro type", by_name=True),
     "bash": Peer("Sh", "function"),
+    "cuda": Peer("CUDA", "function struct union enum typedef", by_name=True),
     "go": Peer("Go", "func struct interface type talias methodSpec"),
     "java": Peer("Java", "method class interface enum annotation"),
     "javascript": Peer("JavaScript", "function method class generator getter setter"),
+    "objective-c": Peer("ObjectiveC", "method class protocol", by_name=True),
+    "opencl": Peer("C", "function struct union enum typedef"),
     "python": Peer("Python", "function member class"),
     "rust": Peer("Rust", "function method struct enum interface typedef macro"),
     "typescript": Peer("TypeScript", "function method class interface enum alias generator"),
@@ -82,9 +87,18 @@ def line_of(root: Path, path: str, number: int) -> str:
 
 def no_definition(kind: str, name: str, line: str) -> str | None:
     """Why a tag is neither a named function nor a type, if so."""
+    if kind == "label" and not re.match(rf"\s*[.$@%]*{re.escape(name)}\s*:", line):
+        return "a word at the margin, with no colon"
+    if name == "__launch_bounds__":
+        return "an attribute"
     if kind == "class" and re.search(rf"{re.escape(name)}\S*\s*[:=]\s*{{", line):
         return "object literals, which ctags calls classes"
     return "construct signatures, which ctags names 'new'" if name == "new" else None
+
+
+def bare(name: str) -> str:
+    """ctags drops a label's dot and an operator's signs, and gives all the parts of a selector."""
+    return re.sub(r"(?<=^operator)\W.*|:.*", "", name.lstrip(".$@%"))
 
 
 def found(root: Path, language: str, listing: Path, names: list[Name], shown: int) -> str:
@@ -92,6 +106,7 @@ def found(root: Path, language: str, listing: Path, names: list[Name], shown: in
     others = {(n.path, n.line, n.name): f"{n.role} {n.kind}" for n in names[::-1]}
     command = ctags_command(root, language, listing).arguments
     output = subprocess.check_output(command, cwd=root, stderr=subprocess.DEVNULL)
+    defined = {(n.path, bare(n.name)) for n in names if n.role != "ref" and PEERS[language].by_name}
     total = 0
     left_out: Counter[str] = Counter()
     missed = defaultdict(list)
@@ -101,7 +116,7 @@ def found(root: Path, language: str, listing: Path, names: list[Name], shown: in
             continue
         place = (path, int(line), name)
         # ctags gives the line on which it made up its mind, which may be the next.
-        if place in ours or (path, int(line) - 1, name) in ours:
+        if place in ours or (path, int(line) - 1, name) in ours or (path, bare(name)) in defined:
             total += 1
         elif reason := no_definition(kind, name, line_of(root, path, int(line))):
             left_out[reason] += 1
