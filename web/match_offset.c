@@ -14,6 +14,8 @@ bool match_offset_is_given(const struct request *request)
 static uint32_t line_of(struct source *source, size_t units)
 {
     struct slice text = source_text(source);
+    if (text.length == 0)
+        return 0;
     size_t start = source_line(source, 1).offset;
     size_t offset =
         start + utf16_offset((struct slice){text.data + start, text.length - start}, units);

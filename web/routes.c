@@ -137,7 +137,7 @@ static bool refuse_malformed(GError **error)
 
 static bool answer_without_route(const struct request *request, struct reply *reply, GError **error)
 {
-    if (request->malformed)
+    if (!request->url_path)
         return refuse_malformed(error);
     const char *intended = intended_route(request);
     if (!intended)

@@ -34,12 +34,13 @@ static json_t *definition_json(struct source *source, const struct hit *hit, str
     struct line_window window = line_window_around(line, hit, API_LINE_BYTES);
     size_t start = hit->offset - line.offset;
     struct slice spelt = {line.text.data + start, MIN(hit->length, line.text.length - start)};
+    size_t end = column + utf16_length(spelt);
     return json_pack(
         "{ss so so so sI sI sI so}", "type", kind_name(hit->kind), "signature",
         take_string(definition_parameters(source, hit)), "text",
         text_json((struct slice){line.text.data + window.start, window.end - window.start}),
-        "symbol", text_json(hit->name), "lineStart", (json_int_t)column, "lineEnd",
-        (json_int_t)(column + utf16_length(spelt)), "line", (json_int_t)line.number, "namespace",
+        "symbol", text_json(hit->name), "lineStart", (json_int_t)column, "lineEnd", (json_int_t)end,
+        "line", (json_int_t)line.number, "namespace",
         take_string(definition_container(source, hit)));
 }
 
