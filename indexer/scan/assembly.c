@@ -5,9 +5,9 @@ typedef VECTOR(struct statement) statement_vector;
 static void start_symbols(struct assembly *assembly)
 {
     const struct word_table *words = &assembly->analysis->words;
-    vector_resize(&assembly->symbols, words->words.count);
-    for (size_t word = 0; word < words->words.count; word++)
-        assembly->symbols.items[word] = (struct symbol){NONE, NONE, 0, OP_LABEL};
+    do
+        *vector_push(&assembly->symbols) = (struct symbol){NONE, NONE, 0, OP_LABEL};
+    while (assembly->symbols.count < words->words.count);
     VECTOR_FOREACH (const struct occurrence, name, &assembly->analysis->occurrences) {
         if (name->word == NONE)
             continue;

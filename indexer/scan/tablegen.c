@@ -72,11 +72,11 @@ static bool enter(struct reader *reader)
 static void refer(struct reader *reader, const struct token *name)
 {
     struct occurrence *use = occurrence_of(reader, name);
+    /* In Base<size = size>, the first is an argument of the other class. */
+    bool names_argument = name[1].kind == TOKEN_ASSIGN && name[-1].kind != TOKEN_ASSIGN;
     if (name[-1].kind == TOKEN_DOT && name[-2].kind != TOKEN_DOT)
         use->kind = KIND_MEMBER;
-    else if (name[1].kind == TOKEN_ASSIGN && name[-1].kind != TOKEN_ASSIGN)
-        return; /* it names an argument of another class */
-    else if (!locals_refer(&reader->locals, use))
+    else if (names_argument || !locals_refer(&reader->locals, use))
         return;
     use->access = ACCESS_READ;
 }
