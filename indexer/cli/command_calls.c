@@ -17,7 +17,8 @@ static void mention_nodes(const struct call_graph *graph, enum call_state state,
     g_autoptr(GString) names = g_string_new(NULL);
     size_t count = 0;
     VECTOR_FOREACH (const struct call_node, node, &graph->nodes)
-        if (node->state == state && count++ < NAMES_MENTIONED)
+        if (node->state == state && (state != CALL_UNUSED || node->is_macro) &&
+            count++ < NAMES_MENTIONED)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", node->name);
     if (count > NAMES_MENTIONED)
         g_string_append_printf(names, " and %zu more", count - NAMES_MENTIONED);

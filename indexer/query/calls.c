@@ -2,6 +2,7 @@
 
 #include "query/call_relatives.h"
 #include "query/files.h"
+#include "query/made_stems.h"
 #include "query/namesakes.h"
 #include "query/source_parts.h"
 #include "query/typed_name.h"
@@ -245,6 +246,8 @@ static bool follow_callers(struct search *search, struct lookup_request request,
     search->is_referred_to = graph->sites.count > known;
     ok = ok && (search->is_referred_to ||
                 lookup_each(search->query, &any, note_references, search, error));
+    ok = ok && (search->is_referred_to ||
+                query_may_be_pasted(search->query, typed.name, &search->is_referred_to, error));
     typed_name_release(&typed);
     return ok;
 }
@@ -308,8 +311,8 @@ static bool add_callees_in(struct source *source, const struct indexed_file *fil
             const struct hit *hit = &g_array_index(search->hits, struct hit, next);
             if (hit->offset >= body.end)
                 break;
-            if (hit->offset < body.start || hit->role != ROLE_REF ||
-                !(hit->access & site_access(search)) ||
+            if (hit->offset < (definition->inferred ? definition->offset : body.start) ||
+                hit->role != ROLE_REF || !(hit->access & site_access(search)) ||
                 (!hit->entity && search->request->only_precise))
                 continue;
             if (is_ruled_out(search, source, hit))
@@ -484,7 +487,7 @@ const char *call_remark(const struct call_graph *graph, const struct call_site *
 {
     const struct call_node *found = &graph->nodes.items[site->found];
     if (found->state == CALL_UNUSED)
-        return "never used";
+        return found->is_macro ? "never used" : "never named";
     if (found->state == CALL_CUT)
         return "cut at the limit";
     return !opens && !site->one_of && found->site_count ? "shown elsewhere" : NULL;

@@ -13,7 +13,7 @@ enum { CALLS_FOLLOWED_MAX = 2000, CALLS_SITES_MAX = 100000, CALLS_USES_MAX = 100
 enum call_state {
     CALL_UNFOLLOWED, /* it lies at the greatest depth, or only uncertain calls lead to it */
     CALL_FOLLOWED,
-    CALL_UNUSED, /* followed, and nothing at all refers to its name */
+    CALL_UNUSED, /* followed, and nothing refers to its name, or seems able to paste it */
     CALL_CUT,    /* a limit of the graph kept it from being followed, or read for uses */
 };
 

@@ -6,7 +6,6 @@
 #include "syntax/analyser.h"
 
 enum {
-    NAME_BYTES_MAX = 160,
     FILES_MAX = 300,
     STEPS_MAX = 2000,
     PARSED_BYTES_MAX = 6 << 20,
@@ -247,7 +246,7 @@ GArray *query_made_definitions(struct query *query, const struct made_request *r
 {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(struct made_definition));
     g_array_set_clear_func(found, clear_definition);
-    *is_cut = strlen(request->name) > NAME_BYTES_MAX;
+    *is_cut = strlen(request->name) > STEMS_NAME_BYTES_MAX;
     if (*is_cut)
         return g_steal_pointer(&found);
 

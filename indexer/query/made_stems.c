@@ -46,6 +46,8 @@ static void clear_stem(void *item)
 static void add_stems(GArray *stems, const char *name, bool are_odd)
 {
     size_t total = strlen(name);
+    if (total > STEMS_NAME_BYTES_MAX)
+        return;
     guint limit = stems->len + STEMS_MAX;
     for (size_t length = total; length > 0 && stems->len < limit; length--) {
         for (size_t start = 0, end = length; end <= total; start++, end++) {
@@ -85,4 +87,21 @@ bool stem_find_files(struct stem *stem, struct query *query, GError **error)
     return stem->files->len == 0 ||
            ((!*stem->prefix || find_fed(query, stem->prefix, &stem->with_prefix, error)) &&
             (!*stem->suffix || find_fed(query, stem->suffix, &stem->with_suffix, error)));
+}
+
+bool query_may_be_pasted(struct query *query, const char *name, bool *may_be, GError **error)
+{
+    g_autoptr(GArray) stems = g_array_new(FALSE, FALSE, sizeof(struct stem));
+    g_array_set_clear_func(stems, clear_stem);
+    add_stems(stems, name, false);
+    *may_be = false;
+    for (guint i = 0; i < stems->len && !*may_be; i++) {
+        struct stem *stem = &g_array_index(stems, struct stem, i);
+        if (!stem_find_files(stem, query, error))
+            return false;
+        *may_be = (stem->with_prefix || stem->with_suffix) &&
+                  (!stem->with_prefix || stem->with_prefix->len) &&
+                  (!stem->with_suffix || stem->with_suffix->len);
+    }
+    return true;
 }

@@ -4,6 +4,9 @@
 
 #include "query/query.h"
 
+/* A longer name has no stems. */
+enum { STEMS_NAME_BYTES_MAX = 160 };
+
 struct stem {
     char *prefix, *text, *suffix;
     bool is_odd; /* it is not cut where words are usually joined */
@@ -16,5 +19,8 @@ struct stem {
 GArray *stems_of(const char *name);
 
 bool stem_find_files(struct stem *stem, struct query *query, GError **error);
+
+/* Whether macros have all the parts of `name`, cut in some way. */
+bool query_may_be_pasted(struct query *query, const char *name, bool *may_be, GError **error);
 
 #endif

@@ -18,11 +18,14 @@ from timing.measure import Failure
 from timing.tools import Cscope, Global, Sextant
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
-SECTIONS = ("index", "threads", "lookup", "global", "cscope", "update")
+SECTIONS = ("index", "threads", "lookup", "inferred", "global", "cscope", "update")
 DEFAULT_SECTIONS = ["index", "lookup", "update"]
 C_SUFFIXES = {".c", ".h"}
 CPP_SUFFIXES = C_SUFFIXES | {".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".def", ".inc"}
 CHANGED_FILES = 100
+# In Linux: declared outright, pasted from an argument, from a trace event, and from a flag.
+MADE = ["cgroup_mutex", "dev_attr_uevent", "trace_sched_switch", "folio_test_dirty"]
+MISSING = ["CONFIG_SMP", "device_read_page_lock_init"]
 
 
 def positive(text: str) -> int:
@@ -44,6 +47,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--lookup-repeats", type=positive, metavar="N", default=51)
     add("--rare", metavar="NAME", help="for def; default: a name that is defined once")
     add("--common", metavar="NAME", nargs="*", default=["mutex_lock", "kmalloc"], help="for refs")
+    add("--made", metavar="NAME", nargs="*", default=MADE, help="that only macros define")
+    add("--missing", metavar="NAME", nargs="*", default=MISSING, help="that nothing defines")
     add("--work", type=Path, metavar="DIR", help="keep the indexes here, to use them again")
     return parser.parse_args()
 
@@ -96,6 +101,9 @@ def measure(
     sextant.update()
     peer.update()
     os.sync()
+    if "inferred" in wanted:
+        asked = (arguments.made, arguments.missing, arguments.common[-1], arguments.lookup_repeats)
+        yield from sections.inferred(sextant, peer, *asked)
     if wanted & {"lookup", "global", "cscope"}:
         rare = arguments.rare or sections.rare_name(sextant, peer)
         names = (rare, arguments.common, arguments.lookup_repeats)

@@ -93,7 +93,7 @@ class SharedNames(TreeTest):
             [
                 "emit",
                 "  vm::Fast::Build  fast.cc:3",
-                "    vm::Fast::Again  again.cc:3  [never used]",
+                "    vm::Fast::Again  again.cc:3  [never named]",
                 "    named  user.cc:2",
                 "      top  user.cc:5",
                 "    vague  user.cc:4  [1 of 2]",
@@ -163,6 +163,10 @@ class ThroughMacros(TreeTest):
         self.assertEqual([o["found"] for o in found if o.get("unused")], ["count_var"])
         self.assertEqual([o["uses"] for o in found if "uses" in o], [["OPT_wide", "other"]])
         self.assertIn("never used: count_var\n", self.on_terminal("callers", "probe", "--depth", "2"))
+
+    def test_what_a_macro_may_paste_is_not_called_unused(self):
+        self.index({"table.c": "#define TALLY(kind) count_##kind()\nvoid f(void) { TALLY(var); }\n"})
+        self.assertEqual([o for o in self.objects("callers", "probe", "--depth", "2") if o.get("unused")], [])
 
     def test_assumptions_apply_at_every_step(self):
         self.index({"main.c": "int main(void) {\n#if WIDE\nleave();\n#endif\nrun();\n}\n"})

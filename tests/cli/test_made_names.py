@@ -174,6 +174,10 @@ class KindsOfMaking(TreeTest):
         self.index({"ops.cc": "#define OP(x) Op Op::x##_op(Op::x);\nOP(Add)\n"})
         self.assertEqual(self.fields("kind", "def", "Op::Add_op"), ["member"])
 
+    def test_a_definition_is_at_the_argument_and_not_at_the_text_pasted_to_it(self):
+        self.index({"count.c": "#define COUNTER(name) int name##_count\nCOUNTER(hit);\nint *p = &hit_count;\n"})
+        self.assertEqual(self.fields("line", "def", "hit_count"), [2])
+
     def test_a_use_may_be_long(self):
         self.index({"long.h": "#define NOTE(n, ...) int note_##n;\nNOTE(big,\n" + "  filler,\n" * 500 + "0)\n"})
         self.assertEqual(self.fields("line", "def", "note_big"), [2])

@@ -15,6 +15,7 @@ class Command(NamedTuple):
     arguments: list[str]
     directory: Path
     environment: dict[str, str]
+    status: int = 0  # that it must end with
 
 
 class Cost(NamedTuple):
@@ -46,7 +47,7 @@ def run(command: Command) -> Cost:
             _, status, usage = os.wait4(process.pid, 0)
             wall = time.perf_counter() - start
             process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
+        if process.returncode != command.status:
             errors.seek(0)
             raise Failure(
                 f"{shlex.join(command.arguments)} ended with status {process.returncode}\n"

@@ -94,6 +94,15 @@ def lookups(
         yield lookup(f"refs {name}", ours, theirs, refer, repeats)
 
 
+def inferred(
+    sextant: Sextant, peer: Global, made: list[str], missing: list[str], bar: str, repeats: int
+) -> Iterator[Row]:
+    """Definitions that only macros make, and names that have none, beside references to `bar`."""
+    for name in made + missing:
+        ours = sextant.definitions(name)._replace(status=int(name in missing))
+        yield lookup(f"def {name}", ours, peer.references(bar), f"global -rx {bar}", repeats)
+
+
 def drop_in(
     sextant: Sextant, peer: Global, rare: str, common: list[str], repeats: int
 ) -> Iterator[Row]:
