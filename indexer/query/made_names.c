@@ -12,6 +12,7 @@ enum {
     CARRIERS_MAX = 6, /* macros between a list and its use */
     USES_EACH = 64,   /* of one name in one file */
     USES_IN_FUNCTION = 4,
+    RARE_STEM_FILES = 16,
 };
 
 struct hunt {
@@ -130,7 +131,7 @@ static bool try_hit(struct hunt *hunt, struct source *source, const struct index
     struct made_definition made = {.file = *file, .offset = hit->offset, .length = hit->length};
     if (!follow(hunt, source, file, hit, &made))
         return false;
-    made.file.path = g_strdup(file->path);
+    made.file.path = g_strdup(made.file.path);
     g_array_append_val(hunt->found, made);
     return true;
 }
@@ -170,7 +171,8 @@ static int compare_rarity(const void *a, const void *b)
 }
 
 /* First the files that also use the name, since most such names are static, or that have the rest
- * of it in a macro. Then the others, by the rarest stems. */
+ * of it in a macro. Then the others, by the rarest stems; a common one only if macros have its
+ * rest. */
 static void search_stems(struct hunt *hunt, GArray *users)
 {
     struct trials *trials = &hunt->trials;
@@ -183,6 +185,8 @@ static void search_stems(struct hunt *hunt, GArray *users)
             struct stem *stem = &g_array_index(stems, struct stem, i);
             if (wants_near && !stem_find_files(stem, trials->query, &trials->error))
                 return;
+            if (!wants_near && stem->files->len > RARE_STEM_FILES && !stem_has_its_rest(stem))
+                continue;
             for (guint j = 0; j < stem->files->len; j++) {
                 const struct indexed_file *file =
                     &g_array_index(stem->files, struct indexed_file, j);
@@ -224,6 +228,23 @@ static void clear_definition(void *item)
     g_free(made->macros);
 }
 
+static int compare_definitions(const void *a, const void *b)
+{
+    const struct made_definition *left = a, *right = b;
+    int order = file_compare(&left->file, &right->file);
+    return order ? order : (left->offset > right->offset) - (left->offset < right->offset);
+}
+
+/* Several parts may have led to one head. */
+static void put_in_order(GArray *found)
+{
+    g_array_sort(found, compare_definitions);
+    for (guint i = found->len; i-- > 1;)
+        if (compare_definitions(&g_array_index(found, struct made_definition, i - 1),
+                                &g_array_index(found, struct made_definition, i)) == 0)
+            g_array_remove_index(found, i);
+}
+
 static void search(struct hunt *hunt, const struct made_request *request)
 {
     struct trials *trials = &hunt->trials;
@@ -263,6 +284,7 @@ GArray *query_made_definitions(struct query *query, const struct made_request *r
                         .files_left = FILES_MAX,
                         .found = found};
     search(&hunt, request);
+    put_in_order(found);
     *is_cut = is_spent(&hunt);
     analyser_free(hunt.trials.analyser);
     GError **failure = &hunt.trials.error;

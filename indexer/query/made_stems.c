@@ -89,6 +89,12 @@ bool stem_find_files(struct stem *stem, struct query *query, GError **error)
             (!*stem->suffix || find_fed(query, stem->suffix, &stem->with_suffix, error)));
 }
 
+bool stem_has_its_rest(const struct stem *stem)
+{
+    return (!stem->with_prefix || stem->with_prefix->len) &&
+           (!stem->with_suffix || stem->with_suffix->len);
+}
+
 bool query_may_be_pasted(struct query *query, const char *name, bool *may_be, GError **error)
 {
     g_autoptr(GArray) stems = g_array_new(FALSE, FALSE, sizeof(struct stem));
@@ -99,9 +105,7 @@ bool query_may_be_pasted(struct query *query, const char *name, bool *may_be, GE
         struct stem *stem = &g_array_index(stems, struct stem, i);
         if (!stem_find_files(stem, query, error))
             return false;
-        *may_be = (stem->with_prefix || stem->with_suffix) &&
-                  (!stem->with_prefix || stem->with_prefix->len) &&
-                  (!stem->with_suffix || stem->with_suffix->len);
+        *may_be = (stem->with_prefix || stem->with_suffix) && stem_has_its_rest(stem);
     }
     return true;
 }

@@ -20,6 +20,9 @@ GArray *stems_of(const char *name);
 
 bool stem_find_files(struct stem *stem, struct query *query, GError **error);
 
+/* Whether some macros have what stands before and after a stem that has files. */
+bool stem_has_its_rest(const struct stem *stem);
+
 /* Whether macros have all the parts of `name`, cut in some way. */
 bool query_may_be_pasted(struct query *query, const char *name, bool *may_be, GError **error);
 

@@ -239,6 +239,20 @@ static bool read_use(struct trial *trial, uint32_t offset, piece_vector *pieces)
     return true;
 }
 
+/* A part in a macro's body is the same for each function that the macro heads: the name in the
+ * head tells them apart. */
+static void move_to_head(const struct trial *trial, struct extent function)
+{
+    struct slice name = source_headed_name(trial->source, function);
+    if (!name.length ||
+        !memmem(trial->trials->name, strlen(trial->trials->name), name.data, name.length))
+        return;
+    trial->made->file = *trial->file;
+    trial->made->file.path = g_string_chunk_insert_const(trial->trials->strings, trial->file->path);
+    trial->made->offset = function.name_offset;
+    trial->made->length = (uint32_t)name.length;
+}
+
 bool made_trial(struct trials *trials, struct source *source, const struct indexed_file *file,
                 uint32_t offset, struct made_definition *made)
 {
@@ -248,8 +262,9 @@ bool made_trial(struct trials *trials, struct source *source, const struct index
     bool is_use = read_use(&trial, offset, &pieces);
     /* A function's arguments are those of the last head that the macro writes. */
     struct extent function = source_function_at(source, offset);
-    trial.is_head = is_use && (trials->kinds & BIT(KIND_ARGUMENT)) && function.name.data &&
-                    trial.start <= function.name_offset && function.name_offset < trial.end;
+    bool heads = is_use && function.name.data && trial.start <= function.name_offset &&
+                 function.name_offset < trial.end;
+    trial.is_head = heads && (trials->kinds & BIT(KIND_ARGUMENT));
     struct expansion expansion = {.strings = trials->strings,
                                   .goal = trials->name,
                                   .follows_last = trial.is_head,
@@ -258,6 +273,8 @@ bool made_trial(struct trials *trials, struct source *source, const struct index
                                   .data = &trial,
                                   .steps_left = steps};
     bool is_made = is_use && expansion_search(&expansion, &pieces);
+    if (is_made && heads && trials->carriers->len)
+        move_to_head(&trial, function);
     vector_release(&pieces);
     trials->steps_left -= MIN(trials->steps_left, steps - expansion.steps_left + 1);
     return is_made;

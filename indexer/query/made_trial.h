@@ -23,7 +23,7 @@ struct trials {
 };
 
 /* Tries the use of a macro that holds the piece at `offset` of a loaded file. On success fills
- * the kind, the containers and the macros of `made`. */
+ * the kind, the containers and the macros of `made`, and may change its place. */
 bool made_trial(struct trials *trials, struct source *source, const struct indexed_file *file,
                 uint32_t offset, struct made_definition *made);
 

@@ -355,7 +355,9 @@ static void narrow(struct sight *sight, GPtrArray *meant)
         if (!prefer(sight, meant, has_qualifier) && !prefer(sight, meant, has_last_qualifier))
             g_ptr_array_set_size(meant, 0);
     } else if (source_selects_member(sight->source, sight->call)) {
-        prefer(sight, meant, is_qualified);
+        /* Other languages select functions from modules too. */
+        if (!prefer(sight, meant, is_qualified) && language_bit(sight->source) == BIT(LANGUAGE_C))
+            g_ptr_array_set_size(meant, 0);
     } else {
         prefer(sight, meant, shares_class);
     }

@@ -25,7 +25,7 @@ CPP_SUFFIXES = C_SUFFIXES | {".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".def
 CHANGED_FILES = 100
 # In Linux: declared outright, pasted from an argument, from a trace event, and from a flag.
 MADE = ["cgroup_mutex", "dev_attr_uevent", "trace_sched_switch", "folio_test_dirty"]
-MISSING = ["CONFIG_SMP", "device_read_page_lock_init"]
+MISSING = ["pthread_create", "device_read_page_lock_init"]
 
 
 def positive(text: str) -> int:

@@ -85,6 +85,7 @@ class SharedNames(TreeTest):
         ),
         "one.c": "static void step(void) { tick(); }\nvoid one(void) { step(); }\n",
         "two.c": "static void step(void) { tock(); }\nvoid two(void) { step(); }\n",
+        "table.c": "void through(struct ops *ops) { ops->one(); }\n",
     }
 
     def test_qualifiers_and_includes_rule_calls_out_and_the_rest_are_marked_and_not_followed(self):

@@ -178,6 +178,14 @@ class KindsOfMaking(TreeTest):
         self.index({"count.c": "#define COUNTER(name) int name##_count\nCOUNTER(hit);\nint *p = &hit_count;\n"})
         self.assertEqual(self.fields("line", "def", "hit_count"), [2])
 
+    def test_a_name_made_for_each_head_is_found_at_its_own_head(self):
+        self.index({"entry.c": (
+            "#define STUB(abi, name) long abi##_##name(void) { return 0; }\n"
+            "#define ENTRY(name) STUB(native, name) long do_##name(void)\n"
+            "ENTRY(open) { return 1; }\nENTRY(shut) { return 2; }\n"
+        )})
+        self.assertEqual(self.fields("line column", "def", "native_shut"), [(4, 7)])
+
     def test_a_use_may_be_long(self):
         self.index({"long.h": "#define NOTE(n, ...) int note_##n;\nNOTE(big,\n" + "  filler,\n" * 500 + "0)\n"})
         self.assertEqual(self.fields("line", "def", "note_big"), [2])
