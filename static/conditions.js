@@ -1,6 +1,6 @@
 // The #if conditions of the line that was chosen, or else is in view, in the path bar.
 import { element, find, findAll } from "./dom.js";
-import { numberOf } from "./lines.js";
+import { firstChosenLine, numberOf } from "./lines.js";
 import { lineInView } from "./outline.js";
 
 /** @param {HTMLElement} listing */
@@ -17,7 +17,7 @@ export function addConditions(listing) {
   find("p", bar)?.before(label);
 
   const update = () => {
-    const chosen = find(".line.chosen", listing);
+    const chosen = firstChosenLine();
     const top = chosen?.getBoundingClientRect().top ?? -1;
     const line = chosen && top >= 0 && top < innerHeight ? numberOf(chosen) : lineInView(listing, bar);
     const text = changes.find(({ number }) => number <= line)?.text;

@@ -30,6 +30,11 @@ function chosenRange() {
 /** @type {Element[]} */
 let marked = [];
 
+/** @returns {Element | undefined} */
+export function firstChosenLine() {
+  return marked[0];
+}
+
 function markChosen() {
   for (const line of marked) line.classList.remove("chosen");
   marked = [];

@@ -7,14 +7,30 @@ import { numberOf } from "./lines.js";
 const READING_DEPTH = 100;
 
 /**
+ * By halving, since the browser's own hit test visits every chunk.
+ * @param {Element | null} parent Its children lie one below the other.
+ * @param {number} height In the window.
+ */
+function childAt(parent, height) {
+  const children = parent?.children ?? [];
+  for (let low = 0, high = children.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    const { top, bottom } = children[middle].getBoundingClientRect();
+    if (height < top) high = middle;
+    else if (height >= bottom) low = middle + 1;
+    else return children[middle];
+  }
+  return null;
+}
+
+/**
  * @param {HTMLElement} listing
  * @param {HTMLElement} bar
  */
 export function lineInView(listing, bar) {
   const box = listing.getBoundingClientRect();
   const top = Math.max(bar.getBoundingClientRect().bottom, box.top, 0);
-  const found = document.elementsFromPoint(box.left + 2, top + READING_DEPTH);
-  const line = found.find((candidate) => candidate.classList.contains("line"));
+  const line = childAt(childAt(find("pre", listing), top + READING_DEPTH), top + READING_DEPTH);
   return line ? numberOf(line) : 0;
 }
 
