@@ -1,7 +1,6 @@
 /* The names that the functions of a call graph use. */
 #include "base/order.h"
-#include "query/calls.h"
-#include "query/target.h"
+#include "query/call_search.h"
 
 struct gathering {
     struct call_graph *graph;

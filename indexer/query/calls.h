@@ -70,8 +70,4 @@ bool call_opens(const struct call_graph *graph, const struct call_site *site, bo
 /* Why a tree has no branches under `site`, where that needs saying; else NULL. Static. */
 const char *call_remark(const struct call_graph *graph, const struct call_site *site, bool opens);
 
-/* Whether a definition in a loaded file is one of the node's. Private to query/. */
-bool call_node_has(const struct call_node *node, struct source *source,
-                   const struct hit *definition);
-
 #endif

@@ -113,6 +113,7 @@ class SharedNames(TreeTest):
         self.assertEqual(self.fields("found", "callers", "tick", "--depth", "3"), ["step", "one"])
         self.assertEqual(self.fields("name", "callees", "two", "--depth", "3"), ["tock", "step"])
         self.assertEqual(self.fields("found", "callers", "--at", "two.c:1:13"), ["two"])
+        self.assertEqual(self.fields("found", "callees", "--at", "two.c:1:13"), ["tock"])
 
     def test_an_uncertain_callee_is_not_followed(self):
         self.assertEqual(
