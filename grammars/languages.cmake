@@ -51,7 +51,7 @@ function(sextant_language name)
   endforeach()
 endfunction()
 
-# The names are apart from the grammars, so that a lookup links only those.
+# The names are apart from the grammars, which only the layers that analyse may link.
 function(sextant_write_language_tables)
   list(REMOVE_DUPLICATES query_files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${query_files})

@@ -148,10 +148,12 @@ bool settings_set(struct settings *settings, enum setting setting, const char *v
         return false;
     if (spec->type != TYPE_PATH || strcmp(value, "-") == 0)
         put(settings, setting, g_strdup(value));
-    else if (g_str_has_prefix(value, "~/"))
-        put(settings, setting, g_canonicalize_filename(value + 2, g_get_home_dir()));
-    else
+    else if (!g_str_has_prefix(value, "~/"))
         put(settings, setting, g_canonicalize_filename(value, folder));
+    else if (g_path_is_absolute(g_getenv("HOME") ? g_getenv("HOME") : ""))
+        put(settings, setting, g_canonicalize_filename(value + 2, g_getenv("HOME")));
+    else
+        return fail(error, ERROR_INVALID, "starts with ~/, but HOME names no folder");
     return true;
 }
 

@@ -19,6 +19,14 @@ add_executable(sextant ${compat_sources}
   filters.c listing.c main.c name_lookup.c paths.c program.c reader.c terminal_row.c)
 target_link_libraries(sextant PRIVATE sextant_cli_arguments sextant_overlay sextant_query)
 
+# Loading and relocating would take a sixth of a lookup, and more for each grammar.
+if(SEXTANT_STATIC AND NOT SEXTANT_SANITIZE AND NOT SEXTANT_FUZZ)
+  target_sources(sextant PRIVATE static_link.c)
+  target_link_options(sextant PRIVATE -static -no-pie
+    LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=no_library,--defsym=getpwuid=no_user
+    LINKER:--defsym=getpwuid_r=no_user_database,--defsym=getpwnam_r=no_user_database)
+endif()
+
 # Links that stand in for other programs, for whoever puts their folder on PATH.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/compat)
 set(SEXTANT_LINKS global gtags gtags-cscope cscope CACHE INTERNAL "")

@@ -6,6 +6,7 @@
 #include "query/regex.h"
 #include "query/session.h"
 #include "query/source_parts.h"
+#include "store/joints.h"
 
 enum { MAX_HITS_A_LINE = 64 };
 
@@ -150,13 +151,25 @@ static void match_lines(struct pass *pass, struct slice text, size_t at)
     }
 }
 
+static bool may_meet(const struct need *need, const struct text_frame *frame)
+{
+    if (!need || need->type == NEED_STRING)
+        return !need || joints_admit(frame->joints, slice_of(need->string));
+    for (guint i = 0; i < need->parts->len; i++)
+        if (may_meet(need->parts->pdata[i], frame) == (need->type == NEED_ANY))
+            return need->type == NEED_ANY;
+    return need->type == NEED_ALL;
+}
+
 /* A frame at a time, so that a few lines cost one. */
 static void match_frames(struct pass *pass)
 {
     struct text_record *record = &pass->source->text;
-    const struct text_frame *frame;
-    for (uint32_t at = 0; goes_on(pass) && (frame = text_record_frame_at(record, at));
-         at = frame->end) {
+    for (size_t i = 0; i < record->frames.count && goes_on(pass); i++) {
+        const struct text_frame *frame = &record->frames.items[i];
+        if (!may_meet(pass->grep->need, frame))
+            continue;
+        uint32_t at = text_record_frame_at(record, frame->start)->start;
         struct slice text = {(const char *)record->text.items, frame->end};
         match_lines(pass, text, at ? at : bom_length(text));
     }

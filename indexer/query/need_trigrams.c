@@ -9,9 +9,16 @@ enum {
     MAX_IDLE_LISTS = 5, /* after so many in a row that rule nothing out, longer ones hardly will */
 };
 
+struct trigram {
+    char text[TRIGRAM + 1];
+    size_t size; /* of its list in the first segment that asked, which stands for the others */
+    struct trigram_list *list; /* in the present segment; NULL until it is needed */
+};
+
 struct finder {
     struct store *store;
-    GHashTable *lists; /* struct trigram_list, by trigram: alternatives share most of theirs */
+    int64_t segment;
+    GHashTable *trigrams; /* by text: alternatives share most of theirs */
     GError *error;
 };
 
@@ -43,50 +50,67 @@ static void set_add(struct set *set, const struct set *more)
     *set = (struct set){set->is_all || more->is_all, both};
 }
 
-static struct trigram_list *list_of(struct finder *finder, const char *trigram)
+static struct trigram_list *list_of(struct finder *finder, struct trigram *trigram)
 {
-    g_autofree char *key = g_ascii_strdown(trigram, TRIGRAM);
-    struct trigram_list *list = g_hash_table_lookup(finder->lists, key);
-    if (!list && g_hash_table_size(finder->lists) < MAX_LISTS) {
-        list = trigram_list_open(finder->store, trigram);
-        g_hash_table_insert(finder->lists, g_steal_pointer(&key), list);
+    if (!trigram->list)
+        trigram->list = trigram_list_open(finder->store, finder->segment, trigram->text);
+    return trigram->list;
+}
+
+static struct trigram *trigram_at(struct finder *finder, const char *text)
+{
+    g_autofree char *key = g_ascii_strdown(text, TRIGRAM);
+    struct trigram *trigram = g_hash_table_lookup(finder->trigrams, key);
+    if (!trigram && g_hash_table_size(finder->trigrams) < MAX_LISTS) {
+        trigram = g_new0(struct trigram, 1);
+        memcpy(trigram->text, key, TRIGRAM);
+        trigram->size = trigram_list_size(list_of(finder, trigram));
+        g_hash_table_insert(finder->trigrams, trigram->text, trigram);
     }
-    return list;
+    return trigram;
 }
 
 static int compare_sizes(const void *left, const void *right)
 {
-    size_t a = trigram_list_size(*(struct trigram_list *const *)left);
-    size_t b = trigram_list_size(*(struct trigram_list *const *)right);
+    size_t a = (*(struct trigram *const *)left)->size;
+    size_t b = (*(struct trigram *const *)right)->size;
     return (a > b) - (a < b);
+}
+
+static bool set_is_empty(const struct set *set)
+{
+    return !set->is_all && set->ids.count == 0;
 }
 
 static void narrow_by_string(struct finder *finder, const char *string, struct set *set)
 {
-    g_autoptr(GPtrArray) lists = g_ptr_array_new();
+    g_autoptr(GPtrArray) trigrams = g_ptr_array_new();
     for (size_t at = 0, length = strlen(string); at + TRIGRAM <= length; at++) {
-        struct trigram_list *list = list_of(finder, string + at);
-        if (list && !g_ptr_array_find(lists, list, NULL))
-            g_ptr_array_add(lists, list);
+        struct trigram *trigram = trigram_at(finder, string + at);
+        if (trigram && !g_ptr_array_find(trigrams, trigram, NULL))
+            g_ptr_array_add(trigrams, trigram);
     }
-    g_ptr_array_sort(lists, compare_sizes);
-    for (guint i = 0, idle = 0; i < lists->len && idle < MAX_IDLE_LISTS; i++) {
+    g_ptr_array_sort(trigrams, compare_sizes);
+    for (guint i = 0, idle = 0; i < trigrams->len && idle < MAX_IDLE_LISTS && !set_is_empty(set);
+         i++) {
         size_t before = set->is_all ? SIZE_MAX : set->ids.count;
+        struct trigram_list *list = list_of(finder, trigrams->pdata[i]);
         if (set->is_all)
-            trigram_list_read(lists->pdata[i], &set->ids);
+            trigram_list_read(list, &set->ids);
         else
-            trigram_list_narrow(lists->pdata[i], &set->ids);
+            trigram_list_narrow(list, &set->ids);
         set->is_all = false;
         idle = set->ids.count == before ? idle + 1 : 0;
     }
     if (!set->is_all && !finder->error)
-        store_narrow_by_case(finder->store, slice_of(string), &set->ids, &finder->error);
+        store_narrow_by_case(finder->store, finder->segment, slice_of(string), &set->ids,
+                             &finder->error);
 }
 
 /* Leaves in `set` what may meet the need. */
 static void narrow(struct finder *finder, const struct need *need, struct set *set)
 {
-    if (!set->is_all && set->ids.count == 0)
+    if (set_is_empty(set))
         return;
     if (need->type == NEED_STRING) {
         narrow_by_string(finder, need->string, set);
@@ -108,19 +132,34 @@ static void narrow(struct finder *finder, const struct need *need, struct set *s
     *set = any;
 }
 
+static void search_segment(struct finder *finder, const struct need *need, struct set *found)
+{
+    struct set set = {.is_all = true};
+    narrow(finder, need, &set);
+    set_add(found, &set);
+    vector_release(&set.ids);
+
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, finder->trigrams);
+    for (struct trigram *trigram; g_hash_table_iter_next(&each, NULL, (void **)&trigram);)
+        if (trigram->list)
+            trigram_list_close(g_steal_pointer(&trigram->list),
+                               finder->error ? NULL : &finder->error);
+}
+
 bool need_find_contents(const struct need *need, struct query *query, GArray **contents,
                         GError **error)
 {
-    g_autoptr(GHashTable) lists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct finder finder = {.store = query->store, .lists = lists};
-    struct set set = {.is_all = true};
-    if (need)
-        narrow(&finder, need, &set);
-
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, lists);
-    for (void *list; g_hash_table_iter_next(&each, NULL, &list);)
-        trigram_list_close(list, finder.error ? NULL : &finder.error);
+    g_autoptr(GHashTable) trigrams = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    struct finder finder = {.store = query->store, .trigrams = trigrams};
+    struct set set = {.is_all = !need};
+    id_vector segments = {0};
+    store_segments(query->store, &segments, &finder.error);
+    for (size_t i = 0; i < segments.count && !set.is_all && !finder.error; i++) {
+        finder.segment = segments.items[i];
+        search_segment(&finder, need, &set);
+    }
+    vector_release(&segments);
     *contents = set.is_all || finder.error
                     ? NULL
                     : g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(int64_t)), set.ids.items,

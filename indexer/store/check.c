@@ -115,7 +115,7 @@ static const char *check_records(struct checker *checker, sqlite3_stmt *row)
         content_hash_of(text_record_range(text, 0, (uint32_t)text->text.count));
     struct slice found = {(const char *)hash.bytes, sizeof hash.bytes};
     if (text->is_damaged || !slice_equal(found, db_column(row, HASH)) ||
-        text->lines != sqlite3_column_int64(row, LINES))
+        text->lines != sqlite3_column_int64(row, LINES) || !text_record_has_true_joints(text))
         return "does not match its hash";
 
     struct slice bytes = db_column(row, ANALYSIS_DATA);

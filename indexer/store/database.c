@@ -3,6 +3,7 @@
 #include "store/schema.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <sys/stat.h>
 
 enum { BUSY_TIMEOUT_MS = 10000 };
@@ -18,8 +19,18 @@ struct store *db_open(const char *path, int flags, GError **error)
     return db_open_as(&index, path, flags, error);
 }
 
+/* By default SQLite touches memory for 20 pages at once, and counts all it uses under one lock. */
+static void configure_sqlite(void)
+{
+    sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 struct store *db_open_as(const struct db_kind *kind, const char *path, int flags, GError **error)
 {
+    static pthread_once_t is_configured = PTHREAD_ONCE_INIT;
+    pthread_once(&is_configured, configure_sqlite);
+
     struct store *store = g_new0(struct store, 1);
     store->kind = kind;
     /* Absolute, so that SQLite takes no name for a URI or for ":memory:". */

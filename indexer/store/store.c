@@ -26,7 +26,7 @@ bool store_begin(struct store *store, bool may_be_unfinished, GError **error)
     if (!db_check_identity(store, error))
         return false;
     /* Records are read once, and a page that is used again is cheaper than a fresh one. */
-    db_script(store, "PRAGMA cache_size = 48");
+    db_script(store, "PRAGMA cache_size = 16");
     store->generation = db_meta(store, "generation");
     if (!db_check(store, error))
         return false;

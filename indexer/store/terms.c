@@ -131,18 +131,26 @@ static struct terms *terms_new(struct store *store)
     return terms;
 }
 
-struct terms *terms_open(struct store *store, struct slice prefix)
+#define BLOCK_RANGES                                                                     \
+    "SELECT coalesce((SELECT block FROM block_key WHERE segment = id AND key <= ? ORDER" \
+    " BY key DESC LIMIT 1), first_block), last_block FROM segment"
+
+struct terms *terms_open_in(struct store *store, int64_t segment, struct slice prefix)
 {
     struct terms *terms = terms_new(store);
     terms->has_trigrams = term_is_trigram(prefix);
     for (size_t i = 0; i < prefix.length; i++)
         *vector_push(&terms->prefix) = fold_byte(prefix.data[i]);
-    add_cursors(terms, db_query(store,
-                                "SELECT coalesce((SELECT block FROM block_key WHERE segment = id"
-                                " AND key <= ? ORDER BY key DESC LIMIT 1), first_block),"
-                                " last_block FROM segment",
-                                BLOB(slice_of_bytes(&terms->prefix))));
+    struct slice key = slice_of_bytes(&terms->prefix);
+    add_cursors(terms, segment
+                           ? db_query(store, BLOCK_RANGES " WHERE id = ?", BLOB(key), INT(segment))
+                           : db_query(store, BLOCK_RANGES, BLOB(key)));
     return terms;
+}
+
+struct terms *terms_open(struct store *store, struct slice prefix)
+{
+    return terms_open_in(store, 0, prefix);
 }
 
 struct terms *terms_open_segments(struct store *store, const int64_t *segments, size_t count)
@@ -196,18 +204,6 @@ void terms_postings(struct terms *terms, posting_vector *postings)
         if (block->reader.failed)
             db_damaged(terms->store, "a list of postings cannot be read");
     }
-}
-
-bool terms_postings_part(struct terms *terms, size_t part, posting_vector *postings)
-{
-    postings->count = 0;
-    if (part >= terms->current.count)
-        return false;
-    struct block_reader *block = &terms->current.items[part]->block;
-    block_reader_postings(block, postings);
-    if (block->reader.failed)
-        db_damaged(terms->store, "a list of postings cannot be read");
-    return true;
 }
 
 size_t terms_postings_size(const struct terms *terms)

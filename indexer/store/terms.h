@@ -13,6 +13,9 @@ struct terms;
 /* The words that start with `prefix`, ignoring ASCII case. Never fails; terms_close tells. */
 struct terms *terms_open(struct store *store, struct slice prefix);
 
+/* The same in one segment; in all for 0. */
+struct terms *terms_open_in(struct store *store, int64_t segment, struct slice prefix);
+
 /* Every word of just these segments, and then their trigrams. */
 struct terms *terms_open_segments(struct store *store, const int64_t *segments, size_t count);
 
@@ -21,9 +24,6 @@ bool terms_next(struct terms *terms, struct slice *term);
 
 /* Replaces the contents of `postings` with the current word's, in rising order of content. */
 void terms_postings(struct terms *terms, posting_vector *postings);
-
-/* The same for those of one segment, numbered from 0, which saves merging. False past the last. */
-bool terms_postings_part(struct terms *terms, size_t part, posting_vector *postings);
 
 /* How many bytes the current word's postings take. */
 size_t terms_postings_size(const struct terms *terms);

@@ -1,6 +1,7 @@
 #include "store/text_record.h"
 
 #include "base/lines.h"
+#include "store/joints.h"
 
 /* Smaller frames make lookups quicker and the index larger. */
 enum { FRAME_BYTES = 32 << 10, LEVEL = 1 };
@@ -27,7 +28,9 @@ uint32_t text_record_write(ZSTD_CCtx *zstd, struct slice text, byte_vector *out)
         put_varint(out, lines);
 
         size_t bound = ZSTD_compressBound(frame.length);
-        vector_reserve(out, out->count + VARINT_MAX_BYTES + bound);
+        vector_reserve(out, out->count + joints_size(frame.length) + VARINT_MAX_BYTES + bound);
+        joints_write(frame, out->items + out->count);
+        out->count += joints_size(frame.length);
         uint8_t *packed = out->items + out->count + VARINT_MAX_BYTES;
         size_t length = ZSTD_compressCCtx(zstd, packed, bound, frame.data, frame.length, LEVEL);
         if (ZSTD_isError(length))
@@ -51,11 +54,15 @@ void text_record_open(struct text_record *record, struct slice bytes)
     while (reader.left) {
         uint32_t length = get_bounded(&reader, TEXT_SIZE_MAX - size);
         uint32_t lines = get_bounded(&reader, length);
+        struct slice joints = get_bytes(&reader, joints_size(length));
         struct slice packed = get_slice(&reader);
         if (lines == 0 || ZSTD_getFrameContentSize(packed.data, packed.length) != length)
             reader_fail(&reader);
-        *vector_push(&record->frames) = (struct text_frame){
-            .packed = packed, .start = size, .end = size + length, .first_line = record->lines + 1};
+        *vector_push(&record->frames) = (struct text_frame){.packed = packed,
+                                                            .joints = joints,
+                                                            .start = size,
+                                                            .end = size + length,
+                                                            .first_line = record->lines + 1};
         size += length;
         record->lines += lines;
     }
@@ -119,6 +126,17 @@ const struct text_frame *text_record_frame_of_line(struct text_record *record, u
 {
     return line >= 1 && line <= record->lines ? unpack(record, find_frame(record, line, true))
                                               : NULL;
+}
+
+bool text_record_has_true_joints(struct text_record *record)
+{
+    VECTOR_FOREACH (const struct text_frame, frame, &record->frames) {
+        g_autofree uint8_t *joints = g_malloc(frame->joints.length);
+        joints_write(text_record_range(record, frame->start, frame->end - frame->start), joints);
+        if (memcmp(joints, frame->joints.data, frame->joints.length) != 0)
+            return false;
+    }
+    return true;
 }
 
 struct slice text_record_range(struct text_record *record, uint32_t offset, uint32_t length)

@@ -1,5 +1,5 @@
-/* A file's text as it is stored: zstd frames of whole lines, each after its size and its
- * count of lines. Showing one line costs one frame. */
+/* A file's text as it is stored: zstd frames of whole lines, each after its size, its count of
+ * lines and its joints. Showing one line costs one frame. */
 #ifndef SEXTANT_STORE_TEXT_RECORD_H
 #define SEXTANT_STORE_TEXT_RECORD_H
 
@@ -15,6 +15,7 @@ uint32_t text_record_write(ZSTD_CCtx *zstd, struct slice text, byte_vector *out)
 
 struct text_frame {
     struct slice packed;
+    struct slice joints; /* see store/joints.h */
     uint32_t start, end; /* in the text */
     uint32_t first_line; /* from 1 */
     bool is_unpacked;
@@ -39,5 +40,8 @@ const struct text_frame *text_record_frame_of_line(struct text_record *record, u
 
 /* A stretch of the text. One that passes the end marks the record damaged, and is empty. */
 struct slice text_record_range(struct text_record *record, uint32_t offset, uint32_t length);
+
+/* Whether each frame's joints are those of its text. */
+bool text_record_has_true_joints(struct text_record *record);
 
 #endif

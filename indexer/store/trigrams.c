@@ -1,5 +1,6 @@
 #include "store/trigrams.h"
 
+#include "store/reading.h"
 #include "store/terms.h"
 #include "store/trigram_term.h"
 
@@ -10,22 +11,31 @@ struct trigram_list {
     size_t size;
 };
 
-static struct trigram_list *open_key(struct store *store, uint32_t key)
+bool store_segments(struct store *store, id_vector *segments, GError **error)
+{
+    store_resume(store);
+    sqlite3_stmt *rows = db_query(store, "SELECT id FROM segment ORDER BY bytes DESC");
+    while (db_next(store, rows))
+        *vector_push(segments) = sqlite3_column_int64(rows, 0);
+    return db_check(store, error);
+}
+
+static struct trigram_list *open_key(struct store *store, int64_t segment, uint32_t key)
 {
     uint8_t bytes[TRIGRAM_TERM_BYTES];
-    struct terms *terms = terms_open(store, trigram_term(key, bytes));
+    struct terms *terms = terms_open_in(store, segment, trigram_term(key, bytes));
     struct slice term;
     struct trigram_list *list = g_new(struct trigram_list, 1);
     *list = (struct trigram_list){terms, terms_next(terms, &term) ? terms_postings_size(terms) : 0};
     return list;
 }
 
-struct trigram_list *trigram_list_open(struct store *store, const char trigram[3])
+struct trigram_list *trigram_list_open(struct store *store, int64_t segment, const char trigram[3])
 {
     uint32_t key = 0;
     for (size_t i = 0; i < 3; i++)
         key = trigram_shift(key, trigram_code((uint8_t)trigram[i]));
-    return open_key(store, key);
+    return open_key(store, segment, key);
 }
 
 bool trigram_list_close(struct trigram_list *list, GError **error)
@@ -52,24 +62,17 @@ void trigram_list_read(struct trigram_list *list, id_vector *contents)
 
 void trigram_list_narrow(struct trigram_list *list, id_vector *contents)
 {
-    g_autofree bool *is_listed = g_new0(bool, contents->count);
     posting_vector postings = {0};
-    for (size_t part = 0; contents->count && terms_postings_part(list->terms, part, &postings);
-         part++) {
-        size_t at = 0;
-        VECTOR_FOREACH (const struct posting, posting, &postings) {
-            while (at + 1 < contents->count && contents->items[at] < posting->content)
-                at++;
-            if (contents->items[at] == posting->content)
-                is_listed[at] = true;
-        }
-    }
-    vector_release(&postings);
+    terms_postings(list->terms, &postings);
     size_t kept = 0;
-    for (size_t i = 0; i < contents->count; i++)
-        if (is_listed[i])
+    for (size_t i = 0, at = 0; i < contents->count; i++) {
+        while (at < postings.count && postings.items[at].content < contents->items[i])
+            at++;
+        if (at < postings.count && postings.items[at].content == contents->items[i])
             contents->items[kept++] = contents->items[i];
+    }
     contents->count = kept;
+    vector_release(&postings);
 }
 
 /* Drops from `contents` each of `doubted` that is not among `cleared`. Each holds the next. */
@@ -88,9 +91,10 @@ static void drop_uncleared(id_vector *contents, const id_vector *doubted, const 
     contents->count = kept;
 }
 
-static bool narrow_by_key(struct store *store, uint32_t key, id_vector *contents, GError **error)
+static bool narrow_by_key(struct store *store, int64_t segment, uint32_t key, id_vector *contents,
+                          GError **error)
 {
-    struct trigram_list *list = open_key(store, key);
+    struct trigram_list *list = open_key(store, segment, key);
     trigram_list_narrow(list, contents);
     return trigram_list_close(list, error);
 }
@@ -101,16 +105,16 @@ static id_vector copy_of(const id_vector *ids)
                        ids->count};
 }
 
-bool store_narrow_by_case(struct store *store, struct slice text, id_vector *contents,
-                          GError **error)
+bool store_narrow_by_case(struct store *store, int64_t segment, struct slice text,
+                          id_vector *contents, GError **error)
 {
     id_vector large = copy_of(contents);
-    bool ok = large.count == 0 || narrow_by_key(store, CASE_KEYS_MARK, &large, error);
+    bool ok = large.count == 0 || narrow_by_key(store, segment, CASE_KEYS_MARK, &large, error);
     id_vector cleared = copy_of(&large);
     for (size_t at = 1; ok && cleared.count && at + 1 < MIN(text.length, CASE_KEYS_TRIED); at++)
         if (g_ascii_islower(text.data[at]))
-            ok = narrow_by_key(store, case_key((const uint8_t *)text.data + at - 1), &cleared,
-                               error);
+            ok = narrow_by_key(store, segment, case_key((const uint8_t *)text.data + at - 1),
+                               &cleared, error);
     drop_uncleared(contents, &large, &cleared);
     vector_release(&large);
     vector_release(&cleared);

@@ -1,4 +1,7 @@
-/* Which contents hold a run of three bytes. ASCII case is folded, and no trigram holds an LF. */
+/* Which contents hold a run of three bytes. ASCII case is folded, and no trigram holds an LF.
+ *
+ * A content is in one segment, so a question is put to each in turn, and can leave one as soon as
+ * nothing in it is left. All of that must end before store_pause. */
 #ifndef SEXTANT_STORE_TRIGRAMS_H
 #define SEXTANT_STORE_TRIGRAMS_H
 
@@ -6,11 +9,14 @@
 
 typedef VECTOR(int64_t) id_vector;
 
-/* One trigram's contents, still packed. It must be closed before store_pause. */
+/* Appends the ids of the segments, largest first. */
+bool store_segments(struct store *store, id_vector *segments, GError **error);
+
+/* One trigram's contents in one segment, still packed. */
 struct trigram_list;
 
 /* Never fails; trigram_list_close tells. */
-struct trigram_list *trigram_list_open(struct store *store, const char trigram[3]);
+struct trigram_list *trigram_list_open(struct store *store, int64_t segment, const char trigram[3]);
 bool trigram_list_close(struct trigram_list *list, GError **error);
 
 /* In bytes, which is what reading it costs. */
@@ -23,7 +29,7 @@ void trigram_list_read(struct trigram_list *list, id_vector *contents);
 void trigram_list_narrow(struct trigram_list *list, id_vector *contents);
 
 /* Drops large contents that cannot hold `text` with its lower-case letters in lower case. */
-bool store_narrow_by_case(struct store *store, struct slice text, id_vector *contents,
-                          GError **error);
+bool store_narrow_by_case(struct store *store, int64_t segment, struct slice text,
+                          id_vector *contents, GError **error);
 
 #endif
