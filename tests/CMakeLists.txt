@@ -16,7 +16,7 @@ function(sextant_python_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300)
   # These spend their time in a browser or an editor, on C that other tests run too. They are the
   # longest, so they start first.
-  if(name MATCHES "chromium|editors/test_editors|vim|emacs")
+  if(name MATCHES "chromium|vim|emacs|_plugins")
     set_tests_properties(${name} PROPERTIES LABELS clients COST 50)
   endif()
 endfunction()
