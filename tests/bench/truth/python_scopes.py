@@ -65,8 +65,10 @@ class Walker:
             arguments = [a for a in ast.iter_child_nodes(node.args) if isinstance(a, ast.arg)]
             outside = [*node.args.defaults, *node.args.kw_defaults]
             outside += [a.annotation for a in arguments] + getattr(node, "decorator_list", [])
-            body: Sequence[ast.AST] = [node.body] if isinstance(node, ast.Lambda) else node.body
-            inside = [*arguments, *body]
+            if isinstance(node, ast.Lambda):
+                inside = [*arguments, node.body]
+            else:
+                inside = [*arguments, *node.body]
         elif isinstance(node, ast.ClassDef):
             outside, inside = [*node.bases, *node.keywords, *node.decorator_list], node.body
         elif isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
