@@ -140,8 +140,8 @@ static void write_page(struct call_page *page, const char *name)
     if (graph->cut)
         html_markup(out, "<p class=\"note\">The tree reached its limit, and was cut where it says "
                          "so.</p>\n");
-    g_autofree bool *is_opened = page->is_opened = g_new0(bool, graph->nodes.count);
-    g_autofree bool *has_shown_uses = page->has_shown_uses = g_new0(bool, graph->nodes.count);
+    page->is_opened = g_new0(bool, graph->nodes.count);
+    page->has_shown_uses = g_new0(bool, graph->nodes.count);
     html_markup(out, "<div id=\"calls\">");
     write_uses(page, 0);
     if (graph->sites.count)
@@ -168,6 +168,8 @@ static bool answer(const struct request *request, struct reply *reply,
                calls_find_uses(request->query, &page.graph, (const char *const *)patterns, error));
     if (ok)
         write_page(&page, asked.name);
+    g_free(page.is_opened);
+    g_free(page.has_shown_uses);
     call_graph_release(&page.graph);
     return ok;
 }
