@@ -100,7 +100,8 @@ static void parse_initialisers(struct parser *parser, const struct token *colon,
     }
 }
 
-/* A K&R parameter is defined where its type is given; one that gets none, in the list. */
+/* A K&R parameter is defined where its type is given; one that gets none, in the list. So is one
+ * whose type a macro in the list gives to compilers with prototypes, as in `TYPE(int) count`. */
 static void parse_old_parameters(struct parser *parser, const struct head *head)
 {
     for (const struct token *at = head->old_parameters; at < head->end;)
@@ -110,7 +111,7 @@ static void parse_old_parameters(struct parser *parser, const struct head *head)
     for (const struct token *at = open + 1; at < group_close(open); at = token_after(at)) {
         if (!is_listed_name(at))
             continue;
-        if (!parser_binding(parser, at)) {
+        if (!parser_binding(parser, at) || at[-1].kind == TOKEN_CLOSE_PAREN) {
             declare_local(parser, at, ROLE_DEF, KIND_ARGUMENT);
             continue;
         }

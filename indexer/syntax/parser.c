@@ -1,5 +1,7 @@
 #include "syntax/parser.h"
 
+#include "base/sorted.h"
+
 /* Of blocks, types and lambdas. Each level takes under 2 KB of the stack. */
 #define NESTING_MAX 256
 
@@ -25,11 +27,15 @@ void parser_start(struct parser *parser, struct analysis *analysis, bool is_firs
     if (is_first_pass)
         return;
     parser->earlier_regions = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < analysis->regions.count; i++)
-        if (analysis->regions.items[i].kind != KIND_MACRO)
-            g_hash_table_insert(parser->earlier_regions,
-                                GUINT_TO_POINTER(analysis->regions.items[i].name_offset),
+    for (guint i = 0; i < analysis->regions.count; i++) {
+        const struct region *region = &analysis->regions.items[i];
+        if (region->kind != KIND_MACRO)
+            g_hash_table_insert(parser->earlier_regions, GUINT_TO_POINTER(region->name_offset),
                                 GUINT_TO_POINTER(i + 1));
+        if (region->kind == KIND_FUNCTION && analysis->text.data[region->end - 1] == '}')
+            g_hash_table_insert(parser->earlier_regions, GUINT_TO_POINTER(region->end - 1),
+                                GUINT_TO_POINTER(i + 1));
+    }
 }
 
 void parser_release(struct parser *parser)
@@ -210,17 +216,56 @@ void labels_close(struct parser *parser, struct label_scope scope)
     parser->function_start = scope.outer_start;
 }
 
+/* The index of the region whose name or closing brace an earlier pass found at `token`, or NONE. */
+static uint32_t earlier_region(const struct parser *parser, const struct token *token)
+{
+    return GPOINTER_TO_UINT(
+               g_hash_table_lookup(parser->earlier_regions, GUINT_TO_POINTER(token->offset))) -
+           1;
+}
+
+/* The `#ifdef X` whose #else holds `offset`, or NULL. */
+static const struct condition *ifdef_before(const struct analysis *analysis, uint32_t offset)
+{
+    const struct condition *arms = analysis->conditions.items;
+    const struct condition *next = sorted_first_from(arms, analysis->conditions.count, sizeof *arms,
+                                                     offsetof(struct condition, start), offset + 1);
+    if (!next || next == arms || next[-1].end <= offset || next[-1].expression != NONE ||
+        next[-1].previous == NONE)
+        return NULL;
+    const struct condition *first = &arms[next[-1].previous];
+    if (first->previous != NONE || first->expression == NONE)
+        return NULL;
+    struct slice test = word_table_text(&analysis->words, first->expression);
+    return slice_starts_with(test, slice_of("defined(")) && !memchr(test.data, ' ', test.length)
+               ? first
+               : NULL;
+}
+
+/* Of two names for one body, it belongs to the one that needs no macro to be defined. */
+static bool takes_body(struct parser *parser, const struct token *name, uint32_t word,
+                       const struct token *last)
+{
+    uint32_t index = last->kind == TOKEN_CLOSE_BRACE ? earlier_region(parser, last) : NONE;
+    struct region *holder = index == NONE ? NULL : &parser->analysis->regions.items[index];
+    const struct condition *arm =
+        holder && holder->word != word ? ifdef_before(parser->analysis, name->offset) : NULL;
+    if (!arm || holder->name_offset < arm->start || holder->name_offset >= arm->end)
+        return false;
+    holder->end = arm->end;
+    return true;
+}
+
 void region_enter(struct parser *parser, enum kind kind, const struct token *name, uint32_t word,
                   const struct token *first, const struct token *last)
 {
     uint32_t outer = parser->region;
     if (name->flags & TOKEN_SETTLED) {
-        guint found = GPOINTER_TO_UINT(
-            g_hash_table_lookup(parser->earlier_regions, GUINT_TO_POINTER(name->offset)));
-        parser->region = found ? found - 1 : outer;
+        uint32_t found = earlier_region(parser, name);
+        parser->region = found != NONE ? found : outer;
         return;
     }
-    /* A second head of a function claims only its own arm: the body belongs to the first. */
+    /* A second head of a function claims only its own arm, unless it takes the body. */
     if (parser->earlier_regions) {
         const struct token *from = name;
         const struct token *to = MIN(name, last);
@@ -229,7 +274,7 @@ void region_enter(struct parser *parser, enum kind kind, const struct token *nam
         while (to < last && !(to[1].flags & TOKEN_SETTLED))
             to++;
         first = MIN(from, to);
-        last = to;
+        last = takes_body(parser, name, word, last) ? last : to;
     }
     parser->region = (uint32_t)parser->analysis->regions.count;
     *vector_push(&parser->analysis->regions) = (struct region){

@@ -33,7 +33,8 @@ struct parser {
     u32_vector label_of;                /* by word: the offset of its latest label */
     VECTOR(const struct token *) jumps; /* to labels of the open functions */
     uint32_t function_start;
-    GHashTable *earlier_regions; /* by name offset; NULL in a file's first pass */
+    GHashTable *earlier_regions; /* by the offsets of their names and closing braces; NULL in a
+                                  * file's first pass */
 };
 
 /* Prepares for a run of the analysis's tokens. Zero, with `readings` set, is ready for this. */
