@@ -16,27 +16,41 @@ struct walk {
     struct terms *terms;
     unsigned flags;
     posting_vector postings;
+    GHashTable *used_contents; /* those met so far: a file may hold 100,000 words */
     GError *error;
 };
 
 static struct walk walk_start(struct query *query, struct slice prefix, unsigned flags)
 {
-    return (struct walk){.query = query, .terms = terms_open(query->store, prefix), .flags = flags};
+    return (struct walk){.query = query,
+                         .terms = terms_open(query->store, prefix),
+                         .flags = flags,
+                         .used_contents = g_hash_table_new(NULL, NULL)};
+}
+
+static bool is_used(struct walk *walk, int64_t content)
+{
+    if (g_hash_table_contains(walk->used_contents, GSIZE_TO_POINTER(content)))
+        return true;
+    g_autoptr(GArray) files = file_list_new();
+    if (!walk->error)
+        store_files_with(walk->query->store, content, 0, files, &walk->error);
+    return files->len > 0 && g_hash_table_add(walk->used_contents, GSIZE_TO_POINTER(content));
 }
 
 static bool walk_is_at_used_word(struct walk *walk)
 {
-    g_autoptr(GArray) files = file_list_new();
     terms_postings(walk->terms, &walk->postings);
     VECTOR_FOREACH (const struct posting, posting, &walk->postings)
-        if (files->len == 0 && (posting->flags & walk->flags) && !walk->error)
-            store_files_with(walk->query->store, posting->content, 0, files, &walk->error);
-    return files->len > 0;
+        if ((posting->flags & walk->flags) && is_used(walk, posting->content))
+            return true;
+    return false;
 }
 
 static bool walk_finish(struct walk *walk, GError **error)
 {
     vector_release(&walk->postings);
+    g_hash_table_unref(walk->used_contents);
     if (terms_close(walk->terms, walk->error ? NULL : &walk->error) && !walk->error)
         return true;
     g_propagate_error(error, walk->error);
@@ -50,13 +64,18 @@ static void keep_first(GPtrArray *names, size_t limit)
         g_ptr_array_set_size(names, (int)limit);
 }
 
-static void keep_each_once(GPtrArray *names)
+void names_sort_unique(GPtrArray *names)
 {
-    keep_first(names, 0);
-    for (guint i = names->len; i > 1; i--)
-        if (strcmp(names->pdata[i - 1], names->pdata[i - 2]) == 0)
-            g_ptr_array_remove_index_fast(names, i - 1);
-    keep_first(names, 0);
+    g_ptr_array_sort(names, compare_strings);
+    guint kept = 0;
+    for (guint i = 0; i < names->len; i++) {
+        char *name = names->pdata[i];
+        if (kept == 0 || strcmp(name, names->pdata[kept - 1]) != 0) {
+            names->pdata[i] = names->pdata[kept];
+            names->pdata[kept++] = name;
+        }
+    }
+    g_ptr_array_set_size(names, (int)kept);
 }
 
 GPtrArray *query_complete(struct query *query, const char *prefix, unsigned flags, size_t limit,
@@ -80,7 +99,7 @@ GPtrArray *query_complete(struct query *query, const char *prefix, unsigned flag
         (query->has_views && !store_view_names(query->store, prefix, flags, limit, names, error)))
         return NULL;
     if (query->has_views)
-        keep_each_once(names);
+        names_sort_unique(names);
     keep_first(names, limit);
     return g_steal_pointer(&names);
 }
@@ -90,10 +109,13 @@ GPtrArray *query_choose_names(struct query *query, const struct name_choice *cho
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     struct walk walk = walk_start(query, slice_of(choice->prefix), choice->flags);
     size_t limit = choice->limit ? choice->limit : SIZE_MAX;
-    size_t effort = choice->effort ? choice->effort : SIZE_MAX;
-    for (struct slice term; names->len < limit && effort-- > 0 && terms_next(walk.terms, &term);)
+    size_t spent = 0;
+    for (struct slice term; names->len < limit && terms_next(walk.terms, &term);) {
         if (choice->accepts(term, choice->data) && walk_is_at_used_word(&walk))
             g_ptr_array_add(names, g_strndup(term.data, term.length));
+        if (choice->effort && ++spent % choice->effort == 0 && !choice->allows_more())
+            break;
+    }
     g_autoptr(GPtrArray) compiled = g_ptr_array_new_with_free_func(g_free);
     if (!walk_finish(&walk, error) ||
         (query->has_views && !store_view_names(query->store, choice->prefix, choice->flags,
@@ -102,7 +124,7 @@ GPtrArray *query_choose_names(struct query *query, const struct name_choice *cho
     for (guint i = 0; i < compiled->len && names->len < limit; i++)
         if (choice->accepts(slice_of(compiled->pdata[i]), choice->data))
             g_ptr_array_add(names, g_steal_pointer(&compiled->pdata[i]));
-    keep_each_once(names);
+    names_sort_unique(names);
     return g_steal_pointer(&names);
 }
 

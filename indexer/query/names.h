@@ -10,12 +10,16 @@
 GPtrArray *query_complete(struct query *query, const char *prefix, unsigned flags, size_t limit,
                           GError **error);
 
+/* Sorts such an array bytewise, and drops the repeats. */
+void names_sort_unique(GPtrArray *names);
+
 struct name_choice {
     const char *prefix; /* of all that `accepts` takes, in any ASCII case */
     unsigned flags;     /* of enum word_flag */
     bool (*accepts)(struct slice name, void *data);
     void *data;
-    size_t limit, effort; /* how many names to find, and words to look at; 0 for all */
+    size_t limit, effort;      /* how many names to find, and words to look at; 0 for all */
+    bool (*allows_more)(void); /* asked each time that such an effort is spent */
 };
 
 /* The names that `choice` takes, in bytewise order. */

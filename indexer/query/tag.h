@@ -31,6 +31,7 @@ struct tag_request {
     unsigned classes; /* for names: TAG_DEFINITION, or either or both of the others */
     unsigned files;   /* for text and paths: of enum tag_files */
 
+    const char *root;   /* where files are read from the disk, if not at the index's own root */
     const char *folder; /* only below it: "" for the root, else it ends with a slash */
     const char *near;   /* such a folder, or a file: it comes first, then what is around; or NULL */
     bool is_one_a_file; /* then only `path` counts, and comes before names in the order */

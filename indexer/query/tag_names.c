@@ -138,7 +138,7 @@ GPtrArray *tags_complete_name(struct query *query, const struct tag_request *req
         .classes = request->classes, .folder = "", .visit = note_name, .data = names};
     if (!tag_sweep(query, &uses, doubtful, false, error))
         return NULL;
-    tag_sort_unique(names);
+    names_sort_unique(names);
     return g_steal_pointer(&names);
 }
 
@@ -224,7 +224,7 @@ bool tags_of_file(struct query *query, const struct tag_request *request, const 
     if (!g_str_has_prefix(path, request->folder))
         return true;
     struct source *source = source_new();
-    bool ok = tag_load_present(source, query, path, error) &&
+    bool ok = tag_load_present(source, query, request, path, error) &&
               visit_file(query, request, source, path, error);
     source_free(source);
     return ok;

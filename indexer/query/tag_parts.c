@@ -1,7 +1,6 @@
 #include "query/tag_parts.h"
 
 #include "base/bytes.h"
-#include "base/order.h"
 #include "base/path.h"
 #include "base/settings.h"
 #include "query/posix_pattern.h"
@@ -115,23 +114,15 @@ bool tag_unpack(struct slice *packed, uint32_t *number, struct tag *tag)
     return true;
 }
 
-void tag_sort_unique(GPtrArray *strings)
+const char *tag_root(struct query *query, const struct tag_request *request)
 {
-    g_ptr_array_sort(strings, compare_strings);
-    guint kept = 0;
-    for (guint i = 0; i < strings->len; i++) {
-        char *string = strings->pdata[i];
-        if (kept == 0 || strcmp(string, strings->pdata[kept - 1]) != 0) {
-            strings->pdata[i] = strings->pdata[kept];
-            strings->pdata[kept++] = string;
-        }
-    }
-    g_ptr_array_set_size(strings, (int)kept);
+    return request->root ? request->root : query_root(query);
 }
 
-bool tag_load_present(struct source *source, struct query *query, const char *path, GError **error)
+bool tag_load_present(struct source *source, struct query *query, const struct tag_request *request,
+                      const char *path, GError **error)
 {
-    g_autofree char *absolute = g_build_filename(query_root(query), path, NULL);
+    g_autofree char *absolute = g_build_filename(tag_root(query, request), path, NULL);
     byte_vector text = {0};
     const char *problem =
         read_source(AT_FDCWD, absolute, true, setting_specs[SETTING_MAX_FILE_SIZE].most, &text,

@@ -25,10 +25,11 @@ struct tag tag_of_hit(struct source *source, const struct hit *hit);
 void tag_pack(GString *packed, uint32_t number, const struct tag *tag);
 bool tag_unpack(struct slice *packed, uint32_t *number, struct tag *tag);
 
-/* Sorts strings that the array frees, and drops the repeats. */
-void tag_sort_unique(GPtrArray *strings);
+/* Where the request's files are on the disk. Borrowed. */
+const char *tag_root(struct query *query, const struct tag_request *request);
 
-/* Loads the file at `path` from the disk. */
-bool tag_load_present(struct source *source, struct query *query, const char *path, GError **error);
+/* Loads the file at `path` from there. */
+bool tag_load_present(struct source *source, struct query *query, const struct tag_request *request,
+                      const char *path, GError **error);
 
 #endif

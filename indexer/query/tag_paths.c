@@ -1,5 +1,6 @@
 /* The questions of tag.h about paths, which are matched with a slash before them. */
 #include "query/files.h"
+#include "query/names.h"
 #include "query/regex.h"
 #include "query/tag_parts.h"
 
@@ -66,6 +67,6 @@ GPtrArray *tags_complete_path(struct query *query, const struct tag_request *req
         else
             g_ptr_array_add(ends, g_strdup(path));
     }
-    tag_sort_unique(ends);
+    names_sort_unique(ends);
     return ends;
 }

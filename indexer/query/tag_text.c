@@ -69,7 +69,8 @@ static bool search_present(struct text_search *search, const char *path, bool mu
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
     g_autoptr(GString) found = g_string_new(NULL);
     struct source *source = source_new();
-    if (tag_load_present(source, search->query, path, must_be_text ? &search->error : NULL))
+    if (tag_load_present(source, search->query, search->request, path,
+                         must_be_text ? &search->error : NULL))
         pack_lines(search, source, path, hits, found, &search->error);
     source_free(source);
     return !search->error && visit_lines(search, path, (struct slice){found->str, found->len});
@@ -116,7 +117,7 @@ static bool search_index(struct text_search *search, GError **error)
     tag_arrange_files(request, request->files, files);
     g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(struct indexed_file));
     /* An index may be used without its tree. */
-    int root = open(query_root(search->query), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int root = open(tag_root(search->query, request), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     choose_files(root, files, contents, chosen);
     if (root >= 0)
         close(root);

@@ -61,9 +61,9 @@ bool workspace_callers(const struct workspace *workspace, const struct subject *
                        struct place_visitor visitor, GError **error);
 
 /* The definitions whose names hold `text`, which may be qualified, in any ASCII case: the name
- * itself first, then those that start with it. The effort has a limit, and so has the number of
- * names. */
-bool workspace_search(const struct workspace *workspace, const char *text,
+ * itself first, then those that start with it. The number of names has a limit. A long search
+ * asks `is_awaited` now and then, and makes do with what it has once that is false. */
+bool workspace_search(const struct workspace *workspace, const char *text, bool (*is_awaited)(void),
                       struct place_visitor visitor, GError **error);
 
 #endif

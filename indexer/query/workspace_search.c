@@ -3,13 +3,15 @@
 #include "query/names.h"
 #include "query/typed_name.h"
 #include "query/workspace.h"
+#include "store/block.h"
 
-/* The effort is in words looked at: the client asks again at each key. */
+/* The effort is in words looked at, and takes about a tenth of a second. */
 enum { NAMES_MAX = 200, EFFORT = 400000 };
 
 struct search {
     const char *part;
     struct place_visitor visitor;
+    bool (*is_awaited)(void);
     bool is_over;
 };
 
@@ -17,16 +19,21 @@ static bool holds_part(struct slice name, void *data)
 {
     const char *part = ((const struct search *)data)->part;
     size_t length = strlen(part);
-    for (size_t at = 0; at + length <= name.length; at++)
-        if (g_ascii_strncasecmp(name.data + at, part, length) == 0)
+    for (size_t at = 0; at + length <= name.length; at++) {
+        size_t same = 0;
+        while (same < length && fold_byte(name.data[at + same]) == fold_byte(part[same]))
+            same++;
+        if (same == length)
             return true;
+    }
     return false;
 }
 
 static bool add_indexed_names(struct query *query, struct search *search, const char *prefix,
                               GPtrArray *names, GError **error)
 {
-    struct name_choice choice = {prefix, WORD_GLOBAL_DEF, holds_part, search, NAMES_MAX, EFFORT};
+    struct name_choice choice = {prefix,    WORD_GLOBAL_DEF, holds_part,        search,
+                                 NAMES_MAX, EFFORT,          search->is_awaited};
     GPtrArray *found = query_choose_names(query, &choice, error);
     if (found)
         g_ptr_array_extend_and_steal(names, found);
@@ -63,11 +70,11 @@ static bool pass_on(struct source *source, const char *path, const GArray *hits,
     return !search->is_over;
 }
 
-bool workspace_search(const struct workspace *workspace, const char *text,
+bool workspace_search(const struct workspace *workspace, const char *text, bool (*is_awaited)(void),
                       struct place_visitor visitor, GError **error)
 {
     struct typed_name typed = typed_name_parse(text);
-    struct search search = {typed.name, .visitor = visitor};
+    struct search search = {typed.name, visitor, .is_awaited = is_awaited};
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     bool ok =
         add_indexed_names(workspace->query, &search, typed.name, names, error) &&

@@ -72,6 +72,20 @@ class Tags(GlobalTest):
         self.gtags("--incremental", cache, env=env)
         self.assertEqual(self.found("first", env=env), ["a.c"])
 
+    def test_tags_elsewhere_follow_a_moved_tree(self):
+        cache = self.outside / "cache"
+        cache.mkdir()
+        self.gtags(cache)
+        self.tree = self.tree.rename(self.outside / "moved")
+        self.write({"a.c": "int changed() {}\n"})
+        env = {"GTAGSROOT": str(self.tree), "GTAGSDBPATH": str(cache)}
+        self.assertEqual(self.found("-tf", "a.c", env=env), ["changed\ta.c\t1"])
+        for files in [], ["a.c"]:
+            self.assertEqual(self.found("-g", "changed", *files, env=env), ["a.c"])
+        self.gtags("-i", cache)
+        self.found("-u", env=env)
+        self.assertEqual(self.found("-c", env=env), ["changed", "second"])
+
     def test_object_folders(self):
         prefix = {"GTAGSOBJDIRPREFIX": str(self.outside / "objects")}
         self.assertIn("-O needs", self.complaint("-O", program="gtags", status=1, env=prefix))

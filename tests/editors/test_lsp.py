@@ -75,6 +75,16 @@ class Questions(Served):
         self.assertEqual(client.symbols("A::fi"), ["b.cc:2:struct A { void [fill]() {} };"])
         self.assertEqual((len(client.symbols("")), client.symbols("::(")), (13, []))
 
+    def test_workspace_symbols_are_found_behind_very_many_words(self):
+        self.index({"words.txt": "".join(f"a{n}\n" for n in range(410_000)), "z.c": "int z_last_word;"})
+        client = self.serve()
+        self.assertEqual(client.symbols("LAST_W"), ["z.c:1:int [z_last_word];"])
+        # One write, so that the second request is there while the first is answered.
+        body = b'{"id":0,"method":"workspace/symbol","params":{"query":"last_w"}}'
+        client.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        client.send(body)
+        self.assertEqual([len(client.receive()["result"]) for _ in range(2)], [0, 1])
+
     def test_call_hierarchy(self):
         client = self.serve()
         [fill] = client.ask("prepareCallHierarchy", "main.c", "|fill(2)")

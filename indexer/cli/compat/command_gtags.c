@@ -2,6 +2,7 @@
 #include "cli/compat/global_messages.h"
 #include "cli/compat/indexing.h"
 #include "cli/compat/tag_files.h"
+#include "cli/compat/tagged_tree.h"
 #include "cli/index_location.h"
 
 #include <errno.h>
@@ -110,7 +111,18 @@ static void add_rule(GStrvBuilder *arguments, const char *rule, bool is_off)
     g_strv_builder_add(arguments, option);
 }
 
-static bool index_tree(given_options given, const char *index_path, bool may_be_replaced)
+/* As after the tree was moved, while its tags stayed in a folder elsewhere. */
+static bool is_of_another_tree(char *index_path, const char *working)
+{
+    struct tagged_tree tree = {0};
+    g_autofree char *root = g_build_filename(working, "/", NULL);
+    bool differs = tagged_tree_open(&tree, &(struct tag_place){.index_path = index_path}, NULL) &&
+                   strcmp(tree.root, root) != 0;
+    tagged_tree_close(&tree);
+    return differs;
+}
+
+static bool index_tree(given_options given, const char *index_path, bool is_forced)
 {
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     g_strv_builder_add_many(arguments, ".", "--wait", "--db", index_path, NULL);
@@ -126,7 +138,7 @@ static bool index_tree(given_options given, const char *index_path, bool may_be_
     /* Editors wait for `global -u`, and none of Global's answers needs the compiler. */
     if (access(index_path, F_OK) != 0)
         g_strv_builder_add(arguments, "--no-clang");
-    if (!given['i'] && may_be_replaced)
+    if (is_forced)
         g_strv_builder_add(arguments, "--force");
     if (!given['v'])
         g_strv_builder_add(arguments, "--quiet");
@@ -166,9 +178,11 @@ static enum global_status make_tags(given_options given, const char *typed_folde
 
     g_autofree char *own = g_build_filename(folder, TAG_FILES_INDEX, NULL);
     bool is_new = access(index_path, F_OK) != 0;
+    bool is_own = strcmp(index_path, own) == 0;
     if (given[SINGLE_UPDATE] && !is_new
             ? !indexing_update_path(index_path, given[SINGLE_UPDATE])
-            : !index_tree(given, index_path, strcmp(index_path, own) == 0))
+            : !index_tree(given, index_path,
+                          is_own && (!given['i'] || is_of_another_tree(index_path, working))))
         return GLOBAL_FAILED;
     if (is_new && tag_files_are_foreign(folder))
         global_complain("gtags", GLOBAL_DONE,

@@ -207,6 +207,7 @@ enum global_status global_search(const struct global_options *options,
                                  const struct tagged_tree *project)
 {
     struct search search = {.options = options, .project = project, .request = options->request};
+    search.request.root = project->root;
     search.request.visit = global_print_tag;
     search.request.data = &search.printer;
     global_printer_open(&search.printer, options);

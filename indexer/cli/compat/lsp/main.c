@@ -192,6 +192,7 @@ static enum exit_status run(const struct command *command G_GNUC_UNUSED,
 {
     struct server server;
     server_init(&server, arguments_value(arguments, OPTION_DB));
+    rpc_start();
     enum stage stage = STAGE_NEW;
     g_autoptr(GError) error = NULL;
     for (bool goes_on = true; goes_on && !server.output.failure;) {

@@ -2,11 +2,24 @@
 
 #include "query/occurrence_json.h"
 
+#include <poll.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { HEADER_BYTES_MAX = 1000, BODY_BYTES_MAX = 256 << 20, MESSAGE_TYPE_WARNING = 2 };
 
 static const char length_field[] = "Content-Length:";
+
+void rpc_start(void)
+{
+    /* A buffer would hide messages from poll. */
+    setvbuf(stdin, NULL, _IONBF, 0);
+}
+
+bool rpc_is_quiet(void)
+{
+    return poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 0) == 0;
+}
 
 /* Leaves `*length` at 0 if the input ends before the header starts. */
 static bool read_header(guint64 *length, GError **error)

@@ -14,6 +14,12 @@ enum rpc_code {
     RPC_REQUEST_FAILED = -32803,
 };
 
+/* Call it before the others. */
+void rpc_start(void);
+
+/* Whether no further message has begun to arrive. */
+bool rpc_is_quiet(void);
+
 /* The body of the next message, which the caller owns. NULL at the end of the input, and with
  * `error` if no more can be told apart. */
 GString *rpc_read(GError **error);

@@ -117,6 +117,7 @@ bool answer_workspace_symbols(struct request *request, GError **error)
     if (!text)
         return fail(error, ERROR_INVALID, "the query is missing");
     struct search search = {request, WORKSPACE_SYMBOLS_MAX};
-    return workspace_search(&request->server->workspace, text,
+    /* The client asks again at each key, and then has no use for this answer. */
+    return workspace_search(&request->server->workspace, text, rpc_is_quiet,
                             (struct place_visitor){append_found, &search}, error);
 }
