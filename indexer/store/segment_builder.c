@@ -7,7 +7,7 @@
 enum {
     FIRST_SLOTS = 1 << 12,
     CONTENTS_MAX = 1 << 24, /* a posting is a content's ordinal and a byte of flags */
-    PREFETCH_DISTANCE = 8,
+    PREFETCH_DISTANCE = 16,
     SMALL_SORT = 24,
 };
 

@@ -4,9 +4,10 @@
 
 #include <stdlib.h>
 
-enum { RUN_LENGTH = 64, STRIDE = 1 << 14, PREFETCH_DISTANCE = 8 };
+enum { RUN_LENGTH = 64, STRIDE = 256, PREFETCH_DISTANCE = 12 };
 
-/* Fills `found` with the distinct trigrams of `text`, without a branch on any byte. */
+/* Fills `found` with the distinct trigrams of `text`, without a branch on any byte. Most are
+ * known already, so a stride is first sifted with loads alone, which need not wait for stores. */
 static void find_trigrams(struct trigram_builder *builder, struct slice text)
 {
     uint8_t codes[256];
@@ -19,9 +20,15 @@ static void find_trigrams(struct trigram_builder *builder, struct slice text)
     for (size_t start = 0; start < text.length; start += STRIDE) {
         vector_reserve(&builder->found, count + STRIDE);
         uint32_t *found = builder->found.items;
+        size_t sifted = count;
         for (size_t at = start, end = MIN(start + STRIDE, text.length); at < end; at++) {
             trigram = trigram << 7 | codes[bytes[at]];
             uint32_t key = trigram & (TRIGRAM_COUNT - 1);
+            found[sifted] = key;
+            sifted += seen[key] ^ 1U;
+        }
+        for (size_t at = count; at < sifted; at++) {
+            uint32_t key = found[at];
             found[count] = key;
             count += seen[key] ^ 1U;
             seen[key] = 1;
@@ -75,8 +82,12 @@ void trigram_builder_add(struct trigram_builder *builder, uint32_t ordinal, stru
     const uint32_t *found = builder->found.items;
     uint32_t number = ordinal / RUN_LENGTH;
     for (size_t i = 0; i < builder->found.count; i++) {
-        if (i + PREFETCH_DISTANCE < builder->found.count)
-            __builtin_prefetch(&builder->latest_of[found[i + PREFETCH_DISTANCE]]);
+        if (i + (size_t)2 * PREFETCH_DISTANCE < builder->found.count) {
+            __builtin_prefetch(&builder->latest_of[found[i + (size_t)2 * PREFETCH_DISTANCE]]);
+            uint32_t soon = builder->latest_of[found[i + PREFETCH_DISTANCE]];
+            if (soon)
+                __builtin_prefetch(&builder->latest.items[soon - 1]);
+        }
         uint32_t *entry = &builder->latest_of[found[i]];
         if (G_UNLIKELY(*entry == 0)) {
             *vector_push(&builder->trigrams) = found[i];

@@ -1,20 +1,28 @@
 #include "syntax/looks.h"
 
-enum { WRAPPED_TOKENS_MAX = 12 };
+enum { WRAPPED_TOKENS_MAX = 12, NAME_BYTES_READ = 47 };
 
 /* Projects name their macros after the compilers' attributes that they stand for. */
 static bool is_named_after_attribute(struct slice name)
 {
-    static const char *const attributes[] = {"unused",    "packed",   "aligned",  "deprecated",
-                                             "noreturn",  "restrict", "inline",   "nodiscard",
-                                             "cdecl",     "stdcall",  "fastcall", "noexcept",
-                                             "constexpr", "attrib",   "nonnull"};
-    char lower[48] = {0};
-    for (size_t i = 0; i < MIN(name.length, sizeof lower - 1); i++)
-        lower[i] = g_ascii_tolower(name.data[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
-        if (strstr(lower, attributes[i]))
-            return true;
+    static const char attributes[][12] = {"unused",    "packed",   "aligned",  "deprecated",
+                                          "noreturn",  "restrict", "inline",   "nodiscard",
+                                          "cdecl",     "stdcall",  "fastcall", "noexcept",
+                                          "constexpr", "attrib",   "nonnull"};
+    const size_t length = MIN(name.length, NAME_BYTES_READ);
+    char lower[NAME_BYTES_READ + 1] = {0};
+    for (size_t i = 0; i < length; i++)
+        lower[i] = (char)(g_ascii_isupper(name.data[i]) ? name.data[i] | 0x20 : name.data[i]);
+    /* One pass, since this is asked of most names: four bytes rule nearly every place out. */
+    for (size_t at = 0; at + strlen("cdecl") <= length; at++) {
+        bool may_start = false;
+#pragma GCC unroll 16
+        for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
+            may_start |= memcmp(lower + at, attributes[i], 4) == 0;
+        for (size_t i = 0; may_start && i < G_N_ELEMENTS(attributes); i++)
+            if (g_str_has_prefix(lower + at, attributes[i]))
+                return true;
+    }
     return false;
 }
 

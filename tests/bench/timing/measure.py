@@ -23,10 +23,17 @@ class Cost(NamedTuple):
     cpu: float  # seconds, children included
     memory: float  # bytes, of the largest process; Linux never reports less than this script's
     lines: float  # of output
+    main_cpu: float  # seconds, of the first thread alone
 
 
 class Failure(Exception):
     pass
+
+
+def cpu_of_first_thread(process: int) -> float:
+    """Of a process that has ended, and has not been waited for."""
+    fields = Path(f"/proc/{process}/task/{process}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def run(command: Command) -> Cost:
@@ -44,8 +51,10 @@ def run(command: Command) -> Cost:
             lines = 0
             while chunk := os.read(process.stdout.fileno(), 1 << 16):
                 lines += chunk.count(b"\n")
-            _, status, usage = os.wait4(process.pid, 0)
+            os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
             wall = time.perf_counter() - start
+            main_cpu = cpu_of_first_thread(process.pid)
+            _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode != command.status:
             errors.seek(0)
@@ -53,7 +62,7 @@ def run(command: Command) -> Cost:
                 f"{shlex.join(command.arguments)} ended with status {process.returncode}\n"
                 + errors.read().decode(errors="replace")
             )
-    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, lines)
+    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, lines, main_cpu)
 
 
 def race(

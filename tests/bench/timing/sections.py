@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from .measure import Command, Failure, race, run
+from .measure import Command, Cost, Failure, race, run
 from .tools import Global, Sextant, Tool
 
 
@@ -44,8 +44,20 @@ def index(sextant: Sextant, peer: Global, repeats: int) -> Iterator[Row]:
 def threads(sextant: Sextant, repeats: int) -> Iterator[Row]:
     single = copy.copy(sextant)
     single.threads = 1
-    many, one = race([sextant.rebuild, single.rebuild], repeats)
-    yield Row(f"Index, {sextant.threads} threads", "one thread", many.wall, one.wall, seconds)
+
+    def on_one_core() -> Cost:
+        cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, {min(cores)})
+        cost = single.rebuild()
+        os.sched_setaffinity(0, cores)
+        return cost
+
+    # Even with -j1 the writer is a thread of its own, which a second core would take.
+    many, one, pinned = race([sextant.rebuild, single.rebuild, on_one_core], repeats)
+    work = f"Index, `-j{sextant.threads}`"
+    yield Row(work, "`-j1` on one core", many.wall, pinned.wall, seconds)
+    yield Row(work, "`-j1`, its writer on another core", many.wall, one.wall, seconds)
+    yield Row("CPU time of the writer's thread", "all threads", many.main_cpu, many.cpu, seconds)
 
 
 def rare_name(sextant: Sextant, peer: Global) -> str:
