@@ -30,6 +30,16 @@ struct source *workspace_source(const struct workspace *workspace, const char *p
     return ok ? spare : NULL;
 }
 
+/* Tags have a name space of their own, and in C so have members. */
+static unsigned kinds_of(struct source *source, const struct hit *hit)
+{
+    const unsigned tags = BIT(KIND_STRUCT) | BIT(KIND_CLASS) | BIT(KIND_UNION) | BIT(KIND_ENUM);
+    if (BIT(hit->kind) & tags)
+        return tags;
+    bool is_field = hit->kind == KIND_MEMBER && source_language(source) == LANGUAGE_C;
+    return is_field ? BIT(KIND_MEMBER) | BIT(KIND_MACRO) : 0;
+}
+
 struct subject subject_of(const struct workspace *workspace, struct source *source,
                           const char *path, const struct hit *hit)
 {
@@ -49,6 +59,7 @@ struct subject subject_of(const struct workspace *workspace, struct source *sour
     if (subject.line || hit->binding != NONE)
         return subject;
 
+    subject.kinds = kinds_of(source, hit);
     g_autoptr(GString) name = g_string_new(NULL);
     if (hit->role != ROLE_REF)
         source_qualified_name(source, hit, name);
@@ -112,6 +123,7 @@ static void offer(struct tour *tour, struct source *source, const char *path, GA
         const struct hit *hit = &g_array_index(hits, struct hit, i);
         if ((tour->request.roles & BIT(hit->role)) &&
             (tour->subject->line || hit->binding == tour->subject->binding) &&
+            (!tour->request.kinds || (tour->request.kinds & BIT(hit->kind))) &&
             (!tour->request.access || (tour->request.access & hit->access)))
             g_array_index(hits, struct hit, kept++) = *hit;
     }
@@ -238,13 +250,15 @@ bool workspace_origins(const struct workspace *workspace, const struct subject *
 {
     const enum role roles[] = {role, role == ROLE_DEF ? ROLE_DECL : ROLE_DEF};
     for (int is_qualified = subject->qualified != NULL; is_qualified >= 0; is_qualified--) {
-        for (size_t i = 0; i < G_N_ELEMENTS(roles); i++) {
-            struct tour tour = tour_of(workspace, subject, BIT(roles[i]), visitor);
-            if (is_qualified)
-                tour.request.name = subject->qualified;
-            bool ok = tour_run(&tour, error);
-            if (!ok || tour.has_found)
-                return ok;
+        for (int has_kinds = subject->kinds != 0; has_kinds >= 0; has_kinds--) {
+            for (size_t i = 0; i < G_N_ELEMENTS(roles); i++) {
+                struct tour tour = tour_of(workspace, subject, BIT(roles[i]), visitor);
+                tour.request.name = is_qualified ? subject->qualified : tour.request.name;
+                tour.request.kinds = has_kinds ? subject->kinds : 0;
+                bool ok = tour_run(&tour, error);
+                if (!ok || tour.has_found)
+                    return ok;
+            }
         }
     }
     return true;

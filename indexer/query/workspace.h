@@ -18,6 +18,7 @@ struct subject {
     char *qualified; /* as far as the place tells; NULL if that is no more than `name` */
     char *path;
     uint32_t offset, length;
+    unsigned kinds;        /* what its place allows it to be, as in a lookup_request */
     uint32_t binding;      /* as in struct hit */
     uint32_t line, column; /* in the index, if the compiler resolved it there; else 0 */
 };
@@ -50,8 +51,8 @@ struct place_visitor {
 bool workspace_occurrences(const struct workspace *workspace, const struct subject *subject,
                            unsigned roles, struct place_visitor visitor, GError **error);
 
-/* The occurrences in `role`, ROLE_DEF or ROLE_DECL; failing that, those in the other. A qualifier
- * narrows them unless it leaves none, as that of an heir or an alias would. */
+/* The occurrences in `role`, ROLE_DEF or ROLE_DECL; failing that, those in the other. Its kinds and
+ * its qualifier narrow them unless that leaves none, as the qualifier of an heir would. */
 bool workspace_origins(const struct workspace *workspace, const struct subject *subject,
                        enum role role, struct place_visitor visitor, GError **error);
 

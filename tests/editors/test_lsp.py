@@ -95,6 +95,17 @@ class Questions(Served):
         self.assertEqual(client.calls("incoming", file), [])
         self.assertEqual(client.ask("prepareCallHierarchy", "main.c", "|total"), [])
 
+    def test_a_tag_or_a_member_of_c_leads_to_its_own_kind(self):
+        self.index({"t.h": "struct file { int n; };\nstruct a { int file; };\nint file(void) {}\n",
+                    "u.c": "int f(struct file *p, struct a *q) { return q->file + file() + q->f; }\n"})
+        client = self.serve()
+        for is_edited in False, True:
+            if is_edited:
+                client.open("t.h", client.text("t.h") + "\n")
+            lines = [[place.split(":")[1] for place in client.definitions("u.c", marked)]
+                     for marked in ("|file *p", "->|file", "+ |file", "->|f;")]
+            self.assertEqual(lines, [["1"], ["2"], ["1", "2", "3"], ["1"]])
+
     def test_namesakes_come_nearest_first(self):
         self.index(dict.fromkeys(["a/x.h", "b/w.h", "b/x.h"], "int n;") | {"b/x.c": "int m = n;"})
         self.assertEqual(self.serve().definitions("b/x.c", "|n;"),

@@ -177,10 +177,10 @@ static json_t *callees_of(const struct request *request, const struct hit *call,
     struct subject subject =
         subject_of(&request->server->workspace, request->source, request->path, call);
     /* In an edited text only the subject tells that the compiler knew the call. */
-    g_autofree char *key =
-        g_strdup_printf("%" G_GUINT64_FORMAT " %u %u %u %s", call->entity ? call->entity->id : 0,
-                        call->entity ? 0 : subject.line, call->entity ? 0 : subject.column,
-                        subject.binding, subject.qualified ? subject.qualified : subject.name);
+    g_autofree char *key = g_strdup_printf(
+        "%" G_GUINT64_FORMAT " %u %u %u %u %s", call->entity ? call->entity->id : 0,
+        call->entity ? 0 : subject.line, call->entity ? 0 : subject.column, subject.binding,
+        subject.kinds, subject.qualified ? subject.qualified : subject.name);
     struct items items = {request->server, g_hash_table_lookup(known, key),
                           .limit = CALLEE_DEFINITIONS_MAX};
     bool ok = true;
