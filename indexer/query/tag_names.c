@@ -1,4 +1,5 @@
 /* The questions of tag.h about names. */
+#include "base/order.h"
 #include "query/files.h"
 #include "query/names.h"
 #include "query/posix_pattern.h"
@@ -6,10 +7,10 @@
 #include "query/tag_parts.h"
 #include "query/tag_sweep.h"
 
-static unsigned flags_for(unsigned classes)
-{
-    return classes & TAG_SYMBOL ? WORD_NAME : WORD_GLOBAL_DEF;
-}
+#include <stdlib.h>
+
+/* What the postings say that some one file does with a name. */
+enum name_use { DEFINES, HAS, HAS_BUT_DOES_NOT_DEFINE };
 
 struct name_pattern {
     struct regex *regex;
@@ -34,13 +35,14 @@ static char *anchored_prefix(const char *expression)
 }
 
 static GPtrArray *names_matching(struct query *query, const struct tag_request *request,
-                                 const char *expression, GError **error)
+                                 const char *expression, enum name_use use, GError **error)
 {
     unsigned flags = REGEX_BYTES | (request->ignores_case ? REGEX_IGNORE_CASE : 0);
     struct name_pattern pattern = {regex_new(expression, flags, NULL, error), regex_matcher_new(0)};
     g_autofree char *prefix = anchored_prefix(expression);
     struct name_choice choice = {.prefix = prefix,
-                                 .flags = flags_for(request->classes),
+                                 .flags = use == DEFINES ? WORD_GLOBAL_DEF : WORD_NAME,
+                                 .without = use == HAS_BUT_DOES_NOT_DEFINE ? WORD_GLOBAL_DEF : 0,
                                  .accepts = name_matches,
                                  .data = &pattern};
     GPtrArray *names = pattern.regex ? query_choose_names(query, &choice, error) : NULL;
@@ -55,11 +57,11 @@ static GPtrArray *names_matching(struct query *query, const struct tag_request *
 
 /* The names that start with the pattern, as plain text, and go on as `rest` says. */
 static GPtrArray *names_starting(struct query *query, const struct tag_request *request,
-                                 const char *rest, GError **error)
+                                 const char *rest, enum name_use use, GError **error)
 {
     g_autoptr(GString) expression = g_string_new("^");
     regex_append_literal(expression, slice_of(request->pattern));
-    return names_matching(query, request, g_string_append(expression, rest)->str, error);
+    return names_matching(query, request, g_string_append(expression, rest)->str, use, error);
 }
 
 static bool is_regex(const struct tag_request *request)
@@ -69,12 +71,13 @@ static bool is_regex(const struct tag_request *request)
 
 GPtrArray *tags_list_names(struct query *query, const struct tag_request *request, GError **error)
 {
+    enum name_use use = request->classes & TAG_SYMBOL ? HAS : DEFINES;
     if (is_regex(request)) {
         g_autofree char *expression = tag_expression(request);
-        return names_matching(query, request, expression, error);
+        return names_matching(query, request, expression, use, error);
     }
     if (request->ignores_case)
-        return names_starting(query, request, "$", error);
+        return names_starting(query, request, "$", use, error);
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     if (*request->pattern)
         g_ptr_array_add(names, g_strdup(request->pattern));
@@ -88,22 +91,9 @@ bool tags_of_names(struct query *query, const struct tag_request *request, GErro
     return names && tag_sweep(query, request, names, is_one_name, error);
 }
 
-/* How the postings say that a name is used. */
-struct spread {
-    bool is_defined, is_in_other_files;
-};
-
-static bool find_spread(struct query *query, const char *name, struct spread *spread,
-                        GError **error)
+static bool holds(const GPtrArray *sorted, const char *name)
 {
-    g_autoptr(GArray) files = query_files_with_word(query, name, WORD_NAME, error);
-    *spread = (struct spread){0};
-    for (guint i = 0; files && i < files->len; i++) {
-        bool defines = g_array_index(files, struct indexed_file, i).flags & WORD_GLOBAL_DEF;
-        spread->is_defined |= defines;
-        spread->is_in_other_files |= !defines;
-    }
-    return files != NULL;
+    return sorted->len && bsearch(&name, sorted->pdata, sorted->len, sizeof name, compare_strings);
 }
 
 static bool note_name(const struct tag *tag, void *data)
@@ -117,23 +107,21 @@ static bool note_name(const struct tag *tag, void *data)
 GPtrArray *tags_complete_name(struct query *query, const struct tag_request *request,
                               GError **error)
 {
-    g_autoptr(GPtrArray) candidates = names_starting(query, request, "", error);
-    if (!candidates || request->classes == TAG_DEFINITION)
-        return g_steal_pointer(&candidates);
+    g_autoptr(GPtrArray) defined = names_starting(query, request, "", DEFINES, error);
+    if (!defined || request->classes == TAG_DEFINITION)
+        return g_steal_pointer(&defined);
+    g_autoptr(GPtrArray) used = names_starting(query, request, "", HAS_BUT_DOES_NOT_DEFINE, error);
+    if (!used)
+        return NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < used->len; i++)
+        if (request->classes & (holds(defined, used->pdata[i]) ? TAG_REFERENCE : TAG_SYMBOL))
+            g_ptr_array_add(names, g_strdup(used->pdata[i]));
     /* Only reading them tells whether the files that define a name also use it. */
     g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
-    for (guint i = 0; i < candidates->len; i++) {
-        struct spread spread;
-        if (!find_spread(query, candidates->pdata[i], &spread, error))
-            return NULL;
-        if (!(request->classes & (spread.is_defined ? TAG_REFERENCE : TAG_SYMBOL)))
-            continue;
-        if (spread.is_in_other_files)
-            g_ptr_array_add(names, g_strdup(candidates->pdata[i]));
-        else
-            g_ptr_array_add(doubtful, candidates->pdata[i]);
-    }
+    for (guint i = 0; (request->classes & TAG_REFERENCE) && i < defined->len; i++)
+        if (!holds(used, defined->pdata[i]))
+            g_ptr_array_add(doubtful, defined->pdata[i]);
     struct tag_request uses = {
         .classes = request->classes, .folder = "", .visit = note_name, .data = names};
     if (!tag_sweep(query, &uses, doubtful, false, error))

@@ -32,8 +32,13 @@ static bool holds_part(struct slice name, void *data)
 static bool add_indexed_names(struct query *query, struct search *search, const char *prefix,
                               GPtrArray *names, GError **error)
 {
-    struct name_choice choice = {prefix,    WORD_GLOBAL_DEF, holds_part,        search,
-                                 NAMES_MAX, EFFORT,          search->is_awaited};
+    struct name_choice choice = {.prefix = prefix,
+                                 .flags = WORD_GLOBAL_DEF,
+                                 .accepts = holds_part,
+                                 .data = search,
+                                 .limit = NAMES_MAX,
+                                 .effort = EFFORT,
+                                 .allows_more = search->is_awaited};
     GPtrArray *found = query_choose_names(query, &choice, error);
     if (found)
         g_ptr_array_extend_and_steal(names, found);
