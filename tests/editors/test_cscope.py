@@ -132,6 +132,15 @@ class Databases(Built):
         self.assertIn("option '-I' in - is not", self.complaint("-bi-", input=b"-I inc\nmain.c\n"))
         self.assertIn("lists no files", self.complaint("-bi-"))
 
+    def test_databases_of_different_lists_do_not_undo_each_other(self):
+        lists = {"main.out": "main.c", "lib/cscope.out": "lib/util.c", "../far.out": "inc/util.h"}
+        for name, source in lists.items():
+            self.sextant("cscope", "-bf", name, source)
+        for name, source in lists.items():
+            for mode in "-dL", "-L":
+                self.assertEqual(self.lines("cscope", mode, "-7.", "-f", name), [f"{source} <unknown> 1 <unknown>"])
+        self.assertEqual(len(self.find("-7.")), 3)
+
     def test_a_list_in_a_folder_apart_gives_absolute_paths(self):
         self.write({"apart/cscope.files": f"{self.tree}/lib/util.c\n{self.tree}/main.c\n"}, root=self.outside)
         self.sextant("cscope", "-b", cwd=self.outside / "apart")

@@ -15,9 +15,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+static const char default_file[] = "cscope.out";
+
 static const char *reference_file(const struct cscope_options *options)
 {
-    return options->reference_file ? options->reference_file : "cscope.out";
+    return options->reference_file ? options->reference_file : default_file;
 }
 
 static bool is_database(const char *path)
@@ -149,12 +151,26 @@ static bool write_reference_file(const struct cscope_options *options, const cha
     return true;
 }
 
+/* Each further file that is made from a list needs an index of its own, or the lists would undo
+ * each other. NULL means the working directory's. */
+static char *index_apart(const char *path, const GPtrArray *files)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *usual = g_canonicalize_filename(default_file, NULL);
+    if (files->len == 0 || strcmp(absolute, usual) == 0 || index_is_named() ||
+        tag_file_is_foreign(absolute))
+        return NULL;
+    g_autofree char *folder = g_path_get_dirname(absolute);
+    return g_strconcat(folder, "/.sextant/", path_name(absolute), ".db", NULL);
+}
+
 static bool build_anew(const struct cscope_options *options, const GPtrArray *files, GError **error)
 {
     const char *path = reference_file(options);
     g_autofree char *root = root_for(files);
+    g_autofree char *index = is_database(path) ? g_strdup(path) : index_apart(path, files);
     struct update_location location = {0};
-    bool ok = index_locate_for_update(&location, is_database(path) ? path : NULL, ".", error) &&
+    bool ok = index_locate_for_update(&location, index, ".", error) &&
               index_tree(root, location.index_path, files, error) &&
               write_reference_file(options, location.index_path, error);
     update_location_clear(&location);
