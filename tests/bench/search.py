@@ -176,7 +176,7 @@ def fetch(address: str, target: str) -> Cost:
         reply.read()
     if reply.status != 200:
         raise Failure(f"{target} gave status {reply.status}")
-    return Cost(time.perf_counter() - start, 0, 0, 0)
+    return Cost(time.perf_counter() - start, 0, 0, 0, 0)
 
 
 def main() -> None:
