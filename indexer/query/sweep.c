@@ -28,6 +28,8 @@ struct sweep {
     guint claimed, taken; /* counts of files */
     size_t waiting_bytes;
     bool is_over;
+    guint waiting_helpers; /* these two since a signal is a system call, even if nobody waits */
+    bool taker_waits;
     struct slot slots[WINDOW_FILES];
 };
 
@@ -80,7 +82,7 @@ static bool fill_next_slot(struct sweep *sweep, struct hand *hand)
     g_mutex_lock(&sweep->lock);
     sweep->slots[index % WINDOW_FILES] = (struct slot){found, true};
     sweep->waiting_bytes += found ? found->len : 0;
-    if (index == sweep->taken)
+    if (index == sweep->taken && sweep->taker_waits)
         g_cond_signal(&sweep->has_next);
     return found != NULL;
 }
@@ -98,7 +100,9 @@ static void *help(void *data)
             ok = fill_next_slot(sweep, &hand);
         } else {
             query_pause(hand.query); /* the taker may be stuck on a pipe */
+            sweep->waiting_helpers++;
             g_cond_wait(&sweep->has_room, &sweep->lock);
+            sweep->waiting_helpers--;
         }
     }
     g_mutex_unlock(&sweep->lock);
@@ -114,16 +118,19 @@ static GString *await_next(struct sweep *sweep, struct hand *hand)
     g_mutex_lock(&sweep->lock);
     struct slot *slot = &sweep->slots[sweep->taken % WINDOW_FILES];
     while (!slot->is_done) {
-        if (sweep->claimed < sweep->files->len && window_has_room(sweep))
+        if (sweep->claimed < sweep->files->len && window_has_room(sweep)) {
             fill_next_slot(sweep, hand);
-        else
+        } else {
+            sweep->taker_waits = true;
             g_cond_wait(&sweep->has_next, &sweep->lock);
+            sweep->taker_waits = false;
+        }
     }
     GString *found = slot->found;
     *slot = (struct slot){0};
     sweep->taken++;
     sweep->waiting_bytes -= found ? found->len : 0;
-    if (window_has_room(sweep))
+    if (sweep->waiting_helpers && window_has_room(sweep))
         g_cond_broadcast(&sweep->has_room);
     g_mutex_unlock(&sweep->lock);
     return found;
