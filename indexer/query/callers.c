@@ -1,15 +1,14 @@
 /* One step towards the callers. */
 #include "query/call_relatives.h"
 #include "query/call_search.h"
+#include "query/code_places.h"
 #include "query/made_stems.h"
 #include "query/typed_name.h"
 
 /* The macro or else the function that holds `offset`. */
 static size_t node_around(struct call_search *search, struct source *source, uint32_t offset)
 {
-    struct extent extent = source_macro_at(source, offset);
-    if (!extent.name.data)
-        extent = source_function_at(source, offset);
+    struct extent extent = code_caller_at(source, offset);
     struct slice headed = source_headed_name(source, extent);
     g_array_set_size(search->hits, 0);
     if (extent.name.data)

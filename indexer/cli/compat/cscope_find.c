@@ -2,6 +2,7 @@
 #include "cli/compat/cscope.h"
 #include "cli/compat/cscope_rows.h"
 #include "query/calls.h"
+#include "query/code_places.h"
 #include "query/includers.h"
 #include "query/name_set.h"
 #include "query/posix_pattern.h"
@@ -57,18 +58,7 @@ static struct slice context_of(const struct finder *finder, struct source *sourc
     return field == FIELD_DEFINITION                              ? slice_of(finder->pattern)
            : field == FIELD_CALLEES || finder->options->is_global ? hit->name
            : field == FIELD_INCLUDERS                             ? (struct slice){0}
-                                      : cscope_context(source, hit->offset);
-}
-
-/* To cscope, an enumerator that is given its value is assigned too. */
-static bool assigns(const struct hit *hit, struct line line)
-{
-    size_t next = hit->offset + hit->length - line.offset;
-    while (next < line.text.length && g_ascii_isspace(line.text.data[next]))
-        next++;
-    return (hit->access & ACCESS_WRITE) || hit->initialised ||
-           (hit->kind == KIND_ENUMERATOR && hit->role == ROLE_DEF && next < line.text.length &&
-            line.text.data[next] == '=');
+                                      : code_caller_at(source, hit->offset).name;
 }
 
 /* Leaves the rows outside functions in `found`, then a NUL, then the others. */
@@ -85,7 +75,7 @@ static bool examine(struct source *source, const struct indexed_file *file, GArr
     for (guint i = 0; i < hits->len; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
         struct line line = source_line_at(source, hit->offset);
-        if (field == FIELD_ASSIGNMENTS && !assigns(hit, line))
+        if (field == FIELD_ASSIGNMENTS && !code_assigns(source, hit))
             continue;
         struct slice context = context_of(finder, source, hit);
         if (!g_hash_table_add(shown, g_strdup_printf("%u %.*s", line.number, (int)context.length,

@@ -6,12 +6,6 @@
 /* A generated line may hold thousands of functions, and it has a row for each. */
 enum { TEXT_BYTES_MAX = 1000 };
 
-struct slice cscope_context(struct source *source, uint32_t offset)
-{
-    struct extent macro = source_macro_at(source, offset);
-    return macro.name.data ? macro.name : source_function_at(source, offset).name;
-}
-
 void cscope_row_start(GString *rows, const char *path, struct slice context, uint32_t line)
 {
     /* Editors count on one line a row, and on one word for `operator new` too. */

@@ -4,9 +4,6 @@
 
 #include "query/source.h"
 
-/* The macro or else the function that holds `offset`; `data` is NULL outside both. */
-struct slice cscope_context(struct source *source, uint32_t offset);
-
 /* Appends all but the text and the line end. A `context` of NULL data is written <global>. */
 void cscope_row_start(GString *rows, const char *path, struct slice context, uint32_t line);
 

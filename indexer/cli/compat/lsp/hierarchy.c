@@ -1,6 +1,7 @@
 /* The call hierarchy. An item is a function, a macro, or a file for the code outside them. */
 #include "base/path.h"
 #include "cli/compat/lsp/requests.h"
+#include "query/code_places.h"
 #include "query/occurrence_json.h"
 
 /* One name may have hundreds of definitions where the compiler has not told them apart. */
@@ -62,59 +63,22 @@ bool answer_prepare_calls(struct request *request, GError **error)
     return ok;
 }
 
-/* The definition or declaration that the request's item stands for, which edits may have moved:
- * the nearest of its name. Its `name.data` is NULL if there is none. */
+/* What the request's item stands for; `name.data` is NULL if that is gone. */
 static struct hit hit_of_item(const struct request *request)
 {
     json_t *item = json_object_get(request->params, "item");
     const char *name = json_string_value(json_object_get(item, "name"));
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    source_outline(request->source, hits);
-    struct hit nearest = {0};
-    int64_t least = INT64_MAX;
-    for (guint i = 0; name && i < hits->len; i++) {
-        const struct hit *hit = &g_array_index(hits, struct hit, i);
-        int64_t distance = ABS((int64_t)hit->offset - request->offset);
-        if (distance > 0 && hit->role != ROLE_DEF)
-            distance += UINT32_MAX;
-        if (distance < least && slice_equal(hit->name, slice_of(name))) {
-            nearest = *hit;
-            least = distance;
-        }
-    }
-    return nearest;
-}
-
-/* The macro or else the function that holds `offset`, as a definition; `name.data` is NULL outside
- * both. */
-static struct hit definition_around(struct source *source, uint32_t offset)
-{
-    struct extent extent = source_macro_at(source, offset);
-    if (!extent.name.data)
-        extent = source_function_at(source, offset);
-    struct slice headed = source_headed_name(source, extent);
-    struct hit hit = {.name = headed.length ? headed : extent.name,
-                      .offset = extent.name.data ? extent.name_offset : NONE,
-                      .length = (uint32_t)(headed.length ? headed.length : 0),
-                      .role = ROLE_DEF,
-                      .kind = extent.kind};
-    return hit;
+    return name ? code_definition_near(request->source, slice_of(name), request->offset)
+                : (struct hit){0};
 }
 
 static json_t *caller_json(const struct server *server, struct ruler *ruler, const char *path,
-                           struct hit caller)
+                           struct extent caller)
 {
     if (!caller.name.data)
         return file_item_json(server, path);
-    g_autoptr(GArray) namesakes = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    source_hits_of(ruler->source, caller.name, namesakes);
-    for (guint i = 0; i < namesakes->len; i++) {
-        struct hit hit = g_array_index(namesakes, struct hit, i);
-        hit_infer_head(&hit);
-        if (hit.offset == caller.offset)
-            caller = hit;
-    }
-    return item_json(server, ruler, path, &caller);
+    struct hit definition = code_caller_definition(ruler->source, caller);
+    return item_json(server, ruler, path, &definition);
 }
 
 static bool append_callers(struct source *source, const char *path, const GArray *hits, void *data)
@@ -125,11 +89,12 @@ static bool append_callers(struct source *source, const char *path, const GArray
     g_autoptr(GHashTable) ranges_by_caller = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < hits->len; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
-        struct hit caller = definition_around(source, hit->offset);
-        json_t *ranges = g_hash_table_lookup(ranges_by_caller, GUINT_TO_POINTER(caller.offset));
+        struct extent caller = code_caller_at(source, hit->offset);
+        void *key = GUINT_TO_POINTER(caller.name.data ? caller.name_offset : NONE);
+        json_t *ranges = g_hash_table_lookup(ranges_by_caller, key);
         if (!ranges) {
             ranges = json_array();
-            g_hash_table_insert(ranges_by_caller, GUINT_TO_POINTER(caller.offset), ranges);
+            g_hash_table_insert(ranges_by_caller, key, ranges);
             json_array_append_new(calls,
                                   json_pack("{soso}", "from",
                                             caller_json(request->server, &ruler, path, caller),
@@ -202,9 +167,8 @@ bool answer_outgoing_calls(struct request *request, GError **error)
     struct hit caller = hit_of_item(request);
     if (!caller.name.data)
         return true;
-    struct span body = symbol_span(request->source, &caller);
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    source_hits(request->source, hits);
+    code_calls_in(request->source, symbol_span(request->source, &caller), hits);
     g_autoptr(GHashTable) known =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_json);
     struct ruler ruler = {.source = request->source};
@@ -212,9 +176,6 @@ bool answer_outgoing_calls(struct request *request, GError **error)
     bool ok = true;
     for (guint i = 0; ok && i < hits->len; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
-        if (hit->offset < body.start || hit->offset >= body.end || hit->role != ROLE_REF ||
-            !(hit->access & ACCESS_CALL) || hit->binding != NONE)
-            continue;
         json_t *callees = callees_of(request, hit, known, error);
         ok = callees != NULL;
         add_call(calls, callees, ruler_hit(&ruler, hit));
