@@ -52,7 +52,10 @@ install(FILES sextant.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/
 install(FILES ../README.md ../CONTRIBUTING.md ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ../docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
-foreach(package tree-sitter tree-sitter-cpp)
+file(READ ../grammars/package.json manifest)
+string(REGEX MATCHALL "\"tree-sitter[a-z-]*\"" packages "${manifest}")
+string(REPLACE "\"" "" packages "${packages}")
+foreach(package IN LISTS packages)
   install(FILES ${PROJECT_BINARY_DIR}/grammars/node_modules/${package}/LICENSE
           DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME LICENSE.${package})
 endforeach()

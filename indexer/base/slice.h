@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 struct slice {
@@ -14,6 +15,12 @@ struct slice {
 static inline struct slice slice_of(const char *string)
 {
     return (struct slice){string, strlen(string)};
+}
+
+/* An ASCII capital as its small letter. */
+static inline uint8_t fold_byte(char byte)
+{
+    return (uint8_t)byte | ((uint8_t)(byte - 'A') < 26 ? 0x20 : 0);
 }
 
 static inline bool slice_equal(struct slice a, struct slice b)

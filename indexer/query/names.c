@@ -1,7 +1,7 @@
 #include "query/names.h"
 
+#include "base/edit_distance.h"
 #include "base/order.h"
-#include "query/edit_distance.h"
 #include "query/session.h"
 #include "query/typed_name.h"
 #include "store/terms.h"

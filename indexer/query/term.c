@@ -1,7 +1,7 @@
 /* What terms of all types have in common. */
 #include "query/term.h"
 
-#include "query/edit_distance.h"
+#include "base/edit_distance.h"
 #include "store/block.h"
 
 enum { INDEXED_WORD_MAX = 128 };

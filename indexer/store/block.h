@@ -23,11 +23,6 @@ static inline bool term_is_trigram(struct slice term)
     return term.length && (uint8_t)term.data[0] == TRIGRAM_MARK;
 }
 
-static inline uint8_t fold_byte(char byte)
-{
-    return (uint8_t)byte | ((uint8_t)(byte - 'A') < 26 ? 0x20 : 0);
-}
-
 int term_compare_folded(struct slice a, struct slice b);
 int term_compare(struct slice a, struct slice b);
 

@@ -12,7 +12,7 @@ static bool is_named_after_attribute(struct slice name)
     const size_t length = MIN(name.length, NAME_BYTES_READ);
     char lower[NAME_BYTES_READ + 1] = {0};
     for (size_t i = 0; i < length; i++)
-        lower[i] = (char)(g_ascii_isupper(name.data[i]) ? name.data[i] | 0x20 : name.data[i]);
+        lower[i] = (char)fold_byte(name.data[i]);
     /* One pass, since this is asked of most names: four bytes rule nearly every place out. */
     for (size_t at = 0; at + strlen("cdecl") <= length; at++) {
         bool may_start = false;

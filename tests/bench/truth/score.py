@@ -43,21 +43,27 @@ def scope_change(expected: str, got: str) -> str:
     return "in a function -> in another" if expected else "in no function -> in one"
 
 
+def true_definitions(truth: Truth) -> list[tuple[str, Position, Fact]]:
+    return [
+        (path, position, fact)
+        for path, file in truth.files.items()
+        for position, fact in file.facts.items()
+        if fact.role == "def"
+    ]
+
+
 def definitions(truth: Truth, ours: dict[str, dict[Position, Fact]]) -> Figure:
     """Clang's definitions, and those that we lack or give another kind."""
     figure = Figure()
-    for path, file in truth.files.items():
-        for position, expected in file.facts.items():
-            if expected.role != "def":
-                continue
-            figure.total += 1
-            got = ours[path].get(position)
-            if describe(got) != describe(expected):
-                change = f"{describe(expected)} -> {describe(got)}"
-                figure.misses[change].append(Miss(path, position, expected.name))
-            elif got and not same_name(expected, got):
-                note = f"{expected.name} -> {got.name}"
-                figure.misses["a name -> another"].append(Miss(path, position, note))
+    for path, position, expected in true_definitions(truth):
+        figure.total += 1
+        got = ours[path].get(position)
+        if describe(got) != describe(expected):
+            change = f"{describe(expected)} -> {describe(got)}"
+            figure.misses[change].append(Miss(path, position, expected.name))
+        elif got and not same_name(expected, got):
+            note = f"{expected.name} -> {got.name}"
+            figure.misses["a name -> another"].append(Miss(path, position, note))
     return figure
 
 
@@ -105,12 +111,9 @@ def denials(truth: Truth, ours: dict[str, dict[Position, Fact]]) -> Figure:
 def tagged(truth: Truth, tags: set[Tag]) -> Figure:
     """Clang's definitions, and those that ctags lacks. It gives no column, so the line will do."""
     figure = Figure()
-    for path, file in truth.files.items():
-        for position, expected in file.facts.items():
-            if expected.role != "def":
-                continue
-            figure.total += 1
-            if (path, position[0], expected.name, expected.kind) not in tags:
-                change = f"{describe(expected)} -> no such tag"
-                figure.misses[change].append(Miss(path, position, expected.name))
+    for path, position, expected in true_definitions(truth):
+        figure.total += 1
+        if (path, position[0], expected.name, expected.kind) not in tags:
+            change = f"{describe(expected)} -> no such tag"
+            figure.misses[change].append(Miss(path, position, expected.name))
     return figure

@@ -1,6 +1,6 @@
-#include "query/edit_distance.h"
+#include "base/edit_distance.h"
 
-#include "store/block.h"
+#include <glib.h>
 
 static bool is_same(char a, char b, bool ignores_case)
 {

@@ -1,6 +1,6 @@
 /* How far apart two words are. */
-#ifndef SEXTANT_QUERY_EDIT_DISTANCE_H
-#define SEXTANT_QUERY_EDIT_DISTANCE_H
+#ifndef SEXTANT_BASE_EDIT_DISTANCE_H
+#define SEXTANT_BASE_EDIT_DISTANCE_H
 
 #include "base/slice.h"
 
