@@ -17,6 +17,9 @@ set(runtime ${packages}/tree-sitter/vendor/tree-sitter/lib)
 add_library(tree_sitter STATIC ${runtime}/src/lib.c)
 target_include_directories(tree_sitter SYSTEM PUBLIC ${runtime}/include PRIVATE ${runtime}/src)
 target_compile_definitions(tree_sitter PRIVATE _DEFAULT_SOURCE)
+# The fuzzer is to explore our code and the scanners. Tracing the runtime only slows it.
+target_compile_options(tree_sitter PRIVATE -fno-sanitize=undefined
+                       "$<$<C_COMPILER_ID:Clang>:-fno-sanitize=fuzzer-no-link>")
 
 include(languages.cmake)
 sextant_grammar(cpp ${packages}/tree-sitter-cpp/src)

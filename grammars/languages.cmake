@@ -4,8 +4,11 @@ function(sextant_grammar name folder)
   file(GLOB sources ${folder}/parser.c ${folder}/scanner.c)
   add_library(grammar_${name} STATIC ${sources})
   target_include_directories(grammar_${name} PRIVATE ${folder})
-  # Nearly all tables: instrumenting them costs minutes and finds nothing of ours.
-  target_compile_options(grammar_${name} PRIVATE -w -g0 -fno-sanitize=all)
+  target_compile_options(grammar_${name} PRIVATE -w -fno-sanitize=undefined)
+  # Generated tables: instrumenting them costs minutes and finds nothing.
+  set_source_files_properties(${folder}/parser.c PROPERTIES COMPILE_OPTIONS "-g0;-fno-sanitize=all")
+  set_source_files_properties(${folder}/scanner.c PROPERTIES COMPILE_OPTIONS
+                              "-include;${CMAKE_CURRENT_SOURCE_DIR}/scanner_guard.h")
 endfunction()
 
 # Reads NAME/language.conf, and adds the language to the tables.

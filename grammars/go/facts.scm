@@ -52,6 +52,8 @@
 
 (var_spec (identifier) @definition.variable) @after
 (const_spec (identifier) @definition.variable) @after
+(source_file (var_declaration (var_spec . name: (_) @definition.function
+  . value: (expression_list . (func_literal) .)) @extent))
 ((short_var_declaration left: (_) @definition.local) @after (#set! again "write"))
 (range_clause left: (_) @definition.local ":=") @after
 (receive_statement left: (_) @definition.local ":=") @after
@@ -62,6 +64,9 @@
 (argument_list) @use
 (index_expression index: (_) @use)
 (call_expression function: [(identifier) (selector_expression) (index_expression)] @call)
+; The grammar takes f[T](x) for a conversion, which it seldom is.
+(type_conversion_expression type: (generic_type type: [(type_identifier) @name @call
+                                                       (qualified_type name: (_) @call)]))
 (assignment_statement left: (expression_list (_) @update))
 (assignment_statement left: (expression_list (_) @write) operator: "=")
 (range_clause left: (expression_list (_) @write) "=")

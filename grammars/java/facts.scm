@@ -53,7 +53,8 @@
 (spread_parameter (variable_declarator name: (identifier) @definition.argument))
 (inferred_parameters) @definition.argument
 (lambda_expression parameters: (identifier) @definition.argument)
-(record_declaration parameters: (_ (formal_parameter name: (identifier) @definition.member)))
+(record_declaration parameters: (_ [(formal_parameter name: (identifier) @definition.member)
+  (spread_parameter (variable_declarator name: (identifier) @definition.member))]))
 (enhanced_for_statement name: (identifier) @definition.local value: (_) @after)
 (catch_formal_parameter name: (identifier) @definition.local)
 (resource name: (identifier) @definition.local @after)

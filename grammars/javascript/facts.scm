@@ -87,3 +87,14 @@
     property: (_) @definition.function)
   right: [(function_expression) (arrow_function) (generator_function) (identifier)]
   (#eq? @_prototype "prototype")) @extent
+
+; A function that repeats the name that it is given is defined once.
+([(assignment_expression left: (member_expression property: (_) @_given)
+                         right: (function_expression name: (_) @use))
+  (pair key: (_) @_given value: (function_expression name: (_) @use))
+  (variable_declarator name: (_) @_given value: (function_expression name: (_) @use))]
+ (#eq? @_given @use))
+; What a module exports keeps its own name.
+((assignment_expression left: (member_expression object: (_) @use property: (_) @write)
+                        right: [(function_expression name: (_)) (class name: (_))])
+ (#eq? @write "exports"))

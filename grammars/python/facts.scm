@@ -15,6 +15,7 @@
 ; Scopes. Type parameters have one of their own, around what they belong to.
 
 (class_definition type_parameters: (_)) @scope
+(type_alias_statement) @scope
 (class_definition body: (_) @scope.class)
 (function_definition type_parameters: (_) @outside) @scope
 [(function_definition) (lambda)] @scope.function
@@ -38,9 +39,11 @@
 (function_definition name: (identifier) @definition.function) @extent
 (class_definition name: (identifier) @definition.class) @extent
 (type_alias_statement left: (type [(identifier) @definition.typedef
-                                   (generic_type (identifier) @definition.typedef)]))
-(function_definition type_parameters: (type_parameter (type (identifier) @definition.type_parameter)))
-(class_definition type_parameters: (type_parameter (type (identifier) @definition.type_parameter)))
+                                   (generic_type (identifier) @definition.typedef)])) @extent
+([(function_definition type_parameters: (_) @definition.type_parameter)
+  (class_definition type_parameters: (_) @definition.type_parameter)
+  (type_alias_statement left: (type (generic_type (type_parameter) @definition.type_parameter)))])
+(constrained_type (type) @use .)
 [(parameters) (lambda_parameters)] @definition.argument
 
 ((assignment left: (_) @definition.variable) (#set! again "write"))
@@ -81,5 +84,6 @@
 ; A class has the members that its methods assign.
 ((assignment left: (attribute object: (identifier) @_self attribute: (_) @definition.member))
  (#any-of? @_self "self" "cls") (#set! home "class") (#set! again "write"))
-((pattern_list (attribute object: (identifier) @_self attribute: (_) @definition.member))
+([(pattern_list (attribute object: (identifier) @_self attribute: (_) @definition.member))
+  (tuple_pattern (attribute object: (identifier) @_self attribute: (_) @definition.member))]
  (#any-of? @_self "self" "cls") (#set! home "class") (#set! again "write"))

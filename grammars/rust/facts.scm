@@ -57,8 +57,10 @@
 (const_item name: (_) @definition.variable)
 (static_item name: (_) @definition.variable)
 (impl_item type: [(type_identifier) @container
-                  (generic_type type: (type_identifier) @container)
+                  (generic_type type: [(type_identifier) @container
+                                       (scoped_type_identifier name: (_) @container)])
                   (scoped_type_identifier name: (_) @container)
+                  (dynamic_type trait: (type_identifier) @container)
                   (reference_type type: [(type_identifier) @container
                                          (generic_type type: (type_identifier) @container)])]) @extent
 
@@ -68,6 +70,8 @@
 (token_tree "enum" . (identifier) @name.type @definition.enum)
 (token_tree "trait" . (identifier) @name.type @definition.trait)
 (token_tree "type" . (identifier) @name.type @definition.typedef)
+(token_tree "mod" . (identifier) @name.type @definition.namespace)
+(token_tree ["const" "static"] . (identifier) @definition.variable . ":")
 
 ; Bindings. A let is seen only after its end, so it may read the name that it shadows.
 

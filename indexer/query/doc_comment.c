@@ -27,11 +27,71 @@ static bool is_blank(struct slice text, uint32_t from, uint32_t to, uint32_t lin
     return from <= to && line_end_count((struct slice){text.data + from, to - from}) <= line_ends;
 }
 
+/* The start of the lines of attributes, as Rust has them, that stand above `offset`. */
+static uint32_t above_attributes(struct source *source, uint32_t offset)
+{
+    while (offset > 0) {
+        struct line above = source_line_at(source, offset - 1);
+        struct slice rest = above.text;
+        while (rest.length && g_ascii_isspace(*rest.data))
+            rest = (struct slice){rest.data + 1, rest.length - 1};
+        if (!slice_starts_with(rest, slice_of("#[")))
+            break;
+        offset = above.offset;
+    }
+    return offset;
+}
+
+/* The string that opens the block of a head, as in Python; or NULL. `at` is in the head. */
+static const struct span *opening_string(struct slice text, uint32_t at, const struct span *span,
+                                         const struct span *end)
+{
+    bool is_in_block = false;
+    for (int depth = 0; at < text.length && span < end;) {
+        if (span->start <= at) {
+            if (is_in_block && span->kind == SPAN_STRING)
+                return span;
+            at = MAX(at, span->end);
+            span++;
+            continue;
+        }
+        char byte = text.data[at++];
+        if (is_in_block ? !g_ascii_isspace(byte) : depth <= 0 && strchr("\n\r;=", byte))
+            break;
+        depth += (strchr("([{", byte) != NULL) - (strchr(")]}", byte) != NULL);
+        is_in_block |= byte == ':' && depth == 0;
+    }
+    return NULL;
+}
+
+/* What stands between its triple quotes, less the indentation of its lines; or NULL. */
+static char *docstring_text(struct slice text, struct span span)
+{
+    const size_t quotes = 3;
+    g_autofree char *string = g_strndup(text.data + span.start, span.end - span.start);
+    const char *open = string + strspn(string, "rRuU");
+    if (strlen(open) < 2 * quotes || strspn(open, "\"'") < quotes)
+        return NULL;
+    struct slice lines = {open + quotes, strlen(open) - 2 * quotes};
+    g_autoptr(GString) out = g_string_new(NULL);
+    for (size_t at = 0; at < lines.length; at = next_line_from(lines, at)) {
+        g_autofree char *line = g_strndup(lines.data + at, line_end_from(lines, at) - at);
+        g_string_append_printf(out, "%s\n", g_strstrip(line));
+    }
+    return *g_strstrip(out->str) ? g_strdup(out->str) : NULL;
+}
+
 char *source_doc_comment(struct source *source, uint32_t start, const struct hit *hit)
 {
     struct slice text = source_text(source);
     size_t count;
     const struct span *spans = source_spans(source, &count);
+    const struct span *opening = hit->kind == KIND_FUNCTION || hit->kind == KIND_CLASS
+                                     ? opening_string(text, hit->offset, spans, spans + count)
+                                     : NULL;
+    char *docstring = opening ? docstring_text(text, *opening) : NULL;
+    if (docstring)
+        return docstring;
     struct line line = source_line_at(source, hit->offset);
     size_t line_end = line.offset + line.text.length;
     size_t end = 0;
@@ -47,7 +107,7 @@ char *source_doc_comment(struct source *source, uint32_t start, const struct hit
         is_blank(text, MIN(spans[end - 1].end, line_end), line_end, 0)) {
         first--;
     } else {
-        uint32_t below = source_line_at(source, start).offset;
+        uint32_t below = above_attributes(source, source_line_at(source, start).offset);
         while (end && spans[end - 1].start >= below)
             first = --end;
         for (; first && spans[first - 1].kind == SPAN_COMMENT; below = spans[--first].start) {

@@ -12,6 +12,10 @@
 /* Reads the whole text, and records all its facts. */
 void assembly_scan(struct directives *directives);
 
+/* Defines each .macro among the tokens of a header, and absorbs it, as in scan/dialect.h, so that
+ * its other names stay plain references. Returns whether it absorbed any. */
+bool assembly_take_macros(struct analysis *analysis, token_vector *tokens);
+
 /* The rest is shared by the files of this reader. */
 
 /* Which characters start a comment wherever they stand. */

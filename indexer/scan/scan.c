@@ -129,6 +129,9 @@ static void scan_c_family(struct directives *directives)
     directives_finish(directives);
     *vector_push(&scan->code) = (struct token){.offset = (uint32_t)lexer->analysis->text.length,
                                                .flags = TOKEN_STARTS_LINE};
+    if (lexer->analysis->language == LANGUAGE_C_OR_CXX &&
+        assembly_take_macros(lexer->analysis, &scan->code))
+        drop_absorbed(&scan->code, scan->arms.items, scan->arms.count);
     if (lexer->has_at_sign && lexer->analysis->language == LANGUAGE_C_OR_CXX)
         find_objective_header(scan, lexer->analysis);
     apply_dialect(scan, lexer->analysis, lexer->scratch);

@@ -5,7 +5,7 @@
 #include "scan/prose.h"
 #include "syntax/engine_rules.h"
 
-/* A tree takes up to some 50 times the memory of its text. */
+/* A larger text would only spend the parser's budget of memory. */
 enum { TEXT_BYTES_MAX = 2 << 20 };
 
 enum { LONG_LINE_BYTES = 2000, BYTES_PER_CALL = 200 };
@@ -94,7 +94,7 @@ static const char *analyse(const struct grammar_spec *spec, struct analysis *ana
         marks_record_prose(&marks, analysis);
     }
     vector_release(&marks);
-    return ok ? NULL : "parsing it takes too many steps; indexed by name only";
+    return ok ? NULL : "parsing it takes too many steps or too much memory; indexed by name only";
 }
 
 void engine_run(const struct grammar_spec *spec, struct analysis *analysis, struct slice text,

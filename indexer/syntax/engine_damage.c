@@ -122,7 +122,7 @@ static void append_frame(const struct finder *finder, size_t first, size_t end, 
             append_rows(finder, row, row + 1, out);
 }
 
-static void search_block(struct finder *finder, const struct setting *setting, size_t first,
+static void search_block(struct finder *finder, const struct setting *outer, size_t first,
                          size_t end);
 
 /* Searches the blocks of a statement. False if its own lines are damaged. */
@@ -142,9 +142,12 @@ static bool search_statement(struct finder *finder, const struct setting *outer,
         append_frame(finder, next, end, indent, after);
         g_string_append(after, outer->after->str);
         struct setting setting = {before, after, outer->depth + 1};
-        is_frame_clean = parses(finder, &setting, row, row);
+        /* A long head goes on in deeper rows. */
+        size_t body = row + 1, body_max = MIN(row + JOINED_MAX, next - 1);
+        for (; !(is_frame_clean = parses(finder, &setting, row, row)) && body < body_max; body++)
+            append_rows(finder, body, body + 1, before);
         if (is_frame_clean)
-            search_block(finder, &setting, row + 1, next);
+            search_block(finder, &setting, body, next);
     }
     return finder->found.count > known;
 }
@@ -195,17 +198,31 @@ static size_t search_damaged(struct finder *finder, const struct setting *settin
     return next;
 }
 
-static void search_block(struct finder *finder, const struct setting *setting, size_t first,
+static void search_block(struct finder *finder, const struct setting *outer, size_t first,
                          size_t end)
 {
+    g_autoptr(GString) before = g_string_new(outer->before->str);
+    const struct setting setting = {before, outer->after, outer->depth};
+    size_t clean = first, clean_end = first; /* the latest statement that parsed */
     while (first < end && !engine_parser_is_spent(finder->parser)) {
         size_t next = statement_end(finder, first, end);
-        bool is_clean = parses(finder, setting, first, next);
+        bool is_clean = parses(finder, &setting, first, next);
+        /* One statement may let in the rest, as the constants of a Java enum do its methods. */
+        if (!is_clean && clean < clean_end) {
+            size_t length = before->len;
+            append_rows(finder, clean, clean_end, before);
+            is_clean = parses(finder, &setting, first, next);
+            g_string_truncate(before, is_clean ? before->len : length);
+        }
         for (int joined = 1; !is_clean && joined < JOINED_MAX && next < end; joined++) {
             next = statement_end(finder, next, end);
-            is_clean = parses(finder, setting, first, next);
+            is_clean = parses(finder, &setting, first, next);
         }
-        first = is_clean ? next : search_damaged(finder, setting, first, end);
+        if (is_clean) {
+            clean = first;
+            clean_end = next;
+        }
+        first = is_clean ? next : search_damaged(finder, &setting, first, end);
     }
 }
 

@@ -4,6 +4,9 @@
 /* The cursor reports after so many steps, and each costs a look at every unfinished match. */
 enum { STEPS_PER_REPORT = 100, OPEN_MATCHES_MAX = 1024 };
 
+/* So many looks at a sibling take as long as a step. */
+enum { LOOKS_PER_STEP = 16 };
+
 static struct range range_of(TSNode node)
 {
     return (struct range){ts_node_start_byte(node), ts_node_end_byte(node)};
@@ -101,9 +104,30 @@ static bool is_out_of_steps(TSQueryCursorState *state)
     return *steps == 0;
 }
 
+/* At each node the cursor looks ahead to a named sibling, and does not report it. Only an error
+ * can hold a long row of unnamed ones, such as brackets that were left open. */
+static uint64_t steps_in_errors(TSNode root)
+{
+    uint64_t looks = 0, row = 0;
+    TSTreeCursor cursor = ts_tree_cursor_new(root);
+    for (bool has_more = true; has_more;) {
+        TSNode node = ts_tree_cursor_current_node(&cursor);
+        row = ts_node_is_named(node) ? 0 : row + 1;
+        looks += row;
+        if (ts_node_has_error(node) && ts_tree_cursor_goto_first_child(&cursor))
+            continue;
+        while (has_more && !ts_tree_cursor_goto_next_sibling(&cursor))
+            has_more = ts_tree_cursor_goto_parent(&cursor);
+    }
+    ts_tree_cursor_delete(&cursor);
+    return looks / LOOKS_PER_STEP;
+}
+
 bool rules_mark(const struct rules *rules, TSNode root, struct slice text, uint64_t steps,
                 mark_vector *marks)
 {
+    if (steps_in_errors(root) > steps)
+        return false;
     TSQueryCursor *cursor = ts_query_cursor_new();
     TSQueryCursorOptions options = {&steps, is_out_of_steps};
     ts_query_cursor_set_match_limit(cursor, OPEN_MATCHES_MAX);

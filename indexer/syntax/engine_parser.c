@@ -4,16 +4,24 @@
 
 /* The parser reports after so many operations. Real code takes under one a byte. */
 enum { OPERATIONS_PER_REPORT = 100, OPERATIONS_PER_BYTE = 8, SPARE_OPERATIONS = 50000 };
+enum { OPERATIONS_MAX = 4000000 };
 
 /* A lexer that looks far ahead again and again does no operations, but it has to read. */
 enum { CHUNK_BYTES = 256, READS_PER_BYTE = 100, SPARE_READS = 16 << 20 };
 
+/* The tree of real code takes up to some 50 times its text, but that of a bare list 300 times. */
+enum { MEMORY_MAX = 96 << 20 };
+
+/* Error recovery may copy an ever longer list in each operation. */
+enum { BYTES_TAKEN_PER_OPERATION = 256 };
+
 struct engine_parser engine_parser_new(const TSLanguage *grammar, size_t size)
 {
-    struct engine_parser parser = {.parser = ts_parser_new(),
-                                   .operations =
-                                       (int64_t)size * OPERATIONS_PER_BYTE + SPARE_OPERATIONS,
-                                   .bytes = (int64_t)size * READS_PER_BYTE + SPARE_READS};
+    struct engine_parser parser = {
+        .start = engine_memory(),
+        .operations = MIN((int64_t)size * OPERATIONS_PER_BYTE + SPARE_OPERATIONS, OPERATIONS_MAX),
+        .bytes = (int64_t)size * READS_PER_BYTE + SPARE_READS};
+    parser.parser = ts_parser_new();
     ts_parser_set_language(parser.parser, grammar);
     return parser;
 }
@@ -32,6 +40,10 @@ static bool note_progress(TSParseState *state)
 {
     struct engine_parser *parser = state->payload;
     parser->operations -= OPERATIONS_PER_REPORT;
+    struct engine_memory now = engine_memory();
+    if (now.held - parser->start.held > MEMORY_MAX ||
+        (now.taken - parser->start.taken) / BYTES_TAKEN_PER_OPERATION > parser->operations)
+        parser->operations = -1;
     return engine_parser_is_spent(parser);
 }
 
@@ -51,6 +63,7 @@ TSTree *engine_parse(struct engine_parser *parser, struct slice text)
     if (engine_parser_is_spent(parser))
         return NULL;
     parser->text = text;
+    parser->operations -= OPERATIONS_PER_REPORT / 2; /* for the last, which it does not report */
     TSInput input = {.payload = parser, .read = read_chunk, .encoding = TSInputEncodingUTF8};
     TSTree *tree = ts_parser_parse_with_options(parser->parser, NULL, input,
                                                 (TSParseOptions){parser, note_progress});

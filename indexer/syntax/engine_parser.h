@@ -3,13 +3,15 @@
 #define SEXTANT_SYNTAX_ENGINE_PARSER_H
 
 #include "base/slice.h"
+#include "syntax/engine_memory.h"
 
 #include <tree_sitter/api.h>
 
 struct engine_parser {
     TSParser *parser;
-    struct slice text;         /* in hand */
-    int64_t operations, bytes; /* left */
+    struct slice text;          /* in hand */
+    int64_t operations, bytes;  /* left */
+    struct engine_memory start; /* of the thread, when it was made */
 };
 
 /* With a budget for all the parses of a file of `size` bytes. */

@@ -74,6 +74,18 @@ class Mixed(TreeTest):
         self.sextant("check")
 
 
+class Comments(TreeTest):
+    FILES = {
+        "a.py": 'def grow(by: int = ":",\n         to={1: 2}) -> int:  # noqa\n    r"""Grows.\n\n    Twice."""\n'
+        "# Shrinks.\ndef shrink():\n    'no docstring'.strip()\n",
+        "a.rs": "/// A shelf.\n#[derive(Debug)]\n  #[repr(C)]\nstruct Shelf;\n",
+    }
+
+    def test_each_language_has_its_place_for_them(self):
+        for name, comment in {"grow": "Grows.\n\nTwice.", "shrink": "Shrinks.", "Shelf": "A shelf."}.items():
+            self.assertEqual(self.fields("comment", "info", name), [comment])
+
+
 class AsSaved(TreeTest):
     def test_line_ends_and_encodings_change_nothing(self):
         script = "#!/bin/sh\n# café\nrun() {\n  local a=1 \\\n    b=2\n  echo $b\n}\n"
@@ -98,12 +110,20 @@ class Limits(TreeTest):
             "lib.min.js": ("function needle(a){return a(1)};" * 200, "minified"),
             "table.go": ("var needle = 1\n" + "\n" * (2 << 20), "over 2 MB"),
             "slow.py": ("def needle():\n    pass\n" + "    #\n" * 4000 + "    pass\n", "too many steps"),
+            "list.js": ("needle = [" + "1," * 900_000 + "]", "too much memory"),
+            "junk.py": ("needle $\n" + "a $\n" * 5000, "too many steps"),
+            "open.ts": ("needle = " + "[" * 20_000, "too many steps"),
         }
         self.index({name: text for name, (text, _) in hard.items()})
         self.assertEqual(set(self.fields("path role", "refs", "needle")), {(n, "ref") for n in hard})
         status = self.sextant("status").stdout.decode()
         for name, (_, reason) in hard.items():
             self.assertRegex(status, f"{name}.*{reason}")
+
+    def test_what_overruns_a_grammars_scanner_is_harmless(self):
+        blocks = "".join("\t" * (depth // 8) + " " * (depth % 8) + "if a:\n" for depth in range(520))
+        self.index({"deep.py": blocks + "\t" * 65 + "needle('')\n", "range.sh": "needle {\U0010ffff"})
+        self.assertEqual(self.fields("path", "refs", "needle"), ["deep.py", "range.sh"])
 
     def test_a_long_line_of_data_is_not_minified(self):
         self.index({"data.py": f"def needle():\n    return '{'ab' * 5000}'\n"})

@@ -1,5 +1,6 @@
 /* Any bytes, in any language, give an analysis that the store reads back unchanged. An input's
- * size picks its language, so that a source file is an input as it stands. */
+ * size picks its language, so that a source file is an input as it stands. The languages
+ * with grammars are far slower, and so are a target of their own, built with FUZZ_GRAMMARS. */
 #include "fuzz.h"
 #include "packing.h"
 
@@ -128,7 +129,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     text_record_open(&text, packed_slice(packed_text));
 
     analyser_trim(analyser); /* room left from a larger text would hide an overrun */
-    enum language language = size % LANGUAGE_FIRST_GRAMMAR;
+    enum language language = language_of_size(size, FUZZ_GRAMMARS);
     const struct analysis *analysis = analyser_run(analyser, source, language);
     g_autoptr(GBytes) packed = pack_analysis(analysis);
     check_record(analysis, packed, &text);

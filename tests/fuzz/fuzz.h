@@ -2,6 +2,8 @@
 #ifndef SEXTANT_FUZZ_FUZZ_H
 #define SEXTANT_FUZZ_FUZZ_H
 
+#include "base/language.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,5 +16,12 @@ enum decoder {
     DECODER_BLOCK,    /* a block */
     DECODER_COUNT
 };
+
+/* The language of an input, among those with grammars or among the others. */
+static inline enum language language_of_size(size_t size, bool has_grammar)
+{
+    return has_grammar ? LANGUAGE_FIRST_GRAMMAR + size % (language_count - LANGUAGE_FIRST_GRAMMAR)
+                       : size % LANGUAGE_FIRST_GRAMMAR;
+}
 
 #endif

@@ -1,5 +1,5 @@
 /* fuzz-seeds FOLDER FILE...: writes the sources and their records as the targets' first inputs,
- * into FOLDER/analyser and FOLDER/decoders, which must exist. */
+ * into FOLDER/analyser, FOLDER/grammars and FOLDER/decoders, which must exist. */
 #include "fuzz.h"
 #include "packing.h"
 
@@ -65,15 +65,16 @@ static void save_seeds(struct analyser *analyser, const char *path)
     g_assert_no_error(error);
 
     struct slice text = {contents, length};
-    const struct analysis *analysis = analyser_run(analyser, text, language_of_path(path, NULL));
+    enum language language = language_of_path(path, NULL);
+    bool has_grammar = language >= LANGUAGE_FIRST_GRAMMAR;
+    const struct analysis *analysis = analyser_run(analyser, text, language);
     g_autoptr(GBytes) packed_text = pack_text(text);
     g_autoptr(GBytes) packed_analysis = pack_analysis(analysis);
     /* The target picks a language by the size. */
     g_autoptr(GString) padded = g_string_new_len(contents, (gssize)length);
-    while (padded->len % LANGUAGE_FIRST_GRAMMAR !=
-           language_of_path(path, NULL) % LANGUAGE_FIRST_GRAMMAR)
+    while (language_of_size(padded->len, has_grammar) != language)
         g_string_append_c(padded, '\n');
-    save("analyser", (struct slice){padded->str, padded->len});
+    save(has_grammar ? "grammars" : "analyser", (struct slice){padded->str, padded->len});
     save_record(DECODER_TEXT, NULL, packed_slice(packed_text));
     save_record(DECODER_ANALYSIS, &text, packed_slice(packed_analysis));
     save_blocks(analysis);

@@ -1,0 +1,5 @@
+fill() {
+  declare -gA table=() count
+  printf -v line %s text
+  getopts ab option
+}

@@ -1,0 +1,1 @@
+record Path(int start, int... steps) {}
