@@ -94,7 +94,9 @@
   (pair key: (_) @_given value: (function_expression name: (_) @use))
   (variable_declarator name: (_) @_given value: (function_expression name: (_) @use))]
  (#eq? @_given @use))
-; What a module exports keeps its own name.
-((assignment_expression left: (member_expression object: (_) @use property: (_) @write)
-                        right: [(function_expression name: (_)) (class name: (_))])
- (#eq? @write "exports"))
+; What a module exports under a name of its own is not inside `exports`.
+([(assignment_expression left: (member_expression property: (_) @_given @definition.function)
+                         right: (function_expression name: (_)))
+  (assignment_expression left: (member_expression property: (_) @_given @definition.class)
+                         right: (class name: (_)))]
+ (#eq? @_given "exports"))
