@@ -1,11 +1,13 @@
 #include "store/segment_builder.h"
 
+#include "base/huge_pages.h"
 #include "store/trigram_builder.h"
 
 #include <stdlib.h>
 
 enum {
     FIRST_SLOTS = 1 << 12,
+    FIRST_ARENA = 1 << 19,
     CONTENTS_MAX = 1 << 24, /* a posting is a content's ordinal and a byte of flags */
     PREFETCH_DISTANCE = 16,
     SMALL_SORT = 24,
@@ -86,7 +88,7 @@ static void make_room(struct segment_builder *builder, size_t more_terms)
         count *= 2;
     if (count == builder->slot_count)
         return;
-    struct slot *slots = g_new0(struct slot, count);
+    struct slot *slots = huge_new0(count, sizeof *slots);
     for (size_t old = 0; old < builder->slot_count; old++) {
         if (!builder->slots[old].entry)
             continue;
@@ -98,8 +100,8 @@ static void make_room(struct segment_builder *builder, size_t more_terms)
     g_free(builder->slots);
     builder->slots = slots;
     builder->slot_count = count;
-    if (builder->arena.count == 0)
-        *vector_push(&builder->arena) = 0; /* so that no entry has index 0 */
+    if (builder->arena.count == 0) /* no entry has index 0 */
+        builder->arena = (u32_vector){huge_new0(FIRST_ARENA, sizeof(uint32_t)), 1, FIRST_ARENA};
 }
 
 static uint32_t intern(struct segment_builder *builder, const struct word *word)
@@ -258,7 +260,7 @@ static uint32_t *distribute(struct segment_builder *builder, const struct sort_i
         entry->postings = total;
         total += count;
     }
-    uint32_t *postings = g_new0(uint32_t, (size_t)total + 1);
+    uint32_t *postings = huge_new0((size_t)total + 1, sizeof *postings);
     const uint32_t *logged = builder->logged_entries.items;
     size_t at = 0;
     for (uint32_t ordinal = 0; ordinal < builder->contents.count; ordinal++) {
@@ -284,7 +286,7 @@ void segment_builder_pack(struct segment_builder *builder, byte_vector *out)
 {
     g_clear_pointer(&builder->slots, g_free);
     size_t count = builder->term_count;
-    struct sort_item *items = g_new0(struct sort_item, count + 1);
+    struct sort_item *items = huge_new0(count + 1, sizeof *items);
     for (uint32_t i = 0, index = 1; i < count; i++) {
         items[i].entry = index;
         index += entry_size(entry_at(builder, index)->length);

@@ -1,10 +1,11 @@
 #include "store/trigram_builder.h"
 
+#include "base/huge_pages.h"
 #include "store/trigram_term.h"
 
 #include <stdlib.h>
 
-enum { RUN_LENGTH = 64, STRIDE = 256, PREFETCH_DISTANCE = 12 };
+enum { RUN_LENGTH = 64, FIRST_LOG = 1 << 17, STRIDE = 256, PREFETCH_DISTANCE = 12 };
 
 /* Fills `found` with the distinct trigrams of `text`, without a branch on any byte. Most are
  * known already, so a stride is first sifted with loads alone, which need not wait for stores. */
@@ -72,8 +73,10 @@ static void add_case_keys(struct trigram_builder *builder, struct slice text)
 void trigram_builder_add(struct trigram_builder *builder, uint32_t ordinal, struct slice text)
 {
     if (!builder->seen) {
-        builder->seen = g_new0(uint8_t, TRIGRAM_COUNT);
-        builder->latest_of = g_new0(uint32_t, TRIGRAM_COUNT);
+        builder->seen = huge_new0(TRIGRAM_COUNT, sizeof *builder->seen);
+        builder->latest_of = huge_new0(TRIGRAM_COUNT, sizeof *builder->latest_of);
+        builder->log.capacity = FIRST_LOG;
+        builder->log.items = huge_new0(FIRST_LOG, sizeof *builder->log.items);
     }
     find_trigrams(builder, text);
     drop_spanning(builder);
@@ -121,7 +124,7 @@ static uint32_t *order_by_owner(const struct trigram_builder *builder, uint32_t 
         ends[owner] = total;
         total += count;
     }
-    uint32_t *order = g_new0(uint32_t, builder->log.count + PREFETCH_DISTANCE);
+    uint32_t *order = huge_new0(builder->log.count + PREFETCH_DISTANCE, sizeof *order);
     for (uint32_t at = 0; at < builder->log.count; at++)
         order[ends[builder->log.items[at].owner]++] = at;
     return order;

@@ -6,7 +6,7 @@
 
 enum { QUEUED_BYTES_MAX = 32 << 20, LARGE_BYTES_MAX = 48 << 20, RECEIVE_WAIT_US = 100000 };
 
-enum { ID_RUN_MAX = 256 };
+enum { ID_RUN_MAX = 256, SPARE_BYTES_MAX = 2 << 20, SPARE_PARCELS_MAX = 8 };
 
 struct claim {
     struct content_hash hash;
@@ -26,15 +26,9 @@ static gboolean claim_equal(const void *a, const void *b)
     return memcmp(a, b, offsetof(struct claim, id)) == 0;
 }
 
-struct parcel *parcel_new(bool is_segment)
+static void parcel_free(void *data)
 {
-    struct parcel *parcel = g_new0(struct parcel, 1);
-    parcel->is_segment = is_segment;
-    return parcel;
-}
-
-void parcel_free(struct parcel *parcel)
-{
+    struct parcel *parcel = data;
     vector_release(&parcel->bytes);
     vector_release(&parcel->contents);
     g_free(parcel);
@@ -75,6 +69,7 @@ void crew_release(struct crew *crew)
         close(crew->root);
     store_close(crew->reader);
     g_hash_table_unref(crew->claims);
+    g_queue_clear_full(&crew->spare_parcels, parcel_free);
     g_free(crew->shares);
     g_clear_error(&crew->error);
     g_cond_clear(&crew->changed);
@@ -140,6 +135,30 @@ bool crew_claim(struct crew *crew, struct id_run *ids, const struct content_hash
     g_mutex_unlock(&crew->mutex);
     *id = claim.id;
     return is_new;
+}
+
+struct parcel *crew_new_parcel(struct crew *crew, bool is_segment)
+{
+    g_mutex_lock(&crew->mutex);
+    struct parcel *parcel = is_segment ? NULL : g_queue_pop_head(&crew->spare_parcels);
+    g_mutex_unlock(&crew->mutex);
+    if (!parcel)
+        parcel = g_new0(struct parcel, 1);
+    parcel->is_segment = is_segment;
+    return parcel;
+}
+
+void crew_return_parcel(struct crew *crew, struct parcel *parcel)
+{
+    parcel->bytes.count = parcel->contents.count = 0;
+    g_mutex_lock(&crew->mutex);
+    bool is_kept =
+        parcel->bytes.capacity <= SPARE_BYTES_MAX && crew->spare_parcels.length < SPARE_PARCELS_MAX;
+    if (is_kept)
+        g_queue_push_head(&crew->spare_parcels, parcel);
+    g_mutex_unlock(&crew->mutex);
+    if (!is_kept)
+        parcel_free(parcel);
 }
 
 void crew_send(struct crew *crew, struct parcel *parcel)

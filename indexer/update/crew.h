@@ -11,9 +11,6 @@ struct parcel {
     VECTOR(struct new_content) contents;
 };
 
-struct parcel *parcel_new(bool is_segment);
-void parcel_free(struct parcel *parcel);
-
 /* The jobs that a worker has still to take. */
 struct share {
     size_t next, end;
@@ -28,6 +25,7 @@ struct crew {
     GCond changed;
     struct share *shares; /* by worker */
     GQueue parcels;
+    GQueue spare_parcels; /* empty, but with memory that need not be faulted in again */
     size_t queued_bytes;
     int64_t large_bytes; /* of the large files in hand */
     unsigned working;
@@ -55,6 +53,10 @@ struct id_run {
 /* Gives the id of a content. Returns true if it is new, and the caller must analyse it. */
 bool crew_claim(struct crew *crew, struct id_run *ids, const struct content_hash *hash,
                 int64_t analyser, int64_t *id);
+
+/* An empty parcel, which the writer gives back once it is written. */
+struct parcel *crew_new_parcel(struct crew *crew, bool is_segment);
+void crew_return_parcel(struct crew *crew, struct parcel *parcel);
 
 /* Takes ownership, and waits while the writer is behind. */
 void crew_send(struct crew *crew, struct parcel *parcel);

@@ -3,8 +3,12 @@
 #include "base/bytes.h"
 #include "update/worker.h"
 
+#include <sys/prctl.h>
+
 /* A thread is not worth its own segment for less than this. */
 enum { BYTES_PER_THREAD_MIN = 256 << 10 };
+
+enum { HUGE_PAGES_FROM_BYTES = 64 << 20 };
 
 struct seat {
     struct crew *crew;
@@ -54,7 +58,8 @@ static void write_parcels(struct crew *crew)
             crew_fail(crew, error);
             has_failed = true;
         }
-        g_clear_pointer(&parcel, parcel_free);
+        if (parcel)
+            crew_return_parcel(crew, parcel);
         if (request->on_progress)
             request->on_progress(&progress, request->data);
     }
@@ -84,8 +89,12 @@ bool pipeline_run(const struct pipeline_plan *plan, int64_t *analysed, GError **
     *analysed = 0;
     if (plan->job_count == 0)
         return true;
+    unsigned size = crew_size(plan);
+    /* Huge pages cost each thread some megabytes, which matters where its share is small. */
+    if (plan->memory / size < HUGE_PAGES_FROM_BYTES)
+        prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL);
     struct crew crew;
-    if (crew_init(&crew, plan, crew_size(plan), &crew.error))
+    if (crew_init(&crew, plan, size, &crew.error))
         run_crew(&crew);
     *analysed = g_hash_table_size(crew.claims);
     bool ok = !crew.error;

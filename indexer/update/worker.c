@@ -55,7 +55,7 @@ static void pack_records(struct worker *worker, const struct analysis *analysis,
     if (!space->packer)
         space->packer = analysis_writer_new();
     if (!worker->records)
-        worker->records = parcel_new(false);
+        worker->records = crew_new_parcel(worker->crew, false);
 
     space->record.count = 0;
     content->lines = text_record_write(worker->zstd, analysis->text, &space->record);
@@ -93,7 +93,7 @@ static void do_job(struct worker *worker, struct job *job)
     content.postings = segment_builder_add(worker->builder, content.id, analysis);
     pack_records(worker, analysis, &content);
     if (!worker->segment)
-        worker->segment = parcel_new(true);
+        worker->segment = crew_new_parcel(crew, true);
     *vector_push(&worker->segment->contents) = content;
 }
 
