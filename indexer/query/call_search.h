@@ -21,6 +21,7 @@ struct call_search {
     GHashTable *roots;                 /* struct namesake: what the first node stands for */
     const struct namesake *pointed_at; /* the one of them that is defined at `at`, or NULL */
     bool roots_are_all;                /* no function of their name is missing */
+    bool has_function_root;            /* not all of them are macros */
     bool is_referred_to; /* `from` is, if only by what is no call or is filtered out */
 };
 

@@ -34,6 +34,41 @@ static bool add_callee(struct call_search *search, struct source *source,
     return true;
 }
 
+/* Whether a name is a statement by itself, as far as its line tells. */
+static bool stands_alone(struct source *source, const struct hit *hit)
+{
+    struct line line = source_line_at(source, hit->offset);
+    const char *text = line.text.data;
+    size_t before = MIN(hit->offset - line.offset, line.text.length);
+    size_t after = MIN(before + hit->length, line.text.length);
+    while (before > 0 && g_ascii_isspace(text[before - 1]))
+        before--;
+    while (after < line.text.length && g_ascii_isspace(text[after]))
+        after++;
+    bool follows_else = before >= 4 && memcmp(text + before - 4, "else", 4) == 0;
+    return (before == 0 || follows_else || strchr(";:{})", text[before - 1])) &&
+           (after == line.text.length || strchr(";{}\\/", text[after]));
+}
+
+/* A macro without arguments counts as a statement; elsewhere it is most often a constant. */
+static bool find_if_site(struct call_search *search, struct source *source, const struct hit *hit,
+                         bool *is_site, GError **error)
+{
+    *is_site = hit->access & call_site_access(search);
+    if (*is_site || search->request->access || hit->qualifier.length ||
+        !language_has_preprocessor(source_language(source)) || !stands_alone(source, hit))
+        return true;
+    *is_site = hit->kind == KIND_MACRO;
+    if (*is_site || hit->entity)
+        return true;
+    unsigned count;
+    if (!namesakes_resolve(search->namesakes, source, hit, search->meant, &count, error))
+        return false;
+    for (guint i = 0; i < search->meant->len; i++)
+        *is_site |= ((const struct namesake *)search->meant->pdata[i])->is_macro;
+    return true;
+}
+
 bool call_node_has(const struct call_node *node, struct source *source,
                    const struct hit *definition)
 {
@@ -67,8 +102,12 @@ static bool add_callees_in(struct source *source, const struct indexed_file *fil
             if (hit->offset >= body.end)
                 break;
             if (hit->offset < (definition->inferred ? definition->offset : body.start) ||
-                hit->role != ROLE_REF || !(hit->access & call_site_access(search)) ||
-                (!hit->entity && search->request->only_precise))
+                hit->role != ROLE_REF || (!hit->entity && search->request->only_precise))
+                continue;
+            bool is_site;
+            if (!find_if_site(search, source, hit, &is_site, error))
+                return false;
+            if (!is_site)
                 continue;
             if (call_is_ruled_out(search, source, hit))
                 search->graph->left_out++;

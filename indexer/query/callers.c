@@ -33,13 +33,13 @@ static size_t node_around(struct call_search *search, struct source *source, uin
     return call_node_for(search, (struct call_node){.name = name->str});
 }
 
-/* A macro on the way may have no arguments, and so is used without a call; but not by #ifdef. */
+/* A macro may have no arguments, and so is used without a call; but not by #ifdef. */
 static bool is_site(const struct call_search *search, struct source *source, const struct hit *hit)
 {
     if (hit->access & call_site_access(search))
         return true;
-    if (!search->from || !search->graph->nodes.items[search->from].is_macro ||
-        search->request->access)
+    if (!search->graph->nodes.items[search->from].is_macro || search->request->access ||
+        (!search->from && search->has_function_root) || hit->binding != NONE)
         return false;
     struct slice line = source_line_at(source, hit->offset).text;
     size_t start = 0;
@@ -90,9 +90,11 @@ static bool add_callers_in(struct source *source, const struct indexed_file *fil
         unsigned one_of;
         if (!weigh_call(search, source, hit, &may_mean, &one_of, error))
             return false;
+        if (!may_mean)
+            continue;
         if (call_is_ruled_out(search, source, hit))
             search->graph->left_out++;
-        else if (may_mean)
+        else
             call_add_site(search, source, file, hit, node_around(search, source, hit->offset),
                           one_of);
     }

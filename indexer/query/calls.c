@@ -18,6 +18,7 @@ static bool claim_definitions(struct source *source, const struct indexed_file *
             source_line_at(source, hit->offset).number == request->at.line)
             search->pointed_at = function;
         g_hash_table_add(search->roots, (void *)function);
+        search->has_function_root |= hit->kind == KIND_FUNCTION;
         if (hit->entity)
             g_hash_table_insert(search->numbers, call_key("", hit->entity->id, NULL),
                                 GSIZE_TO_POINTER(1));

@@ -2,6 +2,8 @@
 #include "base/name.h"
 #include "query/assumptions.h"
 
+#include <errno.h>
+
 enum { NESTING_MAX = 128 };
 
 struct evaluation {
@@ -48,7 +50,11 @@ static struct number integer_of(struct slice word)
     g_string_replace(digits, "'", "", 0);
     bool is_binary = g_ascii_strncasecmp(digits->str, "0b", 2) == 0;
     char *suffix;
-    uint64_t bits = g_ascii_strtoull(digits->str + (is_binary ? 2 : 0), &suffix, is_binary ? 2 : 0);
+    const char *start = digits->str + (is_binary ? 2 : 0);
+    errno = 0;
+    uint64_t bits = g_ascii_strtoull(start, &suffix, is_binary ? 2 : 0);
+    if (errno || suffix == start)
+        return unknown;
     return (struct number){bits, strpbrk(suffix, "uU") || bits > INT64_MAX,
                            suffix[strspn(suffix, "uUlL")] == 0};
 }

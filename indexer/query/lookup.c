@@ -1,42 +1,43 @@
 #include "query/lookup.h"
 
-#include "query/entity_set.h"
 #include "query/files.h"
-#include "query/made_names.h"
+#include "query/lookup_parts.h"
 #include "query/namesakes.h"
 #include "query/source_parts.h"
 #include "query/symbol_fit.h"
-#include "query/target.h"
-#include "query/typed_name.h"
-
-struct lookup {
-    struct query *query;
-    struct typed_name name;
-    struct symbol symbol; /* zero unless the name was typed as a linker spells it */
-    unsigned roles, kinds, access;
-    bool is_at;       /* only the entity at a place: */
-    uint32_t binding; /* ... the local defined here, or for NONE any that is not local */
-    GArray *at_file;  /* ... and its file, if the name there may be a local that a macro makes */
-    uint32_t at_offset;
-    bool unknown_kinds_match;
-    entity_set entities; /* if there are any, what the compiler resolved must be one of them */
-    bool only_precise;
-    GArray *files;
-    GArray *made; /* struct made_definition, offered in place of written ones; or NULL */
-    bool is_cut;
-    struct target *target; /* NULL if nothing is assumed */
-};
-
-static bool is_qualified(const struct lookup *lookup)
-{
-    return *lookup->name.qualifier || lookup->name.is_rooted || lookup->symbol.name.name;
-}
 
 static unsigned flags_for_roles(unsigned roles)
 {
     if (roles == 0 || (roles & BIT(ROLE_REF)))
         return WORD_NAME;
     return (roles & BIT(ROLE_DEF) ? WORD_DEF : 0) | (roles & BIT(ROLE_DECL) ? WORD_DECL : 0);
+}
+
+bool lookup_any_file(struct lookup *lookup, const GArray *files, lookup_file_test *passes,
+                     bool *is_found, GError **error)
+{
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    struct source *source = source_new();
+    bool ok = true;
+    *is_found = false;
+    for (guint i = 0; ok && i < files->len && !*is_found; i++) {
+        ok = source_load(source, lookup->query, &g_array_index(files, struct indexed_file, i),
+                         error);
+        *is_found = ok && passes(lookup, source, hits);
+    }
+    source_free(source);
+    return ok;
+}
+
+static bool defines_wanted_kind(struct lookup *lookup, struct source *source, GArray *hits)
+{
+    source_hits_of(source, slice_of(lookup->name.name), hits);
+    for (guint i = 0; i < hits->len; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (hit->role == ROLE_DEF && (BIT(hit->kind) & lookup->kinds))
+            return true;
+    }
+    return false;
 }
 
 /* A reference of unknown kind is taken for any kind that the name is defined as. */
@@ -46,21 +47,8 @@ static bool find_defined_kinds(struct lookup *lookup, GError **error)
     g_autoptr(GArray) files =
         query_files_with_word(lookup->query, lookup->name.name,
                               lookup->kinds & local ? WORD_DEF : WORD_GLOBAL_DEF, error);
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    struct source *source = source_new();
-    bool ok = files != NULL;
-    for (guint i = 0; ok && i < files->len && !lookup->unknown_kinds_match; i++) {
-        ok = source_load(source, lookup->query, &g_array_index(files, struct indexed_file, i),
-                         error);
-        source_hits_of(source, slice_of(lookup->name.name), hits);
-        for (guint j = 0; j < hits->len; j++) {
-            const struct hit *hit = &g_array_index(hits, struct hit, j);
-            lookup->unknown_kinds_match |=
-                hit->role == ROLE_DEF && (BIT(hit->kind) & lookup->kinds);
-        }
-    }
-    source_free(source);
-    return ok;
+    return files &&
+           lookup_any_file(lookup, files, defines_wanted_kind, &lookup->unknown_kinds_match, error);
 }
 
 /* The innermost hit that covers the place, or NULL. */
@@ -147,73 +135,6 @@ static bool resolve_name(struct lookup *lookup, const char *text, GError **error
     return files != NULL;
 }
 
-static bool has_hit(struct lookup *lookup, bool *is_found, GError **error)
-{
-    /* The locals of other functions are not what a place, or a kind that is not local, means. */
-    bool counts_locals = lookup->entities.count || (!lookup->is_at && !lookup->kinds) ||
-                         (lookup->kinds & (BIT(KIND_ARGUMENT) | BIT(KIND_LOCAL) | BIT(KIND_LABEL)));
-    *is_found = false;
-    for (guint i = 0; i < lookup->files->len && !*is_found; i++)
-        *is_found = counts_locals ||
-                    (g_array_index(lookup->files, struct indexed_file, i).flags & WORD_GLOBAL_DEF);
-    if (!is_qualified(lookup))
-        return true;
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    struct source *source = source_new();
-    bool ok = true;
-    for (guint i = 0; ok && i < lookup->files->len && hits->len == 0; i++) {
-        ok = source_load(source, lookup->query,
-                         &g_array_index(lookup->files, struct indexed_file, i), error);
-        lookup_hits(lookup, source, hits);
-    }
-    source_free(source);
-    *is_found = hits->len > 0;
-    return ok;
-}
-
-/* Sets `made`, unless a written definition counts. Of a local, none elsewhere does. */
-static bool find_made(struct lookup *lookup, GError **error)
-{
-    struct made_request request = {.name = lookup->name.name,
-                                   .qualifier = lookup->name.qualifier,
-                                   .skips_locals = lookup->is_at,
-                                   .offset = lookup->at_offset};
-    if (lookup->at_file) {
-        request.file = (const struct indexed_file *)lookup->at_file->data;
-        lookup->made = query_made_definitions(lookup->query, &request, &lookup->is_cut, error);
-        if (!lookup->made || lookup->made->len)
-            return lookup->made != NULL;
-        g_clear_pointer(&lookup->made, g_array_unref);
-        request.file = NULL;
-    }
-    bool is_written;
-    if (!has_hit(lookup, &is_written, error))
-        return false;
-    return is_written ||
-           (lookup->made = query_made_definitions(lookup->query, &request, &lookup->is_cut, error));
-}
-
-/* Where no definition is written, puts the files of those that macros make in the list. */
-static bool infer_definitions(struct lookup *lookup, GError **error)
-{
-    if (!find_made(lookup, error))
-        return false;
-    if (!lookup->made)
-        return true;
-    g_array_set_size(lookup->files, 0);
-    for (guint i = 0; i < lookup->made->len; i++) {
-        const struct made_definition *made =
-            &g_array_index(lookup->made, struct made_definition, i);
-        if (i > 0 && strcmp(made->file.path, made[-1].file.path) == 0)
-            continue;
-        struct indexed_file file = made->file;
-        file.path = g_strdup(file.path);
-        file.flags |= WORD_DEF | WORD_GLOBAL_DEF;
-        g_array_append_val(lookup->files, file);
-    }
-    return true;
-}
-
 static bool prepare(struct lookup *lookup, const struct lookup_request *request, GError **error)
 {
     if (request->name ? !resolve_name(lookup, request->name, error)
@@ -228,7 +149,7 @@ static bool prepare(struct lookup *lookup, const struct lookup_request *request,
             return false;
     }
     if (lookup->roles == BIT(ROLE_DEF) && lookup->binding == NONE && !lookup->only_precise &&
-        !request->only_written && !infer_definitions(lookup, error))
+        !request->only_written && !lookup_infer_definitions(lookup, error))
         return false;
     query_keep_paths(lookup->files, request->paths);
     file_list_sort(lookup->files);
@@ -247,9 +168,8 @@ struct lookup *lookup_new(struct query *query, const struct lookup_request *requ
                               .roles = request->roles,
                               .binding = NONE,
                               .kinds = request->kinds,
-                              .access = request->access};
-    lookup->only_precise = request->only_precise;
-    lookup->binding = NONE;
+                              .access = request->access,
+                              .only_precise = request->only_precise};
     if (request->name && request->entity)
         entity_set_add(&lookup->entities, request->entity);
     if (!prepare(lookup, request, error))
@@ -305,7 +225,7 @@ bool lookup_is_exact(const struct lookup *lookup)
         (query_has_precision(lookup->query) && flags_for_roles(lookup->roles) != WORD_NAME))
         return false;
     return roles_are_flagged && !lookup->target && !lookup->kinds && !lookup->access &&
-           !lookup->is_at && !is_qualified(lookup);
+           !lookup->is_at && !lookup_is_qualified(lookup);
 }
 
 /* A definition has one qualified name. A reference may mean any that it does not rule out. */
@@ -344,7 +264,7 @@ static bool is_wanted_entity(const struct lookup *lookup, struct source *source,
     /* A symbol that no unit declared, such as a template's instance, is matched by its looks. */
     if (lookup->symbol.name.name && !hit->is_unspelt)
         return fits_qualifier(lookup, source, hit);
-    return !is_qualified(lookup) ||
+    return !lookup_is_qualified(lookup) ||
            precise_has_qualifier(hit->entity, slice_of(lookup->name.qualifier),
                                  lookup->name.is_rooted);
 }
@@ -355,7 +275,7 @@ static bool matches(const struct lookup *lookup, struct source *source, struct h
     if (!hit->entity)
         return !lookup->only_precise && passes_filters(lookup, hit) &&
                (!(lookup->is_at || lookup->entities.count) || hit->binding == lookup->binding) &&
-               (!is_qualified(lookup) || fits_qualifier(lookup, source, hit));
+               (!lookup_is_qualified(lookup) || fits_qualifier(lookup, source, hit));
     size_t count;
     const struct precise_fact *facts = precise_facts_of(&source->precise, hit, &count);
     for (size_t i = 0; i < count; i++) {
@@ -364,38 +284,6 @@ static bool matches(const struct lookup *lookup, struct source *source, struct h
             return true;
     }
     return false;
-}
-
-static bool is_in_container(const struct lookup *lookup, const char *container)
-{
-    struct slice wanted = slice_of(lookup->name.qualifier);
-    struct slice actual = slice_of(container);
-    return (lookup->name.is_rooted ? actual.length == wanted.length
-                                   : actual.length >= wanted.length) &&
-           qualifiers_agree(actual, wanted);
-}
-
-static void made_hits(const struct lookup *lookup, const struct source *source, GArray *hits)
-{
-    g_array_set_size(hits, 0);
-    for (guint i = 0; i < lookup->made->len && !lookup->access; i++) {
-        const struct made_definition *made =
-            &g_array_index(lookup->made, struct made_definition, i);
-        struct hit hit = {.name = slice_of(lookup->name.name),
-                          .qualifier = slice_of(""),
-                          .offset = made->offset,
-                          .length = made->length,
-                          .binding = NONE,
-                          .role = ROLE_DEF,
-                          .kind = made->kind,
-                          .inferred = true,
-                          .made_by = made->macros};
-        if (strcmp(made->file.path, source->path->str) == 0 &&
-            (!lookup->kinds || (BIT(made->kind) & lookup->kinds)) &&
-            (is_in_container(lookup, made->container) ||
-             is_in_container(lookup, made->open_container)))
-            g_array_append_val(hits, hit);
-    }
 }
 
 static void written_hits(const struct lookup *lookup, struct source *source, GArray *hits)
@@ -415,7 +303,7 @@ static void written_hits(const struct lookup *lookup, struct source *source, GAr
 void lookup_hits(struct lookup *lookup, struct source *source, GArray *hits)
 {
     if (lookup->made)
-        made_hits(lookup, source, hits);
+        lookup_made_hits(lookup, source, hits);
     else
         written_hits(lookup, source, hits);
     if (lookup->target)

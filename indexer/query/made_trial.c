@@ -58,6 +58,8 @@ static void prepend_word(GString *name, const struct analysis *analysis, uint32_
     if (word == NONE)
         return;
     struct slice text = word_table_text(&analysis->words, word);
+    if (!text.length)
+        return;
     g_string_prepend(name, name->len ? "::" : "");
     g_string_prepend_len(name, text.data, (gssize)text.length);
 }
@@ -110,20 +112,6 @@ static bool take(struct trial *trial, const struct analysis *analysis,
     return true;
 }
 
-/* `T Class::name(Other::value);` reads as a prototype, but outside its class a member has none. */
-static struct occurrence without_false_prototype(struct occurrence found,
-                                                 const piece_vector *pieces)
-{
-    if (found.role != ROLE_DECL || found.kind != KIND_FUNCTION || found.qualifier == NONE)
-        return found;
-    VECTOR_FOREACH (const struct piece, piece, pieces)
-        if (strcmp(piece->text, "friend") == 0 || strcmp(piece->text, "template") == 0)
-            return found;
-    found.role = ROLE_DEF;
-    found.kind = KIND_MEMBER;
-    return found;
-}
-
 static bool defines_in(struct trial *trial, struct setting setting, const piece_vector *pieces)
 {
     struct trials *trials = trial->trials;
@@ -152,11 +140,9 @@ static bool defines_in(struct trial *trial, struct setting setting, const piece_
         analyser_run(trials->analyser, (struct slice){text->str, text->len},
                      language == LANGUAGE_C ? LANGUAGE_C_OR_CXX : language);
     VECTOR_FOREACH (const struct occurrence, found, &analysis->occurrences) {
-        if (found->offset < setting.start ||
-            !g_hash_table_contains(followed, GSIZE_TO_POINTER(found->offset)))
-            continue;
-        struct occurrence read = without_false_prototype(*found, pieces);
-        if (take(trial, analysis, &read))
+        if (found->offset >= setting.start &&
+            g_hash_table_contains(followed, GSIZE_TO_POINTER(found->offset)) &&
+            take(trial, analysis, found))
             return true;
     }
     return false;

@@ -101,8 +101,13 @@ static bool says_static(struct source *source, const struct hit *definition)
 
 bool definition_is_private(struct source *source, const struct hit *definition)
 {
+    /* Each file is a module of its own there. */
+    if (!language_has_preprocessor(source_language(source)))
+        return true;
     if (definition->kind == KIND_MACRO)
         return is_unit(source->path->str);
+    if (source_is_in_unnamed_namespace(source, definition->offset))
+        return true;
     if (!says_static(source, definition))
         return false;
     /* In a header, a qualified one is more likely a class's, which all its users share. */

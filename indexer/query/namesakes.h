@@ -11,7 +11,7 @@
 /* Its strings last as long as the table. */
 struct namesake {
     const char *name; /* qualified */
-    const char *home; /* the file of a static function, or of a macro outside headers; or NULL */
+    const char *home; /* the file of one that is private to it, or in a module; or NULL */
     bool is_macro;
     uint64_t languages; /* a set, in which C stands for all that have a preprocessor */
 };

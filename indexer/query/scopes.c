@@ -60,6 +60,14 @@ struct extent source_macro_at(struct source *source, uint32_t offset)
     return extent_of(source, innermost(source, offset, BIT(KIND_MACRO)));
 }
 
+bool source_is_in_unnamed_namespace(struct source *source, uint32_t offset)
+{
+    const struct stored_region *region = innermost(source, offset, BIT(KIND_NAMESPACE));
+    while (region && (region->kind != KIND_NAMESPACE || name_of(source, region).length))
+        region = region_at(source, region->parent);
+    return region != NULL;
+}
+
 struct slice source_headed_name(struct source *source, struct extent function)
 {
     if (!function.name.length || function.name.data[function.name.length - 1] != ')')

@@ -26,6 +26,8 @@ void source_open_records(struct source *source, struct query *query, const char 
 bool source_has_qualifier(struct source *source, const struct hit *hit, struct slice qualifier,
                           bool is_rooted);
 
+bool source_is_in_unnamed_namespace(struct source *source, uint32_t offset);
+
 void source_forget_measures(struct source *source);
 
 #endif

@@ -62,11 +62,28 @@ static void mark_uses(struct analysis *analysis, token_vector *tokens)
     uses_mark(analysis, tokens);
 }
 
+/* Where there is no parser, as in assembly: the names after `MACRO(` on its line. */
+static void mark_fed_by_line(struct analysis *analysis)
+{
+    const char *text = analysis->text.data;
+    bool is_in_use = false;
+    uint32_t at = 0;
+    VECTOR_FOREACH (struct occurrence, name, &analysis->occurrences) {
+        for (; is_in_use && at < name->offset; at++)
+            is_in_use = text[at] != '\n' && text[at] != '\r';
+        name->feeds_macro = is_in_use;
+        at = name->offset + name->length;
+        is_in_use |= (name->access & ACCESS_CALL) && at < analysis->text.length && text[at] == '(';
+    }
+}
+
 static void parse(struct analyser *analyser)
 {
     struct analysis *analysis = &analyser->analysis;
-    if (!language_is_c_family(analysis->language))
+    if (!language_is_c_family(analysis->language)) {
+        mark_fed_by_line(analysis);
         return;
+    }
     mark_uses(analysis, &analyser->scan.macros);
     VECTOR_FOREACH (const struct token, token, &analyser->scan.macros)
         if (token->kind == TOKEN_NAME && !token_selects_member(token[-1].kind))

@@ -42,6 +42,10 @@ const struct token *parse_namespace(struct parser *parser, const struct token *k
                      group_close(body));
         is_named = true;
     }
+    if (!is_named) /* its region tells what is private to the file */
+        region_enter(parser, KIND_NAMESPACE, keyword,
+                     word_table_intern(&parser->analysis->words, slice_of("")), keyword,
+                     group_close(body));
     parse_statements(parser, body + 1, group_close(body), CONTEXT_FILE);
     parser->region = outer_region;
     return token_after(body);

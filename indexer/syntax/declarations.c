@@ -218,6 +218,8 @@ const struct token *parse_declaration(struct parser *parser, const struct token 
 {
     struct head head;
     head.shape = (struct shape){.context = place.context};
+    if (place.start && place.start->kind == TOKEN_TEMPLATE)
+        head.shape.flags = SHAPE_TEMPLATE;
     head.specifiers = 0;
     for (const struct token *at = first;;) {
         head_read(parser, &head, at, end);

@@ -282,7 +282,9 @@ void region_enter(struct parser *parser, enum kind kind, const struct token *nam
         .end = last->offset + last->length,
         .name_offset = name->offset,
         .word = word,
-        .qualifier = token_occurrence(parser->analysis, name)->qualifier,
+        .qualifier = name->kind == TOKEN_NAMESPACE
+                         ? NONE
+                         : token_occurrence(parser->analysis, name)->qualifier,
         .parent = outer,
         .kind = kind,
     };

@@ -206,8 +206,11 @@ static bool constructs(const struct shape *shape, enum element name, enum elemen
         (shape->flags & SHAPE_STATIC) && shape->count == 3 &&
         (shape->elements[0] == ELEMENT_QUALIFIED || shape->elements[0] == ELEMENT_PLAIN) &&
         name != ELEMENT_UPPER_LONG;
+    /* T Class::x(Other::v); since only a specialisation declares a member outside its class */
+    bool is_member = name == ELEMENT_QUALIFIED && !(shape->flags & SHAPE_TEMPLATE);
     return shape->context == CONTEXT_FILE &&
-           (group == ELEMENT_ARGUMENTS || (group == ELEMENT_NAMES && is_static_of_class));
+           (group == ELEMENT_ARGUMENTS ||
+            (group == ELEMENT_NAMES && (is_static_of_class || is_member)));
 }
 
 static int price_function(struct candidate *candidate)

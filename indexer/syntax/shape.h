@@ -69,6 +69,7 @@ enum shape_flag {
     SHAPE_TYPEDEF = 16,
     SHAPE_SPECIFIED = 32, /* a keyword such as `static` or `const` was left out */
     SHAPE_STATIC = 64,    /* and not inline */
+    SHAPE_TEMPLATE = 128,
 };
 
 /* All bytes, so that the used part is its own key. */

@@ -61,7 +61,7 @@ class Targets(TreeTest):
         self.assertEqual(result.stderr, b"sextant: 3 left out by --assume\n")
 
     def test_a_malformed_assumption_is_named(self):
-        for item in "!A=1", "A=yes", "2A":
+        for item in "!A=1", "A=yes", "2A", "A=0b", "A=99999999999999999999999":
             self.assertIn(f"cannot assume '{item}'", self.refusal("def", "prologue", "--assume", item))
 
     def test_a_terminal_shows_when_each_line_applies(self):

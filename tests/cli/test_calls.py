@@ -115,6 +115,26 @@ class SharedNames(TreeTest):
         self.assertEqual(self.fields("found", "callers", "--at", "two.c:1:13"), ["two"])
         self.assertEqual(self.fields("found", "callees", "--at", "two.c:1:13"), ["tock"])
 
+    def test_a_function_in_an_unnamed_namespace_is_its_own_files(self):
+        self.index({
+            f"{side}.cc": "namespace vm { namespace { namespace in {\n"
+            f"void turn() {{ {side}_leaf(); }}\n"
+            f"}} }}\nvoid {side}() {{ in::turn(); }} }}\n"
+            for side in ("left", "right")
+        })
+        self.assertEqual(self.fields("found", "callers", "left_leaf", "--depth", "3"), ["vm::in::turn", "vm::left"])
+        self.assertEqual(self.fields("name", "callees", "right", "--depth", "3"), ["right_leaf", "turn"])
+
+    def test_only_calls_that_may_mean_the_function_count_as_left_out(self):
+        self.index({"old.cc": "#if OLD\nvoid old() { vm::Slow::Build(); vm::Fast::Build(); }\n#endif\n"})
+        result = self.sextant("callers", "Fast::Build", "--assume", "!OLD")
+        self.assertEqual(result.stderr, b"sextant: 1 left out by --assume\n")
+
+    def test_a_python_function_is_not_its_namesake_in_c_or_another_module(self):
+        self.index({f"{name}.py": f"def one():\n    {name}_leaf()\ndef {name}():\n    one()\n" for name in ("a", "b")})
+        self.assertEqual(self.fields("found", "callers", "a_leaf", "--depth", "2"), ["one", "a"])
+        self.assertEqual(self.fields("found", "callers", "tick", "--depth", "3"), ["step", "one"])
+
     def test_an_uncertain_callee_is_not_followed(self):
         self.assertEqual(
             self.lines("callees", "top", "--depth", "3", "--tree"),
@@ -165,6 +185,12 @@ class ThroughMacros(TreeTest):
         self.assertEqual([o["found"] for o in found if o.get("unused")], ["count_var"])
         self.assertEqual([o["uses"] for o in found if "uses" in o], [["OPT_wide", "other"]])
         self.assertIn("never used: count_var\n", self.on_terminal("callers", "probe", "--depth", "2"))
+
+    def test_a_macro_without_arguments_has_callers_and_is_a_callee(self):
+        self.index({"size.c": "#define SIZE 4\nint size(void) { return SIZE; }\n"})
+        self.assertEqual(self.fields("found", "callers", "COUNT_EXIT"), ["leave"])
+        self.assertEqual(self.fields("found", "callees", "leave", "--depth", "2"), ["probe", "COUNT_EXIT", "log"])
+        self.assert_finds_nothing("callees", "size")
 
     def test_what_a_macro_may_paste_is_not_called_unused(self):
         self.index({"table.c": "#define TALLY(kind) count_##kind()\nvoid f(void) { TALLY(var); }\n"})

@@ -66,6 +66,19 @@ class MadeNames(TreeTest):
         self.assertEqual(self.fields(FIELDS, "def", "own_lock"), [("user.c", 3, "local", "MAKE_LOCK")])
         self.assert_finds_nothing("def", "table_lock", "--kind", "function")
 
+    def test_a_macro_makes_a_label_in_assembly(self):
+        self.index({
+            "stubs.h": "#define STUB(name) .globl stub_##name; stub_##name:\n",
+            "stubs.S": '#include "stubs.h"\nSTUB(open)\n    ret\n',
+            "stubs.py": "STUB(close)\n",
+        })
+        self.assertEqual(self.fields("path line inferred_from", "def", "stub_open"), [("stubs.S", 2, "STUB")])
+        self.assert_finds_nothing("def", "stub_close")
+
+    def test_an_unnamed_namespace_is_no_part_of_a_name(self):
+        self.index({"hidden.cc": "namespace vm { namespace {\nMAKE_LOCK(quiet_lock);\n} }\n"})
+        self.assertEqual(self.fields("path line", "def", "vm::quiet_lock"), [("hidden.cc", 2)])
+
     def test_a_macro_that_only_uses_a_name_defines_nothing(self):
         self.assert_finds_nothing("def", "elsewhere")
 

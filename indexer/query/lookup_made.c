@@ -1,0 +1,98 @@
+/* When a lookup offers the definitions that macros make, and which of them. */
+#include "query/lookup_parts.h"
+#include "query/made_names.h"
+#include "query/source_parts.h"
+
+static bool has_hit(struct lookup *lookup, struct source *source, GArray *hits)
+{
+    lookup_hits(lookup, source, hits);
+    return hits->len > 0;
+}
+
+static bool find_written(struct lookup *lookup, bool *is_found, GError **error)
+{
+    if (lookup_is_qualified(lookup))
+        return lookup_any_file(lookup, lookup->files, has_hit, is_found, error);
+    /* The locals of other functions are not what a place, or a kind that is not local, means. */
+    bool counts_locals = lookup->entities.count || (!lookup->is_at && !lookup->kinds) ||
+                         (lookup->kinds & (BIT(KIND_ARGUMENT) | BIT(KIND_LOCAL) | BIT(KIND_LABEL)));
+    *is_found = false;
+    for (guint i = 0; i < lookup->files->len && !*is_found; i++)
+        *is_found = counts_locals ||
+                    (g_array_index(lookup->files, struct indexed_file, i).flags & WORD_GLOBAL_DEF);
+    return true;
+}
+
+/* Sets `made`, unless a written definition counts. Of a local, none elsewhere does. */
+static bool find_made(struct lookup *lookup, GError **error)
+{
+    struct made_request request = {.name = lookup->name.name,
+                                   .qualifier = lookup->name.qualifier,
+                                   .skips_locals = lookup->is_at,
+                                   .offset = lookup->at_offset};
+    if (lookup->at_file) {
+        request.file = (const struct indexed_file *)lookup->at_file->data;
+        lookup->made = query_made_definitions(lookup->query, &request, &lookup->is_cut, error);
+        if (!lookup->made || lookup->made->len)
+            return lookup->made != NULL;
+        g_clear_pointer(&lookup->made, g_array_unref);
+        request.file = NULL;
+    }
+    bool is_written;
+    if (!find_written(lookup, &is_written, error))
+        return false;
+    return is_written ||
+           (lookup->made = query_made_definitions(lookup->query, &request, &lookup->is_cut, error));
+}
+
+bool lookup_infer_definitions(struct lookup *lookup, GError **error)
+{
+    if (!find_made(lookup, error))
+        return false;
+    if (!lookup->made)
+        return true;
+    g_array_set_size(lookup->files, 0);
+    for (guint i = 0; i < lookup->made->len; i++) {
+        const struct made_definition *made =
+            &g_array_index(lookup->made, struct made_definition, i);
+        if (i > 0 && strcmp(made->file.path, made[-1].file.path) == 0)
+            continue;
+        struct indexed_file file = made->file;
+        file.path = g_strdup(file.path);
+        file.flags |= WORD_DEF | WORD_GLOBAL_DEF;
+        g_array_append_val(lookup->files, file);
+    }
+    return true;
+}
+
+static bool is_in_container(const struct lookup *lookup, const char *container)
+{
+    struct slice wanted = slice_of(lookup->name.qualifier);
+    struct slice actual = slice_of(container);
+    return (lookup->name.is_rooted ? actual.length == wanted.length
+                                   : actual.length >= wanted.length) &&
+           qualifiers_agree(actual, wanted);
+}
+
+void lookup_made_hits(const struct lookup *lookup, const struct source *source, GArray *hits)
+{
+    g_array_set_size(hits, 0);
+    for (guint i = 0; i < lookup->made->len && !lookup->access; i++) {
+        const struct made_definition *made =
+            &g_array_index(lookup->made, struct made_definition, i);
+        struct hit hit = {.name = slice_of(lookup->name.name),
+                          .qualifier = slice_of(""),
+                          .offset = made->offset,
+                          .length = made->length,
+                          .binding = NONE,
+                          .role = ROLE_DEF,
+                          .kind = made->kind,
+                          .inferred = true,
+                          .made_by = made->macros};
+        if (strcmp(made->file.path, source->path->str) == 0 &&
+            (!lookup->kinds || (BIT(made->kind) & lookup->kinds)) &&
+            (is_in_container(lookup, made->container) ||
+             is_in_container(lookup, made->open_container)))
+            g_array_append_val(hits, hit);
+    }
+}
