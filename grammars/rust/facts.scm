@@ -19,9 +19,13 @@
 [(string_literal) (raw_string_literal) (char_literal)] @string
 
 ; A macro's arguments are only tokens. A format string names its values.
-(token_tree "." . (identifier) @name.member)
-(token_tree "::" . (identifier) @name.selected)
-(token_tree (identifier) @call . (token_tree . "("))
+; Only after _ does an anchor mean the very next token.
+((token_tree (identifier) @keyword) (#any-of? @keyword "else" "in" "ref" "move" "dyn" "extern"))
+((token_tree _ @_word . (identifier) @name.member)
+ (#eq? @_word "."))
+((token_tree _ @_word . (identifier) @name.selected)
+ (#eq? @_word "::"))
+(token_tree _ @call . (token_tree . "("))
 (token_tree (identifier) @name.free @call . "!" . (token_tree))
 ((macro_invocation macro: (_) @_macro (token_tree (string_literal) @_format))
  (#match? @_macro "(print(ln)?|write(ln)?|format(_args)?|panic|unreachable|todo|unimplemented|assert\\w*|error|warn|info|debug|trace|bail|anyhow|ensure)$")
@@ -65,13 +69,20 @@
                                          (generic_type type: (type_identifier) @container)])]) @extent
 
 ; Items that are handed to a macro.
-(token_tree "fn" . (identifier) @name.free @definition.function)
-(token_tree "struct" . (identifier) @name.type @definition.struct)
-(token_tree "enum" . (identifier) @name.type @definition.enum)
-(token_tree "trait" . (identifier) @name.type @definition.trait)
-(token_tree "type" . (identifier) @name.type @definition.typedef)
-(token_tree "mod" . (identifier) @name.type @definition.namespace)
-(token_tree ["const" "static"] . (identifier) @definition.variable . ":")
+((token_tree _ @_word . (identifier) @name.free @definition.function)
+ (#eq? @_word "fn"))
+((token_tree _ @_word . (identifier) @name.type @definition.struct)
+ (#eq? @_word "struct"))
+((token_tree _ @_word . (identifier) @name.type @definition.enum)
+ (#eq? @_word "enum"))
+((token_tree _ @_word . (identifier) @name.type @definition.trait)
+ (#eq? @_word "trait"))
+((token_tree _ @_word . (identifier) @name.type @definition.typedef)
+ (#eq? @_word "type"))
+((token_tree _ @_word . (identifier) @name.type @definition.namespace)
+ (#eq? @_word "mod"))
+((token_tree _ @_word . (identifier) @definition.variable . ":")
+ (#any-of? @_word "const" "static"))
 
 ; Bindings. A let is seen only after its end, so it may read the name that it shadows.
 

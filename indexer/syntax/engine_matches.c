@@ -97,11 +97,21 @@ static void mark_match(const struct rules *rules, const TSQueryMatch *match, str
     }
 }
 
-static bool is_out_of_steps(TSQueryCursorState *state)
+struct budget {
+    const TSQueryCursor *cursor;
+    uint64_t steps; /* left */
+};
+
+static bool is_spent(const struct budget *budget)
 {
-    uint64_t *steps = state->payload;
-    *steps -= MIN(*steps, STEPS_PER_REPORT);
-    return *steps == 0;
+    return budget->steps == 0 || ts_query_cursor_did_exceed_match_limit(budget->cursor);
+}
+
+static bool note_progress(TSQueryCursorState *state)
+{
+    struct budget *budget = state->payload;
+    budget->steps -= MIN(budget->steps, STEPS_PER_REPORT);
+    return is_spent(budget);
 }
 
 /* At each node the cursor looks ahead to a named sibling, and does not report it. Only an error
@@ -129,14 +139,13 @@ bool rules_mark(const struct rules *rules, TSNode root, struct slice text, uint6
     if (steps_in_errors(root) > steps)
         return false;
     TSQueryCursor *cursor = ts_query_cursor_new();
-    TSQueryCursorOptions options = {&steps, is_out_of_steps};
+    struct budget budget = {cursor, steps};
+    TSQueryCursorOptions options = {&budget, note_progress};
     ts_query_cursor_set_match_limit(cursor, OPEN_MATCHES_MAX);
     ts_query_cursor_exec_with_options(cursor, rules->query, root, &options);
-    bool is_whole = true;
-    for (TSQueryMatch match; is_whole && ts_query_cursor_next_match(cursor, &match);) {
+    for (TSQueryMatch match; !is_spent(&budget) && ts_query_cursor_next_match(cursor, &match);)
         mark_match(rules, &match, text, marks);
-        is_whole = steps > 0 && !ts_query_cursor_did_exceed_match_limit(cursor);
-    }
+    bool is_whole = !is_spent(&budget);
     ts_query_cursor_delete(cursor);
-    return is_whole && steps > 0;
+    return is_whole;
 }
