@@ -120,8 +120,12 @@ static bool search(struct expansion *expansion, struct trail *trail, const piece
 static bool try_macro(struct expansion *expansion, struct trail *trail, const piece_vector *pieces,
                       size_t name, size_t close, const struct macro *macro)
 {
-    if ((macro->has_parameters && close == pieces->count) || expansion->steps_left == 0)
+    if (macro->has_parameters && close == pieces->count)
         return false;
+    if (expansion->steps_left == 0 || trail->macros->len == DEPTH_MAX) {
+        expansion->is_cut = true;
+        return false;
+    }
     expansion->steps_left--;
     trail->origins[trail->macros->len] = pieces->items[name].origin;
     g_ptr_array_add(trail->macros, (void *)macro);
@@ -134,6 +138,7 @@ static bool try_macro(struct expansion *expansion, struct trail *trail, const pi
                  (struct range){(macro->has_parameters ? close : name) + 1, pieces->count});
     if (expansion->follows_last)
         follow_only_the_last(&next);
+    expansion->is_cut |= next.count >= PIECES_MAX;
     bool is_found = next.count < PIECES_MAX && search(expansion, trail, &next);
     vector_release(&next);
     g_ptr_array_set_size(trail->macros, (int)trail->macros->len - 1);
@@ -153,7 +158,7 @@ static bool search(struct expansion *expansion, struct trail *trail, const piece
         return true;
     g_autoptr(GPtrArray) macros = g_ptr_array_new();
     size_t followed = next_followed(pieces, 0);
-    for (size_t at = 0; followed < pieces->count && trail->macros->len < DEPTH_MAX; at++) {
+    for (size_t at = 0; followed < pieces->count; at++) {
         const struct piece *name = &pieces->items[at];
         bool is_call = at + 1 < pieces->count && piece_is(name + 1, '(');
         size_t close =

@@ -22,6 +22,7 @@ struct expansion {
 
     void *data;
     unsigned steps_left; /* each expansion of a macro takes one */
+    bool is_cut;         /* set when a limit kept a macro from being expanded */
 };
 
 /* Returns whether a stage was accepted. */

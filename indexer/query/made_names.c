@@ -65,6 +65,7 @@ static bool follow_uses(struct hunt *hunt, const struct macro *carrier,
     for (guint i = 0; i < files->len && !is_made; i++) {
         const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
         g_autoptr(GArray) hits = load_hits(hunt, source, file, carrier->name);
+        hunt->trials.passed_over |= hits && hits->len > USES_EACH;
         for (guint j = 0; hits && j < MIN(hits->len, USES_EACH) && !is_made; j++)
             is_made = follow(hunt, source, file, &g_array_index(hits, struct hit, j), made);
     }
@@ -110,8 +111,10 @@ static bool follow(struct hunt *hunt, struct source *source, const struct indexe
     struct extent holder = source_macro_at(source, hit->offset);
     if (!holder.name.data)
         return made_trial(&hunt->trials, source, file, hit->offset, made);
-    if (carriers->len == CARRIERS_MAX)
+    if (carriers->len == CARRIERS_MAX) {
+        hunt->trials.passed_over = true;
         return false;
+    }
 
     struct macro *carrier = macro_read(source, file, holder.name_offset, hunt->trials.strings);
     bool is_worth_it = false;
@@ -142,7 +145,7 @@ static void search_file(struct hunt *hunt, const struct indexed_file *file, cons
 {
     struct source *source = source_new();
     g_autoptr(GArray) hits = load_hits(hunt, source, file, stem);
-    for (guint i = 0, tried = 0; hits && i < hits->len && tried < USES_EACH; i++) {
+    for (guint i = 0, tried = 0; hits && i < hits->len; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
         if (!hit->feeds_macro)
             continue;
@@ -152,7 +155,10 @@ static void search_file(struct hunt *hunt, const struct indexed_file *file, cons
                           source_line_at(source, hit->offset).offset > function.name_offset;
         if (is_in_body && !(uses_name && (hunt->trials.kinds & BIT(KIND_LOCAL))))
             continue;
-        tried++;
+        if (tried++ == USES_EACH) {
+            hunt->trials.passed_over = true;
+            break;
+        }
         try_hit(hunt, source, file, hit);
     }
     source_free(source);
@@ -285,7 +291,7 @@ GArray *query_made_definitions(struct query *query, const struct made_request *r
                         .found = found};
     search(&hunt, request);
     put_in_order(found);
-    *is_cut = is_spent(&hunt);
+    *is_cut = is_spent(&hunt) || (hunt.trials.passed_over && found->len == 0);
     analyser_free(hunt.trials.analyser);
     GError **failure = &hunt.trials.error;
     if (macro_table_close(hunt.trials.table, *failure ? NULL : failure) && !*failure)

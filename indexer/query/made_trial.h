@@ -19,6 +19,7 @@ struct trials {
     GPtrArray *carriers;
     unsigned steps_left;
     size_t bytes_left; /* to parse */
+    bool passed_over;  /* a use, at a limit of its own */
     GError *error;
 };
 

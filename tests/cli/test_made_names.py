@@ -89,6 +89,16 @@ class MadeNames(TreeTest):
     def test_macros_that_call_each_other_end(self):
         self.assert_finds_nothing("def", "ball")
 
+    def test_an_answer_that_a_limit_left_empty_says_so(self):
+        chain = "".join(f"#define STEP{i}(x) STEP{i + 1}(x)\n" for i in range(60))
+        self.index({
+            "deep.c": chain + "#define STEP60(x) int x;\nSTEP0(too_deep)\nSTEP20(in_reach)\n",
+            "often.c": "PUBLISH(late);\n" * 64 + "MAKE_LOCK(late);\n",
+        })
+        self.assertEqual(self.fields("line", "def", "in_reach"), [63])
+        for name in "too_deep", "late":
+            self.assertIn(b"stopped at its limit", self.sextant("def", name, status=1).stderr)
+
     def test_a_function_that_a_macro_heads_is_found_and_in_the_outline(self):
         self.assertEqual(self.fields(FIELDS, "def", "read"), [("user.c", 5, "function", "CALL3(read,int,fd)")])
         self.assertEqual(self.fields("name", "symbols", "user.c"), ["f", "read", "Case"])
