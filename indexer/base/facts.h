@@ -58,6 +58,7 @@ enum word_flag {
     WORD_IN_STRING = 32,    /* in a string, an #include or an #error */
     WORD_IN_TEXT = 64,      /* as a keyword, or in a file that is not code */
     WORD_FEEDS_MACRO = 128, /* it is a macro's whole argument, or in a macro's body */
+    WORD_USED = 256,        /* some occurrence is not a WORD_GLOBAL_DEF */
 };
 
 /* The names are static. kind_name gives NULL for KIND_UNKNOWN. */

@@ -9,7 +9,7 @@ struct word {
     const char *text; /* in the file's text, or in the table's own storage */
     uint32_t length;
     uint32_t hash;
-    uint8_t flags;    /* of enum word_flag; 0 keeps the word out of the postings */
+    uint16_t flags;   /* of enum word_flag; 0 keeps the word out of the postings */
     uint8_t keyword;  /* the scanner's */
     uint8_t known;    /* of enum known */
     uint8_t spelling; /* the parser's; 0 until it has looked */

@@ -14,7 +14,7 @@ enum { EFFORT_OF_CLOSE_WORD = 32, POSTING_BYTES_PER_EFFORT = 16 };
 struct walk {
     struct query *query;
     struct terms *terms;
-    unsigned flags, without; /* as in a name_choice */
+    unsigned flags; /* as in a name_choice */
     posting_vector postings;
     GHashTable *used_contents; /* those met so far: a file may hold 100,000 words */
     GError *error;
@@ -42,8 +42,7 @@ static bool walk_is_at_used_word(struct walk *walk)
 {
     terms_postings(walk->terms, &walk->postings);
     VECTOR_FOREACH (const struct posting, posting, &walk->postings)
-        if ((posting->flags & walk->flags) && !(posting->flags & walk->without) &&
-            is_used(walk, posting->content))
+        if ((posting->flags & walk->flags) && is_used(walk, posting->content))
             return true;
     return false;
 }
@@ -109,7 +108,7 @@ GPtrArray *query_choose_names(struct query *query, const struct name_choice *cho
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     struct walk walk = walk_start(query, slice_of(choice->prefix), choice->flags);
-    walk.without = choice->without;
+
     size_t limit = choice->limit ? choice->limit : SIZE_MAX;
     size_t spent = 0;
     for (struct slice term; names->len < limit && terms_next(walk.terms, &term);) {
@@ -120,9 +119,8 @@ GPtrArray *query_choose_names(struct query *query, const struct name_choice *cho
     }
     g_autoptr(GPtrArray) compiled = g_ptr_array_new_with_free_func(g_free);
     if (!walk_finish(&walk, error) ||
-        (query->has_views && !choice->without &&
-         !store_view_names(query->store, choice->prefix, choice->flags, choice->effort, compiled,
-                           error)))
+        (query->has_views && !store_view_names(query->store, choice->prefix, choice->flags,
+                                               choice->effort, compiled, error)))
         return NULL;
     for (guint i = 0; i < compiled->len && names->len < limit; i++)
         if (choice->accepts(slice_of(compiled->pdata[i]), choice->data))

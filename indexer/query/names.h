@@ -20,8 +20,6 @@ struct name_choice {
     void *data;
     size_t limit, effort;      /* how many names to find, and words to look at; 0 for all */
     bool (*allows_more)(void); /* asked each time that such an effort is spent */
-    unsigned
-        without; /* only files that use it in none of these ways count, as the scanner saw them */
 };
 
 /* The names that `choice` takes, in bytewise order. */

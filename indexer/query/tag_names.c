@@ -9,9 +9,6 @@
 
 #include <stdlib.h>
 
-/* What the postings say that some one file does with a name. */
-enum name_use { DEFINES, HAS, HAS_BUT_DOES_NOT_DEFINE };
-
 struct name_pattern {
     struct regex *regex;
     struct regex_matcher *matcher;
@@ -35,16 +32,13 @@ static char *anchored_prefix(const char *expression)
 }
 
 static GPtrArray *names_matching(struct query *query, const struct tag_request *request,
-                                 const char *expression, enum name_use use, GError **error)
+                                 const char *expression, enum word_flag use, GError **error)
 {
     unsigned flags = REGEX_BYTES | (request->ignores_case ? REGEX_IGNORE_CASE : 0);
     struct name_pattern pattern = {regex_new(expression, flags, NULL, error), regex_matcher_new(0)};
     g_autofree char *prefix = anchored_prefix(expression);
-    struct name_choice choice = {.prefix = prefix,
-                                 .flags = use == DEFINES ? WORD_GLOBAL_DEF : WORD_NAME,
-                                 .without = use == HAS_BUT_DOES_NOT_DEFINE ? WORD_GLOBAL_DEF : 0,
-                                 .accepts = name_matches,
-                                 .data = &pattern};
+    struct name_choice choice = {
+        .prefix = prefix, .flags = use, .accepts = name_matches, .data = &pattern};
     GPtrArray *names = pattern.regex ? query_choose_names(query, &choice, error) : NULL;
     if (names && regex_gave_up(pattern.matcher)) {
         g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "the pattern takes too many steps");
@@ -57,7 +51,7 @@ static GPtrArray *names_matching(struct query *query, const struct tag_request *
 
 /* The names that start with the pattern, as plain text, and go on as `rest` says. */
 static GPtrArray *names_starting(struct query *query, const struct tag_request *request,
-                                 const char *rest, enum name_use use, GError **error)
+                                 const char *rest, enum word_flag use, GError **error)
 {
     g_autoptr(GString) expression = g_string_new("^");
     regex_append_literal(expression, slice_of(request->pattern));
@@ -71,7 +65,7 @@ static bool is_regex(const struct tag_request *request)
 
 GPtrArray *tags_list_names(struct query *query, const struct tag_request *request, GError **error)
 {
-    enum name_use use = request->classes & TAG_SYMBOL ? HAS : DEFINES;
+    enum word_flag use = request->classes & TAG_SYMBOL ? WORD_NAME : WORD_GLOBAL_DEF;
     if (is_regex(request)) {
         g_autofree char *expression = tag_expression(request);
         return names_matching(query, request, expression, use, error);
@@ -96,37 +90,19 @@ static bool holds(const GPtrArray *sorted, const char *name)
     return sorted->len && bsearch(&name, sorted->pdata, sorted->len, sizeof name, compare_strings);
 }
 
-static bool note_name(const struct tag *tag, void *data)
-{
-    GPtrArray *names = data;
-    if (names->len == 0 || !slice_equal(tag->name, slice_of(names->pdata[names->len - 1])))
-        g_ptr_array_add(names, g_strndup(tag->name.data, tag->name.length));
-    return true;
-}
-
 GPtrArray *tags_complete_name(struct query *query, const struct tag_request *request,
                               GError **error)
 {
-    g_autoptr(GPtrArray) defined = names_starting(query, request, "", DEFINES, error);
+    g_autoptr(GPtrArray) defined = names_starting(query, request, "", WORD_GLOBAL_DEF, error);
     if (!defined || request->classes == TAG_DEFINITION)
         return g_steal_pointer(&defined);
-    g_autoptr(GPtrArray) used = names_starting(query, request, "", HAS_BUT_DOES_NOT_DEFINE, error);
+    g_autoptr(GPtrArray) used = names_starting(query, request, "", WORD_USED, error);
     if (!used)
         return NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < used->len; i++)
         if (request->classes & (holds(defined, used->pdata[i]) ? TAG_REFERENCE : TAG_SYMBOL))
             g_ptr_array_add(names, g_strdup(used->pdata[i]));
-    /* Only reading them tells whether the files that define a name also use it. */
-    g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
-    for (guint i = 0; (request->classes & TAG_REFERENCE) && i < defined->len; i++)
-        if (!holds(used, defined->pdata[i]))
-            g_ptr_array_add(doubtful, defined->pdata[i]);
-    struct tag_request uses = {
-        .classes = request->classes, .folder = "", .visit = note_name, .data = names};
-    if (!tag_sweep(query, &uses, doubtful, false, error))
-        return NULL;
-    names_sort_unique(names);
     return g_steal_pointer(&names);
 }
 

@@ -43,7 +43,7 @@ static uint8_t *write_flagged(uint8_t *out, const struct posting *postings, size
     int64_t content = 0;
     for (size_t i = 0; i < count; i++) {
         out = varint_write(out, (uint64_t)(postings[i].content - content));
-        *out++ = (uint8_t)postings[i].flags;
+        *out++ = flags_to_byte(postings[i].flags);
         content = postings[i].content;
     }
     return out;
@@ -186,7 +186,7 @@ void block_reader_postings(struct block_reader *block, posting_vector *postings)
     uint64_t content = 0;
     while (reader.left) {
         content += get_varint(&reader);
-        unsigned flags = get_byte(&reader);
+        unsigned flags = flags_from_byte(get_byte(&reader));
         *vector_push(postings) = (struct posting){(int64_t)(content & INT64_MAX), flags};
     }
     if (reader.failed)

@@ -7,6 +7,7 @@
 #define SEXTANT_STORE_BLOCK_H
 
 #include "base/bytes.h"
+#include "base/facts.h"
 
 struct posting {
     int64_t content;
@@ -14,6 +15,18 @@ struct posting {
 };
 
 typedef VECTOR(struct posting) posting_vector;
+
+/* Nine flags fit a byte: a definition implies a name, so beside one that bit says WORD_USED. */
+static inline uint8_t flags_to_byte(unsigned flags)
+{
+    bool is_only_defined = (flags & (WORD_GLOBAL_DEF | WORD_USED)) == WORD_GLOBAL_DEF;
+    return (uint8_t)(is_only_defined ? flags & ~WORD_NAME : flags);
+}
+
+static inline unsigned flags_from_byte(uint8_t byte)
+{
+    return byte | (byte & WORD_NAME ? WORD_USED : 0) | (byte & WORD_GLOBAL_DEF ? WORD_NAME : 0);
+}
 
 /* A term that starts with this byte, as no word does, is a trigram. Its postings have no flags. */
 enum { TRIGRAM_MARK = 0xff };

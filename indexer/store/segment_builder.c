@@ -146,7 +146,7 @@ uint32_t segment_builder_add(struct segment_builder *builder, int64_t content,
         uint32_t entry = intern(builder, word);
         entry_at(builder, entry)->postings++;
         *vector_push(&builder->logged_entries) = entry;
-        *vector_push(&builder->logged_flags) = word->flags;
+        *vector_push(&builder->logged_flags) = flags_to_byte(word->flags);
     }
     trigram_builder_add(&builder->trigrams, (uint32_t)builder->contents.count, analysis->text);
     *vector_push(&builder->contents) = content;
@@ -301,8 +301,8 @@ void segment_builder_pack(struct segment_builder *builder, byte_vector *out)
             __builtin_prefetch(entry_at(builder, items[i + PREFETCH_DISTANCE].entry));
         postings.count = 0;
         for (uint32_t end = entry_at(builder, items[i].entry)->postings; at < end; at++)
-            *vector_push(&postings) =
-                (struct posting){builder->contents.items[packed[at] >> 8], packed[at] & 0xff};
+            *vector_push(&postings) = (struct posting){builder->contents.items[packed[at] >> 8],
+                                                       flags_from_byte((uint8_t)packed[at])};
         block_writer_add(&writer, entry_text(builder, items[i].entry), postings.items,
                          postings.count);
     }

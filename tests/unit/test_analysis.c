@@ -30,9 +30,11 @@ TEST(a_word_is_flagged_with_each_way_that_it_is_used)
     struct analyser *analyser = analyser_new(NULL);
     const struct analysis *analysis = analyser_run(analyser, slice_of(sample), LANGUAGE_C_OR_CXX);
     assert_int_equal(analysis->language, LANGUAGE_CXX);
-    assert_int_equal(flags_of(analysis, "n"), WORD_NAME | WORD_DEF | WORD_DECL | WORD_IN_STRING);
-    assert_int_equal(flags_of(analysis, "size"), WORD_NAME | WORD_DEF | WORD_GLOBAL_DEF);
-    assert_int_equal(flags_of(analysis, "operator+="), WORD_NAME | WORD_DECL);
+    assert_int_equal(flags_of(analysis, "n"),
+                     WORD_NAME | WORD_USED | WORD_DEF | WORD_DECL | WORD_IN_STRING);
+    assert_int_equal(flags_of(analysis, "size"),
+                     WORD_NAME | WORD_USED | WORD_DEF | WORD_GLOBAL_DEF);
+    assert_int_equal(flags_of(analysis, "operator+="), WORD_NAME | WORD_USED | WORD_DECL);
     assert_int_equal(flags_of(analysis, "vector"), WORD_IN_STRING);
     assert_int_equal(flags_of(analysis, "boxes"), WORD_IN_COMMENT);
     assert_int_equal(flags_of(analysis, "namespace"), WORD_IN_TEXT);
