@@ -1,8 +1,8 @@
 #include "assumed.h"
 
 #include "html.h"
-#include "query/conditions.h"
-#include "query/target.h"
+#include "query/macros/conditions.h"
+#include "query/macros/target.h"
 
 enum { CONDITION_BYTES_SHOWN = 160 };
 

@@ -2,7 +2,7 @@
 #ifndef SEXTANT_WEB_FLAME_H
 #define SEXTANT_WEB_FLAME_H
 
-#include "query/hot.h"
+#include "query/measured/hot.h"
 #include "request.h"
 
 /* Zooms in on the frame in the argument `zoom`, and marks the names that hold `find`. */

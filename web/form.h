@@ -2,7 +2,7 @@
 #ifndef SEXTANT_WEB_FORM_H
 #define SEXTANT_WEB_FORM_H
 
-#include "query/search.h"
+#include "query/search/search.h"
 #include "request.h"
 
 enum { FORM_TIME_LIMIT_MS = 5000, FORM_CONTEXT_MAX = 5 };

@@ -3,7 +3,7 @@
 #include "base/sorted.h"
 #include "html.h"
 #include "measured.h"
-#include "query/measures.h"
+#include "query/measured/measures.h"
 
 enum { BRANCHES_DESCRIBED = 16 };
 

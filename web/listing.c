@@ -3,7 +3,7 @@
 #include "entity_links.h"
 #include "gutter.h"
 #include "html.h"
-#include "query/conditions.h"
+#include "query/macros/conditions.h"
 #include "url.h"
 
 /* A browser lays out only the chunks near its window; listing.css knows their size. Links make a

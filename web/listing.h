@@ -2,7 +2,7 @@
 #ifndef SEXTANT_WEB_LISTING_H
 #define SEXTANT_WEB_LISTING_H
 
-#include "query/target.h"
+#include "query/macros/target.h"
 #include "request.h"
 
 /* Writes what stands before a line's number. It is called for each line in turn. */

@@ -1,7 +1,7 @@
 #include "measured.h"
 
 #include "html.h"
-#include "query/coverage.h"
+#include "query/measured/coverage.h"
 #include "url.h"
 
 bool measured_use_import(const struct request *request, GError **error)

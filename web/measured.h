@@ -2,8 +2,8 @@
 #ifndef SEXTANT_WEB_MEASURED_H
 #define SEXTANT_WEB_MEASURED_H
 
-#include "query/imports.h"
-#include "query/measures.h"
+#include "query/measured/imports.h"
+#include "query/measured/measures.h"
 #include "request.h"
 
 /* Applies the argument `import` to request->query. */

@@ -2,7 +2,7 @@
 #ifndef SEXTANT_WEB_NO_MATCH_H
 #define SEXTANT_WEB_NO_MATCH_H
 
-#include "query/search.h"
+#include "query/search/search.h"
 #include "request.h"
 
 /* `search` is the empty answer to `asked`. */

@@ -2,7 +2,7 @@
 #ifndef SEXTANT_WEB_PAGER_H
 #define SEXTANT_WEB_PAGER_H
 
-#include "query/search.h"
+#include "query/search/search.h"
 #include "request.h"
 
 struct pager {

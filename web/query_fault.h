@@ -2,7 +2,7 @@
 #ifndef SEXTANT_WEB_QUERY_FAULT_H
 #define SEXTANT_WEB_QUERY_FAULT_H
 
-#include "query/search.h"
+#include "query/search/search.h"
 #include "reply.h"
 #include "request.h"
 

@@ -2,7 +2,7 @@
 #ifndef SEXTANT_WEB_URL_H
 #define SEXTANT_WEB_URL_H
 
-#include "query/search.h"
+#include "query/search/search.h"
 #include "request.h"
 
 /* Ends a search's URL, to get the result page even for one match. */

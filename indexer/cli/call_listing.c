@@ -3,8 +3,8 @@
 #include "cli/listing.h"
 #include "cli/paths.h"
 #include "cli/ranking.h"
-#include "query/imports.h"
-#include "query/measured_calls.h"
+#include "query/calls/measured_calls.h"
+#include "query/measured/imports.h"
 #include "query/occurrence_json.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define SEXTANT_CLI_CALL_LISTING_H
 
 #include "cli/reader.h"
-#include "query/calls.h"
+#include "query/calls/calls.h"
 
 /* Sets `error` if it gives EXIT_TROUBLE. */
 enum exit_status call_listing_sites(struct reader *reader, const struct call_graph *graph,

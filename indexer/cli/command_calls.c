@@ -1,8 +1,8 @@
 /* `callers` and `callees`. */
 #include "cli/call_listing.h"
 #include "cli/name_lookup.h"
-#include "query/measured_calls.h"
-#include "query/target.h"
+#include "query/calls/measured_calls.h"
+#include "query/macros/target.h"
 
 enum { DEPTH_MAX = 100, NAMES_MENTIONED = 20 };
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/paths.h"
-#include "query/coverage.h"
+#include "query/measured/coverage.h"
 #include "query/occurrence_json.h"
 
 #include <inttypes.h>

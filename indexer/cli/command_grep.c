@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/context.h"
 #include "cli/filters.h"
-#include "query/grep.h"
+#include "query/text/grep.h"
 
 struct chooser {
     struct grep *grep;

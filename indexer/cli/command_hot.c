@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/paths.h"
-#include "query/hot.h"
+#include "query/measured/hot.h"
 #include "query/occurrence_json.h"
 
 #include <inttypes.h>

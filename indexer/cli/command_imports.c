@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "overlay/manage.h"
-#include "query/imports.h"
+#include "query/measured/imports.h"
 #include "query/occurrence_json.h"
 
 static json_t *import_json(const struct import *import, const char *date)

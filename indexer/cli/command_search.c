@@ -3,7 +3,7 @@
 #include "cli/filters.h"
 #include "cli/name_lookup.h"
 #include "cli/visible.h"
-#include "query/search.h"
+#include "query/search/search.h"
 
 struct chooser {
     struct search *search;

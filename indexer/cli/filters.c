@@ -2,8 +2,8 @@
 
 #include "cli/spelling.h"
 #include "query/files.h"
-#include "query/imports.h"
-#include "query/measures.h"
+#include "query/measured/imports.h"
+#include "query/measured/measures.h"
 
 /* Adds to `set` the BIT of each word's place in `names`, which ends with NULL. */
 static bool add_words(const char *list, enum option_id option, const char **names, unsigned *set,

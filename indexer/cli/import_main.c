@@ -1,7 +1,7 @@
 /* The program `sextant-import`, which `sextant import` becomes. */
 #include "cli/help.h"
 #include "overlay/import.h"
-#include "query/imports.h"
+#include "query/measured/imports.h"
 
 #include <inttypes.h>
 #include <signal.h>

@@ -3,7 +3,7 @@
 #include "cli/paths.h"
 #include "cli/ranking.h"
 #include "cli/terminal_row.h"
-#include "query/measures.h"
+#include "query/measured/measures.h"
 #include "query/occurrence_json.h"
 #include "query/sweep.h"
 

@@ -1,6 +1,6 @@
 #include "cli/ranking.h"
 
-#include "query/measures.h"
+#include "query/measured/measures.h"
 
 struct row {
     struct heat_rank rank;

@@ -1,8 +1,8 @@
 #include "cli/terminal_row.h"
 
-#include "query/imports.h"
 #include "query/line_window.h"
-#include "query/measures.h"
+#include "query/measured/imports.h"
+#include "query/measured/measures.h"
 
 enum { SHOWN_BYTES = 200 };
 

@@ -3,7 +3,7 @@
 
 #include "base/sorted.h"
 #include "overlay/placement.h"
-#include "query/imports.h"
+#include "query/measured/imports.h"
 
 /* A traced file, and the file of the tree that it is taken for. */
 struct claim {

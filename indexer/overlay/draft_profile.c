@@ -4,7 +4,7 @@
 #include "base/count.h"
 #include "base/sorted.h"
 #include "overlay/costs.h"
-#include "query/imports.h"
+#include "query/measured/imports.h"
 
 struct heated_file {
     int64_t content;

@@ -1,6 +1,6 @@
 #include "overlay/manage.h"
 
-#include "query/imports.h"
+#include "query/measured/imports.h"
 #include "query/session.h"
 #include "store/imports.h"
 

@@ -1,7 +1,7 @@
 #include "query/catalogue.h"
 
-#include "query/regex.h"
 #include "query/session.h"
+#include "query/text/regex.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "query/includers.h"
 
-#include "query/grep.h"
+#include "query/text/grep.h"
 
 GArray *includers_files(struct query *query, const char *expression, bool ignores_case,
                         GError **error)

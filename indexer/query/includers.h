@@ -2,8 +2,8 @@
 #ifndef SEXTANT_QUERY_INCLUDERS_H
 #define SEXTANT_QUERY_INCLUDERS_H
 
-#include "query/regex.h"
 #include "query/source.h"
+#include "query/text/regex.h"
 
 /* The files that may have such a line, as query_files lists them. */
 GArray *includers_files(struct query *query, const char *expression, bool ignores_case,

@@ -1,8 +1,8 @@
 #include "query/lookup.h"
 
+#include "query/calls/namesakes.h"
 #include "query/files.h"
 #include "query/lookup_parts.h"
-#include "query/namesakes.h"
 #include "query/source_parts.h"
 #include "query/symbol_fit.h"
 

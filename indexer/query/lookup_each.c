@@ -1,6 +1,6 @@
 /* Whole lookups, for callers that need every hit and no order of their own. */
 #include "query/lookup.h"
-#include "query/measures.h"
+#include "query/measured/measures.h"
 
 bool lookup_visit(struct lookup *lookup, struct query *query, lookup_visitor *visit, void *data,
                   GError **error)

@@ -1,6 +1,6 @@
 /* When a lookup offers the definitions that macros make, and which of them. */
 #include "query/lookup_parts.h"
-#include "query/made_names.h"
+#include "query/macros/made_names.h"
 #include "query/source_parts.h"
 
 static bool has_hit(struct lookup *lookup, struct source *source, GArray *hits)

@@ -4,8 +4,8 @@
 
 #include "query/entity_set.h"
 #include "query/lookup.h"
+#include "query/macros/target.h"
 #include "query/symbol_fit.h"
-#include "query/target.h"
 #include "query/typed_name.h"
 
 struct lookup {

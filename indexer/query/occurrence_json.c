@@ -1,7 +1,7 @@
 #include "query/occurrence_json.h"
 
 #include "query/line_window.h"
-#include "query/measures.h"
+#include "query/measured/measures.h"
 
 enum { TEXT_LIMIT = 1000 };
 

@@ -1,7 +1,7 @@
 #include "scan/scan.h"
 
 #include "base/lines.h"
-#include "scan/assembly.h"
+#include "scan/assembly/assembly.h"
 #include "scan/characters.h"
 #include "scan/dialect.h"
 #include "scan/directives.h"

@@ -5,7 +5,7 @@
 #ifndef SEXTANT_SYNTAX_ANALYSER_H
 #define SEXTANT_SYNTAX_ANALYSER_H
 
-#include "syntax/engine.h"
+#include "syntax/engine/engine.h"
 
 struct analyser;
 

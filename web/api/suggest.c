@@ -1,8 +1,8 @@
 /* /api/v1/suggest, in OpenGrok's shape. */
 #include "api.h"
 #include "project_choice.h"
-#include "query/completion.h"
 #include "query/projects.h"
+#include "query/search/completion.h"
 #include "utf16.h"
 
 /* Stands for the completed word in `queryText`. */

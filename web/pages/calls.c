@@ -1,10 +1,10 @@
 /* A tree of callers or callees. */
-#include "query/calls.h"
+#include "query/calls/calls.h"
 #include "assumed.h"
 #include "html.h"
 #include "layout.h"
 #include "pages.h"
-#include "query/target.h"
+#include "query/macros/target.h"
 #include "url.h"
 
 enum { DEFAULT_DEPTH = 3, DEPTH_MAX = 10, ROWS_MAX = 5000 };

@@ -1,4 +1,4 @@
-#include "query/coverage.h"
+#include "query/measured/coverage.h"
 #include "html.h"
 #include "layout.h"
 #include "measured.h"

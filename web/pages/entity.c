@@ -6,8 +6,8 @@
 #include "layout.h"
 #include "measured.h"
 #include "pages.h"
+#include "query/calls/measured_calls.h"
 #include "query/entities.h"
-#include "query/measured_calls.h"
 #include "url.h"
 
 enum { FILES_PER_PAGE = 50, LINES_PER_FILE = 200, CALLS_MAX = 100 };

@@ -1,10 +1,10 @@
-#include "query/hot.h"
+#include "query/measured/hot.h"
 #include "flame.h"
 #include "html.h"
 #include "layout.h"
 #include "measured.h"
 #include "pages.h"
-#include "query/measures.h"
+#include "query/measured/measures.h"
 #include "url.h"
 
 enum { ROWS_SHOWN = 200 };

@@ -1,13 +1,13 @@
 /* Each of cscope's queries, as a question for query/. */
 #include "cli/compat/cscope.h"
 #include "cli/compat/cscope_rows.h"
-#include "query/calls.h"
+#include "query/calls/calls.h"
 #include "query/code_places.h"
 #include "query/includers.h"
 #include "query/name_set.h"
-#include "query/posix_pattern.h"
 #include "query/sweep.h"
-#include "query/tag.h"
+#include "query/tags/tag.h"
+#include "query/text/posix_pattern.h"
 
 #include <stdlib.h>
 

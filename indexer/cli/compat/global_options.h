@@ -3,7 +3,7 @@
 #define SEXTANT_CLI_COMPAT_GLOBAL_OPTIONS_H
 
 #include "cli/compat/global_messages.h"
-#include "query/tag.h"
+#include "query/tags/tag.h"
 
 enum global_action {
     ACTION_NAMES,

@@ -3,7 +3,7 @@
 #define SEXTANT_CLI_COMPAT_LSP_SERVER_H
 
 #include "cli/compat/lsp/rpc.h"
-#include "query/workspace.h"
+#include "query/editor/workspace.h"
 
 struct document {
     char *uri; /* as the client spells it */

@@ -1,0 +1,57 @@
+/* A call graph while it grows. Private to query/. */
+#ifndef SEXTANT_QUERY_CALLS_CALL_SEARCH_H
+#define SEXTANT_QUERY_CALLS_CALL_SEARCH_H
+
+#include "query/calls/calls.h"
+#include "query/calls/namesakes.h"
+
+struct call_search {
+    struct query *query;
+    const struct lookup_request *request;
+    struct call_graph *graph;
+    GHashTable *numbers; /* by id, or else by name and home: a node's index, plus one */
+    u32_vector queue;    /* the nodes that certain calls have reached, nearest first */
+    GHashTable *queued;  /* their indexes */
+    size_t from;         /* the node that is being followed */
+    bool is_override;    /* the lookup at hand is of a function that it overrides */
+    GArray *hits;
+    u32_vector virtual_sites; /* those of `from` whose callee may be overridden */
+    struct namesakes *namesakes;
+    GPtrArray *meant;                  /* struct namesake: what the call at hand may mean */
+    GHashTable *roots;                 /* struct namesake: what the first node stands for */
+    const struct namesake *pointed_at; /* the one of them that is defined at `at`, or NULL */
+    bool roots_are_all;                /* no function of their name is missing */
+    bool has_function_root;            /* not all of them are macros */
+    bool is_referred_to; /* `from` is, if only by what is no call or is filtered out */
+};
+
+/* For `numbers`. The caller owns it. */
+char *call_key(const char *name, uint64_t entity, const char *home);
+
+/* The index of a node, which is added if it is new. `node` lends its strings. */
+size_t call_node_for(struct call_search *search, struct call_node node);
+size_t call_node_for_namesake(struct call_search *search, const struct namesake *function);
+
+/* Has a node followed, once. Adding a site that is certain does so too. */
+void call_enqueue(struct call_search *search, size_t node);
+void call_add_site(struct call_search *search, struct source *source,
+                   const struct indexed_file *file, const struct hit *hit, size_t found,
+                   unsigned one_of);
+
+/* Of enum access: the uses that count as sites. */
+unsigned call_site_access(const struct call_search *search);
+
+/* As lookup_each, with the files surveyed for the assumptions, which the visitor applies. */
+bool call_visit_files(struct call_search *search, struct lookup_request request,
+                      lookup_visitor *visit, GError **error);
+bool call_is_ruled_out(struct call_search *search, struct source *source, const struct hit *hit);
+
+/* Each adds the sites of the node `from`, which `request` names. */
+bool call_follow_callers(struct call_search *search, struct lookup_request request, GError **error);
+bool call_follow_callees(struct call_search *search, struct lookup_request request, GError **error);
+
+/* Whether a definition in a loaded file is one of the node's. */
+bool call_node_has(const struct call_node *node, struct source *source,
+                   const struct hit *definition);
+
+#endif

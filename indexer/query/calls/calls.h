@@ -1,0 +1,73 @@
+/* Who calls a function, and what it calls: by entity where the compiler tells, else by name. */
+#ifndef SEXTANT_QUERY_CALLS_CALLS_H
+#define SEXTANT_QUERY_CALLS_CALLS_H
+
+#include "base/vector.h"
+#include "query/lookup.h"
+
+enum call_direction { CALLERS, CALLEES };
+
+/* A graph stops growing at either of the first two; the last counts functions read for uses. */
+enum { CALLS_FOLLOWED_MAX = 2000, CALLS_SITES_MAX = 100000, CALLS_USES_MAX = 10000 };
+
+enum call_state {
+    CALL_UNFOLLOWED, /* it lies at the greatest depth, or only uncertain calls lead to it */
+    CALL_FOLLOWED,
+    CALL_UNUSED, /* followed, and nothing refers to its name, or seems able to paste it */
+    CALL_CUT,    /* a limit of the graph kept it from being followed, or read for uses */
+};
+
+struct call_node {
+    char *name;      /* qualified as far as is known; "" for code outside any function */
+    uint64_t entity; /* 0 if it is known by name alone */
+    unsigned depth;  /* 0 for the one that was asked about */
+    size_t first_site, site_count; /* those that were found by following it */
+    const char *home;              /* the only file that defines it, for a static one; or NULL */
+    bool is_macro;
+    bool is_vague; /* it stands for several functions, or for a pointer */
+    enum call_state state;
+    size_t first_use, use_count;
+};
+
+struct call_site {
+    const struct indexed_file *file;
+    uint32_t offset, line;
+    const char *name;   /* of the hit there */
+    size_t from, found; /* the node that was followed, and the caller or callee that it led to */
+    bool is_precise;
+    bool is_override; /* the call names a virtual function, and may reach this one */
+    unsigned one_of;  /* unless 0, the call may mean so many functions, and leads no further */
+};
+
+/* Each function is followed once, where it is nearest. */
+struct call_graph {
+    VECTOR(struct call_node) nodes; /* the first is the one that was asked about */
+    VECTOR(struct call_site) sites;
+    VECTOR(const char *) uses; /* see calls_find_uses */
+    GHashTable *files;         /* by path; owns them */
+    GStringChunk *strings;
+    size_t left_out;       /* sites that the assumptions rule out */
+    size_t cut;            /* nodes that are CALL_CUT */
+    struct target *target; /* NULL if nothing is assumed */
+};
+
+/* `request` names the function. Its paths, access, assumptions and `only_precise` choose among the
+ * sites, and its kinds among the functions. The caller releases `graph`, even after a failure. */
+bool query_calls(struct query *query, const struct lookup_request *request,
+                 enum call_direction direction, unsigned depth, struct call_graph *graph,
+                 GError **error);
+void call_graph_release(struct call_graph *graph);
+
+/* Gives each node the names in its body that match one of `patterns`, where * and ? are wild:
+ * each once, in bytewise order. `patterns` ends with NULL. */
+bool calls_find_uses(struct query *query, struct call_graph *graph, const char *const *patterns,
+                     GError **error);
+
+/* Whether a tree shows the branches of the node that `site` leads to under it: the first time that
+ * a certain call reaches it at its depth. Keeps track in `is_opened`, a flag for each node. */
+bool call_opens(const struct call_graph *graph, const struct call_site *site, bool *is_opened);
+
+/* Why a tree has no branches under `site`, where that needs saying; else NULL. Static. */
+const char *call_remark(const struct call_graph *graph, const struct call_site *site, bool opens);
+
+#endif

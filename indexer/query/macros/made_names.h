@@ -1,0 +1,35 @@
+/* Definitions that only a macro's expansion holds: `FLAG_x` from `DEFINE_bool(x)`.
+ *
+ * They are worked out when asked for, so that a file's analysis depends on its own bytes alone.
+ * Each part of the name that some macro is given, or has in its body, is followed through the
+ * macros of the index until the name appears and the parser takes it for a definition. The
+ * effort has limits that do not depend on the clock, so answers repeat. */
+#ifndef SEXTANT_QUERY_MACROS_MADE_NAMES_H
+#define SEXTANT_QUERY_MACROS_MADE_NAMES_H
+
+#include "query/query.h"
+#include "store/file.h"
+
+struct made_definition {
+    struct indexed_file file;
+    uint32_t offset, length; /* of the part of the name that is written */
+    enum kind kind;
+    char *container;      /* its qualified name, "" if there is none */
+    char *open_container; /* the same without enums */
+    char *macros;         /* those expanded, outermost first: "DEFINE_bool > FLAG" */
+};
+
+struct made_request {
+    const char *name, *qualifier; /* as in struct typed_name */
+    bool skips_locals;
+    /* Unless NULL, only an argument or a local is wanted, that is in sight at `offset` there. */
+    const struct indexed_file *file;
+    uint32_t offset;
+};
+
+/* An array of struct made_definition in order of path and offset, which the caller owns; NULL is
+ * failure. `is_cut` tells whether a limit ended the search. */
+GArray *query_made_definitions(struct query *query, const struct made_request *request,
+                               bool *is_cut, GError **error);
+
+#endif

@@ -1,0 +1,62 @@
+/* A search's query as a tree. Private to query/. */
+#ifndef SEXTANT_QUERY_SEARCH_CLAUSE_H
+#define SEXTANT_QUERY_SEARCH_CLAUSE_H
+
+#include "query/search/search.h"
+
+enum text_region { IN_CODE = 1, IN_COMMENT = 2, IN_STRING = 4, IN_ANY = 7 };
+
+/* What kind:, access:, in:, scope: and case: ask of a term's matches. Zero asks nothing. */
+struct narrowing {
+    unsigned kinds;   /* BIT(enum kind) */
+    unsigned access;  /* of enum access */
+    unsigned regions; /* of enum text_region */
+    const struct clause *scope;
+    bool is_outside_scope;
+    enum search_case letter_case;
+};
+
+enum term_form {
+    FORM_PLAIN,
+    FORM_WILDCARD,
+    FORM_QUOTED,
+    FORM_REGEX,
+    FORM_FUZZY, /* word~2 */
+    FORM_NEAR,  /* "a b"~2 */
+    FORM_RANGE, /* [a TO b] */
+};
+
+struct clause {
+    enum clause_type { CLAUSE_ALL, CLAUSE_ANY, CLAUSE_NOT, CLAUSE_TERM } type;
+    GPtrArray *parts;     /* owned; one for CLAUSE_NOT, none for a term */
+    GPtrArray *narrowers; /* owned; the parts that clause_narrow took out */
+
+    /* Of a term: */
+    enum search_field field;
+    enum term_form form;
+    char *text; /* without quotes or slashes; only a wildcard and a regex keep escapes */
+    struct search_place place; /* of `text` */
+    unsigned distance;         /* of FORM_FUZZY and FORM_NEAR */
+    char *last;                /* of a range, which starts at `text`; "*" leaves either end open */
+    bool has_first, has_last;  /* whether the range includes them */
+    struct narrowing narrowing;
+    struct term *term; /* not owned */
+};
+
+/* All the request's fields, as a CLAUSE_ALL that the caller owns. Fails as search_new does. */
+struct clause *clause_parse(const struct search_request *request, struct search_place *fault,
+                            GError **error);
+void clause_free(struct clause *clause); /* accepts NULL */
+
+/* Takes the narrowing terms out of the tree, and applies each to the other terms of its group. */
+bool clause_narrow(struct clause *root, enum search_case letter_case, struct search_place *fault,
+                   GError **error);
+
+/* A term's text as a regular expression, in which `?` has become `any`. The caller frees it. */
+char *clause_expression(const struct clause *clause, const char *any);
+
+/* Sets `*fault`, and fails with ERROR_INVALID. */
+#define fail_at(fault, place, error, ...) \
+    (*(fault) = (place), fail(error, ERROR_INVALID, __VA_ARGS__))
+
+#endif

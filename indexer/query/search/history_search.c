@@ -1,0 +1,171 @@
+#include "query/search/history_search.h"
+
+#include "base/name.h"
+#include "history/log.h"
+#include "query/repositories.h"
+
+#define WORD_CHARACTER "[\\w$]"
+#define PARTING "[^\\w$]+"
+
+struct history_search {
+    struct query *query;
+    GRegex *pattern;
+    GStrv options; /* for git, which passes on only the commits that may match */
+    int64_t deadline;
+    GHashTable *tried; /* paths */
+    GArray *files;
+    bool is_cut_short;
+};
+
+static bool is_phrase_byte(char byte)
+{
+    return is_name_byte(byte) || byte == '*' || byte == '?';
+}
+
+static GRegex *compile(const char *phrase, GError **error)
+{
+    g_autofree char *valid = g_utf8_make_valid(phrase, -1);
+    g_autoptr(GString) pattern = g_string_new(NULL);
+    for (const char *byte = valid; *byte; byte++) {
+        if (!is_phrase_byte(*byte))
+            continue;
+        if (byte == valid || !is_phrase_byte(byte[-1]))
+            g_string_append(pattern, pattern->len ? PARTING : "(?<!" WORD_CHARACTER ")");
+        if (*byte == '*' || *byte == '?')
+            g_string_append(pattern, *byte == '*' ? WORD_CHARACTER "*" : WORD_CHARACTER);
+        else
+            g_string_append_printf(pattern, *byte == '$' ? "\\%c" : "%c", *byte);
+    }
+    if (pattern->len == 0) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID,
+                    "commit messages are searched for words, and '%s' has none", phrase);
+        return NULL;
+    }
+    g_string_append(pattern, "(?!" WORD_CHARACTER ")");
+    return g_regex_new(pattern->str, G_REGEX_CASELESS, 0, error);
+}
+
+/* Git folds only the case of ASCII here, so it gets only the runs of that. */
+static GStrv options_for(const char *phrase)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "--no-renames", "--full-history", "--fixed-strings",
+                            "--regexp-ignore-case", "--all-match", NULL);
+    for (const char *run = phrase; *run;) {
+        size_t length = strspn(run, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+        g_autofree char *option = g_strdup_printf("--grep=%.*s", (int)length, run);
+        if (length > 0)
+            g_strv_builder_add(builder, option);
+        run += MAX(length, 1);
+    }
+    return g_strv_builder_end(builder);
+}
+
+/* Adds the file of that name, or else notes in `gone` that the index has none. */
+static bool take_name(struct history_search *search, const struct repository *repository,
+                      const char *name, GHashTable *gone, GError **error)
+{
+    char *path = repository_path_of(repository, name);
+    if (!path || !g_hash_table_add(search->tried, path))
+        return true;
+    g_autoptr(GArray) found = query_file(search->query, path, error);
+    if (!found)
+        return false;
+    if (found->len == 0) {
+        g_hash_table_add(gone, g_strdup(name));
+        return true;
+    }
+    struct indexed_file file = g_array_index(found, struct indexed_file, 0);
+    file.path = g_strdup(path);
+    g_array_append_val(search->files, file);
+    return true;
+}
+
+static bool follow_renames(struct history_search *search, const struct repository *repository,
+                           GHashTable *gone, GError **error)
+{
+    query_pause(search->query);
+    g_autoptr(Log) log =
+        log_read(repository, repository->head,
+                 GIT_ARGUMENTS("--find-renames", "--diff-filter=R", "--topo-order"),
+                 repository->inner, search->deadline, error);
+    if (!log)
+        return false;
+    search->is_cut_short |= log->is_cut_short;
+    for (guint i = log->changes->len; i-- > 0;) {
+        const struct change *change = &g_array_index(log->changes, struct change, i);
+        if (change->old_name && g_hash_table_contains(gone, change->old_name) &&
+            !take_name(search, repository, change->name, gone, error))
+            return false;
+    }
+    return true;
+}
+
+static bool search_repository(struct history_search *search, struct repository *repository,
+                              GError **error)
+{
+    query_pause(search->query);
+    if (!repository_settle_head(repository, search->deadline, error))
+        return false;
+    g_autoptr(Log) log =
+        log_read(repository, repository->head, (const char *const *)search->options,
+                 repository->inner, search->deadline, error);
+    if (!log)
+        return false;
+    search->is_cut_short |= log->is_cut_short;
+
+    g_autoptr(GHashTable) gone = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < log->commits->len; i++) {
+        const struct commit *commit = log_commit(log, i);
+        g_autofree char *message = g_utf8_make_valid(commit->message, -1);
+        if (!g_regex_match(search->pattern, message, 0, NULL))
+            continue;
+        for (guint j = 0; j < commit->change_count; j++) {
+            if (!take_name(search, repository, log_change(log, commit, j)->name, gone, error))
+                return false;
+        }
+    }
+    return g_hash_table_size(gone) == 0 || follow_renames(search, repository, gone, error);
+}
+
+static bool search_all(struct history_search *search, GPtrArray *repositories, GError **error)
+{
+    g_autofree char *refusal = g_strdup("the source is in no git repository");
+    bool has_read_any = false;
+    for (guint i = 0; i < repositories->len; i++) {
+        g_autoptr(GError) problem = NULL;
+        if (g_get_monotonic_time() >= search->deadline) {
+            search->is_cut_short = true;
+            return true;
+        }
+        if (search_repository(search, repositories->pdata[i], &problem)) {
+            has_read_any = true;
+        } else if (problem->domain == HISTORY_ERROR) {
+            search->is_cut_short |= problem->code != HISTORY_ABSENT;
+            g_free(refusal);
+            refusal = g_strdup(problem->message);
+        } else {
+            g_propagate_error(error, g_steal_pointer(&problem));
+            return false;
+        }
+    }
+    return has_read_any || fail(error, ERROR_INVALID, "cannot search history: %s", refusal);
+}
+
+GArray *query_history_search(struct query *query, const char *phrase, int64_t deadline,
+                             bool *is_cut_short, GError **error)
+{
+    g_autoptr(GRegex) pattern = compile(phrase, error);
+    g_autoptr(GPtrArray) repositories = pattern ? query_repositories(query, error) : NULL;
+    if (!repositories)
+        return NULL;
+    g_auto(GStrv) options = options_for(phrase);
+    g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) files = file_list_new();
+    struct history_search search = {query, pattern, options, deadline, tried, .files = files};
+    if (!search_all(&search, repositories, error))
+        return NULL;
+    *is_cut_short |= search.is_cut_short;
+    file_list_sort(files);
+    return g_steal_pointer(&files);
+}

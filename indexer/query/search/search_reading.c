@@ -1,0 +1,255 @@
+/* The part of a search that reads files: confirming candidates, and finding their lines. */
+#include "query/measured/measures.h"
+#include "query/search/search_parts.h"
+#include "query/sweep.h"
+
+/* Once a page is full, candidates are read for the total's sake up to so many bytes in all. Not a
+ * time, so that one question always gets one answer. */
+enum { COUNTING_BYTES = 32 << 20 };
+
+static enum verdict settle_term(const struct term *term, struct source *source)
+{
+    if (term->type->holds)
+        return term->type->holds(term, source) ? VERDICT_YES : VERDICT_NO;
+    if (!term->type->find)
+        return VERDICT_MAYBE;
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    bool is_complete = term->type->find(term, source, 1, hits);
+    return hits->len ? VERDICT_YES : is_complete ? VERDICT_NO : VERDICT_MAYBE;
+}
+
+/* MAYBE only if a term gave up. */
+static enum verdict settle(const struct clause *clause, struct source *source, uint32_t number)
+{
+    if (clause->type == CLAUSE_TERM) {
+        enum verdict verdict = clause->term->verdicts[number];
+        return verdict == VERDICT_MAYBE ? settle_term(clause->term, source) : verdict;
+    }
+    enum verdict decisive = clause->type == CLAUSE_ALL ? VERDICT_NO : VERDICT_YES;
+    enum verdict verdict = VERDICT_YES - decisive;
+    for (guint i = 0; i < clause->parts->len && verdict != decisive; i++) {
+        enum verdict part = settle(clause->parts->pdata[i], source, number);
+        verdict = decisive == VERDICT_NO ? MIN(verdict, part) : MAX(verdict, part);
+    }
+    return clause->type == CLAUSE_NOT ? VERDICT_YES - verdict : verdict;
+}
+
+static void find_hits(struct search *search, struct source *source, uint32_t number,
+                      guint line_limit, GArray *hits);
+
+/* A file that matches as a whole counts as one match, at its start. */
+static bool has_compiled_match(struct search *search, struct source *source, uint32_t number)
+{
+    g_autoptr(GArray) hits = g_array_new(FALSE, TRUE, sizeof(struct hit));
+    find_hits(search, source, number, 0, hits);
+    g_array_set_size(hits, MAX(hits->len, 1));
+    target_filter(search->target, source, hits);
+    return hits->len > 0;
+}
+
+bool search_confirm(struct search *search, struct source *source, const struct indexed_file *file)
+{
+    uint32_t number = catalogue_find(search->inquiry.catalogue, file->path);
+    enum verdict verdict = search->verdicts[number];
+    if (verdict == VERDICT_MAYBE && !inquiry_is_late(&search->inquiry))
+        verdict = settle(search->root, source, number);
+    if (verdict == VERDICT_MAYBE)
+        search->inquiry.is_cut_short = true;
+    return verdict == VERDICT_YES &&
+           (!search->target || has_compiled_match(search, source, number));
+}
+
+static GArray *list_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(struct indexed_file));
+}
+
+GArray *search_candidates(const struct search *search)
+{
+    GArray *files = list_new();
+    VECTOR_FOREACH (const uint32_t, number, &search->order)
+        g_array_append_vals(files, &search->inquiry.catalogue->files[*number], 1);
+    return files;
+}
+
+/* Goes through the order, reading the files that are MAYBE. */
+struct census {
+    struct search *search;
+    size_t next;    /* in the order: all before it are settled */
+    uint64_t found; /* among those */
+    uint64_t wanted;
+    int64_t bytes_read;
+    GArray *outcomes; /* a bool for each file read */
+};
+
+static void pass_sure_files(struct census *census)
+{
+    const struct search *search = census->search;
+    while (census->next < search->order.count &&
+           search->verdicts[search->order.items[census->next]] == VERDICT_YES) {
+        census->next++;
+        census->found++;
+    }
+}
+
+static bool examine(struct source *source, const struct indexed_file *file,
+                    GArray *hits G_GNUC_UNUSED, GString *found, void *data,
+                    GError **error G_GNUC_UNUSED)
+{
+    const struct census *census = data;
+    if (search_confirm(census->search, source, file))
+        g_string_append_c(found, 'y');
+    return true;
+}
+
+static bool take(const struct indexed_file *file, struct slice found, void *data)
+{
+    struct census *census = data;
+    bool matches = found.length > 0;
+    g_array_append_val(census->outcomes, matches);
+    census->next++;
+    census->found += matches;
+    census->bytes_read += file->size;
+    pass_sure_files(census);
+    bool is_enough = census->found > census->wanted && census->bytes_read > COUNTING_BYTES;
+    return !is_enough && !inquiry_is_late(&census->search->inquiry);
+}
+
+GArray *search_page(struct search *search, guint start, guint count, struct search_total *total,
+                    GError **error)
+{
+    const struct indexed_file *files = search->inquiry.catalogue->files;
+    g_autoptr(GArray) doubtful = list_new();
+    VECTOR_FOREACH (const uint32_t, number, &search->order)
+        if (search->verdicts[*number] == VERDICT_MAYBE)
+            g_array_append_vals(doubtful, &files[*number], 1);
+
+    g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(bool));
+    struct census census = {
+        .search = search, .wanted = (uint64_t)start + count, .outcomes = outcomes};
+    struct sweep_job job = {.examine = examine, .take = take, .data = &census};
+    pass_sure_files(&census);
+    if (doubtful->len && !sweep_files(search->inquiry.query, doubtful, &job, error))
+        return NULL;
+
+    GArray *page = list_new();
+    guint read = 0;
+    *total = (struct search_total){.is_exact = outcomes->len == doubtful->len &&
+                                               !search_is_cut_short(search)};
+    VECTOR_FOREACH (const uint32_t, number, &search->order) {
+        if (search->verdicts[*number] == VERDICT_MAYBE &&
+            (read == outcomes->len || !g_array_index(outcomes, bool, read++)))
+            continue;
+        if (total->files++ >= start && page->len < count)
+            g_array_append_vals(page, &files[*number], 1);
+    }
+    return page;
+}
+
+/* At one place, an occurrence says more than a match of the text does. */
+static int compare_hits(const void *left, const void *right)
+{
+    const struct hit *a = left, *b = right;
+    if (a->offset != b->offset)
+        return a->offset < b->offset ? -1 : 1;
+    return a->role != b->role ? (int)b->role - (int)a->role
+                              : (a->length < b->length) - (a->length > b->length);
+}
+
+static void sort_and_drop_repeats(GArray *hits)
+{
+    g_array_sort(hits, compare_hits);
+    struct hit *all = (struct hit *)hits->data;
+    guint kept = 0;
+    for (guint i = 0; i < hits->len; i++)
+        if (kept == 0 || all[kept - 1].offset != all[i].offset)
+            all[kept++] = all[i];
+    g_array_set_size(hits, kept);
+}
+
+static bool is_notable(const struct hit *hit)
+{
+    return hit->role == ROLE_DEF && hit->binding == NONE;
+}
+
+/* Lines, each once, in no order. */
+struct chosen_lines {
+    GArray *lines; /* struct line */
+    GHashTable *numbers;
+    guint limit;
+};
+
+/* Adds those of the hits, or of the notable ones. */
+static void choose_lines(struct source *source, const GArray *hits, bool only_notable,
+                         struct chosen_lines *chosen)
+{
+    for (guint i = 0; i < hits->len && chosen->lines->len < chosen->limit; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        if (only_notable && !is_notable(hit))
+            continue;
+        struct line line = source_line_at(source, hit->offset);
+        if (g_hash_table_add(chosen->numbers, GUINT_TO_POINTER(line.number)))
+            g_array_append_val(chosen->lines, line);
+    }
+}
+
+static int compare_lines(const void *left, const void *right)
+{
+    const struct line *a = left, *b = right;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+static bool keep_lines(struct source *source, GArray *hits, guint limit, bool by_heat)
+{
+    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line));
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+    struct chosen_lines chosen = {lines, numbers, limit};
+    g_autoptr(GArray) hottest = by_heat ? source_hits_by_heat(source, hits) : NULL;
+    if (hottest)
+        choose_lines(source, hottest, false, &chosen);
+    choose_lines(source, hits, true, &chosen);
+    choose_lines(source, hits, false, &chosen);
+    g_array_sort(lines, compare_lines);
+
+    struct hit *all = (struct hit *)hits->data;
+    guint total = hits->len, kept = 0, next = 0;
+    for (guint i = 0; i < lines->len; i++) {
+        const struct line *line = &g_array_index(lines, struct line, i);
+        for (; next < total && all[next].offset <= line->offset + line->text.length; next++)
+            if (all[next].offset >= line->offset)
+                all[kept++] = all[next];
+    }
+    g_array_set_size(hits, kept);
+    return kept < total;
+}
+
+static void find_hits(struct search *search, struct source *source, uint32_t number,
+                      guint line_limit, GArray *hits)
+{
+    g_array_set_size(hits, 0);
+    for (guint i = 0; i < search->terms->len; i++) {
+        const struct term *term = search->terms->pdata[i];
+        if (term->is_wanted && term->type->find && term->verdicts[number] != VERDICT_NO &&
+            !term->type->find(term, source, line_limit, hits))
+            search->inquiry.is_cut_short = true;
+    }
+    sort_and_drop_repeats(hits);
+    source_keep_covered(source, hits, search->covered);
+}
+
+bool search_hits(struct search *search, struct source *source, const struct indexed_file *file,
+                 guint line_limit, GArray *hits)
+{
+    uint32_t number = catalogue_find(search->inquiry.catalogue, file->path);
+    bool needs_all = !line_limit || search->covered || search->sorts_hot || search->target;
+    find_hits(search, source, number, needs_all ? 0 : line_limit + 1, hits);
+    if (search->target)
+        target_filter(search->target, source, hits);
+    return line_limit && hits->len > line_limit &&
+           keep_lines(source, hits, line_limit, search->sorts_hot);
+}
+
+void search_allow_time(struct search *search, int time_limit_ms)
+{
+    search->inquiry.deadline = g_get_monotonic_time() + (int64_t)time_limit_ms * 1000;
+}

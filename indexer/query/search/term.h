@@ -1,0 +1,96 @@
+/* The leaves of a search's query, at work. Private to query/.
+ *
+ * A term first gives every file a verdict, without reading any; it is then asked for its matches
+ * in single files, by many threads at once. */
+#ifndef SEXTANT_QUERY_SEARCH_TERM_H
+#define SEXTANT_QUERY_SEARCH_TERM_H
+
+#include "query/catalogue.h"
+#include "query/lookup.h"
+#include "query/search/clause.h"
+#include "query/text/grep.h"
+#include "query/text/regex.h"
+
+/* In "\nword", the word starts after the escape. */
+#define WORD_START "(?:(?<!\\w)|(?<=\\\\[a-z]))"
+
+/* In this order, AND is the least, OR the greatest, and NOT the mirror image. */
+enum verdict { VERDICT_NO, VERDICT_MAYBE, VERDICT_YES };
+
+enum merit { MERIT_NONE, MERIT_IN_CODE, MERIT_DECLARES, MERIT_DEFINES };
+
+/* What the terms of one search share. */
+struct inquiry {
+    struct query *query;
+    struct catalogue *catalogue;
+    _Atomic int64_t deadline; /* monotonic; 0 for none */
+    uint8_t *merits;          /* for each file, the best enum merit that a term gave it */
+    _Atomic bool is_cut_short;
+};
+
+struct term {
+    const struct term_type *type;
+    const struct clause *clause;
+    struct inquiry *inquiry;
+    bool is_wanted; /* not negated: its matches are shown, and give merit */
+    bool ignores_case;
+    uint8_t *verdicts; /* for each file, an enum verdict */
+
+    /* Each is NULL or 0 for a term that has no use for it. */
+    struct regex *scope;
+    struct regex *regex; /* for a whole word, or for a path */
+    struct grep *grep;
+    GPtrArray *word_greps; /* for each word of a phrase with a distance */
+    struct lookup *lookup;
+    unsigned word_flags;  /* the uses of a word that count */
+    GPtrArray *spellings; /* all the names that match, if they are few */
+    bool is_unknown_word;
+};
+
+struct term_type {
+    bool (*prepare)(struct term *term, struct search_place *fault, GError **error);
+
+    /* Sets the verdicts, which start as NO. It may skip files that are NO in `within`. */
+    bool (*judge)(struct term *term, const uint8_t *within, GError **error);
+
+    /* Appends matches in any order: at least those of the first `line_limit` lines that have one,
+     * or for 0 all. False if it gave up. NULL for a term about the file as a whole. */
+    bool (*find)(const struct term *term, struct source *source, guint line_limit, GArray *hits);
+
+    /* For such a term, settles a MAYBE. */
+    bool (*holds)(const struct term *term, struct source *source);
+};
+
+extern const struct term_type word_term, text_term, near_term, path_term, type_term, history_term;
+
+/* Keeps `inquiry` and `clause`. The caller owns the result. Fails as search_new does. */
+struct term *term_new(struct inquiry *inquiry, const struct clause *clause, bool is_wanted,
+                      struct search_place *fault, GError **error);
+void term_free(struct term *term);
+
+/* Turns every NO into MAYBE: only reading can tell. */
+void term_leave_open(struct term *term);
+
+/* Whether the deadline has passed, which cuts the search short. */
+bool inquiry_is_late(struct inquiry *inquiry);
+
+/* Compiles what `clause` says, ignoring case if the term does. */
+struct regex *term_compile(const struct term *term, const struct clause *clause, const char *any,
+                           unsigned flags, struct search_place *fault, GError **error);
+
+/* Whether a hit passes the term's in: and scope:. */
+bool term_allows(const struct term *term, struct source *source, struct regex_matcher *matcher,
+                 const struct hit *hit);
+
+/* Whether a whole word is close enough, in range, or matches `regex`; true if it has no such. */
+bool term_matches_word(const struct term *term, struct regex_matcher *matcher, struct slice word);
+
+/* Run the term's `grep`, or another, keeping the matches that pass the last two. */
+bool term_grep_with(const struct term *term, const struct grep *grep, struct source *source,
+                    guint line_limit, GArray *hits);
+bool term_grep(const struct term *term, struct source *source, guint line_limit, GArray *hits);
+
+/* The length of the word at the start of `text`, as the index would cut it out. */
+size_t word_length(const char *text);
+
+#endif

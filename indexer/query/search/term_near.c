@@ -1,0 +1,129 @@
+/* "a b"~3: words that so many moves, each by one word, would turn into the phrase. As in Lucene,
+ * that is the spread of their places, once each is taken back by its place in the phrase. */
+#include "query/search/term.h"
+
+enum { NEAR_WORDS_MAX = 16 };
+
+struct sighting {
+    struct hit hit;
+    guint word;    /* of the phrase */
+    int64_t start; /* in words: where the phrase would begin, going by this one */
+};
+
+static void release_grep(void *grep)
+{
+    grep_free(grep);
+}
+
+static bool add_word(struct term *term, struct slice word, GError **error)
+{
+    g_autoptr(GString) expression = g_string_new(WORD_START);
+    regex_append_literal(expression, word);
+    g_string_append(expression, "(?!\\w)");
+    struct grep *grep =
+        grep_new(expression->str, term->ignores_case ? GREP_IGNORE_CASE : 0, &(size_t){0}, error);
+    if (grep)
+        g_ptr_array_add(term->word_greps, grep);
+    return grep != NULL;
+}
+
+static bool prepare(struct term *term, struct search_place *fault, GError **error)
+{
+    const struct clause *clause = term->clause;
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    term->word_greps = g_ptr_array_new_with_free_func(release_grep);
+    for (const char *at = clause->text; *at;) {
+        struct slice word = {at, word_length(at)};
+        at += MAX(word.length, 1);
+        if (word.length == 0)
+            continue;
+        if (!g_hash_table_add(seen, g_utf8_casefold(word.data, (gssize)word.length)) ||
+            term->word_greps->len == NEAR_WORDS_MAX)
+            return fail_at(fault, clause->place, error,
+                           "a phrase with a distance takes up to 16 words, each once");
+        if (!add_word(term, word, error))
+            return false;
+    }
+    return term->word_greps->len > 0 ||
+           fail_at(fault, clause->place, error, "there is no word to search for here");
+}
+
+static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError **error)
+{
+    const struct catalogue *catalogue = term->inquiry->catalogue;
+    g_autofree uint8_t *words_held = g_malloc0(catalogue->count + 1);
+    guint asked = 0;
+    for (guint i = 0; i < term->word_greps->len && !inquiry_is_late(term->inquiry); i++) {
+        g_autoptr(GArray) contents = NULL;
+        if (!grep_contents(term->word_greps->pdata[i], term->inquiry->query, &contents, error))
+            return false;
+        for (guint j = 0; contents && j < contents->len; j++)
+            FOREACH_FILE_WITH (number, catalogue, g_array_index(contents, int64_t, j))
+                words_held[number] += words_held[number] == asked;
+        asked += contents != NULL;
+    }
+    for (uint32_t number = 0; number < catalogue->count; number++)
+        term->verdicts[number] = words_held[number] == asked ? VERDICT_MAYBE : VERDICT_NO;
+    return true;
+}
+
+static bool is_word_byte(char byte)
+{
+    return g_ascii_isalnum(byte) || byte == '_' || (byte & 0x80);
+}
+
+/* `hits` are one word's, in order of offset. */
+static void add_sightings(GArray *sightings, struct slice text, const GArray *hits, guint word)
+{
+    int64_t ended = 0; /* words, before `at` */
+    size_t at = 1;
+    for (guint i = 0; i < hits->len; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+        for (; at <= hit->offset; at++)
+            ended += is_word_byte(text.data[at - 1]) && !is_word_byte(text.data[at]);
+        struct sighting sighting = {*hit, word, ended - word};
+        g_array_append_val(sightings, sighting);
+    }
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+    const struct sighting *a = left, *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+/* Slides a window over the sightings, and takes all in it whenever it has every word. */
+static void take_close_ones(const struct term *term, GArray *sightings, GArray *hits)
+{
+    g_array_sort(sightings, compare_starts);
+    const struct sighting *all = (const struct sighting *)sightings->data;
+    guint counts[NEAR_WORDS_MAX] = {0}, different = 0;
+    for (guint first = 0, last = 0, taken = 0; last < sightings->len; last++) {
+        different += counts[all[last].word]++ == 0;
+        for (; all[last].start - all[first].start > term->clause->distance; first++)
+            different -= --counts[all[first].word] == 0;
+        if (different < term->word_greps->len)
+            continue;
+        for (taken = MAX(taken, first); taken <= last; taken++)
+            g_array_append_vals(hits, &all[taken].hit, 1);
+    }
+}
+
+static bool find(const struct term *term, struct source *source, guint line_limit G_GNUC_UNUSED,
+                 GArray *hits)
+{
+    g_autoptr(GArray) sightings = g_array_new(FALSE, FALSE, sizeof(struct sighting));
+    g_autoptr(GArray) of_word = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    for (guint word = 0; word < term->word_greps->len; word++) {
+        if (!term_grep_with(term, term->word_greps->pdata[word], source, 0,
+                            g_array_set_size(of_word, 0)))
+            return false;
+        if (of_word->len == 0)
+            return true;
+        add_sightings(sightings, source_text(source), of_word, word);
+    }
+    take_close_ones(term, sightings, hits);
+    return true;
+}
+
+const struct term_type near_term = {.prepare = prepare, .judge = judge, .find = find};

@@ -1,0 +1,75 @@
+/* Terms that only reading can confirm, among the files that trigrams pick: literals, regular
+ * expressions, phrases, numbers, and words with punctuation. */
+#include "base/name.h"
+#include "query/search/term.h"
+
+/* Blanks between words stand for any punctuation and line ends. Around a sign, blanks are free. */
+static char *phrase_expression(const char *phrase)
+{
+    GString *expression = g_string_new(NULL);
+    bool follows_word = false;
+    for (const char *at = phrase; *at;) {
+        if (g_ascii_isspace(*at)) {
+            at++;
+            continue;
+        }
+        size_t word = word_length(at);
+        if (expression->len)
+            g_string_append(expression, word && follows_word ? "\\W+" : "\\s*");
+        else if (word)
+            g_string_append(expression, "(?<!\\w)");
+        struct slice token = {at, word ? word : 1};
+        while (!word && (at[token.length] & 0xc0) == 0x80)
+            token.length++;
+        regex_append_literal(expression, token);
+        at += token.length;
+        follows_word = word > 0;
+    }
+    return g_string_free(g_string_append(expression, follows_word ? "(?!\\w)" : ""), FALSE);
+}
+
+/* As it is written, but a word at either end must be whole. */
+static char *token_expression(const struct clause *clause)
+{
+    g_autofree char *inside = clause_expression(clause, "\\w");
+    const char *text = clause->text;
+    return g_strconcat(is_name_byte(text[0]) ? "(?<!\\w)" : "", inside,
+                       is_name_byte(text[strlen(text) - 1]) ? "(?!\\w)" : "", NULL);
+}
+
+static bool prepare(struct term *term, struct search_place *fault, GError **error)
+{
+    const struct clause *clause = term->clause;
+    bool is_phrase = clause->field == SEARCH_FULL && clause->form == FORM_QUOTED;
+    g_autofree char *expression = is_phrase                      ? phrase_expression(clause->text)
+                                  : clause->field == SEARCH_FULL ? token_expression(clause)
+                                                                 : clause_expression(clause, "");
+    if (!*expression)
+        return fail_at(fault, clause->place, error, "there is nothing to search for here");
+    unsigned flags =
+        (term->ignores_case ? GREP_IGNORE_CASE : 0) | (is_phrase ? GREP_ACROSS_LINES : 0);
+    size_t offset;
+    term->grep = grep_new(expression, flags, &offset, error);
+    if (!term->grep) {
+        *fault = clause->place;
+        fault->start += clause->form == FORM_REGEX ? offset : 0;
+    }
+    return term->grep != NULL;
+}
+
+static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError **error)
+{
+    const struct catalogue *catalogue = term->inquiry->catalogue;
+    g_autoptr(GArray) contents = NULL;
+    if (!inquiry_is_late(term->inquiry) &&
+        !grep_contents(term->grep, term->inquiry->query, &contents, error))
+        return false;
+    if (!contents)
+        term_leave_open(term);
+    for (guint i = 0; contents && i < contents->len; i++)
+        FOREACH_FILE_WITH (number, catalogue, g_array_index(contents, int64_t, i))
+            term->verdicts[number] = VERDICT_MAYBE;
+    return true;
+}
+
+const struct term_type text_term = {.prepare = prepare, .judge = judge, .find = term_grep};

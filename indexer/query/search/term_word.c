@@ -1,0 +1,323 @@
+/* Terms that are one word or name, spelt out or as a pattern: the postings of words judge them. */
+#include "query/demangle.h"
+#include "query/search/term.h"
+#include "query/session.h"
+#include "query/text/case_variants.h"
+#include "store/terms.h"
+#include "store/views.h"
+
+enum { MAX_SPELLINGS = 16, WORDS_PER_CLOCK_CHECK = 1024 };
+
+static bool has_expression(const struct clause *clause)
+{
+    return clause->form != FORM_FUZZY && clause->form != FORM_RANGE;
+}
+
+static bool is_pattern(const struct clause *clause)
+{
+    return clause->form == FORM_WILDCARD || clause->form == FORM_REGEX || !has_expression(clause);
+}
+
+static unsigned flags_of_regions(unsigned regions)
+{
+    regions = regions ? regions : IN_ANY;
+    return (regions & IN_CODE ? WORD_NAME | WORD_IN_TEXT : 0) |
+           (regions & IN_COMMENT ? WORD_IN_COMMENT : 0) |
+           (regions & IN_STRING ? WORD_IN_STRING : 0);
+}
+
+static bool needs_lookup(const struct term *term)
+{
+    const struct clause *clause = term->clause;
+    bool is_narrowed = clause->narrowing.kinds || clause->narrowing.access;
+    return term->word_flags && !is_pattern(clause) &&
+           (clause->text[word_length(clause->text)] || is_linker_symbol(clause->text) ||
+            (is_narrowed && !term->ignores_case));
+}
+
+static bool prepare_grep(struct term *term, GError **error)
+{
+    g_autofree char *word = is_pattern(term->clause) ? g_strdup("\\w+(?:\\p{M}\\w*)*")
+                                                     : clause_expression(term->clause, "");
+    g_autofree char *whole = g_strconcat(WORD_START, word, "(?!\\w)", NULL);
+    term->grep = grep_new(whole, term->ignores_case ? GREP_IGNORE_CASE : 0, &(size_t){0}, error);
+    return term->grep != NULL;
+}
+
+static bool start_lookup(struct term *term, GError **error)
+{
+    const struct clause *clause = term->clause;
+    struct lookup_request request = {.name = clause->text,
+                                     .roles = term->word_flags == WORD_DEF ? BIT(ROLE_DEF) : 0,
+                                     .kinds = clause->narrowing.kinds,
+                                     .access = clause->narrowing.access};
+    term->lookup = lookup_new(term->inquiry->query, &request, error);
+    return term->lookup != NULL;
+}
+
+static bool prepare(struct term *term, struct search_place *fault, GError **error)
+{
+    const struct clause *clause = term->clause;
+    if (clause->form == FORM_WILDCARD && strstr(clause->text, "::"))
+        return fail_at(fault, clause->place, error, "a qualified name cannot have wildcards");
+    if (needs_lookup(term))
+        return start_lookup(term, error);
+    if (has_expression(clause) &&
+        !(term->regex = term_compile(term, clause, ".", REGEX_WHOLE, fault, error)))
+        return false;
+    if (term->word_flags)
+        return true;
+    term->word_flags = flags_of_regions(clause->narrowing.regions);
+    return prepare_grep(term, error);
+}
+
+/* The verdict on a file whose postings have the word. */
+static enum verdict verdict_of_posting(const struct term *term)
+{
+    const struct narrowing *narrowing = &term->clause->narrowing;
+    if (!term->grep && narrowing->regions && !(narrowing->regions & IN_CODE))
+        return VERDICT_NO;
+    /* The compiler may have corrected the only definition in a file. */
+    bool is_corrected = term->word_flags == WORD_DEF && query_has_precision(term->inquiry->query);
+    bool is_sure = term->lookup ? lookup_is_exact(term->lookup)
+                                : !narrowing->kinds && !narrowing->access && !is_corrected;
+    return is_sure && !term->scope ? VERDICT_YES : VERDICT_MAYBE;
+}
+
+static void credit(struct term *term, uint32_t number, unsigned flags)
+{
+    enum merit merit = flags & WORD_GLOBAL_DEF ? MERIT_DEFINES
+                       : flags & WORD_DECL     ? MERIT_DECLARES
+                       : flags & WORD_NAME     ? MERIT_IN_CODE
+                                               : MERIT_NONE;
+    uint8_t *best = &term->inquiry->merits[number];
+    if (term->is_wanted && merit > *best)
+        *best = merit;
+}
+
+/* By path, since the compiler's facts need not hold for a copy of the file. */
+static void judge_files(struct term *term, const GArray *files, enum verdict verdict)
+{
+    for (guint i = 0; i < files->len; i++) {
+        const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
+        uint32_t number = catalogue_find(term->inquiry->catalogue, file->path);
+        if (number == NONE)
+            continue;
+        term->verdicts[number] = MAX(term->verdicts[number], verdict);
+        credit(term, number, file->flags);
+    }
+}
+
+static void add_spelling(struct term *term, struct slice word)
+{
+    if (term->spellings)
+        g_ptr_array_add(term->spellings, g_strndup(word.data, word.length));
+    if (term->spellings && term->spellings->len > MAX_SPELLINGS)
+        g_clear_pointer(&term->spellings, g_ptr_array_unref);
+}
+
+static void judge_by_postings(struct term *term, struct slice word, const posting_vector *postings)
+{
+    enum verdict verdict = verdict_of_posting(term);
+    /* The definition of RET is not what a search for ret is after. */
+    bool is_as_typed = is_pattern(term->clause) || slice_equal(word, slice_of(term->clause->text));
+    unsigned telling = !(term->word_flags & (WORD_NAME | WORD_DEF)) ? 0
+                       : is_as_typed                                ? ~0U
+                                                                    : WORD_NAME;
+    unsigned seen = 0;
+    VECTOR_FOREACH (const struct posting, posting, postings) {
+        if (!(posting->flags & term->word_flags))
+            continue;
+        FOREACH_FILE_WITH (number, term->inquiry->catalogue, posting->content) {
+            term->verdicts[number] = verdict;
+            credit(term, number, posting->flags & telling);
+            seen |= posting->flags;
+        }
+    }
+    term->is_unknown_word &= !seen;
+    if (seen & WORD_NAME)
+        add_spelling(term, word);
+}
+
+/* With `is_whole`, no longer word can match. */
+static bool walk_words(struct term *term, struct slice prefix, bool is_whole, GError **error)
+{
+    struct terms *terms = terms_open(term->inquiry->query->store, prefix);
+    struct regex_matcher *matcher = regex_matcher_new(0);
+    posting_vector postings = {0};
+    size_t seen = 0;
+    for (struct slice word;
+         terms_next(terms, &word) && !(is_whole && word.length > prefix.length);) {
+        if (term_matches_word(term, matcher, word)) {
+            terms_postings(terms, &postings);
+            judge_by_postings(term, word, &postings);
+        }
+        if (regex_gave_up(matcher) ||
+            ((++seen % WORDS_PER_CLOCK_CHECK == 0 || term->clause->form == FORM_REGEX) &&
+             inquiry_is_late(term->inquiry))) {
+            term->inquiry->is_cut_short = true;
+            term_leave_open(term);
+            break;
+        }
+    }
+    vector_release(&postings);
+    regex_matcher_free(matcher);
+    return terms_close(terms, error);
+}
+
+/* What every word that matches starts with, but for case. */
+static struct slice fixed_start(const struct clause *clause)
+{
+    const char *text = clause->text;
+    if (!is_pattern(clause))
+        return slice_of(text);
+    size_t length = clause->form == FORM_FUZZY ? 0 : word_length(text);
+    for (size_t i = 0; clause->form == FORM_RANGE && i < length; i++)
+        length = text[i] == clause->last[i] && !(text[i] & 0x80) ? length : i;
+    if (clause->form == FORM_REGEX && strchr(text, '|'))
+        length = 0;
+    if (clause->form == FORM_REGEX && length && text[length] && !strchr(".[", text[length]))
+        length = (size_t)(g_utf8_prev_char(text + length) - text); /* it may be repeated */
+    return (struct slice){text, length};
+}
+
+/* The names with `prefix` that only the compiler knows, or only it knows to be defined. */
+static bool walk_view_names(struct term *term, const char *prefix, GError **error)
+{
+    struct store *store = term->inquiry->query->store;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) files = file_list_new();
+    struct regex_matcher *matcher = regex_matcher_new(term->inquiry->deadline);
+    bool ok = store_view_names(store, prefix, term->word_flags, 0, names, error);
+    for (guint i = 0; ok && i < names->len; i++) {
+        struct slice name = slice_of(names->pdata[i]);
+        if (term_matches_word(term, matcher, name)) {
+            ok = store_files_naming(store, name, term->word_flags, files, error);
+            add_spelling(term, name);
+        }
+        if (regex_gave_up(matcher) || inquiry_is_late(term->inquiry)) {
+            term->inquiry->is_cut_short = true;
+            term_leave_open(term);
+            break;
+        }
+    }
+    regex_matcher_free(matcher);
+    term->is_unknown_word &= files->len == 0;
+    judge_files(term, files, VERDICT_MAYBE);
+    return ok;
+}
+
+/* Those names are in bytewise order: ignoring case, only a first letter narrows them. */
+static bool judge_by_views(struct term *term, struct slice start, GError **error)
+{
+    if (!query_has_precision(term->inquiry->query))
+        return true;
+    g_autofree char *prefix = g_strndup(start.data, start.length);
+    if (!term->ignores_case)
+        return walk_view_names(term, prefix, error);
+    char first = *prefix;
+    if (first & 0x80)
+        return walk_view_names(term, "", error);
+    return walk_view_names(term, (char[]){g_ascii_tolower(first), '\0'}, error) &&
+           (!g_ascii_isalpha(first) ||
+            walk_view_names(term, (char[]){g_ascii_toupper(first), '\0'}, error));
+}
+
+static bool judge_by_words(struct term *term, struct slice start, GError **error)
+{
+    size_t ascii = 0;
+    while (ascii < start.length && !(start.data[ascii] & 0x80))
+        ascii++;
+    gunichar wide = g_utf8_get_char_validated(start.data + ascii, -1);
+    if (!term->ignores_case || ascii == start.length || wide >= (gunichar)-2)
+        return walk_words(term, start, !is_pattern(term->clause), error);
+
+    /* The order of words folds only ASCII, so each case of another letter has its own place. */
+    g_autoptr(GPtrArray) variants = g_ptr_array_new_with_free_func(g_free);
+    case_variants_add(variants, wide);
+    for (guint i = 0; i < variants->len; i++) {
+        g_autofree char *prefix =
+            g_strdup_printf("%.*s%s", (int)ascii, start.data, (char *)variants->pdata[i]);
+        if (!walk_words(term, slice_of(prefix), false, error))
+            return false;
+    }
+    return true;
+}
+
+static void judge_by_lookup(struct term *term)
+{
+    term->is_unknown_word = lookup_files(term->lookup)->len == 0;
+    judge_files(term, lookup_files(term->lookup), verdict_of_posting(term));
+}
+
+/* Where no definition is written, a macro may make one. */
+static bool judge_by_inference(struct term *term, GError **error)
+{
+    if (!term->is_unknown_word || term->word_flags != WORD_DEF)
+        return true;
+    if (!start_lookup(term, error))
+        return false;
+    judge_by_lookup(term);
+    return true;
+}
+
+static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError **error)
+{
+    if (term->lookup) {
+        judge_by_lookup(term);
+        return true;
+    }
+    if (term->clause->form == FORM_WILDCARD && strcmp(term->clause->text, "*") == 0) {
+        term_leave_open(term);
+        return true;
+    }
+    term->is_unknown_word = !is_pattern(term->clause);
+    term->spellings = g_ptr_array_new_with_free_func(g_free);
+    struct slice start = fixed_start(term->clause);
+    return judge_by_words(term, start, error) && judge_by_views(term, start, error) &&
+           judge_by_inference(term, error);
+}
+
+/* Replaces the contents of `names` with at least the occurrences whose name matches. */
+static void gather_names(const struct term *term, struct source *source, GArray *names)
+{
+    if (term->lookup) {
+        lookup_hits(term->lookup, source, names);
+    } else if (!term->spellings) {
+        source_hits(source, names);
+    } else {
+        g_autoptr(GArray) some = g_array_new(FALSE, FALSE, sizeof(struct hit));
+        for (guint i = 0; i < term->spellings->len; i++) {
+            source_hits_of(source, slice_of(term->spellings->pdata[i]), some);
+            g_array_append_vals(names, some->data, some->len);
+        }
+    }
+}
+
+static bool name_fits(const struct term *term, struct regex_matcher *matcher, const struct hit *hit)
+{
+    const struct narrowing *narrowing = &term->clause->narrowing;
+    return term->lookup || ((term->word_flags != WORD_DEF || hit->role == ROLE_DEF) &&
+                            (!narrowing->kinds || (narrowing->kinds & BIT(hit->kind))) &&
+                            (!narrowing->access || (narrowing->access & hit->access)) &&
+                            (term->spellings || term_matches_word(term, matcher, hit->name)));
+}
+
+static bool find(const struct term *term, struct source *source, guint line_limit, GArray *hits)
+{
+    g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    struct regex_matcher *matcher = regex_matcher_new(term->inquiry->deadline);
+    gather_names(term, source, names);
+    for (guint i = 0; i < names->len; i++) {
+        struct hit *hit = &g_array_index(names, struct hit, i);
+        if (term->word_flags == WORD_DEF)
+            hit_infer_head(hit);
+        if (name_fits(term, matcher, hit) && term_allows(term, source, matcher, hit))
+            g_array_append_vals(hits, hit, 1);
+    }
+    bool is_complete = !regex_gave_up(matcher);
+    regex_matcher_free(matcher);
+    return is_complete && (!term->grep || term_grep(term, source, line_limit, hits));
+}
+
+const struct term_type word_term = {.prepare = prepare, .judge = judge, .find = find};

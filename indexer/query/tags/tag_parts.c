@@ -1,0 +1,134 @@
+#include "query/tags/tag_parts.h"
+
+#include "base/bytes.h"
+#include "base/path.h"
+#include "base/settings.h"
+#include "query/source_buffer.h"
+#include "query/text/posix_pattern.h"
+#include "query/text/regex.h"
+#include "tree/read.h"
+
+#include <fcntl.h>
+
+char *tag_expression(const struct tag_request *request)
+{
+    if (!request->is_literal)
+        return posix_pattern_translate(request->pattern, request->is_basic);
+    GString *expression = g_string_new(NULL);
+    regex_append_literal(expression, slice_of(request->pattern));
+    return g_string_free(expression, FALSE);
+}
+
+bool tag_is_source(const struct indexed_file *file)
+{
+    /* What Global parses, whether or not we do. */
+    static const char *const endings[] = {".y",   ".s",    ".S",     ".java",
+                                          ".php", ".php3", ".phtml", NULL};
+    const char *ending = strrchr(path_name(file->path), '.');
+    return file->language != LANGUAGE_TEXT || (ending && g_strv_contains(endings, ending));
+}
+
+/* How many steps up from `near` reach a folder that holds `path`. */
+static unsigned distance(const char *near, const char *path)
+{
+    size_t shared = 0;
+    while (near[shared] && near[shared] == path[shared])
+        shared++;
+    if (!near[shared] && !path[shared])
+        return 0;
+    unsigned steps = 1;
+    for (const char *rest = near + shared; *rest; rest++)
+        steps += *rest == '/';
+    return steps;
+}
+
+static int compare_by_nearness(const void *a, const void *b, void *near)
+{
+    int order = (int)distance(near, ((const struct indexed_file *)a)->path) -
+                (int)distance(near, ((const struct indexed_file *)b)->path);
+    return order ? order : file_compare(a, b);
+}
+
+void tag_arrange_files(const struct tag_request *request, unsigned kinds, GArray *files)
+{
+    struct indexed_file *all = (struct indexed_file *)files->data;
+    guint kept = 0;
+    for (guint i = 0; i < files->len; i++) {
+        struct indexed_file file = all[i];
+        if (g_str_has_prefix(file.path, request->folder) &&
+            (!kinds || (kinds & (tag_is_source(&file) ? TAG_SOURCES : TAG_OTHER_FILES)))) {
+            all[i] = all[kept];
+            all[kept++] = file;
+        }
+    }
+    g_array_set_size(files, kept);
+    if (request->near)
+        g_array_sort_with_data(files, compare_by_nearness, (void *)request->near);
+    else
+        file_list_sort(files);
+}
+
+bool tag_hit_passes(unsigned classes, struct hit *hit)
+{
+    hit_infer_head(hit);
+    bool defines = hit->role == ROLE_DEF && hit->binding == NONE;
+    return classes == TAG_DEFINITION ? defines : !defines && !hit->is_unspelt;
+}
+
+struct tag tag_of_hit(struct source *source, const struct hit *hit)
+{
+    struct line line = source_line_at(source, hit->offset);
+    size_t start = MIN(hit->offset - line.offset, line.text.length);
+    return (struct tag){.name = hit->name,
+                        .line = line.number,
+                        .text = line.text,
+                        .start = (uint32_t)start,
+                        .length = (uint32_t)MIN(hit->length, line.text.length - start)};
+}
+
+struct packed_tag {
+    uint32_t number, line, start, length, text_length;
+};
+
+void tag_pack(GString *packed, uint32_t number, const struct tag *tag)
+{
+    struct packed_tag head = {number, tag->line, tag->start, tag->length,
+                              (uint32_t)tag->text.length};
+    g_string_append_len(packed, (const char *)&head, sizeof head);
+    g_string_append_len(packed, tag->text.data, (gssize)tag->text.length);
+}
+
+bool tag_unpack(struct slice *packed, uint32_t *number, struct tag *tag)
+{
+    struct packed_tag head;
+    if (packed->length == 0)
+        return false;
+    memcpy(&head, packed->data, sizeof head);
+    *number = head.number;
+    *tag = (struct tag){.line = head.line,
+                        .text = {packed->data + sizeof head, head.text_length},
+                        .start = head.start,
+                        .length = head.length};
+    packed->data += sizeof head + head.text_length;
+    packed->length -= sizeof head + head.text_length;
+    return true;
+}
+
+const char *tag_root(struct query *query, const struct tag_request *request)
+{
+    return request->root ? request->root : query_root(query);
+}
+
+bool tag_load_present(struct source *source, struct query *query, const struct tag_request *request,
+                      const char *path, GError **error)
+{
+    g_autofree char *absolute = g_build_filename(tag_root(query, request), path, NULL);
+    byte_vector text = {0};
+    const char *problem =
+        read_source(AT_FDCWD, absolute, true, setting_specs[SETTING_MAX_FILE_SIZE].most, &text,
+                    &(struct stamp){0});
+    if (!problem)
+        source_load_buffer(source, query, path, slice_of_bytes(&text));
+    vector_release(&text);
+    return !problem || fail(error, ERROR_FAILED, "cannot read %s: %s", path, problem);
+}
