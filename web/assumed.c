@@ -2,6 +2,7 @@
 
 #include "html.h"
 #include "query/macros/conditions.h"
+#include "query/macros/inclusions.h"
 #include "query/macros/target.h"
 
 enum { CONDITION_BYTES_SHOWN = 160 };
@@ -93,9 +94,8 @@ void assumed_write_left_out(GString *out, const struct request *request, size_t 
                          "some headers stay in.</p>\n");
 }
 
-void assumed_write_conditions(GString *out, const struct request *request, uint32_t offset)
+static void write_condition(GString *out, const char *lead, const char *text)
 {
-    g_autofree char *text = source_condition_text(request->source, offset);
     size_t length = strlen(text);
     if (length == 0)
         return;
@@ -106,9 +106,18 @@ void assumed_write_conditions(GString *out, const struct request *request, uint3
         html_markup(out, "\"");
     }
     /* The innermost come last, and say most. */
-    html_markup(out, length > CONDITION_BYTES_SHOWN ? ">#if …" : ">#if ");
+    html_markup(out, ">");
+    html_markup(out, lead);
+    html_markup(out, length > CONDITION_BYTES_SHOWN ? " …" : " ");
     html_text(out, slice_of(text + length - MIN(length, CONDITION_BYTES_SHOWN)));
     html_markup(out, "</span>");
+}
+
+void assumed_write_conditions(GString *out, const struct request *request, const struct hit *hit)
+{
+    g_autofree char *text = source_condition_text(request->source, hit->offset);
+    write_condition(out, "#if", text);
+    write_condition(out, "included if", source_included_if(request->source, hit));
 }
 
 /* Appends `url`, with the argument before any fragment if it leads to another of our pages. */

@@ -12,8 +12,8 @@ void assumed_write_choice(GString *out, const struct request *request);
 void assumed_write_left_out(GString *out, const struct request *request, size_t count,
                             bool is_exact, bool is_unsettled);
 
-/* The #if conditions around `offset` of request->source, if it has any. */
-void assumed_write_conditions(GString *out, const struct request *request, uint32_t offset);
+/* The #if conditions around a hit of request->source, and those of including its file. */
+void assumed_write_conditions(GString *out, const struct request *request, const struct hit *hit);
 
 /* Adds the request's assumptions to a finished reply's links, forms and redirect, so that no page
  * can forget them. */

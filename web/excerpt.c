@@ -76,7 +76,7 @@ static void write_match(GString *out, const struct request *request, const char 
     html_markup(out, "</a>");
     write_scope(out, request, path, match);
     write_kind(out, request->source, match);
-    assumed_write_conditions(out, request, match->hits->offset);
+    assumed_write_conditions(out, request, match->hits);
     write_doubt(out, request, match);
     measured_notes(out, request, match->line.number, match->hits, match->hit_count);
     html_markup(out, "</span>\n");

@@ -1,6 +1,7 @@
 #include "cli/terminal_row.h"
 
 #include "query/line_window.h"
+#include "query/macros/inclusions.h"
 #include "query/measured/imports.h"
 #include "query/measured/measures.h"
 
@@ -81,15 +82,21 @@ static void note_measures(GString *note, struct source *source, uint32_t line,
                                percentage_of(edge.cost, edge.callee_total).text);
 }
 
+static void note_condition(GString *note, const char *lead, const char *condition)
+{
+    size_t length = strnlen(condition, SHOWN_BYTES);
+    g_string_append_printf(note, "%s%s %.*s%s", note->len ? " " : "", lead, (int)length, condition,
+                           condition[length] ? "..." : "");
+}
+
 static void note_conditions(GString *note, struct source *source, const struct hit *hit)
 {
     g_auto(GStrv) conditions = source_conditions(source, hit->offset);
-    for (char **condition = conditions; *condition; condition++) {
-        g_string_append(note, note->len ? " #if " : "#if ");
-        size_t length = strnlen(*condition, SHOWN_BYTES);
-        g_string_append(g_string_append_len(note, *condition, (gssize)length),
-                        (*condition)[length] ? "..." : "");
-    }
+    for (char **condition = conditions; *condition; condition++)
+        note_condition(note, "#if", *condition);
+    const char *included_if = source_included_if(source, hit);
+    if (*included_if)
+        note_condition(g_string_append(note, note->len ? ";" : ""), "included if", included_if);
 }
 
 void terminal_row_append(struct output *output, struct source *source, struct line line,

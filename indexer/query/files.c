@@ -42,6 +42,12 @@ GArray *query_files(struct query *query, const char *prefix, GError **error)
 
 GArray *query_files_with_word(struct query *query, const char *word, unsigned flags, GError **error)
 {
+    return query_files_with_rare_word(query, word, flags, SIZE_MAX, error);
+}
+
+GArray *query_files_with_rare_word(struct query *query, const char *word, unsigned flags,
+                                   size_t limit, GError **error)
+{
     struct slice name = slice_of(word);
     struct terms *terms = terms_open(query->store, name);
     posting_vector postings = {0};
@@ -52,9 +58,12 @@ GArray *query_files_with_word(struct query *query, const char *word, unsigned fl
         }
     }
     bool ok = terms_close(terms, error);
+    size_t count = 0;
+    VECTOR_FOREACH (const struct posting, posting, &postings)
+        count += (posting->flags & flags) != 0;
     GArray *files = file_list_new();
     VECTOR_FOREACH (const struct posting, posting, &postings)
-        if (ok && (posting->flags & flags))
+        if (ok && count <= limit && (posting->flags & flags))
             ok = store_files_with(query->store, posting->content, posting->flags, files, error);
     vector_release(&postings);
     if (!ok)

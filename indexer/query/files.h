@@ -19,6 +19,10 @@ GArray *query_files(struct query *query, const char *prefix, GError **error);
 GArray *query_files_with_word(struct query *query, const char *word, unsigned flags,
                               GError **error);
 
+/* The same, but none at all if more than `limit` distinct texts have it. */
+GArray *query_files_with_rare_word(struct query *query, const char *word, unsigned flags,
+                                   size_t limit, GError **error);
+
 /* What `folder` ("" for the root; no trailing slash) holds directly. The path of a subfolder
  * ends in a slash, and its other fields are zero. Empty if there is no such folder. */
 GArray *query_folder(struct query *query, const char *folder, GError **error);

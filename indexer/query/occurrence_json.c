@@ -1,6 +1,7 @@
 #include "query/occurrence_json.h"
 
 #include "query/line_window.h"
+#include "query/macros/inclusions.h"
 #include "query/measured/measures.h"
 
 enum { TEXT_LIMIT = 1000 };
@@ -113,6 +114,9 @@ json_t *occurrence_json(struct source *source, const char *path, const struct hi
         json_object_set_new(object, "inferred", json_true());
         json_object_set_new(object, "inferred_from", text_json(source_inferred_from(source, hit)));
     }
+    const char *included_if = source_included_if(source, hit);
+    if (*included_if)
+        json_object_set_new(object, "included_if", text_json(slice_of(included_if)));
     set_measures(object, source, line.number, hit);
     set_text(object, line, hit);
     return object;

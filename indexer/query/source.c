@@ -18,6 +18,7 @@ void source_free(struct source *source)
     if (!source)
         return;
     source_forget_measures(source);
+    g_free(source->included_if);
     g_string_free(source->path, TRUE);
     vector_release(&source->packed_text);
     vector_release(&source->packed_analysis);
@@ -30,6 +31,7 @@ void source_free(struct source *source)
 static void open_text(struct source *source, struct query *query, const char *path)
 {
     source_forget_measures(source);
+    g_clear_pointer(&source->included_if, g_free);
     source->query = query;
     g_string_assign(source->path, path);
     source->last_line = (struct line){0};
@@ -73,8 +75,8 @@ bool source_load_text(struct source *source, struct query *query, const struct i
 
 bool source_check(const struct source *source, GError **error)
 {
-    if (source->measures_error) {
-        g_propagate_error(error, g_error_copy(source->measures_error));
+    if (source->late_error) {
+        g_propagate_error(error, g_error_copy(source->late_error));
         return false;
     }
     if (!source->text.is_damaged && !source->analysis.is_damaged)

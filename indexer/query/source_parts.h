@@ -15,7 +15,8 @@ struct source {
     struct line last_line; /* where the search for the next one starts; number 0 at first */
     struct query *query;   /* that loaded it; NULL for text that is not in the index */
     struct loaded_measures *measures; /* NULL until they are asked for */
-    GError *measures_error;
+    char *included_if;                /* likewise */
+    GError *late_error;               /* of reading either */
 };
 
 /* Starts to read the two packed records, as those of `path`. */

@@ -196,6 +196,8 @@ def main() -> None:
     for language, _, tree in (argument.partition("=") for argument in options.trees):
         root = Path(tree).resolve()
         paths, names = index(sextant, root, language)
+        if not paths:
+            parser.error(f"{root} has no {language} files")
         print(f"{language}, {root.name}, {len(paths):,} files", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
             listing = Path(scratch, "files")

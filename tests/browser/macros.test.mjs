@@ -29,7 +29,10 @@ describe("macros and #if in Chromium", () => {
     await page.getByLabel("Definition").fill("count_entry");
     await follow(page, page.getByRole("button", { name: "Search" }));
     assert.deepEqual(await page.locator("td.f").allTextContents(), ["wide.h"]);
-    assert.equal(await page.locator(".match .when").textContent(), "#if defined(COUNTING)");
+    assert.deepEqual(await page.locator(".match .when").allTextContents(), [
+      "#if defined(COUNTING)",
+      "included if !defined(NARROW) && defined(WIDE)",
+    ]);
     assert.match(await page.locator("#left-out").textContent(), /^1 left out/);
     await follow(page, page.getByRole("link", { name: "Show all" }));
     assert.deepEqual(await page.locator("td.f").allTextContents(), ["narrow.h", "wide.h"]);

@@ -31,6 +31,15 @@ class Targets(TreeTest):
         self.assertEqual(self.values("X64,!IA32,LEVEL=2"), ([0, 65], "sextant: 3 left out by --assume\n"))
         self.assertEqual(self.values("IA32")[0], [0, 87, 32])
 
+    def test_a_definition_says_when_its_header_is_included(self):
+        found = {o["path"]: o.get("included_if") for o in self.objects("def", "prologue")}
+        self.assertEqual(found, {"alone.h": None, "cpu/fpu.h": None, "cpu/ia32.h": "defined(IA32)",
+                                 "cpu/x64.h": "!defined(IA32) && defined(X64)"})
+        self.index({"other.c": '#ifdef OLD\n#include "ia32.h"\n#endif\n#include "x64.h"\n'})
+        shown = self.on_terminal("def", "prologue")
+        self.assertIn("32  [macro; included if defined(IA32) || defined(OLD)]", shown)
+        self.assertIn("65  [macro #if LEVEL > 1]", shown)
+
     def test_what_is_unknown_stays(self):
         self.assertEqual(self.values("OTHER"), ([0, 87, 32, 65, 64], ""))
         self.assertEqual(self.values("!IA32")[0], [0, 65, 64])
@@ -66,8 +75,8 @@ class Targets(TreeTest):
 
     def test_a_terminal_shows_when_each_line_applies(self):
         shown = self.on_terminal("def", "prologue")
-        self.assertIn("65  [macro #if LEVEL > 1]", shown)
-        self.assertIn("64  [macro #if !(LEVEL > 1)]", shown)
+        self.assertIn("65  [macro #if LEVEL > 1; included if !defined(IA32) && defined(X64)]", shown)
+        self.assertIn("64  [macro #if !(LEVEL > 1);", shown)
 
 
 class AgainstThePreprocessor(TreeTest):

@@ -63,7 +63,7 @@ static void write_definition(struct card *card, const char *path, const struct h
         html_text(out, source_inferred_from(source, hit));
         html_markup(out, "</p>");
     }
-    assumed_write_conditions(out, card->request, hit->offset);
+    assumed_write_conditions(out, card->request, hit);
     html_markup(out, "</section>\n");
     card->is_callable |= hit->kind == KIND_FUNCTION || hit->kind == KIND_MACRO;
     card->shown++;

@@ -12,4 +12,8 @@ GArray *query_possible_includers(struct query *query, const char *path, GError *
 /* The offset of the first #include at or after `from` that may mean `path`, or NONE. */
 uint32_t source_next_inclusion(struct source *source, const char *path, uint32_t from);
 
+/* For a definition in a header that is included only under #if: the condition, with || between
+ * those of several includers. Else "". Borrowed; a failure shows in source_check. */
+const char *source_included_if(struct source *source, const struct hit *hit);
+
 #endif

@@ -30,7 +30,7 @@ struct loaded_measures {
 void source_forget_measures(struct source *source)
 {
     struct loaded_measures *loaded = g_steal_pointer(&source->measures);
-    g_clear_error(&source->measures_error);
+    g_clear_error(&source->late_error);
     if (!loaded)
         return;
     coverage_record_release(&loaded->measures.coverage);
@@ -66,8 +66,8 @@ const struct measures *source_measures(struct source *source)
 {
     if (!source->measures) {
         source->measures = g_new0(struct loaded_measures, 1);
-        if (source->query && load(source, IMPORT_COVERAGE, &source->measures_error))
-            load(source, IMPORT_PROFILE, &source->measures_error);
+        if (source->query && load(source, IMPORT_COVERAGE, &source->late_error))
+            load(source, IMPORT_PROFILE, &source->late_error);
     }
     return &source->measures->measures;
 }
