@@ -135,8 +135,10 @@ enum exit_status name_lookup_answer(struct reader *reader, const struct argument
         !explain_no_match(reader->query, lookup_name(lookup), roles, error))
         status = EXIT_TROUBLE;
     query_pause(reader->query);
-    if (status != EXIT_TROUBLE && lookup_is_cut(lookup))
-        message_print("the search for definitions that macros make stopped at its limit");
+    const char *cut_at = lookup_cut_at(lookup);
+    if (status != EXIT_TROUBLE && cut_at)
+        message_print("the search for definitions that macros make stopped at its limit%s%s",
+                      *cut_at ? ", in " : "", cut_at);
     if (status != EXIT_TROUBLE)
         name_lookup_mention_assumed(lookup_left_out(lookup), lookup_is_unsettled(lookup));
     if (status != EXIT_TROUBLE && !mention_addresses(reader, &named.request, error))

@@ -188,6 +188,7 @@ void lookup_free(struct lookup *lookup)
     g_clear_pointer(&lookup->made, g_array_unref);
     g_clear_pointer(&lookup->at_file, g_array_unref);
     target_free(lookup->target);
+    g_free(lookup->cut_at);
     g_free(lookup);
 }
 
@@ -211,9 +212,9 @@ bool lookup_is_unsettled(const struct lookup *lookup)
     return lookup->target && target_is_cut(lookup->target);
 }
 
-bool lookup_is_cut(const struct lookup *lookup)
+const char *lookup_cut_at(const struct lookup *lookup)
 {
-    return lookup->is_cut;
+    return lookup->cut_at;
 }
 
 bool lookup_is_exact(const struct lookup *lookup)

@@ -45,8 +45,9 @@ size_t lookup_left_out(struct lookup *lookup);
 /* Whether a limit left it open if the assumptions rule out some header. */
 bool lookup_is_unsettled(const struct lookup *lookup);
 
-/* Whether a limit ended the search for definitions that macros make. */
-bool lookup_is_cut(const struct lookup *lookup);
+/* The path at which a limit ended the search for definitions that macros make; "" if that was
+ * before any, and NULL if none did. Borrowed. */
+const char *lookup_cut_at(const struct lookup *lookup);
 
 /* Replaces the contents of `hits` (struct hit) with the matches in a loaded file of the list. */
 void lookup_hits(struct lookup *lookup, struct source *source, GArray *hits);

@@ -32,7 +32,7 @@ static bool find_made(struct lookup *lookup, GError **error)
                                    .offset = lookup->at_offset};
     if (lookup->at_file) {
         request.file = (const struct indexed_file *)lookup->at_file->data;
-        lookup->made = query_made_definitions(lookup->query, &request, &lookup->is_cut, error);
+        lookup->made = query_made_definitions(lookup->query, &request, &lookup->cut_at, error);
         if (!lookup->made || lookup->made->len)
             return lookup->made != NULL;
         g_clear_pointer(&lookup->made, g_array_unref);
@@ -42,7 +42,7 @@ static bool find_made(struct lookup *lookup, GError **error)
     if (!find_written(lookup, &is_written, error))
         return false;
     return is_written ||
-           (lookup->made = query_made_definitions(lookup->query, &request, &lookup->is_cut, error));
+           (lookup->made = query_made_definitions(lookup->query, &request, &lookup->cut_at, error));
 }
 
 bool lookup_infer_definitions(struct lookup *lookup, GError **error)

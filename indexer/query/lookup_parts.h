@@ -21,8 +21,8 @@ struct lookup {
     entity_set entities; /* if there are any, what the compiler resolved must be one of them */
     bool only_precise;
     GArray *files;
-    GArray *made; /* struct made_definition, offered in place of written ones; or NULL */
-    bool is_cut;
+    GArray *made;          /* struct made_definition, offered in place of written ones; or NULL */
+    char *cut_at;          /* as query_made_definitions gives it */
     struct target *target; /* NULL if nothing is assumed */
 };
 

@@ -97,7 +97,7 @@ class MadeNames(TreeTest):
         })
         self.assertEqual(self.fields("line", "def", "in_reach"), [63])
         for name in "too_deep", "late":
-            self.assertIn(b"stopped at its limit", self.sextant("def", name, status=1).stderr)
+            self.assertRegex(self.sextant("def", name, status=1).stderr, rb"stopped at its limit, in \w+\.c\n")
 
     def test_a_function_that_a_macro_heads_is_found_and_in_the_outline(self):
         self.assertEqual(self.fields(FIELDS, "def", "read"), [("user.c", 5, "function", "CALL3(read,int,fd)")])

@@ -107,7 +107,7 @@ static bool write_definitions(struct card *card, const struct lookup_request *as
         }
     }
     card->left_out += lookup_left_out(lookup);
-    card->is_cut |= lookup_is_cut(lookup);
+    card->is_cut |= lookup_cut_at(lookup) != NULL;
     lookup_free(lookup);
     return ok;
 }

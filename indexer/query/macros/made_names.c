@@ -18,6 +18,7 @@ enum {
 struct hunt {
     struct trials trials;
     unsigned files_left;
+    const char *last_path; /* that was loaded */
     GArray *found;
 };
 
@@ -34,9 +35,15 @@ static GArray *load_hits(struct hunt *hunt, struct source *source, const struct 
     if (is_spent(hunt) || !source_load(source, hunt->trials.query, file, &hunt->trials.error))
         return NULL;
     hunt->files_left--;
+    hunt->last_path = g_string_chunk_insert_const(hunt->trials.strings, file->path);
     GArray *hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
     source_hits_of(source, slice_of(name), hits);
     return hits;
+}
+
+static void pass_over(struct hunt *hunt, const struct indexed_file *file)
+{
+    hunt->trials.passed_over = g_string_chunk_insert_const(hunt->trials.strings, file->path);
 }
 
 static bool follow(struct hunt *hunt, struct source *source, const struct indexed_file *file,
@@ -65,7 +72,8 @@ static bool follow_uses(struct hunt *hunt, const struct macro *carrier,
     for (guint i = 0; i < files->len && !is_made; i++) {
         const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
         g_autoptr(GArray) hits = load_hits(hunt, source, file, carrier->name);
-        hunt->trials.passed_over |= hits && hits->len > USES_EACH;
+        if (hits && hits->len > USES_EACH)
+            pass_over(hunt, file);
         for (guint j = 0; hits && j < MIN(hits->len, USES_EACH) && !is_made; j++)
             is_made = follow(hunt, source, file, &g_array_index(hits, struct hit, j), made);
     }
@@ -112,7 +120,7 @@ static bool follow(struct hunt *hunt, struct source *source, const struct indexe
     if (!holder.name.data)
         return made_trial(&hunt->trials, source, file, hit->offset, made);
     if (carriers->len == CARRIERS_MAX) {
-        hunt->trials.passed_over = true;
+        pass_over(hunt, file);
         return false;
     }
 
@@ -156,7 +164,7 @@ static void search_file(struct hunt *hunt, const struct indexed_file *file, cons
         if (is_in_body && !(uses_name && (hunt->trials.kinds & BIT(KIND_LOCAL))))
             continue;
         if (tried++ == USES_EACH) {
-            hunt->trials.passed_over = true;
+            pass_over(hunt, file);
             break;
         }
         try_hit(hunt, source, file, hit);
@@ -269,12 +277,13 @@ static void search(struct hunt *hunt, const struct made_request *request)
 }
 
 GArray *query_made_definitions(struct query *query, const struct made_request *request,
-                               bool *is_cut, GError **error)
+                               char **cut_at, GError **error)
 {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(struct made_definition));
     g_array_set_clear_func(found, clear_definition);
-    *is_cut = strlen(request->name) > STEMS_NAME_BYTES_MAX;
-    if (*is_cut)
+    g_free(*cut_at);
+    *cut_at = strlen(request->name) > STEMS_NAME_BYTES_MAX ? g_strdup("") : NULL;
+    if (*cut_at)
         return g_steal_pointer(&found);
 
     g_autoptr(GStringChunk) strings = g_string_chunk_new(1 << 14);
@@ -288,10 +297,13 @@ GArray *query_made_definitions(struct query *query, const struct made_request *r
                                    .steps_left = STEPS_MAX,
                                    .bytes_left = PARSED_BYTES_MAX},
                         .files_left = FILES_MAX,
+                        .last_path = "",
                         .found = found};
     search(&hunt, request);
     put_in_order(found);
-    *is_cut = is_spent(&hunt) || (hunt.trials.passed_over && found->len == 0);
+    *cut_at = g_strdup(is_spent(&hunt) ? hunt.last_path
+                       : found->len    ? NULL
+                                       : hunt.trials.passed_over);
     analyser_free(hunt.trials.analyser);
     GError **failure = &hunt.trials.error;
     if (macro_table_close(hunt.trials.table, *failure ? NULL : failure) && !*failure)

@@ -28,8 +28,9 @@ struct made_request {
 };
 
 /* An array of struct made_definition in order of path and offset, which the caller owns; NULL is
- * failure. `is_cut` tells whether a limit ended the search. */
+ * failure. Replaces `*cut_at` with the path at which a limit ended the search ("" if before any),
+ * or NULL; the caller frees it. */
 GArray *query_made_definitions(struct query *query, const struct made_request *request,
-                               bool *is_cut, GError **error);
+                               char **cut_at, GError **error);
 
 #endif

@@ -262,7 +262,8 @@ bool made_trial(struct trials *trials, struct source *source, const struct index
     if (is_made && heads && trials->carriers->len)
         move_to_head(&trial, function);
     vector_release(&pieces);
-    trials->passed_over |= expansion.is_cut;
+    if (expansion.is_cut)
+        trials->passed_over = g_string_chunk_insert_const(trials->strings, file->path);
     trials->steps_left -= MIN(trials->steps_left, steps - expansion.steps_left + 1);
     return is_made;
 }

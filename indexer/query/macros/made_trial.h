@@ -18,8 +18,8 @@ struct trials {
     /* The macros (struct macro) that bring the followed piece from a macro's body to the use. */
     GPtrArray *carriers;
     unsigned steps_left;
-    size_t bytes_left; /* to parse */
-    bool passed_over;  /* a use, at a limit of its own */
+    size_t bytes_left;       /* to parse */
+    const char *passed_over; /* the path of a use that met a limit of its own, or NULL */
     GError *error;
 };
 

@@ -254,7 +254,7 @@ bool search_inference_is_cut(const struct search *search)
 {
     for (guint i = 0; i < search->terms->len; i++) {
         const struct term *term = search->terms->pdata[i];
-        if (term->lookup && lookup_is_cut(term->lookup))
+        if (term->lookup && lookup_cut_at(term->lookup))
             return true;
     }
     return false;

@@ -106,7 +106,7 @@ void search_allow_time(struct search *search, int time_limit_ms);
 /* Whether the time ran out so far, or an expression took too many steps: matches may be missing. */
 bool search_is_cut_short(const struct search *search);
 
-/* These say what lookup_is_cut, lookup_left_out and lookup_is_unsettled do. */
+/* These say what lookup_cut_at, lookup_left_out and lookup_is_unsettled do. */
 bool search_inference_is_cut(const struct search *search);
 size_t search_left_out(struct search *search);
 bool search_is_unsettled(const struct search *search);
