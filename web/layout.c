@@ -24,7 +24,9 @@ static void write_file_description(GString *out, const struct request *request)
 
 static void write_head(GString *out, const struct request *request, const char *title)
 {
-    html_markup(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+    html_markup(out, "<!DOCTYPE html>\n<html lang=\"en\"");
+    html_markup(out, request_argument(request, "assume") ? " class=\"assuming\">" : ">");
+    html_markup(out, "\n<head>\n<meta charset=\"utf-8\">\n"
                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                      "<title>");
     if (title) {

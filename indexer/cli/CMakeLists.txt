@@ -10,18 +10,19 @@ target_link_libraries(sextant_cli_arguments PUBLIC sextant_cli_common PkgConfig:
 file(GLOB compat_sources CONFIGURE_DEPENDS compat/*.c)
 
 # Every library here delays every lookup.
-add_executable(sextant ${compat_sources}
+add_library(sextant_commands OBJECT ${compat_sources}
   call_listing.c command_calls.c command_info.c precision_status.c
   command_grep.c command_search.c context.c time_limit.c
   command_complete.c command_def.c command_export.c command_refs.c command_serve.c
   command_status.c command_symbols.c command_check.c command_snapshot.c
   command_coverage.c command_hot.c command_imports.c ranking.c
   filters.c listing.c main.c name_lookup.c paths.c program.c reader.c terminal_row.c)
-target_link_libraries(sextant PRIVATE sextant_cli_arguments sextant_overlay sextant_query)
+target_link_libraries(sextant_commands PUBLIC sextant_cli_arguments sextant_overlay sextant_query)
+add_executable(sextant static_link.c)
+target_link_libraries(sextant PRIVATE sextant_commands)
 
 # Loading and relocating would take a sixth of a lookup, and more for each grammar.
 if(SEXTANT_STATIC AND NOT SEXTANT_SANITIZE AND NOT SEXTANT_FUZZ)
-  target_sources(sextant PRIVATE static_link.c)
   target_link_options(sextant PRIVATE -static -no-pie
     LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=no_library,--defsym=getpwuid=no_user
     LINKER:--defsym=getpwuid_r=no_user_database,--defsym=getpwnam_r=no_user_database)

@@ -247,9 +247,11 @@ static bool takes_body(struct parser *parser, const struct token *name, uint32_t
                        const struct token *last)
 {
     uint32_t index = last->kind == TOKEN_CLOSE_BRACE ? earlier_region(parser, last) : NONE;
-    struct region *holder = index == NONE ? NULL : &parser->analysis->regions.items[index];
+    if (index == NONE)
+        return false;
+    struct region *holder = &parser->analysis->regions.items[index];
     const struct condition *arm =
-        holder && holder->word != word ? ifdef_before(parser->analysis, name->offset) : NULL;
+        holder->word != word ? ifdef_before(parser->analysis, name->offset) : NULL;
     if (!arm || holder->name_offset < arm->start || holder->name_offset >= arm->end)
         return false;
     holder->end = arm->end;

@@ -91,7 +91,7 @@ bool pipeline_run(const struct pipeline_plan *plan, int64_t *analysed, GError **
         return true;
     unsigned size = crew_size(plan);
     /* Huge pages cost each thread some megabytes, which matters where its share is small. */
-    if (plan->memory / size < HUGE_PAGES_FROM_BYTES)
+    if (plan->memory < (int64_t)size * HUGE_PAGES_FROM_BYTES)
         prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL);
     struct crew crew;
     if (crew_init(&crew, plan, size, &crew.error))

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from timing import sections
 from timing.measure import Failure
-from timing.tools import Cscope, Global, Sextant
+from timing.tools import Cscope, Global, Sextant, warm
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 SECTIONS = ("index", "threads", "lookup", "inferred", "global", "cscope", "update")
@@ -68,16 +68,6 @@ def copy_files(tree: Path, files: list[str], copy: Path) -> None:
     for file in files:
         (copy / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(tree / file, copy / file)
-
-
-def warm(tree: Path, files: list[str]) -> int:
-    """Reads the files into the page cache, and returns their size."""
-    size = 0
-    for file in files:
-        with (tree / file).open("rb") as stream:
-            while chunk := stream.read(1 << 16):
-                size += len(chunk)
-    return size
 
 
 def measure(

@@ -19,10 +19,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from speed import BUILD, copy_files, list_files, positive, warm
+from speed import BUILD, copy_files, list_files, positive
 from timing.measure import Command, Cost, Failure, race, run
 from timing.sections import Row, megabytes, seconds
-from timing.tools import locate
+from timing.tools import locate, warm
 
 FEW_THREADS, MANY_THREADS = 2, 16
 

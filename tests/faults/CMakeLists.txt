@@ -3,6 +3,10 @@ add_library(tripwire MODULE tripwire.c)
 target_compile_options(tripwire PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
 target_link_options(tripwire PRIVATE -fno-sanitize=all)
 
+# Nothing can be loaded into a static program.
+add_executable(sextant-dynamic $<TARGET_OBJECTS:sextant_commands>)
+target_link_libraries(sextant-dynamic PRIVATE sextant_cli_arguments sextant_overlay sextant_query)
+
 list(APPEND test_environment TRIPWIRE=$<TARGET_FILE:tripwire>
   PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli:${PROJECT_SOURCE_DIR}/tests/browser)
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)

@@ -4,7 +4,10 @@ import shutil
 import signal
 import unittest
 
+from harness import SEXTANT
 from operating import OperatingTest, tripwire, version
+
+DYNAMIC = SEXTANT.with_name("sextant-dynamic")
 
 # With these, a run commits several segments, and then merges some.
 NAMES = 3000
@@ -14,11 +17,11 @@ OPTIONS = ["--memory", "1M", "-j1", "--quiet"]
 class Kill(OperatingTest):
     def calls_of(self, *arguments):
         log = self.outside / "calls"
-        self.sextant(*arguments, env=tripwire(log=log))
+        self.sextant(*arguments, env=tripwire(log=log), program=DYNAMIC)
         return [tuple(line.split(" ", 1)) for line in log.read_text().splitlines()]
 
     def kill_at(self, call, *arguments):
-        self.sextant(*arguments, env=tripwire(kill_at=call), status=-signal.SIGKILL)
+        self.sextant(*arguments, env=tripwire(kill_at=call), status=-signal.SIGKILL, program=DYNAMIC)
 
     def restore(self, saved):
         shutil.rmtree(self.db.parent)

@@ -8,6 +8,16 @@ from pathlib import Path
 from .measure import Command, Cost, Failure, run
 
 
+def warm(tree: Path, files: list[str]) -> int:
+    """Reads the files into the page cache, and returns their size."""
+    size = 0
+    for file in files:
+        with (tree / file).open("rb") as stream:
+            while chunk := stream.read(1 << 16):
+                size += len(chunk)
+    return size
+
+
 class Tool(ABC):
     def __init__(self, program: str, tree: Path, listing: Path, folder: Path) -> None:
         self.program = locate(program)
@@ -37,6 +47,8 @@ class Tool(ABC):
         self.folder.mkdir()
         # The last run's writes are not this one's cost.
         os.sync()
+        # A system may drop pages that have been idle for one run of the other tool.
+        warm(self.tree, os.fsdecode(Path(self.listing).read_bytes()).splitlines())
         return self.update()
 
     def size(self) -> int:
