@@ -2,6 +2,7 @@
 #include "base/settings.h"
 
 #include "base/language.h"
+#include "base/lines.h"
 #include "base/path.h"
 
 #include <inttypes.h>
@@ -236,8 +237,7 @@ static bool parse_line(struct settings *settings, char *line, unsigned number, c
 bool settings_parse(struct settings *settings, const char *text, const char *name,
                     const char *folder, GError **error)
 {
-    static const char bom[] = "\xEF\xBB\xBF";
-    text += g_str_has_prefix(text, bom) ? strlen(bom) : 0;
+    text += bom_length(slice_of(text));
     for (unsigned number = 1; *text; number++) {
         size_t length = strcspn(text, "\r\n");
         g_autofree char *line = g_strndup(text, length);

@@ -1,13 +1,12 @@
 #include "cli/call_listing.h"
 
+#include "base/sorted.h"
 #include "cli/listing.h"
 #include "cli/paths.h"
 #include "cli/ranking.h"
 #include "query/calls/measured_calls.h"
 #include "query/measured/imports.h"
 #include "query/occurrence_json.h"
-
-#include <stdlib.h>
 
 #define OUTSIDE_FUNCTIONS "(file level)"
 
@@ -33,8 +32,7 @@ static void list_sites(const struct call_graph *graph, site_list *sites)
 {
     VECTOR_FOREACH (const struct call_site, site, &graph->sites)
         *vector_push(sites) = site;
-    if (sites->count)
-        qsort(sites->items, sites->count, sizeof *sites->items, compare_sites);
+    vector_sort(sites, compare_sites);
     size_t kept = 0;
     for (size_t i = 0; i < sites->count; i++)
         if (kept == 0 || compare_places(sites->items[kept - 1], sites->items[i]) != 0)

@@ -13,7 +13,7 @@ const struct command def_command = {
     .examples = "  sextant def kmalloc\n"
                 "  sextant def RuntimeProfiler::Optimize\n"
                 "  sextant def lock --kind member --path fs/,mm/\n"
-                "  sextant def --at kernel/fork.c:120:9\n",
+                "  sextant def --at kernel/fork.c:166:9\n",
     .options = NAME_LOOKUP_OPTIONS,
     .answer = answer,
 };

@@ -12,7 +12,7 @@ const struct command refs_command = {
     .summary = "list every occurrence of a name in code, definitions included",
     .examples = "  sextant refs mutex_lock --path 'drivers/*.h'\n"
                 "  sextant refs jiffies --access write,address\n"
-                "  sextant refs --at kernel/fork.c:120:9\n"
+                "  sextant refs --at kernel/fork.c:166:9\n"
                 "  sextant refs 'operator+=' --json\n",
     .options = NAME_LOOKUP_OPTIONS,
     .answer = answer,

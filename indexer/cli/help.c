@@ -35,9 +35,10 @@ static char *synopsis(const struct command *command)
 
 enum exit_status help_overview(const struct command *const *commands, size_t count)
 {
-    g_autoptr(GString) text = g_string_new("Usage: sextant COMMAND [OPTIONS]\n\n"
-                                           "Finds where C and C++ names are defined and used.\n\n"
-                                           "Commands:\n");
+    g_autoptr(GString) text =
+        g_string_new("Usage: sextant COMMAND [OPTIONS]\n\n"
+                     "Finds where names are defined and used, in C, C++ and more.\n\n"
+                     "Commands:\n");
     for (size_t i = 0; i < count; i++) {
         g_autofree char *usage = synopsis(commands[i]);
         g_string_append_printf(text, "  %-18s%s\n", usage, commands[i]->summary);

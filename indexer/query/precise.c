@@ -1,6 +1,6 @@
 #include "query/precise.h"
 
-#include <stdlib.h>
+#include "base/sorted.h"
 
 void precise_open(struct precise *precise)
 {
@@ -57,9 +57,7 @@ static void gather(struct precise *precise, struct slice name, uint32_t text_len
                 *vector_push(&precise->facts) = (struct precise_fact){entity, use, home};
         }
     }
-    if (precise->facts.count)
-        qsort(precise->facts.items, precise->facts.count, sizeof(struct precise_fact),
-              compare_facts);
+    vector_sort(&precise->facts, compare_facts);
 }
 
 void precise_choose(struct hit *hit, const struct precise_fact *fact)

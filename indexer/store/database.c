@@ -72,6 +72,7 @@ void store_close(struct store *store)
     g_hash_table_unref(store->statements);
     sqlite3_close(store->db);
     g_clear_error(&store->error);
+    g_strfreev(store->prefixes);
     g_free(store->path);
     g_free(store);
 }

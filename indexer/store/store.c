@@ -4,7 +4,6 @@
 #include "store/reading.h"
 #include "store/schema.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 struct store *store_open(const char *path, GError **error)

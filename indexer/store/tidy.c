@@ -1,7 +1,9 @@
 /* What a run does after publishing: drop, merge, shrink. Each step is a transaction of its own,
  * and one that is cut short is done by the next run. */
+#include "base/sorted.h"
 #include "store/segment_writer.h"
 #include "store/terms.h"
+#include "store/trigrams.h"
 #include "store/units.h"
 #include "store/writer.h"
 
@@ -19,8 +21,6 @@ enum {
     LIGHT_BYTES_MAX = 512 << 10,
     LIGHT_GENERATIONS = 16,
 };
-
-typedef VECTOR(int64_t) id_vector;
 
 struct segment {
     int64_t id, bytes;
@@ -118,7 +118,7 @@ static void merge(struct store *store, const id_vector *segments)
                           INT(merged.id), INT(*segment)),
                  &live);
     if (live.count) {
-        qsort(live.items, live.count, sizeof *live.items, compare_ids);
+        vector_sort(&live, compare_ids);
         segment_writer_finish(&merged, copy_terms(&merged, segments, &live));
     }
     VECTOR_FOREACH (const int64_t, segment, segments) {

@@ -1,6 +1,7 @@
 #include "store/units.h"
 
 #include "base/path.h"
+#include "base/sorted.h"
 #include "base/view.h"
 #include "store/view_rows.h"
 #include "store/writer.h"
@@ -111,8 +112,7 @@ static void count_path(struct store *store, int64_t generation, const char *path
             if (!use.is_unspelt)
                 *vector_push(&offsets) = use.offset;
     }
-    if (offsets.count)
-        qsort(offsets.items, offsets.count, sizeof *offsets.items, compare_offsets);
+    vector_sort(&offsets, compare_offsets);
     for (size_t i = 0; i < offsets.count; i++)
         *tokens += i == 0 || offsets.items[i] != offsets.items[i - 1] ? sign : 0;
     *files += views.count ? sign : 0;

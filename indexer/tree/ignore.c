@@ -1,5 +1,6 @@
 #include "tree/ignore.h"
 
+#include "base/path.h"
 #include "base/vector.h"
 
 #include <fnmatch.h>
@@ -83,8 +84,7 @@ static bool rule_matches(const struct ignore_rule *rule, const char *path, const
 const struct ignore_rule *ignore_list_match(const struct ignore_list *list, const char *path,
                                             bool is_folder)
 {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = path_name(path);
     for (size_t i = list->rules.count; i-- > 0;) {
         const struct ignore_rule *rule = &list->rules.items[i];
         if ((is_folder || !rule->is_for_folders) && rule_matches(rule, path, name))

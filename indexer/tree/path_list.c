@@ -1,10 +1,10 @@
 #include "tree/path_list.h"
 
+#include "base/lines.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-
-#define BOM "\xEF\xBB\xBF"
 
 static bool read_paths(FILE *stream, const char *name, GPtrArray *paths, GError **error)
 {
@@ -14,7 +14,7 @@ static bool read_paths(FILE *stream, const char *name, GPtrArray *paths, GError 
         if (strlen(line) != (size_t)length)
             return fail(error, ERROR_INVALID, "%s holds a NUL byte; list one file on each line",
                         name);
-        char *rest = line + (g_str_has_prefix(line, BOM) ? strlen(BOM) : 0);
+        char *rest = line + bom_length(slice_of(line));
         for (char *path; (path = strsep(&rest, "\r"));)
             if (*g_strchomp(path))
                 g_ptr_array_add(paths, g_strdup(path));

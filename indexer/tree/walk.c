@@ -1,6 +1,7 @@
 #include "tree/walk.h"
 
 #include "base/order.h"
+#include "base/sorted.h"
 #include "tree/git_ignored.h"
 #include "tree/ignore.h"
 #include "tree/selection.h"
@@ -277,9 +278,7 @@ static int compare_files(const void *a, const void *b)
 /* Also drops what was only met on the way to the selection. */
 static void sort_files(struct tree *tree, GHashTable *selection)
 {
-    if (tree->files.count == 0)
-        return;
-    qsort(tree->files.items, tree->files.count, sizeof *tree->files.items, compare_files);
+    vector_sort(&tree->files, compare_files);
     size_t kept = 0;
     VECTOR_FOREACH (const struct tree_file, file, &tree->files)
         if ((kept == 0 || compare_files(file, &tree->files.items[kept - 1]) != 0) &&

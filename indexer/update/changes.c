@@ -11,10 +11,7 @@ static bool is_binary(const struct file_state *file)
 
 static struct file_state state_of(const struct tree_file *file)
 {
-    return (struct file_state){.path = file->path,
-                               .stamp = file->stamp,
-
-                               .problem = file->problem};
+    return (struct file_state){.path = file->path, .stamp = file->stamp, .problem = file->problem};
 }
 
 /* Orders the known file at `index` against `path`; past the last, it is greater. */

@@ -1,6 +1,7 @@
 #include "update/scope.h"
 
 #include "base/path.h"
+#include "base/sorted.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -66,7 +67,6 @@ bool scope_known_files(struct store *store, char **scope, file_state_vector *fil
     for (char **path = scope; *path; path++)
         if (!path_is_below_any(all, *path) && !writer_files_at(store, *path, files, strings, error))
             return false;
-    if (files->count)
-        qsort(files->items, files->count, sizeof *files->items, compare_states);
+    vector_sort(files, compare_states);
     return true;
 }

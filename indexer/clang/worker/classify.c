@@ -103,7 +103,7 @@ static struct meaning classify_unexposed(CXCursor cursor)
 
     bool defines = offset_of(clang_getRangeEnd(whole)) > offset_of(clang_getRangeEnd(name)) ||
                    !record_kind(clang_getCursorLexicalParent(cursor));
-    return (struct meaning){.kind = variable_kind(cursor), .defines = defines, .opaque = true};
+    return (struct meaning){.kind = variable_kind(cursor), .defines = defines};
 }
 
 /* The kinds that have no declaration apart from their definition. Template parameters are among

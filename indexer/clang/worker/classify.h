@@ -9,7 +9,6 @@
 struct meaning {
     enum kind kind; /* KIND_UNKNOWN if the cursor declares nothing */
     bool defines;
-    bool opaque; /* libclang does not show what is inside it */
 };
 
 struct meaning classify(CXCursor cursor, CXCursor parent);

@@ -1,5 +1,6 @@
 #include "query/macros/made_trial.h"
 
+#include "base/path.h"
 #include "query/macros/expansion.h"
 #include "query/typed_name.h"
 #include "syntax/analyser.h"
@@ -152,8 +153,7 @@ static bool defines_in(struct trial *trial, struct setting setting, const piece_
 static bool find_inclusion(const struct trial *trial, const struct macro *macro,
                            struct setting *setting)
 {
-    const char *slash = strrchr(trial->file->path, '/');
-    struct slice name = slice_of(slash ? slash + 1 : trial->file->path);
+    struct slice name = slice_of(path_name(trial->file->path));
     size_t count;
     const struct span *spans = source_spans(setting->source, &count);
     for (size_t i = 0; i < count; i++) {
