@@ -22,11 +22,16 @@ static void *run_seat(void *seat)
     return NULL;
 }
 
-static unsigned crew_size(const struct pipeline_plan *plan)
+static size_t bytes_to_read(const struct pipeline_plan *plan)
 {
     size_t bytes = 0;
     for (size_t i = 0; i < plan->job_count; i++)
         bytes += (size_t)plan->jobs[i].file.stamp.size;
+    return bytes;
+}
+
+static unsigned crew_size(const struct pipeline_plan *plan, size_t bytes)
+{
     size_t wanted = plan->threads ? plan->threads : g_get_num_processors();
     return (unsigned)MIN(MIN(wanted, plan->job_count), bytes / BYTES_PER_THREAD_MIN + 1);
 }
@@ -89,9 +94,10 @@ bool pipeline_run(const struct pipeline_plan *plan, int64_t *analysed, GError **
     *analysed = 0;
     if (plan->job_count == 0)
         return true;
-    unsigned size = crew_size(plan);
-    /* Huge pages cost each thread some megabytes, which matters where its share is small. */
-    if (plan->memory < (int64_t)size * HUGE_PAGES_FROM_BYTES)
+    size_t bytes = bytes_to_read(plan);
+    unsigned size = crew_size(plan, bytes);
+    /* Huge pages cost each thread some megabytes, which matters to a small run or share. */
+    if (MIN(plan->memory, (int64_t)bytes) < (int64_t)size * HUGE_PAGES_FROM_BYTES)
         prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL);
     struct crew crew;
     if (crew_init(&crew, plan, size, &crew.error))
