@@ -55,11 +55,6 @@ void store_confine_languages(struct store *store, uint64_t languages)
     store->languages = languages;
 }
 
-bool store_is_confined(const struct store *store)
-{
-    return store->prefixes || store->languages;
-}
-
 bool store_admits(const struct store *store, const struct indexed_file *file)
 {
     if (store->languages && !(store->languages & BIT(file->language)))
@@ -72,7 +67,7 @@ bool store_admits(const struct store *store, const struct indexed_file *file)
 
 void store_keep_admitted(const struct store *store, GArray *files, guint from)
 {
-    if (!store_is_confined(store))
+    if (!store->prefixes && !store->languages)
         return;
     guint kept = from;
     for (guint i = from; i < files->len; i++) {

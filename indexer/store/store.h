@@ -42,7 +42,6 @@ void store_confine(struct store *store, char **prefixes);
 /* Likewise for a set of languages; 0 is all. */
 void store_confine_languages(struct store *store, uint64_t languages);
 
-bool store_is_confined(const struct store *store);
 bool store_admits(const struct store *store, const struct indexed_file *file);
 
 /* Drops the other files from a list, from the index `from` on. */

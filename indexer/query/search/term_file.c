@@ -8,9 +8,8 @@
 static const struct {
     const char *name, *extensions;
 } text_types[] = {
-    {"asm", "s,asm"},    {"csharp", "cs"},     {"fortran", "f,f90,f95"}, {"java", "java"},
-    {"json", "json"},    {"lua", "lua"},       {"perl", "pl,pm"},        {"ruby", "rb"},
-    {"xml", "xml,html"}, {"yaml", "yaml,yml"},
+    {"csharp", "cs"},  {"fortran", "f,f90,f95"}, {"json", "json"},    {"lua", "lua"},
+    {"perl", "pl,pm"}, {"ruby", "rb"},           {"xml", "xml,html"}, {"yaml", "yaml,yml"},
 };
 
 /* `list` has commas between extensions, which may start with their dot. */
@@ -110,8 +109,8 @@ static bool prepare_type(struct term *term, struct search_place *fault, GError *
     g_autofree char *languages = language_list();
     g_autoptr(GString) names = g_string_new(languages);
     for (size_t i = 0; i < G_N_ELEMENTS(text_types); i++)
-        if (!languages_of_type(text_types[i].name))
-            g_string_append_printf(names, ", %s", text_types[i].name);
+
+        g_string_append_printf(names, ", %s", text_types[i].name);
     return fail_at(fault, term->clause->place, error,
                    "type: takes %s; for others, try ext:", names->str);
 }
