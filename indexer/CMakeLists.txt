@@ -9,7 +9,7 @@ endfunction()
 
 sextant_layer(base PkgConfig::GLIB)
 target_include_directories(sextant_base PRIVATE ${PROJECT_BINARY_DIR}/grammars/generated)
-sextant_layer(tree sextant_base)
+sextant_layer(tree sextant_history)
 sextant_layer(scan sextant_base PkgConfig::XXHASH)
 sextant_layer(syntax sextant_scan tree_sitter grammar_cpp grammar_specs)
 sextant_layer(clang sextant_base PkgConfig::JANSSON)

@@ -21,7 +21,7 @@ int64_t git_deadline(void)
 
 /* Of git's own variables, only those that say where it and its configuration are stay: a hook
  * that runs us would lend its repository, and others change how paths are read. */
-static char **environment_for(const char *folder)
+static char **environment_for(const struct git_call *call)
 {
     char **environment = g_get_environ();
     g_auto(GStrv) names = g_listenv();
@@ -30,8 +30,16 @@ static char **environment_for(const char *folder)
             strcmp(*name, "GIT_EXEC_PATH") != 0)
             environment = g_environ_unsetenv(environment, *name);
     }
-    g_autofree char *above = g_path_get_dirname(folder);
+    g_autofree char *above = g_path_get_dirname(call->folder);
     environment = g_environ_setenv(environment, "GIT_CEILING_DIRECTORIES", above, TRUE);
+    if (call->work_tree) {
+        g_autofree char *repository = g_build_filename(call->work_tree, ".git", NULL);
+        environment = g_environ_setenv(environment, "GIT_DIR", repository, TRUE);
+        environment = g_environ_setenv(environment, "GIT_WORK_TREE", call->work_tree, TRUE);
+    }
+    /* Git takes a missing index for an empty one, and no file has the empty name. */
+    if (call->has_empty_index)
+        environment = g_environ_setenv(environment, "GIT_INDEX_FILE", "", TRUE);
     /* A partial clone must not reach for the network. */
     environment = g_environ_setenv(environment, "GIT_NO_LAZY_FETCH", "1", TRUE);
     environment = g_environ_setenv(environment, "GIT_ALLOW_PROTOCOL", "", TRUE);
@@ -42,18 +50,17 @@ static bool start(struct child *child, const struct git_call *call, GError **err
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "git", "-C", call->folder, "--literal-pathspecs",
-                            "--no-optional-locks", "-c", "core.fsmonitor=false", "-c",
-                            "log.follow=false", NULL);
+                            "--no-optional-locks", "-c", "core.fsmonitor=", "-c",
+                            "core.hooksPath=/dev/null", "-c", "log.follow=false", NULL);
     g_strv_builder_addv(builder, (const char **)call->arguments);
     g_auto(GStrv) command = g_strv_builder_end(builder);
-    g_auto(GStrv) environment = environment_for(call->folder);
+    g_auto(GStrv) environment = environment_for(call);
 
     g_autoptr(GError) problem = NULL;
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES;
     return g_spawn_async_with_pipes(NULL, command, environment, flags, NULL, NULL, &child->pid,
                                     NULL, &child->pipes[0].fd, &child->pipes[1].fd, &problem) ||
-           history_fail(error, HISTORY_REFUSED, "history needs git, which cannot be run: %s",
-                        problem->message);
+           history_fail(error, HISTORY_REFUSED, "git cannot be run: %s", problem->message);
 }
 
 static void read_some(struct pollfd *pipe, GString *into)
@@ -81,7 +88,7 @@ static bool collect(struct child *child, int64_t deadline)
             if (child->pipes[i].revents)
                 read_some(&child->pipes[i], child->read[i]);
         }
-        g_string_truncate(child->read[1], COMPLAINT_LIMIT);
+        g_string_truncate(child->read[1], OUTPUT_LIMIT);
     }
     return true;
 }
@@ -118,12 +125,15 @@ GBytes *git_run(const struct git_call *call, GError **error)
         return NULL;
     }
     if (has_ended && status != 0 && !(status == 1 && call->may_exit_1)) {
-        g_set_error(error, HISTORY_ERROR, HISTORY_REFUSED, "git %s failed: %s", call->arguments[0],
+        g_set_error(error, HISTORY_ERROR, HISTORY_REFUSED, "git %s failed: %.*s",
+                    call->arguments[0], COMPLAINT_LIMIT,
                     complaint->len ? g_strchomp(complaint->str) : "it gave no reason");
         return NULL;
     }
     if (!has_ended)
         *call->is_cut_short = true;
+    if (call->warnings)
+        g_string_assign(call->warnings, complaint->str);
     /* Without the buffer's spare room, which a cache would not count. */
     size_t length = output->len;
     char *bytes = g_string_free(g_steal_pointer(&output), FALSE);

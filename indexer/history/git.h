@@ -26,6 +26,12 @@ struct git_call {
     int64_t deadline;
     bool may_exit_1;    /* which is how some commands say "no" */
     bool *is_cut_short; /* if not NULL, a limit sets it and gives the output so far */
+    /* If not NULL, the top of the work tree that holds `folder`. Git then answers whoever owns it,
+     * so this is only for commands that start no program which a repository can name, such as
+     * ls-files, check-ignore and check-attr. */
+    const char *work_tree;
+    bool has_empty_index; /* as if no file were tracked */
+    GString *warnings;    /* if not NULL, gets the standard error of a call that succeeds */
 };
 
 #define GIT_ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -81,14 +81,21 @@ static bool rule_matches(const struct ignore_rule *rule, const char *path, const
     return components_match(globs, names);
 }
 
-const struct ignore_rule *ignore_list_match(const struct ignore_list *list, const char *path,
-                                            bool is_folder)
+const struct ignore_rule *ignore_list_last_match(const struct ignore_list *list, const char *path,
+                                                 bool is_folder)
 {
     const char *name = path_name(path);
     for (size_t i = list->rules.count; i-- > 0;) {
         const struct ignore_rule *rule = &list->rules.items[i];
         if ((is_folder || !rule->is_for_folders) && rule_matches(rule, path, name))
-            return rule->is_negated ? NULL : rule;
+            return rule;
     }
     return NULL;
+}
+
+const struct ignore_rule *ignore_list_match(const struct ignore_list *list, const char *path,
+                                            bool is_folder)
+{
+    const struct ignore_rule *rule = ignore_list_last_match(list, path, is_folder);
+    return rule && !rule->is_negated ? rule : NULL;
 }

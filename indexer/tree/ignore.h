@@ -19,6 +19,10 @@ void ignore_list_free(struct ignore_list *list); /* accepts NULL */
 /* A later pattern overrules an earlier one. */
 void ignore_list_add(struct ignore_list *list, const char *pattern);
 
+/* The last rule that matches `path`, negated or not; or NULL. */
+const struct ignore_rule *ignore_list_last_match(const struct ignore_list *list, const char *path,
+                                                 bool is_folder);
+
 /* The rule that excludes `path` itself, or NULL. The folders above it are not looked at. */
 const struct ignore_rule *ignore_list_match(const struct ignore_list *list, const char *path,
                                             bool is_folder);

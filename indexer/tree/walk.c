@@ -28,9 +28,11 @@ struct walker {
     struct ignore_list *excludes;
     GHashTable *selection;
     GHashTable *git_ignored;    /* paths */
+    GHashTable *asked_folders;  /* those about which git has been asked */
     GHashTable *linked_folders; /* real paths outside the root that have been walked */
     const char *index_path;     /* relative to the root, or NULL */
     unsigned depth;
+    GError *error; /* which ends the walk */
 };
 
 static char *absolute_path(const struct walker *walker)
@@ -109,6 +111,7 @@ static bool is_under_excluded(struct walker *walker, const char *path)
 }
 
 static void walk_folder(struct walker *walker, int folder);
+static void read_git_rules(struct walker *walker, int folder);
 
 static void enter_folder(struct walker *walker, int parent, const char *name)
 {
@@ -122,6 +125,9 @@ static void enter_folder(struct walker *walker, int parent, const char *name)
         return;
     }
     g_string_append_c(walker->path, '/');
+    /* A link may lead into the middle of another work tree. */
+    if (parent == AT_FDCWD || faccessat(folder, ".git", F_OK, 0) == 0)
+        read_git_rules(walker, folder);
     walker->depth++;
     walk_folder(walker, folder);
     walker->depth--;
@@ -143,6 +149,23 @@ static const char *link_problem(struct walker *walker, const char *target, bool 
     return NULL;
 }
 
+/* Asks each repository on the way to `path` that the walk has not reached yet. */
+static void read_git_rules_above(struct walker *walker, const char *path)
+{
+    GString *in_hand = walker->path;
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+        g_autoptr(GString) above = g_string_new_len(path, slash + 1 - path);
+        g_autofree char *absolute = g_build_filename(walker->rules->root, above->str, NULL);
+        int folder = open(absolute, O_PATH | O_CLOEXEC);
+        walker->path = above;
+        if (folder >= 0 && faccessat(folder, ".git", F_OK, 0) == 0)
+            read_git_rules(walker, folder);
+        walker->path = in_hand;
+        if (folder >= 0)
+            close(folder);
+    }
+}
+
 static void visit_link(struct walker *walker, bool may_be_folder)
 {
     g_autofree char *path = absolute_path(walker);
@@ -155,6 +178,9 @@ static void visit_link(struct walker *walker, bool may_be_folder)
     bool is_folder = may_be_folder && S_ISDIR(status.st_mode);
     if (is_folder ? walker->rules->skips_folder_links : walker->rules->skips_file_links)
         return;
+    const char *inside = path_inside(walker->rules->root, target);
+    if (inside && !is_folder)
+        read_git_rules_above(walker, inside);
     const char *problem = link_problem(walker, target, is_folder);
     if (problem)
         skip(walker, problem);
@@ -183,31 +209,26 @@ static void visit(struct walker *walker, int folder, const char *name)
         add_regular(walker, &status);
 }
 
-/* Asks git about the folder in hand, if that is where a work tree starts for us. */
+/* Asks git about the folder in hand, where a work tree may start for us. */
 static void read_git_rules(struct walker *walker, int folder)
 {
-    if (!walker->rules->use_gitignore)
-        return;
-    if (walker->depth ? faccessat(folder, ".git", F_OK, 0) != 0
-                      : !git_is_in_work_tree(walker->rules->root))
+    if (!walker->rules->use_gitignore || walker->error ||
+        !g_hash_table_add(walker->asked_folders, g_strdup(walker->path->str)))
         return;
     g_autofree char *path = absolute_path(walker);
-    g_autoptr(GError) error = NULL;
+    g_autofree char *real = realpath(path, NULL);
     g_auto(GStrv) only = selection_for_git(walker->selection, walker->path->str, folder);
-    if (git_list_ignored(path, walker->path->str, (const char *const *)only, walker->git_ignored,
-                         &error))
-        return;
-    g_autofree char *problem = g_strdup_printf("its ignore rules are not used: %s", error->message);
-    size_t length = walker->path->len;
-    g_string_append(walker->path, ".git");
-    skip(walker, problem);
-    g_string_truncate(walker->path, length);
+    g_autofree char *warning = NULL;
+    git_list_ignored(real ? real : path, walker->path->str, (const char *const *)only,
+                     walker->git_ignored, &warning, &walker->error);
+    if (warning)
+        *vector_push(&walker->tree->warnings) =
+            g_string_chunk_insert(walker->tree->strings, warning);
 }
 
 /* Closes `folder`. Names are taken in order, so that of two links to one place the same wins. */
 static void walk_folder(struct walker *walker, int folder)
 {
-    read_git_rules(walker, folder);
     bool is_whole = selection_covers(walker->selection, walker->path->str);
     DIR *stream = is_whole ? fdopendir(folder) : NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -221,7 +242,7 @@ static void walk_folder(struct walker *walker, int folder)
     g_ptr_array_sort(names, compare_strings);
 
     size_t length = walker->path->len;
-    for (size_t i = 0; i < names->len; i++) {
+    for (size_t i = 0; i < names->len && !walker->error; i++) {
         g_string_append(walker->path, names->pdata[i]);
         visit(walker, folder, names->pdata[i]);
         g_string_truncate(walker->path, length);
@@ -255,6 +276,8 @@ static void walk_list(struct walker *walker, int root)
         if (!inside && realpath(path, real)) /* the list may reach the root through a link */
             inside = path_inside(walker->rules->root, real);
         g_string_assign(walker->path, inside && *inside ? inside : *file);
+        if (inside && walker->rules->use_gitignore)
+            read_git_rules_above(walker, inside);
         struct stat status;
         if (!inside || !*inside)
             skip(walker, "not inside the root");
@@ -314,11 +337,13 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
         .path = g_string_new(NULL),
         .excludes = ignore_list_new(),
         .git_ignored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .asked_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .linked_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .index_path = path_inside(rules->root, rules->index_path),
     };
     for (const char *const *pattern = rules->excludes; pattern && *pattern; pattern++)
         ignore_list_add(walker.excludes, *pattern);
+    read_git_rules(&walker, root);
     if (rules->files)
         walk_list(&walker, root);
     else
@@ -328,13 +353,17 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
     g_string_free(walker.path, TRUE);
     ignore_list_free(walker.excludes);
     g_hash_table_unref(walker.git_ignored);
+    g_hash_table_unref(walker.asked_folders);
     g_hash_table_unref(walker.linked_folders);
-    return true;
+    if (walker.error)
+        g_propagate_error(error, walker.error);
+    return !walker.error;
 }
 
 void tree_release(struct tree *tree)
 {
     vector_release(&tree->files);
+    vector_release(&tree->warnings);
     g_clear_pointer(&tree->strings, g_string_chunk_free);
     g_clear_pointer(&tree->trimmed_tops, g_hash_table_unref);
 }

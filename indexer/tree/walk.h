@@ -31,6 +31,7 @@ struct tree_file {
 struct tree {
     VECTOR(struct tree_file) files; /* in bytewise order of path, each once */
     GStringChunk *strings;          /* what the files point to */
+    VECTOR(const char *) warnings;
     /* What exclude patterns and git's rules left out: */
     const char *first_excluded; /* a path, or NULL */
     const char *excluded_by;    /* its pattern; NULL for git */
@@ -38,7 +39,7 @@ struct tree {
 };
 
 /* Fills `tree`, which the caller releases even after a failure. Fails only if the root cannot be
- * listed: trouble with anything in it is that file's `problem`. */
+ * listed or git's rules cannot be learnt: other trouble with a file is that file's `problem`. */
 bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error);
 void tree_release(struct tree *tree);
 

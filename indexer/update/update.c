@@ -83,9 +83,11 @@ static bool find_changes(struct run *run, GError **error)
                                .skips_file_links = !setting(run, SETTING_FILE_LINKS),
                                .skips_folder_links = !setting(run, SETTING_FOLDER_LINKS),
                                .follow_links = setting(run, SETTING_FOLLOW_LINKS),
-                               .use_gitignore = setting(run, SETTING_GITIGNORE)};
+                               .use_gitignore = !list && setting(run, SETTING_GITIGNORE)};
     if (!tree_walk(&run->tree, &rules, error))
         return false;
+    VECTOR_FOREACH (const char *, warning, &run->tree.warnings)
+        run->request->on_warning(*warning, true, run->request->data);
     changes_plan(&run->tree, &run->known, settings_list(&run->setup.settings, SETTING_LANGUAGE),
                  &run->jobs);
     return true;
