@@ -57,7 +57,6 @@ static const struct route {
     {"/api/v1/file/genre", ABOUT_A_PATH, api_genre, api_failure},
     {"/api/v1/list", ABOUT_A_PATH | IS_SLOW, api_list, api_failure},
     {"/api/v1/projects", READS_INDEX, api_projects, api_failure},
-    {"/api/v1/projects/", READS_INDEX, api_projects, api_failure},
     {"/api/v1/projects/indexed", READS_INDEX, api_projects, api_failure},
     {"/api/v1/projects/", TAKES_PATH | READS_INDEX, api_project_files, api_failure},
     {"/api/v1/system/ping", 0, api_ping, api_failure},
@@ -70,7 +69,10 @@ static const struct route *find_route(struct request *request)
 {
     if (!g_str_has_prefix(request->url_path, request->base_path))
         return NULL;
-    const char *path = request->url_path + strlen(request->base_path);
+    char *path = request->url_path + strlen(request->base_path);
+    /* OpenGrok's API passes over a slash at the end. */
+    if (g_str_has_prefix(path, "/api/v1/") && g_str_has_suffix(path, "/"))
+        path[strlen(path) - 1] = '\0';
 
     for (const struct route *route = routes; route < routes + G_N_ELEMENTS(routes); route++) {
         if (route->flags & TAKES_PATH ? g_str_has_prefix(path, route->path)

@@ -60,6 +60,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_FORCE] = {"force", 0, NULL, "change the root, empty the index, or rebuild if damaged"},
     [OPTION_WAIT] = {"wait", 0, NULL, "wait for another run on the index to end"},
     [OPTION_QUIET] = {"quiet", 'q', NULL, "print only errors and new problems"},
+    [OPTION_STDIO] = {"stdio", 0, NULL, "talk on stdin and stdout, which is the only way"},
     [OPTION_DB] = {"db", 0, "FILE", "the index (default: $SEXTANT_DB, else .sextant/index.db)"},
     [OPTION_CONFIG] = {"config", 0, "FILE", "the settings (default: the nearest sextant.conf)"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},

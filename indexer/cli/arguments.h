@@ -60,6 +60,7 @@ enum option_id {
     OPTION_FORCE,
     OPTION_WAIT,
     OPTION_QUIET,
+    OPTION_STDIO,
     OPTION_DB,
     OPTION_CONFIG,
     OPTION_HELP,

@@ -9,4 +9,13 @@
 void source_load_buffer(struct source *source, struct query *query, const char *path,
                         struct slice text);
 
+/* The same in `language`, unless that is LANGUAGE_TEXT. */
+void source_load_buffer_as(struct source *source, struct query *query, const char *path,
+                           struct slice text, enum language language);
+
+/* Which of the `declared` languages, a set from an editor, replaces the file's usual one;
+ * LANGUAGE_TEXT if that stands. */
+enum language source_buffer_override(struct query *query, const char *path, struct slice text,
+                                     uint64_t declared);
+
 #endif

@@ -19,12 +19,16 @@ static bool read_paths(FILE *stream, const char *name, GPtrArray *paths, GError 
             if (*g_strchomp(path))
                 g_ptr_array_add(paths, g_strdup(path));
     }
-    if (ferror(stream))
-        return fail(error, ERROR_FAILED, "cannot read %s: %s", name, g_strerror(errno));
-    return paths->len > 0 || fail(error, ERROR_INVALID, "%s lists no files", name);
+    return !ferror(stream) ||
+           fail(error, ERROR_FAILED, "cannot read %s: %s", name, g_strerror(errno));
 }
 
-char **path_list_read(const char *path, GError **error)
+static const char *list_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+char **path_list_read_any(const char *path, GError **error)
 {
     bool is_stdin = strcmp(path, "-") == 0;
     FILE *stream = is_stdin ? stdin : fopen(path, "r");
@@ -33,9 +37,16 @@ char **path_list_read(const char *path, GError **error)
                     g_strerror(errno));
         return NULL;
     }
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-    bool ok = read_paths(stream, is_stdin ? "standard input" : path, paths, error);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    bool ok = read_paths(stream, list_name(path), paths, error);
     if (!is_stdin)
         fclose(stream);
     return ok ? (char **)g_ptr_array_free(g_steal_pointer(&paths), FALSE) : NULL;
+}
+
+char **path_list_read(const char *path, GError **error)
+{
+    g_auto(GStrv) paths = path_list_read_any(path, error);
+    bool ok = paths && (*paths || fail(error, ERROR_INVALID, "%s lists no files", list_name(path)));
+    return ok ? g_steal_pointer(&paths) : NULL;
 }

@@ -9,4 +9,7 @@
  * since it would empty the index whenever the command that writes it fails. */
 char **path_list_read(const char *path, GError **error);
 
+/* The same for a list that may be empty. */
+char **path_list_read_any(const char *path, GError **error);
+
 #endif

@@ -48,6 +48,12 @@ class ApiTest(unittest.TestCase):
         self.assertEqual((reply.status, reply.headers["Content-Type"]), (status, "application/json"))
         return json.loads(reply.body)
 
+    def test_a_slash_at_the_end_changes_nothing(self):
+        for endpoint in "/annotation", "/history", "/file/defs", "/projects", "/projects/indexed", "/projects/one/files":
+            self.assertEqual(self.ask(f"{endpoint}/?path={RING}"), self.ask(f"{endpoint}?path={RING}"))
+        self.assertEqual(self.ask("/search/?symbol=depth")["results"], self.ask("/search?symbol=depth")["results"])
+        self.ask("/", 404)
+
     def test_replies_fit_the_openapi_file(self):
         samples = {
             "/search": ["?symbol=depth", "?path=ring", "?def=nowhere", "?full=awkward", "", "?full=(",

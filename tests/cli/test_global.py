@@ -99,6 +99,7 @@ class BesideGlobal(GlobalTest):
     def test_other_options_and_mistakes(self):
         self.assert_alike(OTHERS)
         self.assert_alike("-f -L - z.c ; -gx add -L -", input=b"lib/deep/d.c\nz.c\n")
+        self.assert_alike("-f -L - ; -f -L - z.c ; -gx add -L -", input=b"")
 
     def test_from_a_subfolder(self):
         self.assert_alike(FROM_A_SUBFOLDER, cwd=self.tree / "lib")

@@ -12,7 +12,7 @@ from harness import SEXTANT, TIMEOUT, environment
 
 CAPABILITIES = {
     "textDocument": {
-        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True, "symbolKind": {"valueSet": [*range(1, 27)]}},
         "hover": {"contentFormat": ["markdown", "plaintext"]},
     }
 }
@@ -98,9 +98,9 @@ class Client:
         except UnicodeDecodeError:
             return saved.decode("latin-1")
 
-    def open(self, path, text=None):
+    def open(self, path, text=None, language="c"):
         self.texts[path] = self.text(path) if text is None else text
-        item = self.document(path) | {"languageId": "c", "version": 1, "text": self.texts[path]}
+        item = self.document(path) | {"languageId": language, "version": 1, "text": self.texts[path]}
         self.notify("textDocument/didOpen", textDocument=item)
 
     def replace(self, path, old, new):

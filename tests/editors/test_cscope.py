@@ -87,7 +87,7 @@ class Queries(Built):
         self.assertRegex(result.stderr.decode(), r"\Acscope: unknown command 'x'\nsextant: .*parenthesis\n\Z")
 
     def test_refusals(self):
-        for flag in "-c", "-e", "-T", "-p2", "-Ix", "-sx", "-Fx", "-a", "--frob":
+        for flag in "-e", "-sx", "-Fx", "-a", "--frob":
             name = flag if flag.startswith("--") else flag[:2]
             self.assertIn(f"option '{name}' is not supported", self.complaint("-dL", flag, "-1add"))
         self.assertIn("'-1' needs a value", self.complaint("-dL", "-1"))
@@ -129,8 +129,18 @@ class Databases(Built):
         (self.tree / "cscope.files").unlink()
         self.sextant("cscope", "-b")
         self.assertEqual(len(self.find("-7.")), 4)
-        self.assertIn("option '-I' in - is not", self.complaint("-bi-", input=b"-I inc\nmain.c\n"))
+        for option in "-Z", "-p":
+            self.assertIn(f"option '{option}' in - is none", self.complaint("-bi-", input=f"{option} main.c\n".encode()))
         self.assertIn("lists no files", self.complaint("-bi-"))
+
+    def test_options_in_a_list_and_the_headers_of_include_folders(self):
+        self.write({"a.c": '#include <stdio.h>\n# include "one.h"\n', "my sdk/one.h": "#include <two.h>\n",
+                    "my sdk/two.h": '#include "one.h"\n', "my sdk/unused.h": "int unused;\n"})
+        for listed, arguments in [('-I "my sdk"\n-I/usr/include\n-p 2\n-p3 -c\n-kqT\na.c\n', []),
+                                  ("a.c\n", ["-c", "-T", "-p2", "-I", "my sdk"])]:
+            self.write({"cscope.files": listed})
+            self.sextant("cscope", "-b", *arguments)
+            self.assertEqual([row.split(" <")[0] for row in self.find("-7.")], ["a.c", "my sdk/one.h", "my sdk/two.h"])
 
     def test_databases_of_different_lists_do_not_undo_each_other(self):
         lists = {"main.out": "main.c", "lib/cscope.out": "lib/util.c", "../far.out": "inc/util.h"}

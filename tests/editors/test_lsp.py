@@ -67,6 +67,41 @@ class Questions(Served):
         self.assertEqual([s["containerName"] for s in flat.result("textDocument/documentSymbol", **asked)],
                          ["", "n", "n::A", "n::A", "n::A", ""])
 
+    def test_only_the_symbol_kinds_that_the_client_declares(self):
+        self.index({"a.c": "struct pipe { int bore; };\nenum { PIPE_OPEN };\n"})
+
+        def kinds(document, workspace):
+            declare = lambda values: {"symbolKind": {"valueSet": values}} if values else {}
+            client = self.serve(capabilities={"textDocument": {"documentSymbol": declare(document)},
+                                              "workspace": {"symbol": declare(workspace)}})
+            answers = (client.result("textDocument/documentSymbol", textDocument=client.document("a.c")),
+                       client.result("workspace/symbol", query="pipe"))
+            return [[symbol["kind"] for symbol in answer] for answer in answers]
+
+        every = [*range(1, 27)]
+        self.assertEqual(kinds(every, None), [[23, 8, 22], [5, 14]])
+        self.assertEqual(kinds(None, every), [[5, 8, 14], [23, 22]])
+        self.assertEqual(kinds([5, 12, 13], [12, 99]), [[5, 13, 13], [12, 12]])
+
+    def test_the_clients_language_counts_unless_it_is_vague_or_a_rule_says_otherwise(self):
+        python, cxx = "def drain(): pass\n", "namespace n { int drain; }\n"
+        self.index({"job.task": python, "job.inc": python, "b.c": cxx, "b.h": cxx, "ruled.x": python,
+                    "sextant.conf": "language = python: *.x\n"})
+        client = self.serve(None, "--stdio")
+        for path, text, language, names in [
+            ("job.task", None, "python", ["drain"]),
+            ("job.task", None, "plaintext", []),
+            ("job.inc", None, "python", ["drain"]),
+            ("b.c", None, "cpp", ["n"]),
+            ("b.h", None, "c", ["n"]),
+            ("ruled.x", None, "rust", ["drain"]),
+            ("new", "drain() { :; }\n", "shellscript", ["drain"]),
+            ("new", "let a = <T>b;\nfunction drain() {}\n", "typescript", ["a", "drain"]),
+        ]:
+            client.open(path, text, language)
+            symbols = client.result("textDocument/documentSymbol", textDocument=client.document(path))
+            self.assertEqual([symbol["name"] for symbol in symbols], names, (path, language))
+
     def test_workspace_symbols_come_closest_first(self):
         self.index({"b.cc": "int refill, fill_up, Fill;\nstruct A { void fill() {} };\n"})
         client = self.serve()

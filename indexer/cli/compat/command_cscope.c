@@ -25,11 +25,13 @@ static const char help[] =
     "  -C                     ignore case\n"
     "  -f FILE                use FILE in place of cscope.out; it may also be an index\n"
     "  -i FILE                index the files listed in FILE, in place of cscope.files\n"
+    "  -I DIR                 with a list, also index the headers that it includes from DIR\n"
     "  -P PATH                put PATH before the paths of queries 4 and 6\n"
     "  -v                     with -L, print the number of lines first\n"
     "  -a                     as gtags-cscope, print absolute paths\n"
     "\n"
-    "What -k, -q, -R, -U and -u ask for always holds. Exit status: 0 done, 1 error.\n"
+    "What -k, -q, -R, -U and -u ask for always holds; -c, -p and -T change nothing.\n"
+    "Exit status: 0 done, 1 error.\n"
     "\n"
     "Examples:\n"
     "  sextant cscope -b\n"
@@ -51,6 +53,8 @@ static bool take_option(struct cscope_options *options, int letter)
         options->field = (enum cscope_field)(letter - '0');
         options->pattern = optarg;
     }
+    if (letter == 'I')
+        g_ptr_array_add(options->include_folders, optarg);
     options->reference_file = letter == 'f' ? optarg : options->reference_file;
     options->name_file = letter == 'i' ? optarg : options->name_file;
     options->prefix = letter == 'P' ? optarg : options->prefix;
@@ -70,7 +74,7 @@ static enum request read_options(struct cscope_options *options, int argc, char 
 {
     static const struct option words[] = {
         {"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'V'}, {0}};
-    g_autofree char *letters = g_strconcat(":0:1:2:3:4:5:6:7:8:9:bCdf:hkLlP:qRUuVv",
+    g_autofree char *letters = g_strconcat(":0:1:2:3:4:5:6:7:8:9:bCcdf:hI:kLlP:p:qRTUuVv",
                                            options->is_global ? "ai" : "i:", NULL);
     optind = 0;
     for (int letter; (letter = getopt_long(argc, argv, letters, words, NULL)) != -1;) {
@@ -195,7 +199,9 @@ static bool work(struct session *session)
 
 static int run(int argc, char **argv)
 {
-    struct session session = {.options.is_global = strcmp(path_name(argv[0]), "gtags-cscope") == 0};
+    g_autoptr(GPtrArray) include_folders = g_ptr_array_new();
+    struct session session = {.options.include_folders = include_folders,
+                              .options.is_global = strcmp(path_name(argv[0]), "gtags-cscope") == 0};
     enum request request = read_options(&session.options, argc, argv);
     if (request == REQUEST_VERSION)
         return help_version();

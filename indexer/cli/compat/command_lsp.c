@@ -6,6 +6,6 @@ const struct command lsp_command = {
     .summary = "be a language server for an editor, on stdin and stdout",
     .examples = "  sextant lsp                    the index of the folder that the editor names\n"
                 "  sextant lsp --db ~/include.db\n",
-    .options = BIT(OPTION_DB),
+    .options = BIT(OPTION_DB) | BIT(OPTION_STDIO),
     .program = "sextant-lsp",
 };

@@ -22,6 +22,7 @@ enum cscope_field {
 struct cscope_options {
     const char *reference_file, *name_file, *prefix; /* -f, -i, -P; each may be NULL */
     char **sources;                                  /* ends with NULL */
+    GPtrArray *include_folders;                      /* -I */
     enum cscope_field field;
     const char *pattern; /* NULL if no field was given */
     bool is_global;      /* started as gtags-cscope */
@@ -45,8 +46,9 @@ void cscope_database_clear(struct cscope_database *database);
  * the indexer has then explained it. */
 bool cscope_database_build(const struct cscope_options *options, GError **error);
 
-/* The absolute paths that the operands, -i or cscope.files list; none if there is no list. The
- * caller owns the array, which frees them; NULL is failure. */
+/* The absolute paths that the operands, -i or cscope.files list, and the headers that those
+ * include from a folder given with -I; none if there is no list. The caller owns the array, which
+ * frees them; NULL is failure. */
 GPtrArray *cscope_listed_files(const struct cscope_options *options, GError **error);
 
 /* Appends a row to `rows` for each match of the options' field and pattern. Fails with

@@ -1,5 +1,6 @@
 /* The lists of files that cscope is given. */
 #include "base/lines.h"
+#include "base/path.h"
 #include "cli/compat/cscope.h"
 
 static const char default_list[] = "cscope.files";
@@ -20,7 +21,21 @@ static char *next_name(const char **text)
     return g_string_free(name, FALSE);
 }
 
-static bool read_list(const char *path, GPtrArray *files, GError **error)
+/* Takes a word of options such as `-kq` or `-Iinclude`. The value of -I or -p may be the next word
+ * of `*rest`. Only -I bears on the index. */
+static bool take_options(const char *word, const char **rest, GPtrArray *include_folders)
+{
+    const char *letter = word + 1 + strspn(word + 1, "ckqT");
+    if (*letter != 'I' && *letter != 'p')
+        return !*letter;
+    g_autofree char *value = letter[1] ? g_strdup(letter + 1) : next_name(rest);
+    if (value && *letter == 'I')
+        g_ptr_array_add(include_folders, g_canonicalize_filename(value, NULL));
+    return value && (*letter == 'I' || g_ascii_isdigit(*value));
+}
+
+static bool read_list(const char *path, GPtrArray *files, GPtrArray *include_folders,
+                      GError **error)
 {
     g_autofree char *text = NULL;
     if (!g_file_get_contents(strcmp(path, "-") == 0 ? "/dev/stdin" : path, &text, NULL, error))
@@ -32,8 +47,59 @@ static bool read_list(const char *path, GPtrArray *files, GError **error)
             return files->len || fail(error, ERROR_INVALID, "%s lists no files", path);
         if (*name != '-')
             g_ptr_array_add(files, g_canonicalize_filename(name, NULL));
-        else if (name[1 + strspn(name + 1, "kq")])
-            return fail(error, ERROR_INVALID, "option '%s' in %s is not supported", name, path);
+        else if (!take_options(name, &rest, include_folders))
+            return fail(error, ERROR_INVALID,
+                        "option '%s' in %s is none of -I DIR, -c, -k, -p NUMBER, -q and -T", name,
+                        path);
+    }
+}
+
+/* What the next #include from `*text` on names, or NULL. The caller frees it. */
+static char *next_include(const char **text)
+{
+    for (const char *at; (at = strchr(*text, '#'));) {
+        *text = at += 1 + strspn(at + 1, " \t");
+        if (!g_str_has_prefix(at, "include"))
+            continue;
+        at += strlen("include");
+        at += strspn(at, " \t");
+        if (*at == '"' || *at == '<')
+            return g_strndup(at + 1, strcspn(at + 1, "\">\r\n"));
+    }
+    return NULL;
+}
+
+/* The caller frees the result; NULL if no folder has the header. */
+static char *find_header(const char *name, const GPtrArray *folders)
+{
+    for (guint i = 0; i < folders->len; i++) {
+        g_autofree char *path = g_canonicalize_filename(name, folders->pdata[i]);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+/* Headers outside the working directory are left out, or `-I /usr/include` would move the root. */
+static void add_included_headers(GPtrArray *files, const GPtrArray *folders)
+{
+    g_autofree char *working = g_canonicalize_filename(".", NULL);
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < files->len; i++)
+        g_hash_table_add(listed, files->pdata[i]);
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *text = NULL;
+        if (!g_file_test(files->pdata[i], G_FILE_TEST_IS_REGULAR) ||
+            !g_file_get_contents(files->pdata[i], &text, NULL, NULL))
+            continue;
+        const char *rest = text;
+        for (char *name; (name = next_include(&rest)); g_free(name)) {
+            g_autofree char *header = find_header(name, folders);
+            if (!header || !path_inside(working, header) || g_hash_table_contains(listed, header))
+                continue;
+            g_hash_table_add(listed, header);
+            g_ptr_array_add(files, g_steal_pointer(&header));
+        }
     }
 }
 
@@ -42,8 +108,15 @@ GPtrArray *cscope_listed_files(const struct cscope_options *options, GError **er
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     for (char **source = options->sources; *source; source++)
         g_ptr_array_add(files, g_canonicalize_filename(*source, NULL));
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < options->include_folders->len; i++)
+        g_ptr_array_add(folders, g_canonicalize_filename(options->include_folders->pdata[i], NULL));
     const char *list = options->name_file;
     if (!list && files->len == 0 && g_file_test(default_list, G_FILE_TEST_EXISTS))
         list = default_list;
-    return !list || read_list(list, files, error) ? g_steal_pointer(&files) : NULL;
+    if (list && !read_list(list, files, folders, error))
+        return NULL;
+    if (folders->len)
+        add_included_headers(files, folders);
+    return g_steal_pointer(&files);
 }

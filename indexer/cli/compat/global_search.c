@@ -33,7 +33,8 @@ static bool read_places(struct search *search, GError **error)
 /* The operands and the lines of -L. The caller frees them with g_strfreev. */
 static char **typed_files(const struct global_options *options, GError **error)
 {
-    g_auto(GStrv) listed = options->file_list ? path_list_read(options->file_list, error) : NULL;
+    g_auto(GStrv) listed =
+        options->file_list ? path_list_read_any(options->file_list, error) : NULL;
     if (options->file_list && !listed)
         return NULL;
     g_autoptr(GStrvBuilder) files = g_strv_builder_new();
@@ -69,8 +70,9 @@ static bool search_text(struct search *search, GError **error)
             global_complain("Warning", GLOBAL_DONE, "'%s' is a folder", *typed);
     }
     g_auto(GStrv) paths = g_strv_builder_end(builder);
+    bool is_listed = files && (*files || search->options->file_list);
     return files && tags_of_text(search->project->query, &search->request,
-                                 *files ? (const char *const *)paths : NULL, error);
+                                 is_listed ? (const char *const *)paths : NULL, error);
 }
 
 static bool print_words(struct search *search, GPtrArray *words)

@@ -6,7 +6,9 @@
 
 struct draft {
     GString *text;
-    struct query *query; /* these two are NULL until the first refresh */
+    uint64_t languages;     /* as draft_new got them */
+    enum language language; /* what they change the file's language to, else LANGUAGE_TEXT */
+    struct query *query;    /* these two are NULL until the first refresh */
     char *path;
     struct source *own, *stored;
     struct line_pairs *pairs; /* from `stored` to `own`; NULL until they are needed */
@@ -15,10 +17,11 @@ struct draft {
     int64_t generation, content, mtime; /* of what is in `stored`; the content is 0 if nothing is */
 };
 
-struct draft *draft_new(void)
+struct draft *draft_new(uint64_t languages)
 {
     struct draft *draft = g_new(struct draft, 1);
-    *draft = (struct draft){g_string_new(NULL), .own = source_new(), .stored = source_new()};
+    *draft =
+        (struct draft){g_string_new(NULL), languages, .own = source_new(), .stored = source_new()};
     return draft;
 }
 
@@ -57,6 +60,7 @@ bool draft_refresh(struct draft *draft, struct query *query, const char *path, G
     if (g_strcmp0(draft->path, path) != 0) {
         g_free(draft->path);
         draft->path = g_strdup(path);
+        draft->language = source_buffer_override(query, path, draft_text(draft), draft->languages);
         draft->is_analysed = draft->is_compared = false;
     }
     if (draft->is_compared && draft->generation == query_generation(query) &&
@@ -68,7 +72,8 @@ bool draft_refresh(struct draft *draft, struct query *query, const char *path, G
     draft->content = file.content;
     draft->mtime = file.mtime;
     draft->is_compared = !file.content || source_load(draft->stored, query, &file, error);
-    draft->is_edited = !file.content || !slice_equal(source_text(draft->stored), draft_text(draft));
+    draft->is_edited = !file.content || draft->language != LANGUAGE_TEXT ||
+                       !slice_equal(source_text(draft->stored), draft_text(draft));
     return draft->is_compared;
 }
 
@@ -87,7 +92,8 @@ struct source *draft_source(struct draft *draft)
     if (!draft->is_edited)
         return draft->stored;
     if (!draft->is_analysed)
-        source_load_buffer(draft->own, draft->query, draft->path, draft_text(draft));
+        source_load_buffer_as(draft->own, draft->query, draft->path, draft_text(draft),
+                              draft->language);
     draft->is_analysed = true;
     return draft->own;
 }

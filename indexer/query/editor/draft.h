@@ -10,8 +10,9 @@
 
 struct draft;
 
-/* Empty at first. The caller owns the result. */
-struct draft *draft_new(void);
+/* Empty at first. `languages` is the set of those that the editor's name for the file's type may
+ * mean, or 0. The caller owns the result. */
+struct draft *draft_new(uint64_t languages);
 void draft_free(struct draft *draft); /* accepts NULL */
 
 /* Borrowed until the next edit. */
@@ -26,7 +27,7 @@ bool draft_refresh(struct draft *draft, struct query *query, const char *path, G
 
 const char *draft_path(const struct draft *draft);
 
-/* Whether the index has other text, or none. */
+/* Whether the index has other text or none, or reads it in another language. */
 bool draft_is_edited(const struct draft *draft);
 
 /* The present text, loaded. Borrowed until the next refresh. */

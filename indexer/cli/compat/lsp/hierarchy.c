@@ -10,7 +10,7 @@ enum { CALLEE_DEFINITIONS_MAX = 10 };
 static json_t *item_json(const struct server *server, struct ruler *ruler, const char *path,
                          const struct hit *hit)
 {
-    json_t *item = symbol_json(ruler, hit);
+    json_t *item = symbol_json(ruler, hit, server->document_kinds);
     g_autofree char *uri = server_uri(server, path);
     g_autoptr(GString) name = g_string_new(NULL);
     source_qualified_name(ruler->source, hit, name);

@@ -61,6 +61,10 @@ static void initialize(struct server *server, json_t *params, GString *result)
     json_t *client = member(params, "capabilities.textDocument");
     server->takes_nested_symbols =
         json_is_true(member(client, "documentSymbol.hierarchicalDocumentSymbolSupport"));
+    server->document_kinds =
+        symbol_kinds_declared(member(client, "documentSymbol.symbolKind.valueSet"));
+    server->workspace_kinds =
+        symbol_kinds_declared(member(params, "capabilities.workspace.symbol.symbolKind.valueSet"));
     json_t *formats = member(client, "hover.contentFormat");
     server->takes_markdown =
         g_strcmp0(json_string_value(json_array_get(formats, 0)), "markdown") == 0;

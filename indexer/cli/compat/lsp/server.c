@@ -199,15 +199,30 @@ static bool apply(struct draft *draft, json_t *change, GError **error)
     return true;
 }
 
+/* The languages that a document's languageId may stand for. */
+static uint64_t languages_of_id(const char *id)
+{
+    static const char *const types[][2] = {
+        {"shellscript", "bash"}, {"javascriptreact", "javascript"}, {"typescriptreact", "tsx"},
+        {"cuda-cpp", "cuda"},    {"objective-cpp", "objcpp"},       {"nasm", "assembly"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+        if (g_strcmp0(id, types[i][0]) == 0)
+            return languages_of_type(types[i][1]);
+    return id ? languages_of_type(id) : 0;
+}
+
 bool server_open(struct server *server, json_t *params, GError **error)
 {
     const char *uri = document_uri(params, error);
     if (!uri)
         return false;
     g_ptr_array_remove(server->documents, document_named(server, uri));
+    json_t *item = json_object_get(params, "textDocument");
+    uint64_t languages = languages_of_id(json_string_value(json_object_get(item, "languageId")));
     struct document *document = g_new(struct document, 1);
-    *document = (struct document){g_strdup(uri), .draft = draft_new()};
-    if (!apply(document->draft, json_object_get(params, "textDocument"), error)) {
+    *document = (struct document){g_strdup(uri), .draft = draft_new(languages)};
+    if (!apply(document->draft, item, error)) {
         document_free(document);
         return false;
     }

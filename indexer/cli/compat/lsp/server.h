@@ -21,6 +21,8 @@ struct server {
     char *root;                 /* the index's, without links; set by server_begin */
     struct saves *saves;
     bool takes_markdown, takes_nested_symbols;
+    /* The SymbolKinds that the client takes in each answer, as sets of BIT(kind). */
+    uint64_t document_kinds, workspace_kinds;
 };
 
 /* Borrows `db_option`, which may be NULL. */

@@ -2,17 +2,42 @@
 #include "cli/compat/lsp/requests.h"
 #include "query/occurrence_json.h"
 
-enum { NESTING_MAX = 64, WORKSPACE_SYMBOLS_MAX = 500, SYMBOL_KIND_VARIABLE = 13 };
+enum { NESTING_MAX = 64, WORKSPACE_SYMBOLS_MAX = 500 };
 
-int symbol_kind(enum kind kind)
+/* A client that declares none takes those of the protocol's first version, File to Array. */
+uint64_t symbol_kinds_declared(json_t *value_set)
 {
-    static const int kinds[KIND_COUNT] = {
-        [KIND_NAMESPACE] = 3, [KIND_CLASS] = 5,    [KIND_TYPEDEF] = 5,     [KIND_MEMBER] = 8,
-        [KIND_ENUM] = 10,     [KIND_CONCEPT] = 11, [KIND_FUNCTION] = 12,   [KIND_MACRO] = 14,
-        [KIND_STRUCT] = 23,   [KIND_UNION] = 23,   [KIND_ENUMERATOR] = 22, [KIND_INTERFACE] = 11,
-        [KIND_TRAIT] = 11,
+    uint64_t kinds = 0;
+    for (size_t i = 0; i < json_array_size(value_set); i++) {
+        json_int_t kind = json_integer_value(json_array_get(value_set, i));
+        if (kind >= SYMBOL_KIND_FILE && kind <= SYMBOL_KIND_STRUCT)
+            kinds |= BIT(kind);
+    }
+    return kinds ? kinds : BIT(SYMBOL_KIND_ARRAY + 1) - BIT(SYMBOL_KIND_FILE);
+}
+
+/* The closest to `kind` of the declared kinds. */
+static int symbol_kind(enum kind kind, uint64_t declared)
+{
+    static const enum symbol_kind choices[KIND_COUNT][2] = {
+        [KIND_NAMESPACE] = {SYMBOL_KIND_NAMESPACE},
+        [KIND_CLASS] = {SYMBOL_KIND_CLASS, SYMBOL_KIND_STRUCT},
+        [KIND_TYPEDEF] = {SYMBOL_KIND_CLASS, SYMBOL_KIND_STRUCT},
+        [KIND_STRUCT] = {SYMBOL_KIND_STRUCT, SYMBOL_KIND_CLASS},
+        [KIND_UNION] = {SYMBOL_KIND_STRUCT, SYMBOL_KIND_CLASS},
+        [KIND_ENUM] = {SYMBOL_KIND_ENUM, SYMBOL_KIND_CLASS},
+        [KIND_CONCEPT] = {SYMBOL_KIND_INTERFACE, SYMBOL_KIND_CLASS},
+        [KIND_INTERFACE] = {SYMBOL_KIND_INTERFACE, SYMBOL_KIND_CLASS},
+        [KIND_TRAIT] = {SYMBOL_KIND_INTERFACE, SYMBOL_KIND_CLASS},
+        [KIND_MEMBER] = {SYMBOL_KIND_FIELD},
+        [KIND_FUNCTION] = {SYMBOL_KIND_FUNCTION},
+        [KIND_MACRO] = {SYMBOL_KIND_CONSTANT},
+        [KIND_ENUMERATOR] = {SYMBOL_KIND_ENUM_MEMBER, SYMBOL_KIND_CONSTANT},
     };
-    return kinds[kind] ? kinds[kind] : SYMBOL_KIND_VARIABLE;
+    for (size_t i = 0; i < G_N_ELEMENTS(choices[kind]); i++)
+        if (declared & BIT(choices[kind][i]))
+            return (int)choices[kind][i];
+    return declared & BIT(SYMBOL_KIND_VARIABLE) ? SYMBOL_KIND_VARIABLE : __builtin_ctzll(declared);
 }
 
 struct span symbol_span(struct source *source, const struct hit *hit)
@@ -25,12 +50,13 @@ struct span symbol_span(struct source *source, const struct hit *hit)
     return span;
 }
 
-json_t *symbol_json(struct ruler *ruler, const struct hit *hit)
+json_t *symbol_json(struct ruler *ruler, const struct hit *hit, uint64_t declared_kinds)
 {
     struct span span = symbol_span(ruler->source, hit);
     json_t *range = ruler_range(ruler, span.start, span.end);
-    return json_pack("{sosisoso}", "name", text_json(hit->name), "kind", symbol_kind(hit->kind),
-                     "range", range, "selectionRange", ruler_hit(ruler, hit));
+    return json_pack("{sosisoso}", "name", text_json(hit->name), "kind",
+                     symbol_kind(hit->kind, declared_kinds), "range", range, "selectionRange",
+                     ruler_hit(ruler, hit));
 }
 
 /* Empty for a name that nothing holds. */
@@ -42,14 +68,17 @@ static json_t *container_json(struct source *source, const struct hit *hit)
     return text_json((struct slice){name->str, name->len - own});
 }
 
-static json_t *information_json(struct ruler *ruler, const char *uri, const struct hit *hit)
+static json_t *information_json(struct ruler *ruler, const char *uri, const struct hit *hit,
+                                uint64_t declared_kinds)
 {
     return json_pack("{sosisos{ssso}}", "name", text_json(hit->name), "kind",
-                     symbol_kind(hit->kind), "containerName", container_json(ruler->source, hit),
-                     "location", "uri", uri, "range", ruler_hit(ruler, hit));
+                     symbol_kind(hit->kind, declared_kinds), "containerName",
+                     container_json(ruler->source, hit), "location", "uri", uri, "range",
+                     ruler_hit(ruler, hit));
 }
 
-static void append_nested(GString *result, struct ruler *ruler, const GArray *hits)
+static void append_nested(GString *result, struct ruler *ruler, const GArray *hits,
+                          uint64_t declared_kinds)
 {
     struct {
         json_t *symbol;
@@ -66,7 +95,7 @@ static void append_nested(GString *result, struct ruler *ruler, const GArray *hi
         if (had_top && depth == 0)
             rpc_append_element(result, open[0].symbol);
 
-        json_t *symbol = symbol_json(ruler, hit);
+        json_t *symbol = symbol_json(ruler, hit, declared_kinds);
         json_object_set_new(symbol, "children", json_array());
         if (hit->qualifier.length)
             json_object_set_new(symbol, "detail", text_json(hit->qualifier));
@@ -84,13 +113,15 @@ bool answer_document_symbols(struct request *request, GError **error)
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
     source_outline(request->source, hits);
     struct ruler ruler = {.source = request->source};
+    uint64_t kinds = request->server->document_kinds;
     if (request->server->takes_nested_symbols) {
-        append_nested(request->result, &ruler, hits);
+        append_nested(request->result, &ruler, hits, kinds);
     } else {
         g_autofree char *uri = server_uri(request->server, request->path);
         for (guint i = 0; i < hits->len; i++)
-            rpc_append_element(request->result,
-                               information_json(&ruler, uri, &g_array_index(hits, struct hit, i)));
+            rpc_append_element(
+                request->result,
+                information_json(&ruler, uri, &g_array_index(hits, struct hit, i), kinds));
     }
     return source_check(request->source, error);
 }
@@ -107,7 +138,8 @@ static bool append_found(struct source *source, const char *path, const GArray *
     struct ruler ruler = {.source = source};
     for (guint i = 0; i < hits->len && search->room > 0; i++, search->room--)
         rpc_append_element(search->request->result,
-                           information_json(&ruler, uri, &g_array_index(hits, struct hit, i)));
+                           information_json(&ruler, uri, &g_array_index(hits, struct hit, i),
+                                            search->request->server->workspace_kinds));
     return search->room > 0;
 }
 
