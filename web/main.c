@@ -88,6 +88,8 @@ static bool start_listening(struct listener *listener, const struct options *opt
     const char *configured = settings_text(&options->file.settings, SETTING_LISTEN);
     if (options->listen || !configured)
         return listener_open(listener, options->listen ? options->listen : DEFAULT_ADDRESS, error);
+    if (!configuration_permits(&options->file, SETTING_LISTEN, error))
+        return false;
     if (listener_open(listener, configured, error))
         return true;
     configuration_blame(&options->file, SETTING_LISTEN, error);

@@ -1,5 +1,7 @@
 #include "base/configuration.h"
 
+#include "base/confinement.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -38,6 +40,11 @@ bool configuration_read_in(struct configuration *configuration, const char *fold
     g_autofree char *path = g_build_filename(folder, CONFIGURATION_NAME, NULL);
     if (access(path, F_OK) != 0)
         return true;
+    if (!path_is_confined(path, folder))
+        return fail(error, ERROR_INVALID,
+                    "%s is a link that leaves its folder; if you trust it, name it with --config "
+                    "or $SEXTANT_CONFIG",
+                    path);
     if (!configuration_read(configuration, path, error))
         return false;
     const char *root = settings_text(&configuration->settings, SETTING_ROOT);
@@ -53,6 +60,17 @@ bool configuration_is_for(const struct configuration *configuration, const char 
         return configuration->path != NULL;
     return stat(configuration->tree, &meant) == 0 && stat(root, &given) == 0 &&
            meant.st_dev == given.st_dev && meant.st_ino == given.st_ino;
+}
+
+bool configuration_permits(const struct configuration *configuration, enum setting setting,
+                           GError **error)
+{
+    g_autofree char *folder = configuration->tree ? g_path_get_dirname(configuration->path) : NULL;
+    if (!folder || setting_is_confined(&configuration->settings, setting, folder))
+        return true;
+    setting_refuse_unconfined(setting, error);
+    configuration_blame(configuration, setting, error);
+    return false;
 }
 
 void configuration_blame(const struct configuration *configuration, enum setting setting,

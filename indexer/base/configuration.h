@@ -25,6 +25,11 @@ bool configuration_read_in(struct configuration *configuration, const char *fold
 /* Whether there is a file, and it counts for the tree at `root`. */
 bool configuration_is_for(const struct configuration *configuration, const char *root);
 
+/* Fails if the file was merely found, and `setting` says more than such a file may. Whoever uses a
+ * value asks first, so that an option can stand in for one that is refused. */
+bool configuration_permits(const struct configuration *configuration, enum setting setting,
+                           GError **error);
+
 /* Puts the file and line that gave `setting` before the message of `error`. */
 void configuration_blame(const struct configuration *configuration, enum setting setting,
                          GError **error);

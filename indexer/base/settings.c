@@ -51,7 +51,7 @@ void settings_clear(struct settings *settings)
 enum setting setting_named(const char *key)
 {
     enum setting setting = 0;
-    while (setting < SETTING_COUNT && strcmp(setting_specs[setting].key, key) != 0)
+    while (setting < SETTING_COUNT && g_ascii_strcasecmp(setting_specs[setting].key, key) != 0)
         setting++;
     return setting;
 }
@@ -197,35 +197,102 @@ static bool refuse_key(const char *key, GError **error)
     return fail(error, ERROR_INVALID, "unknown setting '%s'; choose from %s", key, keys->str);
 }
 
-/* In double quotes, a value keeps its blanks, and a backslash escapes as in C. */
-static char *unquote(char *value)
+/* The length of the blank at `text`, or 0. Text that is pasted from a page or a document brings
+ * no-break spaces, and characters of no width. */
+static size_t blank_length(const char *text)
 {
-    size_t length = strlen(value);
-    size_t backslashes = 0;
-    while (backslashes + 2 < length && value[length - 2 - backslashes] == '\\')
-        backslashes++;
-    if (length < 2 || value[0] != '"' || value[length - 1] != '"' || backslashes % 2)
-        return g_strdup(value);
-    value[length - 1] = 0;
-    return g_strcompress(value + 1);
+    gunichar character = g_utf8_get_char_validated(text, -1);
+    bool is_blank = g_unichar_validate(character) &&
+                    (g_unichar_isspace(character) || g_unichar_type(character) == G_UNICODE_FORMAT);
+    return is_blank ? (size_t)(g_utf8_next_char(text) - text) : 0;
+}
+
+static const char *skip_blanks(const char *text)
+{
+    while (blank_length(text))
+        text += blank_length(text);
+    return text;
+}
+
+char *settings_trim(char *text)
+{
+    text += skip_blanks(text) - text;
+    char *end = text;
+    for (char *at = text; *at; at += skip_blanks(at) - at)
+        end = at += at[0] == '\\' && at[1] == ' ' ? 2 : 1;
+    *end = 0;
+    return text;
+}
+
+/* Has C's escapes. A backslash that starts none stays, as in "keys\*.pem". */
+static char *unescape(const char *text, size_t length)
+{
+    g_autoptr(GString) escaped = g_string_new(NULL);
+    for (size_t i = 0; i < length; i++) {
+        g_string_append_c(escaped, text[i]);
+        if (text[i] == '\\')
+            g_string_append_c(escaped,
+                              strchr("bfnrtv\\\"01234567", text[i + 1]) ? text[++i] : '\\');
+    }
+    return g_strcompress(escaped->str);
+}
+
+/* What is in the quotes, if `text` has no more than those and a comment; else NULL. */
+static char *unquote(const char *text, const char *opening, const char *closing)
+{
+    if (!g_str_has_prefix(text, opening))
+        return NULL;
+    text += strlen(opening);
+    bool has_escapes = *opening == '"';
+    for (const char *at = text; *at; at += has_escapes && at[0] == '\\' && at[1] ? 2 : 1) {
+        if (!g_str_has_prefix(at, closing))
+            continue;
+        const char *rest = skip_blanks(at + strlen(closing));
+        size_t length = (size_t)(at - text);
+        if (*rest && *rest != '#')
+            return NULL;
+        return has_escapes ? unescape(text, length) : g_strndup(text, length);
+    }
+    return NULL;
+}
+
+/* Without quotes, or a comment. The compiler's flags have a shell's own. The caller owns it. */
+static char *value_of(char *text, enum setting setting)
+{
+    static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
+    text = settings_trim(text);
+    bool is_flags = setting == SETTING_CLANG_FLAGS;
+    for (size_t i = 0; i < (is_flags ? 1 : G_N_ELEMENTS(quotes)); i++) {
+        char *value = unquote(text, quotes[i][0], quotes[i][1]);
+        if (value)
+            return value;
+    }
+    for (const char *at = text; !is_flags && *at; at = *at == '\\' && at[1] ? at + 2 : at + 1) {
+        const char *next = skip_blanks(at);
+        if (next > at && *next == '#')
+            return g_strndup(text, (size_t)(at - text));
+        at = next > at ? next - 1 : at;
+    }
+    return g_strdup(text);
 }
 
 static bool parse_line(struct settings *settings, char *line, unsigned number, const char *folder,
                        GError **error)
 {
-    if (!*g_strstrip(line) || *line == '#')
+    line = settings_trim(line);
+    if (!*line || *line == '#')
         return true;
     char *equals = strchr(line, '=');
     if (!equals)
         return fail(error, ERROR_INVALID, "expected 'key = value', but got '%.80s'", line);
     *equals = 0;
-    enum setting setting = setting_named(g_strchomp(line));
+    enum setting setting = setting_named(settings_trim(line));
     if (setting == SETTING_COUNT)
         return refuse_key(line, error);
     if (settings->lines[setting] && !holds_many(setting))
         return fail(error, ERROR_INVALID, "%s is already set on line %u", line,
                     settings->lines[setting]);
-    g_autofree char *value = unquote(g_strchug(equals + 1));
+    g_autofree char *value = value_of(equals + 1, setting);
     if (!settings_set(settings, setting, value, folder, error)) {
         g_prefix_error(error, "%s ", line);
         return false;

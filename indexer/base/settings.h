@@ -81,6 +81,9 @@ const char *const *settings_list(const struct settings *settings, enum setting s
 /* Of a switch, size or number; its fallback if it is not set. */
 int64_t settings_number(const struct settings *settings, enum setting setting);
 
+/* Cuts blanks of every script off the end of `text`, and gives its start past those there. */
+char *settings_trim(char *text);
+
 /* Reads `key = value` lines. A failure is named as "`name`:LINE". */
 bool settings_parse(struct settings *settings, const char *text, const char *name,
                     const char *folder, GError **error);

@@ -1,5 +1,6 @@
 #include "cli/index_location.h"
 
+#include "base/confinement.h"
 #include "base/path.h"
 
 #include <errno.h>
@@ -9,6 +10,24 @@
 static char *index_in(const char *folder)
 {
     return g_build_filename(folder, ".sextant", "index.db", NULL);
+}
+
+bool index_check_found(const char *index_path, const char *folder, GError **error)
+{
+    /* A folder that is missing holds no link. */
+    return access(folder, X_OK) != 0 || index_is_confined(index_path, folder) ||
+           fail(error, ERROR_INVALID,
+                "a link leads %s out of %s; if you made it, name the index with --db or "
+                "$SEXTANT_DB, or in a file that --config or $SEXTANT_CONFIG names",
+                index_path, folder);
+}
+
+static char *checked_index_in(const char *folder, GError **error)
+{
+    g_autofree char *index = index_in(folder);
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    g_autofree char *absolute_index = index_in(absolute);
+    return index_check_found(absolute_index, absolute, error) ? g_steal_pointer(&index) : NULL;
 }
 
 static const char *named_index(const char *db_option)
@@ -88,11 +107,14 @@ bool configuration_locate(struct configuration *configuration, GError **error)
     return true;
 }
 
-char *index_configured(const struct configuration *configuration)
+bool index_configured(const struct configuration *configuration, char **path, GError **error)
 {
     const char *db = settings_text(&configuration->settings, SETTING_DB);
     const char *root = settings_text(&configuration->settings, SETTING_ROOT);
-    return db ? g_strdup(db) : root ? index_in(root) : NULL;
+    if (!configuration_permits(configuration, db ? SETTING_DB : SETTING_ROOT, error))
+        return false;
+    *path = db ? g_strdup(db) : root ? checked_index_in(root, error) : NULL;
+    return *path || !root;
 }
 
 static char *nearest_index(GError **error)
@@ -102,7 +124,7 @@ static char *nearest_index(GError **error)
         return NULL;
     g_autofree char *folder = nearest_indexed_folder(working);
     if (folder)
-        return index_in(folder);
+        return checked_index_in(folder, error);
     g_set_error(error, SEXTANT_ERROR, ERROR_NO_INDEX,
                 "no index in %s or any folder above it; run 'sextant index' at the top of "
                 "your source tree, or name an index with --db or $SEXTANT_DB",
@@ -119,8 +141,9 @@ char *index_locate(const char *db_option, GError **error)
     if (named_index(db_option))
         return g_strdup(named_index(db_option));
     struct configuration configuration = {0};
-    bool ok = configuration_locate(&configuration, error);
-    char *path = ok ? index_configured(&configuration) : NULL;
+    char *path = NULL;
+    bool ok = configuration_locate(&configuration, error) &&
+              index_configured(&configuration, &path, error);
     configuration_clear(&configuration);
     return path || !ok ? path : nearest_index(error);
 }
@@ -149,6 +172,10 @@ bool index_locate_for_update(struct update_location *location, const char *db_op
         return false;
     const char *named = named_index(db_option);
     const char *db = named ? named : settings_text(&file->settings, SETTING_DB);
+    if ((!named && !configuration_permits(file, SETTING_DB, error)) ||
+        (!tree && (!named || access(named, F_OK) != 0) &&
+         !configuration_permits(file, SETTING_ROOT, error)))
+        return false;
     /* A file that we merely came across must not claim an index that the user named. */
     if (!tree && (!named || !file->tree))
         tree = settings_text(&file->settings, SETTING_ROOT);
@@ -162,8 +189,8 @@ bool index_locate_for_update(struct update_location *location, const char *db_op
         location->default_root = nearest ? nearest : g_steal_pointer(&working);
     }
     location->default_root_is_guess = db && (named || !file->tree);
-    location->index_path = db ? g_strdup(db) : index_in(location->default_root);
-    return true;
+    location->index_path = db ? g_strdup(db) : checked_index_in(location->default_root, error);
+    return location->index_path != NULL;
 }
 
 void update_location_clear(struct update_location *location)

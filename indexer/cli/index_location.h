@@ -18,9 +18,13 @@ bool configuration_locate(struct configuration *configuration, GError **error);
  * nothing. */
 char *index_locate(const char *db_option, GError **error);
 
-/* The index that a file names, or that of the root that it names; else NULL. The caller frees it.
- */
-char *index_configured(const struct configuration *configuration);
+/* Sets `*path`, which the caller frees, to the index that a file names, or that of the root that it
+ * names; else to NULL. */
+bool index_configured(const struct configuration *configuration, char **path, GError **error);
+
+/* For an index that nobody named: fails if a link, which may have come with a checkout, leads it
+ * out of `folder`. Both are absolute. */
+bool index_check_found(const char *index_path, const char *folder, GError **error);
 
 /* Whether $SEXTANT_DB or $SEXTANT_CONFIG says which index is meant. */
 bool index_is_named(void);

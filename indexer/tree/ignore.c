@@ -20,7 +20,6 @@ void ignore_list_free(struct ignore_list *list)
     if (!list)
         return;
     VECTOR_FOREACH (struct ignore_rule, rule, &list->rules) {
-        g_free(rule->pattern);
         g_free(rule->glob);
     }
     vector_release(&list->rules);
@@ -34,8 +33,7 @@ void ignore_list_add(struct ignore_list *list, const char *pattern)
         length--;
     if (length == 0 || pattern[0] == '#')
         return;
-    struct ignore_rule rule = {.pattern = g_strndup(pattern, length),
-                               .is_negated = pattern[0] == '!',
+    struct ignore_rule rule = {.is_negated = pattern[0] == '!',
                                .is_for_folders = pattern[length - 1] == '/'};
     const char *start = pattern + rule.is_negated;
     const char *end = MAX(start, pattern + length - rule.is_for_folders);

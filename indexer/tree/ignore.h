@@ -5,7 +5,6 @@
 #include <stdbool.h>
 
 struct ignore_rule {
-    char *pattern; /* as written */
     char *glob;
     bool is_negated, is_for_folders, is_anchored;
 };

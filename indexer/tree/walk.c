@@ -2,8 +2,8 @@
 
 #include "base/order.h"
 #include "base/sorted.h"
+#include "tree/excludes.h"
 #include "tree/git_ignored.h"
-#include "tree/ignore.h"
 #include "tree/selection.h"
 
 #include <dirent.h>
@@ -25,7 +25,7 @@ struct walker {
     const struct walk_rules *rules;
     struct tree *tree;
     GString *path; /* of the entry in hand, relative to the root */
-    struct ignore_list *excludes;
+    struct excludes *excludes;
     GHashTable *selection;
     GHashTable *git_ignored;    /* paths */
     GHashTable *asked_folders;  /* those about which git has been asked */
@@ -87,13 +87,15 @@ static bool is_excluded(struct walker *walker, const char *path, bool is_folder)
     if (g_strv_contains(never_sources, name) || is_index_file(walker, path) ||
         (walker->rules->skips_dotfiles && *name == '.'))
         return true;
-    const struct ignore_rule *rule = ignore_list_match(walker->excludes, path, is_folder);
-    if (!rule && !g_hash_table_contains(walker->git_ignored, path))
+    const char *pattern = excludes_match(walker->excludes, path, is_folder);
+    if (!pattern && !g_hash_table_contains(walker->git_ignored, path)) {
+        excludes_note_kept(walker->excludes, path, is_folder);
         return false;
+    }
     struct tree *tree = walker->tree;
     if (!tree->first_excluded) {
         tree->first_excluded = g_string_chunk_insert(tree->strings, path);
-        tree->excluded_by = rule ? g_string_chunk_insert(tree->strings, rule->pattern) : NULL;
+        tree->excluded_by = pattern;
     }
     g_hash_table_add(tree->trimmed_tops, g_strndup(path, strcspn(path, "/")));
     return true;
@@ -324,6 +326,7 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
 {
     *tree =
         (struct tree){.strings = g_string_chunk_new(1 << 16),
+                      .unmatched = g_ptr_array_new(),
                       .trimmed_tops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     int root = open(rules->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (root < 0)
@@ -335,23 +338,23 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
         .rules = rules,
         .tree = tree,
         .path = g_string_new(NULL),
-        .excludes = ignore_list_new(),
+        .excludes = excludes_new(rules->excludes, rules->root),
         .git_ignored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .asked_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .linked_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .index_path = path_inside(rules->root, rules->index_path),
     };
-    for (const char *const *pattern = rules->excludes; pattern && *pattern; pattern++)
-        ignore_list_add(walker.excludes, *pattern);
     read_git_rules(&walker, root);
     if (rules->files)
         walk_list(&walker, root);
     else
         walk_folder(&walker, root);
     sort_files(tree, selection);
+    if (!selection && !walker.error)
+        excludes_check(walker.excludes, tree->unmatched, &walker.error);
 
     g_string_free(walker.path, TRUE);
-    ignore_list_free(walker.excludes);
+    excludes_free(walker.excludes);
     g_hash_table_unref(walker.git_ignored);
     g_hash_table_unref(walker.asked_folders);
     g_hash_table_unref(walker.linked_folders);
@@ -364,6 +367,7 @@ void tree_release(struct tree *tree)
 {
     vector_release(&tree->files);
     vector_release(&tree->warnings);
+    g_clear_pointer(&tree->unmatched, g_ptr_array_unref);
     g_clear_pointer(&tree->strings, g_string_chunk_free);
     g_clear_pointer(&tree->trimmed_tops, g_hash_table_unref);
 }

@@ -32,14 +32,16 @@ struct tree {
     VECTOR(struct tree_file) files; /* in bytewise order of path, each once */
     GStringChunk *strings;          /* what the files point to */
     VECTOR(const char *) warnings;
+    GPtrArray *unmatched; /* the exclude patterns that matched nothing in a whole walk */
     /* What exclude patterns and git's rules left out: */
     const char *first_excluded; /* a path, or NULL */
     const char *excluded_by;    /* its pattern; NULL for git */
     GHashTable *trimmed_tops;   /* the first component of every such path */
 };
 
-/* Fills `tree`, which the caller releases even after a failure. Fails only if the root cannot be
- * listed or git's rules cannot be learnt: other trouble with a file is that file's `problem`. */
+/* Fills `tree`, which borrows the patterns, and which the caller releases even after a failure.
+ * Fails only if the root cannot be listed, git's rules cannot be learnt or a pattern is mistyped:
+ * other trouble with a file is that file's `problem`. */
 bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error);
 void tree_release(struct tree *tree);
 

@@ -1,5 +1,8 @@
 #include "update/setup.h"
 
+#include "base/confinement.h"
+#include "base/path.h"
+#include "history/repository.h"
 #include "store/check.h"
 #include "store/remembered.h"
 
@@ -71,6 +74,54 @@ static bool settle_root(struct setup *setup, const struct update_request *reques
                 setup->index_path, past->root, setup->root);
 }
 
+/* A file that is merely found must not undo the rules of one that the user named. */
+static bool yields_to_named(const struct configuration *file, const struct recipe *recipe)
+{
+    bool has_rules = false;
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
+        has_rules |= recipe->configured.values[setting] != NULL;
+    g_autofree char *named = recipe->is_named ? realpath(recipe->file, NULL) : NULL;
+    g_autofree char *found = file->tree ? realpath(file->path, NULL) : NULL;
+    return has_rules && named && found && strcmp(named, found) != 0;
+}
+
+static void configure(struct setup *setup, const struct update_request *request,
+                      const struct configuration *file)
+{
+    struct recipe *recipe = &setup->recipe;
+    if (!yields_to_named(file, recipe)) {
+        setup->has_new_excludes =
+            !settings_agree(&recipe->configured, &file->settings, SETTING_EXCLUDE);
+        recipe_configure(recipe, file);
+        return;
+    }
+    g_autofree char *message = g_strdup_printf(
+        "%s is not used, since the index was made with %s; name the one to use with --config",
+        file->path, recipe->file);
+    request->on_warning(message, true, request->data);
+}
+
+/* An index may have come with a checkout too, and what it remembers is then nobody's choice. */
+static bool check_remembered(const struct setup *setup, const char *root, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(setup->index_path);
+    g_autofree char *top = repository_top_around(folder);
+    if (!top || !root)
+        return true;
+    bool is_confined = path_is_confined(root, top);
+    for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
+        is_confined &= setting_is_confined(&setup->recipe.given, setting, top) &&
+                       setting_is_confined(&setup->recipe.configured, setting, top);
+    struct git_call call = {folder, GIT_ARGUMENTS("ls-files", "--", path_name(setup->index_path)),
+                            git_deadline(), .work_tree = top};
+    g_autoptr(GBytes) tracked = is_confined ? NULL : git_run(&call, NULL);
+    return !tracked || !git_output(tracked).length ||
+           fail(error, ERROR_INVALID,
+                "%s came with the checkout, and its settings reach beyond that; remove it, or name "
+                "another index with --db",
+                setup->index_path);
+}
+
 static bool settle_settings(struct setup *setup, const struct update_request *request,
                             GError **error)
 {
@@ -84,10 +135,11 @@ static bool settle_settings(struct setup *setup, const struct update_request *re
         file = &in_root;
     bool ok = file != &in_root || configuration_read_in(&in_root, setup->root, error);
     if (ok && configuration_is_for(file, setup->root))
-        recipe_configure(&setup->recipe, &file->settings);
+        configure(setup, request, file);
     configuration_clear(&in_root);
 
     recipe_give(&setup->recipe, request->options);
+    ok = ok && recipe_confine(&setup->recipe, setup->root, error);
     recipe_settle(&setup->recipe, &setup->settings);
     return ok;
 }
@@ -118,7 +170,8 @@ static void salvage(struct setup *setup, const struct update_request *request, s
 static bool settle(struct setup *setup, const struct update_request *request,
                    const struct past *past, GError **error)
 {
-    return settle_root(setup, request, past, error) && settle_settings(setup, request, error);
+    return check_remembered(setup, past->root, error) && settle_root(setup, request, past, error) &&
+           settle_settings(setup, request, error);
 }
 
 static bool is_damaged(const char *index_path)
@@ -159,7 +212,9 @@ struct store *setup_reopen(struct setup *setup, GError **error)
               (past.is_published ||
                fail(error, ERROR_NO_INDEX, "no run has finished %s yet; run 'sextant index'",
                     setup->index_path)) &&
-              (setup->root = real_root(past.root, error));
+              check_remembered(setup, past.root, error) &&
+              (setup->root = real_root(past.root, error)) &&
+              recipe_confine(&setup->recipe, setup->root, error);
     recipe_settle(&setup->recipe, &setup->settings);
     g_free(past.root);
     if (!ok)

@@ -66,6 +66,22 @@ static char **remembered_files(const struct run *run, const char *list, GError *
     return files;
 }
 
+static void report_walk(const struct run *run)
+{
+    const struct update_request *request = run->request;
+    VECTOR_FOREACH (const char *, warning, &run->tree.warnings)
+        request->on_warning(*warning, true, request->data);
+    const char *const *lines = settings_list(&run->setup.recipe.configured, SETTING_EXCLUDE);
+    for (guint i = 0; i < run->tree.unmatched->len; i++) {
+        const char *pattern = run->tree.unmatched->pdata[i];
+        g_autofree char *message =
+            g_strdup_printf("the exclude pattern '%s' matches nothing", pattern);
+        request->on_warning(message,
+                            run->setup.has_new_excludes && lines && g_strv_contains(lines, pattern),
+                            request->data);
+    }
+}
+
 static bool find_changes(struct run *run, GError **error)
 {
     const char *const *given = run->scope ? NULL : run->request->files;
@@ -73,6 +89,9 @@ static bool find_changes(struct run *run, GError **error)
     g_auto(GStrv) files = NULL;
     if (list && !given && !(files = remembered_files(run, list, error)))
         return false;
+    /* A list that came with the tree may narrow git's rules, but not overrule them. */
+    const struct recipe *recipe = &run->setup.recipe;
+    bool is_users_list = list && (recipe->is_named || recipe->given.values[SETTING_FILES_FROM]);
     struct walk_rules rules = {.root = run->setup.root,
                                .index_path = run->setup.index_path,
                                .excludes = settings_list(&run->setup.settings, SETTING_EXCLUDE),
@@ -83,11 +102,10 @@ static bool find_changes(struct run *run, GError **error)
                                .skips_file_links = !setting(run, SETTING_FILE_LINKS),
                                .skips_folder_links = !setting(run, SETTING_FOLDER_LINKS),
                                .follow_links = setting(run, SETTING_FOLLOW_LINKS),
-                               .use_gitignore = !list && setting(run, SETTING_GITIGNORE)};
+                               .use_gitignore = !is_users_list && setting(run, SETTING_GITIGNORE)};
     if (!tree_walk(&run->tree, &rules, error))
         return false;
-    VECTOR_FOREACH (const char *, warning, &run->tree.warnings)
-        run->request->on_warning(*warning, true, run->request->data);
+    report_walk(run);
     changes_plan(&run->tree, &run->known, settings_list(&run->setup.settings, SETTING_LANGUAGE),
                  &run->jobs);
     return true;

@@ -34,7 +34,7 @@ class Tags(GlobalTest):
         self.assertFalse((self.tree / "GTAGS").exists())
 
     def test_the_files_of_real_global_are_never_changed(self):
-        self.write({"GTAGS": b"b1\x05\0", "sextant.conf": "db = ../elsewhere.db\n"})
+        self.write({"GTAGS": b"b1\x05\0", "sextant.conf": "db = elsewhere.db\n"})
         self.assertIn("run 'sextant gtags'", self.complaint("first", status=1))
         self.assertIn(b"left as they were", self.gtags().stderr)
         self.found("-u")

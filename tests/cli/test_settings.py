@@ -73,9 +73,8 @@ class ConfigurationFile(SettingsTest):
         text += "exclude = a.c\r\nexclude = b.c"
         self.write({"etc/sextant.conf": text, "etc/below/empty": ""}, self.outside)
         below = self.outside / "etc/below"
-        self.sextant("index", cwd=below)
+        self.sextant("index", "--config", "../sextant.conf", cwd=below)
         self.assertTrue((self.outside / "etc/made/x.db").is_file())
-        self.assertEqual(self.names(cwd=below), ["c"])
         self.assertEqual(self.names("--config", "../etc/sextant.conf"), ["c"])
         self.assertEqual(self.names(env={"SEXTANT_CONFIG": "../etc/sextant.conf"}), ["c"])
         self.assertIn("cannot read absent", self.refusal("status", "--config", "absent"))
@@ -91,7 +90,7 @@ class ConfigurationFile(SettingsTest):
         self.assertEqual(self.names_after(cwd=self.tree / "one"), "abc")
 
     def test_a_file_about_another_tree_does_not_count(self):
-        self.write({"sextant.conf": "exclude = a.c\ndb = ../top.db\n"})
+        self.write({"sextant.conf": "exclude = a.c\ndb = top.db\n"})
         self.sextant("index", "one")
         self.assertEqual(self.names(cwd=self.tree / "one"), ["a", "b"])
         self.sextant("index", "--db", "one/.sextant/index.db")
@@ -123,13 +122,13 @@ class ConfigurationFile(SettingsTest):
 
     def test_the_server_takes_its_settings(self):
         self.index({"sextant.conf": "listen = 127.0.0.1:0\nbase-path = /source\n"})
-        server = self.start("serve")
+        server = self.start("serve", "--config", "sextant.conf")
         self.assertRegex(server.stdout.readline(), r"http://127\.0\.0\.1:(?!8080/)\d+/source/")
         server.terminate()
         self.finish(server)
         for line in ("listen = 127.0.0.1:port", "base-path = no slash"):
             self.write({"sextant.conf": f"\n{line}\n"})
-            self.assertIn("sextant.conf:2: ", self.refusal("serve"))
+            self.assertIn("sextant.conf:2: ", self.refusal("serve", "--config", "sextant.conf"))
 
 
 class Projects(SettingsTest):

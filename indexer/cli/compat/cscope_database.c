@@ -170,7 +170,10 @@ static bool build_anew(const struct cscope_options *options, const GPtrArray *fi
     g_autofree char *root = root_for(files);
     g_autofree char *index = is_database(path) ? g_strdup(path) : index_apart(path, files);
     struct update_location location = {0};
-    bool ok = index_locate_for_update(&location, index, ".", error) &&
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(absolute);
+    bool ok = (!index || is_database(path) || index_check_found(index, folder, error)) &&
+              index_locate_for_update(&location, index, ".", error) &&
               index_tree(root, location.index_path, files, error) &&
               write_reference_file(options, location.index_path, error);
     update_location_clear(&location);

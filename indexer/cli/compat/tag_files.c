@@ -40,24 +40,25 @@ bool tag_file_is_foreign(const char *path)
     return !named && stat(path, &status) == 0 && status.st_size > 0;
 }
 
-static char *configured_in(const char *folder)
+static bool configured_in(const char *folder, char **index, GError **error)
 {
     struct configuration configuration = {0};
     /* Whoever reads the file next reports a fault in it. */
-    char *index = configuration_read_in(&configuration, folder, NULL)
-                      ? index_configured(&configuration)
-                      : NULL;
+    bool ok = !configuration_read_in(&configuration, folder, NULL) ||
+              index_configured(&configuration, index, error);
     configuration_clear(&configuration);
-    return index;
+    return ok;
 }
 
 static char *index_of_folder(const char *folder, GError **error)
 {
     g_autofree char *gtags = g_build_filename(folder, names[0], NULL);
     g_autofree char *named = tag_file_named(gtags);
-    if (!named)
-        named = configured_in(folder);
+    if (!named && !configured_in(folder, &named, error))
+        return NULL;
     g_autofree char *index = g_canonicalize_filename(named ? named : TAG_FILES_INDEX, folder);
+    if (path_inside(folder, index) && !index_check_found(index, folder, error))
+        return NULL;
     if (access(index, F_OK) == 0 || (errno == EACCES && access(folder, X_OK) == 0))
         return g_steal_pointer(&index);
     if (g_file_test(gtags, G_FILE_TEST_IS_REGULAR) && tag_file_is_foreign(gtags))
