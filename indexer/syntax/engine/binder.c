@@ -2,7 +2,7 @@
 #include "base/sorted.h"
 #include "syntax/engine/scopes.h"
 
-enum { QUALIFIER_BYTES_MAX = 200 };
+#define QUALIFIER_BYTES_MAX 200
 
 /* A mark that the sweep is inside. */
 struct frame {
@@ -17,11 +17,6 @@ struct binder {
     VECTOR(struct frame) frames;
     VECTOR(struct scoped_name) names; /* by occurrence */
 };
-
-static bool ranges_equal(struct range a, struct range b)
-{
-    return a.start == b.start && a.end == b.end;
-}
 
 static void leave_frames_before(struct binder *binder, uint32_t offset)
 {
@@ -40,16 +35,23 @@ static void leave_frames_before(struct binder *binder, uint32_t offset)
 static void enter_frame(struct binder *binder, const struct mark *mark)
 {
     uint32_t scope = vector_last(&binder->frames)->scope;
-    if (mark->sense.type == MARK_SCOPE)
-        scope = scopes_open(&binder->scopes, scope, mark->sense.value, mark->range.start);
-    else if (mark->sense.type == MARK_OUTSIDE && scope)
+    if (mark->sense.type == MARK_SCOPE) {
+        uint32_t outer = scope;
+        scope = scopes_open(&binder->scopes, outer, mark->sense.value, mark->range.start);
+        if (scope == outer)
+            binder->analysis->limit = "scopes are nested too deep; the innermost count as one";
+    } else if (mark->sense.type == MARK_OUTSIDE && scope) {
         scope = binder->scopes.all.items[scope].parent;
+    }
     *vector_push(&binder->frames) = (struct frame){mark, scope, NONE};
 }
 
 static uint32_t qualifier_of(struct analysis *analysis, const struct mark *mark)
 {
     struct slice text = range_text(analysis->text, mark->qualifier);
+    if (text.length > QUALIFIER_BYTES_MAX)
+        analysis->limit =
+            "a qualifier of over " G_STRINGIFY(QUALIFIER_BYTES_MAX) " bytes is not recorded";
     return text.length && text.length <= QUALIFIER_BYTES_MAX
                ? word_table_intern(&analysis->words, text)
                : NONE;

@@ -101,7 +101,9 @@ void engine_run(const struct grammar_spec *spec, struct analysis *analysis, stru
                 enum language language)
 {
     prose_start(analysis, text, language);
-    analysis->limit = analyse(spec, analysis);
-    if (analysis->limit)
+    const char *failure = analyse(spec, analysis);
+    if (failure) {
+        analysis->limit = failure;
         prose_take_as_names(analysis);
+    }
 }

@@ -7,7 +7,7 @@
 #include "base/analysis.h"
 
 /* Raise it with any change to the engine or to tree-sitter that changes what is recorded. */
-#define ENGINE_VERSION "1"
+#define ENGINE_VERSION "2"
 
 struct TSLanguage;
 

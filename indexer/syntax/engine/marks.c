@@ -23,9 +23,22 @@ static int compare_marks(const void *a, const void *b)
     return memcmp(&left->sense, &right->sense, sizeof left->sense);
 }
 
+/* A match at the root of a deep part of the tree is found from above it too. */
+static bool is_repeated(const struct mark *mark)
+{
+    return compare_marks(mark - 1, mark) == 0 && mark[-1].after == mark->after &&
+           ranges_equal(mark[-1].extent, mark->extent) &&
+           ranges_equal(mark[-1].qualifier, mark->qualifier);
+}
+
 void marks_sort(mark_vector *marks)
 {
     vector_sort(marks, compare_marks);
+    size_t kept = 0;
+    for (size_t i = 0; i < marks->count; i++)
+        if (i == 0 || !is_repeated(&marks->items[i]))
+            marks->items[kept++] = marks->items[i];
+    marks->count = kept;
 }
 
 /* Goes once through the text. */

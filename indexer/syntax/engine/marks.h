@@ -72,13 +72,18 @@ struct mark {
 
 typedef VECTOR(struct mark) mark_vector;
 
-/* Outer marks first. */
+/* Outer marks first, and each once. */
 void marks_sort(mark_vector *marks);
 
 /* Each takes sorted marks. The first records occurrences and regions; the second, given those,
  * records spans and the words that are no names. */
 void marks_bind(const mark_vector *marks, struct analysis *analysis);
 void marks_record_prose(const mark_vector *marks, struct analysis *analysis);
+
+static inline bool ranges_equal(struct range a, struct range b)
+{
+    return a.start == b.start && a.end == b.end;
+}
 
 static inline struct slice range_text(struct slice text, struct range range)
 {

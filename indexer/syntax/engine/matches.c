@@ -7,6 +7,13 @@ enum { STEPS_PER_REPORT = 100, OPEN_MATCHES_MAX = 1024 };
 /* So many looks at a sibling take as long as a step. */
 enum { LOOKS_PER_STEP = 16 };
 
+/* The cursor keeps a depth in 16 bits, and a step takes longer with each level that has a match
+ * open. A chain of calls or a sum is as deep as it is long, so one run starts matches only so far
+ * below its root, and each node there is the root of another. */
+enum { DEPTH_PER_RUN = 500 };
+
+typedef VECTOR(TSNode) node_vector;
+
 static struct range range_of(TSNode node)
 {
     return (struct range){ts_node_start_byte(node), ts_node_end_byte(node)};
@@ -133,6 +140,25 @@ static uint64_t steps_in_errors(TSNode root)
     return looks / LOOKS_PER_STEP;
 }
 
+static void add_deep_roots(TSNode root, node_vector *roots)
+{
+    TSTreeCursor cursor = ts_tree_cursor_new(root);
+    unsigned depth = 0;
+    for (bool has_more = true; has_more;) {
+        TSNode node = ts_tree_cursor_current_node(&cursor);
+        bool may_go_deeper = ts_node_descendant_count(node) - 1 > DEPTH_PER_RUN - depth;
+        if (may_go_deeper && depth == DEPTH_PER_RUN) {
+            *vector_push(roots) = node;
+        } else if (may_go_deeper && ts_tree_cursor_goto_first_child(&cursor)) {
+            depth++;
+            continue;
+        }
+        for (; has_more && !ts_tree_cursor_goto_next_sibling(&cursor); depth--)
+            has_more = ts_tree_cursor_goto_parent(&cursor);
+    }
+    ts_tree_cursor_delete(&cursor);
+}
+
 bool rules_mark(const struct rules *rules, TSNode root, struct slice text, uint64_t steps,
                 mark_vector *marks)
 {
@@ -142,9 +168,16 @@ bool rules_mark(const struct rules *rules, TSNode root, struct slice text, uint6
     struct budget budget = {cursor, steps};
     TSQueryCursorOptions options = {&budget, note_progress};
     ts_query_cursor_set_match_limit(cursor, OPEN_MATCHES_MAX);
-    ts_query_cursor_exec_with_options(cursor, rules->query, root, &options);
-    for (TSQueryMatch match; !is_spent(&budget) && ts_query_cursor_next_match(cursor, &match);)
-        mark_match(rules, &match, text, marks);
+    ts_query_cursor_set_max_start_depth(cursor, DEPTH_PER_RUN);
+    node_vector roots = {0};
+    *vector_push(&roots) = root;
+    for (size_t i = 0; i < roots.count && !is_spent(&budget); i++) {
+        ts_query_cursor_exec_with_options(cursor, rules->query, roots.items[i], &options);
+        for (TSQueryMatch match; !is_spent(&budget) && ts_query_cursor_next_match(cursor, &match);)
+            mark_match(rules, &match, text, marks);
+        add_deep_roots(roots.items[i], &roots);
+    }
+    vector_release(&roots);
     bool is_whole = !is_spent(&budget);
     ts_query_cursor_delete(cursor);
     return is_whole;
