@@ -12,7 +12,7 @@ const struct language_spec language_specs[] = {
     [LANGUAGE_C] = {"c", "", "*.c", "", C_FAMILY_VERSION},
     [LANGUAGE_CXX] = {"c++", "cxx cpp",
                       "*.cc *.cpp *.cxx *.c++ *.cp *.hh *.hpp *.hxx *.h++ *.tcc *.ipp *.tpp *.cppm "
-                      "*.ixx *.txx",
+                      "*.ixx *.txx *.ccm *.cxxm *.c++m *.mpp *.mxx *.hp *.icc *.tlh *.tli *.ino",
                       "", C_FAMILY_VERSION},
     /* .C is C++ on Unix, and C from systems that write names in capitals. */
     [LANGUAGE_C_OR_CXX] = {"c-or-c++", "", "*.h *.inc *.def *.inl *.C", "", C_FAMILY_VERSION},

@@ -12,7 +12,7 @@ static enum language language_of(struct query *query, const char *path, struct s
     query_settings(query, &settings, NULL); /* a damaged index fails the next question */
     enum language language = language_of_path(path, settings_list(&settings, SETTING_LANGUAGE));
     settings_clear(&settings);
-    return language == LANGUAGE_TEXT ? language_of_text(text) : language;
+    return language == LANGUAGE_TEXT ? language_of_text(path, text) : language;
 }
 
 enum language source_buffer_override(struct query *query, const char *path, struct slice text,
@@ -32,7 +32,7 @@ enum language source_buffer_override(struct query *query, const char *path, stru
     /* A rule in the settings is deliberate. An editor's "c" or "cpp" is often only its nearest
      * mode: Neovim calls every .h file C++, and Emacs calls it C. */
     enum language by_name = language_of_path(path, NULL);
-    bool is_by_rule = usual != (by_name == LANGUAGE_TEXT ? language_of_text(text) : by_name);
+    bool is_by_rule = usual != (by_name == LANGUAGE_TEXT ? language_of_text(path, text) : by_name);
     bool is_vague = language == LANGUAGE_C || (language == LANGUAGE_CXX && usual != LANGUAGE_C &&
                                                language_is_c_family(usual));
     return is_by_rule || is_vague ? LANGUAGE_TEXT : language;

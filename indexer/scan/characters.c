@@ -1,5 +1,7 @@
 #include "scan/characters.h"
 
+#include "base/unspaced.h"
+
 size_t wide_letter_length(const char *at, const char *end)
 {
     gunichar letter = g_utf8_get_char_validated(at, end - at);
@@ -17,6 +19,16 @@ bool is_listed_word(struct slice word, const char *list)
     return false;
 }
 
+/* Past the rest of a word that has left ASCII at `at`. It ends where the script changes between
+ * one with blanks and one without. */
+static const char *skip_wide_prose(const char *start, const char *at, const char *end)
+{
+    bool is_unspaced = is_unspaced_at(start);
+    for (size_t wide; (wide = wide_letter_length(at, end)) && is_unspaced_at(at) == is_unspaced;)
+        at = is_unspaced ? at + wide : skip_ascii_word(at + wide, end);
+    return at;
+}
+
 void record_prose(struct analysis *analysis, const char *at, const char *end, enum word_flag flag,
                   bool escapes)
 {
@@ -29,7 +41,9 @@ void record_prose(struct analysis *analysis, const char *at, const char *end, en
             continue;
         }
         const char *start = at;
-        at = skip_word(at, text_end);
+        at = skip_ascii_word(at, text_end);
+        if (G_UNLIKELY(*at & 0x80))
+            at = skip_wide_prose(start, at, text_end);
         if (is_digit(first) || at - start > PROSE_WORD_MAX)
             continue;
         uint32_t word =

@@ -287,15 +287,27 @@ static const struct directive_form {
     enum directive directive;
     enum test test;
 } forms[] = {
-    {"define", DIRECTIVE_DEFINE, TEST_NONE},   {"include", DIRECTIVE_INCLUDE, TEST_NONE},
-    {"endif", DIRECTIVE_ENDIF, TEST_NONE},     {"ifdef", DIRECTIVE_IF, TEST_DEFINED},
-    {"ifndef", DIRECTIVE_IF, TEST_UNDEFINED},  {"if", DIRECTIVE_IF, TEST_EXPRESSION},
-    {"else", DIRECTIVE_ELSE, TEST_NONE},       {"elif", DIRECTIVE_ELSE, TEST_EXPRESSION},
-    {"elifdef", DIRECTIVE_ELSE, TEST_DEFINED}, {"elifndef", DIRECTIVE_ELSE, TEST_UNDEFINED},
-    {"undef", DIRECTIVE_UNDEF, TEST_NONE},     {"include_next", DIRECTIVE_INCLUDE, TEST_NONE},
-    {"import", DIRECTIVE_INCLUDE, TEST_NONE},  {"embed", DIRECTIVE_INCLUDE, TEST_NONE},
-    {"error", DIRECTIVE_MESSAGE, TEST_NONE},   {"warning", DIRECTIVE_MESSAGE, TEST_NONE},
-    {"pragma", DIRECTIVE_PRAGMA, TEST_NONE},   {NULL, DIRECTIVE_OTHER, TEST_NONE},
+    {"define", DIRECTIVE_DEFINE, TEST_NONE},
+    {"include", DIRECTIVE_INCLUDE, TEST_NONE},
+    {"cmakedefine", DIRECTIVE_DEFINE, TEST_NONE},
+    {"cmakedefine01", DIRECTIVE_DEFINE, TEST_NONE},
+    {"mesondefine", DIRECTIVE_DEFINE, TEST_NONE},
+    {"endif", DIRECTIVE_ENDIF, TEST_NONE},
+    {"ifdef", DIRECTIVE_IF, TEST_DEFINED},
+    {"ifndef", DIRECTIVE_IF, TEST_UNDEFINED},
+    {"if", DIRECTIVE_IF, TEST_EXPRESSION},
+    {"else", DIRECTIVE_ELSE, TEST_NONE},
+    {"elif", DIRECTIVE_ELSE, TEST_EXPRESSION},
+    {"elifdef", DIRECTIVE_ELSE, TEST_DEFINED},
+    {"elifndef", DIRECTIVE_ELSE, TEST_UNDEFINED},
+    {"undef", DIRECTIVE_UNDEF, TEST_NONE},
+    {"include_next", DIRECTIVE_INCLUDE, TEST_NONE},
+    {"import", DIRECTIVE_INCLUDE, TEST_NONE},
+    {"embed", DIRECTIVE_INCLUDE, TEST_NONE},
+    {"error", DIRECTIVE_MESSAGE, TEST_NONE},
+    {"warning", DIRECTIVE_MESSAGE, TEST_NONE},
+    {"pragma", DIRECTIVE_PRAGMA, TEST_NONE},
+    {NULL, DIRECTIVE_OTHER, TEST_NONE},
 };
 
 /* Passes a word that is part of a directive's syntax. */

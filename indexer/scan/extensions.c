@@ -103,7 +103,7 @@ static void absorb(struct token *first, const struct token *end)
 }
 
 /* kernel<<<blocks, threads>>>(x) is read as kernel(blocks, threads)(x). */
-static void read_launch(struct token *open)
+static void read_launch(struct analysis *analysis, struct token *open)
 {
     for (struct token *at = open + 2; at < open + LOOKAHEAD_MAX; at++) {
         if (at->kind == TOKEN_END || at->kind == TOKEN_SEMICOLON)
@@ -117,6 +117,7 @@ static void read_launch(struct token *open)
             return;
         }
     }
+    analysis->limit = "a launch's configuration is too long, so the launch is not taken as a call";
 }
 
 /* `void (^name)(int)` is read as a pointer to a function. A literal, ^(int x) { ... }, has the form
@@ -216,7 +217,7 @@ void extensions_apply(struct analysis *analysis, token_vector *tokens)
         else if (language == LANGUAGE_CUDA && token[1].kind == TOKEN_LESS &&
                  !token_is_name(analysis, token - 1, "operator") &&
                  is_written(analysis, token, "<<"))
-            read_launch(token);
+            read_launch(analysis, token);
         enum token_kind kind =
             token->kind == TOKEN_NAME ? kind_in(keywords, token_text(analysis, token)) : TOKEN_END;
         if (kind && may_be_keyword(analysis, token, kind))

@@ -25,6 +25,9 @@ void prose_take_as_names(struct analysis *analysis)
     for (const char *at = text; at < end;) {
         struct slice word = {at, (size_t)(skip_word(at, end) - at)};
         at += MAX(word.length, 1);
+        /* A run of Chinese text may hold words of its own. */
+        if (word.length && skip_ascii_word(word.data, at) < at)
+            record_prose(analysis, word.data, at, WORD_IN_TEXT, false);
         if (word.length && word.length <= PROSE_WORD_MAX && !is_digit(*word.data))
             *vector_push(&analysis->occurrences) =
                 (struct occurrence){.offset = (uint32_t)(word.data - text),

@@ -5,6 +5,9 @@
 #include "syntax/passes.h"
 #include "syntax/uses.h"
 
+/* Raise it with any change that touches every language, such as to what a word is. */
+enum { ANALYSER_VERSION = 2 };
+
 struct analyser {
     const struct grammar_spec *grammars;
     struct analysis analysis;
@@ -20,7 +23,8 @@ static uint32_t mix(uint32_t hash, const char *text)
 
 int64_t analyser_identity(enum language language, bool is_by_content)
 {
-    uint32_t hash = mix(mix(0, language_name(language)), language_specs[language].version);
+    uint32_t hash =
+        mix(mix(ANALYSER_VERSION, language_name(language)), language_specs[language].version);
     if (language >= LANGUAGE_FIRST_GRAMMAR)
         hash = mix(hash, ENGINE_VERSION);
     for (enum language other = 0; is_by_content && other < language_count; other++)

@@ -16,7 +16,8 @@ static bool may_open(const struct token *less)
 }
 
 /* `has_logic` is set if an operator of conditions stands directly inside. */
-static const struct token *match(const struct token *less, bool *has_logic)
+static const struct token *match(struct analysis *analysis, const struct token *less,
+                                 bool *has_logic)
 {
     /* Where the outer < hugs its neighbours, an inner one that does not is a comparison. */
     bool is_airy = stands_apart(less);
@@ -57,19 +58,20 @@ static const struct token *match(const struct token *less, bool *has_logic)
         }
         at = token_after(at);
     }
+    analysis->limit = "a list in <...> is too long or too deep, and is indexed by name only";
     return NULL;
 }
 
-const struct token *angles_in_type(const struct token *less)
+const struct token *angles_in_type(struct analysis *analysis, const struct token *less)
 {
     bool has_logic = false;
-    return match(less, &has_logic);
+    return match(analysis, less, &has_logic);
 }
 
-const struct token *angles_in_expression(const struct token *less)
+const struct token *angles_in_expression(struct analysis *analysis, const struct token *less)
 {
     bool has_logic = false;
-    const struct token *after = stands_apart(less) ? NULL : match(less, &has_logic);
+    const struct token *after = stands_apart(less) ? NULL : match(analysis, less, &has_logic);
     if (!after || after->kind == TOKEN_NUMBER || after->kind == TOKEN_STRING)
         return NULL;
     bool is_operand = after->kind == TOKEN_NAME || after->kind == TOKEN_SIZEOF ||

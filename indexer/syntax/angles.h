@@ -2,12 +2,14 @@
 #ifndef SEXTANT_SYNTAX_ANGLES_H
 #define SEXTANT_SYNTAX_ANGLES_H
 
+#include "base/analysis.h"
 #include "syntax/brackets.h"
 
-/* Past the > that matches `less`, where a type is expected; NULL if there is none. */
-const struct token *angles_in_type(const struct token *less);
+/* Past the > that matches `less`, where a type is expected; NULL if there is none. Notes in
+ * `analysis` if it gives up. */
+const struct token *angles_in_type(struct analysis *analysis, const struct token *less);
 
 /* The same where it may be a comparison; then blanks, and what follows, count as evidence. */
-const struct token *angles_in_expression(const struct token *less);
+const struct token *angles_in_expression(struct analysis *analysis, const struct token *less);
 
 #endif

@@ -23,9 +23,14 @@ const struct token *parse_namespace(struct parser *parser, const struct token *k
         return after;
     }
     const struct token *body = keyword + 1;
-    for (unsigned steps = 0; body->kind != TOKEN_OPEN_BRACE; steps++, body = token_after(body))
-        if (body >= end || body->kind == TOKEN_SEMICOLON || steps == NAMESPACE_HEAD_TOKENS_MAX)
+    for (unsigned steps = 0; body->kind != TOKEN_OPEN_BRACE; steps++, body = token_after(body)) {
+        if (body >= end || body->kind == TOKEN_SEMICOLON)
             return keyword + 1;
+        if (steps == NAMESPACE_HEAD_TOKENS_MAX) {
+            parser->analysis->limit = "a namespace's head is too long, and is indexed by name only";
+            return keyword + 1;
+        }
+    }
 
     uint32_t outer_region = parser->region;
     bool is_named = false;
@@ -120,7 +125,7 @@ static const struct token *constrained_parameter(const struct parser *parser,
 
 const struct token *parse_template_parameters(struct parser *parser, const struct token *less)
 {
-    const struct token *after = angles_in_type(less);
+    const struct token *after = angles_in_type(parser->analysis, less);
     if (!after || !parser_enter(parser))
         return after;
     for (const struct token *at = less + 1, *end; at < after - 1; at = end + 1) {

@@ -29,9 +29,15 @@ static const struct token *lambda_body(const struct parser *parser, const struct
                                        const struct token *end)
 {
     const struct token *at = token_after(open);
-    if (!may_start_lambda(open) || (at->kind == TOKEN_LESS && !(at = angles_in_type(at))))
+    if (!may_start_lambda(open) ||
+        (at->kind == TOKEN_LESS && !(at = angles_in_type(parser->analysis, at))))
         return NULL;
-    for (unsigned steps = 0; at < end && steps < LAMBDA_HEAD_TOKENS_MAX; steps++) {
+    for (unsigned steps = 0; at < end; steps++) {
+        if (steps == LAMBDA_HEAD_TOKENS_MAX) {
+            parser->analysis->limit =
+                "a lambda's head is too long; the lambda is indexed by name only";
+            break;
+        }
         if (at->kind == TOKEN_OPEN_BRACE)
             return at;
         if (at->kind == TOKEN_REQUIRES)

@@ -102,7 +102,6 @@ static const struct token *old_style_body(const struct cutter *cutter, const str
 {
     const struct token *at = token_after(open);
     if (cutter->head->shape.context != CONTEXT_FILE || open[1].kind != TOKEN_NAME ||
-        open->link > 2 * OLD_DECLARATIONS_MAX ||
         (at->kind != TOKEN_NAME && !token_starts_declaration(at->kind)))
         return NULL;
     for (uint32_t declarations = 0; declarations < open->link; declarations++) {
@@ -118,8 +117,13 @@ static const struct token *old_style_body(const struct cutter *cutter, const str
                 at[1].kind == TOKEN_NAME && !declares_one)
                 return NULL;
         }
-        if (at == limit || (!declares_one && declarations == 0))
+        if (at == cutter->end || (!declares_one && declarations == 0))
             return NULL;
+        if (at == limit || open->link > 2 * OLD_DECLARATIONS_MAX) {
+            cutter->parser->analysis->limit =
+                "a K&R function's head is too long; the function is indexed by name only";
+            return NULL;
+        }
         if (++at < cutter->end && at->kind == TOKEN_OPEN_BRACE)
             return at;
     }
@@ -312,7 +316,12 @@ static const struct token *body_after_bases(const struct cutter *cutter, const s
     if (!cutter->has_tag || cutter->head->shape.context == CONTEXT_CONDITION)
         return NULL;
     const struct token *at = colon + 1;
-    for (unsigned steps = 0; at < cutter->end && steps < BASE_TOKENS_MAX; steps++) {
+    for (unsigned steps = 0; at < cutter->end; steps++) {
+        if (steps == BASE_TOKENS_MAX) {
+            cutter->parser->analysis->limit =
+                "a list of bases is too long; its class is indexed by name only";
+            break;
+        }
         if (at->kind == TOKEN_OPEN_BRACE)
             return at;
         if (at->kind == TOKEN_SEMICOLON || at->kind == TOKEN_ASSIGN || at->kind == TOKEN_COLON)

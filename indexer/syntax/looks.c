@@ -91,7 +91,8 @@ struct full_name full_name_at(const struct parser *parser, const struct token *f
         name.owner = name.last;
         name.last = at++;
         if (at->kind == TOKEN_LESS && parser->is_cxx && !parser_is_variable(parser, name.last)) {
-            const struct token *after = is_type ? angles_in_type(at) : angles_in_expression(at);
+            const struct token *after = is_type ? angles_in_type(parser->analysis, at)
+                                                : angles_in_expression(parser->analysis, at);
             at = after ? after : at;
         }
         name.after = at;
@@ -118,8 +119,9 @@ const struct token *item_end(const struct parser *parser, const struct token *fi
         if (at->kind == TOKEN_LESS && parser->is_cxx &&
             (at[-1].kind == TOKEN_NAME ? !parser_is_variable(parser, at - 1)
                                        : token_is_keyword(at[-1].kind)))
-            after = is_type || at[-1].kind != TOKEN_NAME ? angles_in_type(at)
-                                                         : angles_in_expression(at);
+            after = is_type || at[-1].kind != TOKEN_NAME
+                        ? angles_in_type(parser->analysis, at)
+                        : angles_in_expression(parser->analysis, at);
         at = after ? after : token_after(at);
     }
     return MIN(at, end);

@@ -177,7 +177,7 @@ static const struct token *parse_container_head(struct parser *parser, const str
             next = token_after(at);
         } else if (at->kind == TOKEN_COLON && at[1].kind == TOKEN_NAME) {
             next = at + 2;
-        } else if (at->kind != TOKEN_LESS || !(next = angles_in_type(at))) {
+        } else if (at->kind != TOKEN_LESS || !(next = angles_in_type(parser->analysis, at))) {
             break;
         }
     }

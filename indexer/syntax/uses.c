@@ -177,8 +177,9 @@ static void mark_name(struct marker *marker, const struct token *name)
 {
     bool is_cxx = marker->is_cxx;
     bool is_template_argument = marker->template_count > 0;
-    const struct token *after =
-        is_cxx && name[1].kind == TOKEN_LESS ? angles_in_expression(name + 1) : NULL;
+    const struct token *after = is_cxx && name[1].kind == TOKEN_LESS
+                                    ? angles_in_expression(marker->analysis, name + 1)
+                                    : NULL;
     if (after && marker->template_count < TEMPLATES_MAX)
         marker->templates[marker->template_count++] = (struct template_use){name, after};
     const struct token *next = after ? after : name + 1;
@@ -215,8 +216,10 @@ static void qualify(const struct marker *marker, const struct token *owner,
     struct slice first = word_table_text(words, outer->qualifier);
     struct slice last = word_table_text(words, outer->word);
     char joined[QUALIFIER_MAX];
-    if (first.length + 2 + last.length > sizeof joined)
+    if (first.length + 2 + last.length > sizeof joined) {
+        marker->analysis->limit = "a qualifier is too long; only its last parts are recorded";
         return;
+    }
     memcpy(joined, first.data, first.length);
     memset(joined + first.length, ':', 2);
     memcpy(joined + first.length + 2, last.data, last.length);

@@ -7,7 +7,7 @@
 /* By its path alone. `rules` are the values of the setting `language`, or NULL. */
 enum language language_of_path(const char *path, const char *const *rules);
 
-/* By its first line, for a file that its path leaves as LANGUAGE_TEXT. */
-enum language language_of_text(struct slice text);
+/* By how it starts, for a file that its path leaves as LANGUAGE_TEXT. */
+enum language language_of_text(const char *path, struct slice text);
 
 #endif

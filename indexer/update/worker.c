@@ -78,7 +78,7 @@ static void do_job(struct worker *worker, struct job *job)
         return;
     struct slice text = slice_of_bytes(&worker->space.text);
     bool is_by_content = job->language == LANGUAGE_TEXT;
-    enum language language = is_by_content ? language_of_text(text) : job->language;
+    enum language language = is_by_content ? language_of_text(file->path, text) : job->language;
     file->analyser = analyser_identity(language, is_by_content);
     struct new_content content = {.hash = content_hash_of(text), .analyser = file->analyser};
     if (!crew_claim(crew, &worker->ids, &content.hash, content.analyser, &file->content))

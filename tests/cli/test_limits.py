@@ -48,7 +48,8 @@ class Limits(TreeTest):
     def test_every_extreme_is_indexed(self):
         texts = {f"{name}.cpp": text_of(name, e.repetitions(60_000)) for name, e in EXTREMES.items()}
         reasons = self.index(texts)
-        self.assertLessEqual(set(reasons.values()), {TOO_DEEP, TOO_MANY_IFS, TOO_MANY_ARMS})
+        for reason in set(reasons.values()) - {TOO_DEEP, TOO_MANY_IFS, TOO_MANY_ARMS}:
+            self.assertIn(" is too long", reason)
         for name in "braces", "lambdas", "namespaces", "classes", "statement-expressions", "ifs":
             self.assertEqual(reasons[f"{name}.cpp"], TOO_DEEP)
         for name in "generated-header", "single-line", "else-if-chain", "macro-calls", "locals":
@@ -60,6 +61,25 @@ class Limits(TreeTest):
         self.assertEqual(reasons, {"a.c": TOO_DEEP})
         self.assertEqual(self.fields("kind scope", "refs", "x"), [("argument", "f"), (None, "f")])
         self.assertEqual(self.fields("kind", "def", "after"), ["variable"])
+
+    def test_each_limit_within_a_statement_is_reported(self):
+        def listed(pattern, count, joint=", "):
+            return joint.join(pattern.format(n) for n in range(count))
+
+        def texts(scale):
+            return {
+                "angles.cpp": f"T<{listed('a{}', 11 * scale)}> x;",
+                "bases.cpp": f"class C : {listed('B{}', 21 * scale)} {{}};",
+                "namespace.cpp": f"namespace {listed('n{}', scale // 3 + 1, '::')} {{}}",
+                "lambda.cpp": f"auto f = []() {'noexcept ' * scale}{{}};",
+                "old.c": f"int f({listed('a{}', scale)}) {listed('int a{};', scale, ' ')} {{}}",
+                "qualifier.cpp": f"int y = {'outer::' * scale}x;",
+                "launch.cu": f"void f() {{ k<<<{listed('a{}', scale)}>>>(); }}",
+            }
+
+        self.assertEqual(self.index(texts(10)), {})
+        reasons = self.index(texts(100))
+        self.assertEqual(len(set(reasons.values())), len(texts(100)), reasons)
 
     def test_below_it_nothing_is_lost(self):
         self.assertEqual(self.index({"a.c": text_of("braces", 250)}), {})
