@@ -164,13 +164,21 @@ void assumed_keep(struct reply *reply, const struct request *request)
     if (strcmp(reply->media_type, MEDIA_HTML) != 0)
         return;
 
-    g_autoptr(GString) page = g_steal_pointer(&reply->body);
-    reply->body = g_string_sized_new(page->len);
-    const char *at = page->str;
+    g_autofree char *page = g_strdup(reply->body->str);
+    g_string_truncate(reply->body, 0);
+    const char *at = page;
     for (const char *open, *close; (open = strchr(at, '<')) && (close = strchr(open, '>'));) {
         g_string_append_len(reply->body, at, open - at);
         at = close + 1;
         append_tag(reply->body, (struct slice){open, (size_t)(at - open)}, assumed, argument->str);
     }
     g_string_append(reply->body, at);
+}
+
+void assumed_pack(struct reply *reply, const struct request *request)
+{
+    if (!reply_is_long(reply))
+        return;
+    assumed_keep(reply, request);
+    reply_pack(reply);
 }

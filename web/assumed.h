@@ -19,4 +19,7 @@ void assumed_write_conditions(GString *out, const struct request *request, const
  * can forget them. */
 void assumed_keep(struct reply *reply, const struct request *request);
 
+/* For a page that grows with a file, between two tags: packs its body if that is long. */
+void assumed_pack(struct reply *reply, const struct request *request);
+
 #endif

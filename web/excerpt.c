@@ -110,25 +110,61 @@ static uint32_t write_context(GString *out, struct source *source, uint32_t firs
     return MAX(last, first - 1);
 }
 
+/* The lines of one file, while they are written. */
+struct excerpt {
+    GString *out;
+    struct reply *reply; /* whose body `out` is, if it may be packed; else NULL */
+    const struct request *request;
+    const char *path;
+    guint context;
+    struct match match;
+    uint32_t written, context_end; /* numbers of lines */
+};
+
+static void add_hits(struct excerpt *excerpt, const GArray *hits)
+{
+    GString *out = excerpt->out;
+    struct source *source = excerpt->request->source;
+    struct match *match = &excerpt->match;
+    for (guint next = 0; next < hits->len; next += match->hit_count) {
+        advance(match, source, &g_array_index(hits, struct hit, next), hits->len - next);
+        uint32_t number = match->line.number;
+        if (number <= excerpt->written)
+            continue;
+        uint32_t written =
+            write_context(out, source, excerpt->written + 1, MIN(excerpt->context_end, number - 1));
+        uint32_t first = MAX(written + 1, number - MIN(number, excerpt->context));
+        if (excerpt->context && written && first > written + 1)
+            html_markup(out, "<span class=\"gap\"></span>\n");
+        write_context(out, source, first, number - 1);
+        write_match(out, excerpt->request, excerpt->path, match);
+        excerpt->written = number;
+        excerpt->context_end = number + excerpt->context;
+        if (excerpt->reply)
+            assumed_pack(excerpt->reply, excerpt->request);
+    }
+}
+
 void excerpt_write(GString *out, const struct request *request, const char *path,
                    const GArray *hits, guint context)
 {
-    struct source *source = request->source;
-    struct match match = {0};
-    uint32_t written = 0, context_end = 0;
-    for (guint next = 0; next < hits->len; next += match.hit_count) {
-        advance(&match, source, &g_array_index(hits, struct hit, next), hits->len - next);
-        uint32_t number = match.line.number;
-        if (number <= written)
-            continue;
-        written = write_context(out, source, written + 1, MIN(context_end, number - 1));
-        uint32_t first = MAX(written + 1, number - MIN(number, context));
-        if (context && written && first > written + 1)
-            html_markup(out, "<span class=\"gap\"></span>\n");
-        write_context(out, source, first, number - 1);
-        write_match(out, request, path, &match);
-        written = number;
-        context_end = number + context;
+    struct excerpt excerpt = {.out = out, .request = request, .path = path, .context = context};
+    add_hits(&excerpt, hits);
+    write_context(out, request->source, excerpt.written + 1, excerpt.context_end);
+}
+
+void excerpt_write_all(struct reply *reply, const struct request *request, struct search *search,
+                       const struct indexed_file *file, guint context)
+{
+    struct excerpt excerpt = {.out = reply->body,
+                              .reply = reply,
+                              .request = request,
+                              .path = file->path,
+                              .context = context};
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    for (struct hit_range range = source_ranges(request->source); hit_range_next(&range);) {
+        search_hits_in(search, request->source, file, &range, hits);
+        add_hits(&excerpt, hits);
     }
-    write_context(out, source, written + 1, context_end);
+    write_context(reply->body, request->source, excerpt.written + 1, excerpt.context_end);
 }

@@ -1,8 +1,11 @@
 #include "listing.h"
 
+#include "assumed.h"
+#include "base/sorted.h"
 #include "entity_links.h"
 #include "gutter.h"
 #include "html.h"
+#include "query/line_window.h"
 #include "query/macros/conditions.h"
 #include "url.h"
 
@@ -10,15 +13,17 @@
  * page many times the size of its file, so a huge file gets none. */
 enum { LINES_PER_CHUNK = 100, LINKED_BYTES = 8 << 20 };
 
-enum { CONDITION_BYTES = 400 };
+enum { CONDITION_BYTES = 400, PLAIN_PIECE_BYTES = 64 << 10 };
 
 struct listing {
-    GString *out;
+    struct reply *reply;
+    GString *out; /* its body */
     const struct request *request;
     const struct listing_options *options;
     bool is_code;
-    GArray *lines; /* struct line */
-    GArray *hits;  /* struct hit */
+    u32_vector line_starts; /* of code */
+    struct hit_range range;
+    GArray *hits; /* struct hit: those in the range */
     const struct span *spans;
     size_t span_count;
     uint32_t arm;               /* of the line before */
@@ -86,17 +91,11 @@ static void write_unnamed_code(GString *out, struct slice code, bool starts_line
     }
 }
 
-static uint32_t line_number_at(const GArray *lines, uint32_t offset)
+static uint32_t line_number_at(const u32_vector *starts, uint32_t offset)
 {
-    guint low = 0, high = lines->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (g_array_index(lines, struct line, middle).offset <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const uint32_t *next =
+        sorted_first_from(starts->items, starts->count, sizeof *next, 0, offset + 1);
+    return next ? (uint32_t)(next - starts->items) : 0;
 }
 
 static bool is_local(const struct hit *hit)
@@ -114,10 +113,10 @@ static void write_target(const struct listing *listing, const struct hit *hit)
         entity_url_of_hit(out, request, hit);
     } else if (hit->role == ROLE_REF && hit->binding != NONE) {
         html_markup(out, "#");
-        html_number(out, line_number_at(listing->lines, hit->binding));
+        html_number(out, line_number_at(&listing->line_starts, hit->binding));
     } else if (hit->role != ROLE_REF && is_local(hit) && !listing->options->is_indexed) {
         html_markup(out, "#");
-        html_number(out, line_number_at(listing->lines, hit->offset));
+        html_number(out, line_number_at(&listing->line_starts, hit->offset));
     } else if (hit->role != ROLE_REF && is_local(hit)) {
         /* No other file can refer to it. */
         url_path(out, request, "/more/", slice_of(request->path));
@@ -182,13 +181,17 @@ static void write_span(const struct listing *listing, const struct span *span, s
 
 static const struct hit *hit_from(struct listing *listing, uint32_t offset)
 {
-    for (; listing->next_hit < listing->hits->len; listing->next_hit++) {
-        const struct hit *hit = &g_array_index(listing->hits, struct hit, listing->next_hit);
-        /* What a macro makes lies on the macro's name, which has a link of its own. */
-        if (hit->offset + hit->length > offset && (!hit->is_unspelt || hit->role == ROLE_REF))
-            return hit;
+    for (;; listing->next_hit = 0) {
+        for (; listing->next_hit < listing->hits->len; listing->next_hit++) {
+            const struct hit *hit = &g_array_index(listing->hits, struct hit, listing->next_hit);
+            /* What a macro makes lies on the macro's name, which has a link of its own. */
+            if (hit->offset + hit->length > offset && (!hit->is_unspelt || hit->role == ROLE_REF))
+                return hit;
+        }
+        if (!hit_range_next(&listing->range))
+            return NULL;
+        source_hits_in(listing->request->source, &listing->range, listing->hits);
     }
-    return NULL;
 }
 
 static const struct span *span_from(struct listing *listing, uint32_t offset)
@@ -230,6 +233,17 @@ static void write_code_line(struct listing *listing, struct line line)
             write_unnamed_code(listing->out, piece, at == line.offset);
         }
         at += (uint32_t)piece.length;
+        assumed_pack(listing->reply, listing->request);
+    }
+}
+
+static void write_plain_line(const struct listing *listing, struct line line)
+{
+    while (line.text.length) {
+        size_t length = line_window_around(line, NULL, PLAIN_PIECE_BYTES).end;
+        html_text(listing->out, (struct slice){line.text.data, length});
+        line.text = (struct slice){line.text.data + length, line.text.length - length};
+        assumed_pack(listing->reply, listing->request);
     }
 }
 
@@ -274,55 +288,46 @@ static void write_line(struct listing *listing, struct line line)
     if (listing->is_code)
         write_code_line(listing, line);
     else
-        html_text(out, line.text);
+        write_plain_line(listing, line);
     html_markup(out, "\n</span>");
-}
-
-static GArray *read_lines(struct source *source)
-{
-    GArray *lines = g_array_new(FALSE, FALSE, sizeof(struct line));
-    uint32_t count = source_line_count(source);
-    for (uint32_t number = 1; number <= count; number++) {
-        struct line line = source_line(source, number);
-        if (line.number == 0)
-            break;
-        g_array_append_val(lines, line);
-    }
-    return lines;
+    assumed_pack(listing->reply, listing->request);
 }
 
 static void write_chunks(struct listing *listing)
 {
-    const GArray *lines = listing->lines;
-    for (guint start = 0; start < lines->len; start += LINES_PER_CHUNK) {
-        guint end = MIN(start + LINES_PER_CHUNK, lines->len);
-        html_markup(listing->out,
-                    start > 0 && end < lines->len ? "<span class=\"chunk\">" : "<span>");
-        for (guint i = start; i < end; i++)
-            write_line(listing, g_array_index(lines, struct line, i));
+    struct source *source = listing->request->source;
+    uint32_t count = source_line_count(source);
+    for (uint32_t start = 0; start < count; start += LINES_PER_CHUNK) {
+        uint32_t end = MIN(start + LINES_PER_CHUNK, count);
+        html_markup(listing->out, start > 0 && end < count ? "<span class=\"chunk\">" : "<span>");
+        for (uint32_t number = start + 1; number <= end; number++)
+            write_line(listing, source_line(source, number));
         html_markup(listing->out, "</span>");
     }
 }
 
-void listing_write(GString *out, const struct request *request,
+void listing_write(struct reply *reply, const struct request *request,
                    const struct listing_options *options)
 {
+    GString *out = reply->body;
     struct source *source = request->source;
-    g_autoptr(GArray) lines = read_lines(source);
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
     bool is_huge = source_text(source).length > LINKED_BYTES;
     struct listing listing = {
+        .reply = reply,
         .out = out,
         .request = request,
         .options = options,
         .is_code = source_language(source) != LANGUAGE_TEXT && !is_huge,
-        .lines = lines,
+        .range = source_ranges(source),
         .hits = hits,
         .arm = NONE,
     };
-    if (listing.is_code)
-        source_hits(source, hits);
-    listing.spans = source_spans(source, &listing.span_count);
+    if (listing.is_code) {
+        for (uint32_t number = 1; number <= source_line_count(source); number++)
+            *vector_push(&listing.line_starts) = source_line(source, number).offset;
+        listing.spans = source_spans(source, &listing.span_count);
+    }
 
     html_markup(out, "<div id=\"src\" data-card=\"");
     url_path(out, request, "/card/", slice_of(request->path));
@@ -332,4 +337,5 @@ void listing_write(GString *out, const struct request *request,
     html_markup(out, "<pre>");
     write_chunks(&listing);
     html_markup(out, "</pre></div>\n");
+    vector_release(&listing.line_starts);
 }

@@ -3,6 +3,7 @@
 #define SEXTANT_WEB_LISTING_H
 
 #include "query/macros/target.h"
+#include "reply.h"
 #include "request.h"
 
 /* Writes what stands before a line's number. It is called for each line in turn. */
@@ -16,7 +17,7 @@ struct listing_options {
 };
 
 /* Writes the file at request->path, which is loaded in request->source, in one pass. */
-void listing_write(GString *out, const struct request *request,
+void listing_write(struct reply *reply, const struct request *request,
                    const struct listing_options *options);
 
 #endif

@@ -4,10 +4,8 @@
 
 #include <inttypes.h>
 #include <time.h>
-#include <zlib.h>
 
-/* Markup repeats itself so much that the quickest level saves most of it. */
-enum { SMALLEST_GZIPPED = 1024, GZIP_LEVEL = 1, GZIP_WRAPPER = 16, DEFAULT_MEMORY_LEVEL = 8 };
+enum { SMALLEST_GZIPPED = 1024 };
 
 static bool is_unchanged_since(const struct reply *reply, const char *date)
 {
@@ -35,25 +33,19 @@ static bool accepts_gzip(const char *header)
     return false;
 }
 
-static void gzip_body(struct reply *reply)
+/* Returns the length of the text. */
+static size_t gzip_body(struct reply *reply)
 {
-    z_stream stream = {.next_in = (Bytef *)reply->body->str, .avail_in = (uInt)reply->body->len};
-    if (deflateInit2(&stream, GZIP_LEVEL, Z_DEFLATED, MAX_WBITS + GZIP_WRAPPER,
-                     DEFAULT_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
-        return;
-    stream.avail_out = (uInt)deflateBound(&stream, stream.avail_in);
-    g_autofree Bytef *packed = g_malloc(stream.avail_out);
-    stream.next_out = packed;
-    if (deflate(&stream, Z_FINISH) == Z_STREAM_END) {
-        g_string_free(reply->body, TRUE);
-        reply->body = g_string_new_len((const char *)packed, (gssize)stream.total_out);
-        reply->is_gzipped = true;
-    }
-    deflateEnd(&stream);
+    size_t length;
+    reply_pack(reply);
+    g_string_free(reply->body, TRUE);
+    reply->body = body_packer_finish(g_steal_pointer(&reply->packer), &length);
+    return length;
 }
 
 void negotiate(struct reply *reply, const struct client_headers *client)
 {
+    size_t unpacked_length = reply->packer ? gzip_body(reply) : 0;
     if (reply->status == HTTP_OK) {
         /* Weak, since it stands for the gzipped form too. */
         g_snprintf(reply->etag, sizeof reply->etag, "W/\"%016" PRIx64 "\"",
@@ -62,9 +54,13 @@ void negotiate(struct reply *reply, const struct client_headers *client)
             reply->status = HTTP_NOT_MODIFIED;
             g_string_free(reply->body, TRUE);
             reply->body = g_string_new(NULL);
+            return;
         }
     }
-    if (reply->body->len >= SMALLEST_GZIPPED && reply->body->len <= G_MAXINT &&
-        accepts_gzip(client->accept_encoding))
+    reply->is_gzipped = accepts_gzip(client->accept_encoding) &&
+                        (unpacked_length || reply->body->len >= SMALLEST_GZIPPED);
+    if (!reply->is_gzipped)
+        reply->unpacked_length = unpacked_length;
+    else if (!unpacked_length)
         gzip_body(reply);
 }

@@ -47,33 +47,41 @@ static void write_entry(GString *out, struct source *source, const struct hit *h
     html_markup(out, "</a>\n");
 }
 
+struct outline {
+    guint written, left_out;
+};
+
+static void add_entry(GString *out, struct source *source, const struct hit *hit,
+                      struct outline *outline)
+{
+    bool is_function = hit->kind == KIND_FUNCTION && hit->role == ROLE_DEF;
+    if (outline->written >= (is_function ? FUNCTION_LIMIT : ENTRY_LIMIT)) {
+        outline->left_out++;
+        return;
+    }
+    if (outline->written++ == 0)
+        html_markup(out, "<nav id=\"outline\" aria-label=\"Outline\">\n<h2>Outline</h2>\n<div>");
+    else if (outline->written % 100 == 1)
+        html_markup(out, "</div><div>");
+    write_entry(out, source, hit);
+}
+
 void outline_write(GString *out, struct source *source)
 {
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    source_outline(source, hits);
-    guint written = 0, left_out = 0;
-    for (guint i = 0; i < hits->len; i++) {
-        const struct hit *hit = &g_array_index(hits, struct hit, i);
-        if (!is_listed(hit))
-            continue;
-        bool is_function = hit->kind == KIND_FUNCTION && hit->role == ROLE_DEF;
-        if (written >= (is_function ? FUNCTION_LIMIT : ENTRY_LIMIT)) {
-            left_out++;
-            continue;
-        }
-        if (written++ == 0)
-            html_markup(out,
-                        "<nav id=\"outline\" aria-label=\"Outline\">\n<h2>Outline</h2>\n<div>");
-        else if (written % 100 == 1)
-            html_markup(out, "</div><div>");
-        write_entry(out, source, hit);
+    struct outline outline = {0};
+    for (struct hit_range range = source_ranges(source); hit_range_next(&range);) {
+        source_outline_in(source, &range, hits);
+        for (guint i = 0; i < hits->len; i++)
+            if (is_listed(&g_array_index(hits, struct hit, i)))
+                add_entry(out, source, &g_array_index(hits, struct hit, i), &outline);
     }
-    if (written == 0)
+    if (outline.written == 0)
         return;
     html_markup(out, "</div>");
-    if (left_out > 0) {
+    if (outline.left_out > 0) {
         html_markup(out, "<p class=\"hint\">and ");
-        html_count(out, left_out);
+        html_count(out, outline.left_out);
         html_markup(out, " more</p>");
     }
     html_markup(out, "</nav>\n");

@@ -1,5 +1,7 @@
 #include "reply.h"
 
+enum { LONG_BODY_BYTES = 4 << 20 };
+
 void reply_init(struct reply *reply)
 {
     *reply = (struct reply){
@@ -13,6 +15,8 @@ void reply_init(struct reply *reply)
 
 void reply_clear(struct reply *reply)
 {
+    if (reply->packer)
+        g_string_free(body_packer_finish(reply->packer, &(size_t){0}), TRUE);
     g_string_free(reply->body, TRUE);
     g_string_free(reply->location, TRUE);
     g_string_free(reply->disposition, TRUE);
@@ -24,6 +28,19 @@ void reply_reset(struct reply *reply, enum http_status status, const char *media
     reply_init(reply);
     reply->status = status;
     reply->media_type = media_type;
+}
+
+bool reply_is_long(const struct reply *reply)
+{
+    return reply->body->len > LONG_BODY_BYTES;
+}
+
+void reply_pack(struct reply *reply)
+{
+    if (!reply->packer)
+        reply->packer = body_packer_new();
+    body_packer_add(reply->packer, (struct slice){reply->body->str, reply->body->len});
+    g_string_truncate(reply->body, 0);
 }
 
 GString *reply_redirect(struct reply *reply)

@@ -1,6 +1,9 @@
-/* A whole answer, held in memory, so that the index is let go before a socket is written to. */
+/* A whole answer, held in memory, so that the index is let go before a socket is written to. A long
+ * one is held compressed. */
 #ifndef SEXTANT_WEB_REPLY_H
 #define SEXTANT_WEB_REPLY_H
+
+#include "packed_body.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -27,6 +30,8 @@ struct reply {
     bool immutable;         /* its URL never gives anything else */
     int64_t modified;       /* seconds since the epoch; 0 for what has no date */
     bool is_gzipped;
+    size_t unpacked_length;     /* unless 0, the body is gzip that is to be sent as so much text */
+    struct body_packer *packer; /* has what came before `body`; NULL if nothing did */
     char etag[sizeof "W/\"0123456789abcdef\""]; /* sent unless empty */
     GString *body;
     GString *location, *disposition; /* headers, sent unless empty */
@@ -38,6 +43,12 @@ void reply_clear(struct reply *reply);
 
 /* Drops whatever was written, and starts again. */
 void reply_reset(struct reply *reply, enum http_status status, const char *media_type);
+
+/* Whether the body is so long that it should be packed before more is written. */
+bool reply_is_long(const struct reply *reply);
+
+/* Moves the body to the packer. Markup goes through assumed_pack instead. */
+void reply_pack(struct reply *reply);
 
 /* Makes the reply a redirect, and lends the buffer to write its target into. */
 GString *reply_redirect(struct reply *reply);

@@ -14,6 +14,7 @@ enum route_flag {
     IS_SLOW = 4, /* whatever its arguments */
     NEEDS_PATH_ARGUMENT = 8,
     LINKS_NAMES = 16, /* within the project of its path */
+    IS_MONITOR = 1 << 8,
     ABOUT_A_PATH = NEEDS_PATH_ARGUMENT | READS_INDEX,
 };
 
@@ -32,7 +33,7 @@ static const struct route {
     {"/download/", TAKES_PATH | READS_INDEX, page_download, page_failure},
     {"/coverage/", TAKES_PATH | READS_INDEX | LINKS_NAMES, page_coverage, page_failure},
     {"/coverage", 0, page_coverage_root, page_failure},
-    {"/entity", READS_INDEX, page_entity, page_failure},
+    {"/entity", READS_INDEX | IS_SLOW, page_entity, page_failure},
     {"/callers", READS_INDEX | IS_SLOW, page_callers, page_failure},
     {"/callees", READS_INDEX | IS_SLOW, page_callees, page_failure},
     {"/hot", READS_INDEX, page_hot, page_failure},
@@ -46,8 +47,8 @@ static const struct route {
     {"/opensearch", 0, page_opensearch, page_failure},
     {"/static/", TAKES_PATH, page_asset, page_failure},
     {"/favicon.ico", 0, page_favicon, page_failure},
-    {"/healthz", READS_INDEX, page_health, page_health_failure},
-    {"/metrics", READS_INDEX, page_metrics, page_metrics_failure},
+    {"/healthz", READS_INDEX | IS_MONITOR, page_health, page_health_failure},
+    {"/metrics", READS_INDEX | IS_MONITOR, page_metrics, page_metrics_failure},
     {"/api/v1/search", READS_INDEX | IS_SLOW, api_search, api_failure},
     {"/api/v1/suggest", READS_INDEX, api_suggest, api_failure},
     {"/api/v1/annotation", ABOUT_A_PATH | IS_SLOW, api_annotation, api_failure},
@@ -59,7 +60,7 @@ static const struct route {
     {"/api/v1/projects", READS_INDEX, api_projects, api_failure},
     {"/api/v1/projects/indexed", READS_INDEX, api_projects, api_failure},
     {"/api/v1/projects/", TAKES_PATH | READS_INDEX, api_project_files, api_failure},
-    {"/api/v1/system/ping", 0, api_ping, api_failure},
+    {"/api/v1/system/ping", IS_MONITOR, api_ping, api_failure},
     {"/api/v1/system/indextime", READS_INDEX, api_index_time, api_failure},
     {"/api/", TAKES_PATH, api_unknown, api_failure},
 };
@@ -97,7 +98,7 @@ static bool is_one_word(const char *text)
     return !g_ascii_isdigit(*text) && is_plain(text, "");
 }
 
-bool routes_may_be_slow(struct request *request)
+enum lane routes_lane(struct request *request)
 {
     static const char *const run_git_or_read_files[] = {"r",     "a",    "hist",    "text",
                                                         "regex", "type", "covered", "assume"};
@@ -105,7 +106,13 @@ bool routes_may_be_slow(struct request *request)
 
     const struct route *route = request->malformed ? NULL : find_route(request);
     if (!route)
-        return false;
+        return LANE_QUICK;
+    if (route->flags & IS_MONITOR)
+        return LANE_MONITOR;
+    /* A click on a name that the compiler resolved. */
+    if (route->page == page_entity && request_argument(request, "id") &&
+        request_argument(request, "go"))
+        return LANE_QUICK;
     const char *path = request_argument(request, "path");
     bool is_slow = (route->flags & IS_SLOW) || (path && !is_plain(path, "/.-")) ||
                    g_strcmp0(request_argument(request, "sort"), "hot") == 0;
@@ -115,7 +122,7 @@ bool routes_may_be_slow(struct request *request)
         const char *value = request_argument(request, may_read_files[i]);
         is_slow |= value && !is_one_word(value);
     }
-    return is_slow;
+    return is_slow ? LANE_SLOW : LANE_QUICK;
 }
 
 /* The route that a URL just short of one was meant for, or NULL. */

@@ -5,8 +5,16 @@
 #include "reply.h"
 #include "request.h"
 
-/* Whether the answer may run git, or read files until a time limit. Reads nothing itself. */
-bool routes_may_be_slow(struct request *request);
+/* Each has its own threads, so that its requests wait only for each other. */
+enum lane {
+    LANE_MONITOR, /* health checks, which no page may hold up */
+    LANE_QUICK,
+    LANE_SLOW, /* the answer may run git, or read many files */
+    LANE_COUNT
+};
+
+/* Reads nothing itself. */
+enum lane routes_lane(struct request *request);
 
 /* Always fills `reply`, if need be with an error page. All that a page reads comes from one
  * generation of `query`, which is ended again on return. */

@@ -10,8 +10,7 @@
 /* A small reply is never refused: the limit on connections bounds their sum. */
 enum { SMALL_REPLY_BYTES = 256 << 10 };
 
-/* Each has its own threads, so that slow requests wait only for each other. */
-enum lane { LANE_QUICK, LANE_SLOW, LANE_COUNT };
+enum { UNPACKED_PIECE_BYTES = 64 << 10 };
 
 static const char *const fixed_headers[][2] = {
     {"Content-Security-Policy", "default-src 'none'; style-src 'self'; img-src 'self'; "
@@ -51,6 +50,36 @@ static void free_body(void *body)
     g_string_free(body, TRUE);
 }
 
+static ssize_t read_unpacked(void *unpacker, G_GNUC_UNUSED uint64_t position, char *buffer,
+                             size_t size)
+{
+    size_t length = body_unpacker_read(unpacker, buffer, size);
+    return length ? (ssize_t)length : MHD_CONTENT_READER_END_WITH_ERROR;
+}
+
+static void free_unpacker(void *unpacker)
+{
+    body_unpacker_free(unpacker);
+}
+
+/* Takes the reply's body, even if it fails. */
+static struct MHD_Response *response_of(struct reply *reply)
+{
+    GString *body = reply->body;
+    reply->body = g_string_new(NULL);
+    struct body_unpacker *unpacker = reply->unpacked_length ? body_unpacker_new(body) : NULL;
+    struct MHD_Response *response =
+        unpacker ? MHD_create_response_from_callback(reply->unpacked_length, UNPACKED_PIECE_BYTES,
+                                                     read_unpacked, unpacker, free_unpacker)
+                 : MHD_create_response_from_buffer_with_free_callback_cls(body->len, body->str,
+                                                                          free_body, body);
+    if (!response && unpacker)
+        body_unpacker_free(unpacker);
+    else if (!response)
+        free_body(body);
+    return response;
+}
+
 static void add_headers(struct MHD_Response *response, const struct reply *reply)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(fixed_headers); i++)
@@ -78,12 +107,9 @@ static void add_headers(struct MHD_Response *response, const struct reply *reply
 static enum MHD_Result send_reply(struct exchange *exchange)
 {
     struct reply *reply = &exchange->reply;
-    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback_cls(
-        reply->body->len, reply->body->str, free_body, reply->body);
+    struct MHD_Response *response = response_of(reply);
     if (!response)
         return MHD_NO;
-    reply->body = g_string_new(NULL); /* the response has taken the old one */
-
     add_headers(response, reply);
     enum MHD_Result result = MHD_queue_response(exchange->connection, reply->status, response);
     MHD_destroy_response(response);
@@ -225,7 +251,7 @@ static const char *enter_lane(struct server *server, struct exchange *exchange)
 
 static enum MHD_Result hand_to_worker(struct server *server, struct exchange *exchange)
 {
-    exchange->lane = routes_may_be_slow(&exchange->request) ? LANE_SLOW : LANE_QUICK;
+    exchange->lane = routes_lane(&exchange->request);
     const char *refusal = enter_lane(server, exchange);
     return refusal ? refuse(exchange, HTTP_UNAVAILABLE, refusal) : MHD_YES;
 }
@@ -264,7 +290,7 @@ struct server *server_start(const struct listener *listener, const char *index_p
     server->limits = *limits;
     g_mutex_init(&server->lock);
     for (enum lane lane = 0; lane < LANE_COUNT; lane++)
-        server->lanes[lane] = workers_new(index_path, render);
+        server->lanes[lane] = workers_new(index_path, render, lane == LANE_MONITOR);
 
     /* clang-format off */
     server->daemon = MHD_start_daemon(

@@ -34,13 +34,13 @@ static void *work(void *data)
     return NULL;
 }
 
-struct workers *workers_new(const char *index_path, job_function *run)
+struct workers *workers_new(const char *index_path, job_function *run, bool needs_one)
 {
     struct workers *workers = g_new(struct workers, 1);
     *workers = (struct workers){index_path, run, g_async_queue_new(), g_ptr_array_new()};
 
     guint cores = g_get_num_processors();
-    for (guint i = 0; i < CLAMP(cores, MIN_THREADS, MAX_THREADS); i++)
+    for (guint i = 0; i < (needs_one ? 1 : CLAMP(cores, MIN_THREADS, MAX_THREADS)); i++)
         g_ptr_array_add(workers->threads, g_thread_new("page", work, workers));
     return workers;
 }

@@ -9,8 +9,9 @@ struct workers;
 
 typedef void job_function(void *job, struct query *query);
 
-/* `index_path` must outlive the result, which the caller owns. */
-struct workers *workers_new(const char *index_path, job_function *run);
+/* `index_path` must outlive the result, which the caller owns. With `needs_one`, there is only
+ * one thread. */
+struct workers *workers_new(const char *index_path, job_function *run, bool needs_one);
 
 /* `job` stays the caller's, and must last until it has run. */
 void workers_submit(struct workers *workers, void *job);

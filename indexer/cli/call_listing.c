@@ -67,7 +67,8 @@ static size_t find_hits(const site_list *sites, struct source *source, const cha
 }
 
 static enum file_verdict choose_sites(struct source *source, const struct indexed_file *file,
-                                      GArray *hits, void *sites, GError **error G_GNUC_UNUSED)
+                                      struct hit_range *range G_GNUC_UNUSED, GArray *hits,
+                                      void *sites, GError **error G_GNUC_UNUSED)
 {
     find_hits(sites, source, file->path, hits);
     return hits->len ? FILE_SHOWN : FILE_LEFT_OUT;

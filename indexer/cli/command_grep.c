@@ -10,10 +10,11 @@ struct chooser {
 };
 
 static enum file_verdict choose(struct source *source, const struct indexed_file *file,
-                                GArray *hits, void *data, GError **error)
+                                struct hit_range *range, GArray *hits, void *data, GError **error)
 {
     const struct chooser *chooser = data;
     struct grep_options options = chooser->options;
+    options.range = range;
     options.deadline =
         g_get_monotonic_time() + time_limit_left_ms(chooser->time_limit) * G_TIME_SPAN_MILLISECOND;
     if (grep_hits(chooser->grep, source, &options, hits) ||

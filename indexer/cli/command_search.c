@@ -11,14 +11,15 @@ struct chooser {
 };
 
 static enum file_verdict choose(struct source *source, const struct indexed_file *file,
-                                GArray *hits, void *data, GError **error G_GNUC_UNUSED)
+                                struct hit_range *range, GArray *hits, void *data,
+                                GError **error G_GNUC_UNUSED)
 {
     const struct chooser *chooser = data;
     struct search *search = chooser->search;
     search_allow_time(search, time_limit_left_ms(chooser->time_limit));
-    if (!search_confirm(search, source, file))
+    if (range->start == 0 && !search_confirm(search, source, file))
         return FILE_LEFT_OUT;
-    search_hits(search, source, file, 0, hits);
+    search_hits_in(search, source, file, range, hits);
     return FILE_SHOWN;
 }
 

@@ -2,14 +2,14 @@
 #include "cli/listing.h"
 #include "cli/paths.h"
 
-static void choose_outline(struct source *source, GArray *hits, G_GNUC_UNUSED void *data)
+static enum file_verdict choose(struct source *source,
+                                G_GNUC_UNUSED const struct indexed_file *file,
+                                struct hit_range *range, GArray *hits, void *data,
+                                G_GNUC_UNUSED GError **error)
 {
-    source_outline(source, hits);
-}
-
-static void choose_all(struct source *source, GArray *hits, G_GNUC_UNUSED void *data)
-{
-    source_hits(source, hits);
+    const bool *wants_all = data;
+    (*wants_all ? source_hits_in : source_outline_in)(source, range, hits);
+    return hits->len ? FILE_SHOWN : FILE_LEFT_OUT;
 }
 
 static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
@@ -18,8 +18,12 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
     g_autoptr(GArray) file = paths_find_file(reader->query, arguments->operand, error);
     if (!file)
         return EXIT_TROUBLE;
-    hit_chooser *choose = arguments_have(arguments, OPTION_ALL) ? choose_all : choose_outline;
-    return listing_print(reader, arguments_have(arguments, OPTION_JSON), file, choose, NULL, error);
+    bool wants_all = arguments_have(arguments, OPTION_ALL);
+    struct line_listing listing = {.as_json = arguments_have(arguments, OPTION_JSON),
+                                   .is_by_occurrence = true,
+                                   .choose = choose,
+                                   .data = &wants_all};
+    return listing_print_lines(reader, file, &listing, error);
 }
 
 const struct command symbols_command = {

@@ -24,8 +24,32 @@ struct rows {
     struct source *source;
     const char *path;
     GString *shown_path;
-    uint32_t last_line;
+    uint32_t last_line, context_end;
+    bool is_begun;
+    struct listing *streamed; /* the listing, if the text is the reader's own; else NULL */
+    bool is_over;             /* no more rows are wanted */
 };
+
+static bool flush(struct listing *listing)
+{
+    time_limit_pause(listing->request.time_limit); /* a pager may hold us up for hours */
+    bool ok = reader_flush(listing->reader);
+    time_limit_resume(listing->request.time_limit);
+    return ok;
+}
+
+static void end_row(struct rows *rows)
+{
+    if (!rows->streamed)
+        rows->is_over = !rows->listing->ranking && rows->output.text->len > SWEEP_FOUND_MAX;
+    else if (output_is_full(&rows->output))
+        rows->is_over = !source_check(rows->source, NULL) || !flush(rows->streamed);
+}
+
+static bool is_row_a_hit(const struct listing *listing)
+{
+    return listing->request.as_json && listing->request.is_by_occurrence;
+}
 
 static bool has_context(const struct listing *listing)
 {
@@ -64,101 +88,150 @@ static void append_line(struct rows *rows, struct line line, const struct hit *h
         terminal_row_append(output, rows->source, line, hits, count);
     else
         append_piped_row(rows, line, count ? ':' : '-');
+    end_row(rows);
 }
 
 static void append_context(struct rows *rows, uint32_t first, uint32_t last)
 {
     last = MIN(last, source_line_count(rows->source));
-    for (uint32_t number = MAX(first, rows->last_line + 1); number <= last; number++)
+    for (uint32_t number = MAX(first, rows->last_line + 1); number <= last && !rows->is_over;
+         number++)
         append_line(rows, source_line(rows->source, number), NULL, 0);
 }
 
 static void append_lines(struct rows *rows, const struct hit *hits, guint total)
 {
     const struct line_listing *request = &rows->listing->request;
-    uint32_t context_end = 0;
-    for (guint first = 0, end; first < total; first = end) {
+    for (guint first = 0, end; first < total && !rows->is_over; first = end) {
         struct line line = source_line_at(rows->source, hits[first].offset);
         for (end = first + 1; end < total && hits[end].offset < line.offset + line.text.length;)
             end++;
         if (line.number <= rows->last_line)
             continue;
-        append_context(rows, 1, MIN(context_end, line.number - 1));
+        append_context(rows, 1, MIN(rows->context_end, line.number - 1));
         append_context(rows, line.number - MIN(line.number, request->before), line.number - 1);
         append_line(rows, line, hits + first, end - first);
-        context_end = line.number + request->after;
+        rows->context_end = line.number + request->after;
     }
-    append_context(rows, 1, context_end);
 }
 
-static void append_file(struct rows *rows, const struct hit *hits, guint count)
+/* `count` is 0 for a file that is shown by its path. */
+static void append_hits(struct rows *rows, const struct hit *hits, guint count)
 {
     const struct listing *listing = rows->listing;
     struct output *output = &rows->output;
-    if (listing->request.as_json && listing->choose_occurrences) {
-        for (guint i = 0; i < count; i++)
+    if (is_row_a_hit(listing)) {
+        for (guint i = 0; i < count && !rows->is_over; i++) {
             output_append_json(output, occurrence_json(rows->source, rows->path, &hits[i]));
+            end_row(rows);
+        }
         return;
     }
     if (listing->request.as_json && count == 0) {
         output_append_json(output, line_json(rows->path, (struct line){0}, NULL));
-    } else if (!listing->request.as_json &&
+    } else if (!listing->request.as_json && !rows->is_begun &&
                (output->is_terminal ? !listing->ranking : count == 0)) {
         output_append(output, STYLE_PATH, slice_of(rows->shown_path->str));
         g_string_append_c(output->text, '\n');
     }
+    rows->is_begun = true;
     append_lines(rows, hits, count);
 }
 
 static void append_ranked(struct rows *rows, const struct hit *hits, guint total)
 {
-    bool is_row_a_hit = rows->listing->request.as_json && rows->listing->choose_occurrences;
     guint first = 0;
     do {
         guint end = MIN(first + 1, total);
         struct line line =
             total ? source_line_at(rows->source, hits[first].offset) : (struct line){0};
-        while (!is_row_a_hit && end < total && hits[end].offset < line.offset + line.text.length)
+        while (!is_row_a_hit(rows->listing) && end < total &&
+               hits[end].offset < line.offset + line.text.length)
             end++;
         const struct hit *row_hits = total ? hits + first : NULL;
         size_t row = ranking_begin_row(rows->output.text, rows->source, row_hits, end - first);
-        rows->last_line = 0;
-        append_file(rows, row_hits, end - first);
+        rows->last_line = rows->context_end = 0;
+        append_hits(rows, row_hits, end - first);
+        append_context(rows, 1, rows->context_end);
         ranking_end_row(rows->output.text, row);
         first = end;
     } while (first < total);
+}
+
+static enum file_verdict choose_hits(const struct rows *rows, const struct indexed_file *file,
+                                     struct hit_range *range, GArray *hits, GError **error)
+{
+    const struct listing *listing = rows->listing;
+    g_array_set_size(hits, 0);
+    if (!listing->choose_occurrences)
+        return listing->request.choose(rows->source, file, range, hits, listing->request.data,
+                                       error);
+    listing->choose_occurrences(rows->source, hits, listing->request.data);
+    return hits->len ? FILE_SHOWN : FILE_LEFT_OUT;
+}
+
+/* Takes `rows` with its listing, source and output. */
+static bool append_file(struct rows *rows, const struct indexed_file *file, GArray *hits,
+                        GError **error)
+{
+    const struct listing *listing = rows->listing;
+    void (*append)(struct rows *, const struct hit *, guint) =
+        listing->ranking ? append_ranked : append_hits;
+    g_autoptr(GString) shown_path = g_string_new(NULL);
+    viewpoint_path(&listing->viewpoint, file->path, shown_path);
+    rows->path = file->path;
+    rows->shown_path = shown_path;
+    bool is_shown = false;
+    for (struct hit_range range = source_ranges(rows->source);
+         !rows->is_over && hit_range_next(&range);) {
+        enum file_verdict verdict = choose_hits(rows, file, &range, hits, error);
+        if (verdict == FILE_FAILED)
+            return false;
+        is_shown |= verdict == FILE_SHOWN;
+        source_keep_covered(rows->source, hits, listing->reader->covered);
+        if (verdict == FILE_SHOWN && hits->len)
+            append(rows, (const struct hit *)hits->data, hits->len);
+    }
+    if (is_shown && !rows->is_begun && !listing->reader->covered)
+        append(rows, NULL, 0);
+    append_context(rows, 1, rows->context_end);
+    return true;
 }
 
 static bool examine(struct source *source, const struct indexed_file *file, GArray *hits,
                     GString *found, void *data, GError **error)
 {
     const struct listing *listing = data;
-    enum file_verdict verdict;
-    g_array_set_size(hits, 0);
-    if (listing->choose_occurrences) {
-        listing->choose_occurrences(source, hits, listing->request.data);
-        verdict = hits->len ? FILE_SHOWN : FILE_LEFT_OUT;
-    } else {
-        verdict = listing->request.choose(source, file, hits, listing->request.data, error);
-    }
-    source_keep_covered(source, hits, listing->reader->covered);
-    if (verdict == FILE_SHOWN && (hits->len || !listing->reader->covered)) {
-        g_autoptr(GString) shown_path = g_string_new(NULL);
-        viewpoint_path(&listing->viewpoint, file->path, shown_path);
-        struct rows rows = {listing, listing->blank, source, file->path, shown_path, 0};
-        rows.output.text = found;
-        (listing->ranking ? append_ranked : append_file)(&rows, (const struct hit *)hits->data,
-                                                         hits->len);
-    }
-    return verdict != FILE_FAILED;
+    struct rows rows = {.listing = listing, .output = listing->blank, .source = source};
+    rows.output.text = found;
+    return append_file(&rows, file, hits, error);
 }
 
-static bool flush(struct listing *listing)
+static void begin_file(struct listing *listing)
 {
-    time_limit_pause(listing->request.time_limit); /* a pager may hold us up for hours */
-    bool ok = reader_flush(listing->reader);
-    time_limit_resume(listing->request.time_limit);
-    return ok;
+    struct output *output = &listing->reader->output;
+    if (listing->files_shown++ && !listing->request.as_json)
+        g_string_append(output->text, output->is_terminal    ? "\n"
+                                      : has_context(listing) ? "--\n"
+                                                             : "");
+}
+
+static bool has_time(const struct listing *listing)
+{
+    return !listing->request.time_limit || time_limit_left_ms(listing->request.time_limit) > 0;
+}
+
+static bool stream(struct source *source, const struct indexed_file *file, GArray *hits, void *data,
+                   GError **error)
+{
+    struct listing *listing = data;
+    struct rows rows = {.listing = listing,
+                        .output = listing->reader->output,
+                        .source = source,
+                        .streamed = listing};
+    begin_file(listing);
+    return append_file(&rows, file, hits, error) && source_check(source, error) && !rows.is_over &&
+           has_time(listing);
 }
 
 static bool show(struct listing *listing, const struct indexed_file *file, struct slice found)
@@ -171,10 +244,7 @@ static bool show(struct listing *listing, const struct indexed_file *file, struc
         listing->files_shown++;
         return true;
     }
-    if (listing->files_shown++ && !listing->request.as_json)
-        g_string_append(output->text, output->is_terminal    ? "\n"
-                                      : has_context(listing) ? "--\n"
-                                                             : "");
+    begin_file(listing);
     g_string_append_len(output->text, found.data, (gssize)found.length);
     return !output_is_full(output) || flush(listing);
 }
@@ -182,8 +252,7 @@ static bool show(struct listing *listing, const struct indexed_file *file, struc
 static bool take(const struct indexed_file *file, struct slice found, void *data)
 {
     struct listing *listing = data;
-    struct time_limit *limit = listing->request.time_limit;
-    return show(listing, file, found) && (!limit || time_limit_left_ms(limit) > 0);
+    return show(listing, file, found) && has_time(listing);
 }
 
 static enum exit_status print(struct listing *listing, const GArray *files, GError **error)
@@ -195,6 +264,7 @@ static enum exit_status print(struct listing *listing, const GArray *files, GErr
     listing->ranking = reader->sort == SORT_PATH ? NULL : ranking_new();
     struct sweep_job job = {.examine = examine,
                             .take = take,
+                            .stream = listing->ranking ? NULL : stream,
                             .data = listing,
                             .is_text_enough = listing->request.is_text_enough &&
                                               !reader->output.is_terminal && !reader->covered &&
@@ -212,9 +282,10 @@ static enum exit_status print(struct listing *listing, const GArray *files, GErr
 enum exit_status listing_print(struct reader *reader, bool as_json, const GArray *files,
                                hit_chooser *choose, void *data, GError **error)
 {
-    struct listing listing = {.reader = reader,
-                              .request = {.as_json = as_json, .data = data},
-                              .choose_occurrences = choose};
+    struct listing listing = {
+        .reader = reader,
+        .request = {.as_json = as_json, .is_by_occurrence = true, .data = data},
+        .choose_occurrences = choose};
     return print(&listing, files, error);
 }
 

@@ -18,16 +18,18 @@ enum file_verdict { FILE_FAILED, FILE_LEFT_OUT, FILE_SHOWN /* by its path, if it
 
 struct line_listing {
     bool as_json;
-    guint before, after; /* lines of context */
-    bool is_text_enough; /* `choose` needs no analysis */
-    /* As a hit_chooser, but `hits` starts empty. Sets `error` if it gives FILE_FAILED. */
+    bool is_by_occurrence; /* as JSON, each hit is a row, and not each line */
+    guint before, after;   /* lines of context */
+    bool is_text_enough;   /* `choose` needs no analysis */
+    /* As a hit_chooser, but `hits` starts empty, and it may give them a range at a time. Sets
+     * `error` if it gives FILE_FAILED. */
     enum file_verdict (*choose)(struct source *source, const struct indexed_file *file,
-                                GArray *hits, void *data, GError **error);
+                                struct hit_range *range, GArray *hits, void *data, GError **error);
     void *data;
     struct time_limit *time_limit; /* if not NULL, no more files are listed once it is up */
 };
 
-/* Lists lines, each once even as JSON. */
+/* Lists lines, each once. */
 enum exit_status listing_print_lines(struct reader *reader, const GArray *files,
                                      const struct line_listing *request, GError **error);
 

@@ -43,7 +43,8 @@ static int compare_facts(const void *a, const void *b)
     return order ? order : (left->entity > right->entity) - (left->entity < right->entity);
 }
 
-static void gather(struct precise *precise, struct slice name, uint32_t text_length)
+static void gather(struct precise *precise, struct slice name, uint32_t text_length,
+                   const struct hit_range *range)
 {
     precise->facts.count = 0;
     VECTOR_FOREACH (const struct view_entity, entity, &precise->entities) {
@@ -53,7 +54,7 @@ static void gather(struct precise *precise, struct slice name, uint32_t text_len
         uint32_t home = NONE;
         for (struct view_use use = {0}; view_next_use(&uses, &use);) {
             home = MIN(home, use.offset);
-            if (use.offset + use.length <= text_length)
+            if (use.offset + use.length <= text_length && hit_range_holds(range, use.offset))
                 *vector_push(&precise->facts) = (struct precise_fact){entity, use, home};
         }
     }
@@ -100,9 +101,10 @@ static const struct precise_fact *apply(struct hit *hit, const struct precise_fa
     return fact;
 }
 
-void precise_merge(struct precise *precise, struct slice name, uint32_t text_length, GArray *hits)
+void precise_merge(struct precise *precise, struct slice name, uint32_t text_length,
+                   const struct hit_range *range, GArray *hits)
 {
-    gather(precise, name, text_length);
+    gather(precise, name, text_length, range);
     if (precise->facts.count == 0)
         return;
     g_autoptr(GArray) scanned = g_array_copy(hits);

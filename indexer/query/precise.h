@@ -3,7 +3,7 @@
 #define SEXTANT_QUERY_PRECISE_H
 
 #include "base/view.h"
-#include "store/hit.h"
+#include "store/hit_range.h"
 
 /* Zero is a file without views. */
 struct precise {
@@ -25,7 +25,8 @@ void precise_release(struct precise *precise);
 
 /* Corrects `hits`, which are all those of `name`, or of the file if `name.data` is NULL, and adds
  * the ones that only the compiler knows. They are by offset and name before and after. */
-void precise_merge(struct precise *precise, struct slice name, uint32_t text_length, GArray *hits);
+void precise_merge(struct precise *precise, struct slice name, uint32_t text_length,
+                   const struct hit_range *range, GArray *hits);
 
 /* Everything that a hit of the last merge means, with its own entity first. */
 const struct precise_fact *precise_facts_of(const struct precise *precise, const struct hit *hit,

@@ -6,6 +6,9 @@
 #include "query/source_parts.h"
 #include "store/views.h"
 
+/* The hits of a range take less memory than the file, unless that is small. */
+enum { RANGE_HITS_MIN = 1 << 15, TEXT_BYTES_PER_HIT = 160 };
+
 struct source *source_new(void)
 {
     struct source *source = g_new0(struct source, 1);
@@ -34,6 +37,7 @@ static void open_text(struct source *source, struct query *query, const char *pa
     g_clear_pointer(&source->included_if, g_free);
     source->query = query;
     g_string_assign(source->path, path);
+    source->whole_text = (struct slice){0};
     source->last_line = (struct line){0};
     source->precise.entities.count = source->precise.facts.count = 0;
     text_record_open(&source->text, slice_of_bytes(&source->packed_text));
@@ -94,7 +98,9 @@ enum language source_language(struct source *source)
 
 struct slice source_text(struct source *source)
 {
-    return text_record_range(&source->text, 0, (uint32_t)source->text.text.count);
+    if (!source->whole_text.data)
+        source->whole_text = text_record_range(&source->text, 0, (uint32_t)source->text.text.count);
+    return source->whole_text;
 }
 
 uint32_t source_line_count(struct source *source)
@@ -167,23 +173,38 @@ static int compare_hits(const void *a, const void *b)
     return slice_compare(left->name, right->name);
 }
 
-static void merge_precise(struct source *source, struct slice name, GArray *hits)
+struct hit_range source_ranges(const struct source *source)
 {
-    if (source->precise.entities.count)
-        precise_merge(&source->precise, name, (uint32_t)source->text.text.count, hits);
+    return (struct hit_range){
+        .limit = MAX(RANGE_HITS_MIN, (guint)(source->text.text.count / TEXT_BYTES_PER_HIT))};
 }
 
-void source_hits(struct source *source, GArray *hits)
+/* Those of every name if `name` has no data. */
+static void read_hits(struct source *source, struct slice name, struct hit_range *range,
+                      GArray *hits)
 {
     g_array_set_size(hits, 0);
-    analysis_record_hits(&source->analysis, hits);
-    g_array_sort(hits, compare_hits);
-    merge_precise(source, (struct slice){0}, hits);
+    analysis_record_hits_in(&source->analysis, name, range, hits);
+    if (!name.data)
+        g_array_sort(hits, compare_hits);
+    if (source->precise.entities.count)
+        precise_merge(&source->precise, name, (uint32_t)source->text.text.count, range, hits);
 }
 
-void source_outline(struct source *source, GArray *hits)
+void source_hits_in(struct source *source, struct hit_range *range, GArray *hits)
 {
-    source_hits(source, hits);
+    read_hits(source, (struct slice){0}, range, hits);
+}
+
+void source_hits_of_in(struct source *source, struct slice name, struct hit_range *range,
+                       GArray *hits)
+{
+    read_hits(source, name.data ? name : slice_of(""), range, hits);
+}
+
+void source_outline_in(struct source *source, struct hit_range *range, GArray *hits)
+{
+    source_hits_in(source, range, hits);
     guint kept = 0;
     for (guint i = 0; i < hits->len; i++) {
         struct hit *hit = &g_array_index(hits, struct hit, i);
@@ -194,11 +215,19 @@ void source_outline(struct source *source, GArray *hits)
     g_array_set_size(hits, kept);
 }
 
+void source_hits(struct source *source, GArray *hits)
+{
+    source_hits_in(source, &HIT_RANGE_WHOLE, hits);
+}
+
+void source_outline(struct source *source, GArray *hits)
+{
+    source_outline_in(source, &HIT_RANGE_WHOLE, hits);
+}
+
 void source_hits_of(struct source *source, struct slice name, GArray *hits)
 {
-    g_array_set_size(hits, 0);
-    analysis_record_hits_of(&source->analysis, name, hits);
-    merge_precise(source, name, hits);
+    source_hits_of_in(source, name, &HIT_RANGE_WHOLE, hits);
 }
 
 const struct span *source_spans(struct source *source, size_t *count)

@@ -9,7 +9,7 @@
 
 #include "query/query.h"
 #include "store/file.h"
-#include "store/hit.h"
+#include "store/hit_range.h"
 
 struct source;
 
@@ -54,6 +54,13 @@ uint32_t source_line_count(struct source *source);
 void source_hits(struct source *source, GArray *hits);
 void source_outline(struct source *source, GArray *hits);
 void source_hits_of(struct source *source, struct slice name, GArray *hits);
+
+/* The same a range at a time, for answers that may be as long as the file: see hit_range.h. */
+struct hit_range source_ranges(const struct source *source);
+void source_hits_in(struct source *source, struct hit_range *range, GArray *hits);
+void source_outline_in(struct source *source, struct hit_range *range, GArray *hits);
+void source_hits_of_in(struct source *source, struct slice name, struct hit_range *range,
+                       GArray *hits);
 
 /* Comments, strings and included names, in order. */
 const struct span *source_spans(struct source *source, size_t *count);

@@ -12,8 +12,9 @@ struct source {
     struct text_record text;
     struct analysis_record analysis;
     struct precise precise;
-    struct line last_line; /* where the search for the next one starts; number 0 at first */
-    struct query *query;   /* that loaded it; NULL for text that is not in the index */
+    struct slice whole_text; /* `data` is NULL until all of it is unpacked */
+    struct line last_line;   /* where the search for the next one starts; number 0 at first */
+    struct query *query;     /* that loaded it; NULL for text that is not in the index */
     struct loaded_measures *measures; /* NULL until they are asked for */
     char *included_if;                /* likewise */
     GError *late_error;               /* of reading either */

@@ -56,13 +56,18 @@ static const struct indexed_file *file_at(const struct sweep *sweep, guint index
     return &g_array_index(sweep->files, struct indexed_file, index);
 }
 
+static bool load(const struct sweep *sweep, struct hand *hand, guint index, GError **error)
+{
+    return (sweep->job->is_text_enough ? source_load_text : source_load)(
+        hand->source, hand->query, file_at(sweep, index), error);
+}
+
 static GString *examine(const struct sweep *sweep, struct hand *hand, guint index, GError **error)
 {
     const struct sweep_job *job = sweep->job;
     const struct indexed_file *file = file_at(sweep, index);
     g_autoptr(GString) found = g_string_new(NULL);
-    bool ok = (job->is_text_enough ? source_load_text : source_load)(hand->source, hand->query,
-                                                                     file, error) &&
+    bool ok = load(sweep, hand, index, error) &&
               job->examine(hand->source, file, hand->hits, found, job->data, error) &&
               source_check(hand->source, error);
     return ok ? g_steal_pointer(&found) : NULL;
@@ -138,19 +143,24 @@ static GString *await_next(struct sweep *sweep, struct hand *hand)
 
 static bool take_all(struct sweep *sweep, struct query *query, GError **error)
 {
+    const struct sweep_job *job = sweep->job;
     struct hand hand = hand_new(query);
-    bool ok = true;
+    GError *failure = NULL;
     bool goes_on = true;
     for (guint index = 0; goes_on && index < sweep->files->len; index++) {
+        const struct indexed_file *file = file_at(sweep, index);
         g_autoptr(GString) found = await_next(sweep, &hand);
-        if (!found)
-            found = examine(sweep, &hand, index, error);
-        ok = found != NULL;
-        goes_on = ok && sweep->job->take(file_at(sweep, index),
-                                         (struct slice){found->str, found->len}, sweep->job->data);
+        if (!found && !(found = examine(sweep, &hand, index, &failure)))
+            break;
+        goes_on = job->stream && found->len > SWEEP_FOUND_MAX
+                      ? load(sweep, &hand, index, &failure) &&
+                            job->stream(hand.source, file, hand.hits, job->data, &failure)
+                      : job->take(file, (struct slice){found->str, found->len}, job->data);
     }
     hand_clear(&hand);
-    return ok;
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
 }
 
 static guint count_helpers(const struct sweep *sweep)

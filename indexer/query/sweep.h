@@ -7,6 +7,8 @@
 
 #include "query/source.h"
 
+enum { SWEEP_FOUND_MAX = 1 << 20 };
+
 struct sweep_job {
     /* Appends its findings in a loaded file to `found`. Runs on any thread, perhaps twice for a
      * file, and perhaps for files that are never taken. `hits` is a spare array of struct hit. */
@@ -18,6 +20,12 @@ struct sweep_job {
 
     void *data;
     bool is_text_enough; /* see source_load_text */
+
+    /* If not NULL, `examine` may stop once it has found over SWEEP_FOUND_MAX bytes. This then runs
+     * in place of `take`, with the file loaded, and hands on the findings as it makes them.
+     * False ends the sweep, as a failure if it sets `error`. */
+    bool (*stream)(struct source *source, const struct indexed_file *file, GArray *hits, void *data,
+                   GError **error);
 };
 
 /* `files` holds struct indexed_file. Fails at the first that cannot be read or examined. */

@@ -89,14 +89,25 @@ struct slice analysis_record_region_name(struct analysis_record *record,
     return name_text(record, region->name, region->name_offset);
 }
 
+/* Names are in no order, so the end of the range cannot be known before all are read. */
+static void add_hit(const struct hit *hit, uint32_t text_size, struct hit_range *range,
+                    GArray *hits)
+{
+    g_array_append_vals(hits, hit, 1);
+    while (hits->len > range->limit && MIN(range->end, text_size) - range->start > 1) {
+        range->end = range->start + (MIN(range->end, text_size) - range->start) / 2;
+        hit_range_filter(range, hits);
+    }
+}
+
 static void read_occurrences(struct analysis_record *record, struct reader *reader,
-                             struct slice name, GArray *hits)
+                             struct slice name, struct hit_range *range, GArray *hits)
 {
     uint32_t size = text_size(record);
     uint64_t offset = 0;
     uint32_t facts = 0;
     uint32_t binding = NONE;
-    while (reader->left) {
+    while (reader->left && offset < range->end) {
         uint32_t step = get_bounded(reader, UINT32_MAX);
         offset += step >> 1;
         if (step & 1) {
@@ -123,24 +134,27 @@ static void read_occurrences(struct analysis_record *record, struct reader *read
         hit.length = facts & FACT_LENGTH_GIVEN ? get_bounded(reader, size) : (uint32_t)name.length;
         if (hit.length == 0 || offset + hit.length > size)
             reader_fail(reader);
-        if (!reader->failed)
-            g_array_append_val(hits, hit);
+        if (!reader->failed && hit_range_holds(range, hit.offset))
+            add_hit(&hit, size, range, hits);
     }
 }
 
 /* Appends the hits of a group, if it is that of `wanted` or that is NULL; returns whether so. */
 static bool read_group(struct analysis_record *record, struct slice group,
-                       const struct slice *wanted, GArray *hits)
+                       const struct slice *wanted, struct hit_range *range, GArray *hits)
 {
     struct reader reader = reader_of(group);
     struct stored_name stored = get_name(record, &reader);
     if (wanted && stored.length != wanted->length)
         return false;
     struct reader ahead = reader;
-    struct slice name = name_text(record, stored, get_bounded(&ahead, UINT32_MAX) >> 1);
+    uint32_t first = get_bounded(&ahead, UINT32_MAX) >> 1;
+    if (first >= range->end)
+        return false;
+    struct slice name = name_text(record, stored, first);
     if (wanted && !slice_equal(name, *wanted))
         return false;
-    read_occurrences(record, &reader, name, hits);
+    read_occurrences(record, &reader, name, range, hits);
     finish(record, &reader);
     return true;
 }
@@ -158,27 +172,47 @@ static struct slice bucket_of(struct analysis_record *record, uint32_t hash)
     return groups;
 }
 
-void analysis_record_hits_of(struct analysis_record *record, struct slice name, GArray *hits)
+static void read_name(struct analysis_record *record, struct slice name, struct hit_range *range,
+                      GArray *hits)
 {
     uint32_t hash = word_hash(name);
     struct reader groups = reader_of(bucket_of(record, hash));
     while (groups.left) {
         uint8_t tag = get_byte(&groups);
         struct slice group = get_slice(&groups);
-        if (tag == name_tag(hash) && read_group(record, group, &name, hits))
+        if (tag == name_tag(hash) && read_group(record, group, &name, range, hits))
             break;
     }
     finish(record, &groups);
 }
 
-void analysis_record_hits(struct analysis_record *record, GArray *hits)
+static void read_names(struct analysis_record *record, struct hit_range *range, GArray *hits)
 {
     struct reader groups = reader_of(record->names);
     while (groups.left) {
         get_byte(&groups);
-        read_group(record, get_slice(&groups), NULL, hits);
+        read_group(record, get_slice(&groups), NULL, range, hits);
     }
     finish(record, &groups);
+}
+
+void analysis_record_hits_of(struct analysis_record *record, struct slice name, GArray *hits)
+{
+    read_name(record, name, &HIT_RANGE_WHOLE, hits);
+}
+
+void analysis_record_hits(struct analysis_record *record, GArray *hits)
+{
+    read_names(record, &HIT_RANGE_WHOLE, hits);
+}
+
+void analysis_record_hits_in(struct analysis_record *record, struct slice name,
+                             struct hit_range *range, GArray *hits)
+{
+    if (name.data)
+        read_name(record, name, range, hits);
+    else
+        read_names(record, range, hits);
 }
 
 static struct reader take_section(struct slice *section)

@@ -5,7 +5,7 @@
 #ifndef SEXTANT_STORE_ANALYSIS_RECORD_H
 #define SEXTANT_STORE_ANALYSIS_RECORD_H
 
-#include "store/hit.h"
+#include "store/hit_range.h"
 #include "store/text_record.h"
 
 /* A name that is spelt out, or else is `length` bytes of the text. */
@@ -51,6 +51,10 @@ void analysis_record_release(struct analysis_record *record);
 /* Each appends to an array of struct hit: a name's in order, or all, name by name. */
 void analysis_record_hits_of(struct analysis_record *record, struct slice name, GArray *hits);
 void analysis_record_hits(struct analysis_record *record, GArray *hits);
+
+/* As the last two, by whether `name` has data, but within `range`. `hits` must start empty. */
+void analysis_record_hits_in(struct analysis_record *record, struct slice name,
+                             struct hit_range *range, GArray *hits);
 
 /* Each fills its vector, the first time. */
 void analysis_record_read_regions(struct analysis_record *record);

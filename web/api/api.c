@@ -15,7 +15,7 @@ void api_append(struct reply *reply, json_t *value)
 
 void api_append_element(struct reply *reply, json_t *value)
 {
-    if (reply->body->str[reply->body->len - 1] != '[')
+    if (!reply->body->len || reply->body->str[reply->body->len - 1] != '[')
         g_string_append_c(reply->body, ',');
     api_append(reply, value);
 }

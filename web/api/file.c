@@ -44,33 +44,45 @@ static json_t *definition_json(struct source *source, const struct hit *hit, str
         take_string(definition_container(source, hit)));
 }
 
+/* How far columns have been counted, so that a long line is read once. */
+struct counter {
+    struct line line;
+    size_t bytes, units;
+};
+
+static void append_definition(struct reply *reply, struct source *source, struct hit *hit,
+                              struct counter *counter)
+{
+    hit_infer_head(hit);
+    if (hit->role != ROLE_DEF || !kind_name(hit->kind))
+        return;
+    if (hit->offset >= counter->line.offset + counter->line.text.length)
+        *counter = (struct counter){.line = source_line_at(source, hit->offset)};
+    struct line line = counter->line;
+    size_t start = hit->offset - line.offset;
+    if (start >= line.text.length)
+        return;
+    counter->units +=
+        utf16_length((struct slice){line.text.data + counter->bytes, start - counter->bytes});
+    counter->bytes = start;
+    api_append_element(reply, definition_json(source, hit, line, counter->units));
+    if (reply_is_long(reply))
+        reply_pack(reply);
+}
+
 bool api_definitions(const struct request *request, struct reply *reply, GError **error)
 {
     struct source *source = request->source;
     if (!request_load_file(request, error))
         return false;
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    source_hits(source, hits);
-
     reply_reset(reply, HTTP_OK, MEDIA_JSON);
     g_string_append(reply->body, "[");
-    struct line line = {0};
-    size_t counted = 0, column = 0; /* bytes of the line, and their units */
-    for (guint i = 0; i < hits->len; i++) {
-        struct hit *hit = &g_array_index(hits, struct hit, i);
-        hit_infer_head(hit);
-        if (hit->role != ROLE_DEF || !kind_name(hit->kind))
-            continue;
-        if (hit->offset >= line.offset + line.text.length) {
-            line = source_line_at(source, hit->offset);
-            counted = column = 0;
-        }
-        size_t start = hit->offset - line.offset;
-        if (start >= line.text.length)
-            continue;
-        column += utf16_length((struct slice){line.text.data + counted, start - counted});
-        counted = start;
-        api_append_element(reply, definition_json(source, hit, line, column));
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    struct counter counter = {0};
+    for (struct hit_range range = source_ranges(source); hit_range_next(&range);) {
+        source_hits_in(source, &range, hits);
+        for (guint i = 0; i < hits->len; i++)
+            append_definition(reply, source, &g_array_index(hits, struct hit, i), &counter);
     }
     g_string_append(reply->body, "]");
     return source_check(source, error);

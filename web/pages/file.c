@@ -63,8 +63,9 @@ static void write_notes(GString *out, const struct file_page *page)
                          "lines.</p>\n");
 }
 
-static void write_page(GString *out, const struct file_page *page)
+static void write_page(struct reply *reply, const struct file_page *page)
 {
+    GString *out = reply->body;
     const struct request *request = page->request;
     struct annotations annotations;
     struct listing_options options = {.is_indexed = !page->revision, .target = page->target};
@@ -79,7 +80,7 @@ static void write_page(GString *out, const struct file_page *page)
     write_notes(out, page);
     gutter_write_legend(out, request);
     html_markup(out, "<div class=\"panes\">\n");
-    listing_write(out, request, &options);
+    listing_write(reply, request, &options);
     outline_write(out, request->source);
     html_markup(out, "</div>\n");
     layout_end(out);
@@ -113,7 +114,7 @@ bool page_file(const struct request *request, struct reply *reply, GError **erro
     bool ok = (!request->assumed || assume(&page, error)) &&
               (!request_is_true(request, "a") || annotate(&page, error));
     if (ok)
-        write_page(reply->body, &page);
+        write_page(reply, &page);
     g_clear_pointer(&page.blame, blame_free);
     target_free(page.target);
     return ok && source_check(request->source, error);

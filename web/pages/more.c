@@ -8,10 +8,24 @@
 #include "query_fault.h"
 #include "url.h"
 
-static void write_page(GString *out, const struct request *request,
-                       const struct search_request *asked, struct search *search,
-                       const GArray *hits)
+static size_t count_matches(struct search *search, struct source *source,
+                            const struct indexed_file *file)
 {
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    size_t count = 0;
+    for (struct hit_range range = source_ranges(source); hit_range_next(&range); count += hits->len)
+        search_hits_in(search, source, file, &range, hits);
+    return count;
+}
+
+/* `file` is NULL if it does not match. */
+static void write_page(struct reply *reply, const struct request *request,
+                       const struct search_request *asked, struct search *search,
+                       const struct indexed_file *file)
+{
+    GString *out = reply->body;
+    size_t count = file ? count_matches(search, request->source, file) : 0;
+    bool was_cut_short = search_is_cut_short(search);
     g_autofree char *description = form_describe(asked);
     g_autofree char *title = g_strdup_printf("%s in %s", description, path_name(request->path));
 
@@ -26,14 +40,20 @@ static void write_page(GString *out, const struct request *request,
     html_markup(out, "<div id=\"results\">\n<p class=\"pagetitle\">Searched <b>");
     html_text(out, slice_of(description));
     html_markup(out, "</b> (");
-    layout_quantity(out, hits->len, "match", "matches");
+    layout_quantity(out, count, "match", "matches");
     html_markup(out, " in this file)</p>\n");
     search_write_cut_short(out, search);
     assumed_write_left_out(out, request, search_left_out(search), true,
                            search_is_unsettled(search));
     html_markup(out, "<code class=\"con\">");
-    excerpt_write(out, request, request->path, hits, form_context(request));
-    html_markup(out, "</code>\n</div>\n");
+    if (count) {
+        search_allow_time(search, asked->time_limit_ms);
+        excerpt_write_all(reply, request, search, file, form_context(request));
+    }
+    html_markup(out, "</code>\n");
+    if (!was_cut_short)
+        search_write_cut_short(out, search);
+    html_markup(out, "</div>\n");
     layout_end(out);
 }
 
@@ -44,12 +64,10 @@ static void answer(const struct request *request, struct reply *reply,
         url_path(reply_redirect(reply), request, "/xref/", slice_of(request->path));
         return;
     }
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
     g_autoptr(GArray) files = search_candidates(search);
     const struct indexed_file *file = (const struct indexed_file *)files->data;
-    if (files->len && search_confirm(search, request->source, file))
-        search_hits(search, request->source, file, 0, hits);
-    write_page(reply->body, request, asked, search, hits);
+    bool matches = files->len && search_confirm(search, request->source, file);
+    write_page(reply, request, asked, search, matches ? file : NULL);
 }
 
 bool page_more(const struct request *request, struct reply *reply, GError **error)

@@ -205,6 +205,7 @@ void target_free(struct target *target)
 void target_filter(struct target *target, struct source *source, GArray *hits)
 {
     bool is_included = !target_excludes_file(target, source->path->str);
+    uint32_t first = hits->len ? g_array_index(hits, struct hit, 0).offset : 0;
     guint kept = 0;
     for (guint i = 0; is_included && i < hits->len; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
@@ -212,7 +213,9 @@ void target_filter(struct target *target, struct source *source, GArray *hits)
             g_array_index(hits, struct hit, kept++) = *hit;
     }
     g_mutex_lock(&target->mutex);
-    if (kept < hits->len && g_hash_table_add(target->counted, g_strdup(source->path->str)))
+    /* A file may be read twice, and a huge one comes in ranges. */
+    if (kept < hits->len &&
+        g_hash_table_add(target->counted, g_strdup_printf("%u:%s", first, source->path->str)))
         target->left_out += hits->len - kept;
     g_mutex_unlock(&target->mutex);
     g_array_set_size(hits, kept);

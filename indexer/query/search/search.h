@@ -90,7 +90,7 @@ GArray *search_candidates(const struct search *search);
 /* Whether the query asks about what files hold, rather than only about which they are. */
 bool search_has_lines(const struct search *search);
 
-/* The next three may run on many threads at once. Two take a loaded file of either list. */
+/* The next four may run on many threads at once. Two take a loaded file of either list. */
 
 bool search_confirm(struct search *search, struct source *source, const struct indexed_file *file);
 
@@ -99,6 +99,10 @@ bool search_confirm(struct search *search, struct source *source, const struct i
  * Returns whether that left any out. */
 bool search_hits(struct search *search, struct source *source, const struct indexed_file *file,
                  guint line_limit, GArray *hits);
+
+/* The same for a range of the file, with all its lines. */
+void search_hits_in(struct search *search, struct source *source, const struct indexed_file *file,
+                    struct hit_range *range, GArray *hits);
 
 /* Starts the clock anew, so that a search whose time ran out can still show what it found. */
 void search_allow_time(struct search *search, int time_limit_ms);

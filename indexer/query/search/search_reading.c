@@ -7,6 +7,9 @@
  * time, so that one question always gets one answer. */
 enum { COUNTING_BYTES = 32 << 20 };
 
+/* No page shows more of one line than has so many. */
+enum { SHOWN_HITS_A_LINE = 4096 };
+
 static enum verdict settle_term(const struct term *term, struct source *source)
 {
     if (term->type->holds)
@@ -14,7 +17,10 @@ static enum verdict settle_term(const struct term *term, struct source *source)
     if (!term->type->find)
         return VERDICT_MAYBE;
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    bool is_complete = term->type->find(term, source, 1, hits);
+    bool is_complete = true;
+    for (struct hit_range range = source_ranges(source);
+         is_complete && !hits->len && hit_range_next(&range);)
+        is_complete = term->type->find(term, source, 1, &range, hits);
     return hits->len ? VERDICT_YES : is_complete ? VERDICT_NO : VERDICT_MAYBE;
 }
 
@@ -35,16 +41,23 @@ static enum verdict settle(const struct clause *clause, struct source *source, u
 }
 
 static void find_hits(struct search *search, struct source *source, uint32_t number,
-                      guint line_limit, GArray *hits);
+                      guint line_limit, struct hit_range *range, GArray *hits);
 
 /* A file that matches as a whole counts as one match, at its start. */
 static bool has_compiled_match(struct search *search, struct source *source, uint32_t number)
 {
     g_autoptr(GArray) hits = g_array_new(FALSE, TRUE, sizeof(struct hit));
-    find_hits(search, source, number, 0, hits);
-    g_array_set_size(hits, MAX(hits->len, 1));
-    target_filter(search->target, source, hits);
-    return hits->len > 0;
+    bool has_any = false;
+    for (struct hit_range range = source_ranges(source); hit_range_next(&range);) {
+        find_hits(search, source, number, 0, &range, hits);
+        has_any |= hits->len > 0;
+        if (!has_any && range.end == NONE)
+            g_array_set_size(hits, 1);
+        target_filter(search->target, source, hits);
+        if (hits->len)
+            return true;
+    }
+    return false;
 }
 
 bool search_confirm(struct search *search, struct source *source, const struct indexed_file *file)
@@ -212,27 +225,29 @@ static bool keep_lines(struct source *source, GArray *hits, guint limit, bool by
     g_array_sort(lines, compare_lines);
 
     struct hit *all = (struct hit *)hits->data;
-    guint total = hits->len, kept = 0, next = 0;
+    guint total = hits->len, on_lines = 0, kept = 0, next = 0;
     for (guint i = 0; i < lines->len; i++) {
         const struct line *line = &g_array_index(lines, struct line, i);
+        guint first = on_lines;
         for (; next < total && all[next].offset <= line->offset + line->text.length; next++)
-            if (all[next].offset >= line->offset)
+            if (all[next].offset >= line->offset && on_lines++ - first < SHOWN_HITS_A_LINE)
                 all[kept++] = all[next];
     }
     g_array_set_size(hits, kept);
-    return kept < total;
+    return on_lines < total;
 }
 
 static void find_hits(struct search *search, struct source *source, uint32_t number,
-                      guint line_limit, GArray *hits)
+                      guint line_limit, struct hit_range *range, GArray *hits)
 {
     g_array_set_size(hits, 0);
     for (guint i = 0; i < search->terms->len; i++) {
         const struct term *term = search->terms->pdata[i];
         if (term->is_wanted && term->type->find && term->verdicts[number] != VERDICT_NO &&
-            !term->type->find(term, source, line_limit, hits))
+            !term->type->find(term, source, line_limit, range, hits))
             search->inquiry.is_cut_short = true;
     }
+    hit_range_filter(range, hits);
     sort_and_drop_repeats(hits);
     source_keep_covered(source, hits, search->covered);
 }
@@ -242,11 +257,27 @@ bool search_hits(struct search *search, struct source *source, const struct inde
 {
     uint32_t number = catalogue_find(search->inquiry.catalogue, file->path);
     bool needs_all = !line_limit || search->covered || search->sorts_hot || search->target;
-    find_hits(search, source, number, needs_all ? 0 : line_limit + 1, hits);
+    g_autoptr(GArray) some = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    bool has_more = false;
+    g_array_set_size(hits, 0);
+    for (struct hit_range range = source_ranges(source); hit_range_next(&range);) {
+        find_hits(search, source, number, needs_all ? 0 : line_limit + 1, &range, some);
+        if (search->target)
+            target_filter(search->target, source, some);
+        g_array_append_vals(hits, some->data, some->len);
+        if (line_limit && hits->len > line_limit)
+            has_more |= keep_lines(source, hits, line_limit, search->sorts_hot);
+    }
+    return has_more;
+}
+
+void search_hits_in(struct search *search, struct source *source, const struct indexed_file *file,
+                    struct hit_range *range, GArray *hits)
+{
+    find_hits(search, source, catalogue_find(search->inquiry.catalogue, file->path), 0, range,
+              hits);
     if (search->target)
         target_filter(search->target, source, hits);
-    return line_limit && hits->len > line_limit &&
-           keep_lines(source, hits, line_limit, search->sorts_hot);
 }
 
 void search_allow_time(struct search *search, int time_limit_ms)

@@ -17,12 +17,26 @@ size_t word_length(const char *text)
     }
 }
 
-/* Whether the postings of words can answer a term of `full`. They hold no numbers. */
+bool is_unspaced_before(const char *text, const char *end)
+{
+    const char *last = g_utf8_find_prev_char(text, end);
+    return last && is_unspaced_at(last);
+}
+
+static bool has_unspaced(const char *text)
+{
+    while (*text && !is_unspaced_at(text))
+        text++;
+    return *text;
+}
+
+/* Whether the postings of words can answer a term of `full`. They hold no numbers, and do not know
+ * where words end in an unspaced script. */
 static bool is_word(const struct clause *clause)
 {
     if (clause->form == FORM_REGEX || clause->form == FORM_FUZZY || clause->form == FORM_RANGE)
         return true;
-    if (clause->form == FORM_NEAR)
+    if (clause->form == FORM_NEAR || has_unspaced(clause->text))
         return false;
     const char *at = clause->text + word_length(clause->text);
     while (clause->form == FORM_WILDCARD && (*at == '*' || *at == '?'))
@@ -195,10 +209,11 @@ static bool accepts(struct source *source, const struct hit *hit, void *data)
 }
 
 bool term_grep_with(const struct term *term, const struct grep *grep, struct source *source,
-                    guint line_limit, GArray *hits)
+                    guint line_limit, struct hit_range *range, GArray *hits)
 {
     struct acceptor acceptor = {term, regex_matcher_new(term->inquiry->deadline)};
-    struct grep_options options = {.line_limit = line_limit,
+    struct grep_options options = {.range = range,
+                                   .line_limit = line_limit,
                                    .deadline = term->inquiry->deadline,
                                    .accepts = accepts,
                                    .data = &acceptor};
@@ -207,7 +222,8 @@ bool term_grep_with(const struct term *term, const struct grep *grep, struct sou
     return is_complete;
 }
 
-bool term_grep(const struct term *term, struct source *source, guint line_limit, GArray *hits)
+bool term_grep(const struct term *term, struct source *source, guint line_limit,
+               struct hit_range *range, GArray *hits)
 {
-    return term_grep_with(term, term->grep, source, line_limit, hits);
+    return term_grep_with(term, term->grep, source, line_limit, range, hits);
 }

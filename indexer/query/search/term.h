@@ -5,14 +5,20 @@
 #ifndef SEXTANT_QUERY_SEARCH_TERM_H
 #define SEXTANT_QUERY_SEARCH_TERM_H
 
+#include "base/unspaced.h"
 #include "query/catalogue.h"
 #include "query/lookup.h"
 #include "query/search/clause.h"
 #include "query/text/grep.h"
 #include "query/text/regex.h"
 
+/* What would make a word beside it longer. */
+#define WORD_LETTER "[^\\W" UNSPACED_CLASS "]"
+#define NO_LETTER_BEFORE "(?<!" WORD_LETTER ")"
+#define NO_LETTER_AFTER "(?!" WORD_LETTER ")"
+
 /* In "\nword", the word starts after the escape. */
-#define WORD_START "(?:(?<!\\w)|(?<=\\\\[a-z]))"
+#define WORD_START "(?:" NO_LETTER_BEFORE "|(?<=\\\\[a-z]))"
 
 /* In this order, AND is the least, OR the greatest, and NOT the mirror image. */
 enum verdict { VERDICT_NO, VERDICT_MAYBE, VERDICT_YES };
@@ -54,8 +60,10 @@ struct term_type {
     bool (*judge)(struct term *term, const uint8_t *within, GError **error);
 
     /* Appends matches in any order: at least those of the first `line_limit` lines that have one,
-     * or for 0 all. False if it gave up. NULL for a term about the file as a whole. */
-    bool (*find)(const struct term *term, struct source *source, guint line_limit, GArray *hits);
+     * or for 0 all, in `range` and perhaps outside it. False if it gave up. NULL for a term about
+     * the file as a whole. */
+    bool (*find)(const struct term *term, struct source *source, guint line_limit,
+                 struct hit_range *range, GArray *hits);
 
     /* For such a term, settles a MAYBE. */
     bool (*holds)(const struct term *term, struct source *source);
@@ -87,10 +95,15 @@ bool term_matches_word(const struct term *term, struct regex_matcher *matcher, s
 
 /* Run the term's `grep`, or another, keeping the matches that pass the last two. */
 bool term_grep_with(const struct term *term, const struct grep *grep, struct source *source,
-                    guint line_limit, GArray *hits);
-bool term_grep(const struct term *term, struct source *source, guint line_limit, GArray *hits);
+                    guint line_limit, struct hit_range *range, GArray *hits);
+bool term_grep(const struct term *term, struct source *source, guint line_limit,
+               struct hit_range *range, GArray *hits);
 
-/* The length of the word at the start of `text`, as the index would cut it out. */
+/* The length of the letters, digits and underscores at the start of `text`. */
 size_t word_length(const char *text);
+
+/* Whether the character before `end`, in a string that begins at `text`, is of an unspaced script.
+ * A word may end after any such. */
+bool is_unspaced_before(const char *text, const char *end);
 
 #endif

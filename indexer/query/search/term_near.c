@@ -17,9 +17,10 @@ static void release_grep(void *grep)
 
 static bool add_word(struct term *term, struct slice word, GError **error)
 {
-    g_autoptr(GString) expression = g_string_new(WORD_START);
+    g_autoptr(GString) expression = g_string_new(is_unspaced_at(word.data) ? "" : WORD_START);
     regex_append_literal(expression, word);
-    g_string_append(expression, "(?!\\w)");
+    if (!is_unspaced_before(word.data, word.data + word.length))
+        g_string_append(expression, NO_LETTER_AFTER);
     struct grep *grep =
         grep_new(expression->str, term->ignores_case ? GREP_IGNORE_CASE : 0, &(size_t){0}, error);
     if (grep)
@@ -110,12 +111,12 @@ static void take_close_ones(const struct term *term, GArray *sightings, GArray *
 }
 
 static bool find(const struct term *term, struct source *source, guint line_limit G_GNUC_UNUSED,
-                 GArray *hits)
+                 struct hit_range *range G_GNUC_UNUSED, GArray *hits)
 {
     g_autoptr(GArray) sightings = g_array_new(FALSE, FALSE, sizeof(struct sighting));
     g_autoptr(GArray) of_word = g_array_new(FALSE, FALSE, sizeof(struct hit));
     for (guint word = 0; word < term->word_greps->len; word++) {
-        if (!term_grep_with(term, term->word_greps->pdata[word], source, 0,
+        if (!term_grep_with(term, term->word_greps->pdata[word], source, 0, NULL,
                             g_array_set_size(of_word, 0)))
             return false;
         if (of_word->len == 0)

@@ -7,25 +7,31 @@
 static char *phrase_expression(const char *phrase)
 {
     GString *expression = g_string_new(NULL);
-    bool follows_word = false;
+    bool follows_word = false, follows_unspaced = false;
     for (const char *at = phrase; *at;) {
         if (g_ascii_isspace(*at)) {
             at++;
             continue;
         }
         size_t word = word_length(at);
-        if (expression->len)
-            g_string_append(expression, word && follows_word ? "\\W+" : "\\s*");
-        else if (word)
-            g_string_append(expression, "(?<!\\w)");
+        bool is_unspaced = is_unspaced_at(at);
+        if (word && follows_word)
+            g_string_append(expression, is_unspaced || follows_unspaced ? "\\W*" : "\\W+");
+        else if (expression->len)
+            g_string_append(expression, "\\s*");
+        else if (word && !is_unspaced)
+            g_string_append(expression, NO_LETTER_BEFORE);
         struct slice token = {at, word ? word : 1};
         while (!word && (at[token.length] & 0xc0) == 0x80)
             token.length++;
         regex_append_literal(expression, token);
         at += token.length;
         follows_word = word > 0;
+        follows_unspaced = is_unspaced_before(phrase, at);
     }
-    return g_string_free(g_string_append(expression, follows_word ? "(?!\\w)" : ""), FALSE);
+    return g_string_free(
+        g_string_append(expression, follows_word && !follows_unspaced ? NO_LETTER_AFTER : ""),
+        FALSE);
 }
 
 /* As it is written, but a word at either end must be whole. */
@@ -33,8 +39,11 @@ static char *token_expression(const struct clause *clause)
 {
     g_autofree char *inside = clause_expression(clause, "\\w");
     const char *text = clause->text;
-    return g_strconcat(is_name_byte(text[0]) ? "(?<!\\w)" : "", inside,
-                       is_name_byte(text[strlen(text) - 1]) ? "(?!\\w)" : "", NULL);
+    const char *end = text + strlen(text);
+    bool starts_word = is_name_byte(*text) && !is_unspaced_at(text);
+    bool ends_word = is_name_byte(end[-1]) && !is_unspaced_before(text, end);
+    return g_strconcat(starts_word ? NO_LETTER_BEFORE : "", inside,
+                       ends_word ? NO_LETTER_AFTER : "", NULL);
 }
 
 static bool prepare(struct term *term, struct search_place *fault, GError **error)

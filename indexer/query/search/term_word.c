@@ -37,9 +37,12 @@ static bool needs_lookup(const struct term *term)
 
 static bool prepare_grep(struct term *term, GError **error)
 {
-    g_autofree char *word = is_pattern(term->clause) ? g_strdup("\\w+(?:\\p{M}\\w*)*")
-                                                     : clause_expression(term->clause, "");
-    g_autofree char *whole = g_strconcat(WORD_START, word, "(?!\\w)", NULL);
+    static const char any_word[] = WORD_START WORD_LETTER
+        "+(?:\\p{M}" WORD_LETTER "*)*" NO_LETTER_AFTER "|(?:(?=[\\w\\p{M}])[" UNSPACED_CLASS "])+";
+    g_autofree char *word = clause_expression(term->clause, "");
+    g_autofree char *whole = is_pattern(term->clause)
+                                 ? g_strdup(any_word)
+                                 : g_strconcat(WORD_START, word, NO_LETTER_AFTER, NULL);
     term->grep = grep_new(whole, term->ignores_case ? GREP_IGNORE_CASE : 0, &(size_t){0}, error);
     return term->grep != NULL;
 }
@@ -279,16 +282,17 @@ static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError
 }
 
 /* Replaces the contents of `names` with at least the occurrences whose name matches. */
-static void gather_names(const struct term *term, struct source *source, GArray *names)
+static void gather_names(const struct term *term, struct source *source, struct hit_range *range,
+                         GArray *names)
 {
     if (term->lookup) {
         lookup_hits(term->lookup, source, names);
     } else if (!term->spellings) {
-        source_hits(source, names);
+        source_hits_in(source, range, names);
     } else {
         g_autoptr(GArray) some = g_array_new(FALSE, FALSE, sizeof(struct hit));
         for (guint i = 0; i < term->spellings->len; i++) {
-            source_hits_of(source, slice_of(term->spellings->pdata[i]), some);
+            source_hits_of_in(source, slice_of(term->spellings->pdata[i]), range, some);
             g_array_append_vals(names, some->data, some->len);
         }
     }
@@ -303,11 +307,12 @@ static bool name_fits(const struct term *term, struct regex_matcher *matcher, co
                             (term->spellings || term_matches_word(term, matcher, hit->name)));
 }
 
-static bool find(const struct term *term, struct source *source, guint line_limit, GArray *hits)
+static bool find(const struct term *term, struct source *source, guint line_limit,
+                 struct hit_range *range, GArray *hits)
 {
     g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(struct hit));
     struct regex_matcher *matcher = regex_matcher_new(term->inquiry->deadline);
-    gather_names(term, source, names);
+    gather_names(term, source, range, names);
     for (guint i = 0; i < names->len; i++) {
         struct hit *hit = &g_array_index(names, struct hit, i);
         if (term->word_flags == WORD_DEF)
@@ -317,7 +322,7 @@ static bool find(const struct term *term, struct source *source, guint line_limi
     }
     bool is_complete = !regex_gave_up(matcher);
     regex_matcher_free(matcher);
-    return is_complete && (!term->grep || term_grep(term, source, line_limit, hits));
+    return is_complete && (!term->grep || term_grep(term, source, line_limit, range, hits));
 }
 
 const struct term_type word_term = {.prepare = prepare, .judge = judge, .find = find};

@@ -95,7 +95,8 @@ struct pass {
     const struct grep_options *options;
     struct regex_matcher *matcher, *clue_matcher;
     GArray *hits;
-    guint lines_left;
+    struct hit_range *range;
+    guint hits_left, lines_left;
 };
 
 static bool add_hit(struct pass *pass, const char *text, size_t start, size_t length)
@@ -109,8 +110,19 @@ static bool add_hit(struct pass *pass, const char *text, size_t start, size_t le
     const struct grep_options *options = pass->options;
     if (options->accepts && !options->accepts(pass->source, &hit, options->data))
         return false;
-    g_array_append_val(pass->hits, hit);
+    if (hit_range_holds(pass->range, hit.offset)) {
+        g_array_append_val(pass->hits, hit);
+        pass->hits_left -= pass->hits_left > 0;
+    }
     return true;
+}
+
+/* Whether the range ends before `offset`, as it does once there are enough hits. */
+static bool stops_at(struct pass *pass, size_t offset)
+{
+    if (pass->hits_left == 0)
+        pass->range->end = MIN(pass->range->end, (uint32_t)offset);
+    return offset >= pass->range->end;
 }
 
 static void match_line(struct pass *pass, const char *text, size_t start, size_t end)
@@ -145,7 +157,10 @@ static void match_lines(struct pass *pass, struct slice text, size_t at)
         while (start > at && text.data[start - 1] != '\n' && text.data[start - 1] != '\r')
             start--;
         size_t end = line_end_from(text, clue.start);
-        match_line(pass, text.data, start, end);
+        if (stops_at(pass, start))
+            return;
+        if (end >= pass->range->start)
+            match_line(pass, text.data, start, end);
         bool is_crlf = end + 1 < text.length && memcmp(text.data + end, "\r\n", 2) == 0;
         at = end + 1 + is_crlf;
     }
@@ -167,7 +182,9 @@ static void match_frames(struct pass *pass)
     struct text_record *record = &pass->source->text;
     for (size_t i = 0; i < record->frames.count && goes_on(pass); i++) {
         const struct text_frame *frame = &record->frames.items[i];
-        if (!may_meet(pass->grep->need, frame))
+        if (frame->start >= pass->range->end)
+            return;
+        if (frame->end <= pass->range->start || !may_meet(pass->grep->need, frame))
             continue;
         uint32_t at = text_record_frame_at(record, frame->start)->start;
         struct slice text = {(const char *)record->text.items, frame->end};
@@ -179,9 +196,9 @@ static void match_whole_text(struct pass *pass)
 {
     struct slice text = source_text(pass->source);
     size_t line_end = 0;
-    struct regex_match match = {.end = bom_length(text)};
+    struct regex_match match = {.end = MAX(bom_length(text), pass->range->start)};
     while (goes_on(pass) && regex_find(pass->grep->regex, pass->matcher, text, match.end, &match) &&
-           match.end > match.start) {
+           match.end > match.start && !stops_at(pass, match.start)) {
         if (add_hit(pass, text.data, match.start, match.end - match.start) &&
             match.start >= line_end) {
             line_end = line_end_from(text, match.start);
@@ -193,12 +210,15 @@ static void match_whole_text(struct pass *pass)
 bool grep_hits(const struct grep *grep, struct source *source, const struct grep_options *options,
                GArray *hits)
 {
+    struct hit_range *range = options->range ? options->range : &HIT_RANGE_WHOLE;
     struct pass pass = {.grep = grep,
                         .source = source,
                         .options = options,
                         .matcher = regex_matcher_new(grep->is_across_lines ? 0 : options->deadline),
                         .clue_matcher = regex_matcher_new(0),
                         .hits = hits,
+                        .range = range,
+                        .hits_left = range->limit,
                         .lines_left = options->line_limit ? options->line_limit : G_MAXUINT};
     if (grep->is_across_lines)
         match_whole_text(&pass);

@@ -31,6 +31,7 @@ GArray *grep_files(const struct grep *grep, struct query *query, const char *con
 
 /* Zero asks for every line. */
 struct grep_options {
+    struct hit_range *range;
     guint line_limit;
     bool is_one_a_line;
     int64_t deadline; /* monotonic */
