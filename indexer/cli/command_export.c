@@ -2,10 +2,12 @@
 #include "query/export.h"
 
 #include <inttypes.h>
+#include <signal.h>
 
 static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
                                GError **error)
 {
+    signal(SIGXFSZ, SIG_IGN);
     struct export_totals totals;
     if (!query_export(reader->query, arguments->operand, &totals, error))
         return EXIT_TROUBLE;

@@ -7,8 +7,12 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
                                GError **error)
 {
     signal(SIGXFSZ, SIG_IGN);
-    if (!query_snapshot(reader->query, arguments->operand, error))
+    g_autoptr(GPtrArray) replaced = g_ptr_array_new_with_free_func(g_free);
+    if (!query_snapshot(reader->query, arguments->operand, replaced, error))
         return EXIT_TROUBLE;
+    for (guint i = 0; i < replaced->len; i++)
+        message_print("the import '%s' that was made into %s is replaced by the index's own",
+                      (const char *)replaced->pdata[i], arguments->operand);
     if (!arguments_have(arguments, OPTION_QUIET))
         message_print("wrote a snapshot to %s", arguments->operand);
     return EXIT_DONE;

@@ -5,7 +5,7 @@
 #include "overlay/draft.h"
 #include "overlay/format.h"
 #include "query/session.h"
-#include "store/imports.h"
+#include "store/imports_writer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -91,12 +91,8 @@ static bool store(struct draft *draft, GError **error)
     if (draft->record)
         record.data = g_bytes_get_data(draft->record, &record.length);
     query_pause(draft->query);
-    struct store *imports;
-    bool ok =
-        imports_open(draft->query->store, true, &imports, error) &&
-        imports_put(imports, &report->import, record, draft->files, &report->has_replaced, error);
-    store_close(imports);
-    return ok;
+    return imports_put(draft->query->store, &report->import, record, draft->files,
+                       &report->has_replaced, error);
 }
 
 bool import_run(struct query *query, const struct import_request *request,

@@ -104,7 +104,8 @@ bool query_check(struct query *query, struct check_totals *totals, GError **erro
     return store_check(query->store, totals, error) && store_check_imports(query->store, error);
 }
 
-bool query_snapshot(struct query *query, const char *path, GError **error)
+bool query_snapshot(struct query *query, const char *path, GPtrArray *replaced_imports,
+                    GError **error)
 {
-    return store_snapshot(query->store, path, error);
+    return store_snapshot(query->store, path, replaced_imports, error);
 }

@@ -26,6 +26,7 @@ void query_admit_unfinished(struct query *query);
 bool query_check(struct query *query, struct check_totals *totals, GError **error);
 
 /* Writes the generation that is current now as an index of its own, in one file, and pauses. */
-bool query_snapshot(struct query *query, const char *path, GError **error);
+bool query_snapshot(struct query *query, const char *path, GPtrArray *replaced_imports,
+                    GError **error);
 
 #endif

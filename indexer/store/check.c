@@ -41,7 +41,11 @@ static void check_pages(struct store *store)
     sqlite3_stmt *row = db_query(store, "PRAGMA integrity_check(1)");
     g_autofree char *verdict = db_next(store, row) ? db_column_dup(row, 0) : NULL;
     sqlite3_reset(row);
-    if (verdict && strcmp(verdict, "ok") != 0)
+    /* SQLite reports a page that it could not read by the number of the error. */
+    g_autofree char *bad_checksum = g_strdup_printf("error code=%d", SQLITE_IOERR_DATA);
+    if (verdict && strstr(verdict, bad_checksum))
+        db_damaged(store, "a page fails its checksum");
+    else if (verdict && strcmp(verdict, "ok") != 0)
         db_damaged(store, g_strdelimit(verdict, "\n", ' '));
 }
 
@@ -287,7 +291,7 @@ static void check_import(struct store *imports, const struct import *import)
 bool store_check_imports(struct store *store, GError **error)
 {
     struct store *imports;
-    if (!imports_open(store, false, &imports, error))
+    if (!imports_open(store, &imports, error))
         return false;
     if (!imports)
         return true;

@@ -1,22 +1,13 @@
 /* Opening, creating and deleting the file of an index. */
+#include "store/checksum_vfs.h"
 #include "store/database.h"
-#include "store/schema.h"
+#include "store/upgrade.h"
 #include "store/writer.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
-
-/* Offsets in the header of every SQLite file. */
-enum { HEADER_USER_VERSION = 60, HEADER_APPLICATION_ID = 68, HEADER_NEEDED = 72 };
-
-static int64_t header_field(const uint8_t *header, size_t offset)
-{
-    uint32_t value;
-    memcpy(&value, header + offset, sizeof value);
-    return GUINT32_FROM_BE(value);
-}
 
 /* Reads the marks by hand: opening another program's database could already change it. */
 static bool probe(const char *path, bool *exists, GError **error)
@@ -27,15 +18,14 @@ static bool probe(const char *path, bool *exists, GError **error)
         return errno == ENOENT ||
                fail(error, ERROR_FAILED, "cannot open the index %s: %s", path, g_strerror(errno));
     struct stat status;
-    uint8_t header[HEADER_NEEDED] = {0};
+    uint8_t header[SCHEMA_HEADER_SIZE] = {0};
     bool is_file = fstat(file, &status) == 0 && S_ISREG(status.st_mode);
     ssize_t length = is_file ? read(file, header, sizeof header) : -1;
     close(file);
     if (length == 0)
         return true;
     *exists = true;
-    return schema_accepts(path, header_field(header, HEADER_APPLICATION_ID),
-                          header_field(header, HEADER_USER_VERSION), error);
+    return schema_accepts_header(&index_schema, path, header, error);
 }
 
 static bool remove_with_logs(const char *path, GError **error)
@@ -55,7 +45,9 @@ static bool write_schema(const char *path, GError **error)
     if (!store)
         return false;
     db_script(store, "PRAGMA journal_mode = MEMORY");
-    db_script(store, schema_sql);
+    checksum_vfs_start(store->db);
+    db_script(store, index_schema.create_sql);
+    db_script(store, index_schema.upgrade_sql);
     db_script(store, "PRAGMA journal_mode = WAL");
     bool ok = db_check(store, error);
     store_close(store);
@@ -75,11 +67,8 @@ static bool create(const char *path, GError **error)
     return ok;
 }
 
-struct store *writer_open(const char *path, GError **error)
+static struct store *open_to_write(const char *path, GError **error)
 {
-    bool exists;
-    if (!probe(path, &exists, error) || (!exists && !create(path, error)))
-        return NULL;
     struct store *store = db_open(path, SQLITE_OPEN_READWRITE, error);
     if (!store)
         return NULL;
@@ -93,13 +82,17 @@ struct store *writer_open(const char *path, GError **error)
     return NULL;
 }
 
-struct store *store_open_damaged(const char *path)
+struct store *writer_open(const char *path, GError **error)
 {
-    struct store *store = store_open(path, NULL);
-    /* With this, SQLite reads a file that is shorter than its header says. */
-    if (store)
-        db_script(store, "PRAGMA writable_schema = ON");
-    return store;
+    bool exists;
+    if (!probe(path, &exists, error) || (!exists && !create(path, error)))
+        return NULL;
+    struct store *store = open_to_write(path, error);
+    if (!store || store->format == SCHEMA_FORMAT)
+        return store;
+    bool ok = store_upgrade(store, error);
+    store_close(store);
+    return ok ? open_to_write(path, error) : NULL;
 }
 
 bool writer_may_replace(const char *path, GError **error)

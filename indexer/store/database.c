@@ -1,9 +1,9 @@
 #include "store/database.h"
 
-#include "store/schema.h"
+#include "store/checksum_vfs.h"
+#include "store/diagnosis.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <sys/stat.h>
 
 enum { BUSY_TIMEOUT_MS = 10000 };
@@ -15,28 +15,44 @@ static void finalize(void *statement)
 
 struct store *db_open(const char *path, int flags, GError **error)
 {
-    static const struct db_kind index = {"index", "rebuild it with 'sextant index --force'"};
-    return db_open_as(&index, path, flags, error);
+    return db_open_as(&index_schema, path, flags, error);
 }
 
-/* By default SQLite touches memory for 20 pages at once, and counts all it uses under one lock. */
-static void configure_sqlite(void)
+static struct store *store_new(const struct schema *schema, const char *path)
 {
-    sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-}
-
-struct store *db_open_as(const struct db_kind *kind, const char *path, int flags, GError **error)
-{
-    static pthread_once_t is_configured = PTHREAD_ONCE_INIT;
-    pthread_once(&is_configured, configure_sqlite);
-
     struct store *store = g_new0(struct store, 1);
-    store->kind = kind;
+    store->schema = schema;
     /* Absolute, so that SQLite takes no name for a URI or for ":memory:". */
     store->path = g_canonicalize_filename(path, NULL);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+    return store;
+}
 
+static void connect_to(struct store *store, const char *name, int flags)
+{
+    if (!store->error)
+        db_result(store, sqlite3_open_v2(name, &store->db, flags | SQLITE_OPEN_NOMUTEX,
+                                         checksum_vfs()->zName));
+    if (store->error)
+        return;
+    sqlite3_extended_result_codes(store->db, true);
+    sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    /* Readers who may not write need the log and its index to stay. */
+    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){1});
+}
+
+static struct store *checked_store(struct store *store, GError **error)
+{
+    if (db_check(store, error))
+        return store;
+    store_close(store);
+    return NULL;
+}
+
+struct store *db_open_as(const struct schema *schema, const char *path, int flags, GError **error)
+{
+    struct store *store = store_new(schema, path);
     /* Before opening: should the file be replaced in between, it is merely opened again. */
     struct stat status;
     if (stat(path, &status) == 0) {
@@ -44,25 +60,41 @@ struct store *db_open_as(const struct db_kind *kind, const char *path, int flags
         store->inode = status.st_ino;
         if (!S_ISREG(status.st_mode))
             g_set_error(&store->error, SEXTANT_ERROR, ERROR_FOREIGN,
-                        "%s is not a sextant %s: it is not a file", path, kind->noun);
+                        "%s is not a sextant %s: it is not a file", path, schema->noun);
     } else if (!(flags & SQLITE_OPEN_CREATE)) {
         bool is_missing = errno == ENOENT || errno == ENOTDIR;
         g_set_error(&store->error, SEXTANT_ERROR, is_missing ? ERROR_NO_INDEX : ERROR_FAILED,
-                    "cannot open the %s %s: %s%s", kind->noun, path, g_strerror(errno),
+                    "cannot open the %s %s: %s%s", schema->noun, path, g_strerror(errno),
                     is_missing ? "; run 'sextant index' to make it" : "");
     }
-    if (!store->error)
-        db_result(store,
-                  sqlite3_open_v2(store->path, &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL));
-    if (!db_check(store, error)) {
-        store_close(store);
-        return NULL;
+    connect_to(store, store->path, flags);
+    return checked_store(store, error);
+}
+
+struct store *db_open_replacement(const struct schema *schema, struct store *original,
+                                  const struct replacement *replacement, GError **error)
+{
+    if (original) {
+        checksum_vfs_reserve(original->db);
+        /* SQLite reads it all in one transaction of its own, so updates can go on meanwhile. */
+        db_run(original, "VACUUM INTO ?", TEXT(replacement->sqlite_name));
+        if (!db_check(original, error)) {
+            g_prefix_error(error, "cannot write %s: ", replacement->path);
+            return NULL;
+        }
     }
-    sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
-    sqlite3_db_config(store->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-    /* Readers who may not write need the log and its index to stay. */
-    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){1});
-    return store;
+    struct store *store = store_new(schema, replacement->path);
+    connect_to(store, replacement->sqlite_name, SQLITE_OPEN_READWRITE);
+    /* Without secure_delete, SQLite may leave a freed page unwritten, and then read it. */
+    db_script(store, "PRAGMA journal_mode = OFF; PRAGMA secure_delete = ON;"
+                     "PRAGMA temp_store = MEMORY");
+    if (!original && !store->error) {
+        checksum_vfs_reserve(store->db);
+        db_script(store, schema->create_sql);
+    }
+    if (db_integer(store, "PRAGMA user_version") < SCHEMA_FORMAT)
+        db_script(store, schema->upgrade_sql);
+    return checked_store(store, error);
 }
 
 void store_close(struct store *store)
@@ -80,53 +112,26 @@ void store_close(struct store *store)
 bool db_check_identity(struct store *store, GError **error)
 {
     int64_t application = db_integer(store, "PRAGMA application_id");
-    int64_t format = db_integer(store, "PRAGMA user_version");
-    return db_check(store, error) && schema_accepts(store->path, application, format, error);
+    store->format = (int)db_integer(store, "PRAGMA user_version");
+    if (!db_check(store, error) ||
+        !schema_accepts(store->schema, store->path, application, store->format, error))
+        return false;
+    if (store->format > 1 && !checksum_vfs_is_active(store->db))
+        db_damaged(store, "its pages have no checksums");
+    return db_check(store, error);
 }
 
 void db_damaged(struct store *store, const char *what)
 {
     if (!store->error)
         g_set_error(&store->error, SEXTANT_ERROR, ERROR_CORRUPT, "the %s %s is damaged (%s); %s",
-                    store->kind->noun, store->path, what, store->kind->when_damaged);
-}
-
-/* After a failed commit, only the log's file knows why. */
-static int last_system_error(sqlite3 *db)
-{
-    int cause = sqlite3_system_errno(db);
-    sqlite3_file *log = NULL;
-    if (!cause &&
-        sqlite3_file_control(db, "main", SQLITE_FCNTL_JOURNAL_POINTER, &log) == SQLITE_OK &&
-        log->pMethods && log->pMethods->xFileControl)
-        log->pMethods->xFileControl(log, SQLITE_FCNTL_LAST_ERRNO, &cause);
-    return cause;
+                    store->schema->noun, store->path, what, store->schema->when_damaged);
 }
 
 void db_result(struct store *store, int code)
 {
-    if (code == SQLITE_OK || store->error)
-        return;
-    const char *message = store->db ? sqlite3_errmsg(store->db) : sqlite3_errstr(code);
-    int system_error = store->db ? last_system_error(store->db) : 0;
-    switch (code & 0xff) {
-    case SQLITE_NOTADB:
-        g_set_error(&store->error, SEXTANT_ERROR, ERROR_FOREIGN, "%s is not a sextant %s",
-                    store->path, store->kind->noun);
-        break;
-    case SQLITE_CORRUPT:
-    case SQLITE_ERROR: /* our SQL is sound, so the schema is not */
-    case SQLITE_CONSTRAINT:
-        db_damaged(store, message);
-        break;
-    case SQLITE_IOERR:
-    case SQLITE_CANTOPEN:
-        message = system_error ? g_strerror(system_error) : message;
-        G_GNUC_FALLTHROUGH;
-    default:
-        g_set_error(&store->error, SEXTANT_ERROR, ERROR_FAILED, "cannot use the %s %s: %s",
-                    store->kind->noun, store->path, message);
-    }
+    if (code != SQLITE_OK && !store->error)
+        diagnose_failure(store, code);
 }
 
 static void reset_statements(struct store *store)

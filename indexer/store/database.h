@@ -6,6 +6,8 @@
 #define SEXTANT_STORE_DATABASE_H
 
 #include "base/slice.h"
+#include "store/replacement.h"
+#include "store/schema.h"
 #include "store/store.h"
 
 #include <sqlite3.h>
@@ -17,13 +19,9 @@
 /* Keeps the file rows of generation ?1. */
 #define IN_GENERATION " first <= ?1 AND last >= ?1 "
 
-/* What messages call a kind of database, and what they advise when one is damaged. */
-struct db_kind {
-    const char *noun, *when_damaged;
-};
-
 struct store {
-    const struct db_kind *kind;
+    const struct schema *schema;
+    int format; /* known after db_check_identity */
     sqlite3 *db;
     char *path;
     dev_t device; /* of the file that was opened */
@@ -56,10 +54,16 @@ static inline struct db_value db_text(const char *string)
 /* Opens `path` with SQLite's `flags`, checking nothing of its contents. The first is for an index.
  */
 struct store *db_open(const char *path, int flags, GError **error);
-struct store *db_open_as(const struct db_kind *kind, const char *path, int flags, GError **error);
+struct store *db_open_as(const struct schema *schema, const char *path, int flags, GError **error);
 
-/* Fails unless the file is an index in the format that this program reads. */
+/* Fails unless the file has the marks of its schema, in a format that this program reads. */
 bool db_check_identity(struct store *store, GError **error);
+
+/* Fills the empty file of `replacement` with a compact copy of `original`, or with empty tables if
+ * that is NULL, and opens it for writing. Either is in the present format. The caller closes it
+ * before the replacement is committed or freed. */
+struct store *db_open_replacement(const struct schema *schema, struct store *original,
+                                  const struct replacement *replacement, GError **error);
 
 /* The statement for `sql`, a literal, with `values` bound but not copied; NULL after a failure. */
 sqlite3_stmt *db_bind(struct store *store, const char *sql, const struct db_value *values,

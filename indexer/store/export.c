@@ -1,9 +1,11 @@
 #include "store/export.h"
 
-#include <errno.h>
+#include "store/descriptor_vfs.h"
+#include "store/diagnosis.h"
+#include "store/replacement.h"
+
 #include <fcntl.h>
 #include <sqlite3.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,8 +27,7 @@ static const char schema[] =
     " access TEXT NOT NULL, precise INTEGER NOT NULL);";
 
 struct export_writer {
-    char *path;
-    char *partial_path; /* NULL where no such file is ours to remove */
+    struct replacement *replacement;
     sqlite3 *database;
     sqlite3_stmt *insert_file, *insert_occurrence;
     int64_t file_id;
@@ -53,35 +54,25 @@ static bool check_replaceable(const char *path, GError **error)
                 "%s exists and is not an earlier export; remove it or choose another name", path);
 }
 
-static bool fail_to_write(const struct export_writer *writer, const char *reason, GError **error)
+static bool fail_to_write(const struct export_writer *writer, GError **error)
 {
-    return fail(error, ERROR_FAILED, "cannot write %s: %s", writer->path, reason);
-}
-
-static bool create_partial_file(struct export_writer *writer, GError **error)
-{
-    /* "./" keeps SQLite from taking a name that starts with "file:" for a URI. */
-    g_autofree char *name = g_strconcat(g_path_is_absolute(writer->path) ? "" : "./", writer->path,
-                                        ".partial-XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(name, O_RDWR | O_CLOEXEC, 0666);
-    if (descriptor < 0)
-        return fail_to_write(writer, g_strerror(errno), error);
-    close(descriptor);
-    writer->partial_path = g_steal_pointer(&name);
-    return true;
+    int cause = diagnose_system_error(writer->database);
+    return fail(error, ERROR_FAILED, "cannot write %s: %s", writer->replacement->path,
+                cause ? g_strerror(cause) : sqlite3_errmsg(writer->database));
 }
 
 static bool create_tables(struct export_writer *writer, GError **error)
 {
-    if (sqlite3_open_v2(writer->partial_path, &writer->database,
-                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK ||
+    if (sqlite3_open_v2(writer->replacement->sqlite_name, &writer->database,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                        descriptor_vfs()->zName) != SQLITE_OK ||
         sqlite3_exec(writer->database, schema, NULL, NULL, NULL) != SQLITE_OK ||
         sqlite3_prepare_v2(writer->database, "INSERT INTO files VALUES (?,?,?,?,?)", -1,
                            &writer->insert_file, NULL) != SQLITE_OK ||
         sqlite3_prepare_v2(writer->database,
                            "INSERT INTO occurrences VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", -1,
                            &writer->insert_occurrence, NULL) != SQLITE_OK)
-        return fail_to_write(writer, sqlite3_errmsg(writer->database), error);
+        return fail_to_write(writer, error);
     return true;
 }
 
@@ -92,9 +83,8 @@ struct export_writer *export_writer_new(const char *path, GError **error)
         return NULL;
     }
     struct export_writer *writer = g_new0(struct export_writer, 1);
-    writer->path = g_strdup(path);
-    if (check_replaceable(path, error) && create_partial_file(writer, error) &&
-        create_tables(writer, error))
+    if (check_replaceable(path, error) &&
+        (writer->replacement = replacement_new(path, false, error)) && create_tables(writer, error))
         return writer;
     export_writer_free(writer);
     return NULL;
@@ -105,10 +95,7 @@ void export_writer_free(struct export_writer *writer)
     sqlite3_finalize(writer->insert_file);
     sqlite3_finalize(writer->insert_occurrence);
     sqlite3_close(writer->database);
-    if (writer->partial_path)
-        unlink(writer->partial_path);
-    g_free(writer->partial_path);
-    g_free(writer->path);
+    replacement_free(writer->replacement);
     g_free(writer);
 }
 
@@ -129,8 +116,7 @@ static void bind_string(sqlite3_stmt *insert, int place, const char *text)
 
 static bool insert_row(struct export_writer *writer, sqlite3_stmt *insert, GError **error)
 {
-    bool ok = sqlite3_step(insert) == SQLITE_DONE ||
-              fail_to_write(writer, sqlite3_errmsg(writer->database), error);
+    bool ok = sqlite3_step(insert) == SQLITE_DONE || fail_to_write(writer, error);
     sqlite3_reset(insert);
     return ok;
 }
@@ -166,27 +152,11 @@ bool export_writer_add_occurrence(struct export_writer *writer,
     return insert_row(writer, insert, error);
 }
 
-/* SQLite would apply the log that a user left with the earlier export to the new one. */
-static void remove_stale_logs(const char *path)
-{
-    static const char *const endings[] = {"-journal", "-wal", "-shm"};
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
-        g_autofree char *log = g_strconcat(path, endings[i], NULL);
-        unlink(log);
-    }
-}
-
 bool export_writer_finish(struct export_writer *writer, GError **error)
 {
     if (sqlite3_exec(writer->database, "COMMIT", NULL, NULL, NULL) != SQLITE_OK)
-        return fail_to_write(writer, sqlite3_errmsg(writer->database), error);
+        return fail_to_write(writer, error);
     /* Again, since writing may have taken minutes. */
-    if (!check_replaceable(writer->path, error))
-        return false;
-    if (is_export(writer->path))
-        remove_stale_logs(writer->path);
-    if (rename(writer->partial_path, writer->path) != 0)
-        return fail_to_write(writer, g_strerror(errno), error);
-    g_clear_pointer(&writer->partial_path, g_free);
-    return true;
+    return check_replaceable(writer->replacement->path, error) &&
+           replacement_commit(writer->replacement, error);
 }

@@ -1,23 +1,8 @@
 #include "store/imports.h"
 
 #include "base/count.h"
+#include "store/imports_file.h"
 #include "store/reading.h"
-
-#define APPLICATION 0x5358544d /* "SXTM" */
-#define FORMAT 1
-
-static const struct db_kind imports_kind = {
-    .noun = "imports file",
-    .when_damaged = "restore it from a copy, or delete it and import again",
-};
-
-static const char schema[] =
-    "CREATE TABLE import(id INTEGER PRIMARY KEY AUTOINCREMENT, name UNIQUE, kind, format, label,"
-    " date, files, cost, chosen);"
-    "CREATE TABLE record(id INTEGER PRIMARY KEY, data);"
-    "CREATE TABLE file(import, path, hash, stale, lines_hit, lines, functions_hit, functions,"
-    " branches_hit, branches, data, UNIQUE(import, path));"
-    "PRAGMA application_id = " G_STRINGIFY(APPLICATION) ";";
 
 void import_clear(struct import *import)
 {
@@ -46,38 +31,22 @@ GArray *import_file_list_new(void)
     return files;
 }
 
-/* A file whose first import has not been committed has no tables yet. */
-static bool is_blank(struct store *imports)
+char *imports_path(const struct store *index)
 {
-    return db_integer(imports, "PRAGMA schema_version") == 0;
+    /* SQLite has resolved the links in this name. */
+    return g_strconcat(sqlite3_db_filename(index->db, "main"), IMPORTS_SUFFIX, NULL);
 }
 
-static bool check_identity(struct store *imports, GError **error)
+bool imports_open_path(const char *path, struct store **imports, GError **error)
 {
-    bool blank = is_blank(imports);
-    int64_t application = db_integer(imports, "PRAGMA application_id");
-    int64_t format = db_integer(imports, "PRAGMA user_version");
-    if (!db_check(imports, error))
-        return false;
-    if (!blank && application != APPLICATION)
-        return fail(error, ERROR_FOREIGN, "%s is not a sextant imports file", imports->path);
-    return blank || format == FORMAT ||
-           fail(error, ERROR_FOREIGN,
-                "%s has format %" G_GINT64_FORMAT
-                ", from a newer sextant; this one reads format %d",
-                imports->path, format, FORMAT);
-}
-
-static bool open_beside(const char *index_path, bool may_create, struct store **imports,
-                        GError **error)
-{
-    g_autofree char *path = g_strconcat(index_path, IMPORTS_SUFFIX, NULL);
     g_autoptr(GError) failure = NULL;
-    /* Readers too ask to write, so that they can roll back an import that was killed. SQLite
-     * settles for reading where it may do no more. */
-    int flags = SQLITE_OPEN_READWRITE | (may_create ? SQLITE_OPEN_CREATE : 0);
-    *imports = db_open_as(&imports_kind, path, flags, &failure);
-    if (*imports && !check_identity(*imports, &failure))
+    /* Format 1 was changed in place. Readers ask to write, so that they can roll back an import
+     * that was killed; SQLite settles for reading where it may do no more. */
+    *imports = db_open_as(&imports_schema, path, SQLITE_OPEN_READWRITE, &failure);
+    /* If that was the first import, it left a file with no tables. */
+    bool is_blank = *imports && !db_integer(*imports, "SELECT count(*) FROM sqlite_master") &&
+                    !(*imports)->error;
+    if (is_blank || (*imports && !db_check_identity(*imports, &failure)))
         g_clear_pointer(imports, store_close);
     if (!failure || failure->code == ERROR_NO_INDEX)
         return true;
@@ -85,19 +54,10 @@ static bool open_beside(const char *index_path, bool may_create, struct store **
     return false;
 }
 
-bool imports_open(const struct store *index, bool may_create, struct store **imports,
-                  GError **error)
+bool imports_open(const struct store *index, struct store **imports, GError **error)
 {
-    /* SQLite has resolved the links in this name. */
-    return open_beside(sqlite3_db_filename(index->db, "main"), may_create, imports, error);
-}
-
-bool imports_check_replaceable(const char *index_path, GError **error)
-{
-    struct store *imports;
-    bool ok = open_beside(index_path, false, &imports, error);
-    store_close(imports);
-    return ok;
+    g_autofree char *path = imports_path(index);
+    return imports_open_path(path, imports, error);
 }
 
 static char *column_string(sqlite3_stmt *row, int column)
@@ -122,10 +82,8 @@ GArray *imports_list(struct store *imports, GError **error)
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(struct import));
     g_array_set_clear_func(list, clear_import);
     sqlite3_stmt *rows =
-        is_blank(imports)
-            ? NULL
-            : db_query(imports, "SELECT id, name, kind, format, label, date, files, cost, chosen"
-                                " FROM import ORDER BY name");
+        db_query(imports, "SELECT id, name, kind, format, label, date, files, cost, chosen"
+                          " FROM import ORDER BY name");
     while (db_next(imports, rows)) {
         struct import import = {
             .id = sqlite3_column_int64(rows, 0),
@@ -143,7 +101,7 @@ GArray *imports_list(struct store *imports, GError **error)
     return db_check(imports, error) ? g_steal_pointer(&list) : NULL;
 }
 
-static void require(struct store *imports, const struct import *import)
+void imports_require(struct store *imports, const struct import *import)
 {
     if (!db_integer(imports, "SELECT 1 FROM import WHERE id = ?", INT(import->id)) &&
         !imports->error)
@@ -175,7 +133,7 @@ GArray *imports_files(struct store *imports, const struct import *import, struct
 {
     g_autoptr(GArray) files = import_file_list_new();
     db_run(imports, "BEGIN");
-    require(imports, import);
+    imports_require(imports, import);
     sqlite3_stmt *rows =
         db_query(imports,
                  "SELECT path, hash, stale, lines_hit, lines, functions_hit, functions,"
@@ -192,83 +150,10 @@ GArray *imports_files(struct store *imports, const struct import *import, struct
 GBytes *imports_record(struct store *imports, const struct import *import, GError **error)
 {
     db_run(imports, "BEGIN");
-    require(imports, import);
+    imports_require(imports, import);
     sqlite3_stmt *row = db_query(imports, "SELECT data FROM record WHERE id = ?", INT(import->id));
     g_autoptr(GBytes) record = db_next(imports, row) ? column_bytes(row, 0) : g_bytes_new("", 0);
     return finish(imports, error) ? g_steal_pointer(&record) : NULL;
-}
-
-static void drop(struct store *imports, int64_t id)
-{
-    db_run(imports, "DELETE FROM file WHERE import = ?", INT(id));
-    db_run(imports, "DELETE FROM record WHERE id = ?", INT(id));
-    db_run(imports, "DELETE FROM import WHERE id = ?", INT(id));
-    db_run(imports, "UPDATE import SET chosen = 1 WHERE id IN"
-                    " (SELECT max(id) FROM import GROUP BY kind HAVING NOT max(chosen))");
-}
-
-static void choose(struct store *imports, int64_t id, enum import_kind kind)
-{
-    db_run(imports, "UPDATE import SET chosen = (id = ?) WHERE kind = ?", INT(id), INT(kind));
-}
-
-static void put_file(struct store *imports, int64_t id, const struct import_file *file)
-{
-    const struct tally *tallies = file->tallies;
-    struct slice hash = {(const char *)file->hash.bytes, sizeof file->hash.bytes};
-    struct slice record = {g_bytes_get_data(file->record, NULL), g_bytes_get_size(file->record)};
-    db_run(imports, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", INT(id),
-           BLOB(slice_of(file->path)), BLOB(hash), TEXT(file->stale), INT(tallies[0].hit),
-           INT(tallies[0].total), INT(tallies[1].hit), INT(tallies[1].total), INT(tallies[2].hit),
-           INT(tallies[2].total), BLOB(record));
-}
-
-bool imports_put(struct store *imports, const struct import *import, struct slice record,
-                 const GArray *files, bool *has_replaced, GError **error)
-{
-    /* Without spilling, readers wait only for the commit. */
-    db_script(imports, "PRAGMA cache_spill = OFF; PRAGMA secure_delete = OFF");
-    if (is_blank(imports))
-        db_script(imports, "PRAGMA auto_vacuum = FULL");
-    db_write(imports);
-    if (!db_integer(imports, "PRAGMA application_id")) {
-        db_script(imports, schema);
-        db_script(imports, "PRAGMA user_version = " G_STRINGIFY(FORMAT));
-    }
-    int64_t old = db_integer(imports, "SELECT id FROM import WHERE name = ?", TEXT(import->name));
-    *has_replaced = old != 0;
-    drop(imports, old);
-    db_run(imports, "INSERT INTO import VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0)", TEXT(import->name),
-           INT(import->kind), TEXT(import->format), TEXT(import->label), INT(import->date),
-           INT(files->len), INT(import->cost));
-    int64_t id = sqlite3_last_insert_rowid(imports->db);
-    db_run(imports, "INSERT INTO record VALUES (?, ?)", INT(id), BLOB(record));
-    for (guint i = 0; i < files->len; i++)
-        put_file(imports, id, &g_array_index(files, struct import_file, i));
-    choose(imports, id, import->kind);
-    return finish(imports, error);
-}
-
-bool imports_choose(struct store *imports, const struct import *import, GError **error)
-{
-    db_write(imports);
-    require(imports, import);
-    choose(imports, import->id, import->kind);
-    return finish(imports, error);
-}
-
-bool imports_remove(struct store *imports, const struct import *import, GError **error)
-{
-    db_write(imports);
-    require(imports, import);
-    drop(imports, import->id);
-    return finish(imports, error);
-}
-
-bool imports_copy(struct store *imports, const char *path, GError **error)
-{
-    db_run(imports, "VACUUM INTO ?", TEXT(path));
-    return db_check(imports, error);
 }
 
 bool store_content_hash(struct store *index, int64_t content, struct content_hash *hash,

@@ -1,4 +1,5 @@
-/* The tables of an index, and what marks a file as one. Private to the store. */
+/* The tables of an index and of an imports file, and what marks a file as one. Private to the
+ * store. */
 #ifndef SEXTANT_STORE_SCHEMA_H
 #define SEXTANT_STORE_SCHEMA_H
 
@@ -6,13 +7,24 @@
 
 #include <stdint.h>
 
-#define SCHEMA_APPLICATION 0x53585449 /* "SXTI" */
-#define SCHEMA_FORMAT 1
+/* Of both files. Format 1 has no page checksums; it is still read, and upgraded when written. */
+#define SCHEMA_FORMAT 2
 
-/* Turns an empty database into an index with no generation. */
-extern const char schema_sql[];
+enum { SCHEMA_HEADER_SIZE = 72 }; /* as much of a file as holds its marks */
 
-/* Fails with ERROR_FOREIGN unless a file with these marks is an index that we can read. */
-bool schema_accepts(const char *path, int64_t application, int64_t format, GError **error);
+struct schema {
+    const char *noun, *when_damaged; /* what messages call the file, and what they advise */
+    int64_t application;
+    const char *create_sql;  /* turns an empty database into one of format 1, with no rows */
+    const char *upgrade_sql; /* turns the tables of format 1 into those of SCHEMA_FORMAT */
+};
+
+extern const struct schema index_schema, imports_schema;
+
+/* Both fail with ERROR_FOREIGN unless a file with these marks is one that we can read. */
+bool schema_accepts(const struct schema *schema, const char *path, int64_t application,
+                    int64_t format, GError **error);
+bool schema_accepts_header(const struct schema *schema, const char *path,
+                           const uint8_t header[SCHEMA_HEADER_SIZE], GError **error);
 
 #endif

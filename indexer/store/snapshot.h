@@ -7,7 +7,8 @@
 
 /* Copies the generation that is current now, and leaves `store` paused. The file takes the name
  * `path` only when it is whole and on disk. Fails with ERROR_FOREIGN if that is taken by anything
- * but an earlier snapshot. */
-bool store_snapshot(struct store *store, const char *path, GError **error);
+ * but an earlier snapshot. `replaced_imports` is filled as by imports_copy. */
+bool store_snapshot(struct store *store, const char *path, GPtrArray *replaced_imports,
+                    GError **error);
 
 #endif

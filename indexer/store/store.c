@@ -2,7 +2,6 @@
 
 #include "base/facts.h"
 #include "store/reading.h"
-#include "store/schema.h"
 
 #include <sys/stat.h>
 
@@ -199,7 +198,7 @@ bool store_status(struct store *store, struct index_status *status, GError **err
 {
     store_resume(store);
     *status = (struct index_status){
-        .format = SCHEMA_FORMAT,
+        .format = store->format,
         .generation = db_meta(store, "generation"),
         .last_run = {.finished = db_meta(store, "finished"),
                      .duration_ms = db_meta(store, "duration_ms"),

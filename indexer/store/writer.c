@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "store/remembered.h"
+#include "store/salvage.h"
 #include "store/segment_writer.h"
 #include "store/units.h"
 
@@ -30,13 +31,19 @@ int64_t writer_drop_unfinished(struct store *store)
     return last;
 }
 
+static void remember(struct store *store, const struct publication *publication)
+{
+    store_remember(store, publication->root, publication->recipe);
+    store_sum_settings(store);
+}
+
 bool writer_start(struct store *store, const struct publication *publication, int64_t *first_id,
                   GError **error)
 {
     db_write(store);
     /* So that a bare run can finish a first one that was killed. */
     if (store->generation == 0)
-        store_remember(store, publication->root, publication->recipe);
+        remember(store, publication);
     *first_id = writer_drop_unfinished(store) + 1;
     db_commit(store);
     return db_check(store, error);
@@ -207,7 +214,7 @@ bool writer_publish(struct store *store, const struct publication *publication, 
     int64_t last_id = db_integer(store, "SELECT max(id) FROM analysis");
     if (last_id > db_meta(store, "settled_id"))
         db_set_meta(store, "settled_id", INT(last_id));
-    store_remember(store, publication->root, publication->recipe);
+    remember(store, publication);
     db_set_meta(store, "heads", TEXT(publication->heads));
     write_report(store, &publication->report);
     db_commit(store);

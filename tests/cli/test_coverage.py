@@ -4,11 +4,10 @@ import base64
 import gzip
 import hashlib
 import resource
-import sqlite3
 import unittest
-from contextlib import closing
 
 from harness import TreeTest
+from tampering import run_sql, tamper
 
 PARSER = """\
 int fail(int code) { return code; }
@@ -268,8 +267,7 @@ class Keeping(CoverageTest):
         self.load(TRACE)
         self.sextant("check")
         stored = self.db.with_name("index.db-imports")
-        with closing(sqlite3.connect(stored)) as database:
-            database.executescript("UPDATE file SET data = substr(data, 1, 5)")
+        tamper(stored, "UPDATE file SET data = substr(data, 1, 5)")
         self.assertRegex(self.refusal("check"), "imports file .* is damaged .*import again")
         self.assertNotIn(b"damaged", self.sextant("index", "--force").stderr)
         self.load(TRACE)
@@ -279,8 +277,7 @@ class Keeping(CoverageTest):
         self.load(TRACE)
         stored = self.db.with_name("index.db-imports")
         for pragma, message in [("user_version", "newer sextant"), ("application_id", "not a sextant")]:
-            with closing(sqlite3.connect(stored)) as database:
-                database.execute(f"PRAGMA {pragma} = 99")
+            run_sql(stored, f"PRAGMA {pragma} = 99")
             before = stored.read_bytes()
             self.assertIn(message, self.load(TRACE, status=2))
             self.assertIn(message, self.refusal("coverage"))

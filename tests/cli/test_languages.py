@@ -1,10 +1,9 @@
 """Trees of many languages: which one a file is in, and lookups across them."""
 
-import sqlite3
 import unittest
-from contextlib import closing
 
 from harness import TreeTest
+from tampering import tamper
 
 PYTHON = "class Table:\n    def grow(self, by):\n        '''Calls résumé.'''\n        return resize(by)\n"
 
@@ -67,9 +66,8 @@ class Mixed(TreeTest):
     def test_an_upgrade_analyses_only_the_languages_that_changed(self):
         self.assertEqual(self.analysed(), 0)
         for language, files in (("python", 2), ("bash", 1)):
-            with closing(sqlite3.connect(self.db)) as index, index:
-                for table in ("file", "content"):
-                    index.execute(f"UPDATE {table} SET analyser = 1 WHERE language = ?", [language])
+            for table in ("file", "content"):
+                tamper(self.db, f"UPDATE {table} SET analyser = 1 WHERE language = '{language}'")
             self.assertEqual(self.analysed(), files)
         self.sextant("check")
 

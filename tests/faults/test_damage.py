@@ -1,14 +1,10 @@
 """Indexes that are truncated, corrupt, foreign or newer."""
 
-import random
 import shutil
-import sqlite3
-import subprocess
 import unittest
-from contextlib import closing
 
-from harness import SEXTANT, TIMEOUT, environment
 from operating import OperatingTest, version
+from tampering import flipped, run_sql, tamper
 
 PAGE = 8192
 FIRST = "(SELECT min(id) FROM content)"
@@ -36,11 +32,6 @@ TAMPERING = {
 }
 
 
-def run_sql(path, script):
-    with closing(sqlite3.connect(path)) as database:
-        database.executescript(script)
-
-
 class Damage(OperatingTest):
     def setUp(self):
         super().setUp()
@@ -61,7 +52,7 @@ class Damage(OperatingTest):
         for script, finding in TAMPERING.items():
             with self.subTest(script):
                 self.replace_index(self.sound)
-                run_sql(self.db, script)
+                tamper(self.db, script)
                 self.assertRegex(self.refusal("check"), f"damaged .*{finding}.*index --force")
                 self.assert_rebuilds("--exclude", "out/")
 
@@ -79,28 +70,37 @@ class Damage(OperatingTest):
         self.assertIn("is lost", self.said("index", "src", "--force", "--db", named))
         self.assertEqual(self.version_shown("--db", named), 1)
 
-    def test_random_damage_never_crashes_and_what_passes_check_is_right(self):
-        generator = random.Random(7)
-        expected = self.objects("refs", "shared")
-        used = [at for at in range(100, len(self.sound)) if self.sound[at]]
-        for attempt in range(24):
-            damaged = bytearray(self.sound)
-            for at in generator.sample(used, 1 + attempt % 6):
-                damaged[at] ^= generator.randrange(1, 256)
-            self.replace_index(bytes(damaged))
-            statuses = {}
-            for command in ("check", "refs shared", "complete v", "symbols src/03.c", "status"):
-                result = subprocess.run(
-                    [SEXTANT, *command.split()],
-                    cwd=self.tree,
-                    env=environment(),
-                    capture_output=True,
-                    timeout=TIMEOUT,
-                )
-                self.assertIn(result.returncode, (0, 1, 2), (attempt, command, result.stderr))
-                statuses[command] = result.returncode
-            if statuses["check"] == 0:
-                self.assertEqual(self.objects("refs", "shared"), expected, attempt)
+    def test_damaged_settings_fail_check_and_stop_the_next_run(self):
+        self.replace_index(flipped(self.sound, self.sound.rindex(b"out/")))
+        for command in ("check", "index", "status"):
+            self.assertIn("a page fails its checksum", self.refusal(command))
+
+    def test_a_rebuild_keeps_the_settings_of_a_damaged_page(self):
+        for at in (self.sound.rindex(b"duration_ms"), PAGE // 4):
+            self.replace_index(flipped(self.sound, at))
+            self.assert_rebuilds()
+
+    def test_a_page_that_is_zeroed_misplaced_cut_or_from_another_index(self):
+        shutil.rmtree(self.db.parent)
+        self.sextant("index", "--exclude", "out/")
+        twin = self.db.read_bytes()
+        at = self.sound.index(b"src/03.c") // PAGE * PAGE
+        for page in (bytes(PAGE), self.sound[at + PAGE :][:PAGE], twin[at:][:PAGE]):
+            self.replace_index(self.sound[:at] + page + self.sound[at + PAGE :])
+            self.assertIn("fails its checksum", self.refusal("symbols", "src/03.c"))
+        self.replace_index(self.sound[:-100])
+        self.assertIn("damaged", self.refusal("check"))
+
+    def test_a_header_that_denies_the_checksums_or_is_not_sqlites(self):
+        for at, bit in ((20, 4), (0, 0), (16, 0)):
+            self.replace_index(flipped(self.sound, at, bit))
+            self.assertIn("is damaged", self.refusal("def", "shared"))
+            self.assert_rebuilds(".", "--exclude", "out/")
+
+    def test_an_older_format_is_not_called_newer(self):
+        run_sql(self.db, "PRAGMA user_version = 0")
+        for command in ("status", "index"):
+            self.assertIn("format 0, older than", self.refusal(command))
 
     def test_force_leaves_a_sound_index_alone(self):
         self.assertIn("0 added, 0 changed", self.said("index", "--force"))

@@ -1,5 +1,5 @@
 /* Preloaded into the indexer, so that a test can strike at an exact moment however loaded the
- * machine is. Every call still reaches the kernel.
+ * machine is. Calls still reach the kernel.
  *
  *   TRIP_KILL_AT=N        SIGKILL before the Nth call that changes a file
  *   TRIP_LOG=FILE         a line for each such call: its name and its file
@@ -7,17 +7,23 @@
  *   TRIP_STOP_READ=NAME   SIGSTOP before each read of it
  *   TRIP_STOP_CLOSE=NAME  SIGSTOP before it is closed
  *   TRIP_WHOLE_SECONDS=1  files have times as on a file system whose clock ticks once a second
+ *   TRIP_NFS=1            every file system calls itself NFS
+ *   TRIP_NO_SHARED_MEMORY=1  no file can be mapped to share it, as on some network file systems
  */
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 /* The C library's headers give the parameters reserved names. */
@@ -131,6 +137,23 @@ int fstatat(int folder, const char *path, struct stat *status, int flags)
 int fstat(int file, struct stat *status)
 {
     return fstatat(file, "", status, AT_EMPTY_PATH);
+}
+
+int statfs(const char *path, struct statfs *status)
+{
+    int result = (int)syscall(SYS_statfs, path, status);
+    if (getenv("TRIP_NFS"))
+        status->f_type = NFS_SUPER_MAGIC;
+    return result;
+}
+
+void *mmap64(void *address, size_t size, int protection, int flags, int file, off64_t offset)
+{
+    if ((flags & MAP_SHARED) && getenv("TRIP_NO_SHARED_MEMORY")) {
+        errno = ENODEV;
+        return MAP_FAILED;
+    }
+    return mmap(address, size, protection, flags, file, offset);
 }
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -18,7 +18,7 @@ const GArray *query_imports(struct query *query, GError **error)
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&open->lock);
     if (open->list)
         return open->list;
-    if (!open->store && !imports_open(query->store, false, &open->store, error))
+    if (!open->store && !imports_open(query->store, &open->store, error))
         return NULL;
     open->list = open->store ? imports_list(open->store, error)
                              : g_array_new(FALSE, FALSE, sizeof(struct import));

@@ -1,0 +1,2 @@
+def report(shape):
+    return shape.count

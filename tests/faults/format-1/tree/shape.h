@@ -1,0 +1,11 @@
+struct shape {
+    int count;
+};
+
+struct list {
+    int count;
+};
+
+#define TWICE(x) ((x) * 2)
+
+int area(struct shape *shape);

@@ -1,0 +1,38 @@
+"""An index where SQLite cannot have its side files or its shared memory."""
+
+import unittest
+
+from harness import SEXTANT
+from operating import OperatingTest, tripwire, version
+
+DYNAMIC = SEXTANT.with_name("sextant-dynamic")
+
+
+class FileSystems(OperatingTest):
+    FILES = version(1)
+
+    def test_a_reader_who_may_not_write_is_told_which_side_file_it_lacks(self):
+        for suffix in ("-shm", "-wal"):
+            self.db.parent.chmod(0o755)
+            self.db.with_name(f"index.db{suffix}").unlink()
+            self.make_read_only(self.db.parent)
+            message = self.refusal("def", "shared", **self.unprivileged())
+            self.assertRegex(message, f"index.db{suffix} is missing.*sextant snapshot")
+
+    def test_a_side_file_that_may_not_be_read(self):
+        self.make_read_only(self.db.parent)
+        self.db.with_name("index.db-shm").chmod(0)
+        message = self.refusal("def", "shared", **self.unprivileged())
+        self.assertIn("index.db-shm may not be read", message)
+
+    def test_a_network_file_system_is_named_and_a_snapshot_works_there(self):
+        self.sextant("snapshot", "../copy.db")
+        for wires, finding in (({"nfs": 1}, r"a network file system \(NFS\)"), ({}, "network file")):
+            options = {"env": tripwire(no_shared_memory=1, **wires), "program": DYNAMIC}
+            for command in (["def", "shared"], ["index"]):
+                self.assertRegex(self.refusal(*command, **options), f"{finding}.*sextant snapshot")
+            self.assertEqual(self.version_shown("--db", "../copy.db", **options), 1)
+
+
+if __name__ == "__main__":
+    unittest.main()
