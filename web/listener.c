@@ -1,5 +1,8 @@
 #include "listener.h"
 
+#include "base/permissions.h"
+#include "peer.h"
+
 #include <arpa/inet.h>
 #include <errno.h>
 #include <netdb.h>
@@ -116,4 +119,11 @@ bool listener_accepts_host(const struct listener *listener, const char *host_hea
     g_autofree char *host = split_authority(host_header, &port);
     return host && (g_ascii_strcasecmp(host, "localhost") == 0 ||
                     g_ascii_strcasecmp(host, listener->host) == 0 || is_loopback_literal(host));
+}
+
+bool listener_accepts_user(const struct listener *listener, int connection)
+{
+    /* Asked each time, since a run or a chmod may make the index private. */
+    return !listener->guarded_index || peer_is_own_user(connection) ||
+           readers_of_path(listener->guarded_index, NULL).class == READERS_ALL;
 }

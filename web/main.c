@@ -133,10 +133,12 @@ static bool serve_until_signal(const struct listener *listener, const char *inde
 static bool serve(const struct options *options, GError **error)
 {
     g_autofree char *index_path = index_locate(options->db, error);
-    struct listener listener;
+    struct listener listener = {0};
     if (!index_path || !start_listening(&listener, options, error))
         return false;
 
+    if (!options->listen && !settings_text(&options->file.settings, SETTING_LISTEN))
+        listener.guarded_index = index_path;
     warn_if_unreadable(index_path);
     bool ok =
         serve_until_signal(&listener, index_path, options->base_path ? options->base_path : "",

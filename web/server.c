@@ -141,14 +141,22 @@ static const char *header_of(struct MHD_Connection *connection, const char *name
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
+/* Each proxy of a chain adds its own after a comma. The caller frees it; it may be empty. */
+static char *first_value_of(struct MHD_Connection *connection, const char *name)
+{
+    const char *values = header_of(connection, name);
+    return values ? g_strstrip(g_strndup(values, strcspn(values, ","))) : g_strdup("");
+}
+
 /* Only feeds and the OpenSearch description need it; pages link from the server's root. */
 static char *origin_of(struct MHD_Connection *connection)
 {
-    const char *forwarded = header_of(connection, "X-Forwarded-Host");
-    const char *host = forwarded ? forwarded : header_of(connection, "Host");
-    bool is_secure = g_strcmp0(header_of(connection, "X-Forwarded-Proto"), "https") == 0;
+    g_autofree char *forwarded = first_value_of(connection, "X-Forwarded-Host");
+    g_autofree char *scheme = first_value_of(connection, "X-Forwarded-Proto");
+    const char *host = *forwarded ? forwarded : header_of(connection, "Host");
     g_autofree char *safe = g_uri_escape_string(host ? host : "localhost", ":[]", FALSE);
-    return g_strconcat(is_secure ? "https://" : "http://", safe, NULL);
+    return g_strconcat(g_ascii_strcasecmp(scheme, "https") == 0 ? "https://" : "http://", safe,
+                       NULL);
 }
 
 static struct exchange *exchange_new(struct server *server, struct MHD_Connection *connection,
@@ -191,6 +199,13 @@ static enum MHD_Result check_head(const struct server *server, struct exchange *
         return refuse(exchange, HTTP_FORBIDDEN,
                       "this server listens on loopback, and answers only to localhost or a "
                       "loopback address in the Host header");
+    if (!listener_accepts_user(
+            server->listener,
+            MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+                ->connect_fd))
+        return refuse(exchange, HTTP_FORBIDDEN,
+                      "the index is private, so this server answers only the user who runs it; "
+                      "that user can share it by giving an address with --listen");
     if (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
         return refuse(exchange, HTTP_METHOD_NOT_ALLOWED, "only GET and HEAD are allowed");
     return MHD_YES;

@@ -55,6 +55,12 @@ static void add_near_readings(struct ignore_list *list, const char *pattern, con
 static void add_pattern(struct exclude *exclude, const char *pattern, const char *root)
 {
     add_reading(exclude->readings, pattern, root);
+    /* An accent is part of its letter on most systems, and follows it on macOS. */
+    for (int i = 0; i < 2 && !g_str_is_ascii(pattern) && g_utf8_validate(pattern, -1, NULL); i++) {
+        g_autofree char *form =
+            g_utf8_normalize(pattern, -1, i ? G_NORMALIZE_NFC : G_NORMALIZE_NFD);
+        add_reading(exclude->readings, form, root);
+    }
     /* A backslash is an escape, or what Windows writes for a slash. */
     g_autofree char *slashed = replaced(pattern, "\\\\+(?![ #!\\[\\],])", "/");
     if (!exclude->is_negated && strcmp(slashed, pattern) != 0)

@@ -55,6 +55,45 @@ static void skip(struct walker *walker, const char *problem)
     add_file(walker, (struct stamp){0}, problem);
 }
 
+/* Whether all readers of the index are among `readers`. If not, skips the entry in hand. */
+static bool admit(struct walker *walker, struct readers readers)
+{
+    if (readers_include(readers, walker->rules->readers))
+        return true;
+    g_autofree char *path = absolute_path(walker);
+    if (access(path, R_OK) != 0) {
+        skip(walker, g_strerror(errno));
+        return false;
+    }
+    walker->tree->private_readers = readers_common(walker->tree->private_readers, readers);
+    skip(walker, PROBLEM_PRIVATE);
+    return false;
+}
+
+/* Likewise for an entry that is no link. Those above it have been admitted. */
+static bool admit_plain(struct walker *walker, const struct stat *status)
+{
+    if (!S_ISREG(status->st_mode) && !S_ISDIR(status->st_mode))
+        return true;
+    g_autofree char *path = absolute_path(walker);
+    return admit(walker, readers_of_source(path, status));
+}
+
+/* Likewise for each folder above the path in hand. Only the folder is named, not what it holds. */
+static bool admit_folders(struct walker *walker)
+{
+    g_autofree char *path = g_strdup(walker->path->str);
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+        g_string_append_len(g_string_truncate(walker->path, 0), path, slash - path);
+        g_autofree char *folder = absolute_path(walker);
+        struct stat status;
+        if (lstat(folder, &status) == 0 && !admit_plain(walker, &status))
+            return false;
+    }
+    g_string_assign(walker->path, path);
+    return true;
+}
+
 static void add_regular(struct walker *walker, const struct stat *status)
 {
     if (!S_ISREG(status->st_mode)) {
@@ -186,6 +225,8 @@ static void visit_link(struct walker *walker, bool may_be_folder)
     const char *problem = link_problem(walker, target, is_folder);
     if (problem)
         skip(walker, problem);
+    else if (!admit(walker, readers_of_path(target, walker->rules->index_path)))
+        return;
     else if (is_folder)
         enter_folder(walker, AT_FDCWD, target);
     else
@@ -203,6 +244,8 @@ static void visit(struct walker *walker, int folder, const char *name)
         return;
     if (!exists)
         skip(walker, g_strerror(cause));
+    else if (!admit_plain(walker, &status))
+        return;
     else if (S_ISDIR(status.st_mode))
         enter_folder(walker, folder, name);
     else if (S_ISLNK(status.st_mode))
@@ -283,13 +326,14 @@ static void walk_list(struct walker *walker, int root)
         struct stat status;
         if (!inside || !*inside)
             skip(walker, "not inside the root");
-        else if (!selection_covers(walker->selection, inside) || is_under_excluded(walker, inside))
+        else if (!selection_covers(walker->selection, inside) ||
+                 is_under_excluded(walker, inside) || !admit_folders(walker))
             continue;
         else if (fstatat(root, inside, &status, AT_SYMLINK_NOFOLLOW) != 0)
             skip(walker, g_strerror(errno));
         else if (S_ISLNK(status.st_mode) || !has_plain_folder(walker, plain))
             visit_link(walker, false);
-        else
+        else if (admit_plain(walker, &status))
             add_regular(walker, &status);
     }
     close(root);
@@ -327,6 +371,7 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
     *tree =
         (struct tree){.strings = g_string_chunk_new(1 << 16),
                       .unmatched = g_ptr_array_new(),
+                      .private_readers = ALL_READERS,
                       .trimmed_tops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     int root = open(rules->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (root < 0)

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "base/permissions.h"
 #include "base/stamp.h"
 #include "base/vector.h"
 
@@ -15,11 +16,15 @@ struct walk_rules {
     /* Of what the other rules give, only what is at or below these paths from the root; or NULL.
      * No other folder is read. */
     const char *const *only;
+    struct readers readers; /* of the index; what one of them may not read is left out */
     int64_t size_limit;
     bool skips_dotfiles, skips_file_links, skips_folder_links;
     bool follow_links; /* also those that leave the root */
     bool use_gitignore;
 };
+
+/* The problem of a file or folder that is left out because of `readers`. */
+#define PROBLEM_PRIVATE "it is private, and the index is not"
 
 struct tree_file {
     const char *path; /* relative to the root */
@@ -32,7 +37,8 @@ struct tree {
     VECTOR(struct tree_file) files; /* in bytewise order of path, each once */
     GStringChunk *strings;          /* what the files point to */
     VECTOR(const char *) warnings;
-    GPtrArray *unmatched; /* the exclude patterns that matched nothing in a whole walk */
+    GPtrArray *unmatched;           /* the exclude patterns that matched nothing in a whole walk */
+    struct readers private_readers; /* those who may read all that was left out as private */
     /* What exclude patterns and git's rules left out: */
     const char *first_excluded; /* a path, or NULL */
     const char *excluded_by;    /* its pattern; NULL for git */

@@ -1,5 +1,7 @@
 #include "update/queue.h"
 
+#include "base/permissions.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
@@ -41,6 +43,8 @@ bool queue_add(const char *index_path, const char *const *paths, GError **error)
         g_string_append(g_string_append_c(text, 0), *paths);
     g_autofree char *path = path_of(index_path);
     int file = open_locked(path);
+    if (file >= 0 && !permissions_narrow(path, readers_of_copy(index_path), error))
+        return finish(file, false, path, error);
     errno = file >= 0 ? ENOSPC : errno;
     return finish(file, file >= 0 && write(file, text->str, text->len) == (ssize_t)text->len, path,
                   error);

@@ -5,6 +5,7 @@
 #include "history/repository.h"
 #include "store/check.h"
 #include "store/remembered.h"
+#include "update/protection.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -174,10 +175,10 @@ static bool settle(struct setup *setup, const struct update_request *request,
            settle_settings(setup, request, error);
 }
 
-static bool is_damaged(const char *index_path)
+static bool is_damaged(const char *index_path, const char *root)
 {
     g_autoptr(GError) error = NULL;
-    struct store *store = writer_open(index_path, &error);
+    struct store *store = protection_open(index_path, root, NULL, &error);
     struct check_totals totals;
     if (store)
         store_check(store, &totals, &error);
@@ -190,12 +191,16 @@ struct store *setup_open(struct setup *setup, const struct update_request *reque
     struct past past = {0};
     struct store *store = NULL;
     bool ok;
-    if (request->force && is_damaged(setup->index_path)) {
+    const char *root = setup->root ? setup->root : request->default_root;
+    if (request->force && is_damaged(setup->index_path, root)) {
         salvage(setup, request, &past);
-        ok = settle(setup, request, &past, error) && writer_delete(setup->index_path, error) &&
-             (store = writer_open(setup->index_path, error));
+        struct stat old;
+        bool has_old = stat(setup->index_path, &old) == 0;
+        ok =
+            settle(setup, request, &past, error) && writer_delete(setup->index_path, error) &&
+            (store = protection_open(setup->index_path, setup->root, has_old ? &old : NULL, error));
     } else {
-        store = writer_open(setup->index_path, error);
+        store = protection_open(setup->index_path, root, NULL, error);
         ok = store && read_past(setup, store, &past, error) && settle(setup, request, &past, error);
     }
     g_free(past.root);

@@ -7,6 +7,7 @@
 #include "update/compile.h"
 #include "update/guard.h"
 #include "update/lock.h"
+#include "update/protection.h"
 #include "update/queue.h"
 #include "update/scope.h"
 #include "update/setup.h"
@@ -82,6 +83,39 @@ static void report_walk(const struct run *run)
     }
 }
 
+/* Makes the index as private as `allowed`, and walks for the readers that it has then. */
+static bool walk_for(struct run *run, struct walk_rules *rules, struct readers allowed,
+                     GError **error)
+{
+    const char *index_path = run->setup.index_path;
+    struct readers before = readers_of_copy(index_path);
+    if (!protection_narrow(index_path, allowed, error))
+        return false;
+    rules->readers = readers_of_copy(index_path);
+    if (rules->readers.class != before.class && store_generation(run->store) > 0)
+        run->request->on_warning("the tree is private, so the index is now as private", true,
+                                 run->request->data);
+    tree_release(&run->tree);
+    return tree_walk(&run->tree, rules, error);
+}
+
+/* A tree is private as a whole if its root is, a folder above that, or all that it holds. A folder
+ * that hides the index too may be opened one day, so the index takes no private file on its
+ * strength alone. */
+static bool walk(struct run *run, struct walk_rules *rules, GError **error)
+{
+    if (!walk_for(run, rules, readers_of_path(rules->root, rules->index_path), error))
+        return false;
+    if (run->tree.private_readers.class == READERS_ALL)
+        return true;
+    bool is_all_left_out = !run->scope;
+    VECTOR_FOREACH (const struct tree_file, file, &run->tree.files)
+        is_all_left_out &= file->problem != NULL;
+    struct readers allowed =
+        is_all_left_out ? run->tree.private_readers : readers_of_path(rules->root, NULL);
+    return readers_include(allowed, rules->readers) || walk_for(run, rules, allowed, error);
+}
+
 static bool find_changes(struct run *run, GError **error)
 {
     const char *const *given = run->scope ? NULL : run->request->files;
@@ -103,7 +137,7 @@ static bool find_changes(struct run *run, GError **error)
                                .skips_folder_links = !setting(run, SETTING_FOLDER_LINKS),
                                .follow_links = setting(run, SETTING_FOLLOW_LINKS),
                                .use_gitignore = !is_users_list && setting(run, SETTING_GITIGNORE)};
-    if (!tree_walk(&run->tree, &rules, error))
+    if (!walk(run, &rules, error))
         return false;
     report_walk(run);
     changes_plan(&run->tree, &run->known, settings_list(&run->setup.settings, SETTING_LANGUAGE),

@@ -39,8 +39,8 @@ class Excludes(OperatingTest):
             self.assertEqual(self.names(), ["kept"])
 
     def test_odd_names_can_still_be_excluded(self):
-        self.write({name: "int odd;\n" for name in ("#a.c", "b #c.c", "d #e.c", "f g.c", "[h].c")})
-        lines = ["#a.c", '"b #c.c"', "d\\ \\#e.c", "f g.c", "\\[h\\].c", "*,v", "keys"]
+        self.write({name: "int odd;\n" for name in ("#a.c", "b #c.c", "d #e.c", "f g.c", "[h].c", "\u00e9.c")})
+        lines = ["#a.c", '"b #c.c"', "d\\ \\#e.c", "f g.c", "\\[h\\].c", "e\u0301.c", "*,v", "keys"]
         self.index({"sextant.conf": "".join(f"exclude = {line}\n" for line in lines)})
         self.assertEqual(self.names(), ["kept"])
 

@@ -117,6 +117,9 @@ class BehindNginx(unittest.TestCase):
         location = self.get("/source/s?defs=read_level").headers["Location"]
         self.assertEqual(location, "/source/xref/lib/tank.c#2")
 
+    def test_absolute_links_name_the_public_address(self):
+        self.assertIn(b"https://code.example.org/source/search", self.get("/source/opensearch").body)
+
     def test_an_odd_file_name_gets_through(self):
         self.assertEqual(self.get("/source/raw/" + quote(ODD_NAME)).body, b"int odd;\n")
 

@@ -1,4 +1,5 @@
 /* A tags file. sort(1) orders the lines, since it does so in bounded memory. */
+#include "base/permissions.h"
 #include "cli/command.h"
 #include "cli/compat/tag_lines.h"
 #include "cli/paths.h"
@@ -109,16 +110,19 @@ static bool cannot_write(const char *path, GError **error)
 }
 
 /* An editor that reads it meanwhile sees the old file or the new one. */
-static bool write_file(struct tagger *tagger, const char *path, GError **error)
+static bool write_file(struct tagger *tagger, const char *path, const char *index_path,
+                       GError **error)
 {
     if (!may_replace(path, error))
         return false;
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *real_folder = realpath(folder, NULL);
     g_autofree char *unfinished = g_strconcat(path, ".XXXXXX", NULL);
-    int file = real_folder ? g_mkstemp_full(unfinished, O_WRONLY | O_CLOEXEC, 0666) : -1;
+    int file = real_folder ? g_mkstemp_full(unfinished, O_WRONLY | O_CLOEXEC, 0600) : -1;
     if (file < 0)
         return cannot_write(path, error);
+    struct stat old;
+    permissions_give(file, stat(path, &old) == 0 ? &old : NULL, readers_of_path(index_path, path));
     g_free(tagger->viewpoint.working);
     tagger->viewpoint.working = g_build_path("/", real_folder, "/", NULL);
     bool ok = write_sorted(tagger, file, error) &&
@@ -135,7 +139,7 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
     const char *path = arguments->operand ? arguments->operand : "tags";
     struct tagger tagger = {reader->query, .viewpoint = viewpoint_of(reader->query)};
     bool ok = strcmp(path, "-") == 0 ? write_sorted(&tagger, -1, error)
-                                     : write_file(&tagger, path, error);
+                                     : write_file(&tagger, path, reader->index_path, error);
     viewpoint_clear(&tagger.viewpoint);
     return ok ? EXIT_DONE : EXIT_TROUBLE;
 }
