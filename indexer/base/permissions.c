@@ -135,7 +135,7 @@ void permissions_give(int file, const struct stat *old, struct readers allowed)
         if (allowed.class == READERS_OWNER || (old && !(mode & S_IROTH) && group != allowed.group))
             mode &= S_IRWXU;
         mode &= S_IRWXU | S_IRWXG;
-        owner = owner == allowed.owner ? owner : (uid_t)-1;
+        owner = !old || owner == allowed.owner ? allowed.owner : (uid_t)-1;
         group = mode & S_IRWXG ? allowed.group : group;
     }
     /* What the folder's default ACL gave it would let in more than the mode says. */

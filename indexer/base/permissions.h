@@ -40,7 +40,8 @@ struct readers readers_of_copy(const char *path);
 bool permissions_narrow(const char *path, struct readers allowed, GError **error);
 
 /* Gives a new and empty `file`, made with mode 0600, the mode and owner of the `old` one, or with
- * NULL those of any new file; less what would let in more than `allowed`. */
+ * NULL those of any new file; less what would let in more than `allowed`. A private file that root
+ * makes goes to the owner of `allowed`. */
 void permissions_give(int file, const struct stat *old, struct readers allowed);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "query/files.h"
 #include "query/occurrence_json.h"
+#include "query/session.h"
 #include "store/export.h"
 
 struct exporter {
@@ -63,7 +64,7 @@ bool query_export(struct query *query, const char *path, struct export_totals *t
                   GError **error)
 {
     g_autoptr(GArray) files = query_files(query, "", error);
-    struct export_writer *writer = files ? export_writer_new(path, error) : NULL;
+    struct export_writer *writer = files ? export_writer_new(path, query->index_path, error) : NULL;
     if (!writer)
         return false;
 

@@ -76,7 +76,7 @@ static bool create_tables(struct export_writer *writer, GError **error)
     return true;
 }
 
-struct export_writer *export_writer_new(const char *path, GError **error)
+struct export_writer *export_writer_new(const char *path, const char *index_path, GError **error)
 {
     if (!*path) {
         g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "an export needs a file name");
@@ -84,7 +84,9 @@ struct export_writer *export_writer_new(const char *path, GError **error)
     }
     struct export_writer *writer = g_new0(struct export_writer, 1);
     if (check_replaceable(path, error) &&
-        (writer->replacement = replacement_new(path, false, error)) && create_tables(writer, error))
+        (writer->replacement =
+             replacement_new(path, readers_of_path(index_path, path), false, error)) &&
+        create_tables(writer, error))
         return writer;
     export_writer_free(writer);
     return NULL;

@@ -24,9 +24,9 @@ struct exported_occurrence {
 
 struct export_writer;
 
-/* The caller owns the result. Fails with ERROR_FOREIGN if `path` is taken by anything but an
- * earlier export. */
-struct export_writer *export_writer_new(const char *path, GError **error);
+/* The file is as private as the index. The caller owns the result. Fails with ERROR_FOREIGN if
+ * `path` is taken by anything but an earlier export. */
+struct export_writer *export_writer_new(const char *path, const char *index_path, GError **error);
 
 /* Removes what was written, unless it was finished. */
 void export_writer_free(struct export_writer *writer);

@@ -16,16 +16,20 @@ struct change {
 };
 
 /* Copies `original`, or the old file if that is NULL. End the change even if this fails. */
-static bool change_begin(struct change *change, const char *path, struct store *original,
-                         GError **error)
+static bool change_begin(struct change *change, const struct store *index, const char *path,
+                         struct store *original, GError **error)
 {
     *change = (struct change){0};
+    /* Beside a snapshot, it is also as private as that. */
+    g_autofree char *beside = g_strndup(path, strlen(path) - strlen(IMPORTS_SUFFIX));
+    struct readers allowed =
+        readers_common(readers_of_path(index->path, path), readers_of_copy(beside));
     g_autofree char *real_path = realpath(path, NULL);
     path = real_path ? real_path : path;
     if (real_path && !original && access(path, W_OK) != 0)
         return fail(error, ERROR_FAILED, "cannot write the imports file %s: %s", path,
                     g_strerror(errno));
-    change->replacement = replacement_new(path, true, error);
+    change->replacement = replacement_new(path, allowed, true, error);
     if (!change->replacement || !imports_open_path(path, &change->old, error))
         return false;
     change->next = db_open_replacement(&imports_schema, original ? original : change->old,
@@ -101,7 +105,7 @@ bool imports_put(const struct store *index, const struct import *import, struct 
 {
     g_autofree char *path = imports_path(index);
     struct change change;
-    bool ok = change_begin(&change, path, NULL, error);
+    bool ok = change_begin(&change, index, path, NULL, error);
     if (ok) {
         int64_t old = id_named(change.next, import->name);
         *has_replaced = old != 0;
@@ -115,7 +119,7 @@ bool imports_choose(const struct store *index, const struct import *import, GErr
 {
     g_autofree char *path = imports_path(index);
     struct change change;
-    bool ok = change_begin(&change, path, NULL, error);
+    bool ok = change_begin(&change, index, path, NULL, error);
     if (ok) {
         imports_require(change.next, import);
         choose(change.next, import->id, import->kind);
@@ -127,7 +131,7 @@ bool imports_remove(const struct store *index, const struct import *import, GErr
 {
     g_autofree char *path = imports_path(index);
     struct change change;
-    bool ok = change_begin(&change, path, NULL, error);
+    bool ok = change_begin(&change, index, path, NULL, error);
     if (ok) {
         imports_require(change.next, import);
         drop(change.next, import->id);
@@ -176,10 +180,11 @@ static bool keep_own_imports(const struct change *change, GPtrArray *replaced, G
     return list && db_check(change->old, error);
 }
 
-static bool copy_to(struct store *imports, const char *path, GPtrArray *replaced, GError **error)
+static bool copy_to(const struct store *index, struct store *imports, const char *path,
+                    GPtrArray *replaced, GError **error)
 {
     struct change change;
-    bool ok = change_begin(&change, path, imports, error);
+    bool ok = change_begin(&change, index, path, imports, error);
     if (ok)
         db_run(change.next, "UPDATE import SET copied = 1");
     ok = ok && (!change.old || keep_own_imports(&change, replaced, error));
@@ -200,7 +205,7 @@ bool imports_copy(const struct store *index, const char *snapshot_path, GPtrArra
     /* A snapshot of a snapshot may take its place, and then has its imports already. */
     if (stat(path, &target) != 0 || target.st_dev != imports->device ||
         target.st_ino != imports->inode)
-        ok = copy_to(imports, path, replaced, error);
+        ok = copy_to(index, imports, path, replaced, error);
     store_close(imports);
     return ok;
 }

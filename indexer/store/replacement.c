@@ -75,29 +75,22 @@ static bool give_name(int file, const char *path)
     return true;
 }
 
-/* Only root can keep the owner. A group that cannot be kept does not pass its rights on. */
-static void keep_permissions(int file, const struct stat *old)
-{
-    bool keeps_group =
-        fchown(file, old->st_uid, old->st_gid) == 0 || fchown(file, (uid_t)-1, old->st_gid) == 0;
-    mode_t mode = old->st_mode & ACCESSPERMS;
-    fchmod(file, keeps_group ? mode : mode & (~(mode_t)S_IRWXG | (mode & S_IRWXO) << 3));
-}
-
-struct replacement *replacement_new(const char *path, bool takes_turns, GError **error)
+struct replacement *replacement_new(const char *path, struct readers allowed, bool takes_turns,
+                                    GError **error)
 {
     g_autofree char *temporary_path = g_strconcat(path, "-being-made", NULL);
     struct stat old;
     bool has_old = stat(path, &old) == 0;
-    mode_t mode = has_old ? 0600 : 0666;
+    bool is_plain = !has_old && allowed.class == READERS_ALL;
+    mode_t mode = is_plain ? 0666 : 0600;
     int file = takes_turns ? -1 : create_unnamed(path, mode);
     bool needs_name = file < 0;
     if (needs_name && (file = create_named(temporary_path, mode)) < 0) {
         fail_to_write(path, error);
         return NULL;
     }
-    if (has_old)
-        keep_permissions(file, &old);
+    if (!is_plain)
+        permissions_give(file, has_old ? &old : NULL, allowed);
     struct replacement *replacement = g_new(struct replacement, 1);
     *replacement = (struct replacement){.path = g_strdup(path),
                                         .file = file,

@@ -5,7 +5,7 @@
 #ifndef SEXTANT_STORE_REPLACEMENT_H
 #define SEXTANT_STORE_REPLACEMENT_H
 
-#include "base/error.h"
+#include "base/permissions.h"
 
 struct replacement {
     char *path;
@@ -15,10 +15,12 @@ struct replacement {
     bool is_named;        /* it is the file of that name */
 };
 
-/* Starts an empty file with the mode of the one at `path`, if there is one. With `takes_turns` it
+/* Starts an empty file with the mode of the one at `path`, if there is one, and for no more
+ * readers than `allowed`. With `takes_turns` it
  * waits until no other replacement of `path` is under way, and holds off later ones. The caller
  * owns the result. */
-struct replacement *replacement_new(const char *path, bool takes_turns, GError **error);
+struct replacement *replacement_new(const char *path, struct readers allowed, bool takes_turns,
+                                    GError **error);
 
 bool replacement_commit(struct replacement *replacement, GError **error);
 

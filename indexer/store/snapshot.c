@@ -48,7 +48,8 @@ bool store_snapshot(struct store *store, const char *path, GPtrArray *replaced_i
     struct check_totals totals;
     if (store->format == 1 && !store_check(store, &totals, error))
         return false;
-    struct replacement *replacement = replacement_new(path, false, error);
+    struct replacement *replacement =
+        replacement_new(path, readers_of_path(store->path, path), false, error);
     /* The check again, since writing may have taken minutes. */
     bool ok = replacement && write_copy(store, replacement, root, error) &&
               check_replaceable(path, error) &&

@@ -223,3 +223,9 @@ bool writer_compact(struct store *store, GError **error)
     db_commit(store);
     return db_check(store, error);
 }
+
+bool writer_purge(struct store *store, GError **error)
+{
+    db_script(store, "PRAGMA secure_delete = ON");
+    return writer_compact(store, error) && writer_tidy(store, error);
+}

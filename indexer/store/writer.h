@@ -99,6 +99,10 @@ bool writer_tidy(struct store *store, GError **error);
 /* The part of that which takes no time to speak of; the rest is left to a later run. */
 bool writer_tidy_lightly(struct store *store, GError **error);
 
+/* In place of a tidy, where what was dropped must not stay in the file: also overwrites it. Readers
+ * of the generation before get an error. */
+bool writer_purge(struct store *store, GError **error);
+
 /* For a private copy: drops all but its current generation, and leaves it one segment. */
 bool writer_compact(struct store *store, GError **error);
 

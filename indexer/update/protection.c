@@ -11,6 +11,7 @@ struct store *protection_open(const char *index_path, const char *root, const st
     struct stat status;
     bool exists = stat(index_path, &status) == 0;
     struct readers allowed = old ? ALL_READERS : readers_of_path(root, index_path);
+    allowed.owner = geteuid();
     if (exists && status.st_size == 0)
         old = &status;
     else if (exists || (!old && allowed.class == READERS_ALL))

@@ -216,9 +216,28 @@ static bool publish(struct run *run, GError **error)
     return ok;
 }
 
+/* Whether a file that the index held has gone, and may have become private. An update of single
+ * paths does not record a private folder above them. */
+static bool has_dropped_private(const struct run *run)
+{
+    if (run->tree.private_readers.class == READERS_ALL || !run->publication.report.removed)
+        return false;
+    g_autoptr(GHashTable) private = g_hash_table_new(g_str_hash, g_str_equal);
+    VECTOR_FOREACH (const struct tree_file, file, &run->tree.files)
+        if (g_strcmp0(file->problem, PROBLEM_PRIVATE) == 0)
+            g_hash_table_add(private, (char *)file->path);
+    VECTOR_FOREACH (const struct file_state, file, &run->known)
+        if (file->content && (run->scope || g_hash_table_contains(private, file->path) ||
+                              path_is_below_any(private, file->path)))
+            return true;
+    return false;
+}
+
 static bool tidy(struct run *run, GError **error)
 {
-    if (run->scope ? writer_tidy_lightly(run->store, error) : writer_tidy(run->store, error))
+    if (has_dropped_private(run) ? writer_purge(run->store, error)
+        : run->scope             ? writer_tidy_lightly(run->store, error)
+                                 : writer_tidy(run->store, error))
         return true;
     g_prefix_error(error, "the update is published, but its clean-up failed: ");
     return false;

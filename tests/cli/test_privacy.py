@@ -56,6 +56,15 @@ class ReadableTree(PrivacyTest):
             (self.tree / name).chmod(0o755)
         self.assertEqual(self.modes(), {0o644})
 
+    def test_its_text_does_not_stay_in_the_file(self):
+        self.index({"lib/key.c": "int Zq7Xv9Kw;\n"})
+        self.assertIn(b"Zq7Xv9Kw", self.db.read_bytes())
+        self.key.chmod(0o600)
+        self.sextant("index", "--only", self.key)
+        for path in self.db.parent.iterdir():
+            self.assertNotIn(b"q7Xv9Kw", path.read_bytes())
+        self.assert_sound()
+
     def test_an_acl_that_shuts_one_user_out(self):
         self.set_acl(self.key, 0)
         self.sextant("index")
@@ -136,6 +145,32 @@ class PrivateTree(PrivacyTest):
         self.sextant("index", ".", "--db", self.db)
         self.assertEqual(self.modes(), {0o640})
         self.assertEqual(os.listxattr(self.db), [])
+
+
+class Copies(PrivacyTest):
+    def copy_modes(self):
+        """Of a snapshot, its imports, an export and a tags file."""
+        for command in ("snapshot", "export", "tags"):
+            self.sextant(command, self.outside / command)
+        return [mode(self.outside / name) for name in ("snapshot", "snapshot-imports", "export", "tags")]
+
+    def index_and_import(self):
+        self.sextant("index")
+        self.sextant("import", "-", "--name", "run", input=b"SF:a.c\nDA:1,1\nend_of_record\n")
+
+    def test_they_are_as_private_as_the_index(self):
+        self.tree.chmod(0o700)
+        self.index_and_import()
+        self.assertEqual((self.modes(), self.copy_modes()), ({0o600}, [0o600] * 4))
+
+    def test_a_replacement_keeps_its_mode_unless_the_index_is_more_private(self):
+        self.index_and_import()
+        self.assertEqual(self.copy_modes(), [0o644] * 4)
+        for name, bits in {"snapshot": 0o600, "export": 0o664, "tags": 0o640}.items():
+            (self.outside / name).chmod(bits)
+        self.assertEqual(self.copy_modes(), [0o600, 0o600, 0o664, 0o640])
+        self.tree.chmod(0o700)
+        self.assertEqual(self.copy_modes(), [0o600] * 4)
 
 
 class Server(PrivacyTest):
