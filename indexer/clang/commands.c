@@ -1,5 +1,6 @@
 #include "clang/commands.h"
 
+#include "base/include.h"
 #include "base/path.h"
 #include "clang/flags.h"
 
@@ -25,6 +26,7 @@ static void command_clear(void *data)
 {
     struct compile_command *command = data;
     g_free(command->path);
+    g_strfreev(command->included);
     g_strfreev(command->flags);
 }
 
@@ -150,6 +152,29 @@ static char *former_home(const struct command_sources *sources, const json_t *en
     return g_strdup(best);
 }
 
+/* The indexed sources that `file` includes, as in a unity build; NULL if there are none. CMake
+ * names them by absolute paths, and Meson from the context's directory. */
+static char **included_sources(const struct command_sources *sources, const char *file,
+                               const struct flag_context *context)
+{
+    g_autofree char *text = flags_read_file(file, NULL);
+    g_autofree char *folder = g_path_get_dirname(file);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    const char *rest = text ? text : "";
+    for (char *name; (name = include_next_name(&rest)); g_free(name)) {
+        if (!commands_is_source(name))
+            continue;
+        g_autofree char *beside = g_canonicalize_filename(name, folder);
+        g_autofree char *from_directory = g_canonicalize_filename(name, context->directory);
+        g_autofree char *path = indexed_path(sources, beside);
+        path = path ? path : indexed_path(sources, from_directory);
+        if (path)
+            g_strv_builder_add(builder, path);
+    }
+    g_auto(GStrv) paths = g_strv_builder_end(builder);
+    return *paths ? g_steal_pointer(&paths) : NULL;
+}
+
 static bool add_entry(const struct command_sources *sources, const json_t *entry,
                       const char *folder, struct flag_context context, GArray *commands,
                       GError **error)
@@ -162,13 +187,21 @@ static bool add_entry(const struct command_sources *sources, const json_t *entry
     if (!words)
         return false;
     struct compile_command command = {.path = indexed_path(sources, file)};
+    /* A unity source is generated, so it is seldom indexed itself. */
+    if (!command.path && commands_is_source(file))
+        command.included = included_sources(sources, file, &context);
+    if (command.included) {
+        g_autofree char *plain = g_canonicalize_filename(file, NULL);
+        const char *inside = path_inside(sources->root, plain);
+        command.path = g_strdup(inside ? inside : plain);
+    }
     /* Builds list their assembly, and headers that they precompile. */
     if (command.path && commands_is_source(command.path)) {
         context.source = command.path;
         command.flags = flags_for_clang(words, &context);
         g_array_append_val(commands, command);
     } else {
-        g_free(command.path);
+        command_clear(&command);
     }
     return true;
 }
@@ -201,7 +234,8 @@ static bool add_database(const struct command_sources *sources, const char *path
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *above = g_path_get_dirname(folder);
     const char *const homes[] = {folder, above, sources->root};
-    struct flag_context context = {.root = sources->root};
+    g_autoptr(GHashTable) compilers = flags_compilers_new();
+    struct flag_context context = {.compilers = compilers};
     g_autofree char *former = NULL;
     for (size_t i = 0; !former && i < G_N_ELEMENTS(homes); i++) {
         context.moved_to = homes[i];
@@ -261,8 +295,13 @@ static void add_guesses(const struct command_sources *sources, const char *proje
                         GArray *commands)
 {
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < commands->len; i++)
-        g_hash_table_add(listed, g_array_index(commands, struct compile_command, i).path);
+    for (guint i = 0; i < commands->len; i++) {
+        const struct compile_command *command = &g_array_index(commands, struct compile_command, i);
+        g_hash_table_add(listed, command->path);
+        for (char **path = command->included; path && *path; path++)
+            g_hash_table_add(listed, *path);
+    }
+    g_autoptr(GHashTable) compilers = flags_compilers_new();
     g_autofree char *directory = g_build_filename(sources->root, project, NULL);
     GHashTableIter each;
     g_hash_table_iter_init(&each, sources->paths);
@@ -270,8 +309,9 @@ static void add_guesses(const struct command_sources *sources, const char *proje
         if (!commands_is_source(path) || g_hash_table_contains(listed, path) ||
             (*project && !path_inside(project, path)))
             continue;
-        struct flag_context context = {sources->root, directory, .source = path};
-        struct compile_command command = {g_strdup(path), flags_for_clang(words, &context), true};
+        struct flag_context context = {compilers, directory, .source = path};
+        struct compile_command command = {g_strdup(path), NULL, flags_for_clang(words, &context),
+                                          true};
         g_array_append_val(commands, command);
     }
 }

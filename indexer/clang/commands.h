@@ -6,8 +6,9 @@
 
 /* One way to compile one file. */
 struct compile_command {
-    char *path;   /* relative to the root */
-    char **flags; /* as flags_for_clang gives them */
+    char *path;      /* relative to the root; that of a unity source outside it is absolute */
+    char **included; /* the indexed sources that a unity source is made of; else NULL */
+    char **flags;    /* as flags_for_clang gives them */
     /* The flags are not from a build, so an error may mean that they are wrong. */
     bool is_guess;
 };

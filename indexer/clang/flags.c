@@ -2,60 +2,11 @@
 
 #include "base/lines.h"
 #include "base/path.h"
+#include "base/vector.h"
+#include "clang/compiler.h"
+#include "clang/options.h"
 
 enum { RESPONSE_FILES_MAX = 64 };
-
-static const char *const launchers[] = {"ccache", "sccache", "distcc", "icecc", "env", NULL};
-
-/* Each takes a value, joined to it or as the next argument. Longer names come first. */
-static const char *const path_options[] = {
-    "-isystem",     "-iquote",  "-idirafter", "-isysroot", "--sysroot",
-    "-include-pch", "-include", "-imacros",   "-I",        NULL};
-static const char *const word_options[] = {"-D", "-U", "-x", "-target", "--target", NULL};
-
-/* Each is dropped with the next argument, which might pass for a flag. */
-static const char *const dropped_pairs[] = {"-o",     "-MF",      "-MT",         "-MQ", "-MJ",
-                                            "-mllvm", "-Xlinker", "-Xassembler", NULL};
-
-static const char *const kept_flags[] = {"-ansi",       "-pthread",     "-nostdinc",
-                                         "-nostdinc++", "-nostdlibinc", "-nobuiltininc",
-                                         "-trigraphs",  "-undef",       NULL};
-static const char *const kept_prefixes[] = {"-stdlib=", "-O", NULL};
-
-/* Of -fNAME, -fno-NAME and -fNAME=VALUE. */
-static const char *const kept_features[] = {"PIC",
-                                            "PIE",
-                                            "access-control",
-                                            "aligned-new",
-                                            "asm",
-                                            "blocks",
-                                            "bracket-depth",
-                                            "builtin",
-                                            "char8_t",
-                                            "constexpr-depth",
-                                            "constexpr-steps",
-                                            "cxx-exceptions",
-                                            "declspec",
-                                            "delayed-template-parsing",
-                                            "exceptions",
-                                            "fast-math",
-                                            "freestanding",
-                                            "gnu-keywords",
-                                            "gnu89-inline",
-                                            "ms-compatibility",
-                                            "ms-extensions",
-                                            "operator-names",
-                                            "pack-struct",
-                                            "pic",
-                                            "pie",
-                                            "rtti",
-                                            "short-enums",
-                                            "short-wchar",
-                                            "signed-char",
-                                            "sized-deallocation",
-                                            "template-depth",
-                                            "unsigned-char",
-                                            NULL};
 
 char **flags_split(const char *command, GError **error)
 {
@@ -97,56 +48,67 @@ char *flags_locate(const struct flag_context *context, const char *path)
     return inside ? g_build_filename(context->moved_to, inside, NULL) : g_strdup(path);
 }
 
-/* Opens response files, and unwraps what is passed on to the preprocessor or the front end. */
-static void expand(char **words, const struct flag_context *context, unsigned *files_left,
-                   GPtrArray *out)
+/* A command's words, with response files opened and what is passed on unwrapped. */
+struct expansion {
+    const struct flag_context *context;
+    unsigned files_left;
+    GPtrArray *late_words; /* for the preprocessor, which gets them after the driver's own */
+};
+
+static void expand(struct expansion *expansion, char **words, GPtrArray *out);
+
+static void expand_file(struct expansion *expansion, const char *name, GPtrArray *out)
+{
+    if (expansion->files_left == 0)
+        return;
+    expansion->files_left--;
+    g_autofree char *path = flags_locate(expansion->context, name);
+    g_autofree char *text = flags_read_file(path, NULL);
+    g_auto(GStrv) words = text ? flags_split(g_strdelimit(text, "\r", '\n'), NULL) : NULL;
+    if (words)
+        expand(expansion, words, out);
+}
+
+static void expand(struct expansion *expansion, char **words, GPtrArray *out)
 {
     for (; *words; words++) {
-        g_auto(GStrv) inner = NULL;
-        if (**words == '@' && *files_left) {
-            --*files_left;
-            g_autofree char *path = flags_locate(context, *words + 1);
-            g_autofree char *text = flags_read_file(path, NULL);
-            inner = text ? flags_split(g_strdelimit(text, "\r", '\n'), NULL) : NULL;
+        if (**words == '@') {
+            expand_file(expansion, *words + 1, out);
+        } else if (g_str_has_prefix(*words, "--config=")) {
+            expand_file(expansion, *words + strlen("--config="), out);
+        } else if (strcmp(*words, "--config") == 0 && words[1]) {
+            expand_file(expansion, *++words, out);
         } else if (g_str_has_prefix(*words, "-Wp,")) {
-            inner = g_strsplit(*words + strlen("-Wp,"), ",", -1);
-        } else if (strcmp(*words, "-Xclang") != 0 && strcmp(*words, "-Xpreprocessor") != 0) {
+            g_auto(GStrv) inner = g_strsplit(*words + strlen("-Wp,"), ",", -1);
+            expand(expansion, inner, expansion->late_words);
+        } else if (strcmp(*words, "-Xpreprocessor") == 0 && words[1]) {
+            g_ptr_array_add(expansion->late_words, g_strdup(*++words));
+        } else if (g_str_has_prefix(*words, "-Xclang=")) {
+            g_ptr_array_add(out, g_strdup(*words + strlen("-Xclang=")));
+        } else if (strcmp(*words, "-Xclang") != 0) {
             g_ptr_array_add(out, g_strdup(*words));
         }
-        if (inner)
-            expand(inner, context, files_left, out);
     }
-}
-
-static const char *prefix_among(const char *const *prefixes, const char *word)
-{
-    while (*prefixes && !g_str_has_prefix(word, *prefixes))
-        prefixes++;
-    return *prefixes;
-}
-
-static bool is_kept(const char *word)
-{
-    if (g_strv_contains(kept_flags, word) || prefix_among(kept_prefixes, word))
-        return true;
-    /* Some of the machine's flags name files, and none that matters does. */
-    if (g_str_has_prefix(word, "-m"))
-        return !g_str_has_prefix(word, "-mllvm") && !g_str_has_prefix(word, "-module");
-    if (!g_str_has_prefix(word, "-f"))
-        return false;
-    word += g_str_has_prefix(word, "-fno-") ? strlen("-fno-") : strlen("-f");
-    g_autofree char *feature = g_strndup(word, strcspn(word, "="));
-    return g_strv_contains(kept_features, feature);
 }
 
 struct translation {
     const struct flag_context *context;
+    const struct compiler *compiler; /* NULL if the command names none */
+    VECTOR(struct compiler_option) options;
     GStrvBuilder *flags;
-    GPtrArray *late_folders;
-    const char *standards[2]; /* for C, and for C++ */
-    bool is_cxx;
-    char **words;
+    char *precompiled_source; /* of the header that -include-pch has forced, or NULL */
 };
+
+/* The value of the last option with this effect, and with this name unless that is NULL. */
+static const char *last_value(const struct translation *translation, enum option_effect effect,
+                              const char *name)
+{
+    const char *value = NULL;
+    VECTOR_FOREACH (const struct compiler_option, option, &translation->options)
+        if (option->effect == effect && (!name || strcmp(option->name, name) == 0))
+            value = option->value;
+    return value;
+}
 
 /* What stands for the header at `path`, which may exist only precompiled; or NULL. */
 static const char *header_source(const struct flag_context *context, const char *path)
@@ -161,10 +123,10 @@ static const char *precompiled_in_folders(const struct translation *translation,
 {
     const struct flag_context *context = translation->context;
     const char *source = NULL;
-    for (char **word = translation->words; context->precompiled && !source && *word; word++) {
-        if (!g_str_has_prefix(*word, "-I"))
+    VECTOR_FOREACH (const struct compiler_option, option, &translation->options) {
+        if (source || !context->precompiled || option->effect != EFFECT_FOLDER)
             continue;
-        g_autofree char *written = g_build_filename(*word + strlen("-I"), name, NULL);
+        g_autofree char *written = g_build_filename(option->value, name, NULL);
         g_autofree char *path = flags_locate(context, written);
         source = g_hash_table_lookup(context->precompiled, path);
     }
@@ -172,129 +134,264 @@ static const char *precompiled_in_folders(const struct translation *translation,
 }
 
 /* Past the driver, which would swap the header for a precompiled one that lies beside it. */
-static void add_forced_header(struct translation *translation, const char *option, const char *name)
+static void add_forced_header(struct translation *translation, const struct compiler_option *option)
 {
-    g_autofree char *path = flags_locate(translation->context, name);
-    if (strcmp(option, "-include-pch") == 0) {
-        char *ending = strrchr(path, '.');
-        if (!ending)
-            return;
-        *ending = '\0';
-        if (!header_source(translation->context, path))
-            return;
-        option = "-include";
-    }
+    g_autofree char *path = flags_locate(translation->context, option->value);
+    bool is_precompiled = option->effect == EFFECT_PRECOMPILED;
+    if (is_precompiled && strchr(path_name(path), '.'))
+        *strrchr(path, '.') = '\0';
     const char *source = header_source(translation->context, path);
-    source = source ? source : precompiled_in_folders(translation, name);
-    g_strv_builder_add_many(translation->flags, "-Xclang", option, "-Xclang",
-                            source ? source : name, NULL);
+    if (is_precompiled) {
+        if (!source || translation->precompiled_source)
+            return;
+        translation->precompiled_source = g_strdup(source);
+    } else if (source && g_strcmp0(source, translation->precompiled_source) == 0) {
+        return; /* CMake names it both ways, and clang reads it once */
+    }
+    source = source ? source : precompiled_in_folders(translation, option->value);
+    g_strv_builder_add_many(translation->flags, "-Xclang", option->name, "-Xclang",
+                            source ? source : option->value, NULL);
 }
 
-static void add_path_option(struct translation *translation, const char *option, const char *value)
+static void add_joined(struct translation *translation, const char *name, const char *value)
 {
-    if (g_str_has_prefix(option, "-include") || strcmp(option, "-imacros") == 0) {
-        add_forced_header(translation, option, value);
-        return;
-    }
-    g_autofree char *path = flags_locate(translation->context, value);
-    g_autofree char *plain = g_canonicalize_filename(path, NULL);
-    /* The bodies in system headers are skipped, and those in the tree are wanted. */
-    if (strcmp(option, "-isystem") == 0 && path_inside(translation->context->root, plain))
-        g_ptr_array_add(translation->late_folders, g_steal_pointer(&path));
+    g_autofree char *flag = g_strconcat(name, value, NULL);
+    g_strv_builder_add(translation->flags, flag);
+}
+
+static void add_path(struct translation *translation, const char *name, const char *prefix,
+                     const char *value)
+{
+    g_autofree char *written = g_strconcat(prefix ? prefix : "", value, NULL);
+    g_autofree char *path = flags_locate(translation->context, written);
+    if (g_str_has_suffix(name, "="))
+        add_joined(translation, name, path);
     else
-        g_strv_builder_add_many(translation->flags, option, path, NULL);
+        g_strv_builder_add_many(translation->flags, name, path, NULL);
 }
 
-static void add_word_option(struct translation *translation, const char *option, const char *value)
+static void add_options(struct translation *translation)
 {
-    if (strcmp(option, "-x") == 0)
-        translation->is_cxx = strstr(value, "++") != NULL;
-    g_autofree char *joined =
-        g_strconcat(g_str_has_suffix(option, "target") ? "--target=" : option, value, NULL);
-    if (*value)
-        g_strv_builder_add(translation->flags, joined);
-}
-
-/* Returns how many words it took. */
-static unsigned add_flag(struct translation *translation, char **words)
-{
-    const char *word = words[0];
-    const char *path_option = prefix_among(path_options, word);
-    const char *option = path_option ? path_option : prefix_among(word_options, word);
-    if (option) {
-        const char *joined = word + strlen(option);
-        const char *value = *joined ? joined + (*joined == '=' && option[1] == '-') : words[1];
-        if (value)
-            (path_option ? add_path_option : add_word_option)(translation, option, value);
-        return *joined || !value ? 1 : 2;
-    }
-    if (g_strv_contains(dropped_pairs, word))
-        return words[1] ? 2 : 1;
-    if (g_str_has_prefix(word, "-std=") || g_str_has_prefix(word, "--std="))
-        translation->standards[strstr(word, "++") != NULL] = strchr(word, '=') + 1;
-    else if (is_kept(word))
-        g_strv_builder_add(translation->flags, word);
-    return 1;
-}
-
-/* `aarch64-linux-gnu-g++-12` tells the target and the language. */
-static void add_compiler(struct translation *translation, const char *compiler)
-{
-    static const char *const endings[] = {"-gcc", "-g++", "-clang", "-cc", "-c++"};
-    g_autofree char *name = g_path_get_basename(compiler);
-    if (strstr(name, "++")) {
-        translation->is_cxx = true;
-        g_strv_builder_add(translation->flags, "--driver-mode=g++");
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
-        char *ending = strstr(name, endings[i]);
-        if (ending && memchr(name, '-', (size_t)(ending - name))) {
-            *ending = '\0';
-            add_word_option(translation, "--target", name);
+    const char *prefix = NULL, *sysroot = last_value(translation, EFFECT_SYSROOT, "-isysroot");
+    sysroot = sysroot ? sysroot : last_value(translation, EFFECT_SYSROOT, NULL);
+    bool is_before_barrier = last_value(translation, EFFECT_BARRIER, NULL) != NULL;
+    VECTOR_FOREACH (const struct compiler_option, option, &translation->options) {
+        const char *value = option->value;
+        const char *name =
+            is_before_barrier && strcmp(option->name, "-I") == 0 ? "-iquote" : option->name;
+        size_t sysroot_mark = !sysroot                              ? 0
+                              : g_str_has_prefix(value, "$SYSROOT") ? strlen("$SYSROOT")
+                                                                    : *value == '=';
+        switch (option->effect) {
+        case EFFECT_SWITCH:
+            add_joined(translation, name, value);
+            break;
+        case EFFECT_FOLDER:
+            add_path(translation, name, sysroot_mark ? sysroot : NULL, value + sysroot_mark);
+            break;
+        case EFFECT_PATH:
+        case EFFECT_SYSROOT:
+            add_path(translation, name, NULL, value);
+            break;
+        case EFFECT_AFTER_PREFIX:
+        case EFFECT_IN_SYSROOT:
+            add_path(translation, name, option->effect == EFFECT_IN_SYSROOT ? sysroot : prefix,
+                     value);
+            break;
+        case EFFECT_FORCED_HEADER:
+        case EFFECT_PRECOMPILED:
+            add_forced_header(translation, option);
+            break;
+        case EFFECT_PREFIX:
+            prefix = value;
+            break;
+        case EFFECT_BARRIER:
+            is_before_barrier = false;
+            break;
+        default:
             break;
         }
     }
 }
 
-/* Older versions know the standards of 2023 only by their working names; newer ones know both. */
-static void add_standard(struct translation *translation)
+/* Returns whether the source is C++. Intel's compilers name processors with -x, as in -xHost. */
+static bool add_language(struct translation *translation)
 {
-    const char *standard = translation->standards[translation->is_cxx];
+    static const char *const languages[] = {
+        "c",           "c++",           "c-header",           "c++-header",
+        "objective-c", "objective-c++", "objective-c-header", "objective-c++-header",
+        "cuda",        "hip",           "assembler-with-cpp", "none",
+        NULL};
+    const char *language = "none";
+    VECTOR_FOREACH (const struct compiler_option, option, &translation->options)
+        if (option->effect == EFFECT_LANGUAGE && g_strv_contains(languages, option->value))
+            language = option->value;
+    bool is_cxx_driver = (translation->compiler && translation->compiler->is_cxx) ||
+                         last_value(translation, EFFECT_LANGUAGE, "--driver-mode=g++");
+    if (is_cxx_driver)
+        g_strv_builder_add(translation->flags, "--driver-mode=g++");
+    if (strcmp(language, "none") == 0)
+        return is_cxx_driver || !g_str_has_suffix(translation->context->source, ".c");
+    add_joined(translation, "-x", language);
+    return strstr(language, "++") || strcmp(language, "cuda") == 0 || strcmp(language, "hip") == 0;
+}
+
+/* Older versions know the standards of 2023 only by their working names; newer ones know both. */
+static void add_standard(struct translation *translation, bool is_cxx)
+{
+    const char *standard =
+        translation->compiler ? compiler_standard(translation->compiler, is_cxx) : NULL;
+    VECTOR_FOREACH (const struct compiler_option, option, &translation->options) {
+        if (option->effect == EFFECT_ANSI)
+            standard = is_cxx ? "c++98" : "c90";
+        if (option->effect == EFFECT_STANDARD && (strstr(option->value, "++") != NULL) == is_cxx)
+            standard = option->value;
+    }
     if (!standard)
         return;
-    g_autoptr(GString) flag = g_string_new("-std=");
-    g_string_append(flag, standard);
-    g_string_replace(flag, "23", translation->is_cxx ? "2b" : "2x", 1);
-    g_strv_builder_add(translation->flags, flag->str);
+    g_autoptr(GString) name = g_string_new(standard);
+    g_string_replace(name, "iso9899:2024", "c23", 1);
+    g_string_replace(name, "23", is_cxx ? "2b" : "2x", 1);
+    add_joined(translation, "-std=", name->str);
+}
+
+/* Drops each -fNAME and -fno-NAME, and returns whether the last was the former. */
+static bool take_feature(struct translation *translation, const char *name)
+{
+    bool is_on = false;
+    VECTOR_FOREACH (struct compiler_option, option, &translation->options) {
+        if (option->effect != EFFECT_SWITCH || !g_str_has_prefix(option->name, "-f"))
+            continue;
+        bool is_off = g_str_has_prefix(option->name, "-fno-");
+        const char *feature = option->name + (is_off ? strlen("-fno-") : strlen("-f"));
+        if (strcspn(feature, "=") != strlen(name) || !g_str_has_prefix(feature, name))
+            continue;
+        /* With that library, clang ignores OpenMP. */
+        is_on = !is_off && !g_str_has_suffix(feature, "=libgomp");
+        option->effect = EFFECT_NONE;
+    }
+    return is_on;
+}
+
+/* Lets <NAME> find one of the compiler's own headers. Its whole folder would not do: libclang's
+ * <stdatomic.h> passes on to any other that it finds. */
+static void add_own_header(struct translation *translation, const char *name)
+{
+    const char *folder = translation->compiler ? translation->compiler->headers : NULL;
+    g_autofree char *path = folder ? g_build_filename(folder, name, NULL) : NULL;
+    if (!path || !g_file_test(path, G_FILE_TEST_EXISTS))
+        return;
+    g_autofree char *mapping = g_strconcat(FLAGS_VIRTUAL_FOLDER "/", name, ";", path, NULL);
+    /* Only gcc takes an argument to that attribute. */
+    g_strv_builder_add_many(translation->flags, "-Xclang", "-remap-file", "-Xclang", mapping,
+                            "-idirafter", FLAGS_VIRTUAL_FOLDER, "-D__malloc__(...)=__malloc__",
+                            NULL);
+}
+
+/* libclang gets only the macros of OpenMP and OpenACC: it hides the statement after a directive
+ * that it understands. */
+static void add_parallelism(struct translation *translation)
+{
+    static const char *const dates[][2] = {
+        {"31", "201107"}, {"40", "201307"}, {"45", "201511"}, {"50", "201811"},
+        {"51", "202011"}, {"52", "202111"}, {"60", "202411"},
+    };
+    const struct compiler *compiler = translation->compiler;
+    const char *date = compiler_openmp_date(compiler ? compiler : &(struct compiler){0});
+    VECTOR_FOREACH (const struct compiler_option, option, &translation->options)
+        for (size_t i = 0; i < G_N_ELEMENTS(dates); i++)
+            if (g_str_has_prefix(option->name, "-fopenmp-version=") &&
+                g_str_has_suffix(option->name, dates[i][0]))
+                date = dates[i][1];
+    take_feature(translation, "openmp-version");
+    bool has_openmp = take_feature(translation, "openmp");
+    bool has_openacc = take_feature(translation, "openacc");
+    if (has_openmp) {
+        add_joined(translation, "-D_OPENMP=", date);
+        add_own_header(translation, "omp.h");
+    }
+    if (has_openacc) {
+        g_strv_builder_add(translation->flags, "-D_OPENACC=201711");
+        add_own_header(translation, "openacc.h");
+    }
+    if ((has_openmp || has_openacc) && compiler && !compiler->is_clang)
+        g_strv_builder_add(translation->flags, "-pthread");
+}
+
+static bool is_sanitized(const struct translation *translation, const char *sanitizer)
+{
+    bool is_on = false;
+    VECTOR_FOREACH (const struct compiler_option, option, &translation->options) {
+        const char *list = strstr(option->name, "sanitize=");
+        g_auto(GStrv) names = list ? g_strsplit(list + strlen("sanitize="), ",", -1) : NULL;
+        if (names && (g_strv_contains((const char *const *)names, sanitizer) ||
+                      g_strv_contains((const char *const *)names, "all")))
+            is_on = !g_str_has_prefix(option->name, "-fno-");
+    }
+    return is_on;
+}
+
+/* Where clang has __has_feature, gcc has these. */
+static void add_sanitizer_macros(struct translation *translation)
+{
+    if (is_sanitized(translation, "address") || is_sanitized(translation, "kernel-address"))
+        g_strv_builder_add(translation->flags, "-D__SANITIZE_ADDRESS__");
+    if (is_sanitized(translation, "hwaddress"))
+        g_strv_builder_add(translation->flags, "-D__SANITIZE_HWADDRESS__");
+    if (is_sanitized(translation, "thread"))
+        g_strv_builder_add(translation->flags, "-D__SANITIZE_THREAD__");
+}
+
+static const struct compiler *compiler_named(const struct flag_context *context, const char *word)
+{
+    g_autofree char *program = strchr(word, '/') ? flags_locate(context, word) : g_strdup(word);
+    struct compiler *compiler = g_hash_table_lookup(context->compilers, program);
+    if (!compiler) {
+        compiler = compiler_identify(program);
+        g_hash_table_insert(context->compilers, g_steal_pointer(&program), compiler);
+    }
+    return compiler;
+}
+
+GHashTable *flags_compilers_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, compiler_free);
 }
 
 static bool launches(const char *word)
 {
-    g_autofree char *name = g_path_get_basename(word);
-    return g_strv_contains(launchers, name) || (*word != '-' && strchr(name, '='));
+    return compiler_is_launcher(word) ||
+           (*word != '-' && *word != '@' && word[strcspn(word, "/=")] == '=');
 }
 
 char **flags_for_clang(char **words, const struct flag_context *context)
 {
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-    g_autoptr(GPtrArray) late_folders = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) expanded = g_ptr_array_new_with_free_func(g_free);
-    struct translation translation = {context, flags, late_folders,
-                                      .is_cxx = !g_str_has_suffix(context->source, ".c") &&
-                                                !g_str_has_suffix(context->source, ".h")};
+    struct translation translation = {context, .flags = flags};
     while (*words && launches(*words))
         words++;
-    if (*words && **words != '-')
-        add_compiler(&translation, *words++);
-    expand(words, context, &(unsigned){RESPONSE_FILES_MAX}, expanded);
+    if (*words && **words != '-' && **words != '@')
+        translation.compiler = compiler_named(context, *words++);
+
+    g_autoptr(GPtrArray) expanded = g_ptr_array_new_with_free_func(g_free);
+    struct expansion expansion = {context, RESPONSE_FILES_MAX, g_ptr_array_new()};
+    expand(&expansion, words, expanded);
+    g_ptr_array_extend_and_steal(expanded, expansion.late_words);
     g_ptr_array_add(expanded, NULL);
-    translation.words = (char **)expanded->pdata;
-    for (char **word = translation.words; *word;)
-        word += add_flag(&translation, word);
-    for (guint i = 0; i < late_folders->len; i++)
-        g_strv_builder_add_many(flags, "-I", late_folders->pdata[i], NULL);
-    add_standard(&translation);
+    for (char **rest = (char **)expanded->pdata; *rest;)
+        rest = option_read(rest, vector_push(&translation.options));
+
+    /* What the compiler implies comes first, so that the command can undo it. */
+    if (translation.compiler && translation.compiler->target)
+        add_joined(&translation, "--target=", translation.compiler->target);
+    if (translation.compiler && !translation.compiler->is_clang)
+        add_sanitizer_macros(&translation);
+    add_parallelism(&translation);
+    add_standard(&translation, add_language(&translation));
+    add_options(&translation);
     /* Some warnings are errors unless they are switched off by name. */
     g_strv_builder_add_many(flags, "-w", "-Wno-everything", "-ferror-limit=0", NULL);
+    vector_release(&translation.options);
+    g_free(translation.precompiled_source);
     return g_strv_builder_end(flags);
 }

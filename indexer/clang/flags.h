@@ -11,8 +11,15 @@ char **flags_split(const char *command, GError **error);
 /* The text of a file of commands or flags, without a BOM. The caller owns it; NULL is failure. */
 char *flags_read_file(const char *path, GError **error);
 
+/* Flags may make headers appear here. It does not exist on disk. */
+#define FLAGS_VIRTUAL_FOLDER "/nonexistent/compiler"
+
+/* An empty table for the compilers that commands name, so that each is looked at once. The caller
+ * owns it. */
+GHashTable *flags_compilers_new(void);
+
 struct flag_context {
-    const char *root;
+    GHashTable *compilers;
     const char *directory; /* absolute: what relative paths start from */
     const char *source;
     /* Where the tree was when the command was written, and where that is now; or NULL. */

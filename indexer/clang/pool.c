@@ -61,7 +61,7 @@ static bool start(struct worker *worker, const struct pool_plan *plan, size_t in
 {
     const struct compile_command *command = plan->commands[index];
     g_autofree char *program = worker_path();
-    g_autofree char *source = g_build_filename(plan->root, command->path, NULL);
+    g_autofree char *source = g_canonicalize_filename(command->path, plan->root);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, program, plan->root, source, NULL);
     g_strv_builder_addv(builder, (const char **)command->flags);

@@ -56,6 +56,8 @@ static void read_inputs_of(struct store *store, const struct ledger *ledger, str
 static void read_ledger(struct ledger *ledger, struct store *store)
 {
     *ledger = (struct ledger){.strings = g_string_chunk_new(1 << 12)};
+    g_autofree char *warnings = db_meta_string(store, "clang_warnings");
+    ledger->warnings = warnings ? g_string_chunk_insert(ledger->strings, warnings) : NULL;
     if (!has_view_tables(store))
         return;
     sqlite3_stmt *rows =
@@ -196,6 +198,7 @@ bool ledger_publish(struct store *store, struct ledger *ledger)
     db_set_meta(store, "units_parsed", INT(parsed));
     db_set_meta(store, "clang_version", TEXT(ledger->version));
     db_set_meta(store, "clang_missing", TEXT(ledger->missing));
+    db_set_meta(store, "clang_warnings", TEXT(ledger->warnings));
     return has_changed;
 }
 

@@ -33,6 +33,7 @@ struct ledger {
     VECTOR(struct unit_input) inputs; /* one that no unit needs any more ends when published */
     VECTOR(struct unit_record) units;
     const char *version, *missing; /* see struct precision_status */
+    const char *warnings;          /* of the latest run, in any form; or NULL */
     GStringChunk *strings;
 };
 

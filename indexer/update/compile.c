@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 /* Raise it when the worker would give other facts for the same unit. */
-enum { FACTS_VERSION = 1, UNITS_REPORTED_MAX = 10, OUTSIDE_FILE_BYTES_MAX = 512 << 20 };
+enum { FACTS_VERSION = 2, UNITS_REPORTED_MAX = 10, OUTSIDE_FILE_BYTES_MAX = 512 << 20 };
 
 struct compilation {
     const struct compile_plan *plan;
@@ -22,6 +22,7 @@ struct compilation {
     VECTOR(int64_t) keys; /* of each of those */
     struct update_progress progress;
     unsigned troubled;
+    const char *old_warnings; /* of the run before, or NULL */
 };
 
 static int64_t setting(const struct compilation *run, enum setting which)
@@ -29,10 +30,16 @@ static int64_t setting(const struct compilation *run, enum setting which)
     return settings_number(&run->plan->setup->settings, which);
 }
 
+/* The index keeps each run's warnings, so that the next can tell which of its own are new. */
 static void warn(const char *message, void *data)
 {
-    const struct update_request *request = ((struct compilation *)data)->plan->request;
-    request->on_warning(message, false, request->data);
+    struct compilation *run = data;
+    struct ledger *ledger = run->ledger;
+    g_autofree char *line = g_strconcat("\n", message, "\n", NULL);
+    g_autofree char *all = g_strconcat(ledger->warnings ? ledger->warnings : "", line, NULL);
+    ledger->warnings = g_string_chunk_insert(ledger->strings, all);
+    bool is_new = !run->old_warnings || !strstr(run->old_warnings, line);
+    run->plan->request->on_warning(message, is_new, run->plan->request->data);
 }
 
 static int64_t content_at(const struct compilation *run, const char *path)
@@ -254,7 +261,7 @@ static bool parse_units(struct compilation *run, GError **error)
     if (ok && run->troubled > UNITS_REPORTED_MAX) {
         g_autofree char *message = g_strdup_printf(
             "%u units in all had trouble; 'sextant status' lists them", run->troubled);
-        warn(message, run);
+        run->plan->request->on_warning(message, true, run->plan->request->data);
     }
     return ok;
 }
@@ -301,6 +308,7 @@ bool compile_units(const struct compile_plan *plan, struct ledger *ledger, GErro
     g_autoptr(GPtrArray) commands = g_ptr_array_new();
     struct compilation run = {plan,        ledger,           files,
                               added_names, .inputs = inputs, .commands = commands};
+    run.old_warnings = g_steal_pointer(&ledger->warnings);
     bool ok = !setting(&run, SETTING_CLANG) || compile(&run, error);
     vector_release(&run.keys);
     return ok;

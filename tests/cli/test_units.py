@@ -113,6 +113,13 @@ class CommandsTest(CompiledTest):
         self.write({"c.json": '[{"file": "a.c"}]'})
         self.assertIn("c.json, entry 1: it needs", self.refusal("index", "--compile-commands", "c.json"))
 
+    def test_a_quiet_run_names_a_bad_database_once(self):
+        self.write({"a.c": PLAIN})
+        for database, is_named in ("[{", True), ("[{", False), ("[]", True), (self.commands("cc a.c"), False), ("[{", True):
+            self.write({"compile_commands.json": database})
+            self.assertEqual(b"compile_commands.json" in self.sextant("index", "--quiet").stderr, is_named, database)
+            self.sextant("index", "--only", "a.c")
+
     def test_without_the_worker_status_says_what_is_missing(self):
         for name in "sextant", "sextant-index":
             shutil.copy(SEXTANT.with_name(name), self.outside)

@@ -15,6 +15,6 @@ if(NOT LIBCLANG_INCLUDE_DIR OR NOT LIBCLANG_LIBRARY)
   return()
 endif()
 
-add_executable(sextant-clang access.c classify.c details.c entities.c main.c unit.c walk.c)
+add_executable(sextant-clang access.c classify.c details.c entities.c main.c parse.c unit.c walk.c)
 target_include_directories(sextant-clang SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})
-target_link_libraries(sextant-clang PRIVATE sextant_base ${LIBCLANG_LIBRARY})
+target_link_libraries(sextant-clang PRIVATE sextant_clang ${LIBCLANG_LIBRARY})

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/name.h"
+#include "clang/commands.h"
 #include "clang/worker/classify.h"
 
 struct search {
@@ -61,14 +62,17 @@ static const char *name_of(struct unit *unit, CXCursor cursor)
 
 /* A USR names a file by its last part alone, and names none for members, types and `main`,
  * though two programs of one tree may each have their own. */
-static bool belongs_to_file(CXCursor cursor, const struct entity *owner, const char *usr)
+static bool belongs_to_file(struct unit *unit, CXCursor cursor, const struct entity *owner,
+                            const char *usr)
 {
     if (!g_str_has_prefix(usr, "c:@") || strcmp(usr, "c:@F@main") == 0 ||
         g_str_has_prefix(usr, "c:@F@main#"))
         return true;
-    if (record_kind(cursor) || cursor.kind == CXCursor_EnumDecl)
-        return clang_isCursorDefinition(cursor) &&
-               clang_Location_isFromMainFile(clang_getCursorLocation(cursor));
+    if (record_kind(cursor) || cursor.kind == CXCursor_EnumDecl) {
+        /* A unity build includes sources, which are no headers for that. */
+        const struct unit_file *file = unit_place(unit, clang_getCursorLocation(cursor)).file;
+        return clang_isCursorDefinition(cursor) && file && commands_is_source(file->path);
+    }
     return owner && owner->view.kind != KIND_NAMESPACE;
 }
 
@@ -79,7 +83,7 @@ static uint64_t identify(struct unit *unit, const struct entity *entity, const s
     CXString string = entity->view.is_local ? (CXString){0} : clang_getCursorUSR(cursor);
     const char *usr = clang_getCString(string) ? clang_getCString(string) : "";
     uint64_t id = XXH3_64bits(usr, strlen(usr));
-    if (belongs_to_file(cursor, owner, usr)) {
+    if (belongs_to_file(unit, cursor, owner, usr)) {
         struct place place = unit_place(unit, clang_getCursorLocation(cursor));
         if (place.file)
             id = XXH3_64bits_withSeed(place.file->path, strlen(place.file->path), id);

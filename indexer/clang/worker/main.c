@@ -1,47 +1,12 @@
 /* The program `sextant-clang`, the only one that links libclang. It parses one unit and ends, so
  * that no unit's facts depend on another's, and a crash costs no more. See clang/report.h. */
+#include "clang/worker/parse.h"
 #include "clang/worker/walk.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
 enum { EXIT_UNPARSED = 2 };
-
-/* With a session of its own, the option skips just the bodies of functions in system headers. */
-static CXTranslationUnit parse(CXIndex index, const char *source, char **flags)
-{
-    CXIndexAction session = clang_IndexAction_create(index);
-    CXTranslationUnit parsed = NULL;
-    int failure =
-        clang_indexSourceFile(session, NULL, &(IndexerCallbacks){0}, sizeof(IndexerCallbacks),
-                              CXIndexOpt_SuppressWarnings | CXIndexOpt_SkipParsedBodiesInSession,
-                              source, (const char *const *)flags, (int)g_strv_length(flags), NULL,
-                              0, &parsed, CXTranslationUnit_DetailedPreprocessingRecord);
-    clang_IndexAction_dispose(session);
-    return failure ? NULL : parsed;
-}
-
-/* A processor, a standard or a target that libclang does not know makes it fail, and say nothing.
- * The later a prefix comes, the more its flags mean to the source. */
-static const char *const doubtful[] = {"-march=", "-mcpu=", "-m", "-std=", "--target="};
-
-/* Copies to `kept` the flags that start with none of `chosen`, a set of the doubtful prefixes.
- * Returns those of the set that dropped one. */
-static unsigned drop_flags(char **flags, unsigned chosen, char **kept)
-{
-    unsigned used = 0;
-    for (; *flags; flags++) {
-        unsigned prefix = 0;
-        for (unsigned i = 0; i < G_N_ELEMENTS(doubtful); i++)
-            if ((chosen & 1U << i) && g_str_has_prefix(*flags, doubtful[i]))
-                prefix = 1U << i;
-        used |= prefix;
-        if (!prefix)
-            *kept++ = *flags;
-    }
-    *kept = NULL;
-    return used;
-}
 
 /* An error with no place is about a flag that only gcc knows, and harms nothing. */
 static char *first_error(struct unit *unit)
@@ -93,11 +58,8 @@ int main(int argc, char **argv)
     /* A crash that libclang recovers from would look like flags that it refuses. */
     g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
     CXIndex index = clang_createIndex(0, 0);
-    char **flags = g_new(char *, argc);
-    CXTranslationUnit parsed = NULL;
-    for (unsigned chosen = 0; !parsed && chosen < 1U << G_N_ELEMENTS(doubtful); chosen++)
-        if (drop_flags(argv + 3, chosen, flags) == chosen)
-            parsed = parse(index, argv[2], flags);
+    char **flags = argv + 3;
+    CXTranslationUnit parsed = parse_unit(index, argv[1], argv[2], flags);
     /* Freeing the syntax tree would take a twentieth of the time. */
     _exit(parsed && write_report(parsed, argv[1], flags) ? 0 : EXIT_UNPARSED);
 }

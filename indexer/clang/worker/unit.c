@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "clang/flags.h"
 #include "clang/report.h"
 
 #include <limits.h>
@@ -201,6 +202,8 @@ void unit_report(struct unit *unit, byte_vector *report)
     g_hash_table_iter_init(&each, unit->files);
     for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
         struct unit_file *file = value;
+        if (path_inside(FLAGS_VIRTUAL_FOLDER, file->path))
+            continue;
         if (file->is_inside && file->text.length)
             note_probes(unit, file);
         struct content_hash hash = content_hash_of(file->text);

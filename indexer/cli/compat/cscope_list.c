@@ -1,4 +1,5 @@
 /* The lists of files that cscope is given. */
+#include "base/include.h"
 #include "base/lines.h"
 #include "base/path.h"
 #include "cli/compat/cscope.h"
@@ -54,21 +55,6 @@ static bool read_list(const char *path, GPtrArray *files, GPtrArray *include_fol
     }
 }
 
-/* What the next #include from `*text` on names, or NULL. The caller frees it. */
-static char *next_include(const char **text)
-{
-    for (const char *at; (at = strchr(*text, '#'));) {
-        *text = at += 1 + strspn(at + 1, " \t");
-        if (!g_str_has_prefix(at, "include"))
-            continue;
-        at += strlen("include");
-        at += strspn(at, " \t");
-        if (*at == '"' || *at == '<')
-            return g_strndup(at + 1, strcspn(at + 1, "\">\r\n"));
-    }
-    return NULL;
-}
-
 /* The caller frees the result; NULL if no folder has the header. */
 static char *find_header(const char *name, const GPtrArray *folders)
 {
@@ -93,7 +79,7 @@ static void add_included_headers(GPtrArray *files, const GPtrArray *folders)
             !g_file_get_contents(files->pdata[i], &text, NULL, NULL))
             continue;
         const char *rest = text;
-        for (char *name; (name = next_include(&rest)); g_free(name)) {
+        for (char *name; (name = include_next_name(&rest)); g_free(name)) {
             g_autofree char *header = find_header(name, folders);
             if (!header || !path_inside(working, header) || g_hash_table_contains(listed, header))
                 continue;
