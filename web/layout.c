@@ -73,6 +73,11 @@ void layout_begin(GString *out, const struct request *request, const char *style
     url_route(out, request, "/find");
     g_string_append_printf(out, "\">Go to file</a>\n</nav>\n</header>\n<main class=\"%s\">\n",
                            style);
+    if (request->imports_failure) {
+        html_markup(out, "<p class=\"legend stale\">Coverage and profiles are not shown: ");
+        html_text(out, slice_of(request->imports_failure->message));
+        html_markup(out, "</p>\n");
+    }
 }
 
 void layout_end(GString *out)

@@ -16,10 +16,11 @@ struct request {
     bool malformed;      /* the URL has a broken escape or a NUL */
 
     /* Lent to a page while it runs. */
-    const char *path;      /* what follows the route's prefix */
-    const char *project;   /* that holds the file that is shown; or NULL */
-    struct query *query;   /* begun, for a route that reads the index */
-    struct source *source; /* for the page to load files into */
+    const char *path;              /* what follows the route's prefix */
+    const char *project;           /* that holds the file that is shown; or NULL */
+    struct query *query;           /* begun, for a route that reads the index */
+    struct source *source;         /* for the page to load files into */
+    const GError *imports_failure; /* why the page is without coverage and profiles; or NULL */
 };
 
 /* Both take text that is still percent-encoded. An argument's first value that is not empty

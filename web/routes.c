@@ -3,6 +3,7 @@
 #include "api/api.h"
 #include "assumed.h"
 #include "base/name.h"
+#include "health.h"
 #include "measured.h"
 #include "pages/pages.h"
 #include "project_choice.h"
@@ -155,6 +156,25 @@ static bool answer_without_route(const struct request *request, struct reply *re
     return true;
 }
 
+static bool write_page(const struct route *route, struct request *request, struct reply *reply,
+                       GError **error)
+{
+    /* A source for each request: a huge file's buffers should not outlive it. */
+    request->source = source_new();
+    g_autofree char *project = route->flags & LINKS_NAMES ? project_choice_of_path(request) : NULL;
+    request->project = project;
+    bool ok = route->page(request, reply, error);
+    request->project = NULL;
+    source_free(g_steal_pointer(&request->source));
+    /* Damage may be why a part of the page is missing, or why a file was not found. */
+    GError *damage = NULL;
+    if (query_confirm(request->query, &damage))
+        return ok;
+    g_clear_error(error);
+    g_propagate_error(error, damage);
+    return false;
+}
+
 static bool run_page(const struct route *route, struct request *request, struct query *query,
                      struct reply *reply, GError **error)
 {
@@ -165,16 +185,20 @@ static bool run_page(const struct route *route, struct request *request, struct 
     if (!(route->flags & READS_INDEX))
         return route->page(request, reply, error);
 
-    /* A source for each request: a huge file's buffers should not outlive it. */
-    request->source = source_new();
     request->query = query;
-    bool ok = query_begin(query, error) && measured_use_import(request, error);
-    char *project = ok && (route->flags & LINKS_NAMES) ? project_choice_of_path(request) : NULL;
-    request->project = project;
-    ok = ok && route->page(request, reply, error);
-    request->project = NULL;
-    g_free(project);
-    source_free(g_steal_pointer(&request->source));
+    g_autoptr(GError) failure = NULL;
+    bool ok = query_begin(query, &failure) && measured_use_import(request, &failure) &&
+              write_page(route, request, reply, &failure);
+    /* Source is worth showing without its coverage and profiles. */
+    if (g_error_matches(failure, SEXTANT_ERROR, ERROR_IMPORTS)) {
+        reply_reset(reply, HTTP_OK, MEDIA_HTML);
+        query_omit_imports(query, failure);
+        request->imports_failure = failure;
+        ok = write_page(route, request, reply, error);
+        request->imports_failure = NULL;
+    } else if (!ok) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+    }
     query_end(g_steal_pointer(&request->query));
     return ok;
 }
@@ -187,6 +211,7 @@ void routes_answer(struct request *request, struct query *query, struct reply *r
         if (!answer_without_route(request, reply, &error))
             page_failure(request, reply, error);
     } else if (!run_page(route, request, query, reply, &error)) {
+        health_note_failure(query, error);
         route->failure(request, reply, error);
     }
     assumed_keep(reply, request);

@@ -15,6 +15,7 @@ enum error_code {
     ERROR_CORRUPT,   /* our file, but damaged */
     ERROR_FOREIGN,   /* not our file, or a newer format: never overwrite it */
     ERROR_BUSY,      /* another run holds the lock */
+    ERROR_IMPORTS,   /* coverage and profiles cannot be read, though the index can */
 };
 
 /* Sets `*error` and returns false, so that a failing path is one statement. */

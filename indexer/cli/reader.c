@@ -36,6 +36,8 @@ enum exit_status reader_run(const struct command *command, const struct argument
         (!command_takes(command, OPTION_IMPORT) ||
          filters_measures(arguments, command->options & BIT(OPTION_SORT), &reader, &error)))
         status = command->answer(&reader, arguments, &error);
+    if (status != EXIT_TROUBLE && !error && !query_confirm(reader.query, &error))
+        status = EXIT_TROUBLE;
     query_end(reader.query);
     query_free(reader.query);
 

@@ -53,6 +53,11 @@ void query_pause(struct query *query)
         store_pause(query->store);
 }
 
+bool query_confirm(struct query *query, GError **error)
+{
+    return store_confirm(query->store, error);
+}
+
 void query_end(struct query *query)
 {
     query_forget_imports(query);
@@ -102,6 +107,17 @@ bool query_settings(struct query *query, struct settings *settings, GError **err
 bool query_check(struct query *query, struct check_totals *totals, GError **error)
 {
     return store_check(query->store, totals, error) && store_check_imports(query->store, error);
+}
+
+bool query_check_briefly(struct query *query, GError **error)
+{
+    return store_check_briefly(query->store, error);
+}
+
+struct stamp query_stamp(const struct query *query)
+{
+    struct stat status;
+    return stat(query->index_path, &status) == 0 ? stamp_of(&status) : (struct stamp){0};
 }
 
 bool query_snapshot(struct query *query, const char *path, GPtrArray *replaced_imports,

@@ -26,6 +26,10 @@ bool query_begin(struct query *query, GError **error);
  * before a write that may block: a reader that waits on a pipe would make the log grow. */
 void query_pause(struct query *query);
 
+/* Fails if any question since query_begin met damage. Call it before an answer counts as given,
+ * since the lesser parts of one are left out when they fail. */
+bool query_confirm(struct query *query, GError **error);
+
 /* Harmless after a failed query_begin. */
 void query_end(struct query *query);
 

@@ -11,6 +11,7 @@ struct open_imports {
     GMutex lock;
     struct store *store; /* NULL where there is no such file */
     GArray *list;        /* struct import; NULL until it is asked for */
+    GError *failure;     /* why they are left out, or NULL */
     const struct import *used[IMPORT_KIND_COUNT];
 };
 

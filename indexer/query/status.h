@@ -3,6 +3,7 @@
 #define SEXTANT_QUERY_STATUS_H
 
 #include "base/settings.h"
+#include "base/stamp.h"
 #include "query/query.h"
 #include "store/check.h"
 #include "store/status.h"
@@ -24,6 +25,12 @@ void query_admit_unfinished(struct query *query);
 
 /* Verifies the whole index and its imports. Fails with ERROR_CORRUPT at the first damage. */
 bool query_check(struct query *query, struct check_totals *totals, GError **error);
+
+/* The part of that which takes milliseconds, for the index alone. */
+bool query_check_briefly(struct query *query, GError **error);
+
+/* Of the file that has the index's path now; all zero if none has. */
+struct stamp query_stamp(const struct query *query);
 
 /* Writes the generation that is current now as an index of its own, in one file, and pauses. */
 bool query_snapshot(struct query *query, const char *path, GPtrArray *replaced_imports,

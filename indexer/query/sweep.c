@@ -69,7 +69,7 @@ static GString *examine(const struct sweep *sweep, struct hand *hand, guint inde
     g_autoptr(GString) found = g_string_new(NULL);
     bool ok = load(sweep, hand, index, error) &&
               job->examine(hand->source, file, hand->hits, found, job->data, error) &&
-              source_check(hand->source, error);
+              source_check(hand->source, error) && query_confirm(hand->query, error);
     return ok ? g_steal_pointer(&found) : NULL;
 }
 

@@ -11,6 +11,7 @@
 
 #include <stdlib.h>
 
+enum { SMALL_INDEX_BYTES = 8 << 20 };
 enum { NAME_FLAGS = WORD_NAME | WORD_DEF | WORD_GLOBAL_DEF | WORD_DECL };
 
 /* A content's names are added up from its analysis, and taken away as its postings are met. That
@@ -36,9 +37,9 @@ static uint64_t name_weight(struct slice name, unsigned flags)
                               : 0;
 }
 
-static void check_pages(struct store *store)
+static void check_pages(struct store *store, const char *pragma)
 {
-    sqlite3_stmt *row = db_query(store, "PRAGMA integrity_check(1)");
+    sqlite3_stmt *row = db_bind(store, pragma, NULL, 0);
     g_autofree char *verdict = db_next(store, row) ? db_column_dup(row, 0) : NULL;
     sqlite3_reset(row);
     /* SQLite reports a page that it could not read by the number of the error. */
@@ -235,7 +236,7 @@ bool store_check(struct store *store, struct check_totals *totals, GError **erro
         .store = store, .totals = totals, .hits = g_array_new(FALSE, FALSE, sizeof(struct hit))};
     store_resume(store);
     *totals = (struct check_totals){.files = db_meta(store, "files")};
-    check_pages(store);
+    check_pages(store, "PRAGMA integrity_check(1)");
     check_rows(store);
     check_contents(&checker);
     check_postings(&checker);
@@ -250,6 +251,20 @@ bool store_check(struct store *store, struct check_totals *totals, GError **erro
     bool ok = store_recipe(store, &recipe, error);
     recipe_clear(&recipe);
     return ok;
+}
+
+bool store_check_briefly(struct store *store, GError **error)
+{
+    struct index_status status;
+    if (!store_status(store, &status, error))
+        return false;
+    if (status.index_bytes <= SMALL_INDEX_BYTES)
+        check_pages(store, "PRAGMA quick_check(1)");
+    db_run(store, "SELECT (SELECT min(path) FROM file), (SELECT min(content) FROM file),"
+                  " (SELECT min(id) FROM content), (SELECT min(id) FROM text),"
+                  " (SELECT min(id) FROM analysis), (SELECT min(id) FROM block),"
+                  " (SELECT min(segment) FROM block_key)");
+    return db_check(store, error);
 }
 
 static bool file_record_reads(enum import_kind kind, GBytes *bytes)
@@ -295,7 +310,7 @@ bool store_check_imports(struct store *store, GError **error)
         return false;
     if (!imports)
         return true;
-    check_pages(imports);
+    check_pages(imports, "PRAGMA integrity_check(1)");
     g_autoptr(GArray) list = imports_list(imports, error);
     for (guint i = 0; list && i < list->len; i++)
         check_import(imports, &g_array_index(list, struct import, i));

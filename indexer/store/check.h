@@ -12,7 +12,12 @@ struct check_totals {
  * may change meanwhile, so the caller is within store_begin or holds the writer's lock. */
 bool store_check(struct store *store, struct check_totals *totals, GError **error);
 
-/* Likewise for the imports beside the index, if it has any. Rebuilding does not mend those. */
+/* As much of that as takes milliseconds: every page of a small index, and of a large one the pages
+ * where each search starts. */
+bool store_check_briefly(struct store *store, GError **error);
+
+/* As store_check, for the imports beside the index, if it has any. Rebuilding does not mend those.
+ */
 bool store_check_imports(struct store *store, GError **error);
 
 #endif

@@ -2,8 +2,8 @@
  */
 #include "store/checksum_vfs.h"
 
-#include "base/hash.h"
 #include "store/descriptor_vfs.h"
+#include "store/page_hash.h"
 
 #include <assert.h>
 #include <glib.h>
@@ -71,7 +71,7 @@ static uint32_t page_checksum(const uint8_t *page, int size, uint32_t number, ui
     size_t start = number == 1 ? HEADER_SIZE : 0;
     /* A seed makes the hash of a long input slower, so it is mixed in afterwards. */
     uint64_t body =
-        GUINT64_TO_LE(XXH3_64bits(page + start, (size_t)size - start - sizeof(struct trailer)));
+        GUINT64_TO_LE(page_hash(page + start, (size_t)size - start - sizeof(struct trailer)));
     return (uint32_t)XXH3_64bits_withSeed(&body, sizeof body,
                                           number == 1 ? hash_header(page, seed) : seed);
 }

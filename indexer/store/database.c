@@ -104,6 +104,7 @@ void store_close(struct store *store)
     g_hash_table_unref(store->statements);
     sqlite3_close(store->db);
     g_clear_error(&store->error);
+    g_clear_error(&store->damage);
     g_strfreev(store->prefixes);
     g_free(store->path);
     g_free(store);
@@ -142,8 +143,12 @@ static void reset_statements(struct store *store)
 
 bool db_check(struct store *store, GError **error)
 {
+    if (!store->error && store->damage)
+        store->error = g_error_copy(store->damage);
     if (!store->error)
         return true;
+    if (!store->damage && store->error->code == ERROR_CORRUPT)
+        store->damage = g_error_copy(store->error);
     if (store->db && sqlite3_txn_state(store->db, NULL) == SQLITE_TXN_WRITE)
         db_commit(store);
     g_propagate_error(error, g_steal_pointer(&store->error));

@@ -28,6 +28,7 @@ struct store {
     ino_t inode;
     GHashTable *statements; /* by the address of their SQL */
     GError *error;
+    GError *damage;     /* once handed over, it fails every db_check until store_end */
     int64_t generation; /* the one that is read, or that a run started from */
     bool is_paused;
     char **prefixes;    /* of store_confine, or NULL */

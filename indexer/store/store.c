@@ -34,10 +34,16 @@ bool store_begin(struct store *store, bool may_be_unfinished, GError **error)
                 store->path);
 }
 
+bool store_confirm(struct store *store, GError **error)
+{
+    return db_check(store, error);
+}
+
 void store_end(struct store *store)
 {
     db_commit(store);
     g_clear_error(&store->error);
+    g_clear_error(&store->damage);
     store->is_paused = false;
     store_confine(store, NULL);
     store->languages = 0;

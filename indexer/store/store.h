@@ -27,6 +27,9 @@ bool store_is_replaced(const struct store *store);
  * and otherwise fails with ERROR_NO_INDEX. */
 bool store_begin(struct store *store, bool may_be_unfinished, GError **error);
 
+/* Fails if any read since store_begin met damage, even one whose caller ignored its error. */
+bool store_confirm(struct store *store, GError **error);
+
 /* Ends the transaction; the next read starts another on the same generation. */
 void store_pause(struct store *store);
 void store_end(struct store *store);

@@ -113,8 +113,16 @@ static void add_regular(struct walker *walker, const struct stat *status)
 
 static bool is_index_file(const struct walker *walker, const char *path)
 {
-    static const char *const suffixes[] = {
-        "", "-wal", "-shm", "-lock", "-queue", "-being-made", "-imports", "-imports-journal", NULL};
+    static const char *const suffixes[] = {"",
+                                           "-wal",
+                                           "-shm",
+                                           "-lock",
+                                           "-queue",
+                                           "-being-made",
+                                           "-imports",
+                                           "-imports-journal",
+                                           "-imports-being-made",
+                                           NULL};
     return walker->index_path && g_str_has_prefix(path, walker->index_path) &&
            g_strv_contains(suffixes, path + strlen(walker->index_path));
 }

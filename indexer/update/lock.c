@@ -1,5 +1,7 @@
 #include "update/lock.h"
 
+#include "base/network_fs.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -25,7 +27,11 @@ int lock_acquire(const char *index_path, bool wait, GError **error)
         return lock;
     }
     g_autofree char *holder = NULL;
-    if (errno != EWOULDBLOCK)
+    if (errno == ENOLCK)
+        g_set_error(error, SEXTANT_ERROR, ERROR_FAILED,
+                    "cannot lock %s: %s; is it on a network file system? " NETWORK_FS_ADVICE, path,
+                    g_strerror(errno));
+    else if (errno != EWOULDBLOCK)
         g_set_error(error, SEXTANT_ERROR, ERROR_FAILED, "cannot lock %s: %s", path,
                     g_strerror(errno));
     else

@@ -1,6 +1,7 @@
 #include "update/setup.h"
 
 #include "base/confinement.h"
+#include "base/network_fs.h"
 #include "base/path.h"
 #include "history/repository.h"
 #include "store/check.h"
@@ -59,9 +60,13 @@ bool setup_prepare(struct setup *setup, const struct update_request *request, GE
 static bool settle_root(struct setup *setup, const struct update_request *request,
                         const struct past *past, GError **error)
 {
-    if (!setup->root && !past->root && past->was_unreadable && request->default_root_is_guess)
+    /* A bare rebuild, as from cron, would let in all that the lost settings left out. */
+    const char *const *excludes = settings_list(request->options, SETTING_EXCLUDE);
+    if (!setup->root && past->was_unreadable &&
+        (!excludes || !*excludes || (!past->root && request->default_root_is_guess)))
         return fail(error, ERROR_INVALID,
-                    "%s is too damaged to tell its root; name the tree: sextant index DIR --force",
+                    "%s is too damaged to tell its root and settings; name the tree and give its "
+                    "options again: sextant index DIR --force [--exclude PATTERN]...",
                     setup->index_path);
     if (!setup->root) {
         setup->root = real_root(past->root ? past->root : request->default_root, error);
@@ -186,6 +191,19 @@ static bool is_damaged(const char *index_path, const char *root)
     return g_error_matches(error, SEXTANT_ERROR, ERROR_CORRUPT);
 }
 
+/* There a reader on another machine could see half of an update, without any error. */
+static void warn_of_network(const struct setup *setup, const struct update_request *request,
+                            const struct past *past)
+{
+    const char *network = network_fs_name(setup->index_path);
+    if (!network)
+        return;
+    g_autofree char *message = g_strdup_printf(
+        "%s is on a network file system (%s), so only this machine may use it. " NETWORK_FS_ADVICE,
+        setup->index_path, network);
+    request->on_warning(message, !past->is_published, request->data);
+}
+
 struct store *setup_open(struct setup *setup, const struct update_request *request, GError **error)
 {
     struct past past = {0};
@@ -203,6 +221,8 @@ struct store *setup_open(struct setup *setup, const struct update_request *reque
         store = protection_open(setup->index_path, root, NULL, error);
         ok = store && read_past(setup, store, &past, error) && settle(setup, request, &past, error);
     }
+    if (ok)
+        warn_of_network(setup, request, &past);
     g_free(past.root);
     if (!ok)
         g_clear_pointer(&store, store_close);

@@ -80,6 +80,11 @@ class Damage(OperatingTest):
             self.replace_index(flipped(self.sound, at))
             self.assert_rebuilds()
 
+    def test_a_bare_rebuild_does_not_go_on_without_the_settings(self):
+        self.replace_index(flipped(self.sound, self.sound.rindex(b"out/")))
+        self.assertIn("give its options again", self.refusal("index", "--force"))
+        self.assert_rebuilds("--exclude", "out/")
+
     def test_a_page_that_is_zeroed_misplaced_cut_or_from_another_index(self):
         shutil.rmtree(self.db.parent)
         self.sextant("index", "--exclude", "out/")

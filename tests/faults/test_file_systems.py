@@ -33,6 +33,12 @@ class FileSystems(OperatingTest):
                 self.assertRegex(self.refusal(*command, **options), f"{finding}.*sextant snapshot")
             self.assertEqual(self.version_shown("--db", "../copy.db", **options), 1)
 
+    def test_a_first_run_on_a_network_file_system_says_so_even_if_it_works(self):
+        command = ["index", ".", "--quiet", "--db", "../remote.db"]
+        options = {"env": tripwire(nfs=1), "program": DYNAMIC}
+        self.assertIn("network file system (NFS)", self.said(*command, **options))
+        self.assertEqual(self.said(*command, **options), "")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -1,10 +1,9 @@
+#include "health.h"
 #include "pages.h"
-#include "query/status.h"
 
 bool page_health(const struct request *request, struct reply *reply, GError **error)
 {
-    struct index_status status;
-    if (!query_status(request->query, &status, error))
+    if (!health_check(request->query, error))
         return false;
     reply->media_type = MEDIA_TEXT;
     g_string_append(reply->body, "ok\n");

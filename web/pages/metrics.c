@@ -1,3 +1,4 @@
+#include "health.h"
 #include "pages.h"
 #include "query/status.h"
 
@@ -21,7 +22,7 @@ static void begin_metrics(struct reply *reply, bool is_readable)
 bool page_metrics(const struct request *request, struct reply *reply, GError **error)
 {
     struct index_status status;
-    if (!query_status(request->query, &status, error))
+    if (!health_check(request->query, error) || !query_status(request->query, &status, error))
         return false;
     int64_t now = g_get_real_time() / G_USEC_PER_SEC;
     const struct {

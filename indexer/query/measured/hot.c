@@ -4,8 +4,6 @@
 #include "base/sorted.h"
 #include "query/files.h"
 #include "query/measured/measures.h"
-#include "query/session.h"
-#include "store/imports.h"
 
 static bool forget_stale_lines(struct profile *profile, struct query *query, GError **error)
 {
@@ -32,7 +30,7 @@ bool profile_load(struct profile *profile, struct query *query, GError **error)
 {
     *profile = (struct profile){.import = query_need_import(query, IMPORT_PROFILE, error)};
     if (profile->import)
-        profile->bytes = imports_record(query->imports->store, profile->import, error);
+        profile->bytes = query_import_record(query, profile->import, error);
     bool ok = profile->bytes &&
               import_check_record(profile->import,
                                   profile_record_read(&profile->record, profile->bytes), error) &&

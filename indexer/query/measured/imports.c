@@ -10,6 +10,22 @@ void query_forget_imports(struct query *query)
     g_clear_pointer(&open->store, store_close);
     g_clear_pointer(&open->list, g_array_unref);
     memset(open->used, 0, sizeof open->used);
+    g_clear_error(&open->failure);
+}
+
+void query_omit_imports(struct query *query, const GError *failure)
+{
+    query_forget_imports(query);
+    query->own_imports.list = g_array_new(FALSE, FALSE, sizeof(struct import));
+    query->own_imports.failure = g_error_copy(failure);
+}
+
+/* Passes on what was read from the imports file. NULL is a failure, which gets its code here. */
+static void *blame_imports(void *result, GError **error)
+{
+    if (!result && error)
+        (*error)->code = ERROR_IMPORTS;
+    return result;
 }
 
 const GArray *query_imports(struct query *query, GError **error)
@@ -19,7 +35,7 @@ const GArray *query_imports(struct query *query, GError **error)
     if (open->list)
         return open->list;
     if (!open->store && !imports_open(query->store, &open->store, error))
-        return NULL;
+        return blame_imports(NULL, error);
     open->list = open->store ? imports_list(open->store, error)
                              : g_array_new(FALSE, FALSE, sizeof(struct import));
     for (guint i = 0; open->list && i < open->list->len; i++) {
@@ -27,7 +43,7 @@ const GArray *query_imports(struct query *query, GError **error)
         if (import->is_chosen)
             open->used[import->kind] = import;
     }
-    return open->list;
+    return blame_imports(open->list, error);
 }
 
 const struct import *query_import_named(struct query *query, const char *name, GError **error)
@@ -66,14 +82,18 @@ bool query_import(struct query *query, enum import_kind kind, const struct impor
 const struct import *query_need_import(struct query *query, enum import_kind kind, GError **error)
 {
     const struct import *import;
-    if (query_import(query, kind, &import, error) && !import)
+    if (!query_import(query, kind, &import, error) || import)
+        return import;
+    if (query->imports->failure)
+        g_propagate_error(error, g_error_copy(query->imports->failure));
+    else
         g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND,
                     "no %s has been imported; 'sextant import FILE' reads %s",
                     import_kind_name(kind),
                     kind == IMPORT_COVERAGE
                         ? "an LCOV tracefile"
                         : "the output of 'perf script', folded stacks or a callgrind file");
-    return import;
+    return NULL;
 }
 
 bool query_content_hash(struct query *query, int64_t content, struct content_hash *hash,
@@ -110,16 +130,23 @@ GArray *query_import_files(struct query *query, const struct import *import, con
         imports_files(query->imports->store, import, slice_of(path),
                       (struct slice){end->str, end->len}, with_records, error);
     g_mutex_unlock(&query->imports->lock);
-    for (guint i = 0; files && i < files->len; i++)
+    if (!blame_imports(files, error))
+        return NULL;
+    for (guint i = 0; i < files->len; i++)
         if (!mark_if_changed(query, &g_array_index(files, struct import_file, i), error))
             return NULL;
     return g_steal_pointer(&files);
 }
 
+GBytes *query_import_record(struct query *query, const struct import *import, GError **error)
+{
+    return blame_imports(imports_record(query->imports->store, import, error), error);
+}
+
 bool import_check_record(const struct import *import, bool was_read, GError **error)
 {
     return was_read ||
-           fail(error, ERROR_CORRUPT, "the import '%s' is damaged; import it again", import->name);
+           fail(error, ERROR_IMPORTS, "the import '%s' is damaged; import it again", import->name);
 }
 
 const char *import_kind_name(enum import_kind kind)

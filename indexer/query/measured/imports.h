@@ -1,5 +1,6 @@
 /* The coverage and the profiles that have been imported. They are first looked for when a question
- * needs them, and what is borrowed from here lasts until query_end. */
+ * needs them, and what is borrowed from here lasts until query_end. A failure to read them is
+ * ERROR_IMPORTS. */
 #ifndef SEXTANT_QUERY_MEASURED_IMPORTS_H
 #define SEXTANT_QUERY_MEASURED_IMPORTS_H
 
@@ -8,6 +9,10 @@
 
 /* Of struct import, by name. NULL is failure. */
 const GArray *query_imports(struct query *query, GError **error);
+
+/* Until query_end there are no imports, and a question that needs one fails with a copy of
+ * `failure`. What was borrowed from here ends. */
+void query_omit_imports(struct query *query, const GError *failure);
 
 /* Fails with ERROR_NOT_FOUND, and names the imports that there are. */
 const struct import *query_import_named(struct query *query, const char *name, GError **error);
@@ -26,10 +31,13 @@ const struct import *query_need_import(struct query *query, enum import_kind kin
 GArray *query_import_files(struct query *query, const struct import *import, const char *path,
                            bool with_records, GError **error);
 
+/* The profile_record of a profile. The caller owns it; NULL is failure. */
+GBytes *query_import_record(struct query *query, const struct import *import, GError **error);
+
 bool query_content_hash(struct query *query, int64_t content, struct content_hash *hash,
                         GError **error);
 
-/* Fails with ERROR_CORRUPT unless a record of `import` was read. */
+/* Fails unless a record of `import` was read. */
 bool import_check_record(const struct import *import, bool was_read, GError **error);
 
 /* "coverage" or "profile", and "lines", "functions" or "branches". Static. */
