@@ -1,4 +1,4 @@
-"""An index, a snapshot and their imports in format 1, as format-1/write made them."""
+"""An index, a snapshot and their imports in format 1, as fixtures/format-1/write made them."""
 
 import gzip
 import shutil
@@ -14,7 +14,7 @@ from operating import OperatingTest, tripwire
 from serving import Server
 from tampering import flipped, run_sql
 
-STORED = Path(__file__).with_name("format-1")
+STORED = Path(__file__).parent / "fixtures/format-1"
 DYNAMIC = SEXTANT.with_name("sextant-dynamic")
 TRACE = b"SF:main.c\nDA:5,1\nend_of_record\n"
 
