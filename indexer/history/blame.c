@@ -85,11 +85,17 @@ static bool ask_git(struct blame *blame, const struct repository *repository, co
                     const char *name, int64_t deadline, GPtrArray *by_git_line, GError **error)
 {
     bool is_shallow = repository_is_shallow(repository, deadline);
-    struct git_call call = {repository->top,
-                            GIT_ARGUMENTS("blame", "--incremental", "--no-textconv", "--no-root",
-                                          "--encoding=UTF-8", commit, "--", name),
-                            deadline, .is_cut_short = &blame->is_cut_short};
-    g_autoptr(GBytes) output = git_run_cached(&call, error);
+    g_autoptr(GBytes) output = NULL;
+    /* Git fails if blame.ignoreRevsFile is missing or malformed; the second try does without. */
+    for (int try = 0; !output && try < 2; try++) {
+        const char *ignoring = try ? "--no-ignore-revs-file" : "--incremental";
+        struct git_call call = {repository->top,
+                                GIT_ARGUMENTS("blame", "--incremental", ignoring, "--no-textconv",
+                                              "--no-root", "--encoding=UTF-8", commit, "--", name),
+                                deadline, .is_cut_short = &blame->is_cut_short,
+                                .has_empty_index = true};
+        output = git_run_cached(&call, try ? error : NULL);
+    }
     if (output)
         parse(blame, git_output(output), is_shallow, by_git_line);
     return output != NULL;

@@ -8,6 +8,14 @@
 
 enum { TIME_LIMIT_SECONDS = 10, OUTPUT_LIMIT = 64 << 20, COMPLAINT_LIMIT = 1000 };
 
+/* Settings that would run a program, change an answer, or fail it over a missing file or a format
+ * that we do not use. The options of each command overrule the rest. */
+static const char *const fixed_settings[] = {
+    "core.fsmonitor=",          "core.hooksPath=/dev/null",   "core.safecrlf=false",
+    "diff.orderFile=/dev/null", "diff.ignoreSubmodules=none", "diff.renameLimit=1000",
+    "format.pretty=medium",     "log.date=default",           "log.follow=false",
+};
+
 struct child {
     GPid pid;
     struct pollfd pipes[2]; /* output, complaint; negative once closed */
@@ -50,8 +58,12 @@ static bool start(struct child *child, const struct git_call *call, GError **err
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "git", "-C", call->folder, "--literal-pathspecs",
-                            "--no-optional-locks", "-c", "core.fsmonitor=", "-c",
-                            "core.hooksPath=/dev/null", "-c", "log.follow=false", NULL);
+                            "--no-optional-locks", NULL);
+    /* Else core.worktree or core.bare would decide which folder the names start from. */
+    if (!call->work_tree)
+        g_strv_builder_add(builder, "--work-tree=.");
+    for (size_t i = 0; i < G_N_ELEMENTS(fixed_settings); i++)
+        g_strv_builder_add_many(builder, "-c", fixed_settings[i], NULL);
     g_strv_builder_addv(builder, (const char **)call->arguments);
     g_auto(GStrv) command = g_strv_builder_end(builder);
     g_auto(GStrv) environment = environment_for(call);

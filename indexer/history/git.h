@@ -10,9 +10,10 @@
 #define HISTORY_ERROR g_quark_from_static_string("sextant-history")
 
 enum history_error {
-    HISTORY_ABSENT,  /* no repository, commit or tracked file to ask about */
-    HISTORY_REFUSED, /* git is missing, or failed; the message has its words */
-    HISTORY_LIMIT,   /* it took too long, or gave too much */
+    HISTORY_ABSENT,   /* no repository, commit or tracked file to ask about */
+    HISTORY_REFUSED,  /* git is missing, or failed; the message has its words */
+    HISTORY_WITHHELD, /* the text is that of a path that the index leaves out */
+    HISTORY_LIMIT,    /* it took too long, or gave too much */
 };
 
 #define history_fail(error, code, ...) (g_set_error(error, HISTORY_ERROR, code, __VA_ARGS__), false)

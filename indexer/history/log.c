@@ -1,9 +1,7 @@
 #include "history/log.h"
 
 /* Fields end in NUL, which neither a message nor a name can hold. */
-#define FORMAT "--format=tformat:%H%x00%P%x00%aN%x00%at%x00%B"
-
-enum { FULL_ID_LENGTH = 40 };
+#define FORMAT "--format=tformat:%H%x00%P%x00%aN%x00%at%x00%ct%x00%B"
 
 static bool next_string(struct slice *rest, const char **string)
 {
@@ -17,19 +15,23 @@ static bool next_string(struct slice *rest, const char **string)
 static bool parse_commit(struct log *log, struct slice *rest, const char *id)
 {
     struct commit commit = {.id = id, .first_change = log->changes->len};
-    const char *time = NULL;
+    const char *time = NULL, *commit_time = NULL;
     if (!next_string(rest, &commit.parents) || !next_string(rest, &commit.author) ||
-        !next_string(rest, &time) || !next_string(rest, &commit.message))
+        !next_string(rest, &time) || !next_string(rest, &commit_time) ||
+        !next_string(rest, &commit.message))
         return false;
     commit.time = g_ascii_strtoll(time, NULL, 10);
+    commit.commit_time = g_ascii_strtoll(commit_time, NULL, 10);
     g_array_append_val(log->commits, commit);
     return true;
 }
 
 static bool parse_change(struct log *log, struct slice *rest, const char *status)
 {
-    struct change change = {.status = status[*status == '\n']};
-    bool has_old_name = change.status == 'R' || change.status == 'C';
+    struct change change = {.status = *status, .statuses = status};
+    bool has_old_name = change.status == 'R';
+    if (!has_old_name && status[strspn(status, (char[]){*status, 0})])
+        change.status = 'M';
     if (log->commits->len == 0 || (has_old_name && !next_string(rest, &change.old_name)) ||
         !next_string(rest, &change.name))
         return false;
@@ -40,12 +42,22 @@ static bool parse_change(struct log *log, struct slice *rest, const char *status
 
 static void parse(struct log *log)
 {
-    struct slice rest = git_output(log->output);
+    struct slice rest = git_output(log->outputs->pdata[0]);
     for (const char *first; next_string(&rest, &first);) {
-        bool is_id = strlen(first) >= FULL_ID_LENGTH;
-        if (!(is_id ? parse_commit(log, &rest, first) : parse_change(log, &rest, first)))
+        first += *first == '\n';
+        bool is_id = !g_ascii_isupper(*first);
+        if (*first && !(is_id ? parse_commit(log, &rest, first) : parse_change(log, &rest, first)))
             return;
     }
+}
+
+struct log *log_new(void)
+{
+    struct log *log = g_new(struct log, 1);
+    *log = (struct log){g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
+                        g_array_new(FALSE, FALSE, sizeof(struct commit)),
+                        g_array_new(FALSE, FALSE, sizeof(struct change)), false};
+    return log;
 }
 
 struct log *log_read(const struct repository *repository, const char *start,
@@ -54,28 +66,37 @@ struct log *log_read(const struct repository *repository, const char *start,
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "log", "-z", FORMAT, "--name-status", "--root", "--no-color",
                             "--encoding=UTF-8", "--no-show-signature", "--no-notes",
-                            "--no-ext-diff", "--no-textconv", NULL);
+                            "--no-decorate", "--no-ext-diff", "--no-textconv", NULL);
     g_strv_builder_addv(builder, (const char **)options);
     g_strv_builder_add_many(builder, start, "--", *name ? name : NULL, NULL);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
 
     bool is_cut_short = false;
     struct git_call call = {repository->top, (const char *const *)arguments, deadline,
-                            .is_cut_short = &is_cut_short};
+                            .is_cut_short = &is_cut_short, .has_empty_index = true};
     GBytes *output = git_run_cached(&call, error);
     if (!output)
         return NULL;
-    struct log *log = g_new(struct log, 1);
-    *log = (struct log){output, g_array_new(FALSE, FALSE, sizeof(struct commit)),
-                        g_array_new(FALSE, FALSE, sizeof(struct change)), is_cut_short};
+    struct log *log = log_new();
+    g_ptr_array_add(log->outputs, output);
+    log->is_cut_short = is_cut_short;
     parse(log);
     return log;
 }
 
 void log_free(struct log *log)
 {
-    g_bytes_unref(log->output);
+    g_ptr_array_unref(log->outputs);
     g_array_unref(log->commits);
     g_array_unref(log->changes);
     g_free(log);
+}
+
+const struct change *log_change_of(const struct log *log, const struct commit *commit,
+                                   const char *name)
+{
+    for (guint i = 0; i < commit->change_count; i++)
+        if (strcmp(log_change(log, commit, i)->name, name) == 0)
+            return log_change(log, commit, i);
+    return NULL;
 }

@@ -5,9 +5,11 @@
 #include "history/repository.h"
 
 struct change {
-    char status;          /* git's: A, M, D, T; R or C, with an old name */
-    const char *name;     /* after the commit */
-    const char *old_name; /* or NULL */
+    char status;             /* git's: A, M, D, T or R; M where a merge's parents differ in it */
+    const char *statuses;    /* one against each parent */
+    const char *name;        /* after the commit */
+    const char *old_name;    /* if it was renamed, else NULL */
+    bool is_of_earlier_file; /* in a file's log: of one that had the name, and was deleted */
 };
 
 struct commit {
@@ -15,20 +17,25 @@ struct commit {
     const char *parents; /* ids, parted by blanks */
     const char *author;
     int64_t time; /* of authorship, in seconds since the epoch */
+    int64_t commit_time;
     const char *message;
     guint first_change, change_count;
 };
 
-/* All strings point into `output`. */
+/* All strings point into `outputs`. */
 typedef struct log {
-    GBytes *output;
-    GArray *commits; /* struct commit */
-    GArray *changes; /* struct change */
+    GPtrArray *outputs; /* GBytes */
+    GArray *commits;    /* struct commit */
+    GArray *changes;    /* struct change */
     bool is_cut_short;
 } Log;
 
-/* Runs git log from the commit `start`, with further `options` (ending with NULL), on the file or
- * folder `name`; "" is everything. At the deadline it keeps what it has. NULL is failure. */
+/* An empty one. The caller owns it. */
+struct log *log_new(void);
+
+/* Runs git log from `start`, a commit or a range, with further `options` (ending with NULL), on the
+ * file or folder `name`; "" is everything. At the deadline it keeps what it has. NULL is failure.
+ */
 struct log *log_read(const struct repository *repository, const char *start,
                      const char *const *options, const char *name, int64_t deadline,
                      GError **error);
@@ -45,6 +52,10 @@ static inline const struct change *log_change(const struct log *log, const struc
 {
     return &g_array_index(log->changes, struct change, commit->first_change + index);
 }
+
+/* What `commit` did to the file `name`; NULL if nothing. */
+const struct change *log_change_of(const struct log *log, const struct commit *commit,
+                                   const char *name);
 
 /* The first line of the message. */
 static inline struct slice commit_subject(const struct commit *commit)

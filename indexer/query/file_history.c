@@ -1,7 +1,13 @@
 #include "query/file_history.h"
 
+#include "history/follow.h"
+#include "history/renames.h"
 #include "query/files.h"
+#include "query/left_out.h"
 #include "query/repositories.h"
+
+/* How long to look for a change of name before the present one is taken to hold. */
+enum { RENAME_CHECK_SECONDS = 3 };
 
 struct file_history {
     struct query *query;
@@ -9,6 +15,7 @@ struct file_history {
     char *name;
     bool is_folder;
     int64_t deadline;
+    GHashTable *reasons; /* of query_why_left_out, by name */
 };
 
 static bool is_indexed(struct query *query, const char *path, bool is_folder, bool *answer,
@@ -36,14 +43,16 @@ struct file_history *file_history_new(struct query *query, const char *path, GEr
     if (!repository)
         return NULL;
     struct file_history *history = g_new(struct file_history, 1);
-    *history = (struct file_history){query, repository, repository_name_of(repository, path),
-                                     is_folder, deadline};
+    *history = (struct file_history){
+        query,     repository, repository_name_of(repository, path),
+        is_folder, deadline,   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return history;
 }
 
 void file_history_free(struct file_history *history)
 {
     repository_free(history->repository);
+    g_hash_table_unref(history->reasons);
     g_free(history->name);
     g_free(history);
 }
@@ -58,66 +67,30 @@ bool file_history_is_shallow(const struct file_history *history)
     return repository_is_shallow(history->repository, history->deadline);
 }
 
-/* A move leaves its empty folders behind. */
-static bool holds_anything(const char *on_disk)
+bool file_history_why_withheld(struct file_history *history, const char *name, const char **reason,
+                               GError **error)
 {
-    g_autoptr(GDir) folder = g_dir_open(on_disk, 0, NULL);
-    return folder ? g_dir_read_name(folder) != NULL : g_file_test(on_disk, G_FILE_TEST_EXISTS);
-}
-
-/* An old name is judged by the nearest part of it that still exists: if the index has nothing of
- * that, it is left out on purpose. */
-static bool is_left_out(const struct file_history *history, const char *name)
-{
-    g_autofree char *path = file_history_path_of(history, name);
-    if (!path)
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(history->reasons, name, NULL, &known)) {
+        *reason = known;
         return true;
-    for (char *end = path + strlen(path); end; end = strrchr(path, '/')) {
-        *end = '\0';
-        g_autofree char *on_disk = g_build_filename(query_root(history->query), path, NULL);
-        if (!holds_anything(on_disk))
-            continue;
-        bool is_folder = g_file_test(on_disk, G_FILE_TEST_IS_DIR), is_there = false;
-        g_autofree char *indexed = g_strconcat(path, is_folder ? "/" : "", NULL);
-        is_indexed(history->query, indexed, is_folder, &is_there, NULL);
-        query_pause(history->query);
-        return !is_there;
     }
-    return false;
-}
-
-/* Git also follows a copy to its original, which is another file. */
-static void end_at_foreign_origin(const struct file_history *history, struct log *log)
-{
-    for (guint i = 0; i < log->commits->len; i++) {
-        const struct commit *commit = log_commit(log, i);
-        if (commit->change_count == 0)
-            continue;
-        struct change *change = &g_array_index(log->changes, struct change, commit->first_change);
-        if (change->old_name && (change->status == 'C' || is_left_out(history, change->old_name))) {
-            *change = (struct change){.status = 'A', .name = change->name};
-            g_array_set_size(log->commits, i + 1);
-            log->is_cut_short = false;
-        }
-    }
-}
-
-static struct log *read_log(const struct file_history *history, const char *start, const char *name,
-                            guint limit, GError **error)
-{
-    g_autofree char *count = g_strdup_printf("--max-count=%d", (int)MIN(limit, G_MAXINT));
-    struct log *log =
-        log_read(history->repository, start,
-                 GIT_ARGUMENTS(count, history->is_folder ? "--no-renames" : "--follow"), name,
-                 history->deadline, error);
-    if (log && !history->is_folder)
-        end_at_foreign_origin(history, log);
-    return log;
+    /* A log that has used up the time should still be shown. */
+    if (!query_why_left_out(history->query, history->repository, name, git_deadline(), reason,
+                            error))
+        return false;
+    g_hash_table_insert(history->reasons, g_strdup(name), (char *)*reason);
+    return true;
 }
 
 struct log *file_history_log(struct file_history *history, guint limit, GError **error)
 {
-    return read_log(history, history->repository->head, history->name, limit, error);
+    const struct repository *repository = history->repository;
+    if (!history->is_folder)
+        return log_follow(repository, history->name, limit, history->deadline, error);
+    g_autofree char *count = g_strdup_printf("--max-count=%d", (int)MIN(limit, G_MAXINT));
+    return log_read(repository, repository->head, GIT_ARGUMENTS(count, "--no-renames", "-c"),
+                    history->name, history->deadline, error);
 }
 
 void revision_free(struct revision *revision)
@@ -133,8 +106,8 @@ static bool fail_for_time(GError **error)
     return history_fail(error, HISTORY_LIMIT, "git log passed its limit of time");
 }
 
-/* Leaves `*revision` NULL if the commit has no such file. */
-static bool try_revision(const struct file_history *history, const char *commit, const char *name,
+/* Leaves `*revision` NULL if the commit has no such file. All old text is read here. */
+static bool try_revision(struct file_history *history, const char *commit, const char *name,
                          struct revision **revision, GError **error)
 {
     g_autoptr(GError) problem = NULL;
@@ -146,6 +119,9 @@ static bool try_revision(const struct file_history *history, const char *commit,
         g_propagate_error(error, g_steal_pointer(&problem));
         return false;
     }
+    const char *withheld = NULL;
+    if (!file_history_why_withheld(history, name, &withheld, error))
+        return false;
     g_autoptr(Log) log =
         log_read(history->repository, commit, GIT_ARGUMENTS("--max-count=1", "--no-renames"), "",
                  history->deadline, error);
@@ -154,70 +130,134 @@ static bool try_revision(const struct file_history *history, const char *commit,
     if (log->commits->len == 0)
         return fail_for_time(error);
     *revision = g_new(struct revision, 1);
-    **revision = (struct revision){.commit = log_commit(log, 0), .name = g_strdup(name)};
-    (*revision)->log = g_steal_pointer(&log);
-    (*revision)->text = g_steal_pointer(&text);
+    **revision = (struct revision){log, log_commit(log, 0), g_strdup(name), withheld,
+                                   withheld ? g_bytes_new_static("", 0) : g_bytes_ref(text)};
+    log = NULL;
     return true;
 }
 
-/* Tries the file's earlier names: first the one that the log has for this very commit. */
+/* Whether a file has taken the present name since `commit`, which may then have another by it. */
+static bool is_name_reused(const struct file_history *history, const char *commit)
+{
+    g_autofree char *range = g_strconcat(commit, "..", history->repository->head, NULL);
+    int64_t deadline = g_get_monotonic_time() + RENAME_CHECK_SECONDS * G_TIME_SPAN_SECOND;
+    g_autoptr(Log) log = log_read(history->repository, range, GIT_ARGUMENTS("--no-renames", "-c"),
+                                  history->name, MIN(deadline, history->deadline), NULL);
+    for (guint i = 0; log && i < log->changes->len; i++)
+        if (strchr(g_array_index(log->changes, struct change, i).statuses, 'A'))
+            return true;
+    return false;
+}
+
+/* Sets `*change` to what a file's log has for the commit `id`, if it has anything. */
+static bool find_change(const struct log *log, const char *id, struct change *change)
+{
+    for (guint i = 0; i < log->commits->len; i++) {
+        if (strcmp(log_commit(log, i)->id, id) == 0) {
+            *change = *log_change(log, log_commit(log, i), 0);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* For a commit that did not change the file. Of its names, takes the one whose last change before
+ * that commit is in its log; failing that, the latest one that the commit has. */
+static bool try_each_name(struct file_history *history, const struct log *log, const char *id,
+                          struct revision **revision, GError **error)
+{
+    g_autoptr(GHashTable) tried = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < log->changes->len; i++) {
+        const char *name = g_array_index(log->changes, struct change, i).name;
+        if (!g_hash_table_add(tried, (char *)name))
+            continue;
+        g_autoptr(Revision) candidate = NULL;
+        if (!try_revision(history, id, name, &candidate, error))
+            return false;
+        if (!candidate)
+            continue;
+        g_autoptr(Log) last =
+            log_read(history->repository, id, GIT_ARGUMENTS("--max-count=1", "--no-renames"), name,
+                     history->deadline, error);
+        if (!last)
+            return false;
+        struct change change;
+        bool is_ours = last->commits->len && find_change(log, log_commit(last, 0)->id, &change) &&
+                       !change.is_of_earlier_file && strcmp(change.name, name) == 0;
+        if (is_ours)
+            g_clear_pointer(revision, revision_free);
+        if (!*revision)
+            *revision = g_steal_pointer(&candidate);
+        if (is_ours)
+            break;
+    }
+    return true;
+}
+
+/* Replaces `*revision`, which may be NULL, if the log knows better. */
 static bool try_old_names(struct file_history *history, const char *id, struct revision **revision,
                           GError **error)
 {
     g_autoptr(Log) log = file_history_log(history, G_MAXUINT, error);
     if (!log)
         return false;
-    for (int any_rename = 0; any_rename <= 1; any_rename++) {
-        for (guint i = 0; i < log->commits->len && !*revision; i++) {
-            const struct commit *commit = log_commit(log, i);
-            if (commit->change_count == 0 || (!any_rename && strcmp(commit->id, id) != 0))
-                continue;
-            const struct change *change = log_change(log, commit, 0);
-            const char *name = any_rename ? change->old_name : change->name;
-            if (name && !try_revision(history, id, name, revision, error))
-                return false;
-        }
+    struct change change;
+    bool is_in_log = find_change(log, id, &change) && change.status != 'D';
+    g_autoptr(Revision) found = NULL;
+    if (is_in_log ? !try_revision(history, id, change.name, &found, error)
+                  : !try_each_name(history, log, id, &found, error))
+        return false;
+    if (found) {
+        g_clear_pointer(revision, revision_free);
+        *revision = g_steal_pointer(&found);
     }
     return *revision || !log->is_cut_short || fail_for_time(error);
 }
 
-struct revision *file_history_revision(struct file_history *history, const char *id, GError **error)
+struct revision *file_history_revision_or_withheld(struct file_history *history, const char *id,
+                                                   GError **error)
 {
     if (history->is_folder) {
         g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "only a file has revisions, not a folder");
         return NULL;
     }
     g_autofree char *commit = repository_resolve(history->repository, id, history->deadline, error);
-    struct revision *revision = NULL;
+    g_autoptr(Revision) revision = NULL;
     if (!commit || !try_revision(history, commit, history->name, &revision, error) ||
-        (!revision && !try_old_names(history, commit, &revision, error)))
+        ((!revision || is_name_reused(history, commit)) &&
+         !try_old_names(history, commit, &revision, error)))
         return NULL;
     if (!revision)
         g_set_error(error, HISTORY_ERROR, HISTORY_ABSENT, "commit %.10s does not have this file",
                     commit);
-    return revision;
+    return g_steal_pointer(&revision);
+}
+
+struct revision *file_history_revision(struct file_history *history, const char *id, GError **error)
+{
+    g_autoptr(Revision) revision = file_history_revision_or_withheld(history, id, error);
+    if (!revision || !revision->withheld)
+        return g_steal_pointer(&revision);
+    g_set_error(error, HISTORY_ERROR, HISTORY_WITHHELD,
+                "the text at commit %.10s is withheld: the file then had a name %s",
+                revision->commit->id, revision->withheld);
+    return NULL;
 }
 
 bool file_history_revision_before(struct file_history *history, const struct revision *later,
                                   struct revision **earlier, GError **error)
 {
     *earlier = NULL;
-    const char *parents = later->commit->parents;
-    g_autofree char *parent = g_strndup(parents, strcspn(parents, " "));
-    if (!*parent)
-        return true;
-    if (!try_revision(history, parent, later->name, earlier, error))
-        return false;
-    if (*earlier)
-        return true;
-
-    g_autoptr(Log) log = read_log(history, later->commit->id, later->name, 1, error);
-    if (!log)
-        return false;
-    if (log->changes->len == 0)
-        return !log->is_cut_short || fail_for_time(error);
-    const char *old_name = g_array_index(log->changes, struct change, 0).old_name;
-    return !old_name || try_revision(history, parent, old_name, earlier, error);
+    g_auto(GStrv) parents = g_strsplit(later->commit->parents, " ", -1);
+    for (char **parent = parents; *parent && !*earlier; parent++) {
+        g_autofree char *old_name = NULL;
+        if (!try_revision(history, *parent, later->name, earlier, error) ||
+            (!*earlier && !rename_source(history->repository, *parent, later->commit->id,
+                                         later->name, history->deadline, &old_name, error)) ||
+            (old_name && !try_revision(history, *parent, old_name, earlier, error)))
+            return false;
+    }
+    return true;
 }
 
 struct blame *file_history_blame(struct file_history *history, const struct revision *revision,

@@ -1,5 +1,5 @@
 /* The `exclude` patterns of one walk. They are those of .gitignore, but people also type them as
- * paths, and a slip must not let a file in unnoticed. Private to tree/. */
+ * paths, and a slip must not let a file in unnoticed. */
 #ifndef SEXTANT_TREE_EXCLUDES_H
 #define SEXTANT_TREE_EXCLUDES_H
 

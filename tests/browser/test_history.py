@@ -270,7 +270,7 @@ class RepositoryFormsTest(HistoryTestCase):
             "outside.c": None, "sample/a.c": FIRST, "sample/hidden/b.c": None, "sample/b.c": other})
         self.serve()
         for name in ["a.c", "b.c"]:
-            self.assertEqual(self.log(name), [moved])
+            self.assertEqual(self.log(name), [moved, first])
             self.assertEqual(self.server.get(f"/raw/{name}?r={first}").status, 404)
             self.assertEqual(self.server.page(f"/diff/{name}?r2={moved}").texts("td.removed"), [])
         self.assertNotIn("hidden", self.server.page("/history/").text)

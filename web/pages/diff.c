@@ -28,7 +28,8 @@ static bool read_side(struct comparison *comparison, enum side side, GError **er
     g_autoptr(FileHistory) history = file_history_new(request->query, path, error);
     if (!history)
         return false;
-    comparison->revisions[side] = file_history_revision(history, at ? at + 1 : argument, error);
+    comparison->revisions[side] =
+        file_history_revision_or_withheld(history, at ? at + 1 : argument, error);
     if (!comparison->revisions[side])
         return false;
     if (side == SIDE_OLD || comparison->revisions[SIDE_OLD])
@@ -100,19 +101,37 @@ static void write_sides(GString *out, const struct comparison *comparison)
     html_markup(out, "</dl>\n");
 }
 
+/* The commit still has a page, since annotations lead here. */
+static void write_withheld(GString *out, const struct comparison *comparison, const char *reason)
+{
+    layout_path_bar_begin(out, comparison->request);
+    commit_write_views(out, comparison->request, NULL, VIEW_DIFF);
+    layout_path_bar_end(out);
+    write_sides(out, comparison);
+    html_markup(out, "<p class=\"note\">The changes are withheld: the file then had a name ");
+    html_text(out, slice_of(reason));
+    html_markup(out, ".</p>\n");
+    layout_end(out);
+}
+
 static bool write_page(GString *out, const struct comparison *comparison, GError **error)
 {
     const struct request *request = comparison->request;
     const struct revision *old = comparison->revisions[SIDE_OLD];
     const struct revision *new = comparison->revisions[SIDE_NEW];
+    g_autofree char *title = g_strconcat("Changes to ", path_name(request->path), NULL);
+    layout_begin(out, request, "diff", title);
+    const char *withheld = old && old->withheld ? old->withheld : new ? new->withheld : NULL;
+    if (withheld) {
+        write_withheld(out, comparison, withheld);
+        return true;
+    }
     g_autoptr(Diff) diff =
         diff_new(old ? git_output(old->text) : slice_of(""),
                  new ? git_output(new->text) : source_text(request->source), git_deadline(), error);
     if (!diff)
         return false;
 
-    g_autofree char *title = g_strconcat("Changes to ", path_name(request->path), NULL);
-    layout_begin(out, request, "diff", title);
     write_bar(out, comparison, diff);
     write_sides(out, comparison);
     if (diff->hunks->len == 0)

@@ -15,6 +15,8 @@ static const struct failure history_failures[] = {
                         "<code>sextant index</code> last ran."},
     [HISTORY_REFUSED] = {HTTP_UNAVAILABLE, "History cannot be read",
                          "Git runs as the server's user, on the indexed work tree."},
+    [HISTORY_WITHHELD] = {HTTP_NOT_FOUND, "Text withheld",
+                          "History shows no text of a path that the index leaves out."},
     [HISTORY_LIMIT] = {HTTP_UNAVAILABLE, "History took too much",
                        "<code>git commit-graph write --reachable --changed-paths</code> makes a "
                        "large repository much quicker."},

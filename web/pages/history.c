@@ -50,12 +50,42 @@ static void write_changed_files(const struct log_page *page, const struct commit
     html_markup(out, "</p>");
 }
 
+/* Why the text under `name` is withheld, or NULL. check_names has asked already. */
+static const char *why_withheld(const struct log_page *page, const char *name)
+{
+    const char *reason = NULL;
+    file_history_why_withheld(page->history, name, &reason, NULL);
+    return reason;
+}
+
+static bool check_names(const struct log_page *page, guint end, GError **error)
+{
+    const char *reason;
+    for (guint i = page->start; !page->is_folder && i < end; i++) {
+        const struct change *change = log_change(page->log, log_commit(page->log, i), 0);
+        if (!file_history_why_withheld(page->history, change->name, &reason, error) ||
+            (change->old_name &&
+             !file_history_why_withheld(page->history, change->old_name, &reason, error)))
+            return false;
+    }
+    return true;
+}
+
 static void write_rename(const struct log_page *page, const struct change *change)
 {
+    const char *withheld = why_withheld(page, change->old_name);
     g_autofree char *path = file_history_path_of(page->history, change->old_name);
-    html_markup(page->out, "<p class=\"files\">Renamed from <bdi>");
-    html_text(page->out, slice_of(path));
-    html_markup(page->out, "</bdi></p>");
+    html_markup(page->out, withheld ? "<p class=\"files\">Renamed from a name "
+                                    : "<p class=\"files\">Renamed from <bdi>");
+    html_text(page->out, slice_of(withheld ? withheld : path));
+    html_markup(page->out, withheld ? "</p>" : "</bdi></p>");
+}
+
+static void write_withheld(GString *out, const char *reason)
+{
+    html_markup(out, "<p class=\"files withheld\">Text withheld: the file then had a name ");
+    html_text(out, slice_of(reason));
+    html_markup(out, "</p>");
 }
 
 static void write_choice(GString *out, const struct commit *commit, const char *name,
@@ -87,6 +117,7 @@ static void write_row(const struct log_page *page, guint index)
     const struct commit *commit = log_commit(page->log, index);
     const struct change *change = commit->change_count ? log_change(page->log, commit, 0) : NULL;
     bool has_text = !page->is_folder && change && change->status != 'D';
+    const char *withheld = has_text ? why_withheld(page, change->name) : NULL;
 
     html_markup(out, "<tr id=\"");
     html_attribute(out, slice_of(commit->id));
@@ -102,7 +133,7 @@ static void write_row(const struct log_page *page, guint index)
     html_markup(out, "\">");
     html_text(out, commit_short_id(commit->id));
     html_markup(out, "</a></td><td class=\"actions\">");
-    if (has_text)
+    if (has_text && !withheld)
         write_actions(page, index);
     html_markup(out, "</td><td class=\"date\">");
     html_date(out, commit->time);
@@ -112,6 +143,8 @@ static void write_row(const struct log_page *page, guint index)
     commit_write_message(out, commit);
     if (page->is_folder && change)
         write_changed_files(page, commit);
+    else if (withheld)
+        write_withheld(out, withheld);
     else if (change && change->old_name)
         write_rename(page, change);
     html_markup(out, "</td></tr>\n");
@@ -188,13 +221,16 @@ bool page_history(const struct request *request, struct reply *reply, GError **e
 
     bool is_folder = !*path_name(request->path);
     struct log_page page = {out, request, history, log, is_folder, start, size};
+    guint end = MIN(start + size, log->commits->len);
+    if (!check_names(&page, end, error))
+        return false;
     g_autofree char *title = g_strconcat("History of /", request->path, NULL);
     layout_begin(out, request, "history", title);
     layout_path_bar_begin(out, request);
     layout_path_link(out, request, "/rss/", "RSS");
     commit_write_views(out, request, NULL, VIEW_HISTORY);
     layout_path_bar_end(out);
-    write_table(&page, MIN(start + size, log->commits->len));
+    write_table(&page, end);
     write_ending(&page, log->commits->len > start + size);
     layout_end(out);
     return true;

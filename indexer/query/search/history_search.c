@@ -7,6 +7,8 @@
 #define WORD_CHARACTER "[\\w$]"
 #define PARTING "[^\\w$]+"
 
+enum { NAMES_ASKED_MAX = 200 };
+
 struct history_search {
     struct query *query;
     GRegex *pattern;
@@ -49,7 +51,7 @@ static GRegex *compile(const char *phrase, GError **error)
 static GStrv options_for(const char *phrase)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "--no-renames", "--full-history", "--fixed-strings",
+    g_strv_builder_add_many(builder, "--no-renames", "-c", "--full-history", "--fixed-strings",
                             "--regexp-ignore-case", "--all-match", NULL);
     for (const char *run = phrase; *run;) {
         size_t length = strspn(run, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
@@ -61,10 +63,19 @@ static GStrv options_for(const char *phrase)
     return g_strv_builder_end(builder);
 }
 
-/* Adds the file of that name, or else notes in `gone` that the index has none. */
+/* The names that matching commits changed, and those that their files took later. */
+struct changed_names {
+    GHashTable *since; /* by name: the time of the oldest such commit or rename, an int64_t */
+    bool may_have_moved;
+};
+
+/* Adds the file of that name, if the index has one. */
 static bool take_name(struct history_search *search, const struct repository *repository,
-                      const char *name, GHashTable *gone, GError **error)
+                      const char *name, int64_t time, struct changed_names *names, GError **error)
 {
+    const int64_t *since = g_hash_table_lookup(names->since, name);
+    if (!since || time < *since)
+        g_hash_table_insert(names->since, g_strdup(name), g_memdup2(&time, sizeof time));
     char *path = repository_path_of(repository, name);
     if (!path || !g_hash_table_add(search->tried, path))
         return true;
@@ -72,7 +83,7 @@ static bool take_name(struct history_search *search, const struct repository *re
     if (!found)
         return false;
     if (found->len == 0) {
-        g_hash_table_add(gone, g_strdup(name));
+        names->may_have_moved = true;
         return true;
     }
     struct indexed_file file = g_array_index(found, struct indexed_file, 0);
@@ -81,10 +92,37 @@ static bool take_name(struct history_search *search, const struct repository *re
     return true;
 }
 
+/* Whether one of the names, all in use now, has been free since: its file may have moved away. This
+ * spares most searches the slow look for renames. */
+static bool was_any_deleted(struct history_search *search, const struct repository *repository,
+                            const struct changed_names *names)
+{
+    if (g_hash_table_size(names->since) > NAMES_ASKED_MAX)
+        return true;
+    int64_t oldest = INT64_MAX;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autoptr(GList) keys = g_hash_table_get_keys(names->since);
+    for (GList *key = keys; key; key = key->next)
+        oldest = MIN(oldest, *(int64_t *)g_hash_table_lookup(names->since, key->data));
+    g_autofree char *since = g_strdup_printf("--max-age=%" G_GINT64_FORMAT, oldest);
+    g_strv_builder_add_many(builder, "log", "--max-count=1", "--format=%H", "--no-show-signature",
+                            "--no-renames", "--diff-filter=D", since, repository->head, "--", NULL);
+    for (GList *key = keys; key; key = key->next)
+        g_strv_builder_add(builder, key->data);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    struct git_call call = {repository->top, (const char *const *)arguments, search->deadline,
+                            .has_empty_index = true};
+    g_autoptr(GBytes) output = git_run_cached(&call, NULL);
+    return !output || git_output(output).length > 0;
+}
+
 static bool follow_renames(struct history_search *search, const struct repository *repository,
-                           GHashTable *gone, GError **error)
+                           struct changed_names *names, GError **error)
 {
     query_pause(search->query);
+    if (g_hash_table_size(names->since) == 0 ||
+        !(names->may_have_moved || was_any_deleted(search, repository, names)))
+        return true;
     g_autoptr(Log) log =
         log_read(repository, repository->head,
                  GIT_ARGUMENTS("--find-renames", "--diff-filter=R", "--topo-order"),
@@ -92,11 +130,22 @@ static bool follow_renames(struct history_search *search, const struct repositor
     if (!log)
         return false;
     search->is_cut_short |= log->is_cut_short;
-    for (guint i = log->changes->len; i-- > 0;) {
-        const struct change *change = &g_array_index(log->changes, struct change, i);
-        if (change->old_name && g_hash_table_contains(gone, change->old_name) &&
-            !take_name(search, repository, change->name, gone, error))
-            return false;
+    for (guint i = log->commits->len; i-- > 0;) {
+        const struct commit *commit = log_commit(log, i);
+        for (guint j = 0; j < commit->change_count; j++) {
+            const struct change *change = log_change(log, commit, j);
+            const int64_t *since =
+                change->old_name ? g_hash_table_lookup(names->since, change->old_name) : NULL;
+            if (!since)
+                continue;
+            /* A later change under the old name is another file's, or else a side branch's. */
+            g_autofree char *path = repository_path_of(repository, change->old_name);
+            g_autoptr(GArray) other = path ? query_file(search->query, path, NULL) : NULL;
+            bool is_carried = *since <= commit->commit_time || !other || other->len == 0;
+            if (is_carried &&
+                !take_name(search, repository, change->name, commit->commit_time, names, error))
+                return false;
+        }
     }
     return true;
 }
@@ -114,18 +163,20 @@ static bool search_repository(struct history_search *search, struct repository *
         return false;
     search->is_cut_short |= log->is_cut_short;
 
-    g_autoptr(GHashTable) gone = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) since = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    struct changed_names names = {since, false};
     for (guint i = 0; i < log->commits->len; i++) {
         const struct commit *commit = log_commit(log, i);
         g_autofree char *message = g_utf8_make_valid(commit->message, -1);
         if (!g_regex_match(search->pattern, message, 0, NULL))
             continue;
         for (guint j = 0; j < commit->change_count; j++) {
-            if (!take_name(search, repository, log_change(log, commit, j)->name, gone, error))
+            if (!take_name(search, repository, log_change(log, commit, j)->name,
+                           commit->commit_time, &names, error))
                 return false;
         }
     }
-    return g_hash_table_size(gone) == 0 || follow_renames(search, repository, gone, error);
+    return follow_renames(search, repository, &names, error);
 }
 
 static bool search_all(struct history_search *search, GPtrArray *repositories, GError **error)
