@@ -48,7 +48,8 @@ class DamagedServer(OperatingTest):
                 page = server.page("/xref/src/00.c")
                 self.assertRegex(page.one("p.legend").text, "not shown: .*import")
                 for target in MEASURED_PAGES[name == "bad records" :]:
-                    self.assertIn("import", server.page(target, status=500).one("p.message").text)
+                    title = server.page(target, status=503).one("h1").text
+                    self.assertEqual(title, "The imports cannot be read")
                 self.assertEqual(server.get("/healthz").status, 200)
 
     def test_no_damaged_page_of_the_index_changes_a_web_page(self):

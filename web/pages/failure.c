@@ -39,6 +39,9 @@ static struct failure failure_of(const GError *error)
     case ERROR_FOREIGN:
         return (struct failure){HTTP_UNAVAILABLE, "The index cannot be read",
                                 "The server needs no restart once the index is rebuilt."};
+    case ERROR_IMPORTS:
+        return (struct failure){HTTP_UNAVAILABLE, "The imports cannot be read",
+                                "Source and search still work without them."};
     default:
         return (struct failure){HTTP_SERVER_ERROR, "The request failed",
                                 "If this lasts, tell whoever runs the server."};
