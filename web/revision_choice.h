@@ -13,4 +13,8 @@ bool revision_choice_read(const struct request *request, struct revision **revis
 bool revision_choice_load(const struct request *request, struct revision **revision,
                           GError **error);
 
+/* A revision's text in UTF-8, with a NUL after it. The caller owns it; NULL is failure. */
+GBytes *revision_choice_text(const struct request *request, const struct revision *revision,
+                             GError **error);
+
 #endif

@@ -22,6 +22,7 @@ const struct setting_spec setting_specs[SETTING_COUNT] = {
     [SETTING_FOLDER_LINKS] = {"folder-links", TYPE_SWITCH, true, .fallback = true},
     [SETTING_FOLLOW_LINKS] = {.key = "follow-links", .type = TYPE_SWITCH, .is_remembered = true},
     [SETTING_LANGUAGE] = {.key = "language", .type = TYPE_LIST, .is_remembered = true},
+    [SETTING_ENCODING] = {.key = "encoding", .type = TYPE_LIST, .is_remembered = true},
     [SETTING_MAX_FILE_SIZE] = {"max-file-size", TYPE_SIZE, true, MEGABYTES(64), 1, MEGABYTES(512)},
     [SETTING_MEMORY] = {"memory", TYPE_SIZE, true, MEGABYTES(256), MEGABYTES(1), MEGABYTES(4096)},
     [SETTING_CLANG] = {"clang", TYPE_SWITCH, true, .fallback = true},
@@ -105,6 +106,11 @@ static bool check_value(const struct setting_spec *spec, const char *value, GErr
         return fail(error, ERROR_INVALID, "needs a value");
     if (spec == &setting_specs[SETTING_LANGUAGE])
         return check_language_rule(value, error);
+    /* The name is checked by the indexer, which can load iconv's modules. */
+    const char *colon = strchr(value, ':');
+    if (spec == &setting_specs[SETTING_ENCODING] && (!colon || colon == value || !colon[1]))
+        return fail(error, ERROR_INVALID,
+                    "needs an encoding and a pattern, such as GBK:*.c, but got '%s'", value);
     size_t name_length = strspn(value, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.");
     if (spec == &setting_specs[SETTING_ASSUME] &&
         (!name_length || value[name_length + strspn(value + name_length, " \t")] != ':'))

@@ -2,6 +2,7 @@
 #ifndef SEXTANT_BASE_SLICE_H
 #define SEXTANT_BASE_SLICE_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -15,6 +16,13 @@ struct slice {
 static inline struct slice slice_of(const char *string)
 {
     return (struct slice){string, strlen(string)};
+}
+
+static inline struct slice slice_of_gbytes(GBytes *bytes)
+{
+    gsize length = 0;
+    const char *data = g_bytes_get_data(bytes, &length);
+    return (struct slice){data ? data : "", length};
 }
 
 /* An ASCII capital as its small letter. */

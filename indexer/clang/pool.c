@@ -69,9 +69,11 @@ static bool start(struct worker *worker, const struct pool_plan *plan, size_t in
     worker->index = index;
     worker->report.count = 0;
     worker->deadline = g_get_monotonic_time() + plan->seconds * G_USEC_PER_SEC;
-    return g_spawn_async_with_pipes(
-        "/", argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL, prepare_child,
-        NULL, &worker->pid, NULL, &worker->output, NULL, error);
+    return g_spawn_async_with_pipes_and_fds("/", (const char *const *)argv, NULL,
+                                            G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL,
+                                            prepare_child, NULL, plan->converted_texts, -1, -1,
+                                            NULL, NULL, 0, &worker->pid, NULL, &worker->output,
+                                            NULL, error);
 }
 
 /* Gives the status from waitpid. */

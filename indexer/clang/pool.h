@@ -20,6 +20,7 @@ struct pool_plan {
     size_t count;
     unsigned workers;
     int64_t seconds, bytes; /* that one unit may take */
+    int converted_texts;    /* a descriptor, for each worker's standard input; or -1 */
     /* Called as each unit ends, in no fixed order. Returning false ends the run. */
     bool (*on_result)(const struct pool_result *result, void *data, GError **error);
     void *data;

@@ -1,5 +1,8 @@
 /* What `sextant-clang ROOT SOURCE FLAG...` writes to its standard output, if it exits with 0:
- * a slice with the unit's first error, empty if it has none, and then its files. */
+ * a slice with the unit's first error, empty if it has none, and then its files.
+ *
+ * Its standard input may be a file of texts to read in place of those on the disk: for each, a
+ * slice with the absolute path, and one with the text. */
 #ifndef SEXTANT_CLANG_REPORT_H
 #define SEXTANT_CLANG_REPORT_H
 

@@ -49,6 +49,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_NO_FOLDER_LINKS] = {"no-folder-links", 0, NULL, "leave out links to folders"},
     [OPTION_FOLLOW_LINKS] = {"follow-links", 0, NULL, "follow links that leave the tree"},
     [OPTION_LANGUAGE] = {"language", 0, "TYPE:GLOB", "read such files in that language"},
+    [OPTION_ENCODING] = {"encoding", 0, "NAME:GLOB", "read such files in that encoding"},
     [OPTION_MAX_FILE_SIZE] = {"max-file-size", 0, "SIZE", "skip larger files (default: 64M)"},
     [OPTION_MEMORY] = {"memory", 0, "SIZE", "for the postings of all threads (default: 256M)"},
     [OPTION_COMPILE_COMMANDS] = {"compile-commands", 0, "FILE", "a build's compile_commands.json"},

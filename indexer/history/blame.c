@@ -1,5 +1,6 @@
 #include "history/blame.h"
 
+#include "base/encoding.h"
 #include "history/diff.h"
 
 static struct origin uncommitted;
@@ -59,6 +60,32 @@ static void parse(struct blame *blame, struct slice output, bool is_shallow, GPt
     }
 }
 
+static guint count_line_feeds(struct slice bytes)
+{
+    guint count = 0;
+    for (size_t i = 0; i < bytes.length; i++)
+        count += bytes.data[i] == '\n';
+    return count;
+}
+
+/* In UTF-16, a letter such as U+4E0A has the byte of an LF too, and git ends a line there. Leaves
+ * one origin for each true line: the latest of its pieces. */
+static void join_wide_lines(const char *encoding, struct slice text, GPtrArray *by_git_line)
+{
+    struct origin **origins = (struct origin **)by_git_line->pdata;
+    for (guint line = 0, piece = 0; text.length && piece < by_git_line->len; line++) {
+        const char *end = memchr(text.data, '\n', text.length);
+        size_t length = end ? (size_t)(end - text.data) : text.length;
+        g_autoptr(GBytes) saved = encoding_encode(encoding, (struct slice){text.data, length});
+        guint more = saved ? count_line_feeds(slice_of_gbytes(saved)) : 0;
+        for (origins[line] = origins[piece++]; more-- && piece < by_git_line->len; piece++)
+            if (origins[piece] && origins[line] && origins[piece]->time > origins[line]->time)
+                origins[line] = origins[piece];
+        length += end != NULL;
+        text = (struct slice){text.data + length, text.length - length};
+    }
+}
+
 /* From git's lines, which end only at an LF, to the committed text's, and on to the new text's. */
 static void carry_over(struct blame *blame, const struct diff *diff, const GPtrArray *by_git_line)
 {
@@ -104,7 +131,7 @@ static bool ask_git(struct blame *blame, const struct repository *repository, co
 /* Git cannot annotate other text than a commit's without running the repository's filters, and
  * only against today's HEAD. So the commit's text is annotated, and a diff does the rest. */
 struct blame *blame_new(const struct repository *repository, const char *commit, const char *name,
-                        struct slice text, int64_t deadline, GError **error)
+                        const char *encoding, struct slice text, int64_t deadline, GError **error)
 {
     g_autoptr(GError) problem = NULL;
     g_autoptr(GBytes) committed = repository_read(repository, commit, name, deadline, &problem);
@@ -112,8 +139,15 @@ struct blame *blame_new(const struct repository *repository, const char *commit,
         g_propagate_error(error, g_steal_pointer(&problem));
         return NULL;
     }
-    g_autoptr(Diff) diff =
-        diff_new(committed ? git_output(committed) : slice_of(""), text, deadline, error);
+    struct slice bytes = committed ? git_output(committed) : slice_of("");
+    encoding = encoding_choose(bytes, encoding);
+    g_autoptr(GBytes) converted = encoding ? encoding_decode(encoding, bytes, error) : NULL;
+    if (encoding && !converted) {
+        g_prefix_error(error, "in commit %.10s, ", commit);
+        return NULL;
+    }
+    struct slice old = converted ? slice_of_gbytes(converted) : bytes;
+    g_autoptr(Diff) diff = diff_new(old, text, deadline, error);
     if (!diff)
         return NULL;
 
@@ -121,9 +155,12 @@ struct blame *blame_new(const struct repository *repository, const char *commit,
     blame->lines = g_ptr_array_new();
     blame->origins = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, origin_free);
     g_autoptr(GPtrArray) by_git_line = g_ptr_array_new();
-    g_ptr_array_set_size(by_git_line, (int)diff->lines[SIDE_OLD]->len);
+    g_ptr_array_set_size(by_git_line,
+                         (int)MAX(diff->lines[SIDE_OLD]->len, count_line_feeds(bytes) + 1));
     if (committed && !ask_git(blame, repository, commit, name, deadline, by_git_line, error))
         return NULL;
+    if (encoding_is_wide(encoding))
+        join_wide_lines(encoding, old, by_git_line);
     carry_over(blame, diff, by_git_line);
     return g_steal_pointer(&blame);
 }

@@ -18,9 +18,10 @@ typedef struct blame {
 } Blame;
 
 /* Annotates `text`, a version of the file that `commit` has as `name`: lines that the commit lacks
- * are not committed. Lines are counted as the index does. NULL is failure. */
+ * are not committed. Lines are counted as the index does. `encoding` is declared for the
+ * commit's bytes, or is NULL. NULL is failure. */
 struct blame *blame_new(const struct repository *repository, const char *commit, const char *name,
-                        struct slice text, int64_t deadline, GError **error);
+                        const char *encoding, struct slice text, int64_t deadline, GError **error);
 void blame_free(struct blame *blame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Blame, blame_free)
 

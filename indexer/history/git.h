@@ -45,9 +45,7 @@ GBytes *git_run_cached(const struct git_call *call, GError **error);
 
 static inline struct slice git_output(GBytes *output)
 {
-    gsize length = 0;
-    const char *data = g_bytes_get_data(output, &length);
-    return (struct slice){data ? data : "", length};
+    return slice_of_gbytes(output);
 }
 
 /* Takes from `rest` up to the next `terminator`. Without one, the output was cut: false. */

@@ -2,9 +2,11 @@
 
 #include "query/symbol_fit.h"
 
-/* lcov's checksum is the line's MD5 in base64, without padding. */
-static bool has_checksum(struct slice text, uint32_t digest)
+/* lcov's checksum is the MD5 of the line as it was saved, in base64, without padding. */
+static bool has_checksum(struct slice text, const char *encoding, uint32_t digest)
 {
+    g_autoptr(GBytes) saved = encoding ? encoding_encode(encoding, text) : NULL;
+    text = saved ? slice_of_gbytes(saved) : text;
     guint8 md5[16];
     gsize length = sizeof md5;
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
@@ -23,9 +25,12 @@ static bool line_has_checksum(struct source *source, const struct covered_line *
     size_t end = line.offset + line.text.length;
     size_t start = line.number == 1 ? 0 : line.offset;
     size_t longer = end + (end < whole.length && whole.data[end] == '\r');
-    return has_checksum(line.text, covered->checksum) ||
-           has_checksum((struct slice){whole.data + start, end - start}, covered->checksum) ||
-           has_checksum((struct slice){whole.data + start, longer - start}, covered->checksum);
+    const char *encoding = encoding_choose(whole, source_encoding(source).name);
+    return has_checksum(line.text, encoding, covered->checksum) ||
+           has_checksum((struct slice){whole.data + start, end - start}, encoding,
+                        covered->checksum) ||
+           has_checksum((struct slice){whole.data + start, longer - start}, encoding,
+                        covered->checksum);
 }
 
 static char *check_lines(const struct traced_file *file, struct source *source)

@@ -5,6 +5,7 @@
 #include "query/files.h"
 #include "query/left_out.h"
 #include "query/repositories.h"
+#include "query/source.h"
 
 /* How long to look for a change of name before the present one is taken to hold. */
 enum { RENAME_CHECK_SECONDS = 3 };
@@ -260,10 +261,24 @@ bool file_history_revision_before(struct file_history *history, const struct rev
     return true;
 }
 
+bool file_history_encoding(struct query *query, const char *path, const char **name, GError **error)
+{
+    struct encoding declared;
+    bool ok = query_encoding(query, path, &declared, error);
+    query_pause(query); /* git may run next */
+    *name = declared.is_gits ? NULL : declared.name;
+    return ok;
+}
+
 struct blame *file_history_blame(struct file_history *history, const struct revision *revision,
                                  struct slice text, GError **error)
 {
     const struct repository *repository = history->repository;
+    g_autofree char *path = file_history_path_of(history, history->name);
+    const char *encoding;
+    if (!file_history_encoding(history->query, path, &encoding, error))
+        return NULL;
     return blame_new(repository, revision ? revision->commit->id : repository->head,
-                     revision ? revision->name : history->name, text, history->deadline, error);
+                     revision ? revision->name : history->name, encoding, text, history->deadline,
+                     error);
 }

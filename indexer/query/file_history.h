@@ -58,6 +58,11 @@ struct revision *file_history_revision_or_withheld(struct file_history *history,
 bool file_history_revision_before(struct file_history *history, const struct revision *later,
                                   struct revision **earlier, GError **error);
 
+/* The encoding that is declared for the commits of the indexed file at `path`: interned, or NULL.
+ */
+bool file_history_encoding(struct query *query, const char *path, const char **name,
+                           GError **error);
+
 /* Annotates `text`: that of `revision`, or with NULL the indexed text. */
 struct blame *file_history_blame(struct file_history *history, const struct revision *revision,
                                  struct slice text, GError **error);

@@ -2,6 +2,7 @@
 #include "query/source.h"
 
 #include "base/lines.h"
+#include "query/files.h"
 #include "query/session.h"
 #include "query/source_parts.h"
 #include "store/views.h"
@@ -77,6 +78,19 @@ bool source_load_text(struct source *source, struct query *query, const struct i
     return ok && source_check(source, error);
 }
 
+bool query_encoding(struct query *query, const char *path, struct encoding *encoding,
+                    GError **error)
+{
+    g_autoptr(GArray) found = query_file(query, path, error);
+    struct source *source = source_new();
+    bool ok =
+        found && (found->len == 0 ||
+                  source_load(source, query, &g_array_index(found, struct indexed_file, 0), error));
+    *encoding = source_encoding(source);
+    source_free(source);
+    return ok;
+}
+
 bool source_check(const struct source *source, GError **error)
 {
     if (source->late_error) {
@@ -101,6 +115,24 @@ struct slice source_text(struct source *source)
     if (!source->whole_text.data)
         source->whole_text = text_record_range(&source->text, 0, (uint32_t)source->text.text.count);
     return source->whole_text;
+}
+
+struct encoding source_encoding(const struct source *source)
+{
+    return source->analysis.saved.declared;
+}
+
+size_t source_saved_size(const struct source *source)
+{
+    return source->analysis.saved.size ? source->analysis.saved.size : source->text.text.count;
+}
+
+void source_append_saved(struct source *source, GString *out)
+{
+    if (source->analysis.saved.size)
+        source->analysis.is_damaged |= !saved_form_unpack(&source->analysis.saved, out);
+    else
+        g_string_append_len(out, source_text(source).data, (gssize)source->text.text.count);
 }
 
 uint32_t source_line_count(struct source *source)

@@ -1,12 +1,14 @@
 /* One file's stored text and analysis, decoded only as far as it is asked about.
  *
  * A source is loaded again and again, to reuse its buffers. Whatever it hands out is borrowed
- * until the next source_load, unless a function says less. Offsets count bytes of the file as it
- * was saved, BOM included. On a damaged record the accessors give empty answers, and
- * source_check fails: call it after using a file, before trusting what it gave. */
+ * until the next source_load, unless a function says less. Offsets count bytes of the text, BOM
+ * included: the file as it was saved, or its UTF-8 if it has another encoding. On a damaged record
+ * the accessors give empty answers, and source_check fails: call it after using a file, before
+ * trusting what it gave. */
 #ifndef SEXTANT_QUERY_SOURCE_H
 #define SEXTANT_QUERY_SOURCE_H
 
+#include "base/encoding.h"
 #include "query/query.h"
 #include "store/file.h"
 #include "store/hit_range.h"
@@ -36,13 +38,22 @@ bool source_load(struct source *source, struct query *query, const struct indexe
 bool source_load_text(struct source *source, struct query *query, const struct indexed_file *file,
                       GError **error);
 
+/* What is declared for the indexed file at `path`; nothing if there is none. */
+bool query_encoding(struct query *query, const char *path, struct encoding *encoding,
+                    GError **error);
+
 bool source_check(const struct source *source, GError **error);
 
 /* Never LANGUAGE_C_OR_CXX. */
 enum language source_language(struct source *source);
 
-/* Every byte of the file. */
+/* All of the text. */
 struct slice source_text(struct source *source);
+
+/* The file as it was saved: what is declared for it, its size, and its bytes. */
+struct encoding source_encoding(const struct source *source);
+size_t source_saved_size(const struct source *source);
+void source_append_saved(struct source *source, GString *out);
 
 /* LF, CRLF and a lone CR each end a line. Both are quickest when asked in rising order. */
 struct line source_line_at(struct source *source, uint32_t offset);

@@ -34,6 +34,7 @@ void analysis_record_open(struct analysis_record *record, struct slice bytes,
     record->packed_regions = get_slice(&reader);
     record->packed_conditions = get_slice(&reader);
     record->packed_spans = get_slice(&reader);
+    record->saved = saved_form_read(&reader);
     record->is_damaged = reader.failed || reader.left;
 
     record->facts.count = record->regions.count = 0;

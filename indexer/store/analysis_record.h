@@ -6,6 +6,7 @@
 #define SEXTANT_STORE_ANALYSIS_RECORD_H
 
 #include "store/hit_range.h"
+#include "store/saved_form.h"
 #include "store/text_record.h"
 
 /* A name that is spelt out, or else is `length` bytes of the text. */
@@ -40,6 +41,7 @@ struct analysis_record {
     VECTOR(struct stored_region) regions;       /* by start */
     VECTOR(struct stored_condition) conditions; /* by start */
     VECTOR(struct span) spans;
+    struct saved_form saved;
     bool is_damaged;
 };
 

@@ -162,8 +162,10 @@ static const struct token *parse_unread(struct parser *parser, const struct head
         unsigned element = SHAPE_ELEMENTS_MAX / 2;
         while (element > 1 && !element_is_name(head->shape.elements[element]))
             element--;
-        for (at = head->first; at < head->starts[element];)
-            at = token_after(at);
+        for (at = head->first; at < head->starts[element]; at = token_after(at))
+            if (at->kind == TOKEN_TYPE)
+                parser->analysis->limit =
+                    "a declarator is too long; its start is indexed by name only";
     } else if (head->shape.ending == ENDING_CUT) {
         for (at = head->first; at < head->end;)
             at = token_after(at);

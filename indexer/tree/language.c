@@ -2,8 +2,8 @@
 
 #include "base/lines.h"
 #include "base/path.h"
+#include "tree/path_rule.h"
 
-#include <fnmatch.h>
 #include <glib.h>
 
 enum { FIRST_LINE_MAX = 200, DIRECTIVE_BYTES_MAX = 200 };
@@ -54,13 +54,9 @@ static enum language language_of_template(struct slice name)
 enum language language_of_path(const char *path, const char *const *rules)
 {
     const char *name = path_name(path);
-    /* The last rule that fits wins, as in an ignore file. */
-    for (guint i = rules ? g_strv_length((char **)rules) : 0; i-- > 0;) {
-        const char *colon = strchr(rules[i], ':');
-        const char *glob = colon + 1 + strspn(colon + 1, " ");
-        if (fnmatch(glob + (*glob == '/'), strchr(glob, '/') ? path : name, FNM_CASEFOLD) == 0)
-            return language_of_rule(rules[i]);
-    }
+    const char *rule = path_rule_find(rules, path);
+    if (rule)
+        return language_of_rule(rule);
     enum language language = language_of_any_case(slice_of(name));
     return language ? language : language_of_template(slice_of(name));
 }

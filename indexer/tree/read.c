@@ -1,5 +1,8 @@
 #include "tree/read.h"
 
+#include "base/bytes.h"
+#include "base/encoding.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -41,7 +44,13 @@ static const char *read_up_to(int file, byte_vector *text, size_t size)
     return NULL;
 }
 
-static const char *read_once(int file, int64_t size_limit, byte_vector *text, struct stamp *stamp)
+bool is_binary_text(struct slice text)
+{
+    return memchr(text.data, 0, MIN(text.length, BINARY_PROBE_BYTES));
+}
+
+static const char *read_once(const char *encoding, int file, int64_t size_limit, byte_vector *text,
+                             struct stamp *stamp)
 {
     const size_t first_read = 1 << 16;
     int64_t started = clock_now();
@@ -56,7 +65,8 @@ static const char *read_once(int file, int64_t size_limit, byte_vector *text, st
 
     text->count = 0;
     const char *reason = read_up_to(file, text, MIN((size_t)stamp->size, first_read));
-    if (!reason && memchr(text->items, 0, MIN(text->count, BINARY_PROBE_BYTES)))
+    if (!reason && is_binary_text(slice_of_bytes(text)) &&
+        !encoding_is_wide(encoding_choose(slice_of_bytes(text), encoding)))
         reason = REASON_BINARY;
     if (!reason)
         reason = read_up_to(file, text, (size_t)stamp->size);
@@ -70,6 +80,12 @@ static const char *read_once(int file, int64_t size_limit, byte_vector *text, st
 const char *read_source(int root, const char *path, bool is_link, int64_t size_limit,
                         byte_vector *text, struct stamp *stamp)
 {
+    return read_source_in(NULL, root, path, is_link, size_limit, text, stamp);
+}
+
+const char *read_source_in(const char *encoding, int root, const char *path, bool is_link,
+                           int64_t size_limit, byte_vector *text, struct stamp *stamp)
+{
     /* Without blocking, in case a FIFO has taken the file's place. */
     int file = openat(root, path,
                       O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | (is_link ? 0 : O_NOFOLLOW));
@@ -79,7 +95,7 @@ const char *read_source(int root, const char *path, bool is_link, int64_t size_l
         return errno == ENOENT ? "it vanished before it was read" : g_strerror(errno);
     const char *reason = changing;
     for (int attempt = 0; attempt < ATTEMPTS && reason == changing; attempt++)
-        reason = read_once(file, size_limit, text, stamp);
+        reason = read_once(encoding, file, size_limit, text, stamp);
     close(file);
     return reason;
 }

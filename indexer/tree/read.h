@@ -2,6 +2,7 @@
 #ifndef SEXTANT_TREE_READ_H
 #define SEXTANT_TREE_READ_H
 
+#include "base/slice.h"
 #include "base/stamp.h"
 #include "base/vector.h"
 
@@ -14,5 +15,13 @@
  * static string that says why it did not. */
 const char *read_source(int root, const char *path, bool is_link, int64_t size_limit,
                         byte_vector *text, struct stamp *stamp);
+
+/* The same for a file that is declared to be in `encoding`, which may have NUL bytes in its text.
+ * Neither converts anything. */
+const char *read_source_in(const char *encoding, int root, const char *path, bool is_link,
+                           int64_t size_limit, byte_vector *text, struct stamp *stamp);
+
+/* Whether it is binary, going by its start. */
+bool is_binary_text(struct slice text);
 
 #endif

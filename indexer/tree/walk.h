@@ -2,7 +2,7 @@
 #ifndef SEXTANT_TREE_WALK_H
 #define SEXTANT_TREE_WALK_H
 
-#include "base/error.h"
+#include "base/encoding.h"
 #include "base/path.h"
 #include "base/permissions.h"
 #include "base/stamp.h"
@@ -29,8 +29,9 @@ struct walk_rules {
 struct tree_file {
     const char *path; /* relative to the root */
     struct stamp stamp;
-    const char *problem; /* why it cannot be indexed, or NULL; it may then be a folder */
-    bool is_link;        /* one that the rules allow */
+    const char *problem;      /* why it cannot be indexed, or NULL; it may then be a folder */
+    bool is_link;             /* one that the rules allow */
+    struct encoding encoding; /* see tree/encodings.h */
 };
 
 struct tree {

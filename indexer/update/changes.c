@@ -1,6 +1,5 @@
 #include "update/changes.h"
 
-#include "syntax/analyser.h"
 #include "tree/language.h"
 #include "tree/read.h"
 
@@ -20,11 +19,15 @@ static int compare_known(const file_state_vector *known, size_t index, const cha
     return index < known->count ? strcmp(known->items[index].path, path) : 1;
 }
 
-/* Whether an unchanged file, whose path says `language`, would be analysed as it was. */
-static bool is_analysed_alike(const struct file_state *old, enum language language)
+/* Whether an unchanged file, whose path says `language`, would be read and analysed as it was. */
+static bool is_analysed_alike(const struct file_state *old, enum language language,
+                              struct encoding encoding)
 {
-    return old->analyser == (language == LANGUAGE_TEXT ? analyser_identity(old->language, true)
-                                                       : analyser_identity(language, false));
+    if (!old->content)
+        return is_binary(old) && old->analyser == pipeline_analyser(LANGUAGE_TEXT, false, encoding);
+    bool is_by_content = language == LANGUAGE_TEXT;
+    return (old->analyser & ~ANALYSER_CONVERTED) ==
+           pipeline_analyser(is_by_content ? old->language : language, is_by_content, encoding);
 }
 
 void changes_plan(const struct tree *tree, const file_state_vector *known,
@@ -39,10 +42,12 @@ void changes_plan(const struct tree *tree, const file_state_vector *known,
         struct file_state now = state_of(file);
         enum language language = language_of_path(file->path, language_rules);
         bool is_current = old && stamp_equal(old->stamp, now.stamp) &&
-                          (old->content ? is_analysed_alike(old, language) : is_binary(old));
+                          is_analysed_alike(old, language, file->encoding);
         if (!file->problem && !is_current)
-            *vector_push(jobs) =
-                (struct job){.file = now, .is_link = file->is_link, .language = language};
+            *vector_push(jobs) = (struct job){.file = now,
+                                              .is_link = file->is_link,
+                                              .language = language,
+                                              .encoding = file->encoding};
     }
 }
 

@@ -2,11 +2,13 @@
 
 #include "base/path.h"
 #include "tree/read.h"
+#include "update/converted_texts.h"
 #include "clang/pool.h"
 #include "clang/report.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 /* Raise it when the worker would give other facts for the same unit. */
 enum { FACTS_VERSION = 2, UNITS_REPORTED_MAX = 10, OUTSIDE_FILE_BYTES_MAX = 512 << 20 };
@@ -254,10 +256,15 @@ static bool parse_units(struct compilation *run, GError **error)
         .workers = jobs ? jobs : g_get_num_processors(),
         .seconds = setting(run, SETTING_CLANG_TIMEOUT),
         .bytes = setting(run, SETTING_CLANG_MEMORY),
+        .converted_texts = -1,
         .on_result = take_result,
         .data = run,
     };
-    bool ok = pool_run(&plan, error);
+    bool ok = plan.count == 0 || (converted_texts_open(run->plan->store, plan.root, run->files,
+                                                       &plan.converted_texts, error) &&
+                                  pool_run(&plan, error));
+    if (plan.converted_texts >= 0)
+        close(plan.converted_texts);
     if (ok && run->troubled > UNITS_REPORTED_MAX) {
         g_autofree char *message = g_strdup_printf(
             "%u units in all had trouble; 'sextant status' lists them", run->troubled);

@@ -1,6 +1,7 @@
 #include "update/pipeline.h"
 
 #include "base/bytes.h"
+#include "syntax/analyser.h"
 #include "update/worker.h"
 
 #include <sys/prctl.h>
@@ -87,6 +88,15 @@ static void run_crew(struct crew *crew)
         if (seats[i].thread)
             g_thread_join(seats[i].thread);
     g_free(seats);
+}
+
+int64_t pipeline_analyser(enum language language, bool is_by_content, struct encoding encoding)
+{
+    uint64_t declared =
+        encoding.name ? XXH3_64bits_withSeed(encoding.name, strlen(encoding.name), encoding.is_gits)
+                      : 0;
+    return (int64_t)(declared << 32 | (uint32_t)analyser_identity(language, is_by_content)) &
+           (ANALYSER_CONVERTED - 1);
 }
 
 bool pipeline_run(const struct pipeline_plan *plan, int64_t *analysed, GError **error)

@@ -6,6 +6,7 @@
 #ifndef SEXTANT_UPDATE_PIPELINE_H
 #define SEXTANT_UPDATE_PIPELINE_H
 
+#include "base/encoding.h"
 #include "store/writer.h"
 #include "update/update.h"
 
@@ -15,8 +16,17 @@ struct job {
     struct file_state file;
     bool is_link;
     enum language language; /* by its path */
-    const char *limit;      /* static: why its new content is indexed only in part; or NULL */
+    struct encoding encoding;
+    const char *limit; /* static: why its new content is indexed only in part; or NULL */
 };
+
+/* A file's `analyser` stands for all that its facts depend on besides its bytes, so that a change
+ * to any of that has it read again. This bit, which is no part of that, says that its text differs
+ * from its bytes. */
+#define ANALYSER_CONVERTED (INT64_C(1) << 62)
+
+/* `language` is LANGUAGE_TEXT for a binary file. */
+int64_t pipeline_analyser(enum language language, bool is_by_content, struct encoding encoding);
 
 struct pipeline_plan {
     struct store *store;

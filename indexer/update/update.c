@@ -2,6 +2,7 @@
 
 #include "history/heads.h"
 #include "store/heads.h"
+#include "tree/encodings.h"
 #include "tree/path_list.h"
 #include "update/changes.h"
 #include "update/compile.h"
@@ -137,7 +138,9 @@ static bool find_changes(struct run *run, GError **error)
                                .skips_folder_links = !setting(run, SETTING_FOLDER_LINKS),
                                .follow_links = setting(run, SETTING_FOLLOW_LINKS),
                                .use_gitignore = !is_users_list && setting(run, SETTING_GITIGNORE)};
-    if (!walk(run, &rules, error))
+    if (!walk(run, &rules, error) ||
+        !tree_find_encodings(&run->tree, rules.root,
+                             settings_list(&run->setup.settings, SETTING_ENCODING), error))
         return false;
     report_walk(run);
     changes_plan(&run->tree, &run->known, settings_list(&run->setup.settings, SETTING_LANGUAGE),

@@ -1,6 +1,7 @@
 #include "update/worker.h"
 
 #include "store/analysis_writer.h"
+#include "store/saved_form.h"
 #include "store/segment_builder.h"
 #include "store/text_record.h"
 #include "syntax/analyser.h"
@@ -48,8 +49,9 @@ static void send_segment(struct worker *worker)
     crew_send(worker->crew, g_steal_pointer(&worker->segment));
 }
 
+/* `saved` is as for saved_form_write. */
 static void pack_records(struct worker *worker, const struct analysis *analysis,
-                         struct new_content *content)
+                         struct encoding encoding, struct slice saved, struct new_content *content)
 {
     struct workspace *space = &worker->space;
     if (!space->packer)
@@ -63,24 +65,50 @@ static void pack_records(struct worker *worker, const struct analysis *analysis,
 
     space->record.count = 0;
     analysis_write(space->packer, analysis, &space->record);
+    saved_form_write(worker->zstd, encoding, saved, &space->record);
     content->checksum = checksum_of(slice_of_bytes(&space->record));
     put_slice(&worker->records->bytes, slice_of_bytes(&space->record));
     *vector_push(&worker->records->contents) = *content;
+}
+
+/* Sets `*text`, which the caller owns, if the bytes need converting. Returns NULL, or why the file
+ * is skipped. */
+static const char *convert(struct slice bytes, const char *declared, GBytes **text)
+{
+    const char *name = encoding_choose(bytes, declared);
+    if (!name)
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    if (!(*text = encoding_decode(name, bytes, &error)))
+        return g_intern_string(error->message);
+    if (is_binary_text(slice_of_gbytes(*text)))
+        return REASON_BINARY;
+    return g_bytes_get_size(*text) > TEXT_SIZE_MAX ? "as UTF-8 it is over 512 MiB" : NULL;
 }
 
 static void do_job(struct worker *worker, struct job *job)
 {
     struct crew *crew = worker->crew;
     struct file_state *file = &job->file;
-    file->problem = read_source(crew->root, file->path, job->is_link, crew->plan->size_limit,
-                                &worker->space.text, &file->stamp);
-    if (file->problem)
+    g_autoptr(GBytes) converted = NULL;
+    file->problem = read_source_in(job->encoding.name, crew->root, file->path, job->is_link,
+                                   crew->plan->size_limit, &worker->space.text, &file->stamp);
+    struct slice bytes = slice_of_bytes(&worker->space.text);
+    if (file->problem || (file->problem = convert(bytes, job->encoding.name, &converted))) {
+        file->analyser = pipeline_analyser(LANGUAGE_TEXT, false, job->encoding);
         return;
-    struct slice text = slice_of_bytes(&worker->space.text);
+    }
+    struct slice text = converted ? slice_of_gbytes(converted) : bytes;
+    struct slice saved = converted && !slice_equal(text, bytes) ? bytes : slice_of("");
     bool is_by_content = job->language == LANGUAGE_TEXT;
     enum language language = is_by_content ? language_of_text(file->path, text) : job->language;
-    file->analyser = analyser_identity(language, is_by_content);
+    file->analyser = pipeline_analyser(language, is_by_content, job->encoding);
     struct new_content content = {.hash = content_hash_of(text), .analyser = file->analyser};
+    if (saved.length) {
+        file->analyser |= ANALYSER_CONVERTED;
+        /* The record holds the bytes, and other bytes may give the same text. */
+        content.analyser ^= (int64_t)XXH3_64bits(saved.data, saved.length);
+    }
     if (!crew_claim(crew, &worker->ids, &content.hash, content.analyser, &file->content))
         return;
 
@@ -91,7 +119,7 @@ static void do_job(struct worker *worker, struct job *job)
     content.definitions = analysis->definitions;
     content.occurrences = (uint32_t)analysis->occurrences.count;
     content.postings = segment_builder_add(worker->builder, content.id, analysis);
-    pack_records(worker, analysis, &content);
+    pack_records(worker, analysis, job->encoding, saved, &content);
     if (!worker->segment)
         worker->segment = crew_new_parcel(crew, true);
     *vector_push(&worker->segment->contents) = content;

@@ -69,6 +69,7 @@ class Limits(TreeTest):
         def texts(scale):
             return {
                 "angles.cpp": f"T<{listed('a{}', 11 * scale)}> x;",
+                "declarator.c": f"int f(void) {listed('A{}', scale, ' ')} {{}}",
                 "bases.cpp": f"class C : {listed('B{}', 21 * scale)} {{}};",
                 "namespace.cpp": f"namespace {listed('n{}', scale // 3 + 1, '::')} {{}}",
                 "lambda.cpp": f"auto f = []() {'noexcept ' * scale}{{}};",

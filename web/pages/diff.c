@@ -4,6 +4,7 @@
 #include "html.h"
 #include "layout.h"
 #include "pages.h"
+#include "revision_choice.h"
 #include "url.h"
 
 static const char *const argument_names[SIDE_COUNT] = {"r1", "r2"};
@@ -126,9 +127,14 @@ static bool write_page(GString *out, const struct comparison *comparison, GError
         write_withheld(out, comparison, withheld);
         return true;
     }
-    g_autoptr(Diff) diff =
-        diff_new(old ? git_output(old->text) : slice_of(""),
-                 new ? git_output(new->text) : source_text(request->source), git_deadline(), error);
+    g_autoptr(GBytes) old_text = NULL;
+    g_autoptr(GBytes) new_text = NULL;
+    if ((old && !(old_text = revision_choice_text(request, old, error))) ||
+        (new && !(new_text = revision_choice_text(request, new, error))))
+        return false;
+    g_autoptr(Diff) diff = diff_new(old ? slice_of_gbytes(old_text) : slice_of(""),
+                                    new ? slice_of_gbytes(new_text) : source_text(request->source),
+                                    git_deadline(), error);
     if (!diff)
         return false;
 

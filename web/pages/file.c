@@ -34,7 +34,8 @@ static void write_bar(GString *out, const struct file_page *page)
     html_markup(out, "<span>");
     layout_quantity(out, source_line_count(request->source), "line", "lines");
     html_markup(out, " · ");
-    html_size(out, source_text(request->source).length);
+    html_size(out, page->revision ? g_bytes_get_size(page->revision->text)
+                                  : source_saved_size(request->source));
     html_markup(out, "</span>");
     if (!page->revision)
         measured_links(out, request);

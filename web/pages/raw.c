@@ -12,6 +12,17 @@ static int64_t modified_time(const struct request *request)
                                : 0;
 }
 
+static const char *media_type_of(const char *encoding)
+{
+    if (!encoding)
+        return MEDIA_TEXT;
+    /* Browsers know this one by another name. */
+    bool is_japanese = g_ascii_strcasecmp(encoding, "CP932") == 0;
+    g_autofree char *type =
+        g_strconcat("text/plain; charset=", is_japanese ? "Shift_JIS" : encoding, NULL);
+    return g_intern_string(type);
+}
+
 /* Plain text whatever the name: a tree's own HTML or SVG must never run as one of our pages. */
 bool page_raw(const struct request *request, struct reply *reply, GError **error)
 {
@@ -19,10 +30,17 @@ bool page_raw(const struct request *request, struct reply *reply, GError **error
     if (!revision_choice_read(request, &revision, error) ||
         (!revision && !request_load_file(request, error)))
         return false;
-    struct slice text = revision ? git_output(revision->text) : source_text(request->source);
+    const char *declared = source_encoding(request->source).name;
+    if (revision && !file_history_encoding(request->query, request->path, &declared, error))
+        return false;
+    if (revision)
+        g_string_append_len(reply->body, git_output(revision->text).data,
+                            (gssize)g_bytes_get_size(revision->text));
+    else
+        source_append_saved(request->source, reply->body);
     reply->modified = revision ? revision->commit->time : modified_time(request);
-    reply->media_type = MEDIA_TEXT;
-    g_string_append_len(reply->body, text.data, (gssize)text.length);
+    reply->media_type = media_type_of(
+        encoding_choose((struct slice){reply->body->str, reply->body->len}, declared));
     return source_check(request->source, error);
 }
 

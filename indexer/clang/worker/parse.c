@@ -1,9 +1,29 @@
 #include "clang/worker/parse.h"
 
+#include "base/bytes.h"
 #include "base/path.h"
 
 #include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+/* They last as long as the process. */
+static VECTOR(struct CXUnsavedFile) converted_texts;
+
+static void read_converted_texts(void)
+{
+    static GMappedFile *input;
+    if (!(input = g_mapped_file_new_from_fd(STDIN_FILENO, FALSE, NULL)))
+        return;
+    struct reader reader = reader_of(
+        (struct slice){g_mapped_file_get_contents(input), g_mapped_file_get_length(input)});
+    while (reader.left) {
+        struct slice path = get_slice(&reader);
+        struct slice text = get_slice(&reader);
+        *vector_push(&converted_texts) =
+            (struct CXUnsavedFile){g_strndup(path.data, path.length), text.data, text.length};
+    }
+}
 
 /* With a session of its own, the option skips just the bodies of functions in system headers. */
 static CXTranslationUnit parse(CXIndex index, const char *source, char **flags, bool skips_bodies)
@@ -13,8 +33,8 @@ static CXTranslationUnit parse(CXIndex index, const char *source, char **flags, 
     int failure = clang_indexSourceFile(
         session, NULL, &(IndexerCallbacks){0}, sizeof(IndexerCallbacks),
         CXIndexOpt_SuppressWarnings | (skips_bodies ? CXIndexOpt_SkipParsedBodiesInSession : 0),
-        source, (const char *const *)flags, (int)g_strv_length(flags), NULL, 0, &parsed,
-        CXTranslationUnit_DetailedPreprocessingRecord);
+        source, (const char *const *)flags, (int)g_strv_length(flags), converted_texts.items,
+        (unsigned)converted_texts.count, &parsed, CXTranslationUnit_DetailedPreprocessingRecord);
     clang_IndexAction_dispose(session);
     return failure ? NULL : parsed;
 }
@@ -105,6 +125,7 @@ static void note_system_header(CXFile file, CXSourceLocation *stack G_GNUC_UNUSE
 
 CXTranslationUnit parse_unit(CXIndex index, const char *root, const char *source, char **flags)
 {
+    read_converted_texts();
     bool skips_bodies = !expects_system_headers(root, flags);
     CXTranslationUnit parsed = parse(index, source, flags, skips_bodies);
     if (!parsed) {

@@ -49,6 +49,16 @@ void draft_edit(struct draft *draft, size_t start, size_t end, struct slice text
     draft->is_analysed = draft->is_compared = false;
 }
 
+bool draft_replace_by_saved(struct draft *draft, struct slice bytes)
+{
+    const char *encoding = encoding_choose(bytes, source_encoding(draft->stored).name);
+    g_autoptr(GBytes) text = encoding ? encoding_decode(encoding, bytes, NULL) : NULL;
+    if (encoding && !text)
+        return false;
+    draft_edit(draft, 0, draft_text(draft).length, text ? slice_of_gbytes(text) : bytes);
+    return true;
+}
+
 bool draft_refresh(struct draft *draft, struct query *query, const char *path, GError **error)
 {
     g_autoptr(GArray) found = query_file(query, path, error);

@@ -21,6 +21,10 @@ struct slice draft_text(const struct draft *draft);
 /* Puts `text` in place of the bytes from `start` to `end`. */
 void draft_edit(struct draft *draft, size_t start, size_t end, struct slice text);
 
+/* Puts in place of all the text that of a file that was saved as `bytes`, in the encoding that the
+ * last refresh found. False if they are not valid in it. */
+bool draft_replace_by_saved(struct draft *draft, struct slice bytes);
+
 /* Compares the text with the file at `path`, which the index need not have. The functions below
  * need this to have been done since the last edit and the last query_begin. */
 bool draft_refresh(struct draft *draft, struct query *query, const char *path, GError **error);

@@ -263,9 +263,8 @@ bool server_close(struct server *server, json_t *params, GError **error)
     g_autofree char *saved = NULL;
     size_t length;
     if (file && !saves_are_over(server->saves) &&
-        g_file_get_contents(file, &saved, &length, NULL)) {
-        draft_edit(document->draft, 0, draft_text(document->draft).length,
-                   (struct slice){saved, length});
+        g_file_get_contents(file, &saved, &length, NULL) &&
+        draft_replace_by_saved(document->draft, (struct slice){saved, length})) {
         document->is_closed = true;
     } else {
         g_ptr_array_remove(server->documents, document);
