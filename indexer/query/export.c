@@ -53,10 +53,12 @@ static bool export_file(struct exporter *exporter, const struct indexed_file *fi
     };
     if (!export_writer_add_file(exporter->writer, &row, error))
         return false;
-    source_hits(exporter->source, exporter->hits);
-    for (guint i = 0; i < exporter->hits->len; i++)
-        if (!export_hit(exporter, &g_array_index(exporter->hits, struct hit, i), error))
-            return false;
+    for (struct hit_range range = source_ranges(exporter->source); hit_range_next(&range);) {
+        source_hits_in(exporter->source, &range, exporter->hits);
+        for (guint i = 0; i < exporter->hits->len; i++)
+            if (!export_hit(exporter, &g_array_index(exporter->hits, struct hit, i), error))
+                return false;
+    }
     return source_check(exporter->source, error);
 }
 

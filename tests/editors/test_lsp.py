@@ -274,6 +274,21 @@ class Edits(Served):
         self.sextant("index", "--only", "new.c", "--wait")
         self.assertEqual((client.symbols("saved"), client.warnings), (["new.c:1:int [saved];"], []))
 
+    def test_a_closed_file_is_read_in_its_encoding_until_it_is_indexed(self):
+        self.index({"sextant.conf": "encoding = CP932: old.c\n", "old.c": "int a;\n"})
+        client = self.serve()
+        text = "// 可能\nint /* 表 */ saved;\n"
+        for path, encoding in ("old.c", "cp932"), ("wide.c", "utf-16"):
+            client.open(path, text)
+            self.assertTrue(client.result("workspace/symbol", query="saved"))
+            self.write({path: text.encode(encoding)})
+            client.notify("textDocument/didSave", textDocument=client.document(path))
+            client.close(path)
+            found = client.result("workspace/symbol", query="saved")
+            self.assertEqual(found[-1]["location"]["range"]["start"], {"line": 1, "character": 12})
+            self.sextant("index", "--only", path, "--wait")
+        self.assertEqual(len(found), 2)
+
     def test_a_save_does_not_wait_for_another_run(self):
         client = self.serve()
         client.open("new.c", "int queued;\n")

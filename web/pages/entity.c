@@ -166,8 +166,10 @@ static void write_file(struct occurrences *found, const struct request *request,
     for (int is_unsure = 0; is_unsure < 2; is_unsure++) {
         GString *out = found->rows[is_unsure];
         g_array_set_size(chosen, 0);
+        guint count = 0;
         for (guint i = 0; i < hits->len; i++)
-            if ((g_array_index(hits, struct hit, i).entity == NULL) == is_unsure)
+            if ((g_array_index(hits, struct hit, i).entity == NULL) == is_unsure &&
+                count++ < LINES_PER_FILE)
                 g_array_append_val(chosen, g_array_index(hits, struct hit, i));
         if (chosen->len == 0)
             continue;
@@ -176,10 +178,8 @@ static void write_file(struct occurrences *found, const struct request *request,
         html_markup(out, "\">");
         html_text(out, slice_of(path));
         html_markup(out, "</a></td><td><code class=\"con\">");
-        if (chosen->len > LINES_PER_FILE) {
-            g_string_append_printf(out, "The first %d of %u:", LINES_PER_FILE, chosen->len);
-            g_array_set_size(chosen, LINES_PER_FILE);
-        }
+        if (count > LINES_PER_FILE)
+            g_string_append_printf(out, "The first %d of %u:", LINES_PER_FILE, count);
         excerpt_write(out, request, path, chosen, 0);
         html_markup(out, "</code></td></tr>\n");
     }
