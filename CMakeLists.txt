@@ -7,6 +7,7 @@ endif()
 option(SEXTANT_WERROR "Treat warnings as errors" OFF)
 option(SEXTANT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SEXTANT_TESTS "Build the tests, which need cmocka, Python and Chromium" OFF)
+option(SEXTANT_NO_SKIPS "Fail a test that cannot run here, rather than skip it" OFF)
 option(SEXTANT_FUZZ "Build the libFuzzer targets, which need clang" OFF)
 
 set(CMAKE_C_STANDARD 17)
@@ -18,6 +19,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
 
 if(SEXTANT_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -19,8 +19,11 @@ endfunction()
 function(sextant_prefer_archive target library)
   find_library(${target}_ARCHIVE lib${library}.a HINTS ${${target}_LIBDIR})
   if(SEXTANT_STATIC AND TARGET PkgConfig::${target} AND ${target}_ARCHIVE)
-    set_property(TARGET PkgConfig::${target}
-                 PROPERTY INTERFACE_LINK_LIBRARIES ${${target}_ARCHIVE} ${ARGN})
+    # As a target of its own, it comes before what it needs wherever it is linked.
+    add_library(${target}_archive STATIC IMPORTED GLOBAL)
+    set_target_properties(${target}_archive PROPERTIES IMPORTED_LOCATION ${${target}_ARCHIVE}
+                          INTERFACE_LINK_LIBRARIES "${ARGN}")
+    set_property(TARGET PkgConfig::${target} PROPERTY INTERFACE_LINK_LIBRARIES ${target}_archive)
   endif()
 endfunction()
 

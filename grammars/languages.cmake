@@ -60,7 +60,7 @@ function(sextant_write_language_tables)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${query_files})
   file(CONFIGURE OUTPUT generated/grammar_languages.inc CONTENT "@language_rows@" @ONLY)
   file(CONFIGURE OUTPUT generated/grammar_specs.c @ONLY CONTENT [[
-#include "syntax/engine/engine.h"
+#include "extract/treesitter/engine.h"
 @grammar_heads@
 const struct grammar_spec grammar_specs[] = {
 @grammar_rows@};

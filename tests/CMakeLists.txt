@@ -11,9 +11,17 @@ set(test_environment
   SANITIZED=$<$<BOOL:${SEXTANT_SANITIZE}>:1>
   ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1)
 
+set(skipping "OK \\(skipped=")
+
 function(sextant_python_test name)
   add_test(NAME ${name} COMMAND Python3::Interpreter ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300)
+  # A script that skips any of its tests shows as skipped, or fails where nothing may be missing.
+  if(SEXTANT_NO_SKIPS)
+    set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "${skipping}")
+  else()
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "${skipping}")
+  endif()
   # These spend their time in a browser or an editor, on C that other tests run too. They are the
   # longest, so they start first.
   if(name MATCHES "chromium|vim|emacs|_plugins")

@@ -7,8 +7,12 @@ add_custom_command(
   COMMENT "Embedding static/"
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c api/*.c pages/*.c)
-add_executable(sextant-serve ${sources} ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
-target_include_directories(sextant-serve PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(sextant-serve PRIVATE sextant_cli_common sextant_query PkgConfig::MICROHTTPD
-                      PkgConfig::CMARK PkgConfig::ZLIB)
+# As in indexer/CMakeLists.txt. A route is a row in server/routes.c and a file in pages/ or api/.
+include_directories(${PROJECT_SOURCE_DIR})
+sextant_layer(http query PkgConfig::ZLIB)
+target_sources(sextant_http PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
+sextant_layer(html http PkgConfig::CMARK)
+sextant_layer(pages html)
+sextant_layer(api pages)
+sextant_layer(server pages api cmdline PkgConfig::MICROHTTPD)
+sextant_program(sextant-serve server server/main.c)

@@ -16,7 +16,7 @@ endforeach()
 
 string(SHA256 digest "${arrays}")
 string(SUBSTRING ${digest} 0 12 version)
-file(WRITE ${OUTPUT} "#include \"assets.h\"
+file(WRITE ${OUTPUT} "#include \"web/http/assets.h\"
 
 ${arrays}
 const struct asset assets[] = {

@@ -20,20 +20,20 @@
 
 ((variable_assignment name: [(variable_name) @definition.variable
                              (subscript name: (_) @definition.variable)])
- (#set! home "file") (#set! again "write"))
+ (#set! owner "file") (#set! again "write"))
 ((variable_assignment name: [(variable_name) @definition.variable
                              (subscript name: (_) @definition.variable)] "+=")
- (#set! home "file") (#set! again "update"))
-((for_statement variable: (_) @definition.variable) (#set! home "file") (#set! again "write"))
+ (#set! owner "file") (#set! again "update"))
+((for_statement variable: (_) @definition.variable) (#set! owner "file") (#set! again "write"))
 ((command name: (_) @_command argument: (word) @name @definition.variable)
  (#any-of? @_command "read" "mapfile" "readarray") (#match? @name "^[A-Za-z_]\\w*$")
- (#set! home "file") (#set! again "write"))
+ (#set! owner "file") (#set! again "write"))
 ((command name: (_) @_command . argument: (_) @_option . argument: (word) @name @definition.variable)
  (#eq? @_command "printf") (#eq? @_option "-v") (#match? @name "^[A-Za-z_]\\w*$")
- (#set! home "file") (#set! again "write"))
+ (#set! owner "file") (#set! again "write"))
 ((command name: (_) @_command . argument: (_) . argument: (word) @name @definition.variable)
  (#eq? @_command "getopts") (#match? @name "^[A-Za-z_]\\w*$")
- (#set! home "file") (#set! again "write"))
+ (#set! owner "file") (#set! again "write"))
 ((declaration_command . ["local" "declare" "typeset"]
    [(variable_name) @definition.variable @after
     (variable_assignment name: (variable_name) @definition.variable) @after])
@@ -41,7 +41,7 @@
 ((declaration_command . ["declare" "typeset"] . (word) @_option
    [(variable_name) @definition.variable
     (variable_assignment name: (variable_name) @definition.variable)])
- (#match? @_option "^-\\w*g") (#set! home "file") (#set! again "write"))
+ (#match? @_option "^-\\w*g") (#set! owner "file") (#set! again "write"))
 
 ; An assignment before a command holds only for that.
 (command (variable_assignment name: (_) @write))

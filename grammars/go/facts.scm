@@ -48,7 +48,7 @@
 (type_parameter_declaration (identifier) @name.type @definition.type_parameter)
 (parameter_declaration (identifier) @definition.argument)
 (variadic_parameter_declaration name: (_) @definition.argument)
-((labeled_statement label: (_) @definition.label) (#set! home "function"))
+((labeled_statement label: (_) @definition.label) (#set! owner "function"))
 
 (var_spec (identifier) @definition.variable) @after
 (const_spec (identifier) @definition.variable) @after

@@ -25,11 +25,11 @@
 
 (lexical_declaration (variable_declarator name: (_) @definition.variable))
 ((variable_declaration (variable_declarator name: (_) @definition.variable))
- (#set! home "function") (#set! again "write"))
+ (#set! owner "function") (#set! again "write"))
 (for_in_statement left: (_) @write)
 (for_in_statement kind: ["let" "const"] left: (_) @definition.variable)
 ((for_in_statement kind: "var" left: (_) @definition.variable)
- (#set! home "function") (#set! again "write"))
+ (#set! owner "function") (#set! again "write"))
 (catch_clause parameter: (_) @definition.local)
 (formal_parameters) @definition.argument
 (arrow_function parameter: (_) @definition.argument)
@@ -54,7 +54,7 @@
 
 ; A class has the members that its methods assign.
 ((assignment_expression left: (member_expression object: (this) property: (_) @definition.member))
- (#set! home "class") (#set! again "write"))
+ (#set! owner "class") (#set! again "write"))
 
 ; Functions and classes, which also take the name that they are assigned to.
 
@@ -73,7 +73,7 @@
 (variable_declarator name: (identifier) @definition.class value: (class)) @extent
 ((assignment_expression left: (identifier) @definition.function
    right: [(function_expression) (arrow_function) (generator_function)]) @extent
- (#set! home "file") (#set! again "write"))
+ (#set! owner "file") (#set! again "write"))
 (pair key: [(property_identifier) @definition.function
             (string . (string_fragment) @name.free @definition.function .)]
   value: [(function_expression) (arrow_function) (generator_function)]) @extent

@@ -31,7 +31,7 @@
 (dictionary_comprehension body: (_) . (for_in_clause right: (_) @outside))
 (generator_expression body: (_) . (for_in_clause right: (_) @outside))
 
-((global_statement) @outer (#set! home "file"))
+((global_statement) @outer (#set! owner "file"))
 (nonlocal_statement) @outer
 
 ; Definitions. A scope's first assignment to a name defines it, and the others write it.
@@ -51,7 +51,7 @@
 ((for_statement left: (_) @definition.variable) (#set! again "write"))
 ((for_in_clause left: (_) @definition.variable) (#set! again "write"))
 ((as_pattern alias: (_) @definition.variable) (#set! again "write"))
-((named_expression name: (_) @definition.variable) (#set! home "function") (#set! again "write"))
+((named_expression name: (_) @definition.variable) (#set! owner "function") (#set! again "write"))
 
 (module (expression_statement
   (assignment left: (identifier) @definition.function right: (lambda)) @extent))
@@ -83,7 +83,7 @@
 
 ; A class has the members that its methods assign.
 ((assignment left: (attribute object: (identifier) @_self attribute: (_) @definition.member))
- (#any-of? @_self "self" "cls") (#set! home "class") (#set! again "write"))
+ (#any-of? @_self "self" "cls") (#set! owner "class") (#set! again "write"))
 ([(pattern_list (attribute object: (identifier) @_self attribute: (_) @definition.member))
   (tuple_pattern (attribute object: (identifier) @_self attribute: (_) @definition.member))]
- (#any-of? @_self "self" "cls") (#set! home "class") (#set! again "write"))
+ (#any-of? @_self "self" "cls") (#set! owner "class") (#set! again "write"))

@@ -1,7 +1,8 @@
 /* The program `sextant-import`, which `sextant import` becomes. */
-#include "cli/help.h"
-#include "overlay/import.h"
-#include "query/measured/imports.h"
+#include "cli/request/run.h"
+#include "cmdline/help.h"
+#include "measure/import/import.h"
+#include "measure/imports.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -29,7 +30,7 @@ static void describe_profile(GString *text, const struct import_report *report)
         percentage_of(report->resolved_cost, report->import.cost).text);
 }
 
-static enum exit_status answer(struct reader *reader, const struct arguments *arguments,
+static enum exit_status answer(struct session *session, const struct arguments *arguments,
                                GError **error)
 {
     const GPtrArray *maps = arguments->values[OPTION_MAP];
@@ -38,8 +39,8 @@ static enum exit_status answer(struct reader *reader, const struct arguments *ar
                                      .event = arguments_value(arguments, OPTION_EVENT),
                                      .maps = maps ? (const char *const *)maps->pdata : NULL};
     struct import_report report;
-    bool ok = import_run(reader->query, &request, &report, error);
-    query_pause(reader->query);
+    bool ok = import_run(session->snapshot, &request, &report, error);
+    snapshot_pause(session->snapshot);
     for (guint i = 0; i < report.notes->len; i++)
         message_print("%s", (const char *)report.notes->pdata[i]);
     if (ok) {
@@ -58,5 +59,5 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     struct command command = import_command;
     command.answer = answer;
-    return help_or_run(&command, argc, argv, reader_run);
+    return help_or_run(&command, argc, argv, session_run);
 }

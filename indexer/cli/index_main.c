@@ -1,9 +1,9 @@
 /* The program `sextant-index`, which `sextant index` becomes. */
-#include "cli/help.h"
-#include "cli/index_location.h"
-#include "cli/index_options.h"
+#include "cli/commands/index_options.h"
 #include "cli/progress_bar.h"
-#include "tree/path_list.h"
+#include "cmdline/help.h"
+#include "config/index_location.h"
+#include "input/path_list.h"
 
 #include <inttypes.h>
 #include <malloc.h>
@@ -77,10 +77,9 @@ static bool update(const struct arguments *arguments, const struct update_locati
 /* Single paths follow the rules that the index remembers, so nothing may change those. */
 static bool check_only(const struct arguments *arguments, GError **error)
 {
-    const uint64_t allowed = BIT(OPTION_ONLY) | BIT(OPTION_WAIT) | BIT(OPTION_QUIET) |
-                             BIT(OPTION_DB) | BIT(OPTION_CONFIG);
+    const struct command allowed = {.options = "only wait quiet db"};
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
-        if (arguments_have(arguments, id) && !(allowed & BIT(id)))
+        if (arguments_have(arguments, id) && !command_takes(&allowed, id))
             return fail(error, ERROR_INVALID, "--only does not go with --%s",
                         option_specs[id].name);
     return !arguments->operand ||
@@ -91,7 +90,7 @@ static bool update_only(const struct arguments *arguments, struct update_request
                         GError **error)
 {
     struct display display = {progress_bar_new(), arguments_have(arguments, OPTION_QUIET)};
-    g_autofree char *index_path = index_locate(arguments_value(arguments, OPTION_DB), error);
+    g_autofree char *index_path = index_locate(arguments_index(arguments), error);
     const GPtrArray *typed = arguments->values[OPTION_ONLY];
     g_auto(GStrv) paths = g_new0(char *, typed->len + 1);
     g_autofree char *working = getcwd(NULL, 0);
@@ -127,8 +126,8 @@ static enum exit_status run(const struct command *command, const struct argument
         status = help_usage_error(command, error);
     else if (is_partial)
         status = update_only(arguments, request, &error) ? EXIT_DONE : message_error(error);
-    else if (!index_locate_for_update(&location, arguments_value(arguments, OPTION_DB),
-                                      arguments->operand, &error) ||
+    else if (!index_locate_for_update(&location, arguments_index(arguments), arguments->operand,
+                                      &error) ||
              !update(arguments, &location, request, &error))
         status = message_error(error);
     update_location_clear(&location);

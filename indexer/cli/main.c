@@ -1,8 +1,12 @@
 /* The program `sextant`: picks the command. */
 #include "cli/compat/drop_in.h"
-#include "cli/help.h"
-#include "cli/program.h"
-#include "cli/spelling.h"
+#include "cli/request/run.h"
+#include "cmdline/help.h"
+#include "cmdline/spelling.h"
+#include "util/process.h"
+
+#include <errno.h>
+#include <unistd.h>
 
 static const struct command *const commands[] = {
     &index_command,  &def_command,     &refs_command,     &callers_command, &callees_command,
@@ -29,6 +33,19 @@ static const struct command *command_named(const char *name, GError **error)
     return NULL;
 }
 
+/* The indexer and the servers are programs of their own, so that a lookup loads none of their
+ * libraries. Returns only on failure. */
+static enum exit_status become(const char *name, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *program = argv[0] = program_find(name, &error);
+    if (!program)
+        return message_error(error);
+    execv(program, argv);
+    message_print("cannot run %s: %s", program, g_strerror(errno));
+    return EXIT_TROUBLE;
+}
+
 /* argv[place] is the name, or a link that stands for it. */
 static int dispatch(const char *name, int place, int argc, char **argv)
 {
@@ -42,8 +59,8 @@ static int dispatch(const char *name, int place, int argc, char **argv)
     /* The command gets the options from both sides of its name. */
     memmove(argv + place, argv + place + 1, (size_t)(argc - place) * sizeof *argv);
     if (command->program)
-        return program_exec(command->program, argv);
-    return help_or_run(command, argc - 1, argv, reader_run);
+        return become(command->program, argv);
+    return help_or_run(command, argc - 1, argv, session_run);
 }
 
 int main(int argc, char **argv)

@@ -1,13 +1,13 @@
 #include "store/check.h"
 
-#include "base/hash.h"
-#include "store/analysis_record.h"
-#include "store/import_records.h"
+#include "store/database.h"
 #include "store/imports.h"
-#include "store/reading.h"
+#include "store/records/analysis_record.h"
+#include "store/records/import_records.h"
 #include "store/remembered.h"
 #include "store/terms.h"
 #include "store/units.h"
+#include "util/hash.h"
 
 #include <stdlib.h>
 
@@ -28,7 +28,7 @@ struct checker {
     VECTOR(struct balance) balances; /* by content */
     struct text_record text;
     struct analysis_record analysis;
-    GArray *hits;
+    hit_vector *hits;
 };
 
 static uint64_t name_weight(struct slice name, unsigned flags)
@@ -96,14 +96,14 @@ static unsigned flags_of(const struct hit *hit)
 }
 
 /* The hits come name by name. */
-static uint64_t weigh_names(const GArray *hits)
+static uint64_t weigh_names(const hit_vector *hits)
 {
     uint64_t sum = 0;
-    for (guint at = 0; at < hits->len;) {
-        struct slice name = g_array_index(hits, struct hit, at).name;
+    for (size_t at = 0; at < hits->count;) {
+        struct slice name = hits->items[at].name;
         unsigned flags = 0;
-        for (; at < hits->len && slice_equal(g_array_index(hits, struct hit, at).name, name); at++)
-            flags |= flags_of(&g_array_index(hits, struct hit, at));
+        for (; at < hits->count && slice_equal(hits->items[at].name, name); at++)
+            flags |= flags_of(&hits->items[at]);
         sum += name_weight(name, flags);
     }
     return sum;
@@ -120,7 +120,7 @@ static const char *check_records(struct checker *checker, sqlite3_stmt *row)
         content_hash_of(text_record_range(text, 0, (uint32_t)text->text.count));
     struct slice found = {(const char *)hash.bytes, sizeof hash.bytes};
     if (text->is_damaged || !slice_equal(found, db_column(row, HASH)) ||
-        text->lines != sqlite3_column_int64(row, LINES) || !text_record_has_true_joints(text))
+        text->lines != sqlite3_column_int64(row, LINES) || !text_record_has_true_filters(text))
         return "does not match its hash";
 
     struct slice bytes = db_column(row, ANALYSIS_DATA);
@@ -131,10 +131,10 @@ static const char *check_records(struct checker *checker, sqlite3_stmt *row)
     analysis_record_read_regions(analysis);
     analysis_record_read_conditions(analysis);
     analysis_record_read_spans(analysis);
-    g_array_set_size(checker->hits, 0);
+    checker->hits->count = 0;
     analysis_record_hits(analysis, checker->hits);
     if (analysis->is_damaged || text->is_damaged ||
-        checker->hits->len != sqlite3_column_int64(row, OCCURRENCES))
+        (int64_t)checker->hits->count != sqlite3_column_int64(row, OCCURRENCES))
         return "has an analysis that cannot be read";
     return NULL;
 }
@@ -232,24 +232,23 @@ static void check_postings(struct checker *checker)
 
 bool store_check(struct store *store, struct check_totals *totals, GError **error)
 {
-    struct checker checker = {
-        .store = store, .totals = totals, .hits = g_array_new(FALSE, FALSE, sizeof(struct hit))};
+    struct checker checker = {.store = store, .totals = totals, .hits = hit_vector_new()};
     store_resume(store);
     *totals = (struct check_totals){.files = db_meta(store, "files")};
     check_pages(store, "PRAGMA integrity_check(1)");
     check_rows(store);
     check_contents(&checker);
     check_postings(&checker);
-    ledger_check(store);
+    unit_table_check(store);
     totals->contents = (int64_t)checker.balances.count;
 
     vector_release(&checker.balances);
     text_record_release(&checker.text);
     analysis_record_release(&checker.analysis);
-    g_array_unref(checker.hits);
-    struct recipe recipe = {0};
-    bool ok = store_recipe(store, &recipe, error);
-    recipe_clear(&recipe);
+    hit_vector_free(checker.hits);
+    struct saved_settings saved_settings = {0};
+    bool ok = store_saved_settings(store, &saved_settings, error);
+    saved_settings_clear(&saved_settings);
     return ok;
 }
 
@@ -311,9 +310,9 @@ bool store_check_imports(struct store *store, GError **error)
     if (!imports)
         return true;
     check_pages(imports, "PRAGMA integrity_check(1)");
-    g_autoptr(GArray) list = imports_list(imports, error);
-    for (guint i = 0; list && i < list->len; i++)
-        check_import(imports, &g_array_index(list, struct import, i));
+    g_autoptr(import_vector) list = imports_list(imports, error);
+    for (size_t i = 0; list && i < list->count; i++)
+        check_import(imports, &list->items[i]);
     bool ok = list && db_check(imports, error);
     store_close(imports);
     return ok;

@@ -1,7 +1,7 @@
 /* Opening, creating and deleting the file of an index. */
-#include "store/checksum_vfs.h"
 #include "store/database.h"
 #include "store/upgrade.h"
+#include "store/vfs/checksum_vfs.h"
 #include "store/writer.h"
 
 #include <errno.h>
@@ -58,12 +58,12 @@ static bool write_schema(const char *path, GError **error)
  * the new file's. */
 static bool create(const char *path, GError **error)
 {
-    g_autofree char *draft = g_strconcat(path, "-being-made", NULL);
-    bool ok = remove_with_logs(draft, error) && write_schema(draft, error) &&
+    g_autofree char *unfinished = g_strconcat(path, "-being-made", NULL);
+    bool ok = remove_with_logs(unfinished, error) && write_schema(unfinished, error) &&
               remove_with_logs(path, error) &&
-              (rename(draft, path) == 0 ||
+              (rename(unfinished, path) == 0 ||
                fail(error, ERROR_FAILED, "cannot create %s: %s", path, g_strerror(errno)));
-    remove_with_logs(draft, NULL);
+    remove_with_logs(unfinished, NULL);
     return ok;
 }
 

@@ -1,7 +1,7 @@
 #include "store/database.h"
 
-#include "store/checksum_vfs.h"
 #include "store/diagnosis.h"
+#include "store/vfs/checksum_vfs.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -105,7 +105,7 @@ void store_close(struct store *store)
     sqlite3_close(store->db);
     g_clear_error(&store->error);
     g_clear_error(&store->damage);
-    g_strfreev(store->prefixes);
+    g_clear_pointer(&store->paths, g_string_chunk_free);
     g_free(store->path);
     g_free(store);
 }
@@ -229,7 +229,7 @@ char *db_column_dup(sqlite3_stmt *statement, int column)
     if (sqlite3_column_type(statement, column) == SQLITE_NULL)
         return NULL;
     struct slice value = db_column(statement, column);
-    return g_strndup(value.data, value.length);
+    return slice_dup(value);
 }
 
 static sqlite3_stmt *select_meta(struct store *store, const char *key)

@@ -5,10 +5,10 @@
 #ifndef SEXTANT_STORE_DATABASE_H
 #define SEXTANT_STORE_DATABASE_H
 
-#include "base/slice.h"
-#include "store/replacement.h"
 #include "store/schema.h"
 #include "store/store.h"
+#include "store/vfs/replacement.h"
+#include "util/slice.h"
 
 #include <sqlite3.h>
 #include <sys/types.h>
@@ -31,8 +31,7 @@ struct store {
     GError *damage;     /* once handed over, it fails every db_check until store_end */
     int64_t generation; /* the one that is read, or that a run started from */
     bool is_paused;
-    char **prefixes;    /* of store_confine, or NULL */
-    uint64_t languages; /* likewise */
+    GStringChunk *paths; /* of the files that were listed since store_begin; or NULL */
     size_t uncommitted_bytes;
 };
 
@@ -110,5 +109,8 @@ void db_damaged(struct store *store, const char *what);
 
 /* Hands over the failure, if there was one, and rolls back what was being written. */
 bool db_check(struct store *store, GError **error);
+
+/* Starts a transaction again after store_pause. */
+void store_resume(struct store *store);
 
 #endif

@@ -1,6 +1,6 @@
 #include "store/diagnosis.h"
 
-#include "base/network_fs.h"
+#include "util/network_fs.h"
 #include "store/database.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "store/export.h"
 
-#include "store/descriptor_vfs.h"
 #include "store/diagnosis.h"
-#include "store/replacement.h"
+#include "store/vfs/descriptor_vfs.h"
+#include "store/vfs/replacement.h"
 
 #include <fcntl.h>
 #include <sqlite3.h>

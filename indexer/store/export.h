@@ -3,8 +3,8 @@
 #ifndef SEXTANT_STORE_EXPORT_H
 #define SEXTANT_STORE_EXPORT_H
 
-#include "base/error.h"
-#include "base/slice.h"
+#include "util/error.h"
+#include "util/slice.h"
 
 #include <stdint.h>
 

@@ -2,26 +2,28 @@
 #ifndef SEXTANT_STORE_FILE_H
 #define SEXTANT_STORE_FILE_H
 
-#include "base/language.h"
-
-#include <glib.h>
-#include <stdint.h>
+#include "facts/language.h"
+#include "util/vector.h"
 
 struct indexed_file {
-    char *path;      /* owned by the list that holds the file */
-    int64_t content; /* never reused; no answer may depend on its value */
-    int64_t size;    /* bytes */
-    int64_t mtime;   /* nanoseconds since the epoch */
+    const char *path; /* borrowed, from the snapshot as a rule */
+    int64_t content;  /* never reused; no answer may depend on its value */
+    int64_t size;     /* bytes */
+    int64_t mtime;    /* nanoseconds since the epoch */
     enum language language;
     unsigned flags; /* of enum word_flag, where a word led to the file; else 0 */
 };
+DEFINE_VECTOR(file_vector, struct indexed_file)
 
-/* An empty array of struct indexed_file that frees their paths. */
-GArray *file_list_new(void);
+/* Orders two struct indexed_file bytewise by path. */
+static inline int file_compare(const void *a, const void *b)
+{
+    return strcmp(((const struct indexed_file *)a)->path, ((const struct indexed_file *)b)->path);
+}
 
-/* Orders two struct indexed_file bytewise by path, as file_list_sort does. */
-int file_compare(const void *a, const void *b);
-
-void file_list_sort(GArray *files);
+static inline void files_sort(file_vector *files)
+{
+    vector_sort(files, file_compare);
+}
 
 #endif

@@ -1,34 +1,14 @@
 #include "store/imports.h"
 
-#include "base/count.h"
+#include "store/database.h"
 #include "store/imports_file.h"
-#include "store/reading.h"
+#include "util/count.h"
 
 void import_clear(struct import *import)
 {
     g_clear_pointer(&import->name, g_free);
     g_clear_pointer(&import->format, g_free);
     g_clear_pointer(&import->label, g_free);
-}
-
-static void clear_import(void *import)
-{
-    import_clear(import);
-}
-
-static void clear_file(void *item)
-{
-    struct import_file *file = item;
-    g_free(file->path);
-    g_free(file->stale);
-    g_bytes_unref(file->record);
-}
-
-GArray *import_file_list_new(void)
-{
-    GArray *files = g_array_new(FALSE, FALSE, sizeof(struct import_file));
-    g_array_set_clear_func(files, clear_file);
-    return files;
 }
 
 char *imports_path(const struct store *index)
@@ -63,7 +43,7 @@ bool imports_open(const struct store *index, struct store **imports, GError **er
 static char *column_string(sqlite3_stmt *row, int column)
 {
     struct slice value = db_column(row, column);
-    return g_strndup(value.data, value.length);
+    return slice_dup(value);
 }
 
 static uint64_t column_count(sqlite3_stmt *row, int column)
@@ -77,10 +57,9 @@ static GBytes *column_bytes(sqlite3_stmt *row, int column)
     return g_bytes_new(value.data, value.length);
 }
 
-GArray *imports_list(struct store *imports, GError **error)
+import_vector *imports_list(struct store *imports, GError **error)
 {
-    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(struct import));
-    g_array_set_clear_func(list, clear_import);
+    g_autoptr(import_vector) list = import_vector_new();
     sqlite3_stmt *rows =
         db_query(imports, "SELECT id, name, kind, format, label, date, files, cost, chosen"
                           " FROM import ORDER BY name");
@@ -96,7 +75,7 @@ GArray *imports_list(struct store *imports, GError **error)
             .cost = column_count(rows, 7),
             .is_chosen = sqlite3_column_int(rows, 8),
         };
-        g_array_append_val(list, import);
+        *vector_push(list) = import;
     }
     return db_check(imports, error) ? g_steal_pointer(&list) : NULL;
 }
@@ -128,10 +107,11 @@ static struct import_file file_of_row(sqlite3_stmt *row, bool with_record)
     return file;
 }
 
-GArray *imports_files(struct store *imports, const struct import *import, struct slice from,
-                      struct slice to, bool with_records, GError **error)
+import_file_vector *imports_files(struct store *imports, const struct import *import,
+                                  struct slice from, struct slice to, bool with_records,
+                                  GError **error)
 {
-    g_autoptr(GArray) files = import_file_list_new();
+    g_autoptr(import_file_vector) files = import_file_vector_new();
     db_run(imports, "BEGIN");
     imports_require(imports, import);
     sqlite3_stmt *rows =
@@ -142,7 +122,7 @@ GArray *imports_files(struct store *imports, const struct import *import, struct
                  INT(import->id), BLOB(from), BLOB(to), INT(with_records));
     while (db_next(imports, rows)) {
         struct import_file file = file_of_row(rows, with_records);
-        g_array_append_val(files, file);
+        *vector_push(files) = file;
     }
     return finish(imports, error) ? g_steal_pointer(&files) : NULL;
 }

@@ -5,19 +5,20 @@
 #ifndef SEXTANT_STORE_IMPORTS_H
 #define SEXTANT_STORE_IMPORTS_H
 
-#include "store/import.h"
+#include "store/records/import.h"
 #include "store/store.h"
 
 /* Opens the imports of `index`; the caller closes them with store_close. Where there is no such
  * file, it succeeds with NULL in `*imports`. */
 bool imports_open(const struct store *index, struct store **imports, GError **error);
 
-/* Of struct import, by name. */
-GArray *imports_list(struct store *imports, GError **error);
+/* By name. */
+import_vector *imports_list(struct store *imports, GError **error);
 
-/* Of struct import_file: the paths from `from` on and before `to`, in order. */
-GArray *imports_files(struct store *imports, const struct import *import, struct slice from,
-                      struct slice to, bool with_records, GError **error);
+/* The paths from `from` on and before `to`, in order. */
+import_file_vector *imports_files(struct store *imports, const struct import *import,
+                                  struct slice from, struct slice to, bool with_records,
+                                  GError **error);
 
 /* The profile_record of a profile. */
 GBytes *imports_record(struct store *imports, const struct import *import, GError **error);

@@ -9,17 +9,18 @@
 #include <unistd.h>
 
 /* The next state of an imports file, in a write transaction. */
-struct change {
+struct imports_change {
     struct replacement *replacement;
     struct store *old;  /* the file that it replaces, or NULL */
     struct store *next; /* starts as a copy */
 };
+DEFINE_VECTOR(change_vector, struct imports_change)
 
 /* Copies `original`, or the old file if that is NULL. End the change even if this fails. */
-static bool change_begin(struct change *change, const struct store *index, const char *path,
+static bool change_begin(struct imports_change *change, const struct store *index, const char *path,
                          struct store *original, GError **error)
 {
-    *change = (struct change){0};
+    *change = (struct imports_change){0};
     /* Beside a snapshot, it is also as private as that. */
     g_autofree char *beside = g_strndup(path, strlen(path) - strlen(IMPORTS_SUFFIX));
     struct readers allowed =
@@ -40,7 +41,7 @@ static bool change_begin(struct change *change, const struct store *index, const
 }
 
 /* Commits it if all is `ok` so far. */
-static bool change_end(struct change *change, bool ok, GError **error)
+static bool change_end(struct imports_change *change, bool ok, GError **error)
 {
     if (ok)
         db_commit(change->next);
@@ -88,23 +89,23 @@ static int64_t id_named(struct store *imports, const char *name)
 }
 
 static int64_t insert(struct store *imports, const struct import *import, struct slice record,
-                      const GArray *files)
+                      const import_file_vector *files)
 {
     db_run(imports, "INSERT INTO import VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0, 0)",
            TEXT(import->name), INT(import->kind), TEXT(import->format), TEXT(import->label),
-           INT(import->date), INT(files->len), INT(import->cost));
+           INT(import->date), INT(files->count), INT(import->cost));
     int64_t id = sqlite3_last_insert_rowid(imports->db);
     db_run(imports, "INSERT INTO record VALUES (?, ?)", INT(id), BLOB(record));
-    for (guint i = 0; i < files->len; i++)
-        put_file(imports, id, &g_array_index(files, struct import_file, i));
+    for (size_t i = 0; i < files->count; i++)
+        put_file(imports, id, &files->items[i]);
     return id;
 }
 
 bool imports_put(const struct store *index, const struct import *import, struct slice record,
-                 const GArray *files, bool *has_replaced, GError **error)
+                 const import_file_vector *files, bool *has_replaced, GError **error)
 {
     g_autofree char *path = imports_path(index);
-    struct change change;
+    struct imports_change change;
     bool ok = change_begin(&change, index, path, NULL, error);
     if (ok) {
         int64_t old = id_named(change.next, import->name);
@@ -118,7 +119,7 @@ bool imports_put(const struct store *index, const struct import *import, struct 
 bool imports_choose(const struct store *index, const struct import *import, GError **error)
 {
     g_autofree char *path = imports_path(index);
-    struct change change;
+    struct imports_change change;
     bool ok = change_begin(&change, index, path, NULL, error);
     if (ok) {
         imports_require(change.next, import);
@@ -130,7 +131,7 @@ bool imports_choose(const struct store *index, const struct import *import, GErr
 bool imports_remove(const struct store *index, const struct import *import, GError **error)
 {
     g_autofree char *path = imports_path(index);
-    struct change change;
+    struct imports_change change;
     bool ok = change_begin(&change, index, path, NULL, error);
     if (ok) {
         imports_require(change.next, import);
@@ -140,7 +141,7 @@ bool imports_remove(const struct store *index, const struct import *import, GErr
 }
 
 /* Format 1 does not say, so there only the same name and date tell a copy. */
-static bool is_copy(const struct change *change, const struct import *import)
+static bool is_copy(const struct imports_change *change, const struct import *import)
 {
     if (change->old->format == 1)
         return db_integer(change->next, "SELECT 1 FROM import WHERE name = ? AND date = ?",
@@ -148,12 +149,14 @@ static bool is_copy(const struct change *change, const struct import *import)
     return db_integer(change->old, "SELECT copied FROM import WHERE id = ?", INT(import->id));
 }
 
-static bool keep_import(const struct change *change, const struct import *import, GError **error)
+static bool keep_import(const struct imports_change *change, const struct import *import,
+                        GError **error)
 {
     char after_all[PATH_MAX];
     memset(after_all, 0xff, sizeof after_all);
     struct slice end = {after_all, sizeof after_all};
-    g_autoptr(GArray) files = imports_files(change->old, import, slice_of(""), end, true, error);
+    g_autoptr(import_file_vector) files =
+        imports_files(change->old, import, slice_of(""), end, true, error);
     g_autoptr(GBytes) record = files ? imports_record(change->old, import, error) : NULL;
     if (!record)
         return false;
@@ -164,11 +167,12 @@ static bool keep_import(const struct change *change, const struct import *import
     return true;
 }
 
-static bool keep_own_imports(const struct change *change, GPtrArray *replaced, GError **error)
+static bool keep_own_imports(const struct imports_change *change, GPtrArray *replaced,
+                             GError **error)
 {
-    g_autoptr(GArray) list = imports_list(change->old, error);
-    for (guint i = 0; list && i < list->len; i++) {
-        const struct import *import = &g_array_index(list, struct import, i);
+    g_autoptr(import_vector) list = imports_list(change->old, error);
+    for (size_t i = 0; list && i < list->count; i++) {
+        const struct import *import = &list->items[i];
         if (is_copy(change, import))
             continue;
         if (id_named(change->next, import->name))
@@ -183,7 +187,7 @@ static bool keep_own_imports(const struct change *change, GPtrArray *replaced, G
 static bool copy_to(const struct store *index, struct store *imports, const char *path,
                     GPtrArray *replaced, GError **error)
 {
-    struct change change;
+    struct imports_change change;
     bool ok = change_begin(&change, index, path, imports, error);
     if (ok)
         db_run(change.next, "UPDATE import SET copied = 1");

@@ -4,12 +4,12 @@
 #ifndef SEXTANT_STORE_IMPORTS_WRITER_H
 #define SEXTANT_STORE_IMPORTS_WRITER_H
 
-#include "store/import.h"
+#include "store/records/import.h"
 #include "store/store.h"
 
 /* Stores an import as the chosen one of its kind, in place of any other of that name. */
 bool imports_put(const struct store *index, const struct import *import, struct slice record,
-                 const GArray *files, bool *has_replaced, GError **error);
+                 const import_file_vector *files, bool *has_replaced, GError **error);
 
 /* These two fail if the import has been replaced or removed since it was listed. If a chosen one is
  * removed, the newest one left of its kind takes its place. */

@@ -1,9 +1,9 @@
 #include "store/salvage.h"
 
-#include "base/hash.h"
-#include "store/checksum_vfs.h"
 #include "store/database.h"
+#include "store/vfs/checksum_vfs.h"
 #include "store/writer.h"
+#include "util/hash.h"
 
 static int64_t settings_checksum(struct store *store)
 {
@@ -13,7 +13,7 @@ static int64_t settings_checksum(struct store *store)
         g_autofree char *value = db_meta_string(store, keys[i]);
         g_string_append_printf(all, "%s=%s\n", keys[i], value ? value : "");
     }
-    return checksum_of((struct slice){all->str, all->len});
+    return checksum_of(slice_of_string(all));
 }
 
 void store_sum_settings(struct store *store)

@@ -11,7 +11,7 @@
 /* Offsets in the header of every SQLite file. */
 enum { HEADER_USER_VERSION = 60, HEADER_APPLICATION_ID = 68 };
 
-/* Every lookup parses this, so it has no comments; docs/architecture.md explains it. A column
+/* Every lookup parses this, so it has no comments; docs/formats.md explains it. A column
  * that is compared with an id must be INT, or SQLite cannot use its index. */
 static const char index_sql[] =
     "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; BEGIN;"

@@ -3,7 +3,7 @@
 #ifndef SEXTANT_STORE_SCHEMA_H
 #define SEXTANT_STORE_SCHEMA_H
 
-#include "base/error.h"
+#include "util/error.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 #include "store/segment_writer.h"
 
-#include "base/hash.h"
+#include "util/hash.h"
 
 struct segment_writer segment_writer_start(struct store *store)
 {

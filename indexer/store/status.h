@@ -2,6 +2,8 @@
 #ifndef SEXTANT_STORE_STATUS_H
 #define SEXTANT_STORE_STATUS_H
 
+#include "util/vector.h"
+
 #include <glib.h>
 #include <stdint.h>
 
@@ -30,7 +32,12 @@ struct file_problem {
     gboolean skipped;
 };
 
-/* An empty array of struct file_problem that frees their strings. */
-GArray *problem_list_new(void);
+static inline void file_problem_clear(struct file_problem *problem)
+{
+    g_free(problem->path);
+    g_free(problem->reason);
+}
+
+DEFINE_OWNING_VECTOR(file_problem_vector, struct file_problem, file_problem_clear)
 
 #endif

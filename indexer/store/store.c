@@ -1,7 +1,7 @@
 #include "store/store.h"
 
-#include "base/facts.h"
-#include "store/reading.h"
+#include "facts/facts.h"
+#include "store/database.h"
 
 #include <sys/stat.h>
 
@@ -45,45 +45,7 @@ void store_end(struct store *store)
     g_clear_error(&store->error);
     g_clear_error(&store->damage);
     store->is_paused = false;
-    store_confine(store, NULL);
-    store->languages = 0;
-}
-
-void store_confine(struct store *store, char **prefixes)
-{
-    g_strfreev(store->prefixes);
-    store->prefixes = prefixes;
-}
-
-void store_confine_languages(struct store *store, uint64_t languages)
-{
-    store->languages = languages;
-}
-
-bool store_admits(const struct store *store, const struct indexed_file *file)
-{
-    if (store->languages && !(store->languages & BIT(file->language)))
-        return false;
-    for (char **prefix = store->prefixes; prefix && *prefix; prefix++)
-        if (g_str_has_prefix(file->path, *prefix))
-            return true;
-    return !store->prefixes;
-}
-
-void store_keep_admitted(const struct store *store, GArray *files, guint from)
-{
-    if (!store->prefixes && !store->languages)
-        return;
-    guint kept = from;
-    for (guint i = from; i < files->len; i++) {
-        struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
-        if (store_admits(store, file)) {
-            struct indexed_file dropped = g_array_index(files, struct indexed_file, kept);
-            g_array_index(files, struct indexed_file, kept++) = *file;
-            *file = dropped;
-        }
-    }
-    g_array_set_size(files, kept);
+    g_clear_pointer(&store->paths, g_string_chunk_free);
 }
 
 void store_pause(struct store *store)
@@ -122,33 +84,39 @@ char *store_root(struct store *store, GError **error)
     return g_canonicalize_filename(root, folder);
 }
 
-static void append_files(struct store *store, sqlite3_stmt *rows, unsigned flags, GArray *files)
+static GStringChunk *paths_of(struct store *store)
+{
+    return store->paths ? store->paths : (store->paths = g_string_chunk_new(1 << 14));
+}
+
+const char *store_keep_path(struct store *store, const char *path)
+{
+    return g_string_chunk_insert_const(paths_of(store), path);
+}
+
+static void append_files(struct store *store, sqlite3_stmt *rows, unsigned flags,
+                         file_vector *files)
 {
     while (db_next(store, rows)) {
-        struct slice path = db_column(rows, 0);
-        struct indexed_file file = {.path = g_strndup(path.data, path.length),
+        const char *path = (const char *)sqlite3_column_text(rows, 0);
+        path = path ? path : "";
+        /* Words lead to the same files again and again; a listing names each once. */
+        struct indexed_file file = {.path = flags ? store_keep_path(store, path)
+                                                  : g_string_chunk_insert(paths_of(store), path),
                                     .content = sqlite3_column_int64(rows, 1),
                                     .size = sqlite3_column_int64(rows, 2),
                                     .mtime = sqlite3_column_int64(rows, 3),
                                     .language = language_named(db_column(rows, 4)),
                                     .flags = flags};
-        g_array_append_val(files, file);
+        *vector_push(files) = file;
     }
 }
 
-static GArray *checked_list(struct store *store, GArray *list, GError **error)
-{
-    if (db_check(store, error))
-        return list;
-    g_array_unref(list);
-    return NULL;
-}
-
-GArray *store_files_between(struct store *store, struct slice from, struct slice to, int64_t limit,
-                            GError **error)
+file_vector *store_files_between(struct store *store, struct slice from, struct slice to,
+                                 int64_t limit, GError **error)
 {
     store_resume(store);
-    GArray *files = file_list_new();
+    g_autoptr(file_vector) files = file_vector_new();
     append_files(
         store,
         db_query(store,
@@ -156,14 +124,14 @@ GArray *store_files_between(struct store *store, struct slice from, struct slice
                  "AND path >= ?2 AND path < ?3 AND +content > 0 ORDER BY path LIMIT ?4",
                  INT(store->generation), BLOB(from), BLOB(to), INT(limit)),
         0, files);
-    return checked_list(store, files, error);
+    return db_check(store, error) ? g_steal_pointer(&files) : NULL;
 }
 
-bool store_files_with(struct store *store, int64_t content, unsigned flags, GArray *files,
+bool store_files_with(struct store *store, int64_t content, unsigned flags, file_vector *files,
                       GError **error)
 {
     store_resume(store);
-    guint earlier = files->len;
+
     append_files(
         store,
         db_query(store,
@@ -171,7 +139,7 @@ bool store_files_with(struct store *store, int64_t content, unsigned flags, GArr
                  "AND content = ?2",
                  INT(store->generation), INT(content)),
         flags, files);
-    store_keep_admitted(store, files, earlier);
+
     return db_check(store, error);
 }
 
@@ -227,10 +195,10 @@ bool store_status(struct store *store, struct index_status *status, GError **err
     return db_check(store, error);
 }
 
-GArray *store_problems(struct store *store, GError **error)
+file_problem_vector *store_problems(struct store *store, GError **error)
 {
     store_resume(store);
-    GArray *problems = problem_list_new();
+    g_autoptr(file_problem_vector) problems = file_problem_vector_new();
     sqlite3_stmt *rows =
         db_query(store,
                  "SELECT path, coalesce(file.problem, content.problem) AS reason, content = 0"
@@ -239,10 +207,36 @@ GArray *store_problems(struct store *store, GError **error)
                  INT(store->generation));
     while (db_next(store, rows)) {
         struct slice path = db_column(rows, 0);
-        struct file_problem problem = {.path = g_strndup(path.data, path.length),
+        struct file_problem problem = {.path = slice_dup(path),
                                        .reason = db_column_dup(rows, 1),
                                        .skipped = sqlite3_column_int(rows, 2)};
-        g_array_append_val(problems, problem);
+        *vector_push(problems) = problem;
     }
-    return checked_list(store, problems, error);
+    return db_check(store, error) ? g_steal_pointer(&problems) : NULL;
+}
+
+char *store_heads(struct store *store, GError **error)
+{
+    store_resume(store);
+    g_autofree char *heads = db_meta_string(store, "heads");
+    if (!db_check(store, error))
+        return NULL;
+    return heads ? g_steal_pointer(&heads) : g_strdup("");
+}
+
+struct store_version store_version(struct store *store)
+{
+    store_resume(store);
+    return (struct store_version){.device = store->device,
+                                  .inode = store->inode,
+                                  .generation = store->generation,
+                                  .finished = db_meta(store, "finished"),
+                                  .duration_ms = db_meta(store, "duration_ms")};
+}
+
+bool store_adopt_version(struct store *store, const struct store_version *version)
+{
+    store_pause(store);
+    store->generation = version->generation;
+    return store->device == version->device && store->inode == version->inode;
 }

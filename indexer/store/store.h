@@ -2,15 +2,16 @@
  *
  * Reads happen between store_begin and store_end, and see one generation. A run keeps the
  * generation before its own, so a reader that pauses can go on after one update, though perhaps
- * not after two. Lists of files are as store/file.h makes them; NULL is failure. */
+ * not after two. The caller owns each list, and NULL is failure. The paths of files last
+ * until store_end. */
 #ifndef SEXTANT_STORE_STORE_H
 #define SEXTANT_STORE_STORE_H
 
-#include "base/error.h"
-#include "base/slice.h"
-#include "base/vector.h"
 #include "store/file.h"
 #include "store/status.h"
+#include "util/error.h"
+#include "util/slice.h"
+#include "util/vector.h"
 
 struct store;
 
@@ -39,23 +40,15 @@ int64_t store_generation(const struct store *store);
 /* The source root, absolute; "" if none is recorded yet. The caller owns it. */
 char *store_root(struct store *store, GError **error);
 
-/* Until store_end, admits only paths that start with one of `prefixes`. Takes ownership. */
-void store_confine(struct store *store, char **prefixes);
-
-/* Likewise for a set of languages; 0 is all. */
-void store_confine_languages(struct store *store, uint64_t languages);
-
-bool store_admits(const struct store *store, const struct indexed_file *file);
-
-/* Drops the other files from a list, from the index `from` on. */
-void store_keep_admitted(const struct store *store, GArray *files, guint from);
+/* A copy of `path` that lasts until store_end. */
+const char *store_keep_path(struct store *store, const char *path);
 
 /* In order of path, at most `limit` files from the path `from` on, and before `to`. */
-GArray *store_files_between(struct store *store, struct slice from, struct slice to, int64_t limit,
-                            GError **error);
+file_vector *store_files_between(struct store *store, struct slice from, struct slice to,
+                                 int64_t limit, GError **error);
 
-/* Appends the admitted files that hold `content`, each with `flags`. */
-bool store_files_with(struct store *store, int64_t content, unsigned flags, GArray *files,
+/* Appends the files that hold `content`, each with `flags`. */
+bool store_files_with(struct store *store, int64_t content, unsigned flags, file_vector *files,
                       GError **error);
 
 /* Replaces the contents of `text` and `analysis` (if not NULL) with a content's two records. */
@@ -65,6 +58,22 @@ bool store_read_content(struct store *store, int64_t content, byte_vector *text,
 bool store_status(struct store *store, struct index_status *status, GError **error);
 
 /* struct file_problem, in order of path. */
-GArray *store_problems(struct store *store, GError **error);
+file_problem_vector *store_problems(struct store *store, GError **error);
+
+/* The `heads` last published; "" if none. The caller owns the string; NULL is failure. */
+char *store_heads(struct store *store, GError **error);
+
+/* Has no padding, so memcmp compares two. */
+struct store_version {
+    uint64_t device, inode;
+    int64_t generation;
+    int64_t finished, duration_ms; /* of the last run: a new index may get an old one's inode */
+};
+
+struct store_version store_version(struct store *store);
+
+/* Moves a reader that has begun to the generation of `version`, and pauses it. False if it has
+ * another file open. */
+bool store_adopt_version(struct store *store, const struct store_version *version);
 
 #endif

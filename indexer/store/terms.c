@@ -1,7 +1,7 @@
 #include "store/terms.h"
 
-#include "base/hash.h"
-#include "store/reading.h"
+#include "store/database.h"
+#include "util/hash.h"
 
 /* A place in one segment. */
 struct cursor {

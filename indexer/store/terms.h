@@ -1,11 +1,11 @@
-/* Walks the words of all segments as one list, in the order of store/block.h.
+/* Walks the words of all segments as one list, in the order of store/records/block.h.
  *
  * Postings may name contents that no file of the generation holds. Segments change between
  * transactions, so a walk must end before store_pause. */
 #ifndef SEXTANT_STORE_TERMS_H
 #define SEXTANT_STORE_TERMS_H
 
-#include "store/block.h"
+#include "store/records/block.h"
 #include "store/store.h"
 
 struct terms;

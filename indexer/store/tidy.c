@@ -1,11 +1,11 @@
 /* What a run does after publishing: drop, merge, shrink. Each step is a transaction of its own,
  * and one that is cut short is done by the next run. */
-#include "base/sorted.h"
 #include "store/segment_writer.h"
 #include "store/terms.h"
 #include "store/trigrams.h"
 #include "store/units.h"
 #include "store/writer.h"
+#include "util/vector.h"
 
 #include <stdlib.h>
 
@@ -62,9 +62,9 @@ static void drop_garbage(struct store *store)
     VECTOR_FOREACH (const int64_t, id, &unused)
         drop_content(store, *id);
     vector_release(&unused);
-    bool has_old_views = ledger_tidy(store);
+    bool has_old_entity_tables = unit_table_tidy(store);
     db_set_meta(store, "has_garbage",
-                INT(has_old_views ||
+                INT(has_old_entity_tables ||
                     db_integer(store, "SELECT 1 FROM file WHERE last < " OPEN_ENDED " LIMIT 1")));
     db_commit(store);
 }

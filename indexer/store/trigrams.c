@@ -1,8 +1,8 @@
 #include "store/trigrams.h"
 
-#include "store/reading.h"
+#include "store/database.h"
+#include "store/records/trigram_term.h"
 #include "store/terms.h"
-#include "store/trigram_term.h"
 
 enum { CASE_KEYS_TRIED = 32 };
 

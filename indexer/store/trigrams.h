@@ -7,7 +7,7 @@
 
 #include "store/store.h"
 
-typedef VECTOR(int64_t) id_vector;
+DEFINE_VECTOR(id_vector, int64_t)
 
 /* Appends the ids of the segments, largest first. */
 bool store_segments(struct store *store, id_vector *segments, GError **error);

@@ -1,17 +1,17 @@
 #include "store/units.h"
 
-#include "base/path.h"
-#include "base/sorted.h"
-#include "base/view.h"
-#include "store/view_rows.h"
+#include "facts/entity_table.h"
+#include "store/entity_table_rows.h"
 #include "store/writer.h"
+#include "util/path.h"
+#include "util/vector.h"
 
 #include <stdlib.h>
 
-void view_tables_create(struct store *store)
+void entity_schema_create(struct store *store)
 {
     db_write(store);
-    if (has_view_tables(store))
+    if (has_entity_schema(store))
         return;
     db_script(store, "CREATE TABLE unit(key INTEGER PRIMARY KEY, path, outcome, problem, inputs);"
                      "CREATE TABLE input(id INTEGER PRIMARY KEY, path, content, hash, view,"
@@ -25,10 +25,10 @@ void view_tables_create(struct store *store)
     db_set_meta(store, "has_view_tables", INT(true));
 }
 
-static const char *keep_column(struct ledger *ledger, sqlite3_stmt *row, int column)
+static const char *keep_column(struct unit_table *unit_table, sqlite3_stmt *row, int column)
 {
     g_autofree char *value = db_column_dup(row, column);
-    return value ? g_string_chunk_insert_const(ledger->strings, value) : NULL;
+    return value ? g_string_chunk_insert_const(unit_table->strings, value) : NULL;
 }
 
 static int compare_input_id(const void *id, const void *input)
@@ -37,61 +37,62 @@ static int compare_input_id(const void *id, const void *input)
     return (*(const int64_t *)id > other) - (*(const int64_t *)id < other);
 }
 
-static void read_inputs_of(struct store *store, const struct ledger *ledger, struct slice ids,
-                           u32_vector *indexes)
+static void read_inputs_of(struct store *store, const struct unit_table *unit_table,
+                           struct slice ids, u32_vector *indexes)
 {
     for (struct reader reader = reader_of(ids); reader.left;) {
         int64_t id = (int64_t)get_varint(&reader);
         const struct unit_input *input =
-            ledger->inputs.count ? bsearch(&id, ledger->inputs.items, ledger->inputs.count,
-                                           sizeof *input, compare_input_id)
-                                 : NULL;
+            unit_table->inputs.count
+                ? bsearch(&id, unit_table->inputs.items, unit_table->inputs.count, sizeof *input,
+                          compare_input_id)
+                : NULL;
         if (input)
-            *vector_push(indexes) = (uint32_t)(input - ledger->inputs.items);
+            *vector_push(indexes) = (uint32_t)(input - unit_table->inputs.items);
         else
             db_damaged(store, "a unit names an input that is not there");
     }
 }
 
-static void read_ledger(struct ledger *ledger, struct store *store)
+static void read_unit_table(struct unit_table *unit_table, struct store *store)
 {
-    *ledger = (struct ledger){.strings = g_string_chunk_new(1 << 12)};
+    *unit_table = (struct unit_table){.strings = g_string_chunk_new(1 << 12)};
     g_autofree char *warnings = db_meta_string(store, "clang_warnings");
-    ledger->warnings = warnings ? g_string_chunk_insert(ledger->strings, warnings) : NULL;
-    if (!has_view_tables(store))
+    unit_table->warnings = warnings ? g_string_chunk_insert(unit_table->strings, warnings) : NULL;
+    if (!has_entity_schema(store))
         return;
     sqlite3_stmt *rows =
         db_query(store, "SELECT path, content, hash, view, id FROM input"
                         " WHERE last = " OPEN_ENDED " AND path NOT NULL ORDER BY id");
     while (db_next(store, rows))
-        *vector_push(&ledger->inputs) =
-            (struct unit_input){keep_column(ledger, rows, 0), sqlite3_column_int64(rows, 1),
+        *vector_push(&unit_table->inputs) =
+            (struct unit_input){keep_column(unit_table, rows, 0), sqlite3_column_int64(rows, 1),
                                 sqlite3_column_int64(rows, 2), sqlite3_column_int64(rows, 3),
                                 sqlite3_column_int64(rows, 4)};
     rows = db_query(store, "SELECT key, path, outcome, problem, inputs FROM unit");
     while (db_next(store, rows)) {
         struct unit_record unit = {.key = sqlite3_column_int64(rows, 0),
-                                   .path = keep_column(ledger, rows, 1),
+                                   .path = keep_column(unit_table, rows, 1),
                                    .outcome = sqlite3_column_int(rows, 2),
-                                   .problem = keep_column(ledger, rows, 3)};
-        read_inputs_of(store, ledger, db_column(rows, 4), &unit.inputs);
-        *vector_push(&ledger->units) = unit;
+                                   .problem = keep_column(unit_table, rows, 3)};
+        read_inputs_of(store, unit_table, db_column(rows, 4), &unit.inputs);
+        *vector_push(&unit_table->units) = unit;
     }
 }
 
-bool ledger_load(struct ledger *ledger, struct store *store, GError **error)
+bool unit_table_load(struct unit_table *unit_table, struct store *store, GError **error)
 {
-    read_ledger(ledger, store);
+    read_unit_table(unit_table, store);
     return db_check(store, error);
 }
 
-void ledger_release(struct ledger *ledger)
+void unit_table_release(struct unit_table *unit_table)
 {
-    VECTOR_FOREACH (struct unit_record, unit, &ledger->units)
+    VECTOR_FOREACH (struct unit_record, unit, &unit_table->units)
         vector_release(&unit->inputs);
-    vector_release(&ledger->units);
-    vector_release(&ledger->inputs);
-    g_clear_pointer(&ledger->strings, g_string_chunk_free);
+    vector_release(&unit_table->units);
+    vector_release(&unit_table->inputs);
+    g_clear_pointer(&unit_table->strings, g_string_chunk_free);
 }
 
 static int compare_offsets(const void *a, const void *b)
@@ -104,21 +105,21 @@ static int compare_offsets(const void *a, const void *b)
 static void count_path(struct store *store, int64_t generation, const char *path, int sign,
                        int64_t *files, int64_t *tokens)
 {
-    byte_vector views = {0};
+    byte_vector entity_tables = {0};
     u32_vector offsets = {0};
-    views_of_path(store, generation, path, &views);
-    struct reader entities = reader_of(slice_of_bytes(&views));
-    for (struct view_entity entity; view_next_entity(&entities, &entity);) {
+    entity_tables_of_path(store, generation, path, &entity_tables);
+    struct reader entities = reader_of(slice_of_bytes(&entity_tables));
+    for (struct entity entity; entity_next(&entities, &entity);) {
         struct reader uses = reader_of(entity.uses);
-        for (struct view_use use = {0}; view_next_use(&uses, &use);)
-            if (!use.is_unspelt)
+        for (struct entity_use use = {0}; entity_next_use(&uses, &use);)
+            if (!use.is_implicit)
                 *vector_push(&offsets) = use.offset;
     }
     vector_sort(&offsets, compare_offsets);
     for (size_t i = 0; i < offsets.count; i++)
         *tokens += i == 0 || offsets.items[i] != offsets.items[i - 1] ? sign : 0;
-    *files += views.count ? sign : 0;
-    vector_release(&views);
+    *files += entity_tables.count ? sign : 0;
+    vector_release(&entity_tables);
     vector_release(&offsets);
 }
 
@@ -137,16 +138,16 @@ static void update_totals(struct store *store, GHashTable *changed_paths)
 }
 
 /* Returns whether any began or ended. */
-static bool write_inputs(struct store *store, struct ledger *ledger)
+static bool write_inputs(struct store *store, struct unit_table *unit_table)
 {
-    g_autofree bool *is_needed = g_new0(bool, ledger->inputs.count + 1);
-    VECTOR_FOREACH (const struct unit_record, unit, &ledger->units)
+    g_autofree bool *is_needed = g_new0(bool, unit_table->inputs.count + 1);
+    VECTOR_FOREACH (const struct unit_record, unit, &unit_table->units)
         for (size_t i = 0; !unit->is_dropped && i < unit->inputs.count; i++)
             is_needed[unit->inputs.items[i]] = true;
     g_autoptr(GHashTable) changed_paths = g_hash_table_new(g_str_hash, g_str_equal);
     bool has_changed = false;
-    for (size_t i = 0; i < ledger->inputs.count; i++) {
-        struct unit_input *input = &ledger->inputs.items[i];
+    for (size_t i = 0; i < unit_table->inputs.count; i++) {
+        struct unit_input *input = &unit_table->inputs.items[i];
         if (is_needed[i] == (input->id != 0))
             continue;
         if (input->id) {
@@ -156,49 +157,49 @@ static bool write_inputs(struct store *store, struct ledger *ledger)
         } else {
             db_run(store, "INSERT INTO input VALUES (NULL, ?, ?, ?, ?, ?, " OPEN_ENDED ")",
                    BLOB(slice_of(input->path)), INT(input->content), INT(input->hash),
-                   INT(input->view), INT(store->generation + 1));
+                   INT(input->entity_table), INT(store->generation + 1));
             input->id = sqlite3_last_insert_rowid(store->db);
         }
         has_changed = true;
-        if (input->view)
+        if (input->entity_table)
             g_hash_table_add(changed_paths, (char *)input->path);
     }
     update_totals(store, changed_paths);
     return has_changed;
 }
 
-static void write_unit(struct store *store, const struct ledger *ledger,
+static void write_unit(struct store *store, const struct unit_table *unit_table,
                        const struct unit_record *unit)
 {
     byte_vector ids = {0};
     VECTOR_FOREACH (const uint32_t, index, &unit->inputs)
-        put_varint(&ids, (uint64_t)ledger->inputs.items[*index].id);
+        put_varint(&ids, (uint64_t)unit_table->inputs.items[*index].id);
     db_run(store, "INSERT INTO unit VALUES (?, ?, ?, ?, ?)", INT(unit->key),
            BLOB(slice_of(unit->path)), INT(unit->outcome), TEXT(unit->problem),
            BLOB(slice_of_bytes(&ids)));
     vector_release(&ids);
 }
 
-bool ledger_publish(struct store *store, struct ledger *ledger)
+bool unit_table_publish(struct store *store, struct unit_table *unit_table)
 {
     int64_t parsed = 0;
     bool has_changed = false;
-    if (ledger->units.count) {
-        view_tables_create(store);
-        has_changed = write_inputs(store, ledger);
+    if (unit_table->units.count) {
+        entity_schema_create(store);
+        has_changed = write_inputs(store, unit_table);
     }
     /* The new ones come last, so a key is free again before it is taken. */
-    VECTOR_FOREACH (const struct unit_record, unit, &ledger->units) {
+    VECTOR_FOREACH (const struct unit_record, unit, &unit_table->units) {
         if (unit->is_dropped)
             db_run(store, "DELETE FROM unit WHERE key = ?", INT(unit->key));
         else if (unit->is_new)
-            write_unit(store, ledger, unit);
+            write_unit(store, unit_table, unit);
         parsed += unit->is_new;
     }
     db_set_meta(store, "units_parsed", INT(parsed));
-    db_set_meta(store, "clang_version", TEXT(ledger->version));
-    db_set_meta(store, "clang_missing", TEXT(ledger->missing));
-    db_set_meta(store, "clang_warnings", TEXT(ledger->warnings));
+    db_set_meta(store, "clang_version", TEXT(unit_table->version));
+    db_set_meta(store, "clang_missing", TEXT(unit_table->missing));
+    db_set_meta(store, "clang_warnings", TEXT(unit_table->warnings));
     return has_changed;
 }
 
@@ -209,7 +210,7 @@ bool ledger_publish(struct store *store, struct ledger *ledger)
     ")"
 
 /* Units name an input by its id, so it is the copy that ends. Returns whether there were any. */
-static bool withdraw_views(struct store *store, const char *path)
+static bool withdraw_entity_tables(struct store *store, const char *path)
 {
     db_run(store,
            "INSERT INTO input SELECT NULL, path, content, hash, view, first, ?2 FROM input"
@@ -220,16 +221,16 @@ static bool withdraw_views(struct store *store, const char *path)
     return sqlite3_changes(store->db) > 0;
 }
 
-void ledger_outdate(struct store *store, const struct publication *publication)
+void unit_table_outdate(struct store *store, const struct publication *publication)
 {
-    if (!has_view_tables(store))
+    if (!has_entity_schema(store))
         return;
     g_autoptr(GHashTable) former = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) withdrawn = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < publication->removed.count; i++) {
         char *path = (char *)publication->removed.items[i];
         g_hash_table_add(former, path);
-        if (withdraw_views(store, path))
+        if (withdraw_entity_tables(store, path))
             g_hash_table_add(withdrawn, path);
     }
     update_totals(store, withdrawn);
@@ -243,9 +244,9 @@ void ledger_outdate(struct store *store, const struct publication *publication)
                    BLOB(slice_of(path_name(file->path))), INT(CONTENT_UNSETTLED));
 }
 
-bool ledger_tidy(struct store *store)
+bool unit_table_tidy(struct store *store)
 {
-    if (!has_view_tables(store))
+    if (!has_entity_schema(store))
         return false;
     db_run(store, "DELETE FROM input WHERE last < ?", INT(store->generation));
     db_run(store, "DELETE FROM view WHERE NOT EXISTS (SELECT 1 FROM input WHERE view = +view.id)");
@@ -254,9 +255,9 @@ bool ledger_tidy(struct store *store)
     return db_integer(store, "SELECT 1 FROM input WHERE last < " OPEN_ENDED " LIMIT 1");
 }
 
-void ledger_check(struct store *store)
+void unit_table_check(struct store *store)
 {
-    if (!has_view_tables(store))
+    if (!has_entity_schema(store))
         return;
     if (db_integer(store,
                    "SELECT 1 FROM input WHERE view > 0 AND last = " OPEN_ENDED
@@ -266,12 +267,12 @@ void ledger_check(struct store *store)
         db_damaged(store, "the compiler's facts for a file are missing, or are of other text");
     if (db_integer(store, "SELECT 1 FROM view_key WHERE view NOT IN (SELECT id FROM view)"))
         db_damaged(store, "a name leads to compiler's facts that are not there");
-    byte_vector view = {0};
+    byte_vector entity_table = {0};
     for (sqlite3_stmt *rows = db_query(store, "SELECT hash, data FROM view"); db_next(store, rows);
-         view.count = 0)
-        view_unpack(store, rows, &view);
-    vector_release(&view);
-    struct ledger ledger;
-    read_ledger(&ledger, store);
-    ledger_release(&ledger);
+         entity_table.count = 0)
+        entity_table_unpack(store, rows, &entity_table);
+    vector_release(&entity_table);
+    struct unit_table unit_table;
+    read_unit_table(&unit_table, store);
+    unit_table_release(&unit_table);
 }

@@ -1,23 +1,23 @@
-/* Records the units that libclang parsed, the files that each read, and its views of them.
+/* Records the units that libclang parsed, the files that each read, and its entity tables of them.
  *
- * A run loads the ledger, adds views as its workers end, and hands the changed ledger to
- * writer_publish. Until then no reader sees any of it. */
+ * A run loads the unit table, adds entity tables as its workers end, and hands the changed unit
+ * table to writer_publish. Until then no reader sees any of it. */
 #ifndef SEXTANT_STORE_UNITS_H
 #define SEXTANT_STORE_UNITS_H
 
-#include "base/hash.h"
-#include "store/views.h"
+#include "store/entity_tables.h"
+#include "util/hash.h"
 
 /* The `content` of an input that changed while it was being read: no file will ever match it. */
 enum { CONTENT_UNSETTLED = -1 };
 
 /* A file as some units saw it. */
 struct unit_input {
-    const char *path; /* relative to the root if it is inside */
-    int64_t content;  /* 0 if it is not indexed */
-    int64_t hash;     /* then, that of its bytes; 0 if it is absent */
-    int64_t view;     /* 0 if there is none */
-    int64_t id;       /* 0 until it is published */
+    const char *path;     /* relative to the root if it is inside */
+    int64_t content;      /* 0 if it is not indexed */
+    int64_t hash;         /* then, that of its bytes; 0 if it is absent */
+    int64_t entity_table; /* 0 if there is none */
+    int64_t id;           /* 0 until it is published */
 };
 
 struct unit_record {
@@ -25,11 +25,11 @@ struct unit_record {
     const char *path;
     enum unit_outcome outcome;
     const char *problem; /* NULL if it is clean */
-    u32_vector inputs;   /* indexes in the ledger */
+    u32_vector inputs;   /* indexes in the unit table */
     bool is_new, is_dropped;
 };
 
-struct ledger {
+struct unit_table {
     VECTOR(struct unit_input) inputs; /* one that no unit needs any more ends when published */
     VECTOR(struct unit_record) units;
     const char *version, *missing; /* see struct precision_status */
@@ -37,32 +37,32 @@ struct ledger {
     GStringChunk *strings;
 };
 
-/* Fills `ledger`, which the caller releases even after a failure. */
-bool ledger_load(struct ledger *ledger, struct store *store, GError **error);
-void ledger_release(struct ledger *ledger);
+/* Fills `unit_table`, which the caller releases even after a failure. */
+bool unit_table_load(struct unit_table *unit_table, struct store *store, GError **error);
+void unit_table_release(struct unit_table *unit_table);
 
 /* Whether a content has this hash. */
 bool writer_content_is(struct store *store, int64_t content, struct slice hash);
 
-/* Gives the id of a view of `content`, storing it if it is new. */
-bool writer_add_view(struct store *store, int64_t content, struct slice view, int64_t *id,
-                     GError **error);
+/* Gives the id of an entity table of `content`, storing it if it is new. */
+bool writer_add_entity_table(struct store *store, int64_t content, struct slice entity_table,
+                             int64_t *id, GError **error);
 
 /* The rest is for the store's own files, which call each inside their transaction. */
 
 /* Returns whether readers of the next generation will see a difference. */
-bool ledger_publish(struct store *store, struct ledger *ledger);
+bool unit_table_publish(struct store *store, struct unit_table *unit_table);
 
 struct publication;
 
-/* In place of that, once the files are written: withdraws the views of those that changed, and
- * leaves the units that they bear on for the next run to parse. */
-void ledger_outdate(struct store *store, const struct publication *publication);
+/* In place of that, once the files are written: withdraws the entity tables of those that changed,
+ * and leaves the units that they bear on for the next run to parse. */
+void unit_table_outdate(struct store *store, const struct publication *publication);
 
 /* Drops what no generation from the store's own on needs. Returns whether more will follow. */
-bool ledger_tidy(struct store *store);
+bool unit_table_tidy(struct store *store);
 
 /* Records any damage in the store. */
-void ledger_check(struct store *store);
+void unit_table_check(struct store *store);
 
 #endif

@@ -1,9 +1,9 @@
 #include "store/upgrade.h"
 
 #include "store/check.h"
-#include "store/checksum_vfs.h"
 #include "store/database.h"
 #include "store/salvage.h"
+#include "store/vfs/checksum_vfs.h"
 
 /* Rewrites every page, with room for its checksum. */
 static void add_checksums(struct store *store)

@@ -1,10 +1,10 @@
 #include "store/writer.h"
 
-#include "base/bytes.h"
 #include "store/remembered.h"
 #include "store/salvage.h"
 #include "store/segment_writer.h"
 #include "store/units.h"
+#include "util/bytes.h"
 
 /* Records are committed in lots, which keeps the log short. */
 enum { UNCOMMITTED_BYTES_MAX = 32 << 20 };
@@ -33,7 +33,7 @@ int64_t writer_drop_unfinished(struct store *store)
 
 static void remember(struct store *store, const struct publication *publication)
 {
-    store_remember(store, publication->root, publication->recipe);
+    store_remember(store, publication->root, publication->saved_settings);
     store_sum_settings(store);
 }
 
@@ -197,12 +197,13 @@ bool writer_publish(struct store *store, const struct publication *publication, 
     db_commit(store);
     db_script(store, "PRAGMA synchronous = FULL");
     db_write(store);
-    bool has_new_facts = publication->ledger && ledger_publish(store, publication->ledger);
+    bool has_new_facts =
+        publication->unit_table && unit_table_publish(store, publication->unit_table);
     if (publication->added.count || publication->removed.count || has_new_facts ||
         store->generation == 0) {
         write_files(store, publication, store->generation + 1);
-        if (!publication->ledger)
-            ledger_outdate(store, publication);
+        if (!publication->unit_table)
+            unit_table_outdate(store, publication);
         write_totals(store);
         db_set_meta(store, "generation", INT(store->generation + 1));
     }

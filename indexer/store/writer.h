@@ -5,10 +5,10 @@
 #ifndef SEXTANT_STORE_WRITER_H
 #define SEXTANT_STORE_WRITER_H
 
-#include "base/hash.h"
-#include "base/recipe.h"
-#include "base/stamp.h"
+#include "config/saved_settings.h"
 #include "store/store.h"
+#include "util/hash.h"
+#include "util/stamp.h"
 
 /* A path as a run finds and records it. */
 struct file_state {
@@ -32,13 +32,13 @@ struct new_content {
     const char *problem; /* static: why it is indexed only in part; or NULL */
 };
 
-struct ledger;
+struct unit_table;
 
 struct publication {
-    struct ledger *ledger; /* see store/units.h; NULL if the compiler was not asked */
-    const char *root;      /* absolute, with no links */
-    const struct recipe *recipe;
-    const char *heads;            /* as history/heads.h writes them */
+    struct unit_table *unit_table; /* see store/units.h; NULL if the compiler was not asked */
+    const char *root;              /* absolute, with no links */
+    const struct saved_settings *saved_settings;
+    const char *heads;            /* as git/heads.h writes them */
     file_state_vector added;      /* new paths, and new states of old ones */
     VECTOR(const char *) removed; /* paths that are gone, or that have a new state */
     file_state_vector restamped;  /* differ only in ctime or inode, which no reader sees */
@@ -62,7 +62,7 @@ struct store *store_open_damaged(const char *path);
 int64_t writer_drop_unfinished(struct store *store);
 
 /* Does that, and gives the first id that is free for contents.
- * Of `publication`, only the root and the recipe need be set. */
+ * Of `publication`, only the root and the saved_settings need be set. */
 bool writer_start(struct store *store, const struct publication *publication, int64_t *first_id,
                   GError **error);
 

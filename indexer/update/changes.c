@@ -1,7 +1,7 @@
 #include "update/changes.h"
 
-#include "tree/language.h"
-#include "tree/read.h"
+#include "input/language.h"
+#include "input/read.h"
 
 static bool is_binary(const struct file_state *file)
 {

@@ -2,7 +2,7 @@
 #ifndef SEXTANT_UPDATE_CHANGES_H
 #define SEXTANT_UPDATE_CHANGES_H
 
-#include "tree/walk.h"
+#include "input/walk.h"
 #include "update/pipeline.h"
 
 typedef VECTOR(struct job) job_vector;

@@ -1,10 +1,10 @@
 #include "update/compile.h"
 
-#include "base/path.h"
-#include "tree/read.h"
+#include "extract/clang/pool.h"
+#include "extract/clang/report.h"
+#include "input/read.h"
 #include "update/converted_texts.h"
-#include "clang/pool.h"
-#include "clang/report.h"
+#include "util/path.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -15,11 +15,11 @@ enum { FACTS_VERSION = 2, UNITS_REPORTED_MAX = 10, OUTSIDE_FILE_BYTES_MAX = 512 
 
 struct compilation {
     const struct compile_plan *plan;
-    struct ledger *ledger;
+    struct unit_table *unit_table;
     GHashTable *files;       /* by path: the struct file_state of each that will be published */
     GHashTable *added_names; /* of new files, which may hide a header of the same name */
     bool headers_changed;
-    GHashTable *inputs;   /* by input_key: the index in the ledger, plus one */
+    GHashTable *inputs;   /* by input_key: the index in the unit table, plus one */
     GPtrArray *commands;  /* those to parse */
     VECTOR(int64_t) keys; /* of each of those */
     struct update_progress progress;
@@ -36,10 +36,11 @@ static int64_t setting(const struct compilation *run, enum setting which)
 static void warn(const char *message, void *data)
 {
     struct compilation *run = data;
-    struct ledger *ledger = run->ledger;
+    struct unit_table *unit_table = run->unit_table;
     g_autofree char *line = g_strconcat("\n", message, "\n", NULL);
-    g_autofree char *all = g_strconcat(ledger->warnings ? ledger->warnings : "", line, NULL);
-    ledger->warnings = g_string_chunk_insert(ledger->strings, all);
+    g_autofree char *all =
+        g_strconcat(unit_table->warnings ? unit_table->warnings : "", line, NULL);
+    unit_table->warnings = g_string_chunk_insert(unit_table->strings, all);
     bool is_new = !run->old_warnings || !strstr(run->old_warnings, line);
     run->plan->request->on_warning(message, is_new, run->plan->request->data);
 }
@@ -84,8 +85,8 @@ static char **list_projects(const struct compilation *run)
 static int64_t key_of(const struct compilation *run, const struct compile_command *command)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%d %d %s\n%s", FACTS_VERSION, command->is_guess, run->ledger->version,
-                    command->path);
+    g_string_printf(text, "%d %d %s\n%s", FACTS_VERSION, command->is_guess,
+                    run->unit_table->version, command->path);
     for (char **flag = command->flags; *flag; flag++) {
         const char *inside = **flag == '/' ? path_inside(run->plan->setup->root, *flag) : NULL;
         g_string_append_printf(text, "%c%s", 0, inside ? inside : *flag);
@@ -130,27 +131,27 @@ static bool deserves_retry(const struct compilation *run, const struct unit_reco
 }
 
 /* Keeps each old unit that a command still asks for and that is current, and lists the rest. */
-static void choose_commands(struct compilation *run, const GArray *commands)
+static void choose_commands(struct compilation *run, const compile_command_vector *commands)
 {
-    struct ledger *ledger = run->ledger;
-    g_autofree bool *is_fresh = g_new0(bool, ledger->inputs.count + 1);
+    struct unit_table *unit_table = run->unit_table;
+    g_autofree bool *is_fresh = g_new0(bool, unit_table->inputs.count + 1);
     byte_vector text = {0};
-    for (size_t i = 0; i < ledger->inputs.count; i++)
-        is_fresh[i] = is_current(run, &ledger->inputs.items[i], &text);
+    for (size_t i = 0; i < unit_table->inputs.count; i++)
+        is_fresh[i] = is_current(run, &unit_table->inputs.items[i], &text);
     vector_release(&text);
 
     g_autoptr(GHashTable) current = g_hash_table_new(g_int64_hash, g_int64_equal);
-    VECTOR_FOREACH (struct unit_record, unit, &ledger->units) {
+    VECTOR_FOREACH (struct unit_record, unit, &unit_table->units) {
         bool is_stale = deserves_retry(run, unit);
         VECTOR_FOREACH (const uint32_t, index, &unit->inputs)
             is_stale |= !is_fresh[*index];
         if (!is_stale)
             g_hash_table_insert(current, &unit->key, unit);
     }
-    g_autofree int64_t *keys = g_new(int64_t, commands->len);
+    g_autofree int64_t *keys = g_new(int64_t, commands->count);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (guint i = 0; i < commands->len; i++) {
-        struct compile_command *command = &g_array_index(commands, struct compile_command, i);
+    for (guint i = 0; i < commands->count; i++) {
+        struct compile_command *command = &commands->items[i];
         keys[i] = key_of(run, command);
         struct unit_record *unit = g_hash_table_lookup(current, &keys[i]);
         if (unit) {
@@ -165,7 +166,7 @@ static void choose_commands(struct compilation *run, const GArray *commands)
 static char *input_key(const struct unit_input *input)
 {
     return g_strdup_printf("%" PRIx64 " %" PRIx64 " %" PRIx64 " %s", input->content, input->hash,
-                           input->view, input->path);
+                           input->entity_table, input->path);
 }
 
 static void add_input(struct compilation *run, struct unit_record *unit, struct unit_input input)
@@ -173,9 +174,9 @@ static void add_input(struct compilation *run, struct unit_record *unit, struct 
     g_autofree char *key = input_key(&input);
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(run->inputs, key));
     if (!number) {
-        input.path = g_string_chunk_insert_const(run->ledger->strings, input.path);
-        *vector_push(&run->ledger->inputs) = input;
-        number = run->ledger->inputs.count;
+        input.path = g_string_chunk_insert_const(run->unit_table->strings, input.path);
+        *vector_push(&run->unit_table->inputs) = input;
+        number = run->unit_table->inputs.count;
         g_hash_table_insert(run->inputs, g_steal_pointer(&key), GSIZE_TO_POINTER(number));
     }
     *vector_push(&unit->inputs) = (uint32_t)number - 1;
@@ -186,14 +187,15 @@ static bool add_file(struct compilation *run, struct unit_record *unit,
                      const struct reported_file *file, GError **error)
 {
     struct store *store = run->plan->store;
-    g_autofree char *path = g_strndup(file->path.data, file->path.length);
+    g_autofree char *path = slice_dup(file->path);
     struct unit_input input = {.path = path, .content = content_at(run, path)};
     if (!input.content)
         input.hash = short_hash(file->hash);
     else if (!writer_content_is(store, input.content, file->hash))
         input.content = CONTENT_UNSETTLED;
-    else if (file->view.length && unit->outcome != UNIT_DISCARDED &&
-             !writer_add_view(store, input.content, file->view, &input.view, error))
+    else if (file->entity_table.length && unit->outcome != UNIT_DISCARDED &&
+             !writer_add_entity_table(store, input.content, file->entity_table, &input.entity_table,
+                                      error))
         return false;
     add_input(run, unit, input);
     return true;
@@ -213,9 +215,9 @@ static void report_unit(struct compilation *run, const struct unit_record *unit)
 static bool take_result(const struct pool_result *result, void *data, GError **error)
 {
     struct compilation *run = data;
-    GStringChunk *strings = run->ledger->strings;
+    GStringChunk *strings = run->unit_table->strings;
     const struct compile_command *command = run->commands->pdata[result->index];
-    struct unit_record *unit = vector_push(&run->ledger->units);
+    struct unit_record *unit = vector_push(&run->unit_table->units);
     *unit = (struct unit_record){.key = run->keys.items[result->index],
                                  .path = g_string_chunk_insert_const(strings, command->path),
                                  .is_new = true};
@@ -244,8 +246,8 @@ static bool take_result(const struct pool_result *result, void *data, GError **e
 
 static bool parse_units(struct compilation *run, GError **error)
 {
-    for (size_t i = 0; run->commands->len && i < run->ledger->inputs.count; i++)
-        g_hash_table_insert(run->inputs, input_key(&run->ledger->inputs.items[i]),
+    for (size_t i = 0; run->commands->len && i < run->unit_table->inputs.count; i++)
+        g_hash_table_insert(run->inputs, input_key(&run->unit_table->inputs.items[i]),
                             GSIZE_TO_POINTER(i + 1));
     run->progress.bytes_total = run->progress.files_total = run->commands->len;
     unsigned jobs = (unsigned)setting(run, SETTING_JOBS);
@@ -287,35 +289,36 @@ static bool compile(struct compilation *run, GError **error)
         .data = run,
     };
     list_files(run);
-    g_autoptr(GArray) commands = commands_find(&sources, error);
-    if (!commands || commands->len == 0)
+    g_autoptr(compile_command_vector) commands = commands_find(&sources, error);
+    if (!commands || commands->count == 0)
         return commands != NULL;
     g_autoptr(GError) missing = NULL;
     g_autofree char *version = pool_version(&missing);
     if (!version) {
-        run->ledger->missing = g_string_chunk_insert(run->ledger->strings, missing->message);
+        run->unit_table->missing =
+            g_string_chunk_insert(run->unit_table->strings, missing->message);
         g_prefix_error(&missing, "names are not told apart by the compiler: ");
         warn(missing->message, run);
         return true;
     }
-    run->ledger->version = g_string_chunk_insert(run->ledger->strings, version);
+    run->unit_table->version = g_string_chunk_insert(run->unit_table->strings, version);
     choose_commands(run, commands);
     return parse_units(run, error);
 }
 
-bool compile_units(const struct compile_plan *plan, struct ledger *ledger, GError **error)
+bool compile_units(const struct compile_plan *plan, struct unit_table *unit_table, GError **error)
 {
-    if (!ledger_load(ledger, plan->store, error))
+    if (!unit_table_load(unit_table, plan->store, error))
         return false;
-    VECTOR_FOREACH (struct unit_record, unit, &ledger->units)
+    VECTOR_FOREACH (struct unit_record, unit, &unit_table->units)
         unit->is_dropped = true;
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) added_names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) commands = g_ptr_array_new();
-    struct compilation run = {plan,        ledger,           files,
+    struct compilation run = {plan,        unit_table,       files,
                               added_names, .inputs = inputs, .commands = commands};
-    run.old_warnings = g_steal_pointer(&ledger->warnings);
+    run.old_warnings = g_steal_pointer(&unit_table->warnings);
     bool ok = !setting(&run, SETTING_CLANG) || compile(&run, error);
     vector_release(&run.keys);
     return ok;

@@ -14,8 +14,8 @@ struct compile_plan {
     const struct publication *publication; /* and what it changes */
 };
 
-/* Fills `ledger` for writer_publish. The caller releases it, even after a failure. A unit that
+/* Fills `unit_table` for writer_publish. The caller releases it, even after a failure. A unit that
  * fails is reported and recorded, and fails no run. */
-bool compile_units(const struct compile_plan *plan, struct ledger *ledger, GError **error);
+bool compile_units(const struct compile_plan *plan, struct unit_table *unit_table, GError **error);
 
 #endif

@@ -1,6 +1,6 @@
 #include "update/converted_texts.h"
 
-#include "store/text_record.h"
+#include "store/records/text_record.h"
 #include "update/pipeline.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #define SEXTANT_UPDATE_GUARD_H
 
 #include "store/writer.h"
-#include "tree/walk.h"
+#include "input/walk.h"
 
 /* Why a run over `tree` has no file to index. The caller owns the text. */
 char *guard_explain_empty(const char *root, const struct tree *tree,

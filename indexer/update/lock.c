@@ -1,6 +1,6 @@
 #include "update/lock.h"
 
-#include "base/network_fs.h"
+#include "util/network_fs.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #ifndef SEXTANT_UPDATE_LOCK_H
 #define SEXTANT_UPDATE_LOCK_H
 
-#include "base/error.h"
+#include "util/error.h"
 
 /* Returns a descriptor, to close when done; or -1. Unless it may `wait`, fails with ERROR_BUSY
  * and the holder's name. */

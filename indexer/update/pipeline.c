@@ -1,25 +1,23 @@
 #include "update/pipeline.h"
 
-#include "base/bytes.h"
-#include "syntax/analyser.h"
+#include "extract/analyser.h"
 #include "update/worker.h"
-
-#include <sys/prctl.h>
+#include "util/bytes.h"
 
 /* A thread is not worth its own segment for less than this. */
 enum { BYTES_PER_THREAD_MIN = 256 << 10 };
 
 enum { HUGE_PAGES_FROM_BYTES = 64 << 20 };
 
-struct seat {
-    struct crew *crew;
+struct worker_thread {
+    struct worker_pool *pool;
     unsigned index;
     GThread *thread;
 };
 
-static void *run_seat(void *seat)
+static void *run_worker(void *thread)
 {
-    worker_run(((struct seat *)seat)->crew, ((struct seat *)seat)->index);
+    worker_run(((struct worker_thread *)thread)->pool, ((struct worker_thread *)thread)->index);
     return NULL;
 }
 
@@ -31,20 +29,20 @@ static size_t bytes_to_read(const struct pipeline_plan *plan)
     return bytes;
 }
 
-static unsigned crew_size(const struct pipeline_plan *plan, size_t bytes)
+static unsigned worker_count(const struct pipeline_plan *plan, size_t bytes)
 {
     size_t wanted = plan->threads ? plan->threads : g_get_num_processors();
     return (unsigned)MIN(MIN(wanted, plan->job_count), bytes / BYTES_PER_THREAD_MIN + 1);
 }
 
-static bool write_parcel(struct store *store, const struct parcel *parcel, GError **error)
+static bool write_batch(struct store *store, const struct batch *batch, GError **error)
 {
-    struct slice bytes = slice_of_bytes(&parcel->bytes);
-    if (parcel->is_segment)
-        return writer_add_segment(store, bytes, parcel->contents.items, parcel->contents.count,
+    struct slice bytes = slice_of_bytes(&batch->bytes);
+    if (batch->is_segment)
+        return writer_add_segment(store, bytes, batch->contents.items, batch->contents.count,
                                   error);
     struct reader records = reader_of(bytes);
-    VECTOR_FOREACH (const struct new_content, content, &parcel->contents) {
+    VECTOR_FOREACH (const struct new_content, content, &batch->contents) {
         struct slice text = get_slice(&records);
         if (!writer_add_content(store, content, text, get_slice(&records), error))
             return false;
@@ -52,42 +50,42 @@ static bool write_parcel(struct store *store, const struct parcel *parcel, GErro
     return true;
 }
 
-/* After a failure it goes on taking parcels, or the workers would wait for ever. */
-static void write_parcels(struct crew *crew)
+/* After a failure it goes on taking batches, or the workers would wait for ever. */
+static void write_batches(struct worker_pool *pool)
 {
-    const struct update_request *request = crew->plan->request;
+    const struct update_request *request = pool->plan->request;
     struct update_progress progress;
     bool has_failed = false;
-    for (struct parcel *parcel; crew_receive(crew, &parcel, &progress);) {
+    for (struct batch *batch; worker_pool_receive(pool, &batch, &progress);) {
         GError *error = NULL;
-        if (parcel && !has_failed && !write_parcel(crew->plan->store, parcel, &error)) {
-            crew_fail(crew, error);
+        if (batch && !has_failed && !write_batch(pool->plan->store, batch, &error)) {
+            worker_pool_fail(pool, error);
             has_failed = true;
         }
-        if (parcel)
-            crew_return_parcel(crew, parcel);
+        if (batch)
+            worker_pool_return_batch(pool, batch);
         if (request->on_progress)
             request->on_progress(&progress, request->data);
     }
 }
 
-static void run_crew(struct crew *crew)
+static void run_worker_pool(struct worker_pool *pool)
 {
-    struct seat *seats = g_new(struct seat, crew->size);
-    for (unsigned i = 0; i < crew->size; i++) {
+    struct worker_thread *threads = g_new(struct worker_thread, pool->size);
+    for (unsigned i = 0; i < pool->size; i++) {
         GError *error = NULL;
-        seats[i] = (struct seat){.crew = crew, .index = i};
-        seats[i].thread = g_thread_try_new("worker", run_seat, &seats[i], &error);
+        threads[i] = (struct worker_thread){.pool = pool, .index = i};
+        threads[i].thread = g_thread_try_new("worker", run_worker, &threads[i], &error);
         if (error) {
-            crew_fail(crew, error);
-            crew_leave(crew);
+            worker_pool_fail(pool, error);
+            worker_pool_leave(pool);
         }
     }
-    write_parcels(crew);
-    for (unsigned i = 0; i < crew->size; i++)
-        if (seats[i].thread)
-            g_thread_join(seats[i].thread);
-    g_free(seats);
+    write_batches(pool);
+    for (unsigned i = 0; i < pool->size; i++)
+        if (threads[i].thread)
+            g_thread_join(threads[i].thread);
+    g_free(threads);
 }
 
 int64_t pipeline_analyser(enum language language, bool is_by_content, struct encoding encoding)
@@ -105,17 +103,19 @@ bool pipeline_run(const struct pipeline_plan *plan, int64_t *analysed, GError **
     if (plan->job_count == 0)
         return true;
     size_t bytes = bytes_to_read(plan);
-    unsigned size = crew_size(plan, bytes);
-    /* Huge pages cost each thread some megabytes, which matters to a small run or share. */
-    if (MIN(plan->memory, (int64_t)bytes) < (int64_t)size * HUGE_PAGES_FROM_BYTES)
-        prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL);
-    struct crew crew;
-    if (crew_init(&crew, plan, size, &crew.error))
-        run_crew(&crew);
-    *analysed = g_hash_table_size(crew.claims);
-    bool ok = !crew.error;
+    unsigned size = worker_count(plan, bytes);
+
+    struct worker_pool pool;
+    bool is_ready = worker_pool_init(&pool, plan, size, &pool.error);
+    /* They cost each thread some megabytes, which matters to a small run or share. */
+    pool.uses_huge_pages =
+        MIN(plan->memory, (int64_t)bytes) >= (int64_t)size * HUGE_PAGES_FROM_BYTES;
+    if (is_ready)
+        run_worker_pool(&pool);
+    *analysed = g_hash_table_size(pool.claims);
+    bool ok = !pool.error;
     if (!ok)
-        g_propagate_error(error, g_steal_pointer(&crew.error));
-    crew_release(&crew);
+        g_propagate_error(error, g_steal_pointer(&pool.error));
+    worker_pool_release(&pool);
     return ok;
 }

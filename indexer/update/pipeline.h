@@ -6,7 +6,7 @@
 #ifndef SEXTANT_UPDATE_PIPELINE_H
 #define SEXTANT_UPDATE_PIPELINE_H
 
-#include "base/encoding.h"
+#include "util/encoding.h"
 #include "store/writer.h"
 #include "update/update.h"
 

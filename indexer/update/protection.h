@@ -2,7 +2,7 @@
 #ifndef SEXTANT_UPDATE_PROTECTION_H
 #define SEXTANT_UPDATE_PROTECTION_H
 
-#include "base/permissions.h"
+#include "util/permissions.h"
 #include "store/writer.h"
 
 /* Does as writer_open. An index that it makes is as private as the tree at `root`; or if it takes

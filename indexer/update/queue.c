@@ -1,6 +1,6 @@
 #include "update/queue.h"
 
-#include "base/permissions.h"
+#include "util/permissions.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -6,7 +6,7 @@
 #ifndef SEXTANT_UPDATE_QUEUE_H
 #define SEXTANT_UPDATE_QUEUE_H
 
-#include "base/error.h"
+#include "util/error.h"
 
 /* `paths` are absolute, and end with NULL. */
 bool queue_add(const char *index_path, const char *const *paths, GError **error);

@@ -1,7 +1,7 @@
 #include "update/scope.h"
 
-#include "base/path.h"
-#include "base/sorted.h"
+#include "util/path.h"
+#include "util/vector.h"
 
 #include <limits.h>
 #include <stdlib.h>

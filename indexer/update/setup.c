@@ -1,12 +1,12 @@
 #include "update/setup.h"
 
-#include "base/confinement.h"
-#include "base/network_fs.h"
-#include "base/path.h"
-#include "history/repository.h"
+#include "config/confinement.h"
+#include "git/repository.h"
 #include "store/check.h"
 #include "store/remembered.h"
 #include "update/protection.h"
+#include "util/network_fs.h"
+#include "util/path.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -81,12 +81,13 @@ static bool settle_root(struct setup *setup, const struct update_request *reques
 }
 
 /* A file that is merely found must not undo the rules of one that the user named. */
-static bool yields_to_named(const struct configuration *file, const struct recipe *recipe)
+static bool yields_to_named(const struct configuration *file,
+                            const struct saved_settings *saved_settings)
 {
     bool has_rules = false;
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
-        has_rules |= recipe->configured.values[setting] != NULL;
-    g_autofree char *named = recipe->is_named ? realpath(recipe->file, NULL) : NULL;
+        has_rules |= saved_settings->configured.values[setting] != NULL;
+    g_autofree char *named = saved_settings->is_named ? realpath(saved_settings->file, NULL) : NULL;
     g_autofree char *found = file->tree ? realpath(file->path, NULL) : NULL;
     return has_rules && named && found && strcmp(named, found) != 0;
 }
@@ -94,16 +95,16 @@ static bool yields_to_named(const struct configuration *file, const struct recip
 static void configure(struct setup *setup, const struct update_request *request,
                       const struct configuration *file)
 {
-    struct recipe *recipe = &setup->recipe;
-    if (!yields_to_named(file, recipe)) {
+    struct saved_settings *saved_settings = &setup->saved_settings;
+    if (!yields_to_named(file, saved_settings)) {
         setup->has_new_excludes =
-            !settings_agree(&recipe->configured, &file->settings, SETTING_EXCLUDE);
-        recipe_configure(recipe, file);
+            !settings_agree(&saved_settings->configured, &file->settings, SETTING_EXCLUDE);
+        saved_settings_configure(saved_settings, file);
         return;
     }
     g_autofree char *message = g_strdup_printf(
         "%s is not used, since the index was made with %s; name the one to use with --config",
-        file->path, recipe->file);
+        file->path, saved_settings->file);
     request->on_warning(message, true, request->data);
 }
 
@@ -116,8 +117,8 @@ static bool check_remembered(const struct setup *setup, const char *root, GError
         return true;
     bool is_confined = path_is_confined(root, top);
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
-        is_confined &= setting_is_confined(&setup->recipe.given, setting, top) &&
-                       setting_is_confined(&setup->recipe.configured, setting, top);
+        is_confined &= setting_is_confined(&setup->saved_settings.given, setting, top) &&
+                       setting_is_confined(&setup->saved_settings.configured, setting, top);
     struct git_call call = {folder, GIT_ARGUMENTS("ls-files", "--", path_name(setup->index_path)),
                             git_deadline(), .work_tree = top};
     g_autoptr(GBytes) tracked = is_confined ? NULL : git_run(&call, NULL);
@@ -133,7 +134,7 @@ static bool settle_settings(struct setup *setup, const struct update_request *re
 {
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
         if (request->forget[setting])
-            recipe_forget(&setup->recipe, setting);
+            saved_settings_forget(&setup->saved_settings, setting);
 
     struct configuration in_root = {0};
     const struct configuration *file = request->configuration;
@@ -144,9 +145,9 @@ static bool settle_settings(struct setup *setup, const struct update_request *re
         configure(setup, request, file);
     configuration_clear(&in_root);
 
-    recipe_give(&setup->recipe, request->options);
-    ok = ok && recipe_confine(&setup->recipe, setup->root, error);
-    recipe_settle(&setup->recipe, &setup->settings);
+    saved_settings_give(&setup->saved_settings, request->options);
+    ok = ok && saved_settings_confine(&setup->saved_settings, setup->root, error);
+    saved_settings_settle(&setup->saved_settings, &setup->settings);
     return ok;
 }
 
@@ -158,7 +159,7 @@ static bool read_past(struct setup *setup, struct store *store, struct past *pas
     if (!*past->root)
         g_clear_pointer(&past->root, g_free);
     past->is_published = past->root && store_generation(store) > 0;
-    return store_recipe(store, &setup->recipe, error);
+    return store_saved_settings(store, &setup->saved_settings, error);
 }
 
 /* Saves what it can of a damaged index, and tells the user what is about to happen. */
@@ -239,8 +240,8 @@ struct store *setup_reopen(struct setup *setup, GError **error)
                     setup->index_path)) &&
               check_remembered(setup, past.root, error) &&
               (setup->root = real_root(past.root, error)) &&
-              recipe_confine(&setup->recipe, setup->root, error);
-    recipe_settle(&setup->recipe, &setup->settings);
+              saved_settings_confine(&setup->saved_settings, setup->root, error);
+    saved_settings_settle(&setup->saved_settings, &setup->settings);
     g_free(past.root);
     if (!ok)
         g_clear_pointer(&store, store_close);
@@ -251,6 +252,6 @@ void setup_clear(struct setup *setup)
 {
     g_free(setup->index_path);
     g_free(setup->root);
-    recipe_clear(&setup->recipe);
+    saved_settings_clear(&setup->saved_settings);
     settings_clear(&setup->settings);
 }

@@ -3,14 +3,14 @@
 #ifndef SEXTANT_UPDATE_SETUP_H
 #define SEXTANT_UPDATE_SETUP_H
 
-#include "base/recipe.h"
+#include "config/saved_settings.h"
 #include "store/writer.h"
 #include "update/update.h"
 
 /* Zero is empty. Owns all that it points to. */
 struct setup {
     char *index_path, *root; /* absolute, with no links */
-    struct recipe recipe;
+    struct saved_settings saved_settings;
     struct settings settings; /* those that count */
     bool has_new_excludes;    /* in sextant.conf, since the last run */
 };

@@ -1,9 +1,9 @@
 #include "update/update.h"
 
-#include "history/heads.h"
-#include "store/heads.h"
-#include "tree/encodings.h"
-#include "tree/path_list.h"
+#include "git/heads.h"
+#include "input/encodings.h"
+#include "input/path_list.h"
+#include "store/store.h"
 #include "update/changes.h"
 #include "update/compile.h"
 #include "update/guard.h"
@@ -73,7 +73,8 @@ static void report_walk(const struct run *run)
     const struct update_request *request = run->request;
     VECTOR_FOREACH (const char *, warning, &run->tree.warnings)
         request->on_warning(*warning, true, request->data);
-    const char *const *lines = settings_list(&run->setup.recipe.configured, SETTING_EXCLUDE);
+    const char *const *lines =
+        settings_list(&run->setup.saved_settings.configured, SETTING_EXCLUDE);
     for (guint i = 0; i < run->tree.unmatched->len; i++) {
         const char *pattern = run->tree.unmatched->pdata[i];
         g_autofree char *message =
@@ -125,8 +126,9 @@ static bool find_changes(struct run *run, GError **error)
     if (list && !given && !(files = remembered_files(run, list, error)))
         return false;
     /* A list that came with the tree may narrow git's rules, but not overrule them. */
-    const struct recipe *recipe = &run->setup.recipe;
-    bool is_users_list = list && (recipe->is_named || recipe->given.values[SETTING_FILES_FROM]);
+    const struct saved_settings *saved_settings = &run->setup.saved_settings;
+    bool is_users_list =
+        list && (saved_settings->is_named || saved_settings->given.values[SETTING_FILES_FROM]);
     struct walk_rules rules = {.root = run->setup.root,
                                .index_path = run->setup.index_path,
                                .excludes = settings_list(&run->setup.settings, SETTING_EXCLUDE),
@@ -189,14 +191,14 @@ static char *find_heads(const struct run *run)
 }
 
 /* The steps that need the whole tree. */
-static bool survey(struct run *run, struct ledger *ledger, GError **error)
+static bool survey(struct run *run, struct unit_table *unit_table, GError **error)
 {
     struct publication *publication = &run->publication;
     struct compile_plan plan = {run->store, &run->setup, run->request, &run->known, publication};
-    publication->ledger = ledger;
+    publication->unit_table = unit_table;
     return (run->request->force || guard_check(run->setup.root, setting(run, SETTING_PROJECTS),
                                                &run->tree, &run->known, publication, error)) &&
-           compile_units(&plan, ledger, error);
+           compile_units(&plan, unit_table, error);
 }
 
 static bool publish(struct run *run, GError **error)
@@ -206,13 +208,13 @@ static bool publish(struct run *run, GError **error)
     changes_collect(&run->tree, &run->known, &run->jobs, publication, &problems);
     g_autofree char *heads = run->scope ? store_heads(run->store, error) : find_heads(run);
     publication->heads = heads;
-    struct ledger ledger = {0};
-    bool ok = heads && (run->scope || survey(run, &ledger, error));
+    struct unit_table unit_table = {0};
+    bool ok = heads && (run->scope || survey(run, &unit_table, error));
     publication->report.finished = g_get_real_time() / G_USEC_PER_SEC;
     publication->report.duration_ms = (g_get_monotonic_time() - run->started) / 1000;
     ok = ok && writer_publish(run->store, publication, error);
-    publication->ledger = NULL;
-    ledger_release(&ledger);
+    publication->unit_table = NULL;
+    unit_table_release(&unit_table);
     if (ok)
         report_problems(run, &problems);
     vector_release(&problems);
@@ -250,7 +252,8 @@ static void run_start(struct run *run, struct store *store)
 {
     run->store = store;
     run->known_strings = g_string_chunk_new(1 << 16);
-    run->publication = (struct publication){.root = run->setup.root, .recipe = &run->setup.recipe};
+    run->publication =
+        (struct publication){.root = run->setup.root, .saved_settings = &run->setup.saved_settings};
 }
 
 static void run_end(struct run *run)

@@ -2,7 +2,7 @@
 #ifndef SEXTANT_UPDATE_UPDATE_H
 #define SEXTANT_UPDATE_UPDATE_H
 
-#include "base/configuration.h"
+#include "config/configuration.h"
 #include "store/status.h"
 
 struct update_progress {

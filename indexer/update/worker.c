@@ -1,29 +1,29 @@
 #include "update/worker.h"
 
-#include "store/analysis_writer.h"
-#include "store/saved_form.h"
-#include "store/segment_builder.h"
-#include "store/text_record.h"
-#include "syntax/analyser.h"
-#include "tree/language.h"
-#include "tree/read.h"
+#include "extract/analyser.h"
+#include "input/language.h"
+#include "input/read.h"
+#include "store/records/analysis_writer.h"
+#include "store/records/saved_form.h"
+#include "store/records/segment_builder.h"
+#include "store/records/text_record.h"
 
-enum { PARCEL_BYTES = 1 << 20 };
+enum { BATCH_BYTES = 1 << 20 };
 
 /* Buffers that grow to the size of the largest file. */
-struct workspace {
+struct scratch {
     byte_vector text, record;
     struct analysis_writer *packer;
 };
 
 struct worker {
-    struct crew *crew;
+    struct worker_pool *pool;
     struct id_run ids;
-    struct workspace space;
+    struct scratch space;
     struct analyser *analyser;
     ZSTD_CCtx *zstd;
     struct segment_builder *builder;
-    struct parcel *records, *segment; /* being filled */
+    struct batch *records, *segment; /* being filled */
 };
 
 static void clear_workspace(struct worker *worker)
@@ -37,7 +37,7 @@ static void clear_workspace(struct worker *worker)
 static void send_records(struct worker *worker)
 {
     if (worker->records)
-        crew_send(worker->crew, g_steal_pointer(&worker->records));
+        worker_pool_send(worker->pool, g_steal_pointer(&worker->records));
 }
 
 static void send_segment(struct worker *worker)
@@ -46,18 +46,18 @@ static void send_segment(struct worker *worker)
     if (!worker->segment)
         return;
     segment_builder_pack(worker->builder, &worker->segment->bytes);
-    crew_send(worker->crew, g_steal_pointer(&worker->segment));
+    worker_pool_send(worker->pool, g_steal_pointer(&worker->segment));
 }
 
 /* `saved` is as for saved_form_write. */
 static void pack_records(struct worker *worker, const struct analysis *analysis,
                          struct encoding encoding, struct slice saved, struct new_content *content)
 {
-    struct workspace *space = &worker->space;
+    struct scratch *space = &worker->space;
     if (!space->packer)
         space->packer = analysis_writer_new();
     if (!worker->records)
-        worker->records = crew_new_parcel(worker->crew, false);
+        worker->records = worker_pool_new_batch(worker->pool, false);
 
     space->record.count = 0;
     content->lines = text_record_write(worker->zstd, analysis->text, &space->record);
@@ -88,11 +88,11 @@ static const char *convert(struct slice bytes, const char *declared, GBytes **te
 
 static void do_job(struct worker *worker, struct job *job)
 {
-    struct crew *crew = worker->crew;
+    struct worker_pool *pool = worker->pool;
     struct file_state *file = &job->file;
     g_autoptr(GBytes) converted = NULL;
-    file->problem = read_source_in(job->encoding.name, crew->root, file->path, job->is_link,
-                                   crew->plan->size_limit, &worker->space.text, &file->stamp);
+    file->problem = read_source_in(job->encoding.name, pool->root, file->path, job->is_link,
+                                   pool->plan->size_limit, &worker->space.text, &file->stamp);
     struct slice bytes = slice_of_bytes(&worker->space.text);
     if (file->problem || (file->problem = convert(bytes, job->encoding.name, &converted))) {
         file->analyser = pipeline_analyser(LANGUAGE_TEXT, false, job->encoding);
@@ -109,7 +109,7 @@ static void do_job(struct worker *worker, struct job *job)
         /* The record holds the bytes, and other bytes may give the same text. */
         content.analyser ^= (int64_t)XXH3_64bits(saved.data, saved.length);
     }
-    if (!crew_claim(crew, &worker->ids, &content.hash, content.analyser, &file->content))
+    if (!worker_pool_claim(pool, &worker->ids, &content.hash, content.analyser, &file->content))
         return;
 
     const struct analysis *analysis = analyser_run(worker->analyser, text, language);
@@ -121,26 +121,26 @@ static void do_job(struct worker *worker, struct job *job)
     content.postings = segment_builder_add(worker->builder, content.id, analysis);
     pack_records(worker, analysis, job->encoding, saved, &content);
     if (!worker->segment)
-        worker->segment = crew_new_parcel(crew, true);
+        worker->segment = worker_pool_new_batch(pool, true);
     *vector_push(&worker->segment->contents) = content;
 }
 
-void worker_run(struct crew *crew, unsigned index)
+void worker_run(struct worker_pool *pool, unsigned index)
 {
-    struct worker worker = {.crew = crew,
+    struct worker worker = {.pool = pool,
                             .analyser = analyser_new(grammar_specs),
                             .zstd = ZSTD_createCCtx(),
-                            .builder = segment_builder_new()};
-    size_t budget = (size_t)crew->plan->memory / crew->size;
+                            .builder = segment_builder_new(pool->uses_huge_pages)};
+    size_t budget = (size_t)pool->plan->memory / pool->size;
     int64_t size = -1;
-    for (struct job *job; (job = crew_next_job(crew, index, size));) {
+    for (struct job *job; (job = worker_pool_next_job(pool, index, size));) {
         size = job->file.stamp.size;
         do_job(&worker, job);
         if (size >= LARGE_FILE_BYTES)
             clear_workspace(&worker);
         if (segment_builder_is_full(worker.builder, budget))
             send_segment(&worker);
-        else if (worker.records && worker.records->bytes.count >= PARCEL_BYTES)
+        else if (worker.records && worker.records->bytes.count >= BATCH_BYTES)
             send_records(&worker);
     }
     clear_workspace(&worker);
@@ -148,5 +148,5 @@ void worker_run(struct crew *crew, unsigned index)
     analyser_free(worker.analyser);
     ZSTD_freeCCtx(worker.zstd);
     segment_builder_free(worker.builder);
-    crew_leave(crew);
+    worker_pool_leave(pool);
 }

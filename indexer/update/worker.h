@@ -2,9 +2,9 @@
 #ifndef SEXTANT_UPDATE_WORKER_H
 #define SEXTANT_UPDATE_WORKER_H
 
-#include "update/crew.h"
+#include "update/worker_pool.h"
 
-/* Takes jobs until there are none, then leaves the crew. */
-void worker_run(struct crew *crew, unsigned index);
+/* Takes jobs until there are none, then leaves the pool. */
+void worker_run(struct worker_pool *pool, unsigned index);
 
 #endif

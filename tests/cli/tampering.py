@@ -12,7 +12,7 @@ XXH3.restype = ctypes.c_uint64
 
 
 def checksum(page, number, salt):
-    """As docs/architecture.md defines it."""
+    """As docs/formats.md defines it."""
 
     def xxh3(data, seed=0):
         return XXH3(bytes(data), len(data), seed)

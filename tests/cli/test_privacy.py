@@ -89,7 +89,7 @@ class ReadableTree(PrivacyTest):
         self.assertEqual((self.names(), self.modes()), (["plain", "secret"], {0o600}))
         self.db.chmod(0o660)
         os.truncate(self.db, 5000)
-        self.sextant("index", "--force")
+        self.sextant("index", ".", "--force")
         self.assertEqual((self.names(), mode(self.db)), (["plain"], 0o660))
 
 

@@ -4,8 +4,8 @@ target_compile_options(tripwire PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
 target_link_options(tripwire PRIVATE -fno-sanitize=all)
 
 # Nothing can be loaded into a static program.
-add_executable(sextant-dynamic $<TARGET_OBJECTS:sextant_commands>)
-target_link_libraries(sextant-dynamic PRIVATE sextant_cli_arguments sextant_overlay sextant_query)
+add_executable(sextant-dynamic $<TARGET_OBJECTS:sextant_main>)
+target_link_libraries(sextant-dynamic PRIVATE sextant_cli_commands sextant_cli_compat)
 
 list(APPEND test_environment TRIPWIRE=$<TARGET_FILE:tripwire>
   PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli:${PROJECT_SOURCE_DIR}/tests/browser)

@@ -1,10 +1,10 @@
 # The libFuzzer targets. scripts/fuzz builds and runs them.
 
 add_library(fuzz_packing STATIC packing.c)
-target_link_libraries(fuzz_packing PUBLIC sextant_syntax sextant_store)
+target_link_libraries(fuzz_packing PUBLIC sextant_extract sextant_store)
 
 add_executable(fuzz-seeds seeds.c)
-target_link_libraries(fuzz-seeds PRIVATE fuzz_packing sextant_tree)
+target_link_libraries(fuzz-seeds PRIVATE fuzz_packing sextant_input)
 add_custom_target(fuzzers DEPENDS fuzz-seeds)
 
 foreach(name analyser decoders grammars imports)
@@ -15,10 +15,5 @@ foreach(name analyser decoders grammars imports)
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers fuzz-${name})
 endforeach()
-# The readers alone: their library would bring the whole query layer into this build.
-foreach(part overlay/callgrind overlay/costs overlay/folded overlay/format overlay/input overlay/lcov
-             overlay/numbering overlay/perf overlay/samples overlay/tracefile query/demangle
-             query/typed_name)
-  target_sources(fuzz-imports PRIVATE ${PROJECT_SOURCE_DIR}/indexer/${part}.c)
-endforeach()
-target_link_libraries(fuzz-imports PRIVATE PkgConfig::ZLIB -l:libsupc++.a)
+target_link_libraries(fuzz-imports PRIVATE sextant_measure_readers)
+target_sources(fuzz-imports PRIVATE ${PROJECT_SOURCE_DIR}/indexer/measure/import/costs.c)

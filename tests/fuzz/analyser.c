@@ -4,8 +4,8 @@
 #include "fuzz.h"
 #include "packing.h"
 
-#include "store/analysis_record.h"
-#include "syntax/analyser.h"
+#include "extract/analyser.h"
+#include "store/records/analysis_record.h"
 
 /* A new analyser has to parse every shape again, which is slow. */
 enum { INPUTS_PER_NEW_ANALYSER = 31 };
@@ -38,18 +38,18 @@ static void check_hit(const struct analysis *analysis, const struct occurrence *
 
 static void check_occurrences(const struct analysis *analysis, struct analysis_record *record)
 {
-    g_autoptr(GArray) hits = g_array_new(false, false, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     analysis_record_hits(record, hits);
-    g_assert_cmpuint(hits->len, ==, analysis->occurrences.count);
-    g_array_sort(hits, by_offset);
-    for (guint i = 0; i < hits->len; i++)
-        check_hit(analysis, &analysis->occurrences.items[i], &g_array_index(hits, struct hit, i));
+    g_assert_cmpuint(hits->count, ==, analysis->occurrences.count);
+    vector_sort(hits, by_offset);
+    for (size_t i = 0; i < hits->count; i++)
+        check_hit(analysis, &analysis->occurrences.items[i], &hits->items[i]);
 
-    g_array_set_size(hits, 0);
+    hits->count = 0;
     VECTOR_FOREACH (const struct word, word, &analysis->words.words)
         if (word->flags & WORD_NAME)
             analysis_record_hits_of(record, (struct slice){word->text, word->length}, hits);
-    g_assert_cmpuint(hits->len, ==, analysis->occurrences.count);
+    g_assert_cmpuint(hits->count, ==, analysis->occurrences.count);
 }
 
 static bool has_region(const struct analysis *analysis, const struct region *written,

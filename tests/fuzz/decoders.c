@@ -2,8 +2,8 @@
 #include "fuzz.h"
 #include "packing.h"
 
-#include "store/analysis_record.h"
-#include "store/block.h"
+#include "store/records/analysis_record.h"
+#include "store/records/block.h"
 
 /* A few bytes can claim half a gigabyte, and unpacking that would only slow the search. */
 enum { UNPACKED_BYTES_MAX = 1 << 20 };
@@ -55,13 +55,12 @@ static void read_text(struct slice bytes)
 
 static void read_hits(struct analysis_record *record)
 {
-    g_autoptr(GArray) hits = g_array_new(false, false, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     analysis_record_hits(record, hits);
-    if (hits->len)
-        analysis_record_hits_of(record, g_array_index(hits, struct hit, hits->len / 2).name, hits);
+    if (hits->count)
+        analysis_record_hits_of(record, hits->items[hits->count / 2].name, hits);
     analysis_record_hits_of(record, slice_of("absent"), hits);
-    for (guint i = 0; i < hits->len; i++) {
-        const struct hit *hit = &g_array_index(hits, struct hit, i);
+    VECTOR_FOREACH (const struct hit, hit, hits) {
         check_range(record->text, hit->offset, (uint64_t)hit->offset + hit->length);
         if (hit->binding != NONE)
             check_range(record->text, 0, hit->binding);

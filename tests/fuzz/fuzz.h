@@ -2,7 +2,7 @@
 #ifndef SEXTANT_FUZZ_FUZZ_H
 #define SEXTANT_FUZZ_FUZZ_H
 
-#include "base/language.h"
+#include "facts/language.h"
 
 #include <stddef.h>
 #include <stdint.h>

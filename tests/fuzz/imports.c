@@ -1,11 +1,11 @@
 /* Any bytes as a file to import, as a symbol, and as an import's stored records. */
 #include "fuzz.h"
 
-#include "base/count.h"
-#include "overlay/costs.h"
-#include "overlay/format.h"
-#include "overlay/tracefile.h"
-#include "query/demangle.h"
+#include "facts/demangle.h"
+#include "measure/import/costs.h"
+#include "measure/readers/format.h"
+#include "measure/readers/tracefile.h"
+#include "util/count.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -91,7 +91,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_file(data, size);
     check_records(data, size);
     g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
-    struct symbol symbol = symbol_parse(text);
-    symbol_release(&symbol);
+    struct symbol symbol = linker_symbol_parse(text);
+    linker_symbol_release(&symbol);
     return 0;
 }

@@ -1,6 +1,6 @@
 #include "packing.h"
 
-#include "store/analysis_writer.h"
+#include "store/records/analysis_writer.h"
 
 static GBytes *take(byte_vector *bytes)
 {

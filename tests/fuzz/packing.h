@@ -2,8 +2,8 @@
 #ifndef SEXTANT_FUZZ_PACKING_H
 #define SEXTANT_FUZZ_PACKING_H
 
-#include "base/analysis.h"
-#include "store/text_record.h"
+#include "facts/analysis.h"
+#include "store/records/text_record.h"
 
 /* The caller owns each result. Its memory ends with its bytes, so that ASan sees an overrun. */
 GBytes *pack_text(struct slice text);

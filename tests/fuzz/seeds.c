@@ -3,9 +3,9 @@
 #include "fuzz.h"
 #include "packing.h"
 
-#include "store/block.h"
-#include "syntax/analyser.h"
-#include "tree/language.h"
+#include "extract/analyser.h"
+#include "input/language.h"
+#include "store/records/block.h"
 
 static const char *folder;
 
@@ -43,16 +43,16 @@ static int by_term(const void *a, const void *b)
 
 static void save_blocks(const struct analysis *analysis)
 {
-    g_autoptr(GArray) terms = g_array_new(false, false, sizeof(struct slice));
+    g_autoptr(slice_vector) terms = slice_vector_new();
     VECTOR_FOREACH (const struct word, word, &analysis->words.words)
         if (word->flags)
-            g_array_append_vals(terms, &(struct slice){word->text, word->length}, 1);
-    g_array_sort(terms, by_term);
+            *vector_push(terms) = *&(struct slice){word->text, word->length};
+    vector_sort(terms, by_term);
 
     const struct posting postings[] = {{1, WORD_NAME}, {300, WORD_NAME | WORD_DEF}};
     struct block_writer writer = {.sink = save_block};
-    for (guint i = 0; i < terms->len; i++)
-        block_writer_add(&writer, g_array_index(terms, struct slice, i), postings, 1 + i % 2);
+    for (size_t i = 0; i < terms->count; i++)
+        block_writer_add(&writer, terms->items[i], postings, 1 + i % 2);
     block_writer_finish(&writer);
 }
 

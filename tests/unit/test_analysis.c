@@ -1,8 +1,8 @@
 #include "unit.h"
 
-#include "store/analysis_record.h"
-#include "store/analysis_writer.h"
-#include "syntax/analyser.h"
+#include "extract/analyser.h"
+#include "store/records/analysis_record.h"
+#include "store/records/analysis_writer.h"
 
 static const char sample[] =
     "#ifndef BOX_H\n#define BOX_H\n#include <vector> // of boxes\n"
@@ -70,21 +70,21 @@ TEST(one_name_is_read_from_a_record_with_its_bindings)
     text_record_open(&text, slice_of_bytes(&packed_text));
     analysis_record_open(&record, slice_of_bytes(&packed), &text);
 
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     analysis_record_hits_of(&record, slice_of("n"), hits);
-    assert_int_equal(hits->len, 5);
-    const struct hit *n = (const struct hit *)hits->data;
+    assert_int_equal(hits->count, 5);
+    const struct hit *n = hits->items;
     assert_int_equal(n[3].binding, n[2].offset);
     assert_int_equal(n[4].binding, n[1].offset);
     assert_true(n[2].initialised && n[2].kind == KIND_LOCAL && n[0].role == ROLE_DECL);
 
-    g_array_set_size(hits, 0);
+    hits->count = 0;
     analysis_record_hits_of(&record, slice_of("operator+="), hits);
     analysis_record_hits_of(&record, slice_of("grow"), hits);
     analysis_record_hits_of(&record, slice_of("absent"), hits);
-    assert_int_equal(hits->len, 2);
-    assert_int_equal(g_array_index(hits, struct hit, 0).length, strlen("operator +="));
-    assert_slice_equal(g_array_index(hits, struct hit, 1).qualifier, slice_of("a::Box"));
+    assert_int_equal(hits->count, 2);
+    assert_int_equal(hits->items[0].length, strlen("operator +="));
+    assert_slice_equal(hits->items[1].qualifier, slice_of("a::Box"));
     assert_false(record.is_damaged);
 
     analysis_record_release(&record);

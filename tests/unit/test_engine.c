@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "syntax/engine/engine.h"
+#include "extract/treesitter/engine.h"
 
 /* Queries are compiled once a language, so each trial takes a number that no language has. */
 static struct analysis run_query(const char *query, const char *python)

@@ -1,8 +1,8 @@
 #include "unit.h"
 
-#include "base/lines.h"
-#include "store/joints.h"
-#include "store/text_record.h"
+#include "store/records/frame_filter.h"
+#include "store/records/text_record.h"
+#include "util/lines.h"
 
 static uint32_t pack(struct slice text, byte_vector *bytes)
 {
@@ -65,22 +65,22 @@ TEST(one_line_unpacks_one_frame_that_starts_a_line)
     }
 }
 
-TEST(joints_admit_every_part_of_a_text_and_little_else)
+TEST(frame_filter_admit_every_part_of_a_text_and_little_else)
 {
     g_autoptr(GString) text = g_string_new("_a__tcp_V4_send é_éé x_y_");
     uint8_t bytes[16];
-    struct slice filter = {(const char *)bytes, joints_size(text->len)};
-    joints_write((struct slice){text->str, text->len}, bytes);
+    struct slice filter = {(const char *)bytes, frame_filter_size(text->len)};
+    frame_filter_write((struct slice){text->str, text->len}, bytes);
     g_string_ascii_up(text);
     for (size_t start = 0; start <= text->len; start++)
         for (size_t end = start; end <= text->len; end++)
-            assert_true(joints_admit(filter, (struct slice){text->str + start, end - start}));
+            assert_true(frame_filter_admit(filter, (struct slice){text->str + start, end - start}));
 
     g_autofree char *padded = g_strdup_printf("tcp_v4_recv udp_v6_send%2000s", "");
-    filter.length = joints_size(strlen(padded));
-    joints_write(slice_of(padded), bytes);
-    assert_true(joints_admit(filter, slice_of("v6_send")));
-    assert_false(joints_admit(filter, slice_of("tcp_v4_send")));
+    filter.length = frame_filter_size(strlen(padded));
+    frame_filter_write(slice_of(padded), bytes);
+    assert_true(frame_filter_admit(filter, slice_of("v6_send")));
+    assert_false(frame_filter_admit(filter, slice_of("tcp_v4_send")));
 }
 
 TEST(a_record_cut_short_is_damaged)
@@ -104,7 +104,7 @@ int main(void)
         cmocka_unit_test(each_line_end_counts_once),
         cmocka_unit_test(a_last_line_needs_no_end),
         cmocka_unit_test(one_line_unpacks_one_frame_that_starts_a_line),
-        cmocka_unit_test(joints_admit_every_part_of_a_text_and_little_else),
+        cmocka_unit_test(frame_filter_admit_every_part_of_a_text_and_little_else),
         cmocka_unit_test(a_record_cut_short_is_damaged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "query/typed_name.h"
+#include "facts/typed_name.h"
 
 TEST(a_typed_name_is_spelt_as_the_index_spells_it)
 {

@@ -2,7 +2,7 @@
 #ifndef SEXTANT_TESTS_UNIT_H
 #define SEXTANT_TESTS_UNIT_H
 
-#include "base/slice.h"
+#include "util/slice.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -11,7 +11,7 @@
 #include <cmocka.h>
 #include <glib.h>
 
-#undef fail /* base/error.h has its own */
+#undef fail /* util/error.h has its own */
 
 #define TEST(name) static void name(void **state G_GNUC_UNUSED)
 

@@ -1,6 +1,6 @@
 /* /api/v1/annotation: the commit of each line. */
-#include "api.h"
-#include "revision_choice.h"
+#include "web/api/api.h"
+#include "web/html/revision_choice.h"
 
 static int compare_oldest_first(const void *left, const void *right)
 {
@@ -65,7 +65,7 @@ bool api_annotation(const struct request *request, struct reply *reply, GError *
     if (!revision_choice_load(request, &revision, error))
         return false;
     struct slice text = source_text(request->source);
-    g_autoptr(FileHistory) history = file_history_new(request->query, request->path, error);
+    g_autoptr(FileHistory) history = file_history_new(request->snapshot, request->path, error);
     g_autoptr(Blame) blame = history ? file_history_blame(history, revision, text, error) : NULL;
     if (!blame)
         return false;

@@ -1,4 +1,4 @@
-#include "api.h"
+#include "web/api/api.h"
 
 static int append_dumped(const char *bytes, size_t length, void *body)
 {

@@ -1,9 +1,9 @@
 /* OpenGrok's REST API, under /api/v1. docs/openapi.json describes the replies. */
-#ifndef SEXTANT_WEB_API_H
-#define SEXTANT_WEB_API_H
+#ifndef SEXTANT_WEB_API_API_H
+#define SEXTANT_WEB_API_API_H
 
-#include "pages/pages.h"
-#include "query/occurrence_json.h"
+#include "web/pages/pages.h"
+#include "query/symbols/occurrence_json.h"
 
 page_function api_search;
 page_function api_suggest;

@@ -1,8 +1,8 @@
 /* /api/v1/file/: a file's bytes, genre and definitions. */
-#include "api.h"
-#include "query/definition.h"
-#include "query/line_window.h"
-#include "utf16.h"
+#include "query/symbols/definition.h"
+#include "snapshot/line_window.h"
+#include "util/utf16.h"
+#include "web/api/api.h"
 
 bool api_content(const struct request *request, struct reply *reply, GError **error)
 {
@@ -66,8 +66,7 @@ static void append_definition(struct reply *reply, struct source *source, struct
         utf16_length((struct slice){line.text.data + counter->bytes, start - counter->bytes});
     counter->bytes = start;
     api_append_element(reply, definition_json(source, hit, line, counter->units));
-    if (reply_is_long(reply))
-        reply_pack(reply);
+    reply_pack_if_long(reply);
 }
 
 bool api_definitions(const struct request *request, struct reply *reply, GError **error)
@@ -77,12 +76,12 @@ bool api_definitions(const struct request *request, struct reply *reply, GError 
         return false;
     reply_reset(reply, HTTP_OK, MEDIA_JSON);
     g_string_append(reply->body, "[");
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     struct counter counter = {0};
     for (struct hit_range range = source_ranges(source); hit_range_next(&range);) {
         source_hits_in(source, &range, hits);
-        for (guint i = 0; i < hits->len; i++)
-            append_definition(reply, source, &g_array_index(hits, struct hit, i), &counter);
+        for (size_t i = 0; i < hits->count; i++)
+            append_definition(reply, source, &hits->items[i], &counter);
     }
     g_string_append(reply->body, "]");
     return source_check(source, error);

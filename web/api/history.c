@@ -1,7 +1,7 @@
 /* /api/v1/history: the log of a file or folder. */
-#include "api.h"
-#include "query/file_history.h"
-#include "query/files.h"
+#include "query/files/file_history.h"
+#include "snapshot/files.h"
+#include "web/api/api.h"
 
 /* Git must walk the commits to count them. */
 enum { COUNTED_COMMITS = 10000 };
@@ -22,8 +22,9 @@ static json_t *files_json(const struct history_reply *answer, const struct commi
     for (guint i = 0; answer->names_files && answer->is_folder && i < commit->change_count; i++) {
         g_autofree char *path =
             file_history_path_of(answer->history, log_change(answer->log, commit, i)->name);
-        g_autoptr(GArray) found = path ? query_file(answer->request->query, path, NULL) : NULL;
-        if (found && found->len > 0)
+        g_autoptr(file_vector) found =
+            path ? snapshot_file(answer->request->snapshot, path, NULL) : NULL;
+        if (found && found->count > 0)
             json_array_append_new(paths, api_path_json(path));
     }
     return paths;
@@ -40,23 +41,23 @@ static json_t *entry_json(const struct history_reply *answer, const struct commi
 
 bool api_history(const struct request *request, struct reply *reply, GError **error)
 {
-    g_autoptr(GArray) file = query_file(request->query, request->path, error);
+    g_autoptr(file_vector) file = snapshot_file(request->snapshot, request->path, error);
     if (!file)
         return false;
-    bool is_folder = file->len == 0;
+    bool is_folder = file->count == 0;
     g_autofree char *path =
         g_strconcat(request->path, is_folder && *request->path ? "/" : "", NULL);
     guint start = request_number(request, "start", 0, 0);
     guint count = request_number(request, "max", 0, API_DEFAULT_COUNT);
     guint limit = MAX(start + count + 1, COUNTED_COMMITS);
-    g_autoptr(FileHistory) history = file_history_new(request->query, path, error);
+    g_autoptr(FileHistory) history = file_history_new(request->snapshot, path, error);
     g_autoptr(Log) log = history ? file_history_log(history, limit, error) : NULL;
     if (!log)
         return false;
 
     struct history_reply answer = {request, history, log, is_folder,
                                    request_is_true(request, "withFiles")};
-    guint total = log->commits->len;
+    guint total = log->commits->count;
     json_t *entries = json_array();
     for (guint i = start; i < MIN(start + count, total); i++)
         json_array_append_new(entries, entry_json(&answer, log_commit(log, i)));

@@ -1,14 +1,14 @@
 /* /api/v1/search: the result page's question, in OpenGrok's shape. */
-#include "api.h"
-#include "form.h"
-#include "marked_line.h"
-#include "query/definition.h"
-#include "query_fault.h"
+#include "query/symbols/definition.h"
+#include "web/api/api.h"
+#include "web/html/form.h"
+#include "web/html/marked_line.h"
+#include "web/html/query_fault.h"
 
 /* Of the lines in a reply: past it, a client must ask for the next page. */
 enum { RESULT_BYTES = 16 << 20 };
 
-struct results {
+struct api_results {
     const struct request *request;
     struct reply *reply;
     struct search *search;
@@ -16,7 +16,7 @@ struct results {
     bool lacks_lines;
 };
 
-static bool is_full(const struct results *results)
+static bool is_full(const struct api_results *results)
 {
     return results->reply->body->len > RESULT_BYTES;
 }
@@ -35,22 +35,22 @@ static json_t *tag_json(struct source *source, const struct hit *hits, guint cou
     return json_null();
 }
 
-static void append_line(struct results *results, const char *markup, const char *number,
+static void append_line(struct api_results *results, const char *markup, const char *number,
                         json_t *tag)
 {
     api_append_element(results->reply,
                        json_pack("{ss ss so}", "line", markup, "lineNumber", number, "tag", tag));
 }
 
-static void append_lines(struct results *results, const GArray *hits)
+static void append_lines(struct api_results *results, const hit_vector *hits)
 {
     struct source *source = results->request->source;
     g_autoptr(GString) markup = g_string_new(NULL);
     uint32_t written = 0;
-    for (guint next = 0, count; next < hits->len; next += count) {
-        const struct hit *first = &g_array_index(hits, struct hit, next);
+    for (guint next = 0, count; next < hits->count; next += count) {
+        const struct hit *first = &hits->items[next];
         struct line line = source_line_at(source, first->offset);
-        count = marked_line_hit_count(line, first, hits->len - next);
+        count = marked_line_hit_count(line, first, hits->count - next);
         if (line.number <= written)
             continue;
         if (written && results->reply->body->len > 2 * (size_t)RESULT_BYTES) {
@@ -65,31 +65,32 @@ static void append_lines(struct results *results, const GArray *hits)
     }
 }
 
-static bool append_file(struct results *results, const struct indexed_file *file, GError **error)
+static bool append_file(struct api_results *results, const struct indexed_file *file,
+                        GError **error)
 {
     const struct request *request = results->request;
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     if (search_has_lines(results->search)) {
-        if (!source_load(request->source, request->query, file, error))
+        if (!source_load(request->source, request->snapshot, file, error))
             return false;
         search_hits(results->search, request->source, file, results->lines_per_file, hits);
     }
     api_append(results->reply, api_path_json(file->path));
     g_string_append(results->reply->body, ":[");
     append_lines(results, hits);
-    if (hits->len == 0)
+    if (hits->count == 0)
         append_line(results, "...", "", json_null());
     g_string_append(results->reply->body, "]");
     return !search_has_lines(results->search) || source_check(request->source, error);
 }
 
-static bool answer(struct results *results, int64_t started, GError **error)
+static bool answer(struct api_results *results, int64_t started, GError **error)
 {
     GString *out = results->reply->body;
     guint start = request_number(results->request, "start", 0, 0);
     guint count = request_number(results->request, "maxresults", 0, API_DEFAULT_COUNT);
     struct search_total total;
-    g_autoptr(GArray) files = search_page(results->search, start, count, &total, error);
+    g_autoptr(file_vector) files = search_page(results->search, start, count, &total, error);
     if (!files)
         return false;
 
@@ -97,10 +98,10 @@ static bool answer(struct results *results, int64_t started, GError **error)
     int64_t deadline = g_get_monotonic_time() + FORM_TIME_LIMIT_MS * G_TIME_SPAN_MILLISECOND / 2;
     guint given = 0;
     g_string_append(out, "{\"results\":{");
-    while (given < files->len && !is_full(results) &&
+    while (given < files->count && !is_full(results) &&
            (given == 0 || g_get_monotonic_time() < deadline)) {
         g_string_append(out, given ? "," : "");
-        if (!append_file(results, &g_array_index(files, struct indexed_file, given++), error))
+        if (!append_file(results, &files->items[given++], error))
             return false;
     }
     g_string_append(out, "}");
@@ -110,7 +111,7 @@ static bool answer(struct results *results, int64_t started, GError **error)
                                 (json_int_t)start, "endDocument", (json_int_t)start + given - 1);
     api_admit_gaps(figures, !total.is_exact,
                    search_is_cut_short(results->search) || results->lacks_lines ||
-                       given < files->len);
+                       given < files->count);
     size_t brace = out->len;
     api_append(results->reply, figures);
     out->str[brace] = ','; /* which makes one object of the two */
@@ -125,8 +126,9 @@ bool api_search(const struct request *request, struct reply *reply, GError **err
         return fail(error, ERROR_INVALID,
                     "give at least one of full, def, symbol, path, hist, type, text and regex");
     struct search_place fault;
-    struct results results = {request, reply, search_new(request->query, &asked, &fault, error),
-                              .lines_per_file = request_number(request, "maxhitsperfile", 0, 0)};
+    struct api_results results = {
+        request, reply, search_new(request->snapshot, &asked, &fault, error),
+        .lines_per_file = request_number(request, "maxhitsperfile", 0, 0)};
     if (!results.search && fault.field != SEARCH_FIELD_COUNT)
         g_prefix_error(error, "in %s, at column %ld: ", search_field_name(fault.field),
                        query_fault_column(asked.fields[fault.field], fault));

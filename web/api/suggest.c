@@ -1,9 +1,9 @@
 /* /api/v1/suggest, in OpenGrok's shape. */
-#include "api.h"
-#include "project_choice.h"
-#include "query/projects.h"
 #include "query/search/completion.h"
-#include "utf16.h"
+#include "snapshot/narrowing.h"
+#include "util/utf16.h"
+#include "web/api/api.h"
+#include "web/html/project_choice.h"
 
 /* Stands for the completed word in `queryText`. */
 #define IDENTIFIER "\xef\xbf\xbc"
@@ -16,11 +16,10 @@ static enum search_field field_named(const char *name)
     return field;
 }
 
-static json_t *suggestions_json(const GArray *suggestions)
+static json_t *suggestions_json(const suggestion_vector *suggestions)
 {
     json_t *list = json_array();
-    for (guint i = 0; i < suggestions->len; i++) {
-        const struct suggestion *each = &g_array_index(suggestions, struct suggestion, i);
+    VECTOR_FOREACH (const struct suggestion, each, suggestions) {
         json_array_append_new(list,
                               json_pack("{so s[] sI}", "phrase", text_json(slice_of(each->text)),
                                         "projects", "score", (json_int_t)each->files));
@@ -39,8 +38,8 @@ bool api_suggest(const struct request *request, struct reply *reply, GError **er
     size_t caret = utf16_offset(slice_of(value), request_number(request, "caret", 0, G_MAXUINT));
     const char *const *projects = project_choice_read(request);
     struct completion completion;
-    if ((projects && !query_choose_projects(request->query, projects, error)) ||
-        !query_complete_search(request->query, field, value, caret, &completion, error))
+    struct snapshot *snapshot = snapshot_narrow(request->snapshot, projects, NULL, error);
+    if (!snapshot || !query_complete_search(snapshot, field, value, caret, &completion, error))
         return false;
 
     g_autofree char *rest =
@@ -49,6 +48,6 @@ bool api_suggest(const struct request *request, struct reply *reply, GError **er
               json_pack("{sI so ss ss sb}", "time", api_milliseconds_since(started), "suggestions",
                         suggestions_json(completion.suggestions), "identifier", IDENTIFIER,
                         "queryText", rest, "partialResult", completion.is_partial));
-    g_array_unref(completion.suggestions);
+    suggestion_vector_free(completion.suggestions);
     return true;
 }

@@ -1,11 +1,11 @@
 /* A tree of callers or callees. */
 #include "query/calls/calls.h"
-#include "assumed.h"
-#include "html.h"
-#include "layout.h"
-#include "pages.h"
-#include "query/macros/target.h"
-#include "url.h"
+#include "preproc/target.h"
+#include "web/html/assumed.h"
+#include "web/html/layout.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 enum { DEFAULT_DEPTH = 3, DEPTH_MAX = 10, ROWS_MAX = 5000 };
 
@@ -31,9 +31,7 @@ static void write_uses(struct call_page *page, size_t index)
         struct slice name = slice_of(page->graph.uses.items[node->first_use + i]);
         html_markup(page->out, " <a href=\"");
         url_name(page->out, page->request, SEARCH_DEFS, name);
-        html_markup(page->out, "\">");
-        html_text(page->out, name);
-        html_markup(page->out, "</a>");
+        link_finish(page->out, page->request, name, "");
     }
     html_markup(page->out, "</p>");
 }
@@ -51,9 +49,7 @@ static void write_name(struct call_page *page, const struct call_node *node)
     html_url_argument(out, slice_of(node->name));
     g_string_append_printf(out, "&amp;depth=%u%s", page->depth, page->uses ? "&amp;uses=" : "");
     html_url_argument(out, slice_of(page->uses ? page->uses : ""));
-    html_markup(out, "\">");
-    html_text(out, slice_of(node->name));
-    html_markup(out, "</a>");
+    link_finish(out, page->request, slice_of(node->name), "");
 }
 
 static void write_site(struct call_page *page, const struct call_site *site, bool opens)
@@ -107,7 +103,9 @@ static void write_branches(struct call_page *page, const struct call_node *node)
 static void write_form(struct call_page *page, const char *name)
 {
     GString *out = page->out;
-    html_markup(out, "<form class=\"choices\"><label>Name <input name=\"name\" value=\"");
+    html_markup(out, "<form class=\"choices\">");
+    url_write_sticky_inputs(out, page->request);
+    html_markup(out, "<label>Name <input name=\"name\" value=\"");
     html_attribute(out, slice_of(name));
     g_string_append_printf(out,
                            "\"></label>\n<label>Depth <input name=\"depth\" type=\"number\" "
@@ -163,9 +161,9 @@ static bool answer(const struct request *request, struct reply *reply,
     struct call_page page = {reply->body, request, direction, MIN(depth, DEPTH_MAX),
                              .uses = request_argument(request, "uses")};
     g_auto(GStrv) patterns = page.uses ? g_strsplit_set(page.uses, ", ", -1) : NULL;
-    bool ok = query_calls(request->query, &asked, direction, page.depth, &page.graph, error) &&
-              (!patterns ||
-               calls_find_uses(request->query, &page.graph, (const char *const *)patterns, error));
+    bool ok = query_calls(request->snapshot, &asked, direction, page.depth, &page.graph, error) &&
+              (!patterns || calls_find_uses(request->snapshot, &page.graph,
+                                            (const char *const *)patterns, error));
     if (ok)
         write_page(&page, asked.name);
     g_free(page.is_opened);

@@ -1,11 +1,11 @@
 /* What a name is and where it is defined, for a script to show beside it. */
-#include "assumed.h"
-#include "html.h"
-#include "layout.h"
-#include "pages.h"
-#include "query/line_window.h"
-#include "query/lookup.h"
-#include "url.h"
+#include "resolve/lookup.h"
+#include "snapshot/line_window.h"
+#include "web/html/assumed.h"
+#include "web/html/layout.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 enum { DEFINITIONS_SHOWN = 3, FILES_READ = 30, LINE_BYTES = 200, HEAD_LINES = 4 };
 
@@ -50,7 +50,7 @@ static void write_definition(struct card *card, const char *path, const struct h
     g_string_append_printf(out, "<section><p><i>%s%s</i> <b>",
                            kind_name(hit->kind) ? kind_name(hit->kind) : "name",
                            hit->role == ROLE_DECL ? ", declared" : "");
-    html_text(out, card->is_local ? hit->name : (struct slice){name->str, name->len});
+    html_text(out, card->is_local ? hit->name : slice_of_string(name));
     html_markup(out, "</b> <a href=\"");
     url_line(out, card->request, path, line);
     html_markup(out, "\">");
@@ -73,12 +73,12 @@ static bool write_from_file(struct card *card, struct lookup *lookup,
                             const struct indexed_file *file, GError **error)
 {
     struct source *source = card->request->source;
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    if (!source_load(source, card->request->query, file, error))
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    if (!source_load(source, card->request->snapshot, file, error))
         return false;
     lookup_hits(lookup, source, hits);
-    for (guint i = 0; i < hits->len && !card->has_more; i++) {
-        const struct hit *hit = &g_array_index(hits, struct hit, i);
+    for (size_t i = 0; i < hits->count && !card->has_more; i++) {
+        const struct hit *hit = &hits->items[i];
         if (hit->binding != NONE && !card->is_local)
             continue;
         card->has_more = card->shown == DEFINITIONS_SHOWN;
@@ -91,15 +91,15 @@ static bool write_from_file(struct card *card, struct lookup *lookup,
 /* Those of the file that is asked from come first. */
 static bool write_definitions(struct card *card, const struct lookup_request *asked, GError **error)
 {
-    struct lookup *lookup = lookup_new(card->request->query, asked, error);
+    g_autoptr(Lookup) lookup = lookup_new(card->request->snapshot, asked, error);
     if (!lookup)
         return false;
-    const GArray *files = lookup_files(lookup);
+    const file_vector *files = lookup_files(lookup);
     bool ok = true;
     guint read = 0;
     for (int wants_own = 1; wants_own >= 0; wants_own--) {
-        for (guint i = 0; ok && i < files->len && !card->has_more; i++) {
-            const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
+        for (size_t i = 0; ok && i < files->count && !card->has_more; i++) {
+            const struct indexed_file *file = &files->items[i];
             if ((strcmp(file->path, card->request->path) == 0) != wants_own)
                 continue;
             card->has_more = read++ == FILES_READ;
@@ -108,7 +108,6 @@ static bool write_definitions(struct card *card, const struct lookup_request *as
     }
     card->left_out += lookup_left_out(lookup);
     card->is_cut |= lookup_cut_at(lookup) != NULL;
-    lookup_free(lookup);
     return ok;
 }
 
@@ -118,12 +117,11 @@ static bool pin_token(struct card *card, struct lookup_request *asked, GError **
     const struct request *request = card->request;
     if (!request_load_file(request, error))
         return false;
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     source_hits_of(request->source, slice_of(card->name), hits);
     struct line line = source_line(request->source, request_number(request, "line", 1, 0));
     guint nth = request_number(request, "nth", 0, 0);
-    for (guint i = 0; i < hits->len; i++) {
-        const struct hit *hit = &g_array_index(hits, struct hit, i);
+    VECTOR_FOREACH (const struct hit, hit, hits) {
         if (hit->offset < line.offset || hit->offset - line.offset >= line.text.length || nth-- > 0)
             continue;
         card->is_local = hit->binding != NONE;
@@ -143,7 +141,9 @@ static void write_link(const struct card *card, const char *route, const char *f
     url_path(card->out, card->request, route, slice_of(card->is_local ? card->request->path : ""));
     g_string_append_printf(card->out, "?%s=", field);
     html_url_argument(card->out, slice_of(value));
-    g_string_append_printf(card->out, "%s\">%s</a>", card->is_local ? "" : URL_NO_REDIRECT, label);
+    html_markup(card->out, card->is_local ? "" : URL_NO_REDIRECT);
+    url_end(card->out, card->request);
+    g_string_append_printf(card->out, "\">%s</a>", label);
 }
 
 static void write_links(const struct card *card)

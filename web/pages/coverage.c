@@ -1,9 +1,9 @@
-#include "query/measured/coverage.h"
-#include "html.h"
-#include "layout.h"
-#include "measured.h"
-#include "pages.h"
-#include "url.h"
+#include "measure/coverage.h"
+#include "web/html/layout.h"
+#include "web/html/measured.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 static const char *const tally_labels[TALLY_COUNT] = {"Lines", "Functions", "Branches"};
 
@@ -17,8 +17,9 @@ static void write_sort_link(GString *out, const struct request *request, const c
 {
     html_markup(out, "<a href=\"");
     measured_url(out, request, "/coverage/", request->path, true);
-    g_string_append_printf(out, "sort=%s\">%s%s</a></th>", key, label,
-                           is_sorted_by(request, key) ? " ▾" : "");
+    g_string_append_printf(out, "sort=%s", key);
+    url_end(out, request);
+    g_string_append_printf(out, "\">%s%s</a></th>", label, is_sorted_by(request, key) ? " ▾" : "");
 }
 
 static void write_breadcrumb(GString *out, const struct request *request,
@@ -26,31 +27,32 @@ static void write_breadcrumb(GString *out, const struct request *request,
 {
     html_markup(out, "<div class=\"path-bar\">\n<h1><a href=\"");
     measured_url(out, request, "/coverage/", "", false);
-    html_markup(out, "\">coverage</a>");
+    url_close(out, request, "\">coverage</a>");
     for (const char *part = request->path; *part;) {
         size_t length = strcspn(part, "/");
         const char *next = part + length + (part[length] == '/');
         g_autofree char *path = g_strndup(request->path, (size_t)(next - request->path));
         html_markup(out, "<span>/</span><a href=\"");
         measured_url(out, request, "/coverage/", path, false);
-        html_markup(out, "\">");
-        html_text(out, (struct slice){part, length});
-        html_markup(out, "</a>");
+        link_finish(out, request, (struct slice){part, length}, "");
         part = next;
     }
     html_markup(out, "</h1>\n<p><a href=\"");
     measured_line_url(out, request, request->path, 0);
-    html_markup(out, "\">Source</a>");
+    url_close(out, request, "\">Source</a>");
     layout_path_bar_end(out);
 
     g_autoptr(GString) choice = g_string_new(NULL);
     measured_import_choice(choice, request, import);
-    if (choice->len)
+    if (choice->len) {
+        url_write_sticky_inputs(choice, request);
         g_string_append_printf(out, "<form class=\"choices\">%s<button>Show</button></form>\n",
                                choice->str);
+    }
 }
 
-static void write_summary(GString *out, const struct import *import, const GArray *files)
+static void write_summary(GString *out, const struct import *import,
+                          const import_file_vector *files)
 {
     html_markup(out, "<div class=\"summary\">\n<dl><dt>Import</dt><dd>");
     html_text(out, slice_of(import->name));
@@ -93,7 +95,7 @@ static void write_entry(GString *out, const struct request *request,
 {
     html_markup(out, "<tr><td class=\"name\"><a href=\"");
     measured_url(out, request, "/coverage/", entry->path, false);
-    html_markup(out, "\">");
+    url_close(out, request, "\">");
     html_text(out, slice_of(entry->path + strlen(request->path)));
     html_markup(out, entry->stale ? "</a> <span class=\"stale\">stale</span></td>" : "</a></td>");
     for (int i = 0; i < TALLY_COUNT; i++) {
@@ -108,9 +110,10 @@ static void write_entry(GString *out, const struct request *request,
     html_markup(out, "</tr>\n");
 }
 
-static void write_folder(GString *out, const struct request *request, const GArray *files)
+static void write_folder(GString *out, const struct request *request,
+                         const import_file_vector *files)
 {
-    g_autoptr(GArray) entries = coverage_roll_up(files, request->path);
+    g_autoptr(import_file_vector) entries = coverage_roll_up(files, request->path);
     html_markup(out,
                 "<div class=\"wide\"><table id=\"entries\" class=\"measures\">\n<thead><tr><th>");
     write_sort_link(out, request, "name", "Name");
@@ -118,11 +121,11 @@ static void write_folder(GString *out, const struct request *request, const GArr
         html_markup(out, "<th colspan=\"2\">");
         write_sort_link(out, request, tally_name(i), tally_labels[i]);
         if (is_sorted_by(request, tally_name(i)))
-            g_array_sort_with_data(entries, compare_rates, &i);
+            vector_sort_with(entries, compare_rates, &i);
     }
     html_markup(out, "</tr></thead>\n<tbody>\n");
-    for (guint i = 0; i < entries->len; i++)
-        write_entry(out, request, &g_array_index(entries, struct import_file, i));
+    for (size_t i = 0; i < entries->count; i++)
+        write_entry(out, request, &entries->items[i]);
     html_markup(out, "</tbody>\n</table></div>\n");
 }
 
@@ -136,9 +139,8 @@ static void write_function(GString *out, const struct request *request,
         measured_line_url(out, request, request->path, function->line);
     else
         url_name(out, request, SEARCH_DEFS, slice_of(function->mangled));
-    html_markup(out, "\">");
-    html_text(out, slice_of(function->name));
-    html_markup(out, "</a>");
+    url_end(out, request);
+    link_finish(out, request, slice_of(function->name), "");
     if (is_mangled) {
         html_markup(out, "</summary><code>");
         html_text(out, slice_of(function->mangled));
@@ -152,7 +154,7 @@ static void write_function(GString *out, const struct request *request,
     html_count(out, function->hits);
     html_markup(out, "</td><td class=\"count\"><a href=\"");
     url_name(out, request, SEARCH_REFS, slice_of(function->mangled));
-    html_markup(out, "\">references</a></td></tr>\n");
+    url_close(out, request, "\">references</a></td></tr>\n");
 }
 
 static bool write_file(GString *out, const struct request *request, const struct import *import,
@@ -161,7 +163,7 @@ static bool write_file(GString *out, const struct request *request, const struct
     enum function_order order = is_sorted_by(request, "hits")   ? FUNCTIONS_BY_HITS
                                 : is_sorted_by(request, "line") ? FUNCTIONS_BY_LINE
                                                                 : FUNCTIONS_BY_NAME;
-    g_autoptr(GArray) functions = coverage_functions(import, file, order, error);
+    g_autoptr(function_coverage_vector) functions = coverage_functions(import, file, order, error);
     if (!functions)
         return false;
     if (file->stale) {
@@ -176,8 +178,8 @@ static bool write_file(GString *out, const struct request *request, const struct
     html_markup(out, "<th class=\"count\">");
     write_sort_link(out, request, "hits", "Hit count");
     html_markup(out, "<td></td></tr></thead>\n<tbody>\n");
-    for (guint i = 0; i < functions->len; i++)
-        write_function(out, request, &g_array_index(functions, struct function_coverage, i));
+    for (size_t i = 0; i < functions->count; i++)
+        write_function(out, request, &functions->items[i]);
     html_markup(out, "</tbody>\n</table>\n");
     return true;
 }
@@ -187,10 +189,11 @@ static bool redirect_or_fail(const struct request *request, struct reply *reply,
                              const struct import *import, GError **error)
 {
     g_autofree char *folder = g_strconcat(request->path, "/", NULL);
-    g_autoptr(GArray) files = query_import_files(request->query, import, folder, false, error);
+    g_autoptr(import_file_vector) files =
+        measure_import_files(request->snapshot, import, folder, false, error);
     if (!files)
         return false;
-    if (files->len == 0)
+    if (files->count == 0)
         return fail(error, ERROR_NOT_FOUND, "the coverage '%s' has nothing for /%s", import->name,
                     request->path);
     measured_url(reply_redirect(reply), request, "/coverage/", folder, false);
@@ -200,13 +203,13 @@ static bool redirect_or_fail(const struct request *request, struct reply *reply,
 bool page_coverage(const struct request *request, struct reply *reply, GError **error)
 {
     bool is_folder = !*request->path || g_str_has_suffix(request->path, "/");
-    const struct import *import = query_need_import(request->query, IMPORT_COVERAGE, error);
-    g_autoptr(GArray) files =
-        import ? query_import_files(request->query, import, request->path, !is_folder, error)
+    const struct import *import = measure_require_import(request->snapshot, IMPORT_COVERAGE, error);
+    g_autoptr(import_file_vector) files =
+        import ? measure_import_files(request->snapshot, import, request->path, !is_folder, error)
                : NULL;
     if (!files)
         return false;
-    if (files->len == 0)
+    if (files->count == 0)
         return redirect_or_fail(request, reply, import, error);
 
     GString *out = reply->body;
@@ -216,7 +219,7 @@ bool page_coverage(const struct request *request, struct reply *reply, GError **
     write_summary(out, import, files);
     if (is_folder)
         write_folder(out, request, files);
-    else if (!write_file(out, request, import, &g_array_index(files, struct import_file, 0), error))
+    else if (!write_file(out, request, import, &files->items[0], error))
         return false;
     layout_end(out);
     return true;

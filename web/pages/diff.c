@@ -1,11 +1,11 @@
-#include "base/path.h"
-#include "commit_view.h"
-#include "diff_table.h"
-#include "html.h"
-#include "layout.h"
-#include "pages.h"
-#include "revision_choice.h"
-#include "url.h"
+#include "util/path.h"
+#include "web/html/commits.h"
+#include "web/html/diff_table.h"
+#include "web/html/layout.h"
+#include "web/html/revision_choice.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 static const char *const argument_names[SIDE_COUNT] = {"r1", "r2"};
 
@@ -26,7 +26,7 @@ static bool read_side(struct comparison *comparison, enum side side, GError **er
         return true;
     const char *at = strrchr(argument, '@'), *start = argument + (*argument == '/');
     g_autofree char *path = at ? g_strndup(start, (size_t)(at - start)) : g_strdup(request->path);
-    g_autoptr(FileHistory) history = file_history_new(request->query, path, error);
+    g_autoptr(FileHistory) history = file_history_new(request->snapshot, path, error);
     if (!history)
         return false;
     comparison->revisions[side] =
@@ -54,16 +54,17 @@ static void write_option(GString *out, const struct comparison *comparison, cons
         html_url_argument(out, slice_of(argument));
         html_markup(out, "&amp;");
     }
-    g_string_append_printf(out, "format=%c&amp;full=%d\"%s>%s</a>", format, is_whole,
-                           is_current ? " aria-current=\"page\"" : "", label);
+    g_string_append_printf(out, "format=%c&amp;full=%d", format, is_whole);
+    url_end(out, request);
+    g_string_append_printf(out, "\"%s>%s</a>", is_current ? " aria-current=\"page\"" : "", label);
 }
 
 static void write_bar(GString *out, const struct comparison *comparison, const struct diff *diff)
 {
     uint64_t counts[SIDE_COUNT] = {0};
-    for (guint i = 0; i < diff->hunks->len; i++) {
+    for (size_t i = 0; i < diff->hunks->count; i++) {
         for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++)
-            counts[side] += g_array_index(diff->hunks, struct hunk, i).count[side];
+            counts[side] += diff->hunks->items[i].count[side];
     }
     layout_path_bar_begin(out, comparison->request);
     html_markup(out, "<span class=\"tally\"><ins>+");
@@ -80,7 +81,7 @@ static void write_bar(GString *out, const struct comparison *comparison, const s
     write_option(out, comparison, is_whole ? "Changes only" : "Whole file", format, !is_whole,
                  false);
     const struct revision *new = comparison->revisions[SIDE_NEW];
-    commit_write_views(out, comparison->request, new ? new->commit->id : NULL, VIEW_DIFF);
+    commit_write_links(out, comparison->request, new ? new->commit->id : NULL, TAB_DIFF);
     layout_path_bar_end(out);
 }
 
@@ -106,7 +107,7 @@ static void write_sides(GString *out, const struct comparison *comparison)
 static void write_withheld(GString *out, const struct comparison *comparison, const char *reason)
 {
     layout_path_bar_begin(out, comparison->request);
-    commit_write_views(out, comparison->request, NULL, VIEW_DIFF);
+    commit_write_links(out, comparison->request, NULL, TAB_DIFF);
     layout_path_bar_end(out);
     write_sides(out, comparison);
     html_markup(out, "<p class=\"note\">The changes are withheld: the file then had a name ");
@@ -140,7 +141,7 @@ static bool write_page(GString *out, const struct comparison *comparison, GError
 
     write_bar(out, comparison, diff);
     write_sides(out, comparison);
-    if (diff->hunks->len == 0)
+    if (diff->hunks->count == 0)
         html_markup(out, "<p class=\"note\">No line differs, line ends aside.</p>\n");
     diff_table_write(out, diff, comparison->format, comparison->is_whole);
     layout_end(out);

@@ -1,14 +1,15 @@
 /* One symbol: where it is declared, its relatives, layout and calls, and its occurrences. */
-#include "assumed.h"
-#include "entity_links.h"
-#include "excerpt.h"
-#include "html.h"
-#include "layout.h"
-#include "measured.h"
-#include "pages.h"
 #include "query/calls/measured_calls.h"
-#include "query/entities.h"
-#include "url.h"
+#include "query/symbols/entities.h"
+#include "query/symbols/lookup_order.h"
+#include "web/html/assumed.h"
+#include "web/html/entity_links.h"
+#include "web/html/excerpt.h"
+#include "web/html/layout.h"
+#include "web/html/measured.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 enum { FILES_PER_PAGE = 50, LINES_PER_FILE = 200, CALLS_MAX = 100 };
 
@@ -27,9 +28,7 @@ static void write_entity_link(GString *out, const struct request *request, const
 {
     html_markup(out, "<a href=\"");
     entity_url_filtered(out, request, name, id, 0);
-    html_markup(out, "\">");
-    html_text(out, slice_of(name));
-    html_markup(out, "</a>");
+    link_finish(out, request, slice_of(name), "");
 }
 
 static void write_text_row(GString *out, const char *label, const char *text)
@@ -124,6 +123,7 @@ static void write_calls_label(GString *out, const struct request *request, const
     html_markup(out, "<dt><a title=\"As a tree\" href=\"");
     url_route(out, request, direction == CALLERS ? "/callers?name=" : "/callees?name=");
     html_url_argument(out, slice_of(name));
+    url_end(out, request);
     html_markup(out, direction == CALLERS ? "\">Callers</a></dt>" : "\">Callees</a></dt>");
 }
 
@@ -132,14 +132,15 @@ static bool write_calls(GString *out, const struct request *request,
                         enum call_direction direction, GError **error)
 {
     struct call_graph graph;
-    g_autoptr(GArray) calls = query_calls(request->query, asked, direction, 1, &graph, error)
-                                  ? calls_measure(request->query, &graph, error)
-                                  : NULL;
+    g_autoptr(measured_call_vector) calls =
+        query_calls(request->snapshot, asked, direction, 1, &graph, error)
+            ? calls_measure(request->snapshot, &graph, error)
+            : NULL;
     if (calls)
-        g_array_sort(calls, measured_sorts_hot(request) ? compare_heat : compare_certainty);
+        vector_sort(calls, measured_sorts_hot(request) ? compare_heat : compare_certainty);
     guint count = 0;
-    for (guint i = 0; calls && i < calls->len; i++) {
-        const struct measured_call *call = &g_array_index(calls, struct measured_call, i);
+    for (size_t i = 0; calls && i < calls->count; i++) {
+        const struct measured_call *call = &calls->items[i];
         if (covered && !(BIT(call->covered) & covered))
             continue;
         if (count == 0)
@@ -160,24 +161,21 @@ struct occurrences {
 };
 
 static void write_file(struct occurrences *found, const struct request *request, const char *path,
-                       const GArray *hits)
+                       const hit_vector *hits)
 {
-    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) chosen = hit_vector_new();
     for (int is_unsure = 0; is_unsure < 2; is_unsure++) {
         GString *out = found->rows[is_unsure];
-        g_array_set_size(chosen, 0);
+        chosen->count = 0;
         guint count = 0;
-        for (guint i = 0; i < hits->len; i++)
-            if ((g_array_index(hits, struct hit, i).entity == NULL) == is_unsure &&
-                count++ < LINES_PER_FILE)
-                g_array_append_val(chosen, g_array_index(hits, struct hit, i));
-        if (chosen->len == 0)
+        for (size_t i = 0; i < hits->count; i++)
+            if ((hits->items[i].entity == NULL) == is_unsure && count++ < LINES_PER_FILE)
+                *vector_push(chosen) = hits->items[i];
+        if (chosen->count == 0)
             continue;
         html_markup(out, "<tr><td class=\"f\"><a href=\"");
         url_path(out, request, "/xref/", slice_of(path));
-        html_markup(out, "\">");
-        html_text(out, slice_of(path));
-        html_markup(out, "</a></td><td><code class=\"con\">");
+        link_finish(out, request, slice_of(path), "</td><td><code class=\"con\">");
         if (count > LINES_PER_FILE)
             g_string_append_printf(out, "The first %d of %u:", LINES_PER_FILE, count);
         excerpt_write(out, request, path, chosen, 0);
@@ -189,34 +187,32 @@ static void write_file(struct occurrences *found, const struct request *request,
 static bool write_occurrences(GString *out, const struct request *request,
                               const struct lookup_request *asked, unsigned covered, GError **error)
 {
-    struct lookup *lookup = lookup_new(request->query, asked, error);
+    g_autoptr(Lookup) lookup = lookup_new(request->snapshot, asked, error);
     if (!lookup)
         return false;
-    g_autoptr(GArray) hottest = NULL;
+    g_autoptr(file_vector) hottest = NULL;
     if (measured_sorts_hot(request)) {
-        hottest = lookup_files_by_heat(lookup, request->query, covered, error);
-        if (!hottest) {
-            lookup_free(lookup);
+        hottest = lookup_files_by_heat(lookup, request->snapshot, covered, error);
+        if (!hottest)
             return false;
-        }
     }
     g_autoptr(GString) sure = g_string_new(NULL);
     g_autoptr(GString) unsure = g_string_new(NULL);
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     struct occurrences found = {{sure, unsure}, 0};
-    const GArray *files = hottest ? hottest : lookup_files(lookup);
+    const file_vector *files = hottest ? hottest : lookup_files(lookup);
     guint next = request_number(request, "start", 0, 0);
     bool ok = true;
-    for (; ok && next < files->len && found.files < FILES_PER_PAGE; next++) {
-        const struct indexed_file *file = &g_array_index(files, struct indexed_file, next);
-        ok = source_load(request->source, request->query, file, error);
+    for (; ok && next < files->count && found.files < FILES_PER_PAGE; next++) {
+        const struct indexed_file *file = &files->items[next];
+        ok = source_load(request->source, request->snapshot, file, error);
         lookup_hits(lookup, request->source, hits);
         source_keep_covered(request->source, hits, covered);
-        if (hits->len)
+        if (hits->count)
             write_file(&found, request, file->path, hits);
         ok = ok && source_check(request->source, error);
     }
-    assumed_write_left_out(out, request, lookup_left_out(lookup), next >= files->len,
+    assumed_write_left_out(out, request, lookup_left_out(lookup), next >= files->count,
                            lookup_is_unsettled(lookup));
     if (sure->len)
         g_string_append_printf(out, "<table id=\"precise\">\n%s</table>\n", sure->str);
@@ -227,12 +223,12 @@ static bool write_occurrences(GString *out, const struct request *request,
                                unsure->str);
     if (found.files == 0)
         html_markup(out, "<p>There is no such use.</p>\n");
-    if (next < files->len) {
+    if (next < files->count) {
         html_markup(out, "<p><a rel=\"next\" href=\"");
         entity_url_filtered(out, request, asked->name, asked->entity, asked->access);
-        g_string_append_printf(out, "&amp;start=%u\">More files</a></p>\n", next);
+        g_string_append_printf(out, "&amp;start=%u", next);
+        url_close(out, request, "\">More files</a></p>\n");
     }
-    lookup_free(lookup);
     return ok;
 }
 
@@ -253,7 +249,7 @@ static bool write_page(GString *out, const struct request *request, struct looku
 {
     unsigned covered;
     if (!covered_parse(request_argument(request, "covered"), &covered, error) ||
-        !query_check_measured(request->query, covered, measured_sorts_hot(request), error))
+        !measure_check_available(request->snapshot, covered, measured_sorts_hot(request), error))
         return false;
     layout_begin(out, request, "search entity", asked.name);
     html_markup(out, "<h1>");
@@ -276,7 +272,7 @@ static bool write_page(GString *out, const struct request *request, struct looku
         return fail(error, ERROR_INVALID, "unknown access '%s'", access);
     entity_write_access_filter(out, request, asked.name, asked.entity, asked.access);
     size_t escapes;
-    if (!lookup_count_escapes(request->query, &asked, &escapes, error))
+    if (!lookup_count_escapes(request->snapshot, &asked, &escapes, error))
         return false;
     if (escapes) {
         html_markup(out, "<p>");
@@ -301,11 +297,11 @@ bool page_entity(const struct request *request, struct reply *reply, GError **er
     struct lookup_request declared = asked;
     declared.roles = BIT(ROLE_DEF) | BIT(ROLE_DECL);
     declared.only_precise = entity != 0;
-    g_autoptr(GArray) infos =
-        query_entities(request->query, &declared, ENTITIES_DESCRIBED, NULL, error);
+    g_autoptr(entity_info_vector) infos =
+        query_entities(request->snapshot, &declared, ENTITIES_DESCRIBED, NULL, error);
     if (!infos)
         return false;
-    const struct entity_info *info = infos->len == 1 ? (struct entity_info *)infos->data : NULL;
+    const struct entity_info *info = infos->count == 1 ? infos->items : NULL;
     const struct entity_place *place = info ? sole_place(info) : NULL;
     if (place && request_argument(request, "go")) {
         url_line(reply_redirect(reply), request, place->path, place->line);

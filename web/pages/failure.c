@@ -1,7 +1,7 @@
-#include "history/git.h"
-#include "html.h"
-#include "layout.h"
-#include "pages.h"
+#include "git/git.h"
+#include "web/http/html.h"
+#include "web/html/layout.h"
+#include "web/pages/pages.h"
 
 struct failure {
     enum http_status status;

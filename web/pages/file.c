@@ -1,15 +1,16 @@
-#include "annotations.h"
-#include "assumed.h"
-#include "base/path.h"
-#include "commit_view.h"
-#include "gutter.h"
-#include "html.h"
-#include "layout.h"
-#include "measured.h"
-#include "outline.h"
-#include "pages.h"
-#include "query/files.h"
-#include "revision_choice.h"
+#include "snapshot/files.h"
+#include "util/path.h"
+#include "web/html/annotations.h"
+#include "web/html/assumed.h"
+#include "web/html/commits.h"
+#include "web/html/gutter.h"
+#include "web/html/layout.h"
+#include "web/html/measured.h"
+#include "web/html/outline.h"
+#include "web/html/revision_choice.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 struct file_page {
     const struct request *request;
@@ -24,6 +25,7 @@ static void write_bytes_link(GString *out, const struct file_page *page, const c
     html_markup(out, " <a class=\"bytes\" href=\"");
     commit_url(out, page->request, route, page->request->path,
                page->revision ? page->revision->commit->id : NULL);
+    url_end(out, page->request);
     g_string_append_printf(out, "\">%s</a>", label);
 }
 
@@ -41,8 +43,8 @@ static void write_bar(GString *out, const struct file_page *page)
         measured_links(out, request);
     write_bytes_link(out, page, "/raw/", "Raw");
     write_bytes_link(out, page, "/download/", "Download");
-    commit_write_views(out, request, page->revision ? page->revision->commit->id : NULL,
-                       page->blame ? VIEW_ANNOTATE : VIEW_CODE);
+    commit_write_links(out, request, page->revision ? page->revision->commit->id : NULL,
+                       page->blame ? TAB_ANNOTATE : TAB_CODE);
     layout_path_bar_end(out);
 }
 
@@ -90,7 +92,7 @@ static void write_page(struct reply *reply, const struct file_page *page)
 static bool annotate(struct file_page *page, GError **error)
 {
     const struct request *request = page->request;
-    g_autoptr(FileHistory) history = file_history_new(request->query, request->path, error);
+    g_autoptr(FileHistory) history = file_history_new(request->snapshot, request->path, error);
     if (history)
         page->blame =
             file_history_blame(history, page->revision, source_text(request->source), error);
@@ -100,8 +102,9 @@ static bool annotate(struct file_page *page, GError **error)
 static bool assume(struct file_page *page, GError **error)
 {
     const struct request *request = page->request;
-    page->target = target_new(request->query, (const char *const *)request->assumed, error);
-    g_autoptr(GArray) file = page->target ? query_file(request->query, request->path, error) : NULL;
+    page->target = target_new(request->snapshot, (const char *const *)request->assumed, error);
+    g_autoptr(file_vector) file =
+        page->target ? snapshot_file(request->snapshot, request->path, error) : NULL;
     return file && target_survey(page->target, file, error);
 }
 

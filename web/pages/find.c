@@ -1,9 +1,10 @@
 /* Lists of files: those that a rough pattern finds, and those that an #include may mean. */
-#include "html.h"
-#include "layout.h"
-#include "pages.h"
-#include "query/file_finder.h"
-#include "url.h"
+#include "preproc/include_graph.h"
+#include "query/files/file_finder.h"
+#include "web/html/layout.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 enum { FILES_SHOWN = 50 };
 
@@ -22,15 +23,15 @@ static void write_marked_path(GString *out, const char *path, const char *patter
     }
 }
 
-static void write_files(GString *out, const struct request *request, const GArray *files,
+static void write_files(GString *out, const struct request *request, const file_vector *files,
                         const char *pattern)
 {
     html_markup(out, "<div class=\"picks\">\n");
-    for (guint i = 0; i < files->len; i++) {
-        const char *path = g_array_index(files, struct indexed_file, i).path;
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = files->items[i].path;
         html_markup(out, "<a href=\"");
         url_path(out, request, "/xref/", slice_of(path));
-        html_markup(out, "\">");
+        url_close(out, request, "\">");
         write_marked_path(out, path, pattern);
         html_markup(out, "</a>\n");
     }
@@ -40,8 +41,9 @@ static void write_files(GString *out, const struct request *request, const GArra
 bool page_find(const struct request *request, struct reply *reply, GError **error)
 {
     const char *pattern = request_argument(request, "name");
-    g_autoptr(GArray) files =
-        pattern ? query_find_files(request->query, pattern, FILES_SHOWN, error) : file_list_new();
+    g_autoptr(file_vector) files =
+        pattern ? query_find_files(request->snapshot, pattern, FILES_SHOWN, error)
+                : file_vector_new();
     if (!files)
         return false;
 
@@ -49,11 +51,13 @@ bool page_find(const struct request *request, struct reply *reply, GError **erro
     layout_begin(out, request, "find", "Go to file");
     html_markup(out, "<h1>Go to file</h1>\n<form action=\"");
     url_route(out, request, "/find");
-    html_markup(out, "\"><input name=\"name\" aria-label=\"Letters of the path\" autofocus "
+    html_markup(out, "\">");
+    url_write_sticky_inputs(out, request);
+    html_markup(out, "<input name=\"name\" aria-label=\"Letters of the path\" autofocus "
                      "spellcheck=\"false\" value=\"");
     html_attribute(out, slice_of(pattern ? pattern : ""));
     html_markup(out, "\"><button>Find</button></form>\n");
-    if (pattern && files->len == 0)
+    if (pattern && files->count == 0)
         html_markup(out, "<p class=\"hint\">No path has these letters in this order.</p>\n");
     write_files(out, request, files, pattern);
     layout_end(out);
@@ -66,17 +70,18 @@ bool page_include(const struct request *request, struct reply *reply, GError **e
     if (!written || strlen(written) < sizeof "<>")
         return fail(error, ERROR_INVALID, "give an included name with its quotes or angles");
     g_autofree char *name = g_strndup(written + 1, strlen(written) - 2);
-    g_autoptr(GArray) files = query_included_files(request->query, request->path, name,
-                                                   *written == '"', FILES_SHOWN, error);
+    g_autoptr(file_vector) files =
+        included_files(request->snapshot, request->path,
+                       &(struct include){.name = name, .is_quoted = *written == '"'}, error);
     if (!files)
         return false;
-    if (files->len == 0)
+    files->count = MIN(files->count, FILES_SHOWN);
+    if (files->count == 0)
         return fail(error, ERROR_NOT_FOUND,
                     "the index has no file %s; it may be a system header, or a generated one",
                     written);
-    if (files->len == 1) {
-        url_path(reply_redirect(reply), request, "/xref/",
-                 slice_of(g_array_index(files, struct indexed_file, 0).path));
+    if (files->count == 1) {
+        url_path(reply_redirect(reply), request, "/xref/", slice_of(files->items[0].path));
         return true;
     }
 

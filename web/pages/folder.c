@@ -1,11 +1,11 @@
-#include "commit_view.h"
-#include "html.h"
-#include "layout.h"
-#include "measured.h"
-#include "pages.h"
-#include "query/files.h"
-#include "readme.h"
-#include "url.h"
+#include "snapshot/files.h"
+#include "web/html/commits.h"
+#include "web/html/layout.h"
+#include "web/html/measured.h"
+#include "web/html/readme.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
@@ -15,14 +15,12 @@ static bool is_folder(const struct indexed_file *entry)
 }
 
 static void write_row(GString *out, const struct request *request, const struct indexed_file *entry,
-                      const GArray *coverage)
+                      const import_file_vector *coverage)
 {
     html_markup(out, is_folder(entry) ? "<tr class=\"subfolder\">" : "<tr>");
     html_markup(out, "<td class=\"name\"><a href=\"");
     url_path(out, request, "/xref/", slice_of(entry->path));
-    html_markup(out, "\">");
-    html_text(out, slice_of(entry->path + strlen(request->path)));
-    html_markup(out, "</a></td>");
+    link_finish(out, request, slice_of(entry->path + strlen(request->path)), "</td>");
     measured_folder_cell(out, request, coverage, entry->path);
     if (is_folder(entry)) {
         html_markup(out, "<td></td><td class=\"date\"></td><td></td></tr>\n");
@@ -37,27 +35,27 @@ static void write_row(GString *out, const struct request *request, const struct 
     html_markup(out, "</tr>\n");
 }
 
-static void write_summary(GString *out, const GArray *entries)
+static void write_summary(GString *out, const file_vector *entries)
 {
     guint folders = 0;
-    for (guint i = 0; i < entries->len; i++)
-        folders += is_folder(&g_array_index(entries, struct indexed_file, i));
+    for (size_t i = 0; i < entries->count; i++)
+        folders += is_folder(&entries->items[i]);
 
     html_markup(out, "<span>");
     if (folders > 0) {
         layout_quantity(out, folders, "folder", "folders");
         html_markup(out, " · ");
     }
-    layout_quantity(out, entries->len - folders, "file", "files");
+    layout_quantity(out, entries->count - folders, "file", "files");
     html_markup(out, "</span>");
 }
 
 bool page_folder(const struct request *request, struct reply *reply, GError **error)
 {
-    g_autoptr(GArray) entries = request_list_folder(request, error);
+    g_autoptr(file_vector) entries = request_list_folder(request, error);
     if (!entries)
         return false;
-    g_autoptr(GArray) coverage = measured_folder(request, error);
+    g_autoptr(import_file_vector) coverage = measured_folder(request, error);
     if (!coverage)
         return false;
 
@@ -67,14 +65,14 @@ bool page_folder(const struct request *request, struct reply *reply, GError **er
     layout_path_bar_begin(out, request);
     write_summary(out, entries);
     measured_links(out, request);
-    commit_write_views(out, request, NULL, VIEW_CODE);
+    commit_write_links(out, request, NULL, TAB_CODE);
     layout_path_bar_end(out);
     html_markup(out, "<table id=\"dirlist\">\n<thead><tr><th>Name</th>");
-    html_markup(out, coverage->len ? "<th>Lines run</th>" : "");
+    html_markup(out, coverage->count ? "<th>Lines run</th>" : "");
     html_markup(out, "<th class=\"size\">Size</th>"
                      "<th class=\"date\">Modified</th><td></td></tr></thead>\n<tbody>\n");
-    for (guint i = 0; i < entries->len; i++)
-        write_row(out, request, &g_array_index(entries, struct indexed_file, i), coverage);
+    for (size_t i = 0; i < entries->count; i++)
+        write_row(out, request, &entries->items[i], coverage);
     html_markup(out, "</tbody>\n</table>\n");
     if (!readme_write(out, request, entries, error))
         return false;

@@ -1,9 +1,9 @@
-#include "health.h"
-#include "pages.h"
+#include "web/http/health.h"
+#include "web/pages/pages.h"
 
 bool page_health(const struct request *request, struct reply *reply, GError **error)
 {
-    if (!health_check(request->query, error))
+    if (!health_check(request->snapshot, error))
         return false;
     reply->media_type = MEDIA_TEXT;
     g_string_append(reply->body, "ok\n");

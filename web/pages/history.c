@@ -1,10 +1,10 @@
-#include "base/path.h"
-#include "commit_view.h"
-#include "html.h"
-#include "layout.h"
-#include "pages.h"
-#include "query/files.h"
-#include "url.h"
+#include "snapshot/files.h"
+#include "util/path.h"
+#include "web/html/commits.h"
+#include "web/html/layout.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 enum { DEFAULT_PAGE_SIZE = 50, MAX_PAGE_SIZE = 1000, FILES_SHOWN = 8, FILES_TRIED = 200 };
 
@@ -31,14 +31,12 @@ static void write_changed_files(const struct log_page *page, const struct commit
         g_autofree char *path = file_history_path_of(page->history, change->name);
         if (change->status == 'D' || !path || !g_str_has_prefix(path, request->path))
             continue;
-        g_autoptr(GArray) found = query_file(request->query, path, NULL);
-        if (!found || found->len == 0)
+        g_autoptr(file_vector) found = snapshot_file(request->snapshot, path, NULL);
+        if (!found || found->count == 0)
             continue;
         html_markup(out, "<a href=\"");
         commit_diff_url(out, request, path, commit->id);
-        html_markup(out, "\">");
-        html_text(out, slice_of(path + strlen(request->path)));
-        html_markup(out, "</a> ");
+        link_finish(out, request, slice_of(path + strlen(request->path)), " ");
         shown++;
     }
     if (shown < commit->change_count) {
@@ -106,7 +104,7 @@ static void write_actions(const struct log_page *page, guint index)
     write_choice(page->out, commit, "r2", "To", index == page->start);
     html_markup(page->out, "<a href=\"");
     commit_url(page->out, page->request, "/xref/", page->request->path, commit->id);
-    html_markup(page->out, "\">View</a>");
+    url_close(page->out, page->request, "\">View</a>");
 }
 
 /* The columns are in OpenGrok's order, since clients count them. */
@@ -130,9 +128,7 @@ static void write_row(const struct log_page *page, guint index)
         html_markup(out, "#");
         html_url_argument(out, slice_of(commit->id));
     }
-    html_markup(out, "\">");
-    html_text(out, commit_short_id(commit->id));
-    html_markup(out, "</a></td><td class=\"actions\">");
+    link_finish(out, request, commit_short_id(commit->id), "</td><td class=\"actions\">");
     if (has_text && !withheld)
         write_actions(page, index);
     html_markup(out, "</td><td class=\"date\">");
@@ -157,6 +153,7 @@ static void write_table(const struct log_page *page, guint end)
         html_markup(out, "<form action=\"");
         url_path(out, page->request, "/diff/", slice_of(page->request->path));
         html_markup(out, "\">\n");
+        url_write_sticky_inputs(out, page->request);
     }
     html_markup(out, "<table id=\"revisions\">\n<thead><tr><th>Commit</th><th class=\"actions\">");
     if (!page->is_folder)
@@ -172,8 +169,9 @@ static void write_page_link(const struct log_page *page, guint start, const char
 {
     html_markup(page->out, "<a href=\"");
     url_path(page->out, page->request, "/history/", slice_of(page->request->path));
-    g_string_append_printf(page->out, "?n=%u&amp;start=%u\" rel=\"%s\">%s</a>\n", page->size, start,
-                           relation, label);
+    g_string_append_printf(page->out, "?n=%u&amp;start=%u", page->size, start);
+    url_end(page->out, page->request);
+    g_string_append_printf(page->out, "\" rel=\"%s\">%s</a>\n", relation, label);
 }
 
 static void write_ending(const struct log_page *page, bool has_more)
@@ -198,10 +196,10 @@ static void write_ending(const struct log_page *page, bool has_more)
 bool page_history(const struct request *request, struct reply *reply, GError **error)
 {
     if (*path_name(request->path)) {
-        g_autoptr(GArray) entries = query_folder(request->query, request->path, error);
+        g_autoptr(file_vector) entries = snapshot_folder(request->snapshot, request->path, error);
         if (!entries)
             return false;
-        if (entries->len > 0) {
+        if (entries->count > 0) {
             GString *target = reply_redirect(reply);
             url_path(target, request, "/history/", slice_of(request->path));
             html_markup(target, "/");
@@ -211,27 +209,27 @@ bool page_history(const struct request *request, struct reply *reply, GError **e
     GString *out = reply->body;
     guint size = MIN(request_number(request, "n", 1, DEFAULT_PAGE_SIZE), MAX_PAGE_SIZE);
     guint start = request_number(request, "start", 0, 0);
-    g_autoptr(FileHistory) history = file_history_new(request->query, request->path, error);
+    g_autoptr(FileHistory) history = file_history_new(request->snapshot, request->path, error);
     g_autoptr(Log) log = history ? file_history_log(history, start + size + 1, error) : NULL;
     if (!log)
         return false;
-    if (log->commits->len == 0 && !log->is_cut_short)
+    if (log->commits->count == 0 && !log->is_cut_short)
         return history_fail(error, HISTORY_ABSENT, "/%s was in no commit when it was indexed",
                             request->path);
 
     bool is_folder = !*path_name(request->path);
     struct log_page page = {out, request, history, log, is_folder, start, size};
-    guint end = MIN(start + size, log->commits->len);
+    guint end = MIN(start + size, log->commits->count);
     if (!check_names(&page, end, error))
         return false;
     g_autofree char *title = g_strconcat("History of /", request->path, NULL);
     layout_begin(out, request, "history", title);
     layout_path_bar_begin(out, request);
     layout_path_link(out, request, "/rss/", "RSS");
-    commit_write_views(out, request, NULL, VIEW_HISTORY);
+    commit_write_links(out, request, NULL, TAB_HISTORY);
     layout_path_bar_end(out);
     write_table(&page, end);
-    write_ending(&page, log->commits->len > start + size);
+    write_ending(&page, log->commits->count > start + size);
     layout_end(out);
     return true;
 }

@@ -1,10 +1,10 @@
-#include "form.h"
-#include "html.h"
-#include "layout.h"
-#include "pages.h"
-#include "project_choice.h"
-#include "query/status.h"
-#include "url.h"
+#include "query/files/status.h"
+#include "web/html/form.h"
+#include "web/html/layout.h"
+#include "web/html/project_choice.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 static void write_figure(GString *out, const char *label, int64_t count)
 {
@@ -16,17 +16,15 @@ static void write_figure(GString *out, const char *label, int64_t count)
 bool page_home(const struct request *request, struct reply *reply, GError **error)
 {
     struct index_status status;
-    if (!query_status(request->query, &status, error))
+    if (!query_status(request->snapshot, &status, error))
         return false;
-    g_autofree char *tree_name = g_path_get_basename(query_root(request->query));
+    g_autofree char *tree_name = g_path_get_basename(snapshot_root(request->snapshot));
 
     GString *out = reply->body;
     layout_begin(out, request, "home", NULL);
     html_markup(out, "<h1>Search <a href=\"");
     url_route(out, request, "/xref/");
-    html_markup(out, "\">");
-    html_text(out, slice_of(tree_name));
-    html_markup(out, "</a></h1>\n");
+    link_finish(out, request, slice_of(tree_name), "</h1>\n");
     form_write(out, request, FORM_EXPLAINED);
 
     html_markup(out, "<dl>\n");

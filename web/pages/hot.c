@@ -1,20 +1,21 @@
-#include "query/measured/hot.h"
-#include "flame.h"
-#include "html.h"
-#include "layout.h"
-#include "measured.h"
-#include "pages.h"
-#include "query/measured/measures.h"
-#include "url.h"
+#include "measure/hot.h"
+#include "measure/measures.h"
+#include "web/html/flame.h"
+#include "web/html/layout.h"
+#include "web/html/measured.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 enum { ROWS_SHOWN = 200 };
 
-struct view {
+struct hot_page {
     const struct request *request;
     struct profile profile;
 };
 
-static void write_name(GString *out, const struct view *view, const struct hot_function *function)
+static void write_name(GString *out, const struct hot_page *page,
+                       const struct hot_function *function)
 {
     if (!function->path && !function->candidates) {
         html_text(out, slice_of(function->name));
@@ -22,12 +23,10 @@ static void write_name(GString *out, const struct view *view, const struct hot_f
     }
     html_markup(out, "<a href=\"");
     if (function->path)
-        measured_line_url(out, view->request, function->path, function->line);
+        measured_line_url(out, page->request, function->path, function->line);
     else
-        url_name(out, view->request, SEARCH_DEFS, slice_of(function->name));
-    html_markup(out, "\">");
-    html_text(out, slice_of(function->name));
-    html_markup(out, "</a> <span class=\"hint\">");
+        url_name(out, page->request, SEARCH_DEFS, slice_of(function->name));
+    link_finish(out, page->request, slice_of(function->name), " <span class=\"hint\">");
     if (function->path)
         html_text(out, slice_of(function->path));
     else
@@ -37,26 +36,28 @@ static void write_name(GString *out, const struct view *view, const struct hot_f
                          : "</span>");
 }
 
-static void write_cost(GString *out, const struct view *view, const struct hot_function *function,
-                       uint64_t cost, uint64_t whole)
+static void write_cost(GString *out, const struct hot_page *page,
+                       const struct hot_function *function, uint64_t cost, uint64_t whole)
 {
     html_markup(out, "<td class=\"bar\">");
     measured_bar(out, cost, whole, false);
     html_markup(out, "</td><td class=\"count\"><a title=\"Callers and callees\" href=\"");
-    measured_url(out, view->request, "/hot", "", true);
-    g_string_append_printf(out, "function=%td\">", function - view->profile.record.functions.items);
+    measured_url(out, page->request, "/hot", "", true);
+    g_string_append_printf(out, "function=%td", function - page->profile.record.functions.items);
+    url_close(out, page->request, "\">");
     html_count(out, cost);
     html_markup(out, "</a></td>");
 }
 
-static void write_row(GString *out, const struct view *view, const struct hot_function *function)
+static void write_row(GString *out, const struct hot_page *page,
+                      const struct hot_function *function)
 {
     html_markup(out, "<tr>");
-    write_cost(out, view, function, function->cost.self, view->profile.import->cost);
-    write_cost(out, view, function, function->cost.total, view->profile.import->cost);
+    write_cost(out, page, function, function->cost.self, page->profile.import->cost);
+    write_cost(out, page, function, function->cost.total, page->profile.import->cost);
     html_markup(out, "<td class=\"name\">");
-    write_name(out, view, function);
-    g_autofree const char **hosts = profile_hosts(&view->profile, function);
+    write_name(out, page, function);
+    g_autofree const char **hosts = profile_hosts(&page->profile, function);
     if (*hosts) {
         html_markup(out, " <span class=\"hint\">· inlined into ");
         html_text(out, slice_of(*hosts));
@@ -77,11 +78,11 @@ static void end_table(GString *out)
     html_markup(out, "</tbody>\n</table></div>\n");
 }
 
-static void write_edges(GString *out, const struct view *view, const struct hot_function *function,
-                        bool are_callers)
+static void write_edges(GString *out, const struct hot_page *page,
+                        const struct hot_function *function, bool are_callers)
 {
     g_autoptr(GPtrArray) edges =
-        (are_callers ? profile_callers : profile_callees)(&view->profile, function);
+        (are_callers ? profile_callers : profile_callees)(&page->profile, function);
     if (edges->len == 0)
         return;
     g_string_append_printf(out,
@@ -92,29 +93,29 @@ static void write_edges(GString *out, const struct view *view, const struct hot_
     for (guint i = 0; i < edges->len; i++) {
         const struct hot_edge *edge = edges->pdata[i];
         const struct hot_function *other =
-            &view->profile.record.functions.items[are_callers ? edge->caller : edge->callee];
+            &page->profile.record.functions.items[are_callers ? edge->caller : edge->callee];
         html_markup(out, "<tr>");
-        write_cost(out, view, other, edge->cost, function->cost.total);
+        write_cost(out, page, other, edge->cost, function->cost.total);
         html_markup(out, "<td class=\"name\">");
-        write_name(out, view, other);
+        write_name(out, page, other);
         html_markup(out, edge->is_inlined ? " <span class=\"hint\">· inlined</span>" : "");
         html_markup(out, "</td></tr>\n");
     }
     end_table(out);
 }
 
-static bool write_function(GString *out, const struct view *view, GError **error)
+static bool write_function(GString *out, const struct hot_page *page, GError **error)
 {
-    guint number = request_number(view->request, "function", 0, NONE);
-    if (number >= view->profile.record.functions.count)
+    guint number = request_number(page->request, "function", 0, NONE);
+    if (number >= page->profile.record.functions.count)
         return fail(error, ERROR_NOT_FOUND, "the profile '%s' has no such function",
-                    view->profile.import->name);
-    const struct hot_function *function = &view->profile.record.functions.items[number];
+                    page->profile.import->name);
+    const struct hot_function *function = &page->profile.record.functions.items[number];
     begin_functions(out);
-    write_row(out, view, function);
+    write_row(out, page, function);
     end_table(out);
-    write_edges(out, view, function, true);
-    write_edges(out, view, function, false);
+    write_edges(out, page, function, true);
+    write_edges(out, page, function, false);
     return true;
 }
 
@@ -128,11 +129,12 @@ static void write_field(GString *out, const struct request *request, const char 
     html_markup(out, "\"></label>\n");
 }
 
-static void write_form(GString *out, const struct view *view, enum hot_order order)
+static void write_form(GString *out, const struct hot_page *page, enum hot_order order)
 {
-    const struct request *request = view->request;
+    const struct request *request = page->request;
     html_markup(out, "<form class=\"choices\">\n");
-    measured_import_choice(out, request, view->profile.import);
+    url_write_sticky_inputs(out, request);
+    measured_import_choice(out, request, page->profile.import);
     write_field(out, request, "find", "Name");
     write_field(out, request, "in", "In");
     measured_covered_choice(out, request);
@@ -143,15 +145,15 @@ static void write_form(GString *out, const struct view *view, enum hot_order ord
         order == HOT_BY_TOTAL ? " selected" : "");
 }
 
-static void write_table(GString *out, const struct view *view, const GPtrArray *functions)
+static void write_table(GString *out, const struct hot_page *page, const GPtrArray *functions)
 {
-    const char *find = request_argument(view->request, "find");
-    guint limit = request_number(view->request, "n", 1, ROWS_SHOWN), count = 0;
+    const char *find = request_argument(page->request, "find");
+    guint limit = request_number(page->request, "n", 1, ROWS_SHOWN), count = 0;
     begin_functions(out);
     for (guint i = 0; i < functions->len; i++) {
         const struct hot_function *function = functions->pdata[i];
         if ((!find || strcasestr(function->name, find)) && count++ < limit)
-            write_row(out, view, function);
+            write_row(out, page, function);
     }
     end_table(out);
     if (count == 0)
@@ -164,32 +166,32 @@ static void write_table(GString *out, const struct view *view, const GPtrArray *
             limit, count, count);
 }
 
-static bool write_overview(GString *out, const struct view *view, GError **error)
+static bool write_overview(GString *out, const struct hot_page *page, GError **error)
 {
-    const struct request *request = view->request;
+    const struct request *request = page->request;
     const char *path = request_argument(request, "in");
     bool by_total = g_strcmp0(request_argument(request, "sort"), "total") == 0;
     struct hot_request asked = {path ? path : "", 0, by_total ? HOT_BY_TOTAL : HOT_BY_SELF};
     if (!covered_parse(request_argument(request, "covered"), &asked.covered, error))
         return false;
     g_autoptr(GPtrArray) functions =
-        profile_functions(&view->profile, request->query, &asked, error);
+        profile_functions(&page->profile, request->snapshot, &asked, error);
     if (!functions)
         return false;
-    write_form(out, view, asked.order);
+    write_form(out, page, asked.order);
     /* The graph is of the whole profile, which would belie these filters. */
     if (!path && !asked.covered)
-        flame_write(out, request, &view->profile);
-    write_table(out, view, functions);
+        flame_write(out, request, &page->profile);
+    write_table(out, page, functions);
     return true;
 }
 
-static void write_heading(GString *out, const struct view *view)
+static void write_heading(GString *out, const struct hot_page *page)
 {
-    const struct import *import = view->profile.import;
+    const struct import *import = page->profile.import;
     html_markup(out, "<div class=\"path-bar\">\n<h1><a href=\"");
-    measured_url(out, view->request, "/hot", "", false);
-    html_markup(out, "\">Profile ");
+    measured_url(out, page->request, "/hot", "", false);
+    url_close(out, page->request, "\">Profile ");
     html_text(out, slice_of(import->name));
     html_markup(out, "</a></h1>\n<p><span>");
     html_count(out, import->cost);
@@ -202,16 +204,16 @@ static void write_heading(GString *out, const struct view *view)
 
 bool page_hot(const struct request *request, struct reply *reply, GError **error)
 {
-    struct view view = {.request = request};
+    struct hot_page page = {.request = request};
     GString *out = reply->body;
-    bool ok = profile_load(&view.profile, request->query, error);
+    bool ok = profile_load(&page.profile, request->snapshot, error);
     if (ok) {
         layout_begin(out, request, "hot", "Hot functions");
-        write_heading(out, &view);
-        ok = (request_argument(request, "function") ? write_function : write_overview)(out, &view,
+        write_heading(out, &page);
+        ok = (request_argument(request, "function") ? write_function : write_overview)(out, &page,
                                                                                        error);
         layout_end(out);
     }
-    profile_release(&view.profile);
+    profile_release(&page.profile);
     return ok;
 }

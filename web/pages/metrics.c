@@ -1,6 +1,6 @@
-#include "health.h"
-#include "pages.h"
-#include "query/status.h"
+#include "query/files/status.h"
+#include "web/http/health.h"
+#include "web/pages/pages.h"
 
 #define MEDIA_PROMETHEUS "text/plain; version=0.0.4; charset=utf-8"
 
@@ -22,7 +22,7 @@ static void begin_metrics(struct reply *reply, bool is_readable)
 bool page_metrics(const struct request *request, struct reply *reply, GError **error)
 {
     struct index_status status;
-    if (!health_check(request->query, error) || !query_status(request->query, &status, error))
+    if (!health_check(request->snapshot, error) || !query_status(request->snapshot, &status, error))
         return false;
     int64_t now = g_get_real_time() / G_USEC_PER_SEC;
     const struct {

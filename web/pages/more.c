@@ -1,19 +1,20 @@
-#include "assumed.h"
-#include "base/path.h"
-#include "excerpt.h"
-#include "form.h"
-#include "html.h"
-#include "layout.h"
-#include "pages.h"
-#include "query_fault.h"
-#include "url.h"
+#include "util/path.h"
+#include "web/html/assumed.h"
+#include "web/html/excerpt.h"
+#include "web/html/form.h"
+#include "web/html/layout.h"
+#include "web/html/query_fault.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 static size_t count_matches(struct search *search, struct source *source,
                             const struct indexed_file *file)
 {
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     size_t count = 0;
-    for (struct hit_range range = source_ranges(source); hit_range_next(&range); count += hits->len)
+    for (struct hit_range range = source_ranges(source); hit_range_next(&range);
+         count += hits->count)
         search_hits_in(search, source, file, &range, hits);
     return count;
 }
@@ -34,7 +35,8 @@ static void write_page(struct reply *reply, const struct request *request,
     html_markup(out, "<a href=\"");
     url_route(out, request, "/search");
     form_write_arguments(out, request, asked);
-    html_markup(out, URL_NO_REDIRECT "\">Search all files</a>");
+    html_markup(out, URL_NO_REDIRECT);
+    url_close(out, request, "\">Search all files</a>");
     layout_path_bar_end(out);
 
     html_markup(out, "<div id=\"results\">\n<p class=\"pagetitle\">Searched <b>");
@@ -64,9 +66,9 @@ static void answer(const struct request *request, struct reply *reply,
         url_path(reply_redirect(reply), request, "/xref/", slice_of(request->path));
         return;
     }
-    g_autoptr(GArray) files = search_candidates(search);
-    const struct indexed_file *file = (const struct indexed_file *)files->data;
-    bool matches = files->len && search_confirm(search, request->source, file);
+    g_autoptr(file_vector) files = search_candidates(search);
+    const struct indexed_file *file = files->items;
+    bool matches = files->count && search_confirm(search, request->source, file);
     write_page(reply, request, asked, search, matches ? file : NULL);
 }
 

@@ -1,9 +1,9 @@
 /* The pages, a file each. The route table says which URL leads to which. */
-#ifndef SEXTANT_WEB_PAGES_H
-#define SEXTANT_WEB_PAGES_H
+#ifndef SEXTANT_WEB_PAGES_PAGES_H
+#define SEXTANT_WEB_PAGES_PAGES_H
 
-#include "reply.h"
-#include "request.h"
+#include "web/http/reply.h"
+#include "web/http/request.h"
 
 /* Fills `reply`. After a failure, whatever it wrote is dropped for the route's failure page. */
 typedef bool page_function(const struct request *request, struct reply *reply, GError **error);
@@ -45,5 +45,12 @@ failure_function page_health_failure;
 failure_function page_metrics_failure;
 
 enum http_status page_failure_status(const GError *error);
+
+/* OpenGrok's links to a search's only match: /xref/PATH?mo=OFFSET.
+ * Not beside `fi`, which means that OpenGrok has already turned it into a line. */
+bool match_offset_is_given(const struct request *request);
+
+/* Redirects to its line. */
+page_function page_match_offset;
 
 #endif

@@ -1,15 +1,14 @@
-#include "base/path.h"
-#include "base/stamp.h"
-#include "html.h"
-#include "pages.h"
-#include "query/files.h"
-#include "revision_choice.h"
+#include "snapshot/files.h"
+#include "util/path.h"
+#include "util/stamp.h"
+#include "web/html/revision_choice.h"
+#include "web/http/html.h"
+#include "web/pages/pages.h"
 
 static int64_t modified_time(const struct request *request)
 {
-    g_autoptr(GArray) found = query_file(request->query, request->path, NULL);
-    return found && found->len ? g_array_index(found, struct indexed_file, 0).mtime / NANOSECONDS
-                               : 0;
+    g_autoptr(file_vector) found = snapshot_file(request->snapshot, request->path, NULL);
+    return found && found->count ? found->items[0].mtime / NANOSECONDS : 0;
 }
 
 static const char *media_type_of(const char *encoding)
@@ -31,7 +30,7 @@ bool page_raw(const struct request *request, struct reply *reply, GError **error
         (!revision && !request_load_file(request, error)))
         return false;
     const char *declared = source_encoding(request->source).name;
-    if (revision && !file_history_encoding(request->query, request->path, &declared, error))
+    if (revision && !file_history_encoding(request->snapshot, request->path, &declared, error))
         return false;
     if (revision)
         g_string_append_len(reply->body, git_output(revision->text).data,
@@ -39,8 +38,7 @@ bool page_raw(const struct request *request, struct reply *reply, GError **error
     else
         source_append_saved(request->source, reply->body);
     reply->modified = revision ? revision->commit->time : modified_time(request);
-    reply->media_type = media_type_of(
-        encoding_choose((struct slice){reply->body->str, reply->body->len}, declared));
+    reply->media_type = media_type_of(encoding_choose(slice_of_string(reply->body), declared));
     return source_check(request->source, error);
 }
 

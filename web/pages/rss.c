@@ -1,8 +1,8 @@
-#include "base/path.h"
-#include "commit_view.h"
-#include "html.h"
-#include "pages.h"
-#include "url.h"
+#include "util/path.h"
+#include "web/html/commits.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 enum { ITEM_COUNT = 20 };
 
@@ -44,7 +44,7 @@ static void write_item(GString *out, const struct request *request, const struct
 
 bool page_rss(const struct request *request, struct reply *reply, GError **error)
 {
-    g_autoptr(FileHistory) history = file_history_new(request->query, request->path, error);
+    g_autoptr(FileHistory) history = file_history_new(request->snapshot, request->path, error);
     g_autoptr(Log) log = history ? file_history_log(history, ITEM_COUNT, error) : NULL;
     if (!log)
         return false;
@@ -60,7 +60,7 @@ bool page_rss(const struct request *request, struct reply *reply, GError **error
     html_xml_text(out, slice_of(request->origin));
     url_path(out, request, "/history/", slice_of(request->path));
     html_markup(out, "</link>\n");
-    for (guint i = 0; i < log->commits->len; i++)
+    for (guint i = 0; i < log->commits->count; i++)
         write_item(out, request, log_commit(log, i));
     html_markup(out, "</channel>\n</rss>\n");
     return true;

@@ -1,16 +1,16 @@
-#include "assumed.h"
-#include "base/path.h"
-#include "entity_links.h"
-#include "excerpt.h"
-#include "form.h"
-#include "html.h"
-#include "layout.h"
-#include "measured.h"
-#include "no_match.h"
-#include "pager.h"
-#include "pages.h"
-#include "query_fault.h"
-#include "url.h"
+#include "util/path.h"
+#include "web/html/assumed.h"
+#include "web/html/entity_links.h"
+#include "web/html/excerpt.h"
+#include "web/html/form.h"
+#include "web/html/layout.h"
+#include "web/html/measured.h"
+#include "web/html/no_match.h"
+#include "web/html/pager.h"
+#include "web/html/query_fault.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 enum { LINES_PER_FILE = 10 };
 
@@ -20,20 +20,20 @@ struct results {
     bool is_for_symbol; /* a link in a file led here */
     struct search *search;
     struct pager pager;
-    GArray *files; /* of this page */
-    GArray *hits;  /* of the file last loaded */
+    file_vector *files; /* of this page */
+    hit_vector *hits;   /* of the file last loaded */
 };
 
 static const struct indexed_file *file_at(const struct results *results, guint index)
 {
-    return &g_array_index(results->files, struct indexed_file, index);
+    return &results->files->items[index];
 }
 
 static void write_folder_row(GString *out, const struct request *request, struct slice folder)
 {
     html_markup(out, "<tr class=\"dir\"><td colspan=\"3\"><a href=\"");
     url_path(out, request, "/xref/", folder);
-    html_markup(out, "\">/");
+    url_close(out, request, "\">/");
     html_text(out, folder);
     html_markup(out, "</a></td></tr>\n");
 }
@@ -42,7 +42,7 @@ static bool write_lines(GString *out, struct results *results, const struct inde
                         GError **error)
 {
     const struct request *request = results->request;
-    if (!source_load(request->source, request->query, file, error))
+    if (!source_load(request->source, request->snapshot, file, error))
         return false;
     bool has_more =
         search_hits(results->search, request->source, file, LINES_PER_FILE, results->hits);
@@ -51,7 +51,7 @@ static bool write_lines(GString *out, struct results *results, const struct inde
         html_markup(out, "<a class=\"more\" href=\"");
         url_path(out, request, "/more/", slice_of(file->path));
         form_write_arguments(out, request, &results->asked);
-        html_markup(out, "\">[all …]</a>");
+        url_close(out, request, "\">[all …]</a>");
     }
     return source_check(request->source, error);
 }
@@ -63,9 +63,8 @@ static bool write_file_row(GString *out, struct results *results, const struct i
     layout_file_actions(out, results->request, file->path);
     html_markup(out, "<td class=\"f\"><a href=\"");
     url_path(out, results->request, "/xref/", slice_of(file->path));
-    html_markup(out, "\">");
-    html_text(out, slice_of(path_name(file->path)));
-    html_markup(out, "</a></td><td><code class=\"con\">");
+    link_finish(out, results->request, slice_of(path_name(file->path)),
+                "</td><td><code class=\"con\">");
     if (search_has_lines(results->search) && !write_lines(out, results, file, error))
         return false;
     html_markup(out, "</code></td></tr>\n");
@@ -75,7 +74,7 @@ static bool write_file_row(GString *out, struct results *results, const struct i
 /* Each folder comes once, where its first file does. */
 static bool write_table(GString *out, struct results *results, GError **error)
 {
-    guint count = results->files->len;
+    guint count = results->files->count;
     g_autofree bool *is_written = g_new0(bool, count);
     html_markup(out, "<table>\n");
     for (guint first = 0; first < count; first++) {
@@ -106,6 +105,7 @@ static void write_sort_links(GString *out, const struct results *results)
         html_markup(out, " <a href=\"");
         url_route(out, results->request, "/search");
         form_write_arguments(out, results->request, &other);
+        url_end(out, results->request);
         g_string_append_printf(out, "\"%s>%s</a>",
                                other.sort == results->asked.sort ? " aria-current=\"true\"" : "",
                                search_sort_name(other.sort));
@@ -138,7 +138,7 @@ static bool write_page(GString *out, struct results *results, GError **error)
     g_autofree char *description = form_describe(&results->asked);
     /* First, since finding the lines may cut the search short too. */
     g_autoptr(GString) table = g_string_new(NULL);
-    if (results->files->len && !write_table(table, results, error))
+    if (results->files->count && !write_table(table, results, error))
         return false;
 
     layout_begin(out, request, "search", description);
@@ -171,17 +171,17 @@ static bool jump_or_write_page(struct reply *reply, struct results *results, GEr
 {
     const struct request *request = results->request;
     const char *const *fields = results->asked.fields;
-    if (results->pager.total != 1 || !results->pager.is_exact || results->files->len != 1 ||
+    if (results->pager.total != 1 || !results->pager.is_exact || results->files->count != 1 ||
         fields[SEARCH_HIST] || !search_has_lines(results->search))
         return write_page(reply->body, results, error);
 
     const struct indexed_file *file = file_at(results, 0);
-    if (!source_load(request->source, request->query, file, error))
+    if (!source_load(request->source, request->snapshot, file, error))
         return false;
     bool has_more = search_hits(results->search, request->source, file, 1, results->hits);
-    const struct hit *hit = (const struct hit *)results->hits->data;
+    const struct hit *hit = results->hits->items;
     /* A definition links to its uses: with none, that must not lead back to itself. */
-    if (has_more || results->hits->len != 1 || needs_explaining(results, hit) ||
+    if (has_more || results->hits->count != 1 || needs_explaining(results, hit) ||
         (hit->role == ROLE_DEF && fields[SEARCH_REFS] && !fields[SEARCH_DEFS]))
         return source_check(request->source, error) && write_page(reply->body, results, error);
 
@@ -217,7 +217,7 @@ static bool answer_from_search(struct reply *reply, struct results *results, GEr
 {
     struct search_total total;
     results->pager = pager_read(results->request);
-    g_autoptr(GArray) files = results->files =
+    g_autoptr(file_vector) files = results->files =
         search_page(results->search, results->pager.start, results->pager.page_size, &total, error);
     if (!files)
         return false;
@@ -234,7 +234,7 @@ static bool answer_from_search(struct reply *reply, struct results *results, GEr
 static bool answer(const struct request *request, struct reply *reply, bool is_for_symbol,
                    GError **error)
 {
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     struct results results = {request, form_read(request), is_for_symbol, .hits = hits};
     if (form_is_empty(&results.asked)) {
         url_route(reply_redirect(reply), request, "/");

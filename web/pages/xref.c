@@ -1,18 +1,17 @@
-#include "html.h"
-#include "match_offset.h"
-#include "pages.h"
-#include "query/files.h"
-#include "url.h"
+#include "snapshot/files.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+#include "web/pages/pages.h"
 
 bool page_xref(const struct request *request, struct reply *reply, GError **error)
 {
     if (!*request->path || g_str_has_suffix(request->path, "/"))
         return page_folder(request, reply, error);
 
-    g_autoptr(GArray) entries = query_folder(request->query, request->path, error);
+    g_autoptr(file_vector) entries = snapshot_folder(request->snapshot, request->path, error);
     if (!entries)
         return false;
-    if (entries->len == 0)
+    if (entries->count == 0)
         return (match_offset_is_given(request) ? page_match_offset : page_file)(request, reply,
                                                                                 error);
 

@@ -2,7 +2,8 @@
 #ifndef SEXTANT_CLI_COMPAT_CSCOPE_H
 #define SEXTANT_CLI_COMPAT_CSCOPE_H
 
-#include "cli/paths.h"
+#include "cli/output/paths.h"
+#include "snapshot/source.h"
 
 /* Each is asked for by its digit. */
 enum cscope_field {
@@ -32,7 +33,7 @@ struct cscope_options {
 
 /* An index, and how its paths are shown. Zero is empty. */
 struct cscope_database {
-    struct query *query;
+    struct snapshot *snapshot;
     char *index_path;
     bool is_seen_from_here; /* no file stands for it, so paths start at the working directory */
 };
@@ -59,5 +60,18 @@ bool cscope_find(const struct cscope_database *database, const struct cscope_opt
 /* The same two for gtags-cscope, which asks `global`; that explains its own failures. */
 bool cscope_global_build(GError **error);
 bool cscope_global_find(const struct cscope_options *options, GString *rows, GError **error);
+
+/* A row of cscope's answer: PATH CONTEXT LINE TEXT.
+ * Appends all but the text and the line end. A `context` of NULL data is written <global>. */
+void cscope_row_start(GString *rows, const char *path, struct slice context, uint32_t line);
+
+/* Appends the rest of a row: `text` as it is. */
+void cscope_row_end(GString *rows, struct slice text);
+
+/* Appends a whole row for the line of a hit, which goes without its comments and with single
+ * blanks.
+ */
+void cscope_row_of_code(GString *rows, const char *path, struct slice context,
+                        struct source *source, const struct hit *hit);
 
 #endif

@@ -2,12 +2,12 @@
  *
  * Ours names the index, as our GTAGS does. One that cscope wrote is never changed: it stands for
  * the index in its folder. */
-#include "base/path.h"
 #include "cli/compat/cscope.h"
-#include "cli/compat/indexing.h"
+#include "cli/compat/drop_in.h"
 #include "cli/compat/tag_files.h"
-#include "cli/index_location.h"
-#include "cli/message.h"
+#include "config/index_location.h"
+#include "util/message.h"
+#include "util/path.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -51,9 +51,10 @@ static char *index_of_file(const char *path, GError **error)
 static char *locate(const struct cscope_options *options, bool *has_file, GError **error)
 {
     const char *path = reference_file(options);
-    *has_file = options->reference_file || (!index_is_named() && access(path, F_OK) == 0);
+    *has_file =
+        options->reference_file || (!index_is_named(drop_in_index) && access(path, F_OK) == 0);
     if (!*has_file)
-        return index_locate(NULL, error);
+        return index_locate(drop_in_index, error);
     if (access(path, R_OK) == 0)
         return index_of_file(path, error);
     g_set_error(error, SEXTANT_ERROR, ERROR_NO_INDEX, "cannot open file %s: %s", path,
@@ -64,16 +65,17 @@ static char *locate(const struct cscope_options *options, bool *has_file, GError
 /* The real one passes over -f. Following it helps an editor whose folder is another. */
 static char *locate_as_global(const struct cscope_options *options, GError **error)
 {
-    g_autofree char *named = options->reference_file && !g_getenv("GTAGSROOT") && !index_is_named()
-                                 ? tag_files_index(options->reference_file, NULL)
-                                 : NULL;
+    g_autofree char *named =
+        options->reference_file && !g_getenv("GTAGSROOT") && !index_is_named(drop_in_index)
+            ? tag_files_index(options->reference_file, NULL)
+            : NULL;
     struct tag_place place = {0};
     g_autoptr(GError) problem = NULL;
     bool ok = tag_files_locate(&place, &problem);
     if (!ok && !named)
         g_propagate_error(error, g_steal_pointer(&problem));
     if (named && g_strcmp0(named, place.index_path) != 0)
-        g_setenv("SEXTANT_DB", named, TRUE);
+        drop_in_index.db = g_intern_string(named);
     char *path = named ? g_strdup(named) : ok ? g_strdup(place.index_path) : NULL;
     tag_place_clear(&place);
     return path;
@@ -88,15 +90,15 @@ bool cscope_database_open(struct cscope_database *database, const struct cscope_
     database->is_seen_from_here = !has_file;
     if (!database->index_path)
         return false;
-    database->query = query_new(database->index_path);
-    bool ok = query_begin(database->query, error);
-    query_end(database->query);
+    database->snapshot = snapshot_new(database->index_path);
+    bool ok = snapshot_begin(database->snapshot, false, error);
+    snapshot_end(database->snapshot);
     return ok;
 }
 
 void cscope_database_clear(struct cscope_database *database)
 {
-    query_free(database->query);
+    snapshot_free(database->snapshot);
     g_free(database->index_path);
 }
 
@@ -157,7 +159,7 @@ static char *index_apart(const char *path, const GPtrArray *files)
 {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *usual = g_canonicalize_filename(default_file, NULL);
-    if (files->len == 0 || strcmp(absolute, usual) == 0 || index_is_named() ||
+    if (files->len == 0 || strcmp(absolute, usual) == 0 || index_is_named(drop_in_index) ||
         tag_file_is_foreign(absolute))
         return NULL;
     g_autofree char *folder = g_path_get_dirname(absolute);
@@ -173,7 +175,10 @@ static bool build_anew(const struct cscope_options *options, const GPtrArray *fi
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *folder = g_path_get_dirname(absolute);
     bool ok = (!index || is_database(path) || index_check_found(index, folder, error)) &&
-              index_locate_for_update(&location, index, ".", error) &&
+              index_locate_for_update(
+                  &location,
+                  (struct index_choice){index ? index : drop_in_index.db, drop_in_index.config},
+                  ".", error) &&
               index_tree(root, location.index_path, files, error) &&
               write_reference_file(options, location.index_path, error);
     update_location_clear(&location);

@@ -1,18 +1,17 @@
 /* Each of cscope's queries, as a question for query/. */
 #include "cli/compat/cscope.h"
-#include "cli/compat/cscope_rows.h"
 #include "query/calls/calls.h"
-#include "query/code_places.h"
-#include "query/includers.h"
-#include "query/name_set.h"
-#include "query/sweep.h"
+#include "query/calls/code_places.h"
+#include "query/tags/name_set.h"
 #include "query/tags/tag.h"
-#include "query/text/posix_pattern.h"
+#include "query/text/includers.h"
+#include "query/text/regex.h"
+#include "snapshot/sweep.h"
 
 #include <stdlib.h>
 
-struct finder {
-    struct query *query;
+struct cscope_search {
+    struct snapshot *snapshot;
     const struct cscope_options *options;
     char *pattern;
     struct viewpoint viewpoint; /* zero where paths start at the root */
@@ -24,7 +23,7 @@ struct finder {
     GHashTable *sites; /* by path: an array of struct hit */
 };
 
-static char *shown_path(const struct finder *finder, const char *path)
+static char *shown_path(const struct cscope_search *finder, const char *path)
 {
     const struct cscope_options *options = finder->options;
     GString *shown = g_string_new(NULL);
@@ -37,8 +36,8 @@ static char *shown_path(const struct finder *finder, const char *path)
     return g_string_free(shown, FALSE);
 }
 
-static bool find_hits(const struct finder *finder, struct source *source, const char *path,
-                      GArray *hits, GError **error)
+static bool find_hits(const struct cscope_search *finder, struct source *source, const char *path,
+                      hit_vector *hits, GError **error)
 {
     if (finder->included)
         return includers_hits(finder->included, source, hits, error);
@@ -46,12 +45,13 @@ static bool find_hits(const struct finder *finder, struct source *source, const 
         name_set_hits(finder->names, source, hits);
         return true;
     }
-    const GArray *sites = g_hash_table_lookup(finder->sites, path);
-    g_array_append_vals(g_array_set_size(hits, 0), sites->data, sites->len);
+    const hit_vector *sites = g_hash_table_lookup(finder->sites, path);
+    hits->count = 0;
+    vector_append(hits, sites->items, sites->count);
     return true;
 }
 
-static struct slice context_of(const struct finder *finder, struct source *source,
+static struct slice context_of(const struct cscope_search *finder, struct source *source,
                                const struct hit *hit)
 {
     enum cscope_field field = finder->options->field;
@@ -62,18 +62,17 @@ static struct slice context_of(const struct finder *finder, struct source *sourc
 }
 
 /* Leaves the rows outside functions in `found`, then a NUL, then the others. */
-static bool examine(struct source *source, const struct indexed_file *file, GArray *hits,
+static bool examine(struct source *source, const struct indexed_file *file, hit_vector *hits,
                     GString *found, void *data, GError **error)
 {
-    const struct finder *finder = data;
+    const struct cscope_search *finder = data;
     enum cscope_field field = finder->options->field;
     if (!find_hits(finder, source, file->path, hits, error))
         return false;
     g_autofree char *path = shown_path(finder, file->path);
     g_autoptr(GString) inner = g_string_new(NULL);
     g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < hits->len; i++) {
-        const struct hit *hit = &g_array_index(hits, struct hit, i);
+    VECTOR_FOREACH (const struct hit, hit, hits) {
         struct line line = source_line_at(source, hit->offset);
         if (field == FIELD_ASSIGNMENTS && !code_assigns(source, hit))
             continue;
@@ -90,20 +89,20 @@ static bool examine(struct source *source, const struct indexed_file *file, GArr
 
 static bool take(const struct indexed_file *file G_GNUC_UNUSED, struct slice found, void *data)
 {
-    struct finder *finder = data;
+    struct cscope_search *finder = data;
     g_string_append(finder->rows, found.data);
     g_string_append(finder->inner_rows, found.data + strlen(found.data) + 1);
     return true;
 }
 
-static bool list_hits(struct finder *finder, const GArray *files, GError **error)
+static bool list_hits(struct cscope_search *finder, const file_vector *files, GError **error)
 {
     struct sweep_job job = {.examine = examine, .take = take, .data = finder};
-    return sweep_files(finder->query, files, &job, error);
+    return sweep_files(finder->snapshot, files, &job, error);
 }
 
 /* The names that the pattern matches as a whole. */
-static GPtrArray *find_names(const struct finder *finder, GError **error)
+static GPtrArray *find_names(const struct cscope_search *finder, GError **error)
 {
     const char *pattern = finder->pattern;
     bool is_cxx_name = strstr(pattern, "::") || (g_str_has_prefix(pattern, "operator") &&
@@ -115,69 +114,70 @@ static GPtrArray *find_names(const struct finder *finder, GError **error)
         .is_literal = !is_regex,
         .ignores_case = finder->options->ignores_case && !is_cxx_name,
         .classes = finder->options->field == FIELD_DEFINITION ? TAG_DEFINITION : TAG_SYMBOL};
-    return tags_list_names(finder->query, &request, error);
+    return tags_list_names(finder->snapshot, &request, error);
 }
 
-static bool list_names(struct finder *finder, GError **error)
+static bool list_names(struct cscope_search *finder, GError **error)
 {
     g_autoptr(GPtrArray) names = find_names(finder, error);
     bool wants_definitions = finder->options->field == FIELD_DEFINITION;
-    finder->names = names ? name_set_new(finder->query, names, wants_definitions, error) : NULL;
+    finder->names = names ? name_set_new(finder->snapshot, names, wants_definitions, error) : NULL;
     bool ok = finder->names && list_hits(finder, name_set_files(finder->names), error);
     name_set_free(finder->names);
     return ok;
 }
 
-static void add_site(struct finder *finder, const struct call_site *site, GArray *files,
+static void add_site(struct cscope_search *finder, const struct call_site *site, file_vector *files,
                      GStringChunk *strings)
 {
-    GArray *hits = g_hash_table_lookup(finder->sites, site->file->path);
+    hit_vector *hits = g_hash_table_lookup(finder->sites, site->file->path);
     if (!hits) {
         struct indexed_file file = *site->file;
-        file.path = g_strdup(file.path);
-        g_array_append_val(files, file);
-        hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
-        g_hash_table_insert(finder->sites, file.path, hits);
+        *vector_push(files) = file;
+        hits = hit_vector_new();
+        g_hash_table_insert(finder->sites, (char *)file.path, hits);
     }
     struct hit hit = {.name = slice_of(g_string_chunk_insert_const(strings, site->name)),
                       .offset = site->offset};
-    g_array_append_val(hits, hit);
+    *vector_push(hits) = hit;
 }
 
 static void sort_sites(void *path G_GNUC_UNUSED, void *hits, void *data G_GNUC_UNUSED)
 {
-    g_array_sort(hits, hit_compare_offsets);
+    vector_sort((hit_vector *)hits, hit_compare_offsets);
 }
 
-static bool list_calls(struct finder *finder, enum call_direction direction, GError **error)
+static bool list_calls(struct cscope_search *finder, enum call_direction direction, GError **error)
 {
     g_autoptr(GPtrArray) names = find_names(finder, error);
-    g_autoptr(GArray) files = file_list_new();
+    g_autoptr(file_vector) files = file_vector_new();
     g_autoptr(GStringChunk) strings = g_string_chunk_new(1 << 12);
     g_autoptr(GHashTable) sites =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)hit_vector_free);
     finder->sites = sites;
     bool ok = names != NULL;
     for (guint i = 0; ok && i < names->len; i++) {
         struct call_graph graph;
-        ok = query_calls(finder->query, &(struct lookup_request){.name = names->pdata[i]},
+        ok = query_calls(finder->snapshot,
+                         &(struct lookup_request){.name = names->pdata[i], .access = ACCESS_CALL},
                          direction, 1, &graph, error);
         VECTOR_FOREACH (const struct call_site, site, &graph.sites)
             add_site(finder, site, files, strings);
         call_graph_release(&graph);
     }
     g_hash_table_foreach(sites, sort_sites, NULL);
-    file_list_sort(files);
+    files_sort(files);
     return ok && list_hits(finder, files, error);
 }
 
-static bool list_includers(struct finder *finder, GError **error)
+static bool list_includers(struct cscope_search *finder, GError **error)
 {
     bool ignores_case = finder->options->ignores_case;
     g_autofree char *expression = posix_pattern_translate(finder->pattern, false);
     finder->included = regex_new(expression, ignores_case ? REGEX_IGNORE_CASE : 0, NULL, error);
-    g_autoptr(GArray) files =
-        finder->included ? includers_files(finder->query, expression, ignores_case, error) : NULL;
+    g_autoptr(file_vector) files =
+        finder->included ? includers_files(finder->snapshot, expression, ignores_case, error)
+                         : NULL;
     bool ok = files && list_hits(finder, files, error);
     regex_free(finder->included);
     return ok;
@@ -185,7 +185,7 @@ static bool list_includers(struct finder *finder, GError **error)
 
 static bool append_tag(const struct tag *tag, void *data)
 {
-    struct finder *finder = data;
+    struct cscope_search *finder = data;
     const char *prefix = finder->options->prefix;
     bool is_file = finder->options->field == FIELD_FILE;
     g_autofree char *path = shown_path(finder, tag->path);
@@ -197,7 +197,7 @@ static bool append_tag(const struct tag *tag, void *data)
     return true;
 }
 
-static bool list(struct finder *finder, GError **error)
+static bool list(struct cscope_search *finder, GError **error)
 {
     enum cscope_field field = finder->options->field;
     struct tag_request request = {.pattern = finder->options->pattern,
@@ -214,9 +214,9 @@ static bool list(struct finder *finder, GError **error)
     case FIELD_TEXT:
     case FIELD_CHANGE:
     case FIELD_EGREP:
-        return tags_of_text(finder->query, &request, NULL, error);
+        return tags_of_text(finder->snapshot, &request, NULL, error);
     case FIELD_FILE:
-        return tags_of_paths(finder->query, &request, error);
+        return tags_of_paths(finder->snapshot, &request, error);
     case FIELD_INCLUDERS:
         return list_includers(finder, error);
     default:
@@ -225,10 +225,10 @@ static bool list(struct finder *finder, GError **error)
 }
 
 /* cscope's paths start where it built, which is the root unless its list led elsewhere. */
-static void choose_viewpoint(struct finder *finder, const struct cscope_database *database)
+static void choose_viewpoint(struct cscope_search *finder, const struct cscope_database *database)
 {
     struct viewpoint *viewpoint = &finder->viewpoint;
-    *viewpoint = viewpoint_of(database->query);
+    *viewpoint = viewpoint_of(database->snapshot);
     g_autofree char *index = realpath(database->index_path, NULL);
     if (!viewpoint->root || (database->is_seen_from_here && !finder->options->wants_absolute))
         return;
@@ -244,14 +244,14 @@ bool cscope_find(const struct cscope_database *database, const struct cscope_opt
 {
     g_autofree char *pattern = g_strchomp(g_strdup(options->pattern));
     g_autoptr(GString) inner_rows = g_string_new(NULL);
-    struct finder finder = {database->query, options, pattern, .rows = rows,
-                            .inner_rows = inner_rows};
-    bool ok = query_begin(database->query, error);
+    struct cscope_search finder = {database->snapshot, options, pattern, .rows = rows,
+                                   .inner_rows = inner_rows};
+    bool ok = snapshot_begin(database->snapshot, false, error);
     if (ok) {
         choose_viewpoint(&finder, database);
         ok = list(&finder, error);
     }
-    query_end(database->query);
+    snapshot_end(database->snapshot);
     viewpoint_clear(&finder.viewpoint);
     g_string_append_len(rows, inner_rows->str, (gssize)inner_rows->len);
     return ok;

@@ -1,5 +1,6 @@
 /* gtags-cscope, which like the real one only turns each query into a command line for global. */
 #include "cli/compat/cscope.h"
+#include "cli/compat/drop_in.h"
 #include "cli/compat/tag_files.h"
 
 #include <sys/wait.h>
@@ -14,8 +15,9 @@ static int run_drop_in(const char *const *arguments, GString *rows, GError **err
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_autofree char *printed = NULL;
     int status;
-    if (!g_spawn_sync(NULL, argv, NULL, G_SPAWN_FILE_AND_ARGV_ZERO, NULL, NULL, &printed, NULL,
-                      &status, error))
+    g_auto(GStrv) environment = drop_in_environment();
+    if (!g_spawn_sync(NULL, argv, environment, G_SPAWN_FILE_AND_ARGV_ZERO, NULL, NULL, &printed,
+                      NULL, &status, error))
         return -1;
     if (rows)
         g_string_append(rows, printed);

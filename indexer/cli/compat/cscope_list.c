@@ -1,8 +1,8 @@
 /* The lists of files that cscope is given. */
-#include "base/include.h"
-#include "base/lines.h"
-#include "base/path.h"
 #include "cli/compat/cscope.h"
+#include "input/include_lines.h"
+#include "util/lines.h"
+#include "util/path.h"
 
 static const char default_list[] = "cscope.files";
 

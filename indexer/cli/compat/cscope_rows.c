@@ -1,7 +1,7 @@
-#include "cli/compat/cscope_rows.h"
+#include "cli/compat/cscope.h"
 
-#include "base/sorted.h"
-#include "query/line_window.h"
+#include "snapshot/line_window.h"
+#include "util/vector.h"
 
 /* A generated line may hold thousands of functions, and it has a row for each. */
 enum { TEXT_BYTES_MAX = 1000 };
@@ -33,10 +33,8 @@ void cscope_row_of_code(GString *rows, const char *path, struct slice context,
     cscope_row_start(rows, path, context, line.number);
     size_t count;
     const struct span *spans = source_spans(source, &count);
-    const struct span *first =
-        sorted_first_from(spans, count, sizeof *spans, offsetof(struct span, end),
-                          line.offset + (uint32_t)window.start);
-    size_t next = first ? (size_t)(first - spans) : 0;
+    size_t next = vector_count_below(spans, count, sizeof *spans, offsetof(struct span, end),
+                                     line.offset + window.start);
     size_t start = rows->len;
     bool owes_blank = false;
     for (size_t column = window.start; column < window.end; column++) {

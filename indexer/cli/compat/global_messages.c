@@ -1,7 +1,7 @@
 #include "cli/compat/global_messages.h"
 
-#include "cli/output.h"
-#include "cli/visible.h"
+#include "cmdline/output.h"
+#include "util/visible.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef SEXTANT_CLI_COMPAT_GLOBAL_MESSAGES_H
 #define SEXTANT_CLI_COMPAT_GLOBAL_MESSAGES_H
 
-#include "base/error.h"
+#include "util/error.h"
 
 enum global_status { GLOBAL_DONE, GLOBAL_FAILED, GLOBAL_MISUSED, GLOBAL_NO_TAGS };
 

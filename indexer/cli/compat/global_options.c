@@ -1,6 +1,6 @@
 #include "cli/compat/global_options.h"
 
-#include "query/text/posix_pattern.h"
+#include "query/text/regex.h"
 
 #include <errno.h>
 #include <getopt.h>

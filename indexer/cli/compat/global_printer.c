@@ -1,8 +1,8 @@
 #include "cli/compat/global_printer.h"
 
-#include "base/name.h"
-#include "cli/paths.h"
-#include "cli/visible.h"
+#include "cli/output/paths.h"
+#include "facts/name.h"
+#include "util/visible.h"
 
 #include <unistd.h>
 
@@ -19,7 +19,7 @@ static void append_encoded(GString *out, struct slice text, const char *encoded)
             g_string_append_c(out, byte);
     }
     if (!encoded)
-        g_string_append_len(out, text.data, (gssize)text.length);
+        append_slice(out, text);
 }
 
 static char *match_colour(void)
@@ -68,7 +68,7 @@ static void append_part(const struct global_printer *printer, GString *out, stru
     }
     g_autoptr(GString) plain = g_string_new(NULL);
     append_encoded(plain, part, encoded);
-    visible_append(out, (struct slice){plain->str, plain->len});
+    visible_append(out, slice_of_string(plain));
 }
 
 /* Appends `text`, with `match`, which is empty or lies in it, in colour. */
@@ -107,8 +107,8 @@ static const GString *show_path(struct global_printer *printer, const struct tag
     struct slice match = {0};
     if (printer->options->action == ACTION_PATHS && g_str_has_suffix(path->str, from_match))
         match = (struct slice){path->str + path->len - strlen(from_match), tag->length};
-    append_marked(printer, g_string_truncate(printer->shown_path, 0),
-                  (struct slice){path->str, path->len}, match, printer->options->encoded);
+    append_marked(printer, g_string_truncate(printer->shown_path, 0), slice_of_string(path), match,
+                  printer->options->encoded);
     return printer->shown_path;
 }
 
@@ -159,7 +159,7 @@ static bool end_result(struct global_printer *printer)
     printer->count++;
     if (!output_is_full(&printer->output))
         return true;
-    query_pause(printer->tree->query);
+    snapshot_pause(printer->tree->snapshot);
     return output_flush(&printer->output);
 }
 

@@ -4,7 +4,7 @@
 
 #include "cli/compat/global_options.h"
 #include "cli/compat/tagged_tree.h"
-#include "cli/output.h"
+#include "cmdline/output.h"
 
 struct global_printer {
     const struct global_options *options;

@@ -1,13 +1,13 @@
 #include "cli/compat/global_search.h"
 
 #include "cli/compat/global_printer.h"
-#include "query/files.h"
-#include "tree/path_list.h"
+#include "input/path_list.h"
+#include "snapshot/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-struct search {
+struct global_search {
     const struct global_options *options;
     const struct tagged_tree *project;
     struct tag_request request;
@@ -16,7 +16,7 @@ struct search {
     char *library_folder; /* of the last that had tags, or NULL */
 };
 
-static bool read_places(struct search *search, GError **error)
+static bool read_places(struct global_search *search, GError **error)
 {
     const struct global_options *options = search->options;
     search->folder =
@@ -44,18 +44,18 @@ static char **typed_files(const struct global_options *options, GError **error)
     return g_strv_builder_end(files);
 }
 
-static bool search_files(struct search *search, GError **error)
+static bool search_files(struct global_search *search, GError **error)
 {
     g_auto(GStrv) files = typed_files(search->options, error);
     for (char **typed = files; typed && *typed; typed++) {
         g_autofree char *path = tagged_tree_path(search->project, *typed, error);
-        if (!path || !tags_of_file(search->project->query, &search->request, path, error))
+        if (!path || !tags_of_file(search->project->snapshot, &search->request, path, error))
             return false;
     }
     return files != NULL;
 }
 
-static bool search_text(struct search *search, GError **error)
+static bool search_text(struct global_search *search, GError **error)
 {
     g_auto(GStrv) files = typed_files(search->options, error);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -71,11 +71,11 @@ static bool search_text(struct search *search, GError **error)
     }
     g_auto(GStrv) paths = g_strv_builder_end(builder);
     bool is_listed = files && (*files || search->options->file_list);
-    return files && tags_of_text(search->project->query, &search->request,
+    return files && tags_of_text(search->project->snapshot, &search->request,
                                  is_listed ? (const char *const *)paths : NULL, error);
 }
 
-static bool print_words(struct search *search, GPtrArray *words)
+static bool print_words(struct global_search *search, GPtrArray *words)
 {
     if (!words)
         return false;
@@ -85,16 +85,17 @@ static bool print_words(struct search *search, GPtrArray *words)
     return true;
 }
 
-static bool search_tree(struct search *search, const struct tagged_tree *tree, GError **error)
+static bool search_tree(struct global_search *search, const struct tagged_tree *tree,
+                        GError **error)
 {
     search->printer.tree = tree;
     return search->options->completes
-               ? print_words(search, tags_complete_name(tree->query, &search->request, error))
-               : tags_of_names(tree->query, &search->request, error);
+               ? print_words(search, tags_complete_name(tree->snapshot, &search->request, error))
+               : tags_of_names(tree->snapshot, &search->request, error);
 }
 
 /* A folder that has no index is passed over, as Global does. */
-static bool search_library(struct search *search, const char *folder, GError **error)
+static bool search_library(struct global_search *search, const char *folder, GError **error)
 {
     g_autoptr(GError) problem = NULL;
     struct tag_place place = {.folder = realpath(folder, NULL)};
@@ -116,7 +117,7 @@ static bool search_library(struct search *search, const char *folder, GError **e
     return ok;
 }
 
-static bool search_libraries(struct search *search, GError **error)
+static bool search_libraries(struct global_search *search, GError **error)
 {
     const char *list = g_getenv("GTAGSLIBPATH");
     if (!list || (search->options->scope && !search->options->completes))
@@ -130,20 +131,20 @@ static bool search_libraries(struct search *search, GError **error)
     return true;
 }
 
-static bool choose_class(struct search *search, GError **error)
+static bool choose_class(struct global_search *search, GError **error)
 {
     char *colon;
     guint64 line = g_ascii_strtoull(search->options->context, &colon, 10);
-    struct query *query = search->project->query;
+    struct snapshot *snapshot = search->project->snapshot;
     g_autofree char *path = tagged_tree_path(search->project, colon + 1, error);
-    g_autoptr(GArray) file = path ? query_file(query, path, error) : NULL;
+    g_autoptr(file_vector) file = path ? snapshot_file(snapshot, path, error) : NULL;
     return file &&
-           (file->len || fail(error, ERROR_NOT_FOUND, "'%s' is not in the index", colon + 1)) &&
-           tags_class_at(query, &search->request, path, (uint32_t)MIN(line, UINT32_MAX),
+           (file->count || fail(error, ERROR_NOT_FOUND, "'%s' is not in the index", colon + 1)) &&
+           tags_class_at(snapshot, &search->request, path, (uint32_t)MIN(line, UINT32_MAX),
                          &search->request.classes, error);
 }
 
-static bool search_names(struct search *search, GError **error)
+static bool search_names(struct global_search *search, GError **error)
 {
     struct tag_request *request = &search->request;
     bool has_context = search->options->context && !search->options->completes;
@@ -162,26 +163,27 @@ static bool search_names(struct search *search, GError **error)
            (request->classes != TAG_DEFINITION || search_libraries(search, error));
 }
 
-static bool answer(struct search *search, GError **error)
+static bool answer(struct global_search *search, GError **error)
 {
     const struct global_options *options = search->options;
-    struct query *query = search->project->query;
+    struct snapshot *snapshot = search->project->snapshot;
     switch (options->action) {
     case ACTION_FILES:
         return search_files(search, error);
     case ACTION_TEXT:
         return search_text(search, error);
     case ACTION_PATHS:
-        return options->completes ? print_words(search, tags_complete_path(query, &search->request,
-                                                                           options->part, error))
-                                  : tags_of_paths(query, &search->request, error);
+        return options->completes
+                   ? print_words(search, tags_complete_path(snapshot, &search->request,
+                                                            options->part, error))
+                   : tags_of_paths(snapshot, &search->request, error);
     default:
         return search_names(search, error);
     }
 }
 
 /* ggtags reads this line. */
-static void print_count(const struct search *search)
+static void print_count(const struct global_search *search)
 {
     const struct global_options *options = search->options;
     size_t count = search->printer.count;
@@ -208,7 +210,8 @@ static void print_count(const struct search *search)
 enum global_status global_search(const struct global_options *options,
                                  const struct tagged_tree *project)
 {
-    struct search search = {.options = options, .project = project, .request = options->request};
+    struct global_search search = {
+        .options = options, .project = project, .request = options->request};
     search.request.root = project->root;
     search.request.visit = global_print_tag;
     search.request.data = &search.printer;
@@ -216,7 +219,7 @@ enum global_status global_search(const struct global_options *options,
     search.printer.tree = project;
     g_autoptr(GError) error = NULL;
     bool ok = read_places(&search, &error) && answer(&search, &error);
-    query_pause(project->query);
+    snapshot_pause(project->snapshot);
     ok = global_printer_close(&search.printer) && ok;
     if (ok && options->is_verbose && !options->completes)
         print_count(&search);

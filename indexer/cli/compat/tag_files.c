@@ -1,7 +1,8 @@
 #include "cli/compat/tag_files.h"
 
-#include "base/path.h"
-#include "cli/index_location.h"
+#include "cli/compat/drop_in.h"
+#include "config/index_location.h"
+#include "util/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -177,10 +178,10 @@ bool tag_files_locate(struct tag_place *place, GError **error)
 {
     if (g_getenv("GTAGSROOT"))
         return locate_by_variables(place, error);
-    if (!index_is_named() && !locate_upward(place, error))
+    if (!index_is_named(drop_in_index) && !locate_upward(place, error))
         return false;
     if (!place->index_path)
-        place->index_path = index_locate(NULL, error);
+        place->index_path = index_locate(drop_in_index, error);
     return place->index_path != NULL;
 }
 

@@ -6,7 +6,7 @@
 #ifndef SEXTANT_CLI_COMPAT_TAG_FILES_H
 #define SEXTANT_CLI_COMPAT_TAG_FILES_H
 
-#include "base/error.h"
+#include "util/error.h"
 
 #define TAG_FILES_INDEX ".sextant/index.db"
 

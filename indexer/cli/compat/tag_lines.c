@@ -1,6 +1,6 @@
 #include "cli/compat/tag_lines.h"
 
-#include "base/vector.h"
+#include "util/vector.h"
 
 enum { PATTERN_BYTES_MAX = 96 };
 
@@ -52,17 +52,16 @@ static bool fits_a_field(struct slice text)
     return true;
 }
 
-void tag_lines_append(GString *out, struct source *source, const char *path, GArray *hits)
+void tag_lines_append(GString *out, struct source *source, const char *path, hit_vector *hits)
 {
     g_autoptr(GString) qualified = g_string_new(NULL);
     VECTOR(struct extent) around = {0};
     source_outline(source, hits);
-    for (guint i = 0; i < hits->len; i++) {
-        const struct hit *hit = &g_array_index(hits, struct hit, i);
+    VECTOR_FOREACH (const struct hit, hit, hits) {
         if (hit->role != ROLE_DEF || !fits_a_field(hit->name))
             continue;
         struct line line = source_line_at(source, hit->offset);
-        g_string_append_len(out, hit->name.data, (gssize)hit->name.length);
+        append_slice(out, hit->name);
         g_string_append_c(g_string_append(g_string_append_c(out, '\t'), path), '\t');
         append_address(out, line);
         g_string_append(out, ";\"");

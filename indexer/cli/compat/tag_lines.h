@@ -2,10 +2,10 @@
 #ifndef SEXTANT_CLI_COMPAT_TAG_LINES_H
 #define SEXTANT_CLI_COMPAT_TAG_LINES_H
 
-#include "query/source.h"
+#include "snapshot/source.h"
 
 /* Appends one for each definition in the outline of a loaded file, which they call `path`. `hits`
  * is a spare array of struct hit. */
-void tag_lines_append(GString *out, struct source *source, const char *path, GArray *hits);
+void tag_lines_append(GString *out, struct source *source, const char *path, hit_vector *hits);
 
 #endif

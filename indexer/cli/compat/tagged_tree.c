@@ -1,16 +1,17 @@
 #include "cli/compat/tagged_tree.h"
 
-#include "base/path.h"
+#include "util/path.h"
 
 #include <stdlib.h>
 
 bool tagged_tree_open(struct tagged_tree *tree, const struct tag_place *place, GError **error)
 {
-    tree->query = query_new(place->index_path);
-    if (!query_begin(tree->query, error))
+    tree->snapshot = snapshot_new(place->index_path);
+    if (!snapshot_begin(tree->snapshot, false, error))
         return false;
-    g_autofree char *real = realpath(place->root ? place->root : query_root(tree->query), NULL);
-    const char *root = real ? real : query_root(tree->query);
+    g_autofree char *real =
+        realpath(place->root ? place->root : snapshot_root(tree->snapshot), NULL);
+    const char *root = real ? real : snapshot_root(tree->snapshot);
     tree->root = g_build_filename(root, "/", NULL);
     tree->folder = g_strdup(place->folder ? place->folder : root);
     return true;
@@ -18,9 +19,8 @@ bool tagged_tree_open(struct tagged_tree *tree, const struct tag_place *place, G
 
 void tagged_tree_close(struct tagged_tree *tree)
 {
-    if (tree->query)
-        query_end(tree->query);
-    query_free(tree->query);
+    if (tree->snapshot)
+        snapshot_free(tree->snapshot);
     g_free(tree->root);
     g_free(tree->folder);
 }

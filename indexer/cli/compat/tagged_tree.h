@@ -3,13 +3,13 @@
 #define SEXTANT_CLI_COMPAT_TAGGED_TREE_H
 
 #include "cli/compat/tag_files.h"
-#include "query/query.h"
+#include "snapshot/snapshot.h"
 
 /* Zero is empty. Owns all that it points to. */
 struct tagged_tree {
-    struct query *query; /* begun */
-    char *root;          /* without links, if it exists; ends with a slash */
-    char *folder;        /* of GTAGS; else the root, without that slash */
+    struct snapshot *snapshot; /* begun */
+    char *root;                /* without links, if it exists; ends with a slash */
+    char *folder;              /* of GTAGS; else the root, without that slash */
     bool is_library;
 };
 

@@ -1,23 +1,23 @@
 #include "query/calls/call_search.h"
 
-#include "query/entities.h"
-#include "query/source_parts.h"
+#include "resolve/entity_set.h"
 
-char *call_key(const char *name, uint64_t entity, const char *home)
+char *call_key(const char *name, uint64_t entity, const char *private_to)
 {
     return entity ? g_strdup_printf("#" ENTITY_ID_FORMAT, entity)
-                  : g_strconcat(name, "\n", home, NULL);
+                  : g_strconcat(name, "\n", private_to, NULL);
 }
 
 size_t call_node_for(struct call_search *search, struct call_node node)
 {
     struct call_graph *graph = search->graph;
-    char *key = call_key(node.name, node.entity, node.is_vague ? "\n" : node.home);
+    char *key = call_key(node.name, node.entity, node.is_vague ? "\n" : node.private_to);
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(search->numbers, key));
     if (!number) {
         node.depth = graph->nodes.items[search->from].depth + 1;
         node.name = g_string_chunk_insert(graph->strings, node.name);
-        node.home = node.home ? g_string_chunk_insert_const(graph->strings, node.home) : NULL;
+        node.private_to =
+            node.private_to ? g_string_chunk_insert_const(graph->strings, node.private_to) : NULL;
         *vector_push(&graph->nodes) = node;
         number = graph->nodes.count;
     }
@@ -25,9 +25,10 @@ size_t call_node_for(struct call_search *search, struct call_node node)
     return number - 1;
 }
 
-size_t call_node_for_namesake(struct call_search *search, const struct namesake *function)
+size_t call_node_for_callable(struct call_search *search, const struct callable *function)
 {
-    return call_node_for(search, (struct call_node){(char *)function->name, .home = function->home,
+    return call_node_for(search, (struct call_node){(char *)function->name,
+                                                    .private_to = function->private_to,
                                                     .is_macro = function->is_macro});
 }
 
@@ -48,8 +49,8 @@ void call_add_site(struct call_search *search, struct source *source,
     struct indexed_file *kept = g_hash_table_lookup(graph->files, file->path);
     if (!kept) {
         kept = g_memdup2(file, sizeof *file);
-        kept->path = g_string_chunk_insert(graph->strings, file->path);
-        g_hash_table_insert(graph->files, kept->path, kept);
+
+        g_hash_table_insert(graph->files, (char *)kept->path, kept);
     }
     *vector_push(&graph->sites) = (struct call_site){
         .file = kept,
@@ -69,13 +70,8 @@ void call_add_site(struct call_search *search, struct source *source,
 bool call_is_ruled_out(struct call_search *search, struct source *source, const struct hit *hit)
 {
     const struct target *target = search->graph->target;
-    return target && (target_excludes_file(target, source->path->str) ||
+    return target && (target_excludes_file(target, source_file(source)->path) ||
                       target_excludes_arm(target, source, hit->offset));
-}
-
-unsigned call_site_access(const struct call_search *search)
-{
-    return search->request->access ? search->request->access : ACCESS_CALL;
 }
 
 bool call_visit_files(struct call_search *search, struct lookup_request request,
@@ -83,10 +79,52 @@ bool call_visit_files(struct call_search *search, struct lookup_request request,
 {
     request.assumed = NULL;
     request.only_written = true;
-    struct lookup *lookup = lookup_new(search->query, &request, error);
+    g_autoptr(Lookup) lookup = lookup_new(search->snapshot, &request, error);
     struct target *target = search->graph->target;
-    bool ok = lookup && (!target || target_survey(target, lookup_files(lookup), error)) &&
-              lookup_visit(lookup, search->query, visit, search, error);
-    lookup_free(lookup);
-    return ok;
+    return lookup && (!target || target_survey(target, lookup_files(lookup), error)) &&
+           lookup_visit(lookup, search->snapshot, visit, search, error);
+}
+
+/* Appends to `nodes` the relatives of what `request` finds, and theirs in turn. `seen` has those
+ * to leave out. */
+static bool find_relatives(struct snapshot *snapshot, GStringChunk *strings,
+                           struct lookup_request request, enum relation relation, entity_set *seen,
+                           call_node_vector *nodes, GError **error)
+{
+    request.roles = BIT(ROLE_DEF) | BIT(ROLE_DECL);
+    request.kinds = BIT(KIND_FUNCTION);
+    request.only_precise = true;
+    request.access = 0;
+    request.paths = NULL;
+    g_autoptr(entity_info_vector) infos =
+        query_entities(snapshot, &request, ENTITIES_DESCRIBED, NULL, error);
+    for (size_t i = 0; infos && i < infos->count; i++)
+        entity_set_add(seen, infos->items[i].id);
+    for (size_t i = 0; infos && i < infos->count; i++) {
+        const struct entity_info *info = &infos->items[i];
+        VECTOR_FOREACH (const struct relative, relative, &info->relatives[relation]) {
+            if (!entity_set_add(seen, relative->id))
+                continue;
+            struct call_node node = {g_string_chunk_insert(strings, relative->name),
+                                     .entity = relative->id};
+            *vector_push(nodes) = node;
+            struct lookup_request further = {.name = node.name, .entity = node.entity};
+            if (!find_relatives(snapshot, strings, further, relation, seen, nodes, error))
+                return false;
+        }
+    }
+    return infos != NULL;
+}
+
+call_node_vector *call_relatives(struct snapshot *snapshot, GStringChunk *strings,
+                                 struct lookup_request request, enum relation relation,
+                                 GError **error)
+{
+    call_node_vector *nodes = call_node_vector_new();
+    entity_set seen = {0};
+    if (snapshot_has_precision(snapshot) &&
+        !find_relatives(snapshot, strings, request, relation, &seen, nodes, error))
+        g_clear_pointer(&nodes, call_node_vector_free);
+    vector_release(&seen);
+    return nodes;
 }

@@ -1,45 +1,44 @@
-/* A call graph while it grows. Private to query/. */
+/* A call graph while it grows. Private to query/calls/. */
 #ifndef SEXTANT_QUERY_CALLS_CALL_SEARCH_H
 #define SEXTANT_QUERY_CALLS_CALL_SEARCH_H
 
 #include "query/calls/calls.h"
-#include "query/calls/namesakes.h"
+#include "query/symbols/entities.h"
+#include "resolve/callables.h"
 
 struct call_search {
-    struct query *query;
+    struct snapshot *snapshot;
     const struct lookup_request *request;
+    unsigned access; /* of enum access: the uses that count as sites */
     struct call_graph *graph;
-    GHashTable *numbers; /* by id, or else by name and home: a node's index, plus one */
+    GHashTable *numbers; /* by id, or else by name and file: a node's index, plus one */
     u32_vector queue;    /* the nodes that certain calls have reached, nearest first */
     GHashTable *queued;  /* their indexes */
     size_t from;         /* the node that is being followed */
     bool is_override;    /* the lookup at hand is of a function that it overrides */
-    GArray *hits;
+    hit_vector *hits;
     u32_vector virtual_sites; /* those of `from` whose callee may be overridden */
-    struct namesakes *namesakes;
-    GPtrArray *meant;                  /* struct namesake: what the call at hand may mean */
-    GHashTable *roots;                 /* struct namesake: what the first node stands for */
-    const struct namesake *pointed_at; /* the one of them that is defined at `at`, or NULL */
+    struct callables *callables;
+    GPtrArray *meant;                  /* struct callable: what the call at hand may mean */
+    GHashTable *roots;                 /* struct callable: what the first node stands for */
+    const struct callable *pointed_at; /* the one of them that is defined at `at`, or NULL */
     bool roots_are_all;                /* no function of their name is missing */
     bool has_function_root;            /* not all of them are macros */
     bool is_referred_to; /* `from` is, if only by what is no call or is filtered out */
 };
 
 /* For `numbers`. The caller owns it. */
-char *call_key(const char *name, uint64_t entity, const char *home);
+char *call_key(const char *name, uint64_t entity, const char *private_to);
 
 /* The index of a node, which is added if it is new. `node` lends its strings. */
 size_t call_node_for(struct call_search *search, struct call_node node);
-size_t call_node_for_namesake(struct call_search *search, const struct namesake *function);
+size_t call_node_for_callable(struct call_search *search, const struct callable *function);
 
 /* Has a node followed, once. Adding a site that is certain does so too. */
 void call_enqueue(struct call_search *search, size_t node);
 void call_add_site(struct call_search *search, struct source *source,
                    const struct indexed_file *file, const struct hit *hit, size_t found,
                    unsigned one_of);
-
-/* Of enum access: the uses that count as sites. */
-unsigned call_site_access(const struct call_search *search);
 
 /* As lookup_each, with the files surveyed for the assumptions, which the visitor applies. */
 bool call_visit_files(struct call_search *search, struct lookup_request request,
@@ -53,5 +52,11 @@ bool call_follow_callees(struct call_search *search, struct lookup_request reque
 /* Whether a definition in a loaded file is one of the node's. */
 bool call_node_has(const struct call_node *node, struct source *source,
                    const struct hit *definition);
+
+/* The relatives of what `request` finds, and theirs in turn: struct call_node, with names in
+ * `strings`. The caller owns the array; NULL is failure. */
+call_node_vector *call_relatives(struct snapshot *snapshot, GStringChunk *strings,
+                                 struct lookup_request request, enum relation relation,
+                                 GError **error);
 
 #endif

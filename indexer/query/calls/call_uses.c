@@ -1,18 +1,18 @@
 /* The names that the functions of a call graph use. */
-#include "base/order.h"
 #include "query/calls/call_search.h"
+#include "util/order.h"
 
 struct gathering {
     struct call_graph *graph;
     const struct call_node *node;
     GPtrArray *patterns; /* GPatternSpec */
     GPtrArray *names;    /* interned */
-    GArray *hits;
+    hit_vector *hits;
 };
 
 static void consider(struct gathering *gathering, struct slice name)
 {
-    g_autofree char *text = g_strndup(name.data, name.length);
+    g_autofree char *text = slice_dup(name);
     for (guint i = 0; i < gathering->patterns->len; i++)
         if (g_pattern_spec_match_string(gathering->patterns->pdata[i], text))
             g_ptr_array_add(gathering->names,
@@ -20,22 +20,21 @@ static void consider(struct gathering *gathering, struct slice name)
 }
 
 static bool gather_in(struct source *source, const struct indexed_file *file,
-                      const GArray *definitions, void *data, GError **error G_GNUC_UNUSED)
+                      const hit_vector *definitions, void *data, GError **error G_GNUC_UNUSED)
 {
     struct gathering *gathering = data;
-    GArray *hits = gathering->hits;
-    g_array_set_size(hits, 0);
-    for (guint i = 0, next = 0; i < definitions->len; i++) {
-        const struct hit *definition = &g_array_index(definitions, struct hit, i);
+    hit_vector *hits = gathering->hits;
+    hits->count = 0;
+    for (guint i = 0, next = 0; i < definitions->count; i++) {
+        const struct hit *definition = &definitions->items[i];
         struct extent body = source_extent_of(source, definition);
         if ((body.kind != KIND_FUNCTION && body.kind != KIND_MACRO) ||
             !call_node_has(gathering->node, source, definition))
             continue;
-        if (hits->len == 0)
+        if (hits->count == 0)
             source_hits(source, hits);
-        for (; next < hits->len && g_array_index(hits, struct hit, next).offset < body.end;
-             next++) {
-            const struct hit *hit = &g_array_index(hits, struct hit, next);
+        for (; next < hits->count && hits->items[next].offset < body.end; next++) {
+            const struct hit *hit = &hits->items[next];
             const struct target *target = gathering->graph->target;
             if (hit->offset >= body.start && hit->role == ROLE_REF && !hit->heads_function &&
                 !(target && (target_excludes_file(target, file->path) ||
@@ -46,7 +45,7 @@ static bool gather_in(struct source *source, const struct indexed_file *file,
     return true;
 }
 
-static bool gather(struct query *query, struct gathering *gathering, struct call_node *node,
+static bool gather(struct snapshot *snapshot, struct gathering *gathering, struct call_node *node,
                    GError **error)
 {
     struct call_graph *graph = gathering->graph;
@@ -55,11 +54,10 @@ static bool gather(struct query *query, struct gathering *gathering, struct call
         .name = node->name, .entity = node->entity, .roles = BIT(ROLE_DEF), .only_written = true};
     gathering->node = node;
     g_ptr_array_set_size(names, 0);
-    struct lookup *lookup = lookup_new(query, &request, error);
+    g_autoptr(Lookup) lookup = lookup_new(snapshot, &request, error);
     bool ok = lookup &&
               (!graph->target || target_survey(graph->target, lookup_files(lookup), error)) &&
-              lookup_visit(lookup, query, gather_in, gathering, error);
-    lookup_free(lookup);
+              lookup_visit(lookup, snapshot, gather_in, gathering, error);
     g_ptr_array_sort(names, compare_strings);
     node->first_use = graph->uses.count;
     for (guint i = 0; i < names->len; i++)
@@ -69,15 +67,15 @@ static bool gather(struct query *query, struct gathering *gathering, struct call
     return ok;
 }
 
-bool calls_find_uses(struct query *query, struct call_graph *graph, const char *const *patterns,
-                     GError **error)
+bool calls_find_uses(struct snapshot *snapshot, struct call_graph *graph,
+                     const char *const *patterns, GError **error)
 {
     g_autoptr(GPtrArray) specs =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free);
     for (; *patterns; patterns++)
         g_ptr_array_add(specs, g_pattern_spec_new(*patterns));
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     struct gathering gathering = {graph, NULL, specs, names, hits};
     bool ok = true;
     for (size_t i = 0; ok && i < graph->nodes.count; i++) {
@@ -86,7 +84,7 @@ bool calls_find_uses(struct query *query, struct call_graph *graph, const char *
             graph->cut += node->state != CALL_CUT;
             node->state = CALL_CUT;
         } else if (*node->name && !node->is_vague) {
-            ok = gather(query, &gathering, node, error);
+            ok = gather(snapshot, &gathering, node, error);
         }
     }
     return ok;

@@ -1,31 +1,28 @@
 /* One step towards the callees. */
-#include "query/calls/call_relatives.h"
 #include "query/calls/call_search.h"
-#include "query/source_parts.h"
 
 static bool add_callee(struct call_search *search, struct source *source,
                        const struct indexed_file *file, struct hit hit, GError **error)
 {
     /* Where a class is named, its constructor is what is called. */
     size_t count = 0;
-    const struct precise_fact *facts = precise_facts_of(&source->precise, &hit, &count);
+    const struct precise_fact *facts = source_facts_of(source, &hit, &count);
     while (count-- > 0)
         if (facts[count].use.access & ACCESS_CALL)
             precise_choose(&hit, &facts[count]);
     unsigned meant = 0;
     if (!hit.entity &&
-        !namesakes_resolve(search->namesakes, source, &hit, search->meant, &meant, error))
+        !callables_resolve(search->callables, source, &hit, search->meant, &meant, error))
         return false;
     if (meant == 1 && search->meant->len == 1) {
         call_add_site(search, source, file, &hit,
-                      call_node_for_namesake(search, search->meant->pdata[0]), 0);
+                      call_node_for_callable(search, search->meant->pdata[0]), 0);
         return true;
     }
     g_autoptr(GString) name = g_string_new(NULL);
-    view_qualified_name(hit.entity
-                            ? hit.entity
-                            : &(struct view_entity){.name = hit.name, .qualifier = hit.qualifier},
-                        name);
+    entity_qualified_name(
+        hit.entity ? hit.entity : &(struct entity){.name = hit.name, .qualifier = hit.qualifier},
+        name);
     if (hit.is_dynamic)
         *vector_push(&search->virtual_sites) = (uint32_t)search->graph->sites.count;
     struct call_node node = {name->str, hit.entity ? hit.entity->id : 0,
@@ -54,7 +51,7 @@ static bool stands_alone(struct source *source, const struct hit *hit)
 static bool find_if_site(struct call_search *search, struct source *source, const struct hit *hit,
                          bool *is_site, GError **error)
 {
-    *is_site = hit->access & call_site_access(search);
+    *is_site = hit->access & search->access;
     if (*is_site || search->request->access || hit->qualifier.length ||
         !language_has_preprocessor(source_language(source)) || !stands_alone(source, hit))
         return true;
@@ -62,10 +59,10 @@ static bool find_if_site(struct call_search *search, struct source *source, cons
     if (*is_site || hit->entity)
         return true;
     unsigned count;
-    if (!namesakes_resolve(search->namesakes, source, hit, search->meant, &count, error))
+    if (!callables_resolve(search->callables, source, hit, search->meant, &count, error))
         return false;
     for (guint i = 0; i < search->meant->len; i++)
-        *is_site |= ((const struct namesake *)search->meant->pdata[i])->is_macro;
+        *is_site |= ((const struct callable *)search->meant->pdata[i])->is_macro;
     return true;
 }
 
@@ -78,27 +75,26 @@ bool call_node_has(const struct call_node *node, struct source *source,
     g_autoptr(GString) name = g_string_new(NULL);
     source_qualified_name(source, definition, name);
     return strcmp(name->str, node->name) == 0 &&
-           (node->home ? strcmp(node->home, source->path->str) == 0
-                       : !definition_is_private(source, definition));
+           (node->private_to ? strcmp(node->private_to, source_file(source)->path) == 0
+                             : !definition_is_private(source, definition));
 }
 
 static bool add_callees_in(struct source *source, const struct indexed_file *file,
-                           const GArray *definitions, void *data, GError **error)
+                           const hit_vector *definitions, void *data, GError **error)
 {
     struct call_search *search = data;
     source_hits(source, search->hits);
     guint next = 0;
-    for (guint i = 0; i < definitions->len; i++) {
-        const struct hit *definition = &g_array_index(definitions, struct hit, i);
+    VECTOR_FOREACH (const struct hit, definition, definitions) {
         struct extent body = source_extent_of(source, definition);
         if ((body.kind != KIND_FUNCTION && body.kind != KIND_MACRO) ||
             !call_node_has(&search->graph->nodes.items[search->from], source, definition))
             continue;
         if (!search->from && search->pointed_at &&
-            namesakes_identify(search->namesakes, source, definition) != search->pointed_at)
+            callables_identify(search->callables, source, definition) != search->pointed_at)
             continue;
-        for (; next < search->hits->len; next++) {
-            const struct hit *hit = &g_array_index(search->hits, struct hit, next);
+        for (; next < search->hits->count; next++) {
+            const struct hit *hit = &search->hits->items[next];
             if (hit->offset >= body.end)
                 break;
             if (hit->offset < (definition->inferred ? definition->offset : body.start) ||
@@ -131,12 +127,12 @@ bool call_follow_callees(struct call_search *search, struct lookup_request reque
         struct call_site site = graph->sites.items[*index];
         struct lookup_request callee = {.name = graph->nodes.items[site.found].name,
                                         .entity = graph->nodes.items[site.found].entity};
-        g_autoptr(GArray) overriders =
-            call_relatives(search->query, graph->strings, callee, RELATION_OVERRIDDEN_BY, error);
+        g_autoptr(call_node_vector) overriders =
+            call_relatives(search->snapshot, graph->strings, callee, RELATION_OVERRIDDEN_BY, error);
         if (!overriders)
             return false;
-        for (guint i = 0; i < overriders->len; i++) {
-            site.found = call_node_for(search, g_array_index(overriders, struct call_node, i));
+        for (size_t i = 0; i < overriders->count; i++) {
+            site.found = call_node_for(search, overriders->items[i]);
             site.is_override = true;
             *vector_push(&graph->sites) = site;
             call_enqueue(search, site.found);

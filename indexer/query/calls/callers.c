@@ -1,33 +1,31 @@
 /* One step towards the callers. */
-#include "query/calls/call_relatives.h"
+#include "facts/typed_name.h"
 #include "query/calls/call_search.h"
-#include "query/code_places.h"
-#include "query/macros/made_stems.h"
-#include "query/typed_name.h"
+#include "query/calls/code_places.h"
+#include "resolve/macros/name_fragments.h"
 
 /* The macro or else the function that holds `offset`. */
 static size_t node_around(struct call_search *search, struct source *source, uint32_t offset)
 {
     struct extent extent = code_caller_at(source, offset);
     struct slice headed = source_headed_name(source, extent);
-    g_array_set_size(search->hits, 0);
+    search->hits->count = 0;
     if (extent.name.data)
         source_hits_of(source, headed.length ? headed : extent.name, search->hits);
     g_autoptr(GString) name = g_string_new(NULL);
-    for (guint i = 0; i < search->hits->len; i++) {
-        struct hit *hit = &g_array_index(search->hits, struct hit, i);
+    VECTOR_FOREACH (struct hit, hit, search->hits) {
         hit_infer_head(hit);
         if (hit->offset != extent.name_offset || hit->kind != extent.kind)
             continue;
         if (!hit->entity)
-            return call_node_for_namesake(search,
-                                          namesakes_identify(search->namesakes, source, hit));
-        view_qualified_name(hit->entity, name);
+            return call_node_for_callable(search,
+                                          callables_identify(search->callables, source, hit));
+        entity_qualified_name(hit->entity, name);
         return call_node_for(search, (struct call_node){name->str, hit->entity->id,
                                                         .is_macro = hit->kind == KIND_MACRO});
     }
     if (headed.length)
-        g_string_append_len(name, headed.data, (gssize)headed.length);
+        append_slice(name, headed);
     else
         source_qualified_scope(source, offset, name);
     return call_node_for(search, (struct call_node){.name = name->str});
@@ -36,7 +34,7 @@ static size_t node_around(struct call_search *search, struct source *source, uin
 /* A macro may have no arguments, and so is used without a call; but not by #ifdef. */
 static bool is_site(const struct call_search *search, struct source *source, const struct hit *hit)
 {
-    if (hit->access & call_site_access(search))
+    if (hit->access & search->access)
         return true;
     if (!search->graph->nodes.items[search->from].is_macro || search->request->access ||
         (!search->from && search->has_function_root) || hit->binding != NONE)
@@ -49,13 +47,13 @@ static bool is_site(const struct call_search *search, struct source *source, con
            (line.length && line.data[start] != '#');
 }
 
-static bool is_followed(const struct call_search *search, const struct namesake *function)
+static bool is_followed(const struct call_search *search, const struct callable *function)
 {
     const struct call_node *node = &search->graph->nodes.items[search->from];
     if (!search->from)
         return g_hash_table_contains(search->roots, function);
     return strcmp(function->name, node->name) == 0 &&
-           (node->entity || g_strcmp0(function->home, node->home) == 0);
+           (node->entity || g_strcmp0(function->private_to, node->private_to) == 0);
 }
 
 /* Whether a call may mean the function that is followed, and if others too, how many in all. */
@@ -67,7 +65,7 @@ static bool weigh_call(struct call_search *search, struct source *source, const 
     if (hit->entity || search->is_override || (!search->from && search->roots_are_all))
         return true;
     unsigned count;
-    if (!namesakes_resolve(search->namesakes, source, hit, search->meant, &count, error))
+    if (!callables_resolve(search->callables, source, hit, search->meant, &count, error))
         return false;
     unsigned followed = 0;
     for (guint i = 0; i < search->meant->len; i++)
@@ -78,11 +76,10 @@ static bool weigh_call(struct call_search *search, struct source *source, const 
 }
 
 static bool add_callers_in(struct source *source, const struct indexed_file *file,
-                           const GArray *hits, void *data, GError **error)
+                           const hit_vector *hits, void *data, GError **error)
 {
     struct call_search *search = data;
-    for (guint i = 0; i < hits->len; i++) {
-        const struct hit *hit = &g_array_index(hits, struct hit, i);
+    VECTOR_FOREACH (const struct hit, hit, hits) {
         if (hit->heads_function || !is_site(search, source, hit) ||
             (search->is_override && !hit->is_dynamic))
             continue;
@@ -102,11 +99,10 @@ static bool add_callers_in(struct source *source, const struct indexed_file *fil
 }
 
 static bool note_references(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
-                            const GArray *hits, void *data, GError **error G_GNUC_UNUSED)
+                            const hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
 {
     struct call_search *search = data;
-    for (guint i = 0; i < hits->len; i++) {
-        const struct hit *hit = &g_array_index(hits, struct hit, i);
+    VECTOR_FOREACH (const struct hit, hit, hits) {
         bool is_test = hit->kind == KIND_MACRO && !hit->entity && !is_site(search, source, hit);
         search->is_referred_to |= !hit->heads_function && !is_test;
     }
@@ -119,27 +115,27 @@ bool call_follow_callers(struct call_search *search, struct lookup_request reque
     size_t known = graph->sites.count;
     request.roles = BIT(ROLE_REF);
     request.access = 0;
-    g_autoptr(GArray) overridden =
-        call_relatives(search->query, graph->strings, request, RELATION_OVERRIDES, error);
-    /* Namesakes know more of qualifiers than a lookup does. */
+    g_autoptr(call_node_vector) overridden =
+        call_relatives(search->snapshot, graph->strings, request, RELATION_OVERRIDES, error);
+    /* Callables know more of qualifiers than a lookup does. */
     struct typed_name typed = typed_name_parse(request.name ? request.name : "");
-    if (*typed.qualifier && !query_has_precision(search->query) &&
+    if (*typed.qualifier && !snapshot_has_precision(search->snapshot) &&
         (search->from || !search->roots_are_all))
         request.name = typed.name;
     struct lookup_request any = {.name = request.name, .at = request.at, .roles = request.roles};
     bool ok = overridden && call_visit_files(search, request, add_callers_in, error);
     search->is_override = true;
-    for (guint i = 0; ok && i < overridden->len; i++) {
-        request.name = g_array_index(overridden, struct call_node, i).name;
-        request.entity = g_array_index(overridden, struct call_node, i).entity;
+    for (size_t i = 0; ok && i < overridden->count; i++) {
+        request.name = overridden->items[i].name;
+        request.entity = overridden->items[i].entity;
         ok = call_visit_files(search, request, add_callers_in, error);
     }
     search->is_override = false;
     search->is_referred_to = graph->sites.count > known;
     ok = ok && (search->is_referred_to ||
-                lookup_each(search->query, &any, note_references, search, error));
+                lookup_each(search->snapshot, &any, note_references, search, error));
     ok = ok && (search->is_referred_to ||
-                query_may_be_pasted(search->query, typed.name, &search->is_referred_to, error));
+                name_may_be_pasted(search->snapshot, typed.name, &search->is_referred_to, error));
     typed_name_release(&typed);
     return ok;
 }

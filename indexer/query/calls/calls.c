@@ -5,15 +5,14 @@
 /* The first node stands for every function that the request finds, so that recursion leads back
  * to it; but for just one, where the request points at its definition. */
 static bool claim_definitions(struct source *source, const struct indexed_file *file,
-                              const GArray *hits, void *data, GError **error G_GNUC_UNUSED)
+                              const hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
 {
     struct call_search *search = data;
     const struct lookup_request *request = search->request;
-    for (guint i = 0; i < hits->len; i++) {
-        const struct hit *hit = &g_array_index(hits, struct hit, i);
+    VECTOR_FOREACH (const struct hit, hit, hits) {
         if (hit->kind != KIND_FUNCTION && hit->kind != KIND_MACRO)
             continue;
-        const struct namesake *function = namesakes_identify(search->namesakes, source, hit);
+        const struct callable *function = callables_identify(search->callables, source, hit);
         if (!request->name && strcmp(file->path, request->at.path) == 0 &&
             source_line_at(source, hit->offset).number == request->at.line)
             search->pointed_at = function;
@@ -33,7 +32,7 @@ static bool add_first_node(struct call_search *search, GError **error)
     request.access = 0;
     request.paths = request.assumed = NULL;
     request.only_written = true;
-    struct lookup *lookup = lookup_new(search->query, &request, error);
+    g_autoptr(Lookup) lookup = lookup_new(search->snapshot, &request, error);
     if (!lookup)
         return false;
     char *name = g_string_chunk_insert(search->graph->strings,
@@ -41,8 +40,7 @@ static bool add_first_node(struct call_search *search, GError **error)
     bool is_plain = strcmp(name, lookup_name(lookup)) == 0;
     *vector_push(&search->graph->nodes) = (struct call_node){name, .entity = request.entity};
     call_enqueue(search, 0);
-    bool ok = lookup_visit(lookup, search->query, claim_definitions, search, error);
-    lookup_free(lookup);
+    bool ok = lookup_visit(lookup, search->snapshot, claim_definitions, search, error);
 
     if (search->pointed_at) {
         g_hash_table_remove_all(search->roots);
@@ -51,8 +49,8 @@ static bool add_first_node(struct call_search *search, GError **error)
     search->roots_are_all = (is_plain && !search->pointed_at) || !g_hash_table_size(search->roots);
     GHashTableIter roots;
     g_hash_table_iter_init(&roots, search->roots);
-    for (const struct namesake *root; g_hash_table_iter_next(&roots, (void **)&root, NULL);) {
-        g_hash_table_insert(search->numbers, call_key(root->name, 0, root->home),
+    for (const struct callable *root; g_hash_table_iter_next(&roots, (void **)&root, NULL);) {
+        g_hash_table_insert(search->numbers, call_key(root->name, 0, root->private_to),
                             GSIZE_TO_POINTER(1));
         search->graph->nodes.items->is_macro |= root->is_macro;
     }
@@ -96,31 +94,32 @@ static bool grow(struct call_search *search, enum call_direction direction, unsi
     return ok;
 }
 
-bool query_calls(struct query *query, const struct lookup_request *request,
+bool query_calls(struct snapshot *snapshot, const struct lookup_request *request,
                  enum call_direction direction, unsigned depth, struct call_graph *graph,
                  GError **error)
 {
     *graph =
         (struct call_graph){.files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
                             .strings = g_string_chunk_new(1 << 12)};
-    if (request->assumed && !(graph->target = target_new(query, request->assumed, error)))
+    if (request->assumed && !(graph->target = target_new(snapshot, request->assumed, error)))
         return false;
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) queued = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) roots = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     g_autoptr(GPtrArray) meant = g_ptr_array_new();
-    struct call_search search = {.query = query,
+    struct call_search search = {.snapshot = snapshot,
                                  .request = request,
+                                 .access = request->access ? request->access : ACCESS_CALL,
                                  .graph = graph,
                                  .numbers = numbers,
                                  .queued = queued,
                                  .hits = hits,
-                                 .namesakes = namesakes_new(query, graph->target),
+                                 .callables = callables_new(snapshot, graph->target),
                                  .meant = meant,
                                  .roots = roots};
     bool ok = grow(&search, direction, depth, error);
-    namesakes_free(search.namesakes);
+    callables_free(search.callables);
     vector_release(&search.queue);
     vector_release(&search.virtual_sites);
     return ok;

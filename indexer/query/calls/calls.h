@@ -2,8 +2,7 @@
 #ifndef SEXTANT_QUERY_CALLS_CALLS_H
 #define SEXTANT_QUERY_CALLS_CALLS_H
 
-#include "base/vector.h"
-#include "query/lookup.h"
+#include "resolve/lookup.h"
 
 enum call_direction { CALLERS, CALLEES };
 
@@ -22,12 +21,13 @@ struct call_node {
     uint64_t entity; /* 0 if it is known by name alone */
     unsigned depth;  /* 0 for the one that was asked about */
     size_t first_site, site_count; /* those that were found by following it */
-    const char *home;              /* the only file that defines it, for a static one; or NULL */
+    const char *private_to;        /* the only file that defines it, for a static one; or NULL */
     bool is_macro;
     bool is_vague; /* it stands for several functions, or for a pointer */
     enum call_state state;
     size_t first_use, use_count;
 };
+DEFINE_VECTOR(call_node_vector, struct call_node)
 
 struct call_site {
     const struct indexed_file *file;
@@ -53,15 +53,15 @@ struct call_graph {
 
 /* `request` names the function. Its paths, access, assumptions and `only_precise` choose among the
  * sites, and its kinds among the functions. The caller releases `graph`, even after a failure. */
-bool query_calls(struct query *query, const struct lookup_request *request,
+bool query_calls(struct snapshot *snapshot, const struct lookup_request *request,
                  enum call_direction direction, unsigned depth, struct call_graph *graph,
                  GError **error);
 void call_graph_release(struct call_graph *graph);
 
 /* Gives each node the names in its body that match one of `patterns`, where * and ? are wild:
  * each once, in bytewise order. `patterns` ends with NULL. */
-bool calls_find_uses(struct query *query, struct call_graph *graph, const char *const *patterns,
-                     GError **error);
+bool calls_find_uses(struct snapshot *snapshot, struct call_graph *graph,
+                     const char *const *patterns, GError **error);
 
 /* Whether a tree shows the branches of the node that `site` leads to under it: the first time that
  * a certain call reaches it at its depth. Keeps track in `is_opened`, a flag for each node. */

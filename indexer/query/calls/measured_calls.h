@@ -2,8 +2,8 @@
 #ifndef SEXTANT_QUERY_CALLS_MEASURED_CALLS_H
 #define SEXTANT_QUERY_CALLS_MEASURED_CALLS_H
 
+#include "measure/measures.h"
 #include "query/calls/calls.h"
-#include "query/measured/measures.h"
 
 struct measured_call {
     const struct call_site *site;
@@ -11,9 +11,11 @@ struct measured_call {
     struct edge_share share;
     struct heat_rank rank;
 };
+DEFINE_VECTOR(measured_call_vector, struct measured_call)
 
-/* Of struct measured_call: one for each site, in their order. The caller owns the array; NULL is
+/* One for each site, in their order. The caller owns the array; NULL is
  * failure. */
-GArray *calls_measure(struct query *query, const struct call_graph *graph, GError **error);
+measured_call_vector *calls_measure(struct snapshot *snapshot, const struct call_graph *graph,
+                                    GError **error);
 
 #endif

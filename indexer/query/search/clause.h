@@ -1,8 +1,11 @@
-/* A search's query as a tree. Private to query/. */
+/* A search's query as a tree. Private to query/search/. */
 #ifndef SEXTANT_QUERY_SEARCH_CLAUSE_H
 #define SEXTANT_QUERY_SEARCH_CLAUSE_H
 
 #include "query/search/search.h"
+
+#include <stdbool.h>
+#include <stddef.h>
 
 enum text_region { IN_CODE = 1, IN_COMMENT = 2, IN_STRING = 4, IN_ANY = 7 };
 
@@ -58,5 +61,18 @@ char *clause_expression(const struct clause *clause, const char *any);
 /* Sets `*fault`, and fails with ERROR_INVALID. */
 #define fail_at(fault, place, error, ...) \
     (*(fault) = (place), fail(error, ERROR_INVALID, __VA_ARGS__))
+
+/* What Lucene lets follow a term: a distance (`~`, `~2`, `~0.8`), then a boost (`^4`). A boost is
+ * read and dropped, since files are ranked by what they define. */
+struct suffix {
+    bool has_distance;
+    double distance; /* negative where the number is left out */
+    const char *end; /* where it was looked for, if there is none */
+};
+
+struct suffix suffix_read(const char *at);
+
+/* The edits that a distance allows in a word: at most 2. Below 1, it is the share to keep. */
+unsigned suffix_edits(struct suffix suffix, size_t word_length);
 
 #endif

@@ -2,7 +2,7 @@
  * group that it stands in, unless an inner group has its own. */
 #include "query/search/clause.h"
 
-struct binder {
+struct narrowing_pass {
     struct search_place *fault;
     GError **error;
 };
@@ -26,8 +26,8 @@ static const char *value_name(enum search_field field, unsigned bit)
     return regions[bit];
 }
 
-static bool read_set(const struct binder *binder, const struct clause *term, bool is_negated,
-                     unsigned *set)
+static bool read_set(const struct narrowing_pass *binder, const struct clause *term,
+                     bool is_negated, unsigned *set)
 {
     g_auto(GStrv) words = g_strsplit_set(term->text, ",|", -1);
     g_autoptr(GString) choices = g_string_new(NULL);
@@ -50,7 +50,7 @@ static bool read_set(const struct binder *binder, const struct clause *term, boo
     return *set || fail_at(binder->fault, term->place, binder->error, "this rules everything out");
 }
 
-static bool read_narrower(const struct binder *binder, const struct clause *part,
+static bool read_narrower(const struct narrowing_pass *binder, const struct clause *part,
                           struct narrowing *own)
 {
     const struct clause *term = narrower_in(part);
@@ -101,7 +101,7 @@ static bool applies_within(const struct clause *clause, enum search_field narrow
            (is_text && (narrower == SEARCH_SCOPE || narrower == SEARCH_IN));
 }
 
-static bool narrow(const struct binder *binder, struct clause *clause,
+static bool narrow(const struct narrowing_pass *binder, struct clause *clause,
                    const struct narrowing *outer)
 {
     if (narrower_in(clause))
@@ -137,6 +137,6 @@ static bool narrow(const struct binder *binder, struct clause *clause,
 bool clause_narrow(struct clause *root, enum search_case letter_case, struct search_place *fault,
                    GError **error)
 {
-    return narrow(&(struct binder){fault, error}, root,
+    return narrow(&(struct narrowing_pass){fault, error}, root,
                   &(struct narrowing){.letter_case = letter_case});
 }

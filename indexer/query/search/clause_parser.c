@@ -6,9 +6,8 @@
  *     unary = (NOT | - | +) unary | [field:] ( "(" list ")" | term ) [suffix]
  *
  * Code is full of punctuation, so a sign is syntax only where it could hardly be code. */
-#include "base/name.h"
+#include "facts/name.h"
 #include "query/search/clause.h"
-#include "query/search/clause_suffix.h"
 #include "query/text/regex.h"
 
 static const char *const field_names[SEARCH_PREFIX_COUNT] = {
@@ -19,7 +18,7 @@ static const char *const field_names[SEARCH_PREFIX_COUNT] = {
     [SEARCH_IN] = "in",     [SEARCH_CASE] = "case",
 };
 
-struct parser {
+struct clause_parser {
     enum search_field input; /* whose value is being read */
     const char *value, *at;
     unsigned depth, terms;
@@ -67,13 +66,14 @@ static struct clause *add_part(struct clause *whole, struct clause *part)
     return whole;
 }
 
-static struct search_place place_of(const struct parser *parser, const char *start, const char *end)
+static struct search_place place_of(const struct clause_parser *parser, const char *start,
+                                    const char *end)
 {
     return (struct search_place){parser->input, (size_t)(start - parser->value),
                                  (size_t)(end - parser->value)};
 }
 
-static struct clause *refuse(struct parser *parser, const char *at, const char *reason)
+static struct clause *refuse(struct clause_parser *parser, const char *at, const char *reason)
 {
     *parser->fault = place_of(parser, at, at + (*at != 0));
     g_set_error_literal(parser->error, SEXTANT_ERROR, ERROR_INVALID, reason);
@@ -86,14 +86,14 @@ static bool ends_term(char byte)
 }
 
 /* Whether a clause may start here. */
-static bool has_more(struct parser *parser)
+static bool has_more(struct clause_parser *parser)
 {
     while (g_ascii_isspace(*parser->at))
         parser->at++;
     return *parser->at && *parser->at != ')';
 }
 
-static bool skip_operator(struct parser *parser, const char *name)
+static bool skip_operator(struct clause_parser *parser, const char *name)
 {
     if (!has_more(parser) || !g_str_has_prefix(parser->at, name))
         return false;
@@ -104,7 +104,7 @@ static bool skip_operator(struct parser *parser, const char *name)
 }
 
 /* A sign counts just before an operand, and so not in `->next`, `+=` or `!=`. */
-static bool skip_sign(struct parser *parser, char sign)
+static bool skip_sign(struct clause_parser *parser, char sign)
 {
     const char *at = parser->at;
     bool is_sign = at[0] == sign && at[1] && (is_name_byte(at[1]) || strchr("(\"/*?.~\\", at[1]));
@@ -122,8 +122,8 @@ static char *unescape(const char *start, const char *end, const char *escaped)
     return g_string_free(text, FALSE);
 }
 
-static struct clause *term_new(struct parser *parser, enum search_field field, enum term_form form,
-                               struct slice text, const char *escaped)
+static struct clause *term_new(struct clause_parser *parser, enum search_field field,
+                               enum term_form form, struct slice text, const char *escaped)
 {
     if (++parser->terms > SEARCH_TERMS_MAX)
         return refuse(parser, text.data, "the query has too many terms: the limit is 64");
@@ -147,7 +147,7 @@ static const char *next_byte(const char *at)
     return at + (at[0] == '\\' && at[1] ? 2 : 1);
 }
 
-static struct clause *read_quoted(struct parser *parser, enum search_field field)
+static struct clause *read_quoted(struct clause_parser *parser, enum search_field field)
 {
     const char *quote = parser->at, *end = quote + 1;
     while (*end && *end != '"')
@@ -203,8 +203,8 @@ static const char *before_suffix(const char *start, const char *end)
     return at > start && suffix_read(at).end == end ? at : end;
 }
 
-static struct clause *fuzzy_new(struct parser *parser, enum search_field field, struct slice word,
-                                bool has_wildcard)
+static struct clause *fuzzy_new(struct clause_parser *parser, enum search_field field,
+                                struct slice word, bool has_wildcard)
 {
     const char *tilde = word.data + word.length;
     if (has_wildcard || g_ascii_isdigit(*word.data))
@@ -215,7 +215,7 @@ static struct clause *fuzzy_new(struct parser *parser, enum search_field field, 
     return term;
 }
 
-static struct slice read_bound(struct parser *parser)
+static struct slice read_bound(struct clause_parser *parser)
 {
     has_more(parser);
     struct slice bound = {parser->at, *parser->at == '*'};
@@ -226,7 +226,7 @@ static struct slice read_bound(struct parser *parser)
 }
 
 /* Whether "[a TO" or "{a TO" comes next. */
-static bool starts_range(struct parser parser)
+static bool starts_range(struct clause_parser parser)
 {
     if (*parser.at != '[' && *parser.at != '{')
         return false;
@@ -235,7 +235,7 @@ static bool starts_range(struct parser parser)
            skip_operator(&parser, "TO");
 }
 
-static struct clause *read_range(struct parser *parser, enum search_field field)
+static struct clause *read_range(struct clause_parser *parser, enum search_field field)
 {
     const char *open = parser->at++;
     struct slice first = read_bound(parser);
@@ -250,14 +250,14 @@ static struct clause *read_range(struct parser *parser, enum search_field field)
     parser->at = suffix_read(parser->at + 1).end;
     struct clause *term = term_new(parser, field, FORM_RANGE, first, "");
     if (term) {
-        term->last = g_strndup(last.data, last.length);
+        term->last = slice_dup(last);
         term->has_first = *open == '[';
         term->has_last = close == ']';
     }
     return term;
 }
 
-static struct clause *read_bare(struct parser *parser, enum search_field field)
+static struct clause *read_bare(struct clause_parser *parser, enum search_field field)
 {
     const char *start = parser->at, *at = start;
     bool has_wildcard = false;
@@ -279,7 +279,7 @@ static struct clause *read_bare(struct parser *parser, enum search_field field)
                     has_wildcard ? "" : "+-&|!(){}[]^\"~*?:\\/ ");
 }
 
-static struct clause *read_term(struct parser *parser, enum search_field field)
+static struct clause *read_term(struct clause_parser *parser, enum search_field field)
 {
     const char *start = parser->at;
     if (*start == '"')
@@ -295,7 +295,7 @@ static struct clause *read_term(struct parser *parser, enum search_field field)
     return term_new(parser, field, FORM_REGEX, between(start + 1, slash), "");
 }
 
-static enum search_field read_prefix(struct parser *parser, enum search_field field)
+static enum search_field read_prefix(struct clause_parser *parser, enum search_field field)
 {
     size_t length = strspn(parser->at, "abcdefghijklmnopqrstuvwxyz");
     if (parser->input != SEARCH_FULL || parser->at[length] != ':' || parser->at[length + 1] == ':')
@@ -309,11 +309,11 @@ static enum search_field read_prefix(struct parser *parser, enum search_field fi
     return field;
 }
 
-static struct clause *read_list(struct parser *parser, enum search_field field,
+static struct clause *read_list(struct clause_parser *parser, enum search_field field,
                                 struct clause *list);
-static struct clause *read_unary(struct parser *parser, enum search_field field);
+static struct clause *read_unary(struct clause_parser *parser, enum search_field field);
 
-static struct clause *read_operand(struct parser *parser, enum search_field field)
+static struct clause *read_operand(struct clause_parser *parser, enum search_field field)
 {
     if (skip_operator(parser, "NOT") || skip_operator(parser, "!") || skip_sign(parser, '-') ||
         skip_sign(parser, '!'))
@@ -334,7 +334,7 @@ static struct clause *read_operand(struct parser *parser, enum search_field fiel
     return group;
 }
 
-static struct clause *read_unary(struct parser *parser, enum search_field field)
+static struct clause *read_unary(struct clause_parser *parser, enum search_field field)
 {
     if (!has_more(parser))
         return refuse(parser, parser->at, "a term is missing here");
@@ -351,7 +351,7 @@ static struct clause *read_unary(struct parser *parser, enum search_field field)
 }
 
 /* Operands with OR, or with AND, between them. */
-static struct clause *read_chain(struct parser *parser, enum search_field field,
+static struct clause *read_chain(struct clause_parser *parser, enum search_field field,
                                  enum clause_type type)
 {
     bool is_any = type == CLAUSE_ANY;
@@ -369,7 +369,8 @@ static struct clause *read_chain(struct parser *parser, enum search_field field,
 }
 
 /* Adds to `list`, which it takes over. */
-static struct clause *read_list(struct parser *parser, enum search_field field, struct clause *list)
+static struct clause *read_list(struct clause_parser *parser, enum search_field field,
+                                struct clause *list)
 {
     do {
         list = add_part(list, read_chain(parser, field, CLAUSE_ANY));
@@ -384,7 +385,7 @@ static bool is_one_name(const char *value)
            g_strv_contains((const char *[]){"AND", "OR", "NOT", NULL}, value);
 }
 
-static struct clause *read_value(struct parser *parser, struct clause *root)
+static struct clause *read_value(struct clause_parser *parser, struct clause *root)
 {
     enum search_field field = parser->input;
     const char *value = parser->value;
@@ -405,7 +406,7 @@ static struct clause *read_value(struct parser *parser, struct clause *root)
 struct clause *clause_parse(const struct search_request *request, struct search_place *fault,
                             GError **error)
 {
-    struct parser parser = {.fault = fault, .error = error};
+    struct clause_parser parser = {.fault = fault, .error = error};
     struct clause *root = clause_new(CLAUSE_ALL);
     for (; root && parser.input < SEARCH_FIELD_COUNT; parser.input++) {
         parser.value = parser.at = request->fields[parser.input];

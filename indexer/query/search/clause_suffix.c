@@ -1,4 +1,4 @@
-#include "query/search/clause_suffix.h"
+#include "query/search/clause.h"
 
 #include <glib.h>
 #include <string.h>

@@ -1,17 +1,12 @@
 #include "query/search/completion.h"
 
-#include "base/name.h"
-#include "base/path.h"
-#include "query/catalogue.h"
-#include "query/session.h"
+#include "facts/name.h"
+#include "query/search/catalogue.h"
+#include "snapshot/narrowing.h"
 #include "store/terms.h"
+#include "util/path.h"
 
 enum { MAX_SUGGESTIONS = 10, BUDGET_MS = 60, WORDS_PER_CLOCK_CHECK = 256 };
-
-static void clear_suggestion(void *suggestion)
-{
-    g_free(((struct suggestion *)suggestion)->text);
-}
 
 static bool is_better(struct slice text, guint files, const struct suggestion *other)
 {
@@ -22,23 +17,28 @@ static bool is_better(struct slice text, guint files, const struct suggestion *o
                                  : slice_compare(text, slice_of(other->text)) < 0;
 }
 
-static void offer(GArray *best, struct slice text, guint files)
+static void offer(suggestion_vector *best, struct slice text, guint files)
 {
-    guint place = best->len;
-    while (place > 0 && is_better(text, files, &g_array_index(best, struct suggestion, place - 1)))
+    guint place = best->count;
+    while (place > 0 && is_better(text, files, &best->items[place - 1]))
         place--;
     if (files == 0 || place == MAX_SUGGESTIONS)
         return;
-    struct suggestion suggestion = {g_strndup(text.data, text.length), files};
-    g_array_insert_val(best, place, suggestion);
-    g_array_set_size(best, MIN(best->len, MAX_SUGGESTIONS));
+    struct suggestion suggestion = {slice_dup(text), files};
+    if (best->count == MAX_SUGGESTIONS)
+        suggestion_clear(&best->items[--best->count]);
+    vector_resize(best, best->count + 1);
+    memmove(&best->items[place + 1], &best->items[place],
+            (best->count - 1 - place) * sizeof suggestion);
+    best->items[place] = suggestion;
 }
 
-static bool offer_words(struct query *query, const struct catalogue *catalogue, struct slice prefix,
-                        unsigned flags, struct completion *completion, GError **error)
+static bool offer_words(struct snapshot *snapshot, const struct catalogue *catalogue,
+                        struct slice prefix, unsigned flags, struct completion *completion,
+                        GError **error)
 {
     int64_t deadline = g_get_monotonic_time() + (int64_t)BUDGET_MS * 1000;
-    struct terms *terms = terms_open(query->store, prefix);
+    struct terms *terms = terms_open(snapshot_store(snapshot), prefix);
     posting_vector postings = {0};
     size_t seen = 0;
     for (struct slice word; !completion->is_partial && terms_next(terms, &word);) {
@@ -47,7 +47,7 @@ static bool offer_words(struct query *query, const struct catalogue *catalogue, 
         VECTOR_FOREACH (const struct posting, posting, &postings)
             if (posting->flags & flags)
                 FOREACH_FILE_WITH (number, catalogue, posting->content)
-                    files += store_admits(query->store, &catalogue->files[number]);
+                    files += snapshot_admits(snapshot, &catalogue->files[number]);
         offer(completion->suggestions, word, files);
         completion->is_partial =
             ++seen % WORDS_PER_CLOCK_CHECK == 0 && g_get_monotonic_time() > deadline;
@@ -56,15 +56,15 @@ static bool offer_words(struct query *query, const struct catalogue *catalogue, 
     return terms_close(terms, error);
 }
 
-static void offer_file_names(struct query *query, const struct catalogue *catalogue,
-                             struct slice prefix, GArray *best)
+static void offer_file_names(struct snapshot *snapshot, const struct catalogue *catalogue,
+                             struct slice prefix, suggestion_vector *best)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     for (uint32_t number = 0; number < catalogue->count; number++) {
         const char *path = catalogue->files[number].path;
         char *name = (char *)path_name(path);
         if (g_ascii_strncasecmp(name, prefix.data, prefix.length) != 0 ||
-            !store_admits(query->store, &catalogue->files[number]))
+            !snapshot_admits(snapshot, &catalogue->files[number]))
             continue;
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name));
         g_hash_table_insert(counts, name, GUINT_TO_POINTER(count + 1));
@@ -91,7 +91,7 @@ static enum search_field field_at(const char *value, size_t caret)
     return SEARCH_FULL;
 }
 
-bool query_complete_search(struct query *query, enum search_field field, const char *value,
+bool query_complete_search(struct snapshot *snapshot, enum search_field field, const char *value,
                            size_t caret, struct completion *completion, GError **error)
 {
     field = field == SEARCH_FULL ? field_at(value, caret) : field;
@@ -101,9 +101,7 @@ bool query_complete_search(struct query *query, enum search_field field, const c
         start--;
     start += start < caret && value[start] == '-';
     struct slice prefix = {value + start, caret - start};
-    *completion = (struct completion){
-        .suggestions = g_array_new(FALSE, FALSE, sizeof(struct suggestion)), .start = start};
-    g_array_set_clear_func(completion->suggestions, clear_suggestion);
+    *completion = (struct completion){.suggestions = suggestion_vector_new(), .start = start};
 
     unsigned flags = field == SEARCH_DEFS || field == SEARCH_SCOPE  ? WORD_GLOBAL_DEF
                      : field == SEARCH_REFS                         ? WORD_NAME
@@ -111,13 +109,13 @@ bool query_complete_search(struct query *query, enum search_field field, const c
                                                                     : 0;
     if (prefix.length == 0 || (!flags && field != SEARCH_PATH))
         return true;
-    struct catalogue *catalogue = catalogue_get(query, error);
+    struct catalogue *catalogue = catalogue_get(snapshot, error);
     bool ok =
-        catalogue && (!flags || offer_words(query, catalogue, prefix, flags, completion, error));
+        catalogue && (!flags || offer_words(snapshot, catalogue, prefix, flags, completion, error));
     if (ok && !flags)
-        offer_file_names(query, catalogue, prefix, completion->suggestions);
+        offer_file_names(snapshot, catalogue, prefix, completion->suggestions);
     catalogue_unref(catalogue);
     if (!ok)
-        g_clear_pointer(&completion->suggestions, g_array_unref);
+        g_clear_pointer(&completion->suggestions, suggestion_vector_free);
     return ok;
 }

@@ -1,8 +1,8 @@
 #include "query/search/history_search.h"
 
-#include "base/name.h"
-#include "history/log.h"
-#include "query/repositories.h"
+#include "facts/name.h"
+#include "git/log.h"
+#include "query/files/repositories.h"
 
 #define WORD_CHARACTER "[\\w$]"
 #define PARTING "[^\\w$]+"
@@ -10,12 +10,12 @@
 enum { NAMES_ASKED_MAX = 200 };
 
 struct history_search {
-    struct query *query;
+    struct snapshot *snapshot;
     GRegex *pattern;
     GStrv options; /* for git, which passes on only the commits that may match */
     int64_t deadline;
     GHashTable *tried; /* paths */
-    GArray *files;
+    file_vector *files;
     bool is_cut_short;
 };
 
@@ -79,16 +79,14 @@ static bool take_name(struct history_search *search, const struct repository *re
     char *path = repository_path_of(repository, name);
     if (!path || !g_hash_table_add(search->tried, path))
         return true;
-    g_autoptr(GArray) found = query_file(search->query, path, error);
+    g_autoptr(file_vector) found = snapshot_file(search->snapshot, path, error);
     if (!found)
         return false;
-    if (found->len == 0) {
+    if (found->count == 0) {
         names->may_have_moved = true;
         return true;
     }
-    struct indexed_file file = g_array_index(found, struct indexed_file, 0);
-    file.path = g_strdup(path);
-    g_array_append_val(search->files, file);
+    *vector_push(search->files) = found->items[0];
     return true;
 }
 
@@ -119,7 +117,7 @@ static bool was_any_deleted(struct history_search *search, const struct reposito
 static bool follow_renames(struct history_search *search, const struct repository *repository,
                            struct changed_names *names, GError **error)
 {
-    query_pause(search->query);
+    snapshot_pause(search->snapshot);
     if (g_hash_table_size(names->since) == 0 ||
         !(names->may_have_moved || was_any_deleted(search, repository, names)))
         return true;
@@ -130,7 +128,7 @@ static bool follow_renames(struct history_search *search, const struct repositor
     if (!log)
         return false;
     search->is_cut_short |= log->is_cut_short;
-    for (guint i = log->commits->len; i-- > 0;) {
+    for (guint i = log->commits->count; i-- > 0;) {
         const struct commit *commit = log_commit(log, i);
         for (guint j = 0; j < commit->change_count; j++) {
             const struct change *change = log_change(log, commit, j);
@@ -140,8 +138,9 @@ static bool follow_renames(struct history_search *search, const struct repositor
                 continue;
             /* A later change under the old name is another file's, or else a side branch's. */
             g_autofree char *path = repository_path_of(repository, change->old_name);
-            g_autoptr(GArray) other = path ? query_file(search->query, path, NULL) : NULL;
-            bool is_carried = *since <= commit->commit_time || !other || other->len == 0;
+            g_autoptr(file_vector) other =
+                path ? snapshot_file(search->snapshot, path, NULL) : NULL;
+            bool is_carried = *since <= commit->commit_time || !other || other->count == 0;
             if (is_carried &&
                 !take_name(search, repository, change->name, commit->commit_time, names, error))
                 return false;
@@ -153,7 +152,7 @@ static bool follow_renames(struct history_search *search, const struct repositor
 static bool search_repository(struct history_search *search, struct repository *repository,
                               GError **error)
 {
-    query_pause(search->query);
+    snapshot_pause(search->snapshot);
     if (!repository_settle_head(repository, search->deadline, error))
         return false;
     g_autoptr(Log) log =
@@ -165,7 +164,7 @@ static bool search_repository(struct history_search *search, struct repository *
 
     g_autoptr(GHashTable) since = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     struct changed_names names = {since, false};
-    for (guint i = 0; i < log->commits->len; i++) {
+    for (guint i = 0; i < log->commits->count; i++) {
         const struct commit *commit = log_commit(log, i);
         g_autofree char *message = g_utf8_make_valid(commit->message, -1);
         if (!g_regex_match(search->pattern, message, 0, NULL))
@@ -203,20 +202,20 @@ static bool search_all(struct history_search *search, GPtrArray *repositories, G
     return has_read_any || fail(error, ERROR_INVALID, "cannot search history: %s", refusal);
 }
 
-GArray *query_history_search(struct query *query, const char *phrase, int64_t deadline,
-                             bool *is_cut_short, GError **error)
+file_vector *query_history_search(struct snapshot *snapshot, const char *phrase, int64_t deadline,
+                                  bool *is_cut_short, GError **error)
 {
     g_autoptr(GRegex) pattern = compile(phrase, error);
-    g_autoptr(GPtrArray) repositories = pattern ? query_repositories(query, error) : NULL;
+    g_autoptr(GPtrArray) repositories = pattern ? query_repositories(snapshot, error) : NULL;
     if (!repositories)
         return NULL;
     g_auto(GStrv) options = options_for(phrase);
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) files = file_list_new();
-    struct history_search search = {query, pattern, options, deadline, tried, .files = files};
+    g_autoptr(file_vector) files = file_vector_new();
+    struct history_search search = {snapshot, pattern, options, deadline, tried, .files = files};
     if (!search_all(&search, repositories, error))
         return NULL;
     *is_cut_short |= search.is_cut_short;
-    file_list_sort(files);
+    files_sort(files);
     return g_steal_pointer(&files);
 }

@@ -1,12 +1,11 @@
 /* From a query to the files that may match it, in order, without reading any. */
-#include "query/files.h"
-#include "query/measured/measures.h"
-#include "query/names.h"
-#include "query/projects.h"
+#include "measure/measures.h"
 #include "query/search/search_parts.h"
-#include "query/session.h"
+#include "query/symbols/names.h"
+#include "snapshot/files.h"
+#include "snapshot/narrowing.h"
 
-enum { SUGGESTION_LIMIT = 8, SUGGESTION_EFFORT = 10000, RANK_COUNT = 2 * (MERIT_DEFINES + 1) };
+enum { SUGGESTION_LIMIT = 8, SUGGESTION_EFFORT = 10000, RANK_COUNT = 2 * (RELEVANCE_DEFINES + 1) };
 
 static const struct {
     const char *name, *parameter;
@@ -40,7 +39,7 @@ static bool add_terms(struct search *search, struct clause *clause, bool is_want
                       struct search_place *fault, GError **error)
 {
     if (clause->type == CLAUSE_TERM) {
-        clause->term = term_new(&search->inquiry, clause, is_wanted, fault, error);
+        clause->term = term_new(&search->context, clause, is_wanted, fault, error);
         if (clause->term)
             g_ptr_array_add(search->terms, clause->term);
         return clause->term != NULL;
@@ -110,9 +109,10 @@ static bool judge(const struct clause *clause, uint32_t count, uint8_t *verdicts
     return true;
 }
 
-static uint8_t *first_verdicts(const struct inquiry *inquiry, const struct search_request *request)
+static uint8_t *first_verdicts(const struct search_context *context,
+                               const struct search_request *request)
 {
-    const struct catalogue *catalogue = inquiry->catalogue;
+    const struct catalogue *catalogue = context->catalogue;
     uint8_t *verdicts = g_malloc0(catalogue->count + 1);
     uint32_t only = request->file ? catalogue_find(catalogue, request->file) : NONE;
     if (only != NONE)
@@ -121,19 +121,20 @@ static uint8_t *first_verdicts(const struct inquiry *inquiry, const struct searc
         memset(verdicts, VERDICT_YES, catalogue->count);
     for (uint32_t number = 0; number < catalogue->count; number++) {
         const char *path = catalogue->files[number].path;
-        if (!store_admits(inquiry->query->store, &catalogue->files[number]) ||
-            !query_path_passes(request->paths, path))
+        if (!snapshot_admits(context->snapshot, &catalogue->files[number]) ||
+            !path_filters_pass(request->paths, path))
             verdicts[number] = VERDICT_NO;
     }
     return verdicts;
 }
 
 /* Definitions come first wherever they are; then the rest, with tests and generated files last. */
-static unsigned rank_of(const struct inquiry *inquiry, uint32_t number)
+static unsigned rank_of(const struct search_context *context, uint32_t number)
 {
-    bool is_peripheral = inquiry->catalogue->is_peripheral[number];
-    unsigned merit = inquiry->merits[number];
-    return merit == MERIT_DEFINES ? is_peripheral : 1 + MERIT_DEFINES * (1 + is_peripheral) - merit;
+    bool is_peripheral = context->catalogue->is_peripheral[number];
+    unsigned relevance = context->relevances[number];
+    return relevance == RELEVANCE_DEFINES ? is_peripheral
+                                          : 1 + RELEVANCE_DEFINES * (1 + is_peripheral) - relevance;
 }
 
 static void sort_by_rank(struct search *search)
@@ -142,11 +143,11 @@ static void sort_by_rank(struct search *search)
     u32_vector *order = &search->order;
     g_autofree uint32_t *by_path = g_memdup2(order->items, order->count * sizeof *by_path);
     for (size_t i = 0; i < order->count; i++)
-        starts[rank_of(&search->inquiry, by_path[i]) + 1]++;
+        starts[rank_of(&search->context, by_path[i]) + 1]++;
     for (unsigned rank = 1; rank < RANK_COUNT; rank++)
         starts[rank] += starts[rank - 1];
     for (size_t i = 0; i < order->count; i++)
-        order->items[starts[rank_of(&search->inquiry, by_path[i])]++] = by_path[i];
+        order->items[starts[rank_of(&search->context, by_path[i])]++] = by_path[i];
 }
 
 static int compare_newest_first(const void *left, const void *right, void *data)
@@ -159,7 +160,7 @@ static int compare_newest_first(const void *left, const void *right, void *data)
 
 static void put_in_order(struct search *search, enum search_sort sort)
 {
-    struct catalogue *catalogue = search->inquiry.catalogue;
+    struct catalogue *catalogue = search->context.catalogue;
     u32_vector *order = &search->order;
     vector_reserve(order, (size_t)catalogue->count + 1);
     for (uint32_t number = 0; number < catalogue->count; number++) {
@@ -177,29 +178,30 @@ static void put_in_order(struct search *search, enum search_sort sort)
 /* Only reading a file tells whether any of its matches is compiled. */
 static bool assume(struct search *search, const char *const *assumed, GError **error)
 {
-    search->target = target_new(search->inquiry.query, assumed, error);
+    search->target = target_new(search->context.snapshot, assumed, error);
     VECTOR_FOREACH (const uint32_t, number, &search->order)
         search->verdicts[*number] = VERDICT_MAYBE;
-    g_autoptr(GArray) files = search_candidates(search);
+    g_autoptr(file_vector) files = search_candidates(search);
     return search->target && target_survey(search->target, files, error);
 }
 
 static bool start(struct search *search, const struct search_request *request,
                   struct search_place *fault, GError **error)
 {
-    struct inquiry *inquiry = &search->inquiry;
-    if (request->projects && !query_choose_projects(inquiry->query, request->projects, error))
+    struct search_context *context = &search->context;
+    context->snapshot = snapshot_narrow(context->snapshot, request->projects, NULL, error);
+    if (!context->snapshot)
         return false;
     if (!(search->root = clause_parse(request, fault, error)) ||
         !clause_narrow(search->root, request->letter_case, fault, error) ||
-        !(inquiry->catalogue = catalogue_get(inquiry->query, error)))
+        !(context->catalogue = catalogue_get(context->snapshot, error)))
         return false;
     if (request->time_limit_ms)
         search_allow_time(search, request->time_limit_ms);
-    inquiry->merits = g_malloc0(inquiry->catalogue->count);
-    search->verdicts = first_verdicts(inquiry, request);
+    context->relevances = g_malloc0(context->catalogue->count);
+    search->verdicts = first_verdicts(context, request);
     if (!add_terms(search, search->root, true, fault, error) ||
-        !judge(search->root, inquiry->catalogue->count, search->verdicts, error))
+        !judge(search->root, context->catalogue->count, search->verdicts, error))
         return false;
     put_in_order(search, request->sort);
     search->sorts_hot = request->sort == ORDER_HOT;
@@ -208,11 +210,11 @@ static bool start(struct search *search, const struct search_request *request,
            (!request->assumed || assume(search, request->assumed, error));
 }
 
-struct search *search_new(struct query *query, const struct search_request *request,
+struct search *search_new(struct snapshot *snapshot, const struct search_request *request,
                           struct search_place *fault, GError **error)
 {
     struct search *search = g_new(struct search, 1);
-    *search = (struct search){.inquiry.query = query, .terms = g_ptr_array_new()};
+    *search = (struct search){.context.snapshot = snapshot, .terms = g_ptr_array_new()};
     *fault = (struct search_place){.field = SEARCH_FIELD_COUNT};
     if (!start(search, request, fault, error))
         g_clear_pointer(&search, search_free);
@@ -228,8 +230,8 @@ void search_free(struct search *search)
     g_ptr_array_unref(search->terms);
     clause_free(search->root);
     target_free(search->target);
-    catalogue_unref(search->inquiry.catalogue);
-    g_free(search->inquiry.merits);
+    catalogue_unref(search->context.catalogue);
+    g_free(search->context.relevances);
     g_free(search->verdicts);
     vector_release(&search->order);
     g_free(search);
@@ -247,7 +249,7 @@ bool search_has_lines(const struct search *search)
 
 bool search_is_cut_short(const struct search *search)
 {
-    return search->inquiry.is_cut_short;
+    return search->context.is_cut_short;
 }
 
 bool search_inference_is_cut(const struct search *search)
@@ -276,7 +278,7 @@ GPtrArray *search_suggest(struct search *search, struct search_place *place, GEr
         const struct term *term = search->terms->pdata[i];
         if (term->is_wanted && term->is_unknown_word) {
             *place = term->clause->place;
-            return query_suggest(search->inquiry.query, term->clause->text, term->word_flags,
+            return query_suggest(search->context.snapshot, term->clause->text, term->word_flags,
                                  SUGGESTION_LIMIT, SUGGESTION_EFFORT, error);
         }
     }

@@ -6,7 +6,7 @@
 #ifndef SEXTANT_QUERY_SEARCH_SEARCH_H
 #define SEXTANT_QUERY_SEARCH_SEARCH_H
 
-#include "query/source.h"
+#include "snapshot/source.h"
 
 enum { SEARCH_LENGTH_MAX = 2048, SEARCH_DEPTH_MAX = 16, SEARCH_TERMS_MAX = 64 };
 
@@ -68,11 +68,11 @@ struct search;
 
 /* Keeps nothing of `request`; `query` must outlive the result, which the caller owns. A fault in
  * the query is ERROR_INVALID, and sets `*fault`; otherwise its field is SEARCH_FIELD_COUNT. */
-struct search *search_new(struct query *query, const struct search_request *request,
+struct search *search_new(struct snapshot *snapshot, const struct search_request *request,
                           struct search_place *fault, GError **error);
 void search_free(struct search *search); /* accepts NULL */
 
-/* Lists of files are GArrays of struct indexed_file, in the order asked for, with ties in order of
+/* Lists of files are in the order asked for, with ties in order of
  * path. The caller owns the array, whose paths are borrowed from the search. */
 
 struct search_total {
@@ -81,11 +81,11 @@ struct search_total {
 };
 
 /* The files that match, from the one at `start` on, at most `count`. NULL is failure. */
-GArray *search_page(struct search *search, guint start, guint count, struct search_total *total,
-                    GError **error);
+file_vector *search_page(struct search *search, guint start, guint count,
+                         struct search_total *total, GError **error);
 
 /* Every file that may match, for a caller that reads them all anyway. */
-GArray *search_candidates(const struct search *search);
+file_vector *search_candidates(const struct search *search);
 
 /* Whether the query asks about what files hold, rather than only about which they are. */
 bool search_has_lines(const struct search *search);
@@ -94,15 +94,15 @@ bool search_has_lines(const struct search *search);
 
 bool search_confirm(struct search *search, struct source *source, const struct indexed_file *file);
 
-/* Replaces the contents of `hits` (struct hit) with the file's matches, each once, in order of
+/* Replaces the contents of `hits` with the file's matches, each once, in order of
  * offset. A `line_limit` other than 0 keeps so many lines: those with definitions, then the first.
  * Returns whether that left any out. */
 bool search_hits(struct search *search, struct source *source, const struct indexed_file *file,
-                 guint line_limit, GArray *hits);
+                 guint line_limit, hit_vector *hits);
 
 /* The same for a range of the file, with all its lines. */
 void search_hits_in(struct search *search, struct source *source, const struct indexed_file *file,
-                    struct hit_range *range, GArray *hits);
+                    struct hit_range *range, hit_vector *hits);
 
 /* Starts the clock anew, so that a search whose time ran out can still show what it found. */
 void search_allow_time(struct search *search, int time_limit_ms);

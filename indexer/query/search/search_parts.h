@@ -1,13 +1,13 @@
-/* The inside of a struct search. Private to query/. */
+/* The inside of a struct search. Private to query/search/. */
 #ifndef SEXTANT_QUERY_SEARCH_SEARCH_PARTS_H
 #define SEXTANT_QUERY_SEARCH_SEARCH_PARTS_H
 
-#include "base/vector.h"
-#include "query/macros/target.h"
+#include "preproc/target.h"
 #include "query/search/term.h"
+#include "util/vector.h"
 
 struct search {
-    struct inquiry inquiry;
+    struct search_context context;
     struct clause *root;
     GPtrArray *terms;  /* in the order written */
     uint8_t *verdicts; /* of the whole query, for each file */

@@ -1,7 +1,7 @@
 /* The part of a search that reads files: confirming candidates, and finding their lines. */
-#include "query/measured/measures.h"
+#include "measure/measures.h"
 #include "query/search/search_parts.h"
-#include "query/sweep.h"
+#include "snapshot/sweep.h"
 
 /* Once a page is full, candidates are read for the total's sake up to so many bytes in all. Not a
  * time, so that one question always gets one answer. */
@@ -16,12 +16,12 @@ static enum verdict settle_term(const struct term *term, struct source *source)
         return term->type->holds(term, source) ? VERDICT_YES : VERDICT_NO;
     if (!term->type->find)
         return VERDICT_MAYBE;
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     bool is_complete = true;
     for (struct hit_range range = source_ranges(source);
-         is_complete && !hits->len && hit_range_next(&range);)
+         is_complete && !hits->count && hit_range_next(&range);)
         is_complete = term->type->find(term, source, 1, &range, hits);
-    return hits->len ? VERDICT_YES : is_complete ? VERDICT_NO : VERDICT_MAYBE;
+    return hits->count ? VERDICT_YES : is_complete ? VERDICT_NO : VERDICT_MAYBE;
 }
 
 /* MAYBE only if a term gave up. */
@@ -41,20 +41,20 @@ static enum verdict settle(const struct clause *clause, struct source *source, u
 }
 
 static void find_hits(struct search *search, struct source *source, uint32_t number,
-                      guint line_limit, struct hit_range *range, GArray *hits);
+                      guint line_limit, struct hit_range *range, hit_vector *hits);
 
 /* A file that matches as a whole counts as one match, at its start. */
 static bool has_compiled_match(struct search *search, struct source *source, uint32_t number)
 {
-    g_autoptr(GArray) hits = g_array_new(FALSE, TRUE, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     bool has_any = false;
     for (struct hit_range range = source_ranges(source); hit_range_next(&range);) {
         find_hits(search, source, number, 0, &range, hits);
-        has_any |= hits->len > 0;
+        has_any |= hits->count > 0;
         if (!has_any && range.end == NONE)
-            g_array_set_size(hits, 1);
+            hits->count = 1;
         target_filter(search->target, source, hits);
-        if (hits->len)
+        if (hits->count)
             return true;
     }
     return false;
@@ -62,40 +62,40 @@ static bool has_compiled_match(struct search *search, struct source *source, uin
 
 bool search_confirm(struct search *search, struct source *source, const struct indexed_file *file)
 {
-    uint32_t number = catalogue_find(search->inquiry.catalogue, file->path);
+    uint32_t number = catalogue_find(search->context.catalogue, file->path);
     enum verdict verdict = search->verdicts[number];
-    if (verdict == VERDICT_MAYBE && !inquiry_is_late(&search->inquiry))
+    if (verdict == VERDICT_MAYBE && !search_context_is_late(&search->context))
         verdict = settle(search->root, source, number);
     if (verdict == VERDICT_MAYBE)
-        search->inquiry.is_cut_short = true;
+        search->context.is_cut_short = true;
     return verdict == VERDICT_YES &&
            (!search->target || has_compiled_match(search, source, number));
 }
 
-static GArray *list_new(void)
+static file_vector *list_new(void)
 {
-    return g_array_new(FALSE, FALSE, sizeof(struct indexed_file));
+    return file_vector_new();
 }
 
-GArray *search_candidates(const struct search *search)
+file_vector *search_candidates(const struct search *search)
 {
-    GArray *files = list_new();
+    file_vector *files = list_new();
     VECTOR_FOREACH (const uint32_t, number, &search->order)
-        g_array_append_vals(files, &search->inquiry.catalogue->files[*number], 1);
+        *vector_push(files) = *&search->context.catalogue->files[*number];
     return files;
 }
 
 /* Goes through the order, reading the files that are MAYBE. */
-struct census {
+struct confirmation {
     struct search *search;
     size_t next;    /* in the order: all before it are settled */
     uint64_t found; /* among those */
     uint64_t wanted;
     int64_t bytes_read;
-    GArray *outcomes; /* a bool for each file read */
+    byte_vector *outcomes; /* a bool for each file read */
 };
 
-static void pass_sure_files(struct census *census)
+static void pass_sure_files(struct confirmation *census)
 {
     const struct search *search = census->search;
     while (census->next < search->order.count &&
@@ -106,10 +106,10 @@ static void pass_sure_files(struct census *census)
 }
 
 static bool examine(struct source *source, const struct indexed_file *file,
-                    GArray *hits G_GNUC_UNUSED, GString *found, void *data,
+                    hit_vector *hits G_GNUC_UNUSED, GString *found, void *data,
                     GError **error G_GNUC_UNUSED)
 {
-    const struct census *census = data;
+    const struct confirmation *census = data;
     if (search_confirm(census->search, source, file))
         g_string_append_c(found, 'y');
     return true;
@@ -117,44 +117,44 @@ static bool examine(struct source *source, const struct indexed_file *file,
 
 static bool take(const struct indexed_file *file, struct slice found, void *data)
 {
-    struct census *census = data;
+    struct confirmation *census = data;
     bool matches = found.length > 0;
-    g_array_append_val(census->outcomes, matches);
+    *vector_push(census->outcomes) = matches;
     census->next++;
     census->found += matches;
     census->bytes_read += file->size;
     pass_sure_files(census);
     bool is_enough = census->found > census->wanted && census->bytes_read > COUNTING_BYTES;
-    return !is_enough && !inquiry_is_late(&census->search->inquiry);
+    return !is_enough && !search_context_is_late(&census->search->context);
 }
 
-GArray *search_page(struct search *search, guint start, guint count, struct search_total *total,
-                    GError **error)
+file_vector *search_page(struct search *search, guint start, guint count,
+                         struct search_total *total, GError **error)
 {
-    const struct indexed_file *files = search->inquiry.catalogue->files;
-    g_autoptr(GArray) doubtful = list_new();
+    const struct indexed_file *files = search->context.catalogue->files;
+    g_autoptr(file_vector) doubtful = list_new();
     VECTOR_FOREACH (const uint32_t, number, &search->order)
         if (search->verdicts[*number] == VERDICT_MAYBE)
-            g_array_append_vals(doubtful, &files[*number], 1);
+            *vector_push(doubtful) = *&files[*number];
 
-    g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(bool));
-    struct census census = {
+    g_autoptr(byte_vector) outcomes = byte_vector_new();
+    struct confirmation census = {
         .search = search, .wanted = (uint64_t)start + count, .outcomes = outcomes};
     struct sweep_job job = {.examine = examine, .take = take, .data = &census};
     pass_sure_files(&census);
-    if (doubtful->len && !sweep_files(search->inquiry.query, doubtful, &job, error))
+    if (doubtful->count && !sweep_files(search->context.snapshot, doubtful, &job, error))
         return NULL;
 
-    GArray *page = list_new();
+    file_vector *page = list_new();
     guint read = 0;
-    *total = (struct search_total){.is_exact = outcomes->len == doubtful->len &&
+    *total = (struct search_total){.is_exact = outcomes->count == doubtful->count &&
                                                !search_is_cut_short(search)};
     VECTOR_FOREACH (const uint32_t, number, &search->order) {
         if (search->verdicts[*number] == VERDICT_MAYBE &&
-            (read == outcomes->len || !g_array_index(outcomes, bool, read++)))
+            (read == outcomes->count || !outcomes->items[read++]))
             continue;
-        if (total->files++ >= start && page->len < count)
-            g_array_append_vals(page, &files[*number], 1);
+        if (total->files++ >= start && page->count < count)
+            *vector_push(page) = *&files[*number];
     }
     return page;
 }
@@ -169,15 +169,15 @@ static int compare_hits(const void *left, const void *right)
                               : (a->length < b->length) - (a->length > b->length);
 }
 
-static void sort_and_drop_repeats(GArray *hits)
+static void sort_and_drop_repeats(hit_vector *hits)
 {
-    g_array_sort(hits, compare_hits);
-    struct hit *all = (struct hit *)hits->data;
+    vector_sort(hits, compare_hits);
+    struct hit *all = hits->items;
     guint kept = 0;
-    for (guint i = 0; i < hits->len; i++)
+    for (size_t i = 0; i < hits->count; i++)
         if (kept == 0 || all[kept - 1].offset != all[i].offset)
             all[kept++] = all[i];
-    g_array_set_size(hits, kept);
+    hits->count = kept;
 }
 
 static bool is_notable(const struct hit *hit)
@@ -187,22 +187,22 @@ static bool is_notable(const struct hit *hit)
 
 /* Lines, each once, in no order. */
 struct chosen_lines {
-    GArray *lines; /* struct line */
+    line_vector *lines;
     GHashTable *numbers;
     guint limit;
 };
 
 /* Adds those of the hits, or of the notable ones. */
-static void choose_lines(struct source *source, const GArray *hits, bool only_notable,
+static void choose_lines(struct source *source, const hit_vector *hits, bool only_notable,
                          struct chosen_lines *chosen)
 {
-    for (guint i = 0; i < hits->len && chosen->lines->len < chosen->limit; i++) {
-        const struct hit *hit = &g_array_index(hits, struct hit, i);
+    for (size_t i = 0; i < hits->count && chosen->lines->count < chosen->limit; i++) {
+        const struct hit *hit = &hits->items[i];
         if (only_notable && !is_notable(hit))
             continue;
         struct line line = source_line_at(source, hit->offset);
         if (g_hash_table_add(chosen->numbers, GUINT_TO_POINTER(line.number)))
-            g_array_append_val(chosen->lines, line);
+            *vector_push(chosen->lines) = line;
     }
 }
 
@@ -212,40 +212,39 @@ static int compare_lines(const void *left, const void *right)
     return (a->number > b->number) - (a->number < b->number);
 }
 
-static bool keep_lines(struct source *source, GArray *hits, guint limit, bool by_heat)
+static bool keep_lines(struct source *source, hit_vector *hits, guint limit, bool by_heat)
 {
-    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line));
+    g_autoptr(line_vector) lines = line_vector_new();
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     struct chosen_lines chosen = {lines, numbers, limit};
-    g_autoptr(GArray) hottest = by_heat ? source_hits_by_heat(source, hits) : NULL;
+    g_autoptr(hit_vector) hottest = by_heat ? source_hits_by_heat(source, hits) : NULL;
     if (hottest)
         choose_lines(source, hottest, false, &chosen);
     choose_lines(source, hits, true, &chosen);
     choose_lines(source, hits, false, &chosen);
-    g_array_sort(lines, compare_lines);
+    vector_sort(lines, compare_lines);
 
-    struct hit *all = (struct hit *)hits->data;
-    guint total = hits->len, on_lines = 0, kept = 0, next = 0;
-    for (guint i = 0; i < lines->len; i++) {
-        const struct line *line = &g_array_index(lines, struct line, i);
+    struct hit *all = hits->items;
+    guint total = hits->count, on_lines = 0, kept = 0, next = 0;
+    VECTOR_FOREACH (const struct line, line, lines) {
         guint first = on_lines;
         for (; next < total && all[next].offset <= line->offset + line->text.length; next++)
             if (all[next].offset >= line->offset && on_lines++ - first < SHOWN_HITS_A_LINE)
                 all[kept++] = all[next];
     }
-    g_array_set_size(hits, kept);
+    hits->count = kept;
     return on_lines < total;
 }
 
 static void find_hits(struct search *search, struct source *source, uint32_t number,
-                      guint line_limit, struct hit_range *range, GArray *hits)
+                      guint line_limit, struct hit_range *range, hit_vector *hits)
 {
-    g_array_set_size(hits, 0);
+    hits->count = 0;
     for (guint i = 0; i < search->terms->len; i++) {
         const struct term *term = search->terms->pdata[i];
         if (term->is_wanted && term->type->find && term->verdicts[number] != VERDICT_NO &&
             !term->type->find(term, source, line_limit, range, hits))
-            search->inquiry.is_cut_short = true;
+            search->context.is_cut_short = true;
     }
     hit_range_filter(range, hits);
     sort_and_drop_repeats(hits);
@@ -253,28 +252,28 @@ static void find_hits(struct search *search, struct source *source, uint32_t num
 }
 
 bool search_hits(struct search *search, struct source *source, const struct indexed_file *file,
-                 guint line_limit, GArray *hits)
+                 guint line_limit, hit_vector *hits)
 {
-    uint32_t number = catalogue_find(search->inquiry.catalogue, file->path);
+    uint32_t number = catalogue_find(search->context.catalogue, file->path);
     bool needs_all = !line_limit || search->covered || search->sorts_hot || search->target;
-    g_autoptr(GArray) some = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) some = hit_vector_new();
     bool has_more = false;
-    g_array_set_size(hits, 0);
+    hits->count = 0;
     for (struct hit_range range = source_ranges(source); hit_range_next(&range);) {
         find_hits(search, source, number, needs_all ? 0 : line_limit + 1, &range, some);
         if (search->target)
             target_filter(search->target, source, some);
-        g_array_append_vals(hits, some->data, some->len);
-        if (line_limit && hits->len > line_limit)
+        vector_append(hits, some->items, some->count);
+        if (line_limit && hits->count > line_limit)
             has_more |= keep_lines(source, hits, line_limit, search->sorts_hot);
     }
     return has_more;
 }
 
 void search_hits_in(struct search *search, struct source *source, const struct indexed_file *file,
-                    struct hit_range *range, GArray *hits)
+                    struct hit_range *range, hit_vector *hits)
 {
-    find_hits(search, source, catalogue_find(search->inquiry.catalogue, file->path), 0, range,
+    find_hits(search, source, catalogue_find(search->context.catalogue, file->path), 0, range,
               hits);
     if (search->target)
         target_filter(search->target, source, hits);
@@ -282,5 +281,5 @@ void search_hits_in(struct search *search, struct source *source, const struct i
 
 void search_allow_time(struct search *search, int time_limit_ms)
 {
-    search->inquiry.deadline = g_get_monotonic_time() + (int64_t)time_limit_ms * 1000;
+    search->context.deadline = g_get_monotonic_time() + (int64_t)time_limit_ms * 1000;
 }

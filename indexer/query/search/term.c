@@ -1,8 +1,8 @@
 /* What terms of all types have in common. */
 #include "query/search/term.h"
 
-#include "base/edit_distance.h"
-#include "store/block.h"
+#include "store/records/block.h"
+#include "util/edit_distance.h"
 
 enum { INDEXED_WORD_MAX = 128 };
 
@@ -83,19 +83,19 @@ struct regex *term_compile(const struct term *term, const struct clause *clause,
     return regex;
 }
 
-struct term *term_new(struct inquiry *inquiry, const struct clause *clause, bool is_wanted,
+struct term *term_new(struct search_context *context, const struct clause *clause, bool is_wanted,
                       struct search_place *fault, GError **error)
 {
     const struct narrowing *narrowing = &clause->narrowing;
     struct term *term = g_new(struct term, 1);
     *term = (struct term){.type = type_of(clause),
                           .clause = clause,
-                          .inquiry = inquiry,
+                          .context = context,
                           .is_wanted = is_wanted,
                           .ignores_case = narrowing->letter_case
                                               ? narrowing->letter_case == CASE_IGNORED
                                               : !asks_for_name(clause),
-                          .verdicts = g_malloc0(inquiry->catalogue->count)};
+                          .verdicts = g_malloc0(context->catalogue->count)};
     if (asks_for_name(clause))
         term->word_flags = clause->field == SEARCH_DEFS ? WORD_DEF : WORD_NAME;
     if (narrowing->scope)
@@ -119,34 +119,24 @@ void term_free(struct term *term)
 
 void term_leave_open(struct term *term)
 {
-    for (uint32_t number = 0; number < term->inquiry->catalogue->count; number++)
+    for (uint32_t number = 0; number < term->context->catalogue->count; number++)
         term->verdicts[number] = MAX(term->verdicts[number], VERDICT_MAYBE);
     g_clear_pointer(&term->spellings, g_ptr_array_unref);
     term->is_unknown_word = false;
 }
 
-bool inquiry_is_late(struct inquiry *inquiry)
+bool search_context_is_late(struct search_context *context)
 {
-    bool is_late = inquiry->deadline && g_get_monotonic_time() > inquiry->deadline;
+    bool is_late = context->deadline && g_get_monotonic_time() > context->deadline;
     if (is_late)
-        inquiry->is_cut_short = true;
+        context->is_cut_short = true;
     return is_late;
 }
 
 static enum text_region region_at(struct source *source, uint32_t offset)
 {
-    size_t high;
-    const struct span *spans = source_spans(source, &high);
-    for (size_t low = 0; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (offset < spans[middle].start)
-            high = middle;
-        else if (offset >= spans[middle].end)
-            low = middle + 1;
-        else
-            return spans[middle].kind == SPAN_COMMENT ? IN_COMMENT : IN_STRING;
-    }
-    return IN_CODE;
+    const struct span *span = source_span_at(source, offset);
+    return !span ? IN_CODE : span->kind == SPAN_COMMENT ? IN_COMMENT : IN_STRING;
 }
 
 /* The function's name may come with as many of its qualifiers as one likes. */
@@ -209,12 +199,12 @@ static bool accepts(struct source *source, const struct hit *hit, void *data)
 }
 
 bool term_grep_with(const struct term *term, const struct grep *grep, struct source *source,
-                    guint line_limit, struct hit_range *range, GArray *hits)
+                    guint line_limit, struct hit_range *range, hit_vector *hits)
 {
-    struct acceptor acceptor = {term, regex_matcher_new(term->inquiry->deadline)};
+    struct acceptor acceptor = {term, regex_matcher_new(term->context->deadline)};
     struct grep_options options = {.range = range,
                                    .line_limit = line_limit,
-                                   .deadline = term->inquiry->deadline,
+                                   .deadline = term->context->deadline,
                                    .accepts = accepts,
                                    .data = &acceptor};
     bool is_complete = grep_hits(grep, source, &options, hits) && !regex_gave_up(acceptor.matcher);
@@ -223,7 +213,7 @@ bool term_grep_with(const struct term *term, const struct grep *grep, struct sou
 }
 
 bool term_grep(const struct term *term, struct source *source, guint line_limit,
-               struct hit_range *range, GArray *hits)
+               struct hit_range *range, hit_vector *hits)
 {
     return term_grep_with(term, term->grep, source, line_limit, range, hits);
 }

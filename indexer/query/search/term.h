@@ -1,16 +1,16 @@
-/* The leaves of a search's query, at work. Private to query/.
+/* The leaves of a search's query, at work. Private to query/search/.
  *
  * A term first gives every file a verdict, without reading any; it is then asked for its matches
  * in single files, by many threads at once. */
 #ifndef SEXTANT_QUERY_SEARCH_TERM_H
 #define SEXTANT_QUERY_SEARCH_TERM_H
 
-#include "base/unspaced.h"
-#include "query/catalogue.h"
-#include "query/lookup.h"
+#include "query/search/catalogue.h"
 #include "query/search/clause.h"
 #include "query/text/grep.h"
 #include "query/text/regex.h"
+#include "resolve/lookup.h"
+#include "util/unspaced.h"
 
 /* What would make a word beside it longer. */
 #define WORD_LETTER "[^\\W" UNSPACED_CLASS "]"
@@ -23,22 +23,22 @@
 /* In this order, AND is the least, OR the greatest, and NOT the mirror image. */
 enum verdict { VERDICT_NO, VERDICT_MAYBE, VERDICT_YES };
 
-enum merit { MERIT_NONE, MERIT_IN_CODE, MERIT_DECLARES, MERIT_DEFINES };
+enum relevance { RELEVANCE_NONE, RELEVANCE_IN_CODE, RELEVANCE_DECLARES, RELEVANCE_DEFINES };
 
 /* What the terms of one search share. */
-struct inquiry {
-    struct query *query;
+struct search_context {
+    struct snapshot *snapshot;
     struct catalogue *catalogue;
     _Atomic int64_t deadline; /* monotonic; 0 for none */
-    uint8_t *merits;          /* for each file, the best enum merit that a term gave it */
+    uint8_t *relevances;      /* for each file, the best enum relevance that a term gave it */
     _Atomic bool is_cut_short;
 };
 
 struct term {
     const struct term_type *type;
     const struct clause *clause;
-    struct inquiry *inquiry;
-    bool is_wanted; /* not negated: its matches are shown, and give merit */
+    struct search_context *context;
+    bool is_wanted; /* not negated: its matches are shown, and count for the ranking */
     bool ignores_case;
     uint8_t *verdicts; /* for each file, an enum verdict */
 
@@ -63,7 +63,7 @@ struct term_type {
      * or for 0 all, in `range` and perhaps outside it. False if it gave up. NULL for a term about
      * the file as a whole. */
     bool (*find)(const struct term *term, struct source *source, guint line_limit,
-                 struct hit_range *range, GArray *hits);
+                 struct hit_range *range, hit_vector *hits);
 
     /* For such a term, settles a MAYBE. */
     bool (*holds)(const struct term *term, struct source *source);
@@ -71,8 +71,8 @@ struct term_type {
 
 extern const struct term_type word_term, text_term, near_term, path_term, type_term, history_term;
 
-/* Keeps `inquiry` and `clause`. The caller owns the result. Fails as search_new does. */
-struct term *term_new(struct inquiry *inquiry, const struct clause *clause, bool is_wanted,
+/* Keeps `context` and `clause`. The caller owns the result. Fails as search_new does. */
+struct term *term_new(struct search_context *context, const struct clause *clause, bool is_wanted,
                       struct search_place *fault, GError **error);
 void term_free(struct term *term);
 
@@ -80,7 +80,7 @@ void term_free(struct term *term);
 void term_leave_open(struct term *term);
 
 /* Whether the deadline has passed, which cuts the search short. */
-bool inquiry_is_late(struct inquiry *inquiry);
+bool search_context_is_late(struct search_context *context);
 
 /* Compiles what `clause` says, ignoring case if the term does. */
 struct regex *term_compile(const struct term *term, const struct clause *clause, const char *any,
@@ -95,9 +95,9 @@ bool term_matches_word(const struct term *term, struct regex_matcher *matcher, s
 
 /* Run the term's `grep`, or another, keeping the matches that pass the last two. */
 bool term_grep_with(const struct term *term, const struct grep *grep, struct source *source,
-                    guint line_limit, struct hit_range *range, GArray *hits);
+                    guint line_limit, struct hit_range *range, hit_vector *hits);
 bool term_grep(const struct term *term, struct source *source, guint line_limit,
-               struct hit_range *range, GArray *hits);
+               struct hit_range *range, hit_vector *hits);
 
 /* The length of the letters, digits and underscores at the start of `text`. */
 size_t word_length(const char *text);

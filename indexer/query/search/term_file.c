@@ -1,6 +1,6 @@
 /* Terms about a file as a whole: path:, ext: and type:. */
-#include "base/path.h"
 #include "query/search/term.h"
+#include "util/path.h"
 
 #include <fnmatch.h>
 
@@ -70,11 +70,11 @@ static bool path_matches(const struct term *term, struct regex_matcher *matcher,
 static bool judge_path(struct term *term, const uint8_t *within, GError **error G_GNUC_UNUSED)
 {
     enum { FILES_PER_CLOCK_CHECK = 256 };
-    const struct catalogue *catalogue = term->inquiry->catalogue;
-    struct regex_matcher *matcher = regex_matcher_new(term->inquiry->deadline);
+    const struct catalogue *catalogue = term->context->catalogue;
+    g_autoptr(RegexMatcher) matcher = regex_matcher_new(term->context->deadline);
     bool gave_up = false;
     for (uint32_t number = 0; number < catalogue->count; number++) {
-        gave_up |= number % FILES_PER_CLOCK_CHECK == 0 && inquiry_is_late(term->inquiry);
+        gave_up |= number % FILES_PER_CLOCK_CHECK == 0 && search_context_is_late(term->context);
         if (within[number] == VERDICT_NO)
             continue;
         bool matches = !gave_up && path_matches(term, matcher, catalogue->files[number].path);
@@ -82,8 +82,7 @@ static bool judge_path(struct term *term, const uint8_t *within, GError **error 
         term->verdicts[number] = gave_up ? VERDICT_MAYBE : matches ? VERDICT_YES : VERDICT_NO;
     }
     if (gave_up)
-        term->inquiry->is_cut_short = true;
-    regex_matcher_free(matcher);
+        term->context->is_cut_short = true;
     return true;
 }
 
@@ -117,7 +116,7 @@ static bool prepare_type(struct term *term, struct search_place *fault, GError *
 
 static bool judge_type(struct term *term, const uint8_t *within, GError **error G_GNUC_UNUSED)
 {
-    const struct catalogue *catalogue = term->inquiry->catalogue;
+    const struct catalogue *catalogue = term->context->catalogue;
     const char *extensions = extensions_of_type(term);
     uint64_t languages = languages_of_type(term->clause->text);
     for (uint32_t number = 0; number < catalogue->count; number++) {

@@ -11,20 +11,19 @@ static bool prepare(struct term *term, struct search_place *fault, GError **erro
 
 static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError **error)
 {
-    struct inquiry *inquiry = term->inquiry;
+    struct search_context *context = term->context;
     bool is_cut_short = false;
-    g_autoptr(GArray) files = query_history_search(
-        inquiry->query, term->clause->text, inquiry->deadline ? inquiry->deadline : G_MAXINT64,
+    g_autoptr(file_vector) files = query_history_search(
+        context->snapshot, term->clause->text, context->deadline ? context->deadline : G_MAXINT64,
         &is_cut_short, error);
     if (!files)
         return false;
     if (is_cut_short) {
         term_leave_open(term);
-        inquiry->is_cut_short = true;
+        context->is_cut_short = true;
     }
-    for (guint i = 0; i < files->len; i++) {
-        uint32_t number =
-            catalogue_find(inquiry->catalogue, g_array_index(files, struct indexed_file, i).path);
+    for (size_t i = 0; i < files->count; i++) {
+        uint32_t number = catalogue_find(context->catalogue, files->items[i].path);
         if (number != NONE)
             term->verdicts[number] = VERDICT_YES;
     }

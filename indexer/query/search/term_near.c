@@ -9,6 +9,7 @@ struct sighting {
     guint word;    /* of the phrase */
     int64_t start; /* in words: where the phrase would begin, going by this one */
 };
+DEFINE_VECTOR(sighting_vector, struct sighting)
 
 static void release_grep(void *grep)
 {
@@ -51,15 +52,15 @@ static bool prepare(struct term *term, struct search_place *fault, GError **erro
 
 static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError **error)
 {
-    const struct catalogue *catalogue = term->inquiry->catalogue;
+    const struct catalogue *catalogue = term->context->catalogue;
     g_autofree uint8_t *words_held = g_malloc0(catalogue->count + 1);
     guint asked = 0;
-    for (guint i = 0; i < term->word_greps->len && !inquiry_is_late(term->inquiry); i++) {
-        g_autoptr(GArray) contents = NULL;
-        if (!grep_contents(term->word_greps->pdata[i], term->inquiry->query, &contents, error))
+    for (guint i = 0; i < term->word_greps->len && !search_context_is_late(term->context); i++) {
+        g_autoptr(id_vector) contents = NULL;
+        if (!grep_contents(term->word_greps->pdata[i], term->context->snapshot, &contents, error))
             return false;
-        for (guint j = 0; contents && j < contents->len; j++)
-            FOREACH_FILE_WITH (number, catalogue, g_array_index(contents, int64_t, j))
+        for (size_t j = 0; contents && j < contents->count; j++)
+            FOREACH_FILE_WITH (number, catalogue, contents->items[j])
                 words_held[number] += words_held[number] == asked;
         asked += contents != NULL;
     }
@@ -74,16 +75,16 @@ static bool is_word_byte(char byte)
 }
 
 /* `hits` are one word's, in order of offset. */
-static void add_sightings(GArray *sightings, struct slice text, const GArray *hits, guint word)
+static void add_sightings(sighting_vector *sightings, struct slice text, const hit_vector *hits,
+                          guint word)
 {
     int64_t ended = 0; /* words, before `at` */
     size_t at = 1;
-    for (guint i = 0; i < hits->len; i++) {
-        const struct hit *hit = &g_array_index(hits, struct hit, i);
+    VECTOR_FOREACH (const struct hit, hit, hits) {
         for (; at <= hit->offset; at++)
             ended += is_word_byte(text.data[at - 1]) && !is_word_byte(text.data[at]);
         struct sighting sighting = {*hit, word, ended - word};
-        g_array_append_val(sightings, sighting);
+        *vector_push(sightings) = sighting;
     }
 }
 
@@ -94,32 +95,32 @@ static int compare_starts(const void *left, const void *right)
 }
 
 /* Slides a window over the sightings, and takes all in it whenever it has every word. */
-static void take_close_ones(const struct term *term, GArray *sightings, GArray *hits)
+static void take_close_ones(const struct term *term, sighting_vector *sightings, hit_vector *hits)
 {
-    g_array_sort(sightings, compare_starts);
-    const struct sighting *all = (const struct sighting *)sightings->data;
+    vector_sort(sightings, compare_starts);
+    const struct sighting *all = sightings->items;
     guint counts[NEAR_WORDS_MAX] = {0}, different = 0;
-    for (guint first = 0, last = 0, taken = 0; last < sightings->len; last++) {
+    for (guint first = 0, last = 0, taken = 0; last < sightings->count; last++) {
         different += counts[all[last].word]++ == 0;
         for (; all[last].start - all[first].start > term->clause->distance; first++)
             different -= --counts[all[first].word] == 0;
         if (different < term->word_greps->len)
             continue;
         for (taken = MAX(taken, first); taken <= last; taken++)
-            g_array_append_vals(hits, &all[taken].hit, 1);
+            *vector_push(hits) = *&all[taken].hit;
     }
 }
 
 static bool find(const struct term *term, struct source *source, guint line_limit G_GNUC_UNUSED,
-                 struct hit_range *range G_GNUC_UNUSED, GArray *hits)
+                 struct hit_range *range G_GNUC_UNUSED, hit_vector *hits)
 {
-    g_autoptr(GArray) sightings = g_array_new(FALSE, FALSE, sizeof(struct sighting));
-    g_autoptr(GArray) of_word = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(sighting_vector) sightings = sighting_vector_new();
+    g_autoptr(hit_vector) of_word = hit_vector_new();
     for (guint word = 0; word < term->word_greps->len; word++) {
-        if (!term_grep_with(term, term->word_greps->pdata[word], source, 0, NULL,
-                            g_array_set_size(of_word, 0)))
+        of_word->count = 0;
+        if (!term_grep_with(term, term->word_greps->pdata[word], source, 0, NULL, of_word))
             return false;
-        if (of_word->len == 0)
+        if (of_word->count == 0)
             return true;
         add_sightings(sightings, source_text(source), of_word, word);
     }

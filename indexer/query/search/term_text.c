@@ -1,6 +1,6 @@
 /* Terms that only reading can confirm, among the files that trigrams pick: literals, regular
  * expressions, phrases, numbers, and words with punctuation. */
-#include "base/name.h"
+#include "facts/name.h"
 #include "query/search/term.h"
 
 /* Blanks between words stand for any punctuation and line ends. Around a sign, blanks are free. */
@@ -68,15 +68,15 @@ static bool prepare(struct term *term, struct search_place *fault, GError **erro
 
 static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError **error)
 {
-    const struct catalogue *catalogue = term->inquiry->catalogue;
-    g_autoptr(GArray) contents = NULL;
-    if (!inquiry_is_late(term->inquiry) &&
-        !grep_contents(term->grep, term->inquiry->query, &contents, error))
+    const struct catalogue *catalogue = term->context->catalogue;
+    g_autoptr(id_vector) contents = NULL;
+    if (!search_context_is_late(term->context) &&
+        !grep_contents(term->grep, term->context->snapshot, &contents, error))
         return false;
     if (!contents)
         term_leave_open(term);
-    for (guint i = 0; contents && i < contents->len; i++)
-        FOREACH_FILE_WITH (number, catalogue, g_array_index(contents, int64_t, i))
+    for (size_t i = 0; contents && i < contents->count; i++)
+        FOREACH_FILE_WITH (number, catalogue, contents->items[i])
             term->verdicts[number] = VERDICT_MAYBE;
     return true;
 }

@@ -1,10 +1,9 @@
 /* Terms that are one word or name, spelt out or as a pattern: the postings of words judge them. */
-#include "query/demangle.h"
+#include "facts/demangle.h"
 #include "query/search/term.h"
-#include "query/session.h"
-#include "query/text/case_variants.h"
+#include "query/text/regex.h"
+#include "store/entity_tables.h"
 #include "store/terms.h"
-#include "store/views.h"
 
 enum { MAX_SPELLINGS = 16, WORDS_PER_CLOCK_CHECK = 1024 };
 
@@ -54,7 +53,7 @@ static bool start_lookup(struct term *term, GError **error)
                                      .roles = term->word_flags == WORD_DEF ? BIT(ROLE_DEF) : 0,
                                      .kinds = clause->narrowing.kinds,
                                      .access = clause->narrowing.access};
-    term->lookup = lookup_new(term->inquiry->query, &request, error);
+    term->lookup = lookup_new(term->context->snapshot, &request, error);
     return term->lookup != NULL;
 }
 
@@ -81,7 +80,8 @@ static enum verdict verdict_of_posting(const struct term *term)
     if (!term->grep && narrowing->regions && !(narrowing->regions & IN_CODE))
         return VERDICT_NO;
     /* The compiler may have corrected the only definition in a file. */
-    bool is_corrected = term->word_flags == WORD_DEF && query_has_precision(term->inquiry->query);
+    bool is_corrected =
+        term->word_flags == WORD_DEF && snapshot_has_precision(term->context->snapshot);
     bool is_sure = term->lookup ? lookup_is_exact(term->lookup)
                                 : !narrowing->kinds && !narrowing->access && !is_corrected;
     return is_sure && !term->scope ? VERDICT_YES : VERDICT_MAYBE;
@@ -89,21 +89,20 @@ static enum verdict verdict_of_posting(const struct term *term)
 
 static void credit(struct term *term, uint32_t number, unsigned flags)
 {
-    enum merit merit = flags & WORD_GLOBAL_DEF ? MERIT_DEFINES
-                       : flags & WORD_DECL     ? MERIT_DECLARES
-                       : flags & WORD_NAME     ? MERIT_IN_CODE
-                                               : MERIT_NONE;
-    uint8_t *best = &term->inquiry->merits[number];
-    if (term->is_wanted && merit > *best)
-        *best = merit;
+    enum relevance relevance = flags & WORD_GLOBAL_DEF ? RELEVANCE_DEFINES
+                               : flags & WORD_DECL     ? RELEVANCE_DECLARES
+                               : flags & WORD_NAME     ? RELEVANCE_IN_CODE
+                                                       : RELEVANCE_NONE;
+    uint8_t *best = &term->context->relevances[number];
+    if (term->is_wanted && relevance > *best)
+        *best = relevance;
 }
 
 /* By path, since the compiler's facts need not hold for a copy of the file. */
-static void judge_files(struct term *term, const GArray *files, enum verdict verdict)
+static void judge_files(struct term *term, const file_vector *files, enum verdict verdict)
 {
-    for (guint i = 0; i < files->len; i++) {
-        const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
-        uint32_t number = catalogue_find(term->inquiry->catalogue, file->path);
+    VECTOR_FOREACH (const struct indexed_file, file, files) {
+        uint32_t number = catalogue_find(term->context->catalogue, file->path);
         if (number == NONE)
             continue;
         term->verdicts[number] = MAX(term->verdicts[number], verdict);
@@ -114,7 +113,7 @@ static void judge_files(struct term *term, const GArray *files, enum verdict ver
 static void add_spelling(struct term *term, struct slice word)
 {
     if (term->spellings)
-        g_ptr_array_add(term->spellings, g_strndup(word.data, word.length));
+        g_ptr_array_add(term->spellings, slice_dup(word));
     if (term->spellings && term->spellings->len > MAX_SPELLINGS)
         g_clear_pointer(&term->spellings, g_ptr_array_unref);
 }
@@ -131,7 +130,7 @@ static void judge_by_postings(struct term *term, struct slice word, const postin
     VECTOR_FOREACH (const struct posting, posting, postings) {
         if (!(posting->flags & term->word_flags))
             continue;
-        FOREACH_FILE_WITH (number, term->inquiry->catalogue, posting->content) {
+        FOREACH_FILE_WITH (number, term->context->catalogue, posting->content) {
             term->verdicts[number] = verdict;
             credit(term, number, posting->flags & telling);
             seen |= posting->flags;
@@ -145,8 +144,8 @@ static void judge_by_postings(struct term *term, struct slice word, const postin
 /* With `is_whole`, no longer word can match. */
 static bool walk_words(struct term *term, struct slice prefix, bool is_whole, GError **error)
 {
-    struct terms *terms = terms_open(term->inquiry->query->store, prefix);
-    struct regex_matcher *matcher = regex_matcher_new(0);
+    struct terms *terms = terms_open(snapshot_store(term->context->snapshot), prefix);
+    g_autoptr(RegexMatcher) matcher = regex_matcher_new(0);
     posting_vector postings = {0};
     size_t seen = 0;
     for (struct slice word;
@@ -157,14 +156,13 @@ static bool walk_words(struct term *term, struct slice prefix, bool is_whole, GE
         }
         if (regex_gave_up(matcher) ||
             ((++seen % WORDS_PER_CLOCK_CHECK == 0 || term->clause->form == FORM_REGEX) &&
-             inquiry_is_late(term->inquiry))) {
-            term->inquiry->is_cut_short = true;
+             search_context_is_late(term->context))) {
+            term->context->is_cut_short = true;
             term_leave_open(term);
             break;
         }
     }
     vector_release(&postings);
-    regex_matcher_free(matcher);
     return terms_close(terms, error);
 }
 
@@ -185,45 +183,44 @@ static struct slice fixed_start(const struct clause *clause)
 }
 
 /* The names with `prefix` that only the compiler knows, or only it knows to be defined. */
-static bool walk_view_names(struct term *term, const char *prefix, GError **error)
+static bool walk_entity_names(struct term *term, const char *prefix, GError **error)
 {
-    struct store *store = term->inquiry->query->store;
+    struct store *store = snapshot_store(term->context->snapshot);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) files = file_list_new();
-    struct regex_matcher *matcher = regex_matcher_new(term->inquiry->deadline);
-    bool ok = store_view_names(store, prefix, term->word_flags, 0, names, error);
+    g_autoptr(file_vector) files = file_vector_new();
+    g_autoptr(RegexMatcher) matcher = regex_matcher_new(term->context->deadline);
+    bool ok = store_entity_names(store, prefix, term->word_flags, 0, names, error);
     for (guint i = 0; ok && i < names->len; i++) {
         struct slice name = slice_of(names->pdata[i]);
         if (term_matches_word(term, matcher, name)) {
             ok = store_files_naming(store, name, term->word_flags, files, error);
             add_spelling(term, name);
         }
-        if (regex_gave_up(matcher) || inquiry_is_late(term->inquiry)) {
-            term->inquiry->is_cut_short = true;
+        if (regex_gave_up(matcher) || search_context_is_late(term->context)) {
+            term->context->is_cut_short = true;
             term_leave_open(term);
             break;
         }
     }
-    regex_matcher_free(matcher);
-    term->is_unknown_word &= files->len == 0;
+    term->is_unknown_word &= files->count == 0;
     judge_files(term, files, VERDICT_MAYBE);
     return ok;
 }
 
 /* Those names are in bytewise order: ignoring case, only a first letter narrows them. */
-static bool judge_by_views(struct term *term, struct slice start, GError **error)
+static bool judge_by_compiler(struct term *term, struct slice start, GError **error)
 {
-    if (!query_has_precision(term->inquiry->query))
+    if (!snapshot_has_precision(term->context->snapshot))
         return true;
-    g_autofree char *prefix = g_strndup(start.data, start.length);
+    g_autofree char *prefix = slice_dup(start);
     if (!term->ignores_case)
-        return walk_view_names(term, prefix, error);
+        return walk_entity_names(term, prefix, error);
     char first = *prefix;
     if (first & 0x80)
-        return walk_view_names(term, "", error);
-    return walk_view_names(term, (char[]){g_ascii_tolower(first), '\0'}, error) &&
+        return walk_entity_names(term, "", error);
+    return walk_entity_names(term, (char[]){g_ascii_tolower(first), '\0'}, error) &&
            (!g_ascii_isalpha(first) ||
-            walk_view_names(term, (char[]){g_ascii_toupper(first), '\0'}, error));
+            walk_entity_names(term, (char[]){g_ascii_toupper(first), '\0'}, error));
 }
 
 static bool judge_by_words(struct term *term, struct slice start, GError **error)
@@ -249,7 +246,7 @@ static bool judge_by_words(struct term *term, struct slice start, GError **error
 
 static void judge_by_lookup(struct term *term)
 {
-    term->is_unknown_word = lookup_files(term->lookup)->len == 0;
+    term->is_unknown_word = lookup_files(term->lookup)->count == 0;
     judge_files(term, lookup_files(term->lookup), verdict_of_posting(term));
 }
 
@@ -277,23 +274,23 @@ static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError
     term->is_unknown_word = !is_pattern(term->clause);
     term->spellings = g_ptr_array_new_with_free_func(g_free);
     struct slice start = fixed_start(term->clause);
-    return judge_by_words(term, start, error) && judge_by_views(term, start, error) &&
+    return judge_by_words(term, start, error) && judge_by_compiler(term, start, error) &&
            judge_by_inference(term, error);
 }
 
 /* Replaces the contents of `names` with at least the occurrences whose name matches. */
 static void gather_names(const struct term *term, struct source *source, struct hit_range *range,
-                         GArray *names)
+                         hit_vector *names)
 {
     if (term->lookup) {
         lookup_hits(term->lookup, source, names);
     } else if (!term->spellings) {
         source_hits_in(source, range, names);
     } else {
-        g_autoptr(GArray) some = g_array_new(FALSE, FALSE, sizeof(struct hit));
+        g_autoptr(hit_vector) some = hit_vector_new();
         for (guint i = 0; i < term->spellings->len; i++) {
             source_hits_of_in(source, slice_of(term->spellings->pdata[i]), range, some);
-            g_array_append_vals(names, some->data, some->len);
+            vector_append(names, some->items, some->count);
         }
     }
 }
@@ -308,20 +305,18 @@ static bool name_fits(const struct term *term, struct regex_matcher *matcher, co
 }
 
 static bool find(const struct term *term, struct source *source, guint line_limit,
-                 struct hit_range *range, GArray *hits)
+                 struct hit_range *range, hit_vector *hits)
 {
-    g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(struct hit));
-    struct regex_matcher *matcher = regex_matcher_new(term->inquiry->deadline);
+    g_autoptr(hit_vector) names = hit_vector_new();
+    g_autoptr(RegexMatcher) matcher = regex_matcher_new(term->context->deadline);
     gather_names(term, source, range, names);
-    for (guint i = 0; i < names->len; i++) {
-        struct hit *hit = &g_array_index(names, struct hit, i);
+    VECTOR_FOREACH (struct hit, hit, names) {
         if (term->word_flags == WORD_DEF)
             hit_infer_head(hit);
         if (name_fits(term, matcher, hit) && term_allows(term, source, matcher, hit))
-            g_array_append_vals(hits, hit, 1);
+            *vector_push(hits) = *hit;
     }
     bool is_complete = !regex_gave_up(matcher);
-    regex_matcher_free(matcher);
     return is_complete && (!term->grep || term_grep(term, source, line_limit, range, hits));
 }
 

@@ -5,7 +5,7 @@
 #ifndef SEXTANT_QUERY_TAGS_TAG_H
 #define SEXTANT_QUERY_TAGS_TAG_H
 
-#include "query/query.h"
+#include "snapshot/snapshot.h"
 
 enum tag_class {
     TAG_DEFINITION = 1, /* but not of an argument, local or label */
@@ -42,36 +42,37 @@ struct tag_request {
 
 /* The names that match, by name, path and line; a line comes once for each. Without special
  * characters, the pattern must be the whole name. */
-bool tags_of_names(struct query *query, const struct tag_request *request, GError **error);
+bool tags_of_names(struct snapshot *snapshot, const struct tag_request *request, GError **error);
 
 /* The names that it looks up, as query_complete; some may have no tags. */
-GPtrArray *tags_list_names(struct query *query, const struct tag_request *request, GError **error);
+GPtrArray *tags_list_names(struct snapshot *snapshot, const struct tag_request *request,
+                           GError **error);
 
 /* The names that start with the pattern and have tags in the classes, as query_complete. */
-GPtrArray *tags_complete_name(struct query *query, const struct tag_request *request,
+GPtrArray *tags_complete_name(struct snapshot *snapshot, const struct tag_request *request,
                               GError **error);
 
 /* The class that a user wants who asks for the pattern at a line: the references if it is defined
  * there, else its definitions, else the symbols. */
-bool tags_class_at(struct query *query, const struct tag_request *request, const char *path,
+bool tags_class_at(struct snapshot *snapshot, const struct tag_request *request, const char *path,
                    uint32_t line, unsigned *class, GError **error);
 
 /* Every tag of one file as it is on disk now, in its order. Fails unless it is a source. */
-bool tags_of_file(struct query *query, const struct tag_request *request, const char *path,
+bool tags_of_file(struct snapshot *snapshot, const struct tag_request *request, const char *path,
                   GError **error);
 
 /* The lines that match, in the files as they are on disk now: those of the index, or `paths`
  * (ending with NULL) unless that is NULL. The tags have no name. */
-bool tags_of_text(struct query *query, const struct tag_request *request, const char *const *paths,
-                  GError **error);
+bool tags_of_text(struct snapshot *snapshot, const struct tag_request *request,
+                  const char *const *paths, GError **error);
 
 /* The paths that match, where `^` stands for the request's folder. Tags have no name or text. */
-bool tags_of_paths(struct query *query, const struct tag_request *request, GError **error);
+bool tags_of_paths(struct snapshot *snapshot, const struct tag_request *request, GError **error);
 
 enum path_part { PATH_PART_ALL, PATH_PART_FIRST, PATH_PART_LAST };
 
 /* The ends of paths that start with the pattern, as query_complete. */
-GPtrArray *tags_complete_path(struct query *query, const struct tag_request *request,
+GPtrArray *tags_complete_path(struct snapshot *snapshot, const struct tag_request *request,
                               enum path_part part, GError **error);
 
 #endif

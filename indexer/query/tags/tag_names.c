@@ -1,11 +1,9 @@
 /* The questions of tag.h about names. */
-#include "base/order.h"
-#include "query/files.h"
-#include "query/names.h"
+#include "query/symbols/names.h"
 #include "query/tags/tag_parts.h"
-#include "query/tags/tag_sweep.h"
-#include "query/text/posix_pattern.h"
 #include "query/text/regex.h"
+#include "snapshot/files.h"
+#include "util/order.h"
 
 #include <stdlib.h>
 
@@ -31,7 +29,7 @@ static char *anchored_prefix(const char *expression)
     return g_strndup(expression + 1, length - is_last_optional);
 }
 
-static GPtrArray *names_matching(struct query *query, const struct tag_request *request,
+static GPtrArray *names_matching(struct snapshot *snapshot, const struct tag_request *request,
                                  const char *expression, enum word_flag use, GError **error)
 {
     unsigned flags = REGEX_BYTES | (request->ignores_case ? REGEX_IGNORE_CASE : 0);
@@ -39,7 +37,7 @@ static GPtrArray *names_matching(struct query *query, const struct tag_request *
     g_autofree char *prefix = anchored_prefix(expression);
     struct name_choice choice = {
         .prefix = prefix, .flags = use, .accepts = name_matches, .data = &pattern};
-    GPtrArray *names = pattern.regex ? query_choose_names(query, &choice, error) : NULL;
+    GPtrArray *names = pattern.regex ? query_choose_names(snapshot, &choice, error) : NULL;
     if (names && regex_gave_up(pattern.matcher)) {
         g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "the pattern takes too many steps");
         g_clear_pointer(&names, g_ptr_array_unref);
@@ -50,12 +48,12 @@ static GPtrArray *names_matching(struct query *query, const struct tag_request *
 }
 
 /* The names that start with the pattern, as plain text, and go on as `rest` says. */
-static GPtrArray *names_starting(struct query *query, const struct tag_request *request,
+static GPtrArray *names_starting(struct snapshot *snapshot, const struct tag_request *request,
                                  const char *rest, enum word_flag use, GError **error)
 {
     g_autoptr(GString) expression = g_string_new("^");
     regex_append_literal(expression, slice_of(request->pattern));
-    return names_matching(query, request, g_string_append(expression, rest)->str, use, error);
+    return names_matching(snapshot, request, g_string_append(expression, rest)->str, use, error);
 }
 
 static bool is_regex(const struct tag_request *request)
@@ -63,26 +61,27 @@ static bool is_regex(const struct tag_request *request)
     return !request->is_literal && posix_pattern_is_regex(request->pattern);
 }
 
-GPtrArray *tags_list_names(struct query *query, const struct tag_request *request, GError **error)
+GPtrArray *tags_list_names(struct snapshot *snapshot, const struct tag_request *request,
+                           GError **error)
 {
     enum word_flag use = request->classes & TAG_SYMBOL ? WORD_NAME : WORD_GLOBAL_DEF;
     if (is_regex(request)) {
         g_autofree char *expression = tag_expression(request);
-        return names_matching(query, request, expression, use, error);
+        return names_matching(snapshot, request, expression, use, error);
     }
     if (request->ignores_case)
-        return names_starting(query, request, "$", use, error);
+        return names_starting(snapshot, request, "$", use, error);
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     if (*request->pattern)
         g_ptr_array_add(names, g_strdup(request->pattern));
     return names;
 }
 
-bool tags_of_names(struct query *query, const struct tag_request *request, GError **error)
+bool tags_of_names(struct snapshot *snapshot, const struct tag_request *request, GError **error)
 {
     bool is_one_name = !is_regex(request) && !request->ignores_case;
-    g_autoptr(GPtrArray) names = tags_list_names(query, request, error);
-    return names && tag_sweep(query, request, names, is_one_name, error);
+    g_autoptr(GPtrArray) names = tags_list_names(snapshot, request, error);
+    return names && tag_sweep(snapshot, request, names, is_one_name, error);
 }
 
 static bool holds(const GPtrArray *sorted, const char *name)
@@ -90,13 +89,13 @@ static bool holds(const GPtrArray *sorted, const char *name)
     return sorted->len && bsearch(&name, sorted->pdata, sorted->len, sizeof name, compare_strings);
 }
 
-GPtrArray *tags_complete_name(struct query *query, const struct tag_request *request,
+GPtrArray *tags_complete_name(struct snapshot *snapshot, const struct tag_request *request,
                               GError **error)
 {
-    g_autoptr(GPtrArray) defined = names_starting(query, request, "", WORD_GLOBAL_DEF, error);
+    g_autoptr(GPtrArray) defined = names_starting(snapshot, request, "", WORD_GLOBAL_DEF, error);
     if (!defined || request->classes == TAG_DEFINITION)
         return g_steal_pointer(&defined);
-    g_autoptr(GPtrArray) used = names_starting(query, request, "", WORD_USED, error);
+    g_autoptr(GPtrArray) used = names_starting(snapshot, request, "", WORD_USED, error);
     if (!used)
         return NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -122,7 +121,7 @@ static bool note_definition(const struct tag *tag, void *data)
     return !is_here && (context->has_many_names || strcmp(tag->path, context->path) == 0);
 }
 
-bool tags_class_at(struct query *query, const struct tag_request *request, const char *path,
+bool tags_class_at(struct snapshot *snapshot, const struct tag_request *request, const char *path,
                    uint32_t line, unsigned *class, GError **error)
 {
     struct context context = {path, line, request->ignores_case, TAG_SYMBOL};
@@ -134,39 +133,38 @@ bool tags_class_at(struct query *query, const struct tag_request *request, const
                                       .near = path,
                                       .visit = note_definition,
                                       .data = &context};
-    bool ok = tags_of_names(query, &definitions, error);
+    bool ok = tags_of_names(snapshot, &definitions, error);
     *class = context.class;
     return ok;
 }
 
 /* `classes` remembers the answer for each name. 0 is failure. */
-static unsigned class_of_use(struct query *query, struct slice name, GHashTable *classes,
+static unsigned class_of_use(struct snapshot *snapshot, struct slice name, GHashTable *classes,
                              GError **error)
 {
-    g_autofree char *word = g_strndup(name.data, name.length);
+    g_autofree char *word = slice_dup(name);
     unsigned class = GPOINTER_TO_UINT(g_hash_table_lookup(classes, word));
-    g_autoptr(GArray) files =
-        class ? NULL : query_files_with_word(query, word, WORD_GLOBAL_DEF, error);
+    g_autoptr(file_vector) files =
+        class ? NULL : snapshot_files_with_word(snapshot, word, WORD_GLOBAL_DEF, error);
     if (files) {
-        class = files->len ? TAG_REFERENCE : TAG_SYMBOL;
+        class = files->count ? TAG_REFERENCE : TAG_SYMBOL;
         g_hash_table_insert(classes, g_steal_pointer(&word), GUINT_TO_POINTER(class));
     }
     return class;
 }
 
-static bool visit_file(struct query *query, const struct tag_request *request,
+static bool visit_file(struct snapshot *snapshot, const struct tag_request *request,
                        struct source *source, const char *path, GError **error)
 {
     g_autoptr(GHashTable) classes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     source_hits(source, hits);
-    for (guint i = 0; i < hits->len; i++) {
-        struct hit *hit = &g_array_index(hits, struct hit, i);
+    VECTOR_FOREACH (struct hit, hit, hits) {
         if (!tag_hit_passes(request->classes, hit))
             continue;
         unsigned class = request->classes == TAG_DEFINITION
                              ? TAG_DEFINITION
-                             : class_of_use(query, hit->name, classes, error);
+                             : class_of_use(snapshot, hit->name, classes, error);
         if (!(class & request->classes) && class)
             continue;
         struct tag tag = tag_of_hit(source, hit);
@@ -177,19 +175,17 @@ static bool visit_file(struct query *query, const struct tag_request *request,
     return true;
 }
 
-bool tags_of_file(struct query *query, const struct tag_request *request, const char *path,
+bool tags_of_file(struct snapshot *snapshot, const struct tag_request *request, const char *path,
                   GError **error)
 {
-    g_autoptr(GArray) file = query_file(query, path, error);
+    g_autoptr(file_vector) file = snapshot_file(snapshot, path, error);
     if (!file)
         return false;
-    if (file->len == 0 || !tag_is_source(&g_array_index(file, struct indexed_file, 0)))
+    if (file->count == 0 || !tag_is_source(&file->items[0]))
         return fail(error, ERROR_NOT_FOUND, "'%s' is not a source file", path);
     if (!g_str_has_prefix(path, request->folder))
         return true;
-    struct source *source = source_new();
-    bool ok = tag_load_present(source, query, request, path, error) &&
-              visit_file(query, request, source, path, error);
-    source_free(source);
-    return ok;
+    g_autoptr(Source) source = source_new();
+    return tag_load_present(source, snapshot, request, path, error) &&
+           visit_file(snapshot, request, source, path, error);
 }

@@ -1,12 +1,11 @@
 #include "query/tags/tag_parts.h"
 
-#include "base/bytes.h"
-#include "base/path.h"
-#include "base/settings.h"
-#include "query/source_buffer.h"
-#include "query/text/posix_pattern.h"
+#include "config/settings.h"
+#include "input/read.h"
 #include "query/text/regex.h"
-#include "tree/read.h"
+#include "snapshot/source_buffer.h"
+#include "util/bytes.h"
+#include "util/path.h"
 
 #include <fcntl.h>
 
@@ -49,30 +48,22 @@ static int compare_by_nearness(const void *a, const void *b, void *near)
     return order ? order : file_compare(a, b);
 }
 
-void tag_arrange_files(const struct tag_request *request, unsigned kinds, GArray *files)
+void tag_arrange_files(const struct tag_request *request, unsigned kinds, file_vector *files)
 {
-    struct indexed_file *all = (struct indexed_file *)files->data;
-    guint kept = 0;
-    for (guint i = 0; i < files->len; i++) {
-        struct indexed_file file = all[i];
-        if (g_str_has_prefix(file.path, request->folder) &&
-            (!kinds || (kinds & (tag_is_source(&file) ? TAG_SOURCES : TAG_OTHER_FILES)))) {
-            all[i] = all[kept];
-            all[kept++] = file;
-        }
-    }
-    g_array_set_size(files, kept);
+    VECTOR_KEEP(struct indexed_file, file, files,
+                g_str_has_prefix(file->path, request->folder) &&
+                    (!kinds || (kinds & (tag_is_source(file) ? TAG_SOURCES : TAG_OTHER_FILES))));
     if (request->near)
-        g_array_sort_with_data(files, compare_by_nearness, (void *)request->near);
+        vector_sort_with(files, compare_by_nearness, (void *)request->near);
     else
-        file_list_sort(files);
+        files_sort(files);
 }
 
 bool tag_hit_passes(unsigned classes, struct hit *hit)
 {
     hit_infer_head(hit);
     bool defines = hit->role == ROLE_DEF && hit->binding == NONE;
-    return classes == TAG_DEFINITION ? defines : !defines && !hit->is_unspelt;
+    return classes == TAG_DEFINITION ? defines : !defines && !hit->is_implicit;
 }
 
 struct tag tag_of_hit(struct source *source, const struct hit *hit)
@@ -95,7 +86,7 @@ void tag_pack(GString *packed, uint32_t number, const struct tag *tag)
     struct packed_tag head = {number, tag->line, tag->start, tag->length,
                               (uint32_t)tag->text.length};
     g_string_append_len(packed, (const char *)&head, sizeof head);
-    g_string_append_len(packed, tag->text.data, (gssize)tag->text.length);
+    append_slice(packed, tag->text);
 }
 
 bool tag_unpack(struct slice *packed, uint32_t *number, struct tag *tag)
@@ -114,9 +105,9 @@ bool tag_unpack(struct slice *packed, uint32_t *number, struct tag *tag)
     return true;
 }
 
-const char *tag_root(struct query *query, const struct tag_request *request)
+const char *tag_root(struct snapshot *snapshot, const struct tag_request *request)
 {
-    return request->root ? request->root : query_root(query);
+    return request->root ? request->root : snapshot_root(snapshot);
 }
 
 /* The static program cannot load iconv's modules, so it runs the command. */
@@ -132,12 +123,12 @@ static char *convert(const char *encoding, const char *absolute)
     return ok ? g_steal_pointer(&text) : NULL;
 }
 
-bool tag_load_present(struct source *source, struct query *query, const struct tag_request *request,
-                      const char *path, GError **error)
+bool tag_load_present(struct source *source, struct snapshot *snapshot,
+                      const struct tag_request *request, const char *path, GError **error)
 {
-    g_autofree char *absolute = g_build_filename(tag_root(query, request), path, NULL);
+    g_autofree char *absolute = g_build_filename(tag_root(snapshot, request), path, NULL);
     struct encoding declared;
-    if (!query_encoding(query, path, &declared, error))
+    if (!query_encoding(snapshot, path, &declared, error))
         return false;
     byte_vector bytes = {0};
     const char *problem =
@@ -151,7 +142,7 @@ bool tag_load_present(struct source *source, struct query *query, const struct t
                         fail(error, ERROR_FAILED,
                              "cannot read %s: iconv failed to convert it from %s", path, encoding);
     if (ok)
-        source_load_buffer(source, query, path,
+        source_load_buffer(source, snapshot, path,
                            converted ? slice_of(converted) : slice_of_bytes(&bytes));
     vector_release(&bytes);
     return ok;

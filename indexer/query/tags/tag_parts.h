@@ -1,16 +1,16 @@
-/* What the files behind tag.h share. Private to query/. */
+/* What the files behind tag.h share. Private to query/tags/. */
 #ifndef SEXTANT_QUERY_TAGS_TAG_PARTS_H
 #define SEXTANT_QUERY_TAGS_TAG_PARTS_H
 
-#include "query/source.h"
 #include "query/tags/tag.h"
+#include "snapshot/source.h"
 
 /* The pattern for regex_new or grep_new. The caller frees it. */
 char *tag_expression(const struct tag_request *request);
 
 /* Drops the files that are not of the request's kinds, unless `kinds` is 0, or not in its folder,
  * and puts the rest in its order. */
-void tag_arrange_files(const struct tag_request *request, unsigned kinds, GArray *files);
+void tag_arrange_files(const struct tag_request *request, unsigned kinds, file_vector *files);
 
 bool tag_is_source(const struct indexed_file *file);
 
@@ -26,10 +26,16 @@ void tag_pack(GString *packed, uint32_t number, const struct tag *tag);
 bool tag_unpack(struct slice *packed, uint32_t *number, struct tag *tag);
 
 /* Where the request's files are on the disk. Borrowed. */
-const char *tag_root(struct query *query, const struct tag_request *request);
+const char *tag_root(struct snapshot *snapshot, const struct tag_request *request);
 
 /* Loads the file at `path` from there. */
-bool tag_load_present(struct source *source, struct query *query, const struct tag_request *request,
-                      const char *path, GError **error);
+bool tag_load_present(struct source *source, struct snapshot *snapshot,
+                      const struct tag_request *request, const char *path, GError **error);
+
+/* Reads the tags of many names, each file once for a whole batch of them.
+ * Does as tags_of_names for `names` (strings, in order); the pattern does not count. With
+ * `may_be_made`, a name counts as defined also if only a macro's expansion defines it. */
+bool tag_sweep(struct snapshot *snapshot, const struct tag_request *request, const GPtrArray *names,
+               bool may_be_made, GError **error);
 
 #endif

@@ -1,8 +1,8 @@
 /* The questions of tag.h about paths, which are matched with a slash before them. */
-#include "query/files.h"
-#include "query/names.h"
+#include "query/symbols/names.h"
 #include "query/tags/tag_parts.h"
 #include "query/text/regex.h"
+#include "snapshot/files.h"
 
 static struct regex *compile(const struct tag_request *request, GError **error)
 {
@@ -13,18 +13,18 @@ static struct regex *compile(const struct tag_request *request, GError **error)
     return regex_new(expression->str, request->ignores_case ? REGEX_IGNORE_CASE : 0, NULL, error);
 }
 
-bool tags_of_paths(struct query *query, const struct tag_request *request, GError **error)
+bool tags_of_paths(struct snapshot *snapshot, const struct tag_request *request, GError **error)
 {
     struct regex *regex = compile(request, error);
-    g_autoptr(GArray) files = regex ? query_files(query, request->folder, error) : NULL;
+    g_autoptr(file_vector) files = regex ? snapshot_files(snapshot, request->folder, error) : NULL;
     if (files)
         tag_arrange_files(request, request->files, files);
-    struct regex_matcher *matcher = regex_matcher_new(0);
+    g_autoptr(RegexMatcher) matcher = regex_matcher_new(0);
     g_autoptr(GString) subject = g_string_new("/");
     size_t skipped = strlen(request->folder);
     bool goes_on = files != NULL;
-    for (guint i = 0; goes_on && i < files->len; i++) {
-        struct tag tag = {.path = g_array_index(files, struct indexed_file, i).path, .line = 1};
+    for (size_t i = 0; goes_on && i < files->count; i++) {
+        struct tag tag = {.path = files->items[i].path, .line = 1};
         g_string_append(g_string_truncate(subject, 1), tag.path + skipped);
         struct regex_match match = {0};
         bool is_found = regex_find(regex, matcher, slice_of(subject->str), 0, &match);
@@ -35,7 +35,6 @@ bool tags_of_paths(struct query *query, const struct tag_request *request, GErro
     }
     bool ok = files && (!regex_gave_up(matcher) ||
                         fail(error, ERROR_INVALID, "the pattern takes too many steps"));
-    regex_matcher_free(matcher);
     regex_free(regex);
     return ok;
 }
@@ -52,16 +51,16 @@ static void add_ends(const struct tag_request *request, const char *path, enum p
     }
 }
 
-GPtrArray *tags_complete_path(struct query *query, const struct tag_request *request,
+GPtrArray *tags_complete_path(struct snapshot *snapshot, const struct tag_request *request,
                               enum path_part part, GError **error)
 {
-    g_autoptr(GArray) files = query_files(query, "", error);
+    g_autoptr(file_vector) files = snapshot_files(snapshot, "", error);
     if (!files)
         return NULL;
     tag_arrange_files(&(struct tag_request){.folder = ""}, request->files, files);
     GPtrArray *ends = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < files->len; i++) {
-        const char *path = g_array_index(files, struct indexed_file, i).path;
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = files->items[i].path;
         if (*request->pattern)
             add_ends(request, path, part, ends);
         else

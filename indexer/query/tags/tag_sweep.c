@@ -1,9 +1,8 @@
-#include "query/tags/tag_sweep.h"
 
-#include "base/vector.h"
-#include "query/lookup.h"
-#include "query/sweep.h"
 #include "query/tags/tag_parts.h"
+#include "resolve/lookup.h"
+#include "snapshot/sweep.h"
+#include "util/vector.h"
 
 /* Pairs of a name and a file. Their tags wait in memory until the batch is read. */
 enum { BATCH_PAIRS_MAX = 100000 };
@@ -13,28 +12,28 @@ struct wanted_name {
     GString *tags; /* packed, each with the number of its file */
 };
 
-struct batch {
-    struct query *query;
+struct tag_batch {
+    struct snapshot *snapshot;
     const struct tag_request *request;
     VECTOR(struct wanted_name) names;
-    GArray *files;        /* struct indexed_file; the lookups own the paths */
-    GHashTable *names_in; /* by path: a GArray of indexes in `names` */
+    file_vector *files;   /* struct indexed_file; the lookups own the paths */
+    GHashTable *names_in; /* by path: a u32_vector of indexes in `names` */
     size_t pairs;
-    GArray *matched; /* for one tag a file: those that have any, from all batches */
+    file_vector *matched; /* for one tag a file: those that have any, from all batches */
     bool is_stopped;
 };
 
 static bool is_defined(const struct lookup *lookup)
 {
-    const GArray *files = lookup_files(lookup);
-    for (guint i = 0; i < files->len; i++)
-        if (g_array_index(files, struct indexed_file, i).flags & WORD_GLOBAL_DEF)
+    const file_vector *files = lookup_files(lookup);
+    for (size_t i = 0; i < files->count; i++)
+        if (files->items[i].flags & WORD_GLOBAL_DEF)
             return true;
     return false;
 }
 
 /* The class of the name's occurrences that define nothing; 0 is failure. */
-static unsigned class_of_uses(const struct batch *batch, const struct lookup *uses,
+static unsigned class_of_uses(const struct tag_batch *batch, const struct lookup *uses,
                               bool may_be_made, GError **error)
 {
     if (is_defined(uses))
@@ -42,35 +41,33 @@ static unsigned class_of_uses(const struct batch *batch, const struct lookup *us
     if (!may_be_made || batch->request->classes != TAG_REFERENCE)
         return TAG_SYMBOL;
     struct lookup_request request = {.name = lookup_name(uses), .roles = BIT(ROLE_DEF)};
-    struct lookup *made = lookup_new(batch->query, &request, error);
+    g_autoptr(Lookup) made = lookup_new(batch->snapshot, &request, error);
     unsigned class = !made ? 0 : is_defined(made) ? TAG_REFERENCE : TAG_SYMBOL;
-    lookup_free(made);
     return class;
 }
 
-static void add_files(struct batch *batch, const GArray *files, guint name)
+static void add_files(struct tag_batch *batch, const file_vector *files, guint name)
 {
-    for (guint i = 0; i < files->len; i++) {
-        const struct indexed_file *file = &g_array_index(files, struct indexed_file, i);
+    VECTOR_FOREACH (const struct indexed_file, file, files) {
         if (batch->request->classes == TAG_DEFINITION && !(file->flags & WORD_GLOBAL_DEF))
             continue;
-        GArray *names = g_hash_table_lookup(batch->names_in, file->path);
+        u32_vector *names = g_hash_table_lookup(batch->names_in, file->path);
         if (!names) {
-            names = g_array_new(FALSE, FALSE, sizeof name);
-            g_hash_table_insert(batch->names_in, file->path, names);
-            g_array_append_vals(batch->files, file, 1);
+            names = u32_vector_new();
+            g_hash_table_insert(batch->names_in, (char *)file->path, names);
+            *vector_push(batch->files) = *file;
         }
-        g_array_append_val(names, name);
+        *vector_push(names) = name;
     }
-    batch->pairs += files->len;
+    batch->pairs += files->count;
 }
 
-static bool add_name(struct batch *batch, const char *name, bool may_be_made, GError **error)
+static bool add_name(struct tag_batch *batch, const char *name, bool may_be_made, GError **error)
 {
     unsigned classes = batch->request->classes;
     struct lookup_request request = {.name = name,
                                      .roles = classes == TAG_DEFINITION ? BIT(ROLE_DEF) : 0};
-    struct lookup *lookup = lookup_new(batch->query, &request, error);
+    struct lookup *lookup = lookup_new(batch->snapshot, &request, error);
     unsigned class = !lookup                     ? 0
                      : classes == TAG_DEFINITION ? TAG_DEFINITION
                                                  : class_of_uses(batch, lookup, may_be_made, error);
@@ -83,17 +80,16 @@ static bool add_name(struct batch *batch, const char *name, bool may_be_made, GE
     return class != 0;
 }
 
-static bool examine(struct source *source, const struct indexed_file *file, GArray *hits,
+static bool examine(struct source *source, const struct indexed_file *file, hit_vector *hits,
                     GString *found, void *data, GError **error G_GNUC_UNUSED)
 {
-    const struct batch *batch = data;
-    const GArray *names = g_hash_table_lookup(batch->names_in, file->path);
-    for (guint i = 0; i < names->len; i++) {
-        guint name = g_array_index(names, guint, i);
+    const struct tag_batch *batch = data;
+    const u32_vector *names = g_hash_table_lookup(batch->names_in, file->path);
+    for (guint i = 0; i < names->count; i++) {
+        guint name = names->items[i];
         lookup_hits(batch->names.items[name].lookup, source, hits);
         uint32_t last_line = 0;
-        for (guint j = 0; j < hits->len; j++) {
-            struct hit *hit = &g_array_index(hits, struct hit, j);
+        VECTOR_FOREACH (struct hit, hit, hits) {
             if (!tag_hit_passes(batch->request->classes, hit))
                 continue;
             if (batch->request->is_one_a_file) {
@@ -109,7 +105,7 @@ static bool examine(struct source *source, const struct indexed_file *file, GArr
     return true;
 }
 
-static void visit(struct batch *batch, struct tag *tag, const char *name, const char *path)
+static void visit(struct tag_batch *batch, struct tag *tag, const char *name, const char *path)
 {
     tag->name = slice_of(name);
     tag->path = path;
@@ -119,26 +115,24 @@ static void visit(struct batch *batch, struct tag *tag, const char *name, const 
 /* The first name's tags are in order as they come. */
 static bool take(const struct indexed_file *file, struct slice found, void *data)
 {
-    struct batch *batch = data;
+    struct tag_batch *batch = data;
     struct tag tag;
     for (uint32_t name; tag_unpack(&found, &name, &tag);) {
         const struct wanted_name *wanted = &batch->names.items[name];
         if (batch->request->is_one_a_file)
-            g_array_append_val(batch->matched,
-                               ((struct indexed_file){.path = g_strdup(file->path)}));
+            *vector_push(batch->matched) = ((struct indexed_file){.path = file->path});
         else if (name == 0)
             visit(batch, &tag, lookup_name(wanted->lookup), file->path);
         else
-            tag_pack(wanted->tags, (uint32_t)(file - (struct indexed_file *)batch->files->data),
-                     &tag);
+            tag_pack(wanted->tags, (uint32_t)(file - batch->files->items), &tag);
     }
     return !batch->is_stopped;
 }
 
-static void empty(struct batch *batch)
+static void empty(struct tag_batch *batch)
 {
     g_hash_table_remove_all(batch->names_in);
-    g_array_set_size(batch->files, 0);
+    batch->files->count = 0;
     VECTOR_FOREACH (struct wanted_name, wanted, &batch->names) {
         lookup_free(wanted->lookup);
         g_string_free(wanted->tags, TRUE);
@@ -146,41 +140,41 @@ static void empty(struct batch *batch)
     batch->names.count = batch->pairs = 0;
 }
 
-static bool read_batch(struct batch *batch, GError **error)
+static bool read_batch(struct tag_batch *batch, GError **error)
 {
     tag_arrange_files(batch->request, 0, batch->files);
     struct sweep_job job = {.examine = examine, .take = take, .data = batch};
-    if (!sweep_files(batch->query, batch->files, &job, error))
+    if (!sweep_files(batch->snapshot, batch->files, &job, error))
         return false;
     VECTOR_FOREACH (const struct wanted_name, wanted, &batch->names) {
         struct slice packed = {wanted->tags->str, wanted->tags->len};
         struct tag tag;
         for (uint32_t file; tag_unpack(&packed, &file, &tag);)
-            visit(batch, &tag, lookup_name(wanted->lookup),
-                  g_array_index(batch->files, struct indexed_file, file).path);
+            visit(batch, &tag, lookup_name(wanted->lookup), batch->files->items[file].path);
     }
     empty(batch);
     return true;
 }
 
-static void visit_matched(struct batch *batch)
+static void visit_matched(struct tag_batch *batch)
 {
     tag_arrange_files(batch->request, 0, batch->matched);
-    for (guint i = 0; i < batch->matched->len; i++) {
-        const struct indexed_file *file = &g_array_index(batch->matched, struct indexed_file, i);
+    for (size_t i = 0; i < batch->matched->count; i++) {
+        const struct indexed_file *file = &batch->matched->items[i];
         if (i == 0 || file_compare(file, file - 1) != 0)
             visit(batch, &(struct tag){.text = slice_of("")}, "", file->path);
     }
 }
 
-bool tag_sweep(struct query *query, const struct tag_request *request, const GPtrArray *names,
+bool tag_sweep(struct snapshot *snapshot, const struct tag_request *request, const GPtrArray *names,
                bool may_be_made, GError **error)
 {
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct indexed_file));
-    g_autoptr(GArray) matched = file_list_new();
+    g_autoptr(file_vector) files = file_vector_new();
+    g_autoptr(file_vector) matched = file_vector_new();
     g_autoptr(GHashTable) names_in =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
-    struct batch batch = {query, request, .files = files, .names_in = names_in, .matched = matched};
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)u32_vector_free);
+    struct tag_batch batch = {snapshot, request, .files = files, .names_in = names_in,
+                              .matched = matched};
     bool ok = true;
     for (guint i = 0; ok && !batch.is_stopped && i < names->len; i++)
         ok = add_name(&batch, names->pdata[i], may_be_made, error) &&

@@ -1,9 +1,9 @@
 /* tags_of_text. Only the files that differ from the index are read from the disk. */
-#include "base/stamp.h"
-#include "query/files.h"
-#include "query/sweep.h"
 #include "query/tags/tag_parts.h"
 #include "query/text/grep.h"
+#include "snapshot/files.h"
+#include "snapshot/sweep.h"
+#include "util/stamp.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -12,19 +12,19 @@
 enum { IS_CHANGED = 1 };
 
 struct text_search {
-    struct query *query;
+    struct snapshot *snapshot;
     const struct tag_request *request;
     struct grep *grep;
     GError *error;
 };
 
-static void pack_other_lines(struct source *source, const GArray *hits, guint limit, GString *found)
+static void pack_other_lines(struct source *source, const hit_vector *hits, guint limit,
+                             GString *found)
 {
     guint next = 0;
     for (uint32_t number = 1; limit && number <= source_line_count(source); number++) {
         struct line line = source_line(source, number);
-        if (next < hits->len &&
-            g_array_index(hits, struct hit, next).offset <= line.offset + line.text.length) {
+        if (next < hits->count && hits->items[next].offset <= line.offset + line.text.length) {
             next++;
         } else {
             tag_pack(found, 0, &(struct tag){.line = number, .text = line.text});
@@ -34,19 +34,19 @@ static void pack_other_lines(struct source *source, const GArray *hits, guint li
 }
 
 static bool pack_lines(const struct text_search *search, struct source *source, const char *path,
-                       GArray *hits, GString *found, GError **error)
+                       hit_vector *hits, GString *found, GError **error)
 {
     const struct tag_request *request = search->request;
     guint limit = request->is_one_a_file ? 1 : G_MAXUINT;
     struct grep_options options = {.is_one_a_line = true,
                                    .line_limit = request->is_inverted ? 0 : limit};
-    g_array_set_size(hits, 0);
+    hits->count = 0;
     if (!grep_hits(search->grep, source, &options, hits))
         return fail(error, ERROR_INVALID, "the pattern takes too many steps on a line of %s", path);
     if (request->is_inverted)
         pack_other_lines(source, hits, limit, found);
-    for (guint i = 0; !request->is_inverted && i < hits->len; i++) {
-        struct tag tag = tag_of_hit(source, &g_array_index(hits, struct hit, i));
+    for (size_t i = 0; !request->is_inverted && i < hits->count; i++) {
+        struct tag tag = tag_of_hit(source, &hits->items[i]);
         tag_pack(found, 0, &tag);
     }
     return true;
@@ -66,17 +66,16 @@ static bool visit_lines(const struct text_search *search, const char *path, stru
 /* Whether to go on. A file that is no longer text has no lines. */
 static bool search_present(struct text_search *search, const char *path, bool must_be_text)
 {
-    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
+    g_autoptr(hit_vector) hits = hit_vector_new();
     g_autoptr(GString) found = g_string_new(NULL);
-    struct source *source = source_new();
-    if (tag_load_present(source, search->query, search->request, path,
+    g_autoptr(Source) source = source_new();
+    if (tag_load_present(source, search->snapshot, search->request, path,
                          must_be_text ? &search->error : NULL))
         pack_lines(search, source, path, hits, found, &search->error);
-    source_free(source);
-    return !search->error && visit_lines(search, path, (struct slice){found->str, found->len});
+    return !search->error && visit_lines(search, path, slice_of_string(found));
 }
 
-static bool examine(struct source *source, const struct indexed_file *file, GArray *hits,
+static bool examine(struct source *source, const struct indexed_file *file, hit_vector *hits,
                     GString *found, void *search, GError **error)
 {
     return file->flags == IS_CHANGED || pack_lines(search, source, file->path, hits, found, error);
@@ -89,51 +88,52 @@ static bool take(const struct indexed_file *file, struct slice found, void *sear
 }
 
 /* Appends to `chosen` those of `files` that have changed, or whose contents may match. */
-static void choose_files(int root, GArray *files, const GArray *contents, GArray *chosen)
+static void choose_files(int root, file_vector *files, const id_vector *contents,
+                         file_vector *chosen)
 {
     g_autoptr(GHashTable) candidates = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (guint i = 0; contents && i < contents->len; i++)
-        g_hash_table_add(candidates, &g_array_index(contents, int64_t, i));
-    for (guint i = 0; i < files->len; i++) {
-        struct indexed_file file = g_array_index(files, struct indexed_file, i);
+    for (size_t i = 0; contents && i < contents->count; i++)
+        g_hash_table_add(candidates, &contents->items[i]);
+    for (size_t i = 0; i < files->count; i++) {
+        struct indexed_file file = files->items[i];
         struct stat status;
         bool is_changed = root >= 0 && (fstatat(root, file.path, &status, 0) != 0 ||
                                         status.st_size != file.size ||
                                         nanoseconds_of(status.st_mtim) != file.mtime);
         file.flags = is_changed ? IS_CHANGED : 0;
         if (is_changed || !contents || g_hash_table_contains(candidates, &file.content))
-            g_array_append_val(chosen, file);
+            *vector_push(chosen) = file;
     }
 }
 
 static bool search_index(struct text_search *search, GError **error)
 {
     const struct tag_request *request = search->request;
-    g_autoptr(GArray) contents = NULL;
-    g_autoptr(GArray) files = query_files(search->query, request->folder, error);
+    g_autoptr(id_vector) contents = NULL;
+    g_autoptr(file_vector) files = snapshot_files(search->snapshot, request->folder, error);
     if (!files ||
-        (!request->is_inverted && !grep_contents(search->grep, search->query, &contents, error)))
+        (!request->is_inverted && !grep_contents(search->grep, search->snapshot, &contents, error)))
         return false;
     tag_arrange_files(request, request->files, files);
-    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(struct indexed_file));
+    g_autoptr(file_vector) chosen = file_vector_new();
     /* An index may be used without its tree. */
-    int root = open(tag_root(search->query, request), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int root = open(tag_root(search->snapshot, request), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     choose_files(root, files, contents, chosen);
     if (root >= 0)
         close(root);
     struct sweep_job job = {examine, take, search, .is_text_enough = true};
-    return sweep_files(search->query, chosen, &job, error);
+    return sweep_files(search->snapshot, chosen, &job, error);
 }
 
-bool tags_of_text(struct query *query, const struct tag_request *request, const char *const *paths,
-                  GError **error)
+bool tags_of_text(struct snapshot *snapshot, const struct tag_request *request,
+                  const char *const *paths, GError **error)
 {
     if (!*request->pattern)
         return true;
     g_autofree char *expression = tag_expression(request);
     size_t place;
     struct text_search search = {
-        .query = query,
+        .snapshot = snapshot,
         .request = request,
         .grep = grep_new(expression, request->ignores_case ? GREP_IGNORE_CASE : 0, &place, error)};
     bool ok = search.grep && (paths || search_index(&search, error));

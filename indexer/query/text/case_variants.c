@@ -1,4 +1,3 @@
-#include "query/text/case_variants.h"
 
 #include "query/text/regex.h"
 
@@ -28,13 +27,12 @@ static void add_other_cases(GPtrArray *variants, const char *character)
     static GOnce once = G_ONCE_INIT;
     struct slice all = slice_of(g_once(&once, list_cased_characters, NULL));
     struct regex *regex = regex_new(character, REGEX_IGNORE_CASE, NULL, NULL);
-    struct regex_matcher *matcher = regex_matcher_new(0);
+    g_autoptr(RegexMatcher) matcher = regex_matcher_new(0);
     for (struct regex_match match = {0}; regex_find(regex, matcher, all, match.end, &match);) {
         struct slice other = {all.data + match.start, match.end - match.start};
         if (!slice_equal(other, slice_of(character)))
-            g_ptr_array_add(variants, g_strndup(other.data, other.length));
+            g_ptr_array_add(variants, slice_dup(other));
     }
-    regex_matcher_free(matcher);
     regex_free(regex);
 }
 

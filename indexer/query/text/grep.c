@@ -1,19 +1,17 @@
 #include "query/text/grep.h"
 
-#include "base/lines.h"
-#include "query/files.h"
-#include "query/session.h"
-#include "query/source_parts.h"
-#include "query/text/need.h"
+#include "query/text/prefilter.h"
 #include "query/text/regex.h"
-#include "store/joints.h"
+#include "snapshot/files.h"
+#include "store/records/frame_filter.h"
+#include "util/lines.h"
 
 enum { MAX_HITS_A_LINE = 64 };
 
 struct grep {
     struct regex *regex;
-    struct need *need;
-    struct regex *clue; /* finds the lines that are worth a try; NULL if all are */
+    struct prefilter *prefilter;
+    struct regex *literal; /* finds the lines that are worth a try; NULL if all are */
     bool is_across_lines;
 };
 
@@ -47,11 +45,13 @@ struct grep *grep_new(const char *pattern, unsigned flags, size_t *place, GError
 
     struct grep *grep = g_new(struct grep, 1);
     *grep = (struct grep){.regex = regex,
-                          .need = need_of_expression(expression->str, flags & GREP_IGNORE_CASE),
+                          .prefilter =
+                              prefilter_of_expression(expression->str, flags & GREP_IGNORE_CASE),
                           .is_across_lines = flags & GREP_ACROSS_LINES};
-    g_autofree char *clue = grep->is_across_lines ? NULL : need_clue(grep->need);
-    if (clue)
-        grep->clue = regex_new(clue, REGEX_BYTES | REGEX_IGNORE_CASE, NULL, NULL);
+    g_autofree char *literal =
+        grep->is_across_lines ? NULL : prefilter_line_pattern(grep->prefilter);
+    if (literal)
+        grep->literal = regex_new(literal, REGEX_BYTES | REGEX_IGNORE_CASE, NULL, NULL);
     return grep;
 }
 
@@ -60,31 +60,34 @@ void grep_free(struct grep *grep)
     if (!grep)
         return;
     regex_free(grep->regex);
-    regex_free(grep->clue);
-    need_free(grep->need);
+    regex_free(grep->literal);
+    prefilter_free(grep->prefilter);
     g_free(grep);
 }
 
-bool grep_contents(const struct grep *grep, struct query *query, GArray **contents, GError **error)
-{
-    return need_find_contents(grep->need, query, contents, error);
-}
-
-GArray *grep_files(const struct grep *grep, struct query *query, const char *const *paths,
+bool grep_contents(const struct grep *grep, struct snapshot *snapshot, id_vector **contents,
                    GError **error)
 {
-    g_autoptr(GArray) contents = NULL;
-    if (!grep_contents(grep, query, &contents, error))
+    return prefilter_find_contents(grep->prefilter, snapshot, contents, error);
+}
+
+file_vector *grep_files(const struct grep *grep, struct snapshot *snapshot,
+                        const char *const *paths, GError **error)
+{
+    g_autoptr(id_vector) contents = NULL;
+    if (!grep_contents(grep, snapshot, &contents, error))
         return NULL;
-    g_autoptr(GArray) files = contents ? file_list_new() : query_files(query, "", error);
+    g_autoptr(file_vector) files =
+        contents ? file_vector_new() : snapshot_files(snapshot, "", error);
     if (!files)
         return NULL;
-    for (guint i = 0; contents && i < contents->len; i++)
-        if (!store_files_with(query->store, g_array_index(contents, int64_t, i), 0, files, error))
+    for (size_t i = 0; contents && i < contents->count; i++)
+        if (!store_files_with(snapshot_store(snapshot), contents->items[i], 0, files, error))
             return NULL;
-    query_keep_paths(files, paths);
+    files_keep_admitted(snapshot, files);
+    files_keep_paths(files, paths);
     if (contents)
-        file_list_sort(files);
+        files_sort(files);
     return g_steal_pointer(&files);
 }
 
@@ -93,8 +96,8 @@ struct pass {
     const struct grep *grep;
     struct source *source;
     const struct grep_options *options;
-    struct regex_matcher *matcher, *clue_matcher;
-    GArray *hits;
+    struct regex_matcher *matcher, *literal_matcher;
+    hit_vector *hits;
     struct hit_range *range;
     guint hits_left, lines_left;
 };
@@ -111,7 +114,7 @@ static bool add_hit(struct pass *pass, const char *text, size_t start, size_t le
     if (options->accepts && !options->accepts(pass->source, &hit, options->data))
         return false;
     if (hit_range_holds(pass->range, hit.offset)) {
-        g_array_append_val(pass->hits, hit);
+        *vector_push(pass->hits) = hit;
         pass->hits_left -= pass->hits_left > 0;
     }
     return true;
@@ -150,13 +153,14 @@ static bool goes_on(const struct pass *pass)
 static void match_lines(struct pass *pass, struct slice text, size_t at)
 {
     while (at < text.length && goes_on(pass)) {
-        struct regex_match clue = {at, at};
-        if (pass->grep->clue && !regex_find(pass->grep->clue, pass->clue_matcher, text, at, &clue))
+        struct regex_match literal = {at, at};
+        if (pass->grep->literal &&
+            !regex_find(pass->grep->literal, pass->literal_matcher, text, at, &literal))
             return;
-        size_t start = clue.start;
+        size_t start = literal.start;
         while (start > at && text.data[start - 1] != '\n' && text.data[start - 1] != '\r')
             start--;
-        size_t end = line_end_from(text, clue.start);
+        size_t end = line_end_from(text, literal.start);
         if (stops_at(pass, start))
             return;
         if (end >= pass->range->start)
@@ -166,25 +170,25 @@ static void match_lines(struct pass *pass, struct slice text, size_t at)
     }
 }
 
-static bool may_meet(const struct need *need, const struct text_frame *frame)
+static bool may_meet(const struct prefilter *prefilter, const struct text_frame *frame)
 {
-    if (!need || need->type == NEED_STRING)
-        return !need || joints_admit(frame->joints, slice_of(need->string));
-    for (guint i = 0; i < need->parts->len; i++)
-        if (may_meet(need->parts->pdata[i], frame) == (need->type == NEED_ANY))
-            return need->type == NEED_ANY;
-    return need->type == NEED_ALL;
+    if (!prefilter || prefilter->type == PREFILTER_STRING)
+        return !prefilter || frame_filter_admit(frame->frame_filter, slice_of(prefilter->string));
+    for (guint i = 0; i < prefilter->parts->len; i++)
+        if (may_meet(prefilter->parts->pdata[i], frame) == (prefilter->type == PREFILTER_ANY))
+            return prefilter->type == PREFILTER_ANY;
+    return prefilter->type == PREFILTER_ALL;
 }
 
 /* A frame at a time, so that a few lines cost one. */
 static void match_frames(struct pass *pass)
 {
-    struct text_record *record = &pass->source->text;
+    struct text_record *record = source_text_record(pass->source);
     for (size_t i = 0; i < record->frames.count && goes_on(pass); i++) {
         const struct text_frame *frame = &record->frames.items[i];
         if (frame->start >= pass->range->end)
             return;
-        if (frame->end <= pass->range->start || !may_meet(pass->grep->need, frame))
+        if (frame->end <= pass->range->start || !may_meet(pass->grep->prefilter, frame))
             continue;
         uint32_t at = text_record_frame_at(record, frame->start)->start;
         struct slice text = {(const char *)record->text.items, frame->end};
@@ -208,14 +212,14 @@ static void match_whole_text(struct pass *pass)
 }
 
 bool grep_hits(const struct grep *grep, struct source *source, const struct grep_options *options,
-               GArray *hits)
+               hit_vector *hits)
 {
     struct hit_range *range = options->range ? options->range : &HIT_RANGE_WHOLE;
     struct pass pass = {.grep = grep,
                         .source = source,
                         .options = options,
                         .matcher = regex_matcher_new(grep->is_across_lines ? 0 : options->deadline),
-                        .clue_matcher = regex_matcher_new(0),
+                        .literal_matcher = regex_matcher_new(0),
                         .hits = hits,
                         .range = range,
                         .hits_left = range->limit,
@@ -226,6 +230,6 @@ bool grep_hits(const struct grep *grep, struct source *source, const struct grep
         match_frames(&pass);
     bool is_complete = !regex_gave_up(pass.matcher);
     regex_matcher_free(pass.matcher);
-    regex_matcher_free(pass.clue_matcher);
+    regex_matcher_free(pass.literal_matcher);
     return is_complete;
 }

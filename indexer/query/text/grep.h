@@ -2,7 +2,8 @@
 #ifndef SEXTANT_QUERY_TEXT_GREP_H
 #define SEXTANT_QUERY_TEXT_GREP_H
 
-#include "query/source.h"
+#include "snapshot/source.h"
+#include "store/trigrams.h"
 
 enum { GREP_PATTERN_MAX = 4096 }; /* bytes */
 
@@ -15,19 +16,22 @@ enum grep_flag {
     GREP_ACROSS_LINES = 8,
 };
 
-struct grep;
+typedef struct grep Grep;
 
 /* The caller owns the result, which many threads may use at once. Fails with ERROR_INVALID, and
  * then sets `*place` to the offset of the fault. */
 struct grep *grep_new(const char *pattern, unsigned flags, size_t *place, GError **error);
 void grep_free(struct grep *grep); /* accepts NULL */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grep, grep_free)
 
-/* The contents that may match, as need_find_contents gives them. */
-bool grep_contents(const struct grep *grep, struct query *query, GArray **contents, GError **error);
-
-/* The files that may match, as query_files lists them. `paths` is as in struct lookup_request. */
-GArray *grep_files(const struct grep *grep, struct query *query, const char *const *paths,
+/* The contents that may match, as prefilter_find_contents gives them. */
+bool grep_contents(const struct grep *grep, struct snapshot *snapshot, id_vector **contents,
                    GError **error);
+
+/* The files that may match, as snapshot_files lists them. `paths` is as in struct lookup_request.
+ */
+file_vector *grep_files(const struct grep *grep, struct snapshot *snapshot,
+                        const char *const *paths, GError **error);
 
 /* Zero asks for every line. */
 struct grep_options {
@@ -43,6 +47,6 @@ struct grep_options {
  * match lies at the start of its line. False if the expression took too many steps on a line, or
  * passed the deadline. */
 bool grep_hits(const struct grep *grep, struct source *source, const struct grep_options *options,
-               GArray *hits);
+               hit_vector *hits);
 
 #endif

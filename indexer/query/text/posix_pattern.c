@@ -1,4 +1,3 @@
-#include "query/text/posix_pattern.h"
 
 #include "query/text/regex.h"
 

@@ -1,9 +1,0 @@
-/* A quick look at what a file includes, for choosing files before any is analysed. It also finds
- * directives in comments and in arms that are ruled out. */
-#ifndef SEXTANT_BASE_INCLUDE_H
-#define SEXTANT_BASE_INCLUDE_H
-
-/* The name in the next #include of `*text`, which it moves on; or NULL. The caller frees it. */
-char *include_next_name(const char **text);
-
-#endif

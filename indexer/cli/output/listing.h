@@ -1,0 +1,37 @@
+/* Prints hits, file by file: as JSON, as path:line:text for a pipe, or for a terminal. */
+#ifndef SEXTANT_CLI_OUTPUT_LISTING_H
+#define SEXTANT_CLI_OUTPUT_LISTING_H
+
+#include "cli/output/session.h"
+#include "cli/output/time_limit.h"
+#include "snapshot/source.h"
+
+/* Replaces the contents of `hits` with what is to be shown of a loaded file. For a long list of
+ * files, it runs on several threads at once. */
+typedef void hit_chooser(struct source *source, hit_vector *hits, void *data);
+
+/* Lists occurrences. `files` holds struct indexed_file. Sets `error` if it gives EXIT_TROUBLE. */
+enum exit_status listing_print(struct session *session, bool as_json, const file_vector *files,
+                               hit_chooser *choose, void *data, GError **error);
+
+enum file_verdict { FILE_FAILED, FILE_LEFT_OUT, FILE_SHOWN /* by its path, if it has no hits */ };
+
+struct line_listing {
+    bool as_json;
+    bool is_by_occurrence; /* as JSON, each hit is a row, and not each line */
+    guint before, after;   /* lines of context */
+    bool is_text_enough;   /* `choose` needs no analysis */
+    /* As a hit_chooser, but `hits` starts empty, and it may give them a range at a time. Sets
+     * `error` if it gives FILE_FAILED. */
+    enum file_verdict (*choose)(struct source *source, const struct indexed_file *file,
+                                struct hit_range *range, hit_vector *hits, void *data,
+                                GError **error);
+    void *data;
+    struct time_limit *time_limit; /* if not NULL, no more files are listed once it is up */
+};
+
+/* Lists lines, each once. */
+enum exit_status listing_print_lines(struct session *session, const file_vector *files,
+                                     const struct line_listing *request, GError **error);
+
+#endif

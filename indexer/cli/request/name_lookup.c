@@ -1,0 +1,150 @@
+#include "cli/request/name_lookup.h"
+
+#include "cli/output/listing.h"
+#include "cli/output/paths.h"
+#include "cli/request/filters.h"
+#include "query/symbols/lookup_order.h"
+#include "query/symbols/names.h"
+
+enum { SUGGESTIONS = 5, SUGGESTION_EFFORT = 1000000 };
+
+/* Cuts ":NUMBER" off the end of `text`. A file's name may hold colons too. */
+static bool cut_number(char *text, uint32_t *number)
+{
+    char *colon = strrchr(text, ':');
+    guint64 value;
+    if (!colon || !g_ascii_string_to_unsigned(colon + 1, 10, 1, UINT32_MAX, &value, NULL))
+        return false;
+    *colon = '\0';
+    *number = (uint32_t)value;
+    return true;
+}
+
+/* Fills `request->at`, whose path lasts as long as `*file`, a list that the caller frees. */
+static bool parse_place(struct snapshot *snapshot, const char *place,
+                        struct lookup_request *request, file_vector **file, GError **error)
+{
+    g_autofree char *typed = g_strdup(place);
+    if (!cut_number(typed, &request->at.column) || !cut_number(typed, &request->at.line))
+        return fail(error, ERROR_INVALID,
+                    "--at needs FILE:LINE:COLUMN, with numbers from 1, but got '%s'", place);
+    *file = paths_find_file(snapshot, typed, error);
+    if (*file)
+        request->at.path = (*file)->items[0].path;
+    return *file != NULL;
+}
+
+bool name_request_read(struct name_request *named, struct snapshot *snapshot,
+                       const struct arguments *arguments, GError **error)
+{
+    struct lookup_request *request = &named->request;
+    const char *place = arguments_value(arguments, OPTION_AT);
+    request->name = arguments->operand;
+    request->only_precise = arguments_have(arguments, OPTION_PRECISE);
+    bool ok = filters_kinds(arguments, &request->kinds, error) &&
+              filters_access(arguments, &request->access, error) &&
+              filters_paths(arguments, snapshot, &named->paths, error) &&
+              (!place || parse_place(snapshot, place, request, &named->file, error));
+    request->paths = (const char *const *)named->paths;
+    if (arguments_have(arguments, OPTION_ASSUME))
+        named->assumed = arguments_list(arguments, OPTION_ASSUME);
+    request->assumed = (const char *const *)named->assumed;
+    return ok;
+}
+
+void name_request_clear(struct name_request *named)
+{
+    g_clear_pointer(&named->file, file_vector_free);
+    g_clear_pointer(&named->paths, g_strfreev);
+    g_clear_pointer(&named->assumed, g_strfreev);
+}
+
+static bool mention_addresses(struct session *session, const struct lookup_request *request,
+                              GError **error)
+{
+    size_t count;
+    if (!lookup_count_escapes(session->snapshot, request, &count, error))
+        return false;
+    if (count && session_flush(session))
+        message_print("%zu more use%s the address; add --access address to see %s", count,
+                      count == 1 ? " takes" : "s take", count == 1 ? "it" : "them");
+    return true;
+}
+
+static bool suggest_names(struct snapshot *snapshot, const char *name, unsigned roles,
+                          GError **error)
+{
+    unsigned flags = roles == BIT(ROLE_DEF) ? WORD_DEF : WORD_NAME;
+    g_autoptr(GPtrArray) names =
+        query_suggest(snapshot, name, flags, SUGGESTIONS, SUGGESTION_EFFORT, error);
+    if (!names)
+        return false;
+    snapshot_pause(snapshot);
+    if (names->len == 0) {
+        message_print("no name '%s' in the index", name);
+        return true;
+    }
+    g_ptr_array_add(names, NULL);
+    g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
+    message_print("no name '%s' in the index; did you mean %s?", name, list);
+    return true;
+}
+
+/* Tells a name that is misspelt from one that is there, but not in the way that was asked for. */
+static bool explain_no_match(struct snapshot *snapshot, const char *name, unsigned roles,
+                             GError **error)
+{
+    g_autoptr(Lookup) anywhere =
+        lookup_new(snapshot, &(struct lookup_request){.name = name}, error);
+    if (!anywhere)
+        return false;
+    bool is_known = lookup_files(anywhere)->count > 0;
+    if (!is_known)
+        return suggest_names(snapshot, name, roles, error);
+    snapshot_pause(snapshot);
+    message_print("no %s matches; 'sextant refs %s' shows wherever the name occurs",
+                  roles == BIT(ROLE_DEF) ? "definition" : "occurrence", name);
+    return true;
+}
+
+void name_lookup_mention_assumed(size_t left_out, bool is_unsettled)
+{
+    if (left_out)
+        message_print("%zu left out by --assume", left_out);
+    if (is_unsettled)
+        message_print("the search for includers stopped at its limit, so some headers stay in");
+}
+
+static void choose_matches(struct source *source, hit_vector *hits, void *lookup)
+{
+    lookup_hits(lookup, source, hits);
+}
+
+enum exit_status name_lookup_answer(struct session *session, const struct arguments *arguments,
+                                    unsigned roles, GError **error)
+{
+    struct name_request named = {.request.roles = roles};
+    g_autoptr(Lookup) lookup = name_request_read(&named, session->snapshot, arguments, error)
+                                   ? lookup_new(session->snapshot, &named.request, error)
+                                   : NULL;
+    if (!lookup) {
+        name_request_clear(&named);
+        return EXIT_TROUBLE;
+    }
+    enum exit_status status = listing_print(session, arguments_have(arguments, OPTION_JSON),
+                                            lookup_files(lookup), choose_matches, lookup, error);
+    if (status == EXIT_NOTHING_FOUND && session->output.is_terminal && !lookup_left_out(lookup) &&
+        !explain_no_match(session->snapshot, lookup_name(lookup), roles, error))
+        status = EXIT_TROUBLE;
+    snapshot_pause(session->snapshot);
+    const char *cut_at = lookup_cut_at(lookup);
+    if (status != EXIT_TROUBLE && cut_at)
+        message_print("the search for definitions that macros make stopped at its limit%s%s",
+                      *cut_at ? ", in " : "", cut_at);
+    if (status != EXIT_TROUBLE)
+        name_lookup_mention_assumed(lookup_left_out(lookup), lookup_is_unsettled(lookup));
+    if (status != EXIT_TROUBLE && !mention_addresses(session, &named.request, error))
+        status = EXIT_TROUBLE;
+    name_request_clear(&named);
+    return status;
+}

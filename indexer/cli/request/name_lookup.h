@@ -1,0 +1,30 @@
+/* What the commands that take a name share: from the arguments to a lookup, and from there to the
+ * listing. */
+#ifndef SEXTANT_CLI_REQUEST_NAME_LOOKUP_H
+#define SEXTANT_CLI_REQUEST_NAME_LOOKUP_H
+
+#include "cmdline/command.h"
+#include "resolve/lookup.h"
+
+#define NAME_LOOKUP_OPTIONS "at path kind access assume precise covered json db "
+
+/* A request, and what it points to. Zero is empty. */
+struct name_request {
+    struct lookup_request request;
+    file_vector *file;
+    char **paths, **assumed;
+};
+
+/* Fills in all but the roles. The caller clears `named`, even after a failure. */
+bool name_request_read(struct name_request *named, struct snapshot *snapshot,
+                       const struct arguments *arguments, GError **error);
+void name_request_clear(struct name_request *named);
+
+/* Says on stderr what --assume did, if anything. */
+void name_lookup_mention_assumed(size_t left_out, bool is_unsettled);
+
+/* `roles` is as in struct lookup_request. Sets `error` if it gives EXIT_TROUBLE. */
+enum exit_status name_lookup_answer(struct session *session, const struct arguments *arguments,
+                                    unsigned roles, GError **error);
+
+#endif

@@ -1,0 +1,35 @@
+/* What the dispatcher, the option parser and --help know about a command. */
+#ifndef SEXTANT_CMDLINE_COMMAND_H
+#define SEXTANT_CMDLINE_COMMAND_H
+
+#include "cmdline/arguments.h"
+#include "util/message.h"
+
+struct session;
+
+struct command {
+    const char *name;
+    const char *operand; /* as the usage line shows it; NULL if there is none */
+    bool operand_is_optional;
+    bool admits_unfinished; /* it also answers for an index whose first run has not finished */
+    const char *summary;
+    const char *examples; /* whole lines */
+    const char *
+        options; /* their long names, with blanks between; --help and --version go without saying */
+
+    /* One of the three is set: the program that takes the command over, arguments and all; the
+     * main function of a drop-in, whose argv[0] is its name or the link that started it; or a
+     * function that answers from the open index, and sets `error` if it gives EXIT_TROUBLE. */
+    const char *program;
+    int (*drop_in)(int argc, char **argv);
+    enum exit_status (*answer)(struct session *session, const struct arguments *arguments,
+                               GError **error);
+};
+
+extern const struct command index_command, def_command, refs_command, callers_command,
+    callees_command, info_command, grep_command, search_command, symbols_command, complete_command,
+    status_command, export_command, check_command, snapshot_command, import_command,
+    imports_command, coverage_command, hot_command, serve_command, tags_command, lsp_command,
+    global_command, gtags_command, cscope_command;
+
+#endif

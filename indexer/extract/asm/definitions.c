@@ -1,0 +1,401 @@
+/* Follows the statements of assembly in order: what each defines, and where functions and macros
+ * end. Assembly need not mark its functions, so a label's kind is inferred from how it is used. */
+#include "extract/asm/assembly.h"
+
+#define BLOCK_DEPTH_MAX 256
+
+/* A macro, a repetition or a structure. */
+struct block {
+    enum operation operation;
+    uint32_t region; /* or NONE */
+    size_t locals;
+};
+
+struct definition_walk {
+    struct assembly *assembly;
+    struct analysis *analysis;
+    struct block blocks[BLOCK_DEPTH_MAX];
+    size_t depth;         /* may be beyond what `blocks` holds */
+    unsigned macro_depth; /* of those in `blocks` */
+    struct {
+        uint32_t region; /* NONE outside any */
+        uint32_t word;
+        unsigned macro_depth;
+        size_t locals;
+        bool has_marked_end;
+    } function;
+    uint32_t position;    /* the end of the last statement that belongs to what is open */
+    uint32_t label_scope; /* its first occurrence */
+    bool is_in_data, falls_through;
+};
+
+static struct occurrence *define(const struct definition_walk *walk, const struct token *name,
+                                 enum kind kind)
+{
+    struct occurrence *fact = token_occurrence(walk->analysis, name);
+    fact->role = ROLE_DEF;
+    fact->kind = kind;
+    return fact;
+}
+
+static uint32_t open_region(struct definition_walk *walk, enum kind kind,
+                            const struct occurrence *name, uint32_t start)
+{
+    *vector_push(&walk->analysis->regions) =
+        (struct region){start, start, name->offset, name->word, NONE, NONE, kind};
+    return (uint32_t)walk->analysis->regions.count - 1;
+}
+
+static void close_region(struct definition_walk *walk, uint32_t index)
+{
+    struct region *region = &walk->analysis->regions.items[index];
+    region->end = MAX(region->start, walk->position);
+}
+
+static void bind_label(struct occurrence *use, uint32_t label)
+{
+    if (use->role != ROLE_REF || use->binding != NONE || use->is_keyword || label == NONE)
+        return;
+    use->kind = KIND_LABEL;
+    use->binding = label;
+    use->access = 0;
+}
+
+/* Labels may be used again in the next function or macro, so a use looks in its own first. */
+static void start_label_scope(struct definition_walk *walk, uint32_t next)
+{
+    struct occurrence *uses = walk->analysis->occurrences.items;
+    for (uint32_t at = walk->label_scope; at < next; at++) {
+        uint32_t label = uses[at].word == NONE
+                             ? NONE
+                             : walk->assembly->symbols.items[uses[at].word].latest_label;
+        if (label >= uses[walk->label_scope].offset)
+            bind_label(&uses[at], label);
+    }
+    walk->label_scope = MAX(next, walk->label_scope);
+}
+
+static void bind_remaining_labels(struct definition_walk *walk)
+{
+    start_label_scope(walk, (uint32_t)walk->analysis->occurrences.count);
+    VECTOR_FOREACH (struct occurrence, use, &walk->analysis->occurrences)
+        if (use->word != NONE && use->kind == KIND_UNKNOWN)
+            bind_label(use, walk->assembly->symbols.items[use->word].first_label);
+}
+
+/* `is_private` is for one that nothing outside its scope can name so. */
+static void define_label(struct definition_walk *walk, const struct token *name, bool is_private)
+{
+    struct asm_symbol *symbol = assembly_symbol(walk->assembly, name);
+    uint32_t scope = walk->analysis->occurrences.items[walk->label_scope].offset;
+    if (symbol->latest_label == NONE || symbol->latest_label < scope)
+        symbol->latest_label = name->offset;
+    if (symbol->first_label == NONE && !is_private)
+        symbol->first_label = name->offset;
+    define(walk, name, KIND_LABEL)->binding = symbol->latest_label;
+}
+
+/* A function that is open around the macro in hand is not this macro's to end. */
+static bool owns_function(const struct definition_walk *walk)
+{
+    return walk->function.region == NONE || walk->function.macro_depth == walk->macro_depth;
+}
+
+static void close_function(struct definition_walk *walk)
+{
+    if (walk->function.region == NONE || !owns_function(walk))
+        return;
+    close_region(walk, walk->function.region);
+    if (walk->assembly->dialect.is_intel)
+        locals_close(&walk->assembly->locals, walk->function.locals);
+    walk->function.region = NONE;
+    walk->function.has_marked_end = false;
+}
+
+static void close_unmarked_function(struct definition_walk *walk)
+{
+    if (!walk->function.has_marked_end)
+        close_function(walk);
+}
+
+static void open_function(struct definition_walk *walk, const struct statement *statement)
+{
+    const struct occurrence *name = define(walk, statement->name, KIND_FUNCTION);
+    if (!owns_function(walk))
+        return;
+    close_function(walk);
+    start_label_scope(walk, statement->name->link);
+    walk->function.region = open_region(walk, KIND_FUNCTION, name, statement->first->offset);
+    walk->function.word = name->word;
+    walk->function.macro_depth = walk->macro_depth;
+    walk->function.locals = walk->assembly->locals.open.count;
+    walk->function.has_marked_end =
+        assembly_symbol(walk->assembly, statement->name)->flags & SYMBOL_ENDED;
+    walk->falls_through = true;
+}
+
+static bool names_data(const struct definition_walk *walk, const struct statement *statement)
+{
+    unsigned flags = assembly_symbol(walk->assembly, statement->name)->flags;
+    if (flags & (SYMBOL_FUNCTION | SYMBOL_OBJECT | SYMBOL_CALLED))
+        return flags & SYMBOL_OBJECT;
+    return statement->leads_to == OP_DATA ||
+           (walk->is_in_data && !operation_is_instruction(statement->leads_to));
+}
+
+static bool is_in_struct(const struct definition_walk *walk)
+{
+    return walk->depth && walk->depth <= BLOCK_DEPTH_MAX &&
+           walk->blocks[walk->depth - 1].operation == OP_STRUCT;
+}
+
+static void define_variable(struct definition_walk *walk, const struct token *name)
+{
+    struct occurrence *fact = define(walk, name, is_in_struct(walk) ? KIND_MEMBER : KIND_VARIABLE);
+    struct slice text = token_text(walk->analysis, name);
+    if (fact->kind != KIND_MEMBER || text.data[0] != '.')
+        return;
+    /* NASM's field .next is used as node.next. */
+    fact->offset++;
+    fact->length--;
+    fact->word =
+        word_table_intern(&walk->analysis->words, (struct slice){text.data + 1, fact->length});
+    while (walk->assembly->symbols.count <= fact->word)
+        *vector_push(&walk->assembly->symbols) = (struct asm_symbol){NONE, NONE, 0, OP_UNKNOWN};
+}
+
+/* .Lname and $name, and NASM's .name and %%name. */
+static bool is_spelt_local(const struct definition_walk *walk, const struct statement *statement)
+{
+    struct slice text = token_text(walk->analysis, statement->name);
+    char sigil = assembly_before(walk->assembly, statement->name, 1);
+    return text.data[0] == '.' || slice_starts_with(text, slice_of("L$")) || sigil == '%' ||
+           sigil == '@' || sigil == '$';
+}
+
+static void read_label(struct definition_walk *walk, const struct statement *statement)
+{
+    const struct token *name = statement->name;
+    unsigned flags = assembly_symbol(walk->assembly, name)->flags;
+    bool is_intel = walk->assembly->dialect.is_intel;
+    bool is_public = flags & (SYMBOL_EXPORTED | SYMBOL_FUNCTION | SYMBOL_OBJECT);
+    bool is_in_function = walk->function.region != NONE;
+    if (is_in_struct(walk)) {
+        define_variable(walk, name);
+    } else if (!is_public && (is_spelt_local(walk, statement) || walk->macro_depth)) {
+        define_label(walk, name, is_intel);
+    } else if (names_data(walk, statement)) {
+        if (is_in_function && !is_public && (flags & SYMBOL_JUMPED_TO)) {
+            define_label(walk, name, false);
+            return;
+        }
+        close_unmarked_function(walk);
+        define_variable(walk, name);
+    } else if (walk->function.has_marked_end && !(flags & SYMBOL_ENDED)) {
+        if (is_public || (flags & SYMBOL_CALLED))
+            define(walk, name, KIND_FUNCTION); /* a second way in */
+        else
+            define_label(walk, name, false);
+    } else if (is_in_function && !is_public && !(flags & (SYMBOL_CALLED | SYMBOL_ENDED)) &&
+               (walk->falls_through || (flags & SYMBOL_JUMPED_TO))) {
+        define_label(walk, name, false);
+    } else {
+        open_function(walk, statement);
+    }
+    if (is_intel && !is_spelt_local(walk, statement) && !walk->function.has_marked_end)
+        start_label_scope(walk, name->link);
+}
+
+static void read_entry(struct definition_walk *walk, const struct statement *statement)
+{
+    struct asm_symbol *symbol = assembly_symbol(walk->assembly, statement->name);
+    enum operation operation = statement->operation;
+    if ((symbol->flags & SYMBOL_LABELLED) ||
+        (operation == OP_ENTRY_MAYBE &&
+         (symbol->flags & (SYMBOL_ENDED | SYMBOL_ENTERED | SYMBOL_DEFINED)) != SYMBOL_ENDED) ||
+        (operation == OP_ENTRY_ALIAS && (symbol->flags & SYMBOL_ENTERED)))
+        return;
+    symbol->flags |= operation == OP_ENTRY_ALIAS ? 0 : SYMBOL_ENTERED;
+    if (operation == OP_ENTRY_DATA || names_data(walk, statement)) {
+        close_unmarked_function(walk);
+        define_variable(walk, statement->name);
+    } else if (operation == OP_ENTRY_ALIAS ||
+               (walk->function.has_marked_end && !(symbol->flags & SYMBOL_ENDED))) {
+        define(walk, statement->name, KIND_FUNCTION);
+    } else {
+        open_function(walk, statement);
+    }
+}
+
+/* Of `a b, c=1, d:req`, and of MASM's `uses esi, count:DWORD`. */
+static bool is_listed(const struct assembly *assembly, const struct token *name, bool is_first)
+{
+    bool starts_item = is_first || name[-1].kind == TOKEN_COMMA;
+    if (!assembly->dialect.is_intel)
+        return (starts_item || name[-1].kind == TOKEN_NAME || name[-1].kind == TOKEN_NUMBER) &&
+               !assembly_is_pasted(assembly, name);
+    enum operation operation = assembly_operation(assembly, name);
+    return operation != OP_MODIFIER &&
+           (name[1].kind == TOKEN_COLON || (starts_item && operation != OP_EXPORT));
+}
+
+static void define_list(struct definition_walk *walk, const struct token *first,
+                        const struct token *end, enum kind kind)
+{
+    for (const struct token *at = first; at < end; at++) {
+        if (at->kind != TOKEN_NAME)
+            continue;
+        struct occurrence *name = token_occurrence(walk->analysis, at);
+        if (is_listed(walk->assembly, at, at == first))
+            locals_define(&walk->assembly->locals, name, kind);
+        else if (at[-1].kind == TOKEN_COLON && !walk->assembly->dialect.is_intel)
+            name->is_keyword = true;
+    }
+}
+
+static void open_block(struct definition_walk *walk, const struct statement *statement)
+{
+    if (walk->depth++ >= BLOCK_DEPTH_MAX) {
+        walk->analysis->limit = "a macro nested more than " G_STRINGIFY(
+            BLOCK_DEPTH_MAX) " deep is indexed by name only";
+        return;
+    }
+    if (statement->operation != OP_REPEAT)
+        close_unmarked_function(walk);
+    struct block *block = &walk->blocks[walk->depth - 1];
+    *block = (struct block){statement->operation, NONE, walk->assembly->locals.open.count};
+    walk->macro_depth += statement->operation == OP_MACRO;
+    const struct token *name = statement->name;
+    const struct token *operand = statement->keyword + 1;
+    if (statement->operation == OP_REPEAT) {
+        if (operand->kind == TOKEN_NAME &&
+            (operand[1].kind == TOKEN_COMMA || operand[1].kind == TOKEN_NAME ||
+             operand[1].kind == TOKEN_NUMBER))
+            define_list(walk, operand, operand + 1, KIND_LOCAL);
+    } else if (name && statement->operation == OP_STRUCT) {
+        block->region = open_region(walk, KIND_STRUCT, define(walk, name, KIND_STRUCT),
+                                    statement->first->offset);
+    } else if (name) {
+        const struct occurrence *fact = token_occurrence(walk->analysis, name);
+        if (!assembly_is_pasted(walk->assembly, name))
+            block->region = open_region(walk, KIND_MACRO, define(walk, name, KIND_MACRO),
+                                        fact->offset + fact->length);
+        if (walk->function.region == NONE)
+            start_label_scope(walk, name->link);
+        /* NASM gives only the number of its arguments. */
+        if (token_text(walk->analysis, statement->keyword).data[0] != '%')
+            define_list(walk, MAX(name + 1, operand), statement->end, KIND_ARGUMENT);
+    }
+}
+
+/* `end` is that of the closing statement. */
+static void close_block(struct definition_walk *walk, uint32_t end)
+{
+    if (walk->depth == 0 || walk->depth-- > BLOCK_DEPTH_MAX)
+        return;
+    const struct block *block = &walk->blocks[walk->depth];
+    if (block->operation == OP_MACRO) {
+        close_function(walk);
+        walk->macro_depth--;
+    }
+    walk->position = end;
+    if (block->region != NONE)
+        close_region(walk, block->region);
+    locals_close(&walk->assembly->locals, block->locals);
+}
+
+static void read_section(struct definition_walk *walk, const struct statement *statement)
+{
+    static const char *const data_words[] = {"data", "bss", "const"};
+    const struct token *last = statement->end - 1;
+    const char *text = walk->analysis->text.data + statement->first->offset;
+    g_autofree char *folded =
+        g_ascii_strdown(text, last->offset - statement->first->offset + last->length);
+    walk->is_in_data = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(data_words); i++)
+        walk->is_in_data |= strstr(folded, data_words[i]) != NULL;
+}
+
+static bool ends_open_function(const struct definition_walk *walk,
+                               const struct statement *statement)
+{
+    if (walk->function.region == NONE)
+        return false;
+    return statement->name
+               ? token_occurrence(walk->analysis, statement->name)->word == walk->function.word
+               : !walk->function.has_marked_end;
+}
+
+static void read_definition(struct definition_walk *walk, const struct statement *statement)
+{
+    switch (statement->operation) {
+    case OP_LABEL:
+        read_label(walk, statement);
+        break;
+    case OP_PROCEDURE:
+        open_function(walk, statement);
+        define_list(walk, statement->keyword + 1, statement->end, KIND_ARGUMENT);
+        break;
+    case OP_DATA:
+        close_unmarked_function(walk);
+        G_GNUC_FALLTHROUGH;
+    case OP_COMMON:
+    case OP_EQUATE:
+        define_variable(walk, statement->name);
+        break;
+    default:
+        if (statement->operation >= OP_ENTRY)
+            read_entry(walk, statement);
+    }
+}
+
+/* A jump to the start of its own function is a loop, and no call. */
+static void unmark_loop(const struct definition_walk *walk, const struct statement *jump)
+{
+    const struct token *target = assembly_target(walk->assembly, jump->keyword, jump->end);
+    struct occurrence *use = target ? token_occurrence(walk->analysis, target) : NULL;
+    if (use && walk->function.region != NONE && use->word == walk->function.word)
+        use->access = 0;
+}
+
+static void read_statement(struct definition_walk *walk, const struct statement *statement)
+{
+    enum operation operation = statement->operation;
+    uint32_t end = statement->end[-1].offset + statement->end[-1].length;
+    if (operation == OP_MACRO || operation == OP_REPEAT || operation == OP_STRUCT)
+        open_block(walk, statement);
+    else if (operation == OP_END_BLOCK)
+        close_block(walk, end);
+    else if (operation == OP_SECTION)
+        read_section(walk, statement);
+    else if (operation == OP_LOCAL && walk->function.region != NONE)
+        define_list(walk, statement->keyword + 1, statement->end, KIND_LOCAL);
+    else if (statement->name && !assembly_is_pasted(walk->assembly, statement->name))
+        read_definition(walk, statement);
+    assembly_mark_uses(walk->assembly, statement);
+    if (operation == OP_BRANCH || operation == OP_JUMP)
+        unmark_loop(walk, statement);
+
+    if (operation_is_instruction(operation)) {
+        walk->is_in_data = false;
+        walk->falls_through = operation < OP_JUMP;
+    }
+    /* Directives after a function's last instruction prepare for the next. */
+    if (operation < OP_DIRECTIVE || operation == OP_DATA || operation == OP_PROCEDURE ||
+        operation == OP_END_FUNCTION || operation >= OP_LABEL)
+        walk->position = end;
+    if (operation == OP_END_FUNCTION && ends_open_function(walk, statement))
+        close_function(walk);
+}
+
+void assembly_define(struct assembly *assembly, const struct statement *first, size_t count)
+{
+    struct definition_walk walk = {
+        .assembly = assembly, .analysis = assembly->analysis, .function.region = NONE};
+    for (size_t i = 0; i < count; i++)
+        read_statement(&walk, &first[i]);
+    while (walk.depth)
+        close_block(&walk, (uint32_t)walk.analysis->text.length);
+    close_function(&walk);
+    bind_remaining_labels(&walk);
+}

@@ -1,0 +1,142 @@
+#include "extract/clang/worker/parse.h"
+
+#include "util/bytes.h"
+#include "util/path.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* They last as long as the process. */
+static VECTOR(struct CXUnsavedFile) converted_texts;
+
+static void read_converted_texts(void)
+{
+    static GMappedFile *input;
+    if (!(input = g_mapped_file_new_from_fd(STDIN_FILENO, FALSE, NULL)))
+        return;
+    struct reader reader = reader_of(
+        (struct slice){g_mapped_file_get_contents(input), g_mapped_file_get_length(input)});
+    while (reader.left) {
+        struct slice path = get_slice(&reader);
+        struct slice text = get_slice(&reader);
+        *vector_push(&converted_texts) =
+            (struct CXUnsavedFile){slice_dup(path), text.data, text.length};
+    }
+}
+
+/* With a session of its own, the option skips just the bodies of functions in system headers. */
+static CXTranslationUnit parse(CXIndex index, const char *source, char **flags, bool skips_bodies)
+{
+    CXIndexAction session = clang_IndexAction_create(index);
+    CXTranslationUnit parsed = NULL;
+    int failure = clang_indexSourceFile(
+        session, NULL, &(IndexerCallbacks){0}, sizeof(IndexerCallbacks),
+        CXIndexOpt_SuppressWarnings | (skips_bodies ? CXIndexOpt_SkipParsedBodiesInSession : 0),
+        source, (const char *const *)flags, (int)g_strv_length(flags), converted_texts.items,
+        (unsigned)converted_texts.count, &parsed, CXTranslationUnit_DetailedPreprocessingRecord);
+    clang_IndexAction_dispose(session);
+    return failure ? NULL : parsed;
+}
+
+/* The flags that libclang may refuse. Whether it takes one can depend on those before it here. */
+static const char *const doubtful[] = {"--target=", "-std=", "-march=", "-mcpu=", "-m",
+                                       "-f",        "-O",    "-E",      "--gcc-", "-stdlib="};
+
+static size_t doubt_about(const char *flag)
+{
+    size_t rank = 0;
+    while (rank < G_N_ELEMENTS(doubtful) && !g_str_has_prefix(flag, doubtful[rank]))
+        rank++;
+    return rank;
+}
+
+static void copy_chosen(char **flags, const bool *is_chosen, char **copy)
+{
+    for (size_t i = 0; flags[i]; i++)
+        if (is_chosen[i])
+            *copy++ = flags[i];
+    *copy = NULL;
+}
+
+/* A processor, standard or target that libclang does not know makes it fail, and say nothing. So
+ * the doubtful flags are added one by one on an empty source, which has no forced headers. */
+static void drop_refused_flags(CXIndex index, char **flags)
+{
+    guint count = g_strv_length(flags);
+    g_autofree bool *is_chosen = g_new0(bool, count + 1);
+    g_autofree char **chosen = g_new(char *, count + 2);
+    chosen[0] = "-xc";
+    for (guint i = 0; i < count; i++)
+        if (g_str_has_prefix(flags[i], "-std=") && strstr(flags[i], "++"))
+            chosen[0] = "-xc++";
+    for (size_t rank = 0; rank < G_N_ELEMENTS(doubtful); rank++) {
+        for (guint i = 0; i < count; i++) {
+            if (doubt_about(flags[i]) != rank)
+                continue;
+            is_chosen[i] = true;
+            copy_chosen(flags, is_chosen, chosen + 1);
+            CXTranslationUnit parsed = parse(index, "/dev/null", chosen, false);
+            is_chosen[i] = parsed != NULL;
+            clang_disposeTranslationUnit(parsed);
+        }
+    }
+    for (guint i = 0; i < count; i++)
+        is_chosen[i] |= doubt_about(flags[i]) == G_N_ELEMENTS(doubtful);
+    copy_chosen(flags, is_chosen, flags);
+}
+
+static bool is_under(const char *root, const char *path)
+{
+    char real[PATH_MAX];
+    return realpath(path, real) && path_inside(root, real);
+}
+
+/* Saves a second parse in the usual cases: a vendored library, and CMake's precompiled header,
+ * which declares itself and all that it includes to be system headers. */
+static bool expects_system_headers(const char *root, char **flags)
+{
+    for (; *flags && flags[1]; flags++)
+        if (g_str_has_prefix(path_name(flags[1]), "cmake_pch.") ||
+            (strcmp(*flags, "-isystem") == 0 && is_under(root, flags[1])))
+            return true;
+    return false;
+}
+
+struct header_search {
+    CXTranslationUnit parsed;
+    const char *root;
+    bool is_found;
+};
+
+/* Asks at the file's end, since a pragma may make it a system header at any line. */
+static void note_system_header(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED,
+                               unsigned depth G_GNUC_UNUSED, CXClientData data)
+{
+    struct header_search *search = data;
+    CXString name = clang_getFileName(file);
+    size_t size = 0;
+    if (!search->is_found && is_under(search->root, clang_getCString(name)) &&
+        clang_getFileContents(search->parsed, file, &size))
+        search->is_found = clang_Location_isInSystemHeader(
+            clang_getLocationForOffset(search->parsed, file, (unsigned)size));
+    clang_disposeString(name);
+}
+
+CXTranslationUnit parse_unit(CXIndex index, const char *root, const char *source, char **flags)
+{
+    read_converted_texts();
+    bool skips_bodies = !expects_system_headers(root, flags);
+    CXTranslationUnit parsed = parse(index, source, flags, skips_bodies);
+    if (!parsed) {
+        drop_refused_flags(index, flags);
+        parsed = parse(index, source, flags, skips_bodies);
+    }
+    struct header_search search = {parsed, root, false};
+    if (parsed && skips_bodies)
+        clang_getInclusions(parsed, note_system_header, &search);
+    if (!search.is_found)
+        return parsed;
+    clang_disposeTranslationUnit(parsed);
+    return parse(index, source, flags, false);
+}

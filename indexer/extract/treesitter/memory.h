@@ -1,0 +1,16 @@
+/* Counts the memory that tree-sitter holds. Private to the engine. */
+#ifndef SEXTANT_EXTRACT_TREESITTER_MEMORY_H
+#define SEXTANT_EXTRACT_TREESITTER_MEMORY_H
+
+#include <stdint.h>
+
+/* In bytes as they were asked for, so the same work always makes the same difference. */
+struct engine_memory {
+    int64_t held;
+    int64_t taken; /* in all, freed or not */
+};
+
+/* That of this thread. */
+struct engine_memory engine_memory(void);
+
+#endif

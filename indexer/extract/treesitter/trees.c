@@ -1,0 +1,79 @@
+/* From a text to its marks, by way of one tree, or of several where it has errors. */
+#include "extract/treesitter/damage.h"
+#include "extract/treesitter/rules.h"
+
+enum { QUERY_STEPS_PER_BYTE = 8, SPARE_QUERY_STEPS = 10000 };
+
+static bool mark_tree(const struct rules *rules, const TSTree *tree, struct slice text,
+                      mark_vector *marks)
+{
+    return tree && rules_mark(rules, ts_tree_root_node(tree), text,
+                              text.length * QUERY_STEPS_PER_BYTE + SPARE_QUERY_STEPS, marks);
+}
+
+/* Moves a range from a damaged statement's text to the file, and cuts it at the statement's end.
+ * False, with nothing left of it, if it starts elsewhere. */
+static bool move_range(const struct damage *damage, struct range *range)
+{
+    uint32_t length = damage->range.end - damage->range.start;
+    bool is_inside = range->end && range->start - damage->start < length;
+    *range = is_inside
+                 ? (struct range){damage->range.start + range->start - damage->start,
+                                  damage->range.start + MIN(range->end - damage->start, length)}
+                 : (struct range){0};
+    return is_inside;
+}
+
+/* Takes what error recovery makes of the statement by itself. */
+static bool mark_damage(struct engine_parser *parser, const struct rules *rules,
+                        const struct damage *damage, mark_vector *marks)
+{
+    struct slice text = {damage->text->str, damage->text->len};
+    size_t kept = marks->count;
+    TSTree *tree = engine_parse(parser, text);
+    bool ok = mark_tree(rules, tree, text, marks);
+    g_clear_pointer(&tree, ts_tree_delete);
+    for (size_t i = kept; i < marks->count; i++) {
+        struct mark mark = marks->items[i];
+        move_range(damage, &mark.extent);
+        move_range(damage, &mark.qualifier);
+        if (mark.after)
+            mark.after = MIN(mark.after + damage->range.start - damage->start, damage->range.end);
+        if (move_range(damage, &mark.range))
+            marks->items[kept++] = mark;
+    }
+    marks->count = kept;
+    return ok;
+}
+
+/* Marks the text without its damaged statements, and then each of those. */
+static bool mark_around_damage(struct engine_parser *parser, const struct rules *rules,
+                               const TSTree *tree, struct slice text, mark_vector *marks)
+{
+    damage_vector found = damage_find(parser, ts_tree_root_node(tree), text);
+    g_autofree char *rest = g_memdup2(text.data, text.length);
+    VECTOR_FOREACH (const struct damage, damage, &found)
+        for (uint32_t at = damage->range.start; at < damage->range.end; at++)
+            rest[at] = rest[at] == '\n' ? '\n' : ' ';
+    TSTree *mended = found.count ? engine_parse(parser, (struct slice){rest, text.length}) : NULL;
+    bool ok = mark_tree(rules, mended, text, marks);
+    g_clear_pointer(&mended, ts_tree_delete);
+    VECTOR_FOREACH (const struct damage, damage, &found)
+        ok = ok && mark_damage(parser, rules, damage, marks);
+    damage_release(&found);
+    if (!ok)
+        marks->count = 0;
+    return ok;
+}
+
+bool rules_mark_text(const struct rules *rules, struct slice text, mark_vector *marks)
+{
+    struct engine_parser parser = engine_parser_new(rules->grammar, text.length);
+    TSTree *tree = engine_parse(&parser, text);
+    bool is_damaged = tree && ts_node_has_error(ts_tree_root_node(tree));
+    bool ok = (is_damaged && mark_around_damage(&parser, rules, tree, text, marks)) ||
+              mark_tree(rules, tree, text, marks);
+    g_clear_pointer(&tree, ts_tree_delete);
+    engine_parser_release(&parser);
+    return ok;
+}

@@ -1,0 +1,81 @@
+/* The languages. The scanner's own have a row in language.c; each of the others is a folder under
+ * grammars/. An index stores a language's name, so the numbers may change. */
+#ifndef SEXTANT_FACTS_LANGUAGE_H
+#define SEXTANT_FACTS_LANGUAGE_H
+
+#include "util/slice.h"
+
+#include <stdint.h>
+
+enum language {
+    LANGUAGE_TEXT,
+    LANGUAGE_C,
+    LANGUAGE_CXX,
+    LANGUAGE_C_OR_CXX, /* headers and fragments: their content decides */
+    LANGUAGE_CUDA,
+    LANGUAGE_OPENCL,
+    LANGUAGE_OBJC,
+    LANGUAGE_OBJCXX,
+    LANGUAGE_ASSEMBLY,
+    LANGUAGE_TABLEGEN,
+    LANGUAGE_FIRST_GRAMMAR,
+    LANGUAGE_LIMIT = 64 /* a set of them is a uint64_t */
+};
+
+/* Each list has blanks between its words. */
+struct language_spec {
+    const char *name;
+    const char *types;        /* what type: and --type also call it; languages may share one */
+    const char *files;        /* whole names, or "*.suffix" */
+    const char *interpreters; /* as a #! line names them, less any version */
+    const char *version;      /* when it changes, indexes analyse the language's files again */
+};
+
+extern const struct language_spec language_specs[];
+extern const enum language language_count;
+
+static inline const char *language_name(enum language language)
+{
+    return language_specs[language].name;
+}
+
+static inline bool language_has_preprocessor(enum language language)
+{
+    return language != LANGUAGE_TEXT && language < LANGUAGE_FIRST_GRAMMAR;
+}
+
+static inline bool language_is_c_family(enum language language)
+{
+    return language >= LANGUAGE_C && language <= LANGUAGE_OBJCXX;
+}
+
+/* Whether it has all of C++. */
+static inline bool language_is_cxx(enum language language)
+{
+    return language == LANGUAGE_CXX || language == LANGUAGE_CUDA || language == LANGUAGE_OBJCXX;
+}
+
+static inline bool language_is_objective(enum language language)
+{
+    return language == LANGUAGE_OBJC || language == LANGUAGE_OBJCXX;
+}
+
+/* LANGUAGE_TEXT for a name that this build does not know. */
+enum language language_named(struct slice name);
+
+/* The set of the languages that users call `type`, in any case; it may be empty. */
+uint64_t languages_of_type(const char *type);
+
+/* The language that a rule such as "python:*.cfg" names; language_count if it names none. */
+enum language language_of_rule(const char *rule);
+
+/* The names that users may give, with commas. The caller frees it. */
+char *language_list(void);
+
+/* Takes the first word off a list; empty at its end. */
+struct slice language_next_word(const char **list);
+
+/* Whether a file of the C family is compiled by itself, as a rule, rather than included. */
+bool path_is_translation_unit(const char *path);
+
+#endif

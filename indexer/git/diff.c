@@ -1,0 +1,95 @@
+#include "git/diff.h"
+
+#include "util/lines.h"
+
+#include <glib/gstdio.h>
+
+static const char *const file_names[SIDE_COUNT] = {"old", "new"};
+
+/* Fills `lines`, and gives the text with an LF after each. */
+static GString *split(struct slice text, slice_vector *lines)
+{
+    GString *plain = g_string_sized_new(text.length + 1);
+    for (size_t at = bom_length(text); at < text.length; at = next_line_from(text, at)) {
+        struct slice line = {text.data + at, line_end_from(text, at) - at};
+        *vector_push(lines) = line;
+        g_string_append_c(append_slice(plain, line), '\n');
+    }
+    return plain;
+}
+
+/* Reads "-12,3" or "+12", and returns what follows. An empty range names the line before it. */
+static const char *parse_range(const char *text, struct hunk *hunk, enum side side)
+{
+    char *end = NULL;
+    uint32_t first = (uint32_t)g_ascii_strtoull(text + 1, &end, 10);
+    hunk->count[side] = *end == ',' ? (uint32_t)g_ascii_strtoull(end + 1, &end, 10) : 1;
+    hunk->start[side] = first - (hunk->count[side] > 0);
+    return end + 1;
+}
+
+static void parse_hunks(struct slice output, hunk_vector *hunks)
+{
+    for (struct slice line; git_next_field(&output, '\n', &line);) {
+        if (!slice_starts_with(line, slice_of("@@ -")))
+            continue;
+        struct hunk hunk;
+        parse_range(parse_range(line.data + strlen("@@ "), &hunk, SIDE_OLD), &hunk, SIDE_NEW);
+        *vector_push(hunks) = hunk;
+    }
+}
+
+/* Git compares only files and its own objects, and the repository is not ours to write to. */
+static GBytes *compare_as_files(GString *const *texts, int64_t deadline, GError **error)
+{
+    g_autofree char *folder = g_dir_make_tmp("sextant-XXXXXX", error);
+    if (!folder)
+        return NULL;
+    char *paths[SIDE_COUNT];
+    bool ok = true;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        paths[side] = g_build_filename(folder, file_names[side], NULL);
+        ok = ok && g_file_set_contents_full(paths[side], texts[side]->str, (gssize)texts[side]->len,
+                                            G_FILE_SET_CONTENTS_NONE, 0600, error);
+    }
+    struct git_call call = {folder,
+                            GIT_ARGUMENTS("diff", "--no-index", "--text", "--no-color",
+                                          "--no-ext-diff", "--no-textconv", "--unified=0",
+                                          "--inter-hunk-context=0", "--", file_names[SIDE_OLD],
+                                          file_names[SIDE_NEW]),
+                            deadline, .may_exit_1 = true};
+    GBytes *output = ok ? git_run(&call, error) : NULL;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        g_unlink(paths[side]);
+        g_free(paths[side]);
+    }
+    g_rmdir(folder);
+    return output;
+}
+
+struct diff *diff_new(struct slice old, struct slice new, int64_t deadline, GError **error)
+{
+    g_autoptr(Diff) diff = g_new(struct diff, 1);
+    for (int side = 0; side < SIDE_COUNT; side++)
+        diff->lines[side] = slice_vector_new();
+    diff->hunks = hunk_vector_new();
+    g_autoptr(GString) plain_old = split(old, diff->lines[SIDE_OLD]);
+    g_autoptr(GString) plain_new = split(new, diff->lines[SIDE_NEW]);
+    if (g_string_equal(plain_old, plain_new))
+        return g_steal_pointer(&diff);
+
+    g_autoptr(GBytes) output =
+        compare_as_files((GString *[]){plain_old, plain_new}, deadline, error);
+    if (!output)
+        return NULL;
+    parse_hunks(git_output(output), diff->hunks);
+    return g_steal_pointer(&diff);
+}
+
+void diff_free(struct diff *diff)
+{
+    for (int side = 0; side < SIDE_COUNT; side++)
+        slice_vector_free(diff->lines[side]);
+    hunk_vector_free(diff->hunks);
+    g_free(diff);
+}

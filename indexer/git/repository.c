@@ -1,0 +1,142 @@
+#include "git/repository.h"
+
+enum { SHORTEST_ID = 4, LONGEST_ID = 64 };
+
+char *repository_top_around(const char *folder)
+{
+    char *top = g_strdup(folder);
+    for (;;) {
+        g_autofree char *marker = g_build_filename(top, ".git", NULL);
+        if (g_file_test(marker, G_FILE_TEST_EXISTS))
+            return top;
+        g_autofree char *below = top;
+        if (strcmp(below, "/") == 0)
+            return NULL;
+        top = g_path_get_dirname(below);
+    }
+}
+
+struct repository *repository_new(const char *root, const char *folder, const char *head)
+{
+    char *top = *folder ? NULL : repository_top_around(root);
+    const char *below = top ? root + strlen(top) : "";
+    below += *below == '/';
+
+    struct repository *repository = g_new(struct repository, 1);
+    *repository = (struct repository){
+        .folder = g_strdup(folder),
+        .top = top ? top : g_canonicalize_filename(folder, root),
+        .inner = g_strconcat(below, *below ? "/" : "", NULL),
+        .head = g_strdup(head),
+    };
+    return repository;
+}
+
+void repository_free(struct repository *repository)
+{
+    g_free(repository->folder);
+    g_free(repository->top);
+    g_free(repository->inner);
+    g_free(repository->head);
+    g_free(repository);
+}
+
+/* The first line of the answer, which is empty for "no". */
+static char *ask(const struct repository *repository, const char *const *arguments,
+                 int64_t deadline, GError **error)
+{
+    struct git_call call = {repository->top, arguments, deadline, .may_exit_1 = true};
+    g_autoptr(GBytes) output =
+        *repository->head ? git_run_cached(&call, error) : git_run(&call, error);
+    if (!output)
+        return NULL;
+    const char *text = git_output(output).data;
+    return g_strndup(text, strcspn(text, "\n"));
+}
+
+bool repository_settle_head(struct repository *repository, int64_t deadline, GError **error)
+{
+    if (*repository->head)
+        return true;
+    char *head =
+        ask(repository, GIT_ARGUMENTS("rev-parse", "--quiet", "--verify", "HEAD"), deadline, error);
+    if (!head)
+        return false;
+    g_free(repository->head);
+    repository->head = head;
+    return *head || history_fail(error, HISTORY_ABSENT, "the repository has no commits yet");
+}
+
+char *repository_name_of(const struct repository *repository, const char *path)
+{
+    return g_strconcat(repository->inner, path + strlen(repository->folder), NULL);
+}
+
+char *repository_path_of(const struct repository *repository, const char *name)
+{
+    if (!g_str_has_prefix(name, repository->inner))
+        return NULL;
+    return g_strconcat(repository->folder, name + strlen(repository->inner), NULL);
+}
+
+bool revision_is_id(const char *text)
+{
+    size_t length = strspn(text, "0123456789abcdefABCDEF");
+    return !text[length] && length >= SHORTEST_ID && length <= LONGEST_ID;
+}
+
+char *repository_resolve(const struct repository *repository, const char *revision,
+                         int64_t deadline, GError **error)
+{
+    if (!revision_is_id(revision)) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID,
+                    "'%s' is no revision: give a commit's id, of %d to %d hexadecimal digits",
+                    revision, SHORTEST_ID, LONGEST_ID);
+        return NULL;
+    }
+    g_autofree char *peeled = g_strconcat(revision, "^{commit}", NULL);
+    struct git_call call = {repository->top,
+                            GIT_ARGUMENTS("rev-parse", "--quiet", "--verify", peeled), deadline,
+                            .may_exit_1 = true};
+    /* Never from the cache: a commit that is unknown now may be made in a moment. */
+    g_autoptr(GBytes) output = git_run(&call, error);
+    if (!output)
+        return NULL;
+    g_autofree char *id = g_strchomp(g_strdup(git_output(output).data));
+    g_autofree char *base =
+        *id ? ask(repository, GIT_ARGUMENTS("merge-base", id, repository->head), deadline, error)
+            : g_strdup("");
+    if (!base)
+        return NULL;
+    if (*id && strcmp(base, id) == 0)
+        return g_steal_pointer(&id);
+    g_set_error(error, HISTORY_ERROR, HISTORY_ABSENT, "the indexed history has no commit %s",
+                revision);
+    return NULL;
+}
+
+GBytes *repository_read(const struct repository *repository, const char *commit, const char *name,
+                        int64_t deadline, GError **error)
+{
+    g_autofree char *type = ask(
+        repository, GIT_ARGUMENTS("ls-tree", "--full-tree", commit, "--", name), deadline, error);
+    if (!type)
+        return NULL;
+    /* The mode of a regular file. */
+    if (!g_str_has_prefix(type, "100")) {
+        g_set_error(error, HISTORY_ERROR, HISTORY_ABSENT, "commit %.10s has no file %s", commit,
+                    name);
+        return NULL;
+    }
+    g_autofree char *object = g_strconcat(commit, ":", name, NULL);
+    struct git_call call = {repository->top, GIT_ARGUMENTS("cat-file", "blob", object),
+                            .deadline = deadline};
+    return git_run_cached(&call, error);
+}
+
+bool repository_is_shallow(const struct repository *repository, int64_t deadline)
+{
+    g_autofree char *answer =
+        ask(repository, GIT_ARGUMENTS("rev-parse", "--is-shallow-repository"), deadline, NULL);
+    return g_strcmp0(answer, "true") == 0;
+}

@@ -1,0 +1,161 @@
+#include "input/encodings.h"
+
+#include "git/git.h"
+#include "input/path_rule.h"
+
+#define ATTRIBUTE "working-tree-encoding"
+
+/* Of one command line; Linux allows 128 KB at the least. */
+enum { BATCH_BYTES = 64 << 10 };
+
+/* Asking git about every file would slow each run, and few trees use the attribute. So git is asked
+ * only about the files below an attributes file that mentions it. */
+struct folder {
+    const char *top; /* of its work tree; NULL outside any */
+    bool may_declare;
+};
+
+struct finder {
+    struct tree *tree;
+    GHashTable *folders; /* struct folder, by absolute path */
+    const char *top;     /* of the batch */
+    const char *failed_top;
+    GPtrArray *paths; /* from there */
+    GPtrArray *files; /* struct tree_file, one for each */
+    size_t bytes;
+};
+
+static bool mentions_attribute(const char *folder, const char *name)
+{
+    g_autofree char *path = g_canonicalize_filename(name, folder);
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+           g_file_get_contents(path, &text, &length, NULL) &&
+           memmem(text, length, ATTRIBUTE, strlen(ATTRIBUTE));
+}
+
+/* The same of the file whose name git prints, or else of `usual`. */
+static bool named_file_mentions(const char *top, const char *const *arguments, const char *usual)
+{
+    struct git_call call = {top, arguments, git_deadline(), .work_tree = top};
+    g_autoptr(GBytes) output = git_run(&call, NULL);
+    g_autofree char *name = g_strchomp(g_strdup(output ? git_output(output).data : usual));
+    return mentions_attribute(top, name);
+}
+
+static bool repository_mentions(const char *top, const char *git_folder)
+{
+    static const char own[] = "info/attributes";
+    g_autofree char *users = g_build_filename(g_get_user_config_dir(), "git", "attributes", NULL);
+    return (g_file_test(git_folder, G_FILE_TEST_IS_DIR)
+                ? mentions_attribute(git_folder, own)
+                : named_file_mentions(top, GIT_ARGUMENTS("rev-parse", "--git-path", own), own)) ||
+           named_file_mentions(top, GIT_ARGUMENTS("config", "--path", "core.attributesFile"),
+                               users);
+}
+
+/* The folder that holds `path`. */
+static const struct folder *folder_of(struct finder *finder, const char *path)
+{
+    g_autofree char *name = g_path_get_dirname(path);
+    struct folder *folder = g_hash_table_lookup(finder->folders, name);
+    if (folder)
+        return folder;
+    folder = g_new0(struct folder, 1);
+    g_autofree char *git_folder = g_build_filename(name, ".git", NULL);
+    if (g_file_test(git_folder, G_FILE_TEST_EXISTS))
+        *folder = (struct folder){name, repository_mentions(name, git_folder)};
+    else if (strcmp(name, "/") != 0)
+        *folder = *folder_of(finder, name);
+    if (folder->top && !folder->may_declare)
+        folder->may_declare = mentions_attribute(name, ".gitattributes");
+    g_hash_table_insert(finder->folders, g_steal_pointer(&name), folder);
+    return folder;
+}
+
+/* Git answers with a path, the attribute and its value, for each file in turn. */
+static void read_answers(struct slice output, const GPtrArray *files)
+{
+    struct slice path, attribute, value;
+    for (guint i = 0; i < files->len && git_next_field(&output, 0, &path) &&
+                      git_next_field(&output, 0, &attribute) && git_next_field(&output, 0, &value);
+         i++)
+        if (!g_strv_contains((const char *[]){"", "unspecified", "unset", "set", NULL}, value.data))
+            ((struct tree_file *)files->pdata[i])->encoding =
+                (struct encoding){g_intern_string(value.data), .is_gits = true};
+}
+
+static void ask_git(struct finder *finder)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "check-attr", "-z", ATTRIBUTE, "--", NULL);
+    for (guint i = 0; i < finder->paths->len; i++)
+        g_strv_builder_add(builder, finder->paths->pdata[i]);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    struct git_call call = {finder->top, (const char *const *)arguments, git_deadline(),
+                            .work_tree = finder->top, .has_empty_index = true};
+    g_autoptr(GError) refusal = NULL;
+    g_autoptr(GBytes) output = git_run(&call, &refusal);
+    if (output) {
+        read_answers(git_output(output), finder->files);
+    } else {
+        g_autofree char *warning = g_strdup_printf("in %s, git's " ATTRIBUTE " is not honoured: %s",
+                                                   finder->top, refusal->message);
+        *vector_push(&finder->tree->warnings) =
+            g_string_chunk_insert(finder->tree->strings, warning);
+        finder->failed_top = finder->top;
+    }
+    g_ptr_array_set_size(finder->paths, 0);
+    g_ptr_array_set_size(finder->files, 0);
+    finder->bytes = 0;
+}
+
+static void add_file(struct finder *finder, struct tree_file *file, const char *path,
+                     const char *top)
+{
+    if (finder->bytes && (top != finder->top || finder->bytes > BATCH_BYTES))
+        ask_git(finder);
+    if (top == finder->failed_top)
+        return;
+    finder->top = top;
+    g_ptr_array_add(finder->paths, g_strdup(path_inside(top, path)));
+    g_ptr_array_add(finder->files, file);
+    finder->bytes += strlen(path) + sizeof(char *);
+}
+
+static void apply_attributes(struct tree *tree, const char *root)
+{
+    g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    struct finder finder = {tree, folders, .paths = paths, .files = files};
+    VECTOR_FOREACH (struct tree_file, file, &tree->files) {
+        g_autofree char *path = g_strconcat(root, root[1] ? "/" : "", file->path, NULL);
+        const struct folder *folder = folder_of(&finder, path);
+        if (folder->may_declare && !file->problem)
+            add_file(&finder, file, path, folder->top);
+    }
+    if (finder.bytes)
+        ask_git(&finder);
+}
+
+static const char *name_in(const char *rule)
+{
+    g_autofree char *name = g_strndup(rule, strcspn(rule, ":"));
+    return g_intern_string(g_strstrip(name));
+}
+
+bool tree_find_encodings(struct tree *tree, const char *root, const char *const *rules,
+                         GError **error)
+{
+    for (const char *const *rule = rules; rule && *rule; rule++)
+        if (!encoding_check_name(name_in(*rule), error))
+            return false;
+    VECTOR_FOREACH (struct tree_file, file, &tree->files) {
+        const char *rule = path_rule_find(rules, file->path);
+        file->encoding = (struct encoding){.name = rule ? name_in(rule) : NULL};
+    }
+    apply_attributes(tree, root);
+    return true;
+}

@@ -1,0 +1,27 @@
+/* Reads one source file, whole and as it was at one moment. */
+#ifndef SEXTANT_INPUT_READ_H
+#define SEXTANT_INPUT_READ_H
+
+#include "util/slice.h"
+#include "util/stamp.h"
+#include "util/vector.h"
+
+/* The reason given for a file that is not text. Unlike any other, it holds until the file
+ * changes. */
+#define REASON_BINARY "binary file"
+
+/* Replaces the contents of `text` with the bytes of `path` under the folder `root`, and puts a
+ * NUL after them. Follows a link only if the walk found one. Fills `stamp`. Returns NULL, or a
+ * static string that says why it did not. */
+const char *read_source(int root, const char *path, bool is_link, int64_t size_limit,
+                        byte_vector *text, struct stamp *stamp);
+
+/* The same for a file that is declared to be in `encoding`, which may have NUL bytes in its text.
+ * Neither converts anything. */
+const char *read_source_in(const char *encoding, int root, const char *path, bool is_link,
+                           int64_t size_limit, byte_vector *text, struct stamp *stamp);
+
+/* Whether it is binary, going by its start. */
+bool is_binary_text(struct slice text);
+
+#endif

@@ -1,0 +1,425 @@
+#include "input/walk.h"
+
+#include "input/excludes.h"
+#include "input/git_ignored.h"
+#include "input/selection.h"
+#include "util/order.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Each level of folders holds a descriptor open. */
+enum { DEPTH_MAX = 200 };
+
+static const char *const never_sources[] = {".git",  ".hg",        ".svn",     ".bzr",  "_darcs",
+                                            "CVS",   ".jj",        ".sextant", "GTAGS", "GRTAGS",
+                                            "GPATH", "cscope.out", NULL};
+
+struct walker {
+    const struct walk_rules *rules;
+    struct tree *tree;
+    GString *path; /* of the entry in hand, relative to the root */
+    struct excludes *excludes;
+    GHashTable *selection;
+    GHashTable *git_ignored;    /* paths */
+    GHashTable *asked_folders;  /* those about which git has been asked */
+    GHashTable *linked_folders; /* real paths outside the root that have been walked */
+    const char *index_path;     /* relative to the root, or NULL */
+    unsigned depth;
+    GError *error; /* which ends the walk */
+};
+
+static char *absolute_path(const struct walker *walker)
+{
+    return g_build_filename(walker->rules->root, walker->path->str, NULL);
+}
+
+static void add_file(struct walker *walker, struct stamp stamp, const char *problem)
+{
+    GStringChunk *strings = walker->tree->strings;
+    *vector_push(&walker->tree->files) = (struct tree_file){
+        .path = g_string_chunk_insert_len(strings, walker->path->str, (gssize)walker->path->len),
+        .stamp = stamp,
+        .problem = problem ? g_string_chunk_insert_const(strings, problem) : NULL,
+    };
+}
+
+static void skip(struct walker *walker, const char *problem)
+{
+    add_file(walker, (struct stamp){0}, problem);
+}
+
+/* Whether all readers of the index are among `readers`. If not, skips the entry in hand. */
+static bool admit(struct walker *walker, struct readers readers)
+{
+    if (readers_include(readers, walker->rules->readers))
+        return true;
+    g_autofree char *path = absolute_path(walker);
+    if (access(path, R_OK) != 0) {
+        skip(walker, g_strerror(errno));
+        return false;
+    }
+    walker->tree->private_readers = readers_common(walker->tree->private_readers, readers);
+    skip(walker, PROBLEM_PRIVATE);
+    return false;
+}
+
+/* Likewise for an entry that is no link. Those above it have been admitted. */
+static bool admit_plain(struct walker *walker, const struct stat *status)
+{
+    if (!S_ISREG(status->st_mode) && !S_ISDIR(status->st_mode))
+        return true;
+    g_autofree char *path = absolute_path(walker);
+    return admit(walker, readers_of_source(path, status));
+}
+
+/* Likewise for each folder above the path in hand. Only the folder is named, not what it holds. */
+static bool admit_folders(struct walker *walker)
+{
+    g_autofree char *path = g_strdup(walker->path->str);
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+        g_string_append_len(g_string_truncate(walker->path, 0), path, slash - path);
+        g_autofree char *folder = absolute_path(walker);
+        struct stat status;
+        if (lstat(folder, &status) == 0 && !admit_plain(walker, &status))
+            return false;
+    }
+    g_string_assign(walker->path, path);
+    return true;
+}
+
+static void add_regular(struct walker *walker, const struct stat *status)
+{
+    if (!S_ISREG(status->st_mode)) {
+        skip(walker, S_ISFIFO(status->st_mode)   ? "a FIFO, not a regular file"
+                     : S_ISSOCK(status->st_mode) ? "a socket, not a regular file"
+                     : S_ISDIR(status->st_mode)  ? "a folder, not a regular file"
+                                                 : "a device, not a regular file");
+    } else if (status->st_size > walker->rules->size_limit) {
+        g_autofree char *limit =
+            g_format_size_full((guint64)walker->rules->size_limit, G_FORMAT_SIZE_IEC_UNITS);
+        g_autofree char *problem = g_strdup_printf("larger than the size limit of %s", limit);
+        skip(walker, problem);
+    } else {
+        add_file(walker, stamp_of(status), NULL);
+    }
+}
+
+static bool is_index_file(const struct walker *walker, const char *path)
+{
+    static const char *const suffixes[] = {"",
+                                           "-wal",
+                                           "-shm",
+                                           "-lock",
+                                           "-queue",
+                                           "-being-made",
+                                           "-imports",
+                                           "-imports-journal",
+                                           "-imports-being-made",
+                                           NULL};
+    return walker->index_path && g_str_has_prefix(path, walker->index_path) &&
+           g_strv_contains(suffixes, path + strlen(walker->index_path));
+}
+
+/* Whether a rule leaves out `path` itself. */
+static bool is_excluded(struct walker *walker, const char *path, bool is_folder)
+{
+    const char *name = path_name(path);
+    if (g_strv_contains(never_sources, name) || is_index_file(walker, path) ||
+        (walker->rules->skips_dotfiles && *name == '.'))
+        return true;
+    const char *pattern = excludes_match(walker->excludes, path, is_folder);
+    if (!pattern && !g_hash_table_contains(walker->git_ignored, path)) {
+        excludes_note_kept(walker->excludes, path, is_folder);
+        return false;
+    }
+    struct tree *tree = walker->tree;
+    if (!tree->first_excluded) {
+        tree->first_excluded = g_string_chunk_insert(tree->strings, path);
+        tree->excluded_by = pattern;
+    }
+    g_hash_table_add(tree->trimmed_tops, g_strndup(path, strcspn(path, "/")));
+    return true;
+}
+
+/* Whether one leaves out the file at `path`, or a folder above it. */
+static bool is_under_excluded(struct walker *walker, const char *path)
+{
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+        g_autofree char *folder = g_strndup(path, (size_t)(slash - path));
+        if (is_excluded(walker, folder, true))
+            return true;
+    }
+    return is_excluded(walker, path, false);
+}
+
+static void walk_folder(struct walker *walker, int folder);
+static void read_git_rules(struct walker *walker, int folder);
+
+static void enter_folder(struct walker *walker, int parent, const char *name)
+{
+    if (walker->depth >= DEPTH_MAX) {
+        skip(walker, "folders nest too deeply");
+        return;
+    }
+    int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) {
+        skip(walker, g_strerror(errno));
+        return;
+    }
+    g_string_append_c(walker->path, '/');
+    /* A link may lead into the middle of another work tree. */
+    if (parent == AT_FDCWD || faccessat(folder, ".git", F_OK, 0) == 0)
+        read_git_rules(walker, folder);
+    walker->depth++;
+    walk_folder(walker, folder);
+    walker->depth--;
+}
+
+/* Why the link in hand, whose real path is `target`, is not followed; or NULL. */
+static const char *link_problem(struct walker *walker, const char *target, bool is_folder)
+{
+    const char *inside = path_inside(walker->rules->root, target);
+    if (inside && is_folder)
+        return "a link to a folder of the tree, which has its own name";
+    if (inside)
+        return is_under_excluded(walker, inside) ? "a link to a file that is left out" : NULL;
+    if (!walker->rules->follow_links)
+        return "a link that leaves the root (see --follow-links)";
+    if (is_folder && (path_inside(target, walker->rules->root) ||
+                      !g_hash_table_add(walker->linked_folders, g_strdup(target))))
+        return "a link to a folder that is already walked";
+    return NULL;
+}
+
+/* Asks each repository on the way to `path` that the walk has not reached yet. */
+static void read_git_rules_above(struct walker *walker, const char *path)
+{
+    GString *in_hand = walker->path;
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+        g_autoptr(GString) above = g_string_new_len(path, slash + 1 - path);
+        g_autofree char *absolute = g_build_filename(walker->rules->root, above->str, NULL);
+        int folder = open(absolute, O_PATH | O_CLOEXEC);
+        walker->path = above;
+        if (folder >= 0 && faccessat(folder, ".git", F_OK, 0) == 0)
+            read_git_rules(walker, folder);
+        walker->path = in_hand;
+        if (folder >= 0)
+            close(folder);
+    }
+}
+
+static void visit_link(struct walker *walker, bool may_be_folder)
+{
+    g_autofree char *path = absolute_path(walker);
+    char target[PATH_MAX];
+    struct stat status;
+    if (!realpath(path, target) || stat(target, &status) != 0) {
+        skip(walker, errno == ENOENT && may_be_folder ? "a broken link" : g_strerror(errno));
+        return;
+    }
+    bool is_folder = may_be_folder && S_ISDIR(status.st_mode);
+    if (is_folder ? walker->rules->skips_folder_links : walker->rules->skips_file_links)
+        return;
+    const char *inside = path_inside(walker->rules->root, target);
+    if (inside && !is_folder)
+        read_git_rules_above(walker, inside);
+    const char *problem = link_problem(walker, target, is_folder);
+    if (problem)
+        skip(walker, problem);
+    else if (!admit(walker, readers_of_path(target, walker->rules->index_path)))
+        return;
+    else if (is_folder)
+        enter_folder(walker, AT_FDCWD, target);
+    else
+        add_regular(walker, &status);
+    if (!is_folder)
+        vector_last(&walker->tree->files)->is_link = true;
+}
+
+static void visit(struct walker *walker, int folder, const char *name)
+{
+    struct stat status;
+    bool exists = fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+    int cause = errno;
+    if (is_excluded(walker, walker->path->str, exists && S_ISDIR(status.st_mode)))
+        return;
+    if (!exists)
+        skip(walker, g_strerror(cause));
+    else if (!admit_plain(walker, &status))
+        return;
+    else if (S_ISDIR(status.st_mode))
+        enter_folder(walker, folder, name);
+    else if (S_ISLNK(status.st_mode))
+        visit_link(walker, true);
+    else
+        add_regular(walker, &status);
+}
+
+/* Asks git about the folder in hand, where a work tree may start for us. */
+static void read_git_rules(struct walker *walker, int folder)
+{
+    if (!walker->rules->use_gitignore || walker->error ||
+        !g_hash_table_add(walker->asked_folders, g_strdup(walker->path->str)))
+        return;
+    g_autofree char *path = absolute_path(walker);
+    g_autofree char *real = realpath(path, NULL);
+    g_auto(GStrv) only = selection_for_git(walker->selection, walker->path->str, folder);
+    g_autofree char *warning = NULL;
+    git_list_ignored(real ? real : path, walker->path->str, (const char *const *)only,
+                     walker->git_ignored, &warning, &walker->error);
+    if (warning)
+        *vector_push(&walker->tree->warnings) =
+            g_string_chunk_insert(walker->tree->strings, warning);
+}
+
+/* Closes `folder`. Names are taken in order, so that of two links to one place the same wins. */
+static void walk_folder(struct walker *walker, int folder)
+{
+    bool is_whole = selection_covers(walker->selection, walker->path->str);
+    DIR *stream = is_whole ? fdopendir(folder) : NULL;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (const struct dirent *entry; stream && (errno = 0, entry = readdir(stream));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            g_ptr_array_add(names, g_strdup(entry->d_name));
+    if (!is_whole)
+        selection_list(walker->selection, walker->path->str, folder, names);
+    else if (errno)
+        skip(walker, g_strerror(errno));
+    g_ptr_array_sort(names, compare_strings);
+
+    size_t length = walker->path->len;
+    for (size_t i = 0; i < names->len && !walker->error; i++) {
+        g_string_append(walker->path, names->pdata[i]);
+        visit(walker, folder, names->pdata[i]);
+        g_string_truncate(walker->path, length);
+    }
+    if (stream)
+        closedir(stream);
+    else
+        close(folder);
+}
+
+/* Whether no folder on the way to the path in hand is a link. Lists have long runs of files in
+ * one folder, so the last such folder is remembered in `plain`. */
+static bool has_plain_folder(const struct walker *walker, GString *plain)
+{
+    g_autofree char *path = absolute_path(walker);
+    *strrchr(path, '/') = 0;
+    char real[PATH_MAX];
+    if (strcmp(path, plain->str) != 0 && (!realpath(path, real) || strcmp(path, real) != 0))
+        return false;
+    g_string_assign(plain, path);
+    return true;
+}
+
+static void walk_list(struct walker *walker, int root)
+{
+    g_autoptr(GString) plain = g_string_new(NULL);
+    for (const char *const *file = walker->rules->files; *file; file++) {
+        g_autofree char *path = g_canonicalize_filename(*file, walker->rules->root);
+        const char *inside = path_inside(walker->rules->root, path);
+        char real[PATH_MAX];
+        if (!inside && realpath(path, real)) /* the list may reach the root through a link */
+            inside = path_inside(walker->rules->root, real);
+        g_string_assign(walker->path, inside && *inside ? inside : *file);
+        if (inside && walker->rules->use_gitignore)
+            read_git_rules_above(walker, inside);
+        struct stat status;
+        if (!inside || !*inside)
+            skip(walker, "not inside the root");
+        else if (!selection_covers(walker->selection, inside) ||
+                 is_under_excluded(walker, inside) || !admit_folders(walker))
+            continue;
+        else if (fstatat(root, inside, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            skip(walker, g_strerror(errno));
+        else if (S_ISLNK(status.st_mode) || !has_plain_folder(walker, plain))
+            visit_link(walker, false);
+        else if (admit_plain(walker, &status))
+            add_regular(walker, &status);
+    }
+    close(root);
+}
+
+static int compare_files(const void *a, const void *b)
+{
+    return strcmp(((const struct tree_file *)a)->path, ((const struct tree_file *)b)->path);
+}
+
+/* Also drops what was only met on the way to the selection. */
+static void sort_files(struct tree *tree, GHashTable *selection)
+{
+    vector_sort(&tree->files, compare_files);
+    size_t kept = 0;
+    VECTOR_FOREACH (const struct tree_file, file, &tree->files)
+        if ((kept == 0 || compare_files(file, &tree->files.items[kept - 1]) != 0) &&
+            selection_covers(selection, file->path))
+            tree->files.items[kept++] = *file;
+    tree->files.count = kept;
+}
+
+char *tree_explain_exclusion(const struct tree *tree, const char *root)
+{
+    g_autofree char *path = g_build_filename(root, tree->first_excluded, NULL);
+    if (tree->excluded_by)
+        return g_strdup_printf("the exclude pattern '%s' leaves out %s", tree->excluded_by,
+                               tree->first_excluded);
+    g_autofree char *rule = git_explain_ignored(path);
+    return g_strdup_printf("%s leaves out %s (see --no-gitignore)", rule, tree->first_excluded);
+}
+
+bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error)
+{
+    *tree =
+        (struct tree){.strings = g_string_chunk_new(1 << 16),
+                      .unmatched = g_ptr_array_new(),
+                      .private_readers = ALL_READERS,
+                      .trimmed_tops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    int root = open(rules->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (root < 0)
+        return fail(error, ERROR_FAILED, "cannot read the source root %s: %s", rules->root,
+                    g_strerror(errno));
+    g_autoptr(GHashTable) selection = selection_new(rules->only);
+    struct walker walker = {
+        .selection = selection,
+        .rules = rules,
+        .tree = tree,
+        .path = g_string_new(NULL),
+        .excludes = excludes_new(rules->excludes, rules->root),
+        .git_ignored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .asked_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .linked_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .index_path = path_inside(rules->root, rules->index_path),
+    };
+    read_git_rules(&walker, root);
+    if (rules->files)
+        walk_list(&walker, root);
+    else
+        walk_folder(&walker, root);
+    sort_files(tree, selection);
+    if (!selection && !walker.error)
+        excludes_check(walker.excludes, tree->unmatched, &walker.error);
+
+    g_string_free(walker.path, TRUE);
+    excludes_free(walker.excludes);
+    g_hash_table_unref(walker.git_ignored);
+    g_hash_table_unref(walker.asked_folders);
+    g_hash_table_unref(walker.linked_folders);
+    if (walker.error)
+        g_propagate_error(error, walker.error);
+    return !walker.error;
+}
+
+void tree_release(struct tree *tree)
+{
+    vector_release(&tree->files);
+    vector_release(&tree->warnings);
+    g_clear_pointer(&tree->unmatched, g_ptr_array_unref);
+    g_clear_pointer(&tree->strings, g_string_chunk_free);
+    g_clear_pointer(&tree->trimmed_tops, g_hash_table_unref);
+}

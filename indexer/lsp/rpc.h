@@ -1,0 +1,42 @@
+/* JSON-RPC messages on stdin and stdout, each after a Content-Length header. */
+#ifndef SEXTANT_LSP_RPC_H
+#define SEXTANT_LSP_RPC_H
+
+#include "cmdline/output.h"
+#include "util/error.h"
+
+enum rpc_code {
+    RPC_PARSE_ERROR = -32700,
+    RPC_INVALID_REQUEST = -32600,
+    RPC_METHOD_NOT_FOUND = -32601,
+    RPC_INVALID_PARAMS = -32602,
+    RPC_NOT_INITIALIZED = -32002,
+    RPC_REQUEST_FAILED = -32803,
+};
+
+/* Call it before the others. */
+void rpc_start(void);
+
+/* Whether no further message has begun to arrive. */
+bool rpc_is_quiet(void);
+
+/* The body of the next message, which the caller owns. NULL at the end of the input, and with
+ * `error` if no more can be told apart. */
+GString *rpc_read(GError **error);
+
+/* Takes what is not Unicode for U+FFFD, since a change that is lost would spoil a document for
+ * good. The caller owns the result; NULL is failure. */
+json_t *rpc_parse(const GString *body, GError **error);
+
+/* Each sends one message. `result` is JSON; an `id` of NULL stands for null. */
+void rpc_reply(struct output *output, const json_t *id, const GString *result);
+void rpc_refuse(struct output *output, const json_t *id, enum rpc_code code, const char *message);
+void rpc_warn(struct output *output, const char *message);
+
+/* Each takes over the reference to `value`, and appends it to `text`: as it is, and as the next
+ * element of an array whose opening bracket is there. Lists grow as text because a tree of
+ * 100,000 locations would take twenty times the memory. */
+void rpc_append(GString *text, json_t *value);
+void rpc_append_element(GString *text, json_t *value);
+
+#endif

@@ -1,0 +1,204 @@
+#include "measure/hot.h"
+
+#include "measure/measures.h"
+#include "snapshot/files.h"
+#include "util/count.h"
+
+static bool forget_stale_lines(struct profile *profile, struct snapshot *snapshot, GError **error)
+{
+    g_autoptr(import_file_vector) files =
+        measure_import_files(snapshot, profile->import, "", false, error);
+    g_autoptr(GHashTable) stale = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; files && i < files->count; i++)
+        if (files->items[i].stale)
+            g_hash_table_add(stale, files->items[i].path);
+    VECTOR_FOREACH (struct hot_function, function, &profile->record.functions)
+        if (function->path && g_hash_table_contains(stale, function->path))
+            function->line = 0;
+    return files != NULL;
+}
+
+static int compare_edges(const void *left, const void *right)
+{
+    const struct hot_edge *a = left, *b = right;
+    return a->callee != b->callee ? count_compare(a->callee, b->callee)
+           : a->cost != b->cost   ? count_compare(b->cost, a->cost)
+                                  : count_compare(a->caller, b->caller);
+}
+
+bool profile_load(struct profile *profile, struct snapshot *snapshot, GError **error)
+{
+    *profile = (struct profile){.import = measure_require_import(snapshot, IMPORT_PROFILE, error)};
+    if (profile->import)
+        profile->bytes = measure_import_record(snapshot, profile->import, error);
+    bool ok = profile->bytes &&
+              import_check_record(profile->import,
+                                  profile_record_read(&profile->record, profile->bytes), error) &&
+              forget_stale_lines(profile, snapshot, error);
+    vector_sort(&profile->record.edges, compare_edges);
+    return ok;
+}
+
+void profile_release(struct profile *profile)
+{
+    profile_record_release(&profile->record);
+    g_clear_pointer(&profile->bytes, g_bytes_unref);
+}
+
+static int compare_places(const struct hot_function *a, const struct hot_function *b)
+{
+    int order = g_strcmp0(a->path, b->path);
+    return order ? order : count_compare(a->definition, b->definition);
+}
+
+static int compare_by_place(const void *a, const void *b)
+{
+    return compare_places(*(struct hot_function *const *)a, *(struct hot_function *const *)b);
+}
+
+static int compare_functions(const void *left, const void *right, void *by)
+{
+    const struct hot_function *a = *(void *const *)left, *b = *(void *const *)right;
+    enum hot_order wanted = *(enum hot_order *)by;
+    int self = count_compare(b->cost.self, a->cost.self);
+    int total = count_compare(b->cost.total, a->cost.total);
+    int order = wanted == HOT_BY_PATH                       ? compare_places(a, b)
+                : (wanted == HOT_BY_SELF && self) || !total ? self
+                                                            : total;
+    order = order ? order : strcmp(a->name, b->name);
+    return order ? order : compare_places(a, b);
+}
+
+static bool keep_covered(GPtrArray *functions, struct snapshot *snapshot, unsigned states,
+                         GError **error)
+{
+    g_ptr_array_sort(functions, compare_by_place);
+    g_autoptr(Source) source = source_new();
+    const char *loaded = NULL;
+    bool ok = measure_check_available(snapshot, states, false, error);
+    guint kept = 0;
+    for (guint i = 0; ok && i < functions->len; i++) {
+        struct hot_function *function = functions->pdata[i];
+        if (!function->line || !function->path)
+            continue;
+        if (g_strcmp0(loaded, function->path) != 0)
+            ok = source_check(source, error) &&
+                 source_load_path(source, snapshot, loaded = function->path, error);
+        if (ok && (BIT(source_function_covered(source, function->definition)) & states))
+            functions->pdata[kept++] = function;
+    }
+    g_ptr_array_set_size(functions, (int)kept);
+    ok = ok && source_check(source, error);
+    return ok;
+}
+
+static bool is_at(const struct hot_function *function, const char *path)
+{
+    if (!*path || !function->path)
+        return !*path;
+    return g_str_has_prefix(function->path, path) &&
+           (g_str_has_suffix(path, "/") || strchr("/", function->path[strlen(path)]));
+}
+
+GPtrArray *profile_functions(const struct profile *profile, struct snapshot *snapshot,
+                             const struct hot_request *request, GError **error)
+{
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    VECTOR_FOREACH (struct hot_function, function, &profile->record.functions)
+        if (is_at(function, request->path))
+            g_ptr_array_add(functions, function);
+    if (request->covered && !keep_covered(functions, snapshot, request->covered, error))
+        return NULL;
+    enum hot_order order = request->order;
+    g_ptr_array_sort_with_data(functions, compare_functions, &order);
+    return g_steal_pointer(&functions);
+}
+
+GPtrArray *profile_callers(const struct profile *profile, const struct hot_function *function)
+{
+    const struct profile_record *record = &profile->record;
+    uint32_t callee = (uint32_t)(function - record->functions.items);
+    GPtrArray *edges = g_ptr_array_new();
+    VECTOR_FOREACH_BETWEEN (struct hot_edge, edge, &record->edges, callee, callee, callee)
+        g_ptr_array_add(edges, (void *)edge);
+    return edges;
+}
+
+static int compare_edge_costs(const void *a, const void *b)
+{
+    return count_compare((*(struct hot_edge *const *)b)->cost,
+                         (*(struct hot_edge *const *)a)->cost);
+}
+
+GPtrArray *profile_callees(const struct profile *profile, const struct hot_function *function)
+{
+    GPtrArray *edges = g_ptr_array_new();
+    VECTOR_FOREACH (struct hot_edge, edge, &profile->record.edges)
+        if (&profile->record.functions.items[edge->caller] == function)
+            g_ptr_array_add(edges, edge);
+    g_ptr_array_sort(edges, compare_edge_costs);
+    return edges;
+}
+
+const char **profile_hosts(const struct profile *profile, const struct hot_function *function)
+{
+    g_autoptr(GPtrArray) edges = profile_callers(profile, function);
+    const char **names = g_new0(const char *, edges->len + 1);
+    for (guint i = 0, count = 0; i < edges->len; i++) {
+        const struct hot_edge *edge = edges->pdata[i];
+        if (edge->is_inlined)
+            names[count++] = profile->record.functions.items[edge->caller].name;
+    }
+    return names;
+}
+
+/* By parent, so that each is laid out before its children, and then by name. */
+static int compare_frames(const void *left, const void *right, void *data)
+{
+    const struct profile_record *record = data;
+    const struct hot_frame *a = *(void *const *)left, *b = *(void *const *)right;
+    return a->parent != b->parent ? count_compare(a->parent + 1, b->parent + 1)
+                                  : strcmp(record->functions.items[a->function].name,
+                                           record->functions.items[b->function].name);
+}
+
+flame_box_vector *profile_flame(const struct profile *profile, uint32_t focus, double least_width)
+{
+    const struct profile_record *record = &profile->record;
+    struct room {
+        bool is_shown;
+        uint32_t depth;
+        double next; /* where the next child starts */
+    };
+    /* Each frame's is at its number plus one, which puts NONE's first. */
+    g_autofree struct room *rooms = g_new0(struct room, record->frames.count + 1);
+    flame_box_vector *boxes = flame_box_vector_new();
+    uint32_t depth = 0;
+    for (uint32_t frame = focus; frame != NONE; frame = record->frames.items[frame].parent)
+        depth++;
+    rooms[focus + 1] = (struct room){true, depth, 0};
+    for (uint32_t frame = focus; frame != NONE; frame = record->frames.items[frame].parent) {
+        struct flame_box box = {frame, --depth, 0, 1};
+        *vector_push(boxes) = box;
+    }
+
+    double whole =
+        (double)(focus == NONE ? profile->import->cost : record->frames.items[focus].cost);
+    g_autoptr(GPtrArray) wide = g_ptr_array_new();
+    VECTOR_FOREACH (struct hot_frame, frame, &record->frames)
+        if ((double)frame->cost >= least_width * whole)
+            g_ptr_array_add(wide, frame);
+    g_ptr_array_sort_with_data(wide, compare_frames, (void *)record);
+    for (guint i = 0; i < wide->len && whole > 0; i++) {
+        const struct hot_frame *frame = wide->pdata[i];
+        struct room *parent = &rooms[frame->parent + 1];
+        if (!parent->is_shown)
+            continue;
+        struct flame_box box = {(uint32_t)(frame - record->frames.items), parent->depth,
+                                parent->next, (double)frame->cost / whole};
+        parent->next += box.width;
+        rooms[box.frame + 1] = (struct room){true, box.depth + 1, box.start};
+        *vector_push(boxes) = box;
+    }
+    return boxes;
+}

@@ -1,0 +1,148 @@
+/* From a tracefile to the files of an import. */
+#include "measure/import/builder.h"
+
+#include "measure/imports.h"
+#include "util/vector.h"
+
+/* A traced file, and the file of the tree that it is taken for. */
+struct path_claim {
+    struct traced_file *traced;
+    const struct indexed_file *file;
+    const struct path_match *match;
+};
+
+typedef VECTOR(struct path_claim) claim_vector;
+
+static unsigned strength(const struct path_claim *claim)
+{
+    return claim->match->is_whole ? UINT_MAX : claim->match->parts;
+}
+
+static int compare_claims(const void *left, const void *right)
+{
+    const struct path_claim *a = left, *b = right;
+    int order = strcmp(a->file->path, b->file->path);
+    if (order == 0)
+        order = (strength(a) < strength(b)) - (strength(a) > strength(b));
+    return order ? order : strcmp(a->traced->path, b->traced->path);
+}
+
+static const char *matched_path(const struct path_match *match, guint place)
+{
+    return ((const struct indexed_file *)match->files->pdata[place])->path;
+}
+
+static void collect_claims(struct import_builder *builder, struct tracefile *tracefile,
+                           claim_vector *claims)
+{
+    GHashTableIter files;
+    g_hash_table_iter_init(&files, tracefile->files);
+    for (void *item; g_hash_table_iter_next(&files, NULL, &item);) {
+        struct traced_file *traced = item;
+        const struct path_match *match = path_matcher_find(builder->matcher, traced->path, false);
+        if (match->files->len == 1)
+            *vector_push(claims) = (struct path_claim){traced, match->files->pdata[0], match};
+        else if (match->files->len == 0)
+            import_builder_note(builder, "not matched: %s is not in the index", traced->path);
+        else
+            import_builder_note(builder, "not matched: %s could be %s or %s%s", traced->path,
+                                matched_path(match, 0), matched_path(match, 1),
+                                match->files->len > 2 ? ", among others" : "");
+        builder->report->unmatched_files += match->files->len != 1;
+    }
+    vector_sort(claims, compare_claims);
+}
+
+/* llvm-cov puts `file.cpp:` or `file.cpp;` before the name of a static function. */
+static const char *without_unit(const char *symbol)
+{
+    size_t length = strcspn(symbol, ":;(<");
+    bool has_unit = (symbol[length] == ':' || symbol[length] == ';') &&
+                    memchr(symbol, '.', length) && symbol[length + 1] != ':';
+    return has_unit ? symbol + length + 1 : symbol;
+}
+
+static void count(const struct coverage_record *record, struct tally *tallies)
+{
+    tallies[TALLY_LINES].total = record->lines.count;
+    tallies[TALLY_FUNCTIONS].total = record->functions.count;
+    tallies[TALLY_BRANCHES].total = record->branches.count;
+    VECTOR_FOREACH (const struct covered_line, line, &record->lines)
+        tallies[TALLY_LINES].hit += line->hits > 0;
+    VECTOR_FOREACH (const struct covered_function, function, &record->functions)
+        tallies[TALLY_FUNCTIONS].hit += function->hits > 0;
+    VECTOR_FOREACH (const struct covered_branch, branch, &record->branches)
+        tallies[TALLY_BRANCHES].hit += branch->taken > 0;
+}
+
+static bool add_file(struct import_builder *builder, const struct path_claim *claim,
+                     struct source *source, GError **error)
+{
+    struct coverage_record *record = &claim->traced->record;
+    struct import_file file = {0};
+    if (!source_load(source, builder->snapshot, claim->file, error) ||
+        !snapshot_content_hash(builder->snapshot, claim->file->content, &file.hash, error))
+        return false;
+    VECTOR_FOREACH (struct covered_function, function, &record->functions)
+        function->symbol = without_unit(function->symbol);
+    file.path = g_strdup(claim->file->path);
+    file.stale = placement_settle(claim->traced, source);
+    file.record = coverage_record_write(record);
+    count(record, file.tallies);
+    coverage_record_release(record);
+    tallies_add(builder->report->tallies, file.tallies);
+    if (file.stale)
+        import_builder_note(builder, "stale: %s: %s", file.path, file.stale);
+    *vector_push(builder->files) = file;
+    return source_check(source, error);
+}
+
+/* Paths that end in a file's whole path are that file on several machines, and are summed. Of
+ * paths that share only part of it, the longest match is the file, and a tie leaves it open. */
+static bool settle_claims(struct import_builder *builder, const struct path_claim *claims,
+                          size_t count)
+{
+    bool is_tied =
+        count > 1 && !claims->match->is_whole && strength(claims + 1) == strength(claims);
+    for (size_t i = !is_tied; i < count; i++) {
+        if (claims[i].match->is_whole) {
+            traced_file_merge(claims->traced, claims[i].traced);
+            continue;
+        }
+        import_builder_note(builder, "not matched: %s ends like %s, but so does %s",
+                            claims[i].traced->path, claims->file->path,
+                            claims[i == 0].traced->path);
+        builder->report->unmatched_files++;
+    }
+    return !is_tied;
+}
+
+static gboolean append_test(void *name, G_GNUC_UNUSED void *value, void *label)
+{
+    g_string_append_printf(label, "%s%s", ((GString *)label)->len ? ", " : "", (char *)name);
+    return FALSE;
+}
+
+bool build_coverage(struct import_builder *builder, struct tracefile *tracefile, GError **error)
+{
+    GString *label = g_string_new(NULL);
+    g_tree_foreach(tracefile->tests, append_test, label);
+    builder->report->import.label = g_string_free(label, FALSE);
+
+    claim_vector claims = {0};
+    collect_claims(builder, tracefile, &claims);
+    g_autoptr(Source) source = source_new();
+    bool ok = true;
+    for (size_t first = 0, end = 0; ok && first < claims.count; first = end) {
+        while (end < claims.count && claims.items[end].file == claims.items[first].file)
+            end++;
+        if (settle_claims(builder, claims.items + first, end - first))
+            ok = add_file(builder, claims.items + first, source, error);
+    }
+    vector_release(&claims);
+    return ok && (builder->files->count > 0 ||
+                  fail(error, ERROR_NOT_FOUND,
+                       "no file of the tracefile was matched to the tree %s; --map FROM=TO says "
+                       "where its folders are",
+                       snapshot_root(builder->snapshot)));
+}

@@ -1,0 +1,138 @@
+#include "measure/import/import.h"
+
+#include "measure/import/builder.h"
+#include "measure/imports.h"
+#include "measure/readers/format.h"
+#include "store/imports_writer.h"
+#include "util/order.h"
+#include "util/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool read_coverage(struct import_builder *builder, const struct import_request *request,
+                          struct input *input, GError **error)
+{
+    if (request->event)
+        return fail(error, ERROR_INVALID, "--event is for profiles, but %s is coverage",
+                    request->path);
+    struct tracefile tracefile;
+    tracefile_init(&tracefile);
+    lcov_read(input, &tracefile);
+    bool ok = input_check(input, error) && build_coverage(builder, &tracefile, error);
+    tracefile_release(&tracefile);
+    return ok;
+}
+
+static bool check_events(struct import_builder *builder, const struct samples *samples,
+                         const char *path, GError **error)
+{
+    guint count;
+    g_autofree void **events = g_hash_table_get_keys_as_array(samples->other_events, &count);
+    qsort(events, count, sizeof *events, compare_strings);
+    g_autofree char *others = g_strjoinv(", ", (char **)events);
+    if (!samples->event && count)
+        return fail(error, ERROR_INVALID, "%s has no event '%s', only %s", path,
+                    samples->wanted_event, others);
+    if (count && !samples->wanted_event)
+        import_builder_note(builder, "left out: the costs of %s; --event picks another than %s",
+                            others, samples->event);
+    return samples->cost > 0 || fail(error, ERROR_INVALID, "%s holds no samples", path);
+}
+
+static bool read_profile(struct import_builder *builder, const struct import_request *request,
+                         struct input *input, const struct format *format, GError **error)
+{
+    struct samples samples;
+    samples_init(&samples, request->event);
+    format->read_profile(input, &samples);
+    builder->report->import.kind = IMPORT_PROFILE;
+    builder->report->import.label = g_strdup(samples.event);
+    builder->report->import.cost = samples.cost;
+    bool ok = input_check(input, error) && check_events(builder, &samples, request->path, error) &&
+              build_profile(builder, &samples, error);
+    samples_release(&samples);
+    return ok;
+}
+
+static bool read_file(struct import_builder *builder, const struct import_request *request,
+                      GError **error)
+{
+    bool is_stdin = strcmp(request->path, "-") == 0;
+    int descriptor = is_stdin ? dup(STDIN_FILENO) : open(request->path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0)
+        return fail(error, ERROR_FAILED, "cannot read %s: %s", request->path, g_strerror(errno));
+    builder->report->import.date = S_ISREG(status.st_mode) ? status.st_mtime : time(NULL);
+
+    struct input *input = input_new(descriptor, is_stdin ? "stdin" : request->path);
+    const struct format *format = format_recognise(input);
+    bool ok = input_check(input, error) && format &&
+              (format->read_profile ? read_profile(builder, request, input, format, error)
+                                    : read_coverage(builder, request, input, error));
+    builder->report->import.format = g_strdup(format ? format->name : NULL);
+    input_free(input);
+    return ok;
+}
+
+static char *name_of(const struct import_request *request, const char *format)
+{
+    if (request->name || strcmp(request->path, "-") == 0)
+        return g_strdup(request->name ? request->name : format);
+    const char *name = path_name(request->path);
+    return g_strndup(name, strlen(name) - (g_str_has_suffix(name, ".gz") && name[3] ? 3 : 0));
+}
+
+static bool store(struct import_builder *builder, GError **error)
+{
+    struct import_report *report = builder->report;
+    struct slice record = {0};
+    if (builder->record)
+        record.data = g_bytes_get_data(builder->record, &record.length);
+    snapshot_pause(builder->snapshot);
+    return imports_put(snapshot_store(builder->snapshot), &report->import, record, builder->files,
+                       &report->has_replaced, error);
+}
+
+bool import_run(struct snapshot *snapshot, const struct import_request *request,
+                struct import_report *report, GError **error)
+{
+    *report = (struct import_report){.notes = g_ptr_array_new_with_free_func(g_free)};
+    struct import_builder builder = {.snapshot = snapshot,
+                                     .matcher = path_matcher_new(snapshot, request->maps, error),
+                                     .report = report,
+                                     .files = import_file_vector_new()};
+    /* A pipe may take minutes to fill, and an open transaction would make the index's log grow. */
+    snapshot_pause(snapshot);
+    bool ok = builder.matcher && read_file(&builder, request, error);
+    if (ok) {
+        report->import.name = name_of(request, report->import.format);
+        report->import.files = builder.files->count;
+        ok = store(&builder, error);
+    }
+    g_ptr_array_sort(report->notes, compare_strings);
+    g_bytes_unref(builder.record);
+    import_file_vector_free(builder.files);
+    path_matcher_free(builder.matcher);
+    return ok;
+}
+
+void import_report_clear(struct import_report *report)
+{
+    import_clear(&report->import);
+    g_clear_pointer(&report->notes, g_ptr_array_unref);
+}
+
+bool import_choose(struct snapshot *snapshot, const char *name, GError **error)
+{
+    const struct import *import = measure_import_named(snapshot, name, error);
+    return import && imports_choose(snapshot_store(snapshot), import, error);
+}
+
+bool import_remove(struct snapshot *snapshot, const char *name, GError **error)
+{
+    const struct import *import = measure_import_named(snapshot, name, error);
+    return import && imports_remove(snapshot_store(snapshot), import, error);
+}

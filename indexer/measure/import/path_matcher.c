@@ -1,0 +1,175 @@
+#include "measure/import/path_matcher.h"
+
+#include "util/path.h"
+
+struct path_matcher {
+    file_vector *files;
+    GHashTable *by_name; /* arrays of files */
+    GHashTable *matches; /* by the path that was asked about */
+    GPtrArray *maps;     /* FROM, TO, FROM, TO, ... */
+    char *root;
+};
+
+static void free_array(void *array)
+{
+    g_ptr_array_unref(array);
+}
+
+static void free_match(void *item)
+{
+    struct path_match *match = item;
+    g_ptr_array_unref(match->files);
+    g_free(match);
+}
+
+/* With slashes for backslashes, no `.` or `..`, and one slash in front. */
+static char *normalise(const char *path)
+{
+    g_autofree char *slashed = g_strdelimit(g_strdup(path), "\\", '/');
+    return g_canonicalize_filename(slashed + strspn(slashed, "/"), "/");
+}
+
+/* What follows `folder` in `path`, from its slash on; NULL if it is not inside. */
+static const char *inside(const char *folder, const char *path)
+{
+    size_t length = folder[1] ? strlen(folder) : 0;
+    return strncmp(folder, path, length) == 0 && strchr("/", path[length]) ? path + length : NULL;
+}
+
+static bool add_map(struct path_matcher *matcher, const char *map, GError **error)
+{
+    g_auto(GStrv) halves = g_strsplit(map, "=", 2);
+    if (g_strv_length(halves) != 2)
+        return fail(error, ERROR_INVALID, "--map needs FROM=TO, but got '%s'", map);
+    g_autofree char *to = normalise(halves[1]);
+    const char *below_root = g_path_is_absolute(halves[1]) ? inside(matcher->root, to) : NULL;
+    g_ptr_array_add(matcher->maps, normalise(halves[0]));
+    g_ptr_array_add(matcher->maps, g_strdup(below_root ? below_root : to));
+    return true;
+}
+
+struct path_matcher *path_matcher_new(struct snapshot *snapshot, const char *const *maps,
+                                      GError **error)
+{
+    struct path_matcher *matcher = g_new(struct path_matcher, 1);
+    *matcher = (struct path_matcher){
+        .files = snapshot_files(snapshot, "", error),
+        .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_array),
+        .matches = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_match),
+        .maps = g_ptr_array_new_with_free_func(g_free),
+        .root = normalise(snapshot_root(snapshot)),
+    };
+    bool ok = matcher->files != NULL;
+    for (; ok && maps && *maps; maps++)
+        ok = add_map(matcher, *maps, error);
+    for (size_t i = 0; ok && i < matcher->files->count; i++) {
+        struct indexed_file *file = &matcher->files->items[i];
+        GPtrArray *callables = g_hash_table_lookup(matcher->by_name, path_name(file->path));
+        if (!callables)
+            g_hash_table_insert(matcher->by_name, (void *)path_name(file->path),
+                                callables = g_ptr_array_new());
+        g_ptr_array_add(callables, file);
+    }
+    if (!ok)
+        g_clear_pointer(&matcher, path_matcher_free);
+    return matcher;
+}
+
+void path_matcher_free(struct path_matcher *matcher)
+{
+    if (!matcher)
+        return;
+    g_hash_table_unref(matcher->matches);
+    g_hash_table_unref(matcher->by_name);
+    g_clear_pointer(&matcher->files, file_vector_free);
+    g_ptr_array_unref(matcher->maps);
+    g_free(matcher->root);
+    g_free(matcher);
+}
+
+/* What the longest map that applies makes of `path`, or NULL. */
+static char *apply_maps(const struct path_matcher *matcher, const char *path)
+{
+    const char *best_rest = NULL, *best_to = NULL;
+    for (guint i = 0; i < matcher->maps->len; i += 2) {
+        const char *rest = inside(matcher->maps->pdata[i], path);
+        if (rest && (!best_rest || rest > best_rest)) {
+            best_rest = rest;
+            best_to = matcher->maps->pdata[i + 1];
+        }
+    }
+    g_autofree char *joined = best_rest ? g_strconcat(best_to, best_rest, NULL) : NULL;
+    return joined ? normalise(joined) : NULL;
+}
+
+static bool add_exact(const struct path_matcher *matcher, const char *path,
+                      struct path_match *match)
+{
+    const GPtrArray *callables = g_hash_table_lookup(matcher->by_name, path_name(path));
+    for (guint i = 0; callables && i < callables->len; i++)
+        if (strcmp(((struct indexed_file *)callables->pdata[i])->path, path + 1) == 0)
+            g_ptr_array_add(match->files, callables->pdata[i]);
+    if (match->files->len)
+        *match = (struct path_match){match->files, UINT_MAX, true};
+    return match->files->len > 0;
+}
+
+struct path_suffix {
+    unsigned parts;
+    bool is_all_of_foreign, is_all_of_ours;
+};
+
+static struct path_suffix common_suffix(const char *foreign, const char *ours)
+{
+    struct path_suffix suffix = {0};
+    size_t f = strlen(foreign), o = strlen(ours);
+    for (; f > 0 && o > 0 && foreign[f - 1] == ours[o - 1]; f--, o--)
+        suffix.parts += foreign[f - 1] == '/';
+    suffix.is_all_of_ours = o == 0 && f > 0 && foreign[f - 1] == '/';
+    suffix.is_all_of_foreign = f == 0;
+    suffix.parts += suffix.is_all_of_ours;
+    return suffix;
+}
+
+/* Of suffixes that are equally long, one that is a whole path of the tree wins. */
+static void add_by_suffix(const struct path_matcher *matcher, const char *path, bool is_base_name,
+                          struct path_match *match)
+{
+    /* A system header is not ours just because we have one of that name. */
+    unsigned least = inside("/usr/include", path) || inside("/usr/lib", path) ? 2 : 1;
+    unsigned best = 0;
+    const GPtrArray *callables = g_hash_table_lookup(matcher->by_name, path_name(path));
+    for (guint i = 0; callables && i < callables->len; i++) {
+        struct indexed_file *file = callables->pdata[i];
+        struct path_suffix suffix = common_suffix(path, file->path);
+        unsigned score = 2 * suffix.parts + (suffix.is_all_of_ours && !is_base_name);
+        if (suffix.parts < least || score < best)
+            continue;
+        if (score > best)
+            g_ptr_array_set_size(match->files, 0);
+        best = score;
+        g_ptr_array_add(match->files, file);
+        match->parts = suffix.parts;
+        match->is_whole = suffix.is_all_of_ours || suffix.is_all_of_foreign;
+    }
+}
+
+const struct path_match *path_matcher_find(struct path_matcher *matcher, const char *path,
+                                           bool may_be_base_name)
+{
+    struct path_match *match = g_hash_table_lookup(matcher->matches, path);
+    if (match)
+        return match;
+    match = g_new0(struct path_match, 1);
+    match->files = g_ptr_array_new();
+    g_hash_table_insert(matcher->matches, g_strdup(path), match);
+
+    g_autofree char *normal = normalise(path);
+    g_autofree char *mapped = apply_maps(matcher, normal);
+    const char *below_root = inside(matcher->root, normal);
+    if (mapped)
+        add_exact(matcher, mapped, match);
+    else if (!below_root || !*below_root || !add_exact(matcher, below_root, match))
+        add_by_suffix(matcher, normal, may_be_base_name && !strchr(path, '/'), match);
+    return match;
+}

@@ -1,0 +1,73 @@
+/* A profile as it is read, before its names are resolved. Equal stacks are summed as they come. */
+#ifndef SEXTANT_MEASURE_READERS_SAMPLES_H
+#define SEXTANT_MEASURE_READERS_SAMPLES_H
+
+#include "facts/facts.h"
+#include "measure/readers/input.h"
+#include "measure/readers/numbering.h"
+
+enum site_flag {
+    SITE_INLINED = 1,     /* into the frame that calls it */
+    SITE_UNQUALIFIED = 2, /* its name is from debug information, and may lack its class */
+    SITE_GENERATED = 4,   /* by a JIT compiler: no source defines it */
+    SITE_REENTERED = 8,   /* its cost is also part of an outer call of the same function */
+};
+
+/* A place in the profiled program. The strings are numbers from samples_string. */
+struct site {
+    uint32_t symbol;
+    uint32_t file, line; /* NONE and 0 where the profile has no lines */
+    uint32_t flags;
+    uint32_t object; /* plus one; 0 where functions of one name need not be kept apart */
+};
+
+/* The innermost frame of a stack. */
+struct stack {
+    uint32_t caller; /* a stack, or NONE */
+    uint32_t site;
+    uint64_t cost; /* of the samples that end here */
+};
+
+/* What a profile without stacks knows of a call. */
+struct call {
+    uint32_t from, to; /* sites */
+    uint64_t cost;
+};
+
+struct samples {
+    const char *wanted_event; /* borrowed; NULL for the first in the file */
+    char *event;              /* the one that was read */
+    GHashTable *other_events; /* a set of names */
+    uint64_t cost;
+    bool has_only_calls;
+    GPtrArray *strings;
+    VECTOR(struct site) sites;
+    VECTOR(struct stack) stacks;
+    VECTOR(struct call) calls;
+    GHashTable *string_numbers;
+    struct numbering site_numbers, stack_numbers, call_numbers;
+};
+
+void samples_init(struct samples *samples, const char *wanted_event);
+void samples_release(struct samples *samples);
+
+/* Each gives the number of a thing, and adds the thing if it is new. */
+uint32_t samples_string(struct samples *samples, const char *string);
+uint32_t samples_site(struct samples *samples, struct site site);
+uint32_t samples_stack(struct samples *samples, uint32_t caller, struct site site);
+
+void samples_charge(struct samples *samples, uint32_t stack, uint64_t cost);
+void samples_add_call(struct samples *samples, struct site from, struct site to, uint64_t cost);
+
+/* Whether `event` is the one to read. Costs of different events cannot be added up. */
+bool samples_accept_event(struct samples *samples, const char *event);
+
+/* The readers; input_check tells how it went. */
+void perf_read(struct input *input, struct samples *samples);
+void folded_read(struct input *input, struct samples *samples);
+void callgrind_read(struct input *input, struct samples *samples);
+
+/* Whether `line` starts a sample of `perf script`. */
+bool perf_is_header(const char *line);
+
+#endif

@@ -1,0 +1,227 @@
+#include "preproc/target.h"
+
+#include "preproc/assumptions.h"
+#include "preproc/conditions.h"
+#include "preproc/include_graph.h"
+#include "snapshot/narrowing.h"
+
+enum { DEPTH_MAX = 32, MENTIONS_MAX = 400, LOADS_MAX = 4000 };
+
+struct target {
+    struct snapshot *snapshot;
+    struct assumptions *assumptions;
+    GHashTable *excluded, *compiled; /* paths that are settled */
+    unsigned loads_left;
+    bool is_cut;
+    GMutex mutex;        /* guards the rest */
+    GHashTable *counted; /* paths */
+    size_t left_out;
+};
+
+/* From one file up through those that include it in arms that are not false. */
+struct climb {
+    struct target *target;
+    GHashTable *seen; /* paths */
+    bool met_exclusion;
+    GError *error;
+};
+
+static GHashTable *path_set_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+bool target_excludes_arm(const struct target *target, struct source *source, uint32_t offset)
+{
+    g_auto(GStrv) conditions = source_conditions(source, offset);
+    for (char **condition = conditions; *condition; condition++)
+        if (assumptions_judge(target->assumptions, *condition) == TRUTH_FALSE)
+            return true;
+    return false;
+}
+
+bool target_excludes_file(const struct target *target, const char *path)
+{
+    return g_hash_table_contains(target->excluded, path);
+}
+
+static bool is_compiled(struct climb *climb, const char *path, unsigned depth);
+
+/* Whether `includer` includes `path` in code that may be compiled. Notes if it does so at all. */
+static bool brings_in(struct climb *climb, const struct indexed_file *includer, const char *path,
+                      unsigned depth, bool *is_included)
+{
+    struct target *target = climb->target;
+    target->is_cut |= !target->loads_left;
+    if (!target->loads_left || climb->error)
+        return true;
+    target->loads_left--;
+    g_autoptr(Source) source = source_new();
+    bool is_reached = !source_load(source, target->snapshot, includer, &climb->error);
+    VECTOR_FOREACH (const struct include, include, source_includes(source)) {
+        if (is_reached || !include_may_mean(include, path))
+            continue;
+        *is_included = true;
+        is_reached = !target_excludes_arm(target, source, include->start);
+        climb->met_exclusion |= !is_reached;
+    }
+    return is_reached && is_compiled(climb, includer->path, depth + 1);
+}
+
+/* A file that nothing includes is compiled by itself. */
+static bool has_compiled_includer(struct climb *climb, const char *path, unsigned depth)
+{
+    g_autoptr(file_vector) mentions =
+        possible_includers(climb->target->snapshot, path, SIZE_MAX, &climb->error);
+    if (!mentions || mentions->count > MENTIONS_MAX)
+        return true;
+    bool is_included = false;
+    VECTOR_FOREACH (const struct indexed_file, mention, mentions)
+        if (strcmp(mention->path, path) != 0 &&
+            brings_in(climb, mention, path, depth, &is_included))
+            return true;
+    return !is_included;
+}
+
+static bool is_compiled(struct climb *climb, const char *path, unsigned depth)
+{
+    struct target *target = climb->target;
+    target->is_cut |= depth > DEPTH_MAX;
+    if (climb->error || depth > DEPTH_MAX || g_hash_table_contains(target->compiled, path))
+        return true;
+    climb->met_exclusion |= target_excludes_file(target, path);
+    if (target_excludes_file(target, path) || !g_hash_table_add(climb->seen, g_strdup(path)) ||
+        !has_compiled_includer(climb, path, depth))
+        return false;
+    g_hash_table_add(target->compiled, g_strdup(path));
+    return true;
+}
+
+bool target_survey(struct target *target, const file_vector *files, GError **error)
+{
+    for (size_t i = 0; i < files->count && !(target->is_cut && !target->loads_left); i++) {
+        const char *path = files->items[i].path;
+        g_autoptr(GHashTable) seen = path_set_new();
+        struct climb climb = {.target = target, .seen = seen};
+        /* Files that only include each other are ruled out by nothing. */
+        if (!is_compiled(&climb, path, 0) && climb.met_exclusion)
+            g_hash_table_add(target->excluded, g_strdup(path));
+        if (climb.error) {
+            g_propagate_error(error, climb.error);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool target_is_cut(const struct target *target)
+{
+    return target->is_cut;
+}
+
+/* Each set is "NAME: ITEM, ITEM". Appends the names, and the items of the set `wanted`. */
+static bool read_sets(struct snapshot *snapshot, const char *wanted, GStrvBuilder *names,
+                      GStrvBuilder *items, GError **error)
+{
+    struct settings settings = {0};
+    bool ok = snapshot_settings(snapshot, &settings, error);
+    for (const char *const *set = settings_list(&settings, SETTING_ASSUME); set && *set; set++) {
+        g_auto(GStrv) parts = g_strsplit_set(*set, ":,", -1);
+        g_strv_builder_add(names, g_strchomp(parts[0]));
+        if (g_strcmp0(parts[0], wanted) == 0)
+            g_strv_builder_addv(items, (const char **)parts + 1);
+    }
+    settings_clear(&settings);
+    return ok;
+}
+
+char **target_named_sets(struct snapshot *snapshot, GError **error)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    return read_sets(snapshot, NULL, names, NULL, error) ? g_strv_builder_end(names) : NULL;
+}
+
+static bool add_set(struct snapshot *snapshot, const char *name, GStrvBuilder *items,
+                    GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (!read_sets(snapshot, name, builder, items, error))
+        return false;
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    if (g_strv_contains((const char *const *)names, name))
+        return true;
+    if (!*names)
+        return fail(error, ERROR_INVALID,
+                    "cannot assume '@%s': the index has no named sets; add 'assume = %s: A, !B' to "
+                    "sextant.conf and run 'sextant index'",
+                    name, name);
+    g_autofree char *known = g_strjoinv(", @", names);
+    return fail(error, ERROR_INVALID, "cannot assume '@%s': choose from @%s", name, known);
+}
+
+static struct assumptions *read_assumptions(struct snapshot *snapshot, const char *const *assumed,
+                                            GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (; *assumed; assumed++) {
+        g_autofree char *item = g_strstrip(g_strdup(*assumed));
+        if (*item != '@')
+            g_strv_builder_add(builder, item);
+        else if (!add_set(snapshot, item + 1, builder, error))
+            return NULL;
+    }
+    g_auto(GStrv) items = g_strv_builder_end(builder);
+    return assumptions_new((const char *const *)items, error);
+}
+
+struct target *target_new(struct snapshot *snapshot, const char *const *assumed, GError **error)
+{
+    struct assumptions *assumptions = read_assumptions(snapshot, assumed, error);
+    if (!assumptions)
+        return NULL;
+    struct target *target = g_new(struct target, 1);
+    *target = (struct target){.snapshot = snapshot_whole(snapshot),
+                              .assumptions = assumptions,
+                              .excluded = path_set_new(),
+                              .compiled = path_set_new(),
+                              .loads_left = LOADS_MAX,
+                              .counted = path_set_new()};
+    g_mutex_init(&target->mutex);
+    return target;
+}
+
+void target_free(struct target *target)
+{
+    if (!target)
+        return;
+    assumptions_free(target->assumptions);
+    g_hash_table_unref(target->excluded);
+    g_hash_table_unref(target->compiled);
+    g_hash_table_unref(target->counted);
+    g_mutex_clear(&target->mutex);
+    g_free(target);
+}
+
+void target_filter(struct target *target, struct source *source, hit_vector *hits)
+{
+    bool is_included = !target_excludes_file(target, source_file(source)->path);
+    uint32_t first = hits->count ? hits->items[0].offset : 0;
+    size_t before = hits->count;
+    VECTOR_KEEP(struct hit, hit, hits,
+                is_included && !target_excludes_arm(target, source, hit->offset));
+    g_mutex_lock(&target->mutex);
+    /* A file may be read twice, and a huge one comes in ranges. */
+    if (hits->count < before &&
+        g_hash_table_add(target->counted,
+                         g_strdup_printf("%u:%s", first, source_file(source)->path)))
+        target->left_out += before - hits->count;
+    g_mutex_unlock(&target->mutex);
+}
+
+size_t target_left_out(struct target *target)
+{
+    g_mutex_lock(&target->mutex);
+    size_t count = target->left_out;
+    g_mutex_unlock(&target->mutex);
+    return count;
+}

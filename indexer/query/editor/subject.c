@@ -1,0 +1,175 @@
+#include "query/editor/subject.h"
+
+#include "query/calls/calls.h"
+#include "snapshot/buffer.h"
+#include "snapshot/files.h"
+#include "util/path.h"
+
+/* Tags have a name space of their own, and in C so have members. */
+static unsigned kinds_of(struct source *source, const struct hit *hit)
+{
+    const unsigned tags = BIT(KIND_STRUCT) | BIT(KIND_CLASS) | BIT(KIND_UNION) | BIT(KIND_ENUM);
+    if (BIT(hit->kind) & tags)
+        return tags;
+    bool is_field = hit->kind == KIND_MEMBER && source_language(source) == LANGUAGE_C;
+    return is_field ? BIT(KIND_MEMBER) | BIT(KIND_MACRO) : 0;
+}
+
+struct subject subject_of(struct source *source, const struct hit *hit)
+{
+    struct line line = source_line_at(source, hit->offset);
+    struct subject subject = {.name = slice_dup(hit->name),
+                              .path = source_file(source)->path,
+                              .offset = hit->offset,
+                              .length = hit->length,
+                              .line = line.number,
+                              .column = hit->offset - line.offset + 1,
+                              .binding = hit->binding,
+                              .is_precise = hit->entity};
+    if (hit->entity || hit->binding != NONE)
+        return subject;
+    subject.kinds = kinds_of(source, hit);
+    g_autoptr(GString) name = g_string_new(NULL);
+    if (hit->role != ROLE_REF)
+        source_qualified_name(source, hit, name);
+    else
+        entity_qualified_name(&(struct entity){.name = hit->name, .qualifier = hit->qualifier},
+                              name);
+    if (name->len > hit->name.length)
+        subject.qualified = g_strdup(name->str);
+    return subject;
+}
+
+struct subject subject_at(struct source *source, uint32_t offset)
+{
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    source_hits(source, hits);
+    const struct hit *best = NULL;
+    int best_fit = 0;
+    VECTOR_FOREACH (const struct hit, hit, hits) {
+        if (hit->offset > offset || offset - hit->offset > hit->length)
+            continue;
+        int fit = (hit->is_implicit ? 0 : 2) + (offset - hit->offset < hit->length);
+        if (fit >= best_fit) {
+            best = hit;
+            best_fit = fit;
+        }
+    }
+    return best ? subject_of(source, best) : (struct subject){0};
+}
+
+void subject_clear(struct subject *subject)
+{
+    g_free(subject->name);
+    g_free(subject->qualified);
+    *subject = (struct subject){0};
+}
+
+struct lookup_request subject_request(const struct subject *subject, unsigned roles)
+{
+    bool is_place = subject->is_precise || subject->binding != NONE;
+    return (struct lookup_request){.name = is_place ? NULL : subject->name,
+                                   .at = {subject->path, subject->line, subject->column},
+                                   .roles = roles};
+}
+
+/* Gives `visitor` the hits of a request, the files nearest to the subject first. */
+static bool visit_nearest(struct snapshot *snapshot, const struct subject *subject,
+                          struct lookup_request request, struct place_visitor visitor,
+                          bool *has_found, GError **error)
+{
+    g_autoptr(Lookup) lookup = lookup_new(snapshot, &request, error);
+    g_autoptr(file_vector) files = file_vector_new();
+    if (lookup)
+        vector_append(files, lookup_files(lookup)->items, lookup_files(lookup)->count);
+    /* A common name is a local in thousands of files, which need not be read to tell so. */
+    if (request.name && request.roles == BIT(ROLE_DEF))
+        VECTOR_KEEP(struct indexed_file, file, files,
+                    (file->flags & (WORD_DEF | WORD_GLOBAL_DEF)) != WORD_DEF);
+    files_sort_by_nearness(files, subject->path ? subject->path : "");
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    g_autoptr(Source) source = source_new();
+    bool ok = lookup != NULL, goes_on = true;
+    for (size_t i = 0; ok && goes_on && i < files->count; i++) {
+        ok = source_load(source, snapshot, &files->items[i], error);
+        lookup_hits(lookup, source, hits);
+        VECTOR_KEEP(struct hit, hit, hits, !request.name || hit->binding == NONE);
+        *has_found |= hits->count > 0;
+        goes_on = !hits->count || visitor.visit(source, files->items[i].path, hits, visitor.data);
+        ok = ok && source_check(source, error);
+    }
+    return ok;
+}
+
+bool subject_occurrences(struct snapshot *snapshot, const struct subject *subject, unsigned roles,
+                         struct place_visitor visitor, GError **error)
+{
+    return visit_nearest(snapshot, subject, subject_request(subject, roles), visitor,
+                         &(bool){false}, error);
+}
+
+bool subject_origins(struct snapshot *snapshot, const struct subject *subject, enum role role,
+                     struct place_visitor visitor, GError **error)
+{
+    const enum role roles[] = {role, role == ROLE_DEF ? ROLE_DECL : ROLE_DEF};
+    bool has_found = false, ok = true;
+    for (int is_qualified = subject->qualified != NULL; is_qualified >= 0; is_qualified--) {
+        for (int has_kinds = subject->kinds != 0; has_kinds >= 0; has_kinds--) {
+            for (size_t i = 0; i < G_N_ELEMENTS(roles) && ok && !has_found; i++) {
+                struct lookup_request request = subject_request(subject, BIT(roles[i]));
+                request.name = is_qualified ? subject->qualified : request.name;
+                request.kinds = has_kinds ? subject->kinds : 0;
+                ok = visit_nearest(snapshot, subject, request, visitor, &has_found, error);
+            }
+        }
+    }
+    return ok;
+}
+
+struct caller_order {
+    const char *from;
+    const file_vector *unsaved;
+};
+
+/* The files that the user is editing come first, nearest first; then the others as they are. */
+static int compare_callers(const void *a, const void *b, void *data)
+{
+    const struct caller_order *order = data;
+    const struct indexed_file *left = ((const struct call_site *)a)->file,
+                              *right = ((const struct call_site *)b)->file;
+    bool is_left_unsaved = vector_search(order->unsaved, left, file_compare);
+    bool is_right_unsaved = vector_search(order->unsaved, right, file_compare);
+    return is_left_unsaved && is_right_unsaved
+               ? path_compare_nearness(left->path, right->path, order->from)
+               : is_right_unsaved - is_left_unsaved;
+}
+
+bool subject_callers(struct snapshot *snapshot, const struct subject *subject,
+                     struct place_visitor visitor, GError **error)
+{
+    struct lookup_request request = subject_request(subject, BIT(ROLE_REF));
+    request.access = ACCESS_CALL;
+    struct call_graph graph;
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
+    g_autoptr(Source) source = source_new();
+    bool ok = query_calls(snapshot, &request, CALLERS, 1, &graph, error), goes_on = true;
+    g_autoptr(file_vector) unsaved = snapshot_unsaved_files(snapshot);
+    struct caller_order order = {subject->path, unsaved};
+    vector_sort_with(&graph.sites, compare_callers, &order);
+    for (size_t next = 0; ok && goes_on && next < graph.sites.count;) {
+        const struct call_site *first = &graph.sites.items[next];
+        g_hash_table_remove_all(offsets);
+        for (; next < graph.sites.count && graph.sites.items[next].file == first->file; next++)
+            g_hash_table_add(offsets, GUINT_TO_POINTER(graph.sites.items[next].offset));
+        ok = source_load(source, snapshot, first->file, error);
+        source_hits_of(source, slice_of(first->name), hits);
+        VECTOR_KEEP(struct hit, hit, hits,
+                    hit->binding == subject->binding &&
+                        g_hash_table_contains(offsets, GUINT_TO_POINTER(hit->offset)));
+        goes_on = !hits->count || visitor.visit(source, first->file->path, hits, visitor.data);
+        ok = ok && source_check(source, error);
+    }
+    call_graph_release(&graph);
+    return ok;
+}

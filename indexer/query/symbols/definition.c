@@ -1,0 +1,158 @@
+#include "query/symbols/definition.h"
+
+#include "util/lines.h"
+
+enum { PARAMETER_BYTES = 1000 };
+
+char *definition_container(struct source *source, const struct hit *definition)
+{
+    GString *name = g_string_new(NULL);
+    if (definition->binding != NONE) {
+        source_qualified_scope(source, definition->offset, name);
+    } else {
+        source_qualified_name(source, definition, name);
+        size_t own = definition->name.length + strlen("::");
+        g_string_truncate(name, name->len - MIN(name->len, own));
+    }
+    return g_string_free(name, name->len == 0);
+}
+
+char *definition_parameters(struct source *source, const struct hit *definition)
+{
+    struct slice text = source_text(source);
+    size_t at = (size_t)definition->offset + definition->length;
+    size_t end = MIN(text.length, at + PARAMETER_BYTES);
+    /* After a macro's name, a blank starts its body. */
+    while (definition->kind == KIND_FUNCTION && at < end && g_ascii_isspace(text.data[at]))
+        at++;
+    if ((definition->kind != KIND_FUNCTION && definition->kind != KIND_MACRO) || at >= end ||
+        text.data[at] != '(')
+        return NULL;
+
+    GString *list = g_string_new(NULL);
+    int depth = 0;
+    do {
+        char byte = text.data[at++];
+        depth += (byte == '(') - (byte == ')');
+        if (!g_ascii_isspace(byte))
+            g_string_append_c(list, byte);
+        else if (list->str[list->len - 1] != ' ')
+            g_string_append_c(list, ' ');
+    } while (depth > 0 && at < end);
+    return g_string_free(list, depth > 0);
+}
+
+static void append_stripped(GString *out, struct slice text, struct span span)
+{
+    g_autofree char *comment = g_strndup(text.data + span.start, span.end - span.start);
+    if (g_str_has_prefix(comment, "/*") && g_str_has_suffix(comment + 2, "*/"))
+        comment[strlen(comment) - 2] = '\0';
+    struct slice lines = slice_of(comment);
+    for (size_t at = 0; at < lines.length; at = next_line_from(lines, at)) {
+        g_autofree char *line = g_strndup(comment + at, line_end_from(lines, at) - at);
+        const char *words = g_strstrip(line);
+        words += strspn(words, at ? "*" : *words == '/' ? "/*!<" : "#;");
+        words += *words == ' ';
+        if (*words || out->len)
+            g_string_append_printf(out, "%s\n", words);
+    }
+}
+
+/* Whether only blanks lie between two offsets, with at most `line_ends` line ends among them. */
+static bool is_blank(struct slice text, uint32_t from, uint32_t to, uint32_t line_ends)
+{
+    for (uint32_t at = from; at < to; at++)
+        if (!g_ascii_isspace(text.data[at]))
+            return false;
+    return from <= to && line_end_count((struct slice){text.data + from, to - from}) <= line_ends;
+}
+
+/* The start of the lines of attributes, as Rust has them, that stand above `offset`. */
+static uint32_t above_attributes(struct source *source, uint32_t offset)
+{
+    while (offset > 0) {
+        struct line above = source_line_at(source, offset - 1);
+        struct slice rest = above.text;
+        while (rest.length && g_ascii_isspace(*rest.data))
+            rest = (struct slice){rest.data + 1, rest.length - 1};
+        if (!slice_starts_with(rest, slice_of("#[")))
+            break;
+        offset = above.offset;
+    }
+    return offset;
+}
+
+/* The string that opens the block of a head, as in Python; or NULL. `at` is in the head. */
+static const struct span *opening_string(struct slice text, uint32_t at, const struct span *span,
+                                         const struct span *end)
+{
+    bool is_in_block = false;
+    for (int depth = 0; at < text.length && span < end;) {
+        if (span->start <= at) {
+            if (is_in_block && span->kind == SPAN_STRING)
+                return span;
+            at = MAX(at, span->end);
+            span++;
+            continue;
+        }
+        char byte = text.data[at++];
+        if (is_in_block ? !g_ascii_isspace(byte) : depth <= 0 && strchr("\n\r;=", byte))
+            break;
+        depth += (strchr("([{", byte) != NULL) - (strchr(")]}", byte) != NULL);
+        is_in_block |= byte == ':' && depth == 0;
+    }
+    return NULL;
+}
+
+/* What stands between its triple quotes, less the indentation of its lines; or NULL. */
+static char *docstring_text(struct slice text, struct span span)
+{
+    const size_t quotes = 3;
+    g_autofree char *string = g_strndup(text.data + span.start, span.end - span.start);
+    const char *open = string + strspn(string, "rRuU");
+    if (strlen(open) < 2 * quotes || strspn(open, "\"'") < quotes)
+        return NULL;
+    struct slice lines = {open + quotes, strlen(open) - 2 * quotes};
+    g_autoptr(GString) out = g_string_new(NULL);
+    for (size_t at = 0; at < lines.length; at = next_line_from(lines, at)) {
+        g_autofree char *line = g_strndup(lines.data + at, line_end_from(lines, at) - at);
+        g_string_append_printf(out, "%s\n", g_strstrip(line));
+    }
+    return *g_strstrip(out->str) ? g_strdup(out->str) : NULL;
+}
+
+char *source_doc_comment(struct source *source, uint32_t start, const struct hit *hit)
+{
+    struct slice text = source_text(source);
+    size_t count;
+    const struct span *spans = source_spans(source, &count);
+    const struct span *opening = hit->kind == KIND_FUNCTION || hit->kind == KIND_CLASS
+                                     ? opening_string(text, hit->offset, spans, spans + count)
+                                     : NULL;
+    char *docstring = opening ? docstring_text(text, *opening) : NULL;
+    if (docstring)
+        return docstring;
+    struct line line = source_line_at(source, hit->offset);
+    size_t line_end = line.offset + line.text.length;
+    size_t end =
+        vector_count_below(spans, count, sizeof *spans, offsetof(struct span, start), line_end);
+    size_t first = end;
+    if (end && spans[end - 1].kind == SPAN_COMMENT && spans[end - 1].start > hit->offset &&
+        is_blank(text, MIN(spans[end - 1].end, line_end), line_end, 0)) {
+        first--;
+    } else {
+        uint32_t below = above_attributes(source, source_line_at(source, start).offset);
+        while (end && spans[end - 1].start >= below)
+            first = --end;
+        for (; first && spans[first - 1].kind == SPAN_COMMENT; below = spans[--first].start) {
+            struct span above = spans[first - 1];
+            if (!is_blank(text, above.end, below, 1) ||
+                !is_blank(text, source_line_at(source, above.start).offset, above.start, 0))
+                break;
+        }
+    }
+    g_autoptr(GString) comment = g_string_new(NULL);
+    for (; first < end; first++)
+        append_stripped(comment, text, spans[first]);
+    return *g_strchomp(comment->str) ? g_strdup(comment->str) : NULL;
+}

@@ -1,0 +1,20 @@
+/* What a list of definitions says of each, beside its name and kind. `definition` is in `source`.
+ * The caller frees each result. */
+#ifndef SEXTANT_QUERY_SYMBOLS_DEFINITION_H
+#define SEXTANT_QUERY_SYMBOLS_DEFINITION_H
+
+#include "snapshot/source.h"
+
+/* The qualified name of the function, type or namespace that it belongs to; or NULL. */
+char *definition_container(struct source *source, const struct hit *definition);
+
+/* The parameters of a function or macro as they are written, "(int a, int b)", with single blanks;
+ * NULL if none follow its name, or if they are longer than 1,000 bytes. */
+char *definition_parameters(struct source *source, const struct hit *definition);
+
+/* The comment on the declaration of `hit`, which starts at the offset `start`: its docstring, else
+ * the one that ends its line, else the block just above it and its attributes. Without its markers;
+ * the caller owns it. NULL if none. */
+char *source_doc_comment(struct source *source, uint32_t start, const struct hit *hit);
+
+#endif

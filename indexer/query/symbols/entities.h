@@ -1,0 +1,71 @@
+/* What a name stands for: each entity with its declarations, relatives and layout. */
+#ifndef SEXTANT_QUERY_SYMBOLS_ENTITIES_H
+#define SEXTANT_QUERY_SYMBOLS_ENTITIES_H
+
+#include "resolve/lookup.h"
+
+struct entity_place {
+    char *path;
+    uint32_t line, column;
+    enum role role;
+    char *text; /* of the line; of a long one, the part around the name */
+};
+
+enum relation {
+    RELATION_BASE,
+    RELATION_DERIVED,
+    RELATION_OVERRIDES,
+    RELATION_OVERRIDDEN_BY,
+    RELATION_COUNT
+};
+
+struct relative {
+    uint64_t id;
+    char *name; /* qualified */
+};
+
+/* A stretch of a record, in bits. */
+struct layout_part {
+    uint64_t start, length;
+    char *text; /* a field's declaration, or what else lies there */
+    bool is_field, is_padding;
+};
+
+struct entity_info {
+    uint64_t id; /* 0 where the compiler has not seen it, and it is known by its name alone */
+    char *name;  /* qualified */
+    enum kind kind;
+    size_t occurrences;                 /* that are sure to mean it */
+    char *signature, *comment;          /* either may be NULL */
+    VECTOR(struct entity_place) places; /* definitions and declarations, by path */
+    VECTOR(char *) mangled;
+    VECTOR(struct relative) relatives[RELATION_COUNT]; /* the direct ones */
+    uint64_t size, alignment;                          /* in bytes; both 0 if not known */
+    VECTOR(struct layout_part) layout;
+};
+
+void entity_info_clear(struct entity_info *info);
+
+DEFINE_OWNING_VECTOR(entity_info_vector, struct entity_info, entity_info_clear)
+
+enum entity_scope {
+    ENTITIES_COUNTED,  /* only names, places and counts */
+    ENTITIES_DESCRIBED /* all else too */
+};
+
+/* The entities of the hits that `request` finds, as an array of struct entity_info that frees
+ * them, in the order of their first hits. NULL is failure. `unsure`, unless it is NULL, gets the
+ * number of hits that the compiler did not resolve. */
+entity_info_vector *query_entities(struct snapshot *snapshot, const struct lookup_request *request,
+                                   enum entity_scope scope, size_t *unsure, GError **error);
+
+/* As scripts see it: "bases", "derived", "overrides", "overridden_by". */
+const char *relation_name(enum relation relation);
+
+/* Bits as "BYTES", or as "BYTES:BITS" if some are left over. The caller owns the result. */
+char *layout_amount(uint64_t bits);
+
+/* Sixteen hexadecimal digits, as addresses and JSON give an id. */
+#define ENTITY_ID_FORMAT "%016" G_GINT64_MODIFIER "x"
+
+#endif

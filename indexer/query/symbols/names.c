@@ -1,0 +1,180 @@
+#include "query/symbols/names.h"
+
+#include "facts/typed_name.h"
+#include "snapshot/files.h"
+#include "store/entity_tables.h"
+#include "store/terms.h"
+#include "util/edit_distance.h"
+#include "util/order.h"
+
+/* What other steps of a suggestion take, in looks at a word. */
+enum { EFFORT_OF_CLOSE_WORD = 32, POSTING_BYTES_PER_EFFORT = 16 };
+
+/* A walk over words that can tell which of them the generation uses. */
+struct word_walk {
+    struct snapshot *snapshot;
+    struct terms *terms;
+    unsigned flags; /* as in a name_choice */
+    posting_vector postings;
+    GHashTable *used_contents; /* those met so far: a file may hold 100,000 words */
+    GError *error;
+};
+
+static struct word_walk walk_start(struct snapshot *snapshot, struct slice prefix, unsigned flags)
+{
+    return (struct word_walk){.snapshot = snapshot,
+                              .terms = terms_open(snapshot_store(snapshot), prefix),
+                              .flags = flags,
+                              .used_contents = g_hash_table_new(NULL, NULL)};
+}
+
+static bool is_used(struct word_walk *walk, int64_t content)
+{
+    if (g_hash_table_contains(walk->used_contents, GSIZE_TO_POINTER(content)))
+        return true;
+    g_autoptr(file_vector) files = file_vector_new();
+    if (!walk->error)
+        store_files_with(snapshot_store(walk->snapshot), content, 0, files, &walk->error);
+    files_keep_admitted(walk->snapshot, files);
+    return files->count > 0 && g_hash_table_add(walk->used_contents, GSIZE_TO_POINTER(content));
+}
+
+static bool walk_is_at_used_word(struct word_walk *walk)
+{
+    terms_postings(walk->terms, &walk->postings);
+    VECTOR_FOREACH (const struct posting, posting, &walk->postings)
+        if ((posting->flags & walk->flags) && is_used(walk, posting->content))
+            return true;
+    return false;
+}
+
+static bool walk_finish(struct word_walk *walk, GError **error)
+{
+    vector_release(&walk->postings);
+    g_hash_table_unref(walk->used_contents);
+    if (terms_close(walk->terms, walk->error ? NULL : &walk->error) && !walk->error)
+        return true;
+    g_propagate_error(error, walk->error);
+    return false;
+}
+
+static void keep_first(GPtrArray *names, size_t limit)
+{
+    g_ptr_array_sort(names, compare_strings);
+    if (limit && names->len > limit)
+        g_ptr_array_set_size(names, (int)limit);
+}
+
+void names_sort_unique(GPtrArray *names)
+{
+    g_ptr_array_sort(names, compare_strings);
+    guint kept = 0;
+    for (guint i = 0; i < names->len; i++) {
+        char *name = names->pdata[i];
+        if (kept == 0 || strcmp(name, names->pdata[kept - 1]) != 0) {
+            names->pdata[i] = names->pdata[kept];
+            names->pdata[kept++] = name;
+        }
+    }
+    g_ptr_array_set_size(names, (int)kept);
+}
+
+GPtrArray *query_complete(struct snapshot *snapshot, const char *prefix, unsigned flags,
+                          size_t limit, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    struct word_walk walk = walk_start(snapshot, slice_of(prefix), flags);
+    /* Words come with case folded, so the first `limit` bytewise may come last. */
+    const char *bound = NULL;
+    for (struct slice term; terms_next(walk.terms, &term);) {
+        if (!slice_starts_with(term, slice_of(prefix)) ||
+            (bound && slice_compare(term, slice_of(bound)) > 0) || !walk_is_at_used_word(&walk))
+            continue;
+        g_ptr_array_add(names, slice_dup(term));
+        if (limit && names->len > 2 * limit) {
+            keep_first(names, limit);
+            bound = names->pdata[limit - 1];
+        }
+    }
+    if (!walk_finish(&walk, error) ||
+        (snapshot_has_precision(snapshot) &&
+         !store_entity_names(snapshot_store(snapshot), prefix, flags, limit, names, error)))
+        return NULL;
+    if (snapshot_has_precision(snapshot))
+        names_sort_unique(names);
+    keep_first(names, limit);
+    return g_steal_pointer(&names);
+}
+
+GPtrArray *query_choose_names(struct snapshot *snapshot, const struct name_choice *choice,
+                              GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    struct word_walk walk = walk_start(snapshot, slice_of(choice->prefix), choice->flags);
+
+    size_t limit = choice->limit ? choice->limit : SIZE_MAX;
+    size_t spent = 0;
+    for (struct slice term; names->len < limit && terms_next(walk.terms, &term);) {
+        if (choice->accepts(term, choice->data) && walk_is_at_used_word(&walk))
+            g_ptr_array_add(names, slice_dup(term));
+        if (choice->effort && ++spent % choice->effort == 0 && !choice->allows_more())
+            break;
+    }
+    g_autoptr(GPtrArray) compiled = g_ptr_array_new_with_free_func(g_free);
+    if (!walk_finish(&walk, error) ||
+        (snapshot_has_precision(snapshot) &&
+         !store_entity_names(snapshot_store(snapshot), choice->prefix, choice->flags,
+                             choice->effort, compiled, error)))
+        return NULL;
+    for (guint i = 0; i < compiled->len && names->len < limit; i++)
+        if (choice->accepts(slice_of(compiled->pdata[i]), choice->data))
+            g_ptr_array_add(names, g_steal_pointer(&compiled->pdata[i]));
+    names_sort_unique(names);
+    return g_steal_pointer(&names);
+}
+
+/* Adds close names to `found`, each after a letter for its cost, so that they sort by it. Passes
+ * over words that start with `done`, if that is not empty. */
+static bool suggest_from(struct word_walk walk, struct slice name, struct slice done,
+                         int64_t *effort, GPtrArray *found, GError **error)
+{
+    unsigned bound = name.length < 5 ? 1 : 2;
+    for (struct slice term; *effort > 0 && terms_next(walk.terms, &term); --*effort) {
+        struct slice start = {term.data, MIN(term.length, done.length)};
+        if ((done.length && term_compare_folded(start, done) == 0) || slice_equal(term, name))
+            continue;
+        unsigned cost = edit_distance(name, term, bound, true);
+        if (cost > bound)
+            continue;
+        *effort -= EFFORT_OF_CLOSE_WORD +
+                   (int64_t)terms_postings_size(walk.terms) / POSTING_BYTES_PER_EFFORT;
+        if (walk_is_at_used_word(&walk))
+            g_ptr_array_add(
+                found, g_strdup_printf("%c%.*s", (int)('a' + cost), (int)term.length, term.data));
+    }
+    return walk_finish(&walk, error);
+}
+
+GPtrArray *query_suggest(struct snapshot *snapshot, const char *name, unsigned flags, size_t limit,
+                         int64_t effort, GError **error)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    struct typed_name typed = typed_name_parse(name);
+    struct slice wanted = slice_of(typed.name);
+    /* Outwards from the name's own place in the list, since most slips come late in a word. */
+    struct slice done = {wanted.data, 0};
+    size_t length = MIN(wanted.length, EDITED_LENGTH_MAX);
+    bool ok = true;
+    do {
+        length = length * 2 / 3;
+        struct slice prefix = {wanted.data, length};
+        ok = suggest_from(walk_start(snapshot, prefix, flags), wanted, done, &effort, found, error);
+        done = prefix;
+    } while (ok && length && effort > 0);
+    typed_name_release(&typed);
+
+    keep_first(found, limit);
+    for (guint i = 0; i < found->len; i++)
+        memmove(found->pdata[i], (char *)found->pdata[i] + 1, strlen(found->pdata[i]));
+    return ok ? g_steal_pointer(&found) : NULL;
+}

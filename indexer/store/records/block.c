@@ -1,0 +1,194 @@
+#include "store/records/block.h"
+
+/* Two fit a page of the database. */
+enum { BLOCK_BYTES = 4040, ENTRY_OVERHEAD = 4 };
+
+enum { GAP_WIDTH_MAX = 55, POSTING_BYTES_MAX = 16 };
+
+static size_t shared_prefix(struct slice a, struct slice b)
+{
+    size_t limit = MIN(a.length, b.length);
+    size_t shared = 0;
+    while (shared + 8 <= limit && memcmp(a.data + shared, b.data + shared, 8) == 0)
+        shared += 8;
+    while (shared < limit && a.data[shared] == b.data[shared])
+        shared++;
+    return shared;
+}
+
+int term_compare_folded(struct slice a, struct slice b)
+{
+    size_t limit = MIN(a.length, b.length);
+    for (size_t i = shared_prefix(a, b); i < limit; i++)
+        if (fold_byte(a.data[i]) != fold_byte(b.data[i]))
+            return fold_byte(a.data[i]) - fold_byte(b.data[i]);
+    return (a.length > b.length) - (a.length < b.length);
+}
+
+int term_compare(struct slice a, struct slice b)
+{
+    int order = term_compare_folded(a, b);
+    return order ? order : slice_compare(a, b);
+}
+
+static void flush(struct block_writer *writer)
+{
+    if (writer->block.count)
+        writer->sink(slice_of_bytes(&writer->key), slice_of_bytes(&writer->block), writer->data);
+    writer->block.count = writer->last_term.count = 0;
+}
+
+static uint8_t *write_flagged(uint8_t *out, const struct posting *postings, size_t count)
+{
+    int64_t content = 0;
+    for (size_t i = 0; i < count; i++) {
+        out = varint_write(out, (uint64_t)(postings[i].content - content));
+        *out++ = flags_to_byte(postings[i].flags);
+        content = postings[i].content;
+    }
+    return out;
+}
+
+/* Bits, lowest first. */
+struct bit_writer {
+    uint8_t *out;
+    uint64_t pending;
+    unsigned count; /* under 8 between calls */
+};
+
+/* At most 56. It stores a whole word, so there must be room for one. */
+static inline void put_bits(struct bit_writer *writer, uint64_t bits, unsigned count)
+{
+    writer->pending |= bits << writer->count;
+    writer->count += count;
+    uint64_t word = GUINT64_TO_LE(writer->pending);
+    memcpy(writer->out, &word, sizeof word);
+    writer->out += writer->count / 8;
+    writer->pending >>= writer->count & ~7U;
+    writer->count %= 8;
+}
+
+/* Gaps in Elias's gamma code: a zero for each bit of the gap after its highest, a one, and those
+ * bits. A gap of 1, the commonest, takes one bit. */
+static uint8_t *write_gaps(uint8_t *out, const struct posting *postings, size_t count)
+{
+    struct bit_writer writer = {0};
+    writer.out = out;
+    int64_t content = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t gap = (uint64_t)(postings[i].content - content);
+        unsigned width = MIN(63U - (unsigned)__builtin_clzll(gap | 1), GAP_WIDTH_MAX);
+        uint64_t highest = (uint64_t)1 << width;
+        put_bits(&writer, highest, width + 1);
+        put_bits(&writer, gap & (highest - 1), width);
+        content = postings[i].content;
+    }
+    return writer.out + (writer.count > 0);
+}
+
+void block_writer_add(struct block_writer *writer, struct slice term,
+                      const struct posting *postings, size_t count)
+{
+    vector_reserve(&writer->postings, (count + 1) * POSTING_BYTES_MAX);
+    uint8_t *end = term_is_trigram(term) ? write_gaps(writer->postings.items, postings, count)
+                                         : write_flagged(writer->postings.items, postings, count);
+    writer->postings.count = (size_t)(end - writer->postings.items);
+
+    struct slice last = slice_of_bytes(&writer->last_term);
+    size_t shared = shared_prefix(term, last);
+    size_t size = ENTRY_OVERHEAD + term.length - shared + writer->postings.count;
+    if (writer->block.count + size > BLOCK_BYTES && term_compare_folded(term, last) != 0) {
+        flush(writer);
+        shared = 0;
+    }
+    if (writer->block.count == 0) {
+        vector_resize(&writer->key, term.length);
+        for (size_t i = 0; i < term.length; i++)
+            writer->key.items[i] = fold_byte(term.data[i]);
+    }
+    struct slice rest = {term.data + shared, term.length - shared};
+    put_varint(&writer->block, shared);
+    put_slice(&writer->block, rest);
+    put_slice(&writer->block, slice_of_bytes(&writer->postings));
+    writer->last_term.count = shared;
+    put_bytes(&writer->last_term, rest.data, rest.length);
+}
+
+void block_writer_finish(struct block_writer *writer)
+{
+    flush(writer);
+    vector_release(&writer->block);
+    vector_release(&writer->key);
+    vector_release(&writer->last_term);
+    vector_release(&writer->postings);
+}
+
+bool block_reader_next(struct block_reader *block)
+{
+    if (block->reader.left == 0)
+        return false;
+    block->term.count = get_bounded(&block->reader, (uint32_t)block->term.count);
+    struct slice rest = get_slice(&block->reader);
+    put_bytes(&block->term, rest.data, rest.length);
+    block->postings = get_slice(&block->reader);
+    if (block->term.count == 0)
+        reader_fail(&block->reader);
+    return !block->reader.failed;
+}
+
+/* At least 57 bits from bit `at` on; zeros past the end. */
+static inline uint64_t bits_at(struct slice bytes, size_t at)
+{
+    uint64_t word = 0;
+    if (G_LIKELY(at / 8 + sizeof word <= bytes.length))
+        memcpy(&word, bytes.data + at / 8, sizeof word);
+    else if (at / 8 < bytes.length)
+        memcpy(&word, bytes.data + at / 8, bytes.length - at / 8);
+    return GUINT64_FROM_LE(word) >> at % 8;
+}
+
+/* Returns whether the gaps end where the bytes do. */
+static bool read_gaps(struct slice bytes, posting_vector *postings)
+{
+    uint64_t content = 0;
+    size_t at = 0;
+    for (uint64_t bits; (bits = bits_at(bytes, at));) {
+        vector_reserve(postings, postings->count + 64);
+        struct posting *out = postings->items + postings->count;
+        unsigned width = (unsigned)__builtin_ctzll(bits);
+        uint64_t low_bits = bits_at(bytes, at + width + 1);
+        /* Most gaps are a few bits long, so one load serves many. */
+        for (size_t end = at / 8 * 8 + 64;;) {
+            uint64_t highest = (uint64_t)1 << width;
+            content += highest | (low_bits & (highest - 1));
+            *out++ = (struct posting){(int64_t)(content & INT64_MAX), 0};
+            at += 2 * width + 1;
+            if (at >= end || !(bits >>= 2 * width + 1))
+                break;
+            width = (unsigned)__builtin_ctzll(bits);
+            if (at + 2 * (size_t)width + 1 > end)
+                break;
+            low_bits = bits >> (width + 1);
+        }
+        postings->count = (size_t)(out - postings->items);
+    }
+    return (at + 7) / 8 == bytes.length;
+}
+
+void block_reader_postings(struct block_reader *block, posting_vector *postings)
+{
+    if (term_is_trigram(slice_of_bytes(&block->term))) {
+        if (!read_gaps(block->postings, postings))
+            reader_fail(&block->reader);
+        return;
+    }
+    struct reader reader = reader_of(block->postings);
+    uint64_t content = 0;
+    while (reader.left) {
+        content += get_varint(&reader);
+        unsigned flags = flags_from_byte(get_byte(&reader));
+        *vector_push(postings) = (struct posting){(int64_t)(content & INT64_MAX), flags};
+    }
+    if (reader.failed)
+        reader_fail(&block->reader);
+}

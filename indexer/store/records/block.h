@@ -1,0 +1,72 @@
+/* Blocks: the pieces of a segment. One holds a run of terms in order, each with its postings.
+ *
+ * Terms are ordered with ASCII case folded, then bytewise, so one seek serves a lookup that
+ * ignores case as well as one that does not. A block's key is its first term, folded; terms that
+ * differ only in case are never parted. */
+#ifndef SEXTANT_STORE_RECORDS_BLOCK_H
+#define SEXTANT_STORE_RECORDS_BLOCK_H
+
+#include "util/bytes.h"
+#include "facts/facts.h"
+
+struct posting {
+    int64_t content;
+    unsigned flags; /* of enum word_flag */
+};
+
+typedef VECTOR(struct posting) posting_vector;
+
+/* Nine flags fit a byte: a definition implies a name, so beside one that bit says WORD_USED. */
+static inline uint8_t flags_to_byte(unsigned flags)
+{
+    bool is_only_defined = (flags & (WORD_GLOBAL_DEF | WORD_USED)) == WORD_GLOBAL_DEF;
+    return (uint8_t)(is_only_defined ? flags & ~WORD_NAME : flags);
+}
+
+static inline unsigned flags_from_byte(uint8_t byte)
+{
+    return byte | (byte & WORD_NAME ? WORD_USED : 0) | (byte & WORD_GLOBAL_DEF ? WORD_NAME : 0);
+}
+
+/* A term that starts with this byte, as no word does, is a trigram. Its postings have no flags. */
+enum { TRIGRAM_MARK = 0xff };
+
+static inline bool term_is_trigram(struct slice term)
+{
+    return term.length && (uint8_t)term.data[0] == TRIGRAM_MARK;
+}
+
+int term_compare_folded(struct slice a, struct slice b);
+int term_compare(struct slice a, struct slice b);
+
+/* Takes a finished block, which it must copy to keep. */
+typedef void block_sink(struct slice key, struct slice block, void *data);
+
+/* Zero, with the first two fields set, starts a segment. */
+struct block_writer {
+    block_sink *sink;
+    void *data;
+    byte_vector block, key, last_term, postings;
+};
+
+/* Terms must come in order, and each one's postings in rising order of content. */
+void block_writer_add(struct block_writer *writer, struct slice term,
+                      const struct posting *postings, size_t count);
+
+/* Hands over the last block, and frees what the writer holds. */
+void block_writer_finish(struct block_writer *writer);
+
+/* Zero, with `reader` set, starts a block. The caller releases `term`. */
+struct block_reader {
+    struct reader reader;
+    byte_vector term;
+    struct slice postings;
+};
+
+/* Moves to the next term. At the end, `reader.failed` tells whether the block was damaged. */
+bool block_reader_next(struct block_reader *block);
+
+/* Appends the postings of the current term. */
+void block_reader_postings(struct block_reader *block, posting_vector *postings);
+
+#endif

@@ -1,0 +1,150 @@
+#include "store/vfs/replacement.h"
+
+#include "store/vfs/descriptor_vfs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_to_write(const char *path, GError **error)
+{
+    return fail(error, ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+static bool is_named(int file, const char *path)
+{
+    struct stat opened;
+    struct stat named;
+    return fstat(file, &opened) == 0 && lstat(path, &named) == 0 && opened.st_dev == named.st_dev &&
+           opened.st_ino == named.st_ino;
+}
+
+/* A writer keeps its file locked, so one that is still there when the lock is free was abandoned.
+ */
+static bool await_name(const char *path)
+{
+    int file = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+    /* Only NFS needs the permission to write for a lock. */
+    if (file < 0 && errno == EACCES)
+        file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (file < 0)
+        return errno == ENOENT;
+    bool ok = flock(file, LOCK_EX) == 0 && (!is_named(file, path) || unlink(path) == 0);
+    close(file);
+    return ok;
+}
+
+static int create_named(const char *path, mode_t mode)
+{
+    for (;;) {
+        int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (file < 0) {
+            if (errno != EEXIST || !await_name(path))
+                return -1;
+            continue;
+        }
+        /* Before the lock, another may have taken it for abandoned. */
+        flock(file, LOCK_EX);
+        if (is_named(file, path))
+            return file;
+        close(file);
+    }
+}
+
+/* Not every file system can, and only /proc lets any user name such a file later. */
+static int create_unnamed(const char *path, mode_t mode)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    int file = access("/proc/self/fd", X_OK) == 0
+                   ? open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, mode)
+                   : -1;
+    if (file >= 0)
+        flock(file, LOCK_EX);
+    return file;
+}
+
+static bool give_name(int file, const char *path)
+{
+    g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", file);
+    while (linkat(AT_FDCWD, link, AT_FDCWD, path, AT_SYMLINK_FOLLOW) != 0)
+        if (errno != EEXIST || !await_name(path))
+            return false;
+    return true;
+}
+
+struct replacement *replacement_new(const char *path, struct readers allowed, bool takes_turns,
+                                    GError **error)
+{
+    g_autofree char *temporary_path = g_strconcat(path, "-being-made", NULL);
+    struct stat old;
+    bool has_old = stat(path, &old) == 0;
+    bool is_plain = !has_old && allowed.class == READERS_ALL;
+    mode_t mode = is_plain ? 0666 : 0600;
+    int file = takes_turns ? -1 : create_unnamed(path, mode);
+    bool needs_name = file < 0;
+    if (needs_name && (file = create_named(temporary_path, mode)) < 0) {
+        fail_to_write(path, error);
+        return NULL;
+    }
+    if (!is_plain)
+        permissions_give(file, has_old ? &old : NULL, allowed);
+    struct replacement *replacement = g_new(struct replacement, 1);
+    *replacement = (struct replacement){.path = g_strdup(path),
+                                        .file = file,
+                                        .sqlite_name = descriptor_vfs_name(file),
+                                        .temporary_path = g_steal_pointer(&temporary_path),
+                                        .is_named = needs_name};
+    return replacement;
+}
+
+static bool sync_folder_of(const char *path)
+{
+    g_autofree char *folder_path = g_path_get_dirname(path);
+    int folder = open(folder_path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) /* one may write to a folder that one may not read */
+        return errno == EACCES;
+    bool ok = fsync(folder) == 0;
+    close(folder);
+    return ok;
+}
+
+/* SQLite would apply a log that was left with the old file to the new one. */
+static void remove_logs(const char *path)
+{
+    static const char *const suffixes[] = {"-journal", "-wal", "-shm"};
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        g_autofree char *log = g_strconcat(path, suffixes[i], NULL);
+        if (access(log, F_OK) == 0)
+            unlink(log);
+    }
+}
+
+bool replacement_commit(struct replacement *replacement, GError **error)
+{
+    const char *path = replacement->path;
+    if (fsync(replacement->file) != 0 ||
+        (!replacement->is_named && !give_name(replacement->file, replacement->temporary_path)))
+        return fail_to_write(path, error);
+    replacement->is_named = true;
+    remove_logs(path);
+    if (rename(replacement->temporary_path, path) != 0)
+        return fail_to_write(path, error);
+    replacement->is_named = false;
+    return sync_folder_of(path) || fail_to_write(path, error);
+}
+
+void replacement_free(struct replacement *replacement)
+{
+    if (!replacement)
+        return;
+    if (replacement->is_named)
+        unlink(replacement->temporary_path);
+    close(replacement->file);
+    g_free(replacement->path);
+    g_free(replacement->sqlite_name);
+    g_free(replacement->temporary_path);
+    g_free(replacement);
+}

@@ -1,0 +1,29 @@
+#include "util/message.h"
+
+#include "util/visible.h"
+
+#include <stdio.h>
+
+void message_print(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_autoptr(GString) line = g_string_new("sextant: ");
+    visible_append(line, slice_of(text));
+    g_string_append_c(line, '\n');
+    fputs(line->str, stderr);
+}
+
+enum exit_status message_error(const GError *error)
+{
+    message_print("%s", error->message);
+    return EXIT_TROUBLE;
+}
+
+const char *message_plural(gint64 count)
+{
+    return count == 1 ? "" : "s";
+}

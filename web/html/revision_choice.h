@@ -1,0 +1,20 @@
+/* The `r` argument of the pages that show a file. */
+#ifndef SEXTANT_WEB_HTML_REVISION_CHOICE_H
+#define SEXTANT_WEB_HTML_REVISION_CHOICE_H
+
+#include "query/files/file_history.h"
+#include "web/http/request.h"
+
+/* Gives request->path at that commit, which the caller owns; NULL if the indexed text is meant. */
+bool revision_choice_read(const struct request *request, struct revision **revision,
+                          GError **error);
+
+/* The same, and loads that revision or the indexed text into request->source. */
+bool revision_choice_load(const struct request *request, struct revision **revision,
+                          GError **error);
+
+/* A revision's text in UTF-8, with a NUL after it. The caller owns it; NULL is failure. */
+GBytes *revision_choice_text(const struct request *request, const struct revision *revision,
+                             GError **error);
+
+#endif
