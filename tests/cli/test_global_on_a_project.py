@@ -1,4 +1,4 @@
-"""`global` beside the real one on a whole C project: Sextant's store, or the tree given as an argument.
+"""`global` beside the real one on a whole C project: that of c_project.py, or the tree given as an argument.
 
 Every tag on which they disagree must have one of the reasons that docs/migrating.md lists. For the
 names on which they agree, the output must be the same bytes, in every format.
@@ -14,10 +14,10 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
+import c_project
 from drop_ins import LINKS, REAL, GlobalTest
 
 PROJECT = Path(sys.argv.pop(1)) if sys.argv[1:] and Path(sys.argv[1]).is_dir() else None
-TREE = PROJECT or Path(__file__).resolve().parents[2] / "indexer/store"
 FORMATS = [f"--result={name}" for name in "path ctags ctags-x ctags-mod grep cscope".split()]
 SAMPLE_SIZE = 300
 
@@ -35,8 +35,9 @@ MISSED = [
     ("a variable or member", "variable member", r".*NAME"),
     ("a typedef of a function, pointer to one, or array", "typedef", r".*NAME\s*[(\[)]"),
     ("a function that a macro heads", "None", r"[\w\s]*\(.*NAME[^;]*\{"),
-    *(("a definition that Global's parser misses", kinds, look) for kinds, look in LOOKS.items()),
 ]
+# A macro in a function's head, or around a whole one, from which on Global may misread the file.
+STUMBLING = r"(?m)^(?![ \t#])[^\n;{}()]*\w\s*\((?:[^()]|\([^()]*\))*\)\s*(?:\w|$(?!\s*\{))|^\w+\(|^\s*#\s*el(se|if)"
 # Why only one of the two sees a name on a line at all.
 UNSEEN = [
     ("the words of a directive", r"\s*#\s*(pragma|include|error|warning)"),
@@ -65,10 +66,17 @@ class Evidence:
         spelt = rf"(?<![A-Za-z_]){re.escape(name)}(?!\w)"
         return bool(re.match(look.replace("NAME", spelt), text))
 
+    def has_stumbled(self, tag):
+        _, path, line = tag
+        return bool(re.search(STUMBLING, "\n".join(self.lines(path)[: line + 1])))
+
     def why_only_ours_defines(self, tag):
         for reason, kinds, look in MISSED:
             if self.kinds[tag] & set(kinds.split()) and self.shows(look, tag):
                 return reason
+        for kinds, look in LOOKS.items():
+            if self.kinds[tag] & set(kinds.split()) and self.shows(look, tag) and self.has_stumbled(tag):
+                return "a definition that Global's parser misses"
         return None
 
     def why_only_global_defines(self, tag):
@@ -78,7 +86,7 @@ class Evidence:
             return "a function that a macro heads"
         if tag in self.in_macros:
             return "a definition in a macro's body"
-        if not any(self.shows(look, tag) for look in LOOKS.values()):
+        if self.has_stumbled(tag) and not any(self.shows(look, tag) for look in LOOKS.values()):
             return "a use that Global's parser takes for a definition"
         return None
 
@@ -109,6 +117,8 @@ class OnAProject(GlobalTest):
         self.assertEqual([(*t, evidence.lines(t[1])[t[2] - 1]) for t in unexplained], [])
         if PROJECT:
             print(f"{len(real | uses[0])} tags; differences: {dict(Counter(reasons.values()))}")
+        else:
+            self.assertEqual(set(reasons.values()), {MISSED[0][0], MISSED[1][0]})
         return {name for name, _, _ in reasons}
 
     def assert_same_bytes(self, *arguments):
@@ -116,8 +126,7 @@ class OnAProject(GlobalTest):
         self.assertEqual(ours.splitlines(True), real.splitlines(True), arguments)
 
     def test_every_tag_and_every_format(self):
-        sources = [path for path in TREE.rglob("*.[ch]") if path.is_file()]
-        self.write({path.relative_to(TREE): path.read_bytes() for path in sources})
+        self.write(c_project.read(PROJECT) if PROJECT else c_project.files())
         self.run_program(REAL["gtags"]).check_returncode()
         self.gtags()
         definitions, uses = self.tags("-d"), self.tags("-rs")

@@ -1,6 +1,6 @@
 """Runs the real cscope beside ours on a C project, and accounts for each row in which they differ.
 
-    test_cscope_on_a_project.py [TREE [NAMES]]      by default, 200 names of indexer/query/
+    test_cscope_on_a_project.py [TREE [NAMES]]      by default, 200 names of c_project.py
 
 A difference passes only if the text itself, or Universal Ctags, shows ours to be right for one of
 the reasons in docs/migrating.md.
@@ -16,11 +16,16 @@ import zlib
 from collections import Counter, namedtuple
 from pathlib import Path
 
+import c_project
 from harness import SEXTANT, TIMEOUT, TreeTest, environment
 from plain_reading import PlainReading
 
-PROJECT = Path(sys.argv[1] if sys.argv[1:] else Path(__file__).parents[2] / "indexer/query")
+PROJECT = Path(sys.argv[1]) if sys.argv[1:] else None
 NAME_COUNT = int(sys.argv[2] if sys.argv[2:] else 200)
+
+# All that c_project.py gives cause for.
+EXPECTED_REASONS = {"the line as it is written", "the true enclosing function", "a store that cscope misses",
+                    "not a definition", "a definition that cscope misses", "a row comes once"}
 
 Row = namedtuple("Row", "path context line text")
 
@@ -89,7 +94,10 @@ class Judge:
     def only_ours(self, field, name, row):
         file = self.files[row.path]
         places = file.places(name, row.line)
-        if field == 0 and places:
+        # It overlooks names in a few kinds of place, and all that follow one where it lost its way.
+        is_awkward = (name, row.path, row.line) in self.kinds or any(map(file.macro_at, places)) or file.stands(
+            name, row.line, before=r"\(\s*\*|\.|->|##|\bdefined\s*\(?|#\s*(?:if|undef|pragma).*")
+        if field == 0 and places and (is_awkward or file.stands(name, row.line, after=CALL)):
             return "a use that cscope misses"
         if field == 1 and self.is_defined(name, row):
             return "a definition that cscope misses"
@@ -166,9 +174,9 @@ class Comparison(TreeTest):
                 yield judge.text(row), ("text", row)
 
     def test_every_difference_is_accounted_for(self):
-        sources = {str(p.relative_to(PROJECT)): p for p in PROJECT.rglob("*.[ch]") if p.is_file()}
+        sources = c_project.read(PROJECT) if PROJECT else c_project.files()
         paths = sorted(path for path in sources if not re.search(r'[\s"]', path))
-        self.write({path: sources[path].read_bytes() for path in paths} | {"cscope.files": "\n".join(paths)})
+        self.write({path: sources[path] for path in paths} | {"cscope.files": "\n".join(paths)})
         self.sextant("-bk", "-freal.out", program="cscope")
         self.sextant("cscope", "-bk")
         judge = Judge(self.tree, paths)
@@ -195,6 +203,8 @@ class Comparison(TreeTest):
         for reason, count in reasons.most_common():
             print(f"{count:7}  {reason or 'UNEXPLAINED'}")
         self.assertGreater(same, 2 * len(names))
+        if not PROJECT:
+            self.assertEqual(set(reasons) - {None}, EXPECTED_REASONS)
         self.assertEqual(len(unexplained), 0, "\n" + "\n".join(unexplained))
 
 
