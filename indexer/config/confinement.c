@@ -30,43 +30,9 @@ bool index_is_confined(const char *index_path, const char *folder)
     return path_is_confined(index_path, folder) && path_is_confined(imports, folder);
 }
 
-/* What may be a path in a compiler's flag. */
-static const char *flag_value(const char *flag)
-{
-    static const char *const options[] = {
-        "@",           "-I=",          "-I",         "-F",
-        "-B",          "-include-pch", "-include",   "-imacros",
-        "-isystem",    "-iquote",      "-idirafter", "-isysroot",
-        "--sysroot=",  "--sysroot",    "-iprefix",   "-iwithprefixbefore",
-        "-iwithprefix"};
-    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
-        if (g_str_has_prefix(flag, options[i]))
-            return flag + strlen(options[i]);
-    const char *equals = strchr(flag, '=');
-    return g_str_has_prefix(flag, "-D") ? "" : *flag == '-' && equals ? equals + 1 : flag;
-}
-
-/* Flags are relative to the root. A response file could hold any. */
-static bool flags_are_confined(const char *flags, const char *root, const char *folder)
-{
-    g_auto(GStrv) words = NULL;
-    g_shell_parse_argv(flags, NULL, &words, NULL);
-    for (char **word = words; word && *word; word++) {
-        g_auto(GStrv) parts = g_strsplit(*word, ",", g_str_has_prefix(*word, "-W") ? -1 : 1);
-        for (char **part = parts; *part; part++) {
-            const char *value = flag_value(*part);
-            g_autofree char *path = g_build_filename(*value == '/' ? "/" : root, value, NULL);
-            if (**part == '@' || !path_is_confined(path, folder))
-                return false;
-        }
-    }
-    return true;
-}
-
 bool setting_is_confined(const struct settings *settings, enum setting setting, const char *folder)
 {
     const char *const *values = settings_list(settings, setting);
-    const char *root = settings_text(settings, SETTING_ROOT);
     if (!values)
         return true;
     switch (setting) {
@@ -78,8 +44,6 @@ bool setting_is_confined(const struct settings *settings, enum setting setting, 
         return settings_number(settings, setting);
     case SETTING_DB:
         return index_is_confined(*values, folder);
-    case SETTING_CLANG_FLAGS:
-        return flags_are_confined(*values, root ? root : folder, folder);
     default:
         for (; setting_specs[setting].type == TYPE_PATH && *values; values++)
             if (!path_is_confined(*values, folder))

@@ -1,5 +1,6 @@
 #include "update/compile.h"
 
+#include "extract/clang/flags.h"
 #include "extract/clang/pool.h"
 #include "extract/clang/report.h"
 #include "input/read.h"
@@ -11,7 +12,10 @@
 #include <unistd.h>
 
 /* Raise it when the worker would give other facts for the same unit. */
-enum { FACTS_VERSION = 2, UNITS_REPORTED_MAX = 10, OUTSIDE_FILE_BYTES_MAX = 512 << 20 };
+enum { FACTS_VERSION = 3, UNITS_REPORTED_MAX = 10, OUTSIDE_FILE_BYTES_MAX = 512 << 20 };
+
+/* Stands for the hash of a private input: the true one would confirm a guess at its text. */
+enum { HASH_PRIVATE = 1 };
 
 struct compilation {
     const struct compile_plan *plan;
@@ -19,9 +23,10 @@ struct compilation {
     GHashTable *files;       /* by path: the struct file_state of each that will be published */
     GHashTable *added_names; /* of new files, which may hide a header of the same name */
     bool headers_changed;
-    GHashTable *inputs;   /* by input_key: the index in the unit table, plus one */
-    GPtrArray *commands;  /* those to parse */
-    VECTOR(int64_t) keys; /* of each of those */
+    GHashTable *inputs;       /* by input_key: the index in the unit table, plus one */
+    GPtrArray *commands;      /* those to parse */
+    VECTOR(int64_t) keys;     /* of each of those */
+    GHashTable *public_paths; /* those that first_private has passed */
     struct update_progress progress;
     unsigned troubled;
     const char *old_warnings; /* of the run before, or NULL */
@@ -110,6 +115,8 @@ static bool is_current(const struct compilation *run, const struct unit_input *i
     g_autofree char *path = g_canonicalize_filename(input->path, run->plan->setup->root);
     if (!input->hash)
         return !g_file_test(path, G_FILE_TEST_EXISTS);
+    if (flags_file_is_private(path, run->plan->setup->index_path))
+        return input->hash == HASH_PRIVATE;
     if (read_source(AT_FDCWD, path, false, OUTSIDE_FILE_BYTES_MAX, text, &(struct stamp){0}))
         return false;
     struct content_hash hash = content_hash_of(slice_of_bytes(text));
@@ -183,11 +190,10 @@ static void add_input(struct compilation *run, struct unit_record *unit, struct 
 }
 
 /* Facts are kept only if the worker read the very bytes that the index has. */
-static bool add_file(struct compilation *run, struct unit_record *unit,
+static bool add_file(struct compilation *run, struct unit_record *unit, const char *path,
                      const struct reported_file *file, GError **error)
 {
     struct store *store = run->plan->store;
-    g_autofree char *path = slice_dup(file->path);
     struct unit_input input = {.path = path, .content = content_at(run, path)};
     if (!input.content)
         input.hash = short_hash(file->hash);
@@ -198,6 +204,47 @@ static bool add_file(struct compilation *run, struct unit_record *unit,
                                       error))
         return false;
     add_input(run, unit, input);
+    return true;
+}
+
+/* Reads the paths that a report starts with. Returns the first that is private, which the caller
+ * owns, or NULL. A later one might be named only in that file's text. */
+static char *first_private(struct compilation *run, struct reader *report)
+{
+    char *private = NULL;
+    for (struct slice opened; (opened = get_slice(report)).length;) {
+        g_autofree char *path = slice_dup(opened);
+        if (private || g_hash_table_contains(run->public_paths, path))
+            continue;
+        const char *inside = path_inside(run->plan->setup->root, path);
+        bool is_indexed = inside && content_at(run, inside);
+        if (!is_indexed && flags_file_is_private(path, run->plan->setup->index_path))
+        private = g_strdup(inside ? inside : path);
+        else g_hash_table_add(run->public_paths, g_steal_pointer(&path));
+    }
+    return private;
+}
+
+/* A private file's text can show in any fact or error of the unit, so only its path is kept. */
+static bool add_report(struct compilation *run, struct unit_record *unit, struct reader report,
+                       bool is_guess, GError **error)
+{
+    g_autofree char *private = first_private(run, &report);
+    struct slice first_error = get_slice(&report);
+    g_autofree char *problem =
+        private ? g_strdup_printf("it reads %s, which is private, and the index is not", private)
+                : slice_dup(first_error);
+    if (*problem) {
+        unit->outcome = private || is_guess ? UNIT_DISCARDED : UNIT_HAS_ERRORS;
+        unit->problem = g_string_chunk_insert(run->unit_table->strings, problem);
+    }
+    if (private)
+        add_input(run, unit, (struct unit_input){.path = private, .hash = HASH_PRIVATE});
+    for (struct reported_file file; report_next_file(&report, &file);) {
+        g_autofree char *path = slice_dup(file.path);
+        if ((!private || content_at(run, path)) && !add_file(run, unit, path, &file, error))
+            return false;
+    }
     return true;
 }
 
@@ -226,17 +273,8 @@ static bool take_result(const struct pool_result *result, void *data, GError **e
         unit->problem = g_string_chunk_insert(strings, result->failure);
         add_input(run, unit,
                   (struct unit_input){.path = unit->path, .content = content_at(run, unit->path)});
-    } else {
-        struct reader report = reader_of(result->report);
-        struct slice problem = get_slice(&report);
-        if (problem.length) {
-            unit->outcome = command->is_guess ? UNIT_DISCARDED : UNIT_HAS_ERRORS;
-            unit->problem =
-                g_string_chunk_insert_len(strings, problem.data, (gssize)problem.length);
-        }
-        for (struct reported_file file; report_next_file(&report, &file);)
-            if (!add_file(run, unit, &file, error))
-                return false;
+    } else if (!add_report(run, unit, reader_of(result->report), command->is_guess, error)) {
+        return false;
     }
     report_unit(run, unit);
     run->progress.bytes_done = ++run->progress.files_done;
@@ -281,6 +319,7 @@ static bool compile(struct compilation *run, GError **error)
     g_auto(GStrv) projects = list_projects(run);
     struct command_sources sources = {
         .root = run->plan->setup->root,
+        .index_path = run->plan->setup->index_path,
         .paths = run->files,
         .databases = settings_list(settings, SETTING_COMPILE_COMMANDS),
         .projects = (const char *const *)projects,
@@ -316,8 +355,15 @@ bool compile_units(const struct compile_plan *plan, struct unit_table *unit_tabl
     g_autoptr(GHashTable) added_names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) commands = g_ptr_array_new();
-    struct compilation run = {plan,        unit_table,       files,
-                              added_names, .inputs = inputs, .commands = commands};
+    g_autoptr(GHashTable) public_paths =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct compilation run = {plan,
+                              unit_table,
+                              files,
+                              added_names,
+                              .inputs = inputs,
+                              .commands = commands,
+                              .public_paths = public_paths};
     run.old_warnings = g_steal_pointer(&unit_table->warnings);
     bool ok = !setting(&run, SETTING_CLANG) || compile(&run, error);
     vector_release(&run.keys);

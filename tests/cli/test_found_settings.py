@@ -32,10 +32,6 @@ class FoundSettings(OperatingTest):
             "files-from = link/list",
             "files-from = -",
             "compile-commands = ../away/commands.json",
-            "clang-flags = -DA -include ../away/b.c",
-            "clang-flags = -Wp,-Ilink",
-            f"clang-flags = -isystem{self.away}",
-            "clang-flags = @flags",
         ):
             with self.subTest(line):
                 self.write({"sextant.conf": line})

@@ -22,9 +22,9 @@ bool commands_is_source(const char *path)
     return ending && g_strv_contains(endings, ending);
 }
 
-static json_t *load_json(const char *path, GError **error)
+static json_t *load_json(const char *path, const char *index_path, GError **error)
 {
-    g_autofree char *text = flags_read_file(path, error);
+    g_autofree char *text = flags_read_file(path, index_path, error);
     if (!text)
         return NULL;
     g_autoptr(GString) valid = g_string_new(NULL);
@@ -149,7 +149,7 @@ static char *former_folder(const struct command_sources *sources, const json_t *
 static char **included_sources(const struct command_sources *sources, const char *file,
                                const struct flag_context *context)
 {
-    g_autofree char *text = flags_read_file(file, NULL);
+    g_autofree char *text = flags_read_file(file, sources->index_path, NULL);
     g_autofree char *folder = g_path_get_dirname(file);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     const char *rest = text ? text : "";
@@ -220,14 +220,14 @@ static GHashTable *list_precompiled(const json_t *entries, const char *folder,
 static bool add_database(const struct command_sources *sources, const char *path,
                          compile_command_vector *commands, GError **error)
 {
-    json_t *entries = load_json(path, error);
+    json_t *entries = load_json(path, sources->index_path, error);
     if (!entries)
         return false;
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *above = g_path_get_dirname(folder);
     const char *const bases[] = {folder, above, sources->root};
     g_autoptr(GHashTable) compilers = flags_compilers_new();
-    struct flag_context context = {.compilers = compilers};
+    struct flag_context context = {.compilers = compilers, .index_path = sources->index_path};
     g_autofree char *former = NULL;
     for (size_t i = 0; !former && i < G_N_ELEMENTS(bases); i++) {
         context.moved_to = bases[i];
@@ -268,10 +268,13 @@ static void add_database_in(const struct command_sources *sources, const char *p
 }
 
 /* A flag a line. NULL if the folder has no such file. */
-static char **read_flags_file(const char *folder)
+static char **read_flags_file(const struct command_sources *sources, const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, FLAGS_NAME, NULL);
-    g_autofree char *text = flags_read_file(path, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = flags_read_file(path, sources->index_path, &error);
+    if (!text && !g_error_matches(error, SEXTANT_ERROR, ERROR_NOT_FOUND))
+        sources->on_unusable(error->message, sources->data);
     if (!text)
         return NULL;
     g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);
@@ -300,7 +303,8 @@ static void add_guesses(const struct command_sources *sources, const char *proje
         if (!commands_is_source(path) || g_hash_table_contains(listed, path) ||
             (*project && !path_inside(project, path)))
             continue;
-        struct flag_context context = {compilers, directory, .source = path};
+        struct flag_context context = {compilers, directory, .source = path,
+                                       .index_path = sources->index_path};
         struct compile_command command = {g_strdup(path), NULL, flags_for_clang(words, &context),
                                           true};
         *vector_push(commands) = command;
@@ -311,7 +315,7 @@ static void add_flags_file_in(const struct command_sources *sources, const char 
                               compile_command_vector *commands)
 {
     g_autofree char *folder = g_build_filename(sources->root, project, NULL);
-    g_auto(GStrv) words = read_flags_file(folder);
+    g_auto(GStrv) words = read_flags_file(sources, folder);
     if (words)
         add_guesses(sources, project, words, commands);
 }

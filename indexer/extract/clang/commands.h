@@ -25,6 +25,7 @@ DEFINE_OWNING_VECTOR(compile_command_vector, struct compile_command, compile_com
 
 struct command_sources {
     const char *root;             /* absolute, with no links in it */
+    const char *index_path;       /* a file that its readers may not read is not used */
     GHashTable *paths;            /* has the indexed files as its keys */
     const char *const *databases; /* absolute; ends with NULL. If NULL, they are looked for */
     const char *const *projects;  /* folders to look in besides the root; likewise, or NULL */

@@ -4,6 +4,7 @@
 #include "extract/clang/options.h"
 #include "util/lines.h"
 #include "util/path.h"
+#include "util/permissions.h"
 #include "util/vector.h"
 
 enum { RESPONSE_FILES_MAX = 64 };
@@ -20,12 +21,23 @@ char **flags_split(const char *command, GError **error)
     return NULL;
 }
 
-char *flags_read_file(const char *path, GError **error)
+bool flags_file_is_private(const char *path, const char *index_path)
+{
+    return g_file_test(path, G_FILE_TEST_EXISTS) &&
+           !readers_include(readers_of_path(path, index_path), readers_of_copy(index_path));
+}
+
+char *flags_read_file(const char *path, const char *index_path, GError **error)
 {
     char *text = NULL;
     size_t length;
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND, "there is no file %s", path);
+        return NULL;
+    }
+    if (flags_file_is_private(path, index_path)) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "%s is private, and the index is not",
+                    path);
         return NULL;
     }
     if (!g_file_get_contents(path, &text, &length, error))
@@ -63,7 +75,10 @@ static void expand_file(struct response_files *expansion, const char *name, GPtr
         return;
     expansion->files_left--;
     g_autofree char *path = flags_locate(expansion->context, name);
-    g_autofree char *text = flags_read_file(path, NULL);
+    /* Passed on as a header, a private file gets its unit discarded and named. */
+    if (flags_file_is_private(path, expansion->context->index_path))
+        g_ptr_array_add(out, g_strconcat("-imacros", path, NULL));
+    g_autofree char *text = flags_read_file(path, expansion->context->index_path, NULL);
     g_auto(GStrv) words = text ? flags_split(g_strdelimit(text, "\r", '\n'), NULL) : NULL;
     if (words)
         expand(expansion, words, out);
@@ -133,7 +148,8 @@ static const char *precompiled_in_folders(const struct translation *translation,
     return source;
 }
 
-/* Past the driver, which would swap the header for a precompiled one that lies beside it. */
+/* Uses -Xclang: given a plain -include, clang's driver would load a precompiled header that lies
+ * beside the source. */
 static void add_forced_header(struct translation *translation, const struct compiler_option *option)
 {
     g_autofree char *path = flags_locate(translation->context, option->value);

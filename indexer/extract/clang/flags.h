@@ -8,8 +8,12 @@
 /* Splits a command as a shell would, expanding nothing. The caller frees with g_strfreev. */
 char **flags_split(const char *command, GError **error);
 
-/* The text of a file of commands or flags, without a BOM. The caller owns it; NULL is failure. */
-char *flags_read_file(const char *path, GError **error);
+/* Whether some reader of the index may not read the file at `path`. */
+bool flags_file_is_private(const char *path, const char *index_path);
+
+/* The text of a file of commands or flags, without a BOM. The caller owns it; NULL is failure. A
+ * private file fails, since its words would reach the index. */
+char *flags_read_file(const char *path, const char *index_path, GError **error);
 
 /* Flags may make headers appear here. It does not exist on disk. */
 #define FLAGS_VIRTUAL_FOLDER "/nonexistent/compiler"
@@ -26,6 +30,7 @@ struct flag_context {
     const char *moved_from, *moved_to;
     /* The source of each precompiled header, by that one's path less `.gch` or `.pch`; or NULL. */
     GHashTable *precompiled;
+    const char *index_path;
 };
 
 /* `path` as it is now, absolute. The caller owns it. */

@@ -1,5 +1,6 @@
 /* What `sextant-clang ROOT SOURCE FLAG...` writes to its standard output, if it exits with 0:
- * a slice with the unit's first error, empty if it has none, and then its files.
+ * a slice with the real path of each file that libclang opened, in order, and an empty one; a slice
+ * with the unit's first error, empty if it has none; and then its files.
  *
  * Its standard input may be a file of texts to read in place of those on the disk: for each, a
  * slice with the absolute path, and one with the text. */

@@ -15,6 +15,9 @@ if(NOT LIBCLANG_INCLUDE_DIR OR NOT LIBCLANG_LIBRARY)
   return()
 endif()
 
-add_executable(sextant-clang access.c classify.c details.c entities.c main.c parse.c unit.c walk.c)
+add_executable(sextant-clang access.c classify.c details.c entities.c main.c opened.c parse.c
+                             unit.c walk.c)
+# The libraries must see the open() of opened.c.
+set_target_properties(sextant-clang PROPERTIES ENABLE_EXPORTS ON)
 target_include_directories(sextant-clang SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})
 target_link_libraries(sextant-clang PRIVATE sextant_extract_clang ${LIBCLANG_LIBRARY})

@@ -1,6 +1,7 @@
 /* The program `sextant-clang`, the only one that links libclang. It parses one unit and ends, so
  * that no unit's facts depend on another's, and a crash costs no more. See extract/clang/report.h.
  */
+#include "extract/clang/worker/opened.h"
 #include "extract/clang/worker/parse.h"
 #include "extract/clang/worker/walk.h"
 
@@ -38,6 +39,7 @@ static bool write_report(CXTranslationUnit parsed, const char *root, char **flag
     byte_vector report = {0};
     unit_init(&unit, parsed, root, flags);
     g_autofree char *error = first_error(&unit);
+    opened_report(&report);
     put_slice(&report, slice_of(error));
     walk_unit(&unit);
     unit_report(&unit, &report);
