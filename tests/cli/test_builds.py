@@ -44,6 +44,15 @@ BOTH = [
 GCC = [
     ("-fsanitize=undefined,address", "#ifdef __SANITIZE_ADDRESS__"),
     ("-fsanitize=thread -fno-sanitize=all", "#ifndef __SANITIZE_THREAD__"),
+    ("", "#if !defined __clang__ && !defined __llvm__ && __GNUC__ >= 5"),
+    ("", "#if defined __STDC_IEC_559__ && defined __STDC_ISO_10646__"),
+    ("-ffreestanding", "#ifndef __STDC_ISO_10646__"),
+    ("-ffast-math", "#ifndef __STDC_IEC_559__"),
+    ("--machine-avx2 --machine=aes --machine bmi", "#if __AVX2__ && __AES__ && __BMI__"),
+    ("--openmp --unsigned-char --def WIDE", "#if _OPENMP && __CHAR_UNSIGNED__ && WIDE"),
+    ("-posix -frounding-math -fsignaling-nans", "#if _POSIX_SOURCE && __ROUNDING_MATH__ && __SUPPORT_SNAN__"),
+    ("-O2 -D_GNU_SOURCE -D_FORTIFY_SOURCE=2", "".join(
+        f"#include <{name}.h>\n" for name in "stdio stdlib math complex tgmath fcntl wchar pthread".split()) + "#if 1"),
     ("-fopenacc", "#ifdef _OPENACC"),
     ("-fopenmp", "#include <stdatomic.h>\n#include <omp.h>\n#if ATOMIC_INT_LOCK_FREE"),
     ("-Iother -I- -Isdk/inc", SOUGHT),
@@ -108,7 +117,47 @@ class FlagsTest(BuildTest):
         self.assertEqual(self.fields("precise", "refs", "n", "--access", "write"), [True])
 
 
+class UnknownTest(BuildTest):
+    """Where libclang cannot answer as the compiler would, nothing is precise that depends on it."""
+
+    def test_the_arms_are_not_precise_and_the_rest_is(self):
+        cases = [("gcc-12", "__has_builtin(__builtin_assume)"), ("clang-cl /DWIDE", "WIDE"),
+                 ("g++-12 -fconcepts", "__cpp_concepts"), ("/none/gcc", "__GNUC__ > 9"),
+                 ("/none/gcc-9", "__GNUC_MINOR__ > 1"), ("/none/icx", "defined __clang__"),
+                 ("gcc -specs=my.specs", "WIDE"), ("gcc -fexec-charset=IBM1047", "'A' == 65"),
+                 ("gcc -traditional-cpp", "__STDC__"), ("clang -fmodules", "__has_feature(modules)")]
+        files = {f"{i}.c": f"/*\n#endif */\n#if 1 && \\\n {test}\nint arm;\n#else\nint arm;\n#endif\nint rest;\n"
+                 for i, (_, test) in enumerate(cases)}
+        self.build(files | {"my.specs": "*cpp:\n+ -DWIDE\n"},
+                   *(f"{command} -c {file}" for (command, _), file in zip(cases, files)))
+        self.assertEqual(self.fields("path precise", "def", "arm"), [(f, False) for f in files for _ in "12"])
+        self.assertEqual(self.fields("precise", "def", "rest"), [True] * len(cases))
+
+    def test_doubt_follows_macros_includes_and_declarations(self):
+        self.build({
+            "has.h": "#define HAS(x) __has_builtin(x)\n#if HAS(__builtin_assume)\n#define FAST\nint rest(void);\n#endif\n",
+            "fast.h": "static int impl(void) { return 1; }\n", "slow.h": "static int impl(void) { return 2; }\n",
+            "a.c": '#include "has.h"\n#ifdef FAST\n#include "fast.h"\n#else\n#include "slow.h"\n#endif\n'
+                   "#ifdef HAS\nint rest(void) { return impl(); }\n#endif\n",
+        }, "gcc -c a.c")
+        self.assertEqual(set(self.fields("precise", "refs", "impl")), {False})
+        self.assertEqual(self.fields("precise", "def", "rest"), [True])
+
+
 class DefaultsTest(BuildTest):
+    @installed("gcc")
+    def test_the_whole_version_of_gcc(self):
+        version = "__GNUC__ * 10000 + __GNUC_MINOR__ * 100 + __GNUC_PATCHLEVEL__"
+        self.assert_true_for_libclang([("gcc", f"#if {version} == {self.preprocess('gcc', version).strip()}"),
+                                       ("/none/gcc-7.3.1", f"#if {version} == 70301")])
+
+    def test_posix_names_and_search_paths_in_the_environment(self):
+        self.assert_true_for_libclang([
+            ("c99", "#if __STDC_VERSION__ == 199901L"), ("c89", "#ifndef __STDC_VERSION__"),
+            ("CPATH=none:sdk/inc gcc", SOUGHT), ("env C_INCLUDE_PATH=other gcc -Isdk/inc", SOUGHT),
+            ("CPLUS_INCLUDE_PATH=sdk/inc C_INCLUDE_PATH=other g++", SOUGHT),
+        ])
+
     def test_installed_compilers(self):
         cases = []
         for compiler in filter(shutil.which, ["cc", "c++", "gcc", "g++", "clang", "clang++"]):

@@ -56,6 +56,32 @@ static unsigned version_in(const char *name)
     return driver ? (unsigned)strtoul(driver + strcspn(driver, G_CSET_DIGITS), NULL, 10) : 0;
 }
 
+/* The first version of three parts in `text` that has this major one and ends a string; or NULL. */
+static char *release_in(struct slice text, unsigned major)
+{
+    g_autofree char *pattern =
+        g_strdup_printf("(?<![\\d.])%u\\.\\d\\d?\\.\\d\\d?(?=\\x00|\\z)", major);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return text.length &&
+                   g_regex_match_full(regex, text.data, (gssize)text.length, 0, 0, &match, NULL)
+               ? g_match_info_fetch(match, 0)
+               : NULL;
+}
+
+/* Debian's names have only the major version, but the program holds what -dumpfullversion prints.
+ */
+static char *find_release(const struct compiler *compiler, const char *name, const char *real)
+{
+    char *release = release_in(slice_of(name), compiler->version);
+    g_autoptr(GMappedFile) file =
+        !release && compiler->headers ? g_mapped_file_new(real, FALSE, NULL) : NULL;
+    if (!file)
+        return release;
+    struct slice bytes = {g_mapped_file_get_contents(file), g_mapped_file_get_length(file)};
+    return release_in(bytes, compiler->version);
+}
+
 /* PREFIX/bin/gcc has PREFIX/lib/gcc/TARGET/VERSION/include, and clang PREFIX/lib/clang/VERSION/
  * include. Takes the version that is known already, or else the newest. */
 static void read_installation(struct compiler *compiler, const char *real)
@@ -84,19 +110,31 @@ static void read_installation(struct compiler *compiler, const char *real)
 struct compiler *compiler_identify(const char *program)
 {
     const char *name = path_name(program), *driver = driver_in(name);
-    g_autofree char *real = find_installed(program);
+    /* POSIX's c89 and c99 are scripts around cc. */
+    bool is_c89 = g_str_has_prefix(name, "c89"), is_c99 = g_str_has_prefix(name, "c99");
+    g_autofree char *real = find_installed(is_c89 || is_c99 ? "cc" : program);
     const char *real_name = real ? path_name(real) : name;
     struct compiler *compiler = g_new(struct compiler, 1);
     *compiler = (struct compiler){
         .is_clang = strstr(name, "clang") || strstr(real_name, "clang"),
+        .is_msvc = g_regex_match_simple("^(clang-)?cl(-\\d+|\\.exe)?$", name,
+                                        G_REGEX_RAW | G_REGEX_CASELESS, 0),
+        .standard = is_c89   ? "c89"
+                    : is_c99 ? "c99"
+                             : NULL,
         .is_cxx = strstr(name, "++") || strcmp(name, "icpc") == 0 || strcmp(name, "icpx") == 0,
         .version = version_in(name) ? version_in(name) : version_in(real_name),
     };
     /* A target has two parts at least, unlike the first word of `musl-gcc`. */
     if (driver > name && memchr(name, '-', (size_t)(driver - 1 - name)))
         compiler->target = g_strndup(name, (size_t)(driver - 1 - name));
-    if (real)
+    /* Another compiler in /usr/bin, such as nvcc, must not take gcc's installation for its own. */
+    if (real && driver_in(real_name))
         read_installation(compiler, real);
+    compiler->is_gcc = !compiler->is_clang &&
+                       (strstr(real_name, "gcc") || strstr(real_name, "g++") || compiler->headers);
+    if (compiler->is_gcc)
+        compiler->release = find_release(compiler, name, real);
     return compiler;
 }
 
@@ -104,6 +142,7 @@ void compiler_free(void *compiler)
 {
     g_free(((struct compiler *)compiler)->target);
     g_free(((struct compiler *)compiler)->headers);
+    g_free(((struct compiler *)compiler)->release);
     g_free(compiler);
 }
 
@@ -122,10 +161,14 @@ static const struct defaults {
     {true, 17, "gnu17", "gnu++17", "202011"},
 };
 
+unsigned compiler_version(const struct compiler *compiler)
+{
+    return compiler->version ? compiler->version : compiler->is_clang ? USUAL_CLANG : USUAL_GCC;
+}
+
 static const struct defaults *defaults_of(const struct compiler *compiler)
 {
-    unsigned usual = compiler->is_clang ? USUAL_CLANG : USUAL_GCC;
-    unsigned version = compiler->version ? compiler->version : usual;
+    unsigned version = compiler_version(compiler);
     const struct defaults *row = releases + G_N_ELEMENTS(releases) - 1;
     while (row->is_clang != compiler->is_clang || row->version > version)
         row--;
@@ -134,6 +177,8 @@ static const struct defaults *defaults_of(const struct compiler *compiler)
 
 const char *compiler_standard(const struct compiler *compiler, bool is_cxx)
 {
+    if (compiler->standard && !is_cxx)
+        return compiler->standard;
     return is_cxx ? defaults_of(compiler)->cxx : defaults_of(compiler)->c;
 }
 

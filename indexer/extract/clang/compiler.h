@@ -6,11 +6,14 @@
 #include <stdbool.h>
 
 struct compiler {
-    bool is_clang;    /* else gcc, or one that passes for it */
-    bool is_cxx;      /* it takes C sources for C++ */
-    unsigned version; /* the major one; 0 if it is unknown */
-    char *target;     /* of a cross-compiler, or NULL */
-    char *headers;    /* the folder of its own headers, or NULL */
+    bool is_clang, is_gcc; /* with neither, it is taken to pass for gcc */
+    bool is_msvc;          /* its options are not understood */
+    const char *standard;  /* the one that its name fixes, as that of c99 does; or NULL */
+    bool is_cxx;           /* it takes C sources for C++ */
+    unsigned version;      /* the major one; 0 if it is unknown */
+    char *release;         /* gcc's whole version, such as 12.2.0; or NULL */
+    char *target;          /* of a cross-compiler, or NULL */
+    char *headers;         /* the folder of its own headers, or NULL */
 };
 
 /* `program` is an absolute path, or a name to look for on $PATH. It need not exist. The caller owns
@@ -20,6 +23,9 @@ void compiler_free(void *compiler);
 
 /* Whether `program`, such as ccache, only starts the compiler. */
 bool compiler_is_launcher(const char *program);
+
+/* Its major version, or the usual one if that is unknown. */
+unsigned compiler_version(const struct compiler *compiler);
 
 /* The value of -std that it assumes. */
 const char *compiler_standard(const struct compiler *compiler, bool is_cxx);

@@ -2,6 +2,7 @@
 
 #include "extract/clang/compiler.h"
 #include "extract/clang/options.h"
+#include "extract/clang/predefined.h"
 #include "util/lines.h"
 #include "util/path.h"
 #include "util/permissions.h"
@@ -100,8 +101,10 @@ static void expand(struct response_files *expansion, char **words, GPtrArray *ou
             g_ptr_array_add(expansion->late_words, g_strdup(*++words));
         } else if (g_str_has_prefix(*words, "-Xclang=")) {
             g_ptr_array_add(out, g_strdup(*words + strlen("-Xclang=")));
+        } else if (strcmp(*words, "--machine") == 0 && words[1]) {
+            g_ptr_array_add(out, g_strconcat("-m", *++words, NULL));
         } else if (strcmp(*words, "-Xclang") != 0) {
-            g_ptr_array_add(out, g_strdup(*words));
+            g_ptr_array_add(out, option_respell(*words));
         }
     }
 }
@@ -186,6 +189,21 @@ static void add_path(struct translation *translation, const char *name, const ch
         g_strv_builder_add_many(translation->flags, name, path, NULL);
 }
 
+/* Specs apply under conditions of their own, so each macro that they mention is unknown. */
+static void add_specs(struct translation *translation, const char *name)
+{
+    g_autofree char *path = flags_locate(translation->context, name);
+    g_autofree char *text = flags_read_file(path, translation->context->index_path, NULL);
+    g_auto(GStrv) words = g_strsplit_set(text ? text : "", " \t\r\n:=(){};", -1);
+    for (char **word = words; *word; word++) {
+        if (!g_str_has_prefix(*word, "-D") && !g_str_has_prefix(*word, "-U"))
+            continue;
+        g_autofree char *macro = g_regex_escape_string(*word + strlen("-D"), -1);
+        if (*macro)
+            add_joined(translation, FLAGS_UNKNOWN "\\b", macro);
+    }
+}
+
 static void add_options(struct translation *translation)
 {
     const char *prefix = NULL, *sysroot = last_value(translation, EFFECT_SYSROOT, "-isysroot");
@@ -201,6 +219,16 @@ static void add_options(struct translation *translation)
         switch (option->effect) {
         case EFFECT_SWITCH:
             add_joined(translation, name, value);
+            break;
+        case EFFECT_GCC_SWITCH:
+            if (translation->compiler && !translation->compiler->is_clang)
+                add_joined(translation, name, value);
+            break;
+        case EFFECT_UNKNOWN:
+            add_joined(translation, FLAGS_UNKNOWN, name);
+            break;
+        case EFFECT_SPECS:
+            add_specs(translation, value);
             break;
         case EFFECT_FOLDER:
             add_path(translation, name, sysroot_mark ? sysroot : NULL, value + sysroot_mark);
@@ -298,10 +326,8 @@ static void add_own_header(struct translation *translation, const char *name)
     if (!path || !g_file_test(path, G_FILE_TEST_EXISTS))
         return;
     g_autofree char *mapping = g_strconcat(FLAGS_VIRTUAL_FOLDER "/", name, ";", path, NULL);
-    /* Only gcc takes an argument to that attribute. */
     g_strv_builder_add_many(translation->flags, "-Xclang", "-remap-file", "-Xclang", mapping,
-                            "-idirafter", FLAGS_VIRTUAL_FOLDER, "-D__malloc__(...)=__malloc__",
-                            NULL);
+                            "-idirafter", FLAGS_VIRTUAL_FOLDER, NULL);
 }
 
 /* libclang gets only the macros of OpenMP and OpenACC: it hides the statement after a directive
@@ -380,10 +406,24 @@ static bool launches(const char *word)
            (*word != '-' && *word != '@' && word[strcspn(word, "/=")] == '=');
 }
 
+/* Adds the folders of a variable such as CPATH, if a word before `end` sets it. */
+static void add_search_path(struct translation *translation, char **words, char **end,
+                            const char *assignment, const char *option)
+{
+    const char *list = "";
+    for (; words < end; words++)
+        if (g_str_has_prefix(*words, assignment))
+            list = *words + strlen(assignment);
+    g_auto(GStrv) folders = g_strsplit(list, ":", -1);
+    for (char **folder = folders; *folder; folder++)
+        add_path(translation, option, NULL, **folder ? *folder : ".");
+}
+
 char **flags_for_clang(char **words, const struct flag_context *context)
 {
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     struct translation translation = {context, .flags = flags};
+    char **start = words;
     while (*words && launches(*words))
         words++;
     if (*words && **words != '-' && **words != '@')
@@ -400,11 +440,17 @@ char **flags_for_clang(char **words, const struct flag_context *context)
     /* What the compiler implies comes first, so that the command can undo it. */
     if (translation.compiler && translation.compiler->target)
         add_joined(&translation, "--target=", translation.compiler->target);
+    if (translation.compiler)
+        predefined_add_flags(translation.compiler, flags);
     if (translation.compiler && !translation.compiler->is_clang)
         add_sanitizer_macros(&translation);
     add_parallelism(&translation);
-    add_standard(&translation, add_language(&translation));
+    bool is_cxx = add_language(&translation);
+    add_standard(&translation, is_cxx);
     add_options(&translation);
+    add_search_path(&translation, start, words, "CPATH=", "-I");
+    add_search_path(&translation, start, words,
+                    is_cxx ? "CPLUS_INCLUDE_PATH=" : "C_INCLUDE_PATH=", "-isystem");
     /* Some warnings are errors unless they are switched off by name. */
     g_strv_builder_add_many(flags, "-w", "-Wno-everything", "-ferror-limit=0", NULL);
     vector_release(&translation.options);

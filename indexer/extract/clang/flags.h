@@ -18,6 +18,10 @@ char *flags_read_file(const char *path, const char *index_path, GError **error);
 /* Flags may make headers appear here. It does not exist on disk. */
 #define FLAGS_VIRTUAL_FOLDER "/nonexistent/compiler"
 
+/* Starts a flag for the worker itself. The rest is a regular expression for the #if lines that
+ * libclang may decide otherwise than the build's compiler. */
+#define FLAGS_UNKNOWN "--unknown="
+
 /* An empty table for the compilers that commands name, so that each is looked at once. The caller
  * owns it. */
 GHashTable *flags_compilers_new(void);

@@ -82,13 +82,31 @@ static const struct spelling {
     {"-undef", BARE, EFFECT_SWITCH, NULL},
     {"-EB", BARE, EFFECT_SWITCH, NULL},
     {"-EL", BARE, EFFECT_SWITCH, NULL},
-    {"--signed-char", BARE, EFFECT_SWITCH, "-fsigned-char"},
-    {"--unsigned-char", BARE, EFFECT_SWITCH, "-funsigned-char"},
     {"-qopenmp", BARE, EFFECT_SWITCH, "-fopenmp"},
     {"-fiopenmp", BARE, EFFECT_SWITCH, "-fopenmp"},
     {"-fplan9-extensions", BARE, EFFECT_SWITCH, "-fms-extensions"},
     {"-ftemplate-depth-", JOINED, EFFECT_SWITCH, "-ftemplate-depth="},
     {"-fno-builtin-", JOINED, EFFECT_SWITCH, NULL},
+
+    /* libclang does not define the macros that gcc does for these. */
+    {"-posix", BARE, EFFECT_SWITCH, "-D_POSIX_SOURCE"},
+    {"-frounding-math", BARE, EFFECT_GCC_SWITCH, "-D__ROUNDING_MATH__"},
+    {"-fno-rounding-math", BARE, EFFECT_GCC_SWITCH, "-U__ROUNDING_MATH__"},
+    {"-fsignaling-nans", BARE, EFFECT_GCC_SWITCH, "-D__SUPPORT_SNAN__"},
+    {"-fno-signaling-nans", BARE, EFFECT_GCC_SWITCH, "-U__SUPPORT_SNAN__"},
+
+    /* libclang cannot do as these ask. */
+    {"-A", SHORT, EFFECT_UNKNOWN, "#\\s*\\w+\\s*\\("},
+    {"--assert", LONG, EFFECT_UNKNOWN, "#\\s*\\w+\\s*\\("},
+    {"-fexec-charset", EQUALS, EFFECT_UNKNOWN, "if.*'"},
+    {"-fwide-exec-charset", EQUALS, EFFECT_UNKNOWN, "if.*'"},
+    {"-traditional", JOINED, EFFECT_UNKNOWN, "__STDC"},
+    {"--traditional", JOINED, EFFECT_UNKNOWN, "__STDC"},
+    {"-fstack-protector-explicit", BARE, EFFECT_UNKNOWN, "__SSP"},
+    {"-fmodules", BARE, EFFECT_UNKNOWN, "\\(\\s*modules|__cpp_modules"},
+    {"--driver-mode=cl", BARE, EFFECT_UNKNOWN, "^(el)?if"},
+    {"-specs", LONG, EFFECT_SPECS, NULL},
+    {"--specs", LONG, EFFECT_SPECS, NULL},
 
     /* The values of these might pass for options. */
     {"-o", SEPARATE, EFFECT_NONE, NULL},
@@ -101,7 +119,7 @@ static const struct spelling {
     {"-Xanalyzer", SEPARATE, EFFECT_NONE, NULL},
     {"-Xarch_device", SEPARATE, EFFECT_NONE, NULL},
     {"-Xopenmp-target", SEPARATE, EFFECT_NONE, NULL},
-    /* Only these of the -m options name files or plugins. */
+    /* Each -m option is kept but these, which could make libclang write a file or load a plugin. */
     {"-mllvm", LONG, EFFECT_NONE, NULL},
     {"-mmlir", LONG, EFFECT_NONE, NULL},
     {"-module", JOINED, EFFECT_NONE, NULL},
@@ -113,30 +131,64 @@ static const struct spelling {
 
 /* Of -fNAME, -fno-NAME and -fNAME=VALUE: those that change the language, the layout of types or a
  * predefined macro. Many of the rest write files or load plugins. */
-static const char features[] =
-    " PIC PIE access-control aligned-allocation aligned-new altivec apple-kext asm asm-blocks"
-    " associative-math blocks borland-extensions bracket-depth builtin cf-protection char8_t"
-    " clang-abi-compat constexpr-depth constexpr-steps coroutines coroutines-ts cxx-exceptions"
-    " declspec define-target-os-macros delayed-template-parsing digraphs dollars-in-identifiers"
-    " double-square-bracket-attributes dwarf-exceptions enable-matrix exceptions"
-    " experimental-library fast-math finite-math-only fixed-point force-enable-int128"
-    " fp-eval-method fp-model freestanding gnu-inline-asm gnu-keywords gnu89-inline gnuc-version"
-    " honor-infinities honor-nans hosted inline lax-vector-conversions math-errno max-type-align"
-    " ms-compatibility ms-compatibility-version ms-extensions msc-version new-alignment objc-arc"
-    " objc-exceptions objc-runtime openacc openmp openmp-version operator-names pack-struct"
-    " pascal-strings pic pie raw-string-literals reciprocal-math relaxed-template-template-args"
-    " ropi rtti rtti-data rwpi sanitize seh-exceptions short-enums short-wchar signed-char"
-    " signed-zeros sized-deallocation sjlj-exceptions stack-protector stack-protector-all"
-    " stack-protector-strong strict-flex-arrays template-depth threadsafe-statics trigraphs"
-    " unsafe-math-optimizations unsigned-char writable-strings zvector ";
+/* clang-format off */
+static const char *const features[] = {
+    "PIC", "PIE", "access-control", "aligned-allocation", "aligned-new", "altivec", "apple-kext",
+    "asm", "asm-blocks", "associative-math", "blocks", "borland-extensions", "bracket-depth",
+    "builtin", "cf-protection", "char8_t", "clang-abi-compat", "constexpr-depth", "constexpr-steps",
+    "coroutines", "coroutines-ts", "cxx-exceptions", "declspec", "define-target-os-macros",
+    "delayed-template-parsing", "digraphs", "dollars-in-identifiers",
+    "double-square-bracket-attributes", "dwarf-exceptions", "enable-matrix", "exceptions",
+    "experimental-library", "fast-math", "finite-math-only", "fixed-point", "force-enable-int128",
+    "fp-eval-method", "fp-model", "freestanding", "gnu-inline-asm", "gnu-keywords", "gnu89-inline",
+    "gnuc-version", "honor-infinities", "honor-nans", "hosted", "inline", "lax-vector-conversions",
+    "math-errno", "max-type-align", "ms-compatibility", "ms-compatibility-version", "ms-extensions",
+    "msc-version", "new-alignment", "objc-arc", "objc-exceptions", "objc-runtime", "openacc",
+    "openmp", "openmp-version", "operator-names", "pack-struct", "pascal-strings", "pic", "pie",
+    "raw-string-literals", "reciprocal-math", "relaxed-template-template-args", "ropi", "rtti",
+    "rtti-data", "rwpi", "sanitize", "seh-exceptions", "short-enums", "short-wchar", "signed-char",
+    "signed-zeros", "sized-deallocation", "sjlj-exceptions", "stack-protector",
+    "stack-protector-all", "stack-protector-strong", "strict-flex-arrays", "template-depth",
+    "threadsafe-statics", "trigraphs", "unsafe-math-optimizations", "unsigned-char",
+    "writable-strings", "zvector", NULL,
+};
+/* clang-format on */
 
 static bool is_feature(const char *word)
 {
     if (!g_str_has_prefix(word, "-f"))
         return false;
     word += g_str_has_prefix(word, "-fno-") ? strlen("-fno-") : strlen("-f");
-    g_autofree char *name = g_strdup_printf(" %.*s ", (int)strcspn(word, "="), word);
-    return strstr(features, name) != NULL;
+    g_autofree char *name = g_strndup(word, strcspn(word, "="));
+    return g_strv_contains(features, name);
+}
+
+/* The long option that `word` abbreviates, or NULL. */
+static const char *completion_of(const char *word)
+{
+    const char *whole = NULL;
+    for (const struct spelling *row = spellings; row < spellings + G_N_ELEMENTS(spellings); row++) {
+        if (strcmp(row->written, word) == 0)
+            return NULL;
+        if (!whole && g_str_has_prefix(row->written, word))
+            whole = row->written;
+    }
+    return whole;
+}
+
+char *option_respell(const char *word)
+{
+    if (!g_str_has_prefix(word, "--") || !word[2])
+        return g_strdup(word);
+    if (g_str_has_prefix(word, "--machine-") || g_str_has_prefix(word, "--machine="))
+        return g_strconcat("-m", word + strlen("--machine-"), NULL);
+    g_autofree char *feature = g_strconcat("-f", word + strlen("--"), NULL);
+    struct compiler_option option;
+    option_read((char *[]){feature, NULL}, &option);
+    if (option.effect != EFFECT_NONE)
+        return g_steal_pointer(&feature);
+    const char *whole = completion_of(word);
+    return g_strdup(whole ? whole : word);
 }
 
 char **option_read(char **words, struct compiler_option *option)

@@ -5,6 +5,9 @@
 enum option_effect {
     EFFECT_NONE,          /* it is dropped */
     EFFECT_SWITCH,        /* libclang gets its name and value as one argument */
+    EFFECT_GCC_SWITCH,    /* the same, unless the compiler is clang */
+    EFFECT_UNKNOWN,       /* its name is an expression for FLAGS_UNKNOWN */
+    EFFECT_SPECS,         /* a file of gcc's that may add any option */
     EFFECT_FOLDER,        /* to search for headers; may start with `=` for the system root */
     EFFECT_PATH,          /* any other path */
     EFFECT_FORCED_HEADER, /* read before the source */
@@ -25,6 +28,10 @@ struct compiler_option {
     const char *name; /* as clang usually spells it */
     const char *value;
 };
+
+/* gcc also takes --NAME for -fNAME, --machine-NAME for -mNAME, and the start of a long option for
+ * the whole. Returns the usual spelling, which the caller owns. */
+char *option_respell(const char *word);
 
 /* Reads the option that `words`, which end with NULL, start with. Returns the words after it. */
 char **option_read(char **words, struct compiler_option *option);

@@ -16,7 +16,7 @@ if(NOT LIBCLANG_INCLUDE_DIR OR NOT LIBCLANG_LIBRARY)
 endif()
 
 add_executable(sextant-clang access.c classify.c details.c entities.c main.c opened.c parse.c
-                             unit.c walk.c)
+                             unit.c unknown.c walk.c)
 # The libraries must see the open() of opened.c.
 set_target_properties(sextant-clang PROPERTIES ENABLE_EXPORTS ON)
 target_include_directories(sextant-clang SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})

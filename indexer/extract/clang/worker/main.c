@@ -3,6 +3,7 @@
  */
 #include "extract/clang/worker/opened.h"
 #include "extract/clang/worker/parse.h"
+#include "extract/clang/worker/unknown.h"
 #include "extract/clang/worker/walk.h"
 
 #include <signal.h>
@@ -33,7 +34,8 @@ static char *first_error(struct unit *unit)
     return message ? message : g_strdup("");
 }
 
-static bool write_report(CXTranslationUnit parsed, const char *root, char **flags)
+static bool write_report(CXTranslationUnit parsed, const char *root, char **flags,
+                         const GRegex *unknown)
 {
     struct unit unit;
     byte_vector report = {0};
@@ -42,6 +44,8 @@ static bool write_report(CXTranslationUnit parsed, const char *root, char **flag
     opened_report(&report);
     put_slice(&report, slice_of(error));
     walk_unit(&unit);
+    if (unknown)
+        unknown_drop_facts(&unit, unknown);
     unit_report(&unit, &report);
     bool ok = fwrite(report.items, 1, report.count, stdout) == report.count && fflush(stdout) == 0;
     vector_release(&report);
@@ -69,7 +73,8 @@ int main(int argc, char **argv)
     g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
     CXIndex index = clang_createIndex(0, 0);
     char **flags = argv + 3;
+    GRegex *unknown = unknown_take_flags(flags);
     CXTranslationUnit parsed = parse_unit(index, argv[1], argv[2], flags);
     /* Freeing the syntax tree would take a twentieth of the time. */
-    _exit(parsed && write_report(parsed, argv[1], flags) ? 0 : EXIT_UNPARSED);
+    _exit(parsed && write_report(parsed, argv[1], flags, unknown) ? 0 : EXIT_UNPARSED);
 }

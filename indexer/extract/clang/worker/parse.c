@@ -1,5 +1,6 @@
 #include "extract/clang/worker/parse.h"
 
+#include "extract/clang/predefined.h"
 #include "util/bytes.h"
 #include "util/path.h"
 
@@ -8,7 +9,7 @@
 #include <unistd.h>
 
 /* They last as long as the process. */
-static VECTOR(struct CXUnsavedFile) converted_texts;
+static VECTOR(struct CXUnsavedFile) unsaved_files;
 
 static void read_converted_texts(void)
 {
@@ -20,7 +21,7 @@ static void read_converted_texts(void)
     while (reader.left) {
         struct slice path = get_slice(&reader);
         struct slice text = get_slice(&reader);
-        *vector_push(&converted_texts) =
+        *vector_push(&unsaved_files) =
             (struct CXUnsavedFile){slice_dup(path), text.data, text.length};
     }
 }
@@ -33,8 +34,8 @@ static CXTranslationUnit parse(CXIndex index, const char *source, char **flags, 
     int failure = clang_indexSourceFile(
         session, NULL, &(IndexerCallbacks){0}, sizeof(IndexerCallbacks),
         CXIndexOpt_SuppressWarnings | (skips_bodies ? CXIndexOpt_SkipParsedBodiesInSession : 0),
-        source, (const char *const *)flags, (int)g_strv_length(flags), converted_texts.items,
-        (unsigned)converted_texts.count, &parsed, CXTranslationUnit_DetailedPreprocessingRecord);
+        source, (const char *const *)flags, (int)g_strv_length(flags), unsaved_files.items,
+        (unsigned)unsaved_files.count, &parsed, CXTranslationUnit_DetailedPreprocessingRecord);
     clang_IndexAction_dispose(session);
     return failure ? NULL : parsed;
 }
@@ -59,26 +60,39 @@ static void copy_chosen(char **flags, const bool *is_chosen, char **copy)
     *copy = NULL;
 }
 
-/* A processor, standard or target that libclang does not know makes it fail, and say nothing. So
- * the doubtful flags are added one by one on an empty source, which has no forced headers. */
+/* Tries them on an empty source. */
+static bool accepts(CXIndex index, char **flags, const bool *is_chosen)
+{
+    g_autofree char **chosen = g_new(char *, g_strv_length(flags) + 2);
+    chosen[0] = "-xc";
+    for (char **flag = flags; *flag; flag++)
+        if (g_str_has_prefix(*flag, "-std=") && strstr(*flag, "++"))
+            chosen[0] = "-xc++";
+    copy_chosen(flags, is_chosen, chosen + 1);
+    CXTranslationUnit parsed = clang_parseTranslationUnit(
+        index, "/dev/null", (const char *const *)chosen, (int)g_strv_length(chosen), NULL, 0, 0);
+    clang_disposeTranslationUnit(parsed);
+    return parsed != NULL;
+}
+
+/* A processor, standard or target that libclang does not know makes it fail without a message, or
+ * crash if it has unsaved files. So the doubtful flags are tried first: all, and then one by one.
+ */
 static void drop_refused_flags(CXIndex index, char **flags)
 {
     guint count = g_strv_length(flags);
     g_autofree bool *is_chosen = g_new0(bool, count + 1);
-    g_autofree char **chosen = g_new(char *, count + 2);
-    chosen[0] = "-xc";
     for (guint i = 0; i < count; i++)
-        if (g_str_has_prefix(flags[i], "-std=") && strstr(flags[i], "++"))
-            chosen[0] = "-xc++";
+        is_chosen[i] = doubt_about(flags[i]) < G_N_ELEMENTS(doubtful);
+    if (accepts(index, flags, is_chosen))
+        return;
+    memset(is_chosen, 0, count * sizeof *is_chosen);
     for (size_t rank = 0; rank < G_N_ELEMENTS(doubtful); rank++) {
         for (guint i = 0; i < count; i++) {
             if (doubt_about(flags[i]) != rank)
                 continue;
             is_chosen[i] = true;
-            copy_chosen(flags, is_chosen, chosen + 1);
-            CXTranslationUnit parsed = parse(index, "/dev/null", chosen, false);
-            is_chosen[i] = parsed != NULL;
-            clang_disposeTranslationUnit(parsed);
+            is_chosen[i] = accepts(index, flags, is_chosen);
         }
     }
     for (guint i = 0; i < count; i++)
@@ -126,17 +140,15 @@ static void note_system_header(CXFile file, CXSourceLocation *stack G_GNUC_UNUSE
 CXTranslationUnit parse_unit(CXIndex index, const char *root, const char *source, char **flags)
 {
     read_converted_texts();
+    for (const struct virtual_header *header = predefined_headers; header->path; header++)
+        *vector_push(&unsaved_files) =
+            (struct CXUnsavedFile){header->path, header->text, strlen(header->text)};
+    drop_refused_flags(index, flags);
     bool skips_bodies = !expects_system_headers(root, flags);
     CXTranslationUnit parsed = parse(index, source, flags, skips_bodies);
-    if (!parsed) {
-        drop_refused_flags(index, flags);
-        parsed = parse(index, source, flags, skips_bodies);
-    }
     struct header_search search = {parsed, root, false};
     if (parsed && skips_bodies)
         clang_getInclusions(parsed, note_system_header, &search);
-    if (!search.is_found)
-        return parsed;
-    clang_disposeTranslationUnit(parsed);
-    return parse(index, source, flags, false);
+    /* The first unit is not disposed of: libclang would free its unsaved files a second time. */
+    return search.is_found ? parse(index, source, flags, false) : parsed;
 }
