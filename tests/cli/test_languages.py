@@ -102,6 +102,24 @@ class AsSaved(TreeTest):
                 self.assertEqual(self.fields(facts, "symbols", "--all", name + suffix), clean, name)
 
 
+class Continuations(TreeTest):
+    def test_python_ignores_indentation_inside_brackets(self):
+        statements = ["x = (a +{}b)", "f(a.{}b)", "x = (a if{}b else c)", "return (not{}b)", "f(')', k={}b)",
+                      "x = [i for i in{}b]", "x = {{'''(\n''':{}b}}", "x = (a +  # it's a remark ({}b)"]
+        for rest in "", "broken = (\n":
+            facts = []
+            for indent in 12, 4, 0:
+                self.index({
+                    f"{i}.py": "class K:\n    def f(self, b):\n        " + statement.format("\n" + " " * indent)
+                    + f"\n    def after(self):\n        pass\n{rest}" for i, statement in enumerate(statements)
+                })
+                facts.append([self.fields("name line role kind scope", "symbols", "--all", f"{i}.py")
+                              for i in range(len(statements))])
+                self.assertEqual(self.fields("name", "def", "K.after"), ["after"] * len(statements))
+                self.assertEqual(self.fields("path", "search", "remark"), ["7.py"])
+            self.assertEqual(facts[1:], facts[:1] * 2)
+
+
 class Limits(TreeTest):
     def test_hard_files_keep_their_names_and_are_reported(self):
         hard = {

@@ -14,6 +14,7 @@ struct TSLanguage;
 struct grammar_spec {
     const struct TSLanguage *(*grammar)(void);
     const char *query;
+    bool joins_lines; /* inside brackets, as Python does */
 };
 
 /* By language, from LANGUAGE_FIRST_GRAMMAR on. Naming it links every grammar into a program. */

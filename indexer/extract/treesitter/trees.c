@@ -1,4 +1,5 @@
 /* From a text to its marks, by way of one tree, or of several where it has errors. */
+#include "extract/treesitter/continuation.h"
 #include "extract/treesitter/damage.h"
 #include "extract/treesitter/rules.h"
 
@@ -50,6 +51,7 @@ static bool mark_damage(struct engine_parser *parser, const struct rules *rules,
 static bool mark_around_damage(struct engine_parser *parser, const struct rules *rules,
                                const TSTree *tree, struct slice text, mark_vector *marks)
 {
+    size_t known = marks->count;
     damage_vector found = damage_find(parser, ts_tree_root_node(tree), text);
     g_autofree char *rest = g_memdup2(text.data, text.length);
     VECTOR_FOREACH (const struct damage, damage, &found)
@@ -62,16 +64,26 @@ static bool mark_around_damage(struct engine_parser *parser, const struct rules 
         ok = ok && mark_damage(parser, rules, damage, marks);
     damage_release(&found);
     if (!ok)
-        marks->count = 0;
+        marks->count = known;
     return ok;
+}
+
+static bool has_error(const TSTree *tree)
+{
+    return tree && ts_node_has_error(ts_tree_root_node(tree));
 }
 
 bool rules_mark_text(const struct rules *rules, struct slice text, mark_vector *marks)
 {
     struct engine_parser parser = engine_parser_new(rules->grammar, text.length);
     TSTree *tree = engine_parse(&parser, text);
-    bool is_damaged = tree && ts_node_has_error(ts_tree_root_node(tree));
-    bool ok = (is_damaged && mark_around_damage(&parser, rules, tree, text, marks)) ||
+    g_autofree char *joined = NULL;
+    if (rules->joins_lines && has_error(tree)) {
+        text.data = joined = continuation_join(text, marks);
+        ts_tree_delete(tree);
+        tree = engine_parse(&parser, text);
+    }
+    bool ok = (has_error(tree) && mark_around_damage(&parser, rules, tree, text, marks)) ||
               mark_tree(rules, tree, text, marks);
     g_clear_pointer(&tree, ts_tree_delete);
     engine_parser_release(&parser);
