@@ -7,6 +7,9 @@
 /* Pairs of a name and a file. Their tags wait in memory until the batch is read. */
 enum { BATCH_PAIRS_MAX = 100000 };
 
+/* A name's lookup takes as much memory as this many pairs. */
+enum { PAIRS_PER_NAME = 5 };
+
 struct wanted_name {
     struct lookup *lookup;
     GString *tags; /* packed, each with the number of its file */
@@ -59,7 +62,7 @@ static void add_files(struct tag_batch *batch, const file_vector *files, guint n
         }
         *vector_push(names) = name;
     }
-    batch->pairs += files->count;
+    batch->pairs += files->count + PAIRS_PER_NAME;
 }
 
 static bool add_name(struct tag_batch *batch, const char *name, bool may_be_made, GError **error)
