@@ -12,10 +12,11 @@ const struct language_spec language_specs[] = {
     [LANGUAGE_C] = {"c", "", "*.c", "", C_FAMILY_VERSION},
     [LANGUAGE_CXX] = {"c++", "cxx cpp",
                       "*.cc *.cpp *.cxx *.c++ *.cp *.hh *.hpp *.hxx *.h++ *.tcc *.ipp *.tpp *.cppm "
-                      "*.ixx *.txx *.ccm *.cxxm *.c++m *.mpp *.mxx *.hp *.icc *.tlh *.tli *.ino",
+                      "*.ixx *.txx *.ccm *.cxxm *.c++m *.mpp *.mxx *.hp *.icc *.tlh *.tli *.ino "
+                      "*.pde *.ii",
                       "", C_FAMILY_VERSION},
     /* .C is C++ on Unix, and C from systems that write names in capitals. */
-    [LANGUAGE_C_OR_CXX] = {"c-or-c++", "", "*.h *.inc *.def *.inl *.C", "", C_FAMILY_VERSION},
+    [LANGUAGE_C_OR_CXX] = {"c-or-c++", "", "*.h *.inc *.def *.inl *.hin *.C", "", C_FAMILY_VERSION},
     [LANGUAGE_CUDA] = {"cuda", "", "*.cu *.cuh *.hip", "", C_FAMILY_VERSION},
     [LANGUAGE_OPENCL] = {"opencl", "", "*.cl *.opencl", "", C_FAMILY_VERSION},
     [LANGUAGE_OBJC] = {"objective-c", "objc", "*.m", "", C_FAMILY_VERSION},

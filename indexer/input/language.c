@@ -1,8 +1,8 @@
 #include "input/language.h"
 
+#include "input/path_rule.h"
 #include "util/lines.h"
 #include "util/path.h"
-#include "input/path_rule.h"
 
 #include <glib.h>
 
@@ -34,21 +34,30 @@ static enum language language_of_any_case(struct slice name)
     return language ? language : language_of_name(name, g_ascii_strncasecmp);
 }
 
-static bool drop_suffix(struct slice *name, const char *pattern)
+/* Drops one of `patterns`, such as "*.in *.tmpl", from the end of `name`. */
+static bool drop_suffix(struct slice *name, const char *patterns)
 {
-    bool fits = name_fits(*name, slice_of(pattern), g_ascii_strncasecmp);
-    name->length -= fits ? strlen(pattern) - 1 : 0;
-    return fits;
+    while (*patterns) {
+        struct slice pattern = language_next_word(&patterns);
+        if (name_fits(*name, pattern, g_ascii_strncasecmp)) {
+            name->length -= pattern.length - 1;
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A build makes config.h from config.h.in or config.h.cmake, but flags.c.cmake is a script. */
 static enum language language_of_template(struct slice name)
 {
-    bool is_template = drop_suffix(&name, "*.in") || drop_suffix(&name, "*.cmakein");
-    if (drop_suffix(&name, "*.cmake") || drop_suffix(&name, "*.meson"))
-        is_template = drop_suffix(&(struct slice){name.data, name.length}, "*.h") ||
-                      drop_suffix(&(struct slice){name.data, name.length}, "*.hpp");
-    return is_template ? language_of_any_case(name) : LANGUAGE_TEXT;
+    static const char templates[] = "*.in *.cmakein *.tmpl *.template";
+    bool is_template = drop_suffix(&name, templates);
+    if (!drop_suffix(&name, "*.cmake *.meson"))
+        return is_template ? language_of_any_case(name) : LANGUAGE_TEXT;
+    is_template |= drop_suffix(&name, templates);
+    enum language language = language_of_any_case(name);
+    return is_template || drop_suffix(&name, "*.h *.hh *.hpp *.hxx *.h++") ? language
+                                                                           : LANGUAGE_TEXT;
 }
 
 enum language language_of_path(const char *path, const char *const *rules)
@@ -102,20 +111,33 @@ static size_t skip_comments(struct slice text, size_t at)
     return at;
 }
 
-/* In scripts and makefiles a comment starts with #, so "# include the rules" must not do. */
+/* First lines that only C or C++ has. In scripts and makefiles a comment starts with #, so prose
+ * such as "# include the rules" or "#if this fails" must fit none. */
+static const char *const header_openings[] = {
+    "#\\s*(include|include_next|import)\\s*[<\"][^\\s<>\"]+[>\"]",
+    "#\\s*pragma\\s+(once\\b|GCC\\b|clang\\b|\\w+\\s*\\()",
+    "#\\s*(ifn?def|undef)\\s+\\w+\\s*($|/)",
+    "#\\s*if\\s*[(!\\s]*(defined\\s*\\(|defined\\s+[A-Z_]{2}|__)",
+    "#if\\s*[(!\\s]+([A-Z_][A-Z_0-9]+|[01])\\s*($|[/<>=!&|()])",
+    "#define\\s+([A-Z_][A-Z_0-9]+\\b|\\w+($|\\(|\\s+\\d+$)|\\w+_\\w+)",
+    "template\\s*<",
+    "(inline\\s+)?namespace(\\s+[\\w:]+\\s*($|[{=])|\\s*\\{)",
+    "using\\s+(namespace\\s+[\\w:]+;|\\w+::[\\w:]+;|\\w+\\s*=.*;)",
+    "extern\\s*\"C(\\+\\+)?\"",
+    "(class|struct|union|enum(\\s+class)?)\\s+\\w+\\s*(final\\s*)?(;|\\{|:\\s*(public|private|"
+    "protected)\\s)",
+    "typedef\\s.*[;{]\\s*$",
+};
+
 static bool starts_as_header(struct slice text)
 {
-    static const char opening[] =
-        "^(#\\s*(include\\s*[<\"][^\\s<>\"]+[>\"]|pragma\\s+(once|GCC|clang)\\b|"
-        "(ifndef|ifdef)\\s+\\w+\\s*($|/[/"
-        "*])|if\\s*\\(?!?\\s*(defined\\s*\\(|defined\\s+[A-Z_]{2}|__))|"
-        "#define\\s+[A-Z_][A-Z_0-9]+\\b|template\\s*<|namespace\\s+[\\w:]+\\s*(\\{|$))";
     size_t at = skip_comments(text, bom_length(text));
-    if (at == text.length || !strchr("#nt", text.data[at]))
-        return false;
     g_autofree char *line =
         g_strndup(text.data + at, MIN(line_end_from(text, at) - at, DIRECTIVE_BYTES_MAX));
-    return g_regex_match_simple(opening, line, G_REGEX_RAW, 0);
+    for (size_t i = 0; line && i < G_N_ELEMENTS(header_openings); i++)
+        if (g_regex_match_simple(header_openings[i], line, G_REGEX_RAW | G_REGEX_ANCHORED, 0))
+            return true;
+    return false;
 }
 
 enum language language_of_text(const char *path, struct slice text)

@@ -12,7 +12,8 @@ class FileNames(TreeTest):
 
     def test_other_suffixes_and_templates(self):
         names = {"a.ino", "a.cxxm", "a.ccm", "a.c++m", "a.h.in", "a.cpp.in", "A.HPP.IN", "a.c.in",
-                 "a.h.cmake", "a.h.cmake.in", "a.h.meson"}
+                 "a.h.cmake", "a.h.cmake.in", "a.h.meson", "a.hxx.cmake", "a.h.in.cmake", "a.h.tmpl",
+                 "a.h.template", "a.hin", "a.pde", "a.ii"}
         others = {"Makefile.in", "a.c.cmake", "a.txt.in"}
         self.assertEqual(self.defining(dict.fromkeys(names | others, "int probe;\n")), names)
 
@@ -29,11 +30,15 @@ class FileNames(TreeTest):
             "Once": "\ufeff#pragma once\r\n", "Forward": '#include "forward.h"\n',
             "Test": "#if !defined(A)\n#endif\n", "Space": "namespace a {\n}\n",
             "Template": "template <class T> class A;\n",
+            "Class": "class A {};\n", "Struct": "struct A;\n", "Extern": 'extern "C" {\n}\n',
+            "Using": "using namespace a;\n", "Inline": "inline namespace a {}\n", "If": "#if HAVE_A\n#endif\n",
+            "Next": "#include_next <a>\n", "Define": "#define a_h\n", "Push": '#pragma push_macro("a")\n',
         }
         others = {
+            "python": "class A:\n", "lessons": "class is at nine; bring a pen\n", "todo": "#if I can\n",
             "Makefile": "# include the rules\n", "rules": "# define what to build\n",
             "notes": "#if this fails, try again\n", "README": "namespace rules are these\n",
-            "Guard.txt": starts["Guard"], "empty": "// nothing\n",
+            "Guard.txt": starts["Guard"], "remark": "// A remark\nand prose\n",
         }
         files = {name: start + "class probe {};\n" for name, start in (starts | others).items()}
         self.assertEqual(self.defining(files), set(starts))
