@@ -124,8 +124,8 @@ static const char *const header_openings[] = {
     "(inline\\s+)?namespace(\\s+[\\w:]+\\s*($|[{=])|\\s*\\{)",
     "using\\s+(namespace\\s+[\\w:]+;|\\w+::[\\w:]+;|\\w+\\s*=.*;)",
     "extern\\s*\"C(\\+\\+)?\"",
-    "(class|struct|union|enum(\\s+class)?)\\s+\\w+\\s*(final\\s*)?(;|\\{|:\\s*(public|private|"
-    "protected)\\s)",
+    "(class|struct|union|enum(\\s+class)?)\\s+\\w+\\s*(final\\s*)?[;{]",
+    "(class|struct)\\s+\\w+\\s*(final\\s*)?:\\s*(public|private|protected)\\s",
     "typedef\\s.*[;{]\\s*$",
 };
 

@@ -22,7 +22,8 @@ static void blank_line_end(struct slice text, uint32_t at, char *joined, mark_ve
 {
     uint32_t end = (uint32_t)line_end_from(text, at);
     if (text.data[at] == '#')
-        *vector_push(marks) = (struct mark){{at, end}, .sense = {MARK_PROSE, SPAN_COMMENT}};
+        *vector_push(marks) =
+            (struct mark){{at, end}, .sense = {.type = MARK_PROSE, .value = SPAN_COMMENT}};
     memset(joined + at, ' ', end + 1 - at);
 }
 

@@ -79,7 +79,8 @@ bool rules_mark_text(const struct rules *rules, struct slice text, mark_vector *
     TSTree *tree = engine_parse(&parser, text);
     g_autofree char *joined = NULL;
     if (rules->joins_lines && has_error(tree)) {
-        text.data = joined = continuation_join(text, marks);
+        joined = continuation_join(text, marks);
+        text.data = joined;
         ts_tree_delete(tree);
         tree = engine_parse(&parser, text);
     }

@@ -49,8 +49,8 @@ GRegex *unknown_take_flags(char **flags)
 static const char *read_line(const char *at, const char *end, GString *line)
 {
     g_string_truncate(line, 0);
-    for (char quote = 0; at < end && *at != '\n'; at++) {
-        char next = at + 1 < end ? at[1] : 0;
+    for (int quote = 0; at < end && *at != '\n'; at++) {
+        int next = at + 1 < end ? at[1] : 0;
         if (*at == '\\' && next) {
             at += next == '\r' && at + 2 < end ? 2 : 1;
         } else if (quote) {
