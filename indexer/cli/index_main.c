@@ -63,6 +63,7 @@ static bool update(const struct arguments *arguments, const struct update_locati
     request.root = location->root;
     request.default_root = location->default_root;
     request.default_root_is_guess = location->default_root_is_guess;
+    request.root_is_found = location->root_is_found;
     request.configuration = &location->configuration;
     request.data = &display;
 

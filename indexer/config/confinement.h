@@ -6,7 +6,7 @@
 #include "config/settings.h"
 
 /* Whether `path`, which need not exist, is at or below `folder` once links are resolved. Both are
- * absolute. A broken link may lead anywhere. */
+ * absolute. A broken link may lead anywhere, and what is in .git or its like does not count. */
 bool path_is_confined(const char *path, const char *folder);
 
 /* Likewise for an index and the files beside it. */

@@ -174,6 +174,7 @@ bool index_locate_for_update(struct update_location *location, struct index_choi
          !configuration_permits(file, SETTING_ROOT, error)))
         return false;
     /* A file that we merely came across must not claim an index that the user named. */
+    location->root_is_found = !tree && file->tree && (!named || access(named, F_OK) != 0);
     if (!tree && (!named || !file->tree))
         tree = settings_text(&file->settings, SETTING_ROOT);
     location->root = g_strdup(tree);
@@ -188,6 +189,17 @@ bool index_locate_for_update(struct update_location *location, struct index_choi
     location->default_root_is_guess = db && (named || !file->tree);
     location->index_path = db ? g_strdup(db) : checked_index_in(location->default_root, error);
     return location->index_path != NULL;
+}
+
+char *configuration_passed_over(const char *root)
+{
+    struct configuration above = {0};
+    bool has_excludes = read_nearest(&above, root, NULL) &&
+                        above.settings.values[SETTING_EXCLUDE] && path_inside(above.tree, root) &&
+                        !configuration_is_for(&above, root);
+    char *path = has_excludes ? g_strdup(above.path) : NULL;
+    configuration_clear(&above);
+    return path;
 }
 
 void update_location_clear(struct update_location *location)

@@ -39,6 +39,7 @@ struct update_location {
     char *root;         /* the tree that was named, or NULL */
     char *default_root; /* for an index that remembers none */
     bool default_root_is_guess;
+    bool root_is_found; /* a sextant.conf that nobody named chose it */
     struct configuration configuration;
 };
 
@@ -48,5 +49,9 @@ struct update_location {
 bool index_locate_for_update(struct update_location *location, struct index_choice choice,
                              const char *tree, GError **error);
 void update_location_clear(struct update_location *location);
+
+/* The nearest sextant.conf above `root`, if it has exclude patterns for a larger tree, and so is
+ * not used for this one; else NULL. The caller owns the path. */
+char *configuration_passed_over(const char *root);
 
 #endif

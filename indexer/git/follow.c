@@ -23,8 +23,9 @@ struct follower {
     struct log *result;
     GPtrArray *name_logs;
     GHashTable *shown; /* by id: the index in the result */
-    GHashTable
-        *visited; /* by "ID IS-EARLIER NAME": whether it is a rename, and no parent has the name */
+    /* The changes that were taken, by commit, is_of_earlier_file and name, since two logs can meet.
+     * The value says whether the change is a rename that ends its log. */
+    GHashTable *visited;
 };
 
 static void name_log_free(void *data)
@@ -135,8 +136,8 @@ static bool prune(struct follower *follower, struct name_log *name_log, const ch
     return true;
 }
 
-/* Starts a log for each parent that has the file under another name, and sets `old_name` to the
- * first such name. */
+/* Starts a log for each parent that has the file under another name, and records the first
+ * such name in `change`. */
 static bool follow_renames(struct follower *follower, const struct commit *commit,
                            struct change *change, GError **error)
 {

@@ -121,3 +121,12 @@ bool git_next_field(struct slice *rest, char terminator, struct slice *field)
     *rest = (struct slice){end + 1, rest->length - field->length - 1};
     return true;
 }
+
+/* As git, and unlike g_get_user_config_dir, this does not ask the user database. */
+char *git_user_folder(void)
+{
+    const char *folder = g_getenv("XDG_CONFIG_HOME");
+    if (folder && *folder)
+        return g_canonicalize_filename(folder, NULL);
+    return g_getenv("HOME") ? g_build_filename("/", g_getenv("HOME"), ".config", NULL) : NULL;
+}

@@ -51,4 +51,7 @@ static inline struct slice git_output(GBytes *output)
 /* Takes from `rest` up to the next `terminator`. Without one, the output was cut: false. */
 bool git_next_field(struct slice *rest, char terminator, struct slice *field);
 
+/* The folder of the user's own git/ignore and its like, or NULL. The caller owns it. */
+char *git_user_folder(void);
+
 #endif

@@ -29,7 +29,7 @@ static bool parse_commit(struct log *log, struct slice *rest, const char *id)
 static bool parse_change(struct log *log, struct slice *rest, const char *status)
 {
     struct change change = {.status = *status, .statuses = status};
-    bool has_old_name = change.status == 'R';
+    bool has_old_name = change.status == 'R' || change.status == 'C';
     if (!has_old_name && status[strspn(status, (char[]){*status, 0})])
         change.status = 'M';
     if (log->commits->count == 0 || (has_old_name && !next_string(rest, &change.old_name)) ||

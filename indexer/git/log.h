@@ -6,10 +6,10 @@
 #include "util/vector.h"
 
 struct change {
-    char status;             /* git's: A, M, D, T or R; M where a merge's parents differ in it */
+    char status;             /* git's: A, C, M, D, T or R; M where a merge's parents differ in it */
     const char *statuses;    /* one against each parent */
     const char *name;        /* after the commit */
-    const char *old_name;    /* if it was renamed, else NULL */
+    const char *old_name;    /* if it was renamed or copied, else NULL */
     bool is_of_earlier_file; /* in a file's log: of one that had the name, and was deleted */
 };
 DEFINE_VECTOR(change_vector, struct change)

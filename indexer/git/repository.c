@@ -1,19 +1,49 @@
 #include "git/repository.h"
 
+#include <sys/stat.h>
+
 enum { SHORTEST_ID = 4, LONGEST_ID = 64 };
+
+bool repository_starts_at(const char *folder)
+{
+    g_autofree char *marker = g_build_filename(folder, ".git", NULL);
+    struct stat status;
+    return lstat(marker, &status) == 0;
+}
 
 char *repository_top_around(const char *folder)
 {
     char *top = g_strdup(folder);
-    for (;;) {
-        g_autofree char *marker = g_build_filename(top, ".git", NULL);
-        if (g_file_test(marker, G_FILE_TEST_EXISTS))
-            return top;
+    while (!repository_starts_at(top)) {
         g_autofree char *below = top;
         if (strcmp(below, "/") == 0)
             return NULL;
         top = g_path_get_dirname(below);
     }
+    return top;
+}
+
+/* The folder that the file `name` in `folder` names after `label`; else `otherwise`. */
+static char *folder_named_in(const char *folder, const char *name, const char *label,
+                             const char *otherwise)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *text = NULL;
+    bool names_one = g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+                     g_file_get_contents(path, &text, NULL, NULL) && g_str_has_prefix(text, label);
+    return g_canonicalize_filename(names_one ? g_strchomp(text + strlen(label)) : otherwise,
+                                   folder);
+}
+
+char *repository_own_folder(const char *top)
+{
+    return folder_named_in(top, ".git", "gitdir: ", ".git");
+}
+
+char *repository_common_folder(const char *top)
+{
+    g_autofree char *own = repository_own_folder(top);
+    return folder_named_in(own, "commondir", "", ".");
 }
 
 struct repository *repository_new(const char *root, const char *folder, const char *head)

@@ -19,6 +19,14 @@ struct repository *repository_new(const char *root, const char *folder, const ch
 void repository_free(struct repository *repository);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repository, repository_free)
 
+/* Whether the folder has a .git, be it only a broken link. */
+bool repository_starts_at(const char *folder);
+
+/* Where git keeps the files of the work tree at `top`, and those that linked worktrees share, such
+ * as the objects. Both are usually its .git. They are found without running git. */
+char *repository_own_folder(const char *top);
+char *repository_common_folder(const char *top);
+
 /* The nearest folder at or above an absolute one that has a .git, or NULL. */
 char *repository_top_around(const char *folder);
 

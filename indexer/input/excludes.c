@@ -1,21 +1,19 @@
 #include "input/excludes.h"
 
-#include "util/path.h"
 #include "config/settings.h"
-#include "util/vector.h"
 #include "input/ignore.h"
+#include "util/path.h"
+#include "util/vector.h"
 
 struct exclude {
     const char *pattern; /* as it was given */
     bool is_negated, has_matched;
     struct ignore_list *readings;
-    /* What else it may have been meant to match, in lower case; and the first such path. */
-    struct ignore_list *near_readings;
-    char *near_path;
 };
 
 struct excludes {
     VECTOR(struct exclude) list;
+    bool skips_dotfiles;
 };
 
 /* `pattern` with each match of `regex` replaced. The caller owns it. */
@@ -36,22 +34,6 @@ static void add_reading(struct ignore_list *list, const char *pattern, const cha
         ignore_list_add(list, inside - 1);
 }
 
-/* Adds `*.key` and `*.pem` for `*.{key,pem}`, and each item of a list such as `a, b`. */
-static void add_near_readings(struct ignore_list *list, const char *pattern, const char *root)
-{
-    g_auto(GStrv) around = g_regex_split_simple("^(.*?)[{(](.*?)[})]", pattern, G_REGEX_RAW, 0);
-    bool has_group = g_strv_length(around) == 4;
-    g_auto(GStrv) items = g_regex_split_simple("(?:(?<!\\\\)[\\s,;|#\"']|\\xc2?\\xa0|//)+",
-                                               has_group ? around[2] : pattern, G_REGEX_RAW, 0);
-    for (char **item = items; *item; item++) {
-        g_autofree char *whole =
-            has_group ? g_strconcat(around[1], *item, around[3], NULL) : g_strdup(*item);
-        /* `*,v` does not mean `*`. */
-        if (strpbrk(*item, G_CSET_a_2_z G_CSET_DIGITS))
-            add_reading(list, whole, root);
-    }
-}
-
 static void add_pattern(struct exclude *exclude, const char *pattern, const char *root)
 {
     add_reading(exclude->readings, pattern, root);
@@ -65,35 +47,18 @@ static void add_pattern(struct exclude *exclude, const char *pattern, const char
     g_autofree char *slashed = replaced(pattern, "\\\\+(?![ #!\\[\\],])", "/");
     if (!exclude->is_negated && strcmp(slashed, pattern) != 0)
         add_reading(exclude->readings, slashed, root);
-    if (exclude->is_negated)
-        return;
-
-    g_autofree char *lower = g_ascii_strdown(slashed, -1);
-    add_near_readings(exclude->near_readings, lower, root);
-    g_autofree char *blanks = replaced(lower, "\\xc2\\xa0", " ");
-    add_reading(exclude->near_readings, blanks, root);
-    /* As a path from the folder above the root. */
-    g_autofree char *name = g_ascii_strdown(path_name(root), -1);
-    const char *below = path_inside(name, lower + strspn(lower, "./"));
-    if (*name && below && strpbrk(below, G_CSET_a_2_z))
-        add_reading(exclude->near_readings, below - 1, root);
-    /* As a regular expression, such as `.*\.key$`. */
-    g_autofree char *glob = replaced(pattern, "^\\^|\\$$|\\.(?=\\*)|\\\\(?=\\.)", "");
-    if (strpbrk(pattern, "^$\\") && strpbrk(glob, G_CSET_a_2_z))
-        add_reading(exclude->near_readings, glob, root);
 }
 
-struct excludes *excludes_new(const char *const *patterns, const char *root)
+struct excludes *excludes_new(const char *const *patterns, const char *root, bool skips_dotfiles)
 {
     struct excludes *excludes = g_new0(struct excludes, 1);
+    excludes->skips_dotfiles = skips_dotfiles;
     for (; patterns && *patterns; patterns++) {
         g_autofree char *copy = g_strdup(*patterns);
         const char *pattern = settings_trim(copy);
         struct exclude *exclude = vector_push(&excludes->list);
-        *exclude = (struct exclude){.pattern = *patterns,
-                                    .is_negated = *pattern == '!',
-                                    .readings = ignore_list_new(),
-                                    .near_readings = ignore_list_new()};
+        *exclude = (struct exclude){
+            .pattern = *patterns, .is_negated = *pattern == '!', .readings = ignore_list_new()};
         add_pattern(exclude, pattern + exclude->is_negated, root);
         /* A name may really start or end with a blank. */
         if (strcmp(pattern, *patterns) != 0 && !exclude->is_negated)
@@ -104,11 +69,8 @@ struct excludes *excludes_new(const char *const *patterns, const char *root)
 
 void excludes_free(struct excludes *excludes)
 {
-    VECTOR_FOREACH (struct exclude, exclude, &excludes->list) {
+    VECTOR_FOREACH (struct exclude, exclude, &excludes->list)
         ignore_list_free(exclude->readings);
-        ignore_list_free(exclude->near_readings);
-        g_free(exclude->near_path);
-    }
     vector_release(&excludes->list);
     g_free(excludes);
 }
@@ -125,27 +87,29 @@ const char *excludes_match(struct excludes *excludes, const char *path, bool is_
     return pattern;
 }
 
-void excludes_note_kept(struct excludes *excludes, const char *path, bool is_folder)
+bool excludes_match_name(const struct excludes *excludes, const char *name)
 {
-    g_autofree char *lower = excludes->list.count ? g_ascii_strdown(path, -1) : NULL;
-    VECTOR_FOREACH (struct exclude, exclude, &excludes->list)
-        if (!exclude->has_matched && !exclude->near_path &&
-            ignore_list_match(exclude->near_readings, lower, is_folder))
-            exclude->near_path = g_strdup(path);
+    static const char *const ours[] = {".sextant", "GTAGS", "GRTAGS", "GPATH", "cscope.out", NULL};
+    return name_is_version_control(name) || g_strv_contains(ours, name) ||
+           (excludes->skips_dotfiles && *name == '.');
 }
 
-bool excludes_check(const struct excludes *excludes, GPtrArray *unmatched, GError **error)
+bool excludes_cover(struct excludes *excludes, const char *path)
 {
-    VECTOR_FOREACH (const struct exclude, exclude, &excludes->list) {
-        if (exclude->has_matched || exclude->is_negated)
-            continue;
-        if (exclude->near_path)
-            return fail(error, ERROR_INVALID,
-                        "the exclude pattern '%s' matches nothing, but seems meant for %s; give "
-                        "one gitignore pattern at a time, from the root and in the letter case of "
-                        "the name, or remove it",
-                        exclude->pattern, exclude->near_path);
-        g_ptr_array_add(unmatched, (char *)exclude->pattern);
+    g_autofree char *part = g_strdup(path);
+    for (char *end = part + strlen(part); end; end = strrchr(part, '/')) {
+        bool is_folder = *end == '/';
+        *end = 0;
+        if (excludes_match_name(excludes, path_name(part)) ||
+            excludes_match(excludes, part, is_folder))
+            return true;
     }
-    return true;
+    return false;
+}
+
+void excludes_list_unmatched(const struct excludes *excludes, GPtrArray *unmatched)
+{
+    VECTOR_FOREACH (const struct exclude, exclude, &excludes->list)
+        if (!exclude->has_matched && !exclude->is_negated)
+            g_ptr_array_add(unmatched, (char *)exclude->pattern);
 }

@@ -1,5 +1,5 @@
-/* The `exclude` patterns of one walk. They are those of .gitignore, but people also type them as
- * paths, and a slip must not let a file in unnoticed. */
+/* What is left out by its path alone: fixed names, dotfiles, and the `exclude` patterns. Those are
+ * the patterns of .gitignore, but may also be typed as paths. */
 #ifndef SEXTANT_INPUT_EXCLUDES_H
 #define SEXTANT_INPUT_EXCLUDES_H
 
@@ -8,17 +8,19 @@
 struct excludes;
 
 /* `patterns` ends with NULL, or is NULL; it must outlive the result. `root` is absolute. */
-struct excludes *excludes_new(const char *const *patterns, const char *root);
+struct excludes *excludes_new(const char *const *patterns, const char *root, bool skips_dotfiles);
 void excludes_free(struct excludes *excludes);
 
 /* The pattern that excludes `path` itself, or NULL. The folders above it are not looked at. */
 const char *excludes_match(struct excludes *excludes, const char *path, bool is_folder);
 
-/* Notes a path that no rule leaves out. */
-void excludes_note_kept(struct excludes *excludes, const char *path, bool is_folder);
+/* Whether a file or folder of this name is left out whatever the patterns say. */
+bool excludes_match_name(const struct excludes *excludes, const char *name);
 
-/* After a walk of the whole tree: appends the patterns that matched nothing to `unmatched`. Fails
- * if one of them nearly matched a path that was kept. */
-bool excludes_check(const struct excludes *excludes, GPtrArray *unmatched, GError **error);
+/* Whether either leaves out the file at `path`, or a folder above it. */
+bool excludes_cover(struct excludes *excludes, const char *path);
+
+/* Appends the patterns that have matched nothing so far. */
+void excludes_list_unmatched(const struct excludes *excludes, GPtrArray *unmatched);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "git/repository.h"
 #include "input/gitignore_files.h"
+#include "util/path.h"
 
 #include <string.h>
 
@@ -26,8 +27,8 @@ static bool is_ignored_root(const char *top, const char *folder)
     return rule && !strstr(rule, ":!");
 }
 
-/* Git only warns of an ignore file that it may not read. That in the home folder is no rule of the
- * tree's: it is out of reach when a command keeps the HOME of another user. */
+/* Git only warns of an ignore file that it may not read. The user's own one does not count,
+ * since a command run with sudo may keep another user's HOME. */
 static bool check_warnings(const char *warnings, GError **error)
 {
     g_autoptr(GRegex) pattern = g_regex_new("unable to access '.*(?<!/git/ignore|/git/attributes)':"
@@ -84,6 +85,16 @@ bool git_list_ignored(const char *folder, const char *prefix, const char *const 
                 "cannot learn what git ignores in %s: %s%s%s; let this user run git and read the "
                 "repository, or index the ignored files too with --no-gitignore",
                 top, output ? "" : refusal->message, output ? "" : ", and ", problem->message);
+}
+
+bool git_ignores_below(const char *folder, const char *path, bool *answer, GError **error)
+{
+    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *warning = NULL;
+    const char *inside = path_inside(folder, path);
+    bool ok = !inside || !*inside || git_list_ignored(folder, "", NULL, paths, &warning, error);
+    *answer = inside && (g_hash_table_contains(paths, inside) || path_is_below_any(paths, inside));
+    return ok;
 }
 
 char *git_explain_ignored(const char *path)

@@ -17,4 +17,7 @@ bool git_list_ignored(const char *folder, const char *prefix, const char *const 
 /* The rule that ignores `path` (absolute), for a message. The caller owns it. */
 char *git_explain_ignored(const char *path);
 
+/* Whether a walk of `folder` would leave out `path` as ignored. Both are absolute. */
+bool git_ignores_below(const char *folder, const char *path, bool *answer, GError **error);
+
 #endif

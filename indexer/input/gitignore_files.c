@@ -1,5 +1,6 @@
 #include "input/gitignore_files.h"
 
+#include "git/repository.h"
 #include "input/ignore.h"
 #include "util/lines.h"
 #include "util/path.h"
@@ -54,27 +55,18 @@ static bool check_configuration(const char *folder, const char *name, GError **e
             fail(error, ERROR_FAILED, "%s/%s has settings that only git can apply", folder, name));
 }
 
-/* The folder that the file `name` in `folder` names after `label`; else `otherwise`. */
-static char *follow(const char *folder, const char *name, const char *label, const char *otherwise)
-{
-    g_autofree char *text = read_if_present(folder, name, NULL);
-    return g_canonicalize_filename(text && *text && g_str_has_prefix(text, label)
-                                       ? g_strchomp(text + strlen(label))
-                                       : otherwise,
-                                   folder);
-}
-
 /* The rules that are in no .gitignore. A submodule or a linked worktree keeps them elsewhere. */
 static bool add_repository_rules(struct ignore_list *rules, const char *top, GError **error)
 {
-    g_autofree char *own = follow(top, ".git", "gitdir: ", ".git");
-    g_autofree char *common = follow(own, "commondir", "", ".");
-    const char *user = g_get_user_config_dir();
-    bool has_user = access(g_get_home_dir(), X_OK) == 0;
+    g_autofree char *own = repository_own_folder(top);
+    g_autofree char *common = repository_common_folder(top);
+    g_autofree char *user = git_user_folder();
+    const char *users_top = g_getenv("HOME");
+    bool has_user = users_top && g_path_is_absolute(users_top) && access(users_top, X_OK) == 0;
     return check_configuration(common, "config", error) &&
            check_configuration(own, "config.worktree", error) &&
            check_configuration("/etc", "gitconfig", error) &&
-           (!has_user || (check_configuration(g_get_home_dir(), ".gitconfig", error) &&
+           (!has_user || (check_configuration(users_top, ".gitconfig", error) &&
                           check_configuration(user, "git/config", error) &&
                           add_rules(rules, user, "git/ignore", error))) &&
            add_rules(rules, common, "info/exclude", error);
@@ -107,14 +99,13 @@ static bool list_folder(const struct ignored_listing *listing, const struct leve
     g_autoptr(GDir) entries = is_above ? NULL : g_dir_open(folder, 0, NULL);
     for (const char *name; ok && entries && (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_autofree char *marker = g_build_filename(path, ".git", NULL);
         struct stat status;
         bool is_folder = lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
         if (is_ignored(&level, path, is_folder))
             g_hash_table_add(listing->paths, g_strconcat(listing->prefix,
                                                          path_inside(listing->folder, path), NULL));
-        else if (is_folder && strcmp(name, ".git") != 0 && access(marker, F_OK) != 0 &&
-                 errno == ENOENT)
+        else if (is_folder && strcmp(name, ".git") != 0 && access(path, X_OK) == 0 &&
+                 !repository_starts_at(path))
             ok = list_folder(listing, &level, path, error);
     }
     ignore_list_free(level.rules);

@@ -4,6 +4,7 @@
 #include "input/git_ignored.h"
 #include "input/selection.h"
 #include "util/order.h"
+#include "util/side_files.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -15,10 +16,6 @@
 
 /* Each level of folders holds a descriptor open. */
 enum { DEPTH_MAX = 200 };
-
-static const char *const never_sources[] = {".git",  ".hg",        ".svn",     ".bzr",  "_darcs",
-                                            "CVS",   ".jj",        ".sextant", "GTAGS", "GRTAGS",
-                                            "GPATH", "cscope.out", NULL};
 
 struct walker {
     const struct walk_rules *rules;
@@ -74,6 +71,10 @@ static bool admit_plain(struct walker *walker, const struct stat *status)
 {
     if (!S_ISREG(status->st_mode) && !S_ISDIR(status->st_mode))
         return true;
+    const struct walk_rules *rules = walker->rules;
+    if (S_ISREG(status->st_mode) && rules->was_admitted &&
+        rules->was_admitted(walker->path->str, stamp_of(status), rules->data))
+        return true;
     g_autofree char *path = absolute_path(walker);
     return admit(walker, readers_of_source(path, status));
 }
@@ -112,32 +113,20 @@ static void add_regular(struct walker *walker, const struct stat *status)
 
 static bool is_index_file(const struct walker *walker, const char *path)
 {
-    static const char *const suffixes[] = {"",
-                                           "-wal",
-                                           "-shm",
-                                           "-lock",
-                                           "-queue",
-                                           "-being-made",
-                                           "-imports",
-                                           "-imports-journal",
-                                           "-imports-being-made",
-                                           NULL};
-    return walker->index_path && g_str_has_prefix(path, walker->index_path) &&
-           g_strv_contains(suffixes, path + strlen(walker->index_path));
+    if (!walker->index_path || !g_str_has_prefix(path, walker->index_path))
+        return false;
+    const char *suffix = path + strlen(walker->index_path);
+    return !*suffix || g_strv_contains(side_suffixes, suffix);
 }
 
 /* Whether a rule leaves out `path` itself. */
 static bool is_excluded(struct walker *walker, const char *path, bool is_folder)
 {
-    const char *name = path_name(path);
-    if (g_strv_contains(never_sources, name) || is_index_file(walker, path) ||
-        (walker->rules->skips_dotfiles && *name == '.'))
+    if (excludes_match_name(walker->excludes, path_name(path)) || is_index_file(walker, path))
         return true;
     const char *pattern = excludes_match(walker->excludes, path, is_folder);
-    if (!pattern && !g_hash_table_contains(walker->git_ignored, path)) {
-        excludes_note_kept(walker->excludes, path, is_folder);
+    if (!pattern && !g_hash_table_contains(walker->git_ignored, path))
         return false;
-    }
     struct tree *tree = walker->tree;
     if (!tree->first_excluded) {
         tree->first_excluded = g_string_chunk_insert(tree->strings, path);
@@ -158,6 +147,14 @@ static bool is_under_excluded(struct walker *walker, const char *path)
     return is_excluded(walker, path, false);
 }
 
+/* A .git that is a broken link counts too: the ignore files beside it still say what to leave out.
+ */
+static bool is_work_tree(int folder)
+{
+    struct stat status;
+    return fstatat(folder, ".git", &status, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
 static void walk_folder(struct walker *walker, int folder);
 static void read_git_rules(struct walker *walker, int folder);
 
@@ -174,7 +171,7 @@ static void enter_folder(struct walker *walker, int parent, const char *name)
     }
     g_string_append_c(walker->path, '/');
     /* A link may lead into the middle of another work tree. */
-    if (parent == AT_FDCWD || faccessat(folder, ".git", F_OK, 0) == 0)
+    if (parent == AT_FDCWD || (walker->selection && is_work_tree(folder)))
         read_git_rules(walker, folder);
     walker->depth++;
     walk_folder(walker, folder);
@@ -206,7 +203,7 @@ static void read_git_rules_above(struct walker *walker, const char *path)
         g_autofree char *absolute = g_build_filename(walker->rules->root, above->str, NULL);
         int folder = open(absolute, O_PATH | O_CLOEXEC);
         walker->path = above;
-        if (folder >= 0 && faccessat(folder, ".git", F_OK, 0) == 0)
+        if (folder >= 0 && is_work_tree(folder))
             read_git_rules(walker, folder);
         walker->path = in_hand;
         if (folder >= 0)
@@ -292,6 +289,10 @@ static void walk_folder(struct walker *walker, int folder)
     else if (errno)
         skip(walker, g_strerror(errno));
     g_ptr_array_sort(names, compare_strings);
+    if (walker->depth && g_ptr_array_find_with_equal_func(names, ".git", g_str_equal, NULL)) {
+        walker->tree->may_nest_repositories = true;
+        read_git_rules(walker, folder);
+    }
 
     size_t length = walker->path->len;
     for (size_t i = 0; i < names->len && !walker->error; i++) {
@@ -318,6 +319,16 @@ static bool has_plain_folder(const struct walker *walker, GString *plain)
     return true;
 }
 
+/* Whoever lists a file wants it, and is told if git's rules keep it out. */
+static bool is_listed_in_vain(struct walker *walker, const char *path)
+{
+    if (!is_under_excluded(walker, path))
+        return false;
+    if (!excludes_cover(walker->excludes, path) && !is_index_file(walker, path))
+        skip(walker, "git ignores it; to index it, give the list with --files-from or --config");
+    return true;
+}
+
 static void walk_list(struct walker *walker, int root)
 {
     g_autoptr(GString) plain = g_string_new(NULL);
@@ -334,7 +345,7 @@ static void walk_list(struct walker *walker, int root)
         if (!inside || !*inside)
             skip(walker, "not inside the root");
         else if (!selection_covers(walker->selection, inside) ||
-                 is_under_excluded(walker, inside) || !admit_folders(walker))
+                 is_listed_in_vain(walker, inside) || !admit_folders(walker))
             continue;
         else if (fstatat(root, inside, &status, AT_SYMLINK_NOFOLLOW) != 0)
             skip(walker, g_strerror(errno));
@@ -379,6 +390,7 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
         (struct tree){.strings = g_string_chunk_new(1 << 16),
                       .unmatched = g_ptr_array_new(),
                       .private_readers = ALL_READERS,
+                      .may_nest_repositories = rules->files || rules->only,
                       .trimmed_tops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     int root = open(rules->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (root < 0)
@@ -390,7 +402,7 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
         .rules = rules,
         .tree = tree,
         .path = g_string_new(NULL),
-        .excludes = excludes_new(rules->excludes, rules->root),
+        .excludes = excludes_new(rules->excludes, rules->root, rules->skips_dotfiles),
         .git_ignored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .asked_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .linked_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -403,7 +415,7 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
         walk_folder(&walker, root);
     sort_files(tree, selection);
     if (!selection && !walker.error)
-        excludes_check(walker.excludes, tree->unmatched, &walker.error);
+        excludes_list_unmatched(walker.excludes, tree->unmatched);
 
     g_string_free(walker.path, TRUE);
     excludes_free(walker.excludes);

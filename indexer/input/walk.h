@@ -17,6 +17,10 @@ struct walk_rules {
      * No other folder is read. */
     const char *const *only;
     struct readers readers; /* of the index; what one of them may not read is left out */
+    /* Whether an earlier walk for the same readers took this very file. A change of mode or ACL
+     * changes the stamp, so neither is looked at again. May be NULL. */
+    bool (*was_admitted)(const char *path, struct stamp stamp, void *data);
+    void *data;
     int64_t size_limit;
     bool skips_dotfiles, skips_file_links, skips_folder_links;
     bool follow_links; /* also those that leave the root */
@@ -40,6 +44,7 @@ struct tree {
     VECTOR(const char *) warnings;
     GPtrArray *unmatched;           /* the exclude patterns that matched nothing in a whole walk */
     struct readers private_readers; /* those who may read all that was left out as private */
+    bool may_nest_repositories;     /* false if no folder below the root has a .git */
     /* What exclude patterns and git's rules left out: */
     const char *first_excluded; /* a path, or NULL */
     const char *excluded_by;    /* its pattern; NULL for git */
@@ -47,7 +52,7 @@ struct tree {
 };
 
 /* Fills `tree`, which borrows the patterns, and which the caller releases even after a failure.
- * Fails only if the root cannot be listed, git's rules cannot be learnt or a pattern is mistyped:
+ * Fails only if the root cannot be listed or git's rules cannot be learnt:
  * other trouble with a file is that file's `problem`. */
 bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error);
 void tree_release(struct tree *tree);

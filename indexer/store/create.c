@@ -3,10 +3,10 @@
 #include "store/upgrade.h"
 #include "store/vfs/checksum_vfs.h"
 #include "store/writer.h"
+#include "util/side_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <unistd.h>
 
 /* Reads the marks by hand: opening another program's database could already change it. */
@@ -28,17 +28,6 @@ static bool probe(const char *path, bool *exists, GError **error)
     return schema_accepts_header(&index_schema, path, header, error);
 }
 
-static bool remove_with_logs(const char *path, GError **error)
-{
-    static const char *const suffixes[] = {"", "-wal", "-shm"};
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
-        g_autofree char *name = g_strconcat(path, suffixes[i], NULL);
-        if (unlink(name) != 0 && errno != ENOENT)
-            return fail(error, ERROR_FAILED, "cannot remove %s: %s", name, g_strerror(errno));
-    }
-    return true;
-}
-
 static bool write_schema(const char *path, GError **error)
 {
     struct store *store = db_open(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
@@ -54,20 +43,21 @@ static bool write_schema(const char *path, GError **error)
     return ok;
 }
 
-/* By renaming, so that the file is never there without its marks. An old log would be taken for
- * the new file's. */
+/* As a replacement, so that the file is never there without its marks. */
 static bool create(const char *path, GError **error)
 {
-    g_autofree char *unfinished = g_strconcat(path, "-being-made", NULL);
-    bool ok = remove_with_logs(unfinished, error) && write_schema(unfinished, error) &&
-              remove_with_logs(path, error) &&
-              (rename(unfinished, path) == 0 ||
-               fail(error, ERROR_FAILED, "cannot create %s: %s", path, g_strerror(errno)));
-    remove_with_logs(unfinished, NULL);
+    struct replacement *replacement =
+        replacement_new(path, ALL_READERS, REPLACE_DATABASE_IN_TURN, error);
+    if (!replacement)
+        return false;
+    bool ok = write_schema(replacement->temporary_path, error);
+    side_files_remove_logs(replacement->temporary_path);
+    ok = ok && replacement_commit(replacement, error);
+    replacement_free(replacement);
     return ok;
 }
 
-static struct store *open_to_write(const char *path, GError **error)
+struct store *writer_open_as_it_is(const char *path, GError **error)
 {
     struct store *store = db_open(path, SQLITE_OPEN_READWRITE, error);
     if (!store)
@@ -87,12 +77,12 @@ struct store *writer_open(const char *path, GError **error)
     bool exists;
     if (!probe(path, &exists, error) || (!exists && !create(path, error)))
         return NULL;
-    struct store *store = open_to_write(path, error);
+    struct store *store = writer_open_as_it_is(path, error);
     if (!store || store->format == SCHEMA_FORMAT)
         return store;
     bool ok = store_upgrade(store, error);
     store_close(store);
-    return ok ? open_to_write(path, error) : NULL;
+    return ok ? writer_open_as_it_is(path, error) : NULL;
 }
 
 bool writer_may_replace(const char *path, GError **error)
@@ -103,5 +93,7 @@ bool writer_may_replace(const char *path, GError **error)
 
 bool writer_delete(const char *path, GError **error)
 {
-    return writer_may_replace(path, error) && remove_with_logs(path, error);
+    return writer_may_replace(path, error) &&
+           (((unlink(path) == 0 || errno == ENOENT) && side_files_remove_logs(path)) ||
+            fail(error, ERROR_FAILED, "cannot remove %s: %s", path, g_strerror(errno)));
 }

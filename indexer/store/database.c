@@ -1,7 +1,9 @@
 #include "store/database.h"
 
 #include "store/diagnosis.h"
+#include "store/log_guard.h"
 #include "store/vfs/checksum_vfs.h"
+#include "store/vfs/descriptor_vfs.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -74,17 +76,18 @@ struct store *db_open_as(const struct schema *schema, const char *path, int flag
 struct store *db_open_replacement(const struct schema *schema, struct store *original,
                                   const struct replacement *replacement, GError **error)
 {
+    g_autofree char *name = descriptor_vfs_name(replacement->file);
     if (original) {
         checksum_vfs_reserve(original->db);
         /* SQLite reads it all in one transaction of its own, so updates can go on meanwhile. */
-        db_run(original, "VACUUM INTO ?", TEXT(replacement->sqlite_name));
+        db_run(original, "VACUUM INTO ?", TEXT(name));
         if (!db_check(original, error)) {
             g_prefix_error(error, "cannot write %s: ", replacement->path);
             return NULL;
         }
     }
     struct store *store = store_new(schema, replacement->path);
-    connect_to(store, replacement->sqlite_name, SQLITE_OPEN_READWRITE);
+    connect_to(store, name, SQLITE_OPEN_READWRITE);
     /* Without secure_delete, SQLite may leave a freed page unwritten, and then read it. */
     db_script(store, "PRAGMA journal_mode = OFF; PRAGMA secure_delete = ON;"
                      "PRAGMA temp_store = MEMORY");
@@ -112,6 +115,7 @@ void store_close(struct store *store)
 
 bool db_check_identity(struct store *store, GError **error)
 {
+    int64_t published = store->schema == &index_schema ? log_guard_read(store) : 0;
     int64_t application = db_integer(store, "PRAGMA application_id");
     store->format = (int)db_integer(store, "PRAGMA user_version");
     if (!db_check(store, error) ||
@@ -119,6 +123,7 @@ bool db_check_identity(struct store *store, GError **error)
         return false;
     if (store->format > 1 && !checksum_vfs_is_active(store->db))
         db_damaged(store, "its pages have no checksums");
+    log_guard_check(store, published);
     return db_check(store, error);
 }
 

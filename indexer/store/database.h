@@ -7,7 +7,7 @@
 
 #include "store/schema.h"
 #include "store/store.h"
-#include "store/vfs/replacement.h"
+#include "util/replacement.h"
 #include "util/slice.h"
 
 #include <sqlite3.h>

@@ -1,7 +1,8 @@
 #include "store/diagnosis.h"
 
-#include "util/network_fs.h"
 #include "store/database.h"
+#include "util/network_fs.h"
+#include "util/side_files.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -31,15 +32,16 @@ static void diagnose_unreadable(struct store *store, const char *damage)
         file->pMethods->xRead(file, header, sizeof header, 0);
     if (schema_accepts_header(store->schema, store->path, header, &store->error))
         db_damaged(store, damage);
+    else if (memcmp(header, "SQLite", strlen("SQLite")) == 0)
+        g_prefix_error(&store->error, "%s, so either the file is damaged or ", damage);
 }
 
 /* Why a reader cannot use the files beside a database in WAL mode, or NULL. */
 static char *explain_side_files(const char *path)
 {
-    static const char *const suffixes[] = {"-wal", "-shm"};
     g_autofree char *folder = g_path_get_dirname(path);
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
-        g_autofree char *name = g_strconcat(path, suffixes[i], NULL);
+    for (const char *const *suffix = wal_suffixes; *suffix; suffix++) {
+        g_autofree char *name = g_strconcat(path, *suffix, NULL);
         int cause = access(name, R_OK) == 0 ? 0 : errno;
         if (cause && (cause != ENOENT || access(folder, W_OK) != 0))
             return g_strdup_printf(

@@ -2,7 +2,7 @@
 
 #include "store/diagnosis.h"
 #include "store/vfs/descriptor_vfs.h"
-#include "store/vfs/replacement.h"
+#include "util/replacement.h"
 
 #include <fcntl.h>
 #include <sqlite3.h>
@@ -63,8 +63,8 @@ static bool fail_to_write(const struct export_writer *writer, GError **error)
 
 static bool create_tables(struct export_writer *writer, GError **error)
 {
-    if (sqlite3_open_v2(writer->replacement->sqlite_name, &writer->database,
-                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+    g_autofree char *name = descriptor_vfs_name(writer->replacement->file);
+    if (sqlite3_open_v2(name, &writer->database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
                         descriptor_vfs()->zName) != SQLITE_OK ||
         sqlite3_exec(writer->database, schema, NULL, NULL, NULL) != SQLITE_OK ||
         sqlite3_prepare_v2(writer->database, "INSERT INTO files VALUES (?,?,?,?,?)", -1,
@@ -85,7 +85,7 @@ struct export_writer *export_writer_new(const char *path, const char *index_path
     struct export_writer *writer = g_new0(struct export_writer, 1);
     if (check_replaceable(path, error) &&
         (writer->replacement =
-             replacement_new(path, readers_of_path(index_path, path), false, error)) &&
+             replacement_new(path, readers_of_path(index_path, path), REPLACE_DATABASE, error)) &&
         create_tables(writer, error))
         return writer;
     export_writer_free(writer);

@@ -23,10 +23,9 @@ bool imports_open_path(const char *path, struct store **imports, GError **error)
     /* Format 1 was changed in place. Readers ask to write, so that they can roll back an import
      * that was killed; SQLite settles for reading where it may do no more. */
     *imports = db_open_as(&imports_schema, path, SQLITE_OPEN_READWRITE, &failure);
-    /* If that was the first import, it left a file with no tables. */
-    bool is_blank = *imports && !db_integer(*imports, "SELECT count(*) FROM sqlite_master") &&
-                    !(*imports)->error;
-    if (is_blank || (*imports && !db_check_identity(*imports, &failure)))
+    if (*imports && !db_integer(*imports, "SELECT count(*) FROM sqlite_master"))
+        db_damaged(*imports, "it is empty");
+    if (*imports && !db_check_identity(*imports, &failure))
         g_clear_pointer(imports, store_close);
     if (!failure || failure->code == ERROR_NO_INDEX)
         return true;

@@ -4,9 +4,7 @@
 
 #include "store/database.h"
 #include "store/imports.h"
-
-/* What is added to the name of an index to give that of its imports. */
-#define IMPORTS_SUFFIX "-imports"
+#include "util/side_files.h"
 
 /* The caller owns the path. */
 char *imports_path(const struct store *index);

@@ -30,7 +30,7 @@ static bool change_begin(struct imports_change *change, const struct store *inde
     if (real_path && !original && access(path, W_OK) != 0)
         return fail(error, ERROR_FAILED, "cannot write the imports file %s: %s", path,
                     g_strerror(errno));
-    change->replacement = replacement_new(path, allowed, true, error);
+    change->replacement = replacement_new(path, allowed, REPLACE_DATABASE_IN_TURN, error);
     if (!change->replacement || !imports_open_path(path, &change->old, error))
         return false;
     change->next = db_open_replacement(&imports_schema, original ? original : change->old,
@@ -140,12 +140,28 @@ bool imports_remove(const struct store *index, const struct import *import, GErr
     return change_end(&change, ok, error);
 }
 
-/* Format 1 does not say, so there only the same name and date tell a copy. */
-static bool is_copy(const struct imports_change *change, const struct import *import)
+static bool has_same(struct store *imports, const struct import *import)
+{
+    return db_integer(imports, "SELECT 1 FROM import WHERE name = ? AND date = ?",
+                      TEXT(import->name), INT(import->date));
+}
+
+/* Format 1 does not mark copies, but they keep their ids. If the index has imported nothing since
+ * the snapshot, every id that it has ever used is therefore a copy's. Gives the last, or 0. */
+static int64_t last_copied_id(const struct imports_change *change)
+{
+    g_autoptr(import_vector) list = imports_list(change->next, NULL);
+    for (size_t i = 0; list && i < list->count; i++)
+        if (!has_same(change->old, &list->items[i]))
+            return 0;
+    return db_integer(change->next, "SELECT seq FROM sqlite_sequence WHERE name = 'import'");
+}
+
+static bool is_copy(const struct imports_change *change, const struct import *import,
+                    int64_t last_copied)
 {
     if (change->old->format == 1)
-        return db_integer(change->next, "SELECT 1 FROM import WHERE name = ? AND date = ?",
-                          TEXT(import->name), INT(import->date));
+        return import->id <= last_copied || has_same(change->next, import);
     return db_integer(change->old, "SELECT copied FROM import WHERE id = ?", INT(import->id));
 }
 
@@ -171,9 +187,10 @@ static bool keep_own_imports(const struct imports_change *change, GPtrArray *rep
                              GError **error)
 {
     g_autoptr(import_vector) list = imports_list(change->old, error);
+    int64_t last_copied = last_copied_id(change);
     for (size_t i = 0; list && i < list->count; i++) {
         const struct import *import = &list->items[i];
-        if (is_copy(change, import))
+        if (is_copy(change, import, last_copied))
             continue;
         if (id_named(change->next, import->name))
             g_ptr_array_add(replaced, g_strdup(import->name));

@@ -1,6 +1,7 @@
 #include "store/salvage.h"
 
 #include "store/database.h"
+#include "store/log_guard.h"
 #include "store/vfs/checksum_vfs.h"
 #include "store/writer.h"
 #include "util/hash.h"
@@ -32,5 +33,7 @@ struct store *store_open_damaged(const char *path)
     if (settings_checksum(store) != db_meta(store, "settings_checksum") &&
         checksum_vfs_is_active(store->db))
         db_damaged(store, "its root and settings fail their checksum");
+    /* The lost run may have changed the settings. */
+    log_guard_check(store, log_guard_read(store));
     return store;
 }

@@ -75,6 +75,10 @@ static int32_t header_field(const uint8_t *header, size_t offset)
 bool schema_accepts_header(const struct schema *schema, const char *path,
                            const uint8_t header[SCHEMA_HEADER_SIZE], GError **error)
 {
+    /* A number that is one bit from ours, and not the next, is left to the page's checksum. */
+    uint32_t format = (uint32_t)header_field(header, HEADER_USER_VERSION);
+    bool may_be_flipped =
+        format > SCHEMA_FORMAT + 1 && __builtin_popcount(format ^ SCHEMA_FORMAT) == 1;
     return schema_accepts(schema, path, header_field(header, HEADER_APPLICATION_ID),
-                          header_field(header, HEADER_USER_VERSION), error);
+                          may_be_flipped ? SCHEMA_FORMAT : (int32_t)format, error);
 }

@@ -49,7 +49,7 @@ bool store_snapshot(struct store *store, const char *path, GPtrArray *replaced_i
     if (store->format == 1 && !store_check(store, &totals, error))
         return false;
     struct replacement *replacement =
-        replacement_new(path, readers_of_path(store->path, path), false, error);
+        replacement_new(path, readers_of_path(store->path, path), REPLACE_DATABASE, error);
     /* The check again, since writing may have taken minutes. */
     bool ok = replacement && write_copy(store, replacement, root, error) &&
               check_replaceable(path, error) &&

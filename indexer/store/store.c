@@ -215,13 +215,33 @@ file_problem_vector *store_problems(struct store *store, GError **error)
     return db_check(store, error) ? g_steal_pointer(&problems) : NULL;
 }
 
-char *store_heads(struct store *store, GError **error)
+static char *meta_text(struct store *store, const char *key, GError **error)
 {
     store_resume(store);
-    g_autofree char *heads = db_meta_string(store, "heads");
+    g_autofree char *text = db_meta_string(store, key);
     if (!db_check(store, error))
         return NULL;
-    return heads ? g_steal_pointer(&heads) : g_strdup("");
+    return text ? g_steal_pointer(&text) : g_strdup("");
+}
+
+char *store_heads(struct store *store, GError **error)
+{
+    return meta_text(store, "heads", error);
+}
+
+char *store_warnings(struct store *store, GError **error)
+{
+    return meta_text(store, "warnings", error);
+}
+
+char *store_readers(struct store *store, GError **error)
+{
+    return meta_text(store, "readers", error);
+}
+
+const char *store_path(const struct store *store)
+{
+    return store->path;
 }
 
 struct store_version store_version(struct store *store)

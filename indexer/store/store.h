@@ -76,4 +76,13 @@ struct store_version store_version(struct store *store);
  * another file open. */
 bool store_adopt_version(struct store *store, const struct store_version *version);
 
+/* What the last whole run warned of, one warning a line. The caller owns it; NULL is failure. */
+char *store_warnings(struct store *store, GError **error);
+
+/* Likewise, whom every indexed file was found readable by, in the indexer's own notation; or "". */
+char *store_readers(struct store *store, GError **error);
+
+/* Absolute; the store owns it. */
+const char *store_path(const struct store *store);
+
 #endif

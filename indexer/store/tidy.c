@@ -1,5 +1,6 @@
 /* What a run does after publishing: drop, merge, shrink. Each step is a transaction of its own,
  * and one that is cut short is done by the next run. */
+#include "store/log_guard.h"
 #include "store/segment_writer.h"
 #include "store/terms.h"
 #include "store/trigrams.h"
@@ -192,9 +193,8 @@ bool writer_tidy(struct store *store, GError **error)
     if (db_integer(store, "PRAGMA freelist_count"))
         db_run(store, "PRAGMA incremental_vacuum");
     db_commit(store);
-    /* A reader that keeps the log in use is no fault: the next run will truncate it. */
     sqlite3_busy_timeout(store->db, READER_WAIT_MS);
-    db_run(store, "PRAGMA wal_checkpoint(TRUNCATE)");
+    log_guard_checkpoint(store);
     return db_check(store, error);
 }
 
@@ -204,7 +204,7 @@ bool writer_tidy_lightly(struct store *store, GError **error)
         drop_garbage(store);
     merge_segments(store, LIGHT_BYTES_MAX);
     sqlite3_busy_timeout(store->db, 0);
-    db_run(store, "PRAGMA wal_checkpoint(TRUNCATE)");
+    log_guard_checkpoint(store);
     return db_check(store, error);
 }
 

@@ -1,5 +1,6 @@
 #include "store/writer.h"
 
+#include "store/log_guard.h"
 #include "store/remembered.h"
 #include "store/salvage.h"
 #include "store/segment_writer.h"
@@ -217,8 +218,10 @@ bool writer_publish(struct store *store, const struct publication *publication, 
         db_set_meta(store, "settled_id", INT(last_id));
     remember(store, publication);
     db_set_meta(store, "heads", TEXT(publication->heads));
+    db_set_meta(store, "warnings", TEXT(publication->warnings));
+    db_set_meta(store, "readers", TEXT(publication->readers));
     write_report(store, &publication->report);
-    db_commit(store);
+    log_guard_commit(store);
     db_script(store, "PRAGMA synchronous = NORMAL");
     return db_check(store, error);
 }

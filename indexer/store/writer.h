@@ -39,6 +39,8 @@ struct publication {
     const char *root;              /* absolute, with no links */
     const struct saved_settings *saved_settings;
     const char *heads;            /* as git/heads.h writes them */
+    const char *warnings;         /* as store_warnings gives them */
+    const char *readers;          /* as store_readers gives them */
     file_state_vector added;      /* new paths, and new states of old ones */
     VECTOR(const char *) removed; /* paths that are gone, or that have a new state */
     file_state_vector restamped;  /* differ only in ctime or inode, which no reader sees */
@@ -48,6 +50,9 @@ struct publication {
 /* Opens the index at `path`, creating it if nothing is there. Never touches a file that is not
  * ours. The caller closes it with store_close. */
 struct store *writer_open(const char *path, GError **error);
+
+/* Likewise for an index that exists, which keeps its format: an upgrade rewrites it all. */
+struct store *writer_open_as_it_is(const char *path, GError **error);
 
 /* Fails with ERROR_FOREIGN if `path` is taken by anything but an index in our format. */
 bool writer_may_replace(const char *path, GError **error);
@@ -102,6 +107,9 @@ bool writer_tidy_lightly(struct store *store, GError **error);
 /* In place of a tidy, where what was dropped must not stay in the file: also overwrites it. Readers
  * of the generation before get an error. */
 bool writer_purge(struct store *store, GError **error);
+
+/* After a tidy: whether a reader kept it from moving the log into the index. */
+bool writer_log_remains(const struct store *store);
 
 /* For a private copy: drops all but its current generation, and leaves it one segment. */
 bool writer_compact(struct store *store, GError **error);

@@ -1,9 +1,11 @@
 #include "update/lock.h"
 
 #include "util/network_fs.h"
+#include "util/side_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -12,15 +14,18 @@ static void sign(int lock)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *since = g_date_time_format(now, "%F %T UTC");
+    /* g_get_user_name prints a warning for a user with no name, as in a container. */
+    const struct passwd *entry = getpwuid(getuid());
+    g_autofree char *user = entry ? g_strdup(entry->pw_name) : g_strdup_printf("user %u", getuid());
     /* Only a courtesy: the lock holds even if the disk is too full for this. */
     if (ftruncate(lock, 0) == 0)
-        dprintf(lock, "process %d of %s on %s, since %s", (int)getpid(), g_get_user_name(),
-                g_get_host_name(), since);
+        dprintf(lock, "process %d of %s on %s, since %s", (int)getpid(), user, g_get_host_name(),
+                since);
 }
 
 int lock_acquire(const char *index_path, bool wait, GError **error)
 {
-    g_autofree char *path = g_strconcat(index_path, "-lock", NULL);
+    g_autofree char *path = g_strconcat(index_path, LOCK_SUFFIX, NULL);
     int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (lock >= 0 && flock(lock, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0) {
         sign(lock);

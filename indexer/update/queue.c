@@ -1,6 +1,7 @@
 #include "update/queue.h"
 
 #include "util/permissions.h"
+#include "util/side_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +11,7 @@
 
 static char *path_of(const char *index_path)
 {
-    return g_strconcat(index_path, "-queue", NULL);
+    return g_strconcat(index_path, QUEUE_SUFFIX, NULL);
 }
 
 /* The file's own lock is held only for one read or write. */

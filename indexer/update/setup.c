@@ -2,6 +2,7 @@
 
 #include "config/confinement.h"
 #include "git/repository.h"
+#include "input/git_ignored.h"
 #include "store/check.h"
 #include "store/remembered.h"
 #include "update/protection.h"
@@ -48,10 +49,34 @@ static char *prepare_folder(const char *index_path, GError **error)
     return g_strdup(realpath(path, real) ? real : path);
 }
 
+/* Only the user may choose a root that git ignores. */
+static bool check_found_root(const struct configuration *file, GError **error)
+{
+    g_autofree char *named_folder = g_path_get_dirname(file->path);
+    g_autofree char *folder = realpath(named_folder, NULL);
+    g_autofree char *root = realpath(file->tree, NULL);
+    g_autofree char *top = root ? repository_top_around(root) : NULL;
+    if (!folder || !top)
+        return true;
+    const char *inner = path_inside(folder, top);
+    bool is_ignored = false;
+    if (!git_ignores_below(folder, root, &is_ignored, error) ||
+        (!is_ignored && inner && *inner && !git_ignores_below(top, root, &is_ignored, error)))
+        return false;
+    if (is_ignored) {
+        setting_refuse_unconfined(SETTING_ROOT, error);
+        g_prefix_error(error, "git ignores %s: ", root);
+        configuration_blame(file, SETTING_ROOT, error);
+    }
+    return !is_ignored;
+}
+
 bool setup_prepare(struct setup *setup, const struct update_request *request, GError **error)
 {
     /* First, so that a mistyped root gets no folder made in it. */
     if (request->root && !(setup->root = real_root(request->root, error)))
+        return false;
+    if (request->root_is_found && !check_found_root(request->configuration, error))
         return false;
     setup->index_path = prepare_folder(request->index_path, error);
     return setup->index_path && writer_may_replace(setup->index_path, error);
@@ -97,8 +122,6 @@ static void configure(struct setup *setup, const struct update_request *request,
 {
     struct saved_settings *saved_settings = &setup->saved_settings;
     if (!yields_to_named(file, saved_settings)) {
-        setup->has_new_excludes =
-            !settings_agree(&saved_settings->configured, &file->settings, SETTING_EXCLUDE);
         saved_settings_configure(saved_settings, file);
         return;
     }
@@ -108,7 +131,7 @@ static void configure(struct setup *setup, const struct update_request *request,
     request->on_warning(message, true, request->data);
 }
 
-/* An index may have come with a checkout too, and what it remembers is then nobody's choice. */
+/* An index that git tracks came with the checkout, so it is trusted no more than a found file. */
 static bool check_remembered(const struct setup *setup, const char *root, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(setup->index_path);
@@ -233,7 +256,7 @@ struct store *setup_open(struct setup *setup, const struct update_request *reque
 struct store *setup_reopen(struct setup *setup, GError **error)
 {
     struct past past = {0};
-    struct store *store = writer_open(setup->index_path, error);
+    struct store *store = writer_open_as_it_is(setup->index_path, error);
     bool ok = store && read_past(setup, store, &past, error) &&
               (past.is_published ||
                fail(error, ERROR_NO_INDEX, "no run has finished %s yet; run 'sextant index'",

@@ -12,7 +12,6 @@ struct setup {
     char *index_path, *root; /* absolute, with no links */
     struct saved_settings saved_settings;
     struct settings settings; /* those that count */
-    bool has_new_excludes;    /* in sextant.conf, since the last run */
 };
 
 /* Checks the root that was asked for, and makes the index's folder. Sets `index_path`. */

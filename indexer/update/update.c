@@ -1,5 +1,6 @@
 #include "update/update.h"
 
+#include "config/index_location.h"
 #include "git/heads.h"
 #include "input/encodings.h"
 #include "input/path_list.h"
@@ -26,6 +27,8 @@ struct run {
     struct tree tree;
     file_state_vector known;
     GStringChunk *known_strings;
+    size_t next_known; /* the one that the walk is likely to meet next */
+    char *readers;     /* for the publication */
     job_vector jobs;
     struct publication publication;
 };
@@ -68,21 +71,76 @@ static char **remembered_files(const struct run *run, const char *list, GError *
     return files;
 }
 
-static void report_walk(const struct run *run)
+static void add_warning(GString *lines, const char *warning)
 {
-    const struct update_request *request = run->request;
+    g_autofree char *line = g_strdelimit(g_strdup(warning), "\n", ' ');
+    g_string_append_printf(lines, "%s%s", lines->len ? "\n" : "", line);
+}
+
+/* One a line. The caller owns the text. */
+static char *list_warnings(const struct run *run)
+{
+    GString *lines = g_string_new(NULL);
     VECTOR_FOREACH (const char *, warning, &run->tree.warnings)
-        request->on_warning(*warning, true, request->data);
-    const char *const *lines =
-        settings_list(&run->setup.saved_settings.configured, SETTING_EXCLUDE);
+        add_warning(lines, *warning);
     for (guint i = 0; i < run->tree.unmatched->len; i++) {
-        const char *pattern = run->tree.unmatched->pdata[i];
-        g_autofree char *message =
-            g_strdup_printf("the exclude pattern '%s' matches nothing", pattern);
-        request->on_warning(message,
-                            run->setup.has_new_excludes && lines && g_strv_contains(lines, pattern),
-                            request->data);
+        g_autofree char *warning = g_strdup_printf("the exclude pattern '%s' matches nothing",
+                                                   (char *)run->tree.unmatched->pdata[i]);
+        add_warning(lines, warning);
     }
+    g_autofree char *unused = run->scope || run->setup.saved_settings.file
+                                  ? NULL
+                                  : configuration_passed_over(run->setup.root);
+    if (unused) {
+        g_autofree char *warning = g_strdup_printf(
+            "the exclude patterns of %s do not count, since that file is about a larger tree",
+            unused);
+        add_warning(lines, warning);
+    }
+    return g_string_free(lines, FALSE);
+}
+
+static void report_warnings(const struct run *run, const char *warnings, const char *earlier)
+{
+    g_auto(GStrv) lines = g_strsplit(warnings, "\n", -1);
+    g_auto(GStrv) known = g_strsplit(earlier, "\n", -1);
+    for (char **line = lines; *line; line++)
+        run->request->on_warning(*line, !g_strv_contains((const char *const *)known, *line),
+                                 run->request->data);
+}
+
+static int compare_with_state(const void *path, const void *file)
+{
+    return strcmp(path, ((const struct file_state *)file)->path);
+}
+
+static bool was_admitted(const char *path, struct stamp stamp, void *data)
+{
+    struct run *run = data;
+    const struct file_state *known = run->known.items;
+    const struct file_state *file =
+        run->next_known < run->known.count && strcmp(known[run->next_known].path, path) == 0
+            ? &known[run->next_known]
+            : bsearch(path, known, run->known.count, sizeof *known, compare_with_state);
+    if (file)
+        run->next_known = (size_t)(file - known) + 1;
+    return file && file->content && stamp_equal(file->stamp, stamp);
+}
+
+/* Spares the walk an ACL lookup for each unchanged file, unless the index has other readers now. */
+static bool trust_earlier_walk(struct run *run, struct walk_rules *rules, GError **error)
+{
+    g_autofree char *earlier = store_readers(run->store, error);
+    if (!earlier)
+        return false;
+    g_autofree char *now = g_strdup_printf("%d %u %u %u", (int)rules->readers.class,
+                                           rules->readers.owner, rules->readers.group, geteuid());
+    bool are_same = strcmp(now, earlier) == 0;
+    rules->was_admitted = are_same && run->known.count ? was_admitted : NULL;
+    rules->data = run;
+    g_free(run->readers);
+    run->readers = are_same || !run->scope ? g_steal_pointer(&now) : NULL;
+    return true;
 }
 
 /* Makes the index as private as `allowed`, and walks for the readers that it has then. */
@@ -98,12 +156,12 @@ static bool walk_for(struct run *run, struct walk_rules *rules, struct readers a
         run->request->on_warning("the tree is private, so the index is now as private", true,
                                  run->request->data);
     tree_release(&run->tree);
-    return tree_walk(&run->tree, rules, error);
+    return trust_earlier_walk(run, rules, error) && tree_walk(&run->tree, rules, error);
 }
 
-/* A tree is private as a whole if its root is, a folder above that, or all that it holds. A folder
- * that hides the index too may be opened one day, so the index takes no private file on its
- * strength alone. */
+/* A tree is private as a whole if its root is, a folder above that, or all that it holds.
+ * A private folder that holds both the tree and the index is passed over at first. If the tree has
+ * private files, the index gets that folder's privacy before it takes them in. */
 static bool walk(struct run *run, struct walk_rules *rules, GError **error)
 {
     if (!walk_for(run, rules, readers_of_path(rules->root, rules->index_path), error))
@@ -144,7 +202,6 @@ static bool find_changes(struct run *run, GError **error)
         !tree_find_encodings(&run->tree, rules.root,
                              settings_list(&run->setup.settings, SETTING_ENCODING), error))
         return false;
-    report_walk(run);
     changes_plan(&run->tree, &run->known, settings_list(&run->setup.settings, SETTING_LANGUAGE),
                  &run->jobs);
     return true;
@@ -209,7 +266,13 @@ static bool publish(struct run *run, GError **error)
     g_autofree char *heads = run->scope ? store_heads(run->store, error) : find_heads(run);
     publication->heads = heads;
     struct unit_table unit_table = {0};
-    bool ok = heads && (run->scope || survey(run, &unit_table, error));
+    g_autofree char *earlier = heads ? store_warnings(run->store, error) : NULL;
+    g_autofree char *warnings = list_warnings(run);
+    if (earlier)
+        report_warnings(run, warnings, earlier);
+    publication->warnings = run->scope ? earlier : warnings;
+    publication->readers = run->readers;
+    bool ok = earlier && (run->scope || survey(run, &unit_table, error));
     publication->report.finished = g_get_real_time() / G_USEC_PER_SEC;
     publication->report.duration_ms = (g_get_monotonic_time() - run->started) / 1000;
     ok = ok && writer_publish(run->store, publication, error);
@@ -221,31 +284,39 @@ static bool publish(struct run *run, GError **error)
     return ok;
 }
 
-/* Whether a file that the index held has gone, and may have become private. An update of single
- * paths does not record a private folder above them. */
-static bool has_dropped_private(const struct run *run)
+/* Whether the index held a file that is still there, but is now private or left out by a rule. */
+static bool has_dropped_secret(const struct run *run)
 {
-    if (run->tree.private_readers.class == READERS_ALL || !run->publication.report.removed)
+    if (!run->publication.report.removed)
         return false;
-    g_autoptr(GHashTable) private = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) allowed = g_hash_table_new(g_str_hash, g_str_equal);
     VECTOR_FOREACH (const struct tree_file, file, &run->tree.files)
-        if (g_strcmp0(file->problem, PROBLEM_PRIVATE) == 0)
-            g_hash_table_add(private, (char *)file->path);
-    VECTOR_FOREACH (const struct file_state, file, &run->known)
-        if (file->content && (run->scope || g_hash_table_contains(private, file->path) ||
-                              path_is_below_any(private, file->path)))
+        if (g_strcmp0(file->problem, PROBLEM_PRIVATE) != 0)
+            g_hash_table_add(allowed, (char *)file->path);
+    VECTOR_FOREACH (const struct file_state, file, &run->known) {
+        if (!file->content || g_hash_table_contains(allowed, file->path))
+            continue;
+        g_autofree char *path = g_build_filename(run->setup.root, file->path, NULL);
+        struct stat status;
+        if (lstat(path, &status) == 0 ? !S_ISDIR(status.st_mode) : errno == EACCES)
             return true;
+    }
     return false;
 }
 
 static bool tidy(struct run *run, GError **error)
 {
-    if (has_dropped_private(run) ? writer_purge(run->store, error)
-        : run->scope             ? writer_tidy_lightly(run->store, error)
-                                 : writer_tidy(run->store, error))
-        return true;
-    g_prefix_error(error, "the update is published, but its clean-up failed: ");
-    return false;
+    bool purges = has_dropped_secret(run);
+    bool ok = purges       ? writer_purge(run->store, error)
+              : run->scope ? writer_tidy_lightly(run->store, error)
+                           : writer_tidy(run->store, error);
+    if (!ok)
+        g_prefix_error(error, "the update is published, but its clean-up failed: ");
+    else if (purges && writer_log_remains(run->store))
+        run->request->on_warning("a reader is using the index, so the text that is now left out "
+                                 "stays in its files until the next run",
+                                 true, run->request->data);
+    return ok;
 }
 
 static void run_start(struct run *run, struct store *store)
@@ -262,6 +333,7 @@ static void run_end(struct run *run)
     tree_release(&run->tree);
     vector_release(&run->known);
     g_string_chunk_free(run->known_strings);
+    g_free(run->readers);
     vector_release(&run->jobs);
     vector_release(&run->publication.added);
     vector_release(&run->publication.removed);

@@ -16,6 +16,7 @@ struct update_request {
     const char *root;
     const char *default_root;
     bool default_root_is_guess; /* not good enough for an index that has lost its own */
+    bool root_is_found;         /* a sextant.conf that nobody named chose it */
 
     /* If this one is not for the root, the root's own is read. */
     const struct configuration *configuration;

@@ -19,6 +19,14 @@ static inline struct slice path_folder(const char *path)
     return (struct slice){path, (size_t)(path_name(path) - path)};
 }
 
+/* Whether a version control system keeps its own files under this name. */
+static inline bool name_is_version_control(const char *name)
+{
+    static const char *const names[] = {".git", ".hg",    ".svn", ".bzr",
+                                        ".jj",  "_darcs", "CVS",  NULL};
+    return g_strv_contains(names, name);
+}
+
 /* `path` relative to `folder`, both absolute; NULL if it is not inside. */
 static inline const char *path_inside(const char *folder, const char *path)
 {

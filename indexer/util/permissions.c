@@ -90,7 +90,7 @@ struct readers readers_of_path(const char *path, const char *copy)
     return readers;
 }
 
-/* With an ACL, the group's bits are the most that those whom it names may have. */
+/* With an ACL, the group's read bit may stand for any user that the ACL names. */
 static struct readers readers_of_mode(const struct stat *status, bool has_acl)
 {
     bool has_group = status->st_mode & S_IRGRP;
@@ -144,5 +144,6 @@ void permissions_give(int file, const struct stat *old, struct readers allowed)
     /* Only root can keep the owner. A group that cannot be kept does not pass its rights on. */
     if (fchown(file, owner, group) != 0 && fchown(file, (uid_t)-1, group) != 0)
         mode &= ~(mode_t)S_IRWXG | (mode & S_IRWXO) << GROUP_SHIFT;
+    /* Where this fails, as on FAT, the file stays as private as it was made. */
     fchmod(file, mode);
 }

@@ -238,8 +238,52 @@ class WithheldTest(HistoryTestCase):
     def test_a_name_that_git_now_ignores(self):
         self.assert_withheld(":secret.env", "git ignores", {".gitignore": b"*.env\n"})
 
+    def assert_served(self, files, untracked):
+        repository = Repository(self.tree.root)
+        first = repository.commit("Start", {"a.h": FIRST})
+        repository.commit("Move", {"a.h": None, "a.h.in": FIRST, **files})
+        self.tree.write(untracked)
+        self.serve()
+        self.assertEqual(self.server.get(f"/raw/a.h.in?r={first}").body, FIRST)
+
     def test_a_name_that_the_build_now_generates(self):
-        self.assert_withheld("secret.h", "leaves out", {".gitignore": b"*.h\n"}, {b"secret.h": FIRST})
+        self.assert_served({".gitignore": b"*.h\n"}, {b"a.h": SECOND})
+
+    def test_a_name_that_is_not_in_the_list_of_files(self):
+        self.assert_served({"sextant.conf": b"files-from = list\n", "list": b"a.h.in\n"}, {})
+
+    def assert_moved_away(self, *changes):
+        repository = Repository(self.tree.root)
+        first = repository.commit("Start", {"a.c": FIRST, "sextant.conf": b"exclude = *.key\n"})
+        for files in changes:
+            last = repository.commit("Change", files)
+        self.serve()
+        for route in "raw", "download", "xref":
+            reply = self.server.get(f"/{route}/a.c?r={first}")
+            self.assertEqual(reply.status, 404)
+            self.assertIn(b"later changed", reply.body)
+        self.assertNotIn(b"line7", self.server.get(f"/diff/a.c?r1={first}&r2={last}").body)
+        self.assertEqual(self.server.get(f"/raw/a.c?r={last}").status, 200)
+
+    def test_a_file_that_was_moved_to_an_excluded_name(self):
+        self.assert_moved_away({"a.c": None, "a.key": FIRST}, {"a.c": OTHER})
+
+    def test_a_move_that_leaves_a_stub(self):
+        self.assert_moved_away({"a.c": b"int stub;\n", "a.key": FIRST})
+
+    def test_a_move_in_two_steps(self):
+        self.assert_moved_away({"a.c": None, "b.c": FIRST}, {"b.c": None, "a.key": FIRST}, {"a.c": OTHER})
+
+    def test_a_private_repository_has_no_history_in_a_public_index(self):
+        repository = Repository(self.tree.root)
+        first = repository.commit("Start", {"a.c": FIRST})
+        self.folder.chmod(0o755)
+        next(self.folder.rglob(".git")).chmod(0o700)
+        self.serve()
+        for target in f"/raw/a.c?r={first}", "/history/a.c", "/rss/":
+            reply = self.server.get(target)
+            self.assertEqual(reply.status, 404)
+            self.assertIn(b"repository is private", reply.body)
 
     def test_a_name_that_is_now_skipped(self):
         self.assert_withheld("secret.h", "leaves out", {}, {b"secret.h": b"\0\0binary"})

@@ -44,22 +44,33 @@ class Excludes(OperatingTest):
         self.index({"sextant.conf": "".join(f"exclude = {line}\n" for line in lines)})
         self.assertEqual(self.names(), ["kept"])
 
-    def test_a_near_miss_stops_the_run(self):
-        for pattern in (
-            "Keys/",
-            "build/, keys/",
-            "build/ keys/",
-            '"build", "keys"',
-            "keys/ ; why",
-            "keys/ // why",
-            "keys/#why",
-            "k.{c,h}",
-            "tree/lib/keys",
-            "^k\\.c$",
-        ):
+    def test_a_miss_is_named_once_and_stays_in_status(self):
+        for pattern in ("Keys/", "build/, keys/", "k.{c,h}", "tree/lib/keys", ".c", "*/lib/keys", "*.C"):
             with self.subTest(pattern):
-                self.write({"sextant.conf": f"exclude = {pattern}\n"})
-                self.assertIn("matches nothing, but seems meant for lib/keys", self.refusal("index"))
+                warning = f"the exclude pattern '{pattern}' matches nothing"
+                self.assertEqual(self.said("index", "--quiet", "--exclude", pattern), f"sextant: {warning}\n")
+                self.assertEqual(self.said("index", "--quiet", "--only", "a.c"), "")
+                self.assertEqual(self.said("index", "--quiet"), "")
+                self.assertEqual(self.status()["warnings"], [warning])
+                self.assertIn(f"warning:     {warning}", self.lines("status"))
+        self.sextant("index", "--exclude", "keys")
+        self.assertEqual(self.status()["warnings"], [])
+
+    def test_a_similar_file_stops_nothing(self):
+        self.sextant("index", "--exclude", "*.S")
+        self.write({"x.s": "nop\n"})
+        self.assertEqual(self.said("index", "--quiet"), "")
+
+    def test_patterns_for_a_larger_tree_are_not_dropped_silently(self):
+        self.write({"sextant.conf": "exclude = lib/keys\n"})
+        self.assertIn("sextant.conf do not count", self.said("index", "--quiet", "lib"))
+
+    def test_text_that_is_now_excluded_is_overwritten(self):
+        self.index({"key": "SEKRIT\n"})
+        self.assertIn(b"SEKRIT", self.db.read_bytes())
+        self.sextant("index", "--exclude", "key")
+        for path in self.db.parent.iterdir():
+            self.assertNotIn(b"SEKRIT", path.read_bytes())
 
     def test_any_other_miss_is_mailed_once(self):
         self.write({"sextant.conf": "exclude = kyes/\nexclude = *.c\nexclude = a.c\nexclude = !a.c"})

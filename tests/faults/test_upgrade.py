@@ -70,9 +70,10 @@ class Upgrade(OperatingTest):
         self.db.write_bytes(flipped(stored, stored.index(b"*.secret")))
         self.assertIn("fails its checksum", self.refusal("status"))
 
-    def test_a_run_on_one_path_keeps_the_compilers_facts(self):
-        self.sextant("index", "--only", "report.py")
-        self.assertEqual(self.status()["format"], 2)
+    def test_a_run_on_one_path_keeps_the_format_and_the_compilers_facts(self):
+        self.write({"new.py": "def fresh(): pass\n"})
+        self.sextant("index", "--only", "new.py")
+        self.assertEqual((self.status()["format"], self.fields("path", "def", "fresh")), (1, ["new.py"]))
         self.assert_answers()
 
     def test_an_import_upgrades_the_imports(self):
@@ -89,6 +90,11 @@ class Upgrade(OperatingTest):
         self.assertEqual(self.fields("name", "imports", *db), ["load", "nightly", "unit"])
         self.assert_answers(*db)
 
+    def test_a_snapshot_drops_the_old_ones_copy_of_a_removed_import(self):
+        self.sextant("imports", "--remove", "load")
+        self.sextant("snapshot", self.snapshot)
+        self.assertEqual(self.fields("name", "imports", "--db", self.snapshot), ["nightly", "unit"])
+
     def test_damage_is_not_given_a_good_checksum(self):
         run_sql(self.db, "UPDATE analysis SET data = substr(data, 2) WHERE id = 1")
         for command in (["index"], ["snapshot", "copy.db"]):
@@ -98,7 +104,7 @@ class Upgrade(OperatingTest):
 
     def test_a_kill_at_any_moment(self):
         log = self.outside / "calls"
-        run = ["index", "--only", "report.py"]
+        run = ["index", "--no-clang", "-j1"]
         self.sextant(*run, env=tripwire(log=log), program=DYNAMIC)
         calls = log.read_text().splitlines()
         turns = [n + 1 for n in range(1, len(calls)) if calls[n] != calls[n - 1]]
@@ -113,7 +119,7 @@ class Upgrade(OperatingTest):
                 self.assert_sound()
                 self.sextant(*run)
                 self.assertEqual(self.status()["format"], 2)
-                self.assertEqual(self.fields("path precise", "def", "area"), [("shape.c", True)])
+                self.assertEqual(self.fields("path", "def", "area"), ["shape.c"])
                 self.assert_sound()
         self.assertEqual(formats, {1, 2})
 

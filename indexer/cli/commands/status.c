@@ -12,7 +12,7 @@ struct status_report {
     struct precision_status precision;
     struct index_status status;
     struct settings settings;
-    char **projects;
+    char **projects, **warnings;
     file_problem_vector *problems;
 };
 
@@ -101,6 +101,7 @@ static json_t *status_json(const struct session *session, const struct status_re
     json_object_set_new(object, "settings", settings_json(&report->settings));
     json_object_set_new(object, "projects", strings_json((const char *const *)report->projects));
     json_object_set_new(object, "clang", precision_status_json(&report->precision));
+    json_object_set_new(object, "warnings", strings_json((const char *const *)report->warnings));
     json_object_set_new(object, "problems", problems_json(report->problems));
     return object;
 }
@@ -151,6 +152,8 @@ static void append_status(struct session *session, const struct status_report *r
     append_field(output, "index:", "%s (%s, format %d)", session->index_path, index_size,
                  status->format);
     append_settings(output, report);
+    for (char **warning = report->warnings; *warning; warning++)
+        append_field(output, "warning:", "%s", *warning);
     append_field(output, "generation:", "%" PRId64, status->generation);
     append_run(output, &status->last_run);
     append_field(output, "files:", "%" PRId64 " (%s)", status->files, source_size);
@@ -172,6 +175,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
               query_precision_status(session->snapshot, &report.precision, error) &&
               snapshot_settings(session->snapshot, &report.settings, error) &&
               (report.projects = snapshot_projects(session->snapshot, error)) &&
+              (report.warnings = query_warnings(session->snapshot, error)) &&
               (report.problems = query_problems(session->snapshot, error));
     if (ok && arguments_have(arguments, OPTION_JSON))
         output_append_json(&session->output, status_json(session, &report));
@@ -180,6 +184,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
     precision_status_clear(&report.precision);
     settings_clear(&report.settings);
     g_strfreev(report.projects);
+    g_strfreev(report.warnings);
     g_clear_pointer(&report.problems, file_problem_vector_free);
     return ok ? EXIT_DONE : EXIT_TROUBLE;
 }

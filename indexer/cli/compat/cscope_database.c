@@ -40,7 +40,11 @@ static char *index_of_file(const char *path, GError **error)
         return g_steal_pointer(&absolute);
     g_autofree char *folder = g_path_get_dirname(absolute);
     g_autofree char *named = tag_file_named(absolute);
-    char *index = named ? g_canonicalize_filename(named, folder) : tag_files_index(folder, NULL);
+    if (named) {
+        g_autofree char *index = g_canonicalize_filename(named, folder);
+        return tag_file_check_index(index, folder, error) ? g_steal_pointer(&index) : NULL;
+    }
+    char *index = tag_files_index(folder, NULL);
     if (!index)
         g_set_error(error, SEXTANT_ERROR, ERROR_NO_INDEX,
                     "%s is not Sextant's; run 'sextant cscope -b' to make an index beside it",

@@ -2,6 +2,7 @@
 
 #include "cli/compat/drop_in.h"
 #include "config/index_location.h"
+#include "snapshot/snapshot.h"
 #include "util/path.h"
 
 #include <errno.h>
@@ -51,6 +52,35 @@ static bool configured_in(const char *folder, char **index, GError **error)
     return ok;
 }
 
+/* Also true of an index that cannot be read: whoever opens it next says why. */
+static bool is_about(const char *index, const char *folder, const char *working)
+{
+    struct snapshot *snapshot = snapshot_new(index);
+    bool answer = !snapshot_begin(snapshot, true, NULL) ||
+                  path_inside(snapshot_root(snapshot), working) ||
+                  path_inside(folder, snapshot_root(snapshot));
+    snapshot_end(snapshot);
+    snapshot_free(snapshot);
+    return answer;
+}
+
+bool tag_file_check_index(const char *index, const char *folder, GError **error)
+{
+    if (path_inside(folder, index))
+        return index_check_found(index, folder, error);
+    g_autofree char *working = getcwd(NULL, 0);
+    g_autofree char *real = realpath(folder, NULL);
+    g_autofree char *named =
+        index_is_named(drop_in_index) ? index_locate(drop_in_index, NULL) : NULL;
+    g_autofree char *chosen = named ? g_canonicalize_filename(named, NULL) : NULL;
+    return !working || !real || !path_inside(real, working) || g_strcmp0(chosen, index) == 0 ||
+           is_about(index, real, working) ||
+           fail(error, ERROR_INVALID,
+                "a tag file in %s names %s, the index of another tree; if you trust it, name that "
+                "index with $SEXTANT_DB",
+                folder, index);
+}
+
 static char *index_of_folder(const char *folder, GError **error)
 {
     g_autofree char *gtags = g_build_filename(folder, names[0], NULL);
@@ -58,7 +88,7 @@ static char *index_of_folder(const char *folder, GError **error)
     if (!named && !configured_in(folder, &named, error))
         return NULL;
     g_autofree char *index = g_canonicalize_filename(named ? named : TAG_FILES_INDEX, folder);
-    if (path_inside(folder, index) && !index_check_found(index, folder, error))
+    if (!tag_file_check_index(index, folder, error))
         return NULL;
     if (access(index, F_OK) == 0 || (errno == EACCES && access(folder, X_OK) == 0))
         return g_steal_pointer(&index);

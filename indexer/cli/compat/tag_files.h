@@ -51,4 +51,8 @@ bool tag_file_is_foreign(const char *path);
 /* Writes one at `path` (absolute), and pads it to `size` bytes. */
 bool tag_file_write(const char *path, const char *index_path, off_t size, GError **error);
 
+/* A tag file in `folder` may have come with a checkout. If that is where the user works, this fails
+ * unless `index`, which the file names, is inside the folder or is about this tree. */
+bool tag_file_check_index(const char *index, const char *folder, GError **error);
+
 #endif

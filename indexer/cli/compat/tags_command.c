@@ -4,10 +4,9 @@
 #include "cli/output/session.h"
 #include "cmdline/command.h"
 #include "snapshot/sweep.h"
-#include "util/permissions.h"
+#include "util/replacement.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,11 +104,6 @@ static bool may_replace(const char *path, GError **error)
            fail(error, ERROR_FOREIGN, "%s is not a tags file, so it is left alone", path);
 }
 
-static bool cannot_write(const char *path, GError **error)
-{
-    return fail(error, ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
-}
-
 /* An editor that reads it meanwhile sees the old file or the new one. */
 static bool write_file(struct tagger *tagger, const char *path, const char *index_path,
                        GError **error)
@@ -118,19 +112,15 @@ static bool write_file(struct tagger *tagger, const char *path, const char *inde
         return false;
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *real_folder = realpath(folder, NULL);
-    g_autofree char *unfinished = g_strconcat(path, ".XXXXXX", NULL);
-    int file = real_folder ? g_mkstemp_full(unfinished, O_WRONLY | O_CLOEXEC, 0600) : -1;
-    if (file < 0)
-        return cannot_write(path, error);
-    struct stat old;
-    permissions_give(file, stat(path, &old) == 0 ? &old : NULL, readers_of_path(index_path, path));
+    if (!real_folder)
+        return fail(error, ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
     g_free(tagger->viewpoint.working);
     tagger->viewpoint.working = g_build_path("/", real_folder, "/", NULL);
-    bool ok = write_sorted(tagger, file, error) &&
-              (rename(unfinished, path) == 0 || cannot_write(path, error));
-    close(file);
-    if (!ok)
-        unlink(unfinished);
+    struct replacement *replacement =
+        replacement_new(path, readers_of_path(index_path, path), REPLACE_FILE, error);
+    bool ok = replacement && write_sorted(tagger, replacement->file, error) &&
+              replacement_commit(replacement, error);
+    replacement_free(replacement);
     return ok;
 }
 

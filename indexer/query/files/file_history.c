@@ -16,7 +16,7 @@ struct file_history {
     char *name;
     bool is_folder;
     int64_t deadline;
-    GHashTable *reasons; /* of query_why_left_out, by name */
+    struct left_out *left_out;
 };
 
 static bool is_indexed(struct snapshot *snapshot, const char *path, bool is_folder, bool *answer,
@@ -44,17 +44,21 @@ struct file_history *file_history_new(struct snapshot *snapshot, const char *pat
     struct repository *repository = query_repository_of(snapshot, path, deadline, error);
     if (!repository)
         return NULL;
+    struct left_out *left_out = left_out_new(snapshot, repository, error);
+    if (!left_out) {
+        repository_free(repository);
+        return NULL;
+    }
     struct file_history *history = g_new(struct file_history, 1);
-    *history = (struct file_history){
-        snapshot,  repository, repository_name_of(repository, path),
-        is_folder, deadline,   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    *history = (struct file_history){snapshot,  repository, repository_name_of(repository, path),
+                                     is_folder, deadline,   left_out};
     return history;
 }
 
 void file_history_free(struct file_history *history)
 {
     repository_free(history->repository);
-    g_hash_table_unref(history->reasons);
+    left_out_free(history->left_out);
     g_free(history->name);
     g_free(history);
 }
@@ -72,17 +76,7 @@ bool file_history_is_shallow(const struct file_history *history)
 bool file_history_why_withheld(struct file_history *history, const char *name, const char **reason,
                                GError **error)
 {
-    void *known = NULL;
-    if (g_hash_table_lookup_extended(history->reasons, name, NULL, &known)) {
-        *reason = known;
-        return true;
-    }
-    /* A log that has used up the time should still be shown. */
-    if (!query_why_left_out(history->snapshot, history->repository, name, git_deadline(), reason,
-                            error))
-        return false;
-    g_hash_table_insert(history->reasons, g_strdup(name), (char *)*reason);
-    return true;
+    return left_out_why(history->left_out, name, reason, error);
 }
 
 struct log *file_history_log(struct file_history *history, guint limit, GError **error)
@@ -108,6 +102,35 @@ static bool fail_for_time(GError **error)
     return history_fail(error, HISTORY_LIMIT, "git log passed its limit of time");
 }
 
+/* Sets `*reason` if the file that `commit` has as `name` goes on to a name that is left out. A move
+ * that leaves a stub behind is a copy to git. `seen` holds the moves that were followed. */
+static bool check_later_names(struct file_history *history, const char *commit, const char *name,
+                              GHashTable *seen, const char **reason, GError **error)
+{
+    g_autofree char *range = g_strconcat(commit, "..", history->repository->head, NULL);
+    g_autoptr(Log) log = log_read(
+        history->repository, range,
+        GIT_ARGUMENTS("--full-diff", "--break-rewrites", "--find-copies", "--diff-filter=RC"), name,
+        history->deadline, error);
+    if (!log || log->is_cut_short)
+        return log && fail_for_time(error);
+    VECTOR_FOREACH (const struct commit, later, log->commits) {
+        for (guint i = 0; i < later->change_count && !*reason; i++) {
+            const struct change *move = log_change(log, later, i);
+            if (g_strcmp0(move->old_name, name) != 0 ||
+                !g_hash_table_add(seen, g_strconcat(later->id, move->name, NULL)))
+                continue;
+            if (!left_out_why(history->left_out, move->name, reason, error))
+                return false;
+            if (*reason)
+                *reason = "that was later changed to one that the index leaves out";
+            else if (!check_later_names(history, later->id, move->name, seen, reason, error))
+                return false;
+        }
+    }
+    return true;
+}
+
 /* Leaves `*revision` NULL if the commit has no such file. All old text is read here. */
 static bool try_revision(struct file_history *history, const char *commit, const char *name,
                          struct revision **revision, GError **error)
@@ -122,7 +145,9 @@ static bool try_revision(struct file_history *history, const char *commit, const
         return false;
     }
     const char *withheld = NULL;
-    if (!file_history_why_withheld(history, name, &withheld, error))
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (!left_out_why(history->left_out, name, &withheld, error) ||
+        (!withheld && !check_later_names(history, commit, name, seen, &withheld, error)))
         return false;
     g_autoptr(Log) log =
         log_read(history->repository, commit, GIT_ARGUMENTS("--max-count=1", "--no-renames"), "",

@@ -1,7 +1,7 @@
 /* The past of one file or folder of the index, up to the commit that the index recorded.
  *
  * Only what the index holds has a past. A file is followed back through renames, but its text is
- * withheld wherever it had a name that the index leaves out. All questions to one file_history
+ * withheld up to the last name that the index leaves out. All questions to one file_history
  * share one time limit. Results are the caller's; NULL is failure, mostly of the domain
  * HISTORY_ERROR. */
 #ifndef SEXTANT_QUERY_FILES_FILE_HISTORY_H
@@ -26,7 +26,7 @@ struct log *file_history_log(struct file_history *history, guint limit, GError *
 /* The path of a name in that log; NULL if it is outside the source root. */
 char *file_history_path_of(const struct file_history *history, const char *name);
 
-/* Sets `*reason` as query_why_left_out does, for a name in that log. Such a name is not shown. */
+/* Sets `*reason` as left_out_why does, for a name in that log. Such a name is not shown. */
 bool file_history_why_withheld(struct file_history *history, const char *name, const char **reason,
                                GError **error);
 

@@ -3,51 +3,56 @@
 #include "input/excludes.h"
 #include "query/files/status.h"
 #include "snapshot/files.h"
-#include "util/path.h"
+#include "store/store.h"
+#include "util/permissions.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 
-/* Whether a pattern, or the rule for dotfiles, leaves out the file or a folder above it. */
-static bool is_excluded(const struct settings *settings, const char *root, const char *path)
+struct left_out {
+    struct snapshot *snapshot;
+    const struct repository *repository;
+    struct settings settings;
+    struct excludes *excludes;
+    GHashTable *reasons; /* by name */
+};
+
+struct left_out *left_out_new(struct snapshot *snapshot, const struct repository *repository,
+                              GError **error)
 {
-    struct excludes *excludes = excludes_new(settings_list(settings, SETTING_EXCLUDE), root);
-    g_autofree char *part = g_strdup(path);
-    bool answer = false;
-    for (char *end = part + strlen(part); end && !answer; end = strrchr(part, '/')) {
-        bool is_folder = *end == '/';
-        *end = '\0';
-        answer = excludes_match(excludes, part, is_folder) ||
-                 (*path_name(part) == '.' && !settings_number(settings, SETTING_DOTFILES));
-    }
-    excludes_free(excludes);
-    return answer;
+    struct left_out *rules = g_new(struct left_out, 1);
+    *rules =
+        (struct left_out){snapshot, repository,
+                          .reasons = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    bool ok = snapshot_settings(snapshot, &rules->settings, error);
+    snapshot_pause(snapshot);
+    rules->excludes =
+        excludes_new(settings_list(&rules->settings, SETTING_EXCLUDE), snapshot_root(snapshot),
+                     !settings_number(&rules->settings, SETTING_DOTFILES));
+    if (!ok)
+        g_clear_pointer(&rules, left_out_free);
+    return rules;
 }
 
-/* For what no pattern names: a private file, a link, a binary. Of a folder that is still there, the
- * index may hold nothing just because a build has left only its own files in it. */
-static bool is_skipped_on_disk(struct snapshot *snapshot, const char *path, bool *answer,
-                               GError **error)
+void left_out_free(struct left_out *rules)
 {
-    g_autofree char *part = g_strdup(path);
-    *answer = false;
-    for (char *end = part + strlen(part); end && !*answer; end = strrchr(part, '/')) {
-        *end = '\0';
-        bool is_whole = strcmp(part, path) == 0;
-        g_autofree char *on_disk = g_build_filename(snapshot_root(snapshot), part, NULL);
-        struct stat status;
-        if (lstat(on_disk, &status) != 0) {
-            *answer = errno != ENOENT && errno != ENOTDIR;
-        } else if (!S_ISDIR(status.st_mode)) {
-            *answer = is_whole;
-        } else if (!is_whole && (~status.st_mode & (S_IROTH | S_IXOTH))) {
-            g_autoptr(file_vector) entries = snapshot_folder(snapshot, part, error);
-            if (!entries)
-                return false;
-            *answer = entries->count == 0;
-        }
+    excludes_free(rules->excludes);
+    settings_clear(&rules->settings);
+    g_hash_table_unref(rules->reasons);
+    g_free(rules);
+}
+
+bool query_is_private(struct snapshot *snapshot, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        const char *index = store_path(snapshot_store(snapshot));
+        return !readers_include(readers_of_path(path, index), readers_of_copy(index));
     }
-    return true;
+    if (errno != ENOENT && errno != ENOTDIR)
+        return true;
+    g_autofree char *folder = g_path_get_dirname(path);
+    return query_is_private(snapshot, folder);
 }
 
 /* As if it were not tracked: a secret is often ignored by the commit that moves it away. */
@@ -69,42 +74,43 @@ static bool is_ignored(const struct repository *repository, const char *name, in
     return false;
 }
 
-static bool judge(struct snapshot *snapshot, const struct settings *settings, const char *path,
-                  const char **reason, GError **error)
+/* For a file that the index does not hold. */
+static bool judge_missing(struct left_out *rules, const char *name, const char *path,
+                          const char **reason, GError **error)
 {
-    bool is_skipped = false;
-    if (is_excluded(settings, snapshot_root(snapshot), path))
-        *reason = "that the index's rules exclude";
-    else if (settings_text(settings, SETTING_FILES_FROM))
-        *reason = "that is not in the index's list of files";
-    else if (!is_skipped_on_disk(snapshot, path, &is_skipped, error))
+    g_autofree char *on_disk = g_build_filename(snapshot_root(rules->snapshot), path, NULL);
+    *reason = excludes_cover(rules->excludes, path)        ? "that the index's rules exclude"
+              : query_is_private(rules->snapshot, on_disk) ? "that the index leaves out as private"
+                                                           : NULL;
+    if (*reason)
+        return true;
+    /* With a time limit of its own: a log that has used up the page's should still be shown. */
+    bool is_by_git = false;
+    if (settings_number(&rules->settings, SETTING_GITIGNORE) &&
+        !is_ignored(rules->repository, name, git_deadline(), &is_by_git, error))
         return false;
-    else if (is_skipped)
+    /* An ignored file that exists is taken for one that the build now generates. */
+    struct stat status;
+    bool exists = lstat(on_disk, &status) == 0 && !S_ISDIR(status.st_mode);
+    if (is_by_git && !exists)
+        *reason = "that git ignores";
+    else if (!is_by_git && exists && !settings_text(&rules->settings, SETTING_FILES_FROM))
         *reason = "that the index leaves out";
     return true;
 }
 
-bool query_why_left_out(struct snapshot *snapshot, const struct repository *repository,
-                        const char *name, int64_t deadline, const char **reason, GError **error)
+bool left_out_why(struct left_out *rules, const char *name, const char **reason, GError **error)
 {
-    g_autofree char *path = repository_path_of(repository, name);
+    if (g_hash_table_lookup_extended(rules->reasons, name, NULL, (void **)reason))
+        return true;
+    g_autofree char *path = repository_path_of(rules->repository, name);
     *reason = path ? NULL : "outside the source root";
     if (!path)
         return true;
-    g_autoptr(file_vector) found = snapshot_file(snapshot, path, error);
-    if (!found || found->count > 0) {
-        snapshot_pause(snapshot);
-        return found != NULL;
-    }
-    struct settings settings = {0};
-    bool ok = snapshot_settings(snapshot, &settings, error) &&
-              judge(snapshot, &settings, path, reason, error);
-    snapshot_pause(snapshot);
-    bool is_by_git = false;
-    if (ok && !*reason && settings_number(&settings, SETTING_GITIGNORE))
-        ok = is_ignored(repository, name, deadline, &is_by_git, error);
-    if (is_by_git)
-        *reason = "that git ignores";
-    settings_clear(&settings);
-    return ok;
+    g_autoptr(file_vector) found = snapshot_file(rules->snapshot, path, error);
+    snapshot_pause(rules->snapshot);
+    if (!found || (found->count == 0 && !judge_missing(rules, name, path, reason, error)))
+        return false;
+    g_hash_table_insert(rules->reasons, g_strdup(name), (char *)*reason);
+    return true;
 }

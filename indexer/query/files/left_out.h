@@ -5,9 +5,19 @@
 #include "git/repository.h"
 #include "snapshot/snapshot.h"
 
-/* Sets `*reason` to why the file `name` of `repository` is left out, or to NULL if it is not. The
+struct left_out;
+
+/* Borrows both arguments. The caller owns the result; NULL is failure. */
+struct left_out *left_out_new(struct snapshot *snapshot, const struct repository *repository,
+                              GError **error);
+void left_out_free(struct left_out *rules);
+
+/* Sets `*reason` to why the repository's file `name` is left out, or to NULL if it is not. The
  * reason is static, and ends a sentence about a name: "that git ignores". */
-bool query_why_left_out(struct snapshot *snapshot, const struct repository *repository,
-                        const char *name, int64_t deadline, const char **reason, GError **error);
+bool left_out_why(struct left_out *rules, const char *name, const char **reason, GError **error);
+
+/* Whether some reader of the index may not read the absolute `path`; or, if that does not exist,
+ * the nearest folder above it. */
+bool query_is_private(struct snapshot *snapshot, const char *path);
 
 #endif

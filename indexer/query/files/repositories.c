@@ -1,12 +1,30 @@
 #include "query/files/repositories.h"
 
 #include "git/heads.h"
+#include "query/files/left_out.h"
 #include "store/store.h"
 
-GPtrArray *query_repositories(struct snapshot *snapshot, GError **error)
+static GPtrArray *read_repositories(struct snapshot *snapshot, GError **error)
 {
     g_autofree char *text = store_heads(snapshot_store(snapshot), error);
     return text ? heads_parse(text, snapshot_root(snapshot)) : NULL;
+}
+
+/* The server may be able to read a repository that its readers cannot. */
+static bool is_private(struct snapshot *snapshot, const struct repository *repository)
+{
+    g_autofree char *common = repository_common_folder(repository->top);
+    g_autofree char *objects = g_build_filename(common, "objects", NULL);
+    return g_file_test(objects, G_FILE_TEST_EXISTS) && query_is_private(snapshot, objects);
+}
+
+GPtrArray *query_repositories(struct snapshot *snapshot, GError **error)
+{
+    GPtrArray *repositories = read_repositories(snapshot, error);
+    for (guint i = repositories ? repositories->len : 0; i-- > 0;)
+        if (is_private(snapshot, repositories->pdata[i]))
+            g_ptr_array_remove_index(repositories, i);
+    return repositories;
 }
 
 bool query_has_history(struct snapshot *snapshot, const char *path)
@@ -18,7 +36,7 @@ bool query_has_history(struct snapshot *snapshot, const char *path)
 struct repository *query_repository_of(struct snapshot *snapshot, const char *path,
                                        int64_t deadline, GError **error)
 {
-    g_autoptr(GPtrArray) repositories = query_repositories(snapshot, error);
+    g_autoptr(GPtrArray) repositories = read_repositories(snapshot, error);
     if (!repositories)
         return NULL;
     snapshot_pause(snapshot);
@@ -26,6 +44,13 @@ struct repository *query_repository_of(struct snapshot *snapshot, const char *pa
         struct repository *repository = repositories->pdata[i];
         if (!g_str_has_prefix(path, repository->folder))
             continue;
+        if (is_private(snapshot, repository)) {
+            g_set_error(
+                error, HISTORY_ERROR, HISTORY_WITHHELD,
+                "the history of /%s is withheld: its repository is private, and the index is not",
+                path);
+            return NULL;
+        }
         return repository_settle_head(repository, deadline, error)
                    ? g_ptr_array_steal_index(repositories, i)
                    : NULL;

@@ -34,3 +34,9 @@ bool query_snapshot(struct snapshot *snapshot, const char *path, GPtrArray *repl
 {
     return store_snapshot(snapshot_store(snapshot), path, replaced_imports, error);
 }
+
+char **query_warnings(struct snapshot *snapshot, GError **error)
+{
+    g_autofree char *lines = store_warnings(snapshot_store(snapshot), error);
+    return lines ? g_strsplit(lines, "\n", -1) : NULL;
+}

@@ -28,4 +28,7 @@ bool query_check_briefly(struct snapshot *snapshot, GError **error);
 bool query_snapshot(struct snapshot *snapshot, const char *path, GPtrArray *replaced_imports,
                     GError **error);
 
+/* What the last whole run warned of. The caller frees it with g_strfreev; NULL is failure. */
+char **query_warnings(struct snapshot *snapshot, GError **error);
+
 #endif

@@ -1,6 +1,6 @@
-#include "store/vfs/replacement.h"
+#include "util/replacement.h"
 
-#include "store/vfs/descriptor_vfs.h"
+#include "util/side_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -75,15 +75,15 @@ static bool give_name(int file, const char *path)
     return true;
 }
 
-struct replacement *replacement_new(const char *path, struct readers allowed, bool takes_turns,
-                                    GError **error)
+struct replacement *replacement_new(const char *path, struct readers allowed,
+                                    enum replacement_kind kind, GError **error)
 {
-    g_autofree char *temporary_path = g_strconcat(path, "-being-made", NULL);
+    g_autofree char *temporary_path = g_strconcat(path, UNFINISHED_SUFFIX, NULL);
     struct stat old;
     bool has_old = stat(path, &old) == 0;
     bool is_plain = !has_old && allowed.class == READERS_ALL;
     mode_t mode = is_plain ? 0666 : 0600;
-    int file = takes_turns ? -1 : create_unnamed(path, mode);
+    int file = kind == REPLACE_DATABASE_IN_TURN ? -1 : create_unnamed(path, mode);
     bool needs_name = file < 0;
     if (needs_name && (file = create_named(temporary_path, mode)) < 0) {
         fail_to_write(path, error);
@@ -94,9 +94,9 @@ struct replacement *replacement_new(const char *path, struct readers allowed, bo
     struct replacement *replacement = g_new(struct replacement, 1);
     *replacement = (struct replacement){.path = g_strdup(path),
                                         .file = file,
-                                        .sqlite_name = descriptor_vfs_name(file),
                                         .temporary_path = g_steal_pointer(&temporary_path),
-                                        .is_named = needs_name};
+                                        .is_named = needs_name,
+                                        .is_database = kind != REPLACE_FILE};
     return replacement;
 }
 
@@ -111,17 +111,6 @@ static bool sync_folder_of(const char *path)
     return ok;
 }
 
-/* SQLite would apply a log that was left with the old file to the new one. */
-static void remove_logs(const char *path)
-{
-    static const char *const suffixes[] = {"-journal", "-wal", "-shm"};
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
-        g_autofree char *log = g_strconcat(path, suffixes[i], NULL);
-        if (access(log, F_OK) == 0)
-            unlink(log);
-    }
-}
-
 bool replacement_commit(struct replacement *replacement, GError **error)
 {
     const char *path = replacement->path;
@@ -129,8 +118,8 @@ bool replacement_commit(struct replacement *replacement, GError **error)
         (!replacement->is_named && !give_name(replacement->file, replacement->temporary_path)))
         return fail_to_write(path, error);
     replacement->is_named = true;
-    remove_logs(path);
-    if (rename(replacement->temporary_path, path) != 0)
+    if ((replacement->is_database && !side_files_remove_logs(path)) ||
+        rename(replacement->temporary_path, path) != 0)
         return fail_to_write(path, error);
     replacement->is_named = false;
     return sync_folder_of(path) || fail_to_write(path, error);
@@ -144,7 +133,6 @@ void replacement_free(struct replacement *replacement)
         unlink(replacement->temporary_path);
     close(replacement->file);
     g_free(replacement->path);
-    g_free(replacement->sqlite_name);
     g_free(replacement->temporary_path);
     g_free(replacement);
 }

@@ -1,0 +1,28 @@
+#include "util/side_files.h"
+
+#include <glib.h>
+#include <unistd.h>
+
+#define WAL_SUFFIXES "-wal", "-shm"
+#define LOG_SUFFIXES WAL_SUFFIXES, "-journal", PUBLISHED_SUFFIX
+
+const char *const wal_suffixes[] = {WAL_SUFFIXES, NULL};
+const char *const side_suffixes[] = {LOG_SUFFIXES,
+                                     LOCK_SUFFIX,
+                                     QUEUE_SUFFIX,
+                                     UNFINISHED_SUFFIX,
+                                     IMPORTS_SUFFIX,
+                                     (IMPORTS_SUFFIX "-journal"),
+                                     (IMPORTS_SUFFIX UNFINISHED_SUFFIX),
+                                     NULL};
+
+bool side_files_remove_logs(const char *path)
+{
+    static const char *const suffixes[] = {LOG_SUFFIXES};
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        g_autofree char *log = g_strconcat(path, suffixes[i], NULL);
+        if (access(log, F_OK) == 0 && unlink(log) != 0)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,21 @@
+/* The files that lie beside an index, by what is added to its name. */
+#ifndef SEXTANT_UTIL_SIDE_FILES_H
+#define SEXTANT_UTIL_SIDE_FILES_H
+
+#include <stdbool.h>
+
+#define IMPORTS_SUFFIX "-imports"
+#define LOCK_SUFFIX "-lock"
+#define QUEUE_SUFFIX "-queue"
+#define PUBLISHED_SUFFIX "-published" /* see store/log_guard.h */
+#define UNFINISHED_SUFFIX "-being-made"
+
+/* Both end with NULL. The first has those of SQLite's write-ahead log; the second has all. */
+extern const char *const wal_suffixes[];
+extern const char *const side_suffixes[];
+
+/* Removes the logs of the database at `path`, which SQLite would apply to the next file of that
+ * name. A failure sets errno. */
+bool side_files_remove_logs(const char *path);
+
+#endif
