@@ -1,6 +1,6 @@
 #include "input/encodings.h"
 
-#include "git/git.h"
+#include "git/repository.h"
 #include "input/path_rule.h"
 
 #define ATTRIBUTE "working-tree-encoding"
@@ -16,13 +16,13 @@ struct folder {
 };
 
 struct finder {
-    struct tree *tree;
     GHashTable *folders; /* struct folder, by absolute path */
     const char *top;     /* of the batch */
-    const char *failed_top;
-    GPtrArray *paths; /* from there */
-    GPtrArray *files; /* struct tree_file, one for each */
+    GPtrArray *paths;    /* from there */
+    GPtrArray *files;    /* struct tree_file, one for each */
     size_t bytes;
+    size_t top_length_max; /* no work tree has a longer path */
+    GError *error;         /* which ends the search */
 };
 
 static bool mentions_attribute(const char *folder, const char *name)
@@ -35,24 +35,19 @@ static bool mentions_attribute(const char *folder, const char *name)
            memmem(text, length, ATTRIBUTE, strlen(ATTRIBUTE));
 }
 
-/* The same of the file whose name git prints, or else of `usual`. */
-static bool named_file_mentions(const char *top, const char *const *arguments, const char *usual)
+/* The same of the attributes files that are outside the work tree. */
+static bool repository_mentions(const char *top)
 {
-    struct git_call call = {top, arguments, git_deadline(), .work_tree = top};
+    g_autofree char *common = repository_common_folder(top);
+    if (mentions_attribute(common, "info/attributes"))
+        return true;
+    struct git_call call = {top, GIT_ARGUMENTS("config", "--path", "core.attributesFile"),
+                            git_deadline(), .work_tree = top};
     g_autoptr(GBytes) output = git_run(&call, NULL);
-    g_autofree char *name = g_strchomp(g_strdup(output ? git_output(output).data : usual));
-    return mentions_attribute(top, name);
-}
-
-static bool repository_mentions(const char *top, const char *git_folder)
-{
-    static const char own[] = "info/attributes";
-    g_autofree char *users = g_build_filename(g_get_user_config_dir(), "git", "attributes", NULL);
-    return (g_file_test(git_folder, G_FILE_TEST_IS_DIR)
-                ? mentions_attribute(git_folder, own)
-                : named_file_mentions(top, GIT_ARGUMENTS("rev-parse", "--git-path", own), own)) ||
-           named_file_mentions(top, GIT_ARGUMENTS("config", "--path", "core.attributesFile"),
-                               users);
+    g_autofree char *named = output ? g_strchomp(g_strdup(git_output(output).data)) : NULL;
+    g_autofree char *user = git_user_folder();
+    return named ? mentions_attribute(top, named)
+                 : user && mentions_attribute(user, "git/attributes");
 }
 
 /* The folder that holds `path`. */
@@ -63,9 +58,9 @@ static const struct folder *folder_of(struct finder *finder, const char *path)
     if (folder)
         return folder;
     folder = g_new0(struct folder, 1);
-    g_autofree char *git_folder = g_build_filename(name, ".git", NULL);
-    if (g_file_test(git_folder, G_FILE_TEST_EXISTS))
-        *folder = (struct folder){name, repository_mentions(name, git_folder)};
+    bool may_be_top = strlen(name) <= finder->top_length_max;
+    if (may_be_top && repository_starts_at(name))
+        *folder = (struct folder){name, repository_mentions(name)};
     else if (strcmp(name, "/") != 0)
         *folder = *folder_of(finder, name);
     if (folder->top && !folder->may_declare)
@@ -97,15 +92,13 @@ static void ask_git(struct finder *finder)
                             .work_tree = finder->top, .has_empty_index = true};
     g_autoptr(GError) refusal = NULL;
     g_autoptr(GBytes) output = git_run(&call, &refusal);
-    if (output) {
+    if (output)
         read_answers(git_output(output), finder->files);
-    } else {
-        g_autofree char *warning = g_strdup_printf("in %s, git's " ATTRIBUTE " is not honoured: %s",
-                                                   finder->top, refusal->message);
-        *vector_push(&finder->tree->warnings) =
-            g_string_chunk_insert(finder->tree->strings, warning);
-        finder->failed_top = finder->top;
-    }
+    else
+        g_set_error(&finder->error, SEXTANT_ERROR, ERROR_FAILED,
+                    "cannot learn which files in %s have a " ATTRIBUTE
+                    ": %s; let this user run git and read the repository",
+                    finder->top, refusal->message);
     g_ptr_array_set_size(finder->paths, 0);
     g_ptr_array_set_size(finder->files, 0);
     finder->bytes = 0;
@@ -116,7 +109,7 @@ static void add_file(struct finder *finder, struct tree_file *file, const char *
 {
     if (finder->bytes && (top != finder->top || finder->bytes > BATCH_BYTES))
         ask_git(finder);
-    if (top == finder->failed_top)
+    if (finder->error)
         return;
     finder->top = top;
     g_ptr_array_add(finder->paths, g_strdup(path_inside(top, path)));
@@ -124,20 +117,31 @@ static void add_file(struct finder *finder, struct tree_file *file, const char *
     finder->bytes += strlen(path) + sizeof(char *);
 }
 
-static void apply_attributes(struct tree *tree, const char *root)
+static bool apply_attributes(struct tree *tree, const char *root, GError **error)
 {
     g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
-    struct finder finder = {tree, folders, .paths = paths, .files = files};
+    struct finder finder = {folders, .paths = paths, .files = files,
+                            .top_length_max =
+                                tree->may_nest_repositories ? SIZE_MAX : strlen(root)};
+    const struct folder *folder = NULL;
+    struct slice folder_path = {0};
     VECTOR_FOREACH (struct tree_file, file, &tree->files) {
+        bool is_in_same = folder && slice_equal(folder_path, path_folder(file->path));
+        if (file->problem || (is_in_same && !folder->may_declare))
+            continue;
         g_autofree char *path = g_strconcat(root, root[1] ? "/" : "", file->path, NULL);
-        const struct folder *folder = folder_of(&finder, path);
-        if (folder->may_declare && !file->problem)
+        folder = folder_of(&finder, path);
+        folder_path = path_folder(file->path);
+        if (folder->may_declare)
             add_file(&finder, file, path, folder->top);
     }
     if (finder.bytes)
         ask_git(&finder);
+    if (finder.error)
+        g_propagate_error(error, finder.error);
+    return !finder.error;
 }
 
 static const char *name_in(const char *rule)
@@ -156,6 +160,5 @@ bool tree_find_encodings(struct tree *tree, const char *root, const char *const 
         const char *rule = path_rule_find(rules, file->path);
         file->encoding = (struct encoding){.name = rule ? name_in(rule) : NULL};
     }
-    apply_attributes(tree, root);
-    return true;
+    return apply_attributes(tree, root, error);
 }

@@ -43,6 +43,13 @@ class Checkout(OperatingTest):
         self.assertEqual(self.said("index", "--quiet"), "")
         self.assertEqual(self.names(), ["kept"])
 
+    def test_an_encoding_that_only_git_knows_is_not_dropped(self):
+        self.write({"inner/.gitattributes": "*.c working-tree-encoding=CP932\n"})
+        self.git("init", "inner")
+        self.index({"inner/j.c": "// \u8868\nint after;\n".encode("cp932")})
+        self.assertIn("working-tree-encoding", self.refusal("index", env={"PATH": "/nonexistent"}))
+        self.assertEqual(self.fields("path", "grep", "\u8868"), ["inner/j.c"])
+
     def test_a_tag_file_cannot_name_the_index_of_another_tree(self):
         other = self.outside / "other"
         self.write({"v.c": "int victim(void) { return 0; }\n"}, other)

@@ -81,6 +81,8 @@ class SideFiles(OperatingTest):
         (self.outside / "own").mkdir()
         os.chown(self.outside / "own", 54321, -1)
         self.assertEqual(self.said("index", ".", "--quiet", "--db", "../own/i.db", **options), "")
+        bare = {"program": "env"}
+        self.assertEqual(self.said("-u", "HOME", options["program"], "index", "-q", "--db", "../own/i.db", **options | bare), "")
 
 
 if __name__ == "__main__":
