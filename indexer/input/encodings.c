@@ -162,3 +162,11 @@ bool tree_find_encodings(struct tree *tree, const char *root, const char *const 
     }
     return apply_attributes(tree, root, error);
 }
+
+bool tree_has_match(const struct tree *tree, const char *rule)
+{
+    VECTOR_FOREACH (const struct tree_file, file, &tree->files)
+        if (path_rule_find((const char *[]){rule, NULL}, file->path))
+            return true;
+    return false;
+}

@@ -238,8 +238,10 @@ static bool add_report(struct compilation *run, struct unit_record *unit, struct
         unit->outcome = private || is_guess ? UNIT_DISCARDED : UNIT_HAS_ERRORS;
         unit->problem = g_string_chunk_insert(run->unit_table->strings, problem);
     }
-    if (private)
+    if (private) {
         add_input(run, unit, (struct unit_input){.path = private, .hash = HASH_PRIVATE});
+        *run->plan->has_met_private = true;
+    }
     for (struct reported_file file; report_next_file(&report, &file);) {
         g_autofree char *path = slice_dup(file.path);
         if ((!private || content_at(run, path)) && !add_file(run, unit, path, &file, error))

@@ -12,6 +12,7 @@ struct compile_plan {
     const struct update_request *request;
     const file_state_vector *known;        /* the files before this run */
     const struct publication *publication; /* and what it changes */
+    bool *has_met_private;                 /* set if a unit that is parsed reads a private file */
 };
 
 /* Fills `unit_table` for writer_publish. The caller releases it, even after a failure. A unit that

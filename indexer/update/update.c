@@ -30,6 +30,7 @@ struct run {
     size_t next_known; /* the one that the walk is likely to meet next */
     char *readers;     /* for the publication */
     job_vector jobs;
+    bool has_private_unit; /* whose earlier facts may hold private text */
     struct publication publication;
 };
 
@@ -87,6 +88,12 @@ static char *list_warnings(const struct run *run)
         g_autofree char *warning = g_strdup_printf("the exclude pattern '%s' matches nothing",
                                                    (char *)run->tree.unmatched->pdata[i]);
         add_warning(lines, warning);
+    }
+    const char *const *rules = settings_list(&run->setup.settings, SETTING_ENCODING);
+    for (; !run->scope && rules && *rules; rules++) {
+        g_autofree char *warning = g_strdup_printf("the encoding '%s' matches no file", *rules);
+        if (!tree_has_match(&run->tree, *rules))
+            add_warning(lines, warning);
     }
     g_autofree char *unused = run->scope || run->setup.saved_settings.file
                                   ? NULL
@@ -251,7 +258,8 @@ static char *find_heads(const struct run *run)
 static bool survey(struct run *run, struct unit_table *unit_table, GError **error)
 {
     struct publication *publication = &run->publication;
-    struct compile_plan plan = {run->store, &run->setup, run->request, &run->known, publication};
+    struct compile_plan plan = {run->store,  &run->setup, run->request,
+                                &run->known, publication, &run->has_private_unit};
     publication->unit_table = unit_table;
     return (run->request->force || guard_check(run->setup.root, setting(run, SETTING_PROJECTS),
                                                &run->tree, &run->known, publication, error)) &&
@@ -306,7 +314,7 @@ static bool has_dropped_secret(const struct run *run)
 
 static bool tidy(struct run *run, GError **error)
 {
-    bool purges = has_dropped_secret(run);
+    bool purges = run->has_private_unit || has_dropped_secret(run);
     bool ok = purges       ? writer_purge(run->store, error)
               : run->scope ? writer_tidy_lightly(run->store, error)
                            : writer_tidy(run->store, error);

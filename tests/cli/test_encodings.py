@@ -83,6 +83,13 @@ class Encodings(TreeTest):
         self.assertIn("an encoding and a pattern", self.refusal("index", "--encoding", "GBK"))
         self.sextant("index")
 
+    def test_a_pattern_that_matches_nothing_is_named_once(self):
+        self.write({"a.c": "int a;\n", "b.h": "", "sextant.conf": "encoding = GBK: *.{c,h}\nencoding = GBK: *.h\n"})
+        said = self.sextant("index", "--quiet").stderr
+        self.assertEqual(said, b"sextant: the encoding 'GBK: *.{c,h}' matches no file\n")
+        self.assertNotIn(b"matches", self.sextant("index", "--only", "a.c").stderr)
+        self.assertEqual(self.sextant("index", "--quiet").stderr, b"")
+
     def test_invalid_bytes_are_named_by_their_line(self):
         self.write({"a.c": b"int a;\n// \x81\n", "cut.c": "int a;\n\nb".encode("utf-16")[:-1]})
         result = self.sextant("index", "--encoding", "GBK:a.c")

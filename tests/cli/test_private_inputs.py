@@ -51,6 +51,14 @@ class PrivateInputs(CompiledTest):
         self.sextant("index")
         self.assertIn(b"31337", self.shown())
 
+    def test_what_it_gave_while_it_was_readable_does_not_stay_in_the_file(self):
+        header = self.private("a.h", "#error Zq7Xv9Kw\n")
+        for mode in 0o644, 0o600:
+            header.chmod(mode)
+            self.build({"a.c": f'#include "{header}"\n', "b.c": "#error other\n"})
+            stored = b"".join(path.read_bytes() for path in (self.tree / ".sextant").iterdir())
+            self.assertEqual(b"Zq7Xv9Kw" in stored, mode == 0o644)
+
     def test_private_commands_are_named_and_not_used(self):
         self.write({"a.c": USER})
         for name, text in ("compile_commands.json", "31337x"), ("compile_flags.txt", "-DPIN=31337"):
