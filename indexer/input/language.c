@@ -3,6 +3,7 @@
 #include "input/path_rule.h"
 #include "util/lines.h"
 #include "util/path.h"
+#include "util/vector.h"
 
 #include <glib.h>
 
@@ -19,12 +20,37 @@ static bool name_fits(struct slice name, struct slice pattern, string_order *ord
            order(name.data + name.length - length, pattern.data + 1, length) == 0;
 }
 
+struct name_pattern {
+    struct slice text;
+    char last; /* its last byte, in lower case */
+    enum language language;
+};
+DEFINE_VECTOR(name_pattern_vector, struct name_pattern)
+
+static void *split_patterns(G_GNUC_UNUSED void *unused)
+{
+    static name_pattern_vector patterns;
+    for (enum language language = 0; language < language_count; language++) {
+        for (const char *files = language_specs[language].files; *files;) {
+            struct slice text = language_next_word(&files);
+            *vector_push(&patterns) =
+                (struct name_pattern){text, g_ascii_tolower(text.data[text.length - 1]), language};
+        }
+    }
+    return &patterns;
+}
+
+/* Even a run that changes nothing asks this about every file. */
 static enum language language_of_name(struct slice name, string_order *order)
 {
-    for (enum language language = 0; language < language_count; language++)
-        for (const char *files = language_specs[language].files; *files;)
-            if (name_fits(name, language_next_word(&files), order))
-                return language;
+    static GOnce once = G_ONCE_INIT;
+    const name_pattern_vector *patterns = g_once(&once, split_patterns, NULL);
+    if (!name.length)
+        return LANGUAGE_TEXT;
+    char last = g_ascii_tolower(name.data[name.length - 1]);
+    VECTOR_FOREACH (const struct name_pattern, pattern, patterns)
+        if (pattern->last == last && name_fits(name, pattern->text, order))
+            return pattern->language;
     return LANGUAGE_TEXT;
 }
 
