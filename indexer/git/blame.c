@@ -1,6 +1,7 @@
 #include "git/blame.h"
 
 #include "git/diff.h"
+#include "git/plain_repository.h"
 #include "util/encoding.h"
 
 static struct origin uncommitted;
@@ -121,7 +122,7 @@ static bool ask_git(struct blame *blame, const struct repository *repository, co
                                               "--no-root", "--encoding=UTF-8", commit, "--", name),
                                 deadline, .is_cut_short = &blame->is_cut_short,
                                 .has_empty_index = true};
-        output = git_run_cached(&call, try ? error : NULL);
+        output = try ? git_run_despite_settings(&call, error) : git_run_cached(&call, NULL);
     }
     if (output)
         parse(blame, git_output(output), is_shallow, by_git_line);

@@ -37,6 +37,8 @@ static char **environment_for(const struct git_call *call)
         environment = g_environ_setenv(environment, "GIT_DIR", repository, TRUE);
         environment = g_environ_setenv(environment, "GIT_WORK_TREE", call->work_tree, TRUE);
     }
+    if (call->common_folder)
+        environment = g_environ_setenv(environment, "GIT_COMMON_DIR", call->common_folder, TRUE);
     /* Git takes a missing index for an empty one, and no file has the empty name. */
     if (call->has_empty_index)
         environment = g_environ_setenv(environment, "GIT_INDEX_FILE", "", TRUE);

@@ -31,8 +31,9 @@ struct git_call {
      * so this is only for commands that start no program which a repository can name, such as
      * ls-files, check-ignore and check-attr. */
     const char *work_tree;
-    bool has_empty_index; /* as if no file were tracked */
-    GString *warnings;    /* if not NULL, gets the standard error of a call that succeeds */
+    const char *common_folder; /* if not NULL, stands in for the repository's own */
+    bool has_empty_index;      /* as if no file were tracked */
+    GString *warnings;         /* if not NULL, gets the standard error of a call that succeeds */
 };
 
 #define GIT_ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -1,5 +1,7 @@
 #include "git/log.h"
 
+#include "git/plain_repository.h"
+
 /* Fields end in NUL, which neither a message nor a name can hold. */
 #define FORMAT "--format=tformat:%H%x00%P%x00%aN%x00%at%x00%ct%x00%B"
 
@@ -73,7 +75,7 @@ struct log *log_read(const struct repository *repository, const char *start,
     bool is_cut_short = false;
     struct git_call call = {repository->top, (const char *const *)arguments, deadline,
                             .is_cut_short = &is_cut_short, .has_empty_index = true};
-    GBytes *output = git_run_cached(&call, error);
+    GBytes *output = git_run_despite_settings(&call, error);
     if (!output)
         return NULL;
     struct log *log = log_new();

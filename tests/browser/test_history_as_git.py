@@ -195,6 +195,19 @@ class AsGitTest(HistoryTestCase):
         self.assertIn("a.c", self.server.page("/search?xrd=1&hist=start").texts("td.f a"))
         self.assertFalse((self.folder / "ran").exists())
 
+    def test_values_that_git_itself_rejects(self):
+        repository = Repository(self.tree.root)
+        first = repository.commit("Start", {"old.c": FIRST})
+        moved = repository.commit("Move", {"old.c": None, "a.c": SECOND})
+        with next(self.folder.rglob(".git/config")).open("a") as config:
+            config.write("[diff]\nalgorithm = x\ncontext = -1\nignoreSubmodules = x\n")
+            config.write("[log]\ndiffMerges = x\n[blame]\ndate = x\n")
+        self.serve()
+        self.assertEqual(self.log("a.c"), [moved, first])
+        self.assertEqual(set(self.blame("a.c")), {first, moved})
+        for target in f"/diff/a.c?r2={moved}", "/rss/a.c", "/history/", "/search?hist=Move":
+            self.assertEqual(self.server.get(target).status, 200, target)
+
     def test_a_sound_list_of_ignored_revisions_counts(self):
         repository = Repository(self.tree.root)
         first = repository.commit("Start", {"a.c": FIRST})
