@@ -46,6 +46,28 @@ char *repository_common_folder(const char *top)
     return folder_named_in(own, "commondir", "", ".");
 }
 
+char *repository_find_settings(const char *top, const char *regex)
+{
+    g_autofree char *own = repository_own_folder(top);
+    g_autofree char *common = repository_common_folder(top);
+    g_autofree char *user = git_user_folder();
+    const char *const files[][2] = {{common, "config"},
+                                    {own, "config.worktree"},
+                                    {"/etc", "gitconfig"},
+                                    {g_getenv("HOME"), ".gitconfig"},
+                                    {user, "git/config"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autofree char *path =
+            files[i][0] ? g_build_filename(files[i][0], files[i][1], NULL) : NULL;
+        g_autofree char *text = NULL;
+        if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+            (!g_file_get_contents(path, &text, NULL, NULL) ||
+             g_regex_match_simple(regex, text, G_REGEX_CASELESS | G_REGEX_RAW, 0)))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
 struct repository *repository_new(const char *root, const char *folder, const char *head)
 {
     char *top = *folder ? NULL : repository_top_around(root);

@@ -27,6 +27,10 @@ bool repository_starts_at(const char *folder);
 char *repository_own_folder(const char *top);
 char *repository_common_folder(const char *top);
 
+/* The first of the files with git's settings for that work tree that matches `regex` in any letter
+ * case, or cannot be read; else NULL. This does not run git, and does not follow includes. */
+char *repository_find_settings(const char *top, const char *regex);
+
 /* The nearest folder at or above an absolute one that has a .git, or NULL. */
 char *repository_top_around(const char *folder);
 

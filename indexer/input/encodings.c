@@ -43,7 +43,12 @@ static bool repository_mentions(const char *top)
         return true;
     struct git_call call = {top, GIT_ARGUMENTS("config", "--path", "core.attributesFile"),
                             git_deadline(), .work_tree = top};
-    g_autoptr(GBytes) output = git_run(&call, NULL);
+    /* Starting git would show in the time of a run that changes nothing. */
+    g_autofree char *settings = repository_find_settings(top, "attributesfile|\\[include");
+    bool may_name_one = settings || g_getenv("GIT_CONFIG_GLOBAL") ||
+                        g_getenv("GIT_CONFIG_SYSTEM") || g_getenv("GIT_CONFIG_COUNT") ||
+                        g_getenv("GIT_CONFIG_PARAMETERS");
+    g_autoptr(GBytes) output = may_name_one ? git_run(&call, NULL) : NULL;
     g_autofree char *named = output ? g_strchomp(g_strdup(git_output(output).data)) : NULL;
     g_autofree char *user = git_user_folder();
     return named ? mentions_attribute(top, named)

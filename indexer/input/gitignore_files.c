@@ -46,29 +46,16 @@ static bool add_rules(struct ignore_list *rules, const char *folder, const char 
     return true;
 }
 
-static bool check_configuration(const char *folder, const char *name, GError **error)
-{
-    g_autofree char *text = read_if_present(folder, name, error);
-    return text &&
-           (!g_regex_match_simple("excludesfile|\\[include|ignorecase(?!\\s*=\\s*false)", text,
-                                  G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
-            fail(error, ERROR_FAILED, "%s/%s has settings that only git can apply", folder, name));
-}
-
 /* The rules that are in no .gitignore. A submodule or a linked worktree keeps them elsewhere. */
 static bool add_repository_rules(struct ignore_list *rules, const char *top, GError **error)
 {
-    g_autofree char *own = repository_own_folder(top);
+    g_autofree char *settings =
+        repository_find_settings(top, "excludesfile|\\[include|ignorecase(?!\\s*=\\s*false)");
+    if (settings)
+        return fail(error, ERROR_FAILED, "%s may have settings that only git can apply", settings);
     g_autofree char *common = repository_common_folder(top);
     g_autofree char *user = git_user_folder();
-    const char *users_top = g_getenv("HOME");
-    bool has_user = users_top && g_path_is_absolute(users_top) && access(users_top, X_OK) == 0;
-    return check_configuration(common, "config", error) &&
-           check_configuration(own, "config.worktree", error) &&
-           check_configuration("/etc", "gitconfig", error) &&
-           (!has_user || (check_configuration(users_top, ".gitconfig", error) &&
-                          check_configuration(user, "git/config", error) &&
-                          add_rules(rules, user, "git/ignore", error))) &&
+    return (!user || access(user, X_OK) != 0 || add_rules(rules, user, "git/ignore", error)) &&
            add_rules(rules, common, "info/exclude", error);
 }
 

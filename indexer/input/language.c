@@ -20,21 +20,21 @@ static bool name_fits(struct slice name, struct slice pattern, string_order *ord
            order(name.data + name.length - length, pattern.data + 1, length) == 0;
 }
 
-struct name_pattern {
+struct file_pattern {
     struct slice text;
     char last; /* its last byte, in lower case */
     enum language language;
 };
-DEFINE_VECTOR(name_pattern_vector, struct name_pattern)
+DEFINE_VECTOR(file_pattern_vector, struct file_pattern)
 
 static void *split_patterns(G_GNUC_UNUSED void *unused)
 {
-    static name_pattern_vector patterns;
+    static file_pattern_vector patterns;
     for (enum language language = 0; language < language_count; language++) {
         for (const char *files = language_specs[language].files; *files;) {
             struct slice text = language_next_word(&files);
             *vector_push(&patterns) =
-                (struct name_pattern){text, g_ascii_tolower(text.data[text.length - 1]), language};
+                (struct file_pattern){text, g_ascii_tolower(text.data[text.length - 1]), language};
         }
     }
     return &patterns;
@@ -44,11 +44,11 @@ static void *split_patterns(G_GNUC_UNUSED void *unused)
 static enum language language_of_name(struct slice name, string_order *order)
 {
     static GOnce once = G_ONCE_INIT;
-    const name_pattern_vector *patterns = g_once(&once, split_patterns, NULL);
+    const file_pattern_vector *patterns = g_once(&once, split_patterns, NULL);
     if (!name.length)
         return LANGUAGE_TEXT;
     char last = g_ascii_tolower(name.data[name.length - 1]);
-    VECTOR_FOREACH (const struct name_pattern, pattern, patterns)
+    VECTOR_FOREACH (const struct file_pattern, pattern, patterns)
         if (pattern->last == last && name_fits(name, pattern->text, order))
             return pattern->language;
     return LANGUAGE_TEXT;
