@@ -126,7 +126,9 @@ static void summarise(struct analysis *analysis)
         }
         occurrence->heads_function &= occurrence->role == ROLE_REF && occurrence->binding == NONE;
         flags |= occurrence->heads_function ? WORD_DEF | WORD_GLOBAL_DEF : 0;
-        flags |= flags & WORD_GLOBAL_DEF ? 0 : WORD_USED;
+        flags |= !(flags & WORD_GLOBAL_DEF)        ? WORD_USED
+                 : occurrence->kind == KIND_MEMBER ? 0
+                                                   : WORD_NON_MEMBER_DEF;
         analysis->words.words.items[occurrence->word].flags |= flags;
         analysis->occurrences.items[kept++] = *occurrence;
     }

@@ -50,15 +50,16 @@ struct span {
 
 /* How one file uses one word. */
 enum word_flag {
-    WORD_NAME = 1,          /* it has an occurrence */
-    WORD_DEF = 2,           /* some occurrence defines it */
-    WORD_GLOBAL_DEF = 4,    /* ... and not as an argument, local or label */
-    WORD_DECL = 8,          /* some occurrence declares it */
-    WORD_IN_COMMENT = 16,   /* in a comment */
-    WORD_IN_STRING = 32,    /* in a string, an #include or an #error */
-    WORD_IN_TEXT = 64,      /* as a keyword, or in a file that is not code */
-    WORD_FEEDS_MACRO = 128, /* it is a macro's whole argument, or in a macro's body */
-    WORD_USED = 256,        /* some occurrence is not a WORD_GLOBAL_DEF */
+    WORD_NAME = 1,             /* it has an occurrence */
+    WORD_DEF = 2,              /* some occurrence defines it */
+    WORD_GLOBAL_DEF = 4,       /* ... and not as an argument, local or label */
+    WORD_DECL = 8,             /* some occurrence declares it */
+    WORD_IN_COMMENT = 16,      /* in a comment */
+    WORD_IN_STRING = 32,       /* in a string, an #include or an #error */
+    WORD_IN_TEXT = 64,         /* as a keyword, or in a file that is not code */
+    WORD_FEEDS_MACRO = 128,    /* it is a macro's whole argument, or in a macro's body */
+    WORD_USED = 256,           /* some occurrence is not a WORD_GLOBAL_DEF */
+    WORD_NON_MEMBER_DEF = 512, /* some WORD_GLOBAL_DEF is not of a data member */
 };
 
 /* The names are static. kind_name gives NULL for KIND_UNKNOWN. */

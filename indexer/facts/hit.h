@@ -12,14 +12,16 @@ struct hit {
     uint32_t binding; /* of an argument, local or label: the offset of its definition; or NONE */
     enum role role;
     enum kind kind;
-    unsigned access;     /* of enum access */
-    bool initialised;    /* a definition that gives a value */
-    bool feeds_macro;    /* see WORD_FEEDS_MACRO */
-    bool heads_function; /* a reference that names the function which a macro heads */
-    bool inferred;       /* a definition that a macro is taken to make */
-    const char *made_by; /* the macros, for one that no record holds; else NULL */
-    bool is_dynamic;     /* these two as in struct entity_use */
+    unsigned access;       /* of enum access */
+    bool initialised;      /* a definition that gives a value */
+    bool feeds_macro;      /* see WORD_FEEDS_MACRO */
+    bool heads_function;   /* a reference that names the function which a macro heads */
+    bool inferred;         /* a definition that a macro is taken to make */
+    const char *made_by;   /* the macros, for one that no record holds; else NULL */
+    const char *made_name; /* qualified, beside `made_by` */
+    bool is_dynamic;       /* these two as in struct entity_use */
     bool is_implicit;
+    bool is_unsure;              /* it may mean the symbol that was asked for, or another */
     bool is_text;                /* a match of the text, and no occurrence */
     const struct entity *entity; /* what the compiler resolved it to, or NULL */
 };

@@ -52,7 +52,19 @@ static inline uint32_t word_table_intern(struct word_table *table, struct slice 
     return word_table_add(table, text, hash);
 }
 
-/* The same, for text that will not last. */
+/* NULL if the table lacks it. */
+static inline const struct word *word_table_find(const struct word_table *table, struct slice text)
+{
+    size_t mask = table->slots.count - 1;
+    for (size_t slot = word_hash(text) & mask; table->slots.items[slot]; slot = (slot + 1) & mask) {
+        const struct word *word = &table->words.items[table->slots.items[slot] - 1];
+        if (slice_equal((struct slice){word->text, word->length}, text))
+            return word;
+    }
+    return NULL;
+}
+
+/* As word_table_intern, for text that will not last. */
 uint32_t word_table_intern_copy(struct word_table *table, struct slice text);
 
 static inline struct slice word_table_text(const struct word_table *table, uint32_t number)

@@ -141,8 +141,9 @@ static json_t *callees_of(const struct lsp_request *request, const struct hit *c
     struct subject subject = subject_of(request->source, call);
 
     g_autofree char *key = g_strdup_printf(
-        "%" G_GUINT64_FORMAT " %u %u %s", call->entity ? call->entity->id : 0, subject.binding,
-        subject.kinds, subject.qualified ? subject.qualified : subject.name);
+        "%" G_GUINT64_FORMAT " %u %s",
+        call->entity ? call->entity->id : resolve_hit(request->source, call).symbol.id,
+        subject.binding, subject.name);
     struct items items = {request->server, g_hash_table_lookup(known, key),
                           .limit = CALLEE_DEFINITIONS_MAX};
     bool ok = true;

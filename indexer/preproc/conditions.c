@@ -86,6 +86,50 @@ uint32_t source_arm_at(struct source *source, uint32_t offset)
     return at;
 }
 
+bool source_is_unconditional(struct source *source, uint32_t offset, uint32_t use)
+{
+    const struct stored_condition *arms = source_arms(source)->items;
+    for (uint32_t at = source_arm_at(source, offset); at != NONE; at = arms[at].outer) {
+        bool is_guard = !arms[at].expression.length && arms[at].previous == NONE;
+        if (!is_guard && (use < arms[at].start || use >= arms[at].end))
+            return false;
+    }
+    return true;
+}
+
+static bool are_opposite(struct slice negated, struct slice plain)
+{
+    return negated.length == plain.length + 1 && *negated.data == '!' && is_defined_test(plain) &&
+           slice_equal((struct slice){negated.data + 1, plain.length}, plain);
+}
+
+/* Whether `arm` holds only where `other` does not. */
+static bool denies(const struct stored_condition *arms, uint32_t arm, uint32_t other)
+{
+    enum { ARMS_MAX = 200 };
+    uint32_t at = arms[arm].previous;
+    for (int i = 0; at != NONE && i < ARMS_MAX; i++, at = arms[at].previous)
+        if (at == other || (arms[at].expression.length &&
+                            slice_equal(arms[at].expression, arms[other].expression)))
+            return true;
+    return are_opposite(arms[arm].expression, arms[other].expression);
+}
+
+bool source_arms_exclude(struct source *source, uint32_t a, uint32_t b)
+{
+    enum { NESTING_MAX = 16 };
+    const struct stored_condition *arms = source_arms(source)->items;
+    uint32_t left = source_arm_at(source, a), innermost = source_arm_at(source, b);
+    for (int i = 0; left != NONE && i < NESTING_MAX; i++, left = arms[left].outer) {
+        uint32_t right = innermost;
+        for (int j = 0; right != NONE && right != left && j < NESTING_MAX;
+             j++, right = arms[right].outer)
+            if (denies(arms, left, right) || denies(arms, right, left))
+                return true;
+    }
+    return false;
+}
+
 char **source_conditions(struct source *source, uint32_t offset)
 {
     uint32_t innermost = source_arm_at(source, offset);

@@ -60,6 +60,13 @@ static void emit(const struct expansion *expansion, piece_vector *out, struct pi
     }
     g_autofree char *joined = g_strconcat(last->text, piece.text, NULL);
     last->text = g_string_chunk_insert_const(expansion->strings, joined);
+    last->kind = word_kind(slice_of(joined));
+    /* A pasted name is written where its argument is. */
+    if (piece.file && piece.origin < last->origin) {
+        last->file = piece.file;
+        last->offset = piece.offset;
+        last->length = piece.length;
+    }
     last->is_followed = (last->is_followed || piece.is_followed) && strstr(expansion->goal, joined);
 }
 
@@ -89,6 +96,7 @@ static void substitute(const struct expansion *expansion, const struct macro *ma
         } else {
             if (macro->has_parameters && piece_is(&piece, '#')) {
                 piece.text = "\"\"";
+                piece.kind = TOKEN_STRING;
                 at++;
             }
             piece.origin = origin;
@@ -97,6 +105,13 @@ static void substitute(const struct expansion *expansion, const struct macro *ma
         }
         pastes = false;
     }
+}
+
+void macro_substitute(const struct macro *macro, const piece_vector *arguments, uint32_t origin,
+                      GStringChunk *strings, piece_vector *out)
+{
+    substitute(&(struct expansion){.strings = strings, .goal = ""}, macro, origin, arguments,
+               (struct token_range){0, arguments->count}, out);
 }
 
 static void append_range(piece_vector *out, const piece_vector *pieces, struct token_range range)

@@ -25,6 +25,11 @@ struct expansion {
     bool is_cut;         /* set when a limit kept a macro from being expanded */
 };
 
+/* Appends one step of an expansion. `arguments` is what stands between the parentheses, and the
+ * pieces of the body get `origin`. */
+void macro_substitute(const struct macro *macro, const piece_vector *arguments, uint32_t origin,
+                      GStringChunk *strings, piece_vector *out);
+
 /* Returns whether a stage was accepted. */
 bool expansion_search(struct expansion *expansion, const piece_vector *pieces);
 

@@ -90,13 +90,29 @@ static GHashTable *files_by_name(struct snapshot *snapshot, GError **error)
     return *table;
 }
 
+static char *path_beside(const char *from, const struct include *include)
+{
+    g_autofree char *folder = g_strdup_printf("/%.*s", (int)path_folder(from).length, from);
+    return g_canonicalize_filename(include->name, folder);
+}
+
+bool include_means(struct snapshot *snapshot, const char *from, const struct include *include,
+                   const char *path, GError **error)
+{
+    if (!include_may_mean(include, path))
+        return false;
+    g_autofree char *beside = path_beside(from, include);
+    g_autoptr(file_vector) found =
+        include->is_quoted && !*error ? snapshot_file(snapshot, beside + 1, error) : NULL;
+    return !found || found->count == 0 || strcmp(beside + 1, path) == 0;
+}
+
 file_vector *included_files(struct snapshot *snapshot, const char *from,
                             const struct include *include, GError **error)
 {
     snapshot = snapshot_whole(snapshot);
     if (include->is_quoted) {
-        g_autofree char *folder = g_strdup_printf("/%.*s", (int)path_folder(from).length, from);
-        g_autofree char *beside = g_canonicalize_filename(include->name, folder);
+        g_autofree char *beside = path_beside(from, include);
         file_vector *found = snapshot_file(snapshot, beside + 1, error);
         if (!found || found->count > 0)
             return found;

@@ -24,6 +24,10 @@ const struct include *source_include_at(struct source *source, uint32_t offset);
 
 bool include_may_mean(const struct include *include, const char *path);
 
+/* The same, but not if it is quoted and the folder of its file `from` has another of that name. */
+bool include_means(struct snapshot *snapshot, const char *from, const struct include *include,
+                   const char *path, GError **error);
+
 /* The first one at or after the offset `from` that may mean `path`, or NULL. */
 const struct include *source_next_inclusion(struct source *source, const char *path, uint32_t from);
 

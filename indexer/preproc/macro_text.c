@@ -1,6 +1,8 @@
 #include "preproc/macro_text.h"
 
+#include "extract/scan/keywords.h"
 #include "facts/name.h"
+#include "util/lines.h"
 
 /* Of one macro's definition. */
 enum { DEFINITION_BYTES_MAX = 1 << 20 };
@@ -33,67 +35,112 @@ size_t pieces_enclosing_call(const piece_vector *pieces, size_t at)
     return at;
 }
 
-/* Appends the pieces of one line from `at` on; returns where the next line's start. */
-static uint32_t read_line(struct line line, uint32_t at, const struct span **span,
-                          const struct span *spans_end, GStringChunk *strings, piece_vector *pieces)
+/* Longer ones come first. */
+static const struct {
+    char text[4];
+    enum token_kind kind;
+} punctuators[] = {
+    {"(", TOKEN_OPEN_PAREN},  {")", TOKEN_CLOSE_PAREN},  {",", TOKEN_COMMA},
+    {";", TOKEN_SEMICOLON},   {"->", TOKEN_ARROW},       {"{", TOKEN_OPEN_BRACE},
+    {"}", TOKEN_CLOSE_BRACE}, {"[", TOKEN_OPEN_BRACKET}, {"]", TOKEN_CLOSE_BRACKET},
+    {"...", TOKEN_ELLIPSIS},  {".", TOKEN_DOT},          {"::", TOKEN_SCOPE},
+    {":", TOKEN_COLON},       {"==", TOKEN_OPERATOR},    {"=", TOKEN_ASSIGN},
+    {"*=", TOKEN_UPDATE},     {"*", TOKEN_STAR},         {"&&", TOKEN_AND},
+    {"&=", TOKEN_UPDATE},     {"&", TOKEN_AMPERSAND},    {"<<=", TOKEN_UPDATE},
+    {"<<", TOKEN_OPERATOR},   {"<=", TOKEN_OPERATOR},    {"<", TOKEN_LESS},
+    {">>=", TOKEN_UPDATE},    {">=", TOKEN_OPERATOR},    {">", TOKEN_GREATER},
+    {"++", TOKEN_STEP},       {"+=", TOKEN_UPDATE},      {"+", TOKEN_SIGN},
+    {"--", TOKEN_STEP},       {"-=", TOKEN_UPDATE},      {"-", TOKEN_SIGN},
+    {"||", TOKEN_OR},         {"|=", TOKEN_UPDATE},      {"!=", TOKEN_OPERATOR},
+    {"!", TOKEN_NOT},         {"/=", TOKEN_UPDATE},      {"%=", TOKEN_UPDATE},
+    {"^=", TOKEN_UPDATE},     {"~", TOKEN_TILDE},        {"?", TOKEN_QUESTION},
+    {"##", TOKEN_HASH},       {"#", TOKEN_HASH},
+};
+
+uint8_t word_kind(struct slice word)
 {
-    uint32_t end = line.offset + (uint32_t)line.text.length;
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (bool is_spaced = at == line.offset; at < end;) {
-        const char *bytes = line.text.data + (at - line.offset);
-        uint32_t length = 1;
-        bool is_blank = g_ascii_isspace(*bytes) || *bytes == '\\' || *bytes == 0;
-        if (*span < spans_end && (*span)->start <= at) {
-            length = (*span)->end - at;
-            is_blank = (*span)++->kind == SPAN_COMMENT;
-            g_string_assign(text, "\"\"");
-        } else {
-            while (at + length < end &&
-                   (is_name_byte(*bytes) ? is_name_byte(bytes[length])
-                                         : *bytes == '#' && bytes[length] == '#'))
-                length++;
-            g_string_append_len(g_string_truncate(text, 0), bytes, length);
+    const struct word *keyword = word_table_find(keyword_table(), word);
+    return keyword && keyword->keyword   ? keyword->keyword
+           : g_ascii_isdigit(*word.data) ? TOKEN_NUMBER
+                                         : TOKEN_NAME;
+}
+
+/* Cuts `text` down to its first token, and gives that one's kind. */
+static uint8_t cut_token(struct slice *text)
+{
+    const char *bytes = text->data;
+    size_t length = 1;
+    if (is_name_byte(*bytes)) {
+        while (length < text->length &&
+               (is_name_byte(bytes[length]) || (g_ascii_isdigit(*bytes) && bytes[length] == '.')))
+            length++;
+        text->length = length;
+        return word_kind(*text);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(punctuators); i++) {
+        if (*punctuators[i].text == *bytes &&
+            slice_starts_with(*text, slice_of(punctuators[i].text))) {
+            text->length = strlen(punctuators[i].text);
+            return punctuators[i].kind;
         }
-        if (!is_blank)
-            *vector_push(pieces) =
-                (struct piece){.text = g_string_chunk_insert_const(strings, text->str),
-                               .offset = at,
-                               .is_spaced = is_spaced};
-        is_spaced = is_blank;
-        at += length;
+    }
+    text->length = 1;
+    return TOKEN_OPERATOR;
+}
+
+uint32_t pieces_read(struct source *source, uint32_t start, uint32_t end, bool is_directive,
+                     GStringChunk *strings, piece_vector *pieces)
+{
+    size_t span_count;
+    const struct span *spans = source_spans(source, &span_count);
+    size_t span =
+        vector_count_below(spans, span_count, sizeof *spans, offsetof(struct span, end), start + 1);
+    struct text_record *record = source_text_record(source);
+    const struct text_frame *frame = text_record_frame_at(record, start);
+    const char *text = (const char *)record->text.items;
+    uint32_t at =
+        frame && start == 0 ? (uint32_t)bom_length((struct slice){text, frame->end}) : start;
+    bool starts_line =
+        frame && (start == frame->start || text[start - 1] == '\n' || text[start - 1] == '\r');
+    bool is_spaced = starts_line || (frame && g_ascii_isspace(text[start - 1])),
+         is_continued = false;
+    while (at < end && frame && (at < frame->end || (frame = text_record_frame_at(record, at)))) {
+        char byte = text[at];
+        bool is_span = span < span_count && spans[span].start <= at;
+        struct slice token = {text + at, frame->end - at};
+        struct piece piece = {
+            .offset = at, .length = 1, .is_spaced = is_spaced, .starts_line = starts_line};
+        if (is_span) {
+            piece.length = spans[span].end - at;
+            piece.kind = spans[span++].kind == SPAN_COMMENT ? TOKEN_END : TOKEN_STRING;
+            token = slice_of(byte == '\'' ? "''" : "\"\"");
+        } else if (byte == '\n' || byte == '\r') {
+            if (is_directive && !is_continued)
+                break;
+            piece.length += slice_starts_with(token, slice_of("\r\n"));
+            starts_line = true;
+        } else if (!g_ascii_isspace(byte) && byte != '\\' && byte != 0) {
+            piece.kind = cut_token(&token);
+            piece.length = (uint32_t)token.length;
+        }
+        is_continued = byte == '\\' || (is_continued && (byte == ' ' || byte == '\t'));
+        is_spaced = piece.kind == TOKEN_END;
+        starts_line &= is_spaced;
+        at += piece.length;
+        if (piece.kind != TOKEN_END) {
+            piece.text = intern_slice(strings, token);
+            *vector_push(pieces) = piece;
+        }
     }
     return at;
 }
 
-static bool is_continued(struct slice line)
+bool source_undefines(struct source *source, const struct hit *hit)
 {
-    while (line.length && g_ascii_isspace(line.data[line.length - 1]))
-        line.length--;
-    return line.length && line.data[line.length - 1] == '\\';
-}
-
-void pieces_read(struct source *source, uint32_t start, uint32_t end, bool is_directive,
-                 GStringChunk *strings, piece_vector *pieces)
-{
-    static const struct span no_span;
-    size_t span_count;
-    const struct span *spans = source_spans(source, &span_count);
-    spans = spans ? spans : &no_span;
-    const struct span *spans_end = spans + span_count;
-    const struct span *span = spans + vector_count_below(spans, span_count, sizeof *spans,
-                                                         offsetof(struct span, end), start + 1);
-    uint32_t at = start;
-    for (struct line line = source_line_at(source, at); line.number && at < end;) {
-        at = read_line(line, at, &span, spans_end, strings, pieces);
-        if (at > line.offset + line.text.length) { /* a comment or a literal went on */
-            line = source_line_at(source, at);
-        } else if (is_directive && !is_continued(line.text)) {
-            break;
-        } else {
-            line = source_line(source, line.number + 1);
-            at = line.offset;
-        }
-    }
+    if (hit->kind != KIND_MACRO || hit->role != ROLE_REF)
+        return false;
+    struct line line = source_line_at(source, hit->offset);
+    return memmem(line.text.data, hit->offset - line.offset, "undef", strlen("undef"));
 }
 
 /* Returns where the body starts. */
@@ -104,7 +151,7 @@ static size_t read_parameters(struct macro *macro, GStringChunk *strings)
     for (size_t at = 2; at < close; at++) {
         if (piece_is_name(&pieces[at]))
             *vector_push(&macro->parameters) = pieces[at].text;
-        if (!piece_is(&pieces[at], '.') || macro->is_variadic)
+        if (pieces[at].kind != TOKEN_ELLIPSIS || macro->is_variadic)
             continue;
         macro->is_variadic = true;
         if (!piece_is_name(&pieces[at - 1]))

@@ -1,8 +1,10 @@
 #include "preproc/target.h"
 
+#include "facts/name.h"
 #include "preproc/assumptions.h"
 #include "preproc/conditions.h"
 #include "preproc/include_graph.h"
+#include "preproc/macro_text.h"
 #include "snapshot/narrowing.h"
 
 enum { DEPTH_MAX = 32, MENTIONS_MAX = 400, LOADS_MAX = 4000 };
@@ -31,11 +33,48 @@ static GHashTable *path_set_new(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-bool target_excludes_arm(const struct target *target, struct source *source, uint32_t offset)
+static bool is_assumed_false(const struct target *target, struct source *source, uint32_t offset)
 {
     g_auto(GStrv) conditions = source_conditions(source, offset);
     for (char **condition = conditions; *condition; condition++)
         if (assumptions_judge(target->assumptions, *condition) == TRUTH_FALSE)
+            return true;
+    return false;
+}
+
+/* Whether the file may itself have defined or undefined an assumed macro of `condition` before
+ * `offset`. What was assumed does not hold for it then. */
+static bool is_overridden(const struct target *target, struct source *source, const char *condition,
+                          uint32_t offset)
+{
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    for (const char *at = condition; *at;) {
+        struct slice word = {at, 0};
+        while (is_name_byte(at[word.length]))
+            word.length++;
+        at += MAX(word.length, 1);
+        const struct assumption *assumed =
+            word.length ? assumptions_of(target->assumptions, word) : NULL;
+        hits->count = 0;
+        if (assumed)
+            source_written_hits_of(source, word, &HIT_RANGE_WHOLE, hits);
+        VECTOR_FOREACH_BETWEEN (const struct hit, hit, hits, offset, 0, offset)
+            if (hit->kind == KIND_MACRO &&
+                (hit->role == ROLE_DEF || source_undefines(source, hit)) &&
+                !source_arms_exclude(source, hit->offset, offset) &&
+                source_arm_at(source, hit->offset) != source_arm_at(source, offset) &&
+                !is_assumed_false(target, source, hit->offset))
+                return true;
+    }
+    return false;
+}
+
+bool target_excludes_arm(const struct target *target, struct source *source, uint32_t offset)
+{
+    g_auto(GStrv) conditions = source_conditions(source, offset);
+    for (char **condition = conditions; *condition; condition++)
+        if (assumptions_judge(target->assumptions, *condition) == TRUTH_FALSE &&
+            !is_overridden(target, source, *condition, offset))
             return true;
     return false;
 }
@@ -59,7 +98,8 @@ static bool brings_in(struct climb *climb, const struct indexed_file *includer, 
     g_autoptr(Source) source = source_new();
     bool is_reached = !source_load(source, target->snapshot, includer, &climb->error);
     VECTOR_FOREACH (const struct include, include, source_includes(source)) {
-        if (is_reached || !include_may_mean(include, path))
+        if (is_reached ||
+            !include_means(target->snapshot, includer->path, include, path, &climb->error))
             continue;
         *is_included = true;
         is_reached = !target_excludes_arm(target, source, include->start);

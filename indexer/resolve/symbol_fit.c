@@ -1,4 +1,4 @@
-#include "resolve/symbol_fit.h"
+#include "resolve/resolve.h"
 
 #include "facts/name.h"
 

@@ -54,12 +54,28 @@ struct extent source_macro_at(struct source *source, uint32_t offset)
     return extent_of(source, innermost(source, offset, BIT(KIND_MACRO)));
 }
 
-bool source_is_in_unnamed_namespace(struct source *source, uint32_t offset)
+uint32_t source_region_at(struct source *source, uint32_t offset, unsigned kinds)
 {
-    const struct stored_region *region = innermost(source, offset, BIT(KIND_NAMESPACE));
-    while (region && (region->kind != KIND_NAMESPACE || name_of(source, region).length))
-        region = region_at(source, region->parent);
-    return region != NULL;
+    const struct stored_region *region = innermost(source, offset, kinds);
+    return region ? (uint32_t)(region - source->analysis.regions.items) : NONE;
+}
+
+struct numbered_extent source_region(struct source *source, uint32_t number)
+{
+    const struct stored_region *region = region_at(source, number);
+    return (struct numbered_extent){extent_of(source, region), region->qualifier, region->parent};
+}
+
+bool source_is_inline_namespace(struct source *source, uint32_t number)
+{
+    enum { HEAD_BYTES = 24 };
+    const struct stored_region *region = region_at(source, number);
+    if (region->kind != KIND_NAMESPACE)
+        return false;
+    uint32_t length = MIN(region->name_offset, HEAD_BYTES);
+    struct slice head = source_range(source, region->name_offset - length, length);
+    const char *word = g_strstr_len(head.data, (gssize)head.length, "inline ");
+    return word && !memchr(word, '{', (size_t)(head.data + head.length - word));
 }
 
 struct slice source_headed_name(struct source *source, struct extent function)

@@ -323,6 +323,13 @@ void source_hits_of(struct source *source, struct slice name, hit_vector *hits)
     source_hits_of_in(source, name, &HIT_RANGE_WHOLE, hits);
 }
 
+void source_written_hits_of(struct source *source, struct slice name, struct hit_range *range,
+                            hit_vector *hits)
+{
+    hits->count = 0;
+    analysis_record_hits_in(&source->analysis, name, range, hits);
+}
+
 const struct span *source_spans(struct source *source, size_t *count)
 {
     analysis_record_read_spans(&source->analysis);

@@ -91,7 +91,13 @@ void source_hits(struct source *source, hit_vector *hits);
 void source_outline(struct source *source, hit_vector *hits);
 void source_hits_of(struct source *source, struct slice name, hit_vector *hits);
 
-/* The same a range at a time, for answers that may be as long as the file: see hit_range.h. */
+/* As source_hits_of_in, without what the compiler adds or corrects. If `name` has no data, those
+ * of every name, in no order. */
+void source_written_hits_of(struct source *source, struct slice name, struct hit_range *range,
+                            hit_vector *hits);
+
+/* The first three a range at a time, for answers that may be as long as the file: see hit_range.h.
+ */
 struct hit_range source_ranges(const struct source *source);
 void source_hits_in(struct source *source, struct hit_range *range, hit_vector *hits);
 void source_outline_in(struct source *source, struct hit_range *range, hit_vector *hits);
@@ -133,6 +139,18 @@ void source_qualified_name(struct source *source, const struct hit *hit, GString
 bool source_has_qualifier(struct source *source, const struct hit *hit, struct slice qualifier,
                           bool is_rooted);
 
-bool source_is_in_unnamed_namespace(struct source *source, uint32_t offset);
+/* A file's extents are numbered. This is the number of the innermost one around `offset` whose kind
+ * is in the set `kinds`, or NONE. */
+uint32_t source_region_at(struct source *source, uint32_t offset, unsigned kinds);
+
+struct numbered_extent {
+    struct extent extent;
+    struct slice qualifier; /* as written before its name */
+    uint32_t parent;        /* the one that it is a member of, or NONE */
+};
+
+struct numbered_extent source_region(struct source *source, uint32_t number);
+
+bool source_is_inline_namespace(struct source *source, uint32_t number);
 
 #endif

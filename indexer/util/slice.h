@@ -69,4 +69,16 @@ static inline GString *append_slice(GString *string, struct slice text)
     return g_string_append_len(string, text.data, (gssize)text.length);
 }
 
+/* The one copy of `text` in `strings`: equal texts get equal pointers. */
+static inline const char *intern_slice(GStringChunk *strings, struct slice text)
+{
+    char short_copy[128];
+    g_autofree char *long_copy = text.length < sizeof short_copy ? NULL : slice_dup(text);
+    if (!long_copy) {
+        memcpy(short_copy, text.length ? text.data : "", text.length);
+        short_copy[text.length] = 0;
+    }
+    return g_string_chunk_insert_const(strings, long_copy ? long_copy : short_copy);
+}
+
 #endif

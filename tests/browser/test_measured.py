@@ -83,7 +83,7 @@ class Pages(unittest.TestCase):
         self.assertEqual(page.texts("td.f a"), ["lib/vm.cpp", "main.cpp", "a.cpp"])
 
         page = self.server.page("/entity?name=step&covered=no&sort=hot")
-        self.assertEqual(page.texts("dd")[1:], ["idle at lib/vm.cpp:10, by name never run"])
+        self.assertEqual(page.texts("dd")[2:], ["idle at lib/vm.cpp:10 never run"])
         self.assertEqual(page.texts("span.l"), ["10"])
         self.assertIn("/entity?name=step&access=call&covered=no&sort=hot", page.links("nav.access a"))
         self.assertEqual([field["value"] for field in page.all(".choices input")], ["step"])

@@ -78,7 +78,7 @@ class SharedNames(TreeTest):
         "tool.cc": '#include "hidden.h"\nvoid tool(Hidden *h) { h->Build(); }\n',
         "user.cc": (
             '#include "engines.h"\n'
-            "void named() { v::Fast::Build(); }\n"
+            "namespace v = vm; void named() { v::Fast::Build(); }\n"
             "void other() { vm::Slow::Build(); }\n"
             "void vague(T *t) { t->Build(); }\n"
             "void top() { named(); vague(0); }\n"
@@ -104,7 +104,7 @@ class SharedNames(TreeTest):
             [(o["found"], o.get("one_of")) for o in self.objects("callers", "Slow::Build", "--depth", "2")],
             [("other", None), ("vague", 2)],
         )
-        self.assertIn("1 of these may mean one of several", self.on_terminal("callers", "Slow::Build"))
+        self.assertIn("1 unsure: it may mean another symbol", self.on_terminal("callers", "Slow::Build"))
 
     def test_a_bare_name_stands_for_all_its_functions(self):
         self.assertEqual([o.get("one_of") for o in self.objects("callers", "Build")], [None] * 5)
@@ -126,8 +126,8 @@ class SharedNames(TreeTest):
         self.assertEqual(self.fields("name", "callees", "right", "--depth", "3"), ["right_leaf", "turn"])
 
     def test_only_calls_that_may_mean_the_function_count_as_left_out(self):
-        self.index({"old.cc": "#if OLD\nvoid old() { vm::Slow::Build(); vm::Fast::Build(); }\n#endif\n"})
-        result = self.sextant("callers", "Fast::Build", "--assume", "!OLD")
+        self.index({"old.cc": "#include <engines.h>\n#if OLD\nvoid old() { vm::Slow::Build(); vm::Fast::Build(); }\n#endif\n"})
+        result = self.sextant("callers", "Fast::Build", "--assume", "!OLD", "--resolved")
         self.assertEqual(result.stderr, b"sextant: 1 left out by --assume\n")
 
     def test_a_python_function_is_not_its_namesake_in_c_or_another_module(self):
@@ -164,6 +164,7 @@ class ThroughMacros(TreeTest):
             "void leave(void) { COUNT_EXIT; log(OPT_wide, other); }\n"
             "#endif\n"
             "void run(void) { add(); leave(); }\n"
+            '#include "count.h"\n'
         ),
     }
 

@@ -60,6 +60,7 @@ class Export(TreeTest):
             del occurrence["text"]
         for occurrence in printed:
             del occurrence["line_hits"], occurrence["function_hits"]  # of imports, not the index
+            del occurrence["resolved"], occurrence["qualified_name"]  # worked out on demand
         self.assertEqual(rows, printed)
         self.assertIn(["defined(FAST)"], [row["conditions"] for row in rows])
 

@@ -37,7 +37,7 @@ class Fields(TreeTest):
                 '{"name":"function","path":"src/profiler.cc","line":2,"column":44,"role":"def",'
                 '"kind":"argument","scope":"Optimize",'
                 '"qualified_scope":"v8::internal::RuntimeProfiler::Optimize","macro":null,'
-                '"conditions":[],"access":[],"precise":false,"line_hits":null,"function_hits":null,'
+                '"conditions":[],"access":[],"precise":false,"resolved":true,"qualified_name":null,"line_hits":null,"function_hits":null,'
                 '"text":"void RuntimeProfiler::Optimize(JSFunction* function, const char* reason) {"}'
             ],
         )
@@ -76,7 +76,7 @@ class Fields(TreeTest):
         self.assertEqual(good["path"], 'new\nline "é":1:2.c')
         self.assertNotIn("path_bytes", good)
         for name in (b"bad\xff.c", good["path"].encode()):
-            self.assertEqual(len(self.objects("refs", "--at", name + b":1:5")), 2)
+            self.assertEqual(len(self.objects("refs", "--at", name + b":1:5")), 1)
 
 
 class LongLines(TreeTest):

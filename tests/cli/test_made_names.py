@@ -82,9 +82,9 @@ class MadeNames(TreeTest):
     def test_a_macro_that_only_uses_a_name_defines_nothing(self):
         self.assert_finds_nothing("def", "elsewhere")
 
-    def test_a_written_definition_is_offered_alone(self):
-        (found,) = self.objects("def", "written")
-        self.assertEqual((found["path"], found.get("inferred")), ("written.c", None))
+    def test_a_made_definition_stands_beside_a_written_one(self):
+        found = self.objects("def", "written")
+        self.assertEqual([(o["path"] == "written.c", o.get("inferred")) for o in found], [(False, True), (True, None)])
 
     def test_macros_that_call_each_other_end(self):
         self.assert_finds_nothing("def", "ball")

@@ -65,7 +65,7 @@ template <class T> int unknown(T t) { return t.value; }
             found = self.fields("path line", "refs", "--at", self.at("y/a.c", before, "n"))
             self.assertEqual(found, [("y/a.c", line) for line in lines])
 
-    def test_what_the_compiler_skipped_is_shown_as_unsure(self):
+    def test_what_the_compiler_skipped_is_resolved_by_the_rules(self):
         files = {
             "a.c": """struct a { int n; };
 struct b { int n; };
@@ -80,7 +80,7 @@ int on(struct a *p, int n) { return p->n + n; }
         self.build(files, "cc -c a.c")
         self.assertEqual(
             self.fields("path line precise", "refs", "--at", "a.c:1:16"),
-            [("a.c", 1, True), ("a.c", 3, False), ("a.c", 5, False), ("a.c", 7, True), ("unbuilt.c", 1, False)],
+            [("a.c", 1, True), ("a.c", 3, False), ("a.c", 5, False), ("a.c", 7, True)],
         )
         self.assertEqual(self.lines_at("a.c", "a { int ", "n", "--precise"), [1, 7])
 

@@ -75,9 +75,9 @@ class Arguments(TreeTest):
             ("def", "x", "y"): "'def' takes one NAME, but got 'x' and 'y'",
             ("status", "x"): "'status' takes no operand",
             ("refs", "x", "--at", "a.c:1:5"): "either NAME or --at",
-            ("refs", "--at", "a.c:1"): "--at needs FILE:LINE:COLUMN",
+            ("refs", "--at", "a.c"): "--at needs FILE:LINE[:COLUMN]",
             ("refs", "--at", "a.c:0:5"): "numbers from 1",
-            ("refs", "--at", "a.c:1:99999999999"): "--at needs FILE:LINE:COLUMN",
+            ("refs", "--at", "a.c:1:99999999999"): "--at needs FILE:LINE[:COLUMN]",
             ("index", "-j0"): "-j needs a number from 1",
             ("index", "-j", "many"): "but got 'many'",
         }.items():

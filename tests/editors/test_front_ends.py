@@ -55,17 +55,6 @@ int total(geo::/*Square*/Square &square, geo::Circle *circle)
 """,
 }
 
-# Where a front end does not yet tell a symbol from others that are spelt alike.
-MEMBERS_AND_STATICS = "Circle.area Square.area queue.lock queue.reset timer.lock timer.reset"
-KNOWN_FAULTS = {
-    ("definition", "terminal"): MEMBERS_AND_STATICS + " queue timer.queue",
-    ("definition", "editor"): MEMBERS_AND_STATICS,
-    ("definition", "click"): MEMBERS_AND_STATICS + " queue timer.queue timer",
-    ("definition", "card"): MEMBERS_AND_STATICS + " queue timer.queue",
-    ("references", "terminal"): MEMBERS_AND_STATICS + " queue timer.queue",
-    ("references", "editor"): MEMBERS_AND_STATICS + " queue timer.queue",
-    ("references", "click"): MEMBERS_AND_STATICS + " queue timer.queue timer",
-}
 
 
 def marks():
@@ -121,9 +110,7 @@ class Agreement(TreeTest):
     def assert_agreement(self, question, answers):
         """`answers` has (front end, symbol, found, expected)."""
         wrong = {(front_end, symbol): (found, expected) for front_end, symbol, found, expected in answers if found != expected}
-        known = {(front_end, symbol) for (asked, front_end), symbols in KNOWN_FAULTS.items() if asked == question for symbol in symbols.split()}
-        self.assertEqual({key: value for key, value in wrong.items() if key not in known}, {})
-        self.assertEqual(known - set(wrong), set(), "these are no faults any more")
+        self.assertEqual(wrong, {}, question)
 
     def test_the_definition_of_each_use(self):
         answers = []

@@ -1,6 +1,8 @@
 #include "web/html/entity_links.h"
 
+#include "facts/typed_name.h"
 #include "query/symbols/entities.h"
+#include "snapshot/files.h"
 #include "web/html/measured.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
@@ -25,23 +27,94 @@ void entity_url_of_hit(GString *out, const struct request *request, const struct
         html_markup(out, "&amp;go=1");
 }
 
-void entity_url_filtered(GString *out, const struct request *request, const char *name, uint64_t id,
-                         unsigned access)
+void entity_url_place(GString *out, struct place at)
 {
-    entity_url(out, request, slice_of(name), id);
+    if (!at.path)
+        return;
+    html_markup(out, "&amp;at=");
+    html_url_path(out, slice_of(at.path));
+    html_markup(out, ":");
+    html_number(out, at.offset);
+}
+
+bool entity_read_place(const struct request *request, const char *name, struct place *at,
+                       GError **error)
+{
+    const char *text = request_argument(request, "at"), *colon = text ? strrchr(text, ':') : NULL;
+    guint64 offset = 0;
+    *at = (struct place){0};
+    if (!text || !name)
+        return true;
+    if (!colon || !g_ascii_string_to_unsigned(colon + 1, 10, 0, NONE - 1, &offset, NULL))
+        return fail(error, ERROR_INVALID, "`at` takes a path and an offset, as in src/a.c:120");
+    g_autofree char *path = g_strndup(text, (size_t)(colon - text));
+    g_autoptr(file_vector) file = snapshot_file(request->snapshot, path, error);
+    if (!file || !file->count)
+        return file != NULL;
+    if (!source_load(request->source, request->snapshot, file->items, error))
+        return false;
+    /* The link may be older than the index. */
+    struct typed_name typed = typed_name_parse(name);
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    source_hits_of(request->source, slice_of(typed.name), hits);
+    typed_name_release(&typed);
+    if (vector_search(hits, &(struct hit){.offset = (uint32_t)offset}, hit_compare_offsets))
+        *at = (struct place){file->items->path, .offset = (uint32_t)offset};
+    return source_check(request->source, error);
+}
+
+void entity_url_filtered(GString *out, const struct request *request,
+                         const struct entity_link *link, unsigned access)
+{
+    entity_url(out, request, slice_of(link->name), link->id);
+    entity_url_place(out, link->at);
     if (access)
         g_string_append_printf(out, "&amp;access=%s", access_name(access));
     measured_write_arguments(out, request);
     html_markup(out, measured_sorts_hot(request) ? "&amp;sort=hot" : "");
 }
 
-void entity_write_access_filter(GString *out, const struct request *request, const char *name,
-                                uint64_t id, unsigned current)
+struct only_place {
+    const char *path;
+    uint32_t line;
+    size_t count;
+};
+
+static bool count_places(struct source *source, const struct indexed_file *file,
+                         const hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
+{
+    struct only_place *only = data;
+    /* An unsure one needs the page, which says so. */
+    *only = (struct only_place){file->path, source_line_at(source, hits->items->offset).number,
+                                only->count + hits->count + hits->items->is_unsure};
+    return true;
+}
+
+bool entity_jump(const struct request *request, struct reply *reply, struct lookup_request asked,
+                 bool *has_jumped, GError **error)
+{
+    static const enum role roles[] = {ROLE_DEF, ROLE_DECL};
+    struct only_place only = {0};
+    asked.only_precise = asked.entity != 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(roles) && !only.count; i++) {
+        asked.roles = BIT(roles[i]);
+        g_autoptr(Lookup) lookup = lookup_new(request->snapshot, &asked, error);
+        if (!lookup || !lookup_visit(lookup, request->snapshot, count_places, &only, error))
+            return false;
+        if (only.count == 1)
+            url_line(reply_redirect(reply), request, only.path, only.line);
+    }
+    *has_jumped = only.count == 1;
+    return true;
+}
+
+void entity_write_access_filter(GString *out, const struct request *request,
+                                const struct entity_link *link, unsigned current)
 {
     html_markup(out, "<nav class=\"access\" aria-label=\"Access\">Uses:");
     for (unsigned access = 0; access < BIT(ACCESS_COUNT); access = access ? access * 2 : 1) {
         html_markup(out, " <a href=\"");
-        entity_url_filtered(out, request, name, id, access);
+        entity_url_filtered(out, request, link, access);
         url_end(out, request);
         g_string_append_printf(out, "\"%s>%s</a>",
                                access == current ? " aria-current=\"true\"" : "",
@@ -61,7 +134,7 @@ static void write_entity(GString *out, const struct request *request,
                          const struct entity_info *info)
 {
     html_markup(out, "<li><a href=\"");
-    entity_url_filtered(out, request, info->name, info->id, 0);
+    entity_url_filtered(out, request, &(struct entity_link){info->name, .id = info->id}, 0);
     url_close(out, request, "\">");
     html_text(out, slice_of(info->name));
     g_string_append_printf(out, "</a> <b>%zu</b> <span>%s", info->occurrences,
@@ -104,6 +177,6 @@ bool entity_write_choice(GString *out, const struct request *request, const char
         g_string_append_printf(out, "<li>and %zu that are used less</li>",
                                infos->count - LISTED_ENTITIES_MAX);
     html_markup(out, "</ul></details>\n");
-    entity_write_access_filter(out, request, name, 0, 0);
+    entity_write_access_filter(out, request, &(struct entity_link){.name = name}, 0);
     return true;
 }

@@ -1,22 +1,45 @@
-/* What other pages show of the entities that the compiler told apart. */
+/* What other pages show of the symbols that share a name. */
 #ifndef SEXTANT_WEB_HTML_ENTITY_LINKS_H
 #define SEXTANT_WEB_HTML_ENTITY_LINKS_H
 
+#include "query/symbols/lookup.h"
+#include "web/http/reply.h"
 #include "web/http/request.h"
+
+struct entity_link {
+    const char *name;
+    uint64_t id;     /* the compiler's, or 0 */
+    struct place at; /* by offset; its path may be NULL */
+};
 
 /* The page of an entity, or with id 0 of all that have the name. For an attribute. */
 void entity_url(GString *out, const struct request *request, struct slice name, uint64_t id);
 
-/* The same, narrowed to `access` unless it is 0, and with what the request asks of the imports. */
-void entity_url_filtered(GString *out, const struct request *request, const char *name, uint64_t id,
-                         unsigned access);
+/* Appends the argument `at`, which narrows a name to what it means at a place; nothing if that has
+ * no path. */
+void entity_url_place(GString *out, struct place at);
+
+/* The request's `at`, if `name` still stands there; else its path is NULL. Lasts as long as the
+ * request. Leaves that file loaded. */
+bool entity_read_place(const struct request *request, const char *name, struct place *at,
+                       GError **error);
+
+/* The page of a symbol, narrowed to `access` unless it is 0, and with what the request asks of the
+ * imports. */
+void entity_url_filtered(GString *out, const struct request *request,
+                         const struct entity_link *link, unsigned access);
 
 /* Where a click on a hit with an entity leads: to its definition, and from there to its page. */
 void entity_url_of_hit(GString *out, const struct request *request, const struct hit *hit);
 
+/* Redirects to the only definition that `asked` finds, or to its only declaration if it has none.
+ */
+bool entity_jump(const struct request *request, struct reply *reply, struct lookup_request asked,
+                 bool *has_jumped, GError **error);
+
 /* Links that narrow a name or an entity to each access; `current` is of enum access, or 0. */
-void entity_write_access_filter(GString *out, const struct request *request, const char *name,
-                                uint64_t id, unsigned current);
+void entity_write_access_filter(GString *out, const struct request *request,
+                                const struct entity_link *link, unsigned current);
 
 /* Lists the entities that have `name`, with their counts. Writes nothing if there are none, or if
  * `name` is NULL or too common to count while a user waits. */

@@ -2,6 +2,7 @@
 #include "query/calls/calls.h"
 #include "preproc/target.h"
 #include "web/html/assumed.h"
+#include "web/html/entity_links.h"
 #include "web/html/layout.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
@@ -47,6 +48,7 @@ static void write_name(struct call_page *page, const struct call_node *node)
     html_markup(out, "<a class=\"name\" href=\"");
     url_route(out, page->request, page->direction == CALLERS ? "/callers?name=" : "/callees?name=");
     html_url_argument(out, slice_of(node->name));
+    entity_url_place(out, node->at);
     g_string_append_printf(out, "&amp;depth=%u%s", page->depth, page->uses ? "&amp;uses=" : "");
     html_url_argument(out, slice_of(page->uses ? page->uses : ""));
     link_finish(out, page->request, slice_of(node->name), "");
@@ -157,6 +159,10 @@ static bool answer(const struct request *request, struct reply *reply,
                                    .assumed = (const char *const *)request->assumed};
     if (!asked.name)
         return fail(error, ERROR_INVALID, "give the name of a function or macro");
+    const char *name = asked.name;
+    if (!entity_read_place(request, name, &asked.at, error))
+        return false;
+    asked.name = asked.at.path ? NULL : name;
     guint depth = request_number(request, "depth", 1, DEFAULT_DEPTH);
     struct call_page page = {reply->body, request, direction, MIN(depth, DEPTH_MAX),
                              .uses = request_argument(request, "uses")};
@@ -165,7 +171,7 @@ static bool answer(const struct request *request, struct reply *reply,
               (!patterns || calls_find_uses(request->snapshot, &page.graph,
                                             (const char *const *)patterns, error));
     if (ok)
-        write_page(&page, asked.name);
+        write_page(&page, name);
     g_free(page.is_opened);
     g_free(page.has_shown_uses);
     call_graph_release(&page.graph);

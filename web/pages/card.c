@@ -1,7 +1,8 @@
 /* What a name is and where it is defined, for a script to show beside it. */
-#include "resolve/lookup.h"
+#include "query/symbols/lookup.h"
 #include "snapshot/line_window.h"
 #include "web/html/assumed.h"
+#include "web/html/entity_links.h"
 #include "web/html/layout.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
@@ -13,7 +14,8 @@ struct card {
     GString *out;
     const struct request *request;
     const char *name;
-    bool is_local; /* to a function of the file that is asked from */
+    bool is_local;   /* to a function of the file that is asked from */
+    struct place at; /* of the token; its path is NULL if that was not found */
     bool is_callable;
     guint shown;
     bool has_more;
@@ -44,13 +46,13 @@ static void write_definition(struct card *card, const char *path, const struct h
     GString *out = card->out;
     struct source *source = card->request->source;
     uint32_t line = source_line_at(source, hit->offset).number;
-    g_autoptr(GString) name = g_string_new(NULL);
-    source_qualified_name(source, hit, name);
+
+    const char *qualified = resolve_hit(source, hit).qualified_name;
 
     g_string_append_printf(out, "<section><p><i>%s%s</i> <b>",
                            kind_name(hit->kind) ? kind_name(hit->kind) : "name",
                            hit->role == ROLE_DECL ? ", declared" : "");
-    html_text(out, card->is_local ? hit->name : slice_of_string(name));
+    html_text(out, qualified ? slice_of(qualified) : hit->name);
     html_markup(out, "</b> <a href=\"");
     url_line(out, card->request, path, line);
     html_markup(out, "\">");
@@ -58,6 +60,7 @@ static void write_definition(struct card *card, const char *path, const struct h
     g_string_append_printf(out, "%s%u</a></p><pre>", card->is_local ? "" : ":", line);
     write_head(out, source, hit);
     html_markup(out, "</pre>");
+    html_markup(out, hit->is_unsure ? "<p class=\"inferred\">unsure</p>" : "");
     if (hit->inferred) {
         html_markup(out, "<p class=\"inferred\">inferred from ");
         html_text(out, source_inferred_from(source, hit));
@@ -107,7 +110,7 @@ static bool write_definitions(struct card *card, const struct lookup_request *as
         }
     }
     card->left_out += lookup_left_out(lookup);
-    card->is_cut |= lookup_cut_at(lookup) != NULL;
+    card->is_cut |= selector_cut_at(lookup_selector(lookup)) != NULL;
     return ok;
 }
 
@@ -126,9 +129,7 @@ static bool pin_token(struct card *card, struct lookup_request *asked, GError **
             continue;
         card->is_local = hit->binding != NONE;
         asked->name = NULL;
-        asked->at.path = request->path;
-        asked->at.line = line.number;
-        asked->at.column = hit->offset - line.offset + 1;
+        asked->at = card->at = (struct place){request->path, .offset = hit->offset};
         break;
     }
     return source_check(request->source, error);
@@ -141,7 +142,10 @@ static void write_link(const struct card *card, const char *route, const char *f
     url_path(card->out, card->request, route, slice_of(card->is_local ? card->request->path : ""));
     g_string_append_printf(card->out, "?%s=", field);
     html_url_argument(card->out, slice_of(value));
-    html_markup(card->out, card->is_local ? "" : URL_NO_REDIRECT);
+    if (!card->is_local && strcmp(field, "name") == 0)
+        entity_url_place(card->out, card->at);
+    else
+        html_markup(card->out, card->is_local ? "" : URL_NO_REDIRECT);
     url_end(card->out, card->request);
     g_string_append_printf(card->out, "\">%s</a>", label);
 }
@@ -149,13 +153,14 @@ static void write_link(const struct card *card, const char *route, const char *f
 static void write_links(const struct card *card)
 {
     html_markup(card->out, "<nav>");
-    if (card->has_more)
-        write_link(card, "/search", "defs", card->name, "All definitions");
-    write_link(card, card->is_local ? "/more/" : "/search", "refs", card->name, "References");
-    if (card->is_callable) {
-        g_autofree char *calls = g_strdup_printf("refs:\"%s\" access:call", card->name);
-        write_link(card, "/search", "full", calls, "Callers");
-        write_link(card, "/callers", "name", card->name, "Tree");
+    if (card->is_local) {
+        write_link(card, "/more/", "refs", card->name, "References");
+    } else {
+        write_link(card, "/entity", "name", card->name,
+                   card->has_more ? "All definitions, and references" : "References");
+        if (card->is_callable)
+            write_link(card, "/callers", "name", card->name, "Callers");
+        write_link(card, "/search", "refs", card->name, "All of this name");
     }
     html_markup(card->out, "</nav>\n");
 }

@@ -11,7 +11,7 @@
 #include "web/http/url.h"
 #include "web/pages/pages.h"
 
-enum { FILES_PER_PAGE = 50, LINES_PER_FILE = 200, CALLS_MAX = 100 };
+enum { FILES_PER_PAGE = 50, LINES_PER_FILE = 200, CALLS_MAX = 100, CHOICES_MAX = 100 };
 
 static void write_place(GString *out, const struct request *request, const char *path,
                         uint32_t line)
@@ -23,12 +23,18 @@ static void write_place(GString *out, const struct request *request, const char 
     g_string_append_printf(out, ":%u</a>", line);
 }
 
-static void write_entity_link(GString *out, const struct request *request, const char *name,
-                              uint64_t id)
+static void write_entity_link(GString *out, const struct request *request, struct entity_link link)
 {
     html_markup(out, "<a href=\"");
-    entity_url_filtered(out, request, name, id, 0);
-    link_finish(out, request, slice_of(name), "");
+    entity_url_filtered(out, request, &link, 0);
+    link_finish(out, request, slice_of(link.name), "");
+}
+
+/* To this very page. */
+static struct entity_link own_link(const struct request *request,
+                                   const struct lookup_request *asked)
+{
+    return (struct entity_link){request_argument(request, "name"), asked->entity, asked->at};
 }
 
 static void write_text_row(GString *out, const char *label, const char *text)
@@ -60,7 +66,8 @@ static void write_layout(GString *out, const struct entity_info *info)
 
 static void write_info(GString *out, const struct request *request, const struct entity_info *info)
 {
-    static const char *const labels[] = {"Bases", "Derived", "Overrides", "Overridden by"};
+    static const char *const labels[] = {"Bases", "Derived", "Overrides", "Overridden by",
+                                         "Members"};
     write_text_row(out, "Signature", info->signature);
     write_text_row(out, "Comment", info->comment);
     VECTOR_FOREACH (const struct entity_place, place, &info->places) {
@@ -74,11 +81,14 @@ static void write_info(GString *out, const struct request *request, const struct
     for (size_t i = 0; i < info->mangled.count; i++)
         write_text_row(out, "Mangled", info->mangled.items[i]);
     for (enum relation relation = 0; relation < RELATION_COUNT; relation++) {
+        if (relation == RELATION_MEMBER && info->alignment)
+            continue; /* the layout has them */
         if (info->relatives[relation].count)
             g_string_append_printf(out, "<dt>%s</dt>", labels[relation]);
         VECTOR_FOREACH (const struct relative, relative, &info->relatives[relation]) {
             html_markup(out, "<dd>");
-            write_entity_link(out, request, relative->name, relative->id);
+            write_entity_link(out, request,
+                              (struct entity_link){relative->name, .id = relative->id});
             html_markup(out, "</dd>\n");
         }
     }
@@ -86,10 +96,43 @@ static void write_info(GString *out, const struct request *request, const struct
         write_layout(out, info);
 }
 
+/* Its first definition, or else its first declaration; or NULL. */
+static const struct entity_place *main_place(const struct entity_info *info)
+{
+    VECTOR_FOREACH (const struct entity_place, place, &info->places)
+        if (place->role == ROLE_DEF)
+            return place;
+    return info->places.count ? info->places.items : NULL;
+}
+
+/* Where the name or the place stands for several symbols. */
+static void write_choices(GString *out, const struct request *request,
+                          const entity_info_vector *infos)
+{
+    for (size_t i = 0; i < MIN(infos->count, CHOICES_MAX); i++) {
+        const struct entity_info *info = &infos->items[i];
+        const struct entity_place *place = main_place(info);
+        if (!place)
+            continue;
+        html_markup(out, i ? "<dd>" : "<dt>One of</dt><dd>");
+        write_entity_link(
+            out, request,
+            (struct entity_link){
+                info->name, info->id, {info->id ? NULL : place->path, .offset = place->offset}});
+        html_markup(out, " <span>at ");
+        write_place(out, request, place->path, place->line);
+        html_markup(out, "</span> <code>");
+        html_text(out, slice_of(place->text));
+        html_markup(out, "</code></dd>\n");
+    }
+    if (infos->count > CHOICES_MAX)
+        g_string_append_printf(out, "<dd>and %zu more</dd>", infos->count - CHOICES_MAX);
+}
+
 static int compare_certainty(const void *a, const void *b)
 {
-    return ((const struct measured_call *)b)->site->is_precise -
-           ((const struct measured_call *)a)->site->is_precise;
+    return ((const struct measured_call *)a)->site->is_unsure -
+           ((const struct measured_call *)b)->site->is_unsure;
 }
 
 static int compare_heat(const void *a, const void *b)
@@ -104,10 +147,10 @@ static void write_call(GString *out, const struct request *request, const struct
     const struct call_site *site = call->site;
     html_markup(out, "<dd>");
     if (*node->name)
-        write_entity_link(out, request, node->name, node->entity);
+        write_entity_link(out, request, (struct entity_link){node->name, node->entity, node->at});
     html_markup(out, " <span>at ");
     write_place(out, request, site->file->path, site->line);
-    html_markup(out, site->is_override ? ", virtually" : site->is_precise ? "" : ", by name");
+    html_markup(out, site->is_override ? ", virtually" : site->is_unsure ? ", unsure" : "");
     if (site->one_of)
         g_string_append_printf(out, ", 1 of %u", site->one_of);
     html_markup(out, "</span>");
@@ -117,12 +160,13 @@ static void write_call(GString *out, const struct request *request, const struct
     html_markup(out, "</dd>\n");
 }
 
-static void write_calls_label(GString *out, const struct request *request, const char *name,
+static void write_calls_label(GString *out, const struct request *request, struct entity_link link,
                               enum call_direction direction)
 {
     html_markup(out, "<dt><a title=\"As a tree\" href=\"");
     url_route(out, request, direction == CALLERS ? "/callers?name=" : "/callees?name=");
-    html_url_argument(out, slice_of(name));
+    html_url_argument(out, slice_of(link.name));
+    entity_url_place(out, link.at);
     url_end(out, request);
     html_markup(out, direction == CALLERS ? "\">Callers</a></dt>" : "\">Callees</a></dt>");
 }
@@ -144,7 +188,7 @@ static bool write_calls(GString *out, const struct request *request,
         if (covered && !(BIT(call->covered) & covered))
             continue;
         if (count == 0)
-            write_calls_label(out, request, asked->name, direction);
+            write_calls_label(out, request, own_link(request, asked), direction);
         if (count++ < CALLS_MAX)
             write_call(out, request, &graph.nodes.items[call->site->found], call);
     }
@@ -154,36 +198,26 @@ static bool write_calls(GString *out, const struct request *request,
     return calls != NULL;
 }
 
-/* Those that the compiler resolved, and the rest. */
-struct occurrences {
-    GString *rows[2];
-    guint files;
-};
-
-static void write_file(struct occurrences *found, const struct request *request, const char *path,
-                       const hit_vector *hits)
+/* Gives whether the file has rows of that certainty. */
+static bool write_file(GString *out, const struct request *request, const char *path,
+                       hit_vector *hits, bool is_unsure)
 {
-    g_autoptr(hit_vector) chosen = hit_vector_new();
-    for (int is_unsure = 0; is_unsure < 2; is_unsure++) {
-        GString *out = found->rows[is_unsure];
-        chosen->count = 0;
-        guint count = 0;
-        for (size_t i = 0; i < hits->count; i++)
-            if ((hits->items[i].entity == NULL) == is_unsure && count++ < LINES_PER_FILE)
-                *vector_push(chosen) = hits->items[i];
-        if (chosen->count == 0)
-            continue;
-        html_markup(out, "<tr><td class=\"f\"><a href=\"");
-        url_path(out, request, "/xref/", slice_of(path));
-        link_finish(out, request, slice_of(path), "</td><td><code class=\"con\">");
-        if (count > LINES_PER_FILE)
-            g_string_append_printf(out, "The first %d of %u:", LINES_PER_FILE, count);
-        excerpt_write(out, request, path, chosen, 0);
-        html_markup(out, "</code></td></tr>\n");
-    }
-    found->files++;
+    VECTOR_KEEP(struct hit, hit, hits, hit->is_unsure == is_unsure);
+    size_t count = hits->count;
+    if (count == 0)
+        return false;
+    html_markup(out, "<tr><td class=\"f\"><a href=\"");
+    url_path(out, request, "/xref/", slice_of(path));
+    link_finish(out, request, slice_of(path), "</td><td><code class=\"con\">");
+    if (count > LINES_PER_FILE)
+        g_string_append_printf(out, "The first %d of %zu:", LINES_PER_FILE, count);
+    hits->count = MIN(count, LINES_PER_FILE);
+    excerpt_write(out, request, path, hits, 0);
+    html_markup(out, "</code></td></tr>\n");
+    return true;
 }
 
+/* `start` counts the files twice: first for their sure rows, and then for the others. */
 static bool write_occurrences(GString *out, const struct request *request,
                               const struct lookup_request *asked, unsigned covered, GError **error)
 {
@@ -199,17 +233,23 @@ static bool write_occurrences(GString *out, const struct request *request,
     g_autoptr(GString) sure = g_string_new(NULL);
     g_autoptr(GString) unsure = g_string_new(NULL);
     g_autoptr(hit_vector) hits = hit_vector_new();
-    struct occurrences found = {{sure, unsure}, 0};
+
     const file_vector *files = hottest ? hottest : lookup_files(lookup);
     guint next = request_number(request, "start", 0, 0);
+    g_autofree bool *is_all_sure = g_new0(bool, files->count + 1);
     bool ok = true;
-    for (; ok && next < files->count && found.files < FILES_PER_PAGE; next++) {
-        const struct indexed_file *file = &files->items[next];
-        ok = source_load(request->source, request->snapshot, file, error);
+    guint shown = 0;
+    for (; ok && next < 2 * files->count && shown < FILES_PER_PAGE; next++) {
+        size_t number = next % files->count, unsure_before = lookup_unsure(lookup);
+        bool is_unsure = next >= files->count;
+        if (is_all_sure[number])
+            continue;
+        ok = source_load(request->source, request->snapshot, &files->items[number], error);
         lookup_hits(lookup, request->source, hits);
+        is_all_sure[number] = lookup_unsure(lookup) == unsure_before;
         source_keep_covered(request->source, hits, covered);
-        if (hits->count)
-            write_file(&found, request, file->path, hits);
+        shown += write_file(is_unsure ? unsure : sure, request, files->items[number].path, hits,
+                            is_unsure);
         ok = ok && source_check(request->source, error);
     }
     assumed_write_left_out(out, request, lookup_left_out(lookup), next >= files->count,
@@ -218,48 +258,43 @@ static bool write_occurrences(GString *out, const struct request *request,
         g_string_append_printf(out, "<table id=\"precise\">\n%s</table>\n", sure->str);
     if (unsure->len)
         g_string_append_printf(out,
-                               "<h2>Unsure: the same name, where the compiler did not resolve it"
+                               "<h2>Unsure: these may mean another symbol of this name"
                                "</h2><table id=\"unsure\">\n%s</table>\n",
                                unsure->str);
-    if (found.files == 0)
+    if (shown == 0)
         html_markup(out, "<p>There is no such use.</p>\n");
-    if (next < files->count) {
+    if (next < 2 * files->count) {
+        struct entity_link link = own_link(request, asked);
         html_markup(out, "<p><a rel=\"next\" href=\"");
-        entity_url_filtered(out, request, asked->name, asked->entity, asked->access);
+        entity_url_filtered(out, request, &link, asked->access);
         g_string_append_printf(out, "&amp;start=%u", next);
         url_close(out, request, "\">More files</a></p>\n");
     }
     return ok;
 }
 
-/* Its only definition, else its only declaration if it has no definition; or NULL. */
-static const struct entity_place *sole_place(const struct entity_info *info)
-{
-    const struct entity_place *definition = NULL;
-    VECTOR_FOREACH (const struct entity_place, place, &info->places) {
-        if (place->role == ROLE_DEF && definition)
-            return NULL;
-        definition = place->role == ROLE_DEF ? place : definition;
-    }
-    return definition ? definition : info->places.count == 1 ? info->places.items : NULL;
-}
-
 static bool write_page(GString *out, const struct request *request, struct lookup_request asked,
-                       const struct entity_info *info, GError **error)
+                       const entity_info_vector *infos, GError **error)
 {
+    const struct entity_info *info = infos->count == 1 ? infos->items : NULL;
     unsigned covered;
     if (!covered_parse(request_argument(request, "covered"), &covered, error) ||
         !measure_check_available(request->snapshot, covered, measured_sorts_hot(request), error))
         return false;
-    layout_begin(out, request, "search entity", asked.name);
+    struct entity_link link = own_link(request, &asked);
+    const char *title = info && link.at.path ? info->name : link.name;
+    layout_begin(out, request, "search entity", title);
     html_markup(out, "<h1>");
-    html_text(out, slice_of(asked.name));
+    html_text(out, slice_of(title));
     g_string_append_printf(out, " <span>%s</span></h1>\n",
                            info && info->kind ? kind_name(info->kind) : "");
-    measured_form(out, request, (const char *const[]){"name", "id", "access", "import", NULL});
+    measured_form(out, request,
+                  (const char *const[]){"name", "id", "at", "access", "import", NULL});
     html_markup(out, "<dl>\n");
     if (info)
         write_info(out, request, info);
+    else if (!asked.entity)
+        write_choices(out, request, infos);
     if (info && (info->kind == KIND_FUNCTION || info->kind == KIND_MACRO) &&
         (!write_calls(out, request, &asked, covered, CALLERS, error) ||
          !write_calls(out, request, &asked, covered, CALLEES, error)))
@@ -270,7 +305,7 @@ static bool write_page(GString *out, const struct request *request, struct looku
     asked.access = access ? access_from_name(access) : 0;
     if (access && !asked.access)
         return fail(error, ERROR_INVALID, "unknown access '%s'", access);
-    entity_write_access_filter(out, request, asked.name, asked.entity, asked.access);
+    entity_write_access_filter(out, request, &link, asked.access);
     size_t escapes;
     if (!lookup_count_escapes(request->snapshot, &asked, &escapes, error))
         return false;
@@ -294,22 +329,25 @@ bool page_entity(const struct request *request, struct reply *reply, GError **er
     if (!asked.name || (id && !g_ascii_string_to_unsigned(id, 16, 1, G_MAXUINT64, &entity, NULL)))
         return fail(error, ERROR_INVALID, "this page needs a name, and takes a hexadecimal id");
     asked.entity = entity;
+    if (!entity_read_place(request, asked.name, &asked.at, error))
+        return false;
+    asked.name = asked.at.path ? NULL : asked.name;
+    asked.assumed = (const char *const *)request->assumed;
     struct lookup_request declared = asked;
     declared.roles = BIT(ROLE_DEF) | BIT(ROLE_DECL);
     declared.only_precise = entity != 0;
+    declared.assumed = NULL;
+    bool has_jumped = false;
+    if (request_argument(request, "go") && !entity_jump(request, reply, asked, &has_jumped, error))
+        return false;
+    if (has_jumped)
+        return true;
     g_autoptr(entity_info_vector) infos =
         query_entities(request->snapshot, &declared, ENTITIES_DESCRIBED, NULL, error);
     if (!infos)
         return false;
-    const struct entity_info *info = infos->count == 1 ? infos->items : NULL;
-    const struct entity_place *place = info ? sole_place(info) : NULL;
-    if (place && request_argument(request, "go")) {
-        url_line(reply_redirect(reply), request, place->path, place->line);
-        return true;
-    }
-    asked.assumed = (const char *const *)request->assumed;
     /* No token outside its function can mean a local. */
-    asked.only_precise =
-        entity && info && (info->kind == KIND_LOCAL || info->kind == KIND_ARGUMENT);
-    return write_page(reply->body, request, asked, info, error);
+    asked.only_precise = entity && infos->count == 1 &&
+                         (infos->items->kind == KIND_LOCAL || infos->items->kind == KIND_ARGUMENT);
+    return write_page(reply->body, request, asked, infos, error);
 }

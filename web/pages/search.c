@@ -253,5 +253,24 @@ bool page_search(const struct request *request, struct reply *reply, GError **er
 
 bool page_symbol(const struct request *request, struct reply *reply, GError **error)
 {
-    return answer(request, reply, true, error);
+    const char *used = request_argument(request, "defs"),
+               *name = used ? used : request_argument(request, "refs");
+    g_autofree char *bare = name ? g_strdup(name + (*name == '"')) : NULL;
+    if (bare && *name == '"' && g_str_has_suffix(bare, "\""))
+        bare[strlen(bare) - 1] = 0;
+    struct lookup_request asked = {.assumed = (const char *const *)request->assumed};
+    if (!entity_read_place(request, bare, &asked.at, error))
+        return false;
+    if (!asked.at.path)
+        return answer(request, reply, true, error);
+    bool has_jumped = false;
+    if (used && !entity_jump(request, reply, asked, &has_jumped, error))
+        return false;
+    if (!has_jumped) {
+        GString *target = reply_redirect(reply);
+        entity_url_filtered(target, request, &(struct entity_link){bare, .at = asked.at}, 0);
+        url_end(target, request);
+        g_string_replace(target, "&amp;", "&", 0);
+    }
+    return true;
 }

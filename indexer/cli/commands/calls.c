@@ -26,18 +26,6 @@ static void mention_nodes(const struct call_graph *graph, enum call_state state,
         message_print("%s: %s", what, names->str);
 }
 
-/* What a plain list of lines cannot show. */
-static void mention_marks(const struct call_graph *graph)
-{
-    size_t uncertain = 0;
-    VECTOR_FOREACH (const struct call_site, site, &graph->sites)
-        uncertain += site->one_of > 0;
-    if (uncertain)
-        message_print("%zu of these may mean one of several functions; --tree marks which",
-                      uncertain);
-    mention_nodes(graph, CALL_UNUSED, "never used");
-}
-
 static void mention_the_rest(struct session *session, const struct arguments *arguments,
                              const struct call_graph *graph)
 {
@@ -45,7 +33,12 @@ static void mention_the_rest(struct session *session, const struct arguments *ar
         return;
     if (session->output.is_terminal && graph->sites.count && !wants_tree(arguments) &&
         !arguments_have(arguments, OPTION_JSON) && !arguments_have(arguments, OPTION_DOT))
-        mention_marks(graph);
+        mention_nodes(graph, CALL_UNUSED, "never used");
+    size_t unsure = 0;
+    VECTOR_FOREACH (const struct call_site, site, &graph->sites)
+        unsure += site->is_unsure;
+    if (!wants_tree(arguments) && !arguments_have(arguments, OPTION_DOT))
+        name_lookup_mention_unsure(unsure);
     mention_nodes(graph, CALL_CUT, "the tree reached its limit, and was cut at");
     name_lookup_mention_assumed(graph->left_out, graph->target && target_is_cut(graph->target));
 }

@@ -84,10 +84,10 @@ static void append_layout(struct output *output, const struct entity_info *info)
 static void append_info(struct output *output, const struct viewpoint *viewpoint,
                         const struct entity_info *info)
 {
-    static const char *const labels[] = {"base:", "derived:", "overrides:", "overridden by:"};
+    static const char *const labels[] = {
+        "base:", "derived:", "overrides:", "overridden by:", "member:"};
     output_append(output, STYLE_MATCH, slice_of(info->name));
-    g_string_append_printf(output->text, "  [%s%s]\n", info->kind ? kind_name(info->kind) : "name",
-                           info->id ? "" : ", by name");
+    g_string_append_printf(output->text, "  [%s]\n", info->kind ? kind_name(info->kind) : "name");
     append_field(output, "signature:", info->signature);
     append_field(output, "comment:", info->comment);
     g_autoptr(GString) shown = g_string_new(NULL);

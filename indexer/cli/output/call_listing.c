@@ -58,8 +58,10 @@ static size_t find_hits(const site_list *sites, struct source *source, const cha
         const struct call_site *site = sites->items[first + kept];
         struct hit hit = hits->items[i];
         if (site->offset == hit.offset && slice_equal(hit.name, slice_of(site->name)) &&
-            strcmp(site->file->path, path) == 0)
+            strcmp(site->file->path, path) == 0) {
+            hit.is_unsure = site->is_unsure;
             hits->items[kept++] = hit;
+        }
     }
     hits->count = kept;
     return first;

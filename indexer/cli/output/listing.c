@@ -166,7 +166,7 @@ static enum file_verdict choose_hits(const struct rows *rows, const struct index
     if (!listing->choose_occurrences)
         return listing->request.choose(rows->source, file, range, hits, listing->request.data,
                                        error);
-    listing->choose_occurrences(rows->source, hits, listing->request.data);
+    listing->choose_occurrences(rows->source, range, hits, listing->request.data);
     return hits->count ? FILE_SHOWN : FILE_LEFT_OUT;
 }
 

@@ -6,9 +6,10 @@
 #include "cli/output/time_limit.h"
 #include "snapshot/source.h"
 
-/* Replaces the contents of `hits` with what is to be shown of a loaded file. For a long list of
- * files, it runs on several threads at once. */
-typedef void hit_chooser(struct source *source, hit_vector *hits, void *data);
+/* Replaces the contents of `hits` with what is to be shown of a loaded file, or of a range of it.
+ * For a long list of files, it runs on several threads at once. */
+typedef void hit_chooser(struct source *source, struct hit_range *range, hit_vector *hits,
+                         void *data);
 
 /* Lists occurrences. `files` holds struct indexed_file. Sets `error` if it gives EXIT_TROUBLE. */
 enum exit_status listing_print(struct session *session, bool as_json, const file_vector *files,
@@ -21,7 +22,7 @@ struct line_listing {
     bool is_by_occurrence; /* as JSON, each hit is a row, and not each line */
     guint before, after;   /* lines of context */
     bool is_text_enough;   /* `choose` needs no analysis */
-    /* As a hit_chooser, but `hits` starts empty, and it may give them a range at a time. Sets
+    /* As a hit_chooser, but `hits` starts empty. Sets
      * `error` if it gives FILE_FAILED. */
     enum file_verdict (*choose)(struct source *source, const struct indexed_file *file,
                                 struct hit_range *range, hit_vector *hits, void *data,

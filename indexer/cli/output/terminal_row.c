@@ -110,6 +110,11 @@ void terminal_row_append(struct output *output, struct source *source, struct li
 
     g_autoptr(GString) note = g_string_new(NULL);
     note_kinds(note, hits, count);
+    bool is_unsure = count > 0;
+    for (size_t i = 0; i < count; i++)
+        is_unsure &= hits[i].is_unsure;
+    if (is_unsure)
+        g_string_prepend(note, note->len ? "unsure, " : "unsure");
     for (const struct hit *hit = hits; hit < hits + count; hit++) {
         if (!hit->inferred)
             continue;

@@ -25,9 +25,12 @@ static bool parse_place(struct snapshot *snapshot, const char *place,
                         struct lookup_request *request, file_vector **file, GError **error)
 {
     g_autofree char *typed = g_strdup(place);
-    if (!cut_number(typed, &request->at.column) || !cut_number(typed, &request->at.line))
+    if (!cut_number(typed, &request->at.line) || g_str_has_suffix(typed, ":0"))
         return fail(error, ERROR_INVALID,
-                    "--at needs FILE:LINE:COLUMN, with numbers from 1, but got '%s'", place);
+                    "--at needs FILE:LINE[:COLUMN], with numbers from 1, but got '%s'", place);
+    uint32_t last = request->at.line;
+    if (cut_number(typed, &request->at.line))
+        request->at.column = last;
     *file = paths_find_file(snapshot, typed, error);
     if (*file)
         request->at.path = (*file)->items[0].path;
@@ -41,6 +44,7 @@ bool name_request_read(struct name_request *named, struct snapshot *snapshot,
     const char *place = arguments_value(arguments, OPTION_AT);
     request->name = arguments->operand;
     request->only_precise = arguments_have(arguments, OPTION_PRECISE);
+    request->only_resolved = arguments_have(arguments, OPTION_RESOLVED);
     bool ok = filters_kinds(arguments, &request->kinds, error) &&
               filters_access(arguments, &request->access, error) &&
               filters_paths(arguments, snapshot, &named->paths, error) &&
@@ -107,6 +111,28 @@ static bool explain_no_match(struct snapshot *snapshot, const char *name, unsign
     return true;
 }
 
+static bool explain_owner(struct snapshot *snapshot, const char *owner, GError **error)
+{
+    const char *last = strrchr(owner, ':') ? strrchr(owner, ':') + 1 : owner;
+    g_autoptr(GPtrArray) names =
+        query_suggest(snapshot, last, WORD_GLOBAL_DEF, SUGGESTIONS, SUGGESTION_EFFORT, error);
+    if (!names)
+        return false;
+    snapshot_pause(snapshot);
+    g_ptr_array_add(names, NULL);
+    g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
+    message_print("no type or namespace '%s' in the index%s%s%s", owner,
+                  *list ? "; did you mean " : "", list, *list ? "?" : "");
+    return true;
+}
+
+void name_lookup_mention_unsure(size_t count)
+{
+    if (count)
+        message_print("%zu unsure: %s may mean another symbol; --resolved leaves %s out", count,
+                      count == 1 ? "it" : "they", count == 1 ? "it" : "them");
+}
+
 void name_lookup_mention_assumed(size_t left_out, bool is_unsettled)
 {
     if (left_out)
@@ -115,9 +141,10 @@ void name_lookup_mention_assumed(size_t left_out, bool is_unsettled)
         message_print("the search for includers stopped at its limit, so some headers stay in");
 }
 
-static void choose_matches(struct source *source, hit_vector *hits, void *lookup)
+static void choose_matches(struct source *source, struct hit_range *range, hit_vector *hits,
+                           void *lookup)
 {
-    lookup_hits(lookup, source, hits);
+    lookup_hits_in(lookup, source, range, hits);
 }
 
 enum exit_status name_lookup_answer(struct session *session, const struct arguments *arguments,
@@ -133,11 +160,15 @@ enum exit_status name_lookup_answer(struct session *session, const struct argume
     }
     enum exit_status status = listing_print(session, arguments_have(arguments, OPTION_JSON),
                                             lookup_files(lookup), choose_matches, lookup, error);
+    const char *owner = selector_unknown_owner(lookup_selector(lookup));
     if (status == EXIT_NOTHING_FOUND && session->output.is_terminal && !lookup_left_out(lookup) &&
-        !explain_no_match(session->snapshot, lookup_name(lookup), roles, error))
+        !(owner ? explain_owner(session->snapshot, owner, error)
+                : explain_no_match(session->snapshot, lookup_name(lookup), roles, error)))
         status = EXIT_TROUBLE;
     snapshot_pause(session->snapshot);
-    const char *cut_at = lookup_cut_at(lookup);
+    if (status == EXIT_DONE && session_flush(session))
+        name_lookup_mention_unsure(lookup_unsure(lookup));
+    const char *cut_at = selector_cut_at(lookup_selector(lookup));
     if (status != EXIT_TROUBLE && cut_at)
         message_print("the search for definitions that macros make stopped at its limit%s%s",
                       *cut_at ? ", in " : "", cut_at);

@@ -4,9 +4,9 @@
 #define SEXTANT_CLI_REQUEST_NAME_LOOKUP_H
 
 #include "cmdline/command.h"
-#include "resolve/lookup.h"
+#include "query/symbols/lookup.h"
 
-#define NAME_LOOKUP_OPTIONS "at path kind access assume precise covered json db "
+#define NAME_LOOKUP_OPTIONS "at path kind access assume precise resolved covered json db "
 
 /* A request, and what it points to. Zero is empty. */
 struct name_request {
@@ -19,6 +19,9 @@ struct name_request {
 bool name_request_read(struct name_request *named, struct snapshot *snapshot,
                        const struct arguments *arguments, GError **error);
 void name_request_clear(struct name_request *named);
+
+/* Says on stderr how many rows are unsure, if any. */
+void name_lookup_mention_unsure(size_t count);
 
 /* Says on stderr what --assume did, if anything. */
 void name_lookup_mention_assumed(size_t left_out, bool is_unsettled);

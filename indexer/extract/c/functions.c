@@ -38,6 +38,17 @@ static const struct token *headed_name(const struct parser *parser, const struct
 static void enter_headed_function(struct parser *parser, const struct token *macro,
                                   const struct token *first, const struct token *last)
 {
+    /* Those that follow a head on its line only say more of it: CF(name) RECORDED(how) { */
+    while (macro > first && !(macro->flags & TOKEN_STARTS_LINE) &&
+           macro[-1].kind == TOKEN_CLOSE_PAREN) {
+        const struct token *earlier = macro - 1;
+        while (earlier > first &&
+               !(earlier->kind == TOKEN_OPEN_PAREN && group_close(earlier) == macro - 1))
+            earlier--;
+        if (earlier == first || earlier[-1].kind != TOKEN_NAME || !headed_name(parser, earlier - 1))
+            break;
+        macro = earlier - 1;
+    }
     const struct token *name = headed_name(parser, macro);
     struct occurrence *fact = name ? parser_fact(parser, name) : NULL;
     if (fact)

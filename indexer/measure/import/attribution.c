@@ -1,7 +1,7 @@
 #include "measure/import/attribution.h"
 
-#include "resolve/lookup.h"
-#include "resolve/symbol_fit.h"
+#include "resolve/resolve.h"
+#include "snapshot/files.h"
 #include "util/count.h"
 
 struct function_match {
@@ -27,57 +27,57 @@ struct attributor {
     GError *error;
 };
 
-static const char *keep(struct attributor *resolver, const char *string)
+static const char *keep(struct attributor *attributor, const char *string)
 {
-    return g_string_chunk_insert_const(resolver->out->strings, string);
+    return g_string_chunk_insert_const(attributor->out->strings, string);
 }
 
-static bool load(struct attributor *resolver, const struct indexed_file *file)
+static bool load(struct attributor *attributor, const struct indexed_file *file)
 {
-    if (!resolver->error && resolver->loaded != file &&
-        source_check(resolver->source, &resolver->error))
-        source_load(resolver->source, resolver->builder->snapshot, file, &resolver->error);
-    resolver->loaded = file;
-    return !resolver->error;
+    if (!attributor->error && attributor->loaded != file &&
+        source_check(attributor->source, &attributor->error))
+        source_load(attributor->source, attributor->builder->snapshot, file, &attributor->error);
+    attributor->loaded = file;
+    return !attributor->error;
 }
 
 /* Of the file that is loaded. */
-static uint32_t function_defined(struct attributor *resolver, struct extent extent)
+static uint32_t function_defined(struct attributor *attributor, struct extent extent)
 {
-    struct source *source = resolver->source;
-    const char *path = keep(resolver, resolver->loaded->path);
+    struct source *source = attributor->source;
+    const char *path = keep(attributor, attributor->loaded->path);
     uint32_t number =
-        numbering_of(&resolver->function_numbers, (uintptr_t)path, extent.name_offset);
-    if (number < resolver->out->functions.count)
+        numbering_of(&attributor->function_numbers, (uintptr_t)path, extent.name_offset);
+    if (number < attributor->out->functions.count)
         return number;
     g_autoptr(GString) name = g_string_new(NULL);
     source_qualified_scope(source, extent.name_offset, name);
     g_autofree char *plain_name = slice_dup(extent.name);
-    struct known_function function = {.name = keep(resolver, name->str),
-                                      .plain_name = keep(resolver, plain_name),
+    struct known_function function = {.name = keep(attributor, name->str),
+                                      .plain_name = keep(attributor, plain_name),
                                       .path = path,
-                                      .content = resolver->loaded->content,
+                                      .content = attributor->loaded->content,
                                       .definition = extent.name_offset};
     function.first_line = source_line_at(source, extent.start).number;
     function.line = source_line_at(source, extent.name_offset).number;
     function.last_line = source_line_at(source, extent.end - 1).number;
-    *vector_push(&resolver->out->functions) = function;
+    *vector_push(&attributor->out->functions) = function;
     return number;
 }
 
-static uint32_t function_named(struct attributor *resolver, const struct site *site,
+static uint32_t function_named(struct attributor *attributor, const struct site *site,
                                uint32_t candidates)
 {
     uint32_t symbol = site->symbol;
-    g_autofree char *plain = demangle(resolver->samples->strings->pdata[symbol]);
-    const char *name = keep(resolver, plain);
-    uint32_t number = numbering_of(&resolver->function_numbers, (uintptr_t)name,
+    g_autofree char *plain = demangle(attributor->samples->strings->pdata[symbol]);
+    const char *name = keep(attributor, plain);
+    uint32_t number = numbering_of(&attributor->function_numbers, (uintptr_t)name,
                                    (uint64_t)(site->object + 1) << 32 | candidates);
-    if (number == resolver->out->functions.count)
-        *vector_push(&resolver->out->functions) = (struct known_function){
+    if (number == attributor->out->functions.count)
+        *vector_push(&attributor->out->functions) = (struct known_function){
             .name = name,
             .plain_name =
-                candidates ? keep(resolver, resolver->wanted[symbol].symbol.name.name) : NULL,
+                candidates ? keep(attributor, attributor->wanted[symbol].symbol.name.name) : NULL,
             .definition = NONE,
             .candidates = candidates};
     return number;
@@ -92,13 +92,13 @@ static bool is_label(const char *text, const struct linker_symbol *symbol)
            !g_str_has_prefix(text, "(anonymous namespace)") && strncmp(text, first, length) != 0;
 }
 
-static void want(struct attributor *resolver, const struct site *site, GPtrArray *all)
+static void want(struct attributor *attributor, const struct site *site, GPtrArray *all)
 {
-    struct wanted *wanted = &resolver->wanted[site->symbol];
+    struct wanted *wanted = &attributor->wanted[site->symbol];
     wanted->may_be_unqualified |= (site->flags & SITE_UNQUALIFIED) != 0;
     if (wanted->symbol.name.name || (site->flags & SITE_GENERATED))
         return;
-    const char *text = resolver->samples->strings->pdata[site->symbol];
+    const char *text = attributor->samples->strings->pdata[site->symbol];
     wanted->symbol = linker_symbol_parse(text);
     if (*wanted->symbol.name.name && !is_label(text, &wanted->symbol))
         g_ptr_array_add(all, wanted);
@@ -110,47 +110,47 @@ static int compare_wanted(const void *left, const void *right)
     return strcmp((*a)->symbol.name.name, (*b)->symbol.name.name);
 }
 
-static void offer(struct attributor *resolver, const struct hit *hit, struct wanted **callables,
+static void offer(struct attributor *attributor, const struct hit *hit, struct wanted **symbols,
                   size_t count)
 {
-    struct extent extent = source_extent_of(resolver->source, hit);
+    struct extent extent = source_extent_of(attributor->source, hit);
     for (size_t i = 0; i < count && extent.name.data && extent.kind == KIND_FUNCTION; i++) {
-        struct wanted *wanted = callables[i];
-        enum symbol_fit fit = symbol_fit(&wanted->symbol, resolver->source, hit);
+        struct wanted *wanted = symbols[i];
+        enum symbol_fit fit = symbol_fit(&wanted->symbol, attributor->source, hit);
         if (fit != FIT_NONE || (wanted->may_be_unqualified && !*wanted->symbol.name.qualifier))
             *vector_push(&wanted->candidates) =
-                (struct function_match){function_defined(resolver, extent), fit};
+                (struct function_match){function_defined(attributor, extent), fit};
     }
 }
 
 /* Symbols that share a name share one pass over the files that define it. */
-static void find_candidates(struct attributor *resolver, struct wanted **callables, size_t count)
+static void find_candidates(struct attributor *attributor, struct wanted **symbols, size_t count)
 {
-    struct lookup_request request = {.name = callables[0]->symbol.name.name,
-                                     .roles = BIT(ROLE_DEF)};
-    g_autoptr(Lookup) lookup = lookup_new(resolver->builder->snapshot, &request, &resolver->error);
+    const char *name = symbols[0]->symbol.name.name;
+    g_autoptr(file_vector) files = snapshot_files_with_name(attributor->builder->snapshot, name,
+                                                            WORD_GLOBAL_DEF, &attributor->error);
     g_autoptr(hit_vector) hits = hit_vector_new();
-    for (guint i = 0; lookup && i < lookup_files(lookup)->count; i++) {
-        const struct indexed_file *file = &lookup_files(lookup)->items[i];
-        if (!(file->flags & WORD_GLOBAL_DEF) || !load(resolver, file))
-            continue;
-        lookup_hits(lookup, resolver->source, hits);
-        for (size_t j = 0; j < hits->count; j++)
-            offer(resolver, &hits->items[j], callables, count);
+    if (files)
+        files_sort(files);
+    for (size_t i = 0; files && i < files->count && load(attributor, &files->items[i]); i++) {
+        source_hits_of(attributor->source, slice_of(name), hits);
+        VECTOR_KEEP(struct hit, hit, hits, (hit_infer_head(hit), hit->role == ROLE_DEF));
+        VECTOR_FOREACH (const struct hit, hit, hits)
+            offer(attributor, hit, symbols, count);
     }
-    resolver->loaded = NULL;
+    attributor->loaded = NULL;
 }
 
-static void find_all_candidates(struct attributor *resolver)
+static void find_all_candidates(struct attributor *attributor)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
-    VECTOR_FOREACH (const struct site, site, &resolver->samples->sites)
-        want(resolver, site, all);
+    VECTOR_FOREACH (const struct site, site, &attributor->samples->sites)
+        want(attributor, site, all);
     g_ptr_array_sort(all, compare_wanted);
-    for (guint first = 0, end = 0; first < all->len && !resolver->error; first = end) {
+    for (guint first = 0, end = 0; first < all->len && !attributor->error; first = end) {
         while (end < all->len && compare_wanted(&all->pdata[first], &all->pdata[end]) == 0)
             end++;
-        find_candidates(resolver, (struct wanted **)all->pdata + first, end - first);
+        find_candidates(attributor, (struct wanted **)all->pdata + first, end - first);
     }
 }
 
@@ -163,15 +163,15 @@ static const struct indexed_file *among(const struct path_match *match, const ch
 }
 
 /* The candidate with the most evidence: the site's line, then its file, then the name. */
-static uint32_t choose_host(struct attributor *resolver, const struct site *site,
+static uint32_t choose_host(struct attributor *attributor, const struct site *site,
                             const struct path_match *match, bool is_in_unit)
 {
     enum { IN_FILE = 4, ON_LINE = 8 };
     uint32_t best = NONE, best_score = 0, ties = 0;
     VECTOR_FOREACH (const struct function_match, candidate,
-                    &resolver->wanted[site->symbol].candidates) {
+                    &attributor->wanted[site->symbol].candidates) {
         const struct known_function *function =
-            &resolver->out->functions.items[candidate->function];
+            &attributor->out->functions.items[candidate->function];
         bool is_unqualified = site->flags & SITE_UNQUALIFIED;
         uint32_t score = is_unqualified ? FIT_PARTLY : candidate->fit;
         if (score && among(match, function->path))
@@ -184,38 +184,38 @@ static uint32_t choose_host(struct attributor *resolver, const struct site *site
         best = candidate->function;
         best_score = score;
     }
-    return ties == 1 ? best : function_named(resolver, site, ties);
+    return ties == 1 ? best : function_named(attributor, site, ties);
 }
 
 /* NONE where the line holds no function, or parts of two. */
-static uint32_t function_on_line(struct attributor *resolver, const struct indexed_file *file,
+static uint32_t function_on_line(struct attributor *attributor, const struct indexed_file *file,
                                  uint32_t number)
 {
-    if (!load(resolver, file))
+    if (!load(attributor, file))
         return NONE;
-    struct line line = source_line(resolver->source, number);
+    struct line line = source_line(attributor->source, number);
     struct extent found = {0};
     for (uint32_t at = 0; at < line.text.length; at++) {
-        struct extent here = source_function_at(resolver->source, line.offset + at);
+        struct extent here = source_function_at(attributor->source, line.offset + at);
         if (here.name.data && found.name.data && here.name_offset != found.name_offset)
             return NONE;
         if (here.name.data)
             found = here;
     }
-    return found.name.data ? function_defined(resolver, found) : NONE;
+    return found.name.data ? function_defined(attributor, found) : NONE;
 }
 
-static struct resolved_site resolve_site(struct attributor *resolver, const struct site *site)
+static struct resolved_site resolve_site(struct attributor *attributor, const struct site *site)
 {
-    const char *path = site->file == NONE ? NULL : resolver->samples->strings->pdata[site->file];
+    const char *path = site->file == NONE ? NULL : attributor->samples->strings->pdata[site->file];
     const struct path_match *match =
-        path ? path_matcher_find(resolver->builder->matcher, path, true) : NULL;
+        path ? path_matcher_find(attributor->builder->matcher, path, true) : NULL;
     bool is_in_unit = path && path_is_translation_unit(path);
     if ((site->flags & SITE_GENERATED) || (is_in_unit && match->files->len == 0))
-        return (struct resolved_site){function_named(resolver, site, 0), NONE};
+        return (struct resolved_site){function_named(attributor, site, 0), NONE};
 
-    struct resolved_site resolved = {choose_host(resolver, site, match, is_in_unit), NONE};
-    struct known_function host = resolver->out->functions.items[resolved.host];
+    struct resolved_site resolved = {choose_host(attributor, site, match, is_in_unit), NONE};
+    struct known_function host = attributor->out->functions.items[resolved.host];
     const struct indexed_file *file = among(match, host.path);
     if (file && host.first_line <= site->line && site->line <= host.last_line) {
         resolved.holder = resolved.host;
@@ -225,23 +225,23 @@ static struct resolved_site resolve_site(struct attributor *resolver, const stru
     if (!file && match && match->files->len == 1 && (host.plain_name || match->parts > 1))
         file = match->files->pdata[0];
     if (file && site->line)
-        resolved.holder = function_on_line(resolver, file, site->line);
+        resolved.holder = function_on_line(attributor, file, site->line);
     return resolved;
 }
 
 /* Without stacks, nothing tells how much of a lambda's cost its function's total already has. */
-static void set_lambda_apart(struct attributor *resolver, const struct site *site,
+static void set_lambda_apart(struct attributor *attributor, const struct site *site,
                              struct resolved_site *resolved)
 {
-    struct known_function lambda = resolver->out->functions.items[resolved->host];
-    if (!resolver->samples->has_only_calls || !resolver->wanted[site->symbol].symbol.is_lambda ||
-        !lambda.path)
+    struct known_function lambda = attributor->out->functions.items[resolved->host];
+    if (!attributor->samples->has_only_calls ||
+        !attributor->wanted[site->symbol].symbol.is_lambda || !lambda.path)
         return;
-    uint32_t number = function_named(resolver, site, 0);
-    lambda.name = resolver->out->functions.items[number].name;
+    uint32_t number = function_named(attributor, site, 0);
+    lambda.name = attributor->out->functions.items[number].name;
     lambda.plain_name = NULL;
     lambda.is_lambda = true;
-    resolver->out->functions.items[number] = lambda;
+    attributor->out->functions.items[number] = lambda;
     *resolved = (struct resolved_site){
         number, resolved->holder == resolved->host ? number : resolved->holder};
 }
@@ -256,37 +256,37 @@ static int compare_places(const void *left, const void *right)
 bool attribute_sites(struct import_builder *builder, const struct samples *samples,
                      struct attribution *attribution, GError **error)
 {
-    struct attributor resolver = {.builder = builder,
-                                  .samples = samples,
-                                  .out = attribution,
-                                  .wanted = g_new0(struct wanted, samples->strings->len),
-                                  .source = source_new()};
+    struct attributor attributor = {.builder = builder,
+                                    .samples = samples,
+                                    .out = attribution,
+                                    .wanted = g_new0(struct wanted, samples->strings->len),
+                                    .source = source_new()};
     attribution->strings = g_string_chunk_new(1 << 16);
     vector_resize(&attribution->sites, samples->sites.count);
-    find_all_candidates(&resolver);
+    find_all_candidates(&attributor);
 
     /* File by file, so that each is loaded once. */
     g_autoptr(GPtrArray) sites = g_ptr_array_new();
     VECTOR_FOREACH (struct site, site, &samples->sites)
         g_ptr_array_add(sites, site);
     g_ptr_array_sort(sites, compare_places);
-    for (guint i = 0; i < sites->len && !resolver.error; i++) {
+    for (guint i = 0; i < sites->len && !attributor.error; i++) {
         const struct site *site = sites->pdata[i];
-        struct resolved_site resolved = resolve_site(&resolver, site);
-        set_lambda_apart(&resolver, site, &resolved);
+        struct resolved_site resolved = resolve_site(&attributor, site);
+        set_lambda_apart(&attributor, site, &resolved);
         attribution->sites.items[site - samples->sites.items] = resolved;
     }
 
-    bool ok = !resolver.error && source_check(resolver.source, error);
-    if (resolver.error)
-        g_propagate_error(error, resolver.error);
+    bool ok = !attributor.error && source_check(attributor.source, error);
+    if (attributor.error)
+        g_propagate_error(error, attributor.error);
     for (guint i = 0; i < samples->strings->len; i++) {
-        linker_symbol_release(&resolver.wanted[i].symbol);
-        vector_release(&resolver.wanted[i].candidates);
+        linker_symbol_release(&attributor.wanted[i].symbol);
+        vector_release(&attributor.wanted[i].candidates);
     }
-    g_free(resolver.wanted);
-    numbering_release(&resolver.function_numbers);
-    source_free(resolver.source);
+    g_free(attributor.wanted);
+    numbering_release(&attributor.function_numbers);
+    source_free(attributor.source);
     return ok;
 }
 

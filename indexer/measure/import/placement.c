@@ -1,6 +1,6 @@
 #include "measure/import/builder.h"
 
-#include "resolve/symbol_fit.h"
+#include "resolve/resolve.h"
 
 /* lcov's checksum is the MD5 of the line as it was saved, in base64, without padding. */
 static bool has_checksum(struct slice text, const char *encoding, uint32_t digest)

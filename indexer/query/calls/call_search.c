@@ -1,35 +1,47 @@
 #include "query/calls/call_search.h"
 
-#include "resolve/entity_set.h"
+#include "facts/typed_name.h"
 
-char *call_key(const char *name, uint64_t entity, const char *private_to)
+char *call_key(struct call_node node)
 {
-    return entity ? g_strdup_printf("#" ENTITY_ID_FORMAT, entity)
-                  : g_strconcat(name, "\n", private_to, NULL);
+    return node.entity || node.symbol
+               ? g_strdup_printf("#" ENTITY_ID_FORMAT, node.entity ? node.entity : node.symbol)
+               : g_strdup(node.name);
+}
+
+struct call_node call_node_of(struct symbol symbol)
+{
+    struct typed_name typed = typed_name_parse(symbol.qualified_name);
+    bool is_constructor =
+        qualifier_ends_with(slice_of(typed.qualifier), slice_of(symbol.name), false);
+    typed_name_release(&typed);
+    return (struct call_node){(char *)symbol.qualified_name, .symbol = symbol.id,
+                              .at = {symbol.path, .offset = symbol.offset},
+                              .is_macro = symbol.kind == KIND_MACRO,
+                              .is_constructor = is_constructor};
+}
+
+struct lookup_request call_node_request(const struct call_node *node)
+{
+    return (struct lookup_request){
+        .name = node->at.path ? NULL : node->name, .at = node->at, .entity = node->entity};
 }
 
 size_t call_node_for(struct call_search *search, struct call_node node)
 {
     struct call_graph *graph = search->graph;
-    char *key = call_key(node.name, node.entity, node.is_vague ? "\n" : node.private_to);
+    char *key = call_key(node);
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(search->numbers, key));
     if (!number) {
         node.depth = graph->nodes.items[search->from].depth + 1;
         node.name = g_string_chunk_insert(graph->strings, node.name);
-        node.private_to =
-            node.private_to ? g_string_chunk_insert_const(graph->strings, node.private_to) : NULL;
+        node.at.path =
+            node.at.path ? g_string_chunk_insert_const(graph->strings, node.at.path) : NULL;
         *vector_push(&graph->nodes) = node;
         number = graph->nodes.count;
     }
     g_hash_table_insert(search->numbers, key, GSIZE_TO_POINTER(number));
     return number - 1;
-}
-
-size_t call_node_for_callable(struct call_search *search, const struct callable *function)
-{
-    return call_node_for(search, (struct call_node){(char *)function->name,
-                                                    .private_to = function->private_to,
-                                                    .is_macro = function->is_macro});
 }
 
 void call_enqueue(struct call_search *search, size_t node)
@@ -56,10 +68,11 @@ void call_add_site(struct call_search *search, struct source *source,
         .file = kept,
         .offset = hit->offset,
         .line = source_line_at(source, hit->offset).number,
-        .name = g_string_chunk_insert_len(graph->strings, hit->name.data, (gssize)hit->name.length),
+        .name = intern_slice(graph->strings, hit->name),
         .from = search->from,
         .found = found,
         .is_precise = hit->entity != NULL,
+        .is_unsure = hit->is_unsure,
         .is_override = search->is_override,
         .one_of = one_of,
     };
@@ -88,7 +101,7 @@ bool call_visit_files(struct call_search *search, struct lookup_request request,
 /* Appends to `nodes` the relatives of what `request` finds, and theirs in turn. `seen` has those
  * to leave out. */
 static bool find_relatives(struct snapshot *snapshot, GStringChunk *strings,
-                           struct lookup_request request, enum relation relation, entity_set *seen,
+                           struct lookup_request request, enum relation relation, GHashTable *seen,
                            call_node_vector *nodes, GError **error)
 {
     request.roles = BIT(ROLE_DEF) | BIT(ROLE_DECL);
@@ -99,11 +112,11 @@ static bool find_relatives(struct snapshot *snapshot, GStringChunk *strings,
     g_autoptr(entity_info_vector) infos =
         query_entities(snapshot, &request, ENTITIES_DESCRIBED, NULL, error);
     for (size_t i = 0; infos && i < infos->count; i++)
-        entity_set_add(seen, infos->items[i].id);
+        g_hash_table_add(seen, GSIZE_TO_POINTER(infos->items[i].id));
     for (size_t i = 0; infos && i < infos->count; i++) {
         const struct entity_info *info = &infos->items[i];
         VECTOR_FOREACH (const struct relative, relative, &info->relatives[relation]) {
-            if (!entity_set_add(seen, relative->id))
+            if (!g_hash_table_add(seen, GSIZE_TO_POINTER(relative->id)))
                 continue;
             struct call_node node = {g_string_chunk_insert(strings, relative->name),
                                      .entity = relative->id};
@@ -121,10 +134,9 @@ call_node_vector *call_relatives(struct snapshot *snapshot, GStringChunk *string
                                  GError **error)
 {
     call_node_vector *nodes = call_node_vector_new();
-    entity_set seen = {0};
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     if (snapshot_has_precision(snapshot) &&
-        !find_relatives(snapshot, strings, request, relation, &seen, nodes, error))
+        !find_relatives(snapshot, strings, request, relation, seen, nodes, error))
         g_clear_pointer(&nodes, call_node_vector_free);
-    vector_release(&seen);
     return nodes;
 }

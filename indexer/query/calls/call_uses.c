@@ -29,7 +29,7 @@ static bool gather_in(struct source *source, const struct indexed_file *file,
         const struct hit *definition = &definitions->items[i];
         struct extent body = source_extent_of(source, definition);
         if ((body.kind != KIND_FUNCTION && body.kind != KIND_MACRO) ||
-            !call_node_has(gathering->node, source, definition))
+            !call_node_has(gathering->node, definition))
             continue;
         if (hits->count == 0)
             source_hits(source, hits);
@@ -50,8 +50,9 @@ static bool gather(struct snapshot *snapshot, struct gathering *gathering, struc
 {
     struct call_graph *graph = gathering->graph;
     GPtrArray *names = gathering->names;
-    struct lookup_request request = {
-        .name = node->name, .entity = node->entity, .roles = BIT(ROLE_DEF), .only_written = true};
+    struct lookup_request request = call_node_request(node);
+    request.roles = BIT(ROLE_DEF);
+    request.only_written = true;
     gathering->node = node;
     g_ptr_array_set_size(names, 0);
     g_autoptr(Lookup) lookup = lookup_new(snapshot, &request, error);

@@ -1,8 +1,8 @@
 /* One step towards the callees. */
 #include "query/calls/call_search.h"
 
-static bool add_callee(struct call_search *search, struct source *source,
-                       const struct indexed_file *file, struct hit hit, GError **error)
+static void add_callee(struct call_search *search, struct source *source,
+                       const struct indexed_file *file, struct hit hit)
 {
     /* Where a class is named, its constructor is what is called. */
     size_t count = 0;
@@ -10,14 +10,18 @@ static bool add_callee(struct call_search *search, struct source *source,
     while (count-- > 0)
         if (facts[count].use.access & ACCESS_CALL)
             precise_choose(&hit, &facts[count]);
-    unsigned meant = 0;
-    if (!hit.entity &&
-        !callables_resolve(search->callables, source, &hit, search->meant, &meant, error))
-        return false;
-    if (meant == 1 && search->meant->len == 1) {
-        call_add_site(search, source, file, &hit,
-                      call_node_for_callable(search, search->meant->pdata[0]), 0);
-        return true;
+    unsigned choices = 0;
+    struct resolution callee =
+        hit.entity ? (struct resolution){.is_sure = true} : resolve_call(source, &hit, &choices);
+    hit.is_unsure = !callee.is_sure;
+    if (hit.is_unsure && search->request->only_resolved)
+        return;
+    if (choices == 1 && (callee.symbol.kind == KIND_FUNCTION || callee.symbol.kind == KIND_MACRO)) {
+        struct call_node node = call_node_of(callee.symbol);
+        /* The call leads to the definitions for every architecture; one of those, to its own. */
+        node.at = node.is_constructor ? node.at : (struct place){file->path, .offset = hit.offset};
+        call_add_site(search, source, file, &hit, call_node_for(search, node), 0);
+        return;
     }
     g_autoptr(GString) name = g_string_new(NULL);
     entity_qualified_name(
@@ -27,8 +31,8 @@ static bool add_callee(struct call_search *search, struct source *source,
         *vector_push(&search->virtual_sites) = (uint32_t)search->graph->sites.count;
     struct call_node node = {name->str, hit.entity ? hit.entity->id : 0,
                              .is_macro = hit.kind == KIND_MACRO, .is_vague = !hit.entity};
-    call_add_site(search, source, file, &hit, call_node_for(search, node), meant > 1 ? meant : 0);
-    return true;
+    call_add_site(search, source, file, &hit, call_node_for(search, node),
+                  choices > 1 ? choices : 0);
 }
 
 /* Whether a name is a statement by itself, as far as its line tells. */
@@ -48,39 +52,19 @@ static bool stands_alone(struct source *source, const struct hit *hit)
 }
 
 /* A macro without arguments counts as a statement; elsewhere it is most often a constant. */
-static bool find_if_site(struct call_search *search, struct source *source, const struct hit *hit,
-                         bool *is_site, GError **error)
+static bool is_site(const struct call_search *search, struct source *source, const struct hit *hit)
 {
-    *is_site = hit->access & search->access;
-    if (*is_site || search->request->access || hit->qualifier.length ||
+    if (hit->access & search->access)
+        return true;
+    if (search->request->access || hit->qualifier.length ||
         !language_has_preprocessor(source_language(source)) || !stands_alone(source, hit))
-        return true;
-    *is_site = hit->kind == KIND_MACRO;
-    if (*is_site || hit->entity)
-        return true;
-    unsigned count;
-    if (!callables_resolve(search->callables, source, hit, search->meant, &count, error))
         return false;
-    for (guint i = 0; i < search->meant->len; i++)
-        *is_site |= ((const struct callable *)search->meant->pdata[i])->is_macro;
-    return true;
-}
-
-bool call_node_has(const struct call_node *node, struct source *source,
-                   const struct hit *definition)
-{
-    /* What the compiler did not see is another function than the one that it did. */
-    if (node->entity || node->depth == 0)
-        return definition->entity || !node->entity;
-    g_autoptr(GString) name = g_string_new(NULL);
-    source_qualified_name(source, definition, name);
-    return strcmp(name->str, node->name) == 0 &&
-           (node->private_to ? strcmp(node->private_to, source_file(source)->path) == 0
-                             : !definition_is_private(source, definition));
+    return hit->kind == KIND_MACRO ||
+           (!hit->entity && resolve_hit(source, hit).symbol.kind == KIND_MACRO);
 }
 
 static bool add_callees_in(struct source *source, const struct indexed_file *file,
-                           const hit_vector *definitions, void *data, GError **error)
+                           const hit_vector *definitions, void *data, GError **error G_GNUC_UNUSED)
 {
     struct call_search *search = data;
     source_hits(source, search->hits);
@@ -88,27 +72,21 @@ static bool add_callees_in(struct source *source, const struct indexed_file *fil
     VECTOR_FOREACH (const struct hit, definition, definitions) {
         struct extent body = source_extent_of(source, definition);
         if ((body.kind != KIND_FUNCTION && body.kind != KIND_MACRO) ||
-            !call_node_has(&search->graph->nodes.items[search->from], source, definition))
-            continue;
-        if (!search->from && search->pointed_at &&
-            callables_identify(search->callables, source, definition) != search->pointed_at)
+            !call_node_has(&search->graph->nodes.items[search->from], definition) ||
+            (search->from && call_is_ruled_out(search, source, definition)))
             continue;
         for (; next < search->hits->count; next++) {
             const struct hit *hit = &search->hits->items[next];
             if (hit->offset >= body.end)
                 break;
             if (hit->offset < (definition->inferred ? definition->offset : body.start) ||
-                hit->role != ROLE_REF || (!hit->entity && search->request->only_precise))
-                continue;
-            bool is_site;
-            if (!find_if_site(search, source, hit, &is_site, error))
-                return false;
-            if (!is_site)
+                hit->role != ROLE_REF || (!hit->entity && search->request->only_precise) ||
+                !is_site(search, source, hit))
                 continue;
             if (call_is_ruled_out(search, source, hit))
                 search->graph->left_out++;
-            else if (!add_callee(search, source, file, *hit, error))
-                return false;
+            else
+                add_callee(search, source, file, *hit);
         }
     }
     return true;

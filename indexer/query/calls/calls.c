@@ -3,24 +3,27 @@
 #include "query/calls/call_search.h"
 
 /* The first node stands for every function that the request finds, so that recursion leads back
- * to it; but for just one, where the request points at its definition. */
-static bool claim_definitions(struct source *source, const struct indexed_file *file,
+ * to it. */
+static bool claim_definitions(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
                               const hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
 {
     struct call_search *search = data;
-    const struct lookup_request *request = search->request;
+    struct call_node *root = search->graph->nodes.items;
     VECTOR_FOREACH (const struct hit, hit, hits) {
-        if (hit->kind != KIND_FUNCTION && hit->kind != KIND_MACRO)
-            continue;
-        const struct callable *function = callables_identify(search->callables, source, hit);
-        if (!request->name && strcmp(file->path, request->at.path) == 0 &&
-            source_line_at(source, hit->offset).number == request->at.line)
-            search->pointed_at = function;
-        g_hash_table_add(search->roots, (void *)function);
-        search->has_function_root |= hit->kind == KIND_FUNCTION;
-        if (hit->entity)
-            g_hash_table_insert(search->numbers, call_key("", hit->entity->id, NULL),
+        struct symbol symbol = hit->kind == KIND_FUNCTION || hit->kind == KIND_MACRO
+                                   ? resolve_hit(source, hit).symbol
+                                   : (struct symbol){0};
+        if (symbol.name) {
+            g_hash_table_insert(search->numbers, call_key(call_node_of(symbol)),
                                 GSIZE_TO_POINTER(1));
+            root->is_constructor |= call_node_of(symbol).is_constructor;
+        }
+        if (hit->entity)
+            g_hash_table_insert(search->numbers,
+                                call_key((struct call_node){.entity = hit->entity->id}),
+                                GSIZE_TO_POINTER(1));
+        search->has_function_root |= hit->kind == KIND_FUNCTION;
+        root->is_macro |= hit->kind == KIND_MACRO;
     }
     return true;
 }
@@ -31,29 +34,20 @@ static bool add_first_node(struct call_search *search, GError **error)
     request.roles = BIT(ROLE_DEF);
     request.access = 0;
     request.paths = request.assumed = NULL;
+    request.only_resolved = false;
     request.only_written = true;
     g_autoptr(Lookup) lookup = lookup_new(search->snapshot, &request, error);
     if (!lookup)
         return false;
     char *name = g_string_chunk_insert(search->graph->strings,
                                        request.name ? request.name : lookup_name(lookup));
-    bool is_plain = strcmp(name, lookup_name(lookup)) == 0;
-    *vector_push(&search->graph->nodes) = (struct call_node){name, .entity = request.entity};
+
+    *vector_push(&search->graph->nodes) = (struct call_node){
+        name, .entity = request.entity, .at = request.name ? (struct place){0} : request.at};
     call_enqueue(search, 0);
     bool ok = lookup_visit(lookup, search->snapshot, claim_definitions, search, error);
 
-    if (search->pointed_at) {
-        g_hash_table_remove_all(search->roots);
-        g_hash_table_add(search->roots, (void *)search->pointed_at);
-    }
-    search->roots_are_all = (is_plain && !search->pointed_at) || !g_hash_table_size(search->roots);
-    GHashTableIter roots;
-    g_hash_table_iter_init(&roots, search->roots);
-    for (const struct callable *root; g_hash_table_iter_next(&roots, (void **)&root, NULL);) {
-        g_hash_table_insert(search->numbers, call_key(root->name, 0, root->private_to),
-                            GSIZE_TO_POINTER(1));
-        search->graph->nodes.items->is_macro |= root->is_macro;
-    }
+    search->graph->nodes.items->is_constructor &= !selector_is_by_spelling(lookup_selector(lookup));
     return ok;
 }
 
@@ -61,10 +55,10 @@ static bool follow(struct call_search *search, enum call_direction direction, GE
 {
     struct call_graph *graph = search->graph;
     struct call_node node = graph->nodes.items[search->from];
-    struct lookup_request step = {.name = node.name,
-                                  .entity = node.entity,
-                                  .paths = search->request->paths,
-                                  .only_precise = search->request->only_precise};
+    struct lookup_request step = call_node_request(&node);
+    step.paths = search->request->paths;
+    step.only_precise = search->request->only_precise;
+    step.only_resolved = search->request->only_resolved;
     node.first_site = graph->sites.count;
     bool ok = (direction == CALLERS ? call_follow_callers : call_follow_callees)(
         search, search->from ? step : *search->request, error);
@@ -105,21 +99,18 @@ bool query_calls(struct snapshot *snapshot, const struct lookup_request *request
         return false;
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) queued = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) roots = g_hash_table_new(NULL, NULL);
+
     g_autoptr(hit_vector) hits = hit_vector_new();
-    g_autoptr(GPtrArray) meant = g_ptr_array_new();
+
     struct call_search search = {.snapshot = snapshot,
                                  .request = request,
                                  .access = request->access ? request->access : ACCESS_CALL,
                                  .graph = graph,
                                  .numbers = numbers,
                                  .queued = queued,
-                                 .hits = hits,
-                                 .callables = callables_new(snapshot, graph->target),
-                                 .meant = meant,
-                                 .roots = roots};
+                                 .hits = hits};
     bool ok = grow(&search, direction, depth, error);
-    callables_free(search.callables);
+
     vector_release(&search.queue);
     vector_release(&search.virtual_sites);
     return ok;

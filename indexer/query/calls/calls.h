@@ -1,8 +1,8 @@
-/* Who calls a function, and what it calls: by entity where the compiler tells, else by name. */
+/* Who calls a function, and what it calls: as the compiler tells, or else the resolver. */
 #ifndef SEXTANT_QUERY_CALLS_CALLS_H
 #define SEXTANT_QUERY_CALLS_CALLS_H
 
-#include "resolve/lookup.h"
+#include "query/symbols/lookup.h"
 
 enum call_direction { CALLERS, CALLEES };
 
@@ -21,8 +21,9 @@ struct call_node {
     uint64_t entity; /* 0 if it is known by name alone */
     unsigned depth;  /* 0 for the one that was asked about */
     size_t first_site, site_count; /* those that were found by following it */
-    const char *private_to;        /* the only file that defines it, for a static one; or NULL */
-    bool is_macro;
+    uint64_t symbol;               /* as in struct symbol, if it has no entity; or 0 */
+    struct place at;               /* of a name that means that symbol */
+    bool is_macro, is_constructor;
     bool is_vague; /* it stands for several functions, or for a pointer */
     enum call_state state;
     size_t first_use, use_count;
@@ -34,7 +35,7 @@ struct call_site {
     uint32_t offset, line;
     const char *name;   /* of the hit there */
     size_t from, found; /* the node that was followed, and the caller or callee that it led to */
-    bool is_precise;
+    bool is_precise, is_unsure;
     bool is_override; /* the call names a virtual function, and may reach this one */
     unsigned one_of;  /* unless 0, the call may mean so many functions, and leads no further */
 };

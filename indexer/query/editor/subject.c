@@ -5,39 +5,11 @@
 #include "snapshot/files.h"
 #include "util/path.h"
 
-/* Tags have a name space of their own, and in C so have members. */
-static unsigned kinds_of(struct source *source, const struct hit *hit)
-{
-    const unsigned tags = BIT(KIND_STRUCT) | BIT(KIND_CLASS) | BIT(KIND_UNION) | BIT(KIND_ENUM);
-    if (BIT(hit->kind) & tags)
-        return tags;
-    bool is_field = hit->kind == KIND_MEMBER && source_language(source) == LANGUAGE_C;
-    return is_field ? BIT(KIND_MEMBER) | BIT(KIND_MACRO) : 0;
-}
-
 struct subject subject_of(struct source *source, const struct hit *hit)
 {
-    struct line line = source_line_at(source, hit->offset);
-    struct subject subject = {.name = slice_dup(hit->name),
-                              .path = source_file(source)->path,
-                              .offset = hit->offset,
-                              .length = hit->length,
-                              .line = line.number,
-                              .column = hit->offset - line.offset + 1,
-                              .binding = hit->binding,
-                              .is_precise = hit->entity};
-    if (hit->entity || hit->binding != NONE)
-        return subject;
-    subject.kinds = kinds_of(source, hit);
-    g_autoptr(GString) name = g_string_new(NULL);
-    if (hit->role != ROLE_REF)
-        source_qualified_name(source, hit, name);
-    else
-        entity_qualified_name(&(struct entity){.name = hit->name, .qualifier = hit->qualifier},
-                              name);
-    if (name->len > hit->name.length)
-        subject.qualified = g_strdup(name->str);
-    return subject;
+    return (struct subject){slice_dup(hit->name), source_file(source)->path,
+                            hit->offset,          hit->length,
+                            hit->binding,         hit->entity != NULL};
 }
 
 struct subject subject_at(struct source *source, uint32_t offset)
@@ -61,16 +33,16 @@ struct subject subject_at(struct source *source, uint32_t offset)
 void subject_clear(struct subject *subject)
 {
     g_free(subject->name);
-    g_free(subject->qualified);
+
     *subject = (struct subject){0};
 }
 
 struct lookup_request subject_request(const struct subject *subject, unsigned roles)
 {
-    bool is_place = subject->is_precise || subject->binding != NONE;
-    return (struct lookup_request){.name = is_place ? NULL : subject->name,
-                                   .at = {subject->path, subject->line, subject->column},
-                                   .roles = roles};
+    return (struct lookup_request){.name = subject->path ? NULL : subject->name,
+                                   .at = {subject->path, .offset = subject->offset},
+                                   .roles = roles,
+                                   .only_written = !subject->path};
 }
 
 /* Gives `visitor` the hits of a request, the files nearest to the subject first. */
@@ -82,10 +54,10 @@ static bool visit_nearest(struct snapshot *snapshot, const struct subject *subje
     g_autoptr(file_vector) files = file_vector_new();
     if (lookup)
         vector_append(files, lookup_files(lookup)->items, lookup_files(lookup)->count);
+
     /* A common name is a local in thousands of files, which need not be read to tell so. */
-    if (request.name && request.roles == BIT(ROLE_DEF))
-        VECTOR_KEEP(struct indexed_file, file, files,
-                    (file->flags & (WORD_DEF | WORD_GLOBAL_DEF)) != WORD_DEF);
+    if (request.name)
+        VECTOR_KEEP(struct indexed_file, file, files, file->flags & WORD_GLOBAL_DEF);
     files_sort_by_nearness(files, subject->path ? subject->path : "");
     g_autoptr(hit_vector) hits = hit_vector_new();
     g_autoptr(Source) source = source_new();
@@ -93,6 +65,7 @@ static bool visit_nearest(struct snapshot *snapshot, const struct subject *subje
     for (size_t i = 0; ok && goes_on && i < files->count; i++) {
         ok = source_load(source, snapshot, &files->items[i], error);
         lookup_hits(lookup, source, hits);
+
         VECTOR_KEEP(struct hit, hit, hits, !request.name || hit->binding == NONE);
         *has_found |= hits->count > 0;
         goes_on = !hits->count || visitor.visit(source, files->items[i].path, hits, visitor.data);
@@ -113,16 +86,9 @@ bool subject_origins(struct snapshot *snapshot, const struct subject *subject, e
 {
     const enum role roles[] = {role, role == ROLE_DEF ? ROLE_DECL : ROLE_DEF};
     bool has_found = false, ok = true;
-    for (int is_qualified = subject->qualified != NULL; is_qualified >= 0; is_qualified--) {
-        for (int has_kinds = subject->kinds != 0; has_kinds >= 0; has_kinds--) {
-            for (size_t i = 0; i < G_N_ELEMENTS(roles) && ok && !has_found; i++) {
-                struct lookup_request request = subject_request(subject, BIT(roles[i]));
-                request.name = is_qualified ? subject->qualified : request.name;
-                request.kinds = has_kinds ? subject->kinds : 0;
-                ok = visit_nearest(snapshot, subject, request, visitor, &has_found, error);
-            }
-        }
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(roles) && ok && !has_found; i++)
+        ok = visit_nearest(snapshot, subject, subject_request(subject, BIT(roles[i])), visitor,
+                           &has_found, error);
     return ok;
 }
 

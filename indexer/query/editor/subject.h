@@ -2,15 +2,14 @@
 #ifndef SEXTANT_QUERY_EDITOR_SUBJECT_H
 #define SEXTANT_QUERY_EDITOR_SUBJECT_H
 
-#include "resolve/lookup.h"
+#include "query/symbols/lookup.h"
 
 /* What a name at some place stands for. Zero is nothing. */
 struct subject {
     char *name;
-    char *qualified;  /* as far as the place tells; NULL if that is no more than `name` */
-    const char *path; /* borrowed from the snapshot */
-    uint32_t offset, length, line, column;
-    unsigned kinds;   /* what its place allows it to be, as in a lookup_request */
+
+    const char *path; /* borrowed from the snapshot; NULL for all that have the name */
+    uint32_t offset, length;
     uint32_t binding; /* as in struct hit */
     bool is_precise;
 };
@@ -37,8 +36,7 @@ struct place_visitor {
 bool subject_occurrences(struct snapshot *snapshot, const struct subject *subject, unsigned roles,
                          struct place_visitor visitor, GError **error);
 
-/* The occurrences in `role`, ROLE_DEF or ROLE_DECL; failing that, those in the other. Its kinds and
- * its qualifier narrow them unless that leaves none, as the qualifier of an heir would. */
+/* The occurrences in `role`, ROLE_DEF or ROLE_DECL; failing that, those in the other. */
 bool subject_origins(struct snapshot *snapshot, const struct subject *subject, enum role role,
                      struct place_visitor visitor, GError **error);
 

@@ -256,7 +256,7 @@ bool search_inference_is_cut(const struct search *search)
 {
     for (guint i = 0; i < search->terms->len; i++) {
         const struct term *term = search->terms->pdata[i];
-        if (term->lookup && lookup_cut_at(term->lookup))
+        if (term->lookup && selector_cut_at(lookup_selector(term->lookup)))
             return true;
     }
     return false;

@@ -7,9 +7,9 @@
 
 #include "query/search/catalogue.h"
 #include "query/search/clause.h"
+#include "query/symbols/lookup.h"
 #include "query/text/grep.h"
 #include "query/text/regex.h"
-#include "resolve/lookup.h"
 #include "util/unspaced.h"
 
 /* What would make a word beside it longer. */

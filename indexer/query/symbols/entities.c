@@ -1,7 +1,6 @@
 #include "query/symbols/entities.h"
 
 #include "query/symbols/definition.h"
-#include "resolve/entity_set.h"
 #include "snapshot/files.h"
 #include "snapshot/line_window.h"
 #include "store/entity_tables.h"
@@ -10,7 +9,8 @@ enum { SHOWN_BYTES = 300 };
 
 const char *relation_name(enum relation relation)
 {
-    static const char *const names[] = {"bases", "derived", "overrides", "overridden_by"};
+    static const char *const names[] = {"bases", "derived", "overrides", "overridden_by",
+                                        "members"};
     return names[relation];
 }
 
@@ -47,8 +47,9 @@ void entity_info_clear(struct entity_info *info)
 static void add_relative(struct entity_info *info, enum relation relation, uint64_t id,
                          struct slice name)
 {
-    for (size_t i = 0; i < info->relatives[relation].count; i++)
-        if (info->relatives[relation].items[i].id == id)
+    for (size_t i = 0; relation != RELATION_MEMBER && i < info->relatives[relation].count; i++)
+        if (id ? info->relatives[relation].items[i].id == id
+               : slice_equal(slice_of(info->relatives[relation].items[i].name), name))
             return;
     *vector_push(&info->relatives[relation]) = (struct relative){id, slice_dup(name)};
 }
@@ -112,6 +113,29 @@ static uint32_t add_details(struct entity_info *info, const struct entity *entit
     return start;
 }
 
+/* What the text says, of all that the compiler has not. Gives the offset at which the declaration
+ * starts. */
+static uint32_t add_written_details(struct entity_info *info, struct source *source,
+                                    const struct hit *hit)
+{
+    uint32_t start = hit->offset;
+    const char *signature = hit->entity ? NULL : resolve_signature(source, hit, &start);
+    if (signature && (!info->signature || (hit->role == ROLE_DEF && !info->has_definition))) {
+        g_free(info->signature);
+        info->signature = g_strdup(signature);
+    }
+    g_autoptr(symbol_vector) relatives = symbol_vector_new();
+    for (enum relation relation = hit->entity ? RELATION_MEMBER : 0; relation < RELATION_COUNT;
+         relation++) {
+        if (relation == RELATION_MEMBER && info->relatives[relation].count)
+            continue;
+        resolve_relatives(source, hit, relation, relatives);
+        VECTOR_FOREACH (const struct symbol, relative, relatives)
+            add_relative(info, relation, 0, slice_of(relative->qualified_name));
+    }
+    return start;
+}
+
 static void describe(struct entity_info *info, struct source *source, const struct hit *hit)
 {
     struct extent extent = source_extent_of(source, hit);
@@ -123,8 +147,16 @@ static void describe(struct entity_info *info, struct source *source, const stru
             facts[i].entity->id == info->id ? add_details(info, facts[i].entity, hit) : start;
         start = MIN(start, own);
     }
-    if (!info->comment && hit->kind != KIND_ARGUMENT)
-        info->comment = source_doc_comment(source, start, hit);
+    uint32_t written_start = add_written_details(info, source, hit);
+    bool is_first_definition = hit->role == ROLE_DEF && !info->has_definition;
+    char *comment = (!info->comment || is_first_definition) && hit->kind != KIND_ARGUMENT
+                        ? source_doc_comment(source, MIN(start, written_start), hit)
+                        : NULL;
+    if (comment) {
+        g_free(info->comment);
+        info->comment = comment;
+    }
+    info->has_definition |= hit->role == ROLE_DEF;
 }
 
 static void add_place(struct entity_info *info, struct source *source, const struct hit *hit)
@@ -132,13 +164,17 @@ static void add_place(struct entity_info *info, struct source *source, const str
     struct line line = source_line_at(source, hit->offset);
     struct line_window window = line_window_around(line, hit, SHOWN_BYTES);
     *vector_push(&info->places) = (struct entity_place){
-        g_strdup(source_file(source)->path), line.number, hit->offset - line.offset + 1, hit->role,
+        g_strdup(source_file(source)->path),
+        line.number,
+        hit->offset - line.offset + 1,
+        hit->offset,
+        hit->role,
         g_strstrip(g_strndup(line.text.data + window.start, window.end - window.start))};
 }
 
 struct entity_grouping {
     entity_info_vector *infos;
-    GHashTable *numbers; /* by id, or else by kind and name: the index in `infos`, plus one */
+    GHashTable *numbers; /* by entity, or else by symbol: the index in `infos`, plus one */
     enum entity_scope scope;
     size_t unsure;
 };
@@ -150,10 +186,18 @@ static void count_hit(struct entity_grouping *grouping, struct source *source,
     if (!hit->entity && (hit->role == ROLE_REF || grouping->scope == ENTITIES_COUNTED))
         return;
     g_autoptr(GString) name = g_string_new(NULL);
-    source_qualified_name(source, hit, name);
+    struct resolution resolution = hit->entity ? (struct resolution){0} : resolve_hit(source, hit);
+    if (resolution.qualified_name)
+        g_string_assign(name, resolution.qualified_name);
+    else
+        source_qualified_name(source, hit, name);
     uint64_t id = hit->entity ? hit->entity->id : 0;
     char *key =
-        id ? g_strdup_printf(ENTITY_ID_FORMAT, id) : g_strdup_printf("%d %s", hit->kind, name->str);
+        id ? g_strdup_printf(ENTITY_ID_FORMAT, id)
+           : g_strdup_printf("%d " ENTITY_ID_FORMAT " %s",
+                             BIT(hit->kind) & (BIT(KIND_CLASS) | BIT(KIND_STRUCT)) ? KIND_STRUCT
+                                                                                   : hit->kind,
+                             hit->binding == NONE ? resolution.symbol.id : 0, name->str);
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(grouping->numbers, key));
     if (!number) {
         struct entity_info info = {.id = id, .name = g_strdup(name->str), .kind = hit->kind};

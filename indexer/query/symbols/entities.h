@@ -2,26 +2,18 @@
 #ifndef SEXTANT_QUERY_SYMBOLS_ENTITIES_H
 #define SEXTANT_QUERY_SYMBOLS_ENTITIES_H
 
-#include "resolve/lookup.h"
+#include "query/symbols/lookup.h"
 
 struct entity_place {
     char *path;
-    uint32_t line, column;
+    uint32_t line, column, offset;
     enum role role;
     char *text; /* of the line; of a long one, the part around the name */
 };
 
-enum relation {
-    RELATION_BASE,
-    RELATION_DERIVED,
-    RELATION_OVERRIDES,
-    RELATION_OVERRIDDEN_BY,
-    RELATION_COUNT
-};
-
 struct relative {
-    uint64_t id;
-    char *name; /* qualified */
+    uint64_t id; /* 0 where the compiler has not seen it */
+    char *name;  /* qualified */
 };
 
 /* A stretch of a record, in bits. */
@@ -32,11 +24,12 @@ struct layout_part {
 };
 
 struct entity_info {
-    uint64_t id; /* 0 where the compiler has not seen it, and it is known by its name alone */
+    uint64_t id; /* 0 where the compiler has not seen it */
     char *name;  /* qualified */
     enum kind kind;
-    size_t occurrences;                 /* that are sure to mean it */
-    char *signature, *comment;          /* either may be NULL */
+    size_t occurrences;        /* that are sure to mean it */
+    char *signature, *comment; /* either may be NULL */
+    bool has_definition;
     VECTOR(struct entity_place) places; /* definitions and declarations, by path */
     VECTOR(char *) mangled;
     VECTOR(struct relative) relatives[RELATION_COUNT]; /* the direct ones */
@@ -55,11 +48,11 @@ enum entity_scope {
 
 /* The entities of the hits that `request` finds, as an array of struct entity_info that frees
  * them, in the order of their first hits. NULL is failure. `unsure`, unless it is NULL, gets the
- * number of hits that the compiler did not resolve. */
+ * number of hits that the compiler did not see. */
 entity_info_vector *query_entities(struct snapshot *snapshot, const struct lookup_request *request,
                                    enum entity_scope scope, size_t *unsure, GError **error);
 
-/* As scripts see it: "bases", "derived", "overrides", "overridden_by". */
+/* As scripts see it: "bases", "derived", "overrides", "overridden_by", "members". */
 const char *relation_name(enum relation relation);
 
 /* Bits as "BYTES", or as "BYTES:BITS" if some are left over. The caller owns the result. */

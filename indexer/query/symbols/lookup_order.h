@@ -2,7 +2,7 @@
 #ifndef SEXTANT_QUERY_SYMBOLS_LOOKUP_ORDER_H
 #define SEXTANT_QUERY_SYMBOLS_LOOKUP_ORDER_H
 
-#include "resolve/lookup.h"
+#include "query/symbols/lookup.h"
 
 /* The files of a lookup, by their hottest hit among those in `states` (as for source_keep_covered).
  * The caller owns the array, which borrows the paths; NULL is failure. */

@@ -3,6 +3,7 @@
 #include "measure/measures.h"
 #include "preproc/conditions.h"
 #include "preproc/included_if.h"
+#include "resolve/resolve.h"
 #include "snapshot/line_window.h"
 
 enum { TEXT_LIMIT = 1000 };
@@ -111,6 +112,13 @@ json_t *occurrence_json(struct source *source, const char *path, const struct hi
     json_object_set_new(object, "conditions", conditions_json(source, hit->offset));
     json_object_set_new(object, "access", access_json(hit->access));
     json_object_set_new(object, "precise", json_boolean(hit->entity));
+    struct resolution resolution = resolve_hit(source, hit);
+    bool is_resolved = !hit->is_unsure && resolution.is_sure;
+    json_object_set_new(object, "resolved", json_boolean(is_resolved));
+    json_object_set_new(object, "qualified_name",
+                        is_resolved && resolution.qualified_name
+                            ? text_json(slice_of(resolution.qualified_name))
+                            : json_null());
     if (hit->inferred) {
         json_object_set_new(object, "inferred", json_true());
         json_object_set_new(object, "inferred_from", text_json(source_inferred_from(source, hit)));

@@ -2,7 +2,7 @@
 #ifndef SEXTANT_QUERY_SYMBOLS_NAME_SET_H
 #define SEXTANT_QUERY_SYMBOLS_NAME_SET_H
 
-#include "resolve/lookup.h"
+#include "query/symbols/lookup.h"
 
 struct name_set;
 

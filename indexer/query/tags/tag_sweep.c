@@ -1,6 +1,6 @@
 
+#include "query/symbols/lookup.h"
 #include "query/tags/tag_parts.h"
-#include "resolve/lookup.h"
 #include "snapshot/sweep.h"
 #include "util/vector.h"
 

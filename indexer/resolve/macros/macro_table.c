@@ -103,24 +103,6 @@ const GPtrArray *macro_table_all(struct macro_table *table, const char *name, co
     return all;
 }
 
-static bool undefines(struct source *source, const struct hit *hit)
-{
-    struct line line = source_line_at(source, hit->offset);
-    return hit->kind == KIND_MACRO && hit->role == ROLE_REF &&
-           memmem(line.text.data, hit->offset - line.offset, "undef", strlen("undef"));
-}
-
-/* Whether the definition holds wherever `offset` is compiled. */
-static bool is_certain(struct source *source, uint32_t definition, uint32_t offset)
-{
-    g_auto(GStrv) needed = source_conditions(source, definition);
-    g_auto(GStrv) given = source_conditions(source, offset);
-    for (char **condition = needed; *condition; condition++)
-        if (!g_strv_contains((const char *const *)given, *condition))
-            return false;
-    return true;
-}
-
 /* The file's own, in order, back to the last that is certain. Returns whether one of them is
  * certain. */
 static bool find_own(struct macro_table *table, const char *name, struct source *source,
@@ -136,8 +118,8 @@ static bool find_own(struct macro_table *table, const char *name, struct source 
             g_ptr_array_insert(macros, 0, g_ptr_array_steal_index(macros, macros->len - 1));
             found++;
         }
-        if ((hit->role == ROLE_DEF || undefines(source, hit)) &&
-            is_certain(source, hit->offset, offset))
+        if ((hit->role == ROLE_DEF || source_undefines(source, hit)) &&
+            source_is_unconditional(source, hit->offset, offset))
             return hit->role == ROLE_DEF;
     }
     return false;

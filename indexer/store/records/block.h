@@ -6,8 +6,8 @@
 #ifndef SEXTANT_STORE_RECORDS_BLOCK_H
 #define SEXTANT_STORE_RECORDS_BLOCK_H
 
-#include "util/bytes.h"
 #include "facts/facts.h"
+#include "util/bytes.h"
 
 struct posting {
     int64_t content;
@@ -16,16 +16,20 @@ struct posting {
 
 typedef VECTOR(struct posting) posting_vector;
 
-/* Nine flags fit a byte: a definition implies a name, so beside one that bit says WORD_USED. */
+/* Ten flags fit a byte. WORD_GLOBAL_DEF implies WORD_NAME and WORD_DEF, so beside it their bits say
+ * WORD_USED and WORD_NON_MEMBER_DEF. */
 static inline uint8_t flags_to_byte(unsigned flags)
 {
-    bool is_only_defined = (flags & (WORD_GLOBAL_DEF | WORD_USED)) == WORD_GLOBAL_DEF;
-    return (uint8_t)(is_only_defined ? flags & ~WORD_NAME : flags);
+    if (flags & WORD_GLOBAL_DEF)
+        flags &=
+            ~((flags & WORD_USED ? 0U : WORD_NAME) | (flags & WORD_NON_MEMBER_DEF ? 0U : WORD_DEF));
+    return (uint8_t)flags;
 }
 
 static inline unsigned flags_from_byte(uint8_t byte)
 {
-    return byte | (byte & WORD_NAME ? WORD_USED : 0) | (byte & WORD_GLOBAL_DEF ? WORD_NAME : 0);
+    unsigned implied = WORD_NAME | WORD_DEF | (byte & WORD_DEF ? WORD_NON_MEMBER_DEF : 0);
+    return byte | (byte & WORD_NAME ? WORD_USED : 0) | (byte & WORD_GLOBAL_DEF ? implied : 0);
 }
 
 /* A term that starts with this byte, as no word does, is a trigram. Its postings have no flags. */

@@ -3,17 +3,15 @@
 #ifndef SEXTANT_QUERY_SYMBOLS_LOOKUP_H
 #define SEXTANT_QUERY_SYMBOLS_LOOKUP_H
 
-#include "snapshot/source.h"
+#include "resolve/resolve.h"
 
 struct lookup_request {
     const char *name; /* plain, qualified or mangled; NULL to use `at` */
-    struct {
-        const char *path;
-        uint32_t line, column;
-    } at;
+    struct place at;
     uint64_t entity; /* with `name`: unless 0, leave out what is known to be another */
     bool only_precise;
-    bool only_written; /* do not look for definitions that macros make */
+    bool only_resolved; /* leave out what is unsure */
+    bool only_written;  /* do not look for definitions that macros make */
     /* Filters. An occurrence passes one by matching any member; 0 and NULL pass all. */
     unsigned roles;             /* BIT(enum role) */
     unsigned kinds;             /* BIT(enum kind) */
@@ -34,6 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lookup, lookup_free)
 /* The unqualified name that is looked for. Borrowed. */
 const char *lookup_name(const struct lookup *lookup);
 
+/* Borrowed. */
+const struct selector *lookup_selector(const struct lookup *lookup);
+
 /* The files that may have hits: struct indexed_file, in order of path. Borrowed. */
 const file_vector *lookup_files(const struct lookup *lookup);
 
@@ -46,12 +47,15 @@ size_t lookup_left_out(struct lookup *lookup);
 /* Whether a limit left it open if the assumptions rule out some header. */
 bool lookup_is_unsettled(const struct lookup *lookup);
 
-/* The path at which a limit ended the search for definitions that macros make; "" if that was
- * before any, and NULL if none did. Borrowed. */
-const char *lookup_cut_at(const struct lookup *lookup);
+/* How many unsure hits it has given, in the files read so far. */
+size_t lookup_unsure(const struct lookup *lookup);
 
 /* Replaces the contents of `hits` with the matches in a loaded file of the list. */
 void lookup_hits(struct lookup *lookup, struct source *source, hit_vector *hits);
+
+/* The same a range at a time. */
+void lookup_hits_in(struct lookup *lookup, struct source *source, struct hit_range *range,
+                    hit_vector *hits);
 
 /* Gets the hits of one file, which are at least one. Returning false, with `error`, fails. */
 typedef bool lookup_visitor(struct source *source, const struct indexed_file *file,

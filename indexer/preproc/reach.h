@@ -1,0 +1,26 @@
+/* Which files one includes, directly or not, on the search path that is likeliest: the folders
+ * above the includer and their include/, and failing those any path that ends in the name. */
+#ifndef SEXTANT_PREPROC_REACH_H
+#define SEXTANT_PREPROC_REACH_H
+
+#include "preproc/include_graph.h"
+
+/* Sees a wanted file when it is reached; true ends the search, after the other includes of its
+ * includer. With `is_always_included`, no #if
+ * and no choice of file lies on the way. */
+typedef bool reach_visitor(const char *path, bool is_always_included, void *data);
+
+/* The keys of `wanted` are paths. Those that `from` includes get a value that is not NULL. */
+bool includes_reach(struct snapshot *snapshot, const struct indexed_file *from, GHashTable *wanted,
+                    reach_visitor *visit, void *data, GError **error);
+
+/* At most `limit` files that include the one at `path`, nearest first. The caller owns the list;
+ * NULL is failure. */
+file_vector *direct_includers(struct snapshot *snapshot, const char *path, size_t limit,
+                              GError **error);
+
+/* Of several paths that the file `from` may mean, keeps those that share most folders with it.
+ * Where none shares any, those under the top folder that has most of them. */
+void paths_keep_likeliest(GPtrArray *paths, const char *from);
+
+#endif

@@ -1,0 +1,146 @@
+/* The record that a designator belongs to:
+ *
+ *     struct driver all[] = { [0] = { .ops = { .open = f } } };
+ *                                               ^ a member of the type of `ops` */
+#include "resolve/c/tokens.h"
+
+static const struct type *type_of_braces(struct tokens *tokens, int open);
+
+static const struct type *without_arrays(const struct type *type)
+{
+    while (type->form == TYPE_POINTER)
+        type = type->target;
+    return type;
+}
+
+/* The type of what the braces around `at` initialise. */
+static const struct type *type_around(struct tokens *tokens, int at)
+{
+    int open = brace_before(&tokens, at);
+    return open == LOST ? &unknown_type : type_of_braces(tokens, open);
+}
+
+/* The member of `record` that the element at `at` initialises, counted by its commas. */
+static const struct type *type_by_position(struct tokens *tokens, int at, const struct type *record)
+{
+    unsigned commas;
+    enum certainty certainty;
+    struct scope *body = *record_bodies(tokens->resolver, record, NULL, &certainty);
+    int open = enclosing_bracket(tokens, at, &commas);
+    if (!body || open == LOST)
+        return &unknown_type;
+    /* After a designator, counting goes on from its member. */
+    const char *designated = NULL;
+    for (int each = open + 1, index = 0; each < at && each > open;
+         each = end_of_item(tokens, each, false) + 1, index++) {
+        if (kind_at(tokens, each) == TOKEN_DOT) {
+            designated = token_at(tokens, each + 1).text;
+            enclosing_bracket(tokens, at, &commas);
+            commas -= (unsigned)index;
+        }
+    }
+    struct declarations members = record_members(tokens->resolver, body);
+    FOREACH_DECLARATION(member, members)
+    {
+        designated = designated == member->name ? NULL : designated;
+        if (member->kind == KIND_MEMBER && !designated && commas-- == 0)
+            return declaration_type(tokens->resolver, member, NULL);
+    }
+    return &unknown_type;
+}
+
+static const struct type *read_type_of_braces(struct tokens *tokens, int open)
+{
+    struct resolver *resolver = tokens->resolver;
+    int before = open - 1;
+    enum token_kind kind = kind_at(tokens, before);
+    if (kind == TOKEN_CLOSE_PAREN &&
+        starts_type(tokens, partner_of(tokens, before) + 1, before - 1))
+        return read_type(tokens, partner_of(tokens, before) + 1, before - 1);
+    if (kind == TOKEN_OPEN_BRACE || kind == TOKEN_COMMA || kind == TOKEN_CLOSE_PAREN) {
+        const struct type *outer = type_around(tokens, open);
+        return outer->form == TYPE_POINTER  ? outer->target
+               : outer->form == TYPE_RECORD ? type_by_position(tokens, open, outer)
+                                            : &unknown_type;
+    }
+    if (text_at_is(tokens, before, "return")) {
+        struct scope *scope = scope_at(resolver, tokens->file, tokens->offset);
+        struct declaration *function =
+            scope ? declaration_at(resolver, scope->file, scope->name, scope->name_offset) : NULL;
+        const struct type *type =
+            function ? declaration_type(resolver, function, NULL) : &unknown_type;
+        return type->form == TYPE_FUNCTION ? type->target : &unknown_type;
+    }
+
+    /* What is declared, designated or assigned, before any sizes and attributes. */
+    int last = before - (kind == TOKEN_ASSIGN), subscripts = 0;
+    for (int passed = 0; passed < 8; passed++) {
+        struct piece piece = token_at(tokens, last);
+        enum token_kind previous = kind_at(tokens, last - 1);
+        struct declaration *declared =
+            piece.kind == TOKEN_NAME && !piece.origin
+                ? declaration_at(resolver, piece.file, piece.text, piece.offset)
+                : NULL;
+        if (declared)
+            return declaration_type(resolver, declared, NULL);
+        if (piece.kind == TOKEN_NAME && tokens->macro &&
+            (previous == TOKEN_NAME || token_is_pointer(previous)) &&
+            kind_at(tokens, last - 2) != TOKEN_END)
+            return read_declared_type(tokens, last, KIND_VARIABLE);
+        if (piece.kind == TOKEN_GREATER || (piece.kind == TOKEN_NAME && kind != TOKEN_ASSIGN))
+            return read_type_name(tokens, last, TYPE_KINDS);
+        if (piece.kind == TOKEN_NAME && previous != TOKEN_NAME && previous != TOKEN_CLOSE_BRACKET &&
+            previous != TOKEN_CLOSE_PAREN)
+            return type_ending_at(tokens, before - 1);
+        if (piece.kind == TOKEN_OPEN_BRACE || piece.kind == TOKEN_COMMA) {
+            const struct type *array = type_around(tokens, last + 1);
+            while (subscripts-- > 0 && array->form == TYPE_POINTER)
+                array = array->target;
+            return array;
+        }
+        if (piece.kind == TOKEN_CLOSE_PAREN && kind == TOKEN_ASSIGN && passed == 0) {
+            const struct type *made = type_declared_by_macro(tokens, partner_of(tokens, last) - 1);
+            if (made->form != TYPE_UNKNOWN)
+                return made;
+        }
+        subscripts += piece.kind == TOKEN_CLOSE_BRACKET;
+        last = piece.kind == TOKEN_CLOSE_BRACKET ? partner_of(tokens, last) - 1
+               : piece.kind == TOKEN_CLOSE_PAREN ? partner_of(tokens, last) - 2
+                                                 : last - 1;
+    }
+    return &unknown_type;
+}
+
+static const struct type *type_of_braces(struct tokens *tokens, int open)
+{
+    static const char question;
+    struct resolver *resolver = tokens->resolver;
+    struct piece brace = token_at(tokens, open);
+    const struct type *unshared = NULL;
+    const struct type **known = tokens->macro ? &unshared
+                                              : resolver_memo(resolver, &question, brace.file, NULL,
+                                                              brace.offset, sizeof(void *));
+    if (!*known && resolver_enter(resolver)) {
+        *known = read_type_of_braces(tokens, open);
+        resolver_leave(resolver);
+    }
+    return *known ? *known : &unknown_type;
+}
+
+const struct type *designated_record(struct tokens *tokens, int dot)
+{
+    int before = dot - 1;
+    while (kind_at(tokens, before) == TOKEN_CLOSE_BRACKET)
+        before = partner_of(tokens, before) - 1;
+    enum token_kind kind = kind_at(tokens, before);
+    /* A macro that brings its own comma may stand on the line before. */
+    bool follows_macro =
+        before == dot - 1 && (kind == TOKEN_CLOSE_PAREN || kind == TOKEN_NAME) &&
+        token_at(tokens, dot).starts_line && kind_at(tokens, dot + 2) == TOKEN_ASSIGN &&
+        kind_at(tokens, kind == TOKEN_NAME ? before - 1 : partner_of(tokens, before) - 2) !=
+            TOKEN_SEMICOLON;
+    if (kind != TOKEN_OPEN_BRACE && kind != TOKEN_COMMA && kind != TOKEN_OPEN_PAREN &&
+        kind != TOKEN_END && !follows_macro)
+        return NULL;
+    return without_arrays(type_around(tokens, dot));
+}

@@ -1,0 +1,287 @@
+/* What a token means, by its place in the syntax. */
+#include "resolve/c/tokens.h"
+
+#define SCOPE_KINDS (TYPE_KINDS | BIT(KIND_NAMESPACE))
+
+struct meaning lookup_selected(struct tokens *tokens, int at, const struct type *record,
+                               uint64_t kinds)
+{
+    struct resolver *resolver = tokens->resolver;
+    const char *name = token_at(tokens, at).text;
+    /* Finding the body of a struct is most of the cost of a long list of references. */
+    if (resolver->owners && record->form == TYPE_RECORD && !record->owner && *record->name &&
+        !record->variant && !g_strv_contains(resolver->owners, record->name) &&
+        token_at(tokens, at).offset == resolver->origin_offset &&
+        token_at(tokens, at).file == resolver->origin)
+        return (struct meaning){0};
+    struct meaning meaning = lookup_member(resolver, record, name, kinds, true);
+    if (meaning.found.count || (record->form == TYPE_EXTERNAL && record->owner))
+        return meaning;
+    /* #define sk_family __sk_common.skc_family */
+    struct declarations macros = macros_named(tokens, at);
+    if (record->form != TYPE_RECORD ||
+        !*record_bodies(resolver, record, name, &(enum certainty){0})) {
+        struct name_use use = {tokens->file, tokens->offset, name, .kinds = BIT(KIND_MACRO)};
+        macros = keep_included(resolver, &use, macros);
+    }
+    if (macros.count)
+        return (struct meaning){.found = macros, .receiver = record};
+    /* A class that lacks the member was misread, or is not the right one. */
+    if (record->form == TYPE_RECORD && !meaning.type && meaning.certainty == CERTAIN &&
+        !meaning.has_external_base && *record_bodies(resolver, record, name, &(enum certainty){0}))
+        meaning.certainty = OPEN;
+    return meaning;
+}
+
+static struct meaning resolve_member(struct tokens *tokens, int at, int selector)
+{
+    const struct type *record =
+        kind_at(tokens, selector) == TOKEN_DOT ? designated_record(tokens, selector) : NULL;
+    if (!record) {
+        record = type_ending_at(tokens, selector - 1);
+        record = kind_at(tokens, selector) == TOKEN_ARROW
+                     ? type_behind_arrow(tokens->resolver, record)
+                     : record;
+    }
+    return lookup_selected(tokens, at, record, MEMBER_KINDS);
+}
+
+/* Whether the token at `at` ends a type, in `T *name` rather than `a * b`. */
+static bool precedes_declarator(struct tokens *tokens, int at)
+{
+    while (kind_at(tokens, at) == TOKEN_STAR)
+        at--;
+    enum token_kind kind = kind_at(tokens, at), before = kind_at(tokens, at - 1);
+    if (kind == TOKEN_NAME)
+        return token_starts_declaration(before) || before == TOKEN_SEMICOLON ||
+               before == TOKEN_OPEN_BRACE || before == TOKEN_NAME || before == TOKEN_END;
+    return token_starts_declaration(kind) || kind == TOKEN_GREATER ||
+           (kind == TOKEN_CLOSE_PAREN &&
+            kind_at(tokens, partner_of(tokens, at) - 1) == TOKEN_TYPEOF);
+}
+
+/* Whether the arrow at `at` is that of `auto f() -> T` or of `[](int) -> T`. */
+static bool is_trailing_result(struct tokens *tokens, int at)
+{
+    if (kind_at(tokens, at) != TOKEN_ARROW || !file_is_cxx(tokens->file))
+        return false;
+    enum token_kind before = kind_at(tokens, at - 1);
+    if (before != TOKEN_CLOSE_PAREN)
+        return before == TOKEN_QUALIFIER || before == TOKEN_SPECIFIER || before == TOKEN_NOEXCEPT;
+    int head = partner_of(tokens, at - 1) - 1;
+    if (kind_at(tokens, head) == TOKEN_CLOSE_BRACKET)
+        return kind_at(tokens, partner_of(tokens, head) - 1) != TOKEN_NAME;
+    return text_at_is(tokens, qualified_name_start(tokens, head) - 1, "auto");
+}
+
+/* Whether a macro has been given the name before, in the same function: it may declare a local. */
+static bool feeds_macro_in_function(struct resolver *resolver, const struct name_use *use)
+{
+    struct extent function = source_function_at(file_source(resolver, use->file), use->offset);
+    const struct file_name *known = file_name(resolver, use->file, use->name);
+    for (size_t i = 0;
+         function.name.data && i < known->count && known->hits[i].offset <= use->offset; i++)
+        if (known->hits[i].offset >= function.start &&
+            (known->hits[i].feeds_macro || resolver->may_search_macros))
+            return true;
+    return false;
+}
+
+/* A name that a macro's body declares, as in ({ typeof(x) copy = (x); copy; }). */
+static struct meaning resolve_in_body(struct tokens *tokens, int at)
+{
+    struct piece name = token_at(tokens, at);
+    for (int each = at - 1; kind_at(tokens, each) != TOKEN_END; each--) {
+        struct piece earlier = token_at(tokens, each);
+        enum token_kind before = kind_at(tokens, each - 1), after = kind_at(tokens, each + 1);
+        bool follows_type = before == TOKEN_NAME || before == TOKEN_TYPE ||
+                            before == TOKEN_QUALIFIER || before == TOKEN_AMPERSAND ||
+                            (before == TOKEN_CLOSE_PAREN &&
+                             kind_at(tokens, partner_of(tokens, each - 1) - 1) == TOKEN_TYPEOF) ||
+                            (before == TOKEN_STAR && precedes_declarator(tokens, each - 2));
+        if (earlier.text != name.text || earlier.origin != name.origin || !follows_type ||
+            (after != TOKEN_ASSIGN && after != TOKEN_SEMICOLON && after != TOKEN_COMMA &&
+             after != TOKEN_OPEN_BRACKET && after != TOKEN_CLOSE_PAREN))
+            continue;
+        return (struct meaning){.type = read_declared_type(tokens, each, KIND_VARIABLE),
+                                .receiver = &unknown_type,
+                                .is_in_body = true};
+    }
+    return (struct meaning){0};
+}
+
+/* The local that a name in a macro's body means where the macro is used, or is defined; or NULL. */
+static struct declaration *local_in_sight(struct tokens *tokens, const char *name)
+{
+    struct resolver *resolver = tokens->resolver;
+    struct extent function =
+        source_function_at(file_source(resolver, tokens->file), tokens->offset);
+    const struct file_name *known =
+        function.name.data ? file_name(resolver, tokens->file, name) : NULL;
+    size_t before = known ? vector_count_below(known->hits, known->count, sizeof *known->hits,
+                                               offsetof(struct hit, offset), tokens->offset)
+                          : 0;
+    while (before-- > 0 && known->hits[before].offset >= function.start) {
+        const struct hit *hit = &known->hits[before];
+        if (hit->binding != NONE && hit->kind != KIND_LABEL &&
+            !source_macro_at(tokens->file->source, hit->offset).name.data)
+            return declaration_at(resolver, tokens->file, name, hit->binding);
+    }
+    return NULL;
+}
+
+static uint64_t kinds_by_syntax(struct tokens *tokens, int at, int start)
+{
+    bool is_cxx = file_is_cxx(tokens->file);
+    int next = token_past(tokens, at, is_cxx);
+    enum token_kind before = kind_at(tokens, start - 1), after = kind_at(tokens, next);
+    if (after == TOKEN_SCOPE && is_cxx &&
+        !(token_at(tokens, next).is_spaced && !token_at(tokens, next + 1).is_spaced))
+        return SCOPE_KINDS | BIT(KIND_MACRO);
+    if (token_is_tag(before))
+        return after == TOKEN_NAME && kind_at(tokens, at + 2) == TOKEN_OPEN_BRACE ? BIT(KIND_MACRO)
+                                                                                  : TAG_KINDS;
+    if (before == TOKEN_NAMESPACE)
+        return BIT(KIND_NAMESPACE);
+    uint64_t kinds = ALL_KINDS & ~(is_cxx ? BIT(KIND_NAMESPACE) : TAG_KINDS | BIT(KIND_NAMESPACE));
+    /* Only a type or a macro can stand before another name. */
+    if (after == TOKEN_NAME || before == TOKEN_NEW || before == TOKEN_TYPENAME ||
+        (before == TOKEN_QUALIFIER && after != TOKEN_OPEN_PAREN && is_cxx))
+        return kinds & (TYPE_KINDS | BIT(KIND_MACRO));
+    return is_cxx && kind_at(tokens, start - 3) == TOKEN_NAMESPACE && before == TOKEN_ASSIGN
+               ? BIT(KIND_NAMESPACE)
+               : kinds;
+}
+
+/* What a macro makes is looked for only where nothing that is written is sure to be meant. */
+static struct meaning or_made(struct tokens *tokens, const struct name_use *use,
+                              const struct type *owner, struct meaning meaning)
+{
+    struct resolver *resolver = tokens->resolver;
+    bool is_settled = meaning.found.count && meaning.certainty == CERTAIN;
+    if (is_settled || tokens->is_directive || use->kinds == BIT(KIND_MACRO) ||
+        (owner && (owner->form == TYPE_EXTERNAL || meaning.type)))
+        return meaning;
+    struct declarations made = {0};
+    if (!owner && !use->is_called && (use->kinds & BIT(KIND_LOCAL)) &&
+        feeds_macro_in_function(resolver, use))
+        made =
+            made_declarations(resolver, use->name, resolver->empty, use->file, use->offset, true);
+    if (!made.count && resolver->may_search_macros) {
+        made = made_declarations(
+            resolver, use->name,
+            owner && owner->form == TYPE_RECORD ? owner->name : resolver->empty, NULL, 0, false);
+        KEEP_DECLARATIONS(resolver, each, made, BIT(each->kind) & use->kinds);
+        if (made.count > 1 && !owner)
+            PREFER_DECLARATIONS(resolver, each, made, each->file == use->file);
+        if (made.count > 1 && !owner && file_is_cxx(use->file))
+            PREFER_DECLARATIONS(
+                resolver, each, made,
+                g_str_has_prefix(scope_name(resolver, scope_at(resolver, use->file, use->offset)),
+                                 each->owner_name));
+        if (made.count > 1 && made.items[0]->file != use->file) {
+            struct declarations included = keep_included(resolver, use, made);
+            made = included.count ? included : made;
+        }
+    }
+    if (made.count || meaning.found.count || owner || !use->is_called)
+        return made.count ? (struct meaning){.found = made} : meaning;
+    /* HANDLER(name) { ... } may define `name`, whatever the macro is. */
+    struct declarations heads = file_name(resolver, use->file, use->name)->declarations;
+    KEEP_DECLARATIONS(resolver, each, heads, each->is_inferred);
+    return heads.count ? (struct meaning){LIKELY, .found = heads} : meaning;
+}
+
+/* The arguments that choose among the overloads of the name at `at`, or LOST. */
+static int arguments_of(struct tokens *tokens, int at)
+{
+    int next = token_past(tokens, at, file_is_cxx(tokens->file));
+    return kind_at(tokens, next) == TOKEN_OPEN_PAREN ? next : LOST;
+}
+
+static struct meaning resolve_qualified(struct tokens *tokens, int at, int scope,
+                                        const struct name_use *use)
+{
+    bool is_global = qualified_name_start(tokens, at) == scope;
+    const struct type *owner =
+        is_global ? type_new(tokens->resolver, (struct type){.form = TYPE_NAMESPACE})
+                  : read_type_name(tokens, scope - 1, SCOPE_KINDS);
+    if (is_global && kind_at(tokens, scope - 1) == TOKEN_CLOSE_PAREN &&
+        kind_at(tokens, partner_of(tokens, scope - 1) - 1) == TOKEN_TYPEOF)
+        owner = read_type(tokens, partner_of(tokens, scope - 1) - 1, scope - 1);
+    struct meaning meaning = or_made(tokens, use, owner, lookup_in(tokens->resolver, owner, use));
+    meaning.receiver = owner->form == TYPE_EXTERNAL && owner->arguments ? owner : NULL;
+    if (!meaning.found.count && owner->form == TYPE_RECORD && !meaning.type)
+        meaning.certainty = OPEN;
+    return meaning;
+}
+
+static struct meaning resolve_name(struct tokens *tokens, int at, uint64_t kinds,
+                                   bool wants_only_type)
+{
+    struct resolver *resolver = tokens->resolver;
+    struct piece name = token_at(tokens, at);
+    int before = at - 1 - (kind_at(tokens, at - 1) == TOKEN_TEMPLATE);
+    bool is_owner = kind_at(tokens, at + 1) == TOKEN_SCOPE;
+    if (token_selects_member(kind_at(tokens, before)) && !is_owner &&
+        !is_trailing_result(tokens, before))
+        return resolve_member(tokens, at, before);
+    if (at == 0 && tokens->receiver)
+        return lookup_selected(tokens, at, tokens->receiver, MEMBER_KINDS);
+
+    struct meaning meaning = {0};
+    const struct hit *hit =
+        name.origin || !name.file ? NULL : file_hit_at(resolver, name.file, name.text, name.offset);
+    bool is_bound = hit && hit->binding != NONE;
+    bool is_parameter = is_bound && tokens->is_directive;
+    /* The parser binds `list` in container_of(p, struct s, list) to any local of that name. */
+    if (!is_parameter && !(is_bound && wants_only_type && kind_at(tokens, at + 1) == TOKEN_ARROW) &&
+        resolve_as_argument(tokens, at, &meaning))
+        return meaning;
+    if (is_bound)
+        return (struct meaning){
+            .found = declarations_of_one(
+                resolver, declaration_at(resolver, name.file, name.text, hit->binding))};
+    if (name.origin || tokens->is_directive) {
+        meaning = resolve_in_body(tokens, at);
+        meaning.found = declarations_of_one(
+            resolver, meaning.is_in_body || kind_at(tokens, before) == TOKEN_SCOPE ||
+                              token_is_tag(kind_at(tokens, before))
+                          ? NULL
+                          : local_in_sight(tokens, name.text));
+        if (meaning.is_in_body || meaning.found.count)
+            return meaning;
+    }
+
+    int start = qualified_name_start(tokens, at);
+    struct name_use use = {tokens->file,
+                           tokens->offset,
+                           name.text,
+                           kinds & kinds_by_syntax(tokens, at, start),
+                           arguments_of(tokens, at) != LOST,
+                           .wants_only_type = wants_only_type};
+    if (name.origin && is_inside_macro(tokens, name.text))
+        use.kinds &= ~BIT(KIND_MACRO);
+    if (start < at)
+        return resolve_qualified(tokens, at, before, &use);
+    meaning = or_made(tokens, &use, NULL, lookup_unqualified(resolver, &use));
+    /* struct NAME, where NAME is a macro */
+    if (!meaning.found.count && use.kinds == TAG_KINDS)
+        meaning.found = macros_named(tokens, at);
+    /* A macro's body is expanded elsewhere, perhaps in a class. */
+    if (!meaning.found.count && tokens->is_directive && file_is_cxx(tokens->file) &&
+        (use.kinds & BIT(KIND_MEMBER)))
+        meaning.certainty = OPEN;
+    return meaning;
+}
+
+struct meaning resolve_token(struct tokens *tokens, int at, uint64_t kinds, bool wants_only_type)
+{
+    if (!resolver_enter(tokens->resolver))
+        return (struct meaning){.certainty = OPEN};
+    struct meaning meaning = resolve_name(tokens, at, kinds, wants_only_type);
+    if (file_is_cxx(tokens->file))
+        choose_overload(tokens, arguments_of(tokens, at), &meaning);
+    resolver_leave(tokens->resolver);
+    return meaning;
+}

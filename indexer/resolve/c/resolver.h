@@ -1,0 +1,528 @@
+/* What the files of this folder share. Private to resolve/.
+ *
+ * The index stores where each name is, and its role and kind, but no types. They are read from the
+ * stored text when a question needs them. For the last name in
+ *
+ *     struct inode *inode = file->f_inode;
+ *     spin_lock(&inode->i_lock);
+ *                       ^
+ * names.c sees the arrow and asks expressions.c for the type on its left; that is a local, whose
+ * declaration declarators.c reads; members.c then looks into the body of `struct inode`. Names,
+ * types and expressions are defined by each other, so those files call each other as the rules of
+ * a grammar do.
+ *
+ * Nothing here fails: what cannot be read or found is unknown, and the first error of the store is
+ * kept in the resolver. All pointers last as long as the resolver, unless a function says less. */
+#ifndef SEXTANT_RESOLVE_C_RESOLVER_H
+#define SEXTANT_RESOLVE_C_RESOLVER_H
+
+#include "preproc/macro_text.h"
+#include "util/arena.h"
+#include "util/hash.h"
+
+#define TAG_KINDS (BIT(KIND_CLASS) | BIT(KIND_STRUCT) | BIT(KIND_UNION) | BIT(KIND_ENUM))
+#define TYPE_KINDS (TAG_KINDS | BIT(KIND_TYPEDEF) | BIT(KIND_CONCEPT) | BIT(KIND_INTERFACE))
+#define MEMBER_KINDS (BIT(KIND_MEMBER) | BIT(KIND_FUNCTION) | BIT(KIND_ENUMERATOR))
+#define ALL_KINDS (BIT(KIND_COUNT) - 1)
+
+struct declaration;
+struct scope;
+struct tokens;
+struct type;
+
+/* Immutable. Zero is empty. */
+struct declarations {
+    struct declaration **items;
+    size_t count;
+};
+
+#define FOREACH_DECLARATION(item, list)                                                  \
+    for (struct declaration **item##_at = (list).items, *item;                           \
+         (list).count && item##_at < (list).items + (list).count && (item = *item##_at); \
+         item##_at++)
+
+/* Replaces `list` with a list of those for which `condition` holds. */
+#define KEEP_DECLARATIONS(resolver, item, list, condition)                                    \
+    do {                                                                                      \
+        struct declarations all_##item = (list);                                              \
+        struct declarations kept_##item = declarations_with_room(resolver, all_##item.count); \
+        FOREACH_DECLARATION(item, all_##item)                                                 \
+        if (condition)                                                                        \
+            kept_##item.items[kept_##item.count++] = item;                                    \
+        (list) = kept_##item;                                                                 \
+    } while (0)
+
+/* The same, unless that would leave none. */
+#define PREFER_DECLARATIONS(resolver, item, list, condition)     \
+    do {                                                         \
+        struct declarations preferred = (list);                  \
+        KEEP_DECLARATIONS(resolver, item, preferred, condition); \
+        if (preferred.count)                                     \
+            (list) = preferred;                                  \
+    } while (0)
+
+struct brace {
+    uint32_t open, close; /* offsets */
+    uint32_t outer;       /* an index, or NONE */
+};
+
+struct code_file {
+    struct indexed_file indexed;
+    enum language language; /* as its text decided; known once it has been loaded */
+    struct source *source;  /* NULL while it is not loaded */
+    VECTOR(struct brace) braces;
+    bool has_braces;
+};
+
+struct resolver {
+    struct snapshot *snapshot; /* whole */
+    struct arena arena;
+    GStringChunk *strings; /* interned: equal names have equal pointers */
+    const char *empty;     /* the interned "" */
+    GHashTable *files;     /* struct code_file, by path */
+    GHashTable *memos;     /* see resolver_memo */
+    GPtrArray *loaded, *spare_sources;
+    GPtrArray *windows, *lasting_windows, *macros;
+    size_t windows_used;
+    hit_vector hits;                     /* scratch */
+    size_t size_before, greatest_growth; /* of the arena: before this question, and in any one */
+
+    /* Of the name that is being resolved. */
+    bool may_search_macros;   /* for names that they make: slow, and seldom needed */
+    const char *cut_at;       /* as made_definitions_find last gave it */
+    struct code_file *origin; /* what it includes decides which definitions are visible */
+    uint32_t origin_offset;
+    const char *const
+        *owners; /* unless NULL: members of C structs with other names do not matter */
+    unsigned depth, steps_left;
+    GError *error;
+};
+
+/* A namespace, class, enum or function, as one stretch of one file. */
+struct scope {
+    struct code_file *file;
+    struct scope *outer; /* the one that it is written in, or NULL */
+    enum kind kind;
+    const char *name;      /* its own; "" if it has none */
+    const char *qualifier; /* as written before that */
+    uint32_t start, end, name_offset;
+    bool is_transparent;      /* an inline or unnamed namespace, or an unnamed struct */
+    struct tokens *expansion; /* holds it, if a macro makes it; start and end are indexes there */
+
+    /* Read on demand. */
+    const char *qualified_name;
+    const struct type *type;
+    const struct type *const *bases; /* ends with NULL */
+    bool is_reading_bases;
+    struct declarations made_members;
+    bool has_made_members;
+};
+
+enum linkage { LINKAGE_UNREAD, LINKAGE_INTERNAL, LINKAGE_EXTERNAL };
+
+/* A definition or a declaration. */
+struct declaration {
+    struct code_file *file;
+    const char *name, *qualifier;
+    uint32_t offset, length;
+    enum role role;
+    enum kind kind;
+    bool is_local;
+    bool is_inferred;
+    bool has_parameters;      /* of a macro */
+    const char *enum_name;    /* of one that a macro makes: its owner, with any enum */
+    const char *made_by;      /* the macros that make it, or NULL */
+    struct scope *scope;      /* the one that it is written in, or NULL */
+    struct scope *body;       /* its own, or NULL */
+    struct tokens *expansion; /* in which a macro makes it, at the index `at`; or NULL */
+    int at;
+
+    /* Read on demand. */
+    const char *owner_name;
+    const struct type *type;
+    const struct signature *signature;
+    const struct macro *macro;
+    unsigned times_being_read;
+    bool has_sought_expansion;
+    enum linkage linkage;
+    struct declarations definitions;
+    bool has_definitions, has_sought_made;
+};
+
+/* A template's parameter, and the type that it stands for. */
+struct binding {
+    const struct code_file *file;
+    uint32_t offset; /* of the parameter's name */
+    const struct type *type;
+    const struct binding *next;
+};
+
+enum type_form {
+    TYPE_UNKNOWN,
+    TYPE_BUILT_IN,
+    TYPE_RECORD,   /* a class, struct, union or enum, which may be defined in the tree */
+    TYPE_EXTERNAL, /* a name that the tree does not declare, such as std::vector */
+    TYPE_POINTER,  /* or an array. A reference is the type that it refers to. */
+    TYPE_FUNCTION,
+    TYPE_NAMESPACE,
+    TYPE_PARAMETER, /* of a template, with nothing bound to it */
+};
+
+struct type {
+    enum type_form form;
+    bool is_const, is_enum;
+    bool is_guessed;  /* it may as well be a pointer to this */
+    const char *name; /* unqualified; a namespace's is qualified */
+    const char
+        *owner; /* of a record or an external name: the qualified name around it; NULL in C */
+    const struct type *target;           /* what is pointed to, or returned */
+    const struct type *const *arguments; /* of a template; ends with NULL. May be NULL. */
+    const struct binding *bindings;      /* of the templates around a record */
+    const struct type *variant; /* another record that its name may mean, as on another system */
+    struct scope *body;         /* of a record that has no name to be found by */
+    struct code_file *file;     /* where a record's name, or a parameter, is written */
+    uint32_t offset;            /* of a parameter's name */
+};
+
+extern const struct type unknown_type;
+
+enum certainty {
+    CERTAIN, /* with nothing found: what it means is not in the tree */
+    LIKELY,  /* `found` is the best guess among `possible` */
+    OPEN,    /* it may be any member of its name */
+};
+
+/* What one token means. */
+struct meaning {
+    enum certainty certainty;
+    struct declarations found, possible;
+    const struct binding *bindings; /* of the class that they are members of */
+    const struct type *receiver;    /* of a member, or NULL */
+    const struct type *type;        /* of a name that is not in the tree, if it is known */
+    bool is_any_member_possible;    /* beside what is LIKELY */
+    bool has_external_base;         /* the receiver has a base that is not in the tree */
+    bool is_in_body;                /* the body of a macro declares it */
+};
+
+/* ---- resolver.c: memory, files and limits */
+
+struct resolver *resolver_new(struct snapshot *snapshot);
+void resolver_free(struct resolver *resolver); /* accepts NULL */
+
+/* Each question starts with the first and ends with the second. `source`, unless it is NULL, is
+ * the loaded file that the question is about, and is borrowed in between. */
+struct code_file *resolver_begin(struct resolver *resolver, struct source *source);
+void resolver_end(struct resolver *resolver, struct source *source);
+
+/* Gives a question about many names the allowance of work for the next. */
+void resolver_restart(struct resolver *resolver);
+
+/* Bounds the depth and the work of one question. If the first is true, the second must follow. */
+bool resolver_enter(struct resolver *resolver);
+void resolver_leave(struct resolver *resolver);
+
+const char *resolver_intern(struct resolver *resolver, struct slice text);
+const char *resolver_join(struct resolver *resolver, const char *owner, const char *name);
+
+/* `size` bytes that belong to a question, such as "what does this file declare by this name?".
+ * `question` is the address of a static variable. They are zero when first asked for. */
+void *resolver_memo(struct resolver *resolver, const void *question, const void *first,
+                    const void *second, uintptr_t third, size_t size);
+
+struct code_file *resolver_file(struct resolver *resolver, const struct indexed_file *indexed);
+
+/* The loaded file, until resolver_end. The second does not keep it loaded, and lasts only until
+ * file_release. */
+struct source *file_source(struct resolver *resolver, struct code_file *file);
+bool file_acquire(struct resolver *resolver, struct code_file *file);
+void file_release(struct resolver *resolver, struct code_file *file, bool was_acquired);
+
+bool file_is_cxx(const struct code_file *file);
+
+/* An empty list, with room for `count`. */
+struct declarations declarations_with_room(struct resolver *resolver, size_t count);
+struct declarations declarations_of_one(struct resolver *resolver, struct declaration *one);
+struct declarations declarations_unite(struct resolver *resolver, struct declarations a,
+                                       struct declarations b);
+struct declarations declarations_of_array(struct resolver *resolver, const GPtrArray *array);
+bool declarations_have(struct declarations list, const struct declaration *wanted);
+
+/* ---- declarations.c: what the index knows of a name */
+
+/* One name in one file. */
+struct file_name {
+    const struct hit *hits;
+    size_t count;
+    struct declarations declarations; /* but for locals; by offset */
+    bool is_read;
+};
+
+const struct file_name *file_name(struct resolver *resolver, struct code_file *file,
+                                  const char *name);
+const struct hit *file_hit_at(struct resolver *resolver, struct code_file *file, const char *name,
+                              uint32_t offset);
+
+/* The names that a file defines or declares, but for locals, in order. */
+const piece_vector *file_outline(struct resolver *resolver, struct code_file *file);
+
+/* The definition or declaration there, which may be a local's; or NULL. */
+struct declaration *declaration_at(struct resolver *resolver, struct code_file *file,
+                                   const char *name, uint32_t offset);
+
+enum name_search {
+    DEFINITIONS,  /* at least those that are no data members */
+    DECLARATIONS, /* that are no definitions */
+    MEMBER_DEFINITIONS,
+};
+
+/* Throughout the tree. Unless `word` is NULL, only in the files that have that name too. */
+struct declarations declarations_named(struct resolver *resolver, const char *name,
+                                       enum name_search search, const char *word);
+
+/* The innermost scope around an offset, or NULL. */
+struct scope *scope_at(struct resolver *resolver, struct code_file *file, uint32_t offset);
+
+bool scope_is_record(const struct scope *scope);
+
+/* Whether only files that include its own can name it. */
+bool declaration_is_internal(struct resolver *resolver, struct declaration *declaration);
+
+/* ---- scopes.c: qualified names, and lookup from the inside out */
+
+/* Without inline and unnamed namespaces; "" for NULL. */
+const char *scope_name(struct resolver *resolver, struct scope *scope);
+
+/* That of the class, namespace or function that it belongs to. */
+const char *declaration_owner_name(struct resolver *resolver, struct declaration *declaration);
+
+bool declaration_is_constructor(const struct declaration *declaration);
+
+/* The class whose member a function is, or that `scope` is inside of; else the unknown type. */
+const struct type *scope_class(struct resolver *resolver, struct scope *scope);
+
+struct name_use {
+    struct code_file *file;
+    uint32_t offset;
+    const char *name;
+    uint64_t kinds;
+    bool is_called;
+    bool wants_only_type; /* any variant of the symbol will do, and so the search may end early */
+    bool needs_body;      /* a member is selected, so a struct cannot be opaque */
+};
+
+/* The tokens at the first `using a::name;` from `start` to `end`, or with `is_directive` at the
+ * first `using namespace name;`. NULL if there is none. */
+struct tokens *find_using(struct resolver *resolver, struct code_file *file, const char *name,
+                          uint32_t start, uint32_t end, bool is_directive);
+
+struct meaning lookup_unqualified(struct resolver *resolver, const struct name_use *use);
+struct meaning lookup_in(struct resolver *resolver, const struct type *owner,
+                         const struct name_use *use);
+
+/* ---- visibility.c: which of the declarations in several files a use can mean */
+
+struct meaning choose_visible(struct resolver *resolver, const struct name_use *use,
+                              struct declarations candidates);
+
+/* Nothing, unless the file's own declarations leave no room for another's. */
+struct meaning choose_in_own_file(struct resolver *resolver, const struct name_use *use,
+                                  struct declarations own);
+
+/* Those in the use's file, and in the headers that it includes. */
+struct declarations keep_included(struct resolver *resolver, const struct name_use *use,
+                                  struct declarations list);
+
+/* What defines the symbol that `declaration` declares: itself, for a definition. */
+struct declarations definitions_of(struct resolver *resolver, struct declaration *declaration);
+
+/* Whether two in one file are one symbol, in different #if arms. */
+bool are_variants(struct resolver *resolver, struct declaration *a, struct declaration *b);
+
+/* ---- members.c: the inside of classes */
+
+/* The definitions of a record type, as bodies: several, if it has variants. Ends with NULL. */
+struct scope **record_bodies(struct resolver *resolver, const struct type *type, const char *member,
+                             enum certainty *certainty);
+
+struct meaning lookup_member(struct resolver *resolver, const struct type *type, const char *name,
+                             uint64_t kinds, bool includes_made);
+
+/* What is declared in its body, in order; without what macros make. */
+struct declarations record_members(struct resolver *resolver, struct scope *record);
+
+/* Its direct bases, with `bindings` applied. Ends with NULL. */
+const struct type *const *record_bases(struct resolver *resolver, struct scope *record,
+                                       const struct binding *bindings);
+
+bool enum_is_scoped(struct resolver *resolver, struct scope *scope);
+
+const struct binding *binding_new(struct resolver *resolver, struct binding binding);
+
+/* Binds the parameters of the template whose head is at `start` to `arguments`, or to their
+ * defaults. */
+const struct binding *bind_template(struct tokens *tokens, int start,
+                                    const struct type *const *arguments,
+                                    const struct binding *outer);
+
+/* ---- declarators.c: written types */
+
+struct type *type_new(struct resolver *resolver, struct type type);
+const struct type *type_pointer_to(struct resolver *resolver, const struct type *target);
+const struct type *type_built_in(struct resolver *resolver, const char *name);
+const struct type *type_with_const(struct resolver *resolver, const struct type *type,
+                                   bool is_const);
+const struct type *type_of_scope(struct resolver *resolver, struct scope *record);
+
+/* The tokens around its name, which is at the index `*at`. */
+struct tokens *declaration_tokens(struct resolver *resolver, struct declaration *declaration,
+                                  int *at);
+
+/* Of a variable or function, its type; of a class, typedef or namespace, what it names. */
+const struct type *declaration_type(struct resolver *resolver, struct declaration *declaration,
+                                    const struct binding *bindings);
+
+/* The type that is written from `first` to `last`, as in a cast. */
+const struct type *read_type(struct tokens *tokens, int first, int last);
+
+/* What the name that ends at `last` names, with any qualifier and template arguments. */
+const struct type *read_type_name(struct tokens *tokens, int last, uint64_t kinds);
+
+/* The arguments between the angle brackets that open at `open`. Ends with NULL. */
+const struct type *const *read_template_arguments(struct tokens *tokens, int open);
+const struct type *const *types_of_array(struct resolver *resolver, const GPtrArray *types);
+
+/* What the name at `at`, which has `meaning`, names with those template arguments. */
+const struct type *type_named_by(struct tokens *tokens, int at, struct meaning meaning,
+                                 const struct type *const *arguments);
+
+/* The type that is declared for the name at `name`. */
+const struct type *read_declared_type(struct tokens *tokens, int name, enum kind kind);
+
+/* The result of `auto f(...)` or of a lambda, whose parameters end before `at`. */
+const struct type *deduce_result(struct tokens *tokens, int at);
+
+/* Whether the tokens from `first` to `last` are a type rather than an expression. */
+bool starts_type(struct tokens *tokens, int first, int last);
+
+/* Whether a keyword of that kind, or that word, stands before its name or after its parameters. */
+bool declaration_says(struct resolver *resolver, struct declaration *declaration,
+                      enum token_kind keyword);
+bool declaration_has_word(struct resolver *resolver, struct declaration *declaration,
+                          const char *word);
+
+/* The index of the first token of the declaration that holds the name at `at`. */
+int declaration_start(struct tokens *tokens, int at);
+
+/* ---- expressions.c: the types of expressions */
+
+const struct type *type_of_expression(struct tokens *tokens, int first, int last);
+
+/* Of the postfix expression that ends at `last`, such as `a.b[i]` or `f(x)`. */
+const struct type *type_ending_at(struct tokens *tokens, int last);
+
+/* The object that a member is selected from, which is `*this` where none is written; or NULL. */
+const struct type *implicit_receiver(struct tokens *tokens, const struct meaning *meaning);
+
+/* What `*`, `->` and a range-for make of a type. */
+const struct type *type_dereferenced(struct resolver *resolver, const struct type *type);
+const struct type *type_behind_arrow(struct resolver *resolver, const struct type *type);
+const struct type *type_of_elements(struct resolver *resolver, const struct type *type);
+
+/* ---- initialisers.c: designators */
+
+/* The record that the designator whose dot is at `dot` names a member of; NULL if that dot starts
+ * no designator. */
+const struct type *designated_record(struct tokens *tokens, int dot);
+
+/* ---- library.c: the C++ standard library, whose headers are not in the tree */
+
+/* The type of a member, or what it returns; `name` may be an operator: "[]", "*", "->" or "()". */
+const struct type *library_member(struct resolver *resolver, const struct type *type,
+                                  const char *name);
+const struct type *library_element(struct resolver *resolver, const struct type *type);
+const struct type *library_function(struct resolver *resolver, const char *name,
+                                    const struct type *const *template_arguments,
+                                    const struct type *first_argument);
+
+/* The type of a name that the tree does not declare. */
+const struct type *library_type(struct resolver *resolver, const char *owner, const char *name);
+
+/* ---- overloads.c: parameters and arguments */
+
+struct signature {
+    const char *text; /* "(int,Slice&)const": equal for a function's declaration and definition */
+    unsigned count, required;
+    bool is_variadic, is_const;
+    bool is_known; /* false if no list of parameters follows the name */
+};
+
+/* The parenthesis that opens the parameters after the name at `name`, or LOST. */
+int parameters_of(struct tokens *tokens, int name);
+
+const struct signature *declaration_signature(struct resolver *resolver,
+                                              struct declaration *function);
+
+/* Narrows `meaning` to the overloads that fit the arguments that open at `open`. */
+void choose_overload(struct tokens *tokens, int open, struct meaning *meaning);
+
+/* Narrows it by whether the receiver is const. */
+void choose_by_const(struct resolver *resolver, struct meaning *meaning);
+
+/* Adds what the arguments tell of a function template's parameters. */
+const struct binding *deduce_arguments(struct tokens *tokens, int open,
+                                       struct declaration *function,
+                                       const struct binding *bindings);
+
+/* ---- macro_calls.c: looking through macros */
+
+/* The expansion of a use of `macro`, whose name is at `at`; NULL if it takes arguments and has
+ * none, or is inside itself. Sets `*last` to the use's last token. */
+struct tokens *expand_macro(struct tokens *tokens, int at, struct declaration *macro, int *last);
+
+bool macro_names_itself(struct resolver *resolver, struct declaration *declaration);
+
+/* `b`, for a declaration that is `#define a b`; else NULL. */
+const char *macro_alias(struct resolver *resolver, struct declaration *declaration);
+
+/* Whether `tokens` come from the expansion of a macro of that name. */
+bool is_inside_macro(const struct tokens *tokens, const char *name);
+
+/* The macros that the name at `at` may be. */
+struct declarations macros_named(struct tokens *tokens, int at);
+
+/* If the name at `at` is a macro's argument and becomes a member or a tag, sets `meaning`. */
+bool resolve_as_argument(struct tokens *tokens, int at, struct meaning *meaning);
+
+/* ---- made.c: what macros declare */
+
+/* A record whose braces are at `open` and `close` of an expansion. */
+struct scope *made_scope(struct tokens *expansion, int open, int close, const char *name);
+
+/* The definitions of a record type that macros make. */
+struct declarations made_records(struct resolver *resolver, const struct type *type);
+
+/* The type of the variable that the use of a macro at `at` declares. */
+const struct type *type_declared_by_macro(struct tokens *tokens, int at);
+
+/* The members that macros in the body of a record make. */
+struct declarations made_members(struct resolver *resolver, struct scope *record);
+
+/* The definitions that macros make outside classes. `file`, unless it is NULL, asks for a local
+ * that is in sight at `offset`. */
+struct declarations made_declarations(struct resolver *resolver, const char *name,
+                                      const char *qualifier, struct code_file *file,
+                                      uint32_t offset, bool includes_locals);
+
+/* Finds the expansion that holds a made declaration, if it can. */
+void find_expansion(struct resolver *resolver, struct declaration *made);
+
+/* ---- names.c: what a token means, by its place in the syntax */
+
+/* The name at `at` as a member of `record`, or as a macro that stands for one. */
+struct meaning lookup_selected(struct tokens *tokens, int at, const struct type *record,
+                               uint64_t kinds);
+
+/* With `wants_only_type`, as in struct name_use. */
+struct meaning resolve_token(struct tokens *tokens, int at, uint64_t kinds, bool wants_only_type);
+
+#endif

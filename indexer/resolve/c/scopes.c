@@ -1,0 +1,509 @@
+/* Qualified names, and the lookup of a name from the inside out. */
+#include "resolve/c/tokens.h"
+
+#include "facts/name.h"
+
+static const char *last_part(const char *qualified)
+{
+    const char *colon = strrchr(qualified, ':');
+    return colon ? colon + 1 : qualified;
+}
+
+/* "a::b" for "a::b::c", and "" for "a". */
+static const char *without_last_part(struct resolver *resolver, const char *qualified)
+{
+    size_t length = (size_t)(last_part(qualified) - qualified);
+    return resolver_intern(resolver, (struct slice){qualified, length - MIN(length, strlen("::"))});
+}
+
+static struct meaning lookup_from(struct resolver *resolver, struct scope *scope,
+                                  const struct name_use *use);
+
+static const struct type *first_type(struct resolver *resolver, struct meaning meaning)
+{
+    FOREACH_DECLARATION(declaration, meaning.found)
+    {
+        const struct type *type = declaration_type(resolver, declaration, meaning.bindings);
+        if (type->form == TYPE_RECORD || type->form == TYPE_NAMESPACE)
+            return type;
+    }
+    return &unknown_type;
+}
+
+/* What "a::B" names, as it is written before a definition in `scope`. */
+static const struct type *qualifier_type(struct resolver *resolver, struct code_file *file,
+                                         uint32_t offset, struct scope *scope,
+                                         const char *qualifier)
+{
+    static const char question;
+    const struct type **known = resolver_memo(resolver, &question, scope ? (void *)scope : file,
+                                              qualifier, 0, sizeof(void *));
+    if (*known)
+        return *known;
+    *known = &unknown_type;
+    /* The file of the definition sees its class; the one that is being resolved need not. */
+    struct code_file *origin = resolver->origin;
+    resolver->origin = file;
+    const struct type *type = NULL;
+    for (const char *part = qualifier; *part && type != &unknown_type; part += strspn(part, ":")) {
+        size_t length = strcspn(part, ":");
+        struct name_use use = {file, offset,
+                               resolver_intern(resolver, (struct slice){part, length}),
+                               TYPE_KINDS | BIT(KIND_NAMESPACE), .wants_only_type = true};
+        type = first_type(resolver, type ? lookup_in(resolver, type, &use)
+                                         : lookup_from(resolver, scope, &use));
+        part += length;
+    }
+    resolver->origin = origin;
+    return *known = type ? type : &unknown_type;
+}
+
+static const char *owner_name(struct resolver *resolver, struct code_file *file, uint32_t offset,
+                              struct scope *scope, const char *qualifier)
+{
+    const struct type *owner = *qualifier && language_has_preprocessor(file->language)
+                                   ? qualifier_type(resolver, file, offset, scope, qualifier)
+                                   : &unknown_type;
+    if (owner->form == TYPE_NAMESPACE)
+        return owner->name;
+    if (owner->form == TYPE_RECORD && *owner->name)
+        return resolver_join(resolver, owner->owner ? owner->owner : resolver->empty, owner->name);
+    return resolver_join(resolver, scope_name(resolver, scope), qualifier);
+}
+
+const char *scope_name(struct resolver *resolver, struct scope *scope)
+{
+    if (!scope)
+        return resolver->empty;
+    if (!scope->qualified_name)
+        scope->qualified_name = resolver_join(
+            resolver,
+            owner_name(resolver, scope->file, scope->name_offset, scope->outer, scope->qualifier),
+            scope->is_transparent ? resolver->empty : scope->name);
+    return scope->qualified_name;
+}
+
+const char *declaration_owner_name(struct resolver *resolver, struct declaration *declaration)
+{
+    if (!declaration->owner_name)
+        declaration->owner_name = owner_name(resolver, declaration->file, declaration->offset,
+                                             declaration->scope, declaration->qualifier);
+    return declaration->owner_name;
+}
+
+bool declaration_is_constructor(const struct declaration *declaration)
+{
+    const char *owner = *declaration->qualifier               ? last_part(declaration->qualifier)
+                        : scope_is_record(declaration->scope) ? declaration->scope->name
+                                                              : "";
+    return declaration->kind == KIND_FUNCTION && strcmp(owner, declaration->name) == 0;
+}
+
+/* A test framework's TEST_F(Fixture, name) { ... } is a member of a class derived from Fixture. */
+static const char *first_argument_of_head(struct resolver *resolver, const struct scope *function)
+{
+    const char *open = strchr(function->name, '(');
+    size_t length = 0;
+    while (open && is_name_byte(open[1 + length]))
+        length++;
+    bool is_class = length && open[1 + length] == ',' && file_is_cxx(function->file);
+    return is_class ? resolver_intern(resolver, (struct slice){open + 1, length}) : resolver->empty;
+}
+
+/* The class whose members a scope can name without a qualifier. */
+static const struct type *own_class(struct resolver *resolver, struct scope *scope)
+{
+    if (scope_is_record(scope))
+        return type_of_scope(resolver, scope);
+    if (scope->kind != KIND_FUNCTION)
+        return &unknown_type;
+    const char *qualifier =
+        *scope->qualifier ? scope->qualifier : first_argument_of_head(resolver, scope);
+    const struct type *owner =
+        *qualifier
+            ? qualifier_type(resolver, scope->file, scope->name_offset, scope->outer, qualifier)
+            : &unknown_type;
+    return owner->form == TYPE_RECORD ? owner : &unknown_type;
+}
+
+const struct type *scope_class(struct resolver *resolver, struct scope *scope)
+{
+    for (; scope; scope = scope->outer)
+        if (own_class(resolver, scope) != &unknown_type)
+            return own_class(resolver, scope);
+    return &unknown_type;
+}
+
+/* The scope in which a name can be written alone: an enumerator's is that around its enum. */
+static struct scope *naming_scope(struct resolver *resolver, const struct declaration *declaration)
+{
+    struct scope *scope = declaration->scope;
+    return scope && scope->kind == KIND_ENUM && !enum_is_scoped(resolver, scope) ? scope->outer
+                                                                                 : scope;
+}
+
+/* Whether a declaration outside any class may be what `use` names, but for its namespace. */
+static bool may_be_named(struct resolver *resolver, struct declaration *declaration,
+                         const struct name_use *use)
+{
+    enum language language = declaration->file->language;
+    if (!(BIT(declaration->kind) & use->kinds) || declaration->kind == KIND_MEMBER ||
+        !language_has_preprocessor(language) || language == LANGUAGE_TABLEGEN ||
+        (declaration->is_inferred && !declaration->made_by) ||
+        declaration_is_constructor(declaration))
+        return false;
+    if (declaration->kind == KIND_MACRO)
+        return use->is_called || !declaration->has_parameters;
+    const struct scope *scope = naming_scope(resolver, declaration);
+    /* In C a tag or an enumerator that is declared inside a struct belongs to what is around that.
+     */
+    while (scope_is_record(scope) && !file_is_cxx(declaration->file) &&
+           declaration->kind != KIND_FUNCTION)
+        scope = scope->outer;
+    if (scope && scope->kind == KIND_FUNCTION)
+        return scope->file == use->file && scope->start <= use->offset && use->offset < scope->end;
+    return !scope_is_record(scope);
+}
+
+static bool is_in_namespace(struct resolver *resolver, struct declaration *declaration,
+                            const char *name)
+{
+    /* Working out whom `Foo::name` belongs to reads other files, so its spelling is looked at
+     * first. */
+    if (*declaration->qualifier)
+        return strcmp(last_part(declaration->qualifier), last_part(name)) == 0 &&
+               declaration_owner_name(resolver, declaration) == name;
+    if (declaration->kind == KIND_MACRO)
+        return false;
+    struct scope *scope = naming_scope(resolver, declaration);
+    if (!scope && declaration->owner_name)
+        return declaration->owner_name == name;
+    while (scope_is_record(scope))
+        scope = scope->outer;
+    return scope_name(resolver, scope) == name;
+}
+
+/* The declarations outside classes that `use` may name. Forward declarations of a class are in
+ * thousands of files, so they are read only where nothing else will do. */
+static struct declarations candidates_for(struct resolver *resolver, const struct name_use *use,
+                                          enum name_search search)
+{
+    struct declarations all = declarations_named(resolver, use->name, search, NULL);
+    KEEP_DECLARATIONS(resolver, each, all, may_be_named(resolver, each, use));
+    return all;
+}
+
+static bool are_all_types(struct declarations list)
+{
+    FOREACH_DECLARATION(declaration, list)
+    if (!(BIT(declaration->kind) & (TYPE_KINDS | BIT(KIND_NAMESPACE) | BIT(KIND_ENUMERATOR))))
+        return false;
+    return list.count > 0;
+}
+
+static struct meaning lookup_in_namespace(struct resolver *resolver, const char *name,
+                                          const struct name_use *use)
+{
+    struct declarations found = candidates_for(resolver, use, DEFINITIONS);
+    KEEP_DECLARATIONS(resolver, each, found, is_in_namespace(resolver, each, name));
+    struct meaning meaning =
+        are_all_types(found) ? choose_visible(resolver, use, found) : (struct meaning){0};
+    if (meaning.found.count)
+        return meaning;
+    struct declarations declared = candidates_for(resolver, use, DECLARATIONS);
+    KEEP_DECLARATIONS(resolver, each, declared, is_in_namespace(resolver, each, name));
+    return choose_visible(resolver, use, declarations_unite(resolver, found, declared));
+}
+
+/* The index of `using` in `using a::b::name;` or `using namespace a::name;`, or LOST. */
+static int using_before(struct tokens *tokens, bool is_directive)
+{
+    int at = qualified_name_start(tokens, 0) - 1;
+    if (is_directive != (kind_at(tokens, at) == TOKEN_NAMESPACE) ||
+        kind_at(tokens, 1) != TOKEN_SEMICOLON)
+        return LOST;
+    at -= is_directive || kind_at(tokens, at) == TOKEN_TYPENAME;
+    return kind_at(tokens, at) == TOKEN_USING ? at : LOST;
+}
+
+struct tokens *find_using(struct resolver *resolver, struct code_file *file, const char *name,
+                          uint32_t start, uint32_t end, bool is_directive)
+{
+    const struct file_name *known = file_name(resolver, file, name);
+    for (size_t i = 0; i < known->count && known->hits[i].offset < end; i++) {
+        const struct hit *hit = &known->hits[i];
+        if (hit->offset < start || hit->role != ROLE_REF || (hit->access & ~ACCESS_READ) ||
+            (!is_directive && !hit->qualifier.length))
+            continue;
+        struct source *source = file_source(resolver, file);
+        struct slice next = source_range(source, hit->offset + hit->length,
+                                         hit->offset + hit->length < source_size(source));
+        struct tokens *tokens =
+            next.length && strchr("; ", *next.data) ? tokens_at(resolver, file, hit->offset) : NULL;
+        if (tokens && using_before(tokens, is_directive) != LOST)
+            return tokens;
+    }
+    return NULL;
+}
+
+/* The `using a::name;` that is in force at a use, or NULL. */
+static struct tokens *using_declaration_for(struct resolver *resolver, const struct name_use *use)
+{
+    struct tokens *tokens = NULL;
+    for (uint32_t from = 0;
+         (tokens = find_using(resolver, use->file, use->name, from, use->offset, false));
+         from = tokens->offset + 1) {
+        const struct scope *scope = scope_at(resolver, use->file, tokens->offset);
+        if (!scope || scope->kind == KIND_NAMESPACE ||
+            (scope->kind == KIND_FUNCTION && use->offset < scope->end))
+            break;
+    }
+    return tokens;
+}
+
+static bool is_nominated(struct resolver *resolver, struct declaration *declaration,
+                         const struct name_use *use)
+{
+    const char *owner = last_part(scope_name(resolver, naming_scope(resolver, declaration)));
+    return *owner && find_using(resolver, use->file, resolver_intern(resolver, slice_of(owner)), 0,
+                                use->offset, true);
+}
+
+/* A name that no namespace around the use has may have been brought in: by `using namespace`, by a
+ * `using` in some header, or by a macro that opens a namespace. */
+static struct meaning lookup_in_any_namespace(struct resolver *resolver, const struct name_use *use)
+{
+    struct declarations all = candidates_for(resolver, use, DEFINITIONS);
+    if (!are_all_types(all))
+        all = declarations_unite(resolver, all, candidates_for(resolver, use, DECLARATIONS));
+    KEEP_DECLARATIONS(resolver, each, all, !*each->qualifier && each->kind != KIND_MACRO);
+    struct declarations nominated = all;
+    KEEP_DECLARATIONS(resolver, each, nominated, is_nominated(resolver, each, use));
+    struct meaning meaning = choose_visible(resolver, use, nominated);
+    if (meaning.found.count)
+        return meaning;
+    struct declarations included = keep_included(resolver, use, all);
+    meaning = choose_visible(resolver, use, included.count ? included : all);
+    bool may_be_standard = find_using(
+        resolver, use->file, resolver_intern(resolver, slice_of("std")), 0, use->offset, true);
+    FOREACH_DECLARATION(each, meaning.found)
+    if (!included.count || may_be_standard ||
+        declaration_owner_name(resolver, each) !=
+            declaration_owner_name(resolver, meaning.found.items[0]))
+        meaning.certainty = LIKELY;
+    return meaning;
+}
+
+/* Macros know no scope. One that is in sight stands beside what else the name may mean. */
+static struct meaning with_macros(struct resolver *resolver, const struct name_use *use,
+                                  struct meaning meaning)
+{
+    struct name_use as_macro = *use;
+    as_macro.kinds &= BIT(KIND_MACRO);
+    struct declarations macros = as_macro.kinds ? candidates_for(resolver, &as_macro, DEFINITIONS)
+                                                : (struct declarations){0};
+    if (meaning.found.count)
+        macros = keep_included(resolver, use, macros);
+    struct meaning chosen = choose_visible(resolver, &as_macro, macros);
+    if (!chosen.found.count)
+        return meaning;
+    if (meaning.certainty == CERTAIN && meaning.found.count)
+        chosen.found = declarations_unite(resolver, chosen.found, meaning.found);
+    return chosen;
+}
+
+static struct meaning lookup_in_cxx_namespaces(struct resolver *resolver, const char *innermost,
+                                               const struct name_use *use)
+{
+    struct meaning likely = {0};
+    for (const char *name = innermost;; name = without_last_part(resolver, name)) {
+        struct meaning meaning = lookup_in_namespace(resolver, name, use);
+        if (meaning.found.count && meaning.certainty == CERTAIN)
+            return meaning;
+        likely = likely.found.count ? likely : meaning;
+        if (!*name)
+            break;
+    }
+    struct meaning elsewhere = lookup_in_any_namespace(resolver, use);
+    return likely.found.count && (elsewhere.certainty != CERTAIN || !elsewhere.found.count)
+               ? likely
+               : elsewhere;
+}
+
+static bool is_in_block(const struct declaration *declaration)
+{
+    const struct scope *scope = declaration->scope;
+    while (scope && scope->kind != KIND_FUNCTION)
+        scope = scope->outer;
+    return scope != NULL;
+}
+
+static struct meaning lookup_in_c(struct resolver *resolver, const struct name_use *use)
+{
+    struct declarations own = file_name(resolver, use->file, use->name)->declarations;
+    KEEP_DECLARATIONS(resolver, each, own, may_be_named(resolver, each, use));
+    PREFER_DECLARATIONS(resolver, each, own, is_in_block(each) && each->role == ROLE_DEF);
+    struct meaning meaning = choose_in_own_file(resolver, use, own);
+    if (meaning.found.count)
+        return meaning;
+
+    struct declarations all = candidates_for(resolver, use, DEFINITIONS);
+    meaning = are_all_types(all) ? choose_visible(resolver, use, all) : (struct meaning){0};
+    if (meaning.found.count && meaning.certainty == CERTAIN)
+        return meaning;
+    if (!all.count || (use->kinds & ~TAG_KINDS))
+        all = declarations_unite(resolver, all, candidates_for(resolver, use, DECLARATIONS));
+    KEEP_DECLARATIONS(resolver, each, all,
+                      !file_is_cxx(each->file) || is_in_block(each) || each->kind == KIND_MACRO ||
+                          is_in_namespace(resolver, each, resolver->empty));
+    return choose_visible(resolver, use, all);
+}
+
+/* The answer for one place in a file holds for the others, unless the file itself declares the
+ * name. */
+static uintptr_t memo_key_of(struct resolver *resolver, const struct name_use *use)
+{
+    uint64_t place =
+        file_name(resolver, use->file, use->name)->declarations.count ? use->offset + 1 : 0;
+    return (uintptr_t)XXH3_64bits_withSeed(
+        &(uint64_t[]){use->kinds, place, use->is_called, use->wants_only_type},
+        4 * sizeof(uint64_t), (uintptr_t)use->file);
+}
+
+struct remembered_meaning {
+    struct meaning meaning;
+    bool is_known;
+};
+
+static struct meaning lookup_outside_classes(struct resolver *resolver, struct scope *scope,
+                                             const struct name_use *use)
+{
+    static const char question;
+    bool is_cxx = file_is_cxx(use->file);
+    struct tokens *brought_in = is_cxx ? using_declaration_for(resolver, use) : NULL;
+    if (brought_in)
+        return resolve_token(brought_in, 0, use->kinds, use->wants_only_type);
+
+    const char *innermost = is_cxx ? scope_name(resolver, scope) : NULL;
+    struct remembered_meaning *known = resolver_memo(resolver, &question, use->name, innermost,
+                                                     memo_key_of(resolver, use), sizeof *known);
+    if (!known->is_known) {
+        known->is_known = true; /* so that a name which depends on itself is unknown */
+        known->meaning =
+            is_cxx ? with_macros(resolver, use, lookup_in_cxx_namespaces(resolver, innermost, use))
+                   : lookup_in_c(resolver, use);
+    }
+    return known->meaning;
+}
+
+/* Looks into the classes around `scope`, and into those around the class of a method that is
+ * defined outside it. Sets `*is_open` if one has a base that is not known. */
+static struct meaning lookup_in_classes(struct resolver *resolver, struct scope *scope,
+                                        const struct name_use *use, bool includes_made,
+                                        bool *is_open)
+{
+    for (; scope; scope = scope->outer) {
+        const struct type *class = own_class(resolver, scope);
+        if (class->form != TYPE_RECORD)
+            continue;
+        struct meaning meaning =
+            lookup_member(resolver, class, use->name, use->kinds, includes_made);
+        if (meaning.found.count) {
+            meaning.receiver = NULL;
+            return meaning;
+        }
+        *is_open |= meaning.certainty == OPEN;
+        struct scope *body = scope_is_record(scope)
+                                 ? scope
+                                 : *record_bodies(resolver, class, NULL, &(enum certainty){0});
+        if (body && *body->qualifier) {
+            const struct type *owner = qualifier_type(resolver, body->file, body->name_offset,
+                                                      body->outer, body->qualifier);
+            struct scope *outer = owner->form == TYPE_RECORD
+                                      ? *record_bodies(resolver, owner, NULL, &(enum certainty){0})
+                                      : NULL;
+            meaning = outer != body
+                          ? lookup_in_classes(resolver, outer, use, includes_made, is_open)
+                          : meaning;
+        } else if (body && body != scope) {
+            meaning = lookup_in_classes(resolver, body->outer, use, includes_made, is_open);
+        }
+        if (meaning.found.count)
+            return meaning;
+    }
+    return (struct meaning){0};
+}
+
+static struct meaning lookup_from(struct resolver *resolver, struct scope *scope,
+                                  const struct name_use *use)
+{
+    if (!resolver_enter(resolver))
+        return (struct meaning){.certainty = OPEN};
+    bool has_classes = file_is_cxx(use->file) && use->kinds != BIT(KIND_MACRO), is_open = false;
+    struct meaning meaning = {0};
+    if (has_classes) {
+        /* What a function declares comes before the members of its class. */
+        meaning.found = file_name(resolver, use->file, use->name)->declarations;
+        KEEP_DECLARATIONS(resolver, each, meaning.found,
+                          each->role == ROLE_DEF && each->offset < use->offset &&
+                              is_in_block(each) && may_be_named(resolver, each, use));
+        if (meaning.found.count)
+            meaning.found =
+                declarations_of_one(resolver, meaning.found.items[meaning.found.count - 1]);
+        else
+            meaning = lookup_in_classes(resolver, scope, use, false, &is_open);
+    }
+    if (!meaning.found.count)
+        meaning = lookup_outside_classes(resolver, scope, use);
+    if (has_classes && (!meaning.found.count || meaning.certainty != CERTAIN)) {
+        struct meaning made = lookup_in_classes(resolver, scope, use, true, &is_open);
+        meaning = made.found.count ? made : meaning;
+    }
+    /* A method whose class was not found may name any member too. */
+    for (; has_classes && scope; scope = scope->outer)
+        is_open |= scope->kind == KIND_FUNCTION && *scope->qualifier &&
+                   qualifier_type(resolver, scope->file, scope->name_offset, scope->outer,
+                                  scope->qualifier) == &unknown_type;
+    if (is_open && !meaning.found.count && (use->kinds & BIT(KIND_MEMBER)))
+        meaning.certainty = OPEN;
+    resolver_leave(resolver);
+    return meaning;
+}
+
+struct meaning lookup_unqualified(struct resolver *resolver, const struct name_use *use)
+{
+    return lookup_from(
+        resolver, file_is_cxx(use->file) ? scope_at(resolver, use->file, use->offset) : NULL, use);
+}
+
+struct meaning lookup_in(struct resolver *resolver, const struct type *owner,
+                         const struct name_use *use)
+{
+    static const char question;
+    switch (owner->form) {
+    case TYPE_RECORD:
+        return lookup_member(resolver, owner, use->name, use->kinds, true);
+    case TYPE_EXTERNAL:
+        return (struct meaning){.type = owner->arguments
+                                            ? library_member(resolver, owner, use->name)
+                                            : library_type(resolver, owner->name, use->name)};
+    case TYPE_NAMESPACE:
+        break;
+    default:
+        return (struct meaning){.certainty = OPEN};
+    }
+    struct remembered_meaning *known = resolver_memo(resolver, &question, use->name, owner->name,
+                                                     memo_key_of(resolver, use), sizeof *known);
+    if (known->is_known)
+        return known->meaning;
+    known->is_known = true;
+    struct meaning meaning = lookup_in_namespace(resolver, owner->name, use);
+    /* A tree may hold a copy of the standard library, which its own code does not use. */
+    if (strcmp(owner->name, "std") == 0 && !keep_included(resolver, use, meaning.found).count)
+        meaning = (struct meaning){.type = library_type(resolver, owner->name, use->name)};
+    else if (!meaning.found.count && *owner->name)
+        meaning = lookup_in_any_namespace(resolver, use);
+    else if (!*owner->name)
+        meaning = with_macros(resolver, use, meaning);
+    return known->meaning = meaning;
+}

@@ -1,0 +1,392 @@
+/* Which of the declarations in several files a use can mean: by linkage, by #if arms, and by what
+ * its file includes. */
+#include "resolve/c/tokens.h"
+
+#include "preproc/conditions.h"
+#include "preproc/reach.h"
+#include "util/path.h"
+
+static const char *path_of(const struct declaration *declaration)
+{
+    return declaration->file->indexed.path;
+}
+
+static bool is_in_unit(const struct declaration *declaration)
+{
+    return path_is_translation_unit(path_of(declaration));
+}
+
+/* Whether it is compiled wherever its file is. */
+static bool is_unconditional(struct resolver *resolver, struct declaration *declaration)
+{
+    return source_is_unconditional(file_source(resolver, declaration->file), declaration->offset,
+                                   NONE);
+}
+
+bool are_variants(struct resolver *resolver, struct declaration *a, struct declaration *b)
+{
+    if (a == b)
+        return true;
+    bool are_alike = a->kind == b->kind || ((BIT(a->kind) | BIT(b->kind)) & ~TAG_KINDS) == 0;
+    bool stands_in = (a->kind == KIND_MACRO) != (b->kind == KIND_MACRO) &&
+                     !scope_is_record(a->scope) && !scope_is_record(b->scope) &&
+                     !((BIT(a->kind) | BIT(b->kind)) & (TAG_KINDS | BIT(KIND_MEMBER)));
+    if (a->file != b->file || a->is_local || b->is_local || (!are_alike && !stands_in))
+        return false;
+    return source_arms_exclude(file_source(resolver, a->file), a->offset, b->offset) &&
+           (stands_in ||
+            declaration_owner_name(resolver, a) == declaration_owner_name(resolver, b));
+}
+
+/* Of a file's own macros, those that may be in force at a use: back to the last that surely is. */
+static bool is_in_force(struct source *source, const struct file_name *known,
+                        const struct declaration *macro, uint32_t use)
+{
+    /* A body is expanded later, where the macro that has it is used. */
+    if (source_macro_at(source, use).name.data)
+        return true;
+    if (macro->offset > use)
+        return false;
+    for (size_t i = known->count; i-- > 0 && known->hits[i].offset > macro->offset;) {
+        const struct hit *hit = &known->hits[i];
+        if (hit->offset < use && hit->kind == KIND_MACRO &&
+            (hit->role == ROLE_DEF || source_undefines(source, hit)) &&
+            source_is_unconditional(source, hit->offset, use))
+            return false;
+    }
+    return true;
+}
+
+/* The candidates of the use's own file that can be compiled together with it. */
+static struct declarations keep_own(struct resolver *resolver, const struct name_use *use,
+                                    struct declarations list)
+{
+    KEEP_DECLARATIONS(resolver, each, list, each->file == use->file);
+    if (!list.count)
+        return list;
+    struct source *source = file_source(resolver, use->file);
+    const struct file_name *known = file_name(resolver, use->file, use->name);
+    KEEP_DECLARATIONS(
+        resolver, each, list,
+        !source_arms_exclude(source, each->offset, use->offset) &&
+            (each->kind != KIND_MACRO || is_in_force(source, known, each, use->offset)));
+    return list;
+}
+
+struct meaning choose_in_own_file(struct resolver *resolver, const struct name_use *use,
+                                  struct declarations own)
+{
+    own = keep_own(resolver, use, own);
+    FOREACH_DECLARATION(each, own)
+    {
+        bool settles = each->role == ROLE_DEF ||
+                       (!(BIT(each->kind) & TAG_KINDS) && declaration_is_internal(resolver, each));
+        /* `#define f f` only tells other headers that there is an f. */
+        if (settles &&
+            !(each->kind == KIND_MACRO && own.count == 1 && macro_names_itself(resolver, each)) &&
+            (is_in_unit(each) || source_is_unconditional(file_source(resolver, use->file),
+                                                         each->offset, use->offset)) &&
+            (each->kind != KIND_MACRO || own.count > 1 ||
+             source_is_unconditional(use->file->source, each->offset, use->offset))) {
+            PREFER_DECLARATIONS(resolver, other, own, macro_alias(resolver, other) != other->name);
+            return (struct meaning){.found = own};
+        }
+    }
+    return (struct meaning){0};
+}
+
+struct reach_question {
+    struct resolver *resolver;
+    struct declarations list;
+    bool wants_any;
+};
+
+/* A second definition cannot be in sight beside one that always is. */
+static bool settles_search(const char *path, bool is_always_included, void *data)
+{
+    const struct reach_question *question = data;
+    FOREACH_DECLARATION(each, question->list)
+    if (strcmp(path_of(each), path) == 0 &&
+        (question->wants_any ||
+         (is_always_included && each->role == ROLE_DEF && each->kind != KIND_MACRO &&
+          !(each->kind == KIND_FUNCTION && file_is_cxx(each->file)) &&
+          is_unconditional(question->resolver, each))))
+        return true;
+    return false;
+}
+
+static struct declarations reached_from(struct resolver *resolver, const struct code_file *file,
+                                        struct declarations list, bool wants_any)
+{
+    if (!list.count || resolver->error)
+        return (struct declarations){0};
+    g_autoptr(GHashTable) reached = g_hash_table_new(g_str_hash, g_str_equal);
+    FOREACH_DECLARATION(each, list)
+    g_hash_table_insert(reached, (char *)path_of(each), NULL);
+    struct reach_question question = {resolver, list, wants_any || g_hash_table_size(reached) == 1};
+    includes_reach(resolver->snapshot, &file->indexed, reached, settles_search, &question,
+                   &resolver->error);
+    KEEP_DECLARATIONS(resolver, each, list, g_hash_table_lookup(reached, path_of(each)));
+    return list;
+}
+
+struct declarations keep_included(struct resolver *resolver, const struct name_use *use,
+                                  struct declarations list)
+{
+    struct declarations own = keep_own(resolver, use, list), others = list;
+    KEEP_DECLARATIONS(resolver, each, others, each->file != use->file && !is_in_unit(each));
+    return declarations_unite(resolver, own,
+                              reached_from(resolver, use->file, others, use->wants_only_type));
+}
+
+/* A header may rely on what its includers have included before it, and so may a source file that
+ * is itself included. */
+static struct declarations seen_by_includers(struct resolver *resolver, const struct name_use *use,
+                                             struct declarations list)
+{
+    enum { INCLUDERS_TRIED = 4 };
+    g_autoptr(file_vector) includers =
+        list.count && !resolver->error
+            ? direct_includers(resolver->snapshot, use->file->indexed.path, INCLUDERS_TRIED,
+                               &resolver->error)
+            : NULL;
+    struct declarations seen = {0};
+    for (size_t i = 0; includers && i < includers->count && !seen.count; i++)
+        seen = reached_from(resolver, resolver_file(resolver, &includers->items[i]), list,
+                            use->wants_only_type);
+    return seen;
+}
+
+/* The best guess where the includes tell nothing. */
+static struct declarations keep_nearest(struct resolver *resolver, const struct code_file *file,
+                                        struct declarations list)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    FOREACH_DECLARATION(each, list)
+    if (!paths->len || paths->pdata[paths->len - 1] != path_of(each))
+        g_ptr_array_add(paths, (char *)path_of(each));
+    paths_keep_likeliest(paths, file->indexed.path);
+    g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < paths->len; i++)
+        g_hash_table_add(kept, paths->pdata[i]);
+    KEEP_DECLARATIONS(resolver, each, list, g_hash_table_contains(kept, path_of(each)));
+    return list;
+}
+
+static size_t count_files(struct declarations list)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < list.count; i++)
+        count += i == 0 || list.items[i]->file != list.items[i - 1]->file;
+    return count;
+}
+
+/* Whether all are one symbol, whichever of them the use sees: prototypes, and at most one file's
+ * definition. */
+static bool is_one_external_symbol(struct resolver *resolver, struct declarations list)
+{
+    const struct code_file *defining = NULL;
+    FOREACH_DECLARATION(each, list)
+    {
+        if (each->role == ROLE_DEF && defining && defining != each->file)
+            return false;
+        defining = each->role == ROLE_DEF ? each->file : defining;
+    }
+    FOREACH_DECLARATION(each, list)
+    if (each->kind != KIND_NAMESPACE && declaration_is_internal(resolver, each))
+        return false;
+    return true;
+}
+
+/* Of a class and a function or typedef of one name, C++ means the latter unless a tag is written.
+ */
+static struct meaning settle(struct resolver *resolver, struct declarations found,
+                             enum certainty certainty, struct declarations possible)
+{
+    PREFER_DECLARATIONS(resolver, each, found, !(BIT(each->kind) & TAG_KINDS));
+    if (found.count > 1)
+        PREFER_DECLARATIONS(resolver, each, found, macro_alias(resolver, each) != each->name);
+    return (struct meaning){.found = found,
+                            .certainty = found.count ? certainty : CERTAIN,
+                            .possible = certainty == LIKELY ? possible : (struct declarations){0}};
+}
+
+struct meaning choose_visible(struct resolver *resolver, const struct name_use *use,
+                              struct declarations candidates)
+{
+    if (!candidates.count || candidates.items[0]->kind == KIND_NAMESPACE)
+        return (struct meaning){.found = candidates};
+    struct declarations own = keep_own(resolver, use, candidates), shared = candidates,
+                        private = candidates;
+    KEEP_DECLARATIONS(resolver, each, shared,
+                      each->file != use->file &&
+                          (!is_in_unit(each) ||
+                           (each->role == ROLE_DEF && !declaration_is_internal(resolver, each))));
+    KEEP_DECLARATIONS(resolver, each, private,
+                      each->file != use->file && is_in_unit(each) &&
+                          declaration_is_internal(resolver, each));
+    struct declarations all = declarations_unite(resolver, own, shared);
+    /* A type with one definition needs no look at the includes: where it is named, it is meant. */
+    bool is_one_type =
+        !own.count && count_files(shared) == 1 && (BIT(shared.items[0]->kind) & TAG_KINDS);
+    if (all.count && (is_one_type || !shared.count || is_one_external_symbol(resolver, all)))
+        return settle(resolver, all, CERTAIN, all);
+    struct meaning meaning = choose_in_own_file(resolver, use, own);
+    bool may_be_hidden = meaning.found.count && (BIT(own.items[0]->kind) & TAG_KINDS) &&
+                         shared.count && shared.items[0]->kind == KIND_TYPEDEF;
+    if (meaning.found.count && !may_be_hidden &&
+        !(file_is_cxx(use->file) && own.items[0]->kind == KIND_FUNCTION))
+        return settle(resolver, own, CERTAIN, own);
+
+    struct declarations seen = keep_included(resolver, use, all);
+    if (!seen.count)
+        seen = reached_from(resolver, use->file, private, false);
+    if (!seen.count && (private.count || count_files(shared) > 1 ||
+                        !path_is_translation_unit(use->file->indexed.path)))
+        seen = seen_by_includers(resolver, use, declarations_unite(resolver, shared, private));
+    if (seen.count)
+        return settle(resolver, seen, CERTAIN, seen);
+
+    /* An opaque struct is named everywhere, and defined in one source file. */
+    KEEP_DECLARATIONS(resolver, each, private,
+                      !use->needs_body && each->role == ROLE_DEF && (BIT(each->kind) & TAG_KINDS) &&
+                          use->kinds == TAG_KINDS);
+    if (private.count && !shared.count)
+        return settle(resolver, keep_nearest(resolver, use->file, private),
+                      count_files(private) == 1 ? CERTAIN : LIKELY, private);
+
+    /* What has external linkage can be called with no declaration in sight. */
+    struct declarations external = shared;
+    KEEP_DECLARATIONS(resolver, each, external, !declaration_is_internal(resolver, each));
+    if (external.count && is_one_external_symbol(resolver, external) && !file_is_cxx(use->file))
+        return settle(resolver, keep_nearest(resolver, use->file, external),
+                      external.count == shared.count ? CERTAIN : LIKELY, shared);
+    return settle(resolver, keep_nearest(resolver, use->file, shared), LIKELY, shared);
+}
+
+static bool may_define(struct resolver *resolver, struct declaration *definition,
+                       struct declaration *declaration)
+{
+    uint64_t kinds = BIT(definition->kind) | BIT(declaration->kind);
+    bool is_data = !(kinds & ~(BIT(KIND_VARIABLE) | BIT(KIND_MEMBER)));
+    /* Assembly does not say reliably whether a label is code or data. */
+    bool is_assembly = definition->file->language == LANGUAGE_ASSEMBLY &&
+                       !(kinds & ~(BIT(KIND_FUNCTION) | BIT(KIND_VARIABLE)));
+    if ((definition->kind != declaration->kind && !is_data && !is_assembly &&
+         (kinds & ~TAG_KINDS)) ||
+        !language_has_preprocessor(definition->file->language))
+        return false;
+    if (definition->file != declaration->file && !(kinds & TAG_KINDS) &&
+        (declaration_is_internal(resolver, definition) !=
+         declaration_is_internal(resolver, declaration)))
+        return false;
+    const char *owner = declaration_owner_name(resolver, declaration);
+    const char *last = strrchr(owner, ':') ? strrchr(owner, ':') + 1 : owner;
+    if (*definition->qualifier && !g_str_has_suffix(definition->qualifier, last))
+        return false;
+    /* A friend is declared in a class, and belongs to the namespace around it. */
+    if (scope_is_record(declaration->scope) && !*declaration->qualifier &&
+        declaration_says(resolver, declaration, TOKEN_FRIEND))
+        owner = scope_name(resolver, declaration->scope->outer);
+    return declaration_owner_name(resolver, definition) == owner;
+}
+
+/* Overloads are told apart by their parameters as written, and failing that by their number. */
+static struct declarations keep_same_signature(struct resolver *resolver,
+                                               struct declaration *declaration,
+                                               struct declarations list)
+{
+    if (declaration->kind != KIND_FUNCTION || !list.count ||
+        !(file_is_cxx(declaration->file) || file_is_cxx(list.items[0]->file)))
+        return list;
+    const struct signature *wanted = declaration_signature(resolver, declaration);
+    KEEP_DECLARATIONS(resolver, each, list,
+                      !wanted->is_known || !declaration_signature(resolver, each)->is_known ||
+                          (each->signature->count == wanted->count &&
+                           each->signature->is_const == wanted->is_const));
+    struct declarations same = list;
+    KEEP_DECLARATIONS(resolver, each, same,
+                      declaration_signature(resolver, each)->text == wanted->text);
+    if (same.count)
+        return same;
+    /* One that is written just as another overload is declared belongs to that. */
+    struct declarations overloads =
+        file_name(resolver, declaration->file, declaration->name)->declarations;
+    FOREACH_DECLARATION(other, overloads)
+    if (other != declaration && other->scope == declaration->scope && other->kind == KIND_FUNCTION)
+        KEEP_DECLARATIONS(resolver, each, list,
+                          declaration_signature(resolver, each)->text !=
+                              declaration_signature(resolver, other)->text);
+    return list;
+}
+
+static bool sees(struct resolver *resolver, struct declaration *definition,
+                 struct declaration *declaration)
+{
+    return definition->file == declaration->file ||
+           reached_from(resolver, definition->file, declarations_of_one(resolver, declaration),
+                        true)
+               .count;
+}
+
+static bool is_beside_any(const struct declaration *one, struct declarations others)
+{
+    FOREACH_DECLARATION(other, others)
+    if (slice_equal(path_folder(path_of(one)), path_folder(path_of(other))))
+        return true;
+    return false;
+}
+
+struct declarations definitions_of(struct resolver *resolver, struct declaration *declaration)
+{
+    if (declaration->role == ROLE_DEF || declaration->is_local)
+        return declarations_of_one(resolver, declaration);
+    if (declaration->has_definitions &&
+        (declaration->definitions.count || declaration->has_sought_made ||
+         !resolver->may_search_macros))
+        return declaration->definitions;
+    declaration->has_definitions = true;
+    declaration->has_sought_made = resolver->may_search_macros;
+    const char *class = scope_is_record(declaration->scope) &&
+                                !declaration_says(resolver, declaration, TOKEN_FRIEND)
+                            ? declaration->scope->name
+                            : NULL;
+    struct declarations list =
+        declarations_named(resolver, declaration->name,
+                           declaration->kind == KIND_MEMBER ? MEMBER_DEFINITIONS : DEFINITIONS,
+                           class && *class ? class : NULL);
+    KEEP_DECLARATIONS(resolver, each, list,
+                      !each->is_inferred && may_define(resolver, each, declaration));
+    if (!list.count && resolver->may_search_macros) {
+        list = made_declarations(resolver, declaration->name, class ? class : resolver->empty, NULL,
+                                 0, false);
+        KEEP_DECLARATIONS(resolver, each, list,
+                          (each->kind == KIND_FUNCTION) == (declaration->kind == KIND_FUNCTION) &&
+                              each->kind != KIND_MACRO &&
+                              (!class || g_str_has_suffix(each->owner_name, class)));
+        PREFER_DECLARATIONS(resolver, each, list, each->file == declaration->file);
+        return declaration->definitions = list;
+    }
+    list = keep_same_signature(resolver, declaration, list);
+    if (is_in_unit(declaration) || declaration_is_internal(resolver, declaration))
+        PREFER_DECLARATIONS(resolver, each, list, each->file == declaration->file);
+    if (declaration_is_internal(resolver, declaration) && !(BIT(declaration->kind) & TAG_KINDS))
+        KEEP_DECLARATIONS(resolver, each, list,
+                          each->file == declaration->file || sees(resolver, each, declaration) ||
+                              sees(resolver, declaration, each));
+    /* Two programs in one tree may each define it. The right one includes this very declaration. */
+    if (count_files(list) > 1) {
+        struct declarations seeing = list;
+        KEEP_DECLARATIONS(resolver, each, seeing, sees(resolver, each, declaration));
+        struct declarations nearest = keep_nearest(resolver, declaration->file, list);
+        KEEP_DECLARATIONS(resolver, each, nearest,
+                          !seeing.count || each->file->language == LANGUAGE_ASSEMBLY ||
+                              (!file_is_cxx(each->file) && is_beside_any(each, seeing)));
+        list = declarations_unite(resolver, seeing, nearest);
+        /* A copy of the file elsewhere in the tree includes it too. */
+        size_t top_folder = strcspn(path_of(declaration), "/") + 1;
+        PREFER_DECLARATIONS(resolver, each, list,
+                            strncmp(path_of(each), path_of(declaration), top_folder) == 0);
+    }
+    return declaration->definitions = list;
+}

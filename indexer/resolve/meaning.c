@@ -1,0 +1,283 @@
+#include "resolve/meaning.h"
+
+#include "facts/typed_name.h"
+#include "resolve/macros/name_fragments.h"
+#include "snapshot/narrowing.h"
+#include "util/path.h"
+
+/* A resolver that has grown past this starts afresh; later, if one question alone needs much. */
+enum { RESOLVER_BYTES_MAX = 12 << 20 };
+
+static void clear_resolver(void *resolver)
+{
+    g_clear_pointer((struct resolver **)resolver, resolver_free);
+}
+
+struct resolver *question_begin(struct snapshot *snapshot, struct source *source)
+{
+    static const struct cache_slot slot = {sizeof(struct resolver *), clear_resolver};
+    struct resolver **resolver = snapshot_cache(snapshot_whole(snapshot), &slot);
+    if (*resolver &&
+        (*resolver)->arena.size > RESOLVER_BYTES_MAX + 2 * (*resolver)->greatest_growth)
+        clear_resolver(resolver);
+    *resolver = *resolver ? *resolver : resolver_new(snapshot);
+    (*resolver)->may_search_macros = false;
+    (*resolver)->owners = NULL;
+    resolver_begin(*resolver, source);
+    return *resolver;
+}
+
+bool question_end(struct resolver *resolver, struct source *source, GError **error)
+{
+    resolver_end(resolver, source);
+    if (resolver->error && error)
+        g_propagate_error(error, g_error_copy(resolver->error));
+    return !resolver->error;
+}
+
+/* Outside the C family no types are read: a name may mean any definition in its own language. */
+static struct meaning meaning_by_spelling(struct resolver *resolver, const char *name,
+                                          const struct hit *hit)
+{
+    struct code_file *file = resolver->origin;
+    struct declarations all = declarations_named(resolver, name, MEMBER_DEFINITIONS, NULL), found;
+    KEEP_DECLARATIONS(resolver, each, all, each->file->language == file->language);
+    bool is_selected =
+        hit->offset && slice_equal(source_range(file->source, hit->offset - 1, 1), slice_of("."));
+    found = all;
+    if (hit->qualifier.length)
+        PREFER_DECLARATIONS(resolver, each, found,
+                            qualifier_ends_with(slice_of(declaration_owner_name(resolver, each)),
+                                                hit->qualifier, false));
+    else if (!is_selected)
+        PREFER_DECLARATIONS(resolver, each, found,
+                            each->file == file && !scope_is_record(each->scope));
+    bool is_sure = !found.count || (found.count == 1 && !is_selected);
+    return (struct meaning){is_sure ? CERTAIN : LIKELY, found, found, .receiver = NULL};
+}
+
+static struct meaning meaning_of_reference(struct resolver *resolver, const char *name,
+                                           const struct hit *hit)
+{
+    struct code_file *file = resolver->origin;
+    struct name_use use = {file, hit->offset, name, BIT(KIND_MACRO), .is_called = true};
+    if (file->language == LANGUAGE_ASSEMBLY) {
+        use.kinds |=
+            BIT(KIND_FUNCTION) | BIT(KIND_VARIABLE) | BIT(KIND_LABEL) | BIT(KIND_ENUMERATOR);
+        return lookup_unqualified(resolver, &use);
+    }
+    if (!language_is_c_family(file->language))
+        return meaning_by_spelling(resolver, name, hit);
+    struct tokens *tokens = tokens_at(resolver, file, hit->offset);
+    if (tokens->is_directive && !source_macro_at(file->source, hit->offset).name.data)
+        return lookup_unqualified(resolver, &use);
+    /* An operator or a destructor, whose name is several tokens. */
+    if (token_at(tokens, 0).text != name)
+        return (struct meaning){.certainty = OPEN};
+    struct meaning meaning = resolve_token(tokens, 0, ALL_KINDS, false);
+    /* The receivers of Objective-C's messages are not followed. */
+    if (!meaning.found.count &&
+        (file->language == LANGUAGE_OBJC || file->language == LANGUAGE_OBJCXX))
+        meaning.certainty = OPEN;
+    return meaning;
+}
+
+struct meaning meaning_of_hit(struct resolver *resolver, const struct hit *hit)
+{
+    struct code_file *file = resolver->origin;
+    const char *name = resolver_intern(resolver, hit->name);
+    resolver->origin_offset = hit->offset;
+    bool is_plain_local =
+        hit->binding != NONE &&
+        (hit->role != ROLE_REF || hit->kind == KIND_LABEL || !language_is_c_family(file->language));
+    if (!is_plain_local && hit->role == ROLE_REF)
+        return meaning_of_reference(resolver, name, hit);
+    struct declaration *own =
+        declaration_at(resolver, file, name, is_plain_local ? hit->binding : hit->offset);
+    return (struct meaning){.found = declarations_of_one(resolver, own)};
+}
+
+struct meaning constructors_called(struct resolver *resolver, const struct hit *hit,
+                                   struct meaning class)
+{
+    struct declaration *named =
+        class.found.count && hit->role == ROLE_REF ? class.found.items[0] : NULL;
+    if (!named || !scope_is_record(named->body) || !file_is_cxx(named->file) ||
+        !file_is_cxx(resolver->origin))
+        return (struct meaning){0};
+    struct tokens *tokens = tokens_at(resolver, resolver->origin, hit->offset);
+    int open = token_past(tokens, 0, true);
+    open += kind_at(tokens, open) == TOKEN_NAME &&
+            source_function_at(resolver->origin->source, hit->offset).name.data &&
+            scope_at(resolver, resolver->origin, hit->offset)->name_offset < hit->offset;
+    if (kind_at(tokens, open) != TOKEN_OPEN_PAREN &&
+        (kind_at(tokens, open) != TOKEN_OPEN_BRACE || !(hit->access & ACCESS_CALL)) &&
+        kind_at(tokens, qualified_name_start(tokens, 0) - 1) != TOKEN_NEW)
+        return (struct meaning){0};
+    struct meaning meaning = {class.certainty,
+                              .found = file_name(resolver, named->file, named->name)->declarations};
+    KEEP_DECLARATIONS(resolver, each, meaning.found,
+                      each->scope == named->body && declaration_is_constructor(each));
+    choose_overload(tokens, token_opens(kind_at(tokens, open)) ? open : LOST, &meaning);
+    return meaning;
+}
+
+struct declarations origins_of(struct resolver *resolver, struct declarations list)
+{
+    if (list.count == 1 && list.items[0]->role == ROLE_DEF)
+        return list;
+    struct declarations defined = list, undefined = list;
+    KEEP_DECLARATIONS(resolver, each, defined, each->role == ROLE_DEF);
+    KEEP_DECLARATIONS(resolver, each, undefined, !definitions_of(resolver, each).count);
+    FOREACH_DECLARATION(each, list)
+    if (each->role != ROLE_DEF &&
+        !(each->definitions.count == 1 && declarations_have(defined, each->definitions.items[0])))
+        defined = declarations_unite(resolver, defined, each->definitions);
+    return declarations_unite(resolver, defined, undefined);
+}
+
+const char *declaration_qualified_name(struct resolver *resolver, struct declaration *declaration)
+{
+    const char *owner = declaration->kind == KIND_MACRO || declaration->is_local ? ""
+                        : declaration->enum_name ? declaration->enum_name
+                                                 : declaration_owner_name(resolver, declaration);
+    return resolver_join(resolver, owner, declaration->name);
+}
+
+uint64_t place_key(const char *path, uint32_t offset)
+{
+    return XXH3_64bits_withSeed(path, strlen(path), offset);
+}
+
+static uint64_t key_with(uint64_t key, const char *text)
+{
+    return XXH3_64bits_withSeed(text, strlen(text), key);
+}
+
+/* By the qualified name, and for an overload by its parameters too. */
+static uint64_t name_key(struct resolver *resolver, struct declaration *declaration)
+{
+    uint64_t key = key_with((BIT(declaration->kind) & TAG_KINDS) != 0,
+                            declaration_qualified_name(resolver, declaration));
+    bool may_be_overloaded = declaration->kind == KIND_FUNCTION && file_is_cxx(declaration->file) &&
+                             *declaration_owner_name(resolver, declaration);
+    return may_be_overloaded ? key_with(key, declaration_signature(resolver, declaration)->text)
+                             : key;
+}
+
+uint64_t origin_key(struct resolver *resolver, struct declaration *origin)
+{
+    if (origin->role != ROLE_DEF && !origin->is_local)
+        return name_key(resolver, origin);
+    uint64_t key = place_key(origin->file->indexed.path, origin->offset);
+    /* One macro may put a member into many records, and make many names of one argument. */
+    return origin->made_by && origin->scope ? key_with(key, scope_name(resolver, origin->scope))
+                                            : key;
+}
+
+struct symbol symbol_of(struct resolver *resolver, struct declaration *declaration)
+{
+    const char *path = declaration->file->indexed.path;
+    bool is_private = declaration->kind == KIND_MACRO
+                          ? path_is_translation_unit(path)
+                          : declaration_is_internal(resolver, declaration);
+    uint64_t id = declaration->is_local ? place_key(path, declaration->offset)
+                                        : name_key(resolver, declaration);
+    if (declaration->kind == KIND_FUNCTION && file_is_cxx(declaration->file) &&
+        !*declaration_owner_name(resolver, declaration))
+        id = key_with(id, declaration_signature(resolver, declaration)->text);
+    return (struct symbol){declaration->name,
+                           declaration_qualified_name(resolver, declaration),
+                           is_private ? key_with(id, path) : id,
+                           declaration->kind,
+                           path,
+                           declaration->offset,
+                           is_private};
+}
+
+static struct resolution resolution_of(struct resolver *resolver, const struct hit *hit,
+                                       struct meaning meaning, bool wants_definition)
+{
+    struct resolution resolution = {.is_sure = meaning.certainty == CERTAIN};
+    struct declarations found =
+        wants_definition ? origins_of(resolver, meaning.found) : meaning.found;
+    PREFER_DECLARATIONS(resolver, each, found, each->kind != KIND_MACRO);
+    if (found.count)
+        resolution.symbol = symbol_of(resolver, found.items[0]);
+    if (found.count && resolution.is_sure && !found.items[0]->is_local)
+        resolution.qualified_name = resolution.symbol.qualified_name;
+    /* No record holds a definition that a macro makes. */
+    if (!found.count && hit->role != ROLE_REF && hit->binding == NONE)
+        resolution.qualified_name =
+            resolver_intern(resolver, hit->made_name ? slice_of(hit->made_name) : hit->name);
+    return resolution;
+}
+
+struct resolution resolve_hit(struct source *source, const struct hit *hit)
+{
+    if (!source_snapshot(source))
+        return (struct resolution){0};
+    struct resolver *resolver = question_begin(source_snapshot(source), source);
+    struct resolution resolution = {.is_sure = true};
+    if (!hit->entity || hit->role != ROLE_REF)
+        resolution =
+            resolution_of(resolver, hit, meaning_of_hit(resolver, hit), hit->role != ROLE_REF);
+    if (hit->entity) {
+        g_autoptr(GString) name = g_string_new(NULL);
+        entity_qualified_name(hit->entity, name);
+        resolution.qualified_name =
+            hit->entity->is_local ? NULL : resolver_intern(resolver, slice_of_string(name));
+    }
+    question_end(resolver, source, source_late_error(source));
+    return resolution;
+}
+
+static unsigned count_symbols(struct resolver *resolver, struct declarations list)
+{
+    g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
+    FOREACH_DECLARATION(each, list)
+    g_hash_table_add(ids, GSIZE_TO_POINTER(symbol_of(resolver, each).id));
+    return g_hash_table_size(ids);
+}
+
+/* Those that the file of the question includes, if it includes any. */
+static unsigned count_methods(struct resolver *resolver, const char *name, uint32_t offset)
+{
+    struct declarations all =
+        declarations_unite(resolver, declarations_named(resolver, name, DEFINITIONS, NULL),
+                           declarations_named(resolver, name, DECLARATIONS, NULL));
+    KEEP_DECLARATIONS(resolver, each, all,
+                      each->kind == KIND_FUNCTION && scope_is_record(each->scope));
+    struct declarations included =
+        keep_included(resolver, &(struct name_use){resolver->origin, offset, .name = name}, all);
+    return count_symbols(resolver, included.count ? included : all);
+}
+
+struct resolution resolve_call(struct source *source, const struct hit *hit, unsigned *choices)
+{
+    static const char question;
+    struct resolver *resolver = question_begin(source_snapshot(source), source);
+    struct meaning meaning = meaning_of_hit(resolver, hit),
+                   constructors = constructors_called(resolver, hit, meaning);
+    meaning = constructors.found.count ? constructors : meaning;
+    *choices = meaning.found.count > 0;
+    if (meaning.certainty == LIKELY && meaning.possible.count) {
+        *choices = count_symbols(resolver, origins_of(resolver, meaning.possible));
+    } else if (meaning.certainty == OPEN) {
+        const char *name = resolver_intern(resolver, hit->name);
+        unsigned *methods =
+            resolver_memo(resolver, &question, name, resolver->origin, 0, sizeof *methods);
+        *choices = *methods = *methods || !file_is_cxx(resolver->origin)
+                                  ? *methods
+                                  : count_methods(resolver, name, hit->offset);
+    }
+    struct resolution resolution = resolution_of(resolver, hit, meaning, true);
+    question_end(resolver, source, source_late_error(source));
+    return resolution;
+}
+
+bool resolve_may_be_pasted(struct snapshot *snapshot, const char *name, bool *is_possible,
+                           GError **error)
+{
+    return name_may_be_pasted(snapshot, name, is_possible, error);
+}

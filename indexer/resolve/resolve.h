@@ -1,0 +1,121 @@
+/* What names mean. This header is the only way into resolve/.
+ *
+ * Where the compiler has seen a token, its answer stands. Elsewhere the rules of the language are
+ * applied to the stored text (see c/resolver.h), and a token that they cannot settle is unsure. */
+#ifndef SEXTANT_RESOLVE_RESOLVE_H
+#define SEXTANT_RESOLVE_RESOLVE_H
+
+#include "facts/demangle.h"
+#include "snapshot/source.h"
+
+/* ---- From one occurrence to what it means. `hit` is in the loaded file `source`, where a failure
+ * is left for source_check. Strings last until the next question on the same thread. */
+
+/* A definition, or a declaration of what the tree does not define. */
+struct symbol {
+    const char *name, *qualified_name;
+    uint64_t id; /* the same for its other #if arms and architectures */
+    enum kind kind;
+    const char *path;
+    uint32_t offset;
+    bool is_private; /* to its file, and to those that include it */
+};
+DEFINE_VECTOR(symbol_vector, struct symbol)
+
+struct resolution {
+    bool is_sure;               /* it means `symbol`, a local, or something outside the tree */
+    struct symbol symbol;       /* the likeliest; its name is NULL if there is none */
+    const char *qualified_name; /* NULL if it is unsure, a local, or outside the tree */
+};
+
+struct resolution resolve_hit(struct source *source, const struct hit *hit);
+
+/* The same for a call, where the name of a class means its constructor. `*choices` gets the number
+ * of symbols that it may mean. */
+struct resolution resolve_call(struct source *source, const struct hit *hit, unsigned *choices);
+
+enum relation {
+    RELATION_BASE,
+    RELATION_DERIVED,
+    RELATION_OVERRIDES,
+    RELATION_OVERRIDDEN_BY,
+    RELATION_MEMBER,
+    RELATION_COUNT
+};
+
+/* Replaces the contents of `relatives` with the direct ones of a definition or declaration. A base
+ * that is not in the tree has no path. */
+void resolve_relatives(struct source *source, const struct hit *hit, enum relation relation,
+                       symbol_vector *relatives);
+
+/* A definition or declaration on one line, without its body or value; NULL outside the C family.
+ * Sets `*start` to the offset at which it starts. */
+const char *resolve_signature(struct source *source, const struct hit *hit, uint32_t *start);
+
+enum symbol_fit {
+    FIT_NONE,
+    FIT_PARTLY, /* the source leaves namespaces out: `using namespace`, or a macro, supplies them */
+    FIT_EXACTLY,
+};
+
+/* Whether a linker's symbol may have been compiled from `hit`, which defines or declares its
+ * unqualified name. Overloads are told apart by their number of parameters, their built-in types
+ * and `const`; a typedef fits any type. */
+enum symbol_fit symbol_fit(const struct linker_symbol *symbol, struct source *source,
+                           const struct hit *hit);
+
+/* Sets `*is_possible` to whether some macro seems able to paste `name` together. */
+bool resolve_may_be_pasted(struct snapshot *snapshot, const char *name, bool *is_possible,
+                           GError **error);
+
+/* ---- From a name or a place to its occurrences */
+
+struct place {
+    const char *path;
+    uint32_t line;   /* from 1; 0 to use `offset` */
+    uint32_t column; /* from 1; 0 for what the line defines, or else its only name */
+    uint32_t offset;
+};
+
+struct selector_request {
+    const char *name; /* plain, qualified or mangled; NULL to use `at` */
+    struct place at;
+    uint64_t entity; /* with `name`: unless 0, the one of the compiler's that is meant */
+    bool wants_made; /* with a plain name: look for definitions that macros make too */
+};
+
+/* The symbols that were asked about: all that are spelt so, for a plain name. It does not change,
+ * so threads may share it. */
+struct selector;
+
+/* The caller owns the result. Fails with ERROR_NOT_FOUND if `at` is in no indexed file, and with
+ * ERROR_INVALID if no name is there. */
+struct selector *selector_new(struct snapshot *snapshot, const struct selector_request *request,
+                              GError **error);
+void selector_free(struct selector *selector); /* accepts NULL */
+
+/* Unqualified. Borrowed. */
+const char *selector_name(const struct selector *selector);
+
+bool selector_is_by_spelling(const struct selector *selector);
+
+/* The qualifier of a name whose owner the tree does not have; else NULL. Borrowed. */
+const char *selector_unknown_owner(const struct selector *selector);
+
+/* The path at which a limit ended the search for definitions that macros make; "" if that was
+ * before any, and NULL if none did. Borrowed. */
+const char *selector_cut_at(const struct selector *selector);
+
+/* The files that may have its occurrences in `roles` (BIT(enum role); 0 for all), in order of path.
+ * The caller owns the list; NULL is failure. */
+file_vector *selector_files(const struct selector *selector, struct snapshot *snapshot,
+                            unsigned roles, GError **error);
+
+/* Whether an occurrence of its name may mean it. Sets `hit->is_unsure`. */
+bool selector_matches(const struct selector *selector, struct source *source, struct hit *hit);
+
+/* Appends its definitions that macros make in a loaded file. They borrow from the selector. */
+void selector_add_made(const struct selector *selector, const struct source *source,
+                       hit_vector *hits);
+
+#endif

@@ -1,0 +1,426 @@
+/* From a request to the symbols that it is about. */
+#include "facts/name.h"
+#include "resolve/selector_parts.h"
+#include "snapshot/files.h"
+#include "snapshot/narrowing.h"
+
+static void clear_strings(void *strings)
+{
+    g_clear_pointer((GStringChunk **)strings, g_string_chunk_free);
+}
+
+/* Paths last until snapshot_end, like those of any other list of files. */
+static GStringChunk *lasting_strings(struct snapshot *snapshot)
+{
+    static const struct cache_slot slot = {sizeof(GStringChunk *), clear_strings};
+    GStringChunk **strings = snapshot_cache(snapshot, &slot);
+    return *strings ? *strings : (*strings = g_string_chunk_new(1 << 10));
+}
+
+static const char *keep(struct selector *selector, const char *text)
+{
+    return text ? g_string_chunk_insert_const(selector->strings, text) : NULL;
+}
+
+static struct indexed_file keep_file(struct selector *selector, struct indexed_file file)
+{
+    file.path = keep(selector, file.path);
+    file.flags = WORD_NAME | WORD_DEF | WORD_GLOBAL_DEF;
+    return file;
+}
+
+static void add_definition(struct selector *selector, struct resolver *resolver,
+                           struct declaration *definition)
+{
+    const char *made_name =
+        definition->made_by ? declaration_qualified_name(resolver, definition) : NULL;
+    if (g_hash_table_add(
+            selector->places,
+            GSIZE_TO_POINTER(place_key(definition->file->indexed.path, definition->offset))))
+        *vector_push(&selector->definitions) =
+            (struct selected_definition){keep_file(selector, definition->file->indexed),
+                                         definition->offset,
+                                         definition->length,
+                                         definition->kind,
+                                         keep(selector, definition->made_by),
+                                         keep(selector, made_name)};
+    selector->has_made |= definition->is_inferred;
+}
+
+static void note_owners(struct selector *selector, struct resolver *resolver,
+                        const struct declaration *origin)
+{
+    if (origin->kind != KIND_MEMBER || origin->made_by || !scope_is_record(origin->scope))
+        g_clear_pointer(&selector->owners, g_ptr_array_unref);
+    for (const struct scope *scope = origin->scope; selector->owners && scope_is_record(scope);
+         scope = scope->outer) {
+        g_ptr_array_add(selector->owners, (char *)keep(selector, scope->name));
+        /* #define rcu_head callback_head */
+        const struct file_name *known =
+            *scope->name ? file_name(resolver, scope->file, scope->name) : NULL;
+        for (size_t i = 0; known && i < known->count; i++) {
+            struct slice macro =
+                source_macro_at(file_source(resolver, scope->file), known->hits[i].offset).name;
+            if (macro.data)
+                g_ptr_array_add(selector->owners, (char *)intern_slice(selector->strings, macro));
+        }
+    }
+}
+
+/* The compiler's entities for a declaration. */
+static void add_entities_of(entity_set *entities, struct resolver *resolver,
+                            const struct declaration *declaration)
+{
+    if (!snapshot_has_precision(resolver->snapshot))
+        return;
+    g_autoptr(Source) source = source_new();
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    if (!resolver->error &&
+        source_load(source, resolver->snapshot, &declaration->file->indexed, &resolver->error))
+        source_hits_of(source, slice_of(declaration->name), hits);
+    VECTOR_FOREACH_BETWEEN (const struct hit, hit, hits, offset, declaration->offset,
+                            declaration->offset + 1)
+        if (hit->entity && hit->role != ROLE_REF)
+            entity_set_add_hit(entities, source, hit);
+}
+
+static void add_symbols(struct selector *selector, struct resolver *resolver,
+                        struct declarations list, bool adds_entities)
+{
+    struct declarations all = declarations_unite(resolver, origins_of(resolver, list), list);
+    FOREACH_DECLARATION(each, all)
+    {
+        resolver_restart(resolver);
+        bool is_origin =
+            each->role == ROLE_DEF || each->is_local || !definitions_of(resolver, each).count;
+        if (is_origin)
+            g_hash_table_add(selector->origins, GSIZE_TO_POINTER(origin_key(resolver, each)));
+        if (each->role == ROLE_DEF)
+            add_definition(selector, resolver, each);
+        if (adds_entities)
+            add_entities_of(&selector->entities, resolver, each);
+        note_owners(selector, resolver, each);
+        selector->languages |= language_family(each->file->language);
+        selector->has_members |= each->kind == KIND_MEMBER || *each->qualifier ||
+                                 (scope_is_record(each->scope) && file_is_cxx(each->file)) ||
+                                 each->file->language == LANGUAGE_OBJC ||
+                                 each->file->language == LANGUAGE_OBJCXX;
+        selector->has_constructors |= declaration_is_constructor(each);
+    }
+}
+
+/* A declaration with those that stand for it in the other #if arms of its file. */
+static struct declarations with_variants(struct resolver *resolver, struct declarations one)
+{
+    enum { VARIANTS_MAX = 2000 };
+    struct declarations all =
+        one.count && !one.items[0]->is_local
+            ? file_name(resolver, one.items[0]->file, one.items[0]->name)->declarations
+            : one;
+    if (all.count > VARIANTS_MAX)
+        return one;
+    KEEP_DECLARATIONS(resolver, each, all, are_variants(resolver, each, one.items[0]));
+    return all;
+}
+
+/* Reads every file that declares the name, for what the compiler says there. */
+static bool add_symbols_of_entities(struct selector *selector, struct snapshot *snapshot,
+                                    GError **error)
+{
+    g_autoptr(file_vector) files = snapshot_files_with_name(
+        snapshot_whole(snapshot), selector->name.name, WORD_GLOBAL_DEF | WORD_DECL, error);
+    g_autoptr(Source) source = source_new();
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    bool ok = files != NULL;
+    for (size_t i = 0; ok && i < files->count; i++) {
+        ok = source_load(source, snapshot, &files->items[i], error);
+        source_hits_of(source, slice_of(selector->name.name), hits);
+        VECTOR_FOREACH (const struct hit, hit, hits) {
+            if (!ok || hit->role == ROLE_REF || !hit->entity ||
+                !entity_set_has(&selector->entities, hit->entity->id))
+                continue;
+            struct resolver *resolver = question_begin(snapshot, source);
+            add_symbols(selector, resolver,
+                        with_variants(resolver, meaning_of_hit(resolver, hit).found), false);
+            ok = question_end(resolver, source, error);
+        }
+    }
+    return ok;
+}
+
+/* Whether the compiler takes one of `list` for an entity of the selector. */
+static bool compiler_agrees(const struct selector *selector, struct resolver *resolver,
+                            struct declarations list)
+{
+    entity_set theirs = {0};
+    FOREACH_DECLARATION(each, list)
+    add_entities_of(&theirs, resolver, each);
+    bool agrees = false;
+    VECTOR_FOREACH (const uint64_t, id, &theirs)
+        agrees |= entity_set_has(&selector->entities, *id);
+    vector_release(&theirs);
+    return agrees;
+}
+
+static bool select_hit(struct selector *selector, struct snapshot *snapshot, struct source *source,
+                       const struct hit *hit, GError **error)
+{
+    selector->name = (struct typed_name){.name = slice_dup(hit->name), .qualifier = g_strdup("")};
+    selector->selection = SELECT_SYMBOLS;
+    selector->languages = language_family(source_language(source));
+    entity_set_add_hit(&selector->entities, source, hit);
+    /* A fragment that is included in a function may use its locals. */
+    if (hit->entity && hit->binding != NONE && !hit->entity->details.length &&
+        hit->role == ROLE_REF && (hit->kind == KIND_LOCAL || hit->kind == KIND_ARGUMENT)) {
+        selector->selection = SELECT_ENTITIES;
+        return true;
+    }
+    struct resolver *resolver = question_begin(snapshot, source);
+    resolver->may_search_macros = !hit->entity;
+    struct hit own = *hit;
+    hit_infer_head(&own);
+    struct meaning meaning = meaning_of_hit(resolver, &own);
+    bool is_local = meaning.found.count && meaning.found.items[0]->is_local &&
+                    (!hit->entity || hit->binding != NONE);
+    bool is_trusted =
+        !hit->entity || is_local ||
+        (meaning.certainty == CERTAIN && compiler_agrees(selector, resolver, meaning.found));
+    if (is_trusted)
+        add_symbols(selector, resolver,
+                    own.role == ROLE_REF ? meaning.found : with_variants(resolver, meaning.found),
+                    !hit->entity);
+    if (is_local || meaning.is_in_body)
+        selector->own_file = keep_file(selector, *source_file(source));
+    if (!hit->entity && meaning.certainty == OPEN && !meaning.found.count) {
+        selector->selection = SELECT_OPEN;
+        selector->is_selected =
+            language_is_c_family(source_language(source)) &&
+            token_selects_member(kind_at(tokens_at(resolver, resolver->origin, hit->offset), -1));
+    }
+    selector->is_unsure = !hit->entity && meaning.certainty != CERTAIN;
+    selector->cut_at = keep(selector, g_steal_pointer(&resolver->cut_at));
+    return question_end(resolver, source, error) &&
+           (is_trusted || add_symbols_of_entities(selector, snapshot, error));
+}
+
+/* The innermost hit that covers an offset, or NULL. */
+static const struct hit *hit_covering(const hit_vector *hits, uint32_t offset)
+{
+    const struct hit *implicit = NULL;
+    for (size_t i = hits->count; i-- > 0;) {
+        const struct hit *hit = &hits->items[i];
+        if (hit->offset > offset || offset - hit->offset >= hit->length)
+            continue;
+        if (!hit->is_implicit)
+            return hit;
+        implicit = hit;
+    }
+    return implicit;
+}
+
+/* What a line is about: the first name that it defines outside a function, or else the only one
+ * that it declares, calls or has at all. Sets `*is_ambiguous` if it has several. */
+static const struct hit *hit_of_line(const hit_vector *hits, struct line line, bool *is_ambiguous)
+{
+    enum { NOT_LOCAL, DECLARED, CALLED, ANY };
+    for (int wanted = NOT_LOCAL; wanted <= ANY && !*is_ambiguous; wanted++) {
+        const struct hit *found = NULL;
+        VECTOR_FOREACH_BETWEEN (const struct hit, hit, hits, offset, line.offset,
+                                line.offset + line.text.length) {
+            bool declares = hit->role != ROLE_REF || hit->heads_function;
+            if (hit->is_implicit ||
+                (wanted <= DECLARED ? !declares
+                                    : wanted == CALLED && !(hit->access & ACCESS_CALL)) ||
+                (wanted == NOT_LOCAL && hit->binding != NONE))
+                continue;
+            *is_ambiguous |= found && wanted != NOT_LOCAL && !slice_equal(found->name, hit->name);
+            found = found ? found : hit;
+        }
+        if (found && !*is_ambiguous)
+            return found;
+    }
+    return NULL;
+}
+
+/* The run of name bytes that holds an offset of a line. */
+static struct slice word_around(struct line line, uint32_t offset)
+{
+    size_t start = MIN(offset - line.offset, line.text.length), end = start;
+    while (end < line.text.length && is_name_byte(line.text.data[end]))
+        end++;
+    while (end > start && start > 0 && is_name_byte(line.text.data[start - 1]))
+        start--;
+    return (struct slice){line.text.data + start, end - start};
+}
+
+static bool select_place(struct selector *selector, struct snapshot *snapshot, struct place at,
+                         GError **error)
+{
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    g_autoptr(Source) source = source_new();
+    if (!source_load_path(source, snapshot, at.path, error))
+        return false;
+    struct line line = at.line ? source_line(source, at.line) : source_line_at(source, at.offset);
+    uint32_t offset = at.line ? line.offset + at.column - 1 : at.offset;
+    struct slice word = at.line && !at.column ? (struct slice){0} : word_around(line, offset);
+    bool is_ambiguous = false;
+    /* Decoding one name is much quicker than decoding all. */
+    if (word.length)
+        source_hits_of(source, word, hits);
+    const struct hit *hit = hit_covering(hits, offset);
+    if ((!hit || hit->is_implicit) && line.number && at.column <= line.text.length) {
+        source_hits(source, hits);
+        hit = at.line && !at.column ? hit_of_line(hits, line, &is_ambiguous)
+                                    : hit_covering(hits, offset);
+    }
+    if (!source_check(source, error))
+        return false;
+    if (is_ambiguous)
+        return fail(error, ERROR_INVALID, "%s:%u has several names; add the column of one", at.path,
+                    at.line);
+    if (!hit && !at.column)
+        return fail(error, ERROR_INVALID, "there is no name at %s:%u", at.path, at.line);
+    if (!hit)
+        return fail(error, ERROR_INVALID, "there is no name at %s:%u:%u", at.path, at.line,
+                    at.column);
+    return select_hit(selector, snapshot, source, hit, error);
+}
+
+/* Sources may spell a mangled name out, as allocators' interceptors do, and a label or a shell
+ * function may have a dot in its name: then that one is meant. So is a path, which has no owner. */
+static bool read_name(struct selector *selector, struct snapshot *snapshot, const char *text,
+                      GError **error)
+{
+    bool is_literal = strchr(text, '/') && !strstr(text, "operator");
+    if (!is_literal && (is_linker_symbol(text) || strchr(text, '.'))) {
+        g_autoptr(file_vector) files = snapshot_files_with_word(snapshot, text, WORD_NAME, error);
+        if (!files)
+            return false;
+        is_literal = files->count > 0;
+    }
+    if (is_literal) {
+        selector->name = (struct typed_name){.name = g_strdup(text), .qualifier = g_strdup("")};
+    } else if (is_linker_symbol(text)) {
+        g_autoptr(GString) known = g_string_new(NULL);
+        if (!entity_set_add_mangled(&selector->entities, snapshot, text, known, error))
+            return false;
+        selector->symbol = linker_symbol_parse(known->len ? known->str : text);
+        selector->name =
+            (struct typed_name){.name = g_strdup(selector->symbol.name.name),
+                                .qualifier = g_strdup(selector->symbol.name.qualifier)};
+    } else {
+        selector->name = typed_name_parse(text);
+    }
+    return true;
+}
+
+static bool fits_symbol(const struct selector *selector, struct resolver *resolver,
+                        struct declaration *declaration)
+{
+    const struct hit *hit =
+        declaration->made_by
+            ? NULL
+            : file_hit_at(resolver, declaration->file, declaration->name, declaration->offset);
+    return !hit ||
+           symbol_fit(&selector->symbol, file_source(resolver, declaration->file), hit) != FIT_NONE;
+}
+
+static bool select_name(struct selector *selector, struct snapshot *snapshot,
+                        const struct selector_request *request, GError **error)
+{
+    if (request->entity)
+        entity_set_add(&selector->entities, request->entity);
+    if (!read_name(selector, snapshot, request->name, error))
+        return false;
+    if (selector->entities.count) {
+        selector->selection = SELECT_SYMBOLS;
+        return add_symbols_of_entities(selector, snapshot, error);
+    }
+    bool is_qualified =
+        *selector->name.qualifier || selector->name.is_rooted || selector->symbol.name.name;
+    if (!is_qualified && !request->wants_made)
+        return true;
+    struct resolver *resolver = question_begin(snapshot, NULL);
+    const char *name = resolver_intern(resolver, slice_of(selector->name.name));
+    if (is_qualified) {
+        selector->selection = SELECT_QUALIFIED;
+        resolver->may_search_macros = true;
+        struct declarations list =
+            declarations_qualified(resolver, name, selector->name.qualifier,
+                                   selector->name.is_rooted, &selector->has_owner);
+        KEEP_DECLARATIONS(resolver, each, list,
+                          !selector->symbol.name.name || fits_symbol(selector, resolver, each));
+        add_symbols(selector, resolver, list, true);
+    } else {
+        struct declarations made =
+            made_declarations(resolver, name, resolver->empty, NULL, 0, true);
+        FOREACH_DECLARATION(each, made)
+        add_definition(selector, resolver, each);
+    }
+    selector->cut_at = keep(selector, g_steal_pointer(&resolver->cut_at));
+    return question_end(resolver, NULL, error);
+}
+
+static int compare_definitions(const void *a, const void *b)
+{
+    return file_compare(&((const struct selected_definition *)a)->file,
+                        &((const struct selected_definition *)b)->file);
+}
+
+struct selector *selector_new(struct snapshot *snapshot, const struct selector_request *request,
+                              GError **error)
+{
+    struct selector *selector = g_new(struct selector, 1);
+    *selector = (struct selector){.strings = lasting_strings(snapshot),
+                                  .origins = g_hash_table_new(NULL, NULL),
+                                  .places = g_hash_table_new(NULL, NULL),
+                                  .owners = g_ptr_array_new()};
+    if (request->name ? !select_name(selector, snapshot, request, error)
+                      : !select_place(selector, snapshot, request->at, error)) {
+        selector_free(selector);
+        return NULL;
+    }
+    vector_sort(&selector->definitions, compare_definitions);
+    if (selector->owners && selector->owners->len)
+        g_ptr_array_add(selector->owners, NULL);
+    else
+        g_clear_pointer(&selector->owners, g_ptr_array_unref);
+    return selector;
+}
+
+void selector_free(struct selector *selector)
+{
+    if (!selector)
+        return;
+    typed_name_release(&selector->name);
+    linker_symbol_release(&selector->symbol);
+
+    vector_release(&selector->entities);
+    vector_release(&selector->definitions);
+    g_hash_table_unref(selector->origins);
+    g_hash_table_unref(selector->places);
+    g_clear_pointer(&selector->owners, g_ptr_array_unref);
+    g_free(selector);
+}
+
+const char *selector_name(const struct selector *selector)
+{
+    return selector->name.name;
+}
+
+bool selector_is_by_spelling(const struct selector *selector)
+{
+    return selector->selection == SELECT_SPELLING;
+}
+
+const char *selector_unknown_owner(const struct selector *selector)
+{
+    return selector->selection == SELECT_QUALIFIED && !selector->has_owner
+               ? selector->name.qualifier
+               : NULL;
+}
+
+const char *selector_cut_at(const struct selector *selector)
+{
+    return selector->cut_at;
+}

@@ -1,0 +1,53 @@
+/* The inside of a struct selector. Private to resolve/. */
+#ifndef SEXTANT_RESOLVE_SELECTOR_PARTS_H
+#define SEXTANT_RESOLVE_SELECTOR_PARTS_H
+
+#include "facts/typed_name.h"
+#include "resolve/entity_set.h"
+#include "resolve/meaning.h"
+
+enum selection {
+    SELECT_SPELLING,
+    SELECT_QUALIFIED, /* a qualified or a mangled name */
+    SELECT_SYMBOLS,   /* what a place, or an entity, means */
+    SELECT_OPEN,      /* a place that may mean any member of its name */
+    SELECT_ENTITIES,  /* what only the compiler can find */
+};
+
+struct selected_definition {
+    struct indexed_file file;
+    uint32_t offset, length;
+    enum kind kind;
+    const char *made_by, *qualified_name; /* both NULL for one that is written */
+};
+
+struct selector {
+    enum selection selection;
+    struct typed_name name;
+    struct linker_symbol symbol; /* zero unless the name was typed as a linker spells it */
+    GStringChunk *strings;       /* the snapshot's */
+    entity_set entities;
+    GHashTable *origins, *places;                   /* sets of origin_key and of place_key */
+    VECTOR(struct selected_definition) definitions; /* by path */
+    GPtrArray *owners;  /* as in struct resolver, if all are members of C structs; or NULL */
+    uint64_t languages; /* a set, by language_family */
+    struct indexed_file own_file; /* its path is NULL unless a local is meant */
+    const char *cut_at;
+    bool is_unsure;   /* the place itself is */
+    bool is_selected; /* . or -> stands before the place */
+    bool has_owner, has_members, has_constructors, has_made;
+};
+
+/* One bit for all the languages that share C's names, and one for each other. */
+static inline uint64_t language_family(enum language language)
+{
+    return BIT(language_is_c_family(language) || language == LANGUAGE_ASSEMBLY ? LANGUAGE_C
+                                                                               : language);
+}
+
+static inline bool keys_have(GHashTable *keys, uint64_t key)
+{
+    return g_hash_table_contains(keys, GSIZE_TO_POINTER(key));
+}
+
+#endif
