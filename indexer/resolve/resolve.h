@@ -70,7 +70,7 @@ bool resolve_may_be_pasted(struct snapshot *snapshot, const char *name, bool *is
 
 /* ---- From a name or a place to its occurrences */
 
-struct place {
+struct location {
     const char *path;
     uint32_t line;   /* from 1; 0 to use `offset` */
     uint32_t column; /* from 1; 0 for what the line defines, or else its only name */
@@ -79,7 +79,7 @@ struct place {
 
 struct selector_request {
     const char *name; /* plain, qualified or mangled; NULL to use `at` */
-    struct place at;
+    struct location at;
     uint64_t entity; /* with `name`: unless 0, the one of the compiler's that is meant */
     bool wants_made; /* with a plain name: look for definitions that macros make too */
 };

@@ -253,7 +253,7 @@ static struct slice word_around(struct line line, uint32_t offset)
     return (struct slice){line.text.data + start, end - start};
 }
 
-static bool select_place(struct selector *selector, struct snapshot *snapshot, struct place at,
+static bool select_place(struct selector *selector, struct snapshot *snapshot, struct location at,
                          GError **error)
 {
     g_autoptr(hit_vector) hits = hit_vector_new();

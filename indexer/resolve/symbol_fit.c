@@ -5,7 +5,7 @@
 enum { MAX_PARAMETERS = 32 };
 
 /* What can be compared of two parameter lists without resolving a name. */
-struct signature {
+struct written_signature {
     unsigned count;
     unsigned types[MAX_PARAMETERS]; /* BIT of each place in built_in_words; 0 for a named type */
     bool is_open;                   /* a pack, a directive or a macro hides the list */
@@ -60,14 +60,14 @@ static bool looks_like_macro(struct slice word)
 }
 
 /* `text` starts just past the opening parenthesis. */
-static struct signature read_signature(struct slice text)
+static struct written_signature read_signature(struct slice text)
 {
-    struct signature signature = {0};
+    struct written_signature signature = {0};
     unsigned type = 0, tokens = 0;
     for (int depth = 0;;) {
         struct slice token = next_token(&text);
         if (token.length == 0 || signature.count == MAX_PARAMETERS)
-            return (struct signature){.is_open = true};
+            return (struct written_signature){.is_open = true};
         char sign = token.data[0];
         if (depth == 0 && (sign == ',' || sign == ')')) {
             if (tokens > (type == BIT(WORD_VOID)))
@@ -81,7 +81,7 @@ static struct signature read_signature(struct slice text)
         depth += (sign == '(' || sign == '<' || sign == '{') -
                  (sign == ')' || sign == '>' || sign == '}');
         if (depth < 0 || sign == '.' || sign == '#' || sign == '"' || looks_like_macro(token))
-            return (struct signature){.is_open = true};
+            return (struct written_signature){.is_open = true};
         type |= depth == 0 ? built_in_bit(token) : 0;
     }
     signature.is_const = slice_equal(next_token(&text), slice_of("const"));
@@ -97,7 +97,8 @@ static bool fits_parameters(const struct linker_symbol *symbol, struct source *s
     if (!slice_equal(next_token(&text), slice_of("(")))
         return true;
     g_autofree char *list = g_strconcat(symbol->parameters, ")", NULL);
-    struct signature written = read_signature(text), compiled = read_signature(slice_of(list));
+    struct written_signature written = read_signature(text),
+                             compiled = read_signature(slice_of(list));
     if (written.is_open || compiled.is_open)
         return true;
     if (written.count != compiled.count || written.is_const != symbol->is_const)

@@ -126,7 +126,7 @@ class Questions(Served):
         self.assertEqual(client.calls("incoming", fill), [("main.c", [2]), ("main", [5, 7]), ("TOP_UP", [2])])
         file, main, macro = (c["from"] for c in client.result("callHierarchy/incomingCalls", item=fill))
         self.assertEqual(client.calls("outgoing", main), [("fill", [5, 7])])
-        self.assertEqual(client.calls("incoming", macro), [("main", [6])])
+        self.assertEqual(client.calls("incoming", macro), [])  # main.c does not see it
         self.assertEqual(client.calls("incoming", file), [])
         self.assertEqual(client.ask("prepareCallHierarchy", "main.c", "|total"), [])
 

@@ -27,7 +27,7 @@ void entity_url_of_hit(GString *out, const struct request *request, const struct
         html_markup(out, "&amp;go=1");
 }
 
-void entity_url_place(GString *out, struct place at)
+void entity_url_place(GString *out, struct location at)
 {
     if (!at.path)
         return;
@@ -37,12 +37,12 @@ void entity_url_place(GString *out, struct place at)
     html_number(out, at.offset);
 }
 
-bool entity_read_place(const struct request *request, const char *name, struct place *at,
+bool entity_read_place(const struct request *request, const char *name, struct location *at,
                        GError **error)
 {
     const char *text = request_argument(request, "at"), *colon = text ? strrchr(text, ':') : NULL;
     guint64 offset = 0;
-    *at = (struct place){0};
+    *at = (struct location){0};
     if (!text || !name)
         return true;
     if (!colon || !g_ascii_string_to_unsigned(colon + 1, 10, 0, NONE - 1, &offset, NULL))
@@ -59,7 +59,7 @@ bool entity_read_place(const struct request *request, const char *name, struct p
     source_hits_of(request->source, slice_of(typed.name), hits);
     typed_name_release(&typed);
     if (vector_search(hits, &(struct hit){.offset = (uint32_t)offset}, hit_compare_offsets))
-        *at = (struct place){file->items->path, .offset = (uint32_t)offset};
+        *at = (struct location){file->items->path, .offset = (uint32_t)offset};
     return source_check(request->source, error);
 }
 

@@ -8,8 +8,8 @@
 
 struct entity_link {
     const char *name;
-    uint64_t id;     /* the compiler's, or 0 */
-    struct place at; /* by offset; its path may be NULL */
+    uint64_t id;        /* the compiler's, or 0 */
+    struct location at; /* by offset; its path may be NULL */
 };
 
 /* The page of an entity, or with id 0 of all that have the name. For an attribute. */
@@ -17,11 +17,11 @@ void entity_url(GString *out, const struct request *request, struct slice name, 
 
 /* Appends the argument `at`, which narrows a name to what it means at a place; nothing if that has
  * no path. */
-void entity_url_place(GString *out, struct place at);
+void entity_url_place(GString *out, struct location at);
 
 /* The request's `at`, if `name` still stands there; else its path is NULL. Lasts as long as the
  * request. Leaves that file loaded. */
-bool entity_read_place(const struct request *request, const char *name, struct place *at,
+bool entity_read_place(const struct request *request, const char *name, struct location *at,
                        GError **error);
 
 /* The page of a symbol, narrowed to `access` unless it is 0, and with what the request asks of the

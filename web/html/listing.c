@@ -125,7 +125,7 @@ static void write_target(const struct file_listing *listing, const struct hit *h
         url_name(out, request, hit->role == ROLE_DEF ? SEARCH_REFS : SEARCH_DEFS, hit->name);
         /* What it means is worked out when it is clicked. */
         if (listing->options->is_indexed && language_is_c_family(source_language(request->source)))
-            entity_url_place(out, (struct place){request->path, .offset = hit->offset});
+            entity_url_place(out, (struct location){request->path, .offset = hit->offset});
     }
 }
 

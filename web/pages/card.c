@@ -14,8 +14,8 @@ struct card {
     GString *out;
     const struct request *request;
     const char *name;
-    bool is_local;   /* to a function of the file that is asked from */
-    struct place at; /* of the token; its path is NULL if that was not found */
+    bool is_local;      /* to a function of the file that is asked from */
+    struct location at; /* of the token; its path is NULL if that was not found */
     bool is_callable;
     guint shown;
     bool has_more;
@@ -129,7 +129,7 @@ static bool pin_token(struct card *card, struct lookup_request *asked, GError **
             continue;
         card->is_local = hit->binding != NONE;
         asked->name = NULL;
-        asked->at = card->at = (struct place){request->path, .offset = hit->offset};
+        asked->at = card->at = (struct location){request->path, .offset = hit->offset};
         break;
     }
     return source_check(request->source, error);

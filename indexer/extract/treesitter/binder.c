@@ -105,9 +105,10 @@ static void define(struct binder *binder, const struct mark *mark, struct occurr
     else if (mark->manner.owner == OWNER_CLASS && owner != name.scope)
         add_region(analysis, occurrence, mark->range, kind); /* to say whose member it is */
     name.scope = owner;
-    scopes_define(&binder->scopes, name, occurrence->offset,
-                  (struct meaning){.occurrence = (uint32_t)binder->names.count - 1,
-                                   .seen_from = occurrence->binding != NONE ? mark->after : 0});
+    scopes_define(
+        &binder->scopes, name, occurrence->offset,
+        (struct capture_meaning){.occurrence = (uint32_t)binder->names.count - 1,
+                                 .seen_from = occurrence->binding != NONE ? mark->after : 0});
 }
 
 /* Offers a name to the use that it may be the last of. */
@@ -147,8 +148,9 @@ static void add_name(struct binder *binder, const struct mark *mark)
         (space == SPACE_VALUE || ranges_equal(around->range, mark->range)))
         define(binder, around, occurrence);
     else if (around->sense.type == MARK_OUTER && name.scope)
-        scopes_define(&binder->scopes, name, occurrence->offset,
-                      (struct meaning){NONE, .is_of_file = around->manner.owner == OWNER_FILE});
+        scopes_define(
+            &binder->scopes, name, occurrence->offset,
+            (struct capture_meaning){NONE, .is_of_file = around->manner.owner == OWNER_FILE});
 }
 
 /* Of two names on one node the later pattern's holds, and of nested ones the outer. */

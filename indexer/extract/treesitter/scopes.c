@@ -24,7 +24,7 @@ void scopes_init(struct scopes *scopes)
 {
     *scopes =
         (struct scopes){.chains = g_hash_table_new_full(hash_name, equal_names, g_free, NULL)};
-    *vector_push(&scopes->all) = (struct scope){.parent = NONE, .type = SCOPE_MODULE};
+    *vector_push(&scopes->all) = (struct grammar_scope){.parent = NONE, .type = SCOPE_MODULE};
 }
 
 void scopes_release(struct scopes *scopes)
@@ -39,11 +39,11 @@ uint32_t scopes_open(struct scopes *scopes, uint32_t parent, enum scope_type typ
     unsigned depth = scopes->all.items[parent].depth + 1;
     if (depth > DEPTH_MAX)
         return parent;
-    *vector_push(&scopes->all) = (struct scope){start, parent, type, depth};
+    *vector_push(&scopes->all) = (struct grammar_scope){start, parent, type, depth};
     return (uint32_t)scopes->all.count - 1;
 }
 
-static bool is_owner(const struct scope *scope, enum owner owner)
+static bool is_owner(const struct grammar_scope *scope, enum owner owner)
 {
     switch (owner) {
     case OWNER_FUNCTION:
@@ -59,7 +59,7 @@ static bool is_owner(const struct scope *scope, enum owner owner)
 
 uint32_t scopes_owner(const struct scopes *scopes, uint32_t scope, const struct mark *definition)
 {
-    const struct scope *all = scopes->all.items;
+    const struct grammar_scope *all = scopes->all.items;
     /* A function's name stands in the function, but is none of its own. */
     while (scope && definition->extent.end && all[scope].start >= definition->extent.start)
         scope = all[scope].parent;
@@ -78,7 +78,7 @@ bool scopes_have(const struct scopes *scopes, struct scoped_name name, uint32_t 
 }
 
 void scopes_define(struct scopes *scopes, struct scoped_name name, uint32_t offset,
-                   struct meaning meaning)
+                   struct capture_meaning meaning)
 {
     uint32_t index = (uint32_t)scopes->meanings.count;
     struct chain *chain = g_hash_table_lookup(scopes->chains, &name);
@@ -94,13 +94,13 @@ void scopes_define(struct scopes *scopes, struct scoped_name name, uint32_t offs
     *vector_push(&scopes->meanings) = meaning;
 }
 
-static const struct meaning *meaning_at(struct scopes *scopes, struct scoped_name name,
-                                        uint32_t offset)
+static const struct capture_meaning *meaning_at(struct scopes *scopes, struct scoped_name name,
+                                                uint32_t offset)
 {
     struct chain *chain = g_hash_table_lookup(scopes->chains, &name);
     if (!chain)
         return NULL;
-    const struct meaning *all = scopes->meanings.items;
+    const struct capture_meaning *all = scopes->meanings.items;
     for (uint32_t next; (next = all[chain->current].next) != NONE && all[next].seen_from <= offset;)
         chain->current = next;
     return all[chain->current].seen_from <= offset ? &all[chain->current] : NULL;
@@ -109,9 +109,9 @@ static const struct meaning *meaning_at(struct scopes *scopes, struct scoped_nam
 uint32_t scopes_look_up(struct scopes *scopes, struct scoped_name name, uint32_t offset)
 {
     for (uint32_t first = name.scope; name.scope != NONE;) {
-        const struct scope *scope = &scopes->all.items[name.scope];
+        const struct grammar_scope *scope = &scopes->all.items[name.scope];
         bool is_hidden = scope->type == SCOPE_CLASS && name.scope != first;
-        const struct meaning *meaning = is_hidden ? NULL : meaning_at(scopes, name, offset);
+        const struct capture_meaning *meaning = is_hidden ? NULL : meaning_at(scopes, name, offset);
         if (meaning && meaning->occurrence != NONE)
             return meaning->occurrence;
         name.scope = meaning && meaning->is_of_file && name.scope ? 0 : scope->parent;

@@ -7,7 +7,7 @@
 
 #include "extract/treesitter/marks.h"
 
-struct scope {
+struct grammar_scope {
     uint32_t start, parent;
     enum scope_type type;
     unsigned depth;
@@ -18,7 +18,7 @@ struct scoped_name {
     enum name_space space;
 };
 
-struct meaning {
+struct capture_meaning {
     uint32_t occurrence; /* its definition; NONE if an outer scope has that */
     uint32_t seen_from;
     uint32_t next;   /* the one that shadows it in the same scope, or NONE */
@@ -26,8 +26,8 @@ struct meaning {
 };
 
 struct scopes {
-    VECTOR(struct scope) all;
-    VECTOR(struct meaning) meanings;
+    VECTOR(struct grammar_scope) all;
+    VECTOR(struct capture_meaning) meanings;
     GHashTable *chains; /* of meanings, by struct scoped_name */
 };
 
@@ -46,7 +46,7 @@ bool scopes_have(const struct scopes *scopes, struct scoped_name name, uint32_t 
 /* With a `seen_from` of 0, a scope's first meaning of a name holds in all of it, and a later one
  * from `offset` on. */
 void scopes_define(struct scopes *scopes, struct scoped_name name, uint32_t offset,
-                   struct meaning meaning);
+                   struct capture_meaning meaning);
 
 /* The occurrence that defines the name used at `offset`, or NONE. */
 uint32_t scopes_look_up(struct scopes *scopes, struct scoped_name name, uint32_t offset);

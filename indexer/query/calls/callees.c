@@ -19,7 +19,8 @@ static void add_callee(struct call_search *search, struct source *source,
     if (choices == 1 && (callee.symbol.kind == KIND_FUNCTION || callee.symbol.kind == KIND_MACRO)) {
         struct call_node node = call_node_of(callee.symbol);
         /* The call leads to the definitions for every architecture; one of those, to its own. */
-        node.at = node.is_constructor ? node.at : (struct place){file->path, .offset = hit.offset};
+        node.at =
+            node.is_constructor ? node.at : (struct location){file->path, .offset = hit.offset};
         call_add_site(search, source, file, &hit, call_node_for(search, node), 0);
         return;
     }

@@ -43,7 +43,7 @@ static bool add_first_node(struct call_search *search, GError **error)
                                        request.name ? request.name : lookup_name(lookup));
 
     *vector_push(&search->graph->nodes) = (struct call_node){
-        name, .entity = request.entity, .at = request.name ? (struct place){0} : request.at};
+        name, .entity = request.entity, .at = request.name ? (struct location){0} : request.at};
     call_enqueue(search, 0);
     bool ok = lookup_visit(lookup, search->snapshot, claim_definitions, search, error);
 

@@ -22,7 +22,7 @@ struct call_node {
     unsigned depth;  /* 0 for the one that was asked about */
     size_t first_site, site_count; /* those that were found by following it */
     uint64_t symbol;               /* as in struct symbol, if it has no entity; or 0 */
-    struct place at;               /* of a name that means that symbol */
+    struct location at;            /* of a name that means that symbol */
     bool is_macro, is_constructor;
     bool is_vague; /* it stands for several functions, or for a pointer */
     enum call_state state;

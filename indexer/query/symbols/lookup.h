@@ -7,7 +7,7 @@
 
 struct lookup_request {
     const char *name; /* plain, qualified or mangled; NULL to use `at` */
-    struct place at;
+    struct location at;
     uint64_t entity; /* with `name`: unless 0, leave out what is known to be another */
     bool only_precise;
     bool only_resolved; /* leave out what is unsure */

@@ -184,7 +184,7 @@ const struct type *type_named_by(struct tokens *tokens, int at, struct meaning m
     const struct type *type = meaning.type ? meaning.type : &unknown_type;
     for (size_t i = 0; i < meaning.found.count && type->form == TYPE_UNKNOWN; i++) {
         struct declaration *declaration = meaning.found.items[i];
-        const struct binding *bindings =
+        const struct template_binding *bindings =
             declaration->is_local ? tokens->bindings : meaning.bindings;
         int name;
         struct tokens *alias = arguments && declaration->kind == KIND_TYPEDEF
@@ -636,7 +636,7 @@ static const struct type *type_of_namespace(struct resolver *resolver,
 
 static const struct type *type_of_parameter(struct resolver *resolver,
                                             const struct declaration *parameter,
-                                            const struct binding *bindings)
+                                            const struct template_binding *bindings)
 {
     for (; bindings; bindings = bindings->next)
         if (bindings->file == parameter->file && bindings->offset == parameter->offset)
@@ -647,7 +647,7 @@ static const struct type *type_of_parameter(struct resolver *resolver,
 
 static const struct type *read_declaration_type(struct resolver *resolver,
                                                 struct declaration *declaration,
-                                                const struct binding *bindings)
+                                                const struct template_binding *bindings)
 {
     if (BIT(declaration->kind) & (TAG_KINDS | BIT(KIND_INTERFACE)))
         return type_new(resolver,
@@ -677,7 +677,7 @@ static const struct type *read_declaration_type(struct resolver *resolver,
     if (declaration->kind == KIND_TYPEDEF && declaration->is_local &&
         (before == TOKEN_CLASS || before == TOKEN_TYPENAME))
         return type_of_parameter(resolver, declaration, bindings);
-    const struct binding *outer = tokens->bindings;
+    const struct template_binding *outer = tokens->bindings;
     tokens->bindings = bindings;
     const struct type *type = read_declared_type(tokens, name, declaration->kind);
     tokens->bindings = outer;
@@ -685,7 +685,7 @@ static const struct type *read_declaration_type(struct resolver *resolver,
 }
 
 const struct type *declaration_type(struct resolver *resolver, struct declaration *declaration,
-                                    const struct binding *bindings)
+                                    const struct template_binding *bindings)
 {
     if (declaration->type && !bindings)
         return declaration->type;

@@ -136,7 +136,7 @@ static const struct type *type_of_name(struct tokens *tokens, int at)
 
 static const struct type *result_of_function(struct tokens *tokens, int open,
                                              struct declaration *function,
-                                             const struct binding *bindings,
+                                             const struct template_binding *bindings,
                                              const struct type *const *explicit)
 {
     struct resolver *resolver = tokens->resolver;

@@ -212,20 +212,21 @@ struct scope **record_bodies(struct resolver *resolver, const struct type *type,
     return known->bodies;
 }
 
-const struct binding *binding_new(struct resolver *resolver, struct binding binding)
+const struct template_binding *binding_new(struct resolver *resolver,
+                                           struct template_binding binding)
 {
-    struct binding *copy = arena_alloc(&resolver->arena, sizeof *copy);
+    struct template_binding *copy = arena_alloc(&resolver->arena, sizeof *copy);
     *copy = binding;
     return copy;
 }
 
-const struct binding *bind_template(struct tokens *tokens, int start,
-                                    const struct type *const *arguments,
-                                    const struct binding *outer)
+const struct template_binding *bind_template(struct tokens *tokens, int start,
+                                             const struct type *const *arguments,
+                                             const struct template_binding *outer)
 {
     if (kind_at(tokens, start) != TOKEN_TEMPLATE || kind_at(tokens, start + 1) != TOKEN_LESS)
         return outer;
-    const struct binding *bindings = outer, *before = tokens->bindings;
+    const struct template_binding *bindings = outer, *before = tokens->bindings;
     int close = angle_partner_of(tokens, start + 1);
     for (int first = start + 2, end; first < close; first = end + 1) {
         int assign = LOST;
@@ -241,8 +242,9 @@ const struct binding *bind_template(struct tokens *tokens, int start,
                                       ? read_type(tokens, assign + 1, end - 1)
                                       : NULL;
         if (type && name.kind == TOKEN_NAME)
-            bindings = binding_new(tokens->resolver,
-                                   (struct binding){name.file, name.offset, type, bindings});
+            bindings =
+                binding_new(tokens->resolver,
+                            (struct template_binding){name.file, name.offset, type, bindings});
     }
     tokens->bindings = before;
     return bindings;
@@ -255,8 +257,8 @@ static struct tokens *record_head(struct resolver *resolver, const struct scope 
     return has_head ? tokens_at(resolver, record->file, record->name_offset) : NULL;
 }
 
-static const struct binding *bind_record(struct resolver *resolver, const struct scope *record,
-                                         const struct type *type)
+static const struct template_binding *
+bind_record(struct resolver *resolver, const struct scope *record, const struct type *type)
 {
     struct tokens *tokens = type->arguments ? record_head(resolver, record) : NULL;
     return tokens ? bind_template(tokens, declaration_start(tokens, 0), type->arguments,
@@ -265,7 +267,7 @@ static const struct binding *bind_record(struct resolver *resolver, const struct
 }
 
 const struct type *const *record_bases(struct resolver *resolver, struct scope *record,
-                                       const struct binding *bindings)
+                                       const struct template_binding *bindings)
 {
     if (record->is_reading_bases || (record->bases && (!bindings || !*record->bases)))
         return record->is_reading_bases ? no_types : record->bases;

@@ -109,7 +109,7 @@ const struct signature *declaration_signature(struct resolver *resolver,
 
 /* The types of the first parameters of a function; gives their number. */
 static unsigned parameter_types(struct resolver *resolver, struct declaration *function,
-                                const struct binding *bindings,
+                                const struct template_binding *bindings,
                                 const struct type *types[ARGUMENTS_MAX],
                                 enum token_kind references[ARGUMENTS_MAX])
 {
@@ -117,7 +117,7 @@ static unsigned parameter_types(struct resolver *resolver, struct declaration *f
     unsigned count = 0,
              wanted = MIN(declaration_signature(resolver, function)->count, ARGUMENTS_MAX);
     struct tokens *tokens = wanted ? declaration_tokens(resolver, function, &name) : NULL;
-    const struct binding *outer = tokens ? tokens->bindings : NULL;
+    const struct template_binding *outer = tokens ? tokens->bindings : NULL;
     for (int first = tokens ? parameters_of(tokens, name) + 1 : LOST; count < wanted; count++) {
         struct parameter parameter = read_parameter(tokens, first);
         int last = (parameter.name == LOST ? parameter.end : parameter.name) - 1;
@@ -262,16 +262,16 @@ static bool converts_to(struct resolver *resolver, const struct type *argument,
     return false;
 }
 
-struct call {
+struct call_arguments {
     const struct type *types[ARGUMENTS_MAX];
     bool is_temporary[ARGUMENTS_MAX];
     unsigned count;
     bool has_pack;
 };
 
-static struct call read_call(struct tokens *tokens, int open, bool wants_types)
+static struct call_arguments read_call(struct tokens *tokens, int open, bool wants_types)
 {
-    struct call call = {0};
+    struct call_arguments call = {0};
     for (int first = open + 1, close = partner_of(tokens, open), end; first < close && first > open;
          first = end + 1, call.count++) {
         end = end_of_item(tokens, first, true);
@@ -288,8 +288,8 @@ static struct call read_call(struct tokens *tokens, int open, bool wants_types)
 
 /* Higher is better; negative if some argument cannot be passed. Sets `*is_sure` to false if a type
  * was not known. */
-static int score_of(struct resolver *resolver, const struct call *call,
-                    struct declaration *function, const struct binding *bindings)
+static int score_of(struct resolver *resolver, const struct call_arguments *call,
+                    struct declaration *function, const struct template_binding *bindings)
 {
     const struct type *types[ARGUMENTS_MAX];
     enum token_kind references[ARGUMENTS_MAX];
@@ -329,7 +329,7 @@ void choose_by_const(struct resolver *resolver, struct meaning *meaning)
 }
 
 static bool takes(struct resolver *resolver, struct declarations all, struct declaration *function,
-                  const struct call *call)
+                  const struct call_arguments *call)
 {
     const struct signature *signature = declaration_signature(resolver, function);
     unsigned required = signature->required;
@@ -349,12 +349,12 @@ void choose_overload(struct tokens *tokens, int open, struct meaning *meaning)
     if (all.count < 2 || all.count > OVERLOADS_MAX || !has_overloads(resolver, all))
         return;
     if (open != LOST) {
-        struct call call = read_call(tokens, open, false);
+        struct call_arguments call = read_call(tokens, open, false);
         PREFER_DECLARATIONS(resolver, each, meaning->found, takes(resolver, all, each, &call));
     }
     struct declarations viable = meaning->found;
     if (open != LOST && has_overloads(resolver, viable)) {
-        struct call call = read_call(tokens, open, true);
+        struct call_arguments call = read_call(tokens, open, true);
         int scores[OVERLOADS_MAX], best = -1;
         for (size_t i = 0; i < viable.count; i++) {
             scores[i] = score_of(resolver, &call, viable.items[i], meaning->bindings);
@@ -378,12 +378,14 @@ void choose_overload(struct tokens *tokens, int open, struct meaning *meaning)
     }
 }
 
-static const struct binding *deduce(struct resolver *resolver, const struct type *parameter,
-                                    const struct type *argument, const struct binding *bindings)
+static const struct template_binding *deduce(struct resolver *resolver,
+                                             const struct type *parameter,
+                                             const struct type *argument,
+                                             const struct template_binding *bindings)
 {
     if (parameter->form == TYPE_PARAMETER && !is_vague(argument))
-        return binding_new(
-            resolver, (struct binding){parameter->file, parameter->offset, argument, bindings});
+        return binding_new(resolver, (struct template_binding){parameter->file, parameter->offset,
+                                                               argument, bindings});
     if (parameter->form == TYPE_POINTER && argument->form == TYPE_POINTER)
         return deduce(resolver, parameter->target, argument->target, bindings);
     for (size_t i = 0;
@@ -394,13 +396,14 @@ static const struct binding *deduce(struct resolver *resolver, const struct type
     return bindings;
 }
 
-const struct binding *deduce_arguments(struct tokens *tokens, int open,
-                                       struct declaration *function, const struct binding *bindings)
+const struct template_binding *deduce_arguments(struct tokens *tokens, int open,
+                                                struct declaration *function,
+                                                const struct template_binding *bindings)
 {
     const struct type *types[ARGUMENTS_MAX];
     enum token_kind references[ARGUMENTS_MAX];
     unsigned count = parameter_types(tokens->resolver, function, bindings, types, references);
-    struct call call = read_call(tokens, open, count > 0);
+    struct call_arguments call = read_call(tokens, open, count > 0);
     for (unsigned i = 0; i < MIN(count, call.count); i++)
         bindings = deduce(tokens->resolver, types[i], call.types[i], bindings);
     return bindings;

@@ -150,11 +150,11 @@ struct declaration {
 };
 
 /* A template's parameter, and the type that it stands for. */
-struct binding {
+struct template_binding {
     const struct code_file *file;
     uint32_t offset; /* of the parameter's name */
     const struct type *type;
-    const struct binding *next;
+    const struct template_binding *next;
 };
 
 enum type_form {
@@ -175,9 +175,9 @@ struct type {
     const char *name; /* unqualified; a namespace's is qualified */
     const char
         *owner; /* of a record or an external name: the qualified name around it; NULL in C */
-    const struct type *target;           /* what is pointed to, or returned */
-    const struct type *const *arguments; /* of a template; ends with NULL. May be NULL. */
-    const struct binding *bindings;      /* of the templates around a record */
+    const struct type *target;               /* what is pointed to, or returned */
+    const struct type *const *arguments;     /* of a template; ends with NULL. May be NULL. */
+    const struct template_binding *bindings; /* of the templates around a record */
     const struct type *variant; /* another record that its name may mean, as on another system */
     struct scope *body;         /* of a record that has no name to be found by */
     struct code_file *file;     /* where a record's name, or a parameter, is written */
@@ -196,12 +196,12 @@ enum certainty {
 struct meaning {
     enum certainty certainty;
     struct declarations found, possible;
-    const struct binding *bindings; /* of the class that they are members of */
-    const struct type *receiver;    /* of a member, or NULL */
-    const struct type *type;        /* of a name that is not in the tree, if it is known */
-    bool is_any_member_possible;    /* beside what is LIKELY */
-    bool has_external_base;         /* the receiver has a base that is not in the tree */
-    bool is_in_body;                /* the body of a macro declares it */
+    const struct template_binding *bindings; /* of the class that they are members of */
+    const struct type *receiver;             /* of a member, or NULL */
+    const struct type *type;                 /* of a name that is not in the tree, if it is known */
+    bool is_any_member_possible;             /* beside what is LIKELY */
+    bool has_external_base;                  /* the receiver has a base that is not in the tree */
+    bool is_in_body;                         /* the body of a macro declares it */
 };
 
 /* ---- resolver.c: memory, files and limits */
@@ -352,17 +352,18 @@ struct declarations record_members(struct resolver *resolver, struct scope *reco
 
 /* Its direct bases, with `bindings` applied. Ends with NULL. */
 const struct type *const *record_bases(struct resolver *resolver, struct scope *record,
-                                       const struct binding *bindings);
+                                       const struct template_binding *bindings);
 
 bool enum_is_scoped(struct resolver *resolver, struct scope *scope);
 
-const struct binding *binding_new(struct resolver *resolver, struct binding binding);
+const struct template_binding *binding_new(struct resolver *resolver,
+                                           struct template_binding binding);
 
 /* Binds the parameters of the template whose head is at `start` to `arguments`, or to their
  * defaults. */
-const struct binding *bind_template(struct tokens *tokens, int start,
-                                    const struct type *const *arguments,
-                                    const struct binding *outer);
+const struct template_binding *bind_template(struct tokens *tokens, int start,
+                                             const struct type *const *arguments,
+                                             const struct template_binding *outer);
 
 /* ---- declarators.c: written types */
 
@@ -379,7 +380,7 @@ struct tokens *declaration_tokens(struct resolver *resolver, struct declaration 
 
 /* Of a variable or function, its type; of a class, typedef or namespace, what it names. */
 const struct type *declaration_type(struct resolver *resolver, struct declaration *declaration,
-                                    const struct binding *bindings);
+                                    const struct template_binding *bindings);
 
 /* The type that is written from `first` to `last`, as in a cast. */
 const struct type *read_type(struct tokens *tokens, int first, int last);
@@ -469,9 +470,9 @@ void choose_overload(struct tokens *tokens, int open, struct meaning *meaning);
 void choose_by_const(struct resolver *resolver, struct meaning *meaning);
 
 /* Adds what the arguments tell of a function template's parameters. */
-const struct binding *deduce_arguments(struct tokens *tokens, int open,
-                                       struct declaration *function,
-                                       const struct binding *bindings);
+const struct template_binding *deduce_arguments(struct tokens *tokens, int open,
+                                                struct declaration *function,
+                                                const struct template_binding *bindings);
 
 /* ---- macro_calls.c: looking through macros */
 

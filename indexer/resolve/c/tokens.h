@@ -16,7 +16,7 @@ struct tokens {
     /* Where names are looked up: for an expansion, the place of the outermost macro's use. */
     struct code_file *file;
     uint32_t offset;
-    const struct binding *bindings;
+    const struct template_binding *bindings;
 
     /* Of an expansion; else NULL. */
     const struct declaration *macro;
