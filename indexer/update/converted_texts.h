@@ -6,8 +6,8 @@
 #include "store/writer.h"
 
 /* Of `files`, whose values are struct file_state. Sets `*descriptor` to a file in memory, as
- * extract/clang/report.h describes it, or to -1 if none was converted. The caller closes it, even after a
- * failure. */
+ * extract/clang/report.h describes it, or to -1 if none was converted. The caller closes it, even
+ * after a failure. */
 bool converted_texts_open(struct store *store, const char *root, GHashTable *files, int *descriptor,
                           GError **error);
 

@@ -2,8 +2,8 @@
 #ifndef SEXTANT_UPDATE_GUARD_H
 #define SEXTANT_UPDATE_GUARD_H
 
-#include "store/writer.h"
 #include "input/walk.h"
+#include "store/writer.h"
 
 /* Why a run over `tree` has no file to index. The caller owns the text. */
 char *guard_explain_empty(const char *root, const struct tree *tree,

@@ -6,9 +6,9 @@
 #ifndef SEXTANT_UPDATE_PIPELINE_H
 #define SEXTANT_UPDATE_PIPELINE_H
 
-#include "util/encoding.h"
 #include "store/writer.h"
 #include "update/update.h"
+#include "util/encoding.h"
 
 /* A file to read. The pipeline fills in its `stamp`, and its `content` and `analyser` or its
  * `problem`. */

@@ -2,8 +2,8 @@
 #ifndef SEXTANT_UPDATE_PROTECTION_H
 #define SEXTANT_UPDATE_PROTECTION_H
 
-#include "util/permissions.h"
 #include "store/writer.h"
+#include "util/permissions.h"
 
 /* Does as writer_open. An index that it makes is as private as the tree at `root`; or if it takes
  * the place of an `old` one, which may be NULL, as that was. */

@@ -77,7 +77,7 @@ def is_variant(row: Row, right: Row, uses: Uses) -> bool:
     if row["qualified_name"] != right["qualified_name"]:
         return False
     if any(each["conditions"] or "included_if" in each for each in (row, right)):
-        return row["path"] != right["path"] or row["conditions"] != right["conditions"]
+        return any(row[field] != right[field] for field in ("path", "conditions"))
     ours, theirs = Path(row["path"]), Path(right["path"])
     is_external = right["kind"] == "function" and "static" not in row["text"]
     is_port = ours.parts[0] == theirs.parts[0] or "arch" in (ours.parts[0], theirs.parts[0])
@@ -139,7 +139,9 @@ def compare(trial: Trial) -> str:
     with ThreadPoolExecutor(2) as pool:
         cells = [share(sum(pool.map(lambda place: defines_rightly(trial, place), places)), len(places)) for places in drawn.values()]
     members = {min(uses.symbols[place]): place for place in drawn["member"][: arguments.members]}
-    counts = sum((judge_references(trial, place, places_of) for place in members.values()), Counter())
+    counts: Counter[str] = Counter()
+    for place in members.values():
+        counts += judge_references(trial, place, places_of)
     cells += [share(counts["right"], counts["rows"]), *(share(counts[each], counts["uses"]) for each in ("resolved", "listed"))]
     return f"| {trial.root.name} | {' | '.join(cells)} |"
 

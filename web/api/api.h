@@ -2,8 +2,8 @@
 #ifndef SEXTANT_WEB_API_API_H
 #define SEXTANT_WEB_API_API_H
 
-#include "web/pages/pages.h"
 #include "query/symbols/occurrence_json.h"
+#include "web/pages/pages.h"
 
 page_function api_search;
 page_function api_suggest;

@@ -1,7 +1,7 @@
 #include "web/html/marked_line.h"
 
-#include "web/http/html.h"
 #include "snapshot/line_window.h"
+#include "web/http/html.h"
 
 guint marked_line_hit_count(struct line line, const struct hit *hits, guint count)
 {

@@ -1,7 +1,7 @@
-#include "web/http/assets.h"
 #include "util/path.h"
-#include "web/pages/pages.h"
+#include "web/http/assets.h"
 #include "web/http/url.h"
+#include "web/pages/pages.h"
 
 bool page_asset(const struct request *request, struct reply *reply, GError **error)
 {

@@ -1,6 +1,6 @@
 #include "git/git.h"
-#include "web/http/html.h"
 #include "web/html/layout.h"
+#include "web/http/html.h"
 #include "web/pages/pages.h"
 
 struct failure {

@@ -1,6 +1,6 @@
 #include "web/http/html.h"
-#include "web/pages/pages.h"
 #include "web/http/url.h"
+#include "web/pages/pages.h"
 
 /* Lets a browser search from its address bar. */
 bool page_opensearch(const struct request *request, struct reply *reply,

@@ -1,7 +1,7 @@
 /* A file's name does not tell its assembler or its target, so its lines vote. */
-#include "util/lines.h"
 #include "extract/asm/assembly.h"
 #include "extract/scan/characters.h"
+#include "util/lines.h"
 
 struct votes {
     size_t intel, gnu, linker;

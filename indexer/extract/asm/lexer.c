@@ -1,7 +1,7 @@
-#include "util/lines.h"
 #include "extract/asm/assembly.h"
 #include "extract/scan/characters.h"
 #include "extract/scan/literals.h"
+#include "util/lines.h"
 
 struct assembly_lexer {
     struct lexer *lexer;

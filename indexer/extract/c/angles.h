@@ -2,8 +2,8 @@
 #ifndef SEXTANT_EXTRACT_C_ANGLES_H
 #define SEXTANT_EXTRACT_C_ANGLES_H
 
-#include "facts/analysis.h"
 #include "extract/c/brackets.h"
+#include "facts/analysis.h"
 
 /* Past the > that matches `less`, where a type is expected; NULL if there is none. Notes in
  * `analysis` if it gives up. */

@@ -6,9 +6,9 @@
 #ifndef SEXTANT_EXTRACT_C_PARSER_H
 #define SEXTANT_EXTRACT_C_PARSER_H
 
-#include "extract/scan/scan.h"
 #include "extract/c/angles.h"
 #include "extract/c/reading.h"
+#include "extract/scan/scan.h"
 
 struct binding {
     uint32_t word;

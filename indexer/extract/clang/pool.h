@@ -2,8 +2,8 @@
 #ifndef SEXTANT_EXTRACT_CLANG_POOL_H
 #define SEXTANT_EXTRACT_CLANG_POOL_H
 
-#include "util/slice.h"
 #include "extract/clang/commands.h"
+#include "util/slice.h"
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 #include "extract/scan/extensions.h"
 
-#include "util/lines.h"
 #include "extract/scan/characters.h"
+#include "util/lines.h"
 
 /* Of a launch's configuration, and of the head of an enum or a loop. */
 enum { LOOKAHEAD_MAX = 128 };

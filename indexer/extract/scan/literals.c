@@ -1,7 +1,7 @@
 #include "extract/scan/literals.h"
 
-#include "util/lines.h"
 #include "extract/scan/characters.h"
+#include "util/lines.h"
 
 enum { RAW_DELIMITER_MAX = 16, CHARACTER_LITERAL_MAX = 32 };
 

@@ -1,7 +1,7 @@
-#include "util/lines.h"
 #include "extract/scan/characters.h"
 #include "extract/scan/literals.h"
 #include "extract/tablegen/tablegen.h"
+#include "util/lines.h"
 
 static const char keywords[] = "assert bit bits class code dag def defm defset deftype defvar dump "
                                "else false field foreach if "

@@ -2,8 +2,8 @@
 #ifndef SEXTANT_EXTRACT_TREESITTER_PARSER_H
 #define SEXTANT_EXTRACT_TREESITTER_PARSER_H
 
-#include "util/slice.h"
 #include "extract/treesitter/memory.h"
+#include "util/slice.h"
 
 #include <tree_sitter/api.h>
 

@@ -2,9 +2,9 @@
 #ifndef SEXTANT_QUERY_CALLS_CALL_SEARCH_H
 #define SEXTANT_QUERY_CALLS_CALL_SEARCH_H
 
+#include "preproc/target.h"
 #include "query/calls/calls.h"
 #include "query/symbols/entities.h"
-#include "preproc/target.h"
 
 struct call_search {
     struct snapshot *snapshot;

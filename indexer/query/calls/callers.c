@@ -11,8 +11,9 @@ static size_t node_of_extent(struct call_search *search, struct source *source,
         source_hits_of(source, headed.length ? headed : extent.name, search->hits);
     g_autoptr(GString) name = g_string_new(NULL);
     VECTOR_FOREACH (struct hit, hit, search->hits) {
- if (hit->offset != extent.name_offset) continue;
- hit_infer_head(hit);
+        if (hit->offset != extent.name_offset)
+            continue;
+        hit_infer_head(hit);
         struct symbol symbol = hit->entity || hit->kind != extent.kind
                                    ? (struct symbol){0}
                                    : resolve_hit(source, hit).symbol;

@@ -27,11 +27,14 @@ static struct place place_of(struct walk *walk, CXCursor cursor)
 {
     struct place place = {.path = ""};
     CXFile file;
-    clang_getFileLocation(clang_getCursorLocation(cursor), &file, &place.line, &place.column, &place.offset);
+    clang_getFileLocation(clang_getCursorLocation(cursor), &file, &place.line, &place.column,
+                          &place.offset);
     if (file && !g_hash_table_contains(walk->paths, file)) {
         CXString name = clang_getFileName(file);
         char *path = realpath(clang_getCString(name), NULL);
-        g_hash_table_insert(walk->paths, file, g_strdup(path && g_str_has_prefix(path, walk->root) ? path + strlen(walk->root) : ""));
+        g_hash_table_insert(
+            walk->paths, file,
+            g_strdup(path && g_str_has_prefix(path, walk->root) ? path + strlen(walk->root) : ""));
         free(path);
         clang_disposeString(name);
     }
@@ -41,7 +44,9 @@ static struct place place_of(struct walk *walk, CXCursor cursor)
 
 static const char *class_of(CXCursor cursor)
 {
-    enum CXCursorKind kind = cursor.kind == CXCursor_FunctionTemplate ? clang_getTemplateCursorKind(cursor) : cursor.kind;
+    enum CXCursorKind kind = cursor.kind == CXCursor_FunctionTemplate
+                                 ? clang_getTemplateCursorKind(cursor)
+                                 : cursor.kind;
     switch (kind) {
     case CXCursor_FieldDecl:
         return "member";
@@ -75,11 +80,13 @@ static CXCursor pattern_of(CXCursor cursor)
 
 static void print(struct walk *walk, const char *record, CXCursor at, CXCursor symbol)
 {
-    struct place place = place_of(walk, at), first = place_of(walk, clang_getCanonicalCursor(symbol));
+    struct place place = place_of(walk, at),
+                 first = place_of(walk, clang_getCanonicalCursor(symbol));
     if (!*place.path || !*first.path || !class_of(symbol))
         return;
     CXString name = clang_getCursorSpelling(symbol), usr = clang_getCursorUSR(symbol);
-    printf("%s\t%s\t%u\t%u\t%s\t%s\t%s\n", record, place.path, place.line, place.column, clang_getCString(name), class_of(symbol), clang_getCString(usr));
+    printf("%s\t%s\t%u\t%u\t%s\t%s\t%s\n", record, place.path, place.line, place.column,
+           clang_getCString(name), class_of(symbol), clang_getCString(usr));
     clang_disposeString(name);
     clang_disposeString(usr);
 }
@@ -90,7 +97,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
         return CXChildVisit_Continue;
     if (clang_isDeclaration(cursor.kind) && clang_isCursorDefinition(cursor)) {
         print(walk, "def", cursor, cursor);
-    } else if (clang_isReference(cursor.kind) || cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr) {
+    } else if (clang_isReference(cursor.kind) || cursor.kind == CXCursor_DeclRefExpr ||
+               cursor.kind == CXCursor_MemberRefExpr) {
         CXCursor symbol = clang_getCursorReferenced(cursor);
         CXCursor definition = clang_getCursorDefinition(pattern_of(symbol));
         if (cursor.kind != CXCursor_CXXBaseSpecifier)
@@ -122,7 +130,9 @@ int main(int argc, char **argv)
     CXIndex index = clang_createIndex(0, 0);
     CXTranslationUnit unit = NULL;
     struct walk walk = {argv[1], g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    bool ok = clang_parseTranslationUnit2FullArgv(index, NULL, (const char *const *)argv + 2, argc - 2, NULL, 0, 0, &unit) == CXError_Success && !has_errors(unit);
+    bool ok = clang_parseTranslationUnit2FullArgv(index, NULL, (const char *const *)argv + 2,
+                                                  argc - 2, NULL, 0, 0, &unit) == CXError_Success &&
+              !has_errors(unit);
     if (ok)
         clang_visitChildren(clang_getTranslationUnitCursor(unit), visit, &walk);
     g_hash_table_destroy(walk.paths);
