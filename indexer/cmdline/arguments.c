@@ -64,7 +64,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_WAIT] = {"wait", 0, NULL, "wait for another run on the index to end"},
     [OPTION_QUIET] = {"quiet", 'q', NULL, "print only errors and new problems"},
     [OPTION_LISTEN] = {"listen", 0, "HOST:PORT",
-                       "default: 127.0.0.1:8080; port 0 picks a free one"},
+                       "where to listen (default: 127.0.0.1:8080); port 0 picks a free one"},
     [OPTION_BASE_PATH] = {"base-path", 0, "PATH", "serve every page under this prefix"},
     [OPTION_MAX_CONNECTIONS] = {"max-connections", 0, "N", "further clients wait (default: 512)"},
     [OPTION_IDLE_TIMEOUT] = {"idle-timeout", 0, "SECONDS",

@@ -6,6 +6,7 @@
 #include "store/terms.h"
 #include "util/path.h"
 
+#include <assert.h>
 #include <fnmatch.h>
 
 GString *end_of_prefix(const char *prefix)
@@ -29,6 +30,7 @@ static void use_unsaved(struct snapshot *snapshot, const char *prefix, const cha
     if (!snapshot->unsaved)
         return;
     VECTOR_KEEP(struct indexed_file, file, files, !snapshot_unsaved(snapshot, file->path));
+    assert(files->items || !files->capacity);
     GHashTableIter each;
     g_hash_table_iter_init(&each, snapshot->unsaved);
     for (struct unsaved_file *unsaved; g_hash_table_iter_next(&each, NULL, (void **)&unsaved);) {

@@ -22,9 +22,9 @@ typedef VECTOR(struct cached_value) cache;
 /* The slot's value, which stays where it is until cache_clear. */
 static inline void *cache_get(cache *values, const struct cache_slot *slot)
 {
-    VECTOR_FOREACH (struct cached_value, cached, values)
-        if (cached->slot == slot)
-            return cached->value;
+    for (size_t i = 0; i < values->count; i++)
+        if (values->items[i].slot == slot)
+            return values->items[i].value;
     *vector_push(values) = (struct cached_value){slot, g_malloc0(slot->size)};
     return vector_last(values)->value;
 }

@@ -77,7 +77,7 @@ describe("in Chromium", () => {
     await page.locator("#src a.call", { hasText: "is_full" }).hover();
     await page.locator("#card", { hasText: "is_full(const struct ring *ring)" }).waitFor();
     await page.getByRole("link", { name: "Callers" }).click();
-    assert.match(await page.locator("#results").textContent(), /if \(is_full\(ring\)\)/);
+    assert.match(await page.locator("#calls").textContent(), /ring_push/);
   });
 
   visit("a range of lines has an address", {}, async (page) => {

@@ -109,7 +109,7 @@ bool import_run(struct snapshot *snapshot, const struct import_request *request,
     bool ok = builder.matcher && read_file(&builder, request, error);
     if (ok) {
         report->import.name = name_of(request, report->import.format);
-        report->import.files = builder.files->count;
+        report->import.files = (int64_t)builder.files->count;
         ok = store(&builder, error);
     }
     g_ptr_array_sort(report->notes, compare_strings);

@@ -113,8 +113,8 @@ static bool add_overridden_in(struct source *source, const struct indexed_file *
             resolve_relatives(source, hit, RELATION_OVERRIDES, methods);
         VECTOR_FOREACH (const struct symbol, method, methods) {
             bool is_known = false;
-            VECTOR_FOREACH (const struct call_node, node, search->nodes)
-                is_known |= node->symbol == method->id;
+            for (size_t i = 0; i < search->nodes->count; i++)
+                is_known |= search->nodes->items[i].symbol == method->id;
             if (!is_known)
                 *vector_push(search->nodes) = (struct call_node){
                     .symbol = method->id,

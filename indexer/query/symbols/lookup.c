@@ -171,7 +171,7 @@ static bool compiler_defines_on_line(struct source *source, const hit_vector *hi
                                      const struct hit *made)
 {
     struct line line = source_line_at(source, made->offset);
-    VECTOR_FOREACH_BETWEEN (const struct hit, hit, hits, offset, line.offset,
+    VECTOR_FOREACH_BETWEEN (struct hit, hit, hits, offset, line.offset,
                             line.offset + line.text.length)
         if (hit->entity)
             return true;
@@ -203,7 +203,7 @@ static void count_unsure(struct lookup *lookup, const struct source *source, con
         count += hit->is_unsure;
     if (!count)
         return;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lookup->lock);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lookup->lock);
     if (g_hash_table_add(lookup->counted, g_strdup_printf("%u %s", hits->items[0].offset,
                                                           source_file(source)->path)))
         lookup->unsure += count;
