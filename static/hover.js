@@ -32,9 +32,9 @@ function cardUrl(listing, name) {
   const query = new URLSearchParams({ name: name.textContent ?? "" });
   const line = name.closest(".line");
   if (line && "indexed" in listing.dataset) {
-    const namesakes = findAll(NAME, line).filter((other) => other.textContent === name.textContent);
+    const sameNames = findAll(NAME, line).filter((other) => other.textContent === name.textContent);
     query.set("line", String(numberOf(line)));
-    query.set("nth", String(namesakes.indexOf(name)));
+    query.set("nth", String(sameNames.indexOf(name)));
   }
   return `${listing.dataset.card}?${query}`;
 }

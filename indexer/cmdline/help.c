@@ -55,11 +55,15 @@ enum exit_status help_version(void)
 
 static void append_option(GString *text, const struct option_spec *spec)
 {
+    enum { OPTION_WIDTH = 23 };
     g_autoptr(GString) form = g_string_new(NULL);
     if (spec->letter)
         g_string_append_printf(form, "-%c, ", spec->letter);
     g_string_append_printf(form, "--%s %s", spec->name, spec->value ? spec->value : "");
-    g_string_append_printf(text, "  %-23s%s\n", form->str, spec->help);
+    g_string_append_printf(text, "  %-*s", OPTION_WIDTH, g_strchomp(form->str));
+    if (strlen(form->str) + 2 > OPTION_WIDTH)
+        g_string_append_printf(text, "\n  %*s", OPTION_WIDTH, "");
+    g_string_append_printf(text, "%s\n", spec->help);
 }
 
 static enum exit_status help_command(const struct command *command)

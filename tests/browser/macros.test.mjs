@@ -71,7 +71,7 @@ describe("macros and #if in Chromium", () => {
       "count_entry wide.h:2 macro",
       "Fast::Build engine.cc:2",
       "uses OPT_trace",
-      "vague engine.cc:4 1 of 2",
+      "vague engine.cc:4 unsure, 1 of 2",
       "on_start engine.cc:5",
       "main engine.cc:6",
       "count_spill wide.h:3 macro never used",

@@ -16,6 +16,7 @@ int use(A &a) { a.n = 1; int *p = &a.n; return a.get(); }
 #if 0
 int off(A &a) { return a.n; }
 #endif
+#define N(x) ((x).n)
 """,
 }
 
@@ -40,17 +41,17 @@ class EntityTest(unittest.TestCase):
         self.assertEqual(results.texts(".entities li a"), ["A::n", "B::n"])
         self.assertEqual(results.texts(".entities li b"), ["3", "2"])
         page = self.follow(results, ".entities a", "A::n")
-        self.assertEqual(page.texts("#precise span.l"), ["1", "4"])
-        self.assertEqual(page.texts("#unsure span.l"), ["6"])
+        self.assertEqual(page.texts("#precise span.l"), ["1", "4", "6"])
+        self.assertEqual(page.texts("#unsure span.l"), ["8"])
         writes = self.follow(page, "nav.access a", "write")
         self.assertEqual(writes.texts("#precise span.l"), ["4"])
         self.assertIn("1 more use takes the address.", writes.texts("p"))
 
-    def test_results_mark_what_the_compiler_did_not_resolve(self):
-        for url in "/search?refs=n", "/search?full=n", "/more/a.cc?refs=n":
+    def test_results_mark_what_is_unsure_and_not_all_that_the_compiler_missed(self):
+        for url in "/search?refs=A::n", "/more/a.cc?refs=A::n":
             lines = self.server.page(url).texts(".match")
-            self.assertEqual([line.split()[0] for line in lines if line.endswith("unsure")], ["6"], url)
-        self.assertEqual(self.server.page("/search?full=endif").texts(".unsure"), [])
+            self.assertEqual([line.split()[0] for line in lines if line.endswith("unsure")], ["8"], url)
+        self.assertEqual(self.server.page("/search?full=n").texts(".unsure"), [])
 
     def test_a_symbols_page(self):
         self.assertEqual(

@@ -25,6 +25,11 @@ class Help(TreeTest):
                 self.assertEqual(self.lines("help", command), lines)
                 self.assertEqual(self.lines("--help", command), lines)
 
+    def test_a_long_option_stands_apart_from_its_text(self):
+        for command, option in ("refs", "--at FILE:LINE[:COLUMN]"), ("serve", "--reply-memory MEGABYTES"):
+            lines = self.lines(command, "--help")
+            self.assertRegex(lines[lines.index("  " + option) + 1], r"^ {25}\w")
+
     def test_help_lists_only_the_options_of_its_command(self):
         text = "\n".join(self.lines("symbols", "--help"))
         self.assertIn("--all", text)

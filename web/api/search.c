@@ -36,10 +36,11 @@ static json_t *tag_json(struct source *source, const struct hit *hits, guint cou
 }
 
 static void append_line(struct api_results *results, const char *markup, const char *number,
-                        json_t *tag)
+                        json_t *tag, bool is_unsure)
 {
     api_append_element(results->reply,
-                       json_pack("{ss ss so}", "line", markup, "lineNumber", number, "tag", tag));
+                       json_pack("{ss ss so so*}", "line", markup, "lineNumber", number, "tag", tag,
+                                 "unsure", is_unsure ? json_true() : NULL));
 }
 
 static void append_lines(struct api_results *results, const hit_vector *hits)
@@ -61,7 +62,8 @@ static void append_lines(struct api_results *results, const hit_vector *hits)
         g_snprintf(number, sizeof number, "%u", written = line.number);
         marked_line_write(g_string_truncate(markup, 0), line, first, count, API_LINE_BYTES,
                           INDENTATION_KEPT);
-        append_line(results, markup->str, number, tag_json(source, first, count));
+        append_line(results, markup->str, number, tag_json(source, first, count),
+                    marked_line_is_unsure(first, count));
     }
 }
 
@@ -79,7 +81,7 @@ static bool append_file(struct api_results *results, const struct indexed_file *
     g_string_append(results->reply->body, ":[");
     append_lines(results, hits);
     if (hits->count == 0)
-        append_line(results, "...", "", json_null());
+        append_line(results, "...", "", json_null(), false);
     g_string_append(results->reply->body, "]");
     return !search_has_lines(results->search) || source_check(request->source, error);
 }

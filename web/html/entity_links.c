@@ -2,7 +2,9 @@
 
 #include "facts/typed_name.h"
 #include "query/symbols/entities.h"
+#include "query/symbols/names.h"
 #include "snapshot/files.h"
+#include "web/html/layout.h"
 #include "web/html/measured.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
@@ -105,6 +107,36 @@ bool entity_jump(const struct request *request, struct reply *reply, struct look
             url_line(reply_redirect(reply), request, only.path, only.line);
     }
     *has_jumped = only.count == 1;
+    return true;
+}
+
+bool entity_report_unknown_owner(const struct request *request, struct reply *reply,
+                                 const char *name, const char *route, GError **error)
+{
+    enum { SUGGESTION_EFFORT = 10000 };
+    g_auto(NameMistake) mistake = {0};
+    if (!query_name_mistake(request->snapshot, name, SUGGESTION_EFFORT, &mistake, error))
+        return false;
+    if (!mistake.owner)
+        return true;
+    reply_reset(reply, HTTP_NOT_FOUND, MEDIA_HTML);
+    GString *out = reply->body;
+    layout_begin(out, request, "failure", "Not found");
+    html_markup(out, "<section class=\"notice\">\n<h1>Not found</h1>\n"
+                     "<p class=\"message\">The index has no type or namespace <code>");
+    html_text(out, slice_of(mistake.owner));
+    html_markup(out, "</code>.</p>\n");
+    for (guint i = 0; i < mistake.close_owners->len; i++) {
+        g_autofree char *corrected =
+            g_strconcat(mistake.close_owners->pdata[i], "::", mistake.member, NULL);
+        html_markup(out, i ? " <a href=\"" : "<p class=\"suggestions\">Did you mean <a href=\"");
+        url_route(out, request, route);
+        html_markup(out, "?name=");
+        html_url_argument(out, slice_of(corrected));
+        link_finish(out, request, slice_of(corrected), "");
+    }
+    html_markup(out, mistake.close_owners->len ? "</p>\n</section>\n" : "</section>\n");
+    layout_end(out);
     return true;
 }
 

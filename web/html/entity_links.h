@@ -37,6 +37,11 @@ void entity_url_of_hit(GString *out, const struct request *request, const struct
 bool entity_jump(const struct request *request, struct reply *reply, struct lookup_request asked,
                  bool *has_jumped, GError **error);
 
+/* For a name that found nothing. If its owner is unknown, replaces the reply with a "not found"
+ * page, where close names lead to `route`. */
+bool entity_report_unknown_owner(const struct request *request, struct reply *reply,
+                                 const char *name, const char *route, GError **error);
+
 /* Links that narrow a name or an entity to each access; `current` is of enum access, or 0. */
 void entity_write_access_filter(GString *out, const struct request *request,
                                 const struct entity_link *link, unsigned current);

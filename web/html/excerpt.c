@@ -53,17 +53,6 @@ static void write_kind(GString *out, struct source *source, const struct match *
     }
 }
 
-/* Only where the compiler resolved some of the index: else every line would say so. */
-static void write_doubt(GString *out, const struct request *request, const struct match *match)
-{
-    bool is_unsure = false;
-    for (guint i = 0; i < match->hit_count; i++)
-        is_unsure |= !match->hits[i].entity && !match->hits[i].is_text;
-    if (is_unsure && snapshot_has_precision(request->snapshot))
-        html_markup(out, " <span class=\"unsure\" title=\"The compiler did not resolve this name\">"
-                         "unsure</span>");
-}
-
 static void write_match(GString *out, const struct request *request, const char *path,
                         const struct match *match)
 {
@@ -77,7 +66,9 @@ static void write_match(GString *out, const struct request *request, const char 
     write_scope(out, request, path, match);
     write_kind(out, request->source, match);
     assumed_write_conditions(out, request, match->hits);
-    write_doubt(out, request, match);
+    if (marked_line_is_unsure(match->hits, match->hit_count))
+        html_markup(out, " <span class=\"unsure\" title=\"This may mean another symbol of the same "
+                         "name\">unsure</span>");
     measured_notes(out, request, match->line.number, match->hits, match->hit_count);
     html_markup(out, "</span>\n");
 }

@@ -41,3 +41,14 @@ void marked_line_write(GString *out, struct line line, const struct hit *hits, g
     if (end < text.length)
         html_markup(out, "…");
 }
+
+bool marked_line_is_unsure(const struct hit *hits, guint count)
+{
+    bool is_unsure = false;
+    for (guint i = 0; i < count; i++) {
+        if (!hits[i].is_text && !hits[i].is_unsure)
+            return false;
+        is_unsure |= hits[i].is_unsure;
+    }
+    return is_unsure;
+}

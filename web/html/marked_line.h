@@ -13,4 +13,7 @@ guint marked_line_hit_count(struct line line, const struct hit *hits, guint coun
 void marked_line_write(GString *out, struct line line, const struct hit *hits, guint count,
                        size_t width, enum indentation indentation);
 
+/* Whether the names among a line's hits are all unsure, and there is one. */
+bool marked_line_is_unsure(const struct hit *hits, guint count);
+
 #endif

@@ -68,9 +68,12 @@ static void write_site(struct call_page *page, const struct call_site *site, boo
     html_markup(out, site->is_override ? " <i>virtual</i>" : "");
     if (site->one_of)
         g_string_append_printf(out,
-                               " <i class=\"doubt\" title=\"By its name, this call may mean any of "
-                               "%u functions\">1 of %u</i>",
+                               " <i class=\"doubt\" title=\"This call may mean any of "
+                               "%u functions\">unsure, 1 of %u</i>",
                                site->one_of, site->one_of);
+    else if (site->is_unsure)
+        html_markup(out,
+                    " <i class=\"doubt\" title=\"This call may mean another function\">unsure</i>");
     const char *remark = call_remark(&page->graph, site, opens);
     if (remark)
         g_string_append_printf(out, " <i%s>%s</i>", found->site_count ? "" : " class=\"doubt\"",
@@ -172,6 +175,9 @@ static bool answer(const struct request *request, struct reply *reply,
                                             (const char *const *)patterns, error));
     if (ok)
         write_page(&page, name);
+    if (ok && asked.name && !page.graph.sites.count)
+        ok = entity_report_unknown_owner(request, reply, name,
+                                         direction == CALLERS ? "/callers" : "/callees", error);
     g_free(page.is_opened);
     g_free(page.has_shown_uses);
     call_graph_release(&page.graph);

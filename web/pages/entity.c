@@ -1,4 +1,5 @@
 /* One symbol: where it is declared, its relatives, layout and calls, and its occurrences. */
+#include "facts/typed_name.h"
 #include "query/calls/measured_calls.h"
 #include "query/symbols/entities.h"
 #include "query/symbols/lookup_order.h"
@@ -12,6 +13,7 @@
 #include "web/pages/pages.h"
 
 enum { FILES_PER_PAGE = 50, LINES_PER_FILE = 200, CALLS_MAX = 100, CHOICES_MAX = 100 };
+enum { PLACES_MAX = 20, RELATIVES_MAX = 500 };
 
 static void write_place(GString *out, const struct request *request, const char *path,
                         uint32_t line)
@@ -64,34 +66,64 @@ static void write_layout(GString *out, const struct entity_info *info)
     html_markup(out, "</table></dd>\n");
 }
 
-static void write_info(GString *out, const struct request *request, const struct entity_info *info)
+static void write_places(GString *out, const struct request *request,
+                         const struct entity_info *info, enum role role)
 {
-    static const char *const labels[] = {"Bases", "Derived", "Overrides", "Overridden by",
-                                         "Members"};
-    write_text_row(out, "Signature", info->signature);
-    write_text_row(out, "Comment", info->comment);
+    size_t count = 0;
     VECTOR_FOREACH (const struct entity_place, place, &info->places) {
-        html_markup(out, place->role == ROLE_DEF ? "<dt>Definition</dt><dd>"
-                                                 : "<dt>Declaration</dt><dd>");
+        if (place->role != role || count++ >= PLACES_MAX)
+            continue;
+        if (count == 1)
+            html_markup(out, role == ROLE_DEF ? "<dt>Definition</dt>" : "<dt>Declaration</dt>");
+        html_markup(out, "<dd>");
         write_place(out, request, place->path, place->line);
         html_markup(out, " <code>");
         html_text(out, slice_of(place->text));
         html_markup(out, "</code></dd>\n");
     }
+    if (count > PLACES_MAX)
+        g_string_append_printf(out, "<dd>and %zu more</dd>\n", count - PLACES_MAX);
+}
+
+/* A member is shown without its owner, which is the page's title. */
+static void write_relatives(GString *out, const struct request *request,
+                            const struct entity_info *info, enum relation relation)
+{
+    static const char *const labels[] = {"Bases", "Derived", "Overrides", "Overridden by",
+                                         "Members"};
+    size_t count = info->relatives[relation].count;
+    if (count == 0)
+        return;
+    g_string_append_printf(out, "<dt>%s</dt><dd class=\"relatives\">", labels[relation]);
+    g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < MIN(count, RELATIVES_MAX); i++) {
+        const struct relative *relative = &info->relatives[relation].items[i];
+        if (!relative->id && !g_hash_table_add(shown, relative->name))
+            continue; /* overloads share a page */
+        struct typed_name typed = typed_name_parse(relative->name);
+        html_markup(out, i ? ", <a href=\"" : "<a href=\"");
+        entity_url_filtered(out, request, &(struct entity_link){relative->name, .id = relative->id},
+                            0);
+        link_finish(out, request,
+                    slice_of(relation == RELATION_MEMBER ? typed.name : relative->name), "");
+        typed_name_release(&typed);
+    }
+    if (count > RELATIVES_MAX)
+        g_string_append_printf(out, " and %zu more", count - RELATIVES_MAX);
+    html_markup(out, "</dd>\n");
+}
+
+static void write_info(GString *out, const struct request *request, const struct entity_info *info)
+{
+    write_text_row(out, "Signature", info->signature);
+    write_text_row(out, "Comment", info->comment);
+    write_places(out, request, info, ROLE_DECL);
+    write_places(out, request, info, ROLE_DEF);
     for (size_t i = 0; i < info->mangled.count; i++)
         write_text_row(out, "Mangled", info->mangled.items[i]);
-    for (enum relation relation = 0; relation < RELATION_COUNT; relation++) {
-        if (relation == RELATION_MEMBER && info->alignment)
-            continue; /* the layout has them */
-        if (info->relatives[relation].count)
-            g_string_append_printf(out, "<dt>%s</dt>", labels[relation]);
-        VECTOR_FOREACH (const struct relative, relative, &info->relatives[relation]) {
-            html_markup(out, "<dd>");
-            write_entity_link(out, request,
-                              (struct entity_link){relative->name, .id = relative->id});
-            html_markup(out, "</dd>\n");
-        }
-    }
+    for (enum relation relation = 0; relation < RELATION_COUNT; relation++)
+        if (relation != RELATION_MEMBER || !info->alignment) /* a layout lists the members */
+            write_relatives(out, request, info, relation);
     if (info->alignment)
         write_layout(out, info);
 }
@@ -293,7 +325,7 @@ static bool write_page(GString *out, const struct request *request, struct looku
     html_markup(out, "<dl>\n");
     if (info)
         write_info(out, request, info);
-    else if (!asked.entity)
+    else if (!asked.entity && infos->count > 1)
         write_choices(out, request, infos);
     if (info && (info->kind == KIND_FUNCTION || info->kind == KIND_MACRO) &&
         (!write_calls(out, request, &asked, covered, CALLERS, error) ||
@@ -349,5 +381,7 @@ bool page_entity(const struct request *request, struct reply *reply, GError **er
     /* No token outside its function can mean a local. */
     asked.only_precise = entity && infos->count == 1 &&
                          (infos->items->kind == KIND_LOCAL || infos->items->kind == KIND_ARGUMENT);
-    return write_page(reply->body, request, asked, infos, error);
+    return write_page(reply->body, request, asked, infos, error) &&
+           (infos->count || entity || !asked.name ||
+            entity_report_unknown_owner(request, reply, asked.name, "/entity", error));
 }

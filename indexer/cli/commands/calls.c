@@ -38,7 +38,7 @@ static void mention_the_rest(struct session *session, const struct arguments *ar
     VECTOR_FOREACH (const struct call_site, site, &graph->sites)
         unsure += site->is_unsure;
     if (!wants_tree(arguments) && !arguments_have(arguments, OPTION_DOT))
-        name_lookup_mention_unsure(unsure);
+        name_lookup_mention_unsure(unsure, true);
     mention_nodes(graph, CALL_CUT, "the tree reached its limit, and was cut at");
     name_lookup_mention_assumed(graph->left_out, graph->target && target_is_cut(graph->target));
 }
@@ -48,8 +48,13 @@ static enum exit_status print(struct session *session, const struct arguments *a
                               GError **error)
 {
     if (graph->sites.count == 0 && !(graph->uses.count && wants_tree(arguments))) {
+        bool is_explained = false;
+        if (session->output.is_terminal &&
+            !name_lookup_explain_mistake(session->snapshot, arguments->operand, &is_explained,
+                                         error))
+            return EXIT_TROUBLE;
         snapshot_pause(session->snapshot);
-        if (session->output.is_terminal)
+        if (session->output.is_terminal && !is_explained)
             message_print("no calls %s '%s' are known", direction == CALLERS ? "of" : "in",
                           graph->nodes.items->name);
         return EXIT_NOTHING_FOUND;

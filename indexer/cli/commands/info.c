@@ -128,8 +128,12 @@ static enum exit_status answer(struct session *session, const struct arguments *
         }
     }
     viewpoint_clear(&viewpoint);
+    bool explains = infos->count == 0 && session->output.is_terminal, is_explained = false;
+    if (explains &&
+        !name_lookup_explain_mistake(session->snapshot, arguments->operand, &is_explained, error))
+        return EXIT_TROUBLE;
     snapshot_pause(session->snapshot);
-    if (infos->count == 0 && session->output.is_terminal)
+    if (explains && !is_explained)
         message_print("no definition or declaration matches");
     return infos->count ? EXIT_DONE : EXIT_NOTHING_FOUND;
 }

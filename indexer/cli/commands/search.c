@@ -4,21 +4,27 @@
 #include "cmdline/command.h"
 #include "util/visible.h"
 
+#include <stdatomic.h>
+
 struct search_chooser {
     struct search *search;
     struct time_limit *time_limit;
+    atomic_size_t unsure;
 };
 
 static enum file_verdict choose(struct source *source, const struct indexed_file *file,
                                 struct hit_range *range, hit_vector *hits, void *data,
                                 GError **error G_GNUC_UNUSED)
 {
-    const struct search_chooser *chooser = data;
+    struct search_chooser *chooser = data;
     struct search *search = chooser->search;
     search_allow_time(search, time_limit_left_ms(chooser->time_limit));
     if (range->start == 0 && !search_confirm(search, source, file))
         return FILE_LEFT_OUT;
     search_hits_in(search, source, file, range, hits);
+    VECTOR_FOREACH (const struct hit, hit, hits)
+        if (hit->is_unsure)
+            chooser->unsure++;
     return FILE_SHOWN;
 }
 
@@ -84,6 +90,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
         status = EXIT_TROUBLE;
     }
     if (status != EXIT_TROUBLE && session_flush(session)) {
+        name_lookup_mention_unsure(chooser.unsure, false);
         if (search_inference_is_cut(search))
             message_print("the search for definitions that macros make stopped at its limit");
         name_lookup_mention_assumed(search_left_out(search), search_is_unsettled(search));

@@ -200,6 +200,8 @@ static void append_notes(struct tree_printer *printer, const struct call_site *s
     g_string_append(notes, site->is_override ? "  [virtual]" : "");
     if (site->one_of)
         g_string_append_printf(notes, "  [1 of %u]", site->one_of);
+    else if (site->is_unsure)
+        g_string_append(notes, "  [unsure]");
     if (share.cost)
         g_string_append_printf(notes, "  [%s of its cost]",
                                percentage_of(share.cost, share.callee_total).text);

@@ -111,26 +111,33 @@ static bool explain_no_match(struct snapshot *snapshot, const char *name, unsign
     return true;
 }
 
-static bool explain_owner(struct snapshot *snapshot, const char *owner, GError **error)
+bool name_lookup_explain_mistake(struct snapshot *snapshot, const char *name, bool *is_explained,
+                                 GError **error)
 {
-    const char *last = strrchr(owner, ':') ? strrchr(owner, ':') + 1 : owner;
-    g_autoptr(GPtrArray) names =
-        query_suggest(snapshot, last, WORD_GLOBAL_DEF, SUGGESTIONS, SUGGESTION_EFFORT, error);
-    if (!names)
+    g_auto(NameMistake) mistake = {0};
+    if (name && !query_name_mistake(snapshot, name, SUGGESTION_EFFORT, &mistake, error))
         return false;
     snapshot_pause(snapshot);
-    g_ptr_array_add(names, NULL);
-    g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
-    message_print("no type or namespace '%s' in the index%s%s%s", owner,
-                  *list ? "; did you mean " : "", list, *list ? "?" : "");
+    *is_explained = mistake.is_file || mistake.owner;
+    if (mistake.is_file) {
+        message_print("no name '%s' in the index; that is a file, and 'sextant grep' finds the "
+                      "lines that include it",
+                      name);
+    } else if (mistake.owner) {
+        g_ptr_array_add(mistake.close_owners, NULL);
+        g_autofree char *list = g_strjoinv(", ", (char **)mistake.close_owners->pdata);
+        message_print("no type or namespace '%s' in the index%s%s%s", mistake.owner,
+                      *list ? "; did you mean " : "", list, *list ? "?" : "");
+    }
     return true;
 }
 
-void name_lookup_mention_unsure(size_t count)
+void name_lookup_mention_unsure(size_t count, bool takes_resolved)
 {
     if (count)
-        message_print("%zu unsure: %s may mean another symbol; --resolved leaves %s out", count,
-                      count == 1 ? "it" : "they", count == 1 ? "it" : "them");
+        message_print("%zu unsure: %s may mean another symbol; %s--resolved leaves %s out", count,
+                      count == 1 ? "it" : "they", takes_resolved ? "" : "refs ",
+                      count == 1 ? "it" : "them");
 }
 
 void name_lookup_mention_assumed(size_t left_out, bool is_unsettled)
@@ -160,14 +167,15 @@ enum exit_status name_lookup_answer(struct session *session, const struct argume
     }
     enum exit_status status = listing_print(session, arguments_have(arguments, OPTION_JSON),
                                             lookup_files(lookup), choose_matches, lookup, error);
-    const char *owner = selector_unknown_owner(lookup_selector(lookup));
+    bool is_explained = false;
     if (status == EXIT_NOTHING_FOUND && session->output.is_terminal && !lookup_left_out(lookup) &&
-        !(owner ? explain_owner(session->snapshot, owner, error)
-                : explain_no_match(session->snapshot, lookup_name(lookup), roles, error)))
+        !(name_lookup_explain_mistake(session->snapshot, named.request.name, &is_explained,
+                                      error) &&
+          (is_explained || explain_no_match(session->snapshot, lookup_name(lookup), roles, error))))
         status = EXIT_TROUBLE;
     snapshot_pause(session->snapshot);
     if (status == EXIT_DONE && session_flush(session))
-        name_lookup_mention_unsure(lookup_unsure(lookup));
+        name_lookup_mention_unsure(lookup_unsure(lookup), true);
     const char *cut_at = selector_cut_at(lookup_selector(lookup));
     if (status != EXIT_TROUBLE && cut_at)
         message_print("the search for definitions that macros make stopped at its limit%s%s",

@@ -20,8 +20,14 @@ bool name_request_read(struct name_request *named, struct snapshot *snapshot,
                        const struct arguments *arguments, GError **error);
 void name_request_clear(struct name_request *named);
 
-/* Says on stderr how many rows are unsure, if any. */
-void name_lookup_mention_unsure(size_t count);
+/* For a name that found nothing: says on stderr if it is a file's, or if its owner is unknown.
+ * `name` may be NULL. */
+bool name_lookup_explain_mistake(struct snapshot *snapshot, const char *name, bool *is_explained,
+                                 GError **error);
+
+/* Says on stderr how many rows are unsure, if any. `takes_resolved`: the command has that option.
+ */
+void name_lookup_mention_unsure(size_t count, bool takes_resolved);
 
 /* Says on stderr what --assume did, if anything. */
 void name_lookup_mention_assumed(size_t left_out, bool is_unsettled);

@@ -64,11 +64,11 @@ struct path_matcher *path_matcher_new(struct snapshot *snapshot, const char *con
         ok = add_map(matcher, *maps, error);
     for (size_t i = 0; ok && i < matcher->files->count; i++) {
         struct indexed_file *file = &matcher->files->items[i];
-        GPtrArray *namesakes = g_hash_table_lookup(matcher->by_name, path_name(file->path));
-        if (!namesakes)
+        GPtrArray *same_name = g_hash_table_lookup(matcher->by_name, path_name(file->path));
+        if (!same_name)
             g_hash_table_insert(matcher->by_name, (void *)path_name(file->path),
-                                namesakes = g_ptr_array_new());
-        g_ptr_array_add(namesakes, file);
+                                same_name = g_ptr_array_new());
+        g_ptr_array_add(same_name, file);
     }
     if (!ok)
         g_clear_pointer(&matcher, path_matcher_free);
@@ -105,10 +105,10 @@ static char *apply_maps(const struct path_matcher *matcher, const char *path)
 static bool add_exact(const struct path_matcher *matcher, const char *path,
                       struct path_match *match)
 {
-    const GPtrArray *namesakes = g_hash_table_lookup(matcher->by_name, path_name(path));
-    for (guint i = 0; namesakes && i < namesakes->len; i++)
-        if (strcmp(((struct indexed_file *)namesakes->pdata[i])->path, path + 1) == 0)
-            g_ptr_array_add(match->files, namesakes->pdata[i]);
+    const GPtrArray *same_name = g_hash_table_lookup(matcher->by_name, path_name(path));
+    for (guint i = 0; same_name && i < same_name->len; i++)
+        if (strcmp(((struct indexed_file *)same_name->pdata[i])->path, path + 1) == 0)
+            g_ptr_array_add(match->files, same_name->pdata[i]);
     if (match->files->len)
         *match = (struct path_match){match->files, UINT_MAX, true};
     return match->files->len > 0;
@@ -138,9 +138,9 @@ static void add_by_suffix(const struct path_matcher *matcher, const char *path, 
     /* A system header is not ours just because we have one of that name. */
     unsigned least = inside("/usr/include", path) || inside("/usr/lib", path) ? 2 : 1;
     unsigned best = 0;
-    const GPtrArray *namesakes = g_hash_table_lookup(matcher->by_name, path_name(path));
-    for (guint i = 0; namesakes && i < namesakes->len; i++) {
-        struct indexed_file *file = namesakes->pdata[i];
+    const GPtrArray *same_name = g_hash_table_lookup(matcher->by_name, path_name(path));
+    for (guint i = 0; same_name && i < same_name->len; i++) {
+        struct indexed_file *file = same_name->pdata[i];
         struct path_suffix suffix = common_suffix(path, file->path);
         unsigned score = 2 * suffix.parts + (suffix.is_all_of_ours && !is_base_name);
         if (suffix.parts < least || score < best)

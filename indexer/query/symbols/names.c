@@ -1,6 +1,7 @@
 #include "query/symbols/names.h"
 
 #include "facts/typed_name.h"
+#include "query/symbols/lookup.h"
 #include "snapshot/files.h"
 #include "store/entity_tables.h"
 #include "store/terms.h"
@@ -159,6 +160,8 @@ GPtrArray *query_suggest(struct snapshot *snapshot, const char *name, unsigned f
                          int64_t effort, GError **error)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    if (strchr(name, '/'))
+        return g_steal_pointer(&found);
     struct typed_name typed = typed_name_parse(name);
     struct slice wanted = slice_of(typed.name);
     /* Outwards from the name's own place in the list, since most slips come late in a word. */
@@ -177,4 +180,72 @@ GPtrArray *query_suggest(struct snapshot *snapshot, const char *name, unsigned f
     for (guint i = 0; i < found->len; i++)
         memmove(found->pdata[i], (char *)found->pdata[i] + 1, strlen(found->pdata[i]));
     return ok ? g_steal_pointer(&found) : NULL;
+}
+
+static bool is_end_of_path(struct snapshot *snapshot, const char *name, bool *is_end,
+                           GError **error)
+{
+    g_autoptr(file_vector) files = snapshot_files(snapshot, "", error);
+    g_autofree char *ending = g_strconcat("/", name, NULL);
+    for (size_t i = 0; files && i < files->count && !*is_end; i++)
+        *is_end = strcmp(files->items[i].path, name) == 0 ||
+                  g_str_has_suffix(files->items[i].path, ending);
+    return files != NULL;
+}
+
+static bool note_any(struct source *source G_GNUC_UNUSED,
+                     const struct indexed_file *file G_GNUC_UNUSED,
+                     const hit_vector *hits G_GNUC_UNUSED, void *occurs,
+                     GError **error G_GNUC_UNUSED)
+{
+    return *(bool *)occurs = true;
+}
+
+/* Leaves out destructors, and names such as a variable's, which would be no owner either. */
+static bool find_close_owners(struct snapshot *snapshot, int64_t effort,
+                              struct name_mistake *mistake, GError **error)
+{
+    enum { TRIED = 5 };
+    GPtrArray *names = mistake->close_owners =
+        query_suggest(snapshot, mistake->owner, WORD_GLOBAL_DEF, TRIED, effort, error);
+    for (guint i = names ? names->len : 0; i-- > 0;) {
+        g_autofree char *name = g_strconcat(names->pdata[i], "::", mistake->member, NULL);
+        struct selector *selector =
+            selector_new(snapshot, &(struct selector_request){.name = name}, error);
+        if (!selector)
+            return false;
+        if (selector_unknown_owner(selector) || *name == '~')
+            g_ptr_array_remove_index(names, i);
+        selector_free(selector);
+    }
+    return names != NULL;
+}
+
+bool query_name_mistake(struct snapshot *snapshot, const char *name, int64_t effort,
+                        struct name_mistake *mistake, GError **error)
+{
+    g_autoptr(Lookup) lookup =
+        lookup_new(snapshot, &(struct lookup_request){.name = name, .only_written = true}, error);
+    if (!lookup)
+        return false;
+    const char *owner = selector_unknown_owner(lookup_selector(lookup));
+    /* The compiler may know an owner that is outside the tree. */
+    bool occurs = false;
+    if (owner && snapshot_has_precision(snapshot) &&
+        !lookup_visit(lookup, snapshot, note_any, &occurs, error))
+        return false;
+    if (strpbrk(name, "./") && !is_end_of_path(snapshot, name, &mistake->is_file, error))
+        return false;
+    if (!owner || occurs)
+        return true;
+    mistake->owner = g_strdup(owner);
+    mistake->member = g_strdup(lookup_name(lookup));
+    return find_close_owners(snapshot, effort, mistake, error);
+}
+
+void name_mistake_clear(struct name_mistake *mistake)
+{
+    g_clear_pointer(&mistake->owner, g_free);
+    g_clear_pointer(&mistake->member, g_free);
+    g_clear_pointer(&mistake->close_owners, g_ptr_array_unref);
 }

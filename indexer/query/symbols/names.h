@@ -27,8 +27,23 @@ GPtrArray *query_choose_names(struct snapshot *snapshot, const struct name_choic
                               GError **error);
 
 /* Up to `limit` names that `name` may be a misspelling of, closest first. `effort` is about how
- * many words it may look at: not a time, so that one question always gets one answer. */
+ * many words it may look at: not a time, so that one question always gets one answer. A path
+ * has none. */
 GPtrArray *query_suggest(struct snapshot *snapshot, const char *name, unsigned flags, size_t limit,
                          int64_t effort, GError **error);
+
+/* What was wrong with a name that found nothing. Zero is empty. */
+typedef struct name_mistake {
+    bool is_file;            /* it is the end of an indexed file's path, as `fs.h` may be */
+    char *owner;             /* the qualifier, if the index has no such owner; else NULL */
+    char *member;            /* with `owner`: the rest of the name */
+    GPtrArray *close_owners; /* with `owner`: closest first */
+} NameMistake;
+
+/* `effort` is as above. The caller clears `mistake`, even after a failure. */
+bool query_name_mistake(struct snapshot *snapshot, const char *name, int64_t effort,
+                        struct name_mistake *mistake, GError **error);
+void name_mistake_clear(struct name_mistake *mistake);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NameMistake, name_mistake_clear)
 
 #endif
