@@ -33,11 +33,11 @@ static void check_tracefile(struct input *input)
 /* With each symbol for a function, the self costs must add up to the whole. */
 static void check_costs(const struct samples *samples)
 {
-    struct resolution resolution = {0};
+    struct attribution attribution = {0};
     VECTOR_FOREACH (const struct site, site, &samples->sites)
-        *vector_push(&resolution.sites) = (struct resolved_site){site->symbol, site->file};
+        *vector_push(&attribution.sites) = (struct resolved_site){site->symbol, site->file};
     struct costs costs = {0};
-    costs_add_up(&costs, samples, &resolution);
+    costs_add_up(&costs, samples, &attribution);
     uint64_t sum = 0;
     VECTOR_FOREACH (const struct account, account, &costs.functions.accounts) {
         g_assert_cmpuint(account->cost.self, <=, account->cost.total);
@@ -45,7 +45,7 @@ static void check_costs(const struct samples *samples)
     }
     g_assert_cmpuint(sum, ==, samples->cost);
     costs_release(&costs);
-    vector_release(&resolution.sites);
+    vector_release(&attribution.sites);
 }
 
 static void check_profile(struct input *input, const struct format *format)
@@ -91,7 +91,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_file(data, size);
     check_records(data, size);
     g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
-    struct symbol symbol = linker_symbol_parse(text);
+    struct linker_symbol symbol = linker_symbol_parse(text);
     linker_symbol_release(&symbol);
     return 0;
 }

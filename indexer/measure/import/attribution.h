@@ -26,7 +26,7 @@ struct attribution {
     GStringChunk *strings;
 };
 
-/* `resolution` starts zeroed, and must be released whether or not this fails. */
+/* `attribution` starts zeroed, and must be released whether or not this fails. */
 bool attribute_sites(struct import_builder *builder, const struct samples *samples,
                      struct attribution *attribution, GError **error);
 void attribution_release(struct attribution *attribution);
