@@ -58,8 +58,7 @@ describe("macros and #if in Chromium", () => {
     await page.locator("#src a", { hasText: "OPT_trace" }).hover();
     await page.locator("#card", { hasText: "inferred from SWITCH" }).waitFor();
     await page.locator("#src a", { hasText: "OPT_trace" }).click();
-    await page.locator(".match i", { hasText: "variable, inferred from SWITCH" }).waitFor();
-    assert.match(page.url(), /assume=%40wide/);
+    await page.waitForURL(/\/xref\/options\.h\?assume=%40wide#2$/);
   });
 
   visit("a caller tree goes through macros", { javaScriptEnabled: false }, async (page) => {
