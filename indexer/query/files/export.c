@@ -73,13 +73,13 @@ bool query_export(struct snapshot *snapshot, const char *path, struct export_tot
     g_autoptr(hit_vector) hits = hit_vector_new();
     g_autoptr(GString) scope = g_string_new(NULL);
     struct exporter exporter = {writer, source_new(), hits, scope};
-    *totals = (struct export_totals){.files = files->count};
+    *totals = (struct export_totals){.files = (int64_t)files->count};
     bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++) {
         const struct indexed_file *file = &files->items[i];
         ok = source_load(exporter.source, snapshot, file, error) &&
              export_file(&exporter, file, error);
-        totals->occurrences += hits->count;
+        totals->occurrences += (int64_t)hits->count;
     }
     ok = ok && export_writer_finish(writer, error);
     source_free(exporter.source);
