@@ -6,7 +6,7 @@
 #include "util/arena.h"
 #include "util/path.h"
 
-enum { REACHED_FILES_MAX = 8000, INCLUDERS_READ_MAX = 64 };
+enum { REACHED_FILES_MAX = 8000, BRIEF_FILES_MAX = 100, INCLUDERS_READ_MAX = 64 };
 
 struct include_node;
 
@@ -242,21 +242,25 @@ static void reach_node(struct reach_search *search, struct include_node *node,
     search->is_settled |= search->visit(path, is_always_included, search->data);
 }
 
-bool includes_reach(struct snapshot *snapshot, const struct indexed_file *from, GHashTable *wanted,
-                    reach_visitor *visit, void *data, GError **error)
+bool includes_reach(struct snapshot *snapshot, const struct reach_request *request, bool *is_cut,
+                    GError **error)
 {
     struct include_cache *graph = cache_of(snapshot_whole(snapshot));
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_autoptr(GPtrArray) deferred = g_ptr_array_new();
-    struct reach_search search = {graph, queue, wanted, g_hash_table_size(wanted),
-                                  visit, data,  false};
-    struct include_node *origin = node_of(graph, from);
+    struct reach_search search = {
+        graph,         queue, request->wanted, g_hash_table_size(request->wanted), request->visit,
+        request->data, false};
+    struct include_node *origin = node_of(graph, request->from);
     GError *failure = NULL;
     graph->search++;
     reach_node(&search, origin, true);
     /* Finding a name by its end lists the whole tree, so that comes last. */
-    for (guint next = 0, next_deferred = 0;
-         search.wanted_left && !search.is_settled && !failure && next < REACHED_FILES_MAX;) {
+    for (guint next = 0, next_deferred = 0; search.wanted_left && !search.is_settled && !failure;) {
+        *is_cut = next < queue->len &&
+                  (request->is_brief ? queue->len > BRIEF_FILES_MAX : next == REACHED_FILES_MAX);
+        if (*is_cut)
+            break;
         if (next < queue->len) {
             struct include_node *node = queue->pdata[next++];
             read_edges(graph, node, &failure);

@@ -10,9 +10,18 @@
  * and no choice of file lies on the way. */
 typedef bool reach_visitor(const char *path, bool is_always_included, void *data);
 
-/* The keys of `wanted` are paths. Those that `from` includes get a value that is not NULL. */
-bool includes_reach(struct snapshot *snapshot, const struct indexed_file *from, GHashTable *wanted,
-                    reach_visitor *visit, void *data, GError **error);
+struct reach_request {
+    const struct indexed_file *from;
+    GHashTable
+        *wanted; /* its keys are paths; those that are reached get a value that is not NULL */
+    reach_visitor *visit;
+    void *data;
+    bool is_brief; /* read only the nearest includes */
+};
+
+/* Sets `*is_cut` if a limit ended the search. */
+bool includes_reach(struct snapshot *snapshot, const struct reach_request *request, bool *is_cut,
+                    GError **error);
 
 /* At most `limit` files that include the one at `path`, nearest first. The caller owns the list;
  * NULL is failure. */

@@ -58,7 +58,7 @@ static bool is_overridden(const struct target *target, struct source *source, co
         hits->count = 0;
         if (assumed)
             source_written_hits_of(source, word, &HIT_RANGE_WHOLE, hits);
-        VECTOR_FOREACH_BETWEEN (const struct hit, hit, hits, offset, 0, offset)
+        VECTOR_FOREACH_BETWEEN (struct hit, hit, hits, offset, 0, offset)
             if (hit->kind == KIND_MACRO &&
                 (hit->role == ROLE_DEF || source_undefines(source, hit)) &&
                 !source_arms_exclude(source, hit->offset, offset) &&

@@ -6,7 +6,7 @@
 #include "util/path.h"
 
 /* A resolver that has grown past this starts afresh; later, if one question alone needs much. */
-enum { RESOLVER_BYTES_MAX = 12 << 20 };
+enum { RESOLVER_BYTES_MAX = 24 << 20 };
 
 static void clear_resolver(void *resolver)
 {
@@ -138,7 +138,9 @@ struct declarations origins_of(struct resolver *resolver, struct declarations li
 
 const char *declaration_qualified_name(struct resolver *resolver, struct declaration *declaration)
 {
-    const char *owner = declaration->kind == KIND_MACRO || declaration->is_local ? ""
+    const char *owner = declaration->kind == KIND_MACRO || declaration->is_local ||
+                                (declaration->is_inferred && !declaration->made_by)
+                            ? ""
                         : declaration->enum_name ? declaration->enum_name
                                                  : declaration_owner_name(resolver, declaration);
     return resolver_join(resolver, owner, declaration->name);
@@ -159,8 +161,10 @@ static uint64_t name_key(struct resolver *resolver, struct declaration *declarat
 {
     uint64_t key = key_with((BIT(declaration->kind) & TAG_KINDS) != 0,
                             declaration_qualified_name(resolver, declaration));
-    bool may_be_overloaded = declaration->kind == KIND_FUNCTION && file_is_cxx(declaration->file) &&
-                             *declaration_owner_name(resolver, declaration);
+    bool may_be_overloaded =
+        declaration->kind == KIND_FUNCTION && file_is_cxx(declaration->file) &&
+        (*declaration_owner_name(resolver, declaration) ||
+         file_name(resolver, declaration->file, declaration->name)->declarations.count > 1);
     return may_be_overloaded ? key_with(key, declaration_signature(resolver, declaration)->text)
                              : key;
 }
@@ -247,10 +251,13 @@ static unsigned count_methods(struct resolver *resolver, const char *name, uint3
         declarations_unite(resolver, declarations_named(resolver, name, DEFINITIONS, NULL),
                            declarations_named(resolver, name, DECLARATIONS, NULL));
     KEEP_DECLARATIONS(resolver, each, all,
-                      each->kind == KIND_FUNCTION && scope_is_record(each->scope));
-    struct declarations included =
-        keep_included(resolver, &(struct name_use){resolver->origin, offset, .name = name}, all);
-    return count_symbols(resolver, included.count ? included : all);
+                      each->kind == KIND_FUNCTION &&
+                          (scope_is_record(each->scope) || *each->qualifier));
+    struct declarations in_classes = all;
+    KEEP_DECLARATIONS(resolver, each, in_classes, !*each->qualifier);
+    struct declarations included = keep_included(
+        resolver, &(struct name_use){resolver->origin, offset, .name = name}, in_classes);
+    return count_symbols(resolver, included.count ? included : in_classes.count ? in_classes : all);
 }
 
 struct resolution resolve_call(struct source *source, const struct hit *hit, unsigned *choices)

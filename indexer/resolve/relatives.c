@@ -231,8 +231,12 @@ const char *resolve_signature(struct source *source, const struct hit *hit, uint
     g_autoptr(GString) text = g_string_new(NULL);
     for (int at = first; at < end && text->len < SIGNATURE_BYTES_MAX; at++) {
         struct piece piece = token_at(tokens, at);
-        g_string_append(
-            text, text->len && piece.is_spaced && !token_opens(kind_at(tokens, at - 1)) ? " " : "");
+        g_string_append(text, text->len &&
+                                      piece.offset > token_at(tokens, at - 1).offset +
+                                                         token_at(tokens, at - 1).length &&
+                                      !token_opens(kind_at(tokens, at - 1))
+                                  ? " "
+                                  : "");
         append_slice(text,
                      source_range(source, piece.offset, MIN(piece.length, SIGNATURE_BYTES_MAX)));
     }

@@ -80,7 +80,7 @@ struct location {
 struct selector_request {
     const char *name; /* plain, qualified or mangled; NULL to use `at` */
     struct location at;
-    uint64_t entity; /* with `name`: unless 0, the one of the compiler's that is meant */
+    uint64_t entity; /* with `name`: the compiler's id of the symbol, or 0 */
     bool wants_made; /* with a plain name: look for definitions that macros make too */
 };
 

@@ -78,7 +78,7 @@ static void add_entities_of(entity_set *entities, struct resolver *resolver,
     if (!resolver->error &&
         source_load(source, resolver->snapshot, &declaration->file->indexed, &resolver->error))
         source_hits_of(source, slice_of(declaration->name), hits);
-    VECTOR_FOREACH_BETWEEN (const struct hit, hit, hits, offset, declaration->offset,
+    VECTOR_FOREACH_BETWEEN (struct hit, hit, hits, offset, declaration->offset,
                             declaration->offset + 1)
         if (hit->entity && hit->role != ROLE_REF)
             entity_set_add_hit(entities, source, hit);
@@ -112,12 +112,12 @@ static void add_symbols(struct selector *selector, struct resolver *resolver,
 /* A declaration with those that stand for it in the other #if arms of its file. */
 static struct declarations with_variants(struct resolver *resolver, struct declarations one)
 {
-    enum { VARIANTS_MAX = 2000 };
+    enum { COMPARED_MAX = 2000 };
     struct declarations all =
         one.count && !one.items[0]->is_local
             ? file_name(resolver, one.items[0]->file, one.items[0]->name)->declarations
             : one;
-    if (all.count > VARIANTS_MAX)
+    if (all.count > COMPARED_MAX)
         return one;
     KEEP_DECLARATIONS(resolver, each, all, are_variants(resolver, each, one.items[0]));
     return all;
@@ -162,6 +162,16 @@ static bool compiler_agrees(const struct selector *selector, struct resolver *re
     return agrees;
 }
 
+static bool declares_in_macro(struct resolver *resolver, const struct hit *hit)
+{
+    struct source *source = resolver->origin->source;
+    if (!language_is_c_family(source_language(source)) ||
+        !source_macro_at(source, hit->offset).name.data)
+        return false;
+    enum token_kind before = kind_at(tokens_at(resolver, resolver->origin, hit->offset), -1);
+    return hit->role == ROLE_DEF || before == TOKEN_TYPE || before == TOKEN_NAME;
+}
+
 static bool select_hit(struct selector *selector, struct snapshot *snapshot, struct source *source,
                        const struct hit *hit, GError **error)
 {
@@ -189,6 +199,15 @@ static bool select_hit(struct selector *selector, struct snapshot *snapshot, str
         add_symbols(selector, resolver,
                     own.role == ROLE_REF ? meaning.found : with_variants(resolver, meaning.found),
                     !hit->entity);
+    /* A macro's body may declare a member of each struct that uses it. */
+    if (!hit->entity && hit->kind != KIND_ARGUMENT &&
+        (hit->role == ROLE_DEF || !meaning.found.count) && declares_in_macro(resolver, hit)) {
+        is_local = false;
+        g_hash_table_add(selector->origins,
+                         GSIZE_TO_POINTER(place_key(source_file(source)->path, hit->offset)));
+        g_clear_pointer(&selector->owners, g_ptr_array_unref);
+        selector->has_members = selector->has_made = true;
+    }
     if (is_local || meaning.is_in_body)
         selector->own_file = keep_file(selector, *source_file(source));
     if (!hit->entity && meaning.certainty == OPEN && !meaning.found.count) {
@@ -225,7 +244,7 @@ static const struct hit *hit_of_line(const hit_vector *hits, struct line line, b
     enum { NOT_LOCAL, DECLARED, CALLED, ANY };
     for (int wanted = NOT_LOCAL; wanted <= ANY && !*is_ambiguous; wanted++) {
         const struct hit *found = NULL;
-        VECTOR_FOREACH_BETWEEN (const struct hit, hit, hits, offset, line.offset,
+        VECTOR_FOREACH_BETWEEN (struct hit, hit, hits, offset, line.offset,
                                 line.offset + line.text.length) {
             bool declares = hit->role != ROLE_REF || hit->heads_function;
             if (hit->is_implicit ||
@@ -336,6 +355,7 @@ static bool select_name(struct selector *selector, struct snapshot *snapshot,
         selector->selection = SELECT_SYMBOLS;
         return add_symbols_of_entities(selector, snapshot, error);
     }
+    g_assert(selector->name.name && selector->name.qualifier);
     bool is_qualified =
         *selector->name.qualifier || selector->name.is_rooted || selector->symbol.name.name;
     if (!is_qualified && !request->wants_made)

@@ -29,9 +29,10 @@ file_vector *selector_files(const struct selector *selector, struct snapshot *sn
         return NULL;
     if (selector->own_file.path)
         *vector_push(files) = selector->own_file;
-    if (!has_references && (roles & BIT(ROLE_DEF)))
+    if (!roles || (roles & BIT(ROLE_DEF)))
         VECTOR_FOREACH (const struct selected_definition, definition, &selector->definitions)
-            if (snapshot_admits(snapshot, &definition->file))
+            if ((!has_references || definition->made_by) &&
+                snapshot_admits(snapshot, &definition->file))
                 *vector_push(files) = definition->file;
     files_unite(files);
     return files;

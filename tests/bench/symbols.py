@@ -32,7 +32,7 @@ Row = dict[str, Any]
 
 
 @dataclass
-class Trial:
+class Comparison:
     arguments: argparse.Namespace
     root: Path
     index: Path
@@ -49,7 +49,8 @@ class Trial:
     def report(self, what: str, place: Place, note: object) -> None:
         if self.arguments.list:
             text = (self.root / place[0]).read_bytes().splitlines()[place[1] - 1]
-            print(what, ":".join(map(str, place)), text.decode(errors="replace").strip()[:110], note)
+            shown = text.decode(errors="replace").strip()[:110]
+            print(f"{what} {':'.join(map(str, place))} {shown} {note}\n", end="")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -84,40 +85,40 @@ def is_variant(row: Row, right: Row, uses: Uses) -> bool:
     return row["path"] not in uses.files and is_port and (is_external or ours.suffix == ".h")
 
 
-def defines_rightly(trial: Trial, place: Place) -> bool:
-    rows = trial.ask("def", place)
-    wanted = {each for symbol in trial.uses.symbols[place] for each in trial.uses.definitions[symbol]}
-    right = [row for row in rows if place_of(row)[:2] in {each[:2] for each in wanted} or is_made(trial, row, place)]
-    is_right = bool(right) and all(row in right or is_variant(row, right[0], trial.uses) for row in rows)
+def defines_rightly(comparison: Comparison, place: Place) -> bool:
+    rows = comparison.ask("def", place)
+    wanted = {each for symbol in comparison.uses.symbols[place] for each in comparison.uses.definitions[symbol]}
+    right = [row for row in rows if place_of(row)[:2] in {each[:2] for each in wanted} or is_made(comparison, row, place)]
+    is_right = bool(right) and all(row in right or is_variant(row, right[0], comparison.uses) for row in rows)
     if not is_right:
         shown = [f"{row['path']}:{row['line']}" + ("" if row["resolved"] else "?") for row in rows[:3]]
-        trial.report("def", place, f"=> {len(rows)} {shown}, not {min(wanted)[:2]}")
+        comparison.report("def", place, f"=> {len(rows)} {shown}, not {min(wanted)[:2]}")
     return is_right
 
 
-def is_made(trial: Trial, row: Row, use: Place) -> bool:
+def is_made(comparison: Comparison, row: Row, use: Place) -> bool:
     """clang puts what a macro's body defines at the use of the macro, so names are compared."""
-    symbol = min(trial.uses.symbols[use])
-    path, line, column = min(trial.uses.definitions[symbol])
-    is_written = (trial.root / path).read_bytes().splitlines()[line - 1][column - 1 :].startswith(row["name"].encode())
+    symbol = min(comparison.uses.symbols[use])
+    path, line, column = min(comparison.uses.definitions[symbol])
+    is_written = (comparison.root / path).read_bytes().splitlines()[line - 1][column - 1 :].startswith(row["name"].encode())
     parts = (row["qualified_name"] or "?").split("::")
     return not is_written and "inferred" in row and all(f"@{part}" in symbol for part in parts)
 
 
-def judge_references(trial: Trial, place: Place, places_of: dict[str, set[Place]]) -> Counter[str]:
-    symbol = min(trial.uses.symbols[place])
-    rows = {place_of(row): row["resolved"] for row in trial.ask("refs", place)}
+def judge_references(comparison: Comparison, place: Place, places_of: dict[str, set[Place]]) -> Counter[str]:
+    symbol = min(comparison.uses.symbols[place])
+    rows = {place_of(row): row["resolved"] for row in comparison.ask("refs", place)}
     counts: Counter[str] = Counter()
     for each in places_of[symbol]:
         counts.update(uses=1, listed=each in rows, resolved=rows.get(each, False))
     for each in sorted(each for each in places_of[symbol] if not rows.get(each))[:2]:
-        trial.report("unsure" if each in rows else "unlisted", each, f"from {place}")
+        comparison.report("unsure" if each in rows else "unlisted", each, f"from {place}")
     for each in sorted(rows):
-        if rows[each] and each in trial.uses.symbols:
-            is_right = bool(trial.uses.symbols[each] & trial.uses.symbols[place])
+        if rows[each] and each in comparison.uses.symbols:
+            is_right = bool(comparison.uses.symbols[each] & comparison.uses.symbols[place])
             counts.update(rows=1, right=is_right)
             if not is_right and counts["rows"] - counts["right"] <= 2:
-                trial.report("wrong", each, f"from {place}")
+                comparison.report("wrong", each, f"from {place}")
     return counts
 
 
@@ -125,8 +126,8 @@ def share(part: int, total: int) -> str:
     return f"{100 * part / total:.1f}%" if total else "-"
 
 
-def compare(trial: Trial) -> str:
-    uses, arguments = trial.uses, trial.arguments
+def compare(comparison: Comparison) -> str:
+    uses, arguments = comparison.uses, comparison.arguments
     drawn: dict[str, list[Place]] = {kind: [] for kind in CLASSES}
     places_of: dict[str, set[Place]] = {}
     for place, symbols in sorted(uses.symbols.items()):
@@ -137,13 +138,13 @@ def compare(trial: Trial) -> str:
     for kind, places in drawn.items():
         drawn[kind] = random.Random(arguments.seed).sample(places, min(arguments.uses, len(places)))
     with ThreadPoolExecutor(2) as pool:
-        cells = [share(sum(pool.map(lambda place: defines_rightly(trial, place), places)), len(places)) for places in drawn.values()]
+        cells = [share(sum(pool.map(lambda place: defines_rightly(comparison, place), places)), len(places)) for places in drawn.values()]
     members = {min(uses.symbols[place]): place for place in drawn["member"][: arguments.members]}
     counts: Counter[str] = Counter()
     for place in members.values():
-        counts += judge_references(trial, place, places_of)
+        counts += judge_references(comparison, place, places_of)
     cells += [share(counts["right"], counts["rows"]), *(share(counts[each], counts["uses"]) for each in ("resolved", "listed"))]
-    return f"| {trial.root.name} | {' | '.join(cells)} |"
+    return f"| {comparison.root.name} | {' | '.join(cells)} |"
 
 
 def main() -> None:
@@ -157,7 +158,7 @@ def main() -> None:
         index = arguments.db or Path(scratch, "index.db")
         if not arguments.db:
             subprocess.run([arguments.sextant, "index", root, "--no-clang", "--db", index], check=True)
-        row = compare(Trial(arguments, root, index, read_uses(root, cache.read_text())))
+        row = compare(Comparison(arguments, root, index, read_uses(root, cache.read_text())))
     print(HEADER, row, sep="\n")
 
 

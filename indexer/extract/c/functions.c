@@ -180,11 +180,35 @@ static struct definition find_definition(const struct parser *parser, const stru
     return definition;
 }
 
+/* Where one macro's use looks like a function's head, and another starts the next line, the body is
+ * the second one's. NULL if that is not so.
+ *
+ *     ENTRY(xor) RECORDED(nary XOR)
+ *     FUNCTION(tohex) { */
+static const struct token *macro_head_after(const struct parser *parser, const struct token *name,
+                                            const struct token *body)
+{
+    const struct token *next =
+        name->kind == TOKEN_NAME && name[1].kind == TOKEN_OPEN_PAREN ? token_after(name + 1) : body;
+    bool is_head = next < body && next->kind == TOKEN_NAME && (next->flags & TOKEN_STARTS_LINE) &&
+                   next[1].kind == TOKEN_OPEN_PAREN &&
+                   element_is_upper(spelling_of(parser, name)) &&
+                   element_is_upper(spelling_of(parser, next)) && headed_name(parser, next);
+    return is_head && name[-1].kind == TOKEN_CLOSE_PAREN ? next : NULL;
+}
+
 const struct token *parse_function(struct parser *parser, const struct head *head,
                                    const struct token *end, struct place place)
 {
     const struct token *name = head_token(head, head->reading.name);
     struct definition definition = find_definition(parser, head, end);
+    const struct token *next_head = definition.body && !definition.colon
+                                        ? macro_head_after(parser, name, definition.body)
+                                        : NULL;
+    if (next_head) {
+        parse_expression(parser, head->first, next_head);
+        return next_head;
+    }
     size_t outer_scope = scope_open(parser);
     if (!definition.last) {
         parse_signature(parser, head, ROLE_DECL);

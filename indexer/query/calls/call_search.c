@@ -91,7 +91,6 @@ bool call_visit_files(struct call_search *search, struct lookup_request request,
                       lookup_visitor *visit, GError **error)
 {
     request.assumed = NULL;
-    request.only_written = true;
     g_autoptr(Lookup) lookup = lookup_new(search->snapshot, &request, error);
     struct target *target = search->graph->target;
     return lookup && (!target || target_survey(target, lookup_files(lookup), error)) &&

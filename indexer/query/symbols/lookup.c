@@ -214,7 +214,7 @@ void lookup_hits_in(struct lookup *lookup, struct source *source, struct hit_ran
 {
     source_hits_of_in(source, slice_of(lookup_name(lookup)), range, hits);
     VECTOR_KEEP(struct hit, hit, hits, matches(lookup, source, hit));
-    if (!has_references(lookup) && !lookup->only_written)
+    if (!lookup->only_written)
         add_made(lookup, source, range, hits);
     if (lookup->target)
         target_filter(lookup->target, source, hits);

@@ -35,11 +35,6 @@ struct scope *scope_at(struct resolver *resolver, struct code_file *file, uint32
         source_region_at(file_source(resolver, file), offset, ~(unsigned)BIT(KIND_MACRO)));
 }
 
-bool scope_is_record(const struct scope *scope)
-{
-    return scope && (BIT(scope->kind) & (TAG_KINDS | BIT(KIND_INTERFACE) | BIT(KIND_TRAIT)));
-}
-
 static struct declaration *declaration_new(struct resolver *resolver, struct code_file *file,
                                            const char *name, struct hit hit)
 {

@@ -33,6 +33,35 @@ const struct type *type_with_const(struct resolver *resolver, const struct type 
     return copy;
 }
 
+const struct type *type_doubted(struct resolver *resolver, const struct type *type)
+{
+    struct type *copy =
+        type->form == TYPE_RECORD || type->form == TYPE_POINTER ? type_new(resolver, *type) : NULL;
+    if (!copy)
+        return type->form == TYPE_BUILT_IN ? type : &unknown_type;
+    copy->is_unsure = true;
+    copy->target = type->target ? type_doubted(resolver, type->target) : NULL;
+    return copy;
+}
+
+const struct type *type_with_variant(struct resolver *resolver, const struct type *type,
+                                     const struct type *other)
+{
+    if (type->form != other->form ||
+        (type->form != TYPE_POINTER &&
+         (type->form != TYPE_RECORD || (other->name == type->name && other->body == type->body))))
+        return type;
+    struct type *both = type_new(resolver, *type);
+    if (type->form == TYPE_POINTER) {
+        both->target = type_with_variant(resolver, type->target, other->target);
+    } else {
+        struct type *rest = type_new(resolver, *other);
+        rest->variant = type->variant;
+        both->variant = rest;
+    }
+    return both;
+}
+
 const struct type *type_of_scope(struct resolver *resolver, struct scope *record)
 {
     if (!record->type) {
@@ -206,21 +235,18 @@ const struct type *type_named_by(struct tokens *tokens, int at, struct meaning m
             type = settled;
         }
     }
-    enum { VARIANTS_MAX = 32 };
-    for (size_t i = 0; type->form == TYPE_RECORD && !arguments && meaning.found.count > 1 &&
-                       i < MIN(meaning.found.count, VARIANTS_MAX);
-         i++) {
-        const struct type *other =
-            meaning.found.items[i]->kind == KIND_TYPEDEF
-                ? declaration_type(resolver, meaning.found.items[i], meaning.bindings)
-                : type;
-        if (other->form != TYPE_RECORD || (other->name == type->name && other->body == type->body))
-            continue;
-        struct type *both = type_new(resolver, *type), *rest = type_new(resolver, *other);
-        rest->variant = type->variant;
-        both->variant = rest;
-        type = both;
-    }
+    for (size_t i = 0;
+         !arguments && meaning.found.count > 1 && i < MIN(meaning.found.count, VARIANTS_MAX); i++)
+        if (meaning.found.items[i]->kind == KIND_TYPEDEF && type->form != TYPE_BUILT_IN)
+            type = type_with_variant(
+                resolver, type,
+                declaration_type(resolver, meaning.found.items[i], meaning.bindings));
+    if (type->form == TYPE_RECORD && meaning.certainty == LIKELY &&
+        (meaning.is_any_member_possible || meaning.possible.count > meaning.found.count))
+        type = type_doubted(resolver, type);
+    /* std::conditional_t<...> and its like stand for one of their arguments. */
+    if (arguments && type->form == TYPE_EXTERNAL && g_str_has_suffix(type->name, "_t"))
+        return &unknown_type;
     if (!arguments || (type->form != TYPE_RECORD && type->form != TYPE_EXTERNAL))
         return type;
     struct type *instance = type_new(resolver, *type);
@@ -585,7 +611,7 @@ const struct type *read_declared_type(struct tokens *tokens, int name, enum kind
     struct resolver *resolver = tokens->resolver;
     if (kind_at(tokens, name - 1) == TOKEN_USING && kind_at(tokens, name + 1) == TOKEN_ASSIGN)
         return read_type(tokens, name + 2, end_of_item(tokens, name + 2, true) - 1);
-    unsigned commas;
+    unsigned commas = 0;
     int around = kind == KIND_LOCAL && file_is_cxx(tokens->file) &&
                          strchr(",]=", *token_at(tokens, name + 1).text)
                      ? enclosing_bracket(tokens, name, &commas)

@@ -4,6 +4,42 @@
 
 static const struct type *result_of(struct resolver *resolver, const struct type *callee);
 
+static bool may_have_members(const struct type *type)
+{
+    return type->form == TYPE_POINTER ? may_have_members(type->target)
+                                      : type->form != TYPE_UNKNOWN && type->form != TYPE_BUILT_IN;
+}
+
+static const char *innermost_name(const struct type *type)
+{
+    return type->form == TYPE_POINTER ? innermost_name(type->target) : type->name;
+}
+
+/* The type of what may be either. With `is_choice` only one is meant, as of two overloads; else
+ * both are, as of two #if arms. */
+static const struct type *type_of_either(struct resolver *resolver, const struct type *type,
+                                         const struct type *other, bool is_choice)
+{
+    if (type->form == TYPE_UNKNOWN)
+        return other;
+    if (!may_have_members(other) || !may_have_members(type) ||
+        (innermost_name(type) == innermost_name(other) && *innermost_name(type)))
+        return type;
+    type = type_with_variant(resolver, type, other);
+    return is_choice ? type_doubted(resolver, type) : type;
+}
+
+/* Whether the next of several declarations can add to a type. Expanding a macro is slow. */
+static bool may_add(const struct type *type, const struct meaning *meaning, size_t next)
+{
+    enum { EXPANSIONS_MAX = 3 };
+    return next < meaning->found.count &&
+           (type->form == TYPE_UNKNOWN ||
+            (may_have_members(type) &&
+             next <
+                 (meaning->found.items[next]->kind == KIND_MACRO ? EXPANSIONS_MAX : VARIANTS_MAX)));
+}
+
 /* What an overloaded operator, or a method that takes nothing, gives. */
 static const struct type *method_result(struct resolver *resolver, const struct type *type,
                                         const char *name)
@@ -117,13 +153,17 @@ static const struct type *type_of_name(struct tokens *tokens, int at)
     struct resolver *resolver = tokens->resolver;
     struct meaning meaning = resolve_token(tokens, at, ALL_KINDS, true);
     const struct type *type = meaning.type && meaning.receiver ? meaning.type : &unknown_type;
-    for (size_t i = 0; i < meaning.found.count && type->form == TYPE_UNKNOWN; i++) {
+    for (size_t i = 0; may_add(type, &meaning, i); i++) {
         struct declaration *declaration = meaning.found.items[i];
-        type = declaration->kind == KIND_MACRO
-                   ? type_of_expansion(tokens, at, declaration, meaning.receiver, at)
-                   : declaration_type(resolver, declaration,
-                                      declaration->is_local ? tokens->bindings : meaning.bindings);
+        const struct type *own =
+            declaration->kind == KIND_MACRO
+                ? type_of_expansion(tokens, at, declaration, meaning.receiver, at)
+                : declaration_type(resolver, declaration,
+                                   declaration->is_local ? tokens->bindings : meaning.bindings);
+        type = type_of_either(resolver, type, own, false);
     }
+    if (meaning.is_any_member_possible)
+        type = type_doubted(resolver, type);
     /* The members of a const object are const. */
     bool is_object = meaning.found.count && meaning.found.items[0]->kind == KIND_MEMBER &&
                      type->owner && !type->is_const;
@@ -188,18 +228,18 @@ static const struct type *type_of_call(struct tokens *tokens, int last, int open
         return library_function(resolver, token_at(tokens, at).text, explicit, first);
     }
     const struct type *type = &unknown_type;
-    for (size_t i = 0; i < meaning.found.count && type->form == TYPE_UNKNOWN; i++) {
+    for (size_t i = 0; may_add(type, &meaning, i); i++) {
         struct declaration *callee = meaning.found.items[i];
-        if (callee->kind == KIND_MACRO)
-            type = type_of_expansion(tokens, at, callee, meaning.receiver, close);
-        else if (BIT(callee->kind) & TYPE_KINDS)
-            type = type_named_by(tokens, at, meaning, explicit);
-        else if (callee->kind == KIND_FUNCTION)
-            type = result_of_function(tokens, open, callee, meaning.bindings, explicit);
-        else
-            type = result_of(
-                resolver, declaration_type(resolver, callee,
-                                           callee->is_local ? tokens->bindings : meaning.bindings));
+        const struct type *own =
+            callee->kind == KIND_MACRO
+                ? type_of_expansion(tokens, at, callee, meaning.receiver, close)
+            : BIT(callee->kind) & TYPE_KINDS ? type_named_by(tokens, at, meaning, explicit)
+            : callee->kind == KIND_FUNCTION
+                ? result_of_function(tokens, open, callee, meaning.bindings, explicit)
+                : result_of(resolver, declaration_type(resolver, callee,
+                                                       callee->is_local ? tokens->bindings
+                                                                        : meaning.bindings));
+        type = type_of_either(resolver, type, own, meaning.certainty != CERTAIN);
     }
     return type;
 }
@@ -216,7 +256,16 @@ static bool ends_callee(struct tokens *tokens, int at)
     if (kind != TOKEN_CLOSE_PAREN)
         return kind == TOKEN_NAME || kind == TOKEN_CLOSE_BRACKET;
     int open = partner_of(tokens, at);
-    return kind_at(tokens, open + 1) == TOKEN_STAR && kind_at(tokens, open - 1) < TOKEN_IF;
+    enum token_kind head = kind_at(tokens, open - 1);
+    if (head == TOKEN_IF || head == TOKEN_WHILE || head == TOKEN_FOR || head == TOKEN_SWITCH ||
+        token_at(tokens, at + 1).starts_line)
+        return false;
+    /* In each(x) (x)->y, a macro heads a loop. */
+    if (head == TOKEN_NAME)
+        return !token_at(tokens, at + 1).is_spaced;
+    /* A lone name that the tree does not declare is more likely a type than a function. */
+    return !starts_type(tokens, open + 1, at - 1) &&
+           (open + 2 < at || resolve_token(tokens, open + 1, ALL_KINDS, true).found.count);
 }
 
 static const struct type *type_of_number(struct resolver *resolver, const char *text)
@@ -231,18 +280,29 @@ static const struct type *type_of_number(struct resolver *resolver, const char *
                                                           : "int");
 }
 
+/* That of the choices which have members. */
+static const struct type *type_of_generic(struct tokens *tokens, int open, int close)
+{
+    const struct type *type = &unknown_type;
+    for (int at = open + 1; at < close && at > open; at = token_past(tokens, at, false)) {
+        const struct type *choice =
+            kind_at(tokens, at) == TOKEN_COLON
+                ? type_of_expression(tokens, at + 1, end_of_item(tokens, at + 1, false) - 1)
+                : &unknown_type;
+        type =
+            may_have_members(choice) ? type_of_either(tokens->resolver, type, choice, true) : type;
+    }
+    return type;
+}
+
 static const struct type *type_of_group(struct tokens *tokens, int close)
 {
     int open = partner_of(tokens, close);
     enum token_kind before = kind_at(tokens, open - 1);
     if (open == LOST)
         return &unknown_type;
-    if (before == TOKEN_SIZEOF && text_at_is(tokens, open - 1, "_Generic")) {
-        int last = open + 1;
-        for (int at = last; at < close && at > open; at = token_past(tokens, at, false))
-            last = kind_at(tokens, at) == TOKEN_COLON ? at + 1 : last;
-        return type_of_expression(tokens, last, close - 1);
-    }
+    if (before == TOKEN_SIZEOF && text_at_is(tokens, open - 1, "_Generic"))
+        return type_of_generic(tokens, open, close);
     if (before == TOKEN_SIZEOF || before == TOKEN_TYPE)
         return type_built_in(tokens->resolver, before == TOKEN_TYPE
                                                    ? token_at(tokens, open - 1).text
@@ -391,42 +451,56 @@ static int find_operator(struct tokens *tokens, int first, int last, enum preced
     return found;
 }
 
-static bool tells_much(const struct type *type)
+/* As a literal is, which yields to the other operand's type. */
+static bool is_plain_int(const struct type *type)
 {
-    return type->form != TYPE_UNKNOWN && type->form != TYPE_BUILT_IN &&
-           !(type->form == TYPE_POINTER && !tells_much(type->target));
+    return strcmp(type->name, "int") == 0 || strcmp(type->name, "0") == 0 ||
+           strcmp(type->name, "nullptr") == 0;
 }
 
-static const struct type *type_of_binary(struct tokens *tokens, int first, int operator, int last,
+static bool is_floating(const struct type *type)
+{
+    return strcmp(type->name, "double") == 0 || strcmp(type->name, "float") == 0;
+}
+
+static const struct type *type_of_binary(struct tokens *tokens, int first, int sign, int last,
                                          enum precedence precedence)
 {
     if (precedence == BY_COMMA)
-        return type_of_expression(tokens, operator+ 1, last);
+        return type_of_expression(tokens, sign + 1, last);
     if (precedence == BY_COMPARISON)
         return type_built_in(tokens->resolver, "bool");
-    int left_first = first, left_last = operator- 1, right = operator+ 1;
+    int left_first = first, left_last = sign - 1, right = sign + 1;
     if (precedence == BY_CONDITION) {
-        int colon = operator+ 1;
-        for (int open = 1; colon < last && colon > operator;
-             colon = token_past(tokens, colon, false))
+        int colon = sign + 1;
+        for (int open = 1; colon < last && colon > sign; colon = token_past(tokens, colon, false))
             if ((open += (kind_at(tokens, colon) == TOKEN_QUESTION) -
                          (kind_at(tokens, colon) == TOKEN_COLON)) == 0)
                 break;
         /* In `a ?: b` the condition is the first value. */
-        left_first = colon > operator+ 1 ? operator+ 1 : first;
-        left_last = colon > operator+ 1 ? colon - 1 : operator- 1;
+        left_first = colon > sign + 1 ? sign + 1 : first;
+        left_last = colon > sign + 1 ? colon - 1 : sign - 1;
         right = colon + 1;
     }
     const struct type *left = type_of_expression(tokens, left_first, left_last);
+    if (precedence == BY_CONDITION && may_have_members(left))
+        return type_of_either(tokens->resolver, left, type_of_expression(tokens, right, last),
+                              true);
+    if (left->form == TYPE_EXTERNAL && left->arguments && precedence > BY_CONDITION)
+        return &unknown_type;
+    if (left->form == TYPE_RECORD && !left->is_enum && precedence > BY_CONDITION) {
+        g_autofree char *name = g_strconcat("operator", token_at(tokens, sign).text, NULL);
+        return method_result(tokens->resolver, left, name);
+    }
     if (precedence == BY_ASSIGNMENT ||
-        (tells_much(left) && !(left->form == TYPE_POINTER && text_at_is(tokens, operator, "-"))))
+        (may_have_members(left) && !(left->form == TYPE_POINTER && text_at_is(tokens, sign, "-"))))
         return left;
     const struct type *other = type_of_expression(tokens, right, last);
     if (precedence == BY_SUM && left->form == TYPE_POINTER)
         return other->form == TYPE_POINTER ? type_built_in(tokens->resolver, "long") : left;
     bool prefers_other =
-        tells_much(other) || (left->form == TYPE_BUILT_IN && other->form != TYPE_UNKNOWN &&
-                              (strchr("0in", *left->name) || strchr("df", *other->name)));
+        may_have_members(other) || (left->form == TYPE_BUILT_IN && other->form != TYPE_UNKNOWN &&
+                                    (is_plain_int(left) || is_floating(other)));
     return prefers_other || (precedence == BY_CONDITION && left->form == TYPE_UNKNOWN) ? other
                                                                                        : left;
 }
@@ -456,9 +530,9 @@ static const struct type *read_expression(struct tokens *tokens, int first, int 
             resolver, (struct type){TYPE_FUNCTION, .target = deduce_result(
                                                        tokens, token_past(tokens, first, false))});
     enum precedence precedence;
-    int operator= find_operator(tokens, first, last, &precedence);
+    int sign = find_operator(tokens, first, last, &precedence);
     if (precedence != BY_NOTHING)
-        return type_of_binary(tokens, first, operator, last, precedence);
+        return type_of_binary(tokens, first, sign, last, precedence);
     switch (kind) {
     case TOKEN_STAR:
         return type_dereferenced(resolver, type_of_expression(tokens, first + 1, last));
@@ -466,9 +540,12 @@ static const struct type *read_expression(struct tokens *tokens, int first, int 
         return type_pointer_to(resolver, type_of_expression(tokens, first + 1, last));
     case TOKEN_NOT:
         return type_built_in(resolver, "bool");
-    case TOKEN_STEP:
     case TOKEN_SIGN:
-    case TOKEN_TILDE:
+    case TOKEN_TILDE: {
+        const struct type *operand = type_of_expression(tokens, first + 1, last);
+        return may_have_members(operand) && !operand->is_enum ? &unknown_type : operand;
+    }
+    case TOKEN_STEP:
     case TOKEN_ATTRIBUTE: /* __extension__ */
         return type_of_expression(tokens, first + 1, last);
     default:

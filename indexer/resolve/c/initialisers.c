@@ -57,6 +57,11 @@ static const struct type *read_type_of_braces(struct tokens *tokens, int open)
     if (kind == TOKEN_CLOSE_PAREN &&
         starts_type(tokens, partner_of(tokens, before) + 1, before - 1))
         return read_type(tokens, partner_of(tokens, before) + 1, before - 1);
+    /* An argument, as in f({.x = 1}) */
+    if (kind == TOKEN_OPEN_PAREN ||
+        (kind == TOKEN_COMMA && file_is_cxx(tokens->file) &&
+         kind_at(tokens, enclosing_bracket(tokens, open, &(unsigned){0})) == TOKEN_OPEN_PAREN))
+        return &unknown_type;
     if (kind == TOKEN_OPEN_BRACE || kind == TOKEN_COMMA || kind == TOKEN_CLOSE_PAREN) {
         const struct type *outer = type_around(tokens, open);
         return outer->form == TYPE_POINTER  ? outer->target

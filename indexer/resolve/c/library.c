@@ -41,7 +41,7 @@ static bool is_pointer_like(const struct type *type)
            is_among(type->name, "optional expected");
 }
 
-const struct type *library_element(struct resolver *resolver, const struct type *type)
+static const struct type *element_of(struct resolver *resolver, const struct type *type)
 {
     const struct type *element =
         is_map(type) ? instance(resolver, "pair", argument_of(type, 0), argument_of(type, 1))
@@ -64,8 +64,8 @@ static const struct type *pointer_member(struct resolver *resolver, const struct
                                                                      : &unknown_type;
 }
 
-const struct type *library_member(struct resolver *resolver, const struct type *type,
-                                  const char *name)
+static const struct type *member_of(struct resolver *resolver, const struct type *type,
+                                    const char *name)
 {
     if (is_among(name, "size length count capacity size_type"))
         return type_built_in(resolver, "unsigned long");
@@ -91,7 +91,7 @@ const struct type *library_member(struct resolver *resolver, const struct type *
     if (is_map(type) && is_among(name, "[] at mapped_type"))
         return argument_of(type, 1);
 
-    const struct type *element = library_element(resolver, type),
+    const struct type *element = element_of(resolver, type),
                       *iterator = type_pointer_to(resolver, element);
     if (is_among(
             name,
@@ -110,6 +110,25 @@ const struct type *library_member(struct resolver *resolver, const struct type *
         (is_map(type) || g_str_has_suffix(type->name, "set")) && !strstr(type->name, "multi");
     return has_unique_keys ? instance(resolver, "pair", iterator, type_built_in(resolver, "bool"))
                            : iterator;
+}
+
+/* The standard's names are in lower case. Another library's template only looks like one of them.
+ */
+static const struct type *as_far_as_known(struct resolver *resolver, const struct type *owner,
+                                          const struct type *result)
+{
+    return g_ascii_isupper(*owner->name) ? type_doubted(resolver, result) : result;
+}
+
+const struct type *library_element(struct resolver *resolver, const struct type *type)
+{
+    return as_far_as_known(resolver, type, element_of(resolver, type));
+}
+
+const struct type *library_member(struct resolver *resolver, const struct type *type,
+                                  const char *name)
+{
+    return as_far_as_known(resolver, type, member_of(resolver, type, name));
 }
 
 const struct type *library_type(struct resolver *resolver, const char *owner, const char *name)
@@ -141,7 +160,7 @@ const struct type *library_function(struct resolver *resolver, const char *name,
     if (is_among(
             name,
             "make_unique make_shared static_pointer_cast dynamic_pointer_cast const_pointer_cast"))
-        return instance(resolver, *name == 'm' && name[5] == 'u' ? "unique_ptr" : "shared_ptr",
+        return instance(resolver, strcmp(name, "make_unique") == 0 ? "unique_ptr" : "shared_ptr",
                         given ? given : &unknown_type, NULL);
     if (is_among(name, "move forward ref cref min max next prev exchange as_const find find_if "
                        "find_if_not lower_bound upper_bound max_element min_element remove_if"))
@@ -155,7 +174,9 @@ const struct type *library_function(struct resolver *resolver, const char *name,
     if (strcmp(name, "strlen") == 0)
         return type_built_in(resolver, "unsigned long");
     /* As in vector<int>(3) */
-    return given ? type_new(resolver, (struct type){TYPE_EXTERNAL, .name = name, .owner = "std",
-                                                    .arguments = template_arguments})
-                 : &unknown_type;
+    if (given && is_among(name, "vector deque list set unordered_set map unordered_map pair array "
+                                "unique_ptr shared_ptr optional"))
+        return type_new(resolver, (struct type){TYPE_EXTERNAL, .name = name, .owner = "std",
+                                                .arguments = template_arguments});
+    return &unknown_type;
 }

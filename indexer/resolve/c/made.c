@@ -3,6 +3,7 @@
 #include "resolve/c/tokens.h"
 
 #include "resolve/macros/made_names.h"
+#include "snapshot/files.h"
 
 enum { STATEMENT_MACROS_MAX = 8 };
 
@@ -23,7 +24,7 @@ struct scope *made_scope(struct tokens *expansion, int open, int close, const ch
     return scope;
 }
 
-/* As what the name at `at` of an expansion is declared, if it stands where a declarator does. */
+/* The kind of what the name at `at` declares, judging by its neighbours; KIND_UNKNOWN for a use. */
 static enum kind declared_kind(struct tokens *tokens, int at, enum kind of_data)
 {
     enum token_kind before = kind_at(tokens, at - 1), after = kind_at(tokens, at + 1);
@@ -259,6 +260,34 @@ static struct declaration *declaration_of_made(struct resolver *resolver, const 
     return declaration;
 }
 
+/* Whether a definition that other files can use is written, so that a made one is unlikely. A
+ * static one, or one in the headers of some other part of the tree, does not count. */
+static bool is_written_for_all(struct resolver *resolver, const char *name)
+{
+    enum { READ_MAX = 8 };
+    g_autoptr(file_vector) files =
+        snapshot_files_with_word(resolver->snapshot, name, WORD_NAME, &resolver->error);
+    size_t read = 0;
+    for (size_t i = 0; files && i < files->count && read <= READ_MAX; i++) {
+        const struct indexed_file *file = &files->items[i];
+        if (!(file->flags & WORD_GLOBAL_DEF))
+            continue;
+        size_t top_folder = strcspn(file->path, "/") + 1, neighbours = 0;
+        VECTOR_FOREACH (const struct indexed_file, other, files)
+            neighbours += strncmp(other->path, file->path, top_folder) == 0;
+        if (g_str_has_prefix(file->path, "include/") || neighbours == files->count ||
+            read++ == READ_MAX)
+            return true;
+        struct declarations declared =
+            file_name(resolver, resolver_file(resolver, file), name)->declarations;
+        FOREACH_DECLARATION(each, declared)
+        if (each->role == ROLE_DEF && !each->is_inferred &&
+            !declaration_is_internal(resolver, each) && language_is_c_family(each->file->language))
+            return true;
+    }
+    return false;
+}
+
 struct declarations made_declarations(struct resolver *resolver, const char *name,
                                       const char *qualifier, struct code_file *file,
                                       uint32_t offset, bool includes_locals)
@@ -271,7 +300,11 @@ struct declarations made_declarations(struct resolver *resolver, const char *nam
                       2 * function + includes_locals, sizeof *known);
     if (known->items || resolver->error)
         return *known;
-    struct made_request request = {name, qualifier, !includes_locals, file ? &file->indexed : NULL,
+    struct made_request request = {name,
+                                   qualifier,
+                                   !includes_locals,
+                                   !file && includes_locals && is_written_for_all(resolver, name),
+                                   file ? &file->indexed : NULL,
                                    offset};
     g_autofree char *cut_at = NULL;
     g_autoptr(made_definition_vector) found =

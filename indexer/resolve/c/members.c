@@ -93,7 +93,7 @@ struct declarations record_members(struct resolver *resolver, struct scope *reco
         return record->expansion ? made_members(resolver, record) : *known;
     g_autoptr(GPtrArray) members = g_ptr_array_new();
     const piece_vector *names = file_outline(resolver, record->file);
-    VECTOR_FOREACH_BETWEEN (const struct piece, name, names, offset, record->start, record->end) {
+    VECTOR_FOREACH_BETWEEN (struct piece, name, names, offset, record->start, record->end) {
         struct declaration *member =
             declaration_at(resolver, record->file, name->text, name->offset);
         if (member && !member->is_local && member->kind != KIND_MACRO && member->body != record &&
@@ -127,6 +127,19 @@ static bool is_specialisation(struct resolver *resolver, struct declaration *cla
     struct tokens *tokens =
         file_is_cxx(class->file) ? declaration_tokens(resolver, class, &name) : NULL;
     return tokens && kind_at(tokens, name + 1) == TOKEN_LESS;
+}
+
+/* Whether a specialisation of a template has a member of that name too. Which applies is not known.
+ */
+static bool is_specialised(struct resolver *resolver, const struct type *type, const char *member)
+{
+    struct declarations all =
+        type->arguments ? record_definitions(resolver, type) : (struct declarations){0};
+    FOREACH_DECLARATION(each, all)
+    if (all.count > 1 && is_specialisation(resolver, each) &&
+        own_members(resolver, each->body, member, ALL_KINDS).count)
+        return true;
+    return false;
 }
 
 /* Whether a definition in a function is in sight where `type` is written. */
@@ -376,7 +389,8 @@ struct meaning lookup_member(struct resolver *resolver, const struct type *type,
     if (!meaning.found.count && *bodies && !file_is_cxx((*bodies)->file) &&
         !(resolver->origin && file_is_cxx(resolver->origin)))
         meaning.certainty = OPEN;
-    if (meaning.found.count && certainty != CERTAIN)
+    if (meaning.found.count &&
+        (certainty != CERTAIN || type->is_unsure || is_specialised(resolver, type, name)))
         meaning.certainty = LIKELY;
     meaning.is_any_member_possible = meaning.certainty == LIKELY;
     meaning.receiver = type;

@@ -1,4 +1,5 @@
 /* What a token means, by its place in the syntax. */
+#include "preproc/conditions.h"
 #include "resolve/c/tokens.h"
 
 #define SCOPE_KINDS (TYPE_KINDS | BIT(KIND_NAMESPACE))
@@ -21,7 +22,8 @@ struct meaning lookup_selected(struct tokens *tokens, int at, const struct type 
     struct declarations macros = macros_named(tokens, at);
     if (record->form != TYPE_RECORD ||
         !*record_bodies(resolver, record, name, &(enum certainty){0})) {
-        struct name_use use = {tokens->file, tokens->offset, name, .kinds = BIT(KIND_MACRO)};
+        struct name_use use = {tokens->file, tokens->offset, name, .kinds = BIT(KIND_MACRO),
+                               .is_brief = true};
         macros = keep_included(resolver, &use, macros);
     }
     if (macros.count)
@@ -87,6 +89,48 @@ static bool feeds_macro_in_function(struct resolver *resolver, const struct name
     return false;
 }
 
+/* The type of a parameter in the last parentheses of what the macro at `at` expands to; or NULL. */
+static const struct type *parameter_in_head(struct tokens *tokens, int at, const char *name)
+{
+    struct declarations macros = macros_named(tokens, at);
+    int last;
+    struct tokens *head = macros.count ? expand_macro(tokens, at, macros.items[0], &last) : NULL;
+    int close = head ? (int)head->after.count - 1 : LOST;
+    if (!head || kind_at(head, close) != TOKEN_CLOSE_PAREN)
+        return NULL;
+    int open = partner_of(head, close);
+    const struct type *type = parameter_in_head(head, open - 1, name);
+    for (int each = open + 2; !type && open != LOST && each < close; each++)
+        if (token_at(head, each).text == name && kind_at(head, each - 1) != TOKEN_COMMA &&
+            !token_is_tag(kind_at(head, each - 1)))
+            type = read_declared_type(head, each, KIND_ARGUMENT);
+    return type;
+}
+
+/* Of `L` in `LIBRARY_FUNCTION(print) { L->top; }`, where the macro gives the parameters; or NULL.
+ */
+static const struct type *made_parameter_type(struct tokens *tokens, const char *name)
+{
+    static const char question;
+    struct resolver *resolver = tokens->resolver;
+    struct extent function =
+        source_function_at(file_source(resolver, tokens->file), tokens->offset);
+    if (!function.name.length || function.name.data[function.name.length - 1] != ')')
+        return NULL;
+    const struct type **known = resolver_memo(resolver, &question, tokens->file, name,
+                                              function.name_offset, sizeof(void *));
+    if (!*known) {
+        *known = &unknown_type;
+        struct tokens *head = tokens_at(resolver, tokens->file, function.name_offset);
+        int macro = kind_at(head, 1) == TOKEN_OPEN_PAREN
+                        ? 0
+                        : enclosing_bracket(head, 0, &(unsigned){0}) - 1;
+        const struct type *type = parameter_in_head(head, macro, name);
+        *known = type ? type : *known;
+    }
+    return *known == &unknown_type ? NULL : *known;
+}
+
 /* A name that a macro's body declares, as in ({ typeof(x) copy = (x); copy; }). */
 static struct meaning resolve_in_body(struct tokens *tokens, int at)
 {
@@ -130,6 +174,78 @@ static struct declaration *local_in_sight(struct tokens *tokens, const char *nam
     return NULL;
 }
 
+/* The local that the parser bound a name to, and those that stand for it in other #if arms. */
+static struct declarations locals_bound_to(struct resolver *resolver, struct piece name,
+                                           uint32_t binding)
+{
+    struct declarations locals =
+        declarations_of_one(resolver, declaration_at(resolver, name.file, name.text, binding));
+    struct source *source = file_source(resolver, name.file);
+    if (source_is_unconditional(source, binding, name.offset))
+        return locals;
+    const struct file_name *known = file_name(resolver, name.file, name.text);
+    uint32_t start = source_function_at(source, name.offset).start;
+    for (size_t i = vector_count_below(known->hits, known->count, sizeof *known->hits,
+                                       offsetof(struct hit, offset), start);
+         i < known->count && known->hits[i].offset < name.offset && locals.count < VARIANTS_MAX;
+         i++) {
+        const struct hit *other = &known->hits[i];
+        if (other->role == ROLE_DEF && other->binding != NONE &&
+            source_arms_exclude(source, other->offset, binding) &&
+            !source_arms_exclude(source, other->offset, name.offset))
+            locals = declarations_unite(
+                resolver, locals,
+                declarations_of_one(resolver,
+                                    declaration_at(resolver, name.file, name.text, other->offset)));
+    }
+    return locals;
+}
+
+/* Whether a name in a macro's body may mean a local of some function that uses the macro. */
+static bool may_be_hidden(struct tokens *tokens, const char *name, const struct meaning *meaning)
+{
+    const struct file_name *known = file_name(tokens->resolver, tokens->file, name);
+    for (size_t i = 0;
+         meaning->found.count && meaning->found.items[0]->kind == KIND_VARIABLE && i < known->count;
+         i++)
+        if (known->hits[i].binding != NONE && known->hits[i].offset > tokens->offset)
+            return true;
+    return false;
+}
+
+/* Adds the functions in the namespaces of a call's arguments. */
+static void add_by_arguments(struct tokens *tokens, int at, int open, struct meaning *meaning)
+{
+    struct resolver *resolver = tokens->resolver;
+    struct name_use use = {tokens->file, tokens->offset, token_at(tokens, at).text,
+                           BIT(KIND_FUNCTION), .is_called = true};
+    const struct declaration *first = meaning->found.count ? meaning->found.items[0] : NULL;
+    if (meaning->receiver || qualified_name_start(tokens, at) != at || !first ||
+        first->kind != KIND_FUNCTION || scope_is_record(first->scope))
+        return;
+    struct declarations elsewhere = declarations_named(resolver, use.name, DEFINITIONS, NULL);
+    KEEP_DECLARATIONS(resolver, each, elsewhere,
+                      each->kind == KIND_FUNCTION && each->scope &&
+                          each->scope->kind == KIND_NAMESPACE &&
+                          scope_name(resolver, each->scope) != scope_name(resolver, first->scope));
+    for (int start = open + 1, end;
+         elsewhere.count && start > open && start < partner_of(tokens, open); start = end + 1) {
+        end = end_of_item(tokens, start, true);
+        const struct type *type = type_of_expression(tokens, start, end - 1);
+        type = type->form == TYPE_POINTER ? type->target : type;
+        struct declarations its_own = elsewhere;
+        KEEP_DECLARATIONS(resolver, each, its_own,
+                          type->form == TYPE_RECORD &&
+                              scope_name(resolver, each->scope) == type->owner);
+        if (its_own.count)
+            meaning->found = declarations_unite(
+                resolver, meaning->certainty == CERTAIN ? meaning->found : (struct declarations){0},
+                lookup_in(resolver, &(struct type){TYPE_NAMESPACE, .name = type->owner}, &use)
+                    .found);
+        meaning->certainty = its_own.count ? CERTAIN : meaning->certainty;
+    }
+}
+
 static uint64_t kinds_by_syntax(struct tokens *tokens, int at, int start)
 {
     bool is_cxx = file_is_cxx(tokens->file);
@@ -158,16 +274,19 @@ static struct meaning or_made(struct tokens *tokens, const struct name_use *use,
                               const struct type *owner, struct meaning meaning)
 {
     struct resolver *resolver = tokens->resolver;
-    bool is_settled = meaning.found.count && meaning.certainty == CERTAIN;
-    if (is_settled || tokens->is_directive || use->kinds == BIT(KIND_MACRO) ||
+    bool is_settled = meaning.found.count && meaning.certainty == CERTAIN &&
+                      !(resolver->may_search_macros && !use->wants_only_type &&
+                        is_defined_apart(resolver, use, meaning.found));
+    bool may_be_local = !owner && !use->is_called && (use->kinds & BIT(KIND_LOCAL)) &&
+                        (!is_settled || meaning.found.items[0]->kind == KIND_VARIABLE);
+    if ((is_settled && !may_be_local) || tokens->is_directive || use->kinds == BIT(KIND_MACRO) ||
         (owner && (owner->form == TYPE_EXTERNAL || meaning.type)))
         return meaning;
     struct declarations made = {0};
-    if (!owner && !use->is_called && (use->kinds & BIT(KIND_LOCAL)) &&
-        feeds_macro_in_function(resolver, use))
+    if (may_be_local && feeds_macro_in_function(resolver, use))
         made =
             made_declarations(resolver, use->name, resolver->empty, use->file, use->offset, true);
-    if (!made.count && resolver->may_search_macros) {
+    if (!made.count && !is_settled && resolver->may_search_macros) {
         made = made_declarations(
             resolver, use->name,
             owner && owner->form == TYPE_RECORD ? owner->name : resolver->empty, NULL, 0, false);
@@ -210,6 +329,18 @@ static struct meaning resolve_qualified(struct tokens *tokens, int at, int scope
         kind_at(tokens, partner_of(tokens, scope - 1) - 1) == TOKEN_TYPEOF)
         owner = read_type(tokens, partner_of(tokens, scope - 1) - 1, scope - 1);
     struct meaning meaning = or_made(tokens, use, owner, lookup_in(tokens->resolver, owner, use));
+    /* The index lacks a namespace that a macro opens, and a class whose header is missing. */
+    if (owner->form == TYPE_EXTERNAL && !owner->owner && !owner->arguments &&
+        strcmp(owner->name, "std") != 0) {
+        struct declarations found =
+            lookup_in(tokens->resolver, &(struct type){TYPE_NAMESPACE, .name = owner->name}, use)
+                .found;
+        if (found.count && !*found.items[0]->qualifier)
+            found = keep_included(tokens->resolver, use, found);
+        meaning = found.count ? (struct meaning){*found.items[0]->qualifier ? CERTAIN : LIKELY,
+                                                 .found = found}
+                              : meaning;
+    }
     meaning.receiver = owner->form == TYPE_EXTERNAL && owner->arguments ? owner : NULL;
     if (!meaning.found.count && owner->form == TYPE_RECORD && !meaning.type)
         meaning.certainty = OPEN;
@@ -239,9 +370,7 @@ static struct meaning resolve_name(struct tokens *tokens, int at, uint64_t kinds
         resolve_as_argument(tokens, at, &meaning))
         return meaning;
     if (is_bound)
-        return (struct meaning){
-            .found = declarations_of_one(
-                resolver, declaration_at(resolver, name.file, name.text, hit->binding))};
+        return (struct meaning){.found = locals_bound_to(resolver, name, hit->binding)};
     if (name.origin || tokens->is_directive) {
         meaning = resolve_in_body(tokens, at);
         meaning.found = declarations_of_one(
@@ -254,6 +383,11 @@ static struct meaning resolve_name(struct tokens *tokens, int at, uint64_t kinds
     }
 
     int start = qualified_name_start(tokens, at);
+    const struct type *parameter = wants_only_type && start == at && (kinds & BIT(KIND_ARGUMENT))
+                                       ? made_parameter_type(tokens, name.text)
+                                       : NULL;
+    if (parameter)
+        return (struct meaning){.type = parameter, .receiver = &unknown_type, .is_in_body = true};
     struct name_use use = {tokens->file,
                            tokens->offset,
                            name.text,
@@ -265,6 +399,9 @@ static struct meaning resolve_name(struct tokens *tokens, int at, uint64_t kinds
     if (start < at)
         return resolve_qualified(tokens, at, before, &use);
     meaning = or_made(tokens, &use, NULL, lookup_unqualified(resolver, &use));
+    if (tokens->is_directive && may_be_hidden(tokens, name.text, &meaning))
+        return (struct meaning){LIKELY, .found = wants_only_type ? (struct declarations){0}
+                                                                 : meaning.found};
     /* struct NAME, where NAME is a macro */
     if (!meaning.found.count && use.kinds == TAG_KINDS)
         meaning.found = macros_named(tokens, at);
@@ -280,8 +417,11 @@ struct meaning resolve_token(struct tokens *tokens, int at, uint64_t kinds, bool
     if (!resolver_enter(tokens->resolver))
         return (struct meaning){.certainty = OPEN};
     struct meaning meaning = resolve_name(tokens, at, kinds, wants_only_type);
+    int open = file_is_cxx(tokens->file) ? arguments_of(tokens, at) : LOST;
+    if (open != LOST)
+        add_by_arguments(tokens, at, open, &meaning);
     if (file_is_cxx(tokens->file))
-        choose_overload(tokens, arguments_of(tokens, at), &meaning);
+        choose_overload(tokens, open, &meaning);
     resolver_leave(tokens->resolver);
     return meaning;
 }

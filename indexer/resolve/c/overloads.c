@@ -89,7 +89,7 @@ const struct signature *declaration_signature(struct resolver *resolver,
         close = open == LOST ? LOST : partner_of(tokens, open);
     g_autoptr(GString) text = g_string_new(NULL);
     signature->is_known = close != LOST;
-    for (int first = open + 1; first < close && first > open &&
+    for (int first = open + 1; tokens && first < close && first > open &&
                                !(text_at_is(tokens, first, "void") && first + 1 == close);) {
         struct parameter parameter = read_parameter(tokens, first);
         bool is_pack = false;
@@ -117,8 +117,10 @@ static unsigned parameter_types(struct resolver *resolver, struct declaration *f
     unsigned count = 0,
              wanted = MIN(declaration_signature(resolver, function)->count, ARGUMENTS_MAX);
     struct tokens *tokens = wanted ? declaration_tokens(resolver, function, &name) : NULL;
-    const struct template_binding *outer = tokens ? tokens->bindings : NULL;
-    for (int first = tokens ? parameters_of(tokens, name) + 1 : LOST; count < wanted; count++) {
+    if (!tokens)
+        return 0;
+    const struct template_binding *outer = tokens->bindings;
+    for (int first = parameters_of(tokens, name) + 1; count < wanted; count++) {
         struct parameter parameter = read_parameter(tokens, first);
         int last = (parameter.name == LOST ? parameter.end : parameter.name) - 1;
         tokens->bindings = bindings;
@@ -198,11 +200,15 @@ static enum fit fit_of(struct resolver *resolver, const struct type *argument,
                            (argument->form == TYPE_EXTERNAL && !argument->owner)
                        ? FITS_PERHAPS
                        : FITS_NOT;
+        if (argument->target->is_const && !parameter->target->is_const &&
+            parameter->target->form != TYPE_UNKNOWN && parameter->target->form != TYPE_PARAMETER)
+            return FITS_NOT;
+        if (parameter->target->form == TYPE_PARAMETER && !is_vague(argument->target))
+            return argument->target->is_const == parameter->target->is_const ? FITS_BUT_FOR_CONST
+                                                                             : FITS_NEARLY;
         if (is_named(parameter->target, "void") || is_vague(argument->target) ||
             is_vague(parameter->target))
             return FITS_PERHAPS;
-        if (argument->target->is_const && !parameter->target->is_const)
-            return FITS_NOT;
         if (argument->target->form == TYPE_BUILT_IN && parameter->target->form == TYPE_BUILT_IN &&
             argument->target->name != parameter->target->name)
             return FITS_NOT;

@@ -25,6 +25,8 @@
 #define MEMBER_KINDS (BIT(KIND_MEMBER) | BIT(KIND_FUNCTION) | BIT(KIND_ENUMERATOR))
 #define ALL_KINDS (BIT(KIND_COUNT) - 1)
 
+enum { VARIANTS_MAX = 32 }; /* of one name, whose types are read */
+
 struct declaration;
 struct scope;
 struct tokens;
@@ -171,6 +173,7 @@ enum type_form {
 struct type {
     enum type_form form;
     bool is_const, is_enum;
+    bool is_unsure;   /* its name may mean another */
     bool is_guessed;  /* it may as well be a pointer to this */
     const char *name; /* unqualified; a namespace's is qualified */
     const char
@@ -282,7 +285,10 @@ struct declarations declarations_named(struct resolver *resolver, const char *na
 /* The innermost scope around an offset, or NULL. */
 struct scope *scope_at(struct resolver *resolver, struct code_file *file, uint32_t offset);
 
-bool scope_is_record(const struct scope *scope);
+static inline bool scope_is_record(const struct scope *scope)
+{
+    return scope && (BIT(scope->kind) & (TAG_KINDS | BIT(KIND_INTERFACE) | BIT(KIND_TRAIT)));
+}
 
 /* Whether only files that include its own can name it. */
 bool declaration_is_internal(struct resolver *resolver, struct declaration *declaration);
@@ -307,6 +313,7 @@ struct name_use {
     uint64_t kinds;
     bool is_called;
     bool wants_only_type; /* any variant of the symbol will do, and so the search may end early */
+    bool is_brief;        /* only the nearest includes are worth reading */
     bool needs_body;      /* a member is selected, so a struct cannot be opaque */
 };
 
@@ -331,6 +338,11 @@ struct meaning choose_in_own_file(struct resolver *resolver, const struct name_u
 /* Those in the use's file, and in the headers that it includes. */
 struct declarations keep_included(struct resolver *resolver, const struct name_use *use,
                                   struct declarations list);
+
+/* Whether a C function or variable is defined only in other files, which include none of its
+ * declarations. That may be a copy for another program. */
+bool is_defined_apart(struct resolver *resolver, const struct name_use *use,
+                      struct declarations found);
 
 /* What defines the symbol that `declaration` declares: itself, for a definition. */
 struct declarations definitions_of(struct resolver *resolver, struct declaration *declaration);
@@ -372,6 +384,13 @@ const struct type *type_pointer_to(struct resolver *resolver, const struct type 
 const struct type *type_built_in(struct resolver *resolver, const char *name);
 const struct type *type_with_const(struct resolver *resolver, const struct type *type,
                                    bool is_const);
+
+/* `type`, with `other` as a variant of the record that it is or points to. */
+const struct type *type_with_variant(struct resolver *resolver, const struct type *type,
+                                     const struct type *other);
+
+/* `type`, marked as a guess down to the record that it points to. */
+const struct type *type_doubted(struct resolver *resolver, const struct type *type);
 const struct type *type_of_scope(struct resolver *resolver, struct scope *record);
 
 /* The tokens around its name, which is at the index `*at`. */
@@ -476,9 +495,10 @@ const struct template_binding *deduce_arguments(struct tokens *tokens, int open,
 
 /* ---- macro_calls.c: looking through macros */
 
-/* The expansion of a use of `macro`, whose name is at `at`; NULL if it takes arguments and has
+/* The expansion of a use of a macro, whose name is at `at`; NULL if it takes arguments and has
  * none, or is inside itself. Sets `*last` to the use's last token. */
-struct tokens *expand_macro(struct tokens *tokens, int at, struct declaration *macro, int *last);
+struct tokens *expand_macro(struct tokens *tokens, int at, struct declaration *declaration,
+                            int *last);
 
 bool macro_names_itself(struct resolver *resolver, struct declaration *declaration);
 

@@ -246,12 +246,13 @@ struct tokens *find_using(struct resolver *resolver, struct code_file *file, con
     return NULL;
 }
 
-/* The `using a::name;` that is in force at a use, or NULL. */
-static struct tokens *using_declaration_for(struct resolver *resolver, const struct name_use *use)
+/* The `using a::name;` or `using namespace name;` that is in force at a use, or NULL. */
+static struct tokens *using_in_force(struct resolver *resolver, const struct name_use *use,
+                                     const char *name, bool is_directive)
 {
     struct tokens *tokens = NULL;
     for (uint32_t from = 0;
-         (tokens = find_using(resolver, use->file, use->name, from, use->offset, false));
+         (tokens = find_using(resolver, use->file, name, from, use->offset, is_directive));
          from = tokens->offset + 1) {
         const struct scope *scope = scope_at(resolver, use->file, tokens->offset);
         if (!scope || scope->kind == KIND_NAMESPACE ||
@@ -265,8 +266,8 @@ static bool is_nominated(struct resolver *resolver, struct declaration *declarat
                          const struct name_use *use)
 {
     const char *owner = last_part(scope_name(resolver, naming_scope(resolver, declaration)));
-    return *owner && find_using(resolver, use->file, resolver_intern(resolver, slice_of(owner)), 0,
-                                use->offset, true);
+    return *owner &&
+           using_in_force(resolver, use, resolver_intern(resolver, slice_of(owner)), true);
 }
 
 /* A name that no namespace around the use has may have been brought in: by `using namespace`, by a
@@ -359,12 +360,15 @@ static struct meaning lookup_in_c(struct resolver *resolver, const struct name_u
     return choose_visible(resolver, use, all);
 }
 
-/* The answer for one place in a file holds for the others, unless the file itself declares the
- * name. */
+/* A name means the same throughout a C file, or a C++ function, unless the file itself declares it.
+ */
 static uintptr_t memo_key_of(struct resolver *resolver, const struct name_use *use)
 {
     uint64_t place =
-        file_name(resolver, use->file, use->name)->declarations.count ? use->offset + 1 : 0;
+        file_name(resolver, use->file, use->name)->declarations.count ? use->offset + 1
+        : file_is_cxx(use->file)
+            ? source_function_at(file_source(resolver, use->file), use->offset).name_offset
+            : 0;
     return (uintptr_t)XXH3_64bits_withSeed(
         &(uint64_t[]){use->kinds, place, use->is_called, use->wants_only_type},
         4 * sizeof(uint64_t), (uintptr_t)use->file);
@@ -380,7 +384,7 @@ static struct meaning lookup_outside_classes(struct resolver *resolver, struct s
 {
     static const char question;
     bool is_cxx = file_is_cxx(use->file);
-    struct tokens *brought_in = is_cxx ? using_declaration_for(resolver, use) : NULL;
+    struct tokens *brought_in = is_cxx ? using_in_force(resolver, use, use->name, false) : NULL;
     if (brought_in)
         return resolve_token(brought_in, 0, use->kinds, use->wants_only_type);
 

@@ -35,7 +35,7 @@ struct tokens *tokens_for_expansion(const struct tokens *outer, const struct dec
 /* A copy of an expansion that lasts as long as the resolver. */
 struct tokens *tokens_keep(const struct tokens *expansion);
 
-void tokens_free(void *tokens);
+void tokens_free(void *data);
 
 struct piece token_at(struct tokens *tokens, int at);
 

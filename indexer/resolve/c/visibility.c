@@ -38,7 +38,8 @@ bool are_variants(struct resolver *resolver, struct declaration *a, struct decla
             declaration_owner_name(resolver, a) == declaration_owner_name(resolver, b));
 }
 
-/* Of a file's own macros, those that may be in force at a use: back to the last that surely is. */
+/* Whether a macro of the use's own file may still be in force there. It is not after an #undef or
+ * another #define that is compiled whenever the use is. */
 static bool is_in_force(struct source *source, const struct file_name *known,
                         const struct declaration *macro, uint32_t use)
 {
@@ -101,7 +102,8 @@ struct reach_question {
     bool wants_any;
 };
 
-/* A second definition cannot be in sight beside one that always is. */
+/* Once a struct or variable is reached with no #if on the way, another of its name would not
+ * compile, so the search can end. Macros and overloads may come again. */
 static bool settles_search(const char *path, bool is_always_included, void *data)
 {
     const struct reach_question *question = data;
@@ -115,8 +117,9 @@ static bool settles_search(const char *path, bool is_always_included, void *data
     return false;
 }
 
-static struct declarations reached_from(struct resolver *resolver, const struct code_file *file,
-                                        struct declarations list, bool wants_any)
+/* Unless `is_cut` is NULL the search is brief, and tells there whether it gave up. */
+static struct declarations search_includes(struct resolver *resolver, const struct code_file *file,
+                                           struct declarations list, bool wants_any, bool *is_cut)
 {
     if (!list.count || resolver->error)
         return (struct declarations){0};
@@ -124,10 +127,49 @@ static struct declarations reached_from(struct resolver *resolver, const struct 
     FOREACH_DECLARATION(each, list)
     g_hash_table_insert(reached, (char *)path_of(each), NULL);
     struct reach_question question = {resolver, list, wants_any || g_hash_table_size(reached) == 1};
-    includes_reach(resolver->snapshot, &file->indexed, reached, settles_search, &question,
+    struct reach_request request = {&file->indexed, reached, settles_search, &question,
+                                    is_cut != NULL};
+    includes_reach(resolver->snapshot, &request, is_cut ? is_cut : &(bool){false},
                    &resolver->error);
     KEEP_DECLARATIONS(resolver, each, list, g_hash_table_lookup(reached, path_of(each)));
     return list;
+}
+
+static struct declarations reached_from(struct resolver *resolver, const struct code_file *file,
+                                        struct declarations list, bool wants_any)
+{
+    return search_includes(resolver, file, list, wants_any, NULL);
+}
+
+/* Whether a header lies where a file would look before it looks in the tree's include/. */
+static bool is_near(const char *header, const char *file)
+{
+    size_t shared = 0, folders = 0;
+    for (size_t at = 0; header[at] && header[at] == file[at]; at++) {
+        shared = header[at] == '/' ? at + 1 : shared;
+        folders += header[at] == '/';
+    }
+    return folders > 1 || !strchr(header + shared, '/') ||
+           (folders && strstr(header + shared, "include/"));
+}
+
+/* A kernel's source file includes a thousand headers. Where only a type is wanted and the nearest
+ * do not tell, the tree's include/ is believed, unless there is a rival close by. */
+static struct declarations keep_public(struct resolver *resolver, const struct name_use *use,
+                                       struct declarations list)
+{
+    struct declarations public = list, rivals = list;
+    KEEP_DECLARATIONS(resolver, each, public, g_str_has_prefix(path_of(each), "include/"));
+    KEEP_DECLARATIONS(resolver, each, rivals,
+                      !g_str_has_prefix(path_of(each), "include/") &&
+                          (each->file == use->file ||
+                           (!is_in_unit(each) && is_near(path_of(each), use->file->indexed.path))));
+    if (!public.count || rivals.count || !(use->wants_only_type || use->needs_body) ||
+        file_is_cxx(use->file))
+        return (struct declarations){0};
+    bool is_cut = false;
+    struct declarations seen = search_includes(resolver, use->file, list, true, &is_cut);
+    return is_cut && !seen.count && (!use->needs_body || public.count == 1) ? public : seen;
 }
 
 struct declarations keep_included(struct resolver *resolver, const struct name_use *use,
@@ -136,7 +178,8 @@ struct declarations keep_included(struct resolver *resolver, const struct name_u
     struct declarations own = keep_own(resolver, use, list), others = list;
     KEEP_DECLARATIONS(resolver, each, others, each->file != use->file && !is_in_unit(each));
     return declarations_unite(resolver, own,
-                              reached_from(resolver, use->file, others, use->wants_only_type));
+                              search_includes(resolver, use->file, others, use->wants_only_type,
+                                              use->is_brief ? &(bool){false} : NULL));
 }
 
 /* A header may rely on what its includers have included before it, and so may a source file that
@@ -211,6 +254,20 @@ static struct meaning settle(struct resolver *resolver, struct declarations foun
                             .possible = certainty == LIKELY ? possible : (struct declarations){0}};
 }
 
+/* The copies of a macro seldom differ in what they make of their arguments, so any that is close
+ * will do to look through it. */
+static struct declarations keep_closest_macros(struct resolver *resolver,
+                                               const struct name_use *use, struct declarations list)
+{
+    struct declarations near = list, public = list;
+    KEEP_DECLARATIONS(resolver, each, near, is_near(path_of(each), use->file->indexed.path));
+    KEEP_DECLARATIONS(resolver, each, public, g_str_has_prefix(path_of(each), "include/"));
+    if (count_files(list) == 1 || (public.count && !near.count))
+        return public.count ? public : list;
+    struct declarations seen = search_includes(resolver, use->file, list, true, &(bool){false});
+    return seen.count ? seen : public.count ? public : keep_nearest(resolver, use->file, list);
+}
+
 struct meaning choose_visible(struct resolver *resolver, const struct name_use *use,
                               struct declarations candidates)
 {
@@ -229,7 +286,11 @@ struct meaning choose_visible(struct resolver *resolver, const struct name_use *
     /* A type with one definition needs no look at the includes: where it is named, it is meant. */
     bool is_one_type =
         !own.count && count_files(shared) == 1 && (BIT(shared.items[0]->kind) & TAG_KINDS);
-    if (all.count && (is_one_type || !shared.count || is_one_external_symbol(resolver, all)))
+    /* A fragment of source sees what is private to the file that includes it. */
+    bool is_fragment = private.count && !path_is_translation_unit(use->file->indexed.path) &&
+                       !strstr(path_name(use->file->indexed.path), ".h");
+    if (all.count && !is_fragment &&
+        (is_one_type || !shared.count || is_one_external_symbol(resolver, all)))
         return settle(resolver, all, CERTAIN, all);
     struct meaning meaning = choose_in_own_file(resolver, use, own);
     bool may_be_hidden = meaning.found.count && (BIT(own.items[0]->kind) & TAG_KINDS) &&
@@ -238,7 +299,13 @@ struct meaning choose_visible(struct resolver *resolver, const struct name_use *
         !(file_is_cxx(use->file) && own.items[0]->kind == KIND_FUNCTION))
         return settle(resolver, own, CERTAIN, own);
 
-    struct declarations seen = keep_included(resolver, use, all);
+    if (use->kinds == BIT(KIND_MACRO) && use->wants_only_type && shared.count)
+        return settle(resolver,
+                      declarations_unite(resolver, own, keep_closest_macros(resolver, use, shared)),
+                      LIKELY, all);
+    struct declarations seen = keep_public(resolver, use, all);
+    if (!seen.count)
+        seen = keep_included(resolver, use, all);
     if (!seen.count)
         seen = reached_from(resolver, use->file, private, false);
     if (!seen.count && (private.count || count_files(shared) > 1 ||
@@ -309,7 +376,7 @@ static struct declarations keep_same_signature(struct resolver *resolver,
                       declaration_signature(resolver, each)->text == wanted->text);
     if (same.count)
         return same;
-    /* One that is written just as another overload is declared belongs to that. */
+    /* Given `f(int);` and `f(Id);`, the definition `f(int) {}` is not that of the second. */
     struct declarations overloads =
         file_name(resolver, declaration->file, declaration->name)->declarations;
     FOREACH_DECLARATION(other, overloads)
@@ -327,6 +394,20 @@ static bool sees(struct resolver *resolver, struct declaration *definition,
            reached_from(resolver, definition->file, declarations_of_one(resolver, declaration),
                         true)
                .count;
+}
+
+bool is_defined_apart(struct resolver *resolver, const struct name_use *use,
+                      struct declarations found)
+{
+    struct declarations definitions = found, declarations = found;
+    KEEP_DECLARATIONS(resolver, each, definitions, each->role == ROLE_DEF);
+    KEEP_DECLARATIONS(resolver, each, declarations, each->role != ROLE_DEF);
+    FOREACH_DECLARATION(each, definitions)
+    if (each->file == use->file || !is_in_unit(each) || file_is_cxx(each->file) ||
+        (each->kind != KIND_FUNCTION && each->kind != KIND_VARIABLE) ||
+        search_includes(resolver, each->file, declarations, true, &(bool){false}).count)
+        return false;
+    return definitions.count > 0;
 }
 
 static bool is_beside_any(const struct declaration *one, struct declarations others)

@@ -8,6 +8,7 @@
 
 enum {
     FILES_MAX = 300,
+    BRIEF_FILES_MAX = 4,
     STEPS_MAX = 2000,
     PARSED_BYTES_MAX = 6 << 20,
     WRAPPERS_MAX = 6, /* macros between a list and its use */
@@ -19,6 +20,7 @@ enum {
 struct made_search {
     struct expansion_checks checks;
     unsigned files_left;
+    bool is_brief;
     const char *last_path; /* that was loaded */
     made_definition_vector *found;
 };
@@ -193,7 +195,9 @@ static void search_fragments(struct made_search *search, file_vector *users)
         for (size_t i = 0; i < fragments->count && !search->found->count && !is_spent(search);
              i++) {
             struct fragment *fragment = &fragments->items[i];
-            if (wants_near && !fragment_find_files(fragment, checks->snapshot, &checks->error))
+            if (wants_near &&
+                !fragment_find_files(fragment, checks->snapshot,
+                                     search->is_brief ? BRIEF_FILES_MAX : SIZE_MAX, &checks->error))
                 return;
             if (!wants_near && fragment->files->count > RARE_FRAGMENT_FILES &&
                 !fragment_has_its_rest(fragment))
@@ -288,14 +292,16 @@ made_definition_vector *made_definitions_find(struct snapshot *snapshot,
                    .wrappers = wrappers,
                    .steps_left = STEPS_MAX,
                    .bytes_left = PARSED_BYTES_MAX},
-        .files_left = FILES_MAX,
+        .files_left = request->is_brief ? BRIEF_FILES_MAX : FILES_MAX,
+        .is_brief = request->is_brief,
         .last_path = "",
         .found = found};
     run(&search, request);
     put_in_order(found);
-    *cut_at = g_strdup(is_spent(&search) ? search.last_path
-                       : found->count    ? NULL
-                                         : search.checks.passed_over);
+    *cut_at = g_strdup(request->is_brief   ? NULL
+                       : is_spent(&search) ? search.last_path
+                       : found->count      ? NULL
+                                           : search.checks.passed_over);
     analyser_free(search.checks.analyser);
     GError **failure = &search.checks.error;
     if (macro_table_close(search.checks.table, *failure ? NULL : failure) && !*failure)

@@ -32,6 +32,7 @@ DEFINE_OWNING_VECTOR(made_definition_vector, struct made_definition, made_defini
 struct made_request {
     const char *name, *qualifier; /* as in struct typed_name */
     bool skips_locals;
+    bool is_brief; /* follow only the parts of the name that few files have, and report no limit */
     /* Unless NULL, only an argument or a local is wanted, that is in sight at `offset` there. */
     const struct indexed_file *file;
     uint32_t offset;

@@ -58,10 +58,10 @@ fragment_vector *fragments_of(const char *name)
     return fragments;
 }
 
-static bool find_fed(struct snapshot *snapshot, const char *word, file_vector **files,
+static bool find_fed(struct snapshot *snapshot, const char *word, size_t limit, file_vector **files,
                      GError **error)
 {
-    *files = snapshot_files_with_word(snapshot, word, WORD_FEEDS_MACRO, error);
+    *files = snapshot_files_with_rare_word(snapshot, word, WORD_FEEDS_MACRO, limit, error);
     if (!*files)
         return false;
     keep_preprocessed(*files);
@@ -69,15 +69,16 @@ static bool find_fed(struct snapshot *snapshot, const char *word, file_vector **
     return true;
 }
 
-bool fragment_find_files(struct fragment *fragment, struct snapshot *snapshot, GError **error)
+bool fragment_find_files(struct fragment *fragment, struct snapshot *snapshot, size_t limit,
+                         GError **error)
 {
-    if (!find_fed(snapshot, fragment->text, &fragment->files, error))
+    if (!find_fed(snapshot, fragment->text, limit, &fragment->files, error))
         return false;
     return fragment->files->count == 0 ||
            ((!*fragment->prefix ||
-             find_fed(snapshot, fragment->prefix, &fragment->with_prefix, error)) &&
+             find_fed(snapshot, fragment->prefix, limit, &fragment->with_prefix, error)) &&
             (!*fragment->suffix ||
-             find_fed(snapshot, fragment->suffix, &fragment->with_suffix, error)));
+             find_fed(snapshot, fragment->suffix, limit, &fragment->with_suffix, error)));
 }
 
 bool fragment_has_its_rest(const struct fragment *fragment)
@@ -93,7 +94,7 @@ bool name_may_be_pasted(struct snapshot *snapshot, const char *name, bool *may_b
     *may_be = false;
     for (size_t i = 0; i < fragments->count && !*may_be; i++) {
         struct fragment *fragment = &fragments->items[i];
-        if (!fragment_find_files(fragment, snapshot, error))
+        if (!fragment_find_files(fragment, snapshot, SIZE_MAX, error))
             return false;
         *may_be =
             (fragment->with_prefix || fragment->with_suffix) && fragment_has_its_rest(fragment);

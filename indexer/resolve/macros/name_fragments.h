@@ -31,7 +31,8 @@ DEFINE_OWNING_VECTOR(fragment_vector, struct fragment, fragment_clear)
 /* An array of struct fragment, the likeliest first, which the caller owns. */
 fragment_vector *fragments_of(const char *name);
 
-bool fragment_find_files(struct fragment *fragment, struct snapshot *snapshot, GError **error);
+bool fragment_find_files(struct fragment *fragment, struct snapshot *snapshot, size_t limit,
+                         GError **error);
 
 /* Whether some macros have what stands before and after a fragment that has files. */
 bool fragment_has_its_rest(const struct fragment *fragment);

@@ -49,9 +49,16 @@ def read_uses(root: Path, dumped: str) -> Uses:
         after = rest[len(name) : len(name) + 1]
         return name.isidentifier() and rest.startswith(os.fsencode(name)) and not (after.isalnum() or after == b"_")
 
+    records = [record.split("\t") for record in json.loads(dumped)]
+    # Each instance of a template has USRs of its own, for members that are written once.
+    written: dict[str, str] = {}
+    first_at: dict[tuple[str, ...], str] = {}
+    for role, *where, _, usr in records:
+        if role == "def":
+            written.setdefault(usr, first_at.setdefault(tuple(where), usr))
     uses = Uses()
-    for record in json.loads(dumped):
-        role, path, line, column, name, kind, symbol = record.split("\t")
+    for role, path, line, column, name, kind, usr in records:
+        symbol = written.get(usr, usr)
         place = (path, int(line), int(column))
         uses.files.add(path)
         uses.classes[symbol], uses.names[symbol] = kind, name

@@ -1,0 +1,222 @@
+"""What names mean with no build.
+
+`/*=x*/` stands before the name that defines the symbol x, `/*x*/` before a use that must be resolved
+to it, and `/*?x*/` before one that must be listed among its references as unsure.
+"""
+
+import json
+import re
+import unittest
+from collections import defaultdict
+
+from harness import TreeTest
+
+MARK = re.compile(r"/\*([=?]?)([A-Za-z_][\w.]*)\*/")
+
+
+class Marked(TreeTest):
+    def marks(self):
+        places = defaultdict(lambda: defaultdict(set))
+        for path, text in self.FILES.items():
+            for number, line in enumerate(text.split("\n"), 1):
+                for mark in MARK.finditer(line):
+                    places[mark[2]][mark[1]].add((path, number, mark.end() + 1))
+        return places
+
+    def ask(self, command, place):
+        result = self.sextant("--json", command, "--at", "%s:%d:%d" % place)
+        rows = map(json.loads, result.stdout.splitlines())
+        return {(row["path"], row["line"], row["column"]): row["resolved"] for row in rows}
+
+    def assert_marks_hold(self):
+        marks = self.marks()
+        marked = {place for roles in marks.values() for role in ("", "=") for place in roles[role]}
+        for symbol, roles in marks.items():
+            for use in roles[""]:
+                with self.subTest(symbol, use=use):
+                    self.assertEqual(self.ask("def", use), dict.fromkeys(roles["="], True))
+            with self.subTest(symbol):
+                found = self.ask("refs", min(roles[""] or roles["="]))
+                sure = {place for place in found if found[place] and place in marked}
+                self.assertEqual(sure, roles[""] | roles["="])
+                self.assertEqual({place: found.get(place) for place in roles["?"]}, dict.fromkeys(roles["?"], False))
+
+
+class C(Marked):
+    FILES = {
+        "include/core.h": """
+struct /*=tag*/node { struct /*tag*/node */*=node.next*/next; int /*=node.size*/size; };
+typedef struct { int /*=blob.size*/size; struct node head; } blob_t;
+struct task {
+    union { int /*=task.size*/size; long wide; };
+    struct { int /*=inner.size*/size; } inner;
+    blob_t *(*make)(struct node *);
+    struct node /*=task.link*/link;
+};
+struct /*opaque*/hidden;
+extern int /*shared*/shared;
+struct task *running(void);
+#define current running()
+#define owner_of(p, type, member) ((type *)((char *)(p) - __builtin_offsetof(type, member)))
+#define COMMON int /*=made.flags*/flags;
+struct file { COMMON
+    int mode; };
+#define node_alias node
+#define HANDLER(name) static int on_##name(struct task *task)
+""",
+        "src/use.c": """#include "core.h"
+int /*=shared*/shared, /*=variable*/node;
+struct /*=opaque*/hidden { int size; };
+static int /*=use.step*/step(void) { return /*variable*/node; }
+int chains(struct task *t, blob_t b, void *p, struct node *n, struct file *f, int link)
+{
+    struct task made = { .inner = { ./*inner.size*/size = 1 }, ./*task.link*/link./*node.size*/size = 2 };
+    n->/*node.next*/next->/*node.size*/size = b./*blob.size*/size + b.head./*node.size*/size;
+    t->/*task.size*/size = t->inner./*inner.size*/size + ((blob_t *)p)->/*blob.size*/size;
+    current->/*task.size*/size = owner_of(n, struct task, /*task.link*/link)->/*task.size*/size;
+    ((struct node_alias *)p)->/*node.size*/size = f->/*made.flags*/flags + /*use.step*/step();
+    mystery(p)->/*?node.size*/size = t
+        ->/*task.size*/size;
+    return (*t->make)(n)->/*blob.size*/size;
+}
+HANDLER(tick) { return task->/*task.size*/size; }
+#define SIZE_OF(x) ((x)->/*?blob.size*/size)
+""",
+        "src/other.c": """#include "core.h"
+static int /*other.step*/step(void);
+#ifdef WIDE
+static long /*=arms*/width(void) { return 8; }
+#else
+static int /*=arms*/width(void) { return 4; }
+#endif
+/* static */ int user(struct /*opaque*/hidden *h) { return /*other.step*/step() + /*shared*/shared + /*arms*/width(); }
+int /*=other.step*/step(void) { return 0; }
+""",
+        "tools/copy.c": "struct node { int /*=copy.size*/size; };\nint f(struct node *n) { return n->/*copy.size*/size; }\n",
+    }
+
+    def test_each_use_means_its_symbol(self):
+        self.assert_marks_hold()
+
+    def test_a_qualified_name_means_that_member_alone(self):
+        for name in "task::size", "task.size":
+            self.assertEqual(self.fields("path line qualified_name", "def", name)[0], ("include/core.h", 5, "task::size"))
+        self.assertEqual(self.fields("line", "def", "task.inner.size"), [6])
+        self.assertEqual(self.fields("line", "def", "blob_t::size"), [3])
+        self.assert_finds_nothing("refs", "no_such_struct::size")
+        self.assert_finds_nothing("refs", "include/core.h")
+
+    def test_unsure_rows_are_counted_marked_and_can_be_left_out(self):
+        result = self.sextant("refs", "blob_t::size")
+        self.assertIn(b"2 unsure", result.stderr)
+        self.assertEqual(self.on_terminal("refs", "blob_t::size").count("[unsure"), 2)
+        self.assertEqual(len(self.lines("refs", "blob_t::size", "--resolved")), 4)
+
+    def test_a_line_alone_stands_for_what_it_defines(self):
+        self.assertEqual(self.fields("path line", "refs", "--at", "src/use.c:4"), [("src/use.c", 4), ("src/use.c", 11)])
+        self.assertIn("several names", self.refusal("def", "--at", "src/use.c:8"))
+
+    def test_line_ends_and_a_bom_change_nothing(self):
+        self.FILES = {path: "\n" + text for path, text in self.FILES.items()}
+        self.index({path: b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode() for path, text in self.FILES.items()})
+        self.assert_marks_hold()
+
+
+class Cxx(Marked):
+    FILES = {
+        "lib.h": """#include <map>
+#include <memory>
+#include <vector>
+namespace lib {
+inline namespace v1 {
+struct /*=Item*/Item { Item(int); int /*=Item.id*/id; int /*Item.get*/get() const; };
+}
+struct Other { int /*=Other.id*/id; int /*=Other.get*/get() { return /*Other.id*/id; } };
+/// Something with an area.
+struct Shape { virtual int /*=Shape.area*/area() const { return 0; } int /*=Shape.sides*/sides; };
+struct Square : Shape { int /*=Square.area*/area() const override { return this->/*Shape.sides*/sides; } };
+template <class T> struct Box { T /*=Box.held*/held; T *operator->() { return &held; } };
+void /*put.int*/put(int);
+void /*put.item*/put(const /*Item*/Item &);
+Item *make(int);
+Other *make(const char *);
+}
+""",
+        "lib.cc": """#include "lib.h"
+namespace lib {
+Item::Item(int id) : /*Item.id*/id(id) {}
+// Its number.
+int Item::/*=Item.get*/get() const { return /*Item.id*/id; }
+void /*=put.int*/put(int) {}
+void /*=put.item*/put(const Item &item) {}
+}
+""",
+        "use.cc": """#include "lib.h"
+using lib::Item;
+using Items = std::vector<std::unique_ptr<Item>>;
+int all(Items &items, std::map<int, lib::Other> &others, lib::Box<lib::Other> box, lib::Shape *shape)
+{
+    using namespace lib;
+    for (const auto &item : items)
+        /*put.int*/put(item->/*Item.get*/get()), /*put.item*/put(*item);
+    auto found = others.find(1);
+    Square square;
+    auto *made = new /*Item*/Item(3);
+    return found->second./*Other.id*/id + box->/*Other.get*/get() + box./*Box.held*/held./*Other.id*/id + made->/*Item.id*/id +
+        shape->/*Shape.area*/area() + square./*Square.area*/area() + square./*Shape.sides*/sides +
+        make("name")->/*Other.id*/id + make(unknown)->/*?Other.id*/id + std::get<1>(unknown)./*?Item.id*/id;
+}
+template <class T> int any(T t) { return t./*?Item.get*/get(); }
+""",
+    }
+
+    def test_each_use_means_its_symbol(self):
+        self.assert_marks_hold()
+
+    def test_info_needs_no_build(self):
+        [get] = self.objects("info", "Item::get")
+        self.assertEqual((get["name"], get["signature"], get["comment"]), ("lib::Item::get", "int Item::get() const", "Its number."))
+        [shape] = self.objects("info", "lib::Shape")
+        self.assertEqual((shape["derived"], shape["members"]), (["lib::Square"], ["lib::Shape::area", "lib::Shape::sides"]))
+        self.assertEqual(self.fields("bases", "info", "Square"), [["lib::Shape"]])
+        self.assertEqual(self.fields("overrides", "info", "Square::area"), [["lib::Shape::area"]])
+        self.assertEqual(self.fields("overridden_by", "info", "Shape::area"), [["lib::Square::area"]])
+
+    def test_callers_reach_an_override_and_a_constructor(self):
+        self.assertEqual(self.fields("line", "callers", "Square::area"), [13, 13])
+        self.assertEqual(self.fields("line", "callers", "Item::Item"), [11])
+
+
+class MacrosAndAssumptions(TreeTest):
+    FILES = {
+        "calls.c": "#define CALL(n) long sys_##n(void)\n#define NOTE(x)\nNOTE(a) NOTE(b c)\n"
+        "CALL(read) NOTE(.) { return 0; }\nlong user(void) { return sys_read(); }\n",
+        "tools/copy.c": "long sys_read(void) { return 1; }\n",
+        "own.c": "#define FAST\n#ifdef FAST\nint quick;\n#endif\n",
+        "a/util.h": "int clamp;\n",
+        "z/util.h": "int twice;\n",
+        "z/two.c": '#ifdef FAST\n#include "util.h"\n#endif\n',
+    }
+
+    def test_a_copy_elsewhere_does_not_hide_what_a_macro_makes(self):
+        self.assertEqual(self.fields("path line", "def", "sys_read"), [("calls.c", 4), ("tools/copy.c", 1)])
+        self.assertEqual(self.fields("path line", "def", "--at", "calls.c:5:26"), [("calls.c", 4)])
+
+    def test_a_files_own_define_and_own_folder_come_before_an_assumption(self):
+        self.assertEqual(self.fields("path", "def", "quick", "--assume", "!FAST"), ["own.c"])
+        self.assertEqual(self.fields("path", "def", "clamp", "--assume", "!FAST"), ["a/util.h"])
+        self.sextant("def", "twice", "--assume", "!FAST", status=1)
+
+
+class Endless(TreeTest):
+    FILES = {
+        "loop.cc": "struct A : B { int x; };\nstruct B : A {};\ntypedef T U;\ntypedef U T;\n#define M(a) M(a)\n"
+        "int f(B b, T t) { auto v = v; return b.y + t.x + v.x + M(b).x + " + "(" * 5000 + "b" + ")" * 5000 + ".x; }\n",
+    }
+
+    def test_what_is_defined_by_itself_is_unsure(self):
+        self.assertEqual(self.fields("resolved", "refs", "A::x"), [True, False, False, False, False])
+
+
+if __name__ == "__main__":
+    unittest.main()
