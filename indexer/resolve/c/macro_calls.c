@@ -149,16 +149,13 @@ bool resolve_as_argument(struct tokens *tokens, int at, struct meaning *meaning)
     if (resolve_in_offsetof(tokens, open, at, index, meaning))
         return true;
 
-    /* Most arguments are plain values. That is the same for each use, and spares a search for the
-     * macro's right variant. */
-    struct declarations all =
-        declarations_named(resolver, token_at(tokens, open - 1).text, DEFINITIONS, NULL);
-    KEEP_DECLARATIONS(resolver, each, all, each->kind == KIND_MACRO);
-    bool *is_plain = resolver_memo(resolver, &question, token_at(tokens, open - 1).text, NULL,
-                                   index, sizeof *is_plain);
-    if (!all.count || *is_plain || !resolver_enter(resolver))
-        return false;
+    /* Most arguments are plain values, and that is the same for each use of a macro. */
     struct declarations macros = macros_named(tokens, open - 1);
+    bool *is_plain = macros.count ? resolver_memo(resolver, &question, macros.items[0], NULL, index,
+                                                  sizeof *is_plain)
+                                  : NULL;
+    if (!is_plain || *is_plain || !resolver_enter(resolver))
+        return false;
     bool is_special = false;
     for (size_t i = 0;
          i < MIN(macros.count, VARIANTS_TRIED) && !(is_special && meaning->found.count); i++) {
@@ -166,7 +163,7 @@ bool resolve_as_argument(struct tokens *tokens, int at, struct meaning *meaning)
         struct tokens *expansion = expand_macro(tokens, open - 1, macros.items[i], &last);
         is_special |= expansion && resolve_in_expansion(expansion, token_at(tokens, at), meaning);
     }
-    *is_plain = !is_special && macros.count == all.count && !tokens->macro && resolver->steps_left;
+    *is_plain = !is_special && !tokens->macro && resolver->steps_left;
     resolver_leave(resolver);
     return is_special;
 }

@@ -45,7 +45,16 @@ static struct meaning resolve_member(struct tokens *tokens, int at, int selector
                      ? type_behind_arrow(tokens->resolver, record)
                      : record;
     }
-    return lookup_selected(tokens, at, record, MEMBER_KINDS);
+    struct resolver *resolver = tokens->resolver;
+    struct meaning meaning = lookup_selected(tokens, at, record, MEMBER_KINDS);
+    /* The body of a class may include a list, whose entries a macro turns into members. */
+    struct declarations made =
+        meaning.certainty == OPEN && record->form == TYPE_RECORD && resolver->may_search_macros
+            ? made_declarations(resolver, token_at(tokens, at).text, record->name, NULL, 0, false)
+            : (struct declarations){0};
+    KEEP_DECLARATIONS(resolver, each, made,
+                      *record->name && g_str_has_suffix(each->owner_name, record->name));
+    return made.count ? (struct meaning){.found = made, .receiver = record} : meaning;
 }
 
 /* Whether the token at `at` ends a type, in `T *name` rather than `a * b`. */
@@ -420,6 +429,9 @@ struct meaning resolve_token(struct tokens *tokens, int at, uint64_t kinds, bool
     int open = file_is_cxx(tokens->file) ? arguments_of(tokens, at) : LOST;
     if (open != LOST)
         add_by_arguments(tokens, at, open, &meaning);
+    if (open > at + 1 && meaning.found.count > 1)
+        PREFER_DECLARATIONS(tokens->resolver, each, meaning.found,
+                            declaration_says(tokens->resolver, each, TOKEN_TEMPLATE));
     if (file_is_cxx(tokens->file))
         choose_overload(tokens, open, &meaning);
     resolver_leave(tokens->resolver);

@@ -141,6 +141,29 @@ static struct declarations reached_from(struct resolver *resolver, const struct 
     return search_includes(resolver, file, list, wants_any, NULL);
 }
 
+/* As tools/lib/list.c is of lib/list.c. */
+static bool is_copy_of_any(const struct declaration *one, struct declarations others)
+{
+    FOREACH_DECLARATION(other, others)
+    {
+        size_t length = strlen(path_of(one)), tail = strlen(path_of(other));
+        if (length > tail && path_of(one)[length - tail - 1] == '/' &&
+            strchr(path_of(other), '/') && g_str_has_suffix(path_of(one), path_of(other)))
+            return true;
+    }
+    return false;
+}
+
+/* As arch/x86/include/asm/io.h is of include/generic/io.h. */
+static bool is_port_of_any(const struct declaration *one, struct declarations others)
+{
+    FOREACH_DECLARATION(other, others)
+    if (strcmp(path_name(path_of(one)), path_name(path_of(other))) == 0 &&
+        strstr(path_of(one), "/include/"))
+        return !is_copy_of_any(one, others);
+    return false;
+}
+
 /* Whether a header lies where a file would look before it looks in the tree's include/. */
 static bool is_near(const char *header, const char *file)
 {
@@ -160,13 +183,18 @@ static struct declarations keep_public(struct resolver *resolver, const struct n
 {
     struct declarations public = list, rivals = list;
     KEEP_DECLARATIONS(resolver, each, public, g_str_has_prefix(path_of(each), "include/"));
-    KEEP_DECLARATIONS(resolver, each, rivals,
-                      !g_str_has_prefix(path_of(each), "include/") &&
-                          (each->file == use->file ||
-                           (!is_in_unit(each) && is_near(path_of(each), use->file->indexed.path))));
+    KEEP_DECLARATIONS(
+        resolver, each, rivals,
+        !g_str_has_prefix(path_of(each), "include/") &&
+            (each->file == use->file ||
+             (!is_in_unit(each) && (is_near(path_of(each), use->file->indexed.path) ||
+                                    (each->kind != KIND_MACRO && is_port_of_any(each, public))))));
     if (!public.count || rivals.count || !(use->wants_only_type || use->needs_body) ||
         file_is_cxx(use->file))
         return (struct declarations){0};
+    /* The copies of a macro seldom differ in what they make of their arguments. */
+    if (use->kinds == BIT(KIND_MACRO))
+        return public;
     bool is_cut = false;
     struct declarations seen = search_includes(resolver, use->file, list, true, &is_cut);
     return is_cut && !seen.count && (!use->needs_body || public.count == 1) ? public : seen;
@@ -187,16 +215,20 @@ struct declarations keep_included(struct resolver *resolver, const struct name_u
 static struct declarations seen_by_includers(struct resolver *resolver, const struct name_use *use,
                                              struct declarations list)
 {
-    enum { INCLUDERS_TRIED = 4 };
-    g_autoptr(file_vector) includers =
-        list.count && !resolver->error
-            ? direct_includers(resolver->snapshot, use->file->indexed.path, INCLUDERS_TRIED,
-                               &resolver->error)
-            : NULL;
+    enum { INCLUDERS_TRIED = 4, LEVELS_MAX = 3 };
+    const struct code_file *file = use->file;
     struct declarations seen = {0};
-    for (size_t i = 0; includers && i < includers->count && !seen.count; i++)
-        seen = reached_from(resolver, resolver_file(resolver, &includers->items[i]), list,
-                            use->wants_only_type);
+    for (int level = 0; file && level < LEVELS_MAX && list.count && !seen.count && !resolver->error;
+         level++) {
+        g_autoptr(file_vector) includers = direct_includers(resolver->snapshot, file->indexed.path,
+                                                            INCLUDERS_TRIED, &resolver->error);
+        for (size_t i = 0; includers && i < includers->count && !seen.count; i++)
+            seen = reached_from(resolver, resolver_file(resolver, &includers->items[i]), list,
+                                use->wants_only_type);
+        file = includers && includers->count && !path_is_translation_unit(includers->items->path)
+                   ? resolver_file(resolver, includers->items)
+                   : NULL;
+    }
     return seen;
 }
 
@@ -464,10 +496,8 @@ struct declarations definitions_of(struct resolver *resolver, struct declaration
                           !seeing.count || each->file->language == LANGUAGE_ASSEMBLY ||
                               (!file_is_cxx(each->file) && is_beside_any(each, seeing)));
         list = declarations_unite(resolver, seeing, nearest);
-        /* A copy of the file elsewhere in the tree includes it too. */
-        size_t top_folder = strcspn(path_of(declaration), "/") + 1;
-        PREFER_DECLARATIONS(resolver, each, list,
-                            strncmp(path_of(each), path_of(declaration), top_folder) == 0);
+        struct declarations copies_too = list;
+        KEEP_DECLARATIONS(resolver, each, list, !is_copy_of_any(each, copies_too));
     }
     return declaration->definitions = list;
 }

@@ -9,6 +9,7 @@
 enum {
     FILES_MAX = 300,
     BRIEF_FILES_MAX = 4,
+    BRIEF_FRAGMENTS_MAX = 6,
     STEPS_MAX = 2000,
     PARSED_BYTES_MAX = 6 << 20,
     WRAPPERS_MAX = 6, /* macros between a list and its use */
@@ -190,11 +191,13 @@ static void search_fragments(struct made_search *search, file_vector *users)
     g_autoptr(fragment_vector) fragments = fragments_of(checks->name);
     for (int wants_near = 1; wants_near >= 0 && !search->found->count && !is_spent(search);
          wants_near--) {
-        if (!wants_near)
+        if (!wants_near && !search->is_brief)
             vector_sort(fragments, compare_rarity);
         for (size_t i = 0; i < fragments->count && !search->found->count && !is_spent(search);
              i++) {
             struct fragment *fragment = &fragments->items[i];
+            if (search->is_brief && i == BRIEF_FRAGMENTS_MAX)
+                break;
             if (wants_near &&
                 !fragment_find_files(fragment, checks->snapshot,
                                      search->is_brief ? BRIEF_FILES_MAX : SIZE_MAX, &checks->error))
