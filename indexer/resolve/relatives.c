@@ -231,7 +231,7 @@ const char *resolve_signature(struct source *source, const struct hit *hit, uint
     g_autoptr(GString) text = g_string_new(NULL);
     for (int at = first; at < end && text->len < SIGNATURE_BYTES_MAX; at++) {
         struct piece piece = token_at(tokens, at);
-        g_string_append(text, text->len &&
+        g_string_append(text, text->len && kind_at(tokens, at - 1) != TOKEN_SCOPE &&
                                       piece.offset > token_at(tokens, at - 1).offset +
                                                          token_at(tokens, at - 1).length &&
                                       !token_opens(kind_at(tokens, at - 1))

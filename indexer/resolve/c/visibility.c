@@ -183,18 +183,15 @@ static struct declarations keep_public(struct resolver *resolver, const struct n
 {
     struct declarations public = list, rivals = list;
     KEEP_DECLARATIONS(resolver, each, public, g_str_has_prefix(path_of(each), "include/"));
-    KEEP_DECLARATIONS(
-        resolver, each, rivals,
-        !g_str_has_prefix(path_of(each), "include/") &&
-            (each->file == use->file ||
-             (!is_in_unit(each) && (is_near(path_of(each), use->file->indexed.path) ||
-                                    (each->kind != KIND_MACRO && is_port_of_any(each, public))))));
+    KEEP_DECLARATIONS(resolver, each, rivals,
+                      !g_str_has_prefix(path_of(each), "include/") &&
+                          (each->file == use->file ||
+                           (!is_in_unit(each) && (is_near(path_of(each), use->file->indexed.path) ||
+                                                  is_port_of_any(each, public)))));
     if (!public.count || rivals.count || !(use->wants_only_type || use->needs_body) ||
         file_is_cxx(use->file))
         return (struct declarations){0};
-    /* The copies of a macro seldom differ in what they make of their arguments. */
-    if (use->kinds == BIT(KIND_MACRO))
-        return public;
+
     bool is_cut = false;
     struct declarations seen = search_includes(resolver, use->file, list, true, &is_cut);
     return is_cut && !seen.count && (!use->needs_body || public.count == 1) ? public : seen;
