@@ -60,7 +60,8 @@ static bool files_by_key(struct store *store, struct db_value key, unsigned flag
                  " AND ?1 BETWEEN file.first AND file.last",
                  INT(store->generation), key, INT(flags));
     while (db_next(store, rows)) {
-        struct indexed_file file = {db_column_dup(rows, 0),
+        const char *path = (const char *)sqlite3_column_text(rows, 0);
+        struct indexed_file file = {store_keep_path(store, path ? path : ""),
                                     sqlite3_column_int64(rows, 1),
                                     sqlite3_column_int64(rows, 2),
                                     sqlite3_column_int64(rows, 3),
