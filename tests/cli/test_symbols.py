@@ -80,6 +80,9 @@ int chains(struct task *t, blob_t b, void *p, struct node *n, struct file *f, in
     return (*t->make)(n)->/*blob.size*/size;
 }
 HANDLER(tick) { return task->/*task.size*/size; }
+static HANDLER(idle)
+
+int /*=public*/public(void) { return 0; }
 #define SIZE_OF(x) ((x)->/*?blob.size*/size)
 """,
         "src/other.c": """#include "core.h"
@@ -90,7 +93,7 @@ static long /*=arms*/width(void) { return 8; }
 static int /*=arms*/width(void) { return 4; }
 #endif
 /* static */ int user(struct /*opaque*/hidden *h) { return /*other.step*/step() + /*shared*/shared + /*arms*/width(); }
-int /*=other.step*/step(void) { return 0; }
+int /*=other.step*/step(void) { return /*public*/public(); }
 """,
         "tools/copy.c": "struct node { int /*=copy.size*/size; };\nint f(struct node *n) { return n->/*copy.size*/size; }\n",
     }

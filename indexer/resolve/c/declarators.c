@@ -1,6 +1,7 @@
 /* Types as they are written. A declarator is read from its name outwards, and its specifiers from
  * right to left, so nothing needs to know where the declaration starts. */
 #include "resolve/c/tokens.h"
+#include "util/lines.h"
 
 enum { DERIVATIONS_MAX = 16, SPECIFIERS_MAX = 24 };
 
@@ -121,13 +122,26 @@ static int tag_of_body(struct tokens **tokens, int close)
     return LOST;
 }
 
+/* A macro's use needs no semicolon: `static GETTER(x)`, and after a blank line the next function.
+ */
+static bool follows_blank_line(struct tokens *tokens, int at)
+{
+    struct piece piece = token_at(tokens, at);
+    if (!piece.starts_line || tokens->macro)
+        return false;
+    struct source *source = file_source(tokens->resolver, tokens->file);
+    uint32_t end = token_at(tokens, at - 1).offset;
+    return line_end_count(source_range(source, end, piece.offset - end)) > 1 &&
+           kind_at(tokens, partner_of(tokens, at - 1) - 1) == TOKEN_NAME;
+}
+
 int declaration_start(struct tokens *tokens, int at)
 {
     for (int open_parentheses = 0;; at--) {
         enum token_kind kind = kind_at(tokens, at - 1);
         if (kind == TOKEN_CLOSE_PAREN || kind == TOKEN_CLOSE_BRACKET) {
             int open = partner_of(tokens, at - 1);
-            if (open == LOST)
+            if (open == LOST || follows_blank_line(tokens, at))
                 return at;
             at = open + 1;
         } else if (kind == TOKEN_OPEN_PAREN && open_parentheses++ < 2 &&

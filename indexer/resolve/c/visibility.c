@@ -141,14 +141,15 @@ static struct declarations reached_from(struct resolver *resolver, const struct 
     return search_includes(resolver, file, list, wants_any, NULL);
 }
 
-/* As tools/lib/list.c is of lib/list.c. */
+/* As tools/lib/list.c is of lib/list.c, and .backup/main.c of main.c; but win/main.c is a port. */
 static bool is_copy_of_any(const struct declaration *one, struct declarations others)
 {
     FOREACH_DECLARATION(other, others)
     {
         size_t length = strlen(path_of(one)), tail = strlen(path_of(other));
         if (length > tail && path_of(one)[length - tail - 1] == '/' &&
-            strchr(path_of(other), '/') && g_str_has_suffix(path_of(one), path_of(other)))
+            (strchr(path_of(other), '/') || *path_of(one) == '.') &&
+            g_str_has_suffix(path_of(one), path_of(other)))
             return true;
     }
     return false;
