@@ -10,6 +10,7 @@
 
 /* They last as long as the process. */
 static VECTOR(struct CXUnsavedFile) unsaved_files;
+static bool has_converted_texts;
 
 static void read_converted_texts(void)
 {
@@ -23,12 +24,27 @@ static void read_converted_texts(void)
         struct slice text = get_slice(&reader);
         *vector_push(&unsaved_files) =
             (struct CXUnsavedFile){slice_dup(path), text.data, text.length};
+        has_converted_texts = true;
     }
+}
+
+/* clang_indexSourceFile frees its copies of unsaved files as it returns; this unit owns them. */
+static CXTranslationUnit parse_keeping_texts(CXIndex index, const char *source, char **flags)
+{
+    guint count = g_strv_length(flags);
+    g_autofree const char **quiet = g_new(const char *, count + 1);
+    quiet[0] = "-w";
+    memcpy(quiet + 1, flags, count * sizeof *flags);
+    return clang_parseTranslationUnit(index, source, quiet, (int)count + 1, unsaved_files.items,
+                                      (unsigned)unsaved_files.count,
+                                      CXTranslationUnit_DetailedPreprocessingRecord);
 }
 
 /* With a session of its own, the option skips just the bodies of functions in system headers. */
 static CXTranslationUnit parse(CXIndex index, const char *source, char **flags, bool skips_bodies)
 {
+    if (has_converted_texts)
+        return parse_keeping_texts(index, source, flags);
     CXIndexAction session = clang_IndexAction_create(index);
     CXTranslationUnit parsed = NULL;
     int failure = clang_indexSourceFile(
@@ -144,7 +160,7 @@ CXTranslationUnit parse_unit(CXIndex index, const char *root, const char *source
         *vector_push(&unsaved_files) =
             (struct CXUnsavedFile){header->path, header->text, strlen(header->text)};
     drop_refused_flags(index, flags);
-    bool skips_bodies = !expects_system_headers(root, flags);
+    bool skips_bodies = !has_converted_texts && !expects_system_headers(root, flags);
     CXTranslationUnit parsed = parse(index, source, flags, skips_bodies);
     struct header_search search = {parsed, root, false};
     if (parsed && skips_bodies)
