@@ -72,7 +72,7 @@ describe("macros and #if in Chromium", () => {
       "uses OPT_trace",
       "vague engine.cc:4 unsure, 1 of 2",
       "on_start engine.cc:5",
-      "main engine.cc:6",
+      "main engine.cc:6 unsure",
       "count_spill wide.h:3 macro never used",
     ]);
     assert.match(await page.locator("#left-out").textContent(), /^1 left out/);
