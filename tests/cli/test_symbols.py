@@ -169,6 +169,12 @@ int all(Items &items, std::map<int, lib::Other> &others, lib::Box<lib::Other> bo
         shape->/*Shape.area*/area() + square./*Square.area*/area() + square./*Shape.sides*/sides +
         make("name")->/*Other.id*/id + make(unknown)->/*?Other.id*/id + std::get<1>(unknown)./*?Item.id*/id;
 }
+#ifdef SMALL
+template <class T> struct List : std::vector<T> {};
+#else
+template <class T> struct List { void /*=List.clear*/clear() {} };
+#endif
+void empty(List<int> list) { list./*List.clear*/clear(); }
 template <class T> int any(T t) { return t./*?Item.get*/get(); }
 """,
     }

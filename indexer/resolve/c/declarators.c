@@ -255,9 +255,19 @@ const struct type *type_named_by(struct tokens *tokens, int at, struct meaning m
             type = type_with_variant(
                 resolver, type,
                 declaration_type(resolver, meaning.found.items[i], meaning.bindings));
+        else if (meaning.found.items[i]->kind == KIND_MACRO && type->form == TYPE_RECORD)
+            type = type_with_variant(resolver, type,
+                                     type_in_expansion(tokens, at, meaning.found.items[i]));
     if (type->form == TYPE_RECORD && meaning.certainty == LIKELY &&
         (meaning.is_any_member_possible || meaning.possible.count > meaning.found.count))
         type = type_doubted(resolver, type);
+    /* A class that is defined in several #if arms is not tied to the first. */
+    if (type->form == TYPE_RECORD && !type->body && meaning.found.count > 1 &&
+        (BIT(meaning.found.items[0]->kind) & TAG_KINDS)) {
+        struct type *in_any_arm = type_new(resolver, *type);
+        in_any_arm->offset = NONE - 1;
+        type = in_any_arm;
+    }
     /* std::conditional_t<...> and its like stand for one of their arguments. */
     if (arguments && type->form == TYPE_EXTERNAL && g_str_has_suffix(type->name, "_t"))
         return &unknown_type;

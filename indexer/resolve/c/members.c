@@ -389,6 +389,10 @@ struct meaning lookup_member(struct resolver *resolver, const struct type *type,
     if (!meaning.found.count && *bodies && !file_is_cxx((*bodies)->file) &&
         !(resolver->origin && file_is_cxx(resolver->origin)))
         meaning.certainty = OPEN;
+    /* One that the tree declares and never defines stands for another, by a macro or a cast. */
+    if (!meaning.found.count && !*bodies &&
+        declarations_named(resolver, type->name, DEFINITIONS, NULL).count)
+        meaning.certainty = OPEN;
     if (meaning.found.count &&
         (certainty != CERTAIN || type->is_unsure || is_specialised(resolver, type, name)))
         meaning.certainty = LIKELY;
