@@ -38,6 +38,10 @@ struct selector {
     bool has_owner, has_members, has_constructors, has_made;
 };
 
+/* One of `hits`, which it fills from a loaded file. NULL is failure. */
+const struct hit *hit_at_location(struct source *source, struct location at, hit_vector *hits,
+                                  GError **error);
+
 /* One bit for all the languages that share C's names, and one for each other. */
 static inline uint64_t language_family(enum language language)
 {

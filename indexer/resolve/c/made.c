@@ -260,32 +260,56 @@ static struct declaration *declaration_of_made(struct resolver *resolver, const 
     return declaration;
 }
 
-/* Whether a definition that other files can use is written, so that a made one is unlikely. A
- * static one, or one in the headers of some other part of the tree, does not count. */
-static bool is_written_for_all(struct resolver *resolver, const char *name)
+enum effort { EFFORT_NONE, EFFORT_BRIEF, EFFORT_FULL };
+
+static bool defines_external(struct resolver *resolver, const struct indexed_file *file,
+                             const char *name)
+{
+    struct declarations declared =
+        file_name(resolver, resolver_file(resolver, file), name)->declarations;
+    FOREACH_DECLARATION(each, declared)
+    if (each->role == ROLE_DEF && !each->is_inferred &&
+        language_is_c_family(each->file->language) && !declaration_is_internal(resolver, each))
+        return true;
+    return false;
+}
+
+/* The search takes many times a lookup, so it is spared where what is written explains the uses: a
+ * definition in the tree's include/, or an external one that its own part of the tree uses.
+ * Members, locals and the static functions of some other part explain nothing. */
+static enum effort effort_for(struct resolver *resolver, const char *name)
 {
     enum { READ_MAX = 8 };
-    g_autoptr(file_vector) files =
-        snapshot_files_with_word(resolver->snapshot, name, WORD_NAME, &resolver->error);
-    size_t read = 0;
-    for (size_t i = 0; files && i < files->count && read <= READ_MAX; i++) {
-        const struct indexed_file *file = &files->items[i];
-        if (!(file->flags & WORD_GLOBAL_DEF))
-            continue;
-        size_t top_folder = strcspn(file->path, "/") + 1, neighbours = 0;
-        VECTOR_FOREACH (const struct indexed_file, other, files)
-            neighbours += strncmp(other->path, file->path, top_folder) == 0;
-        if (g_str_has_prefix(file->path, "include/") || neighbours == files->count ||
-            read++ == READ_MAX)
-            return true;
-        struct declarations declared =
-            file_name(resolver, resolver_file(resolver, file), name)->declarations;
-        FOREACH_DECLARATION(each, declared)
-        if (each->role == ROLE_DEF && !each->is_inferred &&
-            !declaration_is_internal(resolver, each) && language_is_c_family(each->file->language))
-            return true;
+    g_autoptr(file_vector) defining =
+        resolver->error
+            ? NULL
+            : snapshot_files_with_word(resolver->snapshot, name, WORD_GLOBAL_DEF, &resolver->error);
+    enum effort least = EFFORT_NONE;
+    bool is_public = false;
+    for (size_t i = 0; defining && i < defining->count; i++) {
+        bool is_member = !(defining->items[i].flags & WORD_NON_MEMBER_DEF);
+        least = is_member ? EFFORT_BRIEF : least;
+        is_public |= !is_member && g_str_has_prefix(defining->items[i].path, "include/");
     }
-    return false;
+    if (!defining || is_public)
+        return least;
+    VECTOR_KEEP(struct indexed_file, file, defining, file->flags & WORD_NON_MEMBER_DEF);
+    g_autoptr(file_vector) users =
+        defining->count
+            ? snapshot_files_with_word(resolver->snapshot, name, WORD_NAME, &resolver->error)
+            : NULL;
+    enum effort effort = EFFORT_FULL;
+    for (size_t i = 0; users && i < MIN(defining->count, READ_MAX) && effort != EFFORT_NONE; i++) {
+        const struct indexed_file *file = &defining->items[i];
+        size_t top_folder = strcspn(file->path, "/") + 1, neighbours = 0;
+        VECTOR_FOREACH (const struct indexed_file, user, users)
+            neighbours += strncmp(user->path, file->path, top_folder) == 0;
+        if (defines_external(resolver, file, name))
+            effort = neighbours > 1 ? EFFORT_NONE : EFFORT_BRIEF;
+        else if (neighbours == users->count)
+            effort = EFFORT_BRIEF;
+    }
+    return MAX(effort, least);
 }
 
 struct declarations made_declarations(struct resolver *resolver, const char *name,
@@ -300,12 +324,12 @@ struct declarations made_declarations(struct resolver *resolver, const char *nam
                       2 * function + includes_locals, sizeof *known);
     if (known->items || resolver->error)
         return *known;
-    struct made_request request = {name,
-                                   qualifier,
-                                   !includes_locals,
-                                   !file && includes_locals && is_written_for_all(resolver, name),
-                                   file ? &file->indexed : NULL,
-                                   offset};
+    enum effort effort = !file && includes_locals ? effort_for(resolver, name) : EFFORT_FULL;
+    if (effort == EFFORT_NONE || resolver->error)
+        return *known;
+    struct made_request request = {
+        name,  qualifier, !includes_locals, effort == EFFORT_BRIEF, file ? &file->indexed : NULL,
+        offset};
     g_autofree char *cut_at = NULL;
     g_autoptr(made_definition_vector) found =
         made_definitions_find(resolver->snapshot, &request, &cut_at, &resolver->error);

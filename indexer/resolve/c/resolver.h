@@ -377,7 +377,7 @@ const struct template_binding *bind_template(struct tokens *tokens, int start,
                                              const struct type *const *arguments,
                                              const struct template_binding *outer);
 
-/* ---- declarators.c: written types */
+/* ---- types.c: making types */
 
 struct type *type_new(struct resolver *resolver, struct type type);
 const struct type *type_pointer_to(struct resolver *resolver, const struct type *target);
@@ -391,38 +391,17 @@ const struct type *type_with_variant(struct resolver *resolver, const struct typ
 
 /* `type`, marked as a guess down to the record that it points to. */
 const struct type *type_doubted(struct resolver *resolver, const struct type *type);
+
 const struct type *type_of_scope(struct resolver *resolver, struct scope *record);
+
+/* A copy that ends with NULL. */
+const struct type *const *types_of_array(struct resolver *resolver, const GPtrArray *types);
+
+/* ---- heads.c: the start of a declaration */
 
 /* The tokens around its name, which is at the index `*at`. */
 struct tokens *declaration_tokens(struct resolver *resolver, struct declaration *declaration,
                                   int *at);
-
-/* Of a variable or function, its type; of a class, typedef or namespace, what it names. */
-const struct type *declaration_type(struct resolver *resolver, struct declaration *declaration,
-                                    const struct template_binding *bindings);
-
-/* The type that is written from `first` to `last`, as in a cast. */
-const struct type *read_type(struct tokens *tokens, int first, int last);
-
-/* What the name that ends at `last` names, with any qualifier and template arguments. */
-const struct type *read_type_name(struct tokens *tokens, int last, uint64_t kinds);
-
-/* The arguments between the angle brackets that open at `open`. Ends with NULL. */
-const struct type *const *read_template_arguments(struct tokens *tokens, int open);
-const struct type *const *types_of_array(struct resolver *resolver, const GPtrArray *types);
-
-/* What the name at `at`, which has `meaning`, names with those template arguments. */
-const struct type *type_named_by(struct tokens *tokens, int at, struct meaning meaning,
-                                 const struct type *const *arguments);
-
-/* The type that is declared for the name at `name`. */
-const struct type *read_declared_type(struct tokens *tokens, int name, enum kind kind);
-
-/* The result of `auto f(...)` or of a lambda, whose parameters end before `at`. */
-const struct type *deduce_result(struct tokens *tokens, int at);
-
-/* Whether the tokens from `first` to `last` are a type rather than an expression. */
-bool starts_type(struct tokens *tokens, int first, int last);
 
 /* Whether a keyword of that kind, or that word, stands before its name or after its parameters. */
 bool declaration_says(struct resolver *resolver, struct declaration *declaration,
@@ -432,6 +411,42 @@ bool declaration_has_word(struct resolver *resolver, struct declaration *declara
 
 /* The index of the first token of the declaration that holds the name at `at`. */
 int declaration_start(struct tokens *tokens, int at);
+
+/* The `struct` or its like whose body ends at `close`, or LOST. May replace `*tokens`. */
+int tag_of_body(struct tokens **tokens, int close);
+
+/* ---- specifiers.c: types by name */
+
+/* What the name that ends at `last` names, with any qualifier and template arguments. */
+const struct type *read_type_name(struct tokens *tokens, int last, uint64_t kinds);
+
+/* The arguments between the angle brackets that open at `open`. Ends with NULL. */
+const struct type *const *read_template_arguments(struct tokens *tokens, int open);
+
+/* What the name at `at`, which has `meaning`, names with those template arguments. */
+const struct type *type_named_by(struct tokens *tokens, int at, struct meaning meaning,
+                                 const struct type *const *arguments);
+
+/* The specifiers that end at `last`, and start no sooner than `first`. NULL for `auto`. */
+const struct type *read_specifiers(struct tokens *tokens, int first, int last);
+
+/* ---- declarators.c: declared types */
+
+/* Of a variable or function, its type; of a class, typedef or namespace, what it names. */
+const struct type *declaration_type(struct resolver *resolver, struct declaration *declaration,
+                                    const struct template_binding *bindings);
+
+/* The type that is written from `first` to `last`, as in a cast. */
+const struct type *read_type(struct tokens *tokens, int first, int last);
+
+/* The type that is declared for the name at `name`. */
+const struct type *read_declared_type(struct tokens *tokens, int name, enum kind kind);
+
+/* The result of `auto f(...)` or of a lambda, whose parameters end before `at`. */
+const struct type *deduce_result(struct tokens *tokens, int at);
+
+/* Whether the tokens from `first` to `last` are a type rather than an expression. */
+bool starts_type(struct tokens *tokens, int first, int last);
 
 /* ---- expressions.c: the types of expressions */
 

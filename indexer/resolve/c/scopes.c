@@ -178,7 +178,7 @@ static bool is_in_namespace(struct resolver *resolver, struct declaration *decla
     struct scope *scope = naming_scope(resolver, declaration);
     if (!scope && declaration->owner_name)
         return declaration->owner_name == name;
-    while (scope_is_record(scope))
+    while (scope && scope_is_record(scope))
         scope = scope->outer;
     return scope_name(resolver, scope) == name;
 }

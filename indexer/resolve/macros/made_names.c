@@ -208,7 +208,10 @@ static void search_fragments(struct made_search *search, file_vector *users)
             VECTOR_FOREACH (const struct indexed_file, file, fragment->files) {
                 bool is_near = holds(users, file) || holds(fragment->with_prefix, file) ||
                                holds(fragment->with_suffix, file);
-                if (is_near == wants_near)
+                /* Beside a written definition, a macro only exports or registers it. */
+                const struct indexed_file *user = vector_search(users, file, file_compare);
+                if (is_near == wants_near &&
+                    !(search->is_brief && user && (user->flags & WORD_GLOBAL_DEF)))
                     search_file(search, file, fragment->text, holds(users, file));
             }
         }
