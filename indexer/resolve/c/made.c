@@ -279,7 +279,7 @@ static bool defines_external(struct resolver *resolver, const struct indexed_fil
  * Members, locals and the static functions of some other part explain nothing. */
 static enum effort effort_for(struct resolver *resolver, const char *name)
 {
-    enum { READ_MAX = 8 };
+    enum { READ_MAX = 8, FEW_USERS = 300 };
     g_autoptr(file_vector) defining =
         resolver->error
             ? NULL
@@ -291,14 +291,17 @@ static enum effort effort_for(struct resolver *resolver, const char *name)
         least = is_member ? EFFORT_BRIEF : least;
         is_public |= !is_member && g_str_has_prefix(defining->items[i].path, "include/");
     }
-    if (!defining || is_public)
+    if (!defining || (is_public && least == EFFORT_NONE))
         return least;
     VECTOR_KEEP(struct indexed_file, file, defining, file->flags & WORD_NON_MEMBER_DEF);
     g_autoptr(file_vector) users =
         defining->count
             ? snapshot_files_with_word(resolver->snapshot, name, WORD_NAME, &resolver->error)
             : NULL;
-    enum effort effort = EFFORT_FULL;
+    /* Other structs may get a member of this name from a macro. */
+    if (least == EFFORT_BRIEF && users && users->count <= FEW_USERS)
+        return EFFORT_FULL;
+    enum effort effort = is_public ? EFFORT_NONE : EFFORT_FULL;
     for (size_t i = 0; users && i < MIN(defining->count, READ_MAX) && effort != EFFORT_NONE; i++) {
         const struct indexed_file *file = &defining->items[i];
         size_t top_folder = strcspn(file->path, "/") + 1, neighbours = 0;
