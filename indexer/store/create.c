@@ -63,7 +63,7 @@ struct store *writer_open_as_it_is(const char *path, GError **error)
     if (!store)
         return NULL;
     db_script(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                     "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY;"
+                     "PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY;"
                      "PRAGMA cache_size = -8192; PRAGMA journal_size_limit = 67108864");
     store->generation = db_meta(store, "generation");
     if (db_check_identity(store, error))

@@ -46,7 +46,7 @@ class BookmarksTest(unittest.TestCase):
 
     def test_a_name_leads_into_its_own_project_first(self):
         links = self.page("/xref/app/usage.c").links("a.intelliWindow-symbol")
-        self.assertEqual(links[::2], ["/source/s?refs=usage&project=app", "/source/s?defs=usage&project=app"])
+        self.assertEqual(links[::2], ["/source/s?refs=usage&project=app&at=app/usage.c:5", "/source/s?defs=usage&project=app&at=app/usage.c:39"])
         self.assertEqual(self.redirect("/s?defs=usage&project=app"), "/xref/app/usage.c#1")
         self.assertEqual(self.redirect("/s?defs=add&path=.c&project=app"), "/s?defs=add&path=.c")
         self.assertEqual(self.page("/search?defs=add&project=app").all("td.f"), [])

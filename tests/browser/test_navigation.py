@@ -50,14 +50,14 @@ class NavigationTest(unittest.TestCase):
             [("is_full", "#6", "5", "9"), ("ring_push", "#11", "11", "23")],
         )
 
-    def test_a_card_tells_namesakes_apart(self):
+    def test_a_card_tells_symbols_of_one_name_apart(self):
         for place, kind, link in [("line=19", "member", "/xref/lib/ring.h#3"),
                                   ("line=19&nth=1", "argument", "/xref/lib/ring.c#11"),
                                   ("line=17", "local", "/xref/lib/ring.c#16")]:
             card = self.card("lib/ring.c?name=depth&" + place)
             self.assertEqual((card.texts("i"), card.links("section a")), ([kind], [link]))
         self.assertIn("no definition", self.card("lib/ring.c?name=trace&line=17").text)
-        self.assertIn("All definitions", self.card("main.c?name=common").texts("nav a"))
+        self.assertIn("All definitions, and references", self.card("main.c?name=common").texts("nav a"))
 
     def test_markdown_is_rendered_without_its_own_markup(self):
         readme = self.server.page("/xref/docs/").one("#readme article")

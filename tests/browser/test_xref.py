@@ -63,13 +63,13 @@ class FileTest(SampleTestCase):
         )
 
     def test_a_definition_leads_to_references_and_a_use_to_definitions(self):
-        self.assertEqual(self.targets("is_full"), ["/s?refs=is_full", "/s?defs=is_full"])
+        self.assertEqual(self.targets("is_full"), ["/s?refs=is_full&at=lib/ring.c:68", "/s?defs=is_full&at=lib/ring.c:198"])
         self.assertEqual([link["name"] for link in self.page.all("a.def.function")],
                          ["is_full", "ring_push"])
 
     def test_a_local_leads_to_its_own_definition(self):
         member, uses = "/s?defs=depth", "/more/lib/ring.c?refs=depth"
-        self.assertEqual(self.targets("depth"), [member, uses, uses, "#16", member, "#11"])
+        self.assertEqual([target.split("&at=")[0] for target in self.targets("depth")], [member, uses, uses, "#16", member, "#11"])
         self.assertEqual(self.targets("full")[0], "#21")
 
     def test_a_bom_all_line_ends_and_a_spliced_name(self):
@@ -77,7 +77,7 @@ class FileTest(SampleTestCase):
         self.assertEqual(
             lines_of(page), ["int first;", "int second;", "int spl\\", "it;", "int last;"]
         )
-        self.assertEqual(page.links("a.intelliWindow-symbol").count("/s?refs=split"), 1)
+        self.assertEqual(sum(link.startswith("/s?refs=split&at=") for link in page.links("a.intelliWindow-symbol")), 1)
 
     def test_other_text_has_no_links_or_colours(self):
         page = self.server.page("/xref/text/page.html")

@@ -169,6 +169,15 @@ int all(Items &items, std::map<int, lib::Other> &others, lib::Box<lib::Other> bo
         shape->/*Shape.area*/area() + square./*Square.area*/area() + square./*Shape.sides*/sides +
         make("name")->/*Other.id*/id + make(unknown)->/*?Other.id*/id + std::get<1>(unknown)./*?Item.id*/id;
 }
+struct Late { int /*=outer.late*/late; };
+namespace inner {
+int early(Late value) { return value./*outer.late*/late; }
+struct Late { int /*=inner.late*/late; };
+}
+struct Top { int rank; };
+struct Left : virtual Top {};
+struct Right : virtual Top { int /*=Right.rank*/rank; };
+struct Bottom : Left, Right { int get() { return /*?Right.rank*/rank; } };
 #ifdef SMALL
 template <class T> struct List : std::vector<T> {};
 #else

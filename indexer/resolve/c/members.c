@@ -337,20 +337,25 @@ static struct meaning lookup_in_body(struct resolver *resolver, struct scope *re
     if (!meaning.found.count && !*record_bases(resolver, record, NULL))
         return meaning;
     meaning.bindings = bind_record(resolver, record, type);
+    struct meaning first = {0}; /* that a base has */
     for (const struct type *const *base =
              is_settled ? no_types : record_bases(resolver, record, meaning.bindings);
          *base; base++) {
         struct meaning inherited = lookup_member(resolver, *base, name, kinds, includes_made);
         if (inherited.found.count && meaning.found.count)
             meaning.found = declarations_unite(resolver, meaning.found, inherited.found);
-        else if (inherited.found.count)
-            return inherited;
+        else if (inherited.found.count && !first.found.count)
+            first = inherited;
+        else if (inherited.found.count && inherited.found.items[0] != first.found.items[0])
+            first = (struct meaning){LIKELY, first.found,
+                                     declarations_unite(resolver, first.found, inherited.found),
+                                     .bindings = first.bindings};
         else if (!meaning.found.count && meaning.certainty != OPEN)
             meaning = (struct meaning){
                 inherited.certainty, .bindings = meaning.bindings, .type = inherited.type,
                 .has_external_base = meaning.has_external_base || inherited.has_external_base};
     }
-    return meaning;
+    return first.found.count ? first : meaning;
 }
 
 struct meaning lookup_member(struct resolver *resolver, const struct type *type, const char *name,
@@ -396,7 +401,7 @@ struct meaning lookup_member(struct resolver *resolver, const struct type *type,
     if (meaning.found.count &&
         (certainty != CERTAIN || type->is_unsure || is_specialised(resolver, type, name)))
         meaning.certainty = LIKELY;
-    meaning.is_any_member_possible = meaning.certainty == LIKELY;
+    meaning.is_any_member_possible = meaning.certainty == LIKELY && !meaning.possible.count;
     meaning.receiver = type;
     resolver_leave(resolver);
     return meaning;

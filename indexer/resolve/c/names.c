@@ -379,7 +379,11 @@ static struct meaning resolve_name(struct tokens *tokens, int at, uint64_t kinds
         resolve_as_argument(tokens, at, &meaning))
         return meaning;
     if (is_bound)
-        return (struct meaning){.found = locals_bound_to(resolver, name, hit->binding)};
+        return (struct meaning){
+            .found = wants_only_type
+                         ? locals_bound_to(resolver, name, hit->binding)
+                         : declarations_of_one(resolver, declaration_at(resolver, name.file,
+                                                                        name.text, hit->binding))};
     if (name.origin || tokens->is_directive) {
         meaning = resolve_in_body(tokens, at);
         meaning.found = declarations_of_one(

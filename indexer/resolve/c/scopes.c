@@ -313,18 +313,38 @@ static struct meaning with_macros(struct resolver *resolver, const struct name_u
     return chosen;
 }
 
+static bool are_all_further_down(struct declarations list, const struct name_use *use)
+{
+    FOREACH_DECLARATION(each, list)
+    if (each->file != use->file || each->offset < use->offset)
+        return false;
+    return true;
+}
+
+/* Whether a namespace has a name by the time of a use, if only by a forward declaration. */
+static bool is_declared_before(struct resolver *resolver, const char *namespace,
+                               const struct name_use *use)
+{
+    struct declarations declared = candidates_for(resolver, use, DECLARATIONS);
+    KEEP_DECLARATIONS(resolver, each, declared, is_in_namespace(resolver, each, namespace));
+    return !are_all_further_down(declared, use);
+}
+
 static struct meaning lookup_in_cxx_namespaces(struct resolver *resolver, const char *innermost,
                                                const struct name_use *use)
 {
     struct meaning likely = {0};
     for (const char *name = innermost;; name = without_last_part(resolver, name)) {
         struct meaning meaning = lookup_in_namespace(resolver, name, use);
-        if (meaning.found.count && meaning.certainty == CERTAIN)
+        if (meaning.found.count && meaning.certainty == CERTAIN &&
+            (!are_all_further_down(meaning.found, use) || is_declared_before(resolver, name, use)))
             return meaning;
         likely = likely.found.count ? likely : meaning;
         if (!*name)
             break;
     }
+    if (likely.found.count && likely.certainty == CERTAIN)
+        return likely;
     struct meaning elsewhere = lookup_in_any_namespace(resolver, use);
     return likely.found.count && (elsewhere.certainty != CERTAIN || !elsewhere.found.count)
                ? likely
