@@ -61,6 +61,12 @@ void typed_name_release(struct typed_name *name)
     g_clear_pointer(&name->qualifier, g_free);
 }
 
+const char *qualified_last_part(const char *qualified)
+{
+    const char *colon = strrchr(qualified, ':');
+    return colon ? colon + 1 : qualified;
+}
+
 bool qualifier_ends_with(struct slice whole, struct slice parts, bool is_rooted)
 {
     size_t start = whole.length - parts.length;

@@ -17,6 +17,9 @@ struct typed_name {
 struct typed_name typed_name_parse(const char *text);
 void typed_name_release(struct typed_name *name);
 
+/* "c" of "a::b::c". Points into `qualified`. */
+const char *qualified_last_part(const char *qualified);
+
 /* Whether "a::b::c" ends with "b::c"; with `is_rooted`, whether it is just that. */
 bool qualifier_ends_with(struct slice whole, struct slice parts, bool is_rooted);
 

@@ -2,17 +2,12 @@
 #include "resolve/c/tokens.h"
 
 #include "facts/name.h"
-
-static const char *last_part(const char *qualified)
-{
-    const char *colon = strrchr(qualified, ':');
-    return colon ? colon + 1 : qualified;
-}
+#include "facts/typed_name.h"
 
 /* "a::b" for "a::b::c", and "" for "a". */
 static const char *without_last_part(struct resolver *resolver, const char *qualified)
 {
-    size_t length = (size_t)(last_part(qualified) - qualified);
+    size_t length = (size_t)(qualified_last_part(qualified) - qualified);
     return resolver_intern(resolver, (struct slice){qualified, length - MIN(length, strlen("::"))});
 }
 
@@ -93,7 +88,7 @@ const char *declaration_owner_name(struct resolver *resolver, struct declaration
 
 bool declaration_is_constructor(const struct declaration *declaration)
 {
-    const char *owner = *declaration->qualifier               ? last_part(declaration->qualifier)
+    const char *owner = *declaration->qualifier ? qualified_last_part(declaration->qualifier)
                         : scope_is_record(declaration->scope) ? declaration->scope->name
                                                               : "";
     return declaration->kind == KIND_FUNCTION && strcmp(owner, declaration->name) == 0;
@@ -171,7 +166,8 @@ static bool is_in_namespace(struct resolver *resolver, struct declaration *decla
     /* Working out whom `Foo::name` belongs to reads other files, so its spelling is looked at
      * first. */
     if (*declaration->qualifier)
-        return strcmp(last_part(declaration->qualifier), last_part(name)) == 0 &&
+        return strcmp(qualified_last_part(declaration->qualifier), qualified_last_part(name)) ==
+                   0 &&
                declaration_owner_name(resolver, declaration) == name;
     if (declaration->kind == KIND_MACRO)
         return false;
@@ -265,7 +261,8 @@ static struct tokens *using_in_force(struct resolver *resolver, const struct nam
 static bool is_nominated(struct resolver *resolver, struct declaration *declaration,
                          const struct name_use *use)
 {
-    const char *owner = last_part(scope_name(resolver, naming_scope(resolver, declaration)));
+    const char *owner =
+        qualified_last_part(scope_name(resolver, naming_scope(resolver, declaration)));
     return *owner &&
            using_in_force(resolver, use, resolver_intern(resolver, slice_of(owner)), true);
 }

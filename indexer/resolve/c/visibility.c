@@ -2,6 +2,7 @@
  * its file includes. */
 #include "resolve/c/tokens.h"
 
+#include "facts/typed_name.h"
 #include "preproc/conditions.h"
 #include "preproc/reach.h"
 #include "util/path.h"
@@ -378,7 +379,7 @@ static bool may_define(struct resolver *resolver, struct declaration *definition
          declaration_is_internal(resolver, declaration)))
         return false;
     const char *owner = declaration_owner_name(resolver, declaration);
-    const char *last = strrchr(owner, ':') ? strrchr(owner, ':') + 1 : owner;
+    const char *last = qualified_last_part(owner);
     if (*definition->qualifier && !g_str_has_suffix(definition->qualifier, last))
         return false;
     /* A friend is declared in a class, and belongs to the namespace around it. */
