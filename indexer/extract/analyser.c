@@ -7,7 +7,7 @@
 #include "extract/scanner.h"
 
 /* Raise it with any change that touches every language, such as to what a word is. */
-enum { ANALYSER_VERSION = 2 };
+enum { ANALYSER_VERSION = 3 };
 
 struct analyser {
     const struct grammar_spec *grammars;
@@ -91,7 +91,9 @@ static void parse(struct analyser *analyser)
     }
     mark_uses(analysis, &analyser->scan.macros);
     VECTOR_FOREACH (const struct token, token, &analyser->scan.macros)
-        if (token->kind == TOKEN_NAME && !token_selects_member(token[-1].kind))
+        if (token->kind == TOKEN_NAME && token_selects_member(token[-1].kind))
+            uses_add_member_term(analysis, token);
+        else if (token->kind == TOKEN_NAME)
             token_occurrence(analysis, token)->feeds_macro = true;
 
     passes_start(&analyser->passes, &analyser->scan);

@@ -62,6 +62,10 @@ enum word_flag {
     WORD_NON_MEMBER_DEF = 512, /* some WORD_GLOBAL_DEF is not of a data member */
 };
 
+/* A file that has `lock` as a designator, or as a member in a macro's body, also has the term
+ * ".lock", with WORD_FEEDS_MACRO alone. No name nearby need tell the struct of such a use. */
+#define MEMBER_TERM_PREFIX "."
+
 /* The names are static. kind_name gives NULL for KIND_UNKNOWN. */
 const char *role_name(enum role role);
 const char *kind_name(enum kind kind);

@@ -22,6 +22,7 @@ enum known {
     KNOWN_VARIABLE = 4,
     KNOWN_TYPE = 8,
     KNOWN_NAMESPACE = 16,
+    KNOWN_MEMBER_TERM = 32, /* the table has its member term */
 };
 
 /* Zero is an empty table. */

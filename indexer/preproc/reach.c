@@ -3,10 +3,17 @@
 #include "preproc/conditions.h"
 #include "snapshot/files.h"
 #include "snapshot/narrowing.h"
+#include "store/store.h"
 #include "util/arena.h"
 #include "util/path.h"
 
-enum { REACHED_FILES_MAX = 8000, BRIEF_FILES_MAX = 100, INCLUDERS_READ_MAX = 64 };
+enum {
+    REACHED_FILES_MAX = 8000,
+    BRIEF_FILES_MAX = 100,
+    INCLUDERS_READ_MAX = 64,
+    BRIEF_LISTING_MAX = 20000,
+    /* files in a tree that a brief search may list */
+};
 
 struct include_node;
 
@@ -42,6 +49,7 @@ struct include_cache {
     GHashTable *names; /* struct include_name, by folder and name */
     struct source *source;
     unsigned search;
+    bool is_large;
 };
 
 static void release_name(void *data)
@@ -67,10 +75,12 @@ static struct include_cache *cache_of(struct snapshot *snapshot)
     struct include_cache *graph = snapshot_cache(snapshot, &slot);
     if (!graph->snapshot)
         *graph = (struct include_cache){
-            snapshot, .strings = g_string_chunk_new(1 << 14),
+            snapshot,
+            .strings = g_string_chunk_new(1 << 14),
             .nodes = g_hash_table_new(g_str_hash, g_str_equal),
             .names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, release_name),
-            .source = source_new()};
+            .source = source_new(),
+            .is_large = store_file_count(snapshot_store(snapshot)) > BRIEF_LISTING_MAX};
     return graph;
 }
 
@@ -242,6 +252,29 @@ static void reach_node(struct reach_search *search, struct include_node *node,
     search->is_settled |= search->visit(path, is_always_included, search->data);
 }
 
+static bool is_header(const char *path)
+{
+    return strstr(path_name(path), ".h") != NULL;
+}
+
+/* Without a list of the tree, a name can lead only to a wanted file that ends so. */
+static void reach_by_end(struct reach_search *search, const struct include_name *name,
+                         GError **error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, search->wanted);
+    for (void *path; g_hash_table_iter_next(&each, &path, NULL);)
+        if (include_may_mean(&name->include, path))
+            g_ptr_array_add(paths, path);
+    paths_keep_likeliest(paths, ((const struct include_node *)search->queue->pdata[0])->file.path);
+    for (guint i = 0; i < paths->len; i++) {
+        struct include_node *node = probe(search->graph, slice_of(""), "", paths->pdata[i], error);
+        if (node)
+            reach_node(search, node, false);
+    }
+}
+
 bool includes_reach(struct snapshot *snapshot, const struct reach_request *request, bool *is_cut,
                     GError **error)
 {
@@ -253,6 +286,7 @@ bool includes_reach(struct snapshot *snapshot, const struct reach_request *reque
         request->data, false};
     struct include_node *origin = node_of(graph, request->from);
     GError *failure = NULL;
+    bool has_passed = false;
     graph->search++;
     reach_node(&search, origin, true);
     /* Finding a name by its end lists the whole tree, so that comes last. */
@@ -263,6 +297,9 @@ bool includes_reach(struct snapshot *snapshot, const struct reach_request *reque
             break;
         if (next < queue->len) {
             struct include_node *node = queue->pdata[next++];
+            if (request->wants_units && queue->len > BRIEF_FILES_MAX && node != origin &&
+                is_header(node->file.path))
+                continue;
             read_edges(graph, node, &failure);
             for (size_t i = 0; i < node->edge_count; i++) {
                 if (node->edges[i].name->found)
@@ -272,11 +309,20 @@ bool includes_reach(struct snapshot *snapshot, const struct reach_request *reque
                     g_ptr_array_add(deferred, node->edges[i].name);
             }
         } else if (next_deferred < deferred->len) {
-            const GPtrArray *nodes = nodes_elsewhere(graph, deferred->pdata[next_deferred++],
-                                                     origin->file.path, &failure);
+            struct include_name *name = deferred->pdata[next_deferred++];
+            bool is_passed =
+                graph->is_large &&
+                (request->is_brief || (request->wants_units && is_header(name->include.name)));
+            if (is_passed) {
+                reach_by_end(&search, name, &failure);
+                has_passed = true;
+                continue;
+            }
+            const GPtrArray *nodes = nodes_elsewhere(graph, name, origin->file.path, &failure);
             for (guint i = 0; i < nodes->len; i++)
                 reach_node(&search, nodes->pdata[i], false);
         } else {
+            *is_cut = has_passed;
             break;
         }
     }

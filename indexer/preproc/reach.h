@@ -16,7 +16,8 @@ struct reach_request {
         *wanted; /* its keys are paths; those that are reached get a value that is not NULL */
     reach_visitor *visit;
     void *data;
-    bool is_brief; /* read only the nearest includes */
+    bool is_brief;    /* read only the nearest includes */
+    bool wants_units; /* all are source files, which headers seldom include */
 };
 
 /* Sets `*is_cut` if a limit ended the search. */

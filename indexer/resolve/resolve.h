@@ -81,6 +81,7 @@ struct selector_request {
     const char *name; /* plain, qualified or mangled; NULL to use `at` */
     struct location at;
     uint64_t entity; /* with `name`: the compiler's id of the symbol, or 0 */
+
     bool wants_made; /* with a plain name: look for definitions that macros make too */
 };
 
@@ -110,6 +111,11 @@ const char *selector_cut_at(const struct selector *selector);
  * The caller owns the list; NULL is failure. */
 file_vector *selector_files(const struct selector *selector, struct snapshot *snapshot,
                             unsigned roles, GError **error);
+
+/* Before the references in `files`, a list from selector_files, are matched: drops those that can
+ * have none, and makes matching quicker in the rest. Call it once, before threads share it. */
+bool selector_narrow(struct selector *selector, struct snapshot *snapshot, file_vector *files,
+                     GError **error);
 
 /* Whether an occurrence of its name may mean it. Sets `hit->is_unsure`. */
 bool selector_matches(const struct selector *selector, struct source *source, struct hit *hit);

@@ -1,5 +1,5 @@
 /* From a request to the symbols that it is about. */
-#include "resolve/selector_parts.h"
+#include "resolve/receivers.h"
 #include "snapshot/files.h"
 #include "snapshot/narrowing.h"
 
@@ -332,6 +332,7 @@ struct selector *selector_new(struct snapshot *snapshot, const struct selector_r
         g_ptr_array_add(selector->owners, NULL);
     else
         g_clear_pointer(&selector->owners, g_ptr_array_unref);
+
     return selector;
 }
 
@@ -347,6 +348,7 @@ void selector_free(struct selector *selector)
     g_hash_table_unref(selector->origins);
     g_hash_table_unref(selector->places);
     g_clear_pointer(&selector->owners, g_ptr_array_unref);
+    receivers_free(selector->receivers);
     g_free(selector);
 }
 

@@ -1,7 +1,8 @@
 /* Which occurrences a selector matches. */
-#include "resolve/selector_parts.h"
+#include "resolve/receivers.h"
 #include "snapshot/files.h"
 #include "snapshot/narrowing.h"
+#include "store/store.h"
 
 enum verdict { MEANS_ANOTHER, MAY_MEAN_IT, MEANS_IT };
 
@@ -36,6 +37,20 @@ file_vector *selector_files(const struct selector *selector, struct snapshot *sn
                 *vector_push(files) = definition->file;
     files_unite(files);
     return files;
+}
+
+bool selector_narrow(struct selector *selector, struct snapshot *snapshot, file_vector *files,
+                     GError **error)
+{
+    if (!selector->owners || !store_has_member_terms(snapshot_store(snapshot)))
+        return true;
+    if (!receivers_find(selector, snapshot, files, &selector->receivers, error))
+        return false;
+    /* The compiler may have seen a use that a macro makes. */
+    if (selector->receivers && !snapshot_has_precision(snapshot))
+        VECTOR_KEEP(struct indexed_file, file, files,
+                    receivers_allow_file(selector->receivers, file));
+    return true;
 }
 
 static bool has_any(const struct selector *selector, struct resolver *resolver,
@@ -92,8 +107,14 @@ static enum verdict judge_by_rules(const struct selector *selector, struct sourc
     if (selector->has_made &&
         keys_have(selector->places, place_key(source_file(source)->path, hit->offset)))
         return MEANS_IT;
-    if (selector->owners && source_language(source) == LANGUAGE_C && hit->role != ROLE_REF)
+    bool is_c_member = selector->owners && source_language(source) == LANGUAGE_C;
+    if (is_c_member && hit->role != ROLE_REF)
         return MEANS_ANOTHER;
+    enum receiver_fit fit = is_c_member && selector->receivers
+                                ? receiver_fit(selector->receivers, source, hit)
+                                : RECEIVER_MAY_FIT;
+    if (fit != RECEIVER_MAY_FIT)
+        return fit == RECEIVER_IS_OTHER ? MEANS_ANOTHER : MAY_MEAN_IT;
     struct resolver *resolver = question_begin(source_snapshot(source), source);
     resolver->may_search_macros = selector->has_made;
     resolver->owners = selector->owners ? (const char *const *)selector->owners->pdata : NULL;

@@ -6,6 +6,8 @@
 #include "resolve/entity_set.h"
 #include "resolve/meaning.h"
 
+struct receivers;
+
 enum selection {
     SELECT_SPELLING,
     SELECT_QUALIFIED, /* a qualified or a mangled name */
@@ -29,8 +31,9 @@ struct selector {
     entity_set entities;
     GHashTable *origins, *places;                   /* sets of origin_key and of place_key */
     VECTOR(struct selected_definition) definitions; /* by path */
-    GPtrArray *owners;  /* as in struct resolver, if all are members of C structs; or NULL */
-    uint64_t languages; /* a set, by language_family */
+    GPtrArray *owners; /* as in struct resolver, if all are members of C structs; or NULL */
+    struct receivers *receivers;  /* of those members, or NULL */
+    uint64_t languages;           /* a set, by language_family */
     struct indexed_file own_file; /* its path is NULL unless a local is meant */
     const char *cut_at;
     bool is_unsure;   /* the place itself is */

@@ -72,6 +72,43 @@ file_vector *snapshot_files(struct snapshot *snapshot, const char *prefix, GErro
     return files;
 }
 
+/* One question often asks for a word with different flags. */
+struct last_word {
+    char *word;
+    posting_vector postings;
+};
+
+static void clear_last_word(void *data)
+{
+    struct last_word *last = data;
+    g_free(last->word);
+    vector_release(&last->postings);
+}
+
+/* Borrowed until the next call; NULL is failure. */
+static const posting_vector *postings_of(struct snapshot *snapshot, const char *word,
+                                         GError **error)
+{
+    static const struct cache_slot slot = {sizeof(struct last_word), clear_last_word};
+    struct last_word *last = snapshot_cache(snapshot_whole(snapshot), &slot);
+    if (g_strcmp0(last->word, word) == 0)
+        return &last->postings;
+    g_clear_pointer(&last->word, g_free);
+    last->postings.count = 0;
+    struct slice name = slice_of(word);
+    struct terms *terms = terms_open(snapshot_store(snapshot), name);
+    for (struct slice term; terms_next(terms, &term) && term.length == name.length;) {
+        if (slice_equal(term, name)) {
+            terms_postings(terms, &last->postings);
+            break;
+        }
+    }
+    if (!terms_close(terms, error))
+        return NULL;
+    last->word = g_strdup(word);
+    return &last->postings;
+}
+
 file_vector *snapshot_files_with_word(struct snapshot *snapshot, const char *word, unsigned flags,
                                       GError **error)
 {
@@ -81,25 +118,18 @@ file_vector *snapshot_files_with_word(struct snapshot *snapshot, const char *wor
 file_vector *snapshot_files_with_rare_word(struct snapshot *snapshot, const char *word,
                                            unsigned flags, size_t limit, GError **error)
 {
-    struct slice name = slice_of(word);
-    struct terms *terms = terms_open(snapshot_store(snapshot), name);
-    posting_vector postings = {0};
-    for (struct slice term; terms_next(terms, &term) && term.length == name.length;) {
-        if (slice_equal(term, name)) {
-            terms_postings(terms, &postings);
-            break;
-        }
-    }
-    bool ok = terms_close(terms, error);
+    const posting_vector *postings = postings_of(snapshot, word, error);
+    if (!postings)
+        return NULL;
+    bool ok = true;
     size_t count = 0;
-    VECTOR_FOREACH (const struct posting, posting, &postings)
+    VECTOR_FOREACH (const struct posting, posting, postings)
         count += (posting->flags & flags) != 0;
     file_vector *files = file_vector_new();
-    VECTOR_FOREACH (const struct posting, posting, &postings)
+    VECTOR_FOREACH (const struct posting, posting, postings)
         if (ok && count <= limit && (posting->flags & flags))
             ok = store_files_with(snapshot_store(snapshot), posting->content, posting->flags, files,
                                   error);
-    vector_release(&postings);
     use_unsaved(snapshot, "", word, flags, files);
     files_keep_admitted(snapshot, files);
     if (!ok)

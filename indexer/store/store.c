@@ -168,6 +168,18 @@ bool store_read_content(struct store *store, int64_t content, byte_vector *text,
     return db_check(store, error);
 }
 
+int64_t store_file_count(struct store *store)
+{
+    store_resume(store);
+    return db_meta(store, "files");
+}
+
+bool store_has_member_terms(struct store *store)
+{
+    store_resume(store);
+    return db_meta(store, "has_member_terms");
+}
+
 bool store_status(struct store *store, struct index_status *status, GError **error)
 {
     store_resume(store);

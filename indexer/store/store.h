@@ -55,6 +55,11 @@ bool store_files_with(struct store *store, int64_t content, unsigned flags, file
 bool store_read_content(struct store *store, int64_t content, byte_vector *text,
                         byte_vector *analysis, GError **error);
 
+/* A failure of these two is left for the next call that can fail. An index of format 1 lacks the
+ * terms of MEMBER_TERM_PREFIX until a whole run has ended. */
+int64_t store_file_count(struct store *store);
+bool store_has_member_terms(struct store *store);
+
 bool store_status(struct store *store, struct index_status *status, GError **error);
 
 /* struct file_problem, in order of path. */

@@ -220,6 +220,8 @@ bool writer_publish(struct store *store, const struct publication *publication, 
     db_set_meta(store, "heads", TEXT(publication->heads));
     db_set_meta(store, "warnings", TEXT(publication->warnings));
     db_set_meta(store, "readers", TEXT(publication->readers));
+    if (publication->is_whole)
+        db_set_meta(store, "has_member_terms", INT(true));
     write_report(store, &publication->report);
     log_guard_commit(store);
     db_script(store, "PRAGMA synchronous = NORMAL");

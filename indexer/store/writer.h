@@ -45,6 +45,7 @@ struct publication {
     VECTOR(const char *) removed; /* paths that are gone, or that have a new state */
     file_state_vector restamped;  /* differ only in ctime or inode, which no reader sees */
     struct run_report report;
+    bool is_whole; /* the run looked at every file */
 };
 
 /* Opens the index at `path`, creating it if nothing is there. Never touches a file that is not

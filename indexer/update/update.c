@@ -280,6 +280,7 @@ static bool publish(struct run *run, GError **error)
         report_warnings(run, warnings, earlier);
     publication->warnings = run->scope ? earlier : warnings;
     publication->readers = run->readers;
+    publication->is_whole = !run->scope;
     bool ok = earlier && (run->scope || survey(run, &unit_table, error));
     publication->report.finished = g_get_real_time() / G_USEC_PER_SEC;
     publication->report.duration_ms = (g_get_monotonic_time() - run->started) / 1000;

@@ -1,7 +1,8 @@
 """What names mean with no build.
 
 `/*=x*/` stands before the name that defines the symbol x, `/*x*/` before a use that must be resolved
-to it, and `/*?x*/` before one that must be listed among its references as unsure.
+to it, and `/*?x*/` before one that must be listed among its references as unsure. The marks are
+taken out before the files are written.
 """
 
 import json
@@ -15,12 +16,16 @@ MARK = re.compile(r"/\*([=?]?)([A-Za-z_][\w.]*)\*/")
 
 
 class Marked(TreeTest):
+    def __init_subclass__(cls):
+        cls.MARKED = cls.FILES
+        cls.FILES = {path: MARK.sub("", text) for path, text in cls.MARKED.items()}
+
     def marks(self):
         places = defaultdict(lambda: defaultdict(set))
-        for path, text in self.FILES.items():
+        for path, text in self.MARKED.items():
             for number, line in enumerate(text.split("\n"), 1):
                 for mark in MARK.finditer(line):
-                    places[mark[2]][mark[1]].add((path, number, mark.end() + 1))
+                    places[mark[2]][mark[1]].add((path, number, len(MARK.sub("", line[: mark.end()])) + 1))
         return places
 
     def ask(self, command, place):
@@ -40,6 +45,67 @@ class Marked(TreeTest):
                 sure = {place for place in found if found[place] and place in marked}
                 self.assertEqual(sure, roles[""] | roles["="])
                 self.assertEqual({place: found.get(place) for place in roles["?"]}, dict.fromkeys(roles["?"], False))
+
+
+class Receivers(Marked):
+    """No function below spells the struct that it uses, and no file but the first."""
+
+    FILES = {
+        "pool.h": """
+struct pool { int /*=lock*/lock; struct { int /*=depth*/depth; } stats, *more; };
+typedef struct pool pool_t;
+typedef pool_t *handle_t;
+struct job { int id; struct pool *owner, own; handle_t spare_pool[2]; };
+struct other { int /*=other.lock*/lock; struct other *peer; };
+extern struct pool *main_pool;
+struct pool *get(void);
+struct job *first(void);
+#define QUEUE(name, type) struct name { type *head; }
+QUEUE(queue, struct pool);
+#define DECLARE(name) extern struct pool name##_storage
+DECLARE(idle);
+#define POOL struct pool
+extern POOL *by_macro;
+""",
+        "macros.h": """#include "pool.h"
+#define boss owner
+#define CURRENT (first()->owner)
+#define SAME(x) (x)
+#define LATEST SAME(CURRENT)
+#define PICK(job, kind) ((job)->kind##_pool[0])
+#define FIELD(name) (first()->owner->name)
+#define HOLD(x) ((x)->/*?lock*/lock)
+#define HOLD_NEAR() (near->/*?lock*/lock)
+""",
+        "member.c": """#include "macros.h"
+int a(struct job *j) { return j->owner->/*lock*/lock + j->own./*lock*/lock + j->spare_pool[j->id]->/*lock*/lock; }
+int b(struct other *o) { return o->peer->/*other.lock*/lock; }
+""",
+        "typedef.c": '#include "macros.h"\nint a(handle_t h) { return h->/*lock*/lock + h->more->/*depth*/depth; }\n',
+        "global.c": """#include "macros.h"
+int a(void) { return main_pool->/*lock*/lock; }
+int b(void) { return get()->/*lock*/lock; }
+int c(void) { return idle_storage.stats./*?depth*/depth; }
+int d(void) { return by_macro->/*lock*/lock; }
+int e(struct queue *q) { return q->head->/*?lock*/lock; }
+""",
+        "macro.c": """#include "macros.h"
+int a(struct job *j) { return j->boss->/*lock*/lock; }
+int b(void) { return LATEST->/*lock*/lock; }
+int c(struct job *j) { return PICK(j, spare)->/*lock*/lock; }
+int d(void) { return FIELD(/*lock*/lock); }
+""",
+        "typeof.c": """#include "macros.h"
+static typeof(first()->owner) saved;
+int a(void) { return saved->/*lock*/lock; }
+""",
+        "auto.c": '#include "macros.h"\nint a(struct job *j) { __auto_type p = j->owner; return p->/*lock*/lock; }\n',
+        "braces.c": '#include "macros.h"\nstruct job job = { 1, 0, { ./*lock*/lock = 1 } };\n',
+        "body.inc": "local->/*?lock*/lock = 1;\n",
+    }
+
+    def test_no_use_is_passed_over(self):
+        self.assert_marks_hold()
 
 
 class C(Marked):
@@ -120,6 +186,7 @@ int /*=other.step*/step(void) { return /*public*/public(); }
         self.assertIn("several names", self.refusal("def", "--at", "src/use.c:8"))
 
     def test_line_ends_and_a_bom_change_nothing(self):
+        self.MARKED = {path: "\n" + text for path, text in self.MARKED.items()}
         self.FILES = {path: "\n" + text for path, text in self.FILES.items()}
         self.index({path: b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode() for path, text in self.FILES.items()})
         self.assert_marks_hold()

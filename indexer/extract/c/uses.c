@@ -173,6 +173,18 @@ static bool is_callee(const struct token *name, const struct token *next)
            (open[1].kind == TOKEN_STAR || token_selects_member(name[-1].kind));
 }
 
+void uses_add_member_term(struct analysis *analysis, const struct token *name)
+{
+    uint32_t word = token_occurrence(analysis, name)->word;
+    if (word == NONE || (analysis->words.words.items[word].known & KNOWN_MEMBER_TERM))
+        return;
+    analysis->words.words.items[word].known |= KNOWN_MEMBER_TERM;
+    struct slice text = word_table_text(&analysis->words, word);
+    g_autofree char *term = g_strdup_printf(MEMBER_TERM_PREFIX "%.*s", (int)text.length, text.data);
+    word = word_table_intern_copy(&analysis->words, slice_of(term));
+    analysis->words.words.items[word].flags |= WORD_FEEDS_MACRO;
+}
+
 static void mark_name(struct marker *marker, const struct token *name)
 {
     bool is_cxx = marker->is_cxx;
@@ -194,6 +206,9 @@ static void mark_name(struct marker *marker, const struct token *name)
     else if (!use->access && !after &&
              (is_selected || (!is_template_argument && !is_no_value(name, next))))
         use->access = ACCESS_READ;
+    if (name[-1].kind == TOKEN_DOT && (name[-2].kind == TOKEN_OPEN_BRACE ||
+                                       name[-2].kind == TOKEN_COMMA || token_starts_line(name - 1)))
+        uses_add_member_term(marker->analysis, name);
     /* After an arrow it may also be a return type. */
     if (is_selected && use->kind == KIND_UNKNOWN &&
         (!is_cxx || (!is_called && !after && next->kind != TOKEN_SCOPE)))

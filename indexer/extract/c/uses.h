@@ -9,4 +9,7 @@
 /* The brackets of `tokens` must be paired. */
 void uses_mark(struct analysis *analysis, const token_vector *tokens);
 
+/* Notes that a file names a member where nothing need tell its struct: see MEMBER_TERM_PREFIX. */
+void uses_add_member_term(struct analysis *analysis, const struct token *name);
+
 #endif

@@ -51,6 +51,9 @@ static bool prepare(struct lookup *lookup, struct snapshot *snapshot,
     if (!lookup->files)
         return false;
     files_keep_paths(lookup->files, request->paths);
+    if (has_references(lookup) &&
+        !selector_narrow(lookup->selector, snapshot, lookup->files, error))
+        return false;
     if (request->assumed) {
         lookup->target = target_new(snapshot, request->assumed, error);
         if (!lookup->target || !target_survey(lookup->target, lookup->files, error))

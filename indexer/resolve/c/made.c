@@ -4,6 +4,7 @@
 
 #include "resolve/macros/made_names.h"
 #include "snapshot/files.h"
+#include "util/path.h"
 
 enum { STATEMENT_MACROS_MAX = 8 };
 
@@ -24,8 +25,7 @@ struct scope *made_scope(struct tokens *expansion, int open, int close, const ch
     return scope;
 }
 
-/* The kind of what the name at `at` declares, judging by its neighbours; KIND_UNKNOWN for a use. */
-static enum kind declared_kind(struct tokens *tokens, int at, enum kind of_data)
+enum kind kind_declared_at(struct tokens *tokens, int at, enum kind of_data)
 {
     enum token_kind before = kind_at(tokens, at - 1), after = kind_at(tokens, at + 1);
     if (kind_at(tokens, at) != TOKEN_NAME || token_is_tag(before))
@@ -101,7 +101,7 @@ static bool walk_declarations(struct tokens *tokens, int first, int end, declara
         enum token_kind kind = kind_at(tokens, at);
         int macro_end = starts_statement ? walk_macro(tokens, at, visit, data, &is_over) : LOST;
         enum kind declared = tokens->macro && !is_in_value && macro_end == LOST
-                                 ? declared_kind(tokens, at, KIND_MEMBER)
+                                 ? kind_declared_at(tokens, at, KIND_MEMBER)
                                  : KIND_UNKNOWN;
         is_over = is_over || (declared != KIND_UNKNOWN && visit(tokens, at, declared, data));
         int next =
@@ -305,9 +305,14 @@ static enum effort effort_for(struct resolver *resolver, const char *name)
     for (size_t i = 0; users && i < MIN(defining->count, READ_MAX) && effort != EFFORT_NONE; i++) {
         const struct indexed_file *file = &defining->items[i];
         size_t top_folder = strcspn(file->path, "/") + 1, neighbours = 0;
-        VECTOR_FOREACH (const struct indexed_file, user, users)
+        bool is_in_header = false;
+        VECTOR_FOREACH (const struct indexed_file, user, users) {
             neighbours += strncmp(user->path, file->path, top_folder) == 0;
-        if (defines_external(resolver, file, name))
+            is_in_header |= (user->flags & WORD_DECL) && !path_is_translation_unit(user->path);
+        }
+        /* The only definition of what a header declares need not be read. */
+        if ((is_in_header && defining->count == 1 && neighbours > 1) ||
+            defines_external(resolver, file, name))
             effort = neighbours > 1 ? EFFORT_NONE : EFFORT_BRIEF;
         else if (neighbours == users->count)
             effort = EFFORT_BRIEF;

@@ -4,16 +4,22 @@
 
 #define SCOPE_KINDS (TYPE_KINDS | BIT(KIND_NAMESPACE))
 
+/* Whether the token at `at` is the one that is asked about, where only some members matter. */
+static bool is_sought_member(struct tokens *tokens, int at)
+{
+    const struct resolver *resolver = tokens->resolver;
+    return resolver->owners && token_at(tokens, at).offset == resolver->origin_offset &&
+           token_at(tokens, at).file == resolver->origin;
+}
+
 struct meaning lookup_selected(struct tokens *tokens, int at, const struct type *record,
                                uint64_t kinds)
 {
     struct resolver *resolver = tokens->resolver;
     const char *name = token_at(tokens, at).text;
     /* Finding the body of a struct is most of the cost of a long list of references. */
-    if (resolver->owners && record->form == TYPE_RECORD && !record->owner && *record->name &&
-        !record->variant && !g_strv_contains(resolver->owners, record->name) &&
-        token_at(tokens, at).offset == resolver->origin_offset &&
-        token_at(tokens, at).file == resolver->origin)
+    if (is_sought_member(tokens, at) && record->form == TYPE_RECORD && !record->owner &&
+        *record->name && !record->variant && !g_strv_contains(resolver->owners, record->name))
         return (struct meaning){0};
     struct meaning meaning = lookup_member(resolver, record, name, kinds, true);
     if (meaning.found.count || (record->form == TYPE_EXTERNAL && record->owner))
@@ -65,7 +71,8 @@ static bool precedes_declarator(struct tokens *tokens, int at)
     enum token_kind kind = kind_at(tokens, at), before = kind_at(tokens, at - 1);
     if (kind == TOKEN_NAME)
         return token_starts_declaration(before) || before == TOKEN_SEMICOLON ||
-               before == TOKEN_OPEN_BRACE || before == TOKEN_NAME || before == TOKEN_END;
+               before == TOKEN_OPEN_BRACE || before == TOKEN_NAME || before == TOKEN_END ||
+               before == TOKEN_HASH;
     return token_starts_declaration(kind) || kind == TOKEN_GREATER ||
            (kind == TOKEN_CLOSE_PAREN &&
             kind_at(tokens, partner_of(tokens, at) - 1) == TOKEN_TYPEOF);
@@ -378,6 +385,9 @@ static struct meaning resolve_name(struct tokens *tokens, int at, uint64_t kinds
     if (!is_parameter && !(is_bound && wants_only_type && kind_at(tokens, at + 1) == TOKEN_ARROW) &&
         resolve_as_argument(tokens, at, &meaning))
         return meaning;
+    /* In C, what is left is no member. */
+    if (is_sought_member(tokens, at) && !file_is_cxx(tokens->file))
+        return (struct meaning){0};
     if (is_bound)
         return (struct meaning){
             .found = wants_only_type
@@ -406,7 +416,8 @@ static struct meaning resolve_name(struct tokens *tokens, int at, uint64_t kinds
                            name.text,
                            kinds & kinds_by_syntax(tokens, at, start),
                            arguments_of(tokens, at) != LOST,
-                           .wants_only_type = wants_only_type};
+                           .wants_only_type = wants_only_type,
+                           .is_brief = wants_only_type && tokens->is_directive};
     if (name.origin && is_inside_macro(tokens, name.text))
         use.kinds &= ~BIT(KIND_MACRO);
     if (start < at)

@@ -534,6 +534,10 @@ bool resolve_as_argument(struct tokens *tokens, int at, struct meaning *meaning)
 /* A record whose braces are at `open` and `close` of an expansion. */
 struct scope *made_scope(struct tokens *expansion, int open, int close, const char *name);
 
+/* The kind of what the name at `at` of an expansion declares, judging by its neighbours: `of_data`
+ * for a variable or member, and KIND_UNKNOWN for a use. */
+enum kind kind_declared_at(struct tokens *tokens, int at, enum kind of_data);
+
 /* The definitions of a record type that macros make. */
 struct declarations made_records(struct resolver *resolver, const struct type *type);
 

@@ -387,8 +387,8 @@ static uintptr_t memo_key_of(struct resolver *resolver, const struct name_use *u
             ? source_function_at(file_source(resolver, use->file), use->offset).name_offset
             : 0;
     return (uintptr_t)XXH3_64bits_withSeed(
-        &(uint64_t[]){use->kinds, place, use->is_called, use->wants_only_type},
-        4 * sizeof(uint64_t), (uintptr_t)use->file);
+        &(uint64_t[]){use->kinds, place, use->is_called, use->wants_only_type, use->is_brief},
+        5 * sizeof(uint64_t), (uintptr_t)use->file);
 }
 
 struct remembered_meaning {

@@ -178,6 +178,9 @@ static int read_name(struct tokens *tokens, int last, struct specifiers *specifi
         return LOST;
     int start = qualified_name_start(tokens, name);
     struct piece piece = token_at(tokens, name);
+    /* In a macro's body, this may be only the end of a name. */
+    if (!specifiers->named && kind_at(tokens, name - 1) == TOKEN_HASH)
+        specifiers->named = &unknown_type;
     if (specifiers->named || specifiers->built_in->len)
         return start - 1;
     if (token_is_tag(kind_at(tokens, start - 1)) && !file_is_cxx(tokens->file)) {

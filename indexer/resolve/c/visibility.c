@@ -125,11 +125,15 @@ static struct declarations search_includes(struct resolver *resolver, const stru
     if (!list.count || resolver->error)
         return (struct declarations){0};
     g_autoptr(GHashTable) reached = g_hash_table_new(g_str_hash, g_str_equal);
+    bool are_in_units = true;
     FOREACH_DECLARATION(each, list)
-    g_hash_table_insert(reached, (char *)path_of(each), NULL);
+    {
+        g_hash_table_insert(reached, (char *)path_of(each), NULL);
+        are_in_units &= is_in_unit(each);
+    }
     struct reach_question question = {resolver, list, wants_any || g_hash_table_size(reached) == 1};
-    struct reach_request request = {&file->indexed, reached, settles_search, &question,
-                                    is_cut != NULL};
+    struct reach_request request = {&file->indexed, reached,        settles_search,
+                                    &question,      is_cut != NULL, are_in_units};
     includes_reach(resolver->snapshot, &request, is_cut ? is_cut : &(bool){false},
                    &resolver->error);
     KEEP_DECLARATIONS(resolver, each, list, g_hash_table_lookup(reached, path_of(each)));
@@ -339,8 +343,9 @@ struct meaning choose_visible(struct resolver *resolver, const struct name_use *
         seen = keep_included(resolver, use, all);
     if (!seen.count)
         seen = reached_from(resolver, use->file, private, false);
-    if (!seen.count && (private.count || count_files(shared) > 1 ||
-                        !path_is_translation_unit(use->file->indexed.path)))
+    if (!seen.count && !use->is_brief &&
+        (private.count || count_files(shared) > 1 ||
+         !path_is_translation_unit(use->file->indexed.path)))
         seen = seen_by_includers(resolver, use, declarations_unite(resolver, shared, private));
     if (seen.count)
         return settle(resolver, seen, CERTAIN, seen);
