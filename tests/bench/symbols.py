@@ -105,17 +105,25 @@ def is_made(comparison: Comparison, row: Row, use: Place) -> bool:
     return not is_written and "inferred" in row and all(f"@{part}" in symbol for part in parts)
 
 
+def unit_of(uses: Uses, symbol: str, place: Place) -> str | None:
+    """Two C files may each define `struct zip`. clang gives their members the same USRs."""
+    defining = {path for path, _, _ in uses.definitions[symbol] if path.endswith(".c")}
+    return place[0] if len(defining) > 1 and place[0] in defining else None
+
+
 def judge_references(comparison: Comparison, place: Place, places_of: dict[str, set[Place]]) -> Counter[str]:
     symbol = min(comparison.uses.symbols[place])
     rows = {place_of(row): row["resolved"] for row in comparison.ask("refs", place)}
     counts: Counter[str] = Counter()
-    for each in places_of[symbol]:
+    unit = unit_of(comparison.uses, symbol, place)
+    wanted = {each for each in places_of[symbol] if unit_of(comparison.uses, symbol, each) == unit}
+    for each in wanted:
         counts.update(uses=1, listed=each in rows, resolved=rows.get(each, False))
-    for each in sorted(each for each in places_of[symbol] if not rows.get(each))[:2]:
+    for each in sorted(each for each in wanted if not rows.get(each))[:2]:
         comparison.report("unsure" if each in rows else "unlisted", each, f"from {place}")
     for each in sorted(rows):
         if rows[each] and each in comparison.uses.symbols:
-            is_right = bool(comparison.uses.symbols[each] & comparison.uses.symbols[place])
+            is_right = bool(comparison.uses.symbols[each] & comparison.uses.symbols[place]) and unit_of(comparison.uses, symbol, each) == unit
             counts.update(rows=1, right=is_right)
             if not is_right and counts["rows"] - counts["right"] <= 2:
                 comparison.report("wrong", each, f"from {place}")
