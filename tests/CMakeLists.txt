@@ -24,7 +24,7 @@ function(sextant_python_test name)
   endif()
   # These spend their time in a browser or an editor, on C that other tests run too. They are the
   # longest, so they start first.
-  if(name MATCHES "chromium|vim|emacs|_plugins")
+  if(name MATCHES "chromium|firefox|vim|emacs|_plugins")
     set_tests_properties(${name} PROPERTIES LABELS clients COST 50)
   endif()
 endfunction()

@@ -1,6 +1,6 @@
 // Opens and scrolls a page in Chromium, and prints a row of timings for each run. scrolling.py
 // starts it, with the page's URL and the number of runs.
-import { launchChromium } from "../browser/visiting.mjs";
+import { launchBrowser } from "../browser/visiting.mjs";
 
 const FRAME_MS = 1000 / 60;
 const FRAMES = 180;
@@ -69,6 +69,6 @@ async function measure(browser, url) {
 }
 
 const [url, runs] = process.argv.slice(2);
-const browser = await launchChromium();
+const browser = await launchBrowser();
 for (let run = 0; run < Number(runs); run++) console.log(await measure(browser, url));
 await browser.close();

@@ -8,7 +8,7 @@ add_custom_command(
   COMMAND ${NPM} ci --ignore-scripts --no-audit --no-fund --loglevel=error
   COMMAND ${CMAKE_COMMAND} -E touch ${installed}
   DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/package-lock.json
-  COMMENT "Fetching playwright-core with npm"
+  COMMENT "Fetching playwright-core and axe-core with npm"
   VERBATIM)
 add_custom_target(playwright ALL DEPENDS ${installed})
 
@@ -19,10 +19,14 @@ foreach(script IN LISTS scripts)
   sextant_python_test(web/${name} -m unittest discover -s ${here} -p ${name}.py)
 endforeach()
 
-sextant_python_test(web/chromium ${here}/with_server.py ${NODE} --test ${here}/chromium.test.mjs)
-sextant_python_test(web/chromium_measured
-  ${here}/measured_tree.py ${NODE} --test ${here}/measured.test.mjs)
-sextant_python_test(web/chromium_macros
-  ${here}/macro_tree.py ${NODE} --test ${here}/macros.test.mjs)
-set_property(TEST web/chromium web/chromium_macros web/chromium_measured APPEND PROPERTY ENVIRONMENT
-             NODE_PATH=${CMAKE_CURRENT_BINARY_DIR}/node_modules)
+# Runs the tests in `script` while `fixture` serves its tree. The name says in which browser.
+function(browser_test name fixture script)
+  sextant_python_test(web/${name} ${here}/${fixture} ${NODE} --test ${here}/${script})
+  string(REGEX MATCH "^[a-z]+" browser ${name})
+  set_property(TEST web/${name} APPEND PROPERTY ENVIRONMENT SEXTANT_BROWSER=${browser}
+               NODE_PATH=${CMAKE_CURRENT_BINARY_DIR}/node_modules)
+endfunction()
+
+browser_test(chromium with_server.py chromium.test.mjs)
+browser_test(chromium_measured measured_tree.py measured.test.mjs)
+browser_test(chromium_macros macro_tree.py macros.test.mjs)

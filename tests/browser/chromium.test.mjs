@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe } from "node:test";
 
-import { faintTexts, useChromium, visit } from "./visiting.mjs";
+import { faintTexts, useBrowser, visit } from "./visiting.mjs";
 
 const PAGES = [
   "",
@@ -24,7 +24,7 @@ const PAGES = [
 ];
 
 describe("in Chromium", () => {
-  useChromium();
+  useBrowser();
 
   for (const javaScriptEnabled of [true, false]) {
     const title = `search, open, jump, annotate, diff and go back, JavaScript ${javaScriptEnabled ? "on" : "off"}`;

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 
-import { faintTexts, useChromium, visit } from "./visiting.mjs";
+import { faintTexts, useBrowser, visit } from "./visiting.mjs";
 
 const dimmed = (page) => page.locator("#src .line.off :is(a.l, a.hl)").allTextContents();
 const colourOf = (locator) => locator.evaluate((element) => getComputedStyle(element).color);
@@ -11,7 +11,7 @@ const colourOf = (locator) => locator.evaluate((element) => getComputedStyle(ele
 const follow = (page, control) => Promise.all([page.waitForEvent("load"), control.click()]);
 
 describe("macros and #if in Chromium", () => {
-  useChromium();
+  useBrowser();
 
   visit("an assumption dims, leaves out, and is kept", { javaScriptEnabled: false }, async (page) => {
     await page.goto("xref/cpu.h");

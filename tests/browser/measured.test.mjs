@@ -2,13 +2,13 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 
-import { faintTexts, useChromium, visit } from "./visiting.mjs";
+import { faintTexts, useBrowser, visit } from "./visiting.mjs";
 
 const PAGES = ["coverage/", "coverage/lib/vm.cpp", "xref/", "xref/lib/vm.cpp", "hot",
   "hot?function=1", "search?refs=step"];
 
 describe("coverage and profiles in Chromium", () => {
-  useChromium();
+  useBrowser();
 
   visit("from a folder's bar to a line that never ran", { javaScriptEnabled: false }, async (page) => {
     await page.goto("xref/");

@@ -1,4 +1,4 @@
-// What the tests in Chromium share.
+// What the tests in a browser share. They run in Chromium, or with SEXTANT_BROWSER=firefox in Firefox.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -6,25 +6,34 @@ import { delimiter, join } from "node:path";
 import { after, before, it } from "node:test";
 
 // Unlike import, require follows NODE_PATH to the build folder.
-const { chromium } = createRequire(import.meta.url)("playwright-core");
+const require = createRequire(import.meta.url);
+const playwright = require("playwright-core");
+
+export const IS_FIREFOX = process.env.SEXTANT_BROWSER === "firefox";
 
 let browser;
 
-function findChromium() {
-  const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+function findProgram(name) {
+  const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, name));
   const found = candidates.find(existsSync);
-  assert(found, "chromium is not on PATH: install the package chromium");
+  assert(found, `${name} is not on PATH: install the package ${name}`);
   return found;
 }
 
-export function launchChromium() {
-  return chromium.launch({ executablePath: findChromium() });
+export function launchBrowser() {
+  if (!IS_FIREFOX) return playwright.chromium.launch({ executablePath: findProgram("chromium") });
+  // Playwright's `firefox` needs a patched build; this one speaks WebDriver BiDi to Debian's. It
+  // cannot follow a page out of the back-forward cache, which it turns off in Chromium too.
+  return playwright._bidiFirefox.launch({
+    executablePath: findProgram("firefox-esr"),
+    firefoxUserPrefs: { "browser.sessionhistory.max_total_viewers": 0 },
+  });
 }
 
 /** Keeps a browser running for the suite that calls this. */
-export function useChromium() {
+export function useBrowser() {
   before(async () => {
-    browser = await launchChromium();
+    browser = await launchBrowser();
   });
   after(() => browser?.close());
 }
