@@ -37,6 +37,9 @@ enum kind {
     KIND_COUNT
 };
 
+/* What only its own function can refer to. */
+#define LOCAL_KINDS ((unsigned)(BIT(KIND_ARGUMENT) | BIT(KIND_LOCAL) | BIT(KIND_LABEL)))
+
 enum access { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_CALL = 4, ACCESS_ADDRESS = 8 };
 enum { ACCESS_COUNT = 4 };
 

@@ -4,6 +4,7 @@ import os
 import unittest
 from pathlib import Path
 
+import dom
 from serving import Server, indexed_tree
 
 WORKER = Path(os.environ.get("SEXTANT", "build/sextant")).with_name("sextant-clang")
@@ -17,6 +18,7 @@ int use(A &a) { a.n = 1; int *p = &a.n; return a.get(); }
 int off(A &a) { return a.n; }
 #endif
 #define N(x) ((x).n)
+void clone(B b) { auto copy = b; (void)copy; }
 """,
 }
 
@@ -41,11 +43,19 @@ class EntityTest(unittest.TestCase):
         self.assertEqual(results.texts(".entities li a"), ["A::n", "B::n"])
         self.assertEqual(results.texts(".entities li b"), ["3", "2"])
         page = self.follow(results, ".entities a", "A::n")
-        self.assertEqual(page.texts("#precise span.l"), ["1", "4", "6"])
-        self.assertEqual(page.texts("#unsure span.l"), ["8"])
-        writes = self.follow(page, "nav.access a", "write")
-        self.assertEqual(writes.texts("#precise span.l"), ["4"])
-        self.assertIn("1 more use takes the address.", writes.texts("p"))
+        self.assertEqual(page.texts("#uses-read span.l"), ["6", "8"])
+        self.assertEqual(page.texts("#uses-read h3"), ["Reads 2 · 1 unsure"])
+        writes = self.follow(page, "nav.access a", "Writes 1")
+        self.assertEqual(writes.texts("span.l"), ["4"])
+        self.assertIn("A use that takes the address may write too.", writes.texts("p"))
+
+    def test_a_declaration_with_no_definition_leads_to_its_page(self):
+        link = next(a["href"] for a in self.server.page("/xref/a.cc").all("#src a") if a.text == "get")
+        self.assertEqual(self.server.page(self.server.redirect(link)).texts("h1"), ["A::get function"])
+
+    def test_a_card_has_the_type_that_the_compiler_deduced(self):
+        card = dom.parse(self.server.get("/card/a.cc?name=copy&line=9&nth=1").body)
+        self.assertEqual(card.texts("pre.type"), ["B copy"])
 
     def test_results_mark_what_is_unsure_and_not_all_that_the_compiler_missed(self):
         for url in "/search?refs=A::n", "/more/a.cc?refs=A::n":
@@ -56,7 +66,7 @@ class EntityTest(unittest.TestCase):
     def test_a_symbols_page(self):
         self.assertEqual(
             self.server.page("/entity?name=B::get").texts("dt"),
-            ["Signature", "Declaration", "Definition", "Mangled", "Overrides", "Callers"],
+            ["Signature", "Definition", "Declaration", "Mangled", "Overrides", "Callers"],
         )
         self.assertIn("padding", self.server.page("/entity?name=A").texts(".layout td"))
 

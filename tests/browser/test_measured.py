@@ -80,12 +80,12 @@ class Pages(unittest.TestCase):
         self.assertEqual(page.texts("dd .share")[:2], ["25.0% of its cost", "75.0% of its cost"])
         page = self.server.page("/entity?name=run&sort=hot")
         self.assertEqual(page.texts("dd .share")[:2], ["75.0% of its cost", "25.0% of its cost"])
-        self.assertEqual(page.texts("td.f a"), ["lib/vm.cpp", "main.cpp", "a.cpp"])
+        self.assertEqual(page.texts("td.f a"), ["main.cpp", "a.cpp"])
 
         page = self.server.page("/entity?name=step&covered=no&sort=hot")
         self.assertEqual(page.texts("dd")[2:], ["idle at lib/vm.cpp:10 never run"])
         self.assertEqual(page.texts("span.l"), ["10"])
-        self.assertIn("/entity?name=step&access=call&covered=no&sort=hot", page.links("nav.access a"))
+        self.assertIn("/entity?name=step&covered=no&sort=hot&access=call#results", page.links("nav.access a"))
         self.assertEqual([field["value"] for field in page.all(".choices input")], ["step"])
         self.server.page("/entity?name=step&covered=maybe", 400)
 

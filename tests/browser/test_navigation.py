@@ -57,7 +57,7 @@ class NavigationTest(unittest.TestCase):
             card = self.card("lib/ring.c?name=depth&" + place)
             self.assertEqual((card.texts("i"), card.links("section a")), ([kind], [link]))
         self.assertIn("no definition", self.card("lib/ring.c?name=trace&line=17").text)
-        self.assertIn("All definitions, and references", self.card("main.c?name=common").texts("nav a"))
+        self.assertIn("All definitions, and uses", self.card("main.c?name=common").texts("nav a"))
 
     def test_markdown_is_rendered_without_its_own_markup(self):
         readme = self.server.page("/xref/docs/").one("#readme article")

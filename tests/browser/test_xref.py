@@ -68,7 +68,7 @@ class FileTest(SampleTestCase):
                          ["is_full", "ring_push"])
 
     def test_a_local_leads_to_its_own_definition(self):
-        member, uses = "/s?defs=depth", "/more/lib/ring.c?refs=depth"
+        member, uses = "/s?defs=depth", "/entity?name=depth"
         self.assertEqual([target.split("&at=")[0] for target in self.targets("depth")], [member, uses, uses, "#16", member, "#11"])
         self.assertEqual(self.targets("full")[0], "#21")
 

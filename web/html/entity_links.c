@@ -76,19 +76,34 @@ void entity_url_filtered(GString *out, const struct request *request,
     html_markup(out, measured_sorts_hot(request) ? "&amp;sort=hot" : "");
 }
 
-struct only_place {
-    const char *path;
+void entity_redirect(struct reply *reply, const struct request *request,
+                     const struct entity_link *link, const char *more)
+{
+    GString *target = reply_redirect(reply);
+    entity_url_filtered(target, request, link, 0);
+    html_markup(target, more);
+    g_string_replace(target, "&amp;", "&", 0);
+}
+
+struct jump_targets {
+    struct location from;
+    bool has_from;
+    const char *path; /* of the last */
     uint32_t line;
     size_t count;
 };
 
-static bool count_places(struct source *source, const struct indexed_file *file,
-                         const hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
+static bool count_targets(struct source *source, const struct indexed_file *file,
+                          const hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
 {
-    struct only_place *only = data;
+    struct jump_targets *targets = data;
+    targets->path = file->path;
+    targets->line = source_line_at(source, hits->items->offset).number;
     /* An unsure one needs the page, which says so. */
-    *only = (struct only_place){file->path, source_line_at(source, hits->items->offset).number,
-                                only->count + hits->count + hits->items->is_unsure};
+    targets->count += hits->count + hits->items->is_unsure;
+    targets->has_from |=
+        g_strcmp0(file->path, targets->from.path) == 0 &&
+        vector_search(hits, &(struct hit){.offset = targets->from.offset}, hit_compare_offsets);
     return true;
 }
 
@@ -96,46 +111,106 @@ bool entity_jump(const struct request *request, struct reply *reply, struct look
                  bool *has_jumped, GError **error)
 {
     static const enum role roles[] = {ROLE_DEF, ROLE_DECL};
-    struct only_place only = {0};
+    struct jump_targets targets = {.from = asked.at};
     asked.only_precise = asked.entity != 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(roles) && !only.count; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(roles) && !targets.count; i++) {
         asked.roles = BIT(roles[i]);
         g_autoptr(Lookup) lookup = lookup_new(request->snapshot, &asked, error);
-        if (!lookup || !lookup_visit(lookup, request->snapshot, count_places, &only, error))
+        if (!lookup || !lookup_visit(lookup, request->snapshot, count_targets, &targets, error))
             return false;
-        if (only.count == 1)
-            url_line(reply_redirect(reply), request, only.path, only.line);
+        struct entity_link link = {asked.name ? asked.name : lookup_name(lookup), asked.entity,
+                                   asked.at};
+        *has_jumped = targets.count && !targets.has_from;
+        if (*has_jumped && targets.count == 1)
+            url_line(reply_redirect(reply), request, targets.path, targets.line);
+        else if (*has_jumped)
+            entity_redirect(reply, request, &link, "&amp;choose=1");
     }
-    *has_jumped = only.count == 1;
     return true;
+}
+
+enum { SUGGESTIONS_MAX = 5, SUGGESTION_EFFORT = 10000 };
+
+/* Stops at the first occurrence. What macros define counts too. */
+static bool name_occurs(const struct request *request, const char *name, bool *occurs,
+                        GError **error)
+{
+    static const unsigned roles[] = {0, BIT(ROLE_DEF)};
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(roles) && !hits->count; i++) {
+        g_autoptr(Lookup) lookup =
+            lookup_new(request->snapshot, &(struct lookup_request){name, .roles = roles[i]}, error);
+        if (!lookup)
+            return false;
+        const file_vector *files = lookup_files(lookup);
+        for (size_t next = 0; next < files->count && !hits->count; next++) {
+            if (!source_load(request->source, request->snapshot, &files->items[next], error))
+                return false;
+            lookup_hits(lookup, request->source, hits);
+            if (!source_check(request->source, error))
+                return false;
+        }
+    }
+    *occurs = hits->count > 0;
+    return true;
+}
+
+/* The names that were perhaps meant, and that occur. The caller owns them; NULL is failure. */
+static GPtrArray *corrections_of(const struct request *request, const char *name,
+                                 const struct name_mistake *mistake, GError **error)
+{
+    const char *last = qualified_last_part(name);
+    g_autoptr(GPtrArray) parts =
+        mistake->owner ? g_ptr_array_ref(mistake->close_owners)
+                       : query_suggest(request->snapshot, last, WORD_GLOBAL_DEF | WORD_DECL,
+                                       SUGGESTIONS_MAX, SUGGESTION_EFFORT, error);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; parts && i < parts->len; i++) {
+        const char *part = parts->pdata[i];
+        g_autofree char *corrected =
+            mistake->owner ? g_strconcat(part, "::", mistake->member, NULL)
+                           : g_strdup_printf("%.*s%s", (int)(last - name), name, part);
+        bool occurs;
+        if (!name_occurs(request, corrected, &occurs, error))
+            return NULL;
+        if (occurs)
+            g_ptr_array_add(names, g_steal_pointer(&corrected));
+    }
+    return parts ? g_steal_pointer(&names) : NULL;
 }
 
 bool entity_report_unknown_owner(const struct request *request, struct reply *reply,
                                  const char *name, const char *route, GError **error)
 {
-    enum { SUGGESTION_EFFORT = 10000 };
-    g_auto(NameMistake) mistake = {0};
-    if (!query_name_mistake(request->snapshot, name, SUGGESTION_EFFORT, &mistake, error))
+    bool occurs;
+    if (!name_occurs(request, name, &occurs, error))
         return false;
-    if (!mistake.owner)
+    if (occurs)
         return true;
+    g_auto(NameMistake) mistake = {0};
+    g_autoptr(GPtrArray) names =
+        query_name_mistake(request->snapshot, name, SUGGESTION_EFFORT, &mistake, error)
+            ? corrections_of(request, name, &mistake, error)
+            : NULL;
+    if (!names)
+        return false;
     reply_reset(reply, HTTP_NOT_FOUND, MEDIA_HTML);
     GString *out = reply->body;
-    layout_begin(out, request, "failure", "Not found");
-    html_markup(out, "<section class=\"notice\">\n<h1>Not found</h1>\n"
-                     "<p class=\"message\">The index has no type or namespace <code>");
-    html_text(out, slice_of(mistake.owner));
+    layout_begin(out, request, "failure", "Unknown name");
+    g_string_append_printf(out,
+                           "<section class=\"notice\">\n<h1>Unknown name</h1>\n"
+                           "<p class=\"message\">The index has no %s <code>",
+                           mistake.owner ? "type or namespace" : "symbol");
+    html_text(out, slice_of(mistake.owner ? mistake.owner : name));
     html_markup(out, "</code>.</p>\n");
-    for (guint i = 0; i < mistake.close_owners->len; i++) {
-        g_autofree char *corrected =
-            g_strconcat(mistake.close_owners->pdata[i], "::", mistake.member, NULL);
+    for (guint i = 0; i < names->len; i++) {
         html_markup(out, i ? " <a href=\"" : "<p class=\"suggestions\">Did you mean <a href=\"");
         url_route(out, request, route);
         html_markup(out, "?name=");
-        html_url_argument(out, slice_of(corrected));
-        link_finish(out, request, slice_of(corrected), "");
+        html_url_argument(out, slice_of(names->pdata[i]));
+        link_finish(out, request, slice_of(names->pdata[i]), "");
     }
-    html_markup(out, mistake.close_owners->len ? "</p>\n</section>\n" : "</section>\n");
+    html_markup(out, names->len ? "</p>\n</section>\n" : "</section>\n");
     layout_end(out);
     return true;
 }

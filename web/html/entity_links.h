@@ -32,13 +32,18 @@ void entity_url_filtered(GString *out, const struct request *request,
 /* Where a click on a hit with an entity leads: to its definition, and from there to its page. */
 void entity_url_of_hit(GString *out, const struct request *request, const struct hit *hit);
 
-/* Redirects to the only definition that `asked` finds, or to its only declaration if it has none.
- */
+/* Redirects to a symbol's page, with `more` arguments, written as for an attribute. */
+void entity_redirect(struct reply *reply, const struct request *request,
+                     const struct entity_link *link, const char *more);
+
+/* Redirects to the only definition that `asked` finds, or to its only declaration if it has none;
+ * and to a choice if there are several, or the use is unsure. Does not jump if there is none, or if
+ * `asked.at` is one of them. */
 bool entity_jump(const struct request *request, struct reply *reply, struct lookup_request asked,
                  bool *has_jumped, GError **error);
 
-/* For a name that found nothing. If its owner is unknown, replaces the reply with a "not found"
- * page, where close names lead to `route`. */
+/* For a name that found nothing. If it occurs nowhere, replaces the reply with
+ * a "not found" page, where close names lead to `route`. */
 bool entity_report_unknown_owner(const struct request *request, struct reply *reply,
                                  const char *name, const char *route, GError **error);
 

@@ -99,8 +99,7 @@ static uint32_t line_number_at(const u32_vector *starts, uint32_t offset)
 
 static bool is_local(const struct hit *hit)
 {
-    return hit->kind == KIND_ARGUMENT || hit->kind == KIND_LOCAL || hit->kind == KIND_LABEL ||
-           hit->binding != NONE;
+    return (BIT(hit->kind) & LOCAL_KINDS) || hit->binding != NONE;
 }
 
 static void write_target(const struct file_listing *listing, const struct hit *hit)
@@ -108,7 +107,8 @@ static void write_target(const struct file_listing *listing, const struct hit *h
     GString *out = listing->out;
     const struct request *request = listing->request;
 
-    if (hit->entity && !is_local(hit)) {
+    /* A declaration goes by its place, so that it does not lead to itself. */
+    if (hit->entity && !is_local(hit) && hit->role != ROLE_DECL) {
         entity_url_of_hit(out, request, hit);
     } else if (hit->role == ROLE_REF && hit->binding != NONE) {
         html_markup(out, "#");
@@ -117,10 +117,8 @@ static void write_target(const struct file_listing *listing, const struct hit *h
         html_markup(out, "#");
         html_number(out, line_number_at(&listing->line_starts, hit->offset));
     } else if (hit->role != ROLE_REF && is_local(hit)) {
-        /* No other file can refer to it. */
-        url_path(out, request, "/more/", slice_of(request->path));
-        html_markup(out, "?refs=");
-        html_url_argument(out, hit->name);
+        entity_url(out, request, hit->name, 0);
+        entity_url_place(out, (struct location){request->path, .offset = hit->offset});
     } else {
         url_name(out, request, hit->role == ROLE_DEF ? SEARCH_REFS : SEARCH_DEFS, hit->name);
         /* What it means is worked out when it is clicked. */

@@ -1,6 +1,8 @@
 /* What a name is and where it is defined, for a script to show beside it. */
-#include "query/symbols/lookup.h"
+#include "query/symbols/entities.h"
+#include "snapshot/files.h"
 #include "snapshot/line_window.h"
+#include "util/lines.h"
 #include "web/html/assumed.h"
 #include "web/html/entity_links.h"
 #include "web/html/layout.h"
@@ -8,7 +10,13 @@
 #include "web/http/url.h"
 #include "web/pages/pages.h"
 
-enum { DEFINITIONS_SHOWN = 3, FILES_READ = 30, LINE_BYTES = 200, HEAD_LINES = 4 };
+enum {
+    DEFINITIONS_SHOWN = 3,
+    FILES_READ = 30,
+    LINE_BYTES = 200,
+    HEAD_LINES = 4,
+    COMMENT_LINES = 8
+};
 
 struct card {
     GString *out;
@@ -16,7 +24,10 @@ struct card {
     const char *name;
     bool is_local;      /* to a function of the file that is asked from */
     struct location at; /* of the token; its path is NULL if that was not found */
+    char *nearest;      /* the file to look in first */
+    bool is_sure;       /* its definitions are of one symbol */
     bool is_callable;
+    char *comment; /* of the first definition, or else of a declaration */
     guint shown;
     bool has_more;
     size_t left_out; /* by the assumptions */
@@ -41,6 +52,32 @@ static void write_head(GString *out, struct source *source, const struct hit *hi
     }
 }
 
+/* The compiler's signature has the type that `auto` stands for. Other signatures leave out the
+ * value, which is what a macro or a constant is looked up for. */
+static void write_signature(struct card *card, const struct hit *hit)
+{
+    struct source *source = card->request->source;
+    struct entity_info info = {.id = hit->entity ? hit->entity->id : 0};
+    entity_summarise(&info, source, hit);
+    bool is_enough = info.signature && !hit->inferred &&
+                     (hit->kind == KIND_FUNCTION || hit->kind == KIND_ARGUMENT);
+    if (is_enough)
+        html_text(card->out, slice_of(info.signature));
+    else
+        write_head(card->out, source, hit);
+    html_markup(card->out, "</pre>");
+    if (!is_enough && info.signature && hit->entity && hit->kind != KIND_MACRO &&
+        !g_strstr_len(source_line_at(source, hit->offset).text.data,
+                      (gssize)source_line_at(source, hit->offset).text.length, info.signature)) {
+        html_markup(card->out, "<pre class=\"type\">");
+        html_text(card->out, slice_of(info.signature));
+        html_markup(card->out, "</pre>");
+    }
+    if (card->shown == 0)
+        card->comment = g_steal_pointer(&info.comment);
+    entity_info_clear(&info);
+}
+
 static void write_definition(struct card *card, const char *path, const struct hit *hit)
 {
     GString *out = card->out;
@@ -58,8 +95,7 @@ static void write_definition(struct card *card, const char *path, const struct h
     html_markup(out, "\">");
     html_text(out, slice_of(card->is_local ? "line " : path));
     g_string_append_printf(out, "%s%u</a></p><pre>", card->is_local ? "" : ":", line);
-    write_head(out, source, hit);
-    html_markup(out, "</pre>");
+    write_signature(card, hit);
     html_markup(out, hit->is_unsure ? "<p class=\"inferred\">unsure</p>" : "");
     if (hit->inferred) {
         html_markup(out, "<p class=\"inferred\">inferred from ");
@@ -91,23 +127,18 @@ static bool write_from_file(struct card *card, struct lookup *lookup,
     return source_check(source, error);
 }
 
-/* Those of the file that is asked from come first. */
 static bool write_definitions(struct card *card, const struct lookup_request *asked, GError **error)
 {
     g_autoptr(Lookup) lookup = lookup_new(card->request->snapshot, asked, error);
     if (!lookup)
         return false;
-    const file_vector *files = lookup_files(lookup);
+    g_autoptr(file_vector) files = file_vector_new();
+    vector_append(files, lookup_files(lookup)->items, lookup_files(lookup)->count);
+    files_sort_by_nearness(files, card->nearest ? card->nearest : card->request->path);
     bool ok = true;
-    guint read = 0;
-    for (int wants_own = 1; wants_own >= 0; wants_own--) {
-        for (size_t i = 0; ok && i < files->count && !card->has_more; i++) {
-            const struct indexed_file *file = &files->items[i];
-            if ((strcmp(file->path, card->request->path) == 0) != wants_own)
-                continue;
-            card->has_more = read++ == FILES_READ;
-            ok = card->has_more || write_from_file(card, lookup, file, error);
-        }
+    for (size_t i = 0; ok && i < files->count && !card->has_more; i++) {
+        card->has_more = i == FILES_READ;
+        ok = card->has_more || write_from_file(card, lookup, &files->items[i], error);
     }
     card->left_out += lookup_left_out(lookup);
     card->is_cut |= selector_cut_at(lookup_selector(lookup)) != NULL;
@@ -130,39 +161,97 @@ static bool pin_token(struct card *card, struct lookup_request *asked, GError **
         card->is_local = hit->binding != NONE;
         asked->name = NULL;
         asked->at = card->at = (struct location){request->path, .offset = hit->offset};
+        struct resolution resolution = resolve_hit(request->source, hit);
+        card->nearest = g_strdup(resolution.symbol.path);
+        card->is_sure = resolution.is_sure;
         break;
     }
     return source_check(request->source, error);
 }
 
-static void write_link(const struct card *card, const char *route, const char *field,
-                       const char *value, const char *label)
+static bool take_comment(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
+                         const hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
+{
+    struct card *card = data;
+    struct entity_info info = {.id = hits->items->entity ? hits->items->entity->id : 0};
+    if (!card->comment && !hits->items->is_unsure) {
+        entity_summarise(&info, source, hits->items);
+        card->comment = g_steal_pointer(&info.comment);
+    }
+    entity_info_clear(&info);
+    return true;
+}
+
+/* That of the first definition; a function's often stands in its header instead. */
+static bool write_comment(struct card *card, const struct lookup_request *declared, GError **error)
+{
+    if (!card->comment && card->is_callable && card->at.path && !card->has_more &&
+        !lookup_each(card->request->snapshot, declared, take_comment, card, error))
+        return false;
+    if (!card->comment || (card->shown > 1 && !card->is_sure))
+        return true;
+    size_t end = 0;
+    for (int line = 0; line < COMMENT_LINES; line++)
+        end = next_line_from(slice_of(card->comment), end);
+    html_markup(card->out, "<p class=\"comment\">");
+    html_text(card->out, (struct slice){card->comment, end});
+    html_markup(card->out, card->comment[end] ? "…</p>\n" : "</p>\n");
+    return true;
+}
+
+static void write_link(const struct card *card, const char *route, const char *label)
 {
     html_markup(card->out, "<a href=\"");
-    url_path(card->out, card->request, route, slice_of(card->is_local ? card->request->path : ""));
-    g_string_append_printf(card->out, "?%s=", field);
-    html_url_argument(card->out, slice_of(value));
-    if (!card->is_local && strcmp(field, "name") == 0)
-        entity_url_place(card->out, card->at);
-    else
-        html_markup(card->out, card->is_local ? "" : URL_NO_REDIRECT);
-    url_end(card->out, card->request);
-    g_string_append_printf(card->out, "\">%s</a>", label);
+    url_route(card->out, card->request, route);
+    html_url_argument(card->out, slice_of(card->name));
+    entity_url_place(card->out, card->at);
+    link_finish(card->out, card->request, slice_of(label), "");
 }
 
 static void write_links(const struct card *card)
 {
     html_markup(card->out, "<nav>");
-    if (card->is_local) {
-        write_link(card, "/more/", "refs", card->name, "References");
-    } else {
-        write_link(card, "/entity", "name", card->name,
-                   card->has_more ? "All definitions, and references" : "References");
-        if (card->is_callable)
-            write_link(card, "/callers", "name", card->name, "Callers");
-        write_link(card, "/search", "refs", card->name, "All of this name");
+    /* A name in an old revision may have left the index. */
+    if (card->at.path || card->shown)
+        write_link(card, "/entity?name=",
+                   card->has_more ? "All definitions, and uses" : "Symbol and uses");
+    if (card->is_callable)
+        write_link(card, "/callers?name=", "Callers");
+    if (!card->is_local) {
+        html_markup(card->out, "<a href=\"");
+        url_route(card->out, card->request, "/search?refs=");
+        html_url_argument(card->out, slice_of(card->name));
+        html_markup(card->out, URL_NO_REDIRECT);
+        url_close(card->out, card->request, "\">All of this name</a>");
     }
     html_markup(card->out, "</nav>\n");
+}
+
+static bool write_card(struct card *card, GError **error)
+{
+    struct lookup_request asked = {.name = card->name,
+                                   .roles = BIT(ROLE_DEF),
+                                   .assumed = (const char *const *)card->request->assumed};
+    if (!pin_token(card, &asked, error))
+        return false;
+    asked.kinds = card->is_local ? 0 : ~LOCAL_KINDS;
+    if (!write_definitions(card, &asked, error))
+        return false;
+    asked.roles = BIT(ROLE_DECL);
+    if ((card->shown == 0 && !write_definitions(card, &asked, error)) ||
+        !write_comment(card, &asked, error))
+        return false;
+    if (card->left_out)
+        g_string_append_printf(
+            card->out, "<p class=\"hint\" id=\"left-out\">%s%zu left out by the assumptions.</p>\n",
+            card->has_more ? "At least " : "", card->left_out);
+    else if (card->shown == 0 && card->is_cut)
+        html_markup(card->out, "<p class=\"hint\">No definition is written, and the search for one "
+                               "that macros make stopped at its limit.</p>\n");
+    else if (card->shown == 0 && !card->has_more)
+        html_markup(card->out, "<p class=\"hint\">The index has no definition of this name.</p>\n");
+    write_links(card);
+    return true;
 }
 
 bool page_card(const struct request *request, struct reply *reply, GError **error)
@@ -170,27 +259,8 @@ bool page_card(const struct request *request, struct reply *reply, GError **erro
     struct card card = {reply->body, request, .name = request_argument(request, "name")};
     if (!card.name)
         return fail(error, ERROR_INVALID, "give the name to explain");
-    struct lookup_request asked = {.name = card.name,
-                                   .roles = BIT(ROLE_DEF),
-                                   .assumed = (const char *const *)request->assumed};
-    if (!pin_token(&card, &asked, error))
-        return false;
-    if (!card.is_local)
-        asked.kinds = (unsigned)~(BIT(KIND_ARGUMENT) | BIT(KIND_LOCAL) | BIT(KIND_LABEL));
-    if (!write_definitions(&card, &asked, error))
-        return false;
-    asked.roles = BIT(ROLE_DECL);
-    if (card.shown == 0 && !write_definitions(&card, &asked, error))
-        return false;
-    if (card.left_out)
-        g_string_append_printf(
-            card.out, "<p class=\"hint\" id=\"left-out\">%s%zu left out by the assumptions.</p>\n",
-            card.has_more ? "At least " : "", card.left_out);
-    else if (card.shown == 0 && card.is_cut)
-        html_markup(card.out, "<p class=\"hint\">No definition is written, and the search for one "
-                              "that macros make stopped at its limit.</p>\n");
-    else if (card.shown == 0 && !card.has_more)
-        html_markup(card.out, "<p class=\"hint\">The index has no definition of this name.</p>\n");
-    write_links(&card);
-    return true;
+    bool ok = write_card(&card, error);
+    g_free(card.nearest);
+    g_free(card.comment);
+    return ok;
 }

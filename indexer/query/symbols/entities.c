@@ -35,8 +35,10 @@ void entity_info_clear(struct entity_info *info)
         g_free(info->mangled.items[i]);
     vector_release(&info->mangled);
     for (enum relation relation = 0; relation < RELATION_COUNT; relation++) {
-        VECTOR_FOREACH (struct relative, relative, &info->relatives[relation])
+        VECTOR_FOREACH (struct relative, relative, &info->relatives[relation]) {
             g_free(relative->name);
+            g_free(relative->path);
+        }
         vector_release(&info->relatives[relation]);
     }
     VECTOR_FOREACH (struct layout_part, part, &info->layout)
@@ -45,13 +47,14 @@ void entity_info_clear(struct entity_info *info)
 }
 
 static void add_relative(struct entity_info *info, enum relation relation, uint64_t id,
-                         struct slice name)
+                         struct slice name, const struct symbol *symbol)
 {
     for (size_t i = 0; relation != RELATION_MEMBER && i < info->relatives[relation].count; i++)
         if (id ? info->relatives[relation].items[i].id == id
                : slice_equal(slice_of(info->relatives[relation].items[i].name), name))
             return;
-    *vector_push(&info->relatives[relation]) = (struct relative){id, slice_dup(name)};
+    *vector_push(&info->relatives[relation]) = (struct relative){
+        id, slice_dup(name), symbol ? g_strdup(symbol->path) : NULL, symbol ? symbol->offset : 0};
 }
 
 static void add_mangled(struct entity_info *info, struct slice name)
@@ -103,7 +106,7 @@ static uint32_t add_details(struct entity_info *info, const struct entity *entit
             start = (uint32_t)MIN(detail.second, start);
         } else if (detail.kind == DETAIL_BASE || detail.kind == DETAIL_OVERRIDES) {
             add_relative(info, detail.kind == DETAIL_BASE ? RELATION_BASE : RELATION_OVERRIDES,
-                         detail.first, detail.text);
+                         detail.first, detail.text, NULL);
         } else if (detail.kind == DETAIL_SIZE && !info->alignment) {
             info->size = detail.first;
             info->alignment = detail.second;
@@ -113,17 +116,10 @@ static uint32_t add_details(struct entity_info *info, const struct entity *entit
     return start;
 }
 
-/* What the text says, of all that the compiler has not. Gives the offset at which the declaration
- * starts. */
-static uint32_t add_written_details(struct entity_info *info, struct source *source,
-                                    const struct hit *hit)
+/* What the text says, of all that the compiler has not. */
+static void add_written_relatives(struct entity_info *info, struct source *source,
+                                  const struct hit *hit)
 {
-    uint32_t start = hit->offset;
-    const char *signature = hit->entity ? NULL : resolve_signature(source, hit, &start);
-    if (signature && (!info->signature || (hit->role == ROLE_DEF && !info->has_definition))) {
-        g_free(info->signature);
-        info->signature = g_strdup(signature);
-    }
     g_autoptr(symbol_vector) relatives = symbol_vector_new();
     for (enum relation relation = hit->entity ? RELATION_MEMBER : 0; relation < RELATION_COUNT;
          relation++) {
@@ -131,12 +127,11 @@ static uint32_t add_written_details(struct entity_info *info, struct source *sou
             continue;
         resolve_relatives(source, hit, relation, relatives);
         VECTOR_FOREACH (const struct symbol, relative, relatives)
-            add_relative(info, relation, 0, slice_of(relative->qualified_name));
+            add_relative(info, relation, 0, slice_of(relative->qualified_name), relative);
     }
-    return start;
 }
 
-static void describe(struct entity_info *info, struct source *source, const struct hit *hit)
+void entity_summarise(struct entity_info *info, struct source *source, const struct hit *hit)
 {
     struct extent extent = source_extent_of(source, hit);
     uint32_t start = extent.name.data ? MIN(extent.start, hit->offset) : hit->offset;
@@ -147,8 +142,13 @@ static void describe(struct entity_info *info, struct source *source, const stru
             facts[i].entity->id == info->id ? add_details(info, facts[i].entity, hit) : start;
         start = MIN(start, own);
     }
-    uint32_t written_start = add_written_details(info, source, hit);
     bool is_first_definition = hit->role == ROLE_DEF && !info->has_definition;
+    uint32_t written_start = hit->offset;
+    const char *signature = hit->entity ? NULL : resolve_signature(source, hit, &written_start);
+    if (signature && (!info->signature || is_first_definition)) {
+        g_free(info->signature);
+        info->signature = g_strdup(signature);
+    }
     char *comment = (!info->comment || is_first_definition) && hit->kind != KIND_ARGUMENT
                         ? source_doc_comment(source, MIN(start, written_start), hit)
                         : NULL;
@@ -157,6 +157,14 @@ static void describe(struct entity_info *info, struct source *source, const stru
         info->comment = comment;
     }
     info->has_definition |= hit->role == ROLE_DEF;
+}
+
+const struct entity_place *entity_main_place(const struct entity_info *info)
+{
+    VECTOR_FOREACH (const struct entity_place, place, &info->places)
+        if (place->role == ROLE_DEF)
+            return place;
+    return info->places.count ? info->places.items : NULL;
 }
 
 static void add_place(struct entity_info *info, struct source *source, const struct hit *hit)
@@ -210,8 +218,10 @@ static void count_hit(struct entity_grouping *grouping, struct source *source,
     if (hit->role == ROLE_REF)
         return;
     add_place(info, source, hit);
-    if (grouping->scope == ENTITIES_DESCRIBED)
-        describe(info, source, hit);
+    if (grouping->scope != ENTITIES_DESCRIBED)
+        return;
+    entity_summarise(info, source, hit);
+    add_written_relatives(info, source, hit);
 }
 
 static void add_heirs_in(struct entity_info *info, const struct precise *precise)
@@ -225,7 +235,7 @@ static void add_heirs_in(struct entity_info *info, const struct precise *precise
                 continue;
             entity_qualified_name(entity, name);
             add_relative(info, is_base ? RELATION_DERIVED : RELATION_OVERRIDDEN_BY, entity->id,
-                         slice_of(name->str));
+                         slice_of(name->str), NULL);
         }
     }
 }

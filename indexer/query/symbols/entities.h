@@ -14,6 +14,8 @@ struct entity_place {
 struct relative {
     uint64_t id; /* 0 where the compiler has not seen it */
     char *name;  /* qualified */
+    char *path;  /* NULL beside an id, and for what is outside the tree */
+    uint32_t offset;
 };
 
 /* A stretch of a record, in bits. */
@@ -42,7 +44,8 @@ void entity_info_clear(struct entity_info *info);
 DEFINE_OWNING_VECTOR(entity_info_vector, struct entity_info, entity_info_clear)
 
 enum entity_scope {
-    ENTITIES_COUNTED,  /* only names, places and counts */
+    ENTITIES_COUNTED,  /* only names, places and counts, of those that the compiler has seen */
+    ENTITIES_LISTED,   /* the same, of all */
     ENTITIES_DESCRIBED /* all else too */
 };
 
@@ -51,6 +54,13 @@ enum entity_scope {
  * number of hits that the compiler did not see. */
 entity_info_vector *query_entities(struct snapshot *snapshot, const struct lookup_request *request,
                                    enum entity_scope scope, size_t *unsure, GError **error);
+
+/* Adds what one definition or declaration in `source` says by itself, such as its signature and its
+ * comment, to an info that has its `id`. */
+void entity_summarise(struct entity_info *info, struct source *source, const struct hit *hit);
+
+/* Its first definition, or else its first declaration; or NULL. */
+const struct entity_place *entity_main_place(const struct entity_info *info);
 
 /* As scripts see it: "bases", "derived", "overrides", "overridden_by", "members". */
 const char *relation_name(enum relation relation);
