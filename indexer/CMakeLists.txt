@@ -31,7 +31,7 @@ endif()
 sextant_layer(store store/records store/vfs config)
 sextant_layer(update input extract extract/clang store Threads::Threads)
 
-sextant_layer(snapshot input extract store)
+sextant_layer(snapshot update)
 sextant_layer(preproc snapshot)
 sextant_layer(resolve/macros preproc)
 sextant_layer(resolve/c resolve/macros)

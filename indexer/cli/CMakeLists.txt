@@ -7,7 +7,8 @@ sextant_program(sextant main static_link.c)
 if(SEXTANT_STATIC AND NOT SEXTANT_SANITIZE AND NOT SEXTANT_FUZZ)
   target_link_options(sextant PRIVATE -static -no-pie
     LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=no_library,--defsym=getpwuid=no_user
-    LINKER:--defsym=getpwuid_r=no_user_database,--defsym=getpwnam_r=no_user_database)
+    LINKER:--defsym=getpwuid_r=no_user_database,--defsym=getpwnam_r=no_user_database
+    LINKER:--wrap=g_convert,--defsym=__wrap_g_convert=convert_by_command)
 endif()
 
 # Links that stand in for other programs, for whoever puts their folder on PATH.

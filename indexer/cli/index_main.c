@@ -4,6 +4,7 @@
 #include "cmdline/help.h"
 #include "config/index_location.h"
 #include "input/path_list.h"
+#include "update/watch.h"
 
 #include <inttypes.h>
 #include <malloc.h>
@@ -13,12 +14,14 @@
 struct display {
     struct progress_bar bar;
     bool is_quiet;
+    bool is_watching; /* the first run is over */
+    const char *index_path;
 };
 
 static void show_progress(const struct update_progress *progress, void *data)
 {
     struct display *display = data;
-    if (!display->is_quiet)
+    if (!display->is_quiet && !display->is_watching)
         progress_bar_draw(&display->bar, progress);
 }
 
@@ -26,7 +29,7 @@ static void show_warning(const char *message, bool is_new, void *data)
 {
     struct display *display = data;
     progress_bar_erase(&display->bar);
-    if (is_new || !display->is_quiet)
+    if (is_new || !(display->is_quiet || display->is_watching))
         message_print("%s", message);
 }
 
@@ -38,8 +41,12 @@ static void show_problem(const struct file_problem *problem, bool is_new, void *
     show_warning(message, is_new, display);
 }
 
-static void show_summary(const struct index_status *status, const char *index_path)
+static void show_summary(const struct index_status *status, void *data)
 {
+    struct display *display = data;
+    progress_bar_erase(&display->bar);
+    if (display->is_quiet)
+        return;
     const struct run_report *run = &status->last_run;
     g_autofree char *size = g_format_size((guint64)status->index_bytes);
     message_print("indexed %" PRId64 " file%s, %" PRId64 " line%s in %.1f s (%" PRId64
@@ -47,13 +54,23 @@ static void show_summary(const struct index_status *status, const char *index_pa
                   " skipped); %s is %s",
                   status->files, message_plural(status->files), status->lines,
                   message_plural(status->lines), (double)run->duration_ms / 1000, run->added,
-                  run->changed, run->removed, status->skipped, index_path, size);
+                  run->changed, run->removed, status->skipped, display->index_path, size);
+}
+
+static void show_watched_run(const struct index_status *status, void *data)
+{
+    struct display *display = data;
+    show_summary(status, display);
+    if (!display->is_quiet && !display->is_watching)
+        message_print("watching for changes");
+    display->is_watching = true;
 }
 
 static bool update(const struct arguments *arguments, const struct update_location *location,
                    struct update_request request, GError **error)
 {
-    struct display display = {progress_bar_new(), arguments_have(arguments, OPTION_QUIET)};
+    struct display display = {progress_bar_new(), arguments_have(arguments, OPTION_QUIET),
+                              .index_path = location->index_path};
     const char *list = arguments_value(arguments, OPTION_FILES_FROM);
     g_auto(GStrv) files = list ? path_list_read(list, error) : NULL;
     if (list && !files)
@@ -68,10 +85,12 @@ static bool update(const struct arguments *arguments, const struct update_locati
     request.data = &display;
 
     struct index_status status;
-    bool ok = update_run(&request, &status, error);
+    bool ok = false;
+    if (arguments_have(arguments, OPTION_WATCH))
+        update_watch(&request, show_watched_run, error);
+    else if ((ok = update_run(&request, &status, error)))
+        show_summary(&status, &display);
     progress_bar_erase(&display.bar);
-    if (ok && !display.is_quiet)
-        show_summary(&status, location->index_path);
     return ok;
 }
 
@@ -90,7 +109,8 @@ static bool check_only(const struct arguments *arguments, GError **error)
 static bool update_only(const struct arguments *arguments, struct update_request request,
                         GError **error)
 {
-    struct display display = {progress_bar_new(), arguments_have(arguments, OPTION_QUIET)};
+    struct display display = {progress_bar_new(), arguments_have(arguments, OPTION_QUIET),
+                              .index_path = NULL};
     g_autofree char *index_path = index_locate(arguments_index(arguments), error);
     const GPtrArray *typed = arguments->values[OPTION_ONLY];
     g_auto(GStrv) paths = g_new0(char *, typed->len + 1);

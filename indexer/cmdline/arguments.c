@@ -23,6 +23,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_ASSUME] = {"assume", 0, "MACROS", "leave out what #if rules out, given A,!B,C=2,@set"},
     [OPTION_PRECISE] = {"precise", 0, NULL, "only what the compiler resolved"},
     [OPTION_RESOLVED] = {"resolved", 0, NULL, "leave out what is unsure"},
+    [OPTION_AS_INDEXED] = {"as-indexed", 0, NULL, "ignore edits since the last run of index"},
     [OPTION_DEPTH] = {"depth", 0, "N", "follow calls N steps (default: 1)"},
     [OPTION_USES] = {"uses", 0, "NAMES", "list under each function such names as FLAG_*"},
     [OPTION_TREE] = {"tree", 0, NULL, "print the functions as a tree"},
@@ -42,6 +43,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_JSON] = {"json", 0, NULL, "print one JSON object a line"},
     [OPTION_JOBS] = {"jobs", 'j', "N", "use N threads (default: one for each core)"},
     [OPTION_ONLY] = {"only", 0, "PATH", "update only this file or folder, as after a save"},
+    [OPTION_WATCH] = {"watch", 0, NULL, "go on running, and update the index at each change"},
     [OPTION_FILES_FROM] = {"files-from", 0, "FILE", "only the files listed in FILE; - is stdin"},
     [OPTION_PROJECTS] = {"projects", 0, NULL, "make each top-level folder a project"},
     [OPTION_EXCLUDE] = {"exclude", 0, "PATTERN", "leave out what this gitignore pattern matches"},
@@ -102,10 +104,12 @@ bool command_lists(const struct command *command, enum option_id option)
 bool command_takes(const struct command *command, enum option_id option)
 {
     /* These go wherever the option that they stand in for does. */
-    enum option_id implying = option == OPTION_CONFIG                             ? OPTION_DB
-                              : option == OPTION_PROJECT || option == OPTION_TYPE ? OPTION_PATH
-                              : option == OPTION_SORT || option == OPTION_IMPORT  ? OPTION_COVERED
-                                                                                  : option;
+    enum option_id implying =
+        option == OPTION_CONFIG ? OPTION_DB
+        : option == OPTION_PROJECT || option == OPTION_TYPE || option == OPTION_AS_INDEXED
+            ? OPTION_PATH
+        : option == OPTION_SORT || option == OPTION_IMPORT ? OPTION_COVERED
+                                                           : option;
     return option == OPTION_HELP || option == OPTION_VERSION || command_lists(command, option) ||
            command_lists(command, implying);
 }

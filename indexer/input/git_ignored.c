@@ -41,9 +41,13 @@ static bool check_warnings(const char *warnings, GError **error)
     return fail(error, ERROR_FAILED, "git is %s", warning);
 }
 
+/* Git also lists a folder that merely holds nothing but ignored files, followed by those. It is not
+ * ignored itself, and a watcher must see what comes into it. */
 static void add_paths(struct slice output, const char *prefix, GHashTable *paths)
 {
     for (struct slice path; git_next_field(&output, 0, &path);) {
+        if (g_str_has_suffix(path.data, "/") && slice_starts_with(output, path))
+            continue;
         int length = (int)path.length - g_str_has_suffix(path.data, "/");
         g_hash_table_add(paths, g_strdup_printf("%s%.*s", prefix, length, path.data));
     }

@@ -1,5 +1,6 @@
 #include "input/read.h"
 
+#include "config/settings.h"
 #include "util/bytes.h"
 #include "util/encoding.h"
 
@@ -98,4 +99,19 @@ const char *read_source_in(const char *encoding, int root, const char *path, boo
         reason = read_once(encoding, file, size_limit, text, stamp);
     close(file);
     return reason;
+}
+
+const char *read_convert(struct slice bytes, const char *declared, GBytes **text)
+{
+    const char *name = encoding_choose(bytes, declared);
+    if (!name)
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    if (!(*text = encoding_decode(name, bytes, &error)))
+        return g_intern_string(error->message);
+    if (is_binary_text(slice_of_gbytes(*text)))
+        return REASON_BINARY;
+    return (int64_t)g_bytes_get_size(*text) > setting_specs[SETTING_MAX_FILE_SIZE].most
+               ? "as UTF-8 it is over 512 MiB"
+               : NULL;
 }

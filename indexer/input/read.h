@@ -21,6 +21,10 @@ const char *read_source(int root, const char *path, bool is_link, int64_t size_l
 const char *read_source_in(const char *encoding, int root, const char *path, bool is_link,
                            int64_t size_limit, byte_vector *text, struct stamp *stamp);
 
+/* Sets `*text`, which the caller owns, to the UTF-8 of a file's bytes, if they need converting.
+ * Returns NULL, or a static string that says why the file is skipped. */
+const char *read_convert(struct slice bytes, const char *declared, GBytes **text);
+
 /* Whether it is binary, going by its start. */
 bool is_binary_text(struct slice text);
 

@@ -36,6 +36,15 @@ static char *absolute_path(const struct walker *walker)
     return g_build_filename(walker->rules->root, walker->path->str, NULL);
 }
 
+/* Tells the observer of the folder in hand. */
+static void observe_folder(const struct walker *walker)
+{
+    const struct walk_observer *observer = walker->rules->observer;
+    g_autofree char *path = observer ? absolute_path(walker) : NULL;
+    if (observer)
+        observer->on_folder(path, observer->data);
+}
+
 static void add_file(struct walker *walker, struct stamp stamp, const char *problem)
 {
     GStringChunk *strings = walker->tree->strings;
@@ -89,6 +98,7 @@ static bool admit_folders(struct walker *walker)
         struct stat status;
         if (lstat(folder, &status) == 0 && !admit_plain(walker, &status))
             return false;
+        observe_folder(walker);
     }
     g_string_assign(walker->path, path);
     return true;
@@ -169,6 +179,7 @@ static void enter_folder(struct walker *walker, int parent, const char *name)
         skip(walker, g_strerror(errno));
         return;
     }
+    observe_folder(walker);
     g_string_append_c(walker->path, '/');
     /* A link may lead into the middle of another work tree. */
     if (parent == AT_FDCWD || (walker->selection && is_work_tree(folder)))
@@ -224,6 +235,8 @@ static void visit_link(struct walker *walker, bool may_be_folder)
     if (is_folder ? walker->rules->skips_folder_links : walker->rules->skips_file_links)
         return;
     const char *inside = path_inside(walker->rules->root, target);
+    if (!is_folder && walker->rules->observer && (inside || walker->rules->follow_links))
+        walker->rules->observer->on_input(target, walker->rules->observer->data);
     if (inside && !is_folder)
         read_git_rules_above(walker, inside);
     const char *problem = link_problem(walker, target, is_folder);
@@ -408,6 +421,7 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
         .linked_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .index_path = path_inside(rules->root, rules->index_path),
     };
+    observe_folder(&walker);
     read_git_rules(&walker, root);
     if (rules->files)
         walk_list(&walker, root);

@@ -8,6 +8,13 @@
 #include "util/stamp.h"
 #include "util/vector.h"
 
+/* Is told what a walk depends on, before the walk reads it. Paths are absolute. */
+struct walk_observer {
+    void (*on_folder)(const char *path, void *data); /* by its name in the tree */
+    void (*on_input)(const char *path, void *data);  /* another file, such as a link's target */
+    void *data;
+};
+
 struct walk_rules {
     const char *root;            /* absolute, with no links in it */
     const char *index_path;      /* likewise; the index and its side files are never sources */
@@ -21,6 +28,7 @@ struct walk_rules {
      * changes the stamp, so neither is looked at again. May be NULL. */
     bool (*was_admitted)(const char *path, struct stamp stamp, void *data);
     void *data;
+    const struct walk_observer *observer; /* may be NULL */
     int64_t size_limit;
     bool skips_dotfiles, skips_file_links, skips_folder_links;
     bool follow_links; /* also those that leave the root */

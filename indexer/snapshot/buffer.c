@@ -1,7 +1,6 @@
 #include "snapshot/buffer.h"
 
 #include "snapshot/files.h"
-#include "snapshot/line_map.h"
 #include "snapshot/snapshot_parts.h"
 #include "snapshot/source_buffer.h"
 #include "snapshot/source_parts.h"
@@ -16,7 +15,7 @@ struct buffer {
     enum language language;    /* what they change the file's language to, else LANGUAGE_TEXT */
     char *encoding;            /* of the stored file, or NULL */
     bool is_unsaved;
-    struct unsaved_file unsaved;
+    struct overlay_file unsaved;
 };
 
 struct buffer *buffer_new(uint64_t languages)
@@ -35,10 +34,7 @@ void buffer_free(struct buffer *buffer)
     g_string_free(buffer->text, TRUE);
     g_free(buffer->path);
     g_free(buffer->encoding);
-    vector_release(&buffer->unsaved.text);
-    vector_release(&buffer->unsaved.analysis);
-    vector_release(&buffer->unsaved.entity_table);
-    g_hash_table_unref(buffer->unsaved.word_flags);
+    overlay_file_release(&buffer->unsaved);
     g_free(buffer);
 }
 
@@ -62,46 +58,6 @@ bool buffer_replace_by_saved(struct buffer *buffer, struct slice bytes)
         return false;
     buffer_edit(buffer, 0, buffer_text(buffer).length, text ? slice_of_gbytes(text) : bytes);
     return true;
-}
-
-/* Packs the uses of an entity that are on unchanged lines, at their new offsets. An edit elsewhere
- * may have made a local of the name, so a use that is now bound to one is dropped. */
-static void carry_uses(const struct entity *entity, const line_map *map, struct source *edited,
-                       byte_vector *packed)
-{
-    g_autoptr(hit_vector) hits = hit_vector_new();
-    source_hits_of(edited, entity->name, hits);
-    uint32_t previous = 0;
-    struct reader reader = reader_of(entity->uses);
-    for (struct entity_use use = {0}; entity_next_use(&reader, &use);) {
-        struct entity_use moved = use;
-        moved.offset = line_map_carry(map, use.offset);
-        const struct hit *hit =
-            vector_search(hits, &(struct hit){.offset = moved.offset}, hit_compare_offsets);
-        if (moved.offset == NONE || (hit && hit->binding != NONE))
-            continue;
-        entity_put_use(packed, &moved, previous);
-        previous = moved.offset;
-    }
-}
-
-static void carry_entities(struct buffer *buffer, struct snapshot *edited_snapshot,
-                           struct source *stored)
-{
-    g_autoptr(Source) edited = source_new();
-    source_load(edited, edited_snapshot, &buffer->unsaved.file, NULL); /* reads only memory */
-    g_autoptr(line_map) map = line_map_between(source_text(stored), buffer_text(buffer));
-    byte_vector uses = {0};
-    VECTOR_FOREACH (const struct entity, entity, &stored->precise.entities) {
-        uses.count = 0;
-        if (!entity->is_local)
-            carry_uses(entity, map, edited, &uses);
-        struct entity carried = *entity;
-        carried.uses = slice_of_bytes(&uses);
-        if (uses.count)
-            entity_put(&buffer->unsaved.entity_table, &carried);
-    }
-    vector_release(&uses);
 }
 
 static bool add_buffer(struct snapshot *snapshot, const char *path, struct buffer *buffer,
@@ -128,29 +84,25 @@ static bool add_buffer(struct snapshot *snapshot, const char *path, struct buffe
                              !slice_equal(source_text(stored), buffer_text(buffer));
     }
     if (buffer->is_unsaved)
-        g_hash_table_insert(snapshot->unsaved, buffer->path, &buffer->unsaved);
+        g_hash_table_insert(snapshot->overlay, buffer->path, &buffer->unsaved);
     if (is_current || !buffer->is_unsaved)
         return true;
 
-    struct unsaved_file *unsaved = &buffer->unsaved;
-    g_hash_table_remove_all(unsaved->word_flags);
-    unsaved->entity_table.count = 0;
-    unsaved->file =
-        (struct indexed_file){buffer->path, .size = (int64_t)buffer->text->len, .mtime = mtime};
-    unsaved->file.language = pack_buffer(snapshot, path, buffer_text(buffer), buffer->language,
-                                         &unsaved->text, &unsaved->analysis, unsaved->word_flags);
-    if (found->count && stored->precise.entities.count)
-        carry_entities(buffer, snapshot, stored);
+    buffer->unsaved.file = (struct indexed_file){buffer->path, .mtime = mtime};
+    overlay_file_pack(&buffer->unsaved, buffer_text(buffer),
+                      buffer->language == LANGUAGE_TEXT
+                          ? source_buffer_language(snapshot, path, buffer_text(buffer))
+                          : buffer->language);
+    if (found->count)
+        overlay_file_carry_entities(&buffer->unsaved, stored);
     return true;
 }
 
 struct snapshot *snapshot_with_buffers(struct snapshot *snapshot, GHashTable *buffers,
                                        GError **error)
 {
-    assert(snapshot->whole == snapshot && !snapshot->unsaved && "buffers come first, and once");
-    struct snapshot *edited = snapshot_derive(snapshot);
-    edited->whole = edited;
-    edited->unsaved = g_hash_table_new(g_str_hash, g_str_equal);
+    assert(snapshot->whole == snapshot && !snapshot->overlay && "buffers come first, and once");
+    struct snapshot *edited = snapshot_derive_overlay(snapshot);
     g_autoptr(Source) stored = source_new();
     bool ok = true;
     GHashTableIter each;
@@ -158,14 +110,4 @@ struct snapshot *snapshot_with_buffers(struct snapshot *snapshot, GHashTable *bu
     for (void *path, *buffer; ok && g_hash_table_iter_next(&each, &path, &buffer);)
         ok = add_buffer(edited, path, buffer, stored, error);
     return ok ? edited : NULL;
-}
-
-file_vector *snapshot_unsaved_files(const struct snapshot *snapshot)
-{
-    file_vector *files = file_vector_new();
-    g_autoptr(GList) all = snapshot->unsaved ? g_hash_table_get_values(snapshot->unsaved) : NULL;
-    for (const GList *each = all; each; each = each->next)
-        *vector_push(files) = ((const struct unsaved_file *)each->data)->file;
-    files_sort(files);
-    return files;
 }

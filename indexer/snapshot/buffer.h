@@ -29,7 +29,4 @@ bool buffer_replace_by_saved(struct buffer *buffer, struct slice bytes);
 struct snapshot *snapshot_with_buffers(struct snapshot *snapshot, GHashTable *buffers,
                                        GError **error);
 
-/* The files whose buffers differ from the index, in order of path. The caller owns the vector. */
-file_vector *snapshot_unsaved_files(const struct snapshot *snapshot);
-
 #endif

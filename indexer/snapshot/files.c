@@ -1,12 +1,12 @@
 #include "snapshot/files.h"
 
 #include "snapshot/narrowing.h"
+#include "snapshot/overlay.h"
 #include "snapshot/snapshot_parts.h"
 #include "store/entity_tables.h"
 #include "store/terms.h"
 #include "util/path.h"
 
-#include <assert.h>
 #include <fnmatch.h>
 
 GString *end_of_prefix(const char *prefix)
@@ -22,26 +22,6 @@ GString *end_of_prefix(const char *prefix)
     return end;
 }
 
-/* Puts the unsaved files in place of the stored ones in `files`: those of them whose paths start
- * with `prefix` and, unless `word` is NULL, that use it in one of the ways in `flags`. */
-static void use_unsaved(struct snapshot *snapshot, const char *prefix, const char *word,
-                        unsigned flags, file_vector *files)
-{
-    if (!snapshot->unsaved)
-        return;
-    VECTOR_KEEP(struct indexed_file, file, files, !snapshot_unsaved(snapshot, file->path));
-    assert(files->items || !files->capacity);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, snapshot->unsaved);
-    for (struct unsaved_file *unsaved; g_hash_table_iter_next(&each, NULL, (void **)&unsaved);) {
-        struct indexed_file file = unsaved->file;
-        file.flags = word ? GPOINTER_TO_UINT(g_hash_table_lookup(unsaved->word_flags, word)) : 0;
-        if (g_str_has_prefix(file.path, prefix) && (!word || (file.flags & flags)))
-            *vector_push(files) = file;
-    }
-    files_sort(files);
-}
-
 void files_keep_admitted(const struct snapshot *snapshot, file_vector *files)
 {
     VECTOR_KEEP(struct indexed_file, file, files, snapshot_admits(snapshot, file));
@@ -49,15 +29,17 @@ void files_keep_admitted(const struct snapshot *snapshot, file_vector *files)
 
 file_vector *snapshot_file(struct snapshot *snapshot, const char *path, GError **error)
 {
-    const struct unsaved_file *unsaved = snapshot_unsaved(snapshot, path);
     /* With its NUL, a path sorts just after itself. */
-    file_vector *found = store_files_between(snapshot_store(snapshot), slice_of(path),
-                                             (struct slice){path, strlen(path) + 1}, 1, error);
-    if (found && unsaved) {
+    g_autoptr(file_vector) found = store_files_between(
+        snapshot_store(snapshot), slice_of(path), (struct slice){path, strlen(path) + 1}, 1, error);
+    const struct overlay_file *other = snapshot_overlaid(snapshot, path);
+    if (!found || (found->count && !snapshot_check(snapshot, path, &other, error)))
+        return NULL;
+    if (other)
         found->count = 0;
-        *vector_push(found) = unsaved->file;
-    }
-    return found;
+    if (other && !other->is_gone)
+        *vector_push(found) = other->file;
+    return g_steal_pointer(&found);
 }
 
 file_vector *snapshot_files(struct snapshot *snapshot, const char *prefix, GError **error)
@@ -66,7 +48,7 @@ file_vector *snapshot_files(struct snapshot *snapshot, const char *prefix, GErro
     file_vector *files = store_files_between(snapshot_store(snapshot), slice_of(prefix),
                                              slice_of_string(end), -1, error);
     if (files) {
-        use_unsaved(snapshot, prefix, NULL, 0, files);
+        files_use_overlay(snapshot, prefix, NULL, 0, files);
         files_keep_admitted(snapshot, files);
     }
     return files;
@@ -130,11 +112,22 @@ file_vector *snapshot_files_with_rare_word(struct snapshot *snapshot, const char
         if (ok && count <= limit && (posting->flags & flags))
             ok = store_files_with(snapshot_store(snapshot), posting->content, posting->flags, files,
                                   error);
-    use_unsaved(snapshot, "", word, flags, files);
+    files_use_overlay(snapshot, "", word, flags, files);
     files_keep_admitted(snapshot, files);
     if (!ok)
         g_clear_pointer(&files, file_vector_free);
     return files;
+}
+
+/* The entry of the folder `prefix` that is `file`, or holds it. */
+static struct indexed_file entry_of(struct snapshot *snapshot, const char *prefix,
+                                    const struct indexed_file *file)
+{
+    const char *slash = strchr(file->path + strlen(prefix), '/');
+    if (!slash)
+        return *file;
+    g_autofree char *subfolder = g_strndup(file->path, slash + 1 - file->path);
+    return (struct indexed_file){.path = store_keep_path(snapshot_store(snapshot), subfolder)};
 }
 
 file_vector *snapshot_folder(struct snapshot *snapshot, const char *folder, GError **error)
@@ -150,20 +143,25 @@ file_vector *snapshot_folder(struct snapshot *snapshot, const char *folder, GErr
         if (!next)
             return NULL;
         if (next->count == 0)
-            return g_steal_pointer(&entries);
-        struct indexed_file entry = next->items[0];
-        const char *slash = strchr(entry.path + strlen(prefix), '/');
-        g_autofree char *subfolder = slash ? g_strndup(entry.path, slash + 1 - entry.path) : NULL;
-        if (slash)
-            entry =
-                (struct indexed_file){.path = store_keep_path(snapshot_store(snapshot), subfolder)};
-        *vector_push(entries) = entry;
-        g_string_assign(from, entry.path);
-        if (slash)
+            break;
+        const char *path = next->items[0].path;
+        if (!snapshot_overlaid(snapshot, path)) {
+            *vector_push(entries) = entry_of(snapshot, prefix, &next->items[0]);
+            path = vector_last(entries)->path;
+        }
+        g_string_assign(from, path);
+        if (g_str_has_suffix(path, "/"))
             from->str[from->len - 1]++;
         else
             g_string_append_c(from, 0);
     }
+    g_autoptr(file_vector) others = snapshot_overlay_files(snapshot);
+    VECTOR_FOREACH (const struct indexed_file, file, others)
+        if (g_str_has_prefix(file->path, prefix))
+            *vector_push(entries) = entry_of(snapshot, prefix, file);
+    if (others->count)
+        files_unite(entries);
+    return g_steal_pointer(&entries);
 }
 
 bool path_filter_matches(const char *filter, const char *path)

@@ -10,7 +10,7 @@ static void free_derived(void *data)
 {
     struct snapshot *snapshot = data;
     g_strfreev(snapshot->prefixes);
-    g_clear_pointer(&snapshot->unsaved, g_hash_table_unref);
+    g_clear_pointer(&snapshot->overlay, g_hash_table_unref);
     g_free(snapshot);
 }
 
@@ -91,8 +91,8 @@ struct snapshot *snapshot_derive(struct snapshot *snapshot)
 {
     struct snapshot *copy = g_memdup2(snapshot, sizeof *snapshot);
     copy->prefixes = g_strdupv(copy->prefixes);
-    if (copy->unsaved)
-        g_hash_table_ref(copy->unsaved);
+    if (copy->overlay)
+        g_hash_table_ref(copy->overlay);
     g_ptr_array_add(copy->connection->derived, copy);
     return copy;
 }
@@ -105,16 +105,12 @@ struct snapshot *snapshot_fork(struct snapshot *own, const struct snapshot *orig
     own->connection->leader = original->connection;
     struct snapshot *whole = snapshot_derive(own);
     whole->whole = whole;
-    whole->unsaved = original->unsaved ? g_hash_table_ref(original->unsaved) : NULL;
+    whole->overlay = original->overlay ? g_hash_table_ref(original->overlay) : NULL;
+    whole->checker = original->checker;
     struct snapshot *fork = snapshot_derive(whole);
     fork->prefixes = g_strdupv(original->prefixes);
     fork->languages = original->languages;
     return fork;
-}
-
-const struct unsaved_file *snapshot_unsaved(const struct snapshot *snapshot, const char *path)
-{
-    return snapshot->unsaved ? g_hash_table_lookup(snapshot->unsaved, path) : NULL;
 }
 
 struct store *snapshot_store(const struct snapshot *snapshot)

@@ -1,6 +1,6 @@
-/* What one request sees: a generation of the index, with an editor's unsaved text in place of its
- * files. Nothing changes it between snapshot_begin and snapshot_end, so an answer is the same on
- * whichever thread it is computed.
+/* What one request sees: a generation of the index, with an editor's unsaved text or what has
+ * changed on the disk in place of its files. Nothing changes it between snapshot_begin and
+ * snapshot_end, so an answer is the same on whichever thread it is computed.
  *
  * It is for one thread at a time; snapshot/sweep.h gives other threads their own. It keeps its
  * connection from one request to the next. Paths are relative to the source root, with no leading

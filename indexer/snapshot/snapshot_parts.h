@@ -5,11 +5,21 @@
 #include "snapshot/snapshot.h"
 #include "store/store.h"
 
-/* An editor's text, packed as the index would hold it. */
-struct unsaved_file {
+/* A text that stands in for the one in the index, packed as the index would hold it: an editor's,
+ * or that of a file that has changed. */
+struct overlay_file {
     struct indexed_file file;
     byte_vector text, analysis, entity_table;
-    GHashTable *word_flags; /* by word */
+    GHashTable *word_flags; /* by word; NULL for a file that no list of files holds */
+    bool is_gone;           /* no list holds it, and it loads as empty */
+};
+
+/* Looks at each file on the disk when it is first used: see fresh.c. */
+struct file_checker {
+    /* Sets `*changed` to what stands in for a file of the index, or to NULL. Any thread may call
+     * it, and gets the same for a path. `with_words` asks for `word_flags`. */
+    bool (*check)(struct file_checker *checker, struct snapshot *snapshot, const char *path,
+                  bool with_words, const struct overlay_file **changed, GError **error);
 };
 
 /* What a snapshot shares with those that are derived from it on the same thread. */
@@ -26,10 +36,11 @@ struct connection {
 
 struct snapshot {
     struct connection *connection;
-    struct snapshot *whole; /* the same without `prefixes` and `languages` */
-    char **prefixes;        /* of the paths that are chosen; NULL for all */
-    uint64_t languages;     /* likewise; 0 for all */
-    GHashTable *unsaved;    /* struct unsaved_file, borrowed, by path; or NULL */
+    struct snapshot *whole;       /* the same without `prefixes` and `languages` */
+    char **prefixes;              /* of the paths that are chosen; NULL for all */
+    uint64_t languages;           /* likewise; 0 for all */
+    GHashTable *overlay;          /* struct overlay_file, borrowed, by path; or NULL */
+    struct file_checker *checker; /* borrowed; NULL unless files outside `overlay` may differ */
 };
 
 /* A copy of `snapshot`, for its maker to fill in. It lasts until snapshot_end. */
@@ -40,7 +51,21 @@ struct snapshot *snapshot_derive(struct snapshot *snapshot);
 struct snapshot *snapshot_fork(struct snapshot *own, const struct snapshot *original,
                                const struct store_version *version);
 
-/* NULL unless an editor has other text for the file than the index. */
-const struct unsaved_file *snapshot_unsaved(const struct snapshot *snapshot, const char *path);
+/* Likewise with an overlay of its own, which starts as a copy. */
+struct snapshot *snapshot_derive_overlay(struct snapshot *snapshot);
+
+/* What `overlay` has for the path, or NULL. */
+const struct overlay_file *snapshot_overlaid(const struct snapshot *snapshot, const char *path);
+
+/* The same for a file that the index has, which `checker` is asked about as well. */
+bool snapshot_check(struct snapshot *snapshot, const char *path,
+                    const struct overlay_file **changed, GError **error);
+
+/* Puts the overlay's files in place of the stored ones in `files`: those whose paths start with
+ * `prefix` and, unless `word` is NULL, that use it in one of the ways in `flags`. */
+void files_use_overlay(const struct snapshot *snapshot, const char *prefix, const char *word,
+                       unsigned flags, file_vector *files);
+
+void overlay_file_release(struct overlay_file *file);
 
 #endif

@@ -58,23 +58,35 @@ static void copy_bytes(byte_vector *to, const byte_vector *from)
     put_bytes(to, from->items, from->count);
 }
 
+void source_load_overlay(struct source *source, struct snapshot *snapshot,
+                         const struct indexed_file *file, const struct overlay_file *other)
+{
+    struct indexed_file loaded = other->file;
+    loaded.path = file->path;
+    loaded.flags = file->flags;
+    copy_bytes(&source->packed_text, &other->text);
+    copy_bytes(&source->packed_analysis, &other->analysis);
+    copy_bytes(&source->precise.entity_tables, &other->entity_table);
+    source_open_records(source, snapshot, &loaded);
+    precise_open(&source->precise);
+}
+
 bool source_load(struct source *source, struct snapshot *snapshot, const struct indexed_file *file,
                  GError **error)
 {
-    const struct unsaved_file *unsaved = snapshot_unsaved(snapshot, file->path);
-    struct store *store = snapshot_store(snapshot);
-    bool ok = true;
-    source->precise.entity_tables.count = 0;
-    if (unsaved) {
-        copy_bytes(&source->packed_text, &unsaved->text);
-        copy_bytes(&source->packed_analysis, &unsaved->analysis);
-        copy_bytes(&source->precise.entity_tables, &unsaved->entity_table);
-    } else {
-        ok = store_read_content(store, file->content, &source->packed_text,
-                                &source->packed_analysis, error) &&
-             (!snapshot_has_precision(snapshot) ||
-              store_read_entity_tables(store, file, &source->precise.entity_tables, error));
+    const struct overlay_file *other = NULL;
+    bool ok = snapshot_check(snapshot, file->path, &other, error);
+    if (other) {
+        source_load_overlay(source, snapshot, file, other);
+        return source_check(source, error);
     }
+    struct store *store = snapshot_store(snapshot);
+    source->precise.entity_tables.count = 0;
+    ok = ok &&
+         store_read_content(store, file->content, &source->packed_text, &source->packed_analysis,
+                            error) &&
+         (!snapshot_has_precision(snapshot) ||
+          store_read_entity_tables(store, file, &source->precise.entity_tables, error));
     if (!ok)
         source->packed_text.count = source->packed_analysis.count = 0;
     source_open_records(source, snapshot, file);
@@ -94,8 +106,12 @@ bool source_load_path(struct source *source, struct snapshot *snapshot, const ch
 bool source_load_text(struct source *source, struct snapshot *snapshot,
                       const struct indexed_file *file, GError **error)
 {
-    bool ok = store_read_content(snapshot_store(snapshot), file->content, &source->packed_text,
-                                 NULL, error);
+    const struct overlay_file *other = NULL;
+    bool ok = snapshot_check(snapshot, file->path, &other, error) &&
+              (other || store_read_content(snapshot_store(snapshot), file->content,
+                                           &source->packed_text, NULL, error));
+    if (other)
+        copy_bytes(&source->packed_text, &other->text);
     if (!ok)
         source->packed_text.count = 0;
     open_text(source, snapshot, file);

@@ -3,6 +3,7 @@
 #define SEXTANT_SNAPSHOT_SOURCE_PARTS_H
 
 #include "snapshot/precise.h"
+#include "snapshot/snapshot_parts.h"
 #include "snapshot/source.h"
 #include "store/records/analysis_record.h"
 
@@ -23,10 +24,20 @@ struct source {
 void source_open_records(struct source *source, struct snapshot *snapshot,
                          const struct indexed_file *file);
 
-/* Analyses `text` in `language`, or for LANGUAGE_TEXT as the file at `path`, and replaces the two
- * records. Unless `word_flags` is NULL, it gets each word's enum word_flag. */
-enum language pack_buffer(struct snapshot *snapshot, const char *path, struct slice text,
-                          enum language language, byte_vector *packed_text,
-                          byte_vector *packed_analysis, GHashTable *word_flags);
+/* Loads `other` in place of `file`. */
+void source_load_overlay(struct source *source, struct snapshot *snapshot,
+                         const struct indexed_file *file, const struct overlay_file *other);
+
+/* The language that the index's settings give such a file. */
+enum language source_buffer_language(struct snapshot *snapshot, const char *path,
+                                     struct slice text);
+
+/* Analyses `text` in `language`, and replaces the records, language and size of `file`, and the
+ * contents of its `word_flags` if it has those. */
+void overlay_file_pack(struct overlay_file *file, struct slice text, enum language language);
+
+/* Gives `file`, which is packed, the compiler's facts for the lines that it shares with `stored`.
+ */
+void overlay_file_carry_entities(struct overlay_file *file, struct source *stored);
 
 #endif

@@ -127,6 +127,20 @@ file_vector *store_files_between(struct store *store, struct slice from, struct 
     return db_check(store, error) ? g_steal_pointer(&files) : NULL;
 }
 
+bool store_file_stamp(struct store *store, const char *path, struct stamp *stamp, GError **error)
+{
+    store_resume(store);
+    sqlite3_stmt *row = db_query(
+        store, "SELECT size, mtime, ctime, inode FROM file WHERE" IN_GENERATION "AND path = ?2",
+        INT(store->generation), BLOB(slice_of(path)));
+    *stamp = (struct stamp){0};
+    if (db_next(store, row))
+        *stamp = (struct stamp){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
+                                sqlite3_column_int64(row, 2), sqlite3_column_int64(row, 3)};
+    sqlite3_reset(row);
+    return db_check(store, error);
+}
+
 bool store_files_with(struct store *store, int64_t content, unsigned flags, file_vector *files,
                       GError **error)
 {
@@ -178,6 +192,16 @@ bool store_has_member_terms(struct store *store)
 {
     store_resume(store);
     return db_meta(store, "has_member_terms");
+}
+
+/* Every run turns the log on, and only a snapshot is written without one. */
+bool store_is_snapshot(struct store *store)
+{
+    store_resume(store);
+    sqlite3_stmt *row = db_query(store, "PRAGMA journal_mode");
+    bool has_log = db_next(store, row) && slice_equal(db_column(row, 0), slice_of("wal"));
+    sqlite3_reset(row);
+    return !has_log;
 }
 
 bool store_status(struct store *store, struct index_status *status, GError **error)

@@ -11,6 +11,7 @@
 #include "store/status.h"
 #include "util/error.h"
 #include "util/slice.h"
+#include "util/stamp.h"
 #include "util/vector.h"
 
 struct store;
@@ -47,6 +48,9 @@ const char *store_keep_path(struct store *store, const char *path);
 file_vector *store_files_between(struct store *store, struct slice from, struct slice to,
                                  int64_t limit, GError **error);
 
+/* The stamp that the file at `path` had when it was last read; all zero if there is none. */
+bool store_file_stamp(struct store *store, const char *path, struct stamp *stamp, GError **error);
+
 /* Appends the files that hold `content`, each with `flags`. */
 bool store_files_with(struct store *store, int64_t content, unsigned flags, file_vector *files,
                       GError **error);
@@ -59,6 +63,9 @@ bool store_read_content(struct store *store, int64_t content, byte_vector *text,
  * terms of MEMBER_TERM_PREFIX until a whole run has ended. */
 int64_t store_file_count(struct store *store);
 bool store_has_member_terms(struct store *store);
+
+/* Whether it is a copy that the command `snapshot` wrote, and that no run has updated since. */
+bool store_is_snapshot(struct store *store);
 
 bool store_status(struct store *store, struct index_status *status, GError **error);
 

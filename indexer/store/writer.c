@@ -60,7 +60,7 @@ static const char *keep_string(GStringChunk *strings, sqlite3_stmt *row, int col
 
 #define CURRENT_FILES                                                                        \
     "SELECT path, size, mtime, ctime, inode, content, analyser, problem, language FROM file" \
-    " WHERE +last = " OPEN_ENDED
+    " WHERE +first <= ?1 AND +last >= ?1"
 
 static void read_states(struct store *store, sqlite3_stmt *rows, file_state_vector *files,
                         GStringChunk *strings)
@@ -80,23 +80,28 @@ static void read_states(struct store *store, sqlite3_stmt *rows, file_state_vect
 bool writer_current_files(struct store *store, file_state_vector *files, GStringChunk *strings,
                           GError **error)
 {
-    read_states(store, db_query(store, CURRENT_FILES " AND path NOT NULL ORDER BY path"), files,
-                strings);
+    store_resume(store);
+    read_states(
+        store,
+        db_query(store, CURRENT_FILES " AND path NOT NULL ORDER BY path", INT(store->generation)),
+        files, strings);
     return db_check(store, error);
 }
 
 bool writer_files_at(struct store *store, const char *path, file_state_vector *files,
                      GStringChunk *strings, GError **error)
 {
+    store_resume(store);
     /* '0' is the byte after '/'. */
     g_autofree char *first = g_strconcat(path, "/", NULL);
     g_autofree char *end = g_strconcat(path, "0", NULL);
     read_states(store,
                 db_query(store,
                          CURRENT_FILES
-                         " AND path >= ?1 AND path < ?3 AND (+path = ?1 OR +path >= ?2)"
+                         " AND path >= ?2 AND path < ?4 AND (+path = ?2 OR +path >= ?3)"
                          " ORDER BY path",
-                         BLOB(slice_of(path)), BLOB(slice_of(first)), BLOB(slice_of(end))),
+                         INT(store->generation), BLOB(slice_of(path)), BLOB(slice_of(first)),
+                         BLOB(slice_of(end))),
                 files, strings);
     return db_check(store, error);
 }

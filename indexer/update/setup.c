@@ -125,6 +125,8 @@ static void configure(struct setup *setup, const struct update_request *request,
         saved_settings_configure(saved_settings, file);
         return;
     }
+    if (!request->on_warning)
+        return;
     g_autofree char *message = g_strdup_printf(
         "%s is not used, since the index was made with %s; name the one to use with --config",
         file->path, saved_settings->file);
@@ -269,6 +271,41 @@ struct store *setup_reopen(struct setup *setup, GError **error)
     if (!ok)
         g_clear_pointer(&store, store_close);
     return store;
+}
+
+/* A file that the user named is trusted only until it changes, but it may always leave out more. */
+static void add_new_excludes(struct setup *setup)
+{
+    struct configuration named = {0};
+    configuration_read(&named, setup->saved_settings.file, NULL);
+    const char *const *pattern = settings_list(&named.settings, SETTING_EXCLUDE);
+    for (; pattern && *pattern; pattern++) {
+        const char *const *known = settings_list(&setup->settings, SETTING_EXCLUDE);
+        if (**pattern != '!' && !(known && g_strv_contains(known, *pattern)))
+            settings_set(&setup->settings, SETTING_EXCLUDE, *pattern, NULL, NULL);
+    }
+    configuration_clear(&named);
+}
+
+bool setup_dry(struct setup *setup, struct store *store, GError **error)
+{
+    g_autofree char *index_path = realpath(store_path(store), NULL);
+    setup->index_path = g_strdup(index_path ? index_path : store_path(store));
+    struct past past = {0};
+    struct configuration found = {0};
+    const struct settings none = {0};
+    struct update_request bare = {.configuration = &found, .options = &none};
+    bool ok = read_past(setup, store, &past, error);
+    const char *file = setup->saved_settings.file;
+    g_autofree char *folder =
+        file && !setup->saved_settings.is_named ? g_path_get_dirname(file) : NULL;
+    ok = ok && (!folder || configuration_read_in(&found, folder, error)) &&
+         settle(setup, &bare, &past, error);
+    if (ok && setup->saved_settings.is_named && setup->saved_settings.file)
+        add_new_excludes(setup);
+    configuration_clear(&found);
+    g_free(past.root);
+    return ok;
 }
 
 void setup_clear(struct setup *setup)

@@ -25,6 +25,9 @@ struct store *setup_open(struct setup *setup, const struct update_request *reque
  * ERROR_NO_INDEX unless a run has finished it. */
 struct store *setup_reopen(struct setup *setup, GError **error);
 
+/* Fills all of it as a run with no options would, from an index that is open for reading. */
+bool setup_dry(struct setup *setup, struct store *store, GError **error);
+
 void setup_clear(struct setup *setup);
 
 #endif

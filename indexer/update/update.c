@@ -3,74 +3,17 @@
 #include "config/index_location.h"
 #include "git/heads.h"
 #include "input/encodings.h"
-#include "input/path_list.h"
 #include "store/store.h"
-#include "update/changes.h"
 #include "update/compile.h"
 #include "update/guard.h"
 #include "update/lock.h"
-#include "update/protection.h"
 #include "update/queue.h"
+#include "update/run.h"
 #include "update/scope.h"
-#include "update/setup.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-struct run {
-    const struct update_request *request;
-    int64_t started; /* monotonic */
-    struct setup setup;
-    char **scope; /* the paths from the root that it is confined to, or NULL */
-    struct store *store;
-    struct tree tree;
-    file_state_vector known;
-    GStringChunk *known_strings;
-    size_t next_known; /* the one that the walk is likely to meet next */
-    char *readers;     /* for the publication */
-    job_vector jobs;
-    bool has_private_unit; /* whose earlier facts may hold private text */
-    struct publication publication;
-};
-
-static int64_t setting(const struct run *run, enum setting which)
-{
-    return settings_number(&run->setup.settings, which);
-}
-
-/* A list that came through a pipe cannot be read again, but the index has its paths. Files that
- * are updated singly join it, or leave it if they are gone. */
-static char **piped_files(const struct run *run)
-{
-    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    VECTOR_FOREACH (const struct file_state, file, &run->known)
-        g_ptr_array_add(paths, (char *)file->path);
-    for (char **path = run->scope; path && *path; path++)
-        g_ptr_array_add(paths, *path);
-    for (guint i = 0; i < paths->len; i++) {
-        g_autofree char *path = g_build_filename(run->setup.root, paths->pdata[i], NULL);
-        if (!run->scope || g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            g_strv_builder_add(files, paths->pdata[i]);
-    }
-    return g_strv_builder_end(files);
-}
-
-static char **remembered_files(const struct run *run, const char *list, GError **error)
-{
-    g_autoptr(GError) problem = NULL;
-    char **files = NULL;
-    if (strcmp(list, "-") != 0)
-        files = path_list_read(list, &problem);
-    else if (run->known.count || run->scope)
-        files = piped_files(run);
-    if (!files)
-        g_set_error(error, SEXTANT_ERROR, ERROR_FAILED,
-                    "%s; give --files-from again, or --forget files-from to index the whole tree",
-                    problem ? problem->message : "the list of files came from a pipe");
-    return files;
-}
 
 static void add_warning(GString *lines, const char *warning)
 {
@@ -116,101 +59,14 @@ static void report_warnings(const struct run *run, const char *warnings, const c
                                  run->request->data);
 }
 
-static int compare_with_state(const void *path, const void *file)
-{
-    return strcmp(path, ((const struct file_state *)file)->path);
-}
-
-static bool was_admitted(const char *path, struct stamp stamp, void *data)
-{
-    struct run *run = data;
-    const struct file_state *known = run->known.items;
-    const struct file_state *file =
-        run->next_known < run->known.count && strcmp(known[run->next_known].path, path) == 0
-            ? &known[run->next_known]
-            : bsearch(path, known, run->known.count, sizeof *known, compare_with_state);
-    if (file)
-        run->next_known = (size_t)(file - known) + 1;
-    return file && file->content && stamp_equal(file->stamp, stamp);
-}
-
-/* Spares the walk an ACL lookup for each unchanged file, unless the index has other readers now. */
-static bool trust_earlier_walk(struct run *run, struct walk_rules *rules, GError **error)
-{
-    g_autofree char *earlier = store_readers(run->store, error);
-    if (!earlier)
-        return false;
-    g_autofree char *now = g_strdup_printf("%d %u %u %u", (int)rules->readers.class,
-                                           rules->readers.owner, rules->readers.group, geteuid());
-    bool are_same = strcmp(now, earlier) == 0;
-    rules->was_admitted = are_same && run->known.count ? was_admitted : NULL;
-    rules->data = run;
-    g_free(run->readers);
-    run->readers = are_same || !run->scope ? g_steal_pointer(&now) : NULL;
-    return true;
-}
-
-/* Makes the index as private as `allowed`, and walks for the readers that it has then. */
-static bool walk_for(struct run *run, struct walk_rules *rules, struct readers allowed,
-                     GError **error)
-{
-    const char *index_path = run->setup.index_path;
-    struct readers before = readers_of_copy(index_path);
-    if (!protection_narrow(index_path, allowed, error))
-        return false;
-    rules->readers = readers_of_copy(index_path);
-    if (rules->readers.class != before.class && store_generation(run->store) > 0)
-        run->request->on_warning("the tree is private, so the index is now as private", true,
-                                 run->request->data);
-    tree_release(&run->tree);
-    return trust_earlier_walk(run, rules, error) && tree_walk(&run->tree, rules, error);
-}
-
-/* A tree is private as a whole if its root is, a folder above that, or all that it holds.
- * A private folder that holds both the tree and the index is passed over at first. If the tree has
- * private files, the index gets that folder's privacy before it takes them in. */
-static bool walk(struct run *run, struct walk_rules *rules, GError **error)
-{
-    if (!walk_for(run, rules, readers_of_path(rules->root, rules->index_path), error))
-        return false;
-    if (run->tree.private_readers.class == READERS_ALL)
-        return true;
-    bool is_all_left_out = !run->scope;
-    VECTOR_FOREACH (const struct tree_file, file, &run->tree.files)
-        is_all_left_out &= file->problem != NULL;
-    struct readers allowed =
-        is_all_left_out ? run->tree.private_readers : readers_of_path(rules->root, NULL);
-    return readers_include(allowed, rules->readers) || walk_for(run, rules, allowed, error);
-}
-
 static bool find_changes(struct run *run, GError **error)
 {
-    const char *const *given = run->scope ? NULL : run->request->files;
-    const char *list = settings_text(&run->setup.settings, SETTING_FILES_FROM);
-    g_auto(GStrv) files = NULL;
-    if (list && !given && !(files = remembered_files(run, list, error)))
+    const struct settings *settings = &run->setup.settings;
+    if (!run_walk(run, error) ||
+        !tree_find_encodings(&run->tree, run->setup.root, settings_list(settings, SETTING_ENCODING),
+                             error))
         return false;
-    /* A list that came with the tree may narrow git's rules, but not overrule them. */
-    const struct saved_settings *saved_settings = &run->setup.saved_settings;
-    bool is_users_list =
-        list && (saved_settings->is_named || saved_settings->given.values[SETTING_FILES_FROM]);
-    struct walk_rules rules = {.root = run->setup.root,
-                               .index_path = run->setup.index_path,
-                               .excludes = settings_list(&run->setup.settings, SETTING_EXCLUDE),
-                               .files = files ? (const char *const *)files : given,
-                               .only = (const char *const *)run->scope,
-                               .size_limit = setting(run, SETTING_MAX_FILE_SIZE),
-                               .skips_dotfiles = !setting(run, SETTING_DOTFILES),
-                               .skips_file_links = !setting(run, SETTING_FILE_LINKS),
-                               .skips_folder_links = !setting(run, SETTING_FOLDER_LINKS),
-                               .follow_links = setting(run, SETTING_FOLLOW_LINKS),
-                               .use_gitignore = !is_users_list && setting(run, SETTING_GITIGNORE)};
-    if (!walk(run, &rules, error) ||
-        !tree_find_encodings(&run->tree, rules.root,
-                             settings_list(&run->setup.settings, SETTING_ENCODING), error))
-        return false;
-    changes_plan(&run->tree, &run->known, settings_list(&run->setup.settings, SETTING_LANGUAGE),
-                 &run->jobs);
+    changes_plan(&run->tree, &run->known, settings_list(settings, SETTING_LANGUAGE), &run->jobs);
     return true;
 }
 
@@ -221,9 +77,9 @@ static bool read_files(struct run *run, GError **error)
                                  .root = run->setup.root,
                                  .jobs = run->jobs.items,
                                  .job_count = run->jobs.count,
-                                 .size_limit = setting(run, SETTING_MAX_FILE_SIZE),
-                                 .memory = setting(run, SETTING_MEMORY),
-                                 .threads = (unsigned)setting(run, SETTING_JOBS),
+                                 .size_limit = run_setting(run, SETTING_MAX_FILE_SIZE),
+                                 .memory = run_setting(run, SETTING_MEMORY),
+                                 .threads = (unsigned)run_setting(run, SETTING_JOBS),
                                  .request = run->request};
     return writer_start(run->store, &run->publication, &plan.first_id, error) &&
            pipeline_run(&plan, &run->publication.report.analysed, error);
@@ -261,7 +117,7 @@ static bool survey(struct run *run, struct unit_table *unit_table, GError **erro
     struct compile_plan plan = {run->store,  &run->setup, run->request,
                                 &run->known, publication, &run->has_private_unit};
     publication->unit_table = unit_table;
-    return (run->request->force || guard_check(run->setup.root, setting(run, SETTING_PROJECTS),
+    return (run->request->force || guard_check(run->setup.root, run_setting(run, SETTING_PROJECTS),
                                                &run->tree, &run->known, publication, error)) &&
            compile_units(&plan, unit_table, error);
 }
@@ -328,27 +184,6 @@ static bool tidy(struct run *run, GError **error)
     return ok;
 }
 
-static void run_start(struct run *run, struct store *store)
-{
-    run->store = store;
-    run->known_strings = g_string_chunk_new(1 << 16);
-    run->publication =
-        (struct publication){.root = run->setup.root, .saved_settings = &run->setup.saved_settings};
-}
-
-static void run_end(struct run *run)
-{
-    store_close(run->store);
-    tree_release(&run->tree);
-    vector_release(&run->known);
-    g_string_chunk_free(run->known_strings);
-    g_free(run->readers);
-    vector_release(&run->jobs);
-    vector_release(&run->publication.added);
-    vector_release(&run->publication.removed);
-    vector_release(&run->publication.restamped);
-}
-
 static bool run_whole(struct run *run, struct index_status *status, GError **error)
 {
     run->started = g_get_monotonic_time();
@@ -362,9 +197,10 @@ static bool run_whole(struct run *run, struct index_status *status, GError **err
 }
 
 static bool run_part(const struct update_request *request, const char *index_path, char **paths,
-                     GError **error)
+                     bool is_observed, GError **error)
 {
     struct run run = {.request = request,
+                      .extends_piped_list = !is_observed,
                       .started = g_get_monotonic_time(),
                       .setup.index_path = g_strdup(index_path)};
     run_start(&run, setup_reopen(&run.setup, error));
@@ -384,7 +220,7 @@ static bool empty_queue(const struct update_request *request, const char *index_
 {
     for (size_t done = 0; !queue_is_empty(index_path);) {
         g_auto(GStrv) paths = queue_next(index_path, &done, error);
-        if (!paths || (*paths && !run_part(request, index_path, paths, error)))
+        if (!paths || (*paths && !run_part(request, index_path, paths, false, error)))
             return false;
     }
     return true;
@@ -435,4 +271,11 @@ bool update_paths(const struct update_request *request, const char *const *paths
     if (*is_queued)
         g_clear_error(error);
     return lock < 0 ? *is_queued : serve_queue(request, index_path, lock, error);
+}
+
+bool update_observed_paths(const struct update_request *request, char **paths, GError **error)
+{
+    int lock = lock_acquire(request->index_path, true, error);
+    bool ok = lock >= 0 && run_part(request, request->index_path, paths, true, error);
+    return serve_queue(request, request->index_path, lock, ok ? error : NULL) && ok;
 }

@@ -3,6 +3,7 @@
 #define SEXTANT_UPDATE_UPDATE_H
 
 #include "config/configuration.h"
+#include "input/walk.h"
 #include "store/status.h"
 
 struct update_progress {
@@ -27,6 +28,7 @@ struct update_request {
 
     bool force; /* change the root, empty the index or a project, rebuild after damage */
     bool wait;  /* for another run to end */
+    const struct walk_observer *observer; /* see update/watch.h; else NULL */
 
     /* These are called on the caller's thread. */
     void (*on_progress)(const struct update_progress *progress, void *data);
@@ -49,5 +51,9 @@ bool update_run(const struct update_request *request, struct index_status *statu
  * NULL. */
 bool update_paths(const struct update_request *request, const char *const *paths, bool *is_queued,
                   GError **error);
+
+/* The same for a watcher. It waits for another run rather than leave the paths to it, since its
+ * observer must see the walk. */
+bool update_observed_paths(const struct update_request *request, char **paths, GError **error);
 
 #endif

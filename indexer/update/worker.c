@@ -71,21 +71,6 @@ static void pack_records(struct worker *worker, const struct analysis *analysis,
     *vector_push(&worker->records->contents) = *content;
 }
 
-/* Sets `*text`, which the caller owns, if the bytes need converting. Returns NULL, or why the file
- * is skipped. */
-static const char *convert(struct slice bytes, const char *declared, GBytes **text)
-{
-    const char *name = encoding_choose(bytes, declared);
-    if (!name)
-        return NULL;
-    g_autoptr(GError) error = NULL;
-    if (!(*text = encoding_decode(name, bytes, &error)))
-        return g_intern_string(error->message);
-    if (is_binary_text(slice_of_gbytes(*text)))
-        return REASON_BINARY;
-    return g_bytes_get_size(*text) > TEXT_SIZE_MAX ? "as UTF-8 it is over 512 MiB" : NULL;
-}
-
 static void do_job(struct worker *worker, struct job *job)
 {
     struct worker_pool *pool = worker->pool;
@@ -94,7 +79,7 @@ static void do_job(struct worker *worker, struct job *job)
     file->problem = read_source_in(job->encoding.name, pool->root, file->path, job->is_link,
                                    pool->plan->size_limit, &worker->space.text, &file->stamp);
     struct slice bytes = slice_of_bytes(&worker->space.text);
-    if (file->problem || (file->problem = convert(bytes, job->encoding.name, &converted))) {
+    if (file->problem || (file->problem = read_convert(bytes, job->encoding.name, &converted))) {
         file->analyser = pipeline_analyser(LANGUAGE_TEXT, false, job->encoding);
         return;
     }

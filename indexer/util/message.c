@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+static GString *held;
+
 void message_print(const char *format, ...)
 {
     va_list arguments;
@@ -14,7 +16,22 @@ void message_print(const char *format, ...)
     g_autoptr(GString) line = g_string_new("sextant: ");
     visible_append(line, slice_of(text));
     g_string_append_c(line, '\n');
-    fputs(line->str, stderr);
+    if (held)
+        g_string_append(held, line->str);
+    else
+        fputs(line->str, stderr);
+}
+
+void message_hold(void)
+{
+    held = held ? g_string_truncate(held, 0) : g_string_new(NULL);
+}
+
+void message_release(void)
+{
+    g_autoptr(GString) lines = g_steal_pointer(&held);
+    if (lines)
+        fputs(lines->str, stderr);
 }
 
 enum exit_status message_error(const GError *error)

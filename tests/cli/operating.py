@@ -28,6 +28,13 @@ def tripwire(**wires):
 
 
 class OperatingTest(TreeTest):
+    # A lookup that read the tree afresh would hide an update that did not happen.
+    ASKED_AS_INDEXED = {"def", "refs", "grep", "search", "symbols"}
+
+    def sextant(self, *arguments, **options):
+        is_lookup = next((word for word in arguments if word != "--json"), "") in self.ASKED_AS_INDEXED
+        return super().sextant(*["--as-indexed"] * is_lookup, *arguments, **options)
+
     def names(self, *arguments, **options):
         return self.lines("complete", "", *arguments, **options)
 

@@ -103,7 +103,7 @@ class Paths(TreeTest):
     def test_a_file_that_is_not_indexed_is_an_error(self):
         self.write({"new.c": "int fresh;\n", "../a.c": "int top;\n"})
         self.assertIn("there is no such file", self.refusal("symbols", "nothing.c"))
-        self.assertIn("run 'sextant index'", self.refusal("symbols", "new.c"))
+        self.assertIn("run 'sextant index'", self.refusal("symbols", "new.c", "--as-indexed"))
         self.assertIn("it is a folder", self.refusal("symbols", "src"))
         self.assertIn("'../a.c' is not in the index", self.refusal("symbols", "../a.c"))
 

@@ -31,7 +31,7 @@ class Format(TreeTest):
     def test_the_text_is_what_was_indexed(self):
         self.index({"a.c": "int before;\n"})
         self.write({"a.c": "/* edited */\n"})
-        self.assertEqual(self.lines("def", "before"), ["a.c:1:int before;"])
+        self.assertEqual(self.lines("def", "before", "--as-indexed"), ["a.c:1:int before;"])
 
 
 class MuchOutput(TreeTest):

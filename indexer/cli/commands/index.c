@@ -8,12 +8,13 @@ const struct command index_command = {
     .summary = "index a source tree, or bring its index up to date",
     .examples = "  sextant index ~/src/linux\n"
                 "  sextant index                  update the nearest index, or start one here\n"
+                "  sextant index --watch          and then again at each save\n"
                 "  sextant index /usr/include --db ~/include.db -j2\n"
                 "  git ls-files '*.c' '*.h' | sextant index --files-from -\n"
                 "  sextant index /srv/src --projects --exclude 'build/' --exclude '*.log'\n"
                 "  sextant index --quiet          repeat that from cron: the index remembers\n",
     .options =
-        "jobs only files-from projects exclude no-gitignore no-dotfiles no-file-links "
+        "jobs only watch files-from projects exclude no-gitignore no-dotfiles no-file-links "
         "no-folder-links follow-links language encoding max-file-size memory compile-commands "
         "clang-flags no-clang clang-timeout clang-memory forget force wait quiet db",
     .program = "sextant-index",

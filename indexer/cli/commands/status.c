@@ -3,6 +3,7 @@
 #include "cli/output/session.h"
 #include "cmdline/command.h"
 #include "query/symbols/occurrence_json.h"
+#include "snapshot/lag.h"
 #include "snapshot/narrowing.h"
 
 #include <inttypes.h>
@@ -14,6 +15,8 @@ struct status_report {
     struct settings settings;
     char **projects, **warnings;
     file_problem_vector *problems;
+    struct lag lag;
+    GError *lag_failure; /* why `lag` is not known; or NULL */
 };
 
 static json_t *strings_json(const char *const *strings)
@@ -98,6 +101,12 @@ static json_t *status_json(const struct session *session, const struct status_re
     set_count(object, "segments", status->segments);
     set_count(object, "index_bytes", status->index_bytes);
     json_object_set_new(object, "last_run", run_json(&status->last_run));
+    const struct lag *lag = &report->lag;
+    json_object_set_new(object, "behind",
+                        report->lag_failure ? json_null()
+                                            : json_pack("{sIsIsI}", "added", (json_int_t)lag->added,
+                                                        "changed", (json_int_t)lag->changed,
+                                                        "removed", (json_int_t)lag->removed));
     json_object_set_new(object, "settings", settings_json(&report->settings));
     json_object_set_new(object, "projects", strings_json((const char *const *)report->projects));
     json_object_set_new(object, "clang", precision_status_json(&report->precision));
@@ -130,6 +139,19 @@ static void append_run(struct output *output, const struct run_report *run)
                  run->added, run->changed, run->removed, run->unchanged);
 }
 
+static void append_lag(struct output *output, const struct status_report *report)
+{
+    const struct lag *lag = &report->lag;
+    if (report->lag_failure)
+        append_field(output, "behind:", "not known: %s", report->lag_failure->message);
+    else if (lag->added || lag->changed || lag->removed)
+        append_field(output, "behind:",
+                     "%" PRId64 " added, %" PRId64 " changed, %" PRId64 " removed since then",
+                     lag->added, lag->changed, lag->removed);
+    else
+        append_field(output, "behind:", "no, the tree is as indexed");
+}
+
 static void append_settings(struct output *output, const struct status_report *report)
 {
     for (enum setting setting = 0; setting < SETTING_COUNT; setting++)
@@ -156,6 +178,7 @@ static void append_status(struct session *session, const struct status_report *r
         append_field(output, "warning:", "%s", *warning);
     append_field(output, "generation:", "%" PRId64, status->generation);
     append_run(output, &status->last_run);
+    append_lag(output, report);
     append_field(output, "files:", "%" PRId64 " (%s)", status->files, source_size);
     append_field(output, "lines:", "%" PRId64, status->lines);
     append_field(output, "definitions:", "%" PRId64, status->definitions);
@@ -177,11 +200,14 @@ static enum exit_status answer(struct session *session, const struct arguments *
               (report.projects = snapshot_projects(session->snapshot, error)) &&
               (report.warnings = query_warnings(session->snapshot, error)) &&
               (report.problems = query_problems(session->snapshot, error));
+    if (ok)
+        snapshot_lag(session->snapshot, &report.lag, &report.lag_failure);
     if (ok && arguments_have(arguments, OPTION_JSON))
         output_append_json(&session->output, status_json(session, &report));
     else if (ok)
         append_status(session, &report);
     precision_status_clear(&report.precision);
+    g_clear_error(&report.lag_failure);
     settings_clear(&report.settings);
     g_strfreev(report.projects);
     g_strfreev(report.warnings);
@@ -191,7 +217,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
 
 const struct command status_command = {
     .name = "status",
-    .summary = "show what the index holds, its settings, its last run, and what was left out",
+    .summary = "show what the index holds, how far behind it is, and what was left out",
     .examples = "  sextant status\n"
                 "  sextant status --db /srv/linux.db --json\n",
     .options = "json db",

@@ -32,6 +32,6 @@ const struct command symbols_command = {
     .summary = "list what a file defines and declares",
     .examples = "  sextant symbols kernel/fork.c\n"
                 "  sextant symbols kernel/fork.c --all --json\n",
-    .options = "all covered json db",
+    .options = "all as-indexed covered json db",
     .answer = answer,
 };

@@ -4,20 +4,51 @@
 #include "config/index_location.h"
 #include "query/files/status.h"
 #include "snapshot/files.h"
+#include "snapshot/fresh.h"
 #include "snapshot/narrowing.h"
 
-/* Begins `whole`, and gives the session the part of it that --project and --type choose. */
-static bool begin(struct session *session, struct snapshot *whole, const struct command *command,
-                  const struct arguments *arguments, GError **error)
+struct question {
+    const struct command *command;
+    const struct arguments *arguments;
+    struct session session;
+    enum exit_status status;
+    GError *error;
+};
+
+/* Gives the session the part of `whole` that --project and --type choose. */
+static bool narrow(struct session *session, struct snapshot *whole,
+                   const struct arguments *arguments, GError **error)
 {
-    if (!snapshot_begin(whole, command->admits_unfinished, error))
-        return false;
     const GPtrArray *projects = arguments->values[OPTION_PROJECT];
     g_auto(GStrv) types = arguments_list(arguments, OPTION_TYPE);
     session->snapshot =
         snapshot_narrow(whole, projects ? (const char *const *)projects->pdata : NULL,
                         (const char *const *)types, error);
     return session->snapshot != NULL;
+}
+
+/* A fresh_question: whatever an earlier call left is dropped. */
+static bool ask(struct snapshot *whole, void *data)
+{
+    struct question *question = data;
+    const struct command *command = question->command;
+    const struct arguments *arguments = question->arguments;
+    struct session *session = &question->session;
+    GError **error = &question->error;
+    g_clear_error(error);
+    g_string_truncate(session->output.text, 0);
+    message_hold();
+
+    question->status = EXIT_TROUBLE;
+    if (narrow(session, whole, arguments, error) &&
+        (!command_takes(command, OPTION_TIME_LIMIT) ||
+         (session->time_limit = filters_time_limit(arguments, error))) &&
+        (!command_takes(command, OPTION_IMPORT) ||
+         filters_measures(arguments, command_lists(command, OPTION_SORT), session, error)))
+        question->status = command->answer(session, arguments, error);
+    g_clear_pointer(&session->time_limit, time_limit_free);
+    return question->status != EXIT_NOTHING_FOUND &&
+           !g_error_matches(*error, SEXTANT_ERROR, ERROR_NOT_FOUND);
 }
 
 enum exit_status session_run(const struct command *command, const struct arguments *arguments)
@@ -27,22 +58,28 @@ enum exit_status session_run(const struct command *command, const struct argumen
     if (!index_path)
         return message_error(error);
 
-    struct session session = {.index_path = index_path};
+    struct question question = {command, arguments, .session.index_path = index_path,
+                                .status = EXIT_TROUBLE};
     struct snapshot *whole = snapshot_new(index_path);
-    output_open(&session.output);
-    enum exit_status status = EXIT_TROUBLE;
-    if (begin(&session, whole, command, arguments, &error) &&
-        (!command_takes(command, OPTION_TIME_LIMIT) ||
-         (session.time_limit = filters_time_limit(arguments, &error))) &&
-        (!command_takes(command, OPTION_IMPORT) ||
-         filters_measures(arguments, command_lists(command, OPTION_SORT), &session, &error)))
-        status = command->answer(&session, arguments, &error);
-    if (status != EXIT_TROUBLE && !error && !snapshot_confirm(whole, &error))
-        status = EXIT_TROUBLE;
-    g_clear_pointer(&session.time_limit, time_limit_free);
+    output_open(&question.session.output);
+    g_autofree char *warning = NULL;
+    if (snapshot_begin(whole, command->admits_unfinished, &error)) {
+        if (command_takes(command, OPTION_AS_INDEXED) && strcmp(command->name, "search") != 0 &&
+            !arguments_have(arguments, OPTION_AS_INDEXED))
+            warning = snapshot_ask_fresh(whole, ask, &question);
+        else
+            ask(whole, &question);
+        error = question.error;
+    }
+    if (question.status != EXIT_TROUBLE && !error && !snapshot_confirm(whole, &error))
+        question.status = EXIT_TROUBLE;
     snapshot_free(whole);
 
+    message_release();
     if (error)
         message_error(error);
-    return output_close(&session.output, status);
+    enum exit_status status = output_close(&question.session.output, question.status);
+    if (warning)
+        message_print("%s", warning);
+    return status;
 }

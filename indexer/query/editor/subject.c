@@ -1,8 +1,8 @@
 #include "query/editor/subject.h"
 
 #include "query/calls/calls.h"
-#include "snapshot/buffer.h"
 #include "snapshot/files.h"
+#include "snapshot/overlay.h"
 #include "util/path.h"
 
 struct subject subject_of(struct source *source, const struct hit *hit)
@@ -120,7 +120,7 @@ bool subject_callers(struct snapshot *snapshot, const struct subject *subject,
     g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
     g_autoptr(Source) source = source_new();
     bool ok = query_calls(snapshot, &request, CALLERS, 1, &graph, error), goes_on = true;
-    g_autoptr(file_vector) unsaved = snapshot_unsaved_files(snapshot);
+    g_autoptr(file_vector) unsaved = snapshot_overlay_files(snapshot);
     struct caller_order order = {subject->path, unsaved};
     vector_sort_with(&graph.sites, compare_callers, &order);
     for (size_t next = 0; ok && goes_on && next < graph.sites.count;) {

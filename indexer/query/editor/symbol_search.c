@@ -2,7 +2,7 @@
 #include "facts/typed_name.h"
 #include "query/editor/subject.h"
 #include "query/symbols/names.h"
-#include "snapshot/buffer.h"
+#include "snapshot/overlay.h"
 #include "store/records/block.h"
 #include "util/order.h"
 
@@ -50,7 +50,7 @@ static bool add_indexed_names(struct snapshot *snapshot, struct symbol_search *s
 static bool add_unsaved_names(struct snapshot *snapshot, struct symbol_search *search,
                               GPtrArray *names, GError **error)
 {
-    g_autoptr(file_vector) files = snapshot_unsaved_files(snapshot);
+    g_autoptr(file_vector) files = snapshot_overlay_files(snapshot);
     g_autoptr(hit_vector) hits = hit_vector_new();
     g_autoptr(Source) source = source_new();
     bool ok = true;

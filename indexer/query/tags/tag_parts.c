@@ -110,19 +110,6 @@ const char *tag_root(struct snapshot *snapshot, const struct tag_request *reques
     return request->root ? request->root : snapshot_root(snapshot);
 }
 
-/* The static program cannot load iconv's modules, so it runs the command. */
-static char *convert(const char *encoding, const char *absolute)
-{
-    const char *command[] = {"iconv", "-f", encoding, "-t", "UTF-8", absolute, NULL};
-    g_autofree char *text = NULL;
-    int status = 0;
-    bool ok =
-        g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
-                     NULL, NULL, &text, NULL, &status, NULL) &&
-        status == 0;
-    return ok ? g_steal_pointer(&text) : NULL;
-}
-
 bool tag_load_present(struct source *source, struct snapshot *snapshot,
                       const struct tag_request *request, const char *path, GError **error)
 {
@@ -134,16 +121,13 @@ bool tag_load_present(struct source *source, struct snapshot *snapshot,
     const char *problem =
         read_source_in(declared.name, AT_FDCWD, absolute, true,
                        setting_specs[SETTING_MAX_FILE_SIZE].most, &bytes, &(struct stamp){0});
-    const char *encoding = problem ? NULL : encoding_choose(slice_of_bytes(&bytes), declared.name);
-    g_autofree char *converted = encoding ? convert(encoding, absolute) : NULL;
-    bool ok = problem
-                  ? fail(error, ERROR_FAILED, "cannot read %s: %s", path, problem)
-                  : !encoding || converted ||
-                        fail(error, ERROR_FAILED,
-                             "cannot read %s: iconv failed to convert it from %s", path, encoding);
+    g_autoptr(GBytes) converted = NULL;
+    if (!problem)
+        problem = read_convert(slice_of_bytes(&bytes), declared.name, &converted);
+    bool ok = !problem || fail(error, ERROR_FAILED, "cannot read %s: %s", path, problem);
     if (ok)
         source_load_buffer(source, snapshot, path,
-                           converted ? slice_of(converted) : slice_of_bytes(&bytes));
+                           converted ? slice_of_gbytes(converted) : slice_of_bytes(&bytes));
     vector_release(&bytes);
     return ok;
 }

@@ -3,6 +3,7 @@
 #include "query/text/prefilter.h"
 #include "query/text/regex.h"
 #include "snapshot/files.h"
+#include "snapshot/overlay.h"
 #include "store/records/frame_filter.h"
 #include "util/lines.h"
 
@@ -84,6 +85,8 @@ file_vector *grep_files(const struct grep *grep, struct snapshot *snapshot,
     for (size_t i = 0; contents && i < contents->count; i++)
         if (!store_files_with(snapshot_store(snapshot), contents->items[i], 0, files, error))
             return NULL;
+    if (contents)
+        files_add_overlay(snapshot, files);
     files_keep_admitted(snapshot, files);
     files_keep_paths(files, paths);
     if (contents)

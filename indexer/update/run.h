@@ -1,0 +1,37 @@
+/* The state of one run, and its walk of the tree. Private to update/. */
+#ifndef SEXTANT_UPDATE_RUN_H
+#define SEXTANT_UPDATE_RUN_H
+
+#include "update/changes.h"
+#include "update/setup.h"
+
+struct run {
+    const struct update_request *request; /* NULL for a dry run, which changes nothing */
+    int64_t started;                      /* monotonic */
+    struct setup setup;
+    char **scope;            /* the paths from the root that it is confined to, or NULL */
+    bool extends_piped_list; /* by `scope`, since the user named those paths */
+    struct store *store;
+    struct tree tree;
+    file_state_vector known;
+    GStringChunk *known_strings;
+    size_t next_known; /* the one that the walk is likely to meet next */
+    char *readers;     /* for the publication */
+    job_vector jobs;
+    bool has_private_unit; /* whose earlier facts may hold private text */
+    struct publication publication;
+};
+
+static inline int64_t run_setting(const struct run *run, enum setting which)
+{
+    return settings_number(&run->setup.settings, which);
+}
+
+/* Unless it is a dry run, run_end closes `store`. `setup` and `scope` stay the caller's to free. */
+void run_start(struct run *run, struct store *store);
+void run_end(struct run *run);
+
+/* Fills `tree` with the files that the rules admit. `known` must be filled first. */
+bool run_walk(struct run *run, GError **error);
+
+#endif
