@@ -24,6 +24,17 @@ async function ask(field, signal) {
   return text === null ? null : JSON.parse(text);
 }
 
+/**
+ * Puts the list under the field, and inside the window.
+ * @param {HTMLElement} list
+ * @param {HTMLElement} field
+ */
+function place(list, field) {
+  const { left, bottom, width } = field.getBoundingClientRect();
+  Object.assign(list.style, { left: "0", top: `${bottom + 4}px`, minWidth: `${width}px` });
+  list.style.left = `${Math.min(left, document.documentElement.clientWidth - list.offsetWidth)}px`;
+}
+
 /** @param {HTMLInputElement} field */
 function complete(field) {
   const list = element("div", { id: `${field.name}-completions`, class: "picks completions" });
@@ -49,13 +60,17 @@ function complete(field) {
     const [before, after] = answer?.queryText.split(answer.identifier) ?? [];
     const attributes = { "data-before": before, "data-after": after };
     box.fill(answer?.suggestions.map(({ phrase }) => element("div", attributes, phrase)) ?? []);
-    const { left, bottom, width } = field.getBoundingClientRect();
-    Object.assign(list.style, { left: `${left}px`, top: `${bottom + 4}px`, minWidth: `${width}px` });
+    place(list, field);
   };
 
   field.addEventListener("input", () => latest.run(TYPING_PAUSE, refresh));
   field.addEventListener("blur", close);
   field.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") {
+      // Only with no list to close does it leave the field.
+      if (list.children.length > 0) event.stopPropagation();
+      close();
+    }
     if (event.key !== "Enter" && event.key !== "Tab") return;
     // Enter goes on to search; Tab stays, for more typing.
     if (box.selected && event.key === "Tab") event.preventDefault();

@@ -45,15 +45,15 @@ export function targetOf(event, selector) {
 }
 
 /**
- * The text at one of our URLs, under the page's assumptions; null if it failed or was aborted.
+ * The text at one of our URLs, under the page's assumptions and import; null if it failed or was aborted.
  * @param {string | URL} url
  * @param {AbortSignal} [signal]
  */
 export async function fetchText(url, signal) {
   try {
     const address = new URL(url, location.href);
-    const assumed = new URLSearchParams(location.search).get("assume");
-    if (assumed) address.searchParams.set("assume", assumed);
+    for (const [name, value] of new URLSearchParams(location.search))
+      if (value && ["assume", "import"].includes(name)) address.searchParams.set(name, value);
     const reply = await fetch(address, { signal });
     return reply.ok ? await reply.text() : null;
   } catch {

@@ -7,11 +7,13 @@ import { addFinder } from "./finder.js";
 import { addHover } from "./hover.js";
 import { addLineChoice } from "./lines.js";
 import { addOutline } from "./outline.js";
+import { addSearchForm } from "./search_form.js";
 import { addShortcuts } from "./shortcuts.js";
 import { addTree } from "./tree.js";
 
 addThemeSwitch();
 addShortcuts();
+addSearchForm();
 addCompletions();
 addFinder();
 addTree();

@@ -150,11 +150,11 @@ class NoMatchTest(SampleTestCase):
         page = self.server.page("/search?refs=ring_psuh&path=lib")
         self.assertEqual(page.links(".suggestions a")[0], "/search?refs=ring_push&path=lib")
 
-    def test_among_many_names_only_those_that_start_alike_are_tried(self):
+    def test_among_many_names_a_slip_is_found_wherever_it_is(self):
         names = b"".join(b"int a%d;\n" % number for number in range(30_000)) + b"int zebra_count;\n"
         with indexed_tree({b"a.c": names}) as tree, Server(tree.db) as server:
-            self.assertEqual(server.page("/search?refs=zebra_cuont").texts(".suggestions a"), ["zebra_count"])
-            self.assertEqual(server.page("/search?refs=xebra_count").texts(".suggestions a"), [])
+            for typo in ["zebra_cuont", "xebra_count", "ezbra_count", "ebra_count", "azebra_count"]:
+                self.assertEqual(server.page("/search?refs=" + typo).texts(".suggestions a"), ["zebra_count"])
 
     def test_an_undefined_name_offers_its_uses(self):
         self.assertEqual(self.server.page("/s?defs=trace").links(".wider a"), ["/search?refs=trace"])

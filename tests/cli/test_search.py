@@ -73,6 +73,33 @@ class Search(TreeTest):
             "type:python": "tool.py",
         })
 
+    def test_other_names_of_fields(self):
+        self.check(self.files, {
+            "def:ring_push": "lib/ring.c",
+            "Symbol:ring_pop LANG:c++": "app/main.cc",
+            "ring_push file:.h": "lib/ring.h",
+            "ring_push path: app": "app/main.cc",
+            "file: ring": "",
+            "file://ring": "",
+        })
+        self.assertIn("no projects", self.refusal("search", "project:lib"))
+
+    def test_paths_as_they_are_pasted(self):
+        self.check(self.files, dict.fromkeys(
+            ["path:/APP/", "path:./app", "path:a*/", "path:../app//", "path:**/app/*"], "app/main.cc app/queue.h"))
+        self.check(self.files, dict.fromkeys(["path:lib/ring.c:12", r"path:lib\ring.c", "path:/*/ring.c"], "lib/ring.c"))
+
+    def test_names_as_they_are_pasted(self):
+        self.check(self.places, dict.fromkeys(
+            ["defs:ring_pop()", "defs:(int ring_pop(void);)", "defs:(static int *ring_pop(int a, int b))",
+             "defs:&ring_pop", "defs:ring->ring_pop", "defs:ring_pop[0]"], "lib/ring.c:11"))
+        self.check(self.places, {
+            "defs:(struct Queue)": "app/main.cc:1",
+            "defs:(struct Que?e)": "app/main.cc:1",
+            "defs:(#define RING_SLOTS)": "lib/ring.h:1",
+            "defs:(struct OR main)": "app/main.cc:4",
+        })
+
     def test_operators_and_groups(self):
         self.check(self.files, {
             "ring_push ring_pop": "app/main.cc lib/ring.c",
@@ -226,6 +253,26 @@ class Search(TreeTest):
         self.assertIn("too long", self.refusal("search", "a" * 2049))
         self.index({"slow.txt": "a" * 60 + "!ab\n"})
         self.assertIn("cut short", self.refusal("search", 'regex:"^(a|aa)+b"'))
+
+
+class SplitMessages(TreeTest):
+    def test_a_phrase_runs_over_the_joins(self):
+        files = {
+            "literals.c": 'char *s = "no disk. "\n\t"Try: again";\n',
+            "crlf.c": 'char *s = "no disk. Try:"\r\n\t" again";\r\n',
+            "escapes.c": 'char *s = "\\nno\\n" "disk.\\n"\n\t"\\tTry: again";\n',
+            "macro.c": '#define S L"no disk" \\\n\tL". Try: again"\n',
+            "comment.c": "/* no disk.\n * Try:\n * again */\n",
+            "lines.c": "// no disk.\n// Try: again\n",
+            "script.py": "s = ('no disk. ' +\n     'Try: again')\n",
+        }
+        self.index(files | {"other.c": 'f("no disk. ", "Try: again");\nx = no, disk. * Try: again;\n'})
+        self.assertEqual(self.fields("path", "search", '"no disk. Try: again"'), sorted(files))
+
+    def test_a_long_phrase(self):
+        words = ", ".join(f"w{number}" for number in range(100))
+        self.index({"a.txt": words})
+        self.assertEqual(self.fields("path", "search", f'"{words}"'), ["a.txt"])
 
 
 class TimeLimit(TreeTest):

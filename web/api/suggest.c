@@ -42,8 +42,8 @@ bool api_suggest(const struct request *request, struct reply *reply, GError **er
     if (!snapshot || !query_complete_search(snapshot, field, value, caret, &completion, error))
         return false;
 
-    g_autofree char *rest =
-        g_strdup_printf("%.*s" IDENTIFIER "%s", (int)completion.start, value, value + caret);
+    g_autofree char *rest = g_strdup_printf("%.*s" IDENTIFIER "%s", (int)completion.start, value,
+                                            value + completion.end);
     api_reply(reply,
               json_pack("{sI so ss ss sb}", "time", api_milliseconds_since(started), "suggestions",
                         suggestions_json(completion.suggestions), "identifier", IDENTIFIER,

@@ -1,5 +1,6 @@
 #include "web/html/excerpt.h"
 
+#include "query/symbols/definition.h"
 #include "web/html/assumed.h"
 #include "web/html/marked_line.h"
 #include "web/html/measured.h"
@@ -15,12 +16,13 @@ struct match {
     guint hit_count;
     struct extent function;
     uint32_t function_line;
+    enum indentation indentation;
 };
 
 static void write_marked_text(GString *out, const struct match *match)
 {
     marked_line_write(out, match->line, match->hits, match->hit_count, SHOWN_BYTES_PER_LINE,
-                      INDENTATION_DROPPED);
+                      match->indentation);
 }
 
 static void write_scope(GString *out, const struct request *request, const char *path,
@@ -37,6 +39,16 @@ static void write_scope(GString *out, const struct request *request, const char 
     html_markup(out, name.length && name.data[name.length - 1] == ')' ? "</a>" : "()</a>");
 }
 
+/* A local's function is on its row already. */
+static void write_owner(GString *out, struct source *source, const struct hit *definition)
+{
+    g_autofree char *owner = definition->binding == NONE && !definition->inferred
+                                 ? definition_container(source, definition)
+                                 : NULL;
+    html_markup(out, owner ? " in " : "");
+    html_text(out, slice_of(owner ? owner : ""));
+}
+
 static void write_kind(GString *out, struct source *source, const struct match *match)
 {
     for (guint i = 0; i < match->hit_count; i++) {
@@ -44,6 +56,7 @@ static void write_kind(GString *out, struct source *source, const struct match *
         if (match->hits[i].role == ROLE_DEF && kind) {
             g_string_append_printf(out, " <i%s>%s",
                                    match->hits[i].inferred ? " class=\"inferred\"" : "", kind);
+            write_owner(out, source, &match->hits[i]);
             html_markup(out, match->hits[i].inferred ? ", inferred from " : "");
             if (match->hits[i].inferred)
                 html_text(out, source_inferred_from(source, &match->hits[i]));
@@ -95,7 +108,8 @@ static uint32_t write_context(GString *out, struct source *source, uint32_t firs
         html_markup(out, "<span class=\"context\"><span class=\"l\">");
         html_number(out, number);
         html_markup(out, "</span> ");
-        write_marked_text(out, &(struct match){.line = source_line(source, number)});
+        write_marked_text(out, &(struct match){.line = source_line(source, number),
+                                               .indentation = INDENTATION_KEPT});
         html_markup(out, "</span>\n");
     }
     return MAX(last, first - 1);
@@ -117,6 +131,7 @@ static void add_hits(struct excerpt *excerpt, const hit_vector *hits)
     GString *out = excerpt->out;
     struct source *source = excerpt->request->source;
     struct match *match = &excerpt->match;
+    match->indentation = excerpt->context ? INDENTATION_KEPT : INDENTATION_DROPPED;
     for (size_t next = 0; next < hits->count; next += match->hit_count) {
         advance(match, source, &hits->items[next], hits->count - next);
         uint32_t number = match->line.number;

@@ -1,11 +1,12 @@
 #include "web/html/form.h"
 
 #include "web/html/measured.h"
+#include "web/html/pager.h"
 #include "web/html/project_choice.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
 
-/* The bar shows the fields before this one, and folds the others away. */
+/* The bar shows the fields before this one, and those that hold text. It folds the others away. */
 enum { FIRST_FOLDED = SEARCH_TEXT };
 
 static const struct {
@@ -85,7 +86,39 @@ void form_write_arguments(GString *out, const struct request *request,
         g_string_append_printf(out, "&amp;sort=%s", search_sort_parameter(search->sort));
     if (form_context(request))
         g_string_append_printf(out, "&amp;context=%u", form_context(request));
-    measured_write_arguments(out, request);
+    if (search->covered) {
+        html_markup(out, "&amp;covered=");
+        html_url_argument(out, slice_of(search->covered));
+    }
+    if (pager_has_own_size(request))
+        g_string_append_printf(out, "&amp;n=%u", pager_read(request).page_size);
+}
+
+void form_open_link(GString *out, const struct request *request,
+                    const struct search_request *search, const char *arguments,
+                    const char *attributes)
+{
+    html_markup(out, "<a href=\"");
+    url_route(out, request, "/search");
+    form_write_arguments(out, request, search);
+    html_markup(out, arguments);
+    url_end(out, request);
+    g_string_append_printf(out, "\"%s>", attributes);
+}
+
+char *form_describe_place(const struct search_request *search, struct search_place place)
+{
+    g_autofree char *text =
+        g_strchomp(g_strndup(search->fields[place.field] + place.start, place.end - place.start));
+    if (place.field == SEARCH_FULL || search_has_prefix(text + strspn(text, "-!"), place.field))
+        return g_steal_pointer(&text);
+    int sign = place.field <= SEARCH_PATH && *text == '-';
+    return g_strdup_printf("%.*s%s:%s", sign, text, search_field_name(place.field), text + sign);
+}
+
+static bool is_folded(const struct search_request *search, int field)
+{
+    return field >= FIRST_FOLDED && !search->fields[field];
 }
 
 static void write_field(GString *out, const struct search_request *search, enum search_field field,
@@ -130,16 +163,15 @@ static void write_folded(GString *out, const struct request *request,
     guint context = form_context(request);
     guint used =
         (guint)(search->letter_case != CASE_DEFAULT) + (context != 0) + (search->covered != NULL);
-    for (int field = FIRST_FOLDED; field < SEARCH_FIELD_COUNT; field++)
-        used += search->fields[field] != NULL;
     html_markup(out, "<details class=\"options\"><summary>");
     html_markup(out, style == FORM_EXPLAINED ? "Literal text, regular expressions, history, case"
                                              : "More");
     if (used)
         g_string_append_printf(out, " <b>(%u)</b>", used);
     html_markup(out, "</summary><div>\n");
-    for (int field = FIRST_FOLDED; field < SEARCH_FIELD_COUNT; field++)
-        write_field(out, search, field, style);
+    for (int field = 0; field < SEARCH_FIELD_COUNT; field++)
+        if (is_folded(search, field))
+            write_field(out, search, field, style);
     measured_covered_choice(out, request);
     write_choices(out, search, context);
     html_markup(out, "</div></details>\n");
@@ -153,9 +185,12 @@ void form_write(GString *out, const struct request *request, enum form_style sty
     url_route(out, request, "/search");
     html_markup(out, "\">\n");
     url_write_sticky_inputs(out, request);
-    for (int field = 0; field < FIRST_FOLDED; field++)
-        write_field(out, &search, field, style);
+    for (int field = 0; field < SEARCH_FIELD_COUNT; field++)
+        if (!is_folded(&search, field))
+            write_field(out, &search, field, style);
     write_folded(out, request, &search, style);
     project_choice_write(out, request, style == FORM_EXPLAINED);
+    if (pager_has_own_size(request) && !form_is_empty(&search))
+        html_hidden_input(out, "n", request_argument(request, "n"));
     html_markup(out, "<button>Search</button>\n</form>\n");
 }

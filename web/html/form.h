@@ -22,6 +22,15 @@ char *form_describe(const struct search_request *search);
 void form_write_arguments(GString *out, const struct request *request,
                           const struct search_request *search);
 
+/* A link to the result page of `search`, up to its text. `arguments` and `attributes` are markup.
+ */
+void form_open_link(GString *out, const struct request *request,
+                    const struct search_request *search, const char *arguments,
+                    const char *attributes);
+
+/* A stretch of a field as it would be typed into Full search, not escaped. The caller frees it. */
+char *form_describe_place(const struct search_request *search, struct search_place place);
+
 enum form_style { FORM_COMPACT, FORM_EXPLAINED };
 
 /* The form, filled with the request's fields. */

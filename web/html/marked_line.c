@@ -24,7 +24,9 @@ void marked_line_write(GString *out, struct line line, const struct hit *hits, g
     size_t at = window.start, end = window.end;
     if (at > 0)
         html_markup(out, "…");
-    while (indentation == INDENTATION_DROPPED && at < end && g_ascii_isspace(text.data[at]))
+    size_t first_hit = count && hits->length ? hits->offset - line.offset : end;
+    while (indentation == INDENTATION_DROPPED && at < MIN(first_hit, end) &&
+           g_ascii_isspace(text.data[at]))
         at++;
 
     for (guint i = 0; i < count; i++) {

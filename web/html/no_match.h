@@ -9,4 +9,9 @@
 bool no_match_write(GString *out, const struct request *request, const struct search_request *asked,
                     struct search *search, GError **error);
 
+/* Only the part that offers corrections, if there are any. */
+bool no_match_write_corrections(GString *out, const struct request *request,
+                                const struct search_request *asked, struct search *search,
+                                GError **error);
+
 #endif

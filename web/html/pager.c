@@ -4,7 +4,9 @@
 #include "web/http/html.h"
 #include "web/http/url.h"
 
-enum { DEFAULT_PAGE_SIZE = 25, MAX_PAGE_SIZE = 1000, NEIGHBOURS_SHOWN = 2 };
+#define DEFAULT_PAGE_SIZE 25
+
+enum { MAX_PAGE_SIZE = 1000, NEIGHBOURS_SHOWN = 2 };
 
 struct links {
     GString *out;
@@ -20,6 +22,11 @@ struct pager pager_read(const struct request *request)
                           .start = request_number(request, "start", 0, 0)};
 }
 
+bool pager_has_own_size(const struct request *request)
+{
+    return pager_read(request).page_size != DEFAULT_PAGE_SIZE;
+}
+
 void pager_set_total(struct pager *pager, struct search_total total)
 {
     pager->total = total.files;
@@ -30,12 +37,10 @@ void pager_set_total(struct pager *pager, struct search_total total)
 
 static void open_link(const struct links *links, guint start, const char *attributes)
 {
-    html_markup(links->out, "<a href=\"");
-    url_route(links->out, links->request, "/search");
-    form_write_arguments(links->out, links->request, links->search);
-    g_string_append_printf(links->out, "&amp;n=%u&amp;start=%u", links->page_size, start);
-    url_end(links->out, links->request);
-    g_string_append_printf(links->out, "\"%s>", attributes);
+    g_autofree char *place = g_strdup_printf(
+        "%s&amp;start=%u",
+        pager_has_own_size(links->request) ? "" : "&amp;n=" G_STRINGIFY(DEFAULT_PAGE_SIZE), start);
+    form_open_link(links->out, links->request, links->search, place, attributes);
 }
 
 static void write_page_numbers(const struct links *links, struct pager pager)

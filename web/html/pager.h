@@ -13,6 +13,7 @@ struct pager {
 
 /* From the arguments `n` and `start`. */
 struct pager pager_read(const struct request *request);
+bool pager_has_own_size(const struct request *request);
 void pager_set_total(struct pager *pager, struct search_total total);
 
 /* Writes nothing if the page holds every file. */

@@ -61,8 +61,10 @@ void request_add_argument(struct request *request, const char *encoded_name,
         request->assumed = g_strsplit(value, ",", -1);
     if (strcmp(name, "path") == 0 && !request->path_argument)
         request->path_argument = without_outer_slashes(value);
+    bool keeps_blanks = strcmp(name, "text") == 0 || strcmp(name, "regex") == 0;
     if (strcmp(name, "project") != 0)
-        g_hash_table_insert(request->arguments, g_strdup(name), g_strdup(g_strstrip(value)));
+        g_hash_table_insert(request->arguments, g_strdup(name),
+                            g_strdup(keeps_blanks ? value : g_strstrip(value)));
     else if (*value)
         g_ptr_array_add(request->projects, g_steal_pointer(&value));
 }

@@ -32,7 +32,7 @@ void request_add_argument(struct request *request, const char *encoded_name,
 
 void request_clear(struct request *request);
 
-/* Without blanks around it; NULL if absent or empty. Borrowed. */
+/* Without blanks around it, but for `text` and `regex`; NULL if absent or empty. Borrowed. */
 const char *request_argument(const struct request *request, const char *name);
 
 /* Whether it is "true", in any case. */

@@ -3,7 +3,15 @@
 #include "web/http/html.h"
 
 /* Arguments that say how the tree is seen, and so go along from each page to the next. */
-static const char *const sticky_arguments[] = {"assume"};
+static const char *const sticky_arguments[] = {"assume", "import"};
+
+static bool has_argument(const char *url, const char *name)
+{
+    for (const char *at = url; (at = strstr(at, name)); at++)
+        if (at > url && strchr("?&;", at[-1]) && at[strlen(name)] == '=')
+            return true;
+    return false;
+}
 
 void url_end(GString *out, const struct request *request)
 {
@@ -11,7 +19,8 @@ void url_end(GString *out, const struct request *request)
     size_t start = quote ? (size_t)(quote - out->str) : 0;
     for (size_t i = 0; i < G_N_ELEMENTS(sticky_arguments); i++) {
         const char *value = request_argument(request, sticky_arguments[i]);
-        if (!value || strchr(out->str + start, '#'))
+        if (!value || strchr(out->str + start, '#') ||
+            has_argument(out->str + start, sticky_arguments[i]))
             continue;
         g_string_append_printf(out, "%s%s=",
                                !strchr(out->str + start, '?') ? "?"

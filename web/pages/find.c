@@ -1,6 +1,7 @@
 /* Lists of files: those that a rough pattern finds, and those that an #include may mean. */
 #include "preproc/include_graph.h"
 #include "query/files/file_finder.h"
+#include "query/files/typed_path.h"
 #include "web/html/layout.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
@@ -24,15 +25,20 @@ static void write_marked_path(GString *out, const char *path, const char *patter
 }
 
 static void write_files(GString *out, const struct request *request, const file_vector *files,
-                        const char *pattern)
+                        struct typed_path typed)
 {
     html_markup(out, "<div class=\"picks\">\n");
     for (size_t i = 0; i < files->count; i++) {
         const char *path = files->items[i].path;
         html_markup(out, "<a href=\"");
         url_path(out, request, "/xref/", slice_of(path));
-        url_close(out, request, "\">");
-        write_marked_path(out, path, pattern);
+        url_end(out, request);
+        if (typed.line)
+            g_string_append_printf(out, "#%u", typed.line);
+        html_markup(out, "\">");
+        write_marked_path(out, path, typed.path);
+        if (typed.line)
+            g_string_append_printf(out, ":%u", typed.line);
         html_markup(out, "</a>\n");
     }
     html_markup(out, "</div>\n");
@@ -41,9 +47,10 @@ static void write_files(GString *out, const struct request *request, const file_
 bool page_find(const struct request *request, struct reply *reply, GError **error)
 {
     const char *pattern = request_argument(request, "name");
+    struct typed_path typed = typed_path_parse(pattern ? pattern : "", false);
+    g_autofree char *path = typed.path;
     g_autoptr(file_vector) files =
-        pattern ? query_find_files(request->snapshot, pattern, FILES_SHOWN, error)
-                : file_vector_new();
+        *path ? query_find_files(request->snapshot, path, FILES_SHOWN, error) : file_vector_new();
     if (!files)
         return false;
 
@@ -57,9 +64,9 @@ bool page_find(const struct request *request, struct reply *reply, GError **erro
                      "spellcheck=\"false\" value=\"");
     html_attribute(out, slice_of(pattern ? pattern : ""));
     html_markup(out, "\"><button>Find</button></form>\n");
-    if (pattern && files->count == 0)
+    if (*path && files->count == 0)
         html_markup(out, "<p class=\"hint\">No path has these letters in this order.</p>\n");
-    write_files(out, request, files, pattern);
+    write_files(out, request, files, typed);
     layout_end(out);
     return true;
 }
@@ -91,7 +98,7 @@ bool page_include(const struct request *request, struct reply *reply, GError **e
     html_text(out, slice_of(written));
     html_markup(out, "</h1>\n<p class=\"hint\">Several files have this name. The nearest come "
                      "first.</p>\n");
-    write_files(out, request, files, "");
+    write_files(out, request, files, (struct typed_path){.path = ""});
     layout_end(out);
     return true;
 }

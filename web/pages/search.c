@@ -1,13 +1,16 @@
+#include "query/search/refinement.h"
 #include "util/path.h"
 #include "web/html/assumed.h"
 #include "web/html/entity_links.h"
 #include "web/html/excerpt.h"
+#include "web/html/facet_links.h"
 #include "web/html/form.h"
 #include "web/html/layout.h"
 #include "web/html/measured.h"
 #include "web/html/no_match.h"
 #include "web/html/pager.h"
 #include "web/html/query_fault.h"
+#include "web/html/symbol_choice.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
 #include "web/pages/pages.h"
@@ -46,6 +49,11 @@ static bool write_lines(GString *out, struct results *results, const struct inde
         return false;
     bool has_more =
         search_hits(results->search, request->source, file, LINES_PER_FILE, results->hits);
+    g_autoptr(hit_vector) together = hit_vector_new();
+    search_split_hits(results->search, request->source, results->hits, together);
+    excerpt_write(out, request, file->path, together, form_context(request));
+    if (together->count && results->hits->count)
+        html_markup(out, "<span class=\"gap\"></span>\n");
     excerpt_write(out, request, file->path, results->hits, form_context(request));
     if (has_more) {
         html_markup(out, "<a class=\"more\" href=\"");
@@ -102,13 +110,10 @@ static void write_sort_links(GString *out, const struct results *results)
         if (other.sort == ORDER_HOT && !measured_has(results->request, IMPORT_PROFILE) &&
             !measured_has(results->request, IMPORT_COVERAGE))
             continue;
-        html_markup(out, " <a href=\"");
-        url_route(out, results->request, "/search");
-        form_write_arguments(out, results->request, &other);
-        url_end(out, results->request);
-        g_string_append_printf(out, "\"%s>%s</a>",
-                               other.sort == results->asked.sort ? " aria-current=\"true\"" : "",
-                               search_sort_name(other.sort));
+        html_markup(out, " ");
+        form_open_link(out, results->request, &other, "",
+                       other.sort == results->asked.sort ? " aria-current=\"true\"" : "");
+        g_string_append_printf(out, "%s</a>", search_sort_name(other.sort));
     }
     html_markup(out, "</nav>\n");
 }
@@ -119,6 +124,12 @@ static void write_heading(GString *out, const struct results *results, const cha
     const char *bound = pager.is_exact ? "" : "at least ";
     if (pager.total > 1)
         write_sort_links(out, results);
+    /* Clients scrape the next paragraph, so it cannot say what it counts. */
+    if (pager.total > 0) {
+        html_markup(out, pager.is_exact ? "<p class=\"total\">" : "<p class=\"total\">At least ");
+        layout_quantity(out, pager.total, "file matches", "files match");
+        html_markup(out, "</p>\n");
+    }
     html_markup(out, "<p class=\"pagetitle\">Searched <b>");
     html_text(out, slice_of(description));
     html_markup(out, "</b>");
@@ -132,6 +143,44 @@ static void write_heading(GString *out, const struct results *results, const cha
     html_markup(out, "</p>\n");
 }
 
+/* The compiler's list has counts, so it is preferred where there is one. */
+static bool write_symbols(GString *out, const struct results *results, GError **error)
+{
+    const char *const *fields = results->asked.fields;
+    size_t length = out->len;
+    return entity_write_choice(out, results->request,
+                               fields[SEARCH_REFS] ? fields[SEARCH_REFS] : fields[SEARCH_DEFS],
+                               error) &&
+           (out->len > length || results->pager.start > 0 ||
+            symbol_choice_write(out, results->request, results->search, error));
+}
+
+static bool write_found(GString *out, const struct results *results, const GString *table,
+                        GError **error)
+{
+    const struct request *request = results->request;
+    struct search_total total = {results->pager.total, results->pager.is_exact};
+    html_markup(out, "<div class=\"found\">\n");
+    if (!facet_links_write(out, request, &results->asked, results->search, total, error))
+        return false;
+    html_markup(out, "<div>\n");
+    if (!write_symbols(out, results, error))
+        return false;
+    g_string_append_len(out, table->str, (gssize)table->len);
+    pager_write(out, request, &results->asked, results->pager);
+    html_markup(out, "</div>\n</div>\n");
+    return true;
+}
+
+static bool write_advice(GString *out, const struct results *results, GError **error)
+{
+    if (results->pager.total == 0 && !search_is_cut_short(results->search))
+        return no_match_write(out, results->request, &results->asked, results->search, error);
+    return !search_has_unknown_owner(results->search) ||
+           no_match_write_corrections(out, results->request, &results->asked, results->search,
+                                      error);
+}
+
 static bool write_page(GString *out, struct results *results, GError **error)
 {
     const struct request *request = results->request;
@@ -141,21 +190,20 @@ static bool write_page(GString *out, struct results *results, GError **error)
     if (results->files->count && !write_table(table, results, error))
         return false;
 
+    /* Likewise, since a name that has corrections needs no note on macros. */
+    g_autoptr(GString) advice = g_string_new(NULL);
+    if (!write_advice(advice, results, error))
+        return false;
+
     layout_begin(out, request, "search", description);
     html_markup(out, "<div id=\"results\">\n");
     write_heading(out, results, description);
-    const char *const *fields = results->asked.fields;
-    if (!entity_write_choice(
-            out, request, fields[SEARCH_REFS] ? fields[SEARCH_REFS] : fields[SEARCH_DEFS], error))
-        return false;
     search_write_cut_short(out, results->search);
     assumed_write_left_out(out, request, search_left_out(results->search), results->pager.is_exact,
                            search_is_unsettled(results->search));
-    if (results->pager.total == 0 && !search_is_cut_short(results->search) &&
-        !no_match_write(out, request, &results->asked, results->search, error))
+    html_markup(out, advice->str);
+    if (results->pager.total > 0 && !write_found(out, results, table, error))
         return false;
-    g_string_append_len(out, table->str, (gssize)table->len);
-    pager_write(out, request, &results->asked, results->pager);
     html_markup(out, "</div>\n");
     layout_end(out);
     return true;
@@ -192,8 +240,8 @@ static bool jump_or_write_page(struct reply *reply, struct results *results, GEr
 
 static bool insists_on_page(const struct results *results)
 {
-    return request_argument(results->request, "xrd") || results->asked.covered ||
-           form_context(results->request);
+    return request_argument(results->request, "xrd") || search_has_unknown_owner(results->search) ||
+           results->asked.covered || form_context(results->request);
 }
 
 /* A name that its own project lacks may be defined in another. */
@@ -217,6 +265,12 @@ static bool answer_from_search(struct reply *reply, struct results *results, GEr
 {
     struct search_total total;
     results->pager = pager_read(results->request);
+    /* To find a page past the last, all files must be read. */
+    if (facet_links_count_all(results->request)) {
+        g_autoptr(file_vector) none = search_page(results->search, G_MAXINT, 0, &total, error);
+        if (!none)
+            return false;
+    }
     g_autoptr(file_vector) files = results->files =
         search_page(results->search, results->pager.start, results->pager.page_size, &total, error);
     if (!files)

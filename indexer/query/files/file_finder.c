@@ -6,6 +6,7 @@
 enum { IN_NAME = 3, AT_WORD_START = 6, AFTER_LAST = 8, STARTS_NAME = 10, NO_MATCH = -1 };
 
 struct ranked {
+    size_t exact; /* see exact_length */
     int score;
     size_t length;
     const struct indexed_file *file;
@@ -66,9 +67,29 @@ bool finder_matches(const char *pattern, const char *path, bool *marks)
            score_from(pattern, path, start, marks) != NO_MATCH;
 }
 
+/* Whether `text` is `end`, or ends with it after a slash. */
+static bool ends_with_path(struct slice text, struct slice end)
+{
+    size_t start = text.length - end.length;
+    return text.length >= end.length && (start == 0 || text.data[start - 1] == '/') &&
+           g_ascii_strcasecmp(text.data + start, end.data) == 0;
+}
+
+/* How much of the pattern spells out the path or its end; 0 if it does not. A pattern may start
+ * above the tree, as an absolute path does. Spelling out all of the path counts for a little more.
+ */
+static size_t exact_length(struct slice pattern, struct slice path)
+{
+    return ends_with_path(pattern, path)   ? path.length + 1
+           : ends_with_path(path, pattern) ? pattern.length
+                                           : 0;
+}
+
 static int compare_ranked(const void *left, const void *right)
 {
     const struct ranked *a = left, *b = right;
+    if (a->exact != b->exact)
+        return a->exact > b->exact ? -1 : 1;
     if (a->score != b->score)
         return b->score - a->score;
     if (a->length != b->length)
@@ -90,8 +111,10 @@ file_vector *query_find_files(struct snapshot *snapshot, const char *pattern, gu
     g_autoptr(ranked_vector) ranking = ranked_vector_new();
     VECTOR_FOREACH (const struct indexed_file, file, all) {
         const char *start;
-        struct ranked ranked = {best_score(pattern, file->path, &start), strlen(file->path), file};
-        if (ranked.score != NO_MATCH)
+        struct slice path = slice_of(file->path);
+        struct ranked ranked = {exact_length(slice_of(pattern), path),
+                                best_score(pattern, file->path, &start), path.length, file};
+        if (ranked.exact || ranked.score != NO_MATCH)
             *vector_push(ranking) = ranked;
     }
     vector_sort(ranking, compare_ranked);

@@ -10,8 +10,9 @@ enum { FINDER_PATTERN_LIMIT = 200 };
  * are passed over. If so, and `marks` is not NULL, sets one of them for each byte that is used. */
 bool finder_matches(const char *pattern, const char *path, bool *marks);
 
-/* At most `limit` such files: those first that have the pattern in their own name, unbroken, or
- * at the starts of words. Fails with ERROR_INVALID past FINDER_PATTERN_LIMIT bytes. */
+/* At most `limit` such files: those first that the pattern spells out, then those that have it in
+ * their own name, unbroken, or at the starts of words. Fails with ERROR_INVALID past
+ * FINDER_PATTERN_LIMIT bytes. */
 file_vector *query_find_files(struct snapshot *snapshot, const char *pattern, guint limit,
                               GError **error);
 

@@ -110,3 +110,24 @@ uint32_t catalogue_find(const struct catalogue *catalogue, const char *path)
             : NULL;
     return file ? (uint32_t)(file - catalogue->files) : NONE;
 }
+
+/* How many paths sort before those that start with `prefix`, or with `is_past` before those after.
+ */
+static uint32_t count_before(const struct catalogue *catalogue, struct slice prefix, bool is_past)
+{
+    uint32_t low = 0, high = catalogue->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (strncmp(catalogue->files[middle].path, prefix.data, prefix.length) < is_past)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct file_span catalogue_span(const struct catalogue *catalogue, struct slice prefix)
+{
+    return (struct file_span){count_before(catalogue, prefix, false),
+                              count_before(catalogue, prefix, true)};
+}

@@ -27,6 +27,14 @@ void catalogue_unref(struct catalogue *catalogue); /* accepts NULL */
 /* The number of the file at `path`, or NONE. */
 uint32_t catalogue_find(const struct catalogue *catalogue, const char *path);
 
+/* The numbers from `first` to just before `end`. */
+struct file_span {
+    uint32_t first, end;
+};
+
+/* The files whose paths start with `prefix`. */
+struct file_span catalogue_span(const struct catalogue *catalogue, struct slice prefix);
+
 /* The next file after `number` that holds `content`, starting and ending with NONE. */
 static inline uint32_t catalogue_next_with(const struct catalogue *catalogue, int64_t content,
                                            uint32_t number)

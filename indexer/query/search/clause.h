@@ -34,6 +34,8 @@ struct clause {
     GPtrArray *parts;     /* owned; one for CLAUSE_NOT, none for a term */
     GPtrArray *narrowers; /* owned; the parts that clause_narrow took out */
 
+    struct search_place extent; /* all of it as it was typed, if it stands in a list */
+
     /* Of a term: */
     enum search_field field;
     enum term_form form;
@@ -42,6 +44,7 @@ struct clause {
     unsigned distance;         /* of FORM_FUZZY and FORM_NEAR */
     char *last;                /* of a range, which starts at `text`; "*" leaves either end open */
     bool has_first, has_last;  /* whether the range includes them */
+    bool is_tag;               /* it was typed after `struct` or the like */
     struct narrowing narrowing;
     struct term *term; /* not owned */
 };
@@ -61,6 +64,32 @@ char *clause_expression(const struct clause *clause, const char *any);
 /* Sets `*fault`, and fails with ERROR_INVALID. */
 #define fail_at(fault, place, error, ...) \
     (*(fault) = (place), fail(error, ERROR_INVALID, __VA_ARGS__))
+
+/* The word before a colon at the start of `text`; empty if there is none, as in `a::b`. */
+struct slice field_prefix(const char *text);
+
+/* The field that has a name within `edits` of `word`, in any case; else SEARCH_PREFIX_COUNT. */
+enum search_field field_named(struct slice word, unsigned edits);
+
+/* If a field's prefix is at `*at`, moves past it and gives that field; else gives `field`. */
+enum search_field field_read(const char **at, enum search_field field);
+
+/* Whether a request's value for this field may name other fields. */
+static inline bool field_takes_prefixes(enum search_field field)
+{
+    return field <= SEARCH_PATH;
+}
+
+/* Whether a word is one that stands before the name in a declaration, as `struct` does. */
+bool is_declaring_keyword(struct slice word, enum search_field field);
+
+struct pasted_name {
+    struct slice name; /* empty if the text is something else, which then starts at `end` */
+    const char *end;
+    bool is_tag;
+};
+
+struct pasted_name pasted_name_read(const char *text, enum search_field field);
 
 /* What Lucene lets follow a term: a distance (`~`, `~2`, `~0.8`), then a boost (`^4`). A boost is
  * read and dropped, since files are ranked by what they define. */

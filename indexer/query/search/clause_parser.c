@@ -10,14 +10,6 @@
 #include "query/search/clause.h"
 #include "query/text/regex.h"
 
-static const char *const field_names[SEARCH_PREFIX_COUNT] = {
-    [SEARCH_FULL] = "full", [SEARCH_DEFS] = "defs",   [SEARCH_REFS] = "refs",
-    [SEARCH_PATH] = "path", [SEARCH_TEXT] = "text",   [SEARCH_REGEX] = "regex",
-    [SEARCH_HIST] = "hist", [SEARCH_TYPE] = "type",   [SEARCH_EXT] = "ext",
-    [SEARCH_KIND] = "kind", [SEARCH_SCOPE] = "scope", [SEARCH_ACCESS] = "access",
-    [SEARCH_IN] = "in",     [SEARCH_CASE] = "case",
-};
-
 struct clause_parser {
     enum search_field input; /* whose value is being read */
     const char *value, *at;
@@ -25,11 +17,6 @@ struct clause_parser {
     struct search_place *fault;
     GError **error;
 };
-
-const char *search_field_name(enum search_field field)
-{
-    return field_names[field];
-}
 
 static void free_part(void *clause)
 {
@@ -168,14 +155,21 @@ static struct clause *read_quoted(struct clause_parser *parser, enum search_fiel
     return term;
 }
 
+/* Whether a path between two slashes is a folder or a glob, rather than an expression. */
+static bool is_folder(const char *slash, const char *last)
+{
+    size_t length = (size_t)(last - slash);
+    return strcspn(slash, "\\^$*+?([{|") >= length || memmem(slash, length, "/*", 2);
+}
+
 /* The slash that closes an expression, or NULL: `/dev/null` is a plain term. */
 static const char *closing_slash(const char *slash, enum search_field field)
 {
     for (const char *at = slash + 1; *at; at = next_byte(at)) {
         if (field != SEARCH_REGEX && g_ascii_isspace(*at))
             break;
-        if (*at == '/' && at > slash + 1 && ends_term(at[1])) /* but /lib/ is a folder */
-            return field == SEARCH_PATH && slash + strcspn(slash, "\\^$*+?([{|") >= at ? NULL : at;
+        if (*at == '/' && at > slash + 1 && ends_term(at[1]))
+            return field == SEARCH_PATH && is_folder(slash, at) ? NULL : at;
     }
     return NULL;
 }
@@ -281,6 +275,16 @@ static struct clause *read_bare(struct clause_parser *parser, enum search_field 
 
 static struct clause *read_term(struct clause_parser *parser, enum search_field field)
 {
+    if (is_name_field(field) && !names_operator(parser->at)) {
+        struct pasted_name pasted = pasted_name_read(parser->at, field);
+        parser->at = pasted.end;
+        if (pasted.name.length) {
+            struct clause *term = term_new(parser, field, FORM_PLAIN, pasted.name, "");
+            if (term)
+                term->is_tag = pasted.is_tag;
+            return term;
+        }
+    }
     const char *start = parser->at;
     if (*start == '"')
         return read_quoted(parser, field);
@@ -295,20 +299,6 @@ static struct clause *read_term(struct clause_parser *parser, enum search_field 
     return term_new(parser, field, FORM_REGEX, between(start + 1, slash), "");
 }
 
-static enum search_field read_prefix(struct clause_parser *parser, enum search_field field)
-{
-    size_t length = strspn(parser->at, "abcdefghijklmnopqrstuvwxyz");
-    if (parser->input != SEARCH_FULL || parser->at[length] != ':' || parser->at[length + 1] == ':')
-        return field;
-    for (enum search_field named = 0; named < SEARCH_PREFIX_COUNT; named++) {
-        if (slice_equal((struct slice){parser->at, length}, slice_of(field_names[named]))) {
-            parser->at += length + 1;
-            return named;
-        }
-    }
-    return field;
-}
-
 static struct clause *read_list(struct clause_parser *parser, enum search_field field,
                                 struct clause *list);
 static struct clause *read_unary(struct clause_parser *parser, enum search_field field);
@@ -319,7 +309,8 @@ static struct clause *read_operand(struct clause_parser *parser, enum search_fie
         skip_sign(parser, '!'))
         return add_part(clause_new(CLAUSE_NOT), read_unary(parser, field));
     skip_sign(parser, '+');
-    field = read_prefix(parser, field);
+    if (field_takes_prefixes(parser->input))
+        field = field_read(&parser->at, field);
     const char *open = parser->at;
     if (*open != '(' || field == SEARCH_REGEX || field == SEARCH_TEXT)
         return read_term(parser, field);
@@ -373,7 +364,12 @@ static struct clause *read_list(struct clause_parser *parser, enum search_field 
                                 struct clause *list)
 {
     do {
-        list = add_part(list, read_chain(parser, field, CLAUSE_ANY));
+        has_more(parser);
+        const char *start = parser->at;
+        struct clause *part = read_chain(parser, field, CLAUSE_ANY);
+        if (part)
+            part->extent = place_of(parser, start, parser->at);
+        list = add_part(list, part);
     } while (list && has_more(parser));
     return list;
 }
@@ -393,10 +389,13 @@ static struct clause *read_value(struct clause_parser *parser, struct clause *ro
         return add_part(root, refuse(parser, value + SEARCH_LENGTH_MAX,
                                      "the query is too long: the limit is 2048 bytes"));
     if (field == SEARCH_TEXT || field == SEARCH_REGEX ||
-        (is_name_field(field) && is_one_name(value)))
-        return add_part(root,
-                        term_new(parser, field, field == SEARCH_REGEX ? FORM_REGEX : FORM_PLAIN,
-                                 slice_of(value), ""));
+        (is_name_field(field) && is_one_name(value))) {
+        enum term_form form = field == SEARCH_REGEX ? FORM_REGEX : FORM_PLAIN;
+        struct clause *term = term_new(parser, field, form, slice_of(value), "");
+        if (term)
+            term->extent = term->place;
+        return add_part(root, term);
+    }
     root = read_list(parser, field, root);
     if (root && *parser->at)
         return add_part(root, refuse(parser, parser->at, "this parenthesis closes nothing"));

@@ -2,9 +2,9 @@
 
 #include "facts/name.h"
 #include "query/search/catalogue.h"
+#include "query/search/clause.h"
 #include "snapshot/narrowing.h"
 #include "store/terms.h"
-#include "util/path.h"
 
 enum { MAX_SUGGESTIONS = 10, BUDGET_MS = 60, WORDS_PER_CLOCK_CHECK = 256 };
 
@@ -56,52 +56,66 @@ static bool offer_words(struct snapshot *snapshot, const struct catalogue *catal
     return terms_close(terms, error);
 }
 
-static void offer_file_names(struct snapshot *snapshot, const struct catalogue *catalogue,
-                             struct slice prefix, suggestion_vector *best)
+/* Counts the file under each run of its path's parts that completes `prefix`: for `drivers/ne`,
+ * that is `drivers/net/`. */
+static void count_path(GHashTable *counts, const char *path, struct slice prefix, bool is_rooted)
 {
-    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
-    for (uint32_t number = 0; number < catalogue->count; number++) {
-        const char *path = catalogue->files[number].path;
-        char *name = (char *)path_name(path);
-        if (g_ascii_strncasecmp(name, prefix.data, prefix.length) != 0 ||
-            !snapshot_admits(snapshot, &catalogue->files[number]))
+    for (const char *part = path; part; part = is_rooted ? NULL : strchr(part, '/')) {
+        part += *part == '/';
+        if (fold_byte(*part) != fold_byte(*prefix.data) ||
+            g_ascii_strncasecmp(part, prefix.data, prefix.length) != 0)
             continue;
-        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name));
-        g_hash_table_insert(counts, name, GUINT_TO_POINTER(count + 1));
+        const char *end = strchrnul(part + prefix.length, '/');
+        char *text = g_strndup(part, (size_t)(end - part) + (*end == '/'));
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, text));
+        g_hash_table_insert(counts, text, GUINT_TO_POINTER(count + 1));
     }
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, counts);
-    for (void *name, *count; g_hash_table_iter_next(&each, &name, &count);)
-        offer(best, slice_of(name), GPOINTER_TO_UINT(count));
 }
 
-/* The field that the term around `caret` names, if any. */
-static enum search_field field_at(const char *value, size_t caret)
+static void offer_paths(struct snapshot *snapshot, const struct catalogue *catalogue,
+                        struct slice prefix, bool is_rooted, suggestion_vector *best)
 {
-    size_t start = caret;
-    while (start > 0 && !g_ascii_isspace(value[start - 1]))
-        start--;
-    start += strspn(value + start, "(+-!");
-    for (enum search_field field = 0; field < SEARCH_PREFIX_COUNT; field++) {
-        const char *name = search_field_name(field);
-        if (g_str_has_prefix(value + start, name) && value[start + strlen(name)] == ':' &&
-            value[start + strlen(name) + 1] != ':')
-            return field;
-    }
-    return SEARCH_FULL;
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (uint32_t number = 0; number < catalogue->count; number++)
+        if (snapshot_admits(snapshot, &catalogue->files[number]))
+            count_path(counts, catalogue->files[number].path, prefix, is_rooted);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, counts);
+    for (void *text, *count; g_hash_table_iter_next(&each, &text, &count);)
+        offer(best, slice_of(text), GPOINTER_TO_UINT(count));
+}
+
+/* Where the value of the term around `caret` starts. Sets `*field` to the one that it names. */
+static size_t term_start(const char *value, size_t caret, enum search_field *field)
+{
+    const char *at = value + caret;
+    while (at > value && !g_ascii_isspace(at[-1]))
+        at--;
+    at += strspn(at, "(+-!");
+    if (field_takes_prefixes(*field))
+        *field = field_read(&at, *field);
+    at += strspn(at, "(\"");
+    return MIN((size_t)(at - value), caret);
 }
 
 bool query_complete_search(struct snapshot *snapshot, enum search_field field, const char *value,
                            size_t caret, struct completion *completion, GError **error)
 {
-    field = field == SEARCH_FULL ? field_at(value, caret) : field;
-    size_t start = caret;
-    while (start > 0 && (is_name_byte(value[start - 1]) ||
-                         (field == SEARCH_PATH && strchr(".-", value[start - 1]))))
-        start--;
-    start += start < caret && value[start] == '-';
+    size_t start = term_start(value, caret, &field), end = caret;
+    size_t root = value[start] == '/' ? 1 : g_str_has_prefix(value + start, "./") ? 2 : 0;
+    if (field == SEARCH_PATH) {
+        start = MIN(start + root, caret);
+        end += strcspn(value + end, "/ )\"");
+        end += value[end] == '/';
+    } else {
+        for (start = caret; start > 0 && is_name_byte(value[start - 1]);)
+            start--;
+        while (is_name_byte(value[end]))
+            end++;
+    }
     struct slice prefix = {value + start, caret - start};
-    *completion = (struct completion){.suggestions = suggestion_vector_new(), .start = start};
+    *completion =
+        (struct completion){.suggestions = suggestion_vector_new(), .start = start, .end = end};
 
     unsigned flags = field == SEARCH_DEFS || field == SEARCH_SCOPE  ? WORD_GLOBAL_DEF
                      : field == SEARCH_REFS                         ? WORD_NAME
@@ -113,7 +127,7 @@ bool query_complete_search(struct snapshot *snapshot, enum search_field field, c
     bool ok =
         catalogue && (!flags || offer_words(snapshot, catalogue, prefix, flags, completion, error));
     if (ok && !flags)
-        offer_file_names(snapshot, catalogue, prefix, completion->suggestions);
+        offer_paths(snapshot, catalogue, prefix, root > 0, completion->suggestions);
     catalogue_unref(catalogue);
     if (!ok)
         g_clear_pointer(&completion->suggestions, suggestion_vector_free);

@@ -18,14 +18,13 @@ static inline void suggestion_clear(struct suggestion *suggestion)
 DEFINE_OWNING_VECTOR(suggestion_vector, struct suggestion, suggestion_clear)
 
 struct completion {
-    suggestion_vector
-        *suggestions; /* struct suggestion, most files first; the caller frees the array */
-    size_t start;     /* each replaces the value from here to the caret */
-    bool is_partial;  /* the time ran out before all words were seen */
+    suggestion_vector *suggestions; /* most files first; the caller frees them */
+    size_t start, end;              /* each replaces this stretch of the value */
+    bool is_partial;                /* the time ran out before all words were seen */
 };
 
-/* Completes the word that ends at `caret`, an offset in the `value` of a field: with names, words
- * or file names, as the field or a prefix such as `defs:` asks. ASCII case is ignored. */
+/* Completes the word around `caret`, an offset in the `value` of a field: with names, words
+ * or paths, as the field or a prefix such as `defs:` asks. ASCII case is ignored. */
 bool query_complete_search(struct snapshot *snapshot, enum search_field field, const char *value,
                            size_t caret, struct completion *completion, GError **error);
 

@@ -1,11 +1,10 @@
 /* From a query to the files that may match it, in order, without reading any. */
 #include "measure/measures.h"
 #include "query/search/search_parts.h"
-#include "query/symbols/names.h"
 #include "snapshot/files.h"
 #include "snapshot/narrowing.h"
 
-enum { SUGGESTION_LIMIT = 8, SUGGESTION_EFFORT = 10000, RANK_COUNT = 2 * (RELEVANCE_DEFINES + 1) };
+enum { RANK_COUNT = 2 * (RELEVANCE_DEFINES + 1) };
 
 static const struct {
     const char *name, *parameter;
@@ -133,8 +132,12 @@ static unsigned rank_of(const struct search_context *context, uint32_t number)
 {
     bool is_peripheral = context->catalogue->is_peripheral[number];
     unsigned relevance = context->relevances[number];
-    return relevance == RELEVANCE_DEFINES ? is_peripheral
-                                          : 1 + RELEVANCE_DEFINES * (1 + is_peripheral) - relevance;
+    static const uint8_t ranks[][2] = {[RELEVANCE_DEFINES] = {0, 2},
+                                       [RELEVANCE_DEFINES_MEMBER] = {1, 3},
+                                       [RELEVANCE_DECLARES] = {4, 7},
+                                       [RELEVANCE_IN_CODE] = {5, 8},
+                                       [RELEVANCE_NONE] = {6, 9}};
+    return ranks[relevance][is_peripheral];
 }
 
 static void sort_by_rank(struct search *search)
@@ -204,6 +207,10 @@ static bool start(struct search *search, const struct search_request *request,
         !judge(search->root, context->catalogue->count, search->verdicts, error))
         return false;
     put_in_order(search, request->sort);
+    search_note_words(search);
+    if (request->sort == ORDER_RELEVANCE &&
+        !(search_rank_definitions(search, error) && search_rank_lines(search, error)))
+        return false;
     search->sorts_hot = request->sort == ORDER_HOT;
     return covered_parse(request->covered, &search->covered, error) &&
            ((!search->covered && !search->sorts_hot) || search_weigh(search, error)) &&
@@ -228,6 +235,8 @@ void search_free(struct search *search)
     for (guint i = 0; i < search->terms->len; i++)
         term_free(search->terms->pdata[i]);
     g_ptr_array_unref(search->terms);
+    vector_release(&search->words);
+    g_clear_pointer(&search->symbols, shared_symbol_vector_free);
     clause_free(search->root);
     target_free(search->target);
     catalogue_unref(search->context.catalogue);
@@ -256,7 +265,8 @@ bool search_inference_is_cut(const struct search *search)
 {
     for (guint i = 0; i < search->terms->len; i++) {
         const struct term *term = search->terms->pdata[i];
-        if (term->lookup && selector_cut_at(lookup_selector(term->lookup)))
+        bool has_corrections = term->corrections && term->corrections->len;
+        if (term->lookup && !has_corrections && selector_cut_at(lookup_selector(term->lookup)))
             return true;
     }
     return false;
@@ -270,17 +280,4 @@ size_t search_left_out(struct search *search)
 bool search_is_unsettled(const struct search *search)
 {
     return search->target && target_is_cut(search->target);
-}
-
-GPtrArray *search_suggest(struct search *search, struct search_place *place, GError **error)
-{
-    for (guint i = 0; i < search->terms->len; i++) {
-        const struct term *term = search->terms->pdata[i];
-        if (term->is_wanted && term->is_unknown_word) {
-            *place = term->clause->place;
-            return query_suggest(search->context.snapshot, term->clause->text, term->word_flags,
-                                 SUGGESTION_LIMIT, SUGGESTION_EFFORT, error);
-        }
-    }
-    return g_ptr_array_new();
 }

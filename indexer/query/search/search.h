@@ -23,6 +23,7 @@ enum search_field {
 
     /* These exist only as prefixes inside a query. From SEARCH_KIND on, they narrow other terms. */
     SEARCH_EXT = SEARCH_FIELD_COUNT,
+    SEARCH_PROJECT,
     SEARCH_KIND,
     SEARCH_SCOPE,
     SEARCH_ACCESS,
@@ -56,6 +57,9 @@ struct search_place {
 
 /* As OpenGrok's URLs spell it. Static. */
 const char *search_field_name(enum search_field field);
+
+/* Whether `text`, in the value of `field`, starts with the name of a field and a colon. */
+bool search_has_prefix(const char *text, enum search_field field);
 
 /* An order's name for people, and in OpenGrok's URLs. Static. */
 const char *search_sort_name(enum search_sort sort);
@@ -95,8 +99,8 @@ bool search_has_lines(const struct search *search);
 bool search_confirm(struct search *search, struct source *source, const struct indexed_file *file);
 
 /* Replaces the contents of `hits` with the file's matches, each once, in order of
- * offset. A `line_limit` other than 0 keeps so many lines: those with definitions, then the first.
- * Returns whether that left any out. */
+ * offset. A `line_limit` other than 0 keeps so many lines: those with all the words, then those
+ * with definitions, then the first. Returns whether that left any out. */
 bool search_hits(struct search *search, struct source *source, const struct indexed_file *file,
                  guint line_limit, hit_vector *hits);
 
@@ -104,19 +108,21 @@ bool search_hits(struct search *search, struct source *source, const struct inde
 void search_hits_in(struct search *search, struct source *source, const struct indexed_file *file,
                     struct hit_range *range, hit_vector *hits);
 
+/* If the query has several unquoted words, moves the hits on lines that have them all from `hits`
+ * to `together`. Both stay in order. */
+void search_split_hits(const struct search *search, struct source *source, hit_vector *hits,
+                       hit_vector *together);
+
 /* Starts the clock anew, so that a search whose time ran out can still show what it found. */
 void search_allow_time(struct search *search, int time_limit_ms);
 
 /* Whether the time ran out so far, or an expression took too many steps: matches may be missing. */
 bool search_is_cut_short(const struct search *search);
 
-/* These say what lookup_cut_at, lookup_left_out and lookup_is_unsettled do. */
+/* These say what lookup_cut_at, lookup_left_out and lookup_is_unsettled do. The first is false
+ * for a name that search_corrections has corrected. */
 bool search_inference_is_cut(const struct search *search);
 size_t search_left_out(struct search *search);
 bool search_is_unsettled(const struct search *search);
-
-/* Names close to the first word of the query that no file has, whose place is then `*place`. The
- * caller owns the array, which frees its strings. NULL is failure. */
-GPtrArray *search_suggest(struct search *search, struct search_place *place, GError **error);
 
 #endif

@@ -145,17 +145,20 @@ file_vector *search_page(struct search *search, guint start, guint count,
     if (doubtful->count && !sweep_files(search->context.snapshot, doubtful, &job, error))
         return NULL;
 
+    for (size_t i = 0, read = 0; read < outcomes->count; i++) {
+        uint8_t *verdict = &search->verdicts[search->order.items[i]];
+        if (*verdict == VERDICT_MAYBE)
+            *verdict = outcomes->items[read++] ? VERDICT_YES : VERDICT_NO;
+    }
+    VECTOR_KEEP(uint32_t, number, &search->order, search->verdicts[*number] != VERDICT_NO);
+
     file_vector *page = list_new();
-    guint read = 0;
     *total = (struct search_total){.is_exact = outcomes->count == doubtful->count &&
                                                !search_is_cut_short(search)};
-    VECTOR_FOREACH (const uint32_t, number, &search->order) {
-        if (search->verdicts[*number] == VERDICT_MAYBE &&
-            (read == outcomes->count || !outcomes->items[read++]))
-            continue;
-        if (total->files++ >= start && page->count < count)
-            *vector_push(page) = *&files[*number];
-    }
+    VECTOR_FOREACH (const uint32_t, number, &search->order)
+        if (search->verdicts[*number] == VERDICT_YES && total->files++ >= start &&
+            page->count < count)
+            *vector_push(page) = files[*number];
     return page;
 }
 
@@ -212,14 +215,18 @@ static int compare_lines(const void *left, const void *right)
     return (a->number > b->number) - (a->number < b->number);
 }
 
-static bool keep_lines(struct source *source, hit_vector *hits, guint limit, bool by_heat)
+static bool keep_lines(const struct search *search, struct source *source, hit_vector *hits,
+                       guint limit)
 {
     g_autoptr(line_vector) lines = line_vector_new();
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     struct chosen_lines chosen = {lines, numbers, limit};
-    g_autoptr(hit_vector) hottest = by_heat ? source_hits_by_heat(source, hits) : NULL;
+    g_autoptr(hit_vector) hottest = search->sorts_hot ? source_hits_by_heat(source, hits) : NULL;
     if (hottest)
         choose_lines(source, hottest, false, &chosen);
+    g_autoptr(hit_vector) together = hit_vector_new();
+    search_find_together(search, source, hits, together);
+    choose_lines(source, together, false, &chosen);
     choose_lines(source, hits, true, &chosen);
     choose_lines(source, hits, false, &chosen);
     vector_sort(lines, compare_lines);
@@ -255,7 +262,8 @@ bool search_hits(struct search *search, struct source *source, const struct inde
                  guint line_limit, hit_vector *hits)
 {
     uint32_t number = catalogue_find(search->context.catalogue, file->path);
-    bool needs_all = !line_limit || search->covered || search->sorts_hot || search->target;
+    bool needs_all = !line_limit || search->covered || search->sorts_hot || search->target ||
+                     search->words.count;
     g_autoptr(hit_vector) some = hit_vector_new();
     bool has_more = false;
     hits->count = 0;
@@ -265,7 +273,7 @@ bool search_hits(struct search *search, struct source *source, const struct inde
             target_filter(search->target, source, some);
         vector_append(hits, some->items, some->count);
         if (line_limit && hits->count > line_limit)
-            has_more |= keep_lines(source, hits, line_limit, search->sorts_hot);
+            has_more |= keep_lines(search, source, hits, line_limit);
     }
     return has_more;
 }

@@ -1,7 +1,7 @@
 /* What terms of all types have in common. */
 #include "query/search/term.h"
 
-#include "store/records/block.h"
+#include "store/terms.h"
 #include "util/edit_distance.h"
 
 enum { INDEXED_WORD_MAX = 128 };
@@ -61,6 +61,8 @@ static const struct term_type *type_of(const struct clause *clause)
         return &path_term;
     case SEARCH_TYPE:
         return &type_term;
+    case SEARCH_PROJECT:
+        return &project_term;
     case SEARCH_HIST:
         return &history_term;
     default:
@@ -113,6 +115,8 @@ void term_free(struct term *term)
     g_clear_pointer(&term->word_greps, g_ptr_array_unref);
     lookup_free(term->lookup);
     g_clear_pointer(&term->spellings, g_ptr_array_unref);
+    g_clear_pointer(&term->corrections, g_ptr_array_unref);
+    g_free(term->path.path);
     g_free(term->verdicts);
     g_free(term);
 }
@@ -131,6 +135,22 @@ bool search_context_is_late(struct search_context *context)
     if (is_late)
         context->is_cut_short = true;
     return is_late;
+}
+
+bool search_context_files_with(const struct search_context *context, const char *name,
+                               u32_vector *numbers, GError **error)
+{
+    struct terms *terms = terms_open(snapshot_store(context->snapshot), slice_of(name));
+    posting_vector postings = {0};
+    for (struct slice word; terms_next(terms, &word) && word.length == strlen(name);)
+        if (slice_equal(word, slice_of(name)))
+            terms_postings(terms, &postings);
+    VECTOR_FOREACH (const struct posting, posting, &postings)
+        if (posting->flags & WORD_NAME)
+            FOREACH_FILE_WITH (number, context->catalogue, posting->content)
+                *vector_push(numbers) = number;
+    vector_release(&postings);
+    return terms_close(terms, error);
 }
 
 static enum text_region region_at(struct source *source, uint32_t offset)

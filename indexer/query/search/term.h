@@ -5,6 +5,7 @@
 #ifndef SEXTANT_QUERY_SEARCH_TERM_H
 #define SEXTANT_QUERY_SEARCH_TERM_H
 
+#include "query/files/typed_path.h"
 #include "query/search/catalogue.h"
 #include "query/search/clause.h"
 #include "query/symbols/lookup.h"
@@ -12,8 +13,9 @@
 #include "query/text/regex.h"
 #include "util/unspaced.h"
 
-/* What would make a word beside it longer. */
-#define WORD_LETTER "[^\\W" UNSPACED_CLASS "]"
+/* What would make a word beside it longer. To ignore case in so large a class takes PCRE2
+ * milliseconds, and changes nothing. */
+#define WORD_LETTER "(?-i:[^\\W" UNSPACED_CLASS "])"
 #define NO_LETTER_BEFORE "(?<!" WORD_LETTER ")"
 #define NO_LETTER_AFTER "(?!" WORD_LETTER ")"
 
@@ -23,7 +25,13 @@
 /* In this order, AND is the least, OR the greatest, and NOT the mirror image. */
 enum verdict { VERDICT_NO, VERDICT_MAYBE, VERDICT_YES };
 
-enum relevance { RELEVANCE_NONE, RELEVANCE_IN_CODE, RELEVANCE_DECLARES, RELEVANCE_DEFINES };
+enum relevance {
+    RELEVANCE_NONE,
+    RELEVANCE_IN_CODE,
+    RELEVANCE_DECLARES,
+    RELEVANCE_DEFINES_MEMBER,
+    RELEVANCE_DEFINES
+};
 
 /* What the terms of one search share. */
 struct search_context {
@@ -48,9 +56,13 @@ struct term {
     struct grep *grep;
     GPtrArray *word_greps; /* for each word of a phrase with a distance */
     struct lookup *lookup;
+    struct typed_path path;
+    struct snapshot *projects;
     unsigned word_flags;  /* the uses of a word that count */
     GPtrArray *spellings; /* all the names that match, if they are few */
-    bool is_unknown_word;
+    bool is_unknown_word; /* no file has it in the way that is asked for */
+    bool is_typo;
+    GPtrArray *corrections; /* once term_corrections has been asked */
 };
 
 struct term_type {
@@ -69,18 +81,37 @@ struct term_type {
     bool (*holds)(const struct term *term, struct source *source);
 };
 
-extern const struct term_type word_term, text_term, near_term, path_term, type_term, history_term;
+extern const struct term_type word_term, text_term, near_term, path_term, type_term, project_term,
+    history_term;
 
 /* Keeps `context` and `clause`. The caller owns the result. Fails as search_new does. */
 struct term *term_new(struct search_context *context, const struct clause *clause, bool is_wanted,
                       struct search_place *fault, GError **error);
 void term_free(struct term *term);
 
+/* Whether it is one word or name that is spelt out, rather than a pattern. */
+bool term_is_spelt_out(const struct term *term);
+
+/* What a word, or a name that may be qualified, may be a misspelling of. Borrowed; NULL is failure.
+ */
+const GPtrArray *term_corrections(struct term *term, GError **error);
+
+/* Sets `is_typo` if some part of its name is in no code, cannot be pasted together by macros, and
+ * is close to a name that is. Looking such a name up would only search the macros, at length. */
+bool term_note_typo(struct term *term, GError **error);
+
+/* The set of kinds that an occurrence may have: its own, if that is known. */
+unsigned possible_kinds(struct source *source, const struct hit *hit);
+
 /* Turns every NO into MAYBE: only reading can tell. */
 void term_leave_open(struct term *term);
 
 /* Whether the deadline has passed, which cuts the search short. */
 bool search_context_is_late(struct search_context *context);
+
+/* Appends the numbers of the files that have `name` in their code, in no order. */
+bool search_context_files_with(const struct search_context *context, const char *name,
+                               u32_vector *numbers, GError **error);
 
 /* Compiles what `clause` says, ignoring case if the term does. */
 struct regex *term_compile(const struct term *term, const struct clause *clause, const char *any,

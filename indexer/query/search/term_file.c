@@ -1,5 +1,7 @@
-/* Terms about a file as a whole: path:, ext: and type:. */
+/* Terms about a file as a whole: path:, ext:, type: and project:. */
+#include "query/files/typed_path.h"
 #include "query/search/term.h"
+#include "snapshot/narrowing.h"
 #include "util/path.h"
 
 #include <fnmatch.h>
@@ -36,19 +38,35 @@ static bool prepare_path(struct term *term, struct search_place *fault, GError *
     if (clause->field == SEARCH_EXT)
         return !is_pattern ||
                fail_at(fault, clause->place, error, "ext: takes a list, such as c,h");
+    struct clause tidied = *clause;
+    if (clause->form != FORM_REGEX) {
+        term->path = typed_path_parse(clause->text, is_pattern);
+        /* A name may really hold a backslash, or end like a line number. */
+        if (clause->form == FORM_QUOTED) {
+            g_free(term->path.path);
+            term->path.path = g_strdup(clause->text + (*clause->text == '/'));
+            term->path.is_rooted = *clause->text == '/';
+        }
+        tidied.text = term->path.path;
+    }
+    if (clause->form == FORM_WILDCARD && g_str_has_suffix(tidied.text, "/")) {
+        term->path.path = g_strconcat(tidied.text, "*", NULL);
+        g_free(tidied.text);
+    }
     if (clause->form == FORM_WILDCARD)
         return true;
-    term->regex = term_compile(term, clause, "", 0, fault, error);
+    unsigned flags = term->path.is_rooted ? REGEX_AT_START : 0;
+    term->regex = term_compile(term, &tidied, "", flags, fault, error);
     return term->regex != NULL;
 }
 
 /* A glob may start at any folder, or after a slash at the root; it may end at a folder too. */
 static bool glob_matches(const struct term *term, const char *path)
 {
-    const char *glob = term->clause->text;
+    const char *glob = term->path.path;
     int flags = FNM_LEADING_DIR | (term->ignores_case ? FNM_CASEFOLD : 0);
-    if (*glob == '/' || *glob == '*')
-        return fnmatch(glob + (*glob == '/'), path, flags) == 0;
+    if (term->path.is_rooted || *glob == '*')
+        return fnmatch(glob, path, flags) == 0;
     for (const char *slash; fnmatch(glob, path, flags) != 0; path = slash + 1)
         if (!(slash = strchr(path, '/')))
             return false;
@@ -62,8 +80,6 @@ static bool path_matches(const struct term *term, struct regex_matcher *matcher,
         return has_extension(path, clause->text);
     if (clause->form == FORM_WILDCARD)
         return glob_matches(term, path);
-    if (clause->form != FORM_REGEX && clause->text[0] == '/')
-        return g_str_has_prefix(path, clause->text + 1);
     return regex_matches(term->regex, matcher, slice_of(path));
 }
 
@@ -129,3 +145,24 @@ static bool judge_type(struct term *term, const uint8_t *within, GError **error 
 }
 
 const struct term_type type_term = {.prepare = prepare_type, .judge = judge_type};
+
+static bool prepare_project(struct term *term, struct search_place *fault, GError **error)
+{
+    term->projects = snapshot_narrow(snapshot_whole(term->context->snapshot),
+                                     (const char *[]){term->clause->text, NULL}, NULL, error);
+    if (!term->projects)
+        *fault = term->clause->place;
+    return term->projects != NULL;
+}
+
+static bool judge_project(struct term *term, const uint8_t *within, GError **error G_GNUC_UNUSED)
+{
+    const struct catalogue *catalogue = term->context->catalogue;
+    for (uint32_t number = 0; number < catalogue->count; number++)
+        if (within[number] != VERDICT_NO &&
+            snapshot_admits(term->projects, &catalogue->files[number]))
+            term->verdicts[number] = VERDICT_YES;
+    return true;
+}
+
+const struct term_type project_term = {.prepare = prepare_project, .judge = judge_project};

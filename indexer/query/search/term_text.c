@@ -3,7 +3,15 @@
 #include "facts/name.h"
 #include "query/search/term.h"
 
-/* Blanks between words stand for any punctuation and line ends. Around a sign, blanks are free. */
+/* Between two words: any punctuation, line ends, and escapes such as \n. */
+#define WORD_GAP_END "(?:(?<=\\\\)[nrt]\\W*)*"
+
+/* Around a sign: blanks, a line end with the mark that continues a comment, an escape, or the end
+ * of one string literal and the start of the next. */
+#define SIGN_GAP                                                   \
+    "(?:\\h++|[\\r\\n]\\s*+(?:\\*|//[/!]?+|#)?\?|\\\\[nrt\\r\\n]|" \
+    "[\"'][\\s\\\\+]*+(?:u8|[LuUf])?[\"'])*"
+
 static char *phrase_expression(const char *phrase)
 {
     GString *expression = g_string_new(NULL);
@@ -16,11 +24,12 @@ static char *phrase_expression(const char *phrase)
         size_t word = word_length(at);
         bool is_unspaced = is_unspaced_at(at);
         if (word && follows_word)
-            g_string_append(expression, is_unspaced || follows_unspaced ? "\\W*" : "\\W+");
+            g_string_append(expression, is_unspaced || follows_unspaced ? "\\W*" WORD_GAP_END
+                                                                        : "\\W+" WORD_GAP_END);
         else if (expression->len)
-            g_string_append(expression, "\\s*");
+            g_string_append(expression, SIGN_GAP);
         else if (word && !is_unspaced)
-            g_string_append(expression, NO_LETTER_BEFORE);
+            g_string_append(expression, WORD_START);
         struct slice token = {at, word ? word : 1};
         while (!word && (at[token.length] & 0xc0) == 0x80)
             token.length++;

@@ -17,6 +17,11 @@ static bool is_pattern(const struct clause *clause)
     return clause->form == FORM_WILDCARD || clause->form == FORM_REGEX || !has_expression(clause);
 }
 
+bool term_is_spelt_out(const struct term *term)
+{
+    return term->type == &word_term && !is_pattern(term->clause);
+}
+
 static unsigned flags_of_regions(unsigned regions)
 {
     regions = regions ? regions : IN_ANY;
@@ -36,8 +41,9 @@ static bool needs_lookup(const struct term *term)
 
 static bool prepare_grep(struct term *term, GError **error)
 {
-    static const char any_word[] = WORD_START WORD_LETTER
-        "+(?:\\p{M}" WORD_LETTER "*)*" NO_LETTER_AFTER "|(?:(?=[\\w\\p{M}])[" UNSPACED_CLASS "])+";
+    static const char any_word[] =
+        WORD_START WORD_LETTER "+(?:\\p{M}" WORD_LETTER "*)*" NO_LETTER_AFTER
+                               "|(?-i:(?=[\\w\\p{M}])[" UNSPACED_CLASS "])+";
     g_autofree char *word = clause_expression(term->clause, "");
     g_autofree char *whole = is_pattern(term->clause)
                                  ? g_strdup(any_word)
@@ -46,8 +52,11 @@ static bool prepare_grep(struct term *term, GError **error)
     return term->grep != NULL;
 }
 
+/* For a typo, it starts none. */
 static bool start_lookup(struct term *term, GError **error)
 {
+    if (!term_note_typo(term, error) || term->is_typo)
+        return term->is_typo;
     const struct clause *clause = term->clause;
     struct lookup_request request = {.name = clause->text,
                                      .roles = term->word_flags == WORD_DEF ? BIT(ROLE_DEF) : 0,
@@ -89,10 +98,11 @@ static enum verdict verdict_of_posting(const struct term *term)
 
 static void credit(struct term *term, uint32_t number, unsigned flags)
 {
-    enum relevance relevance = flags & WORD_GLOBAL_DEF ? RELEVANCE_DEFINES
-                               : flags & WORD_DECL     ? RELEVANCE_DECLARES
-                               : flags & WORD_NAME     ? RELEVANCE_IN_CODE
-                                                       : RELEVANCE_NONE;
+    enum relevance relevance = flags & WORD_NON_MEMBER_DEF ? RELEVANCE_DEFINES
+                               : flags & WORD_GLOBAL_DEF   ? RELEVANCE_DEFINES_MEMBER
+                               : flags & WORD_DECL         ? RELEVANCE_DECLARES
+                               : flags & WORD_NAME         ? RELEVANCE_IN_CODE
+                                                           : RELEVANCE_NONE;
     uint8_t *best = &term->context->relevances[number];
     if (term->is_wanted && relevance > *best)
         *best = relevance;
@@ -246,8 +256,9 @@ static bool judge_by_words(struct term *term, struct slice start, GError **error
 
 static void judge_by_lookup(struct term *term)
 {
-    term->is_unknown_word = lookup_files(term->lookup)->count == 0;
-    judge_files(term, lookup_files(term->lookup), verdict_of_posting(term));
+    term->is_unknown_word = term->is_typo || lookup_files(term->lookup)->count == 0;
+    if (!term->is_typo)
+        judge_files(term, lookup_files(term->lookup), verdict_of_posting(term));
 }
 
 /* Where no definition is written, a macro may make one. */
@@ -263,7 +274,7 @@ static bool judge_by_inference(struct term *term, GError **error)
 
 static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError **error)
 {
-    if (term->lookup) {
+    if (term->lookup || term->is_typo) {
         judge_by_lookup(term);
         return true;
     }
@@ -295,13 +306,27 @@ static void gather_names(const struct term *term, struct source *source, struct 
     }
 }
 
-static bool name_fits(const struct term *term, struct regex_matcher *matcher, const struct hit *hit)
+unsigned possible_kinds(struct source *source, const struct hit *hit)
+{
+    if (hit->kind != KIND_UNKNOWN)
+        return BIT(hit->kind);
+    /* The uses of these are always known for what they are. */
+    unsigned known = BIT(KIND_ARGUMENT) | BIT(KIND_LOCAL) | BIT(KIND_LABEL);
+    if (source_language(source) == LANGUAGE_C && !hit->feeds_macro)
+        known |= BIT(KIND_MEMBER) | BIT(KIND_STRUCT) | BIT(KIND_UNION) | BIT(KIND_ENUM);
+    return ~known;
+}
+
+static bool name_fits(const struct term *term, struct source *source, struct regex_matcher *matcher,
+                      const struct hit *hit)
 {
     const struct narrowing *narrowing = &term->clause->narrowing;
-    return term->lookup || ((term->word_flags != WORD_DEF || hit->role == ROLE_DEF) &&
-                            (!narrowing->kinds || (narrowing->kinds & BIT(hit->kind))) &&
-                            (!narrowing->access || (narrowing->access & hit->access)) &&
-                            (term->spellings || term_matches_word(term, matcher, hit->name)));
+    if (term->lookup)
+        return !narrowing->kinds || (narrowing->kinds & possible_kinds(source, hit));
+    return (term->word_flags != WORD_DEF || hit->role == ROLE_DEF) &&
+           (!narrowing->kinds || (narrowing->kinds & BIT(hit->kind))) &&
+           (!narrowing->access || (narrowing->access & hit->access)) &&
+           (term->spellings || term_matches_word(term, matcher, hit->name));
 }
 
 static bool find(const struct term *term, struct source *source, guint line_limit,
@@ -313,7 +338,7 @@ static bool find(const struct term *term, struct source *source, guint line_limi
     VECTOR_FOREACH (struct hit, hit, names) {
         if (term->word_flags == WORD_DEF)
             hit_infer_head(hit);
-        if (name_fits(term, matcher, hit) && term_allows(term, source, matcher, hit))
+        if (name_fits(term, source, matcher, hit) && term_allows(term, source, matcher, hit))
             *vector_push(hits) = *hit;
     }
     bool is_complete = !regex_gave_up(matcher);

@@ -109,6 +109,11 @@ const file_vector *lookup_files(const struct lookup *lookup)
     return lookup->files;
 }
 
+bool lookup_takes_unknown_kinds(const struct lookup *lookup)
+{
+    return lookup->unknown_kinds_match;
+}
+
 size_t lookup_left_out(struct lookup *lookup)
 {
     return lookup->target ? target_left_out(lookup->target) : 0;

@@ -11,6 +11,8 @@
 /* What other steps of a suggestion take, in looks at a word. */
 enum { EFFORT_OF_CLOSE_WORD = 32, POSTING_BYTES_PER_EFFORT = 16 };
 
+enum { LETTER_PLACES_MAX = 3, RARE_POSTINGS_SIZE = 16, COMMON_POSTINGS_SIZE = 4096 };
+
 /* A walk over words that can tell which of them the generation uses. */
 struct word_walk {
     struct snapshot *snapshot;
@@ -134,52 +136,126 @@ GPtrArray *query_choose_names(struct snapshot *snapshot, const struct name_choic
     return g_steal_pointer(&names);
 }
 
-/* Adds close names to `found`, each after a letter for its cost, so that they sort by it. Passes
- * over words that start with `done`, if that is not empty. */
-static bool suggest_from(struct word_walk walk, struct slice name, struct slice done,
-                         int64_t *effort, GPtrArray *found, GError **error)
+struct close_name {
+    char *text;
+    unsigned edits;
+    size_t postings_size; /* grows with the number of files that have it */
+};
+
+struct name_guess {
+    struct snapshot *snapshot;
+    struct slice name;
+    unsigned flags;
+    int64_t effort;
+    VECTOR(struct close_name) found;
+    bool has_one_edit;   /* some name is a single edit away */
+    bool has_common_one; /* ... that thousands of files have */
+};
+
+/* Keeps the word that a walk is at, if it is close. */
+static void consider(struct name_guess *guess, struct word_walk *walk, struct slice word)
 {
-    unsigned bound = name.length < 5 ? 1 : 2;
-    for (struct slice term; *effort > 0 && terms_next(walk.terms, &term); --*effort) {
-        struct slice start = {term.data, MIN(term.length, done.length)};
-        if ((done.length && term_compare_folded(start, done) == 0) || slice_equal(term, name))
-            continue;
-        unsigned cost = edit_distance(name, term, bound, true);
-        if (cost > bound)
-            continue;
-        *effort -= EFFORT_OF_CLOSE_WORD +
-                   (int64_t)terms_postings_size(walk.terms) / POSTING_BYTES_PER_EFFORT;
-        if (walk_is_at_used_word(&walk))
-            g_ptr_array_add(
-                found, g_strdup_printf("%c%.*s", (int)('a' + cost), (int)term.length, term.data));
+    unsigned bound = guess->name.length < 5 ? 1 : 2;
+    unsigned edits = edit_distance(guess->name, word, bound, true);
+    if (edits > bound || slice_equal(word, guess->name))
+        return;
+    size_t size = terms_postings_size(walk->terms);
+    guess->effort -= EFFORT_OF_CLOSE_WORD + (int64_t)size / POSTING_BYTES_PER_EFFORT;
+    if (!walk_is_at_used_word(walk))
+        return;
+    *vector_push(&guess->found) = (struct close_name){slice_dup(word), edits, size};
+    guess->has_common_one |= edits <= 1 && size >= COMMON_POSTINGS_SIZE;
+    /* Many a short word is a name less its first letter. */
+    guess->has_one_edit |= edits <= 1 && !slice_equal(word, slice_of(guess->name.data + 1));
+}
+
+/* Looks at the words that start like the name, outwards from its own place in the list, since most
+ * slips come late in a word. Sets `*kept` to the length of the shortest start whose words were all
+ * seen. */
+static bool guess_by_start(struct name_guess *guess, size_t *kept, GError **error)
+{
+    *kept = MIN(guess->name.length, EDITED_LENGTH_MAX);
+    for (struct slice done = {guess->name.data, 0}; *kept && guess->effort > 0;) {
+        struct slice prefix = {guess->name.data, *kept * 2 / 3};
+        bool had_one_edit = guess->has_one_edit;
+        struct word_walk walk = walk_start(guess->snapshot, prefix, guess->flags);
+        for (struct slice word; guess->effort > 0 && terms_next(walk.terms, &word);
+             guess->effort--) {
+            struct slice start = {word.data, MIN(word.length, done.length)};
+            if (!done.length || term_compare_folded(start, done) != 0)
+                consider(guess, &walk, word);
+        }
+        if (!walk_finish(&walk, error))
+            return false;
+        if (guess->effort > 0)
+            *kept = (done = prefix).length;
+        else
+            guess->has_one_edit = had_one_edit; /* a better one may lie further on */
     }
+    return true;
+}
+
+/* Looks up the name with `dropped` bytes at `at` replaced by `added`. */
+static bool try_edit(struct name_guess *guess, size_t at, size_t dropped, const char *added,
+                     GError **error)
+{
+    g_autofree char *edited = g_strdup_printf("%.*s%s%s", (int)at, guess->name.data, added,
+                                              guess->name.data + at + dropped);
+    struct word_walk walk = walk_start(guess->snapshot, slice_of(edited), guess->flags);
+    for (struct slice word; terms_next(walk.terms, &word) && word.length == strlen(edited);)
+        consider(guess, &walk, word);
     return walk_finish(&walk, error);
+}
+
+/* Tries single edits in the first `length` bytes. Swapped and extra bytes take a look each. A wrong
+ * or missing byte takes a look for each letter, so those are tried only until one fits. */
+static bool guess_by_edits(struct name_guess *guess, size_t length, GError **error)
+{
+    const char *name = guess->name.data;
+    bool ok = true;
+    for (size_t at = 0; ok && at < length && name[at + 1]; at++)
+        ok = try_edit(guess, at, 2, (char[]){name[at + 1], name[at], 0}, error) &&
+             try_edit(guess, at, 1, "", error);
+    for (size_t at = MIN(length, LETTER_PLACES_MAX); ok && !guess->has_one_edit && at-- > 0;)
+        for (const char *letter = "etiaorsncdlpmu_fbgvhkxwyzqj";
+             ok && *letter && !guess->has_common_one; letter++)
+            ok = try_edit(guess, at, 1, (char[]){*letter, 0}, error) &&
+                 try_edit(guess, at, 0, (char[]){*letter, 0}, error);
+    return ok;
+}
+
+static int compare_close_names(const void *left, const void *right)
+{
+    const struct close_name *a = left, *b = right;
+    if (a->edits != b->edits)
+        return a->edits < b->edits ? -1 : 1;
+    /* Roughly, since the size also depends on the order in which files were indexed. */
+    int order = (int)g_bit_storage(b->postings_size / RARE_POSTINGS_SIZE + 1) -
+                (int)g_bit_storage(a->postings_size / RARE_POSTINGS_SIZE + 1);
+    return order ? order : strcmp(a->text, b->text);
 }
 
 GPtrArray *query_suggest(struct snapshot *snapshot, const char *name, unsigned flags, size_t limit,
                          int64_t effort, GError **error)
 {
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     if (strchr(name, '/'))
-        return g_steal_pointer(&found);
+        return g_steal_pointer(&names);
     struct typed_name typed = typed_name_parse(name);
-    struct slice wanted = slice_of(typed.name);
-    /* Outwards from the name's own place in the list, since most slips come late in a word. */
-    struct slice done = {wanted.data, 0};
-    size_t length = MIN(wanted.length, EDITED_LENGTH_MAX);
-    bool ok = true;
-    do {
-        length = length * 2 / 3;
-        struct slice prefix = {wanted.data, length};
-        ok = suggest_from(walk_start(snapshot, prefix, flags), wanted, done, &effort, found, error);
-        done = prefix;
-    } while (ok && length && effort > 0);
+    struct name_guess guess = {snapshot, slice_of(typed.name), flags, .effort = effort};
+    size_t kept;
+    bool ok = guess_by_start(&guess, &kept, error) && guess_by_edits(&guess, kept, error);
     typed_name_release(&typed);
 
-    keep_first(found, limit);
-    for (guint i = 0; i < found->len; i++)
-        memmove(found->pdata[i], (char *)found->pdata[i] + 1, strlen(found->pdata[i]));
-    return ok ? g_steal_pointer(&found) : NULL;
+    vector_sort(&guess.found, compare_close_names);
+    VECTOR_FOREACH (struct close_name, each, &guess.found) {
+        if (names->len < limit &&
+            !g_ptr_array_find_with_equal_func(names, each->text, g_str_equal, NULL))
+            g_ptr_array_add(names, g_steal_pointer(&each->text));
+        g_free(each->text);
+    }
+    vector_release(&guess.found);
+    return ok ? g_steal_pointer(&names) : NULL;
 }
 
 static bool is_end_of_path(struct snapshot *snapshot, const char *name, bool *is_end,

@@ -26,9 +26,9 @@ struct name_choice {
 GPtrArray *query_choose_names(struct snapshot *snapshot, const struct name_choice *choice,
                               GError **error);
 
-/* Up to `limit` names that `name` may be a misspelling of, closest first. `effort` is about how
- * many words it may look at: not a time, so that one question always gets one answer. A path
- * has none. */
+/* Up to `limit` names that `name` may be a misspelling of, closest and then commonest first.
+ * `effort` is about how many words it may walk over: not a time, so that one question always gets
+ * one answer. A path has none. */
 GPtrArray *query_suggest(struct snapshot *snapshot, const char *name, unsigned flags, size_t limit,
                          int64_t effort, GError **error);
 

@@ -31,7 +31,7 @@ static struct regex *compile(const char *expression, unsigned flags, size_t *pla
 struct grep *grep_new(const char *pattern, unsigned flags, size_t *place, GError **error)
 {
     *place = 0;
-    if (strlen(pattern) > GREP_PATTERN_MAX) {
+    if (!(flags & GREP_ACROSS_LINES) && strlen(pattern) > GREP_PATTERN_MAX) {
         g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "the pattern is longer than %d bytes",
                     GREP_PATTERN_MAX);
         return NULL;

@@ -12,7 +12,7 @@ enum grep_flag {
     GREP_LITERAL = 2,
     GREP_WORD = 4, /* no letter, digit or underscore may touch the match */
     /* Otherwise each line, without its end, is a subject of its own. Only for patterns that take
-     * linear time, since no deadline is watched. */
+     * linear time, since no deadline is watched. GREP_PATTERN_MAX does not apply to them. */
     GREP_ACROSS_LINES = 8,
 };
 

@@ -28,6 +28,7 @@ static uint32_t options_of(unsigned flags)
 {
     return PCRE2_USE_OFFSET_LIMIT | (flags & REGEX_IGNORE_CASE ? PCRE2_CASELESS : 0) |
            (flags & REGEX_WHOLE ? PCRE2_ANCHORED | PCRE2_ENDANCHORED : 0) |
+           (flags & REGEX_AT_START ? PCRE2_ANCHORED : 0) |
            (flags & REGEX_BYTES
                 ? 0
                 : PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C);

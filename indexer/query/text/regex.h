@@ -14,6 +14,7 @@ enum regex_flag {
     REGEX_IGNORE_CASE = 1,
     REGEX_WHOLE = 2, /* only all of the subject */
     REGEX_BYTES = 4, /* a byte is a character, and only ASCII has case */
+    REGEX_AT_START = 8,
 };
 
 struct regex;

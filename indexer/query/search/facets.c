@@ -1,0 +1,220 @@
+#include "query/search/facets.h"
+
+#include "measure/measures.h"
+#include "query/search/search_parts.h"
+#include "snapshot/sweep.h"
+#include "util/path.h"
+
+/* Unless all must be read: so many files are read whole, and of more only a sample. */
+enum { READ_FILES_MAX = 32, SAMPLED_FILES = 8 };
+
+static void add_value(struct facet *facet, struct slice name, guint files)
+{
+    if (files)
+        *vector_push(&facet->values) = (struct facet_value){name, files};
+}
+
+static void count_languages(const struct search *search, struct facet *facet)
+{
+    guint counts[LANGUAGE_LIMIT] = {0};
+    VECTOR_FOREACH (const uint32_t, number, &search->order)
+        counts[search->context.catalogue->files[*number].language] +=
+            search->verdicts[*number] == VERDICT_YES;
+    for (enum language language = 0; language < language_count; language++)
+        add_value(facet, slice_of(language_name(language)), counts[language]);
+}
+
+/* Those just below the deepest folder that holds all the files. */
+static void count_folders(const struct search *search, struct facet *facet)
+{
+    const struct catalogue *catalogue = search->context.catalogue;
+    const uint8_t *verdicts = search->verdicts;
+    const uint8_t *first = memchr(verdicts, VERDICT_YES, catalogue->count);
+    const uint8_t *last = memrchr(verdicts, VERDICT_YES, catalogue->count);
+    const char *path = catalogue->files[first - verdicts].path;
+    int shared = path_shared_bytes(path, catalogue->files[last - verdicts].path);
+    while (shared > 0 && path[shared - 1] != '/')
+        shared--;
+
+    for (const uint8_t *at = first; at;) {
+        path = catalogue->files[at - verdicts].path;
+        const char *slash = strchr(path + shared, '/');
+        struct slice folder = {path, slash ? (size_t)(slash + 1 - path) : 0};
+        const uint8_t *end = slash ? verdicts + catalogue_span(catalogue, folder).end : at + 1;
+        guint files = 0;
+        for (; at < end; at++)
+            files += *at == VERDICT_YES;
+        add_value(facet, folder, slash ? files : 0);
+        at = at <= last ? memchr(at, VERDICT_YES, (size_t)(last - at) + 1) : NULL;
+    }
+}
+
+/* The term that kind: and access: would narrow, if there is just one, and all files must have it.
+ */
+static const struct term *sole_name_term(const struct search *search)
+{
+    const struct term *sole = NULL;
+    for (guint i = 0; i < search->terms->len; i++) {
+        const struct term *term = search->terms->pdata[i];
+        if (term->clause->field > SEARCH_REFS)
+            continue;
+        if (sole || term->type != &word_term ||
+            !g_ptr_array_find(search->root->parts, term->clause, NULL))
+            return NULL;
+        sole = term;
+    }
+    return sole;
+}
+
+/* How one file uses the name. */
+struct name_uses {
+    unsigned kinds, defined_kinds, possible_kinds; /* BIT(enum kind) */
+    unsigned access;
+};
+
+struct facet_reading {
+    struct search *search;
+    const struct term *term;
+    VECTOR(struct name_uses) files;
+};
+
+static bool examine(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
+                    hit_vector *hits, GString *found, void *data, GError **error G_GNUC_UNUSED)
+{
+    const struct facet_reading *count = data;
+    struct name_uses uses = {0};
+    for (struct hit_range range = source_ranges(source); hit_range_next(&range);) {
+        hits->count = 0;
+        count->term->type->find(count->term, source, 0, &range, hits);
+        source_keep_covered(source, hits, count->search->covered);
+        if (count->search->target)
+            target_filter(count->search->target, source, hits);
+        VECTOR_FOREACH (const struct hit, hit, hits) {
+            uses.kinds |= BIT(hit->kind);
+            uses.possible_kinds |= possible_kinds(source, hit);
+            uses.defined_kinds |= hit->role == ROLE_DEF ? BIT(hit->kind) : 0;
+            uses.access |= hit->access;
+        }
+    }
+    g_string_append_len(found, (const char *)&uses, sizeof uses);
+    return true;
+}
+
+static bool take(const struct indexed_file *file G_GNUC_UNUSED, struct slice found, void *data)
+{
+    struct facet_reading *count = data;
+    memcpy(vector_push(&count->files), found.data, found.length);
+    return !search_context_is_late(&count->search->context);
+}
+
+/* A lookup by kind takes a reference of unknown kind for any kind that the name is defined as. */
+static bool count_kinds(const struct facet_reading *count, struct facet *facet, GError **error)
+{
+    struct name_uses all = {0};
+    VECTOR_FOREACH (const struct name_uses, uses, &count->files) {
+        all.kinds |= uses->kinds;
+        all.defined_kinds |= uses->defined_kinds;
+    }
+    const struct term *term = count->term;
+    bool has_unknown = (all.kinds & BIT(KIND_UNKNOWN)) && term_is_spelt_out(term) &&
+                       (term->lookup || !term->ignores_case);
+    for (enum kind kind = KIND_UNKNOWN + 1; kind < KIND_COUNT; kind++) {
+        if (!(all.kinds & BIT(kind)))
+            continue;
+        bool takes_unknown = has_unknown && (all.defined_kinds & BIT(kind));
+        if (has_unknown && !takes_unknown && facet->is_exact) {
+            struct lookup_request request = {.name = term->clause->text, .kinds = BIT(kind)};
+            g_autoptr(Lookup) lookup = lookup_new(term->context->snapshot, &request, error);
+            if (!lookup)
+                return false;
+            takes_unknown = lookup_takes_unknown_kinds(lookup);
+        }
+        guint files = 0;
+        VECTOR_FOREACH (const struct name_uses, uses, &count->files)
+            files += ((takes_unknown ? uses->possible_kinds : uses->kinds) & BIT(kind)) != 0;
+        add_value(facet, slice_of(kind_name(kind)), files);
+    }
+    return true;
+}
+
+static void count_accesses(const struct facet_reading *count, struct facet *facet)
+{
+    for (unsigned access = 1; access < BIT(ACCESS_COUNT); access *= 2) {
+        guint files = 0;
+        VECTOR_FOREACH (const struct name_uses, uses, &count->files)
+            files += (uses->access & access) != 0;
+        add_value(facet, slice_of(access_name(access)), files);
+    }
+}
+
+static bool count_uses(struct search *search, const struct term *term, size_t limit,
+                       struct facets *facets, GError **error)
+{
+    g_autoptr(file_vector) files = file_vector_new();
+    size_t total = 0;
+    VECTOR_FOREACH (const uint32_t, number, &search->order)
+        if (search->verdicts[*number] == VERDICT_YES && term->verdicts[*number] != VERDICT_NO &&
+            total++ < limit)
+            *vector_push(files) = search->context.catalogue->files[*number];
+    files->count = total > limit ? SAMPLED_FILES : total;
+    struct facet_reading count = {search, .term = term};
+    struct sweep_job job = {.examine = examine, .take = take, .data = &count};
+    bool ok = sweep_files(search->context.snapshot, files, &job, error);
+
+    struct facet *kinds = &facets->of[FACET_KIND], *accesses = &facets->of[FACET_ACCESS];
+    kinds->is_exact = accesses->is_exact = kinds->is_exact && count.files.count == total;
+    if (ok && !term->clause->narrowing.kinds)
+        ok = count_kinds(&count, kinds, error);
+    if (!term->clause->narrowing.access && term->clause->field != SEARCH_DEFS)
+        count_accesses(&count, accesses);
+    vector_release(&count.files);
+    return ok;
+}
+
+/* With kind: or access:, a word of `full` is taken as `refs`. */
+static bool count_uses_of_word(struct search *search, const struct term *word, size_t limit,
+                               struct facets *facets, GError **error)
+{
+    struct clause name = *word->clause;
+    name.field = SEARCH_REFS;
+    struct term *term = term_new(&search->context, &name, false, &(struct search_place){0}, error);
+    if (!term)
+        return false;
+    bool ok = term->type->judge(term, search->verdicts, error) &&
+              count_uses(search, term, limit, facets, error);
+    term_free(term);
+    return ok;
+}
+
+static int compare_values(const void *left, const void *right)
+{
+    const struct facet_value *a = left, *b = right;
+    return a->files != b->files ? (a->files < b->files) - (a->files > b->files)
+                                : slice_compare(a->name, b->name);
+}
+
+bool search_facets(struct search *search, struct search_total total, bool counts_all,
+                   struct facets *facets, GError **error)
+{
+    for (struct facet *facet = facets->of; facet < facets->of + FACET_COUNT; facet++)
+        facet->is_exact = total.is_exact;
+    if (total.files == 0)
+        return true;
+    count_languages(search, &facets->of[FACET_LANGUAGE]);
+    count_folders(search, &facets->of[FACET_FOLDER]);
+    const struct term *term = sole_name_term(search);
+    size_t limit = counts_all ? SIZE_MAX : READ_FILES_MAX;
+    if (term && !(term->grep ? count_uses_of_word : count_uses)(search, term, limit, facets, error))
+        return false;
+    for (struct facet *facet = facets->of; facet < facets->of + FACET_COUNT; facet++)
+        vector_sort(&facet->values, compare_values);
+    if (facets->of[FACET_LANGUAGE].values.count == 1 && total.is_exact)
+        facets->of[FACET_LANGUAGE].values.count = 0;
+    return true;
+}
+
+void facets_clear(struct facets *facets)
+{
+    for (struct facet *facet = facets->of; facet < facets->of + FACET_COUNT; facet++)
+        vector_release(&facet->values);
+}

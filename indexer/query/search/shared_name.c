@@ -1,0 +1,279 @@
+#include "facts/typed_name.h"
+#include "query/search/search_parts.h"
+#include "query/symbols/definition.h"
+#include "util/path.h"
+
+/* How many files are read, of each enum relevance; and how many symbols are taken from one. */
+static const guint files_read[] = {
+    [RELEVANCE_DECLARES] = 4, [RELEVANCE_DEFINES_MEMBER] = 8, [RELEVANCE_DEFINES] = 24};
+enum { SYMBOLS_A_FILE = 16, OWNERS_MAX = 12 };
+
+struct defining_file {
+    uint32_t number;
+    uint32_t users; /* within its reach */
+    uint64_t order; /* the greatest is read first */
+    uint64_t score; /* of its best symbol, once it has been read */
+};
+
+struct survey {
+    struct search *search;
+    const struct term *term;
+    uint32_t
+        *users_before; /* for each number, and one more: how many files before it use the name */
+    VECTOR(struct defining_file) candidates;
+    guint owners; /* whose postings have been read */
+};
+
+/* The only term that finds lines, if that is a plain name. In `struct page`, it is `page`. */
+static const struct term *sole_name(const struct search *search)
+{
+    const struct term *sole = NULL;
+    for (guint i = 0; i < search->terms->len; i++) {
+        const struct term *term = search->terms->pdata[i];
+        if (!term->is_wanted || !term->type->find)
+            continue;
+        if (sole && !is_declaring_keyword(slice_of(sole->clause->text), SEARCH_FULL))
+            return NULL;
+        sole = term;
+    }
+    return sole && term_is_spelt_out(sole) && !sole->clause->text[word_length(sole->clause->text)]
+               ? sole
+               : NULL;
+}
+
+static bool count_users(struct survey *survey, GError **error)
+{
+    const struct search_context *context = &survey->search->context;
+    u32_vector users = {0};
+    bool ok = search_context_files_with(context, survey->term->clause->text, &users, error);
+    uint32_t *before = survey->users_before = g_new0(uint32_t, context->catalogue->count + 1);
+    VECTOR_FOREACH (const uint32_t, number, &users)
+        before[*number + 1] = 1;
+    for (uint32_t number = 0; number < context->catalogue->count; number++)
+        before[number + 1] += before[number];
+    vector_release(&users);
+    return ok;
+}
+
+static bool is_header(const struct indexed_file *file)
+{
+    return language_is_c_family(file->language) && !path_is_translation_unit(file->path);
+}
+
+/* The folder in which a file's symbols are likely to be used: the one above `include`, else for
+ * what a linker joins the top-level one, else its own. */
+static struct slice reach_of(const struct indexed_file *file)
+{
+    const char *path = file->path, *include = strstr(path, "/include/"), *slash = strchr(path, '/');
+    if (!slash || g_str_has_prefix(path, "include/"))
+        return slice_of("");
+    if (!include && (is_header(file) || !language_is_c_family(file->language)))
+        return path_folder(path);
+    return (struct slice){path, (size_t)((include ? include : slash) + 1 - path)};
+}
+
+static void find_candidates(struct survey *survey)
+{
+    const struct search_context *context = &survey->search->context;
+    struct slice reach = slice_of("/");
+    struct file_span span = {0};
+    VECTOR_FOREACH (const uint32_t, number, &survey->search->order) {
+        const struct indexed_file *file = &context->catalogue->files[*number];
+        if (context->relevances[*number] < RELEVANCE_DECLARES)
+            continue;
+        if (!slice_equal(reach, reach_of(file)))
+            span = catalogue_span(context->catalogue, reach = reach_of(file));
+        uint32_t users = survey->users_before[span.end] - survey->users_before[span.first];
+        /* Outside headers, what many files define is mostly static. */
+        uint64_t tier = 2U * !context->catalogue->is_peripheral[*number] + is_header(file);
+        *vector_push(&survey->candidates) =
+            (struct defining_file){*number, users, .order = tier << 32 | users};
+    }
+}
+
+/* The files that name both a member and its owner: anywhere for a method, else within reach. */
+static bool count_member_users(struct survey *survey, struct source *source, const struct hit *hit,
+                               const char *owner, uint32_t *users, GError **error)
+{
+    const struct search_context *context = &survey->search->context;
+    struct file_span span =
+        catalogue_span(context->catalogue,
+                       hit->kind == KIND_MEMBER ? reach_of(source_file(source)) : slice_of(""));
+    u32_vector numbers = {0};
+    bool ok = survey->owners++ >= OWNERS_MAX ||
+              search_context_files_with(context, qualified_last_part(owner), &numbers, error);
+    *users = 0;
+    VECTOR_FOREACH (const uint32_t, number, &numbers)
+        if (*number >= span.first && *number < span.end)
+            *users += survey->users_before[*number + 1] - survey->users_before[*number];
+    vector_release(&numbers);
+    return ok;
+}
+
+/* What one user counts for. */
+static uint64_t weight_of(enum kind kind, bool wants_tag)
+{
+    switch (kind) {
+    case KIND_CLASS:
+    case KIND_STRUCT:
+    case KIND_UNION:
+    case KIND_ENUM:
+        return wants_tag ? 1 << 24 : 64;
+    case KIND_MEMBER:
+        return 1;
+    case KIND_MACRO:
+    case KIND_VARIABLE:
+    case KIND_ENUMERATOR:
+        return 24;
+    default:
+        return 48;
+    }
+}
+
+static void add_symbol(shared_symbol_vector *symbols, struct shared_symbol symbol)
+{
+    for (size_t i = 0; i < symbols->count; i++) {
+        struct shared_symbol *known = &symbols->items[i];
+        bool is_same = known->id && symbol.id
+                           ? known->id == symbol.id
+                           : strcmp(known->qualified_name, symbol.qualified_name) == 0;
+        if (!is_same)
+            continue;
+        uint64_t score = MAX(known->score, symbol.score);
+        bool is_better = symbol.is_defined && !known->is_defined;
+        shared_symbol_clear(is_better ? known : &symbol);
+        *known = is_better ? symbol : *known;
+        known->score = score;
+        return;
+    }
+    *vector_push(symbols) = symbol;
+}
+
+static bool read_symbol(struct survey *survey, struct defining_file *candidate,
+                        struct source *source, const struct hit *hit, size_t own_uses,
+                        GError **error)
+{
+    const struct catalogue *catalogue = survey->search->context.catalogue;
+    const struct indexed_file *file = &catalogue->files[candidate->number];
+    const char *name = survey->term->clause->text;
+    g_autofree char *owner = definition_container(source, hit);
+    if (hit->role == ROLE_DECL && !owner)
+        return true;
+    /* To resolve a declaration is to search the include graph for its definition. */
+    struct symbol resolved =
+        hit->role == ROLE_DEF ? resolve_hit(source, hit).symbol : (struct symbol){0};
+    struct shared_symbol symbol = {
+        .name = name,
+        .path = file->path,
+        .qualified_name = g_strconcat(owner ? owner : "", owner ? "::" : "", name, NULL),
+        .id = resolved.id,
+        .kind = hit->kind,
+        .offset = hit->offset,
+        .line = source_line_at(source, hit->offset).number,
+        .is_defined = hit->role == ROLE_DEF,
+        .is_peripheral = catalogue->is_peripheral[candidate->number]};
+    bool is_linked = language_is_c_family(file->language)
+                         ? hit->kind == KIND_FUNCTION || hit->kind == KIND_VARIABLE
+                         : hit->kind != KIND_VARIABLE;
+    bool is_private = !is_header(file) && (!is_linked || resolved.is_private);
+    uint32_t users = is_private ? 1 : candidate->users;
+    bool ok = is_private || !owner || count_member_users(survey, source, hit, owner, &users, error);
+    /* Uses in its own file settle ties. */
+    symbol.score = MAX(users, 1) * weight_of(hit->kind, survey->term->clause->is_tag) * 256 +
+                   MIN(own_uses, 255);
+    candidate->score = MAX(candidate->score, symbol.is_defined ? symbol.score : 0);
+    add_symbol(survey->search->symbols, symbol);
+    return ok;
+}
+
+static bool read_candidate(struct survey *survey, struct defining_file *candidate,
+                           struct source *source, GError **error)
+{
+    const struct search_context *context = &survey->search->context;
+    const struct clause *clause = survey->term->clause;
+    if (!source_load(source, context->snapshot, &context->catalogue->files[candidate->number],
+                     error))
+        return false;
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    source_hits_of(source, slice_of(clause->text), hits);
+    size_t own_uses = hits->count;
+    VECTOR_KEEP(struct hit, hit, hits,
+                hit->role != ROLE_REF && hit->binding == NONE && kind_name(hit->kind) &&
+                    (hit->role == ROLE_DEF || hit->kind == KIND_FUNCTION) &&
+                    (!clause->narrowing.kinds || (clause->narrowing.kinds & BIT(hit->kind))));
+    survey->search->has_more_symbols |= hits->count > SYMBOLS_A_FILE;
+    for (size_t i = 0; i < MIN(hits->count, SYMBOLS_A_FILE); i++)
+        if (!read_symbol(survey, candidate, source, &hits->items[i], own_uses, error))
+            return false;
+    return source_check(source, error);
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const struct defining_file *a = left, *b = right;
+    if (a->order != b->order)
+        return a->order > b->order ? -1 : 1;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+static int compare_symbols(const void *left, const void *right)
+{
+    const struct shared_symbol *a = left, *b = right;
+    if (a->is_peripheral != b->is_peripheral)
+        return a->is_peripheral - b->is_peripheral;
+    if (a->score != b->score)
+        return a->score > b->score ? -1 : 1;
+    int order = strcmp(a->path, b->path);
+    return order ? order : (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+/* Fills search->symbols, and the scores of the candidates that it reads. */
+static bool take_survey(struct survey *survey, GError **error)
+{
+    struct search *search = survey->search;
+    search->symbols = shared_symbol_vector_new();
+    if (!(survey->term = sole_name(search)) || !search->order.count)
+        return true;
+    bool ok = count_users(survey, error);
+    find_candidates(survey);
+    vector_sort(&survey->candidates, compare_candidates);
+    g_autoptr(Source) source = source_new();
+    guint counts[G_N_ELEMENTS(files_read)] = {0};
+    VECTOR_FOREACH (struct defining_file, candidate, &survey->candidates) {
+        enum relevance relevance = search->context.relevances[candidate->number];
+        if (counts[relevance]++ < files_read[relevance])
+            ok = ok && read_candidate(survey, candidate, source, error);
+        else
+            search->has_more_symbols |= relevance > RELEVANCE_DECLARES;
+    }
+    vector_sort(search->symbols, compare_symbols);
+    g_clear_pointer(&survey->users_before, g_free);
+    return ok;
+}
+
+const shared_symbol_vector *search_symbols(struct search *search, bool *has_more, GError **error)
+{
+    struct survey survey = {.search = search};
+    bool ok = search->symbols || take_survey(&survey, error);
+    vector_release(&survey.candidates);
+    *has_more = search->has_more_symbols;
+    return ok ? search->symbols : NULL;
+}
+
+bool search_rank_definitions(struct search *search, GError **error)
+{
+    const struct search_context *context = &search->context;
+    struct survey survey = {.search = search};
+    bool ok = take_survey(&survey, error);
+    VECTOR_KEEP(struct defining_file, each, &survey.candidates,
+                context->relevances[each->number] > RELEVANCE_DECLARES);
+    VECTOR_FOREACH (struct defining_file, each, &survey.candidates)
+        each->order = (uint64_t)!context->catalogue->is_peripheral[each->number] << 63 |
+                      each->score << 1 | (context->relevances[each->number] == RELEVANCE_DEFINES);
+    vector_sort(&survey.candidates, compare_candidates);
+    /* They are the first of the order already. */
+    for (size_t i = 0; i < survey.candidates.count; i++)
+        search->order.items[i] = survey.candidates.items[i].number;
+    vector_release(&survey.candidates);
+    return ok;
+}

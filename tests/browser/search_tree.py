@@ -1,0 +1,53 @@
+"""Two projects with shared names. As a script, runs a command while they are at $SEXTANT_URL."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+
+from serving import SEXTANT, Server, Tree
+
+FILES = {
+    b"os/arch/arm/mm/fault.c": b"struct job { int complete; int device; };\n",
+    b"os/arch/x86/mm/fault.c": b"static void complete(void) {}\nvoid fault(void) { complete(); }\n",
+    b"os/arch/x86/entry.S": b"\tcall kmalloc\n",
+    b"os/drivers/netlink.h": b"int device(void);\n",
+    b"os/drivers/net/card.c": b"void probe(struct device *d) { kmalloc(1); complete(); ticks = 1; }\n",
+    b"os/drivers/odd (dir)/disk.c": b"void spin(struct device *d) { kmalloc(ticks); }\n",
+    b"os/include/device.h": b"struct device { int id; };\nvoid complete(void);\nextern int ticks;\n",
+    b"os/init/a.c": b"/* the root of it */\n/* unable */\n/* mount to go */\n",
+    b"os/init/main.c": b"/* root */\n" * 12 + b"""void start(void)
+{
+\tif (ticks) \n\t\tpanic("Try passing init= option to kernel. "
+\t\t      "See Linux Documentation");
+\tpanic("unable to mount root");
+\tiffy(&ticks);
+}
+""",
+    b"os/kernel/fork.c": b"int ticks;\nvoid fork(void) { complete(); }\n",
+    b"os/kernel/sched/completion.c": b"void complete(void) {}\n",
+    b"os/mm/slab.c": b"\n" * 404 + b"void *kmalloc(int size) { return 0; }\n" + b"\n" * 100,
+    b"os/tools/os/kernel/fork.c": b"int forked;\n",
+    b"db/db.cc": b"struct DBImpl { int Get(); };\nint DBImpl::Get() { return 0; }\n"
+                 b"struct Table { int Get() { return 1; } };\nint f(Other *o) { return o->Get(); }\n",
+    **{b"db/many/%02d.c" % n: b"void g%d(void) { %s; }\n" % (n, b"sum++" if n > 37 else b"use(sum)")
+       for n in range(40)},
+}
+
+
+@contextlib.contextmanager
+def served() -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as folder:
+        tree = Tree(folder)
+        tree.write(FILES)
+        subprocess.run([SEXTANT, "index", tree.root, "--db", tree.db, "--projects"], check=True)
+        with Server(tree.db) as server:
+            yield server
+
+
+if __name__ == "__main__":
+    with served() as running:
+        status = subprocess.call(sys.argv[1:], env={**os.environ, "SEXTANT_URL": running.url})
+    sys.exit(status)

@@ -1,0 +1,101 @@
+"""What the result page offers: symbols, narrowing, and ways out of an empty page."""
+
+import json
+import unittest
+from urllib.parse import urlencode
+
+from search_tree import served
+
+
+class RefiningTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.server = cls.enterClassContext(served())
+
+    def page(self, status=200, **arguments):
+        return self.server.page("/search?" + urlencode({**arguments, "xrd": 1}), status)
+
+    def test_each_count_is_the_total_of_its_link(self):
+        for query in [{"refs": "complete"}, {"full": "Device"}, {"full": "device"}, {"defs": "device"},
+                      {"refs": "device", "path": "drivers"}, {"refs": "ticks"}, {"refs": "k*"},
+                      {"full": "ticks access:read"}, {"refs": "Table::Get"}, {"text": "void"},
+                      {"refs": "kmalloc", "path": "/os/drivers/"}, {"refs": "sum", "count": "all"}]:
+            links = [link for link in self.page(**query).all(".facets a") if not link.text.endswith("×")]
+            self.assertTrue(links, query)
+            for link in links:
+                with self.subTest(query=query, link=link.text):
+                    total = self.server.page(link["href"]).one(".total").text
+                    self.assertEqual(total.split()[0], link.one("b").text)
+
+    def test_a_call_in_c_is_no_use_of_a_member(self):
+        self.assertEqual(self.page(refs="complete kind:member").texts(".match i"), ["member in job"])
+        self.assertIn("member 1", self.page(refs="complete").texts(".facets a"))
+
+    def test_a_count_that_is_not_complete_says_so(self):
+        self.assertIn("read 8+", self.page(refs="sum").texts(".facets a"))
+
+    def test_a_folder_takes_the_place_of_the_one_above(self):
+        links = self.page(refs="kmalloc", path="/os/ *.c").links(".facets a")
+        self.assertIn("/search?refs=kmalloc&path=%2A.c%20%2Fos%2Fdrivers%2F&xrd=1", links)
+
+    def test_a_type_comes_before_members(self):
+        for query in [{"defs": "device"}, {"refs": "struct device"}, {"full": "struct device"}]:
+            self.assertEqual(self.page(**query).texts("td.f")[0], "device.h")
+
+    def test_a_method_is_one_symbol_with_its_declaration(self):
+        self.assertEqual(self.page(refs="Get").texts(".symbols li"),
+                         ["DBImpl::Get function db/db.cc:2", "Table::Get function db/db.cc:3"])
+        self.assertEqual(self.page(refs="kmalloc").all(".symbols"), [])
+
+    def test_an_empty_page_names_what_emptied_it(self):
+        for query, offer in [
+            ({"defs": "kmalloc", "path": "drivers"}, "Without path:drivers, the search finds 1 file."),
+            ({"full": "kmalloc ext:c in:comment"}, "Without in:comment, the search finds 3 files."),
+            ({"refs": "fault -path:x86"}, "Without -path:x86, the search finds 1 file."),
+            ({"defs": "kmalloc", "project": "db"}, "In the other projects, the search finds 1 file."),
+            ({"defs": "kmalloc", "path": "db", "type": "cxx"}, "Without any of its filters, the search finds 1 file."),
+            ({"defs": "dbimpl"}, "With case ignored, the search finds 1 file."),
+            ({"defs": "panic"}, "No definition of the name was found, but it occurs in the code of 1 file."),
+            ({"refs": "passing"}, "As a word of any text, it is in 1 file."),
+            ({"full": "Table::Get"}, "As a symbol, it may occur in 1 file."),
+            ({"text": "kernel. See"}, "As a phrase, which may run over line ends, it is in 1 file."),
+            ({"full": "forked qqqqqq"}, "Without qqqqqq, the search finds 1 file."),
+        ]:
+            with self.subTest(query):
+                page = self.page(**query)
+                self.assertEqual(page.texts(".wider"), [offer])
+                self.assertTrue(self.server.page(page.links(".wider a")[0] + "&xrd=1").all("td.f"))
+
+    def test_a_prefix_is_corrected(self):
+        self.assertEqual(self.page(full="kmalloc pth:mm").links(".suggestions a"), ["/search?full=kmalloc%20path%3Amm"])
+        self.assertEqual(self.page(full="def: fork").links(".suggestions a"), ["/search?full=defs%3Afork"])
+        self.assertIn("choose from db, os", self.page(400, full="fork project:bd").one(".message").text)
+
+    def test_an_unknown_owner_is_corrected_beside_unsure_rows(self):
+        self.assertEqual(self.page(refs="DBImp::Get").texts(".suggestions a"), ["DBImpl::Get"])
+
+    def test_the_page_size_stays(self):
+        page = self.page(refs="sum", n=3)
+        for link in page.links(".sort a") + page.links(".facets a") + page.links(".pager a"):
+            self.assertEqual(link.count("&n=3"), 1, link)
+
+    def test_go_to_file(self):
+        for typed, link in [
+            ("/home/me/sample/os/kernel/fork.c", "os/kernel/fork.c"),
+            ("a/os/tools/os/kernel/fork.c", "os/tools/os/kernel/fork.c"),
+            ("../../mm/slab.c:405:7: error: bad", "os/mm/slab.c#405"),
+            ("mm\\slab.c(12,3)", "os/mm/slab.c#12"),
+            ("slab.c#L7-L9", "os/mm/slab.c#7"),
+        ]:
+            page = self.server.page("/find?" + urlencode({"name": typed}))
+            self.assertEqual(page.links(".picks a")[0], "/xref/" + link)
+
+    def test_paths_are_completed_in_any_box(self):
+        for field, value, caret, expected in [
+            ("path", "/os/m", 5, "/os/mm/"),
+            ("path", "dxx/net", 1, "db/net"),
+            ("refs", "kmalloc -file:sch", 17, "kmalloc -file:sched/"),
+        ]:
+            query = urlencode({"field": field, field: value, "caret": caret})
+            answer = json.loads(self.server.get("/api/v1/suggest?" + query).body)
+            self.assertEqual(answer["queryText"].replace(answer["identifier"], answer["suggestions"][0]["phrase"]), expected)
