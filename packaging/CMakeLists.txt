@@ -49,6 +49,11 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/sextant.1 DESTINATION ${CMAKE_INSTALL_
 
 install(FILES sextant.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME sextant)
+# Zsh reads the first folder, but Debian's reads the second under /usr.
+foreach(folder site-functions vendor-completions)
+  install(FILES sextant.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder} RENAME _sextant)
+endforeach()
+install(FILES sextant.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 install(FILES ../README.md ../CONTRIBUTING.md ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ../docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)

@@ -44,7 +44,7 @@ foreach(script IN LISTS scripts)
     -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/cli -p ${name}.py)
 endforeach()
 
-foreach(suite unit browser editors faults packaging)
+foreach(suite unit browser editors faults mcp packaging)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
     add_subdirectory(${suite})
   endif()

@@ -1,4 +1,5 @@
 /* The program `sextant`: picks the command. */
+#include "cli/commands/table.h"
 #include "cli/compat/drop_in.h"
 #include "cli/request/run.h"
 #include "cmdline/help.h"
@@ -8,23 +9,35 @@
 #include <errno.h>
 #include <unistd.h>
 
-static const struct command *const commands[] = {
-    &index_command,  &def_command,     &refs_command,     &callers_command, &callees_command,
-    &info_command,   &grep_command,    &search_command,   &symbols_command, &complete_command,
-    &import_command, &imports_command, &coverage_command, &hot_command,     &serve_command,
-    &status_command, &check_command,   &snapshot_command, &export_command,  &tags_command,
-    &lsp_command,    &global_command,  &gtags_command,    &cscope_command,
+static const struct command *const other_commands[] = {
+    &import_command,   &imports_command, &serve_command,  &status_command, &check_command,
+    &snapshot_command, &export_command,  &tags_command,   &lsp_command,    &mcp_command,
+    &global_command,   &gtags_command,   &cscope_command,
 };
+
+/* In the order of --help. */
+static GPtrArray *all_commands(void)
+{
+    GPtrArray *commands = g_ptr_array_new();
+    g_ptr_array_add(commands, (void *)&index_command);
+    for (const struct command *const *each = lookup_commands; *each; each++)
+        g_ptr_array_add(commands, (void *)*each);
+    for (size_t i = 0; i < G_N_ELEMENTS(other_commands); i++)
+        g_ptr_array_add(commands, (void *)other_commands[i]);
+    return commands;
+}
 
 static const struct command *command_named(const char *name, GError **error)
 {
-    const char *names[G_N_ELEMENTS(commands)];
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (strcmp(commands[i]->name, name) == 0)
-            return commands[i];
-        names[i] = commands[i]->name;
+    g_autoptr(GPtrArray) commands = all_commands();
+    g_autofree const char **names = g_new(const char *, commands->len);
+    for (guint i = 0; i < commands->len; i++) {
+        const struct command *command = commands->pdata[i];
+        if (strcmp(command->name, name) == 0)
+            return command;
+        names[i] = command->name;
     }
-    const char *nearest = spelling_nearest(name, names, G_N_ELEMENTS(names));
+    const char *nearest = spelling_nearest(name, names, commands->len);
     if (nearest)
         g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "unknown command '%s'; did you mean '%s'?",
                     name, nearest);
@@ -76,8 +89,10 @@ int main(int argc, char **argv)
         return help_usage_error(NULL, error);
     if (wants_version)
         return help_version();
-    if (place == argc || (place == argc - 1 && strcmp(argv[place], "help") == 0))
-        return help_overview(commands, G_N_ELEMENTS(commands));
+    if (place == argc || (place == argc - 1 && strcmp(argv[place], "help") == 0)) {
+        g_autoptr(GPtrArray) commands = all_commands();
+        return help_overview((const struct command *const *)commands->pdata, commands->len);
+    }
 
     const char *name = argv[place];
     if (strcmp(name, "help") == 0)

@@ -8,76 +8,103 @@
 #include <getopt.h>
 
 const struct option_spec option_specs[OPTION_COUNT] = {
-    [OPTION_IGNORE_CASE] = {"ignore-case", 'i', NULL, "match either case"},
-    [OPTION_FIXED] = {"fixed-strings", 'F', NULL, "take PATTERN as literal text"},
-    [OPTION_WORD] = {"word-regexp", 'w', NULL, "match whole words only"},
-    [OPTION_AFTER] = {"after", 'A', "N", "show N lines after each match"},
-    [OPTION_BEFORE] = {"before", 'B', "N", "show N lines before each match"},
-    [OPTION_CONTEXT] = {"context", 'C', "N", "show N lines on both sides"},
-    [OPTION_AT] = {"at", 0, "FILE:LINE[:COLUMN]", "the name at that place, instead of NAME"},
-    [OPTION_PATH] = {"path", 0, "PATH", "only under this prefix from the root, or this glob"},
-    [OPTION_PROJECT] = {"project", 0, "PROJECT", "only in this project"},
-    [OPTION_TYPE] = {"type", 0, "TYPE", "only in this language: c, c++, python, ..."},
-    [OPTION_KIND] = {"kind", 0, "KIND", "only this kind: function, macro, member, local, ..."},
-    [OPTION_ACCESS] = {"access", 0, "ACCESS", "only this use: read, write, call or address"},
-    [OPTION_ASSUME] = {"assume", 0, "MACROS", "leave out what #if rules out, given A,!B,C=2,@set"},
-    [OPTION_PRECISE] = {"precise", 0, NULL, "only what the compiler resolved"},
-    [OPTION_RESOLVED] = {"resolved", 0, NULL, "leave out what is unsure"},
-    [OPTION_AS_INDEXED] = {"as-indexed", 0, NULL, "ignore edits since the last run of index"},
-    [OPTION_DEPTH] = {"depth", 0, "N", "follow calls N steps (default: 1)"},
-    [OPTION_USES] = {"uses", 0, "NAMES", "list under each function such names as FLAG_*"},
-    [OPTION_TREE] = {"tree", 0, NULL, "print the functions as a tree"},
-    [OPTION_DOT] = {"dot", 0, NULL, "print a graph for Graphviz"},
-    [OPTION_ALL] = {"all", 0, NULL, "every occurrence, not only the outline"},
-    [OPTION_FUNCTIONS] = {"functions", 0, NULL, "list functions instead of files"},
-    [OPTION_COVERED] = {"covered", 0, "STATE", "only what the tests ran: yes, no or partial"},
-    [OPTION_SORT] = {"sort", 0, "ORDER",
-                     "path, hot, total (with callees); search: relevance, date"},
-    [OPTION_TIME_LIMIT] = {"time-limit", 0, "SECONDS", "give up after so long (default: 60)"},
-    [OPTION_IMPORT] = {"import", 0, "IMPORT", "use this import, not the chosen one"},
-    [OPTION_NAME] = {"name", 0, "IMPORT", "name the import (default: as its file)"},
-    [OPTION_MAP] = {"map", 0, "FROM=TO", "take the folder FROM for TO in the tree"},
-    [OPTION_EVENT] = {"event", 0, "EVENT", "the event to read (default: the first)"},
-    [OPTION_USE] = {"use", 0, "IMPORT", "choose this import"},
-    [OPTION_REMOVE] = {"remove", 0, "IMPORT", "remove this import"},
-    [OPTION_JSON] = {"json", 0, NULL, "print one JSON object a line"},
-    [OPTION_JOBS] = {"jobs", 'j', "N", "use N threads (default: one for each core)"},
-    [OPTION_ONLY] = {"only", 0, "PATH", "update only this file or folder, as after a save"},
-    [OPTION_WATCH] = {"watch", 0, NULL, "go on running, and update the index at each change"},
-    [OPTION_FILES_FROM] = {"files-from", 0, "FILE", "only the files listed in FILE; - is stdin"},
-    [OPTION_PROJECTS] = {"projects", 0, NULL, "make each top-level folder a project"},
-    [OPTION_EXCLUDE] = {"exclude", 0, "PATTERN", "leave out what this gitignore pattern matches"},
-    [OPTION_NO_GITIGNORE] = {"no-gitignore", 0, NULL, "index what git ignores, too"},
-    [OPTION_NO_DOTFILES] = {"no-dotfiles", 0, NULL, "leave out names that start with a dot"},
-    [OPTION_NO_FILE_LINKS] = {"no-file-links", 0, NULL, "leave out links to files"},
-    [OPTION_NO_FOLDER_LINKS] = {"no-folder-links", 0, NULL, "leave out links to folders"},
-    [OPTION_FOLLOW_LINKS] = {"follow-links", 0, NULL, "follow links that leave the tree"},
-    [OPTION_LANGUAGE] = {"language", 0, "TYPE:GLOB", "read such files in that language"},
-    [OPTION_ENCODING] = {"encoding", 0, "NAME:GLOB", "read such files in that encoding"},
-    [OPTION_MAX_FILE_SIZE] = {"max-file-size", 0, "SIZE", "skip larger files (default: 64M)"},
-    [OPTION_MEMORY] = {"memory", 0, "SIZE", "for the postings of all threads (default: 256M)"},
-    [OPTION_COMPILE_COMMANDS] = {"compile-commands", 0, "FILE", "a build's compile_commands.json"},
-    [OPTION_CLANG_FLAGS] = {"clang-flags", 0, "FLAGS", "compile other sources with these flags"},
-    [OPTION_NO_CLANG] = {"no-clang", 0, NULL, "use no compile commands or flags"},
-    [OPTION_CLANG_TIMEOUT] = {"clang-timeout", 0, "SECONDS", "for each unit (default: 300)"},
-    [OPTION_CLANG_MEMORY] = {"clang-memory", 0, "SIZE", "for each unit (default: 4G)"},
-    [OPTION_FORGET] = {"forget", 0, "SETTING", "drop a remembered setting: exclude, ..., or all"},
-    [OPTION_FORCE] = {"force", 0, NULL, "change the root, empty the index, or rebuild if damaged"},
-    [OPTION_WAIT] = {"wait", 0, NULL, "wait for another run on the index to end"},
-    [OPTION_QUIET] = {"quiet", 'q', NULL, "print only errors and new problems"},
+    [OPTION_IGNORE_CASE] = {"ignore-case", 'i', NULL, "match either case", OFFERED},
+    [OPTION_FIXED] = {"fixed-strings", 'F', NULL, "take PATTERN as literal text", OFFERED},
+    [OPTION_WORD] = {"word-regexp", 'w', NULL, "match whole words only", OFFERED},
+    [OPTION_AFTER] = {"after-context", 'A', "N", "show N lines after each match", OFFERED_IN_API},
+    [OPTION_BEFORE] = {"before-context", 'B', "N", "show N lines before each match",
+                       OFFERED_IN_API},
+    [OPTION_CONTEXT] = {"context", 'C', "N", "show N lines around each match", OFFERED},
+    [OPTION_LIMIT] = {"limit", 0, "N", "show at most N rows, and count the rest", OFFERED},
+    [OPTION_CURSOR] = {"cursor", 0, "CURSOR", "go on where the last answer stopped",
+                       OFFERED | ONLY_OFFERED},
+    [OPTION_COUNT_ROWS] = {"count", 'c', NULL, "print only the number of rows; grep: by file", 0},
+    [OPTION_FILES_WITH_MATCHES] = {"files-with-matches", 'l', NULL, "list only the files", OFFERED},
+    [OPTION_MAX_COUNT] = {"max-count", 'm', "N", "show at most N lines of each file",
+                          OFFERED_IN_API},
+    [OPTION_AT] = {"at", 0, "FILE:LINE[:COLUMN]", "the name at that place, instead of NAME",
+                   OFFERED},
+    [OPTION_PATH] = {"path", 0, "PATH", "only this prefix from the root, or glob; !PATH excludes",
+                     REPEATABLE | OFFERED},
+    [OPTION_PROJECT] = {"project", 0, "PROJECT", "only in this project",
+                        REPEATABLE | OFFERED_IN_API},
+    [OPTION_TYPE] = {"type", 0, "TYPE", "only in this language: c, c++, python, ...",
+                     REPEATABLE | OFFERED_IN_API},
+    [OPTION_KIND] = {"kind", 0, "KIND", "only this kind: function, macro, member, local, ...",
+                     REPEATABLE | OFFERED},
+    [OPTION_ACCESS] = {"access", 0, "ACCESS", "only this use: read, write, call or address",
+                       REPEATABLE | OFFERED},
+    [OPTION_ASSUME] = {"assume", 0, "MACROS", "leave out what #if rules out, given A,!B,C=2,@set",
+                       REPEATABLE | OFFERED_IN_API},
+    [OPTION_PRECISE] = {"precise", 0, NULL, "only what the compiler resolved", OFFERED_IN_API},
+    [OPTION_RESOLVED] = {"resolved", 0, NULL, "leave out what is unsure", OFFERED},
+    [OPTION_AS_INDEXED] = {"as-indexed", 0, NULL, "ignore edits since the last run of index", 0},
+    [OPTION_DEPTH] = {"depth", 0, "N", "follow calls N steps (default: 1)", OFFERED},
+    [OPTION_USES] = {"uses", 0, "NAMES", "list under each function such names as FLAG_*",
+                     REPEATABLE | OFFERED_IN_API},
+    [OPTION_TREE] = {"tree", 0, NULL, "print the functions as a tree", 0},
+    [OPTION_DOT] = {"dot", 0, NULL, "print a graph for Graphviz", 0},
+    [OPTION_ALL] = {"all", 0, NULL, "every occurrence, not only the outline", OFFERED_IN_API},
+    [OPTION_FUNCTIONS] = {"functions", 0, NULL, "list functions instead of files", OFFERED},
+    [OPTION_COVERED] = {"covered", 0, "STATE", "only what the tests ran: yes, no or partial",
+                        REPEATABLE | OFFERED_IN_API},
+    [OPTION_SORT] = {"sort", 0, "ORDER", "path, hot, total (with callees); search: relevance, date",
+                     OFFERED_IN_API},
+    [OPTION_TIME_LIMIT] = {"time-limit", 0, "SECONDS", "give up after so long (default: 60)", 0},
+    [OPTION_IMPORT] = {"import", 0, "IMPORT", "use this import, not the chosen one",
+                       REPEATABLE | OFFERED_IN_API},
+    [OPTION_NAME] = {"name", 0, "IMPORT", "name the import (default: as its file)", 0},
+    [OPTION_MAP] = {"map", 0, "FROM=TO", "take the folder FROM for TO in the tree", REPEATABLE},
+    [OPTION_EVENT] = {"event", 0, "EVENT", "the event to read (default: the first)", 0},
+    [OPTION_USE] = {"use", 0, "IMPORT", "choose this import", REPEATABLE},
+    [OPTION_REMOVE] = {"remove", 0, "IMPORT", "remove this import", REPEATABLE},
+    [OPTION_JSON] = {"json", 0, NULL, "print one JSON object a line", 0},
+    [OPTION_VIMGREP] = {"vimgrep", 0, NULL, "print path:line:column:text for each match", 0},
+    [OPTION_JOBS] = {"jobs", 'j', "N", "use N threads (default: one for each core)", 0},
+    [OPTION_ONLY] = {"only", 0, "PATH", "update only this file or folder, as after a save",
+                     REPEATABLE},
+    [OPTION_WATCH] = {"watch", 0, NULL, "go on running, and update the index at each change", 0},
+    [OPTION_FILES_FROM] = {"files-from", 0, "FILE", "only the files listed in FILE; - is stdin", 0},
+    [OPTION_PROJECTS] = {"projects", 0, NULL, "make each top-level folder a project", 0},
+    [OPTION_EXCLUDE] = {"exclude", 0, "PATTERN", "leave out what this gitignore pattern matches",
+                        REPEATABLE},
+    [OPTION_NO_GITIGNORE] = {"no-gitignore", 0, NULL, "index what git ignores, too", 0},
+    [OPTION_NO_DOTFILES] = {"no-dotfiles", 0, NULL, "leave out names that start with a dot", 0},
+    [OPTION_NO_FILE_LINKS] = {"no-file-links", 0, NULL, "leave out links to files", 0},
+    [OPTION_NO_FOLDER_LINKS] = {"no-folder-links", 0, NULL, "leave out links to folders", 0},
+    [OPTION_FOLLOW_LINKS] = {"follow-links", 0, NULL, "follow links that leave the tree", 0},
+    [OPTION_LANGUAGE] = {"language", 0, "TYPE:GLOB", "read such files in that language",
+                         REPEATABLE},
+    [OPTION_ENCODING] = {"encoding", 0, "NAME:GLOB", "read such files in that encoding",
+                         REPEATABLE},
+    [OPTION_MAX_FILE_SIZE] = {"max-file-size", 0, "SIZE", "skip larger files (default: 64M)", 0},
+    [OPTION_MEMORY] = {"memory", 0, "SIZE", "for the postings of all threads (default: 256M)", 0},
+    [OPTION_COMPILE_COMMANDS] = {"compile-commands", 0, "FILE", "a build's compile_commands.json",
+                                 0},
+    [OPTION_CLANG_FLAGS] = {"clang-flags", 0, "FLAGS", "compile other sources with these flags", 0},
+    [OPTION_NO_CLANG] = {"no-clang", 0, NULL, "use no compile commands or flags", 0},
+    [OPTION_CLANG_TIMEOUT] = {"clang-timeout", 0, "SECONDS", "for each unit (default: 300)", 0},
+    [OPTION_CLANG_MEMORY] = {"clang-memory", 0, "SIZE", "for each unit (default: 4G)", 0},
+    [OPTION_FORGET] = {"forget", 0, "SETTING", "drop a remembered setting: exclude, ..., or all",
+                       REPEATABLE},
+    [OPTION_FORCE] = {"force", 0, NULL, "change the root, empty the index, or rebuild if damaged",
+                      0},
+    [OPTION_WAIT] = {"wait", 0, NULL, "wait for another run on the index to end", 0},
+    [OPTION_QUIET] = {"quiet", 'q', NULL, "print only errors and new problems", 0},
     [OPTION_LISTEN] = {"listen", 0, "HOST:PORT",
-                       "where to listen (default: 127.0.0.1:8080); port 0 picks a free one"},
-    [OPTION_BASE_PATH] = {"base-path", 0, "PATH", "serve every page under this prefix"},
-    [OPTION_MAX_CONNECTIONS] = {"max-connections", 0, "N", "further clients wait (default: 512)"},
+                       "where to listen (default: 127.0.0.1:8080); port 0 picks a free one", 0},
+    [OPTION_BASE_PATH] = {"base-path", 0, "PATH", "serve every page under this prefix", 0},
+    [OPTION_MAX_CONNECTIONS] = {"max-connections", 0, "N", "further clients wait (default: 512)",
+                                0},
     [OPTION_IDLE_TIMEOUT] = {"idle-timeout", 0, "SECONDS",
-                             "close a silent connection (default: 30)"},
-    [OPTION_REPLY_MEMORY] = {"reply-memory", 0, "MEGABYTES",
-                             "for replies that wait (default: 256)"},
-    [OPTION_STDIO] = {"stdio", 0, NULL, "talk on stdin and stdout, which is the only way"},
-    [OPTION_DB] = {"db", 0, "FILE", "the index (default: $SEXTANT_DB, else .sextant/index.db)"},
-    [OPTION_CONFIG] = {"config", 0, "FILE", "the settings (default: the nearest sextant.conf)"},
-    [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
-    [OPTION_VERSION] = {"version", 0, NULL, "show the version"},
+                             "close a silent connection (default: 30)", 0},
+    [OPTION_REPLY_MEMORY] = {"reply-memory", 0, "MEGABYTES", "for replies that wait (default: 256)",
+                             0},
+    [OPTION_STDIO] = {"stdio", 0, NULL, "talk on stdin and stdout, which is the only way", 0},
+    [OPTION_DB] = {"db", 0, "FILE", "the index (default: $SEXTANT_DB, else .sextant/index.db)", 0},
+    [OPTION_CONFIG] = {"config", 0, "FILE", "the settings (default: the nearest sextant.conf)", 0},
+    [OPTION_HELP] = {"help", 'h', NULL, "show this help", 0},
+    [OPTION_VERSION] = {"version", 0, NULL, "show the version", 0},
 };
 
 /* Besides letters, getopt returns OPERAND, or FIRST_LONG_CODE plus an enum option_id. */
@@ -103,15 +130,24 @@ bool command_lists(const struct command *command, enum option_id option)
 
 bool command_takes(const struct command *command, enum option_id option)
 {
-    /* These go wherever the option that they stand in for does. */
-    enum option_id implying =
-        option == OPTION_CONFIG ? OPTION_DB
-        : option == OPTION_PROJECT || option == OPTION_TYPE || option == OPTION_AS_INDEXED
-            ? OPTION_PATH
-        : option == OPTION_SORT || option == OPTION_IMPORT ? OPTION_COVERED
-                                                           : option;
-    return option == OPTION_HELP || option == OPTION_VERSION || command_lists(command, option) ||
-           command_lists(command, implying);
+    /* The first of each pair goes wherever the second does. */
+    static const enum option_id implied[][2] = {
+        {OPTION_CONFIG, OPTION_DB},       {OPTION_PROJECT, OPTION_PATH},
+        {OPTION_TYPE, OPTION_PATH},       {OPTION_AS_INDEXED, OPTION_PATH},
+        {OPTION_SORT, OPTION_COVERED},    {OPTION_IMPORT, OPTION_COVERED},
+        {OPTION_CURSOR, OPTION_LIMIT},    {OPTION_COUNT_ROWS, OPTION_LIMIT},
+        {OPTION_AFTER, OPTION_CONTEXT},   {OPTION_BEFORE, OPTION_CONTEXT},
+        {OPTION_VIMGREP, OPTION_CONTEXT},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(implied); i++)
+        if (implied[i][0] == option && command_lists(command, implied[i][1]))
+            return true;
+    return option == OPTION_HELP || option == OPTION_VERSION || command_lists(command, option);
+}
+
+bool command_line_takes(const struct command *command, enum option_id option)
+{
+    return !(option_specs[option].flags & ONLY_OFFERED) && command_takes(command, option);
 }
 
 struct index_choice arguments_index(const struct arguments *arguments)
@@ -122,7 +158,7 @@ struct index_choice arguments_index(const struct arguments *arguments)
 
 static bool accepts(const struct option_parser *parser, enum option_id option)
 {
-    return !parser->command || command_takes(parser->command, option);
+    return !parser->command || command_line_takes(parser->command, option);
 }
 
 static void parser_start(struct option_parser *parser, const struct command *command, int argc,
@@ -211,8 +247,21 @@ int arguments_find_command(int argc, char **argv, bool *wants_version, GError **
     return step == STEP_FAILED ? -1 : step == STEP_OPERAND ? optind - 1 : optind;
 }
 
-static bool add_operand(struct arguments *arguments, const struct command *command,
-                        const char *operand, GError **error)
+bool arguments_add(struct arguments *arguments, enum option_id option, const char *value,
+                   GError **error)
+{
+    const struct option_spec *spec = &option_specs[option];
+    if (arguments->values[option] && spec->value && !(spec->flags & REPEATABLE))
+        return fail(error, ERROR_INVALID, "--%s takes one value, but got '%s' and '%s'", spec->name,
+                    arguments_value(arguments, option), value);
+    if (!arguments->values[option])
+        arguments->values[option] = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_ptr_array_add(arguments->values[option], (char *)value);
+    return true;
+}
+
+bool arguments_add_operand(struct arguments *arguments, const struct command *command,
+                           const char *operand, GError **error)
 {
     if (!command->operand)
         return fail(error, ERROR_INVALID, "'%s' takes no operand, but got '%s'", command->name,
@@ -224,8 +273,8 @@ static bool add_operand(struct arguments *arguments, const struct command *comma
     return true;
 }
 
-static bool check_operand(const struct arguments *arguments, const struct command *command,
-                          GError **error)
+bool arguments_check_operand(const struct arguments *arguments, const struct command *command,
+                             GError **error)
 {
     if (arguments_have(arguments, OPTION_HELP) || arguments_have(arguments, OPTION_VERSION))
         return true;
@@ -246,18 +295,14 @@ bool arguments_parse(struct arguments *arguments, const struct command *command,
     for (enum step step; (step = parser_next(&parser, &option, error)) != STEP_END;) {
         if (step == STEP_FAILED)
             return false;
-        if (step == STEP_OPTION) {
-            if (!arguments->values[option])
-                arguments->values[option] = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-            g_ptr_array_add(arguments->values[option], optarg);
-        } else if (!add_operand(arguments, command, optarg, error)) {
+        if (step == STEP_OPTION ? !arguments_add(arguments, option, optarg, error)
+                                : !arguments_add_operand(arguments, command, optarg, error))
             return false;
-        }
     }
     for (int i = optind; i < argc; i++)
-        if (!add_operand(arguments, command, argv[i], error))
+        if (!arguments_add_operand(arguments, command, argv[i], error))
             return false;
-    return check_operand(arguments, command, error);
+    return arguments_check_operand(arguments, command, error);
 }
 
 void arguments_clear(struct arguments *arguments)

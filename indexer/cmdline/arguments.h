@@ -15,6 +15,11 @@ enum option_id {
     OPTION_AFTER,
     OPTION_BEFORE,
     OPTION_CONTEXT,
+    OPTION_LIMIT,
+    OPTION_CURSOR,
+    OPTION_COUNT_ROWS,
+    OPTION_FILES_WITH_MATCHES,
+    OPTION_MAX_COUNT,
     OPTION_AT,
     OPTION_PATH,
     OPTION_PROJECT,
@@ -41,6 +46,7 @@ enum option_id {
     OPTION_USE,
     OPTION_REMOVE,
     OPTION_JSON,
+    OPTION_VIMGREP,
     OPTION_JOBS,
     OPTION_ONLY,
     OPTION_WATCH,
@@ -78,11 +84,20 @@ enum option_id {
     OPTION_COUNT
 };
 
+enum option_flag {
+    REPEATABLE = 1, /* each use adds a value */
+    OFFERED_IN_API = 2,
+    OFFERED_IN_MCP = 4, /* few are, since a model reads every tool's options in each conversation */
+    OFFERED = OFFERED_IN_API | OFFERED_IN_MCP,
+    ONLY_OFFERED = 8, /* the command line lacks it */
+};
+
 struct option_spec {
     const char *name;
     char letter;       /* 0 if there is no short form */
     const char *value; /* what --help calls the value; NULL for a switch */
     const char *help;
+    unsigned flags; /* of enum option_flag */
 };
 
 extern const struct option_spec option_specs[OPTION_COUNT];
@@ -103,9 +118,17 @@ bool arguments_parse(struct arguments *arguments, const struct command *command,
                      char **argv, GError **error);
 void arguments_clear(struct arguments *arguments);
 
+/* The steps of that, for arguments that come from elsewhere. They borrow the strings. */
+bool arguments_add(struct arguments *arguments, enum option_id option, const char *value,
+                   GError **error);
+bool arguments_add_operand(struct arguments *arguments, const struct command *command,
+                           const char *operand, GError **error);
+bool arguments_check_operand(const struct arguments *arguments, const struct command *command,
+                             GError **error);
+
 bool arguments_have(const struct arguments *arguments, enum option_id option);
 
-/* The last value of `option`, or NULL. */
+/* The value of an option that is not repeatable, or NULL. */
 const char *arguments_value(const struct arguments *arguments, enum option_id option);
 
 /* Leaves `*number` alone if the option was not used. */
@@ -116,6 +139,9 @@ bool arguments_number(const struct arguments *arguments, enum option_id option, 
 char **arguments_list(const struct arguments *arguments, enum option_id option);
 
 bool command_takes(const struct command *command, enum option_id option);
+
+/* The same, on the command line. */
+bool command_line_takes(const struct command *command, enum option_id option);
 
 /* Whether the command names the option itself, rather than taking it along with another. */
 bool command_lists(const struct command *command, enum option_id option);

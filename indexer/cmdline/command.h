@@ -12,8 +12,10 @@ struct command {
     const char *operand; /* as the usage line shows it; NULL if there is none */
     bool operand_is_optional;
     bool admits_unfinished; /* it also answers for an index whose first run has not finished */
+    bool counts_by_file;    /* with --count, as grep does */
     const char *summary;
-    const char *examples; /* whole lines */
+    const char *description; /* for programs; it offers the command in MCP and the API */
+    const char *examples;    /* whole lines */
     const char *
         options; /* their long names, with blanks between; --help and --version go without saying */
 
@@ -26,10 +28,10 @@ struct command {
                                GError **error);
 };
 
-extern const struct command index_command, def_command, refs_command, callers_command,
+extern const struct command index_command, def_command, show_command, refs_command, callers_command,
     callees_command, info_command, grep_command, search_command, symbols_command, complete_command,
     status_command, export_command, check_command, snapshot_command, import_command,
     imports_command, coverage_command, hot_command, serve_command, tags_command, lsp_command,
-    global_command, gtags_command, cscope_command;
+    mcp_command, global_command, gtags_command, cscope_command;
 
 #endif

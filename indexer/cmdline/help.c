@@ -73,7 +73,7 @@ static enum exit_status help_command(const struct command *command)
     g_string_printf(text, "Usage: sextant %s [OPTIONS]\n\n%c%s.\n\nOptions:\n", usage,
                     g_ascii_toupper(command->summary[0]), command->summary + 1);
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
-        if (command_takes(command, id))
+        if (command_line_takes(command, id))
             append_option(text, &option_specs[id]);
     g_string_append_printf(text, "\nExamples:\n%s", command->examples);
     return print(text->str);

@@ -44,11 +44,13 @@ enum exit_status output_close(struct output *output, enum exit_status status)
 
 bool output_is_full(const struct output *output)
 {
-    return output->text->len >= WRITE_SIZE;
+    return !output->is_kept && output->text->len >= WRITE_SIZE;
 }
 
 bool output_flush(struct output *output)
 {
+    if (output->is_kept)
+        return true;
     for (size_t done = 0; done < output->text->len && !output->failure;) {
         ssize_t written = write(STDOUT_FILENO, output->text->str + done, output->text->len - done);
         if (written >= 0)

@@ -11,7 +11,9 @@ struct output {
     GString *text;
     bool is_terminal;
     bool has_colour;
-    int failure; /* the errno of the write that failed, or 0 */
+    bool is_compact; /* as for a terminal, without the blanks that only please the eye */
+    bool is_kept;    /* nothing is written: the text is for a server to send */
+    int failure;     /* the errno of the write that failed, or 0 */
 };
 
 enum style { STYLE_PLAIN, STYLE_PATH, STYLE_LINE_NUMBER, STYLE_MATCH, STYLE_NOTE };

@@ -44,10 +44,18 @@ static size_t length_without_suffixes(const char *text)
     return length;
 }
 
+/* As in `fill(int)`. `TEST(A,B)` is the head of a macro, and `fill()` says nothing of types. */
+static bool has_parameter_types(const char *text)
+{
+    const char *open = strrchr(text, '(');
+    return open && text + strcspn(text, "abcdefghijklmnopqrstuvwxyz") < open &&
+           (g_str_has_suffix(text, ") const") || (g_str_has_suffix(text, ")") && open[1] != ')'));
+}
+
 bool is_linker_symbol(const char *text)
 {
     g_autofree char *plain = try_demangle(text);
-    return plain || text[length_without_suffixes(text)];
+    return plain || text[length_without_suffixes(text)] || has_parameter_types(text);
 }
 
 /* Just past the bracket that closes the one at `at`, or the end. Inside other brackets, an angle

@@ -7,7 +7,8 @@
 /* As c++filt prints it; a copy of `symbol` if that is not mangled. The caller frees the result. */
 char *demangle(const char *symbol);
 
-/* Whether `text` is mangled, or ends in a suffix such as `.cold`, `.isra.0` or `@plt`. */
+/* Whether `text` is mangled, has the types of its parameters, or ends in a suffix such as `.cold`,
+ * `.isra.0` or `@plt`. */
 bool is_linker_symbol(const char *text);
 
 /* What a symbol tells of the definition that it was compiled from. */

@@ -195,7 +195,7 @@ static enum exit_status run(const struct command *command G_GNUC_UNUSED,
 {
     struct lsp_server server;
     server_init(&server, arguments_index(arguments));
-    rpc_start();
+    rpc_start(RPC_BY_CONTENT_LENGTH);
     enum stage stage = STAGE_NEW;
     g_autoptr(GError) error = NULL;
     for (bool goes_on = true; goes_on && !server.output.failure;) {

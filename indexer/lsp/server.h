@@ -3,8 +3,8 @@
 #define SEXTANT_LSP_SERVER_H
 
 #include "config/index_location.h"
-#include "lsp/rpc.h"
 #include "query/editor/subject.h"
+#include "rpc/rpc.h"
 #include "snapshot/buffer.h"
 
 struct document {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-static GString *held;
+static _Thread_local GStrvBuilder *held;
 
 void message_print(const char *format, ...)
 {
@@ -13,25 +13,24 @@ void message_print(const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    g_autoptr(GString) line = g_string_new("sextant: ");
+    g_autoptr(GString) line = g_string_new(NULL);
     visible_append(line, slice_of(text));
-    g_string_append_c(line, '\n');
     if (held)
-        g_string_append(held, line->str);
+        g_strv_builder_add(held, line->str);
     else
-        fputs(line->str, stderr);
+        fprintf(stderr, "sextant: %s\n", line->str);
 }
 
 void message_hold(void)
 {
-    held = held ? g_string_truncate(held, 0) : g_string_new(NULL);
+    g_strfreev(message_take());
+    held = g_strv_builder_new();
 }
 
-void message_release(void)
+char **message_take(void)
 {
-    g_autoptr(GString) lines = g_steal_pointer(&held);
-    if (lines)
-        fputs(lines->str, stderr);
+    g_autoptr(GStrvBuilder) messages = g_steal_pointer(&held);
+    return messages ? g_strv_builder_end(messages) : NULL;
 }
 
 enum exit_status message_error(const GError *error)

@@ -9,10 +9,12 @@ enum exit_status { EXIT_DONE = 0, EXIT_NOTHING_FOUND = 1, EXIT_TROUBLE = 2 };
 /* Prints "sextant: ", the message with its control bytes made visible, and a line end. */
 void message_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* Keeps messages back until message_release prints them. Holding again drops those so far. Only one
- * thread may print meanwhile. */
+/* Keeps this thread's messages back until message_take. Holding again drops those so far. */
 void message_hold(void);
-void message_release(void);
+
+/* Ends that, and gives the messages, which the caller frees with g_strfreev. NULL without a hold.
+ */
+char **message_take(void);
 
 /* Prints the error, which stays the caller's, and returns EXIT_TROUBLE. */
 enum exit_status message_error(const GError *error);

@@ -34,7 +34,7 @@ class Fields(TreeTest):
         self.assertEqual(
             self.lines("def", "function", "--json"),
             [
-                '{"name":"function","path":"src/profiler.cc","line":2,"column":44,"role":"def",'
+                '{"name":"function","path":"src/profiler.cc","line":2,"column":44,"end_line":2,"role":"def",'
                 '"kind":"argument","scope":"Optimize",'
                 '"qualified_scope":"v8::internal::RuntimeProfiler::Optimize","macro":null,'
                 '"conditions":[],"access":[],"precise":false,"resolved":true,"qualified_name":null,"line_hits":null,"function_hits":null,'

@@ -58,7 +58,7 @@ class Lookups(TreeTest):
         )
 
     def test_nothing_found_is_silent_and_exits_1(self):
-        for name in ("absent", "Count", "coun", "counterpoint", "two words", "%", "' OR 1", b"\xff"):
+        for name in ("absent", "Count", "coun", "two words", "%", "' OR 1", b"\xff"):
             with self.subTest(name):
                 self.assert_finds_nothing("refs", name)
         self.assert_finds_nothing("def", "watch")

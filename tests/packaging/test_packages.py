@@ -52,6 +52,8 @@ class Packages(unittest.TestCase):
             "lib/systemd/system/sextant-index.timer",
             "lib/sysusers.d/sextant.conf",
             "share/bash-completion/completions/sextant",
+            "share/fish/vendor_completions.d/sextant.fish",
+            "share/zsh/vendor-completions/_sextant",
             "share/doc/sextant/docs/installing.md",
             "share/doc/sextant/examples/nginx.conf",
         ):

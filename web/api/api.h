@@ -1,4 +1,5 @@
-/* OpenGrok's REST API, under /api/v1. docs/openapi.json describes the replies. */
+/* OpenGrok's REST API under /api/v1, and our commands under /api/v1/sextant. docs/openapi.json
+ * describes the replies. */
 #ifndef SEXTANT_WEB_API_API_H
 #define SEXTANT_WEB_API_API_H
 
@@ -11,6 +12,7 @@ page_function api_projects;
 page_function api_project_files;
 page_function api_ping;
 page_function api_index_time;
+page_function api_command;
 page_function api_unknown;
 
 /* For these, request->path is the argument `path`, without slashes at its ends. */

@@ -13,6 +13,8 @@ static enum exit_status answer(struct session *session, const struct arguments *
 
     struct output *output = &session->output;
     for (guint i = 0; i < names->len; i++) {
+        if (!session_admit_row(session))
+            continue;
         struct slice name = slice_of(names->pdata[i]);
         if (arguments_have(arguments, OPTION_JSON)) {
             output_append_json(output, json_pack("{so}", "name", text_json(name)));
@@ -32,6 +34,6 @@ const struct command complete_command = {
     .summary = "list the names that start with a prefix",
     .examples = "  sextant complete mutex_\n"
                 "  sextant complete '' | wc -l\n",
-    .options = "project json db",
+    .options = "project limit json db",
     .answer = answer,
 };

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 
 struct coverage_report {
+    struct session *session;
     struct output *output;
     const struct import *import;
     struct viewpoint viewpoint;
@@ -91,7 +92,8 @@ static bool append_functions(struct coverage_report *report, const struct import
     g_autoptr(function_coverage_vector) functions =
         coverage_functions(report->import, file, FUNCTIONS_BY_LINE, error);
     for (size_t i = 0; functions && i < functions->count; i++)
-        append_function(report, file, &functions->items[i]);
+        if (session_admit_row(report->session))
+            append_function(report, file, &functions->items[i]);
     return functions != NULL;
 }
 
@@ -121,9 +123,10 @@ static enum exit_status answer(struct session *session, const struct arguments *
     if (files->count == 0)
         return EXIT_NOTHING_FOUND;
 
-    struct coverage_report report = {&session->output, import, viewpoint_of(session->snapshot),
+    struct coverage_report report = {session, &session->output, import,
+                                     viewpoint_of(session->snapshot),
                                      arguments_have(arguments, OPTION_JSON)};
-    bool is_table = !report.as_json && !lists_functions;
+    bool is_table = !report.as_json && !lists_functions && session->bounds.limit;
     if (is_table)
         append_heading(&report);
     bool ok = true;
@@ -131,7 +134,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
         const struct import_file *file = &files->items[i];
         if (lists_functions)
             ok = append_functions(&report, file, error);
-        else
+        else if (session_admit_row(session))
             append_file(&report, file);
         if (ok && output_is_full(&session->output) && !session_flush(session))
             break;
@@ -151,8 +154,10 @@ const struct command coverage_command = {
     .operand = "PATH",
     .operand_is_optional = true,
     .summary = "show how much of each file the tests ran",
+    .description = "How many lines, functions and branches of each file the tests ran, by the "
+                   "imported coverage. With `functions`, how often each function ran.",
     .examples = "  sextant coverage lib/Target\n"
                 "  sextant coverage lib/IR/Value.cpp --functions\n",
-    .options = "functions import json db",
+    .options = "functions import limit json db",
     .answer = answer,
 };

@@ -42,13 +42,17 @@ static enum exit_status answer(struct session *session, const struct arguments *
                                GError **error)
 {
     struct time_limit *time_limit = session->time_limit;
-    struct grep_chooser chooser = {.options.is_one_a_line = !session->output.is_terminal,
+    struct grep_chooser chooser = {.options.is_one_a_line =
+                                       !session->output.is_terminal && !session->as_vimgrep,
                                    .time_limit = time_limit};
-    struct line_listing listing = {
-        .is_text_enough = true, .choose = choose, .data = &chooser, .time_limit = time_limit};
+    if (!session->covered && session->file_limit != G_MAXUINT)
+        chooser.options.line_limit = session->file_limit;
+    struct line_listing listing = {.as_json = arguments_have(arguments, OPTION_JSON),
+                                   .is_text_enough = true,
+                                   .choose = choose,
+                                   .data = &chooser};
     g_auto(GStrv) paths = NULL;
-    if (!context_read(arguments, &listing, error) ||
-        !filters_paths(arguments, session->snapshot, &paths, error) ||
+    if (!filters_paths(arguments, session->snapshot, &paths, error) ||
         !(chooser.grep = compile(arguments, error)))
         return EXIT_TROUBLE;
 
@@ -59,6 +63,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
     grep_free(chooser.grep);
     if (status == EXIT_TROUBLE || time_limit_left_ms(time_limit) > 0 || !session_flush(session))
         return status;
+    session->bounds.is_cut_short = true;
     g_set_error(error, SEXTANT_ERROR, ERROR_FAILED,
                 "the search was cut short, so matches may be missing; try a longer --time-limit");
     return EXIT_TROUBLE;
@@ -68,9 +73,13 @@ const struct command grep_command = {
     .name = "grep",
     .operand = "PATTERN",
     .summary = "list the lines that match a regular expression, in all text",
+    .description = "Lines that match a PCRE2 regular expression, in code, comments and other text, "
+                   "each with its enclosing function. For the uses of a name, refs is more exact.",
+    .counts_by_file = true,
     .examples = "  sextant grep 'spin_lock_irq(save)?\\(&\\w+->lock'\n"
                 "  sextant grep -F -- '->next = NULL' --path kernel/\n"
-                "  sextant grep -iw todo -C 2\n",
+                "  sextant grep -iw todo -C 2\n"
+                "  sextant grep -l EXPORT_SYMBOL --path '!drivers/'\n",
     .options = LINE_LISTING_OPTIONS "fixed-strings word-regexp covered time-limit",
     .answer = answer,
 };

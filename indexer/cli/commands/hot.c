@@ -69,7 +69,7 @@ static void print(struct session *session, const struct profile *profile,
                   const GPtrArray *functions, bool as_json)
 {
     struct output *output = &session->output;
-    if (!as_json && functions->len) {
+    if (!as_json && functions->len && session->bounds.limit) {
         g_autofree char *heading = g_strdup_printf("%20s  %20s  %s: %s", "Self", "Total",
                                                    profile->import->name, profile->import->label);
         output_append(output, STYLE_NOTE, slice_of(heading));
@@ -78,6 +78,8 @@ static void print(struct session *session, const struct profile *profile,
     struct viewpoint viewpoint = viewpoint_of(session->snapshot);
     for (guint i = 0; i < functions->len && (!output_is_full(output) || session_flush(session));
          i++) {
+        if (!session_admit_row(session))
+            continue;
         g_autofree const char **hosts = profile_hosts(profile, functions->pdata[i]);
         if (as_json)
             output_append_json(output, function_json(functions->pdata[i], hosts));
@@ -112,9 +114,11 @@ const struct command hot_command = {
     .operand = "PATH",
     .operand_is_optional = true,
     .summary = "list the functions of a profile, costliest first",
+    .description = "The costliest functions of the imported profile, with their own and total cost "
+                   "and their place. `path` narrows it to a file or folder.",
     .examples = "  sextant hot\n"
                 "  sextant hot src/compiler --sort total\n"
                 "  sextant hot --covered partial  hot functions with branches never taken\n",
-    .options = "covered json db",
+    .options = "covered limit json db",
     .answer = answer,
 };

@@ -1,5 +1,5 @@
 #include "measure/imports.h"
-#include "cli/output/session.h"
+#include "cli/request/filters.h"
 #include "cmdline/command.h"
 #include "measure/import/import.h"
 #include "query/symbols/occurrence_json.h"
@@ -41,6 +41,8 @@ static enum exit_status answer(struct session *session, const struct arguments *
 {
     const GPtrArray *chosen = arguments->values[OPTION_USE];
     const GPtrArray *removed = arguments->values[OPTION_REMOVE];
+    if (!filters_check_imports(arguments, OPTION_USE, session->snapshot, error))
+        return EXIT_TROUBLE;
     for (guint i = 0; chosen && i < chosen->len; i++)
         if (!import_choose(session->snapshot, chosen->pdata[i], error))
             return EXIT_TROUBLE;

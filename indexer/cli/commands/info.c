@@ -120,6 +120,8 @@ static enum exit_status answer(struct session *session, const struct arguments *
     struct viewpoint viewpoint = viewpoint_of(session->snapshot);
     for (size_t i = 0; i < infos->count; i++) {
         const struct entity_info *info = &infos->items[i];
+        if (!session_admit_row(session))
+            continue;
         if (arguments_have(arguments, OPTION_JSON)) {
             output_append_json(&session->output, info_json(info));
         } else {
@@ -144,6 +146,6 @@ const struct command info_command = {
     .summary = "describe a symbol: signature, comment, hierarchy and layout",
     .examples = "  sextant info task_struct\n"
                 "  sextant info --at src/db.cc:120:9 --json\n",
-    .options = "at path kind assume precise json db",
+    .options = "at path kind assume precise limit json db",
     .answer = answer,
 };

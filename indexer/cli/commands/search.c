@@ -61,9 +61,10 @@ static enum exit_status answer(struct session *session, const struct arguments *
         .letter_case = arguments_have(arguments, OPTION_IGNORE_CASE) ? CASE_IGNORED : CASE_DEFAULT,
         .time_limit_ms = time_limit_left_ms(time_limit)};
     struct search_chooser chooser = {.time_limit = time_limit};
-    struct line_listing listing = {.choose = choose, .data = &chooser, .time_limit = time_limit};
+    struct line_listing listing = {
+        .as_json = arguments_have(arguments, OPTION_JSON), .choose = choose, .data = &chooser};
     g_auto(GStrv) paths = NULL;
-    if (!context_read(arguments, &listing, error) || !read_sort(arguments, &request.sort, error) ||
+    if (!read_sort(arguments, &request.sort, error) ||
         !filters_paths(arguments, session->snapshot, &paths, error))
         return EXIT_TROUBLE;
     request.paths = (const char *const *)paths;

@@ -30,8 +30,9 @@ const struct command symbols_command = {
     .name = "symbols",
     .operand = "FILE",
     .summary = "list what a file defines and declares",
+    .description = "The outline of a file: the line and kind of all that it defines and declares.",
     .examples = "  sextant symbols kernel/fork.c\n"
                 "  sextant symbols kernel/fork.c --all --json\n",
-    .options = "all as-indexed covered json db",
+    .options = "all as-indexed covered limit context json db",
     .answer = answer,
 };

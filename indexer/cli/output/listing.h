@@ -1,9 +1,9 @@
-/* Prints hits, file by file: as JSON, as path:line:text for a pipe, or for a terminal. */
+/* Prints hits, file by file: as JSON, as path:line:text for a pipe, or for a terminal. It keeps to
+ * the bounds, the context and the form that the session asks for. */
 #ifndef SEXTANT_CLI_OUTPUT_LISTING_H
 #define SEXTANT_CLI_OUTPUT_LISTING_H
 
 #include "cli/output/session.h"
-#include "cli/output/time_limit.h"
 #include "snapshot/source.h"
 
 /* Replaces the contents of `hits` with what is to be shown of a loaded file, or of a range of it.
@@ -20,7 +20,6 @@ enum file_verdict { FILE_FAILED, FILE_LEFT_OUT, FILE_SHOWN /* by its path, if it
 struct line_listing {
     bool as_json;
     bool is_by_occurrence; /* as JSON, each hit is a row, and not each line */
-    guint before, after;   /* lines of context */
     bool is_text_enough;   /* `choose` needs no analysis */
     /* As a hit_chooser, but `hits` starts empty. Sets
      * `error` if it gives FILE_FAILED. */
@@ -28,7 +27,6 @@ struct line_listing {
                                 struct hit_range *range, hit_vector *hits, void *data,
                                 GError **error);
     void *data;
-    struct time_limit *time_limit; /* if not NULL, no more files are listed once it is up */
 };
 
 /* Lists lines, each once. */

@@ -68,11 +68,14 @@ void ranking_print(struct ranking *ranking, struct session *session,
     struct output *output = &session->output;
     g_autoptr(GString) shown_path = g_string_new(NULL);
     vector_sort(ranking->rows, compare_rows);
-    for (size_t i = 0; i < ranking->rows->count; i++) {
-        const struct ranked_row *row = &ranking->rows->items[i];
-        if (headings && (i == 0 || row[-1].path != row->path)) {
+    const char *heading = NULL;
+    VECTOR_FOREACH (const struct ranked_row, row, ranking->rows) {
+        if (!session_admit_row(session))
+            continue;
+        if (headings && row->path != heading) {
             viewpoint_path(headings, row->path, shown_path);
-            g_string_append(output->text, i ? "\n" : "");
+            g_string_append(output->text, heading && !output->is_compact ? "\n" : "");
+            heading = row->path;
             output_append(output, STYLE_PATH, slice_of(shown_path->str));
             g_string_append_c(output->text, '\n');
         }

@@ -100,14 +100,9 @@ static void note_conditions(GString *note, struct source *source, const struct h
         note_condition(g_string_append(note, note->len ? ";" : ""), "included if", included_if);
 }
 
-void terminal_row_append(struct output *output, struct source *source, struct line line,
-                         const struct hit *hits, size_t count)
+void terminal_row_end(struct output *output, struct source *source, struct line line,
+                      const struct hit *hits, size_t count)
 {
-    g_autofree char *number = g_strdup_printf("%6u", line.number);
-    output_append(output, STYLE_LINE_NUMBER, slice_of(number));
-    g_string_append(output->text, "  ");
-    append_text(output, line, hits, count);
-
     g_autoptr(GString) note = g_string_new(NULL);
     note_kinds(note, hits, count);
     bool is_unsure = count > 0;
@@ -133,4 +128,14 @@ void terminal_row_append(struct output *output, struct source *source, struct li
         output_append(output, STYLE_NOTE, slice_of(note->str));
     }
     g_string_append_c(output->text, '\n');
+}
+
+void terminal_row_append(struct output *output, struct source *source, struct line line,
+                         const struct hit *hits, size_t count)
+{
+    g_autofree char *number = g_strdup_printf("%*u", output->is_compact ? 0 : 6, line.number);
+    output_append(output, STYLE_LINE_NUMBER, slice_of(number));
+    g_string_append(output->text, !output->is_compact ? "  " : count ? ": " : "- ");
+    append_text(output, line, hits, count);
+    terminal_row_end(output, source, line, hits, count);
 }

@@ -10,4 +10,8 @@
 void terminal_row_append(struct output *output, struct source *source, struct line line,
                          const struct hit *hits, size_t count);
 
+/* Only its notes and the line end. */
+void terminal_row_end(struct output *output, struct source *source, struct line line,
+                      const struct hit *hits, size_t count);
+
 #endif

@@ -4,6 +4,7 @@
 #include "measure/imports.h"
 #include "measure/measures.h"
 #include "snapshot/files.h"
+#include "util/path.h"
 
 /* Adds to `set` the BIT of each word's place in `names`, which ends with NULL. */
 static bool add_words(const char *list, enum option_id option, const char **names, unsigned *set,
@@ -59,17 +60,26 @@ bool filters_access(const struct arguments *arguments, unsigned *access, GError 
     return parse_set(arguments, OPTION_ACCESS, names, access, error);
 }
 
-/* Shells complete "src" to "./src". */
-static const char *without_dot(const char *filter)
+/* Shells complete "src" to "./src", and other programs give paths in full. The caller frees the
+ * result. */
+static char *from_root(const struct snapshot *snapshot, const char *filter)
 {
-    return g_str_has_prefix(filter, "./") ? filter + 2 : strcmp(filter, ".") == 0 ? "" : filter;
+    bool excludes = *filter == '!';
+    const char *path = filter + excludes;
+    const char *inside = *path == '/' ? path_inside(snapshot_root(snapshot), path) : NULL;
+    if (inside)
+        path = inside;
+    else if (g_str_has_prefix(path, "./") || strcmp(path, ".") == 0)
+        path += path[1] ? 2 : 1;
+    return g_strconcat(excludes ? "!" : *path == '!' ? "./" : "", path, NULL);
 }
 
 /* A comma separates filters, unless it is part of a path that the index has. */
 static bool add_paths(GStrvBuilder *paths, struct snapshot *snapshot, const char *value,
                       GError **error)
 {
-    const char *whole = without_dot(value);
+    g_autofree char *filter_of_all = from_root(snapshot, value);
+    const char *whole = filter_of_all + (*filter_of_all == '!');
     bool is_list = strchr(whole, ',') != NULL;
     if (is_list) {
         g_autofree char *prefix = g_strndup(whole, strcspn(whole, "*?["));
@@ -81,9 +91,10 @@ static bool add_paths(GStrvBuilder *paths, struct snapshot *snapshot, const char
     }
     g_auto(GStrv) filters = g_strsplit(value, ",", is_list ? -1 : 1);
     for (char **filter = filters; *filter; filter++) {
-        if (!**filter)
+        if (!**filter || strcmp(*filter, "!") == 0)
             return fail(error, ERROR_INVALID, "--path '%s' has an empty path in its list", value);
-        g_strv_builder_add(paths, without_dot(*filter));
+        g_autofree char *path = from_root(snapshot, *filter);
+        g_strv_builder_add(paths, path);
     }
     return true;
 }
@@ -102,10 +113,44 @@ bool filters_paths(const struct arguments *arguments, struct snapshot *snapshot,
     return true;
 }
 
+bool filters_mention_unknown_paths(const struct arguments *arguments, struct snapshot *snapshot,
+                                   GError **error)
+{
+    g_auto(GStrv) paths = NULL;
+    if (!filters_paths(arguments, snapshot, &paths, error))
+        return false;
+    g_autoptr(file_vector) files = paths ? snapshot_files(snapshot, "", error) : NULL;
+    if (files)
+        files_keep_paths(files, (const char *const *)paths);
+    if (files && !files->count)
+        message_print("no indexed file passes --path, which starts at the root of the tree");
+    return files || !paths;
+}
+
+bool filters_check_imports(const struct arguments *arguments, enum option_id option,
+                           struct snapshot *snapshot, GError **error)
+{
+    const GPtrArray *names = arguments->values[option];
+    const struct import *named[IMPORT_KIND_COUNT] = {NULL};
+    for (guint i = 0; names && i < names->len; i++) {
+        const struct import *import = measure_import_named(snapshot, names->pdata[i], error);
+        if (!import)
+            return false;
+        if (named[import->kind])
+            return fail(error, ERROR_INVALID, "--%s takes one %s import, but got '%s' and '%s'",
+                        option_specs[option].name, import_kind_name(import->kind),
+                        named[import->kind]->name, import->name);
+        named[import->kind] = import;
+    }
+    return true;
+}
+
 bool filters_measures(const struct arguments *arguments, bool has_own_orders,
                       struct session *session, GError **error)
 {
     const GPtrArray *imports = arguments->values[OPTION_IMPORT];
+    if (!filters_check_imports(arguments, OPTION_IMPORT, session->snapshot, error))
+        return false;
     for (guint i = 0; imports && i < imports->len; i++)
         if (!measure_use_import(session->snapshot, imports->pdata[i], error))
             return false;
@@ -122,23 +167,51 @@ bool filters_measures(const struct arguments *arguments, bool has_own_orders,
                                    error);
 }
 
-struct time_limit *filters_time_limit(const struct arguments *arguments, GError **error)
+struct time_limit *filters_time_limit(const struct arguments *arguments, guint fallback,
+                                      GError **error)
 {
     enum { DEFAULT_SECONDS = 60, MAX_SECONDS = 86400 };
-    guint seconds = DEFAULT_SECONDS;
+    guint seconds = fallback ? fallback : DEFAULT_SECONDS;
     return arguments_number(arguments, OPTION_TIME_LIMIT, 1, MAX_SECONDS, &seconds, error)
                ? time_limit_new(seconds)
                : NULL;
 }
 
-enum { MAX_CONTEXT = 1000000 };
-
-bool context_read(const struct arguments *arguments, struct line_listing *listing, GError **error)
+static bool read_context(const struct arguments *arguments, struct session *session, GError **error)
 {
-    listing->as_json = arguments_have(arguments, OPTION_JSON);
-    if (!arguments_number(arguments, OPTION_CONTEXT, 0, MAX_CONTEXT, &listing->before, error))
+    enum { MAX_CONTEXT = 1000000 };
+    if (!arguments_number(arguments, OPTION_CONTEXT, 0, MAX_CONTEXT, &session->before, error))
         return false;
-    listing->after = listing->before;
-    return arguments_number(arguments, OPTION_BEFORE, 0, MAX_CONTEXT, &listing->before, error) &&
-           arguments_number(arguments, OPTION_AFTER, 0, MAX_CONTEXT, &listing->after, error);
+    session->after = session->before;
+    return arguments_number(arguments, OPTION_BEFORE, 0, MAX_CONTEXT, &session->before, error) &&
+           arguments_number(arguments, OPTION_AFTER, 0, MAX_CONTEXT, &session->after, error);
+}
+
+bool filters_bounds(const struct command *command, const struct arguments *arguments,
+                    struct session *session, GError **error)
+{
+    guint limit = 0;
+    session->file_limit = G_MAXUINT;
+    if (!arguments_number(arguments, OPTION_LIMIT, 1, G_MAXINT, &limit, error) ||
+        !arguments_number(arguments, OPTION_MAX_COUNT, 0, G_MAXINT, &session->file_limit, error) ||
+        !read_context(arguments, session, error))
+        return false;
+    session->as_vimgrep = arguments_have(arguments, OPTION_VIMGREP);
+    if (session->as_vimgrep && arguments_have(arguments, OPTION_JSON))
+        return fail(error, ERROR_INVALID, "give only one of --vimgrep and --json");
+
+    bool counts = arguments_have(arguments, OPTION_COUNT_ROWS);
+    if (counts && command->counts_by_file)
+        session->summary = SUMMARY_COUNT;
+    if (arguments_have(arguments, OPTION_FILES_WITH_MATCHES)) {
+        session->summary = SUMMARY_PATH;
+        session->file_limit = MIN(session->file_limit, 1);
+    }
+    if (session->summary && session->sort != SORT_PATH)
+        return fail(error, ERROR_INVALID, "--sort orders lines, and this asks for a list of files");
+    if (counts && !command->counts_by_file)
+        session->bounds.limit = 0;
+    else if (limit)
+        session->bounds.limit = limit;
+    return true;
 }

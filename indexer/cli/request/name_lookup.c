@@ -3,6 +3,7 @@
 #include "cli/output/listing.h"
 #include "cli/output/paths.h"
 #include "cli/request/filters.h"
+#include "facts/crash_frame.h"
 #include "query/symbols/lookup_order.h"
 #include "query/symbols/names.h"
 
@@ -42,7 +43,8 @@ bool name_request_read(struct name_request *named, struct snapshot *snapshot,
 {
     struct lookup_request *request = &named->request;
     const char *place = arguments_value(arguments, OPTION_AT);
-    request->name = arguments->operand;
+    named->name = arguments->operand ? crash_frame_symbol(arguments->operand) : NULL;
+    request->name = named->name ? named->name : arguments->operand;
     request->only_precise = arguments_have(arguments, OPTION_PRECISE);
     request->only_resolved = arguments_have(arguments, OPTION_RESOLVED);
     bool ok = filters_kinds(arguments, &request->kinds, error) &&
@@ -58,6 +60,7 @@ bool name_request_read(struct name_request *named, struct snapshot *snapshot,
 
 void name_request_clear(struct name_request *named)
 {
+    g_clear_pointer(&named->name, g_free);
     g_clear_pointer(&named->file, file_vector_free);
     g_clear_pointer(&named->paths, g_strfreev);
     g_clear_pointer(&named->assumed, g_strfreev);
@@ -132,6 +135,37 @@ bool name_lookup_explain_mistake(struct snapshot *snapshot, const char *name, bo
     return true;
 }
 
+/* Lookups see only code, so a word in a Makefile, or in a language that is not parsed, would seem
+ * to be nowhere. */
+static bool mention_text(struct snapshot *snapshot, const char *name, const char *const *paths,
+                         GError **error)
+{
+    g_autoptr(file_vector) files = snapshot_files_with_word(snapshot, name, WORD_IN_TEXT, error);
+    if (!files)
+        return false;
+    VECTOR_KEEP(struct indexed_file, file, files, file->language == LANGUAGE_TEXT);
+    files_keep_paths(files, paths);
+    files_sort(files);
+    if (files->count)
+        message_print("'%s' occurs in %zu file%s that %s read only as text, such as %s; 'sextant "
+                      "grep -w %s' shows where",
+                      name, files->count, message_plural((gint64)files->count),
+                      files->count == 1 ? "is" : "are", files->items[0].path, name);
+    return true;
+}
+
+bool name_lookup_explain(struct session *session, const struct lookup_request *request,
+                         struct lookup *lookup, GError **error)
+{
+    struct snapshot *snapshot = session->snapshot;
+    bool is_explained = !session->output.is_terminal || lookup_left_out(lookup);
+    return (is_explained ||
+            name_lookup_explain_mistake(snapshot, request->name, &is_explained, error)) &&
+           (is_explained ||
+            explain_no_match(snapshot, lookup_name(lookup), request->roles, error)) &&
+           mention_text(snapshot, lookup_name(lookup), request->paths, error);
+}
+
 void name_lookup_mention_unsure(size_t count, bool takes_resolved)
 {
     if (count)
@@ -167,11 +201,8 @@ enum exit_status name_lookup_answer(struct session *session, const struct argume
     }
     enum exit_status status = listing_print(session, arguments_have(arguments, OPTION_JSON),
                                             lookup_files(lookup), choose_matches, lookup, error);
-    bool is_explained = false;
-    if (status == EXIT_NOTHING_FOUND && session->output.is_terminal && !lookup_left_out(lookup) &&
-        !(name_lookup_explain_mistake(session->snapshot, named.request.name, &is_explained,
-                                      error) &&
-          (is_explained || explain_no_match(session->snapshot, lookup_name(lookup), roles, error))))
+    if (status == EXIT_NOTHING_FOUND &&
+        !name_lookup_explain(session, &named.request, lookup, error))
         status = EXIT_TROUBLE;
     snapshot_pause(session->snapshot);
     if (status == EXIT_DONE && session_flush(session))

@@ -6,12 +6,14 @@
 #include "cmdline/command.h"
 #include "query/symbols/lookup.h"
 
-#define NAME_LOOKUP_OPTIONS "at path kind access assume precise resolved covered json db "
+#define NAME_LOOKUP_OPTIONS \
+    "at path kind access assume precise resolved covered limit context json db "
 
 /* A request, and what it points to. Zero is empty. */
 struct name_request {
     struct lookup_request request;
     file_vector *file;
+    char *name; /* taken from a frame of a stack trace; or NULL */
     char **paths, **assumed;
 };
 
@@ -24,6 +26,10 @@ void name_request_clear(struct name_request *named);
  * `name` may be NULL. */
 bool name_lookup_explain_mistake(struct snapshot *snapshot, const char *name, bool *is_explained,
                                  GError **error);
+
+/* For a lookup that found nothing: says on stderr what may be why. */
+bool name_lookup_explain(struct session *session, const struct lookup_request *request,
+                         struct lookup *lookup, GError **error);
 
 /* Says on stderr how many rows are unsure, if any. `takes_resolved`: the command has that option.
  */

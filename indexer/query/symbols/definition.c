@@ -67,7 +67,7 @@ static bool is_blank(struct slice text, uint32_t from, uint32_t to, uint32_t lin
     return from <= to && line_end_count((struct slice){text.data + from, to - from}) <= line_ends;
 }
 
-/* The start of the lines of attributes, as Rust has them, that stand above `offset`. */
+/* The start of the lines of attributes or decorators that stand above `offset`. */
 static uint32_t above_attributes(struct source *source, uint32_t offset)
 {
     while (offset > 0) {
@@ -75,7 +75,9 @@ static uint32_t above_attributes(struct source *source, uint32_t offset)
         struct slice rest = above.text;
         while (rest.length && g_ascii_isspace(*rest.data))
             rest = (struct slice){rest.data + 1, rest.length - 1};
-        if (!slice_starts_with(rest, slice_of("#[")))
+        bool is_decorator = slice_starts_with(rest, slice_of("@")) &&
+                            !language_has_preprocessor(source_language(source));
+        if (!is_decorator && !slice_starts_with(rest, slice_of("#[")))
             break;
         offset = above.offset;
     }
@@ -121,6 +123,23 @@ static char *docstring_text(struct slice text, struct span span)
     return *g_strstrip(out->str) ? g_strdup(out->str) : NULL;
 }
 
+uint32_t source_comment_start(struct source *source, uint32_t start)
+{
+    struct slice text = source_text(source);
+    size_t count;
+    const struct span *spans = source_spans(source, &count);
+    uint32_t below = above_attributes(source, source_line_at(source, start).offset);
+    size_t first =
+        vector_count_below(spans, count, sizeof *spans, offsetof(struct span, start), below);
+    for (; first && spans[first - 1].kind == SPAN_COMMENT; below = spans[--first].start) {
+        struct span above = spans[first - 1];
+        if (!is_blank(text, above.end, below, 1) ||
+            !is_blank(text, source_line_at(source, above.start).offset, above.start, 0))
+            break;
+    }
+    return below;
+}
+
 char *source_doc_comment(struct source *source, uint32_t start, const struct hit *hit)
 {
     struct slice text = source_text(source);
@@ -144,12 +163,9 @@ char *source_doc_comment(struct source *source, uint32_t start, const struct hit
         uint32_t below = above_attributes(source, source_line_at(source, start).offset);
         while (end && spans[end - 1].start >= below)
             first = --end;
-        for (; first && spans[first - 1].kind == SPAN_COMMENT; below = spans[--first].start) {
-            struct span above = spans[first - 1];
-            if (!is_blank(text, above.end, below, 1) ||
-                !is_blank(text, source_line_at(source, above.start).offset, above.start, 0))
-                break;
-        }
+        uint32_t top = source_comment_start(source, start);
+        while (first && spans[first - 1].start >= top)
+            first--;
     }
     g_autoptr(GString) comment = g_string_new(NULL);
     for (; first < end; first++)

@@ -3,6 +3,7 @@
 #include "measure/measures.h"
 #include "preproc/conditions.h"
 #include "preproc/included_if.h"
+#include "query/symbols/definition_lines.h"
 #include "resolve/resolve.h"
 #include "snapshot/line_window.h"
 
@@ -104,6 +105,8 @@ json_t *occurrence_json(struct source *source, const char *path, const struct hi
     path_json_set(object, path);
     json_object_set_new(object, "line", json_integer(line.number));
     json_object_set_new(object, "column", json_integer(hit->offset - line.offset + 1));
+    if (hit->role != ROLE_REF)
+        json_object_set_new(object, "end_line", json_integer(definition_last_line(source, hit)));
     json_object_set_new(object, "role", json_string(role_name(hit->role)));
     json_object_set_new(object, "kind", kind ? json_string(kind) : json_null());
     json_object_set_new(object, "scope", text_json(source_function_at(source, hit->offset).name));

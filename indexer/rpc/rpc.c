@@ -1,4 +1,4 @@
-#include "lsp/rpc.h"
+#include "rpc/rpc.h"
 
 #include "query/symbols/occurrence_json.h"
 
@@ -10,10 +10,14 @@ enum { HEADER_BYTES_MAX = 1000, BODY_BYTES_MAX = 256 << 20, MESSAGE_TYPE_WARNING
 
 static const char length_field[] = "Content-Length:";
 
-void rpc_start(void)
+static bool is_by_line;
+
+void rpc_start(enum rpc_framing framing)
 {
+    is_by_line = framing == RPC_BY_LINE;
     /* A buffer would hide messages from poll. */
-    setvbuf(stdin, NULL, _IONBF, 0);
+    if (!is_by_line)
+        setvbuf(stdin, NULL, _IONBF, 0);
 }
 
 bool rpc_is_quiet(void)
@@ -43,8 +47,25 @@ static bool read_header(guint64 *length, GError **error)
     return !has_started || fail(error, ERROR_INVALID, "the input ends inside a header");
 }
 
+/* Passes over blank lines. */
+static GString *read_line(GError **error)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (int byte; (byte = getchar()) != EOF && (byte != '\n' || !line->len);) {
+        if (line->len == BODY_BYTES_MAX) {
+            (void)fail(error, ERROR_INVALID, "a message is longer than %d bytes", BODY_BYTES_MAX);
+            return NULL;
+        }
+        if (line->len || !g_ascii_isspace(byte))
+            g_string_append_c(line, (char)byte);
+    }
+    return line->len ? g_steal_pointer(&line) : NULL;
+}
+
 GString *rpc_read(GError **error)
 {
+    if (is_by_line)
+        return read_line(error);
     guint64 length = 0;
     if (!read_header(&length, error) || length == 0)
         return NULL;
@@ -110,9 +131,12 @@ static void send_with(struct output *output, json_t *head, const char *key, cons
     json_object_set_new(head, "jsonrpc", json_string("2.0"));
     rpc_append(start, head);
     g_string_append_printf(g_string_truncate(start, start->len - 1), ",\"%s\":", key);
-    g_string_append_printf(output->text, "%s %zu\r\n\r\n%s", length_field,
-                           start->len + value->len + 1, start->str);
-    g_string_append_c(g_string_append_len(output->text, value->str, (gssize)value->len), '}');
+    if (!is_by_line)
+        g_string_append_printf(output->text, "%s %zu\r\n\r\n", length_field,
+                               start->len + value->len + 1);
+    append_slice(output->text, slice_of_string(start));
+    append_slice(output->text, slice_of_string(value));
+    g_string_append(output->text, is_by_line ? "}\n" : "}");
     output_flush(output);
 }
 
@@ -123,8 +147,15 @@ void rpc_reply(struct output *output, const json_t *id, const GString *result)
 
 void rpc_refuse(struct output *output, const json_t *id, enum rpc_code code, const char *message)
 {
+    rpc_refuse_with(output, id, code, message, NULL);
+}
+
+void rpc_refuse_with(struct output *output, const json_t *id, enum rpc_code code,
+                     const char *message, json_t *data)
+{
     g_autoptr(GString) error = g_string_new(NULL);
-    rpc_append(error, json_pack("{siso}", "code", code, "message", text_json(slice_of(message))));
+    rpc_append(error, json_pack("{sisoso*}", "code", code, "message", text_json(slice_of(message)),
+                                "data", data));
     send_with(output, json_pack("{sO?}", "id", id), "error", error);
 }
 

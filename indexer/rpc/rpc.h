@@ -1,6 +1,6 @@
-/* JSON-RPC messages on stdin and stdout, each after a Content-Length header. */
-#ifndef SEXTANT_LSP_RPC_H
-#define SEXTANT_LSP_RPC_H
+/* JSON-RPC messages on stdin and stdout, for the language server and the MCP server. */
+#ifndef SEXTANT_RPC_RPC_H
+#define SEXTANT_RPC_RPC_H
 
 #include "cmdline/output.h"
 #include "util/error.h"
@@ -11,11 +11,15 @@ enum rpc_code {
     RPC_METHOD_NOT_FOUND = -32601,
     RPC_INVALID_PARAMS = -32602,
     RPC_NOT_INITIALIZED = -32002,
+    RPC_UNSUPPORTED_VERSION = -32022,
     RPC_REQUEST_FAILED = -32803,
 };
 
+/* How one message is told from the next. */
+enum rpc_framing { RPC_BY_CONTENT_LENGTH, RPC_BY_LINE };
+
 /* Call it before the others. */
-void rpc_start(void);
+void rpc_start(enum rpc_framing framing);
 
 /* Whether no further message has begun to arrive. */
 bool rpc_is_quiet(void);
@@ -31,7 +35,11 @@ json_t *rpc_parse(const GString *body, GError **error);
 /* Each sends one message. `result` is JSON; an `id` of NULL stands for null. */
 void rpc_reply(struct output *output, const json_t *id, const GString *result);
 void rpc_refuse(struct output *output, const json_t *id, enum rpc_code code, const char *message);
-void rpc_warn(struct output *output, const char *message);
+void rpc_warn(struct output *output, const char *message); /* as the language server shows it */
+
+/* As rpc_refuse. Takes over the reference to `data`, which may be NULL. */
+void rpc_refuse_with(struct output *output, const json_t *id, enum rpc_code code,
+                     const char *message, json_t *data);
 
 /* Each takes over the reference to `value`, and appends it to `text`: as it is, and as the next
  * element of an array whose opening bracket is there. Lists grow as text because a tree of
