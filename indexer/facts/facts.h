@@ -43,6 +43,9 @@ enum kind {
 enum access { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_CALL = 4, ACCESS_ADDRESS = 8 };
 enum { ACCESS_COUNT = 4 };
 
+/* What an expression does with a value. */
+enum flow_step { FLOW_CALLED, FLOW_STORED, FLOW_PASSED, FLOW_RETURNED };
+
 /* Stretches of a file that are not code. */
 enum span_kind { SPAN_COMMENT, SPAN_STRING, SPAN_INCLUDE /* with its quotes or angles */ };
 
@@ -66,7 +69,8 @@ enum word_flag {
 };
 
 /* A file that has `lock` as a designator, or as a member in a macro's body, also has the term
- * ".lock", with WORD_FEEDS_MACRO alone. No name nearby need tell the struct of such a use. */
+ * ".lock", with WORD_FEEDS_MACRO alone. Such a use may belong to a struct that the file never
+ * names. */
 #define MEMBER_TERM_PREFIX "."
 
 /* The names are static. kind_name gives NULL for KIND_UNKNOWN. */

@@ -7,13 +7,10 @@
 #include "util/arena.h"
 #include "util/path.h"
 
-enum {
-    REACHED_FILES_MAX = 8000,
-    BRIEF_FILES_MAX = 100,
-    INCLUDERS_READ_MAX = 64,
-    BRIEF_LISTING_MAX = 20000,
-    /* files in a tree that a brief search may list */
-};
+enum { REACHED_FILES_MAX = 8000, BRIEF_FILES_MAX = 100, INCLUDERS_READ_MAX = 64 };
+
+/* A brief search does not list a tree of more files. */
+enum { BRIEF_LISTING_MAX = 20000 };
 
 struct include_node;
 
@@ -252,12 +249,7 @@ static void reach_node(struct reach_search *search, struct include_node *node,
     search->is_settled |= search->visit(path, is_always_included, search->data);
 }
 
-static bool is_header(const char *path)
-{
-    return strstr(path_name(path), ".h") != NULL;
-}
-
-/* Without a list of the tree, a name can lead only to a wanted file that ends so. */
+/* Reaches the wanted files whose paths end in an included name, which needs no list of the tree. */
 static void reach_by_end(struct reach_search *search, const struct include_name *name,
                          GError **error)
 {
@@ -298,7 +290,7 @@ bool includes_reach(struct snapshot *snapshot, const struct reach_request *reque
         if (next < queue->len) {
             struct include_node *node = queue->pdata[next++];
             if (request->wants_units && queue->len > BRIEF_FILES_MAX && node != origin &&
-                is_header(node->file.path))
+                path_is_header(node->file.path))
                 continue;
             read_edges(graph, node, &failure);
             for (size_t i = 0; i < node->edge_count; i++) {
@@ -312,7 +304,7 @@ bool includes_reach(struct snapshot *snapshot, const struct reach_request *reque
             struct include_name *name = deferred->pdata[next_deferred++];
             bool is_passed =
                 graph->is_large &&
-                (request->is_brief || (request->wants_units && is_header(name->include.name)));
+                (request->is_brief || (request->wants_units && path_is_header(name->include.name)));
             if (is_passed) {
                 reach_by_end(&search, name, &failure);
                 has_passed = true;

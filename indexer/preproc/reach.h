@@ -17,7 +17,7 @@ struct reach_request {
     reach_visitor *visit;
     void *data;
     bool is_brief;    /* read only the nearest includes */
-    bool wants_units; /* all are source files, which headers seldom include */
+    bool wants_units; /* the wanted files are all source files, which headers seldom include */
 };
 
 /* Sets `*is_cut` if a limit ended the search. */

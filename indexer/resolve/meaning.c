@@ -220,7 +220,7 @@ static struct resolution resolution_of(struct resolver *resolver, const struct h
 struct resolution resolve_hit(struct source *source, const struct hit *hit)
 {
     if (!source_snapshot(source))
-        return (struct resolution){0};
+        return (struct resolution){.access = hit->access};
     struct resolver *resolver = question_begin(source_snapshot(source), source);
     struct resolution resolution = {.is_sure = true};
     if (!hit->entity || hit->role != ROLE_REF)
@@ -232,6 +232,11 @@ struct resolution resolve_hit(struct source *source, const struct hit *hit)
         resolution.qualified_name =
             hit->entity->is_local ? NULL : resolver_intern(resolver, slice_of_string(name));
     }
+    bool is_function = (hit->entity ? hit->kind : resolution.symbol.kind) == KIND_FUNCTION &&
+                       language_is_c_family(source_language(source));
+    resolution.access = is_function && hit->role == ROLE_REF && hit->access == ACCESS_READ
+                            ? ACCESS_ADDRESS
+                            : hit->access;
     question_end(resolver, source, source_late_error(source));
     return resolution;
 }

@@ -9,6 +9,13 @@ static bool is_owned_by(struct resolver *resolver, struct declaration *declarati
                         const char *qualifier, bool is_rooted)
 {
     struct slice wanted = slice_of(qualifier);
+    /* struct sock { ...
+     * #define sk_family common.family */
+    if (declaration->kind == KIND_MACRO && *qualifier && !declaration->has_parameters) {
+        struct scope *around = scope_at(resolver, declaration->file, declaration->offset);
+        return scope_is_record(around) &&
+               qualifier_ends_with(slice_of(scope_name(resolver, around)), wanted, is_rooted);
+    }
     if (declaration->kind == KIND_MACRO || (!*qualifier && !is_rooted))
         return !*qualifier;
     if (qualifier_ends_with(slice_of(declaration_owner_name(resolver, declaration)), wanted,

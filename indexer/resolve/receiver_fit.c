@@ -6,15 +6,16 @@
 #include "util/path.h"
 
 /* Where one file has the names that lead to the struct. */
-struct leads {
+struct mentions {
     const struct receivers *receivers; /* that they were read for */
     u32_vector offsets;                /* in order */
-    bool has_outer; /* a value is named outside functions and macros, as in `typeof(a->b) c;` */
+    bool has_value_at_top; /* a value is named outside functions and macros, as in `typeof(a->b) c;`
+                            */
 };
 
-static void clear_leads(void *leads)
+static void clear_mentions(void *mentions)
 {
-    vector_release(&((struct leads *)leads)->offsets);
+    vector_release(&((struct mentions *)mentions)->offsets);
 }
 
 static int compare_offsets(const void *a, const void *b)
@@ -30,51 +31,55 @@ static struct extent extent_around(struct source *source, uint32_t offset)
     return macro.name.data ? macro : source_function_at(source, offset);
 }
 
-static const struct leads *leads_in(const struct receivers *receivers, struct source *source)
+static const struct mentions *mentions_in(const struct receivers *receivers, struct source *source)
 {
-    static const struct cache_slot slot = {sizeof(struct leads), clear_leads};
-    struct leads *leads = source_cache(source, &slot);
-    if (leads->receivers == receivers)
-        return leads;
-    leads->receivers = receivers;
-    leads->offsets.count = 0;
-    leads->has_outer = false;
+    static const struct cache_slot slot = {sizeof(struct mentions), clear_mentions};
+    struct mentions *mentions = source_cache(source, &slot);
+    if (mentions->receivers == receivers)
+        return mentions;
+    mentions->receivers = receivers;
+    mentions->offsets.count = 0;
+    mentions->has_value_at_top = false;
     GPtrArray *names = g_hash_table_lookup(receivers->names_by_path, source_file(source)->path);
     g_autoptr(hit_vector) hits = hit_vector_new();
     for (guint i = 0; names && i < names->len; i++) {
         source_written_hits_of(source, slice_of(names->pdata[i]), &HIT_RANGE_WHOLE, hits);
-        VECTOR_KEEP(struct hit, hit, hits, hit->binding == NONE && hit->role == ROLE_REF);
-        bool is_value = !(receiver_flags(receivers, names->pdata[i]) & RECEIVER_TYPE);
+        bool is_type = receiver_flags(receivers, names->pdata[i]) & RECEIVER_TYPE;
+        VECTOR_KEEP(struct hit, hit, hits,
+                    is_type || (hit->binding == NONE && hit->role == ROLE_REF));
         VECTOR_FOREACH (const struct hit, hit, hits) {
-            *vector_push(&leads->offsets) = hit->offset;
-            leads->has_outer |= is_value && hit->access != ACCESS_WRITE &&
-                                !extent_around(source, hit->offset).name.data;
+            *vector_push(&mentions->offsets) = hit->offset;
+            mentions->has_value_at_top |= !is_type && hit->access != ACCESS_WRITE &&
+                                          !extent_around(source, hit->offset).name.data;
         }
     }
-    vector_sort(&leads->offsets, compare_offsets);
-    return leads;
+    vector_sort(&mentions->offsets, compare_offsets);
+    return mentions;
 }
 
-/* A fragment that another file includes may use the locals of that one. */
-static bool is_fragment(const char *path)
+/* Such as a list in a .def file, which may use the locals of the function that includes it. */
+static bool is_included_text(const char *path)
 {
-    return !path_is_translation_unit(path) && !strstr(path_name(path), ".h");
+    return !path_is_translation_unit(path) && !path_is_header(path);
 }
 
 bool receivers_allow_file(const struct receivers *receivers, const struct indexed_file *file)
 {
     return file->language != LANGUAGE_C || (file->flags & WORD_FEEDS_MACRO) ||
-           is_fragment(file->path) || g_hash_table_contains(receivers->names_by_path, file->path) ||
+           is_included_text(file->path) ||
+           g_hash_table_contains(receivers->names_by_path, file->path) ||
            vector_search(receivers->with_term, file, file_compare);
 }
 
 /* Whether the macro or function around a use, or else its file, has a name that leads there. */
-static bool has_lead(const struct receivers *receivers, struct source *source, uint32_t offset)
+static bool is_near_mention(const struct receivers *receivers, struct source *source,
+                            uint32_t offset)
 {
-    const struct leads *leads = leads_in(receivers, source);
-    const u32_vector *offsets = &leads->offsets;
-    struct extent around =
-        offsets->count && !leads->has_outer ? extent_around(source, offset) : (struct extent){0};
+    const struct mentions *mentions = mentions_in(receivers, source);
+    const u32_vector *offsets = &mentions->offsets;
+    struct extent around = offsets->count && !mentions->has_value_at_top
+                               ? extent_around(source, offset)
+                               : (struct extent){0};
     if (!around.name.data)
         return offsets->count > 0;
     size_t next =
@@ -86,97 +91,50 @@ static bool has_lead(const struct receivers *receivers, struct source *source, u
 static bool drop_selector(struct slice *text)
 {
     const char *end = text->data + text->length;
-    size_t length = text->length >= 2 && end[-2] == '-' && end[-1] == '>' ? 2
-                    : text->length >= 1 && end[-1] == '.'                 ? 1
-                                                                          : 0;
+    bool is_arrow = text->length >= 3 && end[-3] != '-' && end[-2] == '-' && end[-1] == '>';
+    size_t length = is_arrow ? 2 : text->length >= 1 && end[-1] == '.';
     text->length -= length;
     return length > 0;
 }
 
-/* Takes the name off the end of `text`, with any subscripts after it that hold no brackets. */
-static struct slice drop_name(struct slice *text)
-{
-    size_t end = text->length;
-    while (end && text->data[end - 1] == ']') {
-        for (end--; end && !strchr("[]\"'", text->data[end - 1]);)
-            end--;
-        if (!end || text->data[--end] != '[')
-            return (struct slice){0};
-    }
-    for (text->length = end; text->length && is_name_byte(text->data[text->length - 1]);)
-        text->length--;
-    return (struct slice){text->data + text->length, end - text->length};
-}
-
-/* The name that a member is selected from, where that is plain to see. */
-struct receiver {
-    struct slice name; /* empty after a call, and for a designator */
-    uint32_t offset;
-    bool is_member, may_be_designator;
-};
-
-static struct receiver receiver_of(struct source *source, const struct hit *hit)
+/* The name in `name->hit`, where that is plain to see; else empty. Sets `*before` to the text
+ * before it. */
+static struct slice receiver_of(struct source *source, const struct hit *hit, struct slice *before)
 {
     enum { LOOK_BACK = 128 };
     const struct text_frame *frame = text_record_frame_at(source_text_record(source), hit->offset);
     uint32_t length = frame ? MIN(LOOK_BACK, hit->offset - frame->start) : 0;
-    struct slice before = source_range(source, hit->offset - length, length);
-    if (!drop_selector(&before))
-        return (struct receiver){.may_be_designator = true};
-    bool may_be_designator = !before.length || strchr(" \t\r\n,{", before.data[before.length - 1]);
-    struct slice name = drop_name(&before);
-    if (!before.length)
-        return (struct receiver){.may_be_designator = may_be_designator};
-    uint32_t offset = hit->offset - length + (uint32_t)before.length;
-    return (struct receiver){name, offset, drop_selector(&before), may_be_designator};
+    *before = source_range(source, hit->offset - length, length);
+    size_t end = drop_selector(before) ? before->length : 0;
+    for (before->length = end; before->length && is_name_byte(before->data[before->length - 1]);)
+        before->length--;
+    return (struct slice){before->data + before->length, before->length ? end - before->length : 0};
 }
 
-static bool is_selected_from(struct source *source, const struct hit *hit)
+/* Whether a name in a macro's body, which ends just before `end`, is one of its parameters. */
+static bool is_parameter(struct source *source, struct slice name, uint32_t end)
 {
-    uint32_t end = hit->offset + hit->length;
-    struct slice next = source_range(source, end, end < source_size(source));
-    return next.length && strchr("-.[", *next.data);
-}
-
-/* Of a receiver in a macro's body whose name does not lead to the struct. The resolver can say more
- * only if it is a parameter, or the body or the file may declare it. */
-static enum receiver_fit fit_in_macro(struct source *source, struct receiver receiver)
-{
-    uint32_t body = source_macro_at(source, receiver.offset).start;
     g_autoptr(hit_vector) hits = hit_vector_new();
-    source_written_hits_of(source, receiver.name, &HIT_RANGE_WHOLE, hits);
-    VECTOR_FOREACH (const struct hit, hit, hits) {
-        bool may_declare = hit->role == ROLE_REF
-                               ? body <= hit->offset && hit->offset < receiver.offset &&
-                                     !is_selected_from(source, hit)
-                               : hit->kind == KIND_VARIABLE;
-        if (hit->offset == receiver.offset ? hit->binding != NONE
-                                           : may_declare && !receiver.is_member)
-            return RECEIVER_MAY_FIT;
-    }
-    return receiver.is_member ? RECEIVER_IS_OTHER : RECEIVER_IS_UNKNOWN;
+    source_written_hits_of(source, name, &HIT_RANGE_WHOLE, hits);
+    VECTOR_FOREACH_BETWEEN (struct hit, hit, hits, offset, end - name.length - strlen("->"), end)
+        return hit->binding != NONE;
+    return true;
 }
 
-enum receiver_fit receiver_fit(const struct receivers *receivers, struct source *source,
-                               const struct hit *hit)
+bool receivers_allow_use(const struct receivers *receivers, struct source *source,
+                         const struct hit *hit)
 {
+    if (is_included_text(source_file(source)->path) ||
+        is_near_mention(receivers, source, hit->offset))
+        return true;
     bool is_in_macro = source_macro_at(source, hit->offset).name.data;
-    bool is_possible = is_in_macro || is_fragment(source_file(source)->path) ||
-                       has_lead(receivers, source, hit->offset);
+    if (!is_in_macro && (hit->kind != KIND_MEMBER ||
+                         !vector_search(receivers->with_term, source_file(source), file_compare)))
+        return false;
+    struct slice before, name = receiver_of(source, hit, &before);
     /* Braces need no name: `{ 1, { .lock = 0 } }` may fill any struct that holds this one. */
-    bool is_assigned = hit->kind == KIND_MEMBER && hit->access == ACCESS_WRITE;
-    if (!is_possible && !is_assigned)
-        return RECEIVER_IS_OTHER;
-    struct receiver receiver = receiver_of(source, hit);
-    if (!is_possible && !receiver.may_be_designator)
-        return RECEIVER_IS_OTHER;
-    if (!receiver.name.length)
-        return RECEIVER_MAY_FIT;
-    g_autofree char *name = slice_dup(receiver.name);
-    if (receiver_flags(receivers, name) &
-        (RECEIVER_TYPE | (receiver.is_member ? RECEIVER_MEMBER : RECEIVER_ORDINARY)))
-        return RECEIVER_MAY_FIT;
-    return is_in_macro          ? fit_in_macro(source, receiver)
-           : receiver.is_member ? RECEIVER_IS_OTHER
-                                : RECEIVER_MAY_FIT;
+    if (!name.length)
+        return is_in_macro || !before.length || !strchr(")>", before.data[before.length - 1]);
+    /* A macro's body may use any local of the function that it is used in. */
+    return is_in_macro && (!drop_selector(&before) || is_parameter(source, name, hit->offset));
 }

@@ -2,12 +2,14 @@
  * turn: a type's for what it declares, and any other for the macros that stand for it. */
 #include "resolve/receivers.h"
 
+#include "resolve/macros/name_fragments.h"
 #include "snapshot/files.h"
 #include "snapshot/narrowing.h"
 #include "snapshot/sweep.h"
 #include "util/path.h"
 
-enum { READS_MIN = 64, EXPANDED_VARIANTS_MAX = 8 };
+/* With fewer files that have the member's name, it is quick enough to resolve each use. */
+enum { USERS_MIN = 400, EXPANDED_VARIANTS_MAX = 32 };
 
 struct receiver_search {
     struct receivers *receivers;
@@ -19,26 +21,42 @@ struct receiver_search {
     bool has_given_up;
 };
 
-/* Threads hand names over as text: a byte of flags, the name, and a NUL. No flags: give up. */
+/* Threads hand names over as text: a byte of flags, the name, and a NUL. */
 static void report(GString *found, const char *name, unsigned flags)
 {
     g_string_append_c(found, (char)flags);
     g_string_append_len(found, name, (gssize)strlen(name) + 1);
 }
 
+/* A limit hid some names, so the search is of no use. */
+static void report_cut(GString *found)
+{
+    report(found, "", 0);
+}
+
+/* With the parts that it may be pasted from, as in event->kind##_context and struct header##bits.
+ */
+static void report_with_parts(GString *found, const char *name, unsigned flags)
+{
+    report(found, name, flags | RECEIVER_IS_WHOLE);
+    if (flags == RECEIVER_TYPE && *name == '_' && name[1]) /* typedef struct _##name name; */
+        report(found, name + 1, flags | RECEIVER_IS_WHOLE);
+    for (size_t cut = strspn(name, "_") + 1; cut < strlen(name); cut++) {
+        g_autofree char *start = g_strndup(name, cut);
+        if (name_has_boundary(name, cut) && name[cut] != '_')
+            report(found, start, flags);
+        if (name_has_boundary(name, cut) && name[cut - 1] != '_' && !g_ascii_isdigit(name[cut]))
+            report(found, name + cut, flags);
+    }
+}
+
 static void report_declared(GString *found, const char *name, enum kind kind)
 {
-    report(found, name,
-           kind == KIND_TYPEDEF   ? RECEIVER_TYPE
-           : kind == KIND_MEMBER  ? RECEIVER_MEMBER
-           : kind == KIND_UNKNOWN ? RECEIVER_MEMBER | RECEIVER_ORDINARY
-                                  : RECEIVER_ORDINARY);
-    /* As in event->kind##_context. */
-    for (const char *cut = name + strspn(name, "_"); (cut = strchr(cut, '_')) && cut[1]; cut++) {
-        g_autofree char *start = g_strndup(name, (size_t)(cut + 1 - name));
-        report(found, start, RECEIVER_FRAGMENT);
-        report(found, cut, RECEIVER_FRAGMENT);
-    }
+    report_with_parts(found, name,
+                      kind == KIND_TYPEDEF   ? RECEIVER_TYPE
+                      : kind == KIND_MEMBER  ? RECEIVER_MEMBER
+                      : kind == KIND_UNKNOWN ? RECEIVER_MEMBER | RECEIVER_ORDINARY
+                                             : RECEIVER_ORDINARY);
 }
 
 /* Reports whatever the use of a macro at `at` declares. False if no macro is used there. */
@@ -48,8 +66,8 @@ static bool report_expansion(GString *found, struct tokens *tokens, int at)
     for (size_t i = 0; i < MIN(macros.count, EXPANDED_VARIANTS_MAX); i++) {
         int last;
         struct tokens *expansion = expand_macro(tokens, at, macros.items[i], &last);
-        if (!tokens->resolver->steps_left)
-            report(found, "", 0);
+        if (!tokens->resolver->steps_left || macros.count > EXPANDED_VARIANTS_MAX)
+            report_cut(found);
         bool declares_function = false;
         for (int each = 0; expansion && each < (int)expansion->after.count; each++) {
             if (kind_at(expansion, each) == TOKEN_OPEN_BRACE &&
@@ -76,9 +94,9 @@ static void report_declarators(GString *found, struct tokens *tokens, int at)
         if (piece.kind == TOKEN_END || piece.kind == TOKEN_SEMICOLON ||
             piece.kind == TOKEN_CLOSE_BRACE)
             return;
-        if (piece.kind == TOKEN_OPEN_BRACE)
-            at = partner_of(tokens, at);
-        else
+        if (piece.kind == TOKEN_OPEN_BRACE && (at = partner_of(tokens, at)) == LOST)
+            report_cut(found);
+        else if (piece.kind != TOKEN_OPEN_BRACE)
             depth += token_opens(piece.kind) - token_closes(piece.kind);
         if (piece.kind != TOKEN_NAME)
             continue;
@@ -100,11 +118,13 @@ static void report_declaration(GString *found, struct tokens *tokens)
     int next = 1;
     while (token_is_pointer(kind_at(tokens, next)) || kind_at(tokens, next) == TOKEN_QUALIFIER)
         next++;
-    /* A parameter, as in PROTOTYPE(struct s *name); but not TYPE(struct s __rcu). */
+    /* As in WRAPPED(struct s *name), whatever the macro makes of that. */
     if (kind_at(tokens, open) == TOKEN_OPEN_PAREN && kind_at(tokens, next) == TOKEN_NAME &&
-        end_of_item(tokens, next, false) == next + 1 &&
-        kind_at(tokens, next + 1) != TOKEN_SEMICOLON && *token_at(tokens, next).text != '_')
+        end_of_item(tokens, next, false) == next + 1 && !macros_named(tokens, next).count) {
+        if (kind_at(tokens, open - 1) == TOKEN_NAME && macros_named(tokens, open - 1).count)
+            report_declared(found, token_at(tokens, next).text, KIND_UNKNOWN);
         return;
+    }
     for (; kind_at(tokens, open) == TOKEN_OPEN_PAREN;
          open = enclosing_bracket(tokens, start, &(unsigned){0})) {
         start = open - 1;
@@ -157,54 +177,89 @@ static bool is_in_value(struct tokens *tokens)
     return true;
 }
 
-/* Whether a macro may have the type of the name at index 0 of its body, or select from it a member
- * that it is given. */
-static bool may_give_its_type(struct tokens *tokens, unsigned flags)
+/* Whether the body of a macro has `->p` or `.p`, where p is one of its parameters. */
+static bool selects_parameter(struct resolver *resolver, struct declaration *declaration)
+{
+    const struct macro *macro =
+        declaration && declaration->has_parameters ? macro_of(resolver, declaration) : NULL;
+    for (size_t at = 1; macro && at < macro->body.count; at++)
+        for (size_t i = 0;
+             token_selects_member(macro->body.items[at - 1].kind) && i < macro->parameters.count;
+             i++)
+            if (macro->parameters.items[i] == macro->body.items[at].text)
+                return true;
+    return false;
+}
+
+/* Whether the macro `around`, or one that it gives the name at index 0 to, selects a parameter. */
+static bool may_select_from(struct tokens *tokens, struct declaration *around)
+{
+    int open = enclosing_bracket(tokens, 0, &(unsigned){0});
+    struct declarations callees =
+        around && around->has_parameters && kind_at(tokens, open - 1) == TOKEN_NAME
+            ? declarations_named(tokens->resolver, token_at(tokens, open - 1).text, DEFINITIONS,
+                                 NULL)
+            : (struct declarations){0};
+    FOREACH_DECLARATION(each, callees)
+    if (selects_parameter(tokens->resolver, each))
+        return true;
+    return selects_parameter(tokens->resolver, around);
+}
+
+/* The flags that a macro gets from the name at index 0 of its body, which has `flags`. */
+static unsigned flags_of_macro(struct tokens *tokens, struct declaration *macro, unsigned flags)
 {
     int next = 1;
-    if (flags == RECEIVER_FRAGMENT && !text_at_is(tokens, -1, "##") &&
-        !text_at_is(tokens, next, "##"))
-        return false;
+    const char *name = token_at(tokens, 0).text;
+    bool is_pasted = text_at_is(tokens, -1, "##") || text_at_is(tokens, next, "##") ||
+                     *name == '_' || g_str_has_suffix(name, "_");
+    if (!(flags & RECEIVER_IS_WHOLE) && !is_pasted)
+        return 0;
+    if (flags & RECEIVER_TYPE)
+        return RECEIVER_TYPE;
     while (text_at_is(tokens, next, "##"))
         next += 2;
-    if (flags & RECEIVER_TYPE)
-        return true;
     while (kind_at(tokens, next) == TOKEN_OPEN_BRACKET || kind_at(tokens, next) == TOKEN_OPEN_PAREN)
         next = token_past(tokens, next, false);
-    if (token_selects_member(kind_at(tokens, next))) {
-        struct piece member = token_at(tokens, next + 1);
-        const struct hit *hit =
-            member.kind == TOKEN_NAME
-                ? file_hit_at(tokens->resolver, tokens->file, member.text, member.offset)
-                : NULL;
-        return hit && hit->binding != NONE;
-    }
     enum token_kind after = kind_at(tokens, next);
-    if (after != TOKEN_END && after != TOKEN_SIGN && after != TOKEN_STEP &&
-        !strchr("),;:?", *token_at(tokens, next).text))
-        return false;
-    return is_in_value(tokens);
+    bool is_value = (flags & (RECEIVER_ORDINARY | RECEIVER_MEMBER)) &&
+                    (after == TOKEN_END || after == TOKEN_SIGN || after == TOKEN_STEP ||
+                     after == TOKEN_ASSIGN || strchr("),;:?", *token_at(tokens, next).text)) &&
+                    is_in_value(tokens);
+    bool selects =
+        flags & RECEIVER_SELECTS ? macro && macro->has_parameters : may_select_from(tokens, macro);
+    return (is_value ? RECEIVER_ORDINARY | RECEIVER_MEMBER : 0) | (selects ? RECEIVER_SELECTS : 0);
+}
+
+static bool names_type(unsigned flags)
+{
+    return (flags & RECEIVER_TYPE) && (flags & RECEIVER_IS_WHOLE);
 }
 
 static bool examine(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
                     hit_vector *hits, GString *found, void *data, GError **error)
 {
     const struct receiver_search *search = data;
-    bool is_type = search->flags & RECEIVER_TYPE;
+    bool is_type = names_type(search->flags);
     source_written_hits_of(source, slice_of(search->name), &HIT_RANGE_WHOLE, hits);
     VECTOR_KEEP(struct hit, hit, hits, hit->role == ROLE_REF && hit->binding == NONE);
     struct resolver *resolver = question_begin(source_snapshot(source), source);
     VECTOR_FOREACH (const struct hit, hit, hits) {
-        struct slice macro = source_macro_at(source, hit->offset).name;
-        if (!macro.data && (!is_type || is_private_to_function(source, hit->offset)))
+        struct extent macro = source_macro_at(source, hit->offset);
+        if (!macro.name.data && (!is_type || is_private_to_function(source, hit->offset)))
             continue;
         resolver_restart(resolver);
         struct tokens *tokens = tokens_at(resolver, resolver->origin, hit->offset);
-        if (!macro.data)
+        if (!macro.name.data) {
             report_declaration(found, tokens);
-        else if (may_give_its_type(tokens, search->flags))
-            report(found, resolver_intern(resolver, macro),
-                   is_type ? RECEIVER_TYPE : RECEIVER_ORDINARY | RECEIVER_MEMBER);
+            continue;
+        }
+        const char *name = resolver_intern(resolver, macro.name);
+        unsigned flags = flags_of_macro(
+            tokens, declaration_at(resolver, resolver->origin, name, macro.name_offset),
+            search->flags);
+        if (flags)
+            report(found, name, flags | RECEIVER_IS_WHOLE);
     }
     return question_end(resolver, source, error);
 }
@@ -219,11 +274,12 @@ static void add_name(struct receiver_search *search, const char *name, unsigned 
     g_hash_table_insert(table, g_strdup(name), GUINT_TO_POINTER(known | flags));
     void *key = NULL;
     g_hash_table_lookup_extended(table, name, &key, NULL);
-    if (!known || known == RECEIVER_FRAGMENT || (flags & ~known & RECEIVER_TYPE))
+    if (!g_queue_find(&search->unread, key))
         g_queue_push_tail(&search->unread, key);
 }
 
-static bool take(const struct indexed_file *file G_GNUC_UNUSED, struct slice found, void *data)
+static bool add_reported(const struct indexed_file *file G_GNUC_UNUSED, struct slice found,
+                         void *data)
 {
     struct receiver_search *search = data;
     for (const char *at = found.data; at < found.data + found.length; at += strlen(at + 1) + 2) {
@@ -242,7 +298,7 @@ static file_vector *files_with_term(struct snapshot *snapshot, const char *name,
     return files;
 }
 
-/* Unless `name` is NULL, it leads to the struct. */
+/* With NULL for `name`, this only keeps the file among those that are read. */
 static void note_in_file(struct receivers *receivers, const char *path, const char *name)
 {
     GPtrArray *names = g_hash_table_lookup(receivers->names_by_path, path);
@@ -252,38 +308,47 @@ static void note_in_file(struct receivers *receivers, const char *path, const ch
         g_ptr_array_add(names, (char *)name);
 }
 
+/* Notes which users have the name at hand, and gives the files in which it may lead to more. */
+static file_vector *files_to_read(struct receiver_search *search, struct snapshot *snapshot,
+                                  GError **error)
+{
+    bool is_type = names_type(search->flags), is_whole = search->flags & RECEIVER_IS_WHOLE;
+    g_autoptr(file_vector) files = snapshot_files_with_word(snapshot, search->name,
+                                                            is_type    ? WORD_NAME
+                                                            : is_whole ? WORD_USED
+                                                                       : WORD_FEEDS_MACRO,
+                                                            error);
+    g_autoptr(file_vector) with_term =
+        files ? files_with_term(snapshot, search->name, error) : NULL;
+    if (!with_term)
+        return NULL;
+    VECTOR_FOREACH (const struct indexed_file, file, files)
+        if (is_whole && vector_search(search->users, file, file_compare))
+            note_in_file(search->receivers, file->path, search->name);
+    VECTOR_KEEP(struct indexed_file, file, files, is_type || (file->flags & WORD_FEEDS_MACRO));
+    vector_append(files, with_term->items, with_term->count);
+    files_unite(files);
+    VECTOR_KEEP(struct indexed_file, file, files,
+                language_is_c_family(file->language) &&
+                    (is_type || !path_is_translation_unit(file->path) ||
+                     vector_search(search->users, file, file_compare)));
+    return g_steal_pointer(&files);
+}
+
 static bool read_next_name(struct receiver_search *search, struct snapshot *snapshot,
                            GError **error)
 {
     search->name = g_queue_pop_head(&search->unread);
     search->flags = receiver_flags(search->receivers, search->name);
-    bool is_type = search->flags & RECEIVER_TYPE, is_fragment = search->flags == RECEIVER_FRAGMENT;
-    g_autoptr(file_vector) files =
-        snapshot_files_with_word(snapshot, search->name, WORD_USED, error);
-    g_autoptr(file_vector) with_term = files && files->count && !is_type
-                                           ? files_with_term(snapshot, search->name, error)
-                                           : file_vector_new();
-    if (!files || !with_term)
+    g_autoptr(file_vector) files = files_to_read(search, snapshot, error);
+    if (!files)
         return false;
-    size_t kept = 0;
-    VECTOR_FOREACH (const struct indexed_file, file, files) {
-        bool is_user = vector_search(search->users, file, file_compare);
-        if (is_user && !is_fragment)
-            note_in_file(search->receivers, file->path, search->name);
-        bool is_in_macro =
-            (file->flags & WORD_FEEDS_MACRO) || vector_search(with_term, file, file_compare);
-        /* The macros of a source file matter only where it has the member's name too. */
-        if (language_is_c_family(file->language) &&
-            (is_type || (is_in_macro && (is_user || !path_is_translation_unit(file->path)))))
-            files->items[kept++] = *file;
-    }
-    files->count = kept;
     search->has_given_up |= files->count >= search->reads_left;
     if (search->has_given_up)
         return true;
     search->reads_left -= files->count + 1;
-    return sweep_files(snapshot, files, &(struct sweep_job){examine, take, search, .stream = NULL},
-                       error);
+    return sweep_files(snapshot, files,
+                       &(struct sweep_job){examine, add_reported, search, .stream = NULL}, error);
 }
 
 /* Reports what is declared after each body around a member: `b` and `c` in
@@ -309,20 +374,22 @@ static bool add_first_names(struct receiver_search *search, const struct selecto
 {
     g_autoptr(GString) found = g_string_new(NULL);
     for (char **owner = (char **)selector->owners->pdata; *owner; owner++)
-        report(found, *owner, RECEIVER_TYPE);
+        report_with_parts(found, *owner, RECEIVER_TYPE);
     struct resolver *resolver = question_begin(snapshot, NULL);
     VECTOR_FOREACH (const struct selected_definition, member, &selector->definitions) {
         resolver_restart(resolver);
         note_in_file(search->receivers, member->file.path, NULL);
         report_around(found, resolver, resolver_file(resolver, &member->file), member->offset);
     }
-    take(NULL, slice_of_string(found), search);
+    add_reported(NULL, slice_of_string(found), search);
     return question_end(resolver, NULL, error);
 }
 
 bool receivers_find(const struct selector *selector, struct snapshot *snapshot,
                     const file_vector *users, struct receivers **found, GError **error)
 {
+    if (users->count < USERS_MIN)
+        return true;
     snapshot = snapshot_whole(snapshot);
 
     *found = g_new(struct receivers, 1);
@@ -331,7 +398,7 @@ bool receivers_find(const struct selector *selector, struct snapshot *snapshot,
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
         files_with_term(snapshot, selector->name.name, error)};
     struct receiver_search search = {*found, G_QUEUE_INIT, .users = users,
-                                     .reads_left = MAX(READS_MIN, 2 * users->count)};
+                                     .reads_left = users->count / 2};
     bool ok = (*found)->with_term && add_first_names(&search, selector, snapshot, error);
     while (ok && !search.has_given_up && search.unread.length) {
         ok = read_next_name(&search, snapshot, error);

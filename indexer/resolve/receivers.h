@@ -7,7 +7,8 @@
  *            ^
  * the receiver can be a `struct context` only if something called `ctx` is declared as one, or is a
  * macro that may give one. Such names are few, and are found once, from the uses of the struct's
- * own name. They only rule uses out: the rest are resolved as ever. */
+ * own name. A use with none of them nearby is passed over, and the rest are resolved as ever.
+ * docs/symbols.md lists what the search can miss. */
 #ifndef SEXTANT_RESOLVE_RECEIVERS_H
 #define SEXTANT_RESOLVE_RECEIVERS_H
 
@@ -18,7 +19,8 @@ enum receiver_flag {
     RECEIVER_TYPE = 1,     /* it names the struct, or a pointer to it */
     RECEIVER_ORDINARY = 2, /* a variable or function of that type */
     RECEIVER_MEMBER = 4,
-    RECEIVER_FRAGMENT = 8, /* a macro may paste one of the others together from it */
+    RECEIVER_IS_WHOLE = 8, /* else a macro may only paste such a name together from it */
+    RECEIVER_SELECTS = 16, /* a macro that is given the name of a member, and selects it */
 };
 
 /* It does not change once it is found, so threads may share it. */
@@ -36,7 +38,7 @@ static inline unsigned receiver_flags(const struct receivers *receivers, const c
 /* ---- receiver_search.c */
 
 /* Sets `*found` for a selector of members of C structs, whose name the sorted `users` have; to NULL
- * where the search would read more than it saves. The caller owns it. */
+ * where they are few, or the search would read more than it saves. The caller owns it. */
 bool receivers_find(const struct selector *selector, struct snapshot *snapshot,
                     const file_vector *users, struct receivers **found, GError **error);
 void receivers_free(struct receivers *receivers); /* accepts NULL */
@@ -46,14 +48,8 @@ void receivers_free(struct receivers *receivers); /* accepts NULL */
 /* Whether a file that has the member's name may use or define it. */
 bool receivers_allow_file(const struct receivers *receivers, const struct indexed_file *file);
 
-enum receiver_fit {
-    RECEIVER_IS_OTHER,
-    RECEIVER_IS_UNKNOWN, /* a macro's body takes it from wherever the macro is used */
-    RECEIVER_MAY_FIT,
-};
-
-/* Of a reference to the member's name in a loaded C file. */
-enum receiver_fit receiver_fit(const struct receivers *receivers, struct source *source,
-                               const struct hit *hit);
+/* The same for one reference to the member's name, in a loaded C file. */
+bool receivers_allow_use(const struct receivers *receivers, struct source *source,
+                         const struct hit *hit);
 
 #endif

@@ -125,15 +125,18 @@ static struct declarations overridden_by(struct resolver *resolver, struct decla
     return declarations_of_array(resolver, found);
 }
 
-static void add_overriders(struct resolver *resolver, struct declaration *method,
-                           symbol_vector *relatives)
+/* The declarations in the nearest heirs. */
+static struct declarations overriders_of(struct resolver *resolver, struct declaration *method)
 {
-    struct scope *class = class_of(resolver, method);
+    static const char question;
+    struct declarations *known = resolver_memo(resolver, &question, method, NULL, 0, sizeof *known);
+    struct scope *class = known->items ? NULL : class_of(resolver, method);
+    if (!class)
+        return *known;
     struct declarations all =
-        class ? declarations_unite(resolver,
-                                   declarations_named(resolver, method->name, DECLARATIONS, NULL),
-                                   declarations_named(resolver, method->name, DEFINITIONS, NULL))
-              : (struct declarations){0};
+        declarations_unite(resolver, declarations_named(resolver, method->name, DECLARATIONS, NULL),
+                           declarations_named(resolver, method->name, DEFINITIONS, NULL));
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
     FOREACH_DECLARATION(other, all)
     {
         struct declarations overridden =
@@ -142,8 +145,58 @@ static void add_overriders(struct resolver *resolver, struct declaration *method
         FOREACH_DECLARATION(each, overridden)
         if (each == method ||
             (each->scope == class && declarations_have(definitions_of(resolver, each), method)))
-            *vector_push(relatives) = symbol_of(resolver, other);
+            g_ptr_array_add(found, other);
     }
+    return *known = declarations_of_array(resolver, found);
+}
+
+static bool derives_from(struct resolver *resolver, struct scope *record, const struct scope *base,
+                         unsigned depth)
+{
+    for (const struct type *const *each =
+             record && depth < BASES_DEPTH_MAX ? record_bases(resolver, record, NULL) : NULL;
+         record != base && each && *each; each++)
+        if (derives_from(resolver, body_of(resolver, *each), base, depth + 1))
+            return true;
+    return record == base;
+}
+
+static bool is_virtual(struct resolver *resolver, struct declaration *method)
+{
+    return method->kind == KIND_FUNCTION && scope_is_record(method->scope) &&
+           file_is_cxx(method->file) &&
+           (declaration_has_word(resolver, method, "virtual") ||
+            overridden_by(resolver, method).count);
+}
+
+void resolve_overriders(struct source *source, const struct hit *call, symbol_vector *overriders)
+{
+    overriders->count = 0;
+    if (call->qualifier.length || !source_snapshot(source) ||
+        !language_is_cxx(source_language(source)))
+        return;
+    struct resolver *resolver = question_begin(source_snapshot(source), source);
+    struct meaning meaning = meaning_of_hit(resolver, call);
+    struct declarations all = meaning.found;
+    KEEP_DECLARATIONS(resolver, each, all, is_virtual(resolver, each));
+    const struct type *receiver =
+        all.count ? implicit_receiver(tokens_at(resolver, resolver->origin, call->offset), &meaning)
+                  : NULL;
+    struct scope *class = receiver ? body_of(resolver, receiver) : NULL;
+    /* `this` may be that of a class around the one whose method is called. */
+    class = class && derives_from(resolver, class, all.items[0]->scope, 0) ? class : NULL;
+    for (size_t named = all.count, i = 0; i < all.count; i++) {
+        struct declaration *method = all.items[i];
+        all = declarations_unite(resolver, all, overriders_of(resolver, method));
+        resolver_restart(resolver);
+        struct declarations definitions =
+            i >= named && (!class || derives_from(resolver, method->scope, class, 0))
+                ? definitions_of(resolver, method)
+                : (struct declarations){0};
+        if (definitions.count)
+            *vector_push(overriders) = symbol_of(resolver, definitions.items[0]);
+    }
+    question_end(resolver, source, source_late_error(source));
 }
 
 static void add_symbols(struct resolver *resolver, struct declarations list,
@@ -182,7 +235,7 @@ void resolve_relatives(struct source *source, const struct hit *hit, enum relati
     else if (own && relation == RELATION_OVERRIDES)
         add_symbols(resolver, overridden_by(resolver, own), relatives);
     else if (own && relation == RELATION_OVERRIDDEN_BY)
-        add_overriders(resolver, own, relatives);
+        add_symbols(resolver, overriders_of(resolver, own), relatives);
     question_end(resolver, source, source_late_error(source));
 }
 

@@ -26,6 +26,7 @@ struct resolution {
     bool is_sure;               /* it means `symbol`, a local, or something outside the tree */
     struct symbol symbol;       /* the likeliest; its name is NULL if there is none */
     const char *qualified_name; /* NULL if it is unsure, a local, or outside the tree */
+    unsigned access; /* the hit's; but to name a function without a call takes its address */
 };
 
 struct resolution resolve_hit(struct source *source, const struct hit *hit);
@@ -48,6 +49,10 @@ enum relation {
 void resolve_relatives(struct source *source, const struct hit *hit, enum relation relation,
                        symbol_vector *relatives);
 
+/* Replaces the contents of `overriders` with the methods that a call may reach in place of the
+ * virtual one that it names: those of the classes that its receiver may have. */
+void resolve_overriders(struct source *source, const struct hit *call, symbol_vector *overriders);
+
 /* A definition or declaration on one line, without its body or value; NULL outside the C family.
  * Sets `*start` to the offset at which it starts. */
 const char *resolve_signature(struct source *source, const struct hit *hit, uint32_t *start);
@@ -67,6 +72,52 @@ enum symbol_fit symbol_fit(const struct linker_symbol *symbol, struct source *so
 /* Sets `*is_possible` to whether some macro seems able to paste `name` together. */
 bool resolve_may_be_pasted(struct snapshot *snapshot, const char *name, bool *is_possible,
                            GError **error);
+
+/* ---- Pointers to functions, one step at a time. A holder is whatever may hold a function's
+ * address: a variable, parameter or member, or a function for its result. Each function here
+ * replaces the contents of its list, and is otherwise like those above. */
+
+struct flow {
+    enum flow_step step;
+    struct symbol to; /* a holder; with no path, just the name of what cannot be followed */
+    uint32_t offset;  /* of the name, or of the macro's argument that it is pasted from */
+    bool is_unsure;
+};
+DEFINE_VECTOR(flow_vector, struct flow)
+
+/* What becomes of the value of a reference; with `is_result`, of what its call gives. */
+void resolve_flows(struct source *source, const struct hit *hit, bool is_result,
+                   flow_vector *flows);
+
+/* The same for a function's definition, wherever a macro of its file pastes its name together. */
+void resolve_pasted_flows(struct source *source, const struct hit *function, flow_vector *flows);
+
+/* The variables, parameters and members that an occurrence may mean, if they are holders. */
+void resolve_holders(struct source *source, const struct hit *hit, symbol_vector *holders,
+                     bool *is_unsure);
+
+enum inflow_kind {
+    INFLOW_FUNCTION, /* its address goes into the holder; with no path, it is outside the tree */
+    INFLOW_HOLDER,   /* whatever it holds does */
+    /* The rest say where to look further. */
+    INFLOW_USES,               /* at those of a function or macro */
+    INFLOW_INITIALISERS,       /* wherever a type's name is spelt, which is all that `symbol` has */
+    INFLOW_OUTER_INITIALISERS, /* the same for a struct that holds that type */
+};
+
+struct inflow {
+    enum inflow_kind kind;
+    struct symbol symbol;
+    const char *table; /* the variable whose initialiser does it, or NULL */
+    uint32_t offset;
+    bool is_unsure;
+};
+DEFINE_VECTOR(inflow_vector, struct inflow)
+
+/* What goes into the holder with that id, at one occurrence: of the holder itself, if `reason` is
+ * INFLOW_HOLDER, and else of what an earlier inflow of that kind named. */
+void resolve_inflows(struct source *source, const struct hit *hit, uint64_t holder,
+                     enum inflow_kind reason, inflow_vector *inflows);
 
 /* ---- From a name or a place to its occurrences */
 

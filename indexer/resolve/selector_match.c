@@ -108,13 +108,10 @@ static enum verdict judge_by_rules(const struct selector *selector, struct sourc
         keys_have(selector->places, place_key(source_file(source)->path, hit->offset)))
         return MEANS_IT;
     bool is_c_member = selector->owners && source_language(source) == LANGUAGE_C;
-    if (is_c_member && hit->role != ROLE_REF)
+    if (is_c_member &&
+        (hit->role != ROLE_REF ||
+         (selector->receivers && !receivers_allow_use(selector->receivers, source, hit))))
         return MEANS_ANOTHER;
-    enum receiver_fit fit = is_c_member && selector->receivers
-                                ? receiver_fit(selector->receivers, source, hit)
-                                : RECEIVER_MAY_FIT;
-    if (fit != RECEIVER_MAY_FIT)
-        return fit == RECEIVER_IS_OTHER ? MEANS_ANOTHER : MAY_MEAN_IT;
     struct resolver *resolver = question_begin(source_snapshot(source), source);
     resolver->may_search_macros = selector->has_made;
     resolver->owners = selector->owners ? (const char *const *)selector->owners->pdata : NULL;

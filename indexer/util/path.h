@@ -36,6 +36,13 @@ static inline const char *path_inside(const char *folder, const char *path)
     return path + length + (path[length] == '/');
 }
 
+/* By its suffix: .h, .hpp and their like. */
+static inline bool path_is_header(const char *path)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot && g_ascii_tolower(dot[1]) == 'h';
+}
+
 /* Whether the set `folders` holds a folder above the relative `path`. */
 static inline bool path_is_below_any(GHashTable *folders, const char *path)
 {

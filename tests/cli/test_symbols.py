@@ -48,11 +48,12 @@ class Marked(TreeTest):
 
 
 class Receivers(Marked):
-    """No function below spells the struct that it uses, and no file but the first."""
+    """Few functions below spell the struct that they use, and so many files have the members' names
+    that those with no name that leads to it are passed over."""
 
     FILES = {
         "pool.h": """
-struct pool { int /*=lock*/lock; struct { int /*=depth*/depth; } stats, *more; };
+struct pool { int /*=lock*/lock; struct { int /*=depth*/depth; } /*=stats*/stats, *more; };
 typedef struct pool pool_t;
 typedef pool_t *handle_t;
 struct job { int id; struct pool *owner, own; handle_t spare_pool[2]; };
@@ -87,7 +88,7 @@ int a(void) { return main_pool->/*lock*/lock; }
 int b(void) { return get()->/*lock*/lock; }
 int c(void) { return idle_storage.stats./*?depth*/depth; }
 int d(void) { return by_macro->/*lock*/lock; }
-int e(struct queue *q) { return q->head->/*?lock*/lock; }
+int e(struct queue *q) { return q->head->/*lock*/lock; }
 """,
         "macro.c": """#include "macros.h"
 int a(struct job *j) { return j->boss->/*lock*/lock; }
@@ -101,11 +102,38 @@ int a(void) { return saved->/*lock*/lock; }
 """,
         "auto.c": '#include "macros.h"\nint a(struct job *j) { __auto_type p = j->owner; return p->/*lock*/lock; }\n',
         "braces.c": '#include "macros.h"\nstruct job job = { 1, 0, { ./*lock*/lock = 1 } };\n',
+        "path.c": '#include "macros.h"\nstruct job other = { 1, 0, { ./*stats*/stats./*depth*/depth = 1 } };\n',
+        "local.c": """#include "macros.h"
+int a(int i) { static const struct entry { int /*=entry.lock*/lock; } all[] = { { 1 } }; return all[i]./*entry.lock*/lock; }
+int b(void *v) { union { void *raw; struct pool *p; } u; u.raw = v; return u.p->/*lock*/lock; }
+int c(struct pool *p, int n) { return n-->p->/*lock*/lock; }
+""",
+        "made.h": """#include "macros.h"
+struct header8 { int /*=header.lock*/lock; };
+#define HEADER(bits, s) ((struct header##bits *)(s))
+#define COUNT(j, name) do { ((j)->owner)->name++; } while (0)
+#define ALIGNED(declaration) declaration
+struct padded { ALIGNED(struct pool inner); };
+struct _Widget { int /*=widget.lock*/lock; };
+#define DECLARE_TYPE(name) typedef struct _##name name;
+DECLARE_TYPE(Widget)
+""",
+        "made.c": """#include "made.h"
+int a(char *s) { return HEADER(8, s)->/*header.lock*/lock; }
+void b(struct job *j) { COUNT(j, /*lock*/lock); }
+int c(Widget *w) { return w->/*widget.lock*/lock; }
+""",
+        **{f"many/{n}.c": f"struct s{n} {{ int lock, depth, stats; }};\n" for n in range(400)},
         "body.inc": "local->/*?lock*/lock = 1;\n",
     }
 
     def test_no_use_is_passed_over(self):
         self.assert_marks_hold()
+
+    def test_a_function_with_no_such_name_is(self):
+        self.index({"far.c": "int f(void) { return mystery()->lock; }\n"})
+        self.assertNotIn("far.c", self.fields("path", "refs", "pool::lock"))
+        self.assertIn("far.c", self.fields("path", "refs", "pool::lock", "--path", "far.c"))
 
 
 class C(Marked):
@@ -173,6 +201,11 @@ int /*=other.step*/step(void) { return /*public*/public(); }
         self.assertEqual(self.fields("line", "def", "task.inner.size"), [6])
         self.assertEqual(self.fields("line", "def", "blob_t::size"), [3])
         self.assert_finds_nothing("refs", "no_such_struct::size")
+
+    def test_a_macro_in_a_struct_may_be_asked_for_as_its_member(self):
+        self.index({"socket.c": "struct socket { int raw;\n#define family raw\n};\nint f(struct socket *s) { return s->family; }\n"})
+        self.assertEqual(self.fields("line", "def", "socket::family"), [2])
+        self.assertEqual(self.fields("line", "refs", "socket::family"), [2, 4])
         self.assert_finds_nothing("refs", "include/core.h")
 
     def test_unsure_rows_are_counted_marked_and_can_be_left_out(self):

@@ -163,7 +163,8 @@ bool name_lookup_explain(struct session *session, const struct lookup_request *r
             name_lookup_explain_mistake(snapshot, request->name, &is_explained, error)) &&
            (is_explained ||
             explain_no_match(snapshot, lookup_name(lookup), request->roles, error)) &&
-           mention_text(snapshot, lookup_name(lookup), request->paths, error);
+           (selector_unknown_owner(lookup_selector(lookup)) ||
+            mention_text(snapshot, lookup_name(lookup), request->paths, error));
 }
 
 void name_lookup_mention_unsure(size_t count, bool takes_resolved)
@@ -208,7 +209,7 @@ enum exit_status name_lookup_answer(struct session *session, const struct argume
     if (status == EXIT_DONE && session_flush(session))
         name_lookup_mention_unsure(lookup_unsure(lookup), true);
     const char *cut_at = selector_cut_at(lookup_selector(lookup));
-    if (status != EXIT_TROUBLE && cut_at)
+    if (status != EXIT_TROUBLE && cut_at && !selector_unknown_owner(lookup_selector(lookup)))
         message_print("the search for definitions that macros make stopped at its limit%s%s",
                       *cut_at ? ", in " : "", cut_at);
     if (status != EXIT_TROUBLE)

@@ -206,8 +206,12 @@ static void mark_name(struct marker *marker, const struct token *name)
     else if (!use->access && !after &&
              (is_selected || (!is_template_argument && !is_no_value(name, next))))
         use->access = ACCESS_READ;
-    if (name[-1].kind == TOKEN_DOT && (name[-2].kind == TOKEN_OPEN_BRACE ||
-                                       name[-2].kind == TOKEN_COMMA || token_starts_line(name - 1)))
+    if (name[-1].kind == TOKEN_DOT &&
+        (name[-2].kind == TOKEN_OPEN_BRACE || name[-2].kind == TOKEN_COMMA ||
+         (name[-2].kind == TOKEN_CLOSE_BRACKET &&
+          (group_open(name - 2)[-1].kind == TOKEN_OPEN_BRACE ||
+           group_open(name - 2)[-1].kind == TOKEN_COMMA)) ||
+         token_starts_line(name - 1)))
         uses_add_member_term(marker->analysis, name);
     /* After an arrow it may also be a return type. */
     if (is_selected && use->kind == KIND_UNKNOWN &&

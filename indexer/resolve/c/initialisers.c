@@ -4,8 +4,6 @@
  *                                               ^ a member of the type of `ops` */
 #include "resolve/c/tokens.h"
 
-static const struct type *type_of_braces(struct tokens *tokens, int open);
-
 static const struct type *without_arrays(const struct type *type)
 {
     while (type->form == TYPE_POINTER)
@@ -13,44 +11,66 @@ static const struct type *without_arrays(const struct type *type)
     return type;
 }
 
+int initialiser_around(struct tokens **tokens, int at)
+{
+    int open = brace_before(tokens, at);
+    if (open != LOST || !(*tokens)->outer)
+        return open;
+    at = (*tokens)->use_first;
+    *tokens = (*tokens)->outer;
+    return initialiser_around(tokens, at);
+}
+
 /* The type of what the braces around `at` initialise. */
 static const struct type *type_around(struct tokens *tokens, int at)
 {
-    int open = brace_before(&tokens, at);
+    int open = initialiser_around(&tokens, at);
     return open == LOST ? &unknown_type : type_of_braces(tokens, open);
 }
 
-/* The member of `record` that the element at `at` initialises, counted by its commas. */
-static const struct type *type_by_position(struct tokens *tokens, int at, const struct type *record)
+/* How many elements come before the one at `at`, since the last designator or the opening brace. */
+static bool count_elements(struct tokens *tokens, int at, unsigned *count, const char **designated)
 {
     unsigned commas;
-    enum certainty certainty;
-    struct scope *body = *record_bodies(tokens->resolver, record, NULL, &certainty);
-    int open = enclosing_bracket(tokens, at, &commas);
-    if (!body || open == LOST)
-        return &unknown_type;
-    /* After a designator, counting goes on from its member. */
-    const char *designated = NULL;
-    for (int each = open + 1, index = 0; each < at && each > open;
-         each = end_of_item(tokens, each, false) + 1, index++) {
-        if (kind_at(tokens, each) == TOKEN_DOT) {
-            designated = token_at(tokens, each + 1).text;
-            enclosing_bracket(tokens, at, &commas);
-            commas -= (unsigned)index;
-        }
+    int open = enclosing_bracket(tokens, at, &commas), first = open + 1;
+    if (open == LOST) {
+        if (!tokens->outer || !count_elements(tokens->outer, tokens->use_first, count, designated))
+            return false;
+        first = 0;
     }
+    for (int each = first, end; each < at && each >= first; each = end + 1) {
+        end = end_of_item(tokens, each, false);
+        if (kind_at(tokens, each) == TOKEN_DOT) {
+            *designated = token_at(tokens, each + 1).text;
+            *count = 0;
+        }
+        *count += end < at;
+    }
+    return true;
+}
+
+struct declaration *member_by_position(struct tokens *tokens, int at, const struct type *record)
+{
+    unsigned count = 0;
+    const char *designated = NULL;
+    struct scope *body = *record_bodies(tokens->resolver, record, NULL, &(enum certainty){0});
+    if (!body || !count_elements(tokens, at, &count, &designated))
+        return NULL;
     struct declarations members = record_members(tokens->resolver, body);
     FOREACH_DECLARATION(member, members)
     {
         designated = designated == member->name ? NULL : designated;
-        if (member->kind == KIND_MEMBER && !designated && commas-- == 0)
-            return declaration_type(tokens->resolver, member, NULL);
+        if (member->kind == KIND_MEMBER && member->role == ROLE_DEF && !designated && count-- == 0)
+            return member;
     }
-    return &unknown_type;
+    return NULL;
 }
 
 static const struct type *read_type_of_braces(struct tokens *tokens, int open)
 {
+    /* The braces of `struct a b = MACRO(c);` are in the macro. */
+    if (open == 0 && tokens->outer)
+        return read_type_of_braces(tokens->outer, tokens->use_first);
     struct resolver *resolver = tokens->resolver;
     int before = open - 1;
     enum token_kind kind = kind_at(tokens, before);
@@ -64,9 +84,11 @@ static const struct type *read_type_of_braces(struct tokens *tokens, int open)
         return &unknown_type;
     if (kind == TOKEN_OPEN_BRACE || kind == TOKEN_COMMA || kind == TOKEN_CLOSE_PAREN) {
         const struct type *outer = type_around(tokens, open);
-        return outer->form == TYPE_POINTER  ? outer->target
-               : outer->form == TYPE_RECORD ? type_by_position(tokens, open, outer)
-                                            : &unknown_type;
+        struct declaration *member =
+            outer->form == TYPE_RECORD ? member_by_position(tokens, open, outer) : NULL;
+        return outer->form == TYPE_POINTER ? outer->target
+               : member                    ? declaration_type(resolver, member, NULL)
+                                           : &unknown_type;
     }
     if (text_at_is(tokens, before, "return")) {
         struct scope *scope = scope_at(resolver, tokens->file, tokens->offset);
@@ -116,7 +138,7 @@ static const struct type *read_type_of_braces(struct tokens *tokens, int open)
     return &unknown_type;
 }
 
-static const struct type *type_of_braces(struct tokens *tokens, int open)
+const struct type *type_of_braces(struct tokens *tokens, int open)
 {
     static const char question;
     struct resolver *resolver = tokens->resolver;

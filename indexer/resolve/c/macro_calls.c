@@ -6,8 +6,7 @@
 
 enum { NESTING_MAX = 24, EXPANSION_TOKENS_MAX = 6000, VARIANTS_TRIED = 3, COPIES_TRIED = 6 };
 
-/* NULL for what only an assembler would take for a macro. */
-static const struct macro *macro_of(struct resolver *resolver, struct declaration *declaration)
+const struct macro *macro_of(struct resolver *resolver, struct declaration *declaration)
 {
     if (!declaration->macro && !declaration->made_by) {
         struct macro *macro =
@@ -75,6 +74,8 @@ struct tokens *expand_macro(struct tokens *tokens, int at, struct declaration *d
     for (int each = at + 2; each < *last; each++)
         *vector_push(&arguments) = token_at(tokens, each);
     struct tokens *expansion = tokens_for_expansion(tokens, declaration);
+    expansion->use_first = at;
+    expansion->use_last = *last;
     macro_substitute(macro, &arguments, nesting + 1, resolver->strings, &expansion->after);
     vector_release(&arguments);
     return expansion->after.count > EXPANSION_TOKENS_MAX ? NULL : expansion;

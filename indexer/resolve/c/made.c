@@ -356,7 +356,7 @@ struct declarations made_declarations(struct resolver *resolver, const char *nam
 struct declarations made_records(struct resolver *resolver, const struct type *type)
 {
     struct declarations list =
-        resolver->may_search_macros
+        resolver->may_search_macros || (!type->owner && *type->name)
             ? made_declarations(resolver, type->name, resolver->empty, NULL, 0, false)
             : (struct declarations){0};
     KEEP_DECLARATIONS(resolver, each, list,

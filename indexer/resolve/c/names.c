@@ -17,6 +17,16 @@ struct meaning lookup_selected(struct tokens *tokens, int at, const struct type 
 {
     struct resolver *resolver = tokens->resolver;
     const char *name = token_at(tokens, at).text;
+    /* A C type that nothing declares may be a typedef that a macro makes. */
+    struct declarations made =
+        record->form == TYPE_EXTERNAL && !record->owner && !record->arguments
+            ? made_declarations(resolver, record->name, resolver->empty, NULL, 0, false)
+            : (struct declarations){0};
+    if (made.count && made.items[0]->kind == KIND_TYPEDEF) {
+        for (record = declaration_type(resolver, made.items[0], NULL);
+             record->form == TYPE_POINTER;)
+            record = record->target;
+    }
     /* Finding the body of a struct is most of the cost of a long list of references. */
     if (is_sought_member(tokens, at) && record->form == TYPE_RECORD && !record->owner &&
         *record->name && !record->variant && !g_strv_contains(resolver->owners, record->name))
@@ -385,7 +395,7 @@ static struct meaning resolve_name(struct tokens *tokens, int at, uint64_t kinds
     if (!is_parameter && !(is_bound && wants_only_type && kind_at(tokens, at + 1) == TOKEN_ARROW) &&
         resolve_as_argument(tokens, at, &meaning))
         return meaning;
-    /* In C, what is left is no member. */
+    /* In C, a name that is neither selected nor a macro's argument cannot be a member. */
     if (is_sought_member(tokens, at) && !file_is_cxx(tokens->file))
         return (struct meaning){0};
     if (is_bound)

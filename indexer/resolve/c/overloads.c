@@ -56,6 +56,28 @@ static struct parameter read_parameter(struct tokens *tokens, int first)
     return parameter;
 }
 
+struct declaration *parameter_at(struct resolver *resolver, struct declaration *function,
+                                 unsigned index)
+{
+    int name;
+    struct tokens *tokens = declaration_tokens(resolver, function, &name);
+    int at =
+        tokens && !tokens->macro && !function->is_inferred ? parameters_of(tokens, name) : LOST;
+    for (; index && at != LOST; index--) {
+        at = end_of_item(tokens, at + 1, true);
+        at = kind_at(tokens, at) == TOKEN_COMMA ? at : LOST;
+    }
+    for (int end = at == LOST ? LOST : end_of_item(tokens, at + 1, true); ++at < end;) {
+        struct piece piece = token_at(tokens, at);
+        const struct hit *hit = piece.kind == TOKEN_NAME
+                                    ? file_hit_at(resolver, piece.file, piece.text, piece.offset)
+                                    : NULL;
+        if (hit && hit->kind == KIND_ARGUMENT && hit->binding != NONE)
+            return declaration_at(resolver, piece.file, piece.text, hit->binding);
+    }
+    return NULL;
+}
+
 /* Leaves out what a declaration and its definition may write differently. */
 static void append_parameter(struct tokens *tokens, struct parameter parameter, GString *text)
 {

@@ -469,6 +469,44 @@ const struct type *type_of_elements(struct resolver *resolver, const struct type
  * no designator. */
 const struct type *designated_record(struct tokens *tokens, int dot);
 
+/* The opening brace around the token at `at`, or LOST. It may be outside the macro that the token
+ * comes from, so `*tokens` may be replaced. */
+int initialiser_around(struct tokens **tokens, int at);
+
+/* The type of what the braces that open at `open` initialise. */
+const struct type *type_of_braces(struct tokens *tokens, int open);
+
+/* The member of `record` that the element at `at` initialises, counted by its commas; or NULL. */
+struct declaration *member_by_position(struct tokens *tokens, int at, const struct type *record);
+
+/* ---- flows.c: where a value goes */
+
+struct value_flow {
+    enum flow_step step;
+    /* A variable, member or parameter; or the function or macro that returns it. */
+    struct declaration *to;
+    const char *outside; /* if that is NULL: the name of what is not in the tree, or is not known */
+    bool is_unsure;
+};
+typedef VECTOR(struct value_flow) value_flow_vector;
+
+/* Appends what becomes of the value of the name at `at`; with `is_result`, of what its call gives.
+ */
+void follow_value(struct tokens *tokens, int at, bool is_result, value_flow_vector *flows);
+
+/* Whether it is a variable, parameter or member whose type lets it hold a function's address. */
+bool declaration_may_hold_function(struct resolver *resolver, struct declaration *declaration);
+
+/* The variables, parameters and members that the name at `at` may mean. */
+struct declarations holders_named(struct tokens *tokens, int at, bool *is_unsure);
+
+/* Whether the name at `at` heads an item of a constructor's list, as in `A() : size(0) {}`. */
+bool is_member_initialiser(struct tokens *tokens, int at);
+
+/* The variable whose initialiser holds an offset, or NULL. */
+struct declaration *variable_initialised_at(struct resolver *resolver, struct code_file *file,
+                                            uint32_t offset);
+
 /* ---- library.c: the C++ standard library, whose headers are not in the tree */
 
 /* The type of a member, or what it returns; `name` may be an operator: "[]", "*", "->" or "()". */
@@ -494,6 +532,10 @@ struct signature {
 /* The parenthesis that opens the parameters after the name at `name`, or LOST. */
 int parameters_of(struct tokens *tokens, int name);
 
+/* Of a function's definition; NULL if it has no such parameter, or that has no name. */
+struct declaration *parameter_at(struct resolver *resolver, struct declaration *function,
+                                 unsigned index);
+
 const struct signature *declaration_signature(struct resolver *resolver,
                                               struct declaration *function);
 
@@ -514,6 +556,9 @@ const struct template_binding *deduce_arguments(struct tokens *tokens, int open,
  * none, or is inside itself. Sets `*last` to the use's last token. */
 struct tokens *expand_macro(struct tokens *tokens, int at, struct declaration *declaration,
                             int *last);
+
+/* NULL for what only an assembler would take for a macro. */
+const struct macro *macro_of(struct resolver *resolver, struct declaration *declaration);
 
 bool macro_names_itself(struct resolver *resolver, struct declaration *declaration);
 

@@ -31,7 +31,7 @@ void tokens_free(void *data)
     g_free(tokens);
 }
 
-struct tokens *tokens_for_expansion(const struct tokens *outer, const struct declaration *macro)
+struct tokens *tokens_for_expansion(struct tokens *outer, const struct declaration *macro)
 {
     return tokens_new(outer->resolver, (struct tokens){.file = outer->file,
                                                        .offset = outer->offset,

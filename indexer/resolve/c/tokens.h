@@ -20,7 +20,8 @@ struct tokens {
 
     /* Of an expansion; else NULL. */
     const struct declaration *macro;
-    const struct tokens *outer;
+    struct tokens *outer;
+    int use_first, use_last;     /* the macro's use, in `outer` */
     const struct type *receiver; /* of the member that the macro stands for */
 
     bool is_directive;          /* the place is in one, whose bounds are those of the tokens */
@@ -30,7 +31,7 @@ struct tokens {
 
 /* These last until resolver_end, unless they are kept. */
 struct tokens *tokens_at(struct resolver *resolver, struct code_file *file, uint32_t offset);
-struct tokens *tokens_for_expansion(const struct tokens *outer, const struct declaration *macro);
+struct tokens *tokens_for_expansion(struct tokens *outer, const struct declaration *macro);
 
 /* A copy of an expansion that lasts as long as the resolver. */
 struct tokens *tokens_keep(const struct tokens *expansion);

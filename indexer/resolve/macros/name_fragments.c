@@ -5,8 +5,7 @@
 
 enum { FRAGMENTS_MAX = 48 }; /* of each sort */
 
-/* Where pasting may have joined two parts. */
-static bool is_boundary(const char *name, size_t at)
+bool name_has_boundary(const char *name, size_t at)
 {
     if (at == 0 || !name[at])
         return true;
@@ -20,15 +19,15 @@ static bool is_boundary(const char *name, size_t at)
 static bool is_usual(const char *name, size_t start, size_t end)
 {
     /* After a prefix of one letter, as in kName, there may be no sign of a boundary. */
-    return (is_boundary(name, start) || start == 1) && is_boundary(name, end) &&
+    return (name_has_boundary(name, start) || start == 1) && name_has_boundary(name, end) &&
            (start == 0 || name[start] != '_') && (!name[end] || name[end - 1] != '_');
 }
 
 /* It keeps an underscore, or a letter was pasted on after it. */
 static bool is_possible(const char *name, size_t start, size_t end)
 {
-    return is_boundary(name, start) &&
-           (is_boundary(name, end) || (end - start > 1 && is_boundary(name, end + 1)));
+    return name_has_boundary(name, start) &&
+           (name_has_boundary(name, end) || (end - start > 1 && name_has_boundary(name, end + 1)));
 }
 
 /* Longest first, since a longer part is likelier to be the one, and is in fewer files. */

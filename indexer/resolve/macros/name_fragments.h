@@ -1,5 +1,4 @@
-/* The parts of a name that a macro may have been given, to paste it from. Private to
- * resolve/macros/. */
+/* The parts of a name that a macro may have been given, to paste it from. Private to resolve/. */
 #ifndef SEXTANT_RESOLVE_MACROS_NAME_FRAGMENTS_H
 #define SEXTANT_RESOLVE_MACROS_NAME_FRAGMENTS_H
 
@@ -27,6 +26,9 @@ static inline void fragment_clear(struct fragment *fragment)
 }
 
 DEFINE_OWNING_VECTOR(fragment_vector, struct fragment, fragment_clear)
+
+/* Whether pasting may have joined two parts of `name` at that index. */
+bool name_has_boundary(const char *name, size_t at);
 
 /* An array of struct fragment, the likeliest first, which the caller owns. */
 fragment_vector *fragments_of(const char *name);
