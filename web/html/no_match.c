@@ -153,6 +153,7 @@ bool no_match_write(GString *out, const struct request *request, const struct se
                     struct search *search, GError **error)
 {
     html_markup(out, "<section class=\"notice\">\n<h1>No file matches</h1>\n");
+    size_t heading_end = out->len;
     if (!no_match_write_corrections(out, request, asked, search, error))
         return false;
     g_autoptr(GStringChunk) strings = g_string_chunk_new(256);
@@ -167,7 +168,7 @@ bool no_match_write(GString *out, const struct request *request, const struct se
         offer_other_readings(&advice, bare);
     if (!advice.offers && terms > 1)
         offer_without(&advice, conditions, false);
-    if (!advice.offers && terms)
+    if (out->len == heading_end && terms)
         html_markup(out, "<p class=\"hint\">Words and names match whole: for part of one, try "
                          "<code>*part*</code>, or Literal under More.</p>\n");
     html_markup(out, "</section>\n");

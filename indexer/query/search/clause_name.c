@@ -21,14 +21,18 @@ bool is_declaring_keyword(struct slice word, enum search_field field)
            (field == SEARCH_DEFS && is_among(word, "def fn func function interface trait"));
 }
 
+static bool starts_name(const char *at)
+{
+    return is_name_byte(*at) && !field_prefix(at).length &&
+           !is_among((struct slice){at, strcspn(at, " \t(")}, "AND OR NOT");
+}
+
 static const char *skip_keywords(const char *at, enum search_field field)
 {
     for (;;) {
         struct slice word = {at, strcspn(at, " \t")};
         const char *next = at + word.length + strspn(at + word.length, " \t*&");
-        if (!is_declaring_keyword(word, field) || !is_name_byte(*next) ||
-            field_prefix(next).length ||
-            is_among((struct slice){next, strcspn(next, " \t(")}, "AND OR NOT"))
+        if (!is_declaring_keyword(word, field) || !starts_name(next))
             return at;
         at = next;
     }
@@ -52,9 +56,20 @@ static const char *skip_qualified_name(const char *at)
     return at;
 }
 
+/* In `Status Open(int mode)`, the first name is a type, and no second term. */
+static const char *skip_return_type(const char *at)
+{
+    const char *end = is_name_byte(*at) ? skip_qualified_name(at) : at;
+    const char *next = end + strspn(end, " \t*&");
+    if (end == at || !memchr(end, ' ', (size_t)(next - end)) || !starts_name(next))
+        return at;
+    const char *list = skip_qualified_name(next);
+    return list[0] == '(' && list[1] != ')' ? next : at;
+}
+
 struct pasted_name pasted_name_read(const char *text, enum search_field field)
 {
-    const char *start = skip_keywords(text, field);
+    const char *start = skip_return_type(skip_keywords(text, field));
     bool has_keyword = start > text;
     start += *start == '&' || *start == '.' ? 1 : g_str_has_prefix(start, "->") ? 2 : 0;
     if (!is_name_byte(*start))

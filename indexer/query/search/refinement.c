@@ -91,7 +91,7 @@ static bool correct(struct term *term, struct search_place *place, GPtrArray *fo
     bool is_qualified = term_is_spelt_out(term)
                             ? strpbrk(clause->text, ":.") != NULL
                             : clause->form == FORM_PLAIN && strstr(clause->text, "::");
-    if (!term->is_unknown_word && !is_qualified)
+    if (!is_qualified && !(term->is_unknown_word && word_length(clause->text)))
         return true;
     const GPtrArray *names = term_corrections(term, error);
     for (guint i = 0; names && i < names->len; i++)

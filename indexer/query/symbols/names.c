@@ -166,7 +166,8 @@ static void consider(struct name_guess *guess, struct word_walk *walk, struct sl
     *vector_push(&guess->found) = (struct close_name){slice_dup(word), edits, size};
     guess->has_common_one |= edits <= 1 && size >= COMMON_POSTINGS_SIZE;
     /* Many a short word is a name less its first letter. */
-    guess->has_one_edit |= edits <= 1 && !slice_equal(word, slice_of(guess->name.data + 1));
+    guess->has_one_edit |=
+        edits <= 1 && term_compare_folded(word, slice_of(guess->name.data + 1)) != 0;
 }
 
 /* Looks at the words that start like the name, outwards from its own place in the list, since most
