@@ -47,9 +47,10 @@ function reveal(form) {
 async function completeCounts() {
   const link = find(".facets a.count.quick");
   const page = link instanceof HTMLAnchorElement ? await fetchMarkup(link.href) : null;
-  const counted = page && find(".facets", page);
-  const shown = find(".facets");
-  if (counted && !shown?.contains(document.activeElement)) shown?.replaceWith(counted);
+  for (const part of page ? [".facets", ".total", ".pagetitle", ".pager"] : []) {
+    const [shown, counted] = [find(part), page && find(part, page)];
+    if (counted && !shown?.contains(document.activeElement)) shown?.replaceWith(counted);
+  }
 }
 
 export function addSearchForm() {

@@ -32,6 +32,7 @@ FILES = {
     b"os/tools/os/kernel/fork.c": b"int forked;\n",
     b"db/db.cc": b"struct DBImpl { int Get(); };\nint DBImpl::Get() { return 0; }\n"
                  b"struct Table { int Get() { return 1; } };\nint f(Other *o) { return o->Get(); }\n",
+    b"db/open.cc": b"int Open(int mode) { return 0; }\nint Open(const char *name) { return 1; }\n",
     **{b"db/many/%02d.c" % n: b"void g%d(void) { %s; }\n" % (n, b"sum++" if n > 37 else b"use(sum)")
        for n in range(40)},
 }

@@ -47,6 +47,9 @@ class RefiningTest(unittest.TestCase):
                          ["DBImpl::Get function db/db.cc:2", "Table::Get function db/db.cc:3"])
         self.assertEqual(self.page(refs="kmalloc").all(".symbols"), [])
 
+    def test_overloads_show_their_parameters(self):
+        self.assertEqual(self.page(defs="Open").texts(".symbols li a")[::2], ["Open(int mode)", "Open(const char *name)"])
+
     def test_an_empty_page_names_what_emptied_it(self):
         for query, offer in [
             ({"defs": "kmalloc", "path": "drivers"}, "Without path:drivers, the search finds 1 file."),

@@ -9,8 +9,6 @@
 #include "web/http/html.h"
 #include "web/http/url.h"
 
-enum { COUNTED_FILES_MAX = 1000, LISTED_ENTITIES_MAX = 100, UNFOLDED_ENTITIES_MAX = 12 };
-
 void entity_url(GString *out, const struct request *request, struct slice name, uint64_t id)
 {
     url_route(out, request, "/entity");
@@ -212,78 +210,5 @@ bool entity_report_unknown_owner(const struct request *request, struct reply *re
     }
     html_markup(out, names->len ? "</p>\n</section>\n" : "</section>\n");
     layout_end(out);
-    return true;
-}
-
-void entity_write_access_filter(GString *out, const struct request *request,
-                                const struct entity_link *link, unsigned current)
-{
-    html_markup(out, "<nav class=\"access\" aria-label=\"Access\">Uses:");
-    for (unsigned access = 0; access < BIT(ACCESS_COUNT); access = access ? access * 2 : 1) {
-        html_markup(out, " <a href=\"");
-        entity_url_filtered(out, request, link, access);
-        url_end(out, request);
-        g_string_append_printf(out, "\"%s>%s</a>",
-                               access == current ? " aria-current=\"true\"" : "",
-                               access ? access_name(access) : "all");
-    }
-    html_markup(out, "</nav>\n");
-}
-
-static int compare_counts(const void *a, const void *b)
-{
-    const struct entity_info *left = a;
-    const struct entity_info *right = b;
-    return (left->occurrences < right->occurrences) - (left->occurrences > right->occurrences);
-}
-
-static void write_entity(GString *out, const struct request *request,
-                         const struct entity_info *info)
-{
-    html_markup(out, "<li><a href=\"");
-    entity_url_filtered(out, request, &(struct entity_link){info->name, .id = info->id}, 0);
-    url_close(out, request, "\">");
-    html_text(out, slice_of(info->name));
-    g_string_append_printf(out, "</a> <b>%zu</b> <span>%s", info->occurrences,
-                           info->kind ? kind_name(info->kind) : "");
-    if (info->places.count) {
-        html_markup(out, " in ");
-        html_text(out, slice_of(info->places.items->path));
-        g_string_append_printf(out, ":%u", info->places.items->line);
-    }
-    html_markup(out, "</span></li>\n");
-}
-
-bool entity_write_choice(GString *out, const struct request *request, const char *name,
-                         GError **error)
-{
-    if (!name || !snapshot_has_precision(request->snapshot))
-        return true;
-    struct lookup_request asked = {.name = name};
-    g_autoptr(Lookup) lookup = lookup_new(request->snapshot, &asked, error);
-    if (!lookup)
-        return false;
-    guint files = lookup_files(lookup)->count;
-    if (files > COUNTED_FILES_MAX)
-        return true;
-    size_t unsure;
-    g_autoptr(entity_info_vector) infos =
-        query_entities(request->snapshot, &asked, ENTITIES_COUNTED, &unsure, error);
-    if (!infos || infos->count == 0)
-        return infos != NULL;
-    vector_sort(infos, compare_counts);
-    g_string_append_printf(out, "<details class=\"entities\"%s><summary>%zu %s this name",
-                           infos->count <= UNFOLDED_ENTITIES_MAX ? " open" : "", infos->count,
-                           infos->count == 1 ? "entity has" : "entities have");
-    if (unsure)
-        g_string_append_printf(out, "; the compiler did not see %zu of its occurrences", unsure);
-    html_markup(out, "</summary><ul>\n");
-    for (guint i = 0; i < MIN(infos->count, LISTED_ENTITIES_MAX); i++)
-        write_entity(out, request, &infos->items[i]);
-    if (infos->count > LISTED_ENTITIES_MAX)
-        g_string_append_printf(out, "<li>and %zu that are used less</li>",
-                               infos->count - LISTED_ENTITIES_MAX);
-    html_markup(out, "</ul></details>\n");
-    entity_write_access_filter(out, request, &(struct entity_link){.name = name}, 0);
     return true;
 }

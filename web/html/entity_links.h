@@ -47,13 +47,4 @@ bool entity_jump(const struct request *request, struct reply *reply, struct look
 bool entity_report_unknown_owner(const struct request *request, struct reply *reply,
                                  const char *name, const char *route, GError **error);
 
-/* Links that narrow a name or an entity to each access; `current` is of enum access, or 0. */
-void entity_write_access_filter(GString *out, const struct request *request,
-                                const struct entity_link *link, unsigned current);
-
-/* Lists the entities that have `name`, with their counts. Writes nothing if there are none, or if
- * `name` is NULL or too common to count while a user waits. */
-bool entity_write_choice(GString *out, const struct request *request, const char *name,
-                         GError **error);
-
 #endif

@@ -3,6 +3,7 @@
 #include "query/search/facets.h"
 #include "query/search/refinement.h"
 #include "web/html/form.h"
+#include "web/html/pager.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
 
@@ -116,10 +117,13 @@ bool facet_links_write(GString *out, const struct request *request,
             write_facet(&links, type, &facets.of[type]);
         is_exact &= facets.of[type].is_exact;
     }
-    /* Where only names are left to read, that is quick enough for a script to ask at once. */
+    /* A script follows a quick link at once. */
     if (!is_exact && !facet_links_count_all(request)) {
-        form_open_link(out, request, asked, URL_NO_REDIRECT "&amp;count=all",
-                       total.is_exact ? " class=\"count quick\"" : " class=\"count\"");
+        g_autofree char *arguments = g_strdup_printf(URL_NO_REDIRECT "&amp;count=all&amp;start=%u",
+                                                     pager_read(request).start);
+        form_open_link(out, request, asked, arguments,
+                       search_is_quick_to_count(search) ? " class=\"count quick\""
+                                                        : " class=\"count\"");
         html_markup(out, "Count in all files</a>\n");
     }
     html_markup(out, "</nav>\n");

@@ -5,8 +5,9 @@
 #include "query/search/search.h"
 #include "web/http/request.h"
 
-/* Writes nothing unless the search is for a name that several symbols have. */
-bool symbol_choice_write(GString *out, const struct request *request, struct search *search,
-                         GError **error);
+/* Writes nothing unless `search`, which answers `asked`, is for a name that several symbols have,
+ * or that the compiler has seen. */
+bool symbol_choice_write(GString *out, const struct request *request,
+                         const struct search_request *asked, struct search *search, GError **error);
 
 #endif

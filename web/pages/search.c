@@ -143,18 +143,6 @@ static void write_heading(GString *out, const struct results *results, const cha
     html_markup(out, "</p>\n");
 }
 
-/* The compiler's list has counts, so it is preferred where there is one. */
-static bool write_symbols(GString *out, const struct results *results, GError **error)
-{
-    const char *const *fields = results->asked.fields;
-    size_t length = out->len;
-    return entity_write_choice(out, results->request,
-                               fields[SEARCH_REFS] ? fields[SEARCH_REFS] : fields[SEARCH_DEFS],
-                               error) &&
-           (out->len > length || results->pager.start > 0 ||
-            symbol_choice_write(out, results->request, results->search, error));
-}
-
 static bool write_found(GString *out, const struct results *results, const GString *table,
                         GError **error)
 {
@@ -164,7 +152,8 @@ static bool write_found(GString *out, const struct results *results, const GStri
     if (!facet_links_write(out, request, &results->asked, results->search, total, error))
         return false;
     html_markup(out, "<div>\n");
-    if (!write_symbols(out, results, error))
+    if (results->pager.start == 0 &&
+        !symbol_choice_write(out, request, &results->asked, results->search, error))
         return false;
     g_string_append_len(out, table->str, (gssize)table->len);
     pager_write(out, request, &results->asked, results->pager);
@@ -271,6 +260,7 @@ static bool answer_from_search(struct reply *reply, struct results *results, GEr
         if (!none)
             return false;
     }
+    search_count_briefly(results->search);
     g_autoptr(file_vector) files = results->files =
         search_page(results->search, results->pager.start, results->pager.page_size, &total, error);
     if (!files)

@@ -88,6 +88,12 @@ struct search_total {
 file_vector *search_page(struct search *search, guint start, guint count,
                          struct search_total *total, GError **error);
 
+/* Whether all its files can be counted from their occurrences alone, with no text to search and no
+ * name to resolve. If so, the second makes search_page count little more than its page, for a
+ * caller that will ask for the whole count later. */
+bool search_is_quick_to_count(const struct search *search);
+void search_count_briefly(struct search *search);
+
 /* Every file that may match, for a caller that reads them all anyway. */
 file_vector *search_candidates(const struct search *search);
 

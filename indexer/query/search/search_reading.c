@@ -5,7 +5,7 @@
 
 /* Once a page is full, candidates are read for the total's sake up to so many bytes in all. Not a
  * time, so that one question always gets one answer. */
-enum { COUNTING_BYTES = 32 << 20 };
+enum { COUNTING_BYTES = 32 << 20, BRIEF_COUNTING_BYTES = 2 << 20 };
 
 /* No page shows more of one line than has so many. */
 enum { SHOWN_HITS_A_LINE = 4096 };
@@ -124,8 +124,26 @@ static bool take(const struct indexed_file *file, struct slice found, void *data
     census->found += matches;
     census->bytes_read += file->size;
     pass_sure_files(census);
-    bool is_enough = census->found > census->wanted && census->bytes_read > COUNTING_BYTES;
+    int64_t limit = census->search->counts_briefly ? BRIEF_COUNTING_BYTES : COUNTING_BYTES;
+    bool is_enough = census->found > census->wanted && census->bytes_read > limit;
     return !is_enough && !search_context_is_late(&census->search->context);
+}
+
+bool search_is_quick_to_count(const struct search *search)
+{
+    for (guint i = 0; i < search->terms->len; i++) {
+        const struct term *term = search->terms->pdata[i];
+        bool is_by_name = term_is_spelt_out(term) && !(term->grep && term->scope) &&
+                          (!term->lookup || selector_is_by_spelling(lookup_selector(term->lookup)));
+        if (!is_by_name && (term->type->find || term->type->holds))
+            return false;
+    }
+    return !search->target;
+}
+
+void search_count_briefly(struct search *search)
+{
+    search->counts_briefly = search_is_quick_to_count(search);
 }
 
 file_vector *search_page(struct search *search, guint start, guint count,

@@ -149,6 +149,14 @@ static void add_symbol(shared_symbol_vector *symbols, struct shared_symbol symbo
     *vector_push(symbols) = symbol;
 }
 
+static char *parameters_of(struct source *source, const struct hit *hit)
+{
+    bool may_be_overloaded = hit->kind == KIND_FUNCTION && language_is_cxx(source_language(source));
+    const char *signature =
+        may_be_overloaded ? resolve_signature(source, hit, &(uint32_t){0}) : NULL;
+    return g_strdup(signature ? strchr(signature, '(') : NULL);
+}
+
 static bool read_symbol(struct survey *survey, struct defining_file *candidate,
                         struct source *source, const struct hit *hit, size_t own_uses,
                         GError **error)
@@ -166,6 +174,7 @@ static bool read_symbol(struct survey *survey, struct defining_file *candidate,
         .name = name,
         .path = file->path,
         .qualified_name = g_strconcat(owner ? owner : "", owner ? "::" : "", name, NULL),
+        .parameters = parameters_of(source, hit),
         .id = resolved.id,
         .kind = hit->kind,
         .offset = hit->offset,

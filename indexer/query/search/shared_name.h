@@ -12,7 +12,8 @@ struct shared_symbol {
     const char *name; /* these two are borrowed from the search */
     const char *path; /* of its first definition, or else of its declaration */
     char *qualified_name;
-    uint64_t id; /* as in struct symbol; 0 for a declaration */
+    char *parameters; /* of a C++ function, with what follows them; else NULL */
+    uint64_t id;      /* as in struct symbol; 0 for a declaration */
     enum kind kind;
     uint32_t offset, line;
     bool is_defined, is_peripheral;
@@ -22,6 +23,7 @@ struct shared_symbol {
 static inline void shared_symbol_clear(struct shared_symbol *symbol)
 {
     g_free(symbol->qualified_name);
+    g_free(symbol->parameters);
 }
 
 DEFINE_OWNING_VECTOR(shared_symbol_vector, struct shared_symbol, shared_symbol_clear)
