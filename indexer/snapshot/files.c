@@ -32,9 +32,10 @@ file_vector *snapshot_file(struct snapshot *snapshot, const char *path, GError *
     /* With its NUL, a path sorts just after itself. */
     g_autoptr(file_vector) found = store_files_between(
         snapshot_store(snapshot), slice_of(path), (struct slice){path, strlen(path) + 1}, 1, error);
-    const struct overlay_file *other = snapshot_overlaid(snapshot, path);
-    if (!found || (found->count && !snapshot_check(snapshot, path, &other, error)))
+    if (!found)
         return NULL;
+    const struct overlay_file *other =
+        found->count ? snapshot_check(snapshot, found->items) : snapshot_overlaid(snapshot, path);
     if (other)
         found->count = 0;
     if (other && !other->is_gone)
@@ -175,12 +176,16 @@ bool path_filter_matches(const char *filter, const char *path)
 
 bool path_filters_pass(const char *const *filters, const char *path)
 {
-    if (!filters || !*filters)
-        return true;
-    for (; *filters; filters++)
-        if (path_filter_matches(*filters, path))
-            return true;
-    return false;
+    bool has_including = false, is_included = false;
+    for (; filters && *filters; filters++) {
+        if (**filters != '!') {
+            has_including = true;
+            is_included = is_included || path_filter_matches(*filters, path);
+        } else if (path_filter_matches(*filters + 1, path)) {
+            return false;
+        }
+    }
+    return is_included || !has_including;
 }
 
 void files_keep_paths(file_vector *files, const char *const *filters)

@@ -36,7 +36,8 @@ file_vector *snapshot_folder(struct snapshot *snapshot, const char *folder, GErr
  * for the path or a folder above it. In a glob, * crosses slashes. */
 bool path_filter_matches(const char *filter, const char *path);
 
-/* Whether it passes one of `filters`, which ends with NULL. No filters pass all. */
+/* Whether it matches none of the filters that start with '!', and one of the others if there are
+ * any. `filters` ends with NULL, or is NULL. */
 bool path_filters_pass(const char *const *filters, const char *path);
 
 /* Drops the files that do not. */

@@ -146,41 +146,31 @@ static struct overlay_file *read_one(struct freshness *fresh, struct snapshot *s
     return changed;
 }
 
-static bool recall(struct freshness *fresh, const char *path, bool with_words,
-                   const struct overlay_file **changed)
-{
-    return g_hash_table_lookup_extended(fresh->checked, path, NULL, (void **)changed) &&
-           (!with_words || !*changed || (*changed)->is_gone || (*changed)->word_flags);
-}
-
-static bool check(struct file_checker *checker, struct snapshot *snapshot, const char *path,
-                  bool with_words, const struct overlay_file **changed, GError **error)
+static const struct overlay_file *check(struct file_checker *checker, struct snapshot *snapshot,
+                                        const struct indexed_file *file, bool with_words)
 {
     struct freshness *fresh = (struct freshness *)checker;
-    g_mutex_lock(&fresh->lock);
-    bool is_known = recall(fresh, path, with_words, changed);
-    g_mutex_unlock(&fresh->lock);
-    if (is_known)
-        return true;
-
-    *changed = NULL;
-    struct stamp indexed;
+    struct stamp indexed = {file->size, file->mtime, file->ctime, file->inode};
     struct stat status;
-    if (!store_file_stamp(snapshot_store(snapshot), path, &indexed, error))
-        return false;
-    bool is_same =
-        fstatat(fresh->root, path, &status, 0) == 0 && stamp_equal(indexed, stamp_of(&status));
-
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&fresh->lock);
-    if (recall(fresh, path, with_words, changed)) /* another thread was quicker */
-        return true;
+    bool is_same = true;
+    if (!g_hash_table_contains(fresh->checked, file->path)) {
+        g_mutex_unlock(&fresh->lock);
+        is_same = fstatat(fresh->root, file->path, &status, 0) == 0 &&
+                  stamp_equal(indexed, stamp_of(&status));
+        g_mutex_lock(&fresh->lock);
+    }
+    struct overlay_file *changed = NULL;
+    bool is_known =
+        g_hash_table_lookup_extended(fresh->checked, file->path, NULL, (void **)&changed);
+    bool lacks_words = with_words && changed && !changed->is_gone && !changed->word_flags;
+    if (is_known && !lacks_words)
+        return changed;
     /* A walk may know that a rule has come to leave out a file that has not changed. */
-    bool may_differ =
-        (!is_same && has_tree(fresh, snapshot)) || (with_words && *changed) || fresh->is_compared;
-    *changed = may_differ ? read_one(fresh, snapshot, path, with_words) : NULL;
-    g_hash_table_insert(fresh->checked, g_string_chunk_insert(fresh->paths, path),
-                        (void *)*changed);
-    return true;
+    if (lacks_words || fresh->is_compared || (!is_same && has_tree(fresh, snapshot)))
+        changed = read_one(fresh, snapshot, file->path, with_words);
+    g_hash_table_insert(fresh->checked, g_string_chunk_insert(fresh->paths, file->path), changed);
+    return changed;
 }
 
 /* The snapshot with all that has changed in its overlay. Past the limits, or if the tree cannot be

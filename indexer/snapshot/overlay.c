@@ -36,29 +36,28 @@ const struct overlay_file *snapshot_overlaid(const struct snapshot *snapshot, co
     return snapshot->overlay ? g_hash_table_lookup(snapshot->overlay, path) : NULL;
 }
 
-bool snapshot_check(struct snapshot *snapshot, const char *path,
-                    const struct overlay_file **changed, GError **error)
+const struct overlay_file *snapshot_check(struct snapshot *snapshot,
+                                          const struct indexed_file *file)
 {
-    *changed = snapshot_overlaid(snapshot, path);
-    return *changed || !snapshot->checker ||
-           snapshot->checker->check(snapshot->checker, snapshot, path, false, changed, error);
+    const struct overlay_file *other = snapshot_overlaid(snapshot, file->path);
+    struct file_checker *checker = snapshot->checker;
+    return other || !checker ? other : checker->check(checker, snapshot, file, false);
 }
 
-struct snapshot *snapshot_check_files(struct snapshot *snapshot, const file_vector *files,
-                                      GError **error)
+struct snapshot *snapshot_check_files(struct snapshot *snapshot, const file_vector *files)
 {
+    struct file_checker *checker = snapshot->checker;
     struct snapshot *checked = snapshot;
-    for (size_t i = 0; snapshot->checker && i < files->count; i++) {
-        const char *path = files->items[i].path;
-        const struct overlay_file *changed = NULL;
-        if (!snapshot_overlaid(snapshot, path) &&
-            !snapshot->checker->check(snapshot->checker, snapshot, path, true, &changed, error))
-            return NULL;
+    for (size_t i = 0; checker && i < files->count; i++) {
+        const struct indexed_file *file = &files->items[i];
+        const struct overlay_file *changed = snapshot_overlaid(snapshot, file->path)
+                                                 ? NULL
+                                                 : checker->check(checker, snapshot, file, true);
         if (changed && checked == snapshot)
             checked = snapshot_derive_overlay(snapshot);
         if (changed)
             g_hash_table_insert(checked->overlay,
-                                (char *)store_keep_path(snapshot_store(snapshot), path),
+                                (char *)store_keep_path(snapshot_store(snapshot), file->path),
                                 (void *)changed);
     }
     return checked;

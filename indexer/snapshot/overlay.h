@@ -22,8 +22,7 @@ void snapshot_overlay_words(const struct snapshot *snapshot,
 
 /* In a large tree a change is found only when its file is loaded, which is too late for whoever
  * answers from postings alone. This looks at `files` now, and gives a snapshot whose overlay has
- * those that changed: `snapshot` itself if none did, and NULL for failure. */
-struct snapshot *snapshot_check_files(struct snapshot *snapshot, const file_vector *files,
-                                      GError **error);
+ * those that changed: `snapshot` itself if none did. */
+struct snapshot *snapshot_check_files(struct snapshot *snapshot, const file_vector *files);
 
 #endif

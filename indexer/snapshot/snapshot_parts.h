@@ -16,10 +16,10 @@ struct overlay_file {
 
 /* Looks at each file on the disk when it is first used: see fresh.c. */
 struct file_checker {
-    /* Sets `*changed` to what stands in for a file of the index, or to NULL. Any thread may call
-     * it, and gets the same for a path. `with_words` asks for `word_flags`. */
-    bool (*check)(struct file_checker *checker, struct snapshot *snapshot, const char *path,
-                  bool with_words, const struct overlay_file **changed, GError **error);
+    /* What stands in for a file of the index, or NULL. Any thread may call it, and gets the same
+     * for a path. `with_words` asks for `word_flags`. */
+    const struct overlay_file *(*check)(struct file_checker *checker, struct snapshot *snapshot,
+                                        const struct indexed_file *file, bool with_words);
 };
 
 /* What a snapshot shares with those that are derived from it on the same thread. */
@@ -58,8 +58,8 @@ struct snapshot *snapshot_derive_overlay(struct snapshot *snapshot);
 const struct overlay_file *snapshot_overlaid(const struct snapshot *snapshot, const char *path);
 
 /* The same for a file that the index has, which `checker` is asked about as well. */
-bool snapshot_check(struct snapshot *snapshot, const char *path,
-                    const struct overlay_file **changed, GError **error);
+const struct overlay_file *snapshot_check(struct snapshot *snapshot,
+                                          const struct indexed_file *file);
 
 /* Puts the overlay's files in place of the stored ones in `files`: those whose paths start with
  * `prefix` and, unless `word` is NULL, that use it in one of the ways in `flags`. */

@@ -74,19 +74,17 @@ void source_load_overlay(struct source *source, struct snapshot *snapshot,
 bool source_load(struct source *source, struct snapshot *snapshot, const struct indexed_file *file,
                  GError **error)
 {
-    const struct overlay_file *other = NULL;
-    bool ok = snapshot_check(snapshot, file->path, &other, error);
+    const struct overlay_file *other = snapshot_check(snapshot, file);
     if (other) {
         source_load_overlay(source, snapshot, file, other);
         return source_check(source, error);
     }
     struct store *store = snapshot_store(snapshot);
     source->precise.entity_tables.count = 0;
-    ok = ok &&
-         store_read_content(store, file->content, &source->packed_text, &source->packed_analysis,
-                            error) &&
-         (!snapshot_has_precision(snapshot) ||
-          store_read_entity_tables(store, file, &source->precise.entity_tables, error));
+    bool ok = store_read_content(store, file->content, &source->packed_text,
+                                 &source->packed_analysis, error) &&
+              (!snapshot_has_precision(snapshot) ||
+               store_read_entity_tables(store, file, &source->precise.entity_tables, error));
     if (!ok)
         source->packed_text.count = source->packed_analysis.count = 0;
     source_open_records(source, snapshot, file);
@@ -106,10 +104,9 @@ bool source_load_path(struct source *source, struct snapshot *snapshot, const ch
 bool source_load_text(struct source *source, struct snapshot *snapshot,
                       const struct indexed_file *file, GError **error)
 {
-    const struct overlay_file *other = NULL;
-    bool ok = snapshot_check(snapshot, file->path, &other, error) &&
-              (other || store_read_content(snapshot_store(snapshot), file->content,
-                                           &source->packed_text, NULL, error));
+    const struct overlay_file *other = snapshot_check(snapshot, file);
+    bool ok = other || store_read_content(snapshot_store(snapshot), file->content,
+                                          &source->packed_text, NULL, error);
     if (other)
         copy_bytes(&source->packed_text, &other->text);
     if (!ok)

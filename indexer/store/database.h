@@ -19,6 +19,9 @@
 /* Keeps the file rows of generation ?1. */
 #define IN_GENERATION " first <= ?1 AND last >= ?1 "
 
+/* What store_file_in_row reads, at the start of a row. */
+#define FILE_COLUMNS " file.path, file.content, size, mtime, language, ctime, inode "
+
 struct store {
     const struct schema *schema;
     int format; /* known after db_check_identity */
@@ -112,5 +115,7 @@ bool db_check(struct store *store, GError **error);
 
 /* Starts a transaction again after store_pause. */
 void store_resume(struct store *store);
+
+struct indexed_file store_file_in_row(struct store *store, sqlite3_stmt *row, unsigned flags);
 
 #endif

@@ -53,22 +53,14 @@ static bool files_by_key(struct store *store, struct db_value key, unsigned flag
     store_resume(store);
     sqlite3_stmt *rows =
         db_query(store,
-                 "SELECT file.path, file.content, size, mtime, language, flags FROM view_key"
+                 "SELECT" FILE_COLUMNS ", flags FROM view_key"
                  " CROSS JOIN input ON input.view = view_key.view"
                  " CROSS JOIN file ON file.path = input.path"
                  " WHERE key = ?2 AND flags & ?3 AND ?1 BETWEEN input.first AND input.last"
                  " AND ?1 BETWEEN file.first AND file.last",
                  INT(store->generation), key, INT(flags));
-    while (db_next(store, rows)) {
-        const char *path = (const char *)sqlite3_column_text(rows, 0);
-        struct indexed_file file = {store_keep_path(store, path ? path : ""),
-                                    sqlite3_column_int64(rows, 1),
-                                    sqlite3_column_int64(rows, 2),
-                                    sqlite3_column_int64(rows, 3),
-                                    language_named(db_column(rows, 4)),
-                                    (unsigned)sqlite3_column_int(rows, 5)};
-        *vector_push(files) = file;
-    }
+    while (db_next(store, rows))
+        *vector_push(files) = store_file_in_row(store, rows, (unsigned)sqlite3_column_int(rows, 7));
     return db_check(store, error);
 }
 

@@ -11,7 +11,8 @@ struct indexed_file {
     int64_t size;     /* bytes */
     int64_t mtime;    /* nanoseconds since the epoch */
     enum language language;
-    unsigned flags; /* of enum word_flag, where a word led to the file; else 0 */
+    unsigned flags;       /* of enum word_flag, where a word led to the file; else 0 */
+    int64_t ctime, inode; /* the rest of its stamp: see util/stamp.h */
 };
 DEFINE_VECTOR(file_vector, struct indexed_file)
 

@@ -8,6 +8,10 @@
 #define SET_APPLICATION(id) "PRAGMA application_id = " G_STRINGIFY(id) ";"
 #define SET_FORMAT "PRAGMA user_version = " G_STRINGIFY(SCHEMA_FORMAT) ";"
 
+/* It has all that a lookup needs of a file, down to the stamp that tells whether it has changed. */
+#define FILE_BY_CONTENT \
+    "CREATE INDEX file_by_content ON file(content, last, size, mtime, language, ctime, inode);"
+
 /* Offsets in the header of every SQLite file. */
 enum { HEADER_USER_VERSION = 60, HEADER_APPLICATION_ID = 68 };
 
@@ -17,8 +21,7 @@ static const char index_sql[] =
     "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; BEGIN;"
     "CREATE TABLE meta(key PRIMARY KEY, value) WITHOUT ROWID;"
     "CREATE TABLE file(path, first, last, content INT, analyser, size, mtime, ctime, inode,"
-    " problem, language, PRIMARY KEY(path, first)) WITHOUT ROWID;"
-    "CREATE INDEX file_by_content ON file(content, last, size, mtime, language);"
+    " problem, language, PRIMARY KEY(path, first)) WITHOUT ROWID;" FILE_BY_CONTENT
     "CREATE TABLE content(id INTEGER PRIMARY KEY, hash, analyser, text INT, segment INT, checksum,"
     " lines, definitions, occurrences, postings, problem, language, UNIQUE(hash, analyser));"
     "CREATE TABLE text(id INTEGER PRIMARY KEY, hash UNIQUE, data);"
@@ -33,7 +36,7 @@ const struct schema index_schema = {
     .when_damaged = "rebuild it with 'sextant index --force'",
     .application = INDEX_APPLICATION,
     .create_sql = index_sql,
-    .upgrade_sql = "BEGIN;" SET_FORMAT "COMMIT;",
+    .upgrade_sql = "BEGIN; DROP INDEX file_by_content;" FILE_BY_CONTENT SET_FORMAT "COMMIT;",
 };
 
 static const char imports_sql[] =

@@ -94,22 +94,27 @@ const char *store_keep_path(struct store *store, const char *path)
     return g_string_chunk_insert_const(paths_of(store), path);
 }
 
+struct indexed_file store_file_in_row(struct store *store, sqlite3_stmt *row, unsigned flags)
+{
+    const char *path = (const char *)sqlite3_column_text(row, 0);
+    path = path ? path : "";
+    /* Words lead to the same files again and again; a listing names each once. */
+    return (struct indexed_file){.path = flags ? store_keep_path(store, path)
+                                               : g_string_chunk_insert(paths_of(store), path),
+                                 .content = sqlite3_column_int64(row, 1),
+                                 .size = sqlite3_column_int64(row, 2),
+                                 .mtime = sqlite3_column_int64(row, 3),
+                                 .language = language_named(db_column(row, 4)),
+                                 .ctime = sqlite3_column_int64(row, 5),
+                                 .inode = sqlite3_column_int64(row, 6),
+                                 .flags = flags};
+}
+
 static void append_files(struct store *store, sqlite3_stmt *rows, unsigned flags,
                          file_vector *files)
 {
-    while (db_next(store, rows)) {
-        const char *path = (const char *)sqlite3_column_text(rows, 0);
-        path = path ? path : "";
-        /* Words lead to the same files again and again; a listing names each once. */
-        struct indexed_file file = {.path = flags ? store_keep_path(store, path)
-                                                  : g_string_chunk_insert(paths_of(store), path),
-                                    .content = sqlite3_column_int64(rows, 1),
-                                    .size = sqlite3_column_int64(rows, 2),
-                                    .mtime = sqlite3_column_int64(rows, 3),
-                                    .language = language_named(db_column(rows, 4)),
-                                    .flags = flags};
-        *vector_push(files) = file;
-    }
+    while (db_next(store, rows))
+        *vector_push(files) = store_file_in_row(store, rows, flags);
 }
 
 file_vector *store_files_between(struct store *store, struct slice from, struct slice to,
@@ -117,28 +122,13 @@ file_vector *store_files_between(struct store *store, struct slice from, struct 
 {
     store_resume(store);
     g_autoptr(file_vector) files = file_vector_new();
-    append_files(
-        store,
-        db_query(store,
-                 "SELECT path, content, size, mtime, language FROM file WHERE" IN_GENERATION
-                 "AND path >= ?2 AND path < ?3 AND +content > 0 ORDER BY path LIMIT ?4",
-                 INT(store->generation), BLOB(from), BLOB(to), INT(limit)),
-        0, files);
+    append_files(store,
+                 db_query(store,
+                          "SELECT" FILE_COLUMNS "FROM file WHERE" IN_GENERATION
+                          "AND path >= ?2 AND path < ?3 AND +content > 0 ORDER BY path LIMIT ?4",
+                          INT(store->generation), BLOB(from), BLOB(to), INT(limit)),
+                 0, files);
     return db_check(store, error) ? g_steal_pointer(&files) : NULL;
-}
-
-bool store_file_stamp(struct store *store, const char *path, struct stamp *stamp, GError **error)
-{
-    store_resume(store);
-    sqlite3_stmt *row = db_query(
-        store, "SELECT size, mtime, ctime, inode FROM file WHERE" IN_GENERATION "AND path = ?2",
-        INT(store->generation), BLOB(slice_of(path)));
-    *stamp = (struct stamp){0};
-    if (db_next(store, row))
-        *stamp = (struct stamp){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
-                                sqlite3_column_int64(row, 2), sqlite3_column_int64(row, 3)};
-    sqlite3_reset(row);
-    return db_check(store, error);
 }
 
 bool store_files_with(struct store *store, int64_t content, unsigned flags, file_vector *files,
@@ -146,13 +136,11 @@ bool store_files_with(struct store *store, int64_t content, unsigned flags, file
 {
     store_resume(store);
 
-    append_files(
-        store,
-        db_query(store,
-                 "SELECT path, content, size, mtime, language FROM file WHERE" IN_GENERATION
-                 "AND content = ?2",
-                 INT(store->generation), INT(content)),
-        flags, files);
+    append_files(store,
+                 db_query(store,
+                          "SELECT" FILE_COLUMNS "FROM file WHERE" IN_GENERATION "AND content = ?2",
+                          INT(store->generation), INT(content)),
+                 flags, files);
 
     return db_check(store, error);
 }

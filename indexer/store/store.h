@@ -11,7 +11,6 @@
 #include "store/status.h"
 #include "util/error.h"
 #include "util/slice.h"
-#include "util/stamp.h"
 #include "util/vector.h"
 
 struct store;
@@ -47,9 +46,6 @@ const char *store_keep_path(struct store *store, const char *path);
 /* In order of path, at most `limit` files from the path `from` on, and before `to`. */
 file_vector *store_files_between(struct store *store, struct slice from, struct slice to,
                                  int64_t limit, GError **error);
-
-/* The stamp that the file at `path` had when it was last read; all zero if there is none. */
-bool store_file_stamp(struct store *store, const char *path, struct stamp *stamp, GError **error);
 
 /* Appends the files that hold `content`, each with `flags`. */
 bool store_files_with(struct store *store, int64_t content, unsigned flags, file_vector *files,
