@@ -260,16 +260,24 @@ bool arguments_add(struct arguments *arguments, enum option_id option, const cha
     return true;
 }
 
+static bool takes_two_operands(const struct command *command)
+{
+    return command->operand && strchr(command->operand, ' ');
+}
+
 bool arguments_add_operand(struct arguments *arguments, const struct command *command,
                            const char *operand, GError **error)
 {
     if (!command->operand)
         return fail(error, ERROR_INVALID, "'%s' takes no operand, but got '%s'", command->name,
                     operand);
-    if (arguments->operand)
+    if (arguments->second_operand)
+        return fail(error, ERROR_INVALID, "'%s' takes %s, but also got '%s'", command->name,
+                    command->operand, operand);
+    if (arguments->operand && !takes_two_operands(command))
         return fail(error, ERROR_INVALID, "'%s' takes one %s, but got '%s' and '%s'", command->name,
                     command->operand, arguments->operand, operand);
-    arguments->operand = operand;
+    *(arguments->operand ? &arguments->second_operand : &arguments->operand) = operand;
     return true;
 }
 
@@ -281,6 +289,9 @@ bool arguments_check_operand(const struct arguments *arguments, const struct com
     if (arguments_have(arguments, OPTION_AT))
         return !arguments->operand ||
                fail(error, ERROR_INVALID, "give either %s or --at, not both", command->operand);
+    if (takes_two_operands(command) && !arguments->second_operand)
+        return fail(error, ERROR_INVALID, "'%s' needs two operands: %s", command->name,
+                    command->operand);
     if (command->operand && !command->operand_is_optional && !arguments->operand)
         return fail(error, ERROR_INVALID, "'%s' needs a %s", command->name, command->operand);
     return true;

@@ -105,6 +105,7 @@ extern const struct option_spec option_specs[OPTION_COUNT];
 /* The strings are borrowed from argv. */
 struct arguments {
     const char *operand;             /* NULL if there is none */
+    const char *second_operand;      /* for a command that takes two */
     GPtrArray *values[OPTION_COUNT]; /* one for each use of the option; NULL if it was not used */
 };
 

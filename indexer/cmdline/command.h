@@ -9,12 +9,13 @@ struct session;
 
 struct command {
     const char *name;
-    const char *operand; /* as the usage line shows it; NULL if there is none */
+    const char *operand; /* as the usage line shows it, such as "NAME" or "FROM TO"; or NULL */
     bool operand_is_optional;
     bool admits_unfinished; /* it also answers for an index whose first run has not finished */
     bool counts_by_file;    /* with --count, as grep does */
+    unsigned withheld;      /* OFFERED_IN_API or OFFERED_IN_MCP, if that server lacks this lookup */
     const char *summary;
-    const char *description; /* for programs; it offers the command in MCP and the API */
+    const char *description; /* for an assistant, where the summary says too little; or NULL */
     const char *examples;    /* whole lines */
     const char *
         options; /* their long names, with blanks between; --help and --version go without saying */

@@ -11,12 +11,15 @@ struct named_parameter {
 DEFINE_VECTOR(parameter_vector, struct named_parameter)
 
 static const struct operand_spec {
-    const char *operand, *name, *help;
+    const char *operand, *help;
 } operand_specs[] = {
-    {"NAME", "name", "a name, Type::member, or a frame of a stack trace"},
-    {"PATTERN", "pattern", "a PCRE2 regular expression"},
-    {"FILE", "path", "a file, from the root"},
-    {"PATH", "path", "a file or folder, from the root"},
+    {"NAME", "a name, Type::member, or a frame of a stack trace"},
+    {"PATTERN", "a PCRE2 regular expression"},
+    {"FILE", "a file, from the root"},
+    {"PATH", "a file or folder, from the root"},
+    {"PREFIX", "the start of a name"},
+    {"FROM", "the function to start in"},
+    {"TO", "the function to reach"},
 };
 
 static void add_parameter(parameter_vector *list, const char *name,
@@ -27,15 +30,27 @@ static void add_parameter(parameter_vector *list, const char *name,
     *vector_push(list) = parameter;
 }
 
+static void add_operand(parameter_vector *list, const struct command *command, const char *operand)
+{
+    struct named_parameter parameter = {.option = OPTION_COUNT,
+                                        .type = "string",
+                                        .help = "",
+                                        .is_required = !command->operand_is_optional &&
+                                                       !command_takes(command, OPTION_AT)};
+    for (size_t i = 0; i < G_N_ELEMENTS(operand_specs); i++)
+        if (strcmp(operand, operand_specs[i].operand) == 0)
+            parameter.help = operand_specs[i].help;
+    bool is_path = strcmp(operand, "FILE") == 0 && !command_takes(command, OPTION_PATH);
+    g_autofree char *name = g_ascii_strdown(operand, -1);
+    add_parameter(list, is_path ? "path" : name, parameter);
+}
+
 static parameter_vector *parameters_of(const struct command *command, enum option_flag offer)
 {
     parameter_vector *list = parameter_vector_new();
-    bool is_required = !command->operand_is_optional && !command_takes(command, OPTION_AT);
-    for (size_t i = 0; i < G_N_ELEMENTS(operand_specs); i++)
-        if (g_strcmp0(command->operand, operand_specs[i].operand) == 0)
-            add_parameter(list, operand_specs[i].name,
-                          (struct named_parameter){"", OPTION_COUNT, "string",
-                                                   operand_specs[i].help, is_required});
+    g_auto(GStrv) operands = g_strsplit(command->operand ? command->operand : "", " ", -1);
+    for (char **operand = operands; *operand; operand++)
+        add_operand(list, command, *operand);
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
         const struct option_spec *spec = &option_specs[id];
         const char *type = !spec->value                    ? "boolean"
@@ -106,6 +121,11 @@ static bool check_names(const parameter_vector *list, const struct command *comm
     return true;
 }
 
+static size_t count_operands(const struct arguments *arguments)
+{
+    return arguments->second_operand ? 2 : arguments->operand ? 1 : 0;
+}
+
 bool parameters_parse(struct arguments *arguments, const struct command *command,
                       enum option_flag offer, json_t *given, GStringChunk *strings, GError **error)
 {
@@ -115,11 +135,14 @@ bool parameters_parse(struct arguments *arguments, const struct command *command
     VECTOR_FOREACH (const struct named_parameter, parameter, list) {
         json_t *value = json_object_get(given, parameter->name);
         bool is_list = json_is_array(value);
+        size_t operands = count_operands(arguments);
         for (size_t i = 0; i < (is_list ? json_array_size(value) : value != NULL); i++)
             if (!add_value(arguments, command, parameter,
                            is_list ? json_array_get(value, i) : value, strings, error))
                 return false;
-        if (parameter->is_required && !arguments->operand)
+        if (count_operands(arguments) > operands + 1)
+            return fail(error, ERROR_INVALID, "'%s' takes one value", parameter->name);
+        if (parameter->is_required && count_operands(arguments) == operands)
             return fail(error, ERROR_INVALID, "'%s' needs the parameter '%s'", command->name,
                         parameter->name);
     }

@@ -1,5 +1,6 @@
-/* A command line as named parameters, for the API and for MCP. The operand's name is that of the
- * usage line in lower case, and an option's has underscores for its hyphens. */
+/* A command line as named parameters, for the API and for MCP. An operand's name is that of the
+ * usage line in lower case, and an option's has underscores for its hyphens. FILE is `path`, unless
+ * --path has that name. */
 #ifndef SEXTANT_CMDLINE_PARAMETERS_H
 #define SEXTANT_CMDLINE_PARAMETERS_H
 

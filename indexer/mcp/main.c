@@ -53,7 +53,7 @@ static json_t *call_tool(struct mcp_server *server, json_t *params, GError **err
 {
     const char *name = json_string_value(json_object_get(params, "name"));
     json_t *given = json_object_get(params, "arguments");
-    const struct command *command = served_command_named(name ? name : "", error);
+    const struct command *command = served_command_named(name ? name : "", OFFERED_IN_MCP, error);
     if (command && given && !json_is_object(given) && !json_is_null(given))
         g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "'arguments' must be an object");
     else if (command)

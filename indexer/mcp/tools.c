@@ -13,14 +13,10 @@ const char tools_instructions[] =
 
 json_t *tools_list(void)
 {
-    json_t *tools = json_array();
-    for (const struct command *const *each = lookup_commands; *each; each++)
-        if ((*each)->description)
-            json_array_append_new(tools,
-                                  json_pack("{sssssos{sbsb}}", "name", (*each)->name, "description",
-                                            (*each)->description, "inputSchema",
-                                            parameters_schema(*each, OFFERED_IN_MCP), "annotations",
-                                            "readOnlyHint", true, "openWorldHint", false));
+    json_t *tools = served_commands_json(OFFERED_IN_MCP);
+    for (size_t i = 0; i < json_array_size(tools); i++)
+        json_object_set_new(json_array_get(tools, i), "annotations",
+                            json_pack("{sbsb}", "readOnlyHint", true, "openWorldHint", false));
     return json_pack("{so}", "tools", tools);
 }
 

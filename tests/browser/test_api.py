@@ -69,7 +69,7 @@ class ApiTest(unittest.TestCase):
             "/system/ping": [""], "/system/indextime": [""],
         }
         document = json.loads((HERE / "../../docs/openapi.json").read_text())
-        self.assertEqual(set(samples), set(document["paths"]))
+        self.assertEqual(set(samples), {path for path in document["paths"] if not path.startswith("/sextant")})
         replies = []
         for endpoint, queries in samples.items():
             for query in queries:

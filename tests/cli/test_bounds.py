@@ -8,7 +8,7 @@ from harness import TreeTest
 BODY = "int {0}(void)\n{{\n\tping(); ping();\n\tint gap;\n\tgap = 1;\n\tgap = 2;\n\treturn ping();\n}}\n"
 FILES = {f"{folder}/f{n:02}.c": BODY.format(f"{folder}{n}") for folder in ("core", "drivers") for n in range(40)}
 FILES |= {"ping.h": "int ping(void) { return 0; }\n", "Makefile": "BUILD_FLAGS = ping\n", "!odd.c": "int odd;\n"}
-QUESTIONS = [("refs", "ping"), ("def", "gap"), ("grep", "ping"), ("search", "ping"),
+QUESTIONS = [("refs", "ping"), ("def", "gap"), ("grep", "ping"), ("search", "ping"), ("callers", "ping"),
              ("symbols", "core/f00.c", "--all"), ("complete", "core")]
 
 
@@ -66,6 +66,25 @@ class Bounds(TreeTest):
             self.assertEqual(self.lines(*arguments), rows)
             self.assertEqual(self.on_terminal(*arguments).splitlines(), rows)
         self.assertIn("only one of", self.refusal("refs", "ping", "--vimgrep", "--json"))
+
+    def test_calls_in_json_have_context_and_a_tree_has_no_bounds(self):
+        rows = self.objects("callers", "ping", "-B1", "--limit", "1")
+        self.assertEqual([(row["line"], row.get("found")) for row in rows], [(2, None), (3, "core0")])
+        for form in "--tree", "--dot":
+            for bound in "--limit=1", "--count", "-C1", "--vimgrep":
+                self.assertIn("is for lists", self.refusal("callers", "ping", form, bound))
+
+    def test_a_path_that_excludes(self):
+        core = [f"core/f{n:02}.c" for n in range(40)]
+        for command in "refs", "callers", "grep", "search":
+            def paths(*filters):
+                return sorted(set(self.fields("path", command, "ping", *(f"--path={each}" for each in filters))))
+            with self.subTest(command):
+                self.assertEqual(paths("!drivers/"), [path for path in paths() if not path.startswith("drivers/")])
+                self.assertEqual(paths("!*/f0?.c", "core/"), core[10:])
+                self.assertEqual(paths(f"*.c,!{self.tree}/drivers,!./core/f00.c"), core[1:])
+        self.assertEqual(self.fields("path", "def", "odd", "--path", "./!odd.c"), ["!odd.c"])
+        self.assertIn("empty path", self.refusal("def", "odd", "--path", "!"))
 
     def test_an_option_of_one_value_given_twice(self):
         for arguments in (("refs", "ping", "--limit", "1", "--limit=2"), ("grep", "ping", "-C1", "-C2"),

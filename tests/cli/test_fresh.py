@@ -53,6 +53,8 @@ class AnySize:
         self.assertEqual(self.lines("def", "--at", "main.c:5:12"), [definition])
         self.assertEqual(self.lines("refs", "helper")[-1], call)
         self.assertEqual(self.lines("grep", "return helper"), [call])
+        self.assertEqual(self.lines("search", "defs:helper"), [definition])
+        self.assertEqual(self.fields("body_line", "show", "helper"), [3])
         self.assertEqual(self.fields("line", "callers", "helper"), [5])
         self.assertEqual(self.fields("line", "callees", "main"), [5])
         self.assertEqual(self.fields("line", "symbols", "lib.c"), [3])
@@ -72,16 +74,26 @@ class AnySize:
         (self.tree / "lib.c").unlink()
         self.assert_finds_nothing("def", "helper")
         self.assert_finds_nothing("grep", "return x")
+        self.sextant("search", "helper", status=1)
         self.assertIn("no such file", self.refusal("symbols", "lib.c"))
 
     def test_new_names_and_new_files_are_found(self):
         self.write({"lib.c": LIBRARY + "int added;\n", "new/file.c": "int novel;\n"})
         self.assertEqual(self.lines("def", "added"), ["lib.c:5:int added;"])
-        for question in ["def", "novel"], ["grep", "novel"]:
+        for question in ["def", "novel"], ["grep", "novel"], ["search", "nov*"], ["search", '"int novel"']:
             self.assertEqual(self.lines(*question), ["new/file.c:1:int novel;"])
         self.assertEqual(self.fields("name", "symbols", "new/file.c"), ["novel"])
         self.assertNotIn("no name", self.on_terminal("def", "novel"))
         self.assertEqual(self.on_terminal("def", "nowhere", status=1).count("no name"), 1)
+
+    def test_the_measures_of_a_changed_file_are_stale(self):
+        self.write({"a.info": "SF:lib.c\nDA:3,1\nend_of_record\n", "a.folded": "helper 3\n"}, self.outside)
+        for name in "a.info", "a.folded":
+            self.sextant("import", self.outside / name)
+        self.write({"lib.c": "\n" + LIBRARY})
+        for command in "hot", "coverage":
+            self.assertEqual(self.fields("stale", command), [True])
+            self.assertEqual(self.fields("stale", command, "--as-indexed"), [False])
 
     def test_an_edit_that_keeps_the_size_and_the_date(self):
         path = self.tree / "lib.c"
@@ -256,7 +268,8 @@ class RandomEditsTest(FreshTest):
         return [
             ["def", name], ["refs", name], ["callers", name, "--depth", "2"], ["callees", name],
             ["info", name], ["refs", "box::size"], ["grep", name + r"\(\w", "-C1"],
-            ["symbols", rng.choice(self.PATHS[:2])],
+            ["symbols", rng.choice(self.PATHS[:2])], ["show", name],
+            ["search", rng.choice([f"{name} -defs:{name}", f"defs:{name[:2]}* size", f'"is not {name}"'])],
         ]
 
     def answer(self, *arguments):

@@ -32,6 +32,8 @@ const CALLS = {
     "src/tank.c:3-7  [function]\n/* Adds one. */\nint fill(struct tank *tank)\n{\n\treturn tank->level += 1;\n}\n",
   ],
   refs: [{ name: "tank::level", access: "write" }, "src/tank.c\n6: return tank->level += 1;  [in fill(); run 1x]\n"],
+  callers: [{ name: "fill" }, /^src\/tank.c\n10: int main.*\[in main\(\); 100.0% of its cost\]\n$/],
+  callees: [{ name: "run", limit: 1 }, /^many.c\n4: tick\(\);  \[in run\(\)\]\n\[1-1 of 120; /],
   symbols: [{ path: "vague.c", limit: 1 }, /^vague.c\n1: struct dam .*\[struct, member\]\n\[1-1 of 2; /],
   grep: [{ pattern: "ADDS", ignore_case: true, context: 1 }, "src/tank.c\n2- \n3: /* Adds one. */\n4- int fill(struct tank *tank)\n"],
   hot: [{ limit: 1 }, /75\.0% +3 .* fill +src\/tank.c:4\n\[1-1 of 2; /],

@@ -12,6 +12,7 @@ page_function api_projects;
 page_function api_project_files;
 page_function api_ping;
 page_function api_index_time;
+page_function api_commands;
 page_function api_command;
 page_function api_unknown;
 

@@ -18,6 +18,7 @@ void request_init(struct request *request, const char *base_path, const char *en
         .base_path = base_path,
         .url_path = g_uri_unescape_string(encoded_path, NULL),
         .arguments = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .given = g_ptr_array_new_with_free_func(g_free),
         .projects = g_ptr_array_new_null_terminated(1, g_free, TRUE),
     };
     request->malformed = !request->url_path;
@@ -51,11 +52,13 @@ void request_add_argument(struct request *request, const char *encoded_name,
 {
     g_autofree char *given_name = g_uri_unescape_string(encoded_name, NULL);
     const char *name = given_name ? usual_name(given_name) : NULL;
-    if (!name || request_argument(request, name))
-        return;
     g_autofree char *value = g_uri_unescape_string(encoded_value, NULL);
-    request->malformed |= !value;
-    if (!value)
+    request->malformed |= name && !value;
+    if (name && value) {
+        g_ptr_array_add(request->given, g_strdup(given_name));
+        g_ptr_array_add(request->given, g_strdup(value));
+    }
+    if (!name || !value || request_argument(request, name))
         return;
     if (strcmp(name, "assume") == 0 && *g_strstrip(value))
         request->assumed = g_strsplit(value, ",", -1);
@@ -76,6 +79,7 @@ void request_clear(struct request *request)
     g_strfreev(request->assumed);
     g_free(request->path_argument);
     g_hash_table_unref(request->arguments);
+    g_ptr_array_unref(request->given);
     g_ptr_array_unref(request->projects);
 }
 

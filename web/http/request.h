@@ -10,6 +10,7 @@ struct request {
     char *origin;          /* "https://host", as the client sees us; not escaped */
     const char *accept;    /* the header, or NULL; borrowed */
     GHashTable *arguments;
+    GPtrArray *given;    /* the name and then the value of each argument, all as they came */
     char *path_argument; /* with its blanks, but no slash at either end; or NULL */
     GPtrArray *projects; /* every `project` argument; ends with NULL */
     char **assumed;      /* the `assume` argument, cut at its commas; or NULL */

@@ -63,6 +63,8 @@ static const struct route {
     {"/api/v1/projects/", TAKES_PATH | READS_INDEX, api_project_files, api_failure},
     {"/api/v1/system/ping", IS_MONITOR, api_ping, api_failure},
     {"/api/v1/system/indextime", READS_INDEX, api_index_time, api_failure},
+    {"/api/v1/sextant", 0, api_commands, api_failure},
+    {"/api/v1/sextant/", TAKES_PATH | READS_INDEX | IS_SLOW, api_command, api_failure},
     {"/api/", TAKES_PATH, api_unknown, api_failure},
 };
 

@@ -83,6 +83,13 @@ static bool read_options(const struct arguments *arguments, guint64 *depth, GErr
         (arguments_have(arguments, OPTION_COVERED) || arguments_have(arguments, OPTION_SORT)))
         return fail(error, ERROR_INVALID,
                     "--covered and --sort are for lists, not --tree or --dot");
+    static const enum option_id for_lists[] = {OPTION_LIMIT,  OPTION_COUNT_ROWS, OPTION_CONTEXT,
+                                               OPTION_BEFORE, OPTION_AFTER,      OPTION_VIMGREP};
+    for (size_t i = 0; i < G_N_ELEMENTS(for_lists); i++)
+        if ((arguments_have(arguments, OPTION_DOT) || wants_tree(arguments)) &&
+            arguments_have(arguments, for_lists[i]))
+            return fail(error, ERROR_INVALID, "--%s is for lists, not --tree or --dot",
+                        option_specs[for_lists[i]].name);
     int forms = arguments_have(arguments, OPTION_DOT) + arguments_have(arguments, OPTION_TREE) +
                 arguments_have(arguments, OPTION_JSON);
     return forms <= 1 || fail(error, ERROR_INVALID, "give only one of --tree, --dot and --json");
@@ -126,6 +133,8 @@ const struct command callers_command = {
     .name = "callers",
     .operand = "NAME",
     .summary = "list the calls of a function or macro",
+    .description = "Each call of a function or macro, with the function that makes it. With "
+                   "`depth`, the calls of those callers too.",
     .examples = "  sextant callers kfree --path mm/\n"
                 "  sextant callers Compiler::Optimize --depth 3 --tree\n"
                 "  sextant callers Optimize --depth 3 --uses 'FLAG_*'\n",
@@ -137,6 +146,8 @@ const struct command callees_command = {
     .name = "callees",
     .operand = "NAME",
     .summary = "list the calls that a function or macro makes",
+    .description = "Each call that a function or macro makes. With `depth`, the calls that those "
+                   "callees make too.",
     .examples = "  sextant callees start_kernel\n"
                 "  sextant callees main --depth 2 --dot | dot -Tsvg > calls.svg\n",
     .options = CALL_OPTIONS,

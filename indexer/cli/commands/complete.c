@@ -31,6 +31,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
 const struct command complete_command = {
     .name = "complete",
     .operand = "PREFIX",
+    .withheld = OFFERED_IN_MCP,
     .summary = "list the names that start with a prefix",
     .examples = "  sextant complete mutex_\n"
                 "  sextant complete '' | wc -l\n",

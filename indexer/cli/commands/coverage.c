@@ -158,6 +158,6 @@ const struct command coverage_command = {
                    "imported coverage. With `functions`, how often each function ran.",
     .examples = "  sextant coverage lib/Target\n"
                 "  sextant coverage lib/IR/Value.cpp --functions\n",
-    .options = "functions import limit json db",
+    .options = "as-indexed functions import limit json db",
     .answer = answer,
 };

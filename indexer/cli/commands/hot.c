@@ -119,6 +119,6 @@ const struct command hot_command = {
     .examples = "  sextant hot\n"
                 "  sextant hot src/compiler --sort total\n"
                 "  sextant hot --covered partial  hot functions with branches never taken\n",
-    .options = "covered limit json db",
+    .options = "as-indexed covered limit json db",
     .answer = answer,
 };

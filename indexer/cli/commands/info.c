@@ -143,6 +143,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
 const struct command info_command = {
     .name = "info",
     .operand = "NAME",
+    .withheld = OFFERED_IN_MCP, /* `show` says as much to an assistant */
     .summary = "describe a symbol: signature, comment, hierarchy and layout",
     .examples = "  sextant info task_struct\n"
                 "  sextant info --at src/db.cc:120:9 --json\n",

@@ -2,6 +2,7 @@
 #include "cli/request/filters.h"
 #include "cli/request/name_lookup.h"
 #include "cmdline/command.h"
+#include "snapshot/overlay.h"
 #include "util/visible.h"
 
 #include <stdatomic.h>
@@ -52,6 +53,23 @@ static void report_fault(const char *snapshot, size_t offset, const GError *erro
     message_print("  %*s^", (int)g_utf8_strlen(before->str, -1), "");
 }
 
+/* Postings alone may settle that a file matches, so a candidate that has changed is judged again.
+ */
+static struct search *start_search(struct session *session, const struct search_request *request,
+                                   struct search_place *fault, GError **error)
+{
+    struct search *search = search_new(session->snapshot, request, fault, error);
+    if (!search)
+        return NULL;
+    g_autoptr(file_vector) files = search_candidates(search);
+    struct snapshot *checked = snapshot_check_files(session->snapshot, files);
+    if (checked == session->snapshot)
+        return search;
+    search_free(search);
+    session->snapshot = checked;
+    return search_new(checked, request, fault, error);
+}
+
 static enum exit_status answer(struct session *session, const struct arguments *arguments,
                                GError **error)
 {
@@ -73,7 +91,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
     session->sort = request.sort == ORDER_HOT ? SORT_HOT : SORT_PATH;
 
     struct search_place fault;
-    struct search *search = chooser.search = search_new(session->snapshot, &request, &fault, error);
+    struct search *search = chooser.search = start_search(session, &request, &fault, error);
     if (!search && fault.field == SEARCH_FULL) {
         report_fault(arguments->operand, fault.start, *error);
         g_clear_error(error);
@@ -103,6 +121,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
 const struct command search_command = {
     .name = "search",
     .operand = "QUERY",
+    .withheld = OFFERED, /* the API has a search of its own, and `grep` serves an assistant */
     .summary = "list what a query of the web page's language finds",
     .examples = "  sextant search 'defs:kmalloc* kind:function -path:tools/'\n"
                 "  sextant search '\"out of memory\" in:string ext:c'\n"

@@ -1,5 +1,7 @@
 #include "cli/commands/table.h"
 
+#include "cmdline/parameters.h"
+
 const struct command *const lookup_commands[] = {
     &def_command,
     &show_command,
@@ -16,11 +18,11 @@ const struct command *const lookup_commands[] = {
     NULL,
 };
 
-const struct command *served_command_named(const char *name, GError **error)
+const struct command *served_command_named(const char *name, enum option_flag offer, GError **error)
 {
     g_autoptr(GString) known = g_string_new(NULL);
     for (const struct command *const *each = lookup_commands; *each; each++) {
-        if (!(*each)->description)
+        if ((*each)->withheld & offer)
             continue;
         if (strcmp((*each)->name, name) == 0)
             return *each;
@@ -29,4 +31,18 @@ const struct command *served_command_named(const char *name, GError **error)
     g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND, "unknown command '%s'; choose from %s", name,
                 known->str);
     return NULL;
+}
+
+json_t *served_commands_json(enum option_flag offer)
+{
+    json_t *commands = json_array();
+    for (const struct command *const *each = lookup_commands; *each; each++) {
+        const struct command *command = *each;
+        if (!(command->withheld & offer))
+            json_array_append_new(
+                commands, json_pack("{ssssso}", "name", command->name, "description",
+                                    command->description ? command->description : command->summary,
+                                    "inputSchema", parameters_schema(command, offer)));
+    }
+    return commands;
 }

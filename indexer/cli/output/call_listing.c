@@ -2,7 +2,6 @@
 
 #include "cli/output/listing.h"
 #include "cli/output/paths.h"
-#include "cli/output/ranking.h"
 #include "measure/imports.h"
 #include "query/symbols/occurrence_json.h"
 #include "util/vector.h"
@@ -39,40 +38,48 @@ static void list_sites(const struct call_graph *graph, site_list *sites)
     sites->count = kept;
 }
 
-/* Replaces the contents of `hits` with one for each site in a loaded file, and gives the index of
- * the first such site. */
-static size_t find_hits(const site_list *sites, struct source *source, const char *path,
-                        hit_vector *hits)
+struct listed_sites {
+    const struct call_graph *graph;
+    site_list sites;
+};
+
+/* The index of the first site that is not before a place. */
+static size_t first_site_from(const site_list *sites, const char *path, uint32_t offset)
 {
     size_t first = 0;
     for (size_t high = sites->count; first < high;) {
         size_t middle = first + (high - first) / 2;
-        if (strcmp(sites->items[middle]->file->path, path) < 0)
+        int order = strcmp(sites->items[middle]->file->path, path);
+        if (order < 0 || (order == 0 && sites->items[middle]->offset < offset))
             first = middle + 1;
         else
             high = middle;
     }
-    source_hits(source, hits);
-    guint kept = 0;
-    for (size_t i = 0; i < hits->count && first + kept < sites->count; i++) {
-        const struct call_site *site = sites->items[first + kept];
-        struct hit hit = hits->items[i];
-        if (site->offset == hit.offset && slice_equal(hit.name, slice_of(site->name)) &&
-            strcmp(site->file->path, path) == 0) {
-            hit.is_unsure = site->is_unsure;
-            hits->items[kept++] = hit;
-        }
-    }
-    hits->count = kept;
     return first;
 }
 
-static enum file_verdict choose_sites(struct source *source, const struct indexed_file *file,
-                                      struct hit_range *range G_GNUC_UNUSED, hit_vector *hits,
-                                      void *sites, GError **error G_GNUC_UNUSED)
+static bool is_site_of(const struct call_site *site, const char *path, const struct hit *hit)
 {
-    find_hits(sites, source, file->path, hits);
-    return hits->count ? FILE_SHOWN : FILE_LEFT_OUT;
+    return site->offset == hit->offset && slice_equal(hit->name, slice_of(site->name)) &&
+           strcmp(site->file->path, path) == 0;
+}
+
+static enum file_verdict choose_sites(struct source *source, const struct indexed_file *file,
+                                      struct hit_range *range, hit_vector *hits, void *data,
+                                      GError **error G_GNUC_UNUSED)
+{
+    const site_list *sites = &((const struct listed_sites *)data)->sites;
+    source_hits_in(source, range, hits);
+    size_t kept = 0;
+    size_t next = hits->count ? first_site_from(sites, file->path, hits->items->offset) : 0;
+    VECTOR_FOREACH (struct hit, hit, hits) {
+        if (next < sites->count && is_site_of(sites->items[next], file->path, hit)) {
+            hit->is_unsure = sites->items[next++]->is_unsure;
+            hits->items[kept++] = *hit;
+        }
+    }
+    hits->count = kept;
+    return kept ? FILE_SHOWN : FILE_LEFT_OUT;
 }
 
 static json_t *uses_json(const struct call_graph *graph, const struct call_node *node)
@@ -83,8 +90,14 @@ static json_t *uses_json(const struct call_graph *graph, const struct call_node 
     return names;
 }
 
-static void set_edge(json_t *object, const struct call_graph *graph, const struct call_site *site)
+static void set_edge(json_t *object, const char *path, const struct hit *hit, void *data)
 {
+    const struct listed_sites *listed = data;
+    const struct call_graph *graph = listed->graph;
+    size_t place = first_site_from(&listed->sites, path, hit->offset);
+    while (!is_site_of(listed->sites.items[place], path, hit))
+        place++;
+    const struct call_site *site = listed->sites.items[place];
     const struct call_node *from = &graph->nodes.items[site->from];
     const struct call_node *found = &graph->nodes.items[site->found];
     json_object_set_new(object, "depth", json_integer(from->depth + 1));
@@ -101,67 +114,23 @@ static void set_edge(json_t *object, const struct call_graph *graph, const struc
         json_object_set_new(object, "from_uses", uses_json(graph, from));
 }
 
-/* Appends the sites of a loaded file that pass --covered; for --sort hot, as rows of a ranking. */
-static void append_json(struct session *session, const struct call_graph *graph,
-                        const site_list *sites, struct source *source, const char *path,
-                        GString *found)
-{
-    g_autoptr(hit_vector) hits = hit_vector_new();
-    struct output output = session->output;
-    output.text = found;
-    size_t first = find_hits(sites, source, path, hits);
-    for (size_t i = 0; i < hits->count && first + i < sites->count; i++) {
-        const struct hit *hit = &hits->items[i];
-        if (session->covered && !(BIT(source_hit_covered(source, hit)) & session->covered))
-            continue;
-        size_t row = session->sort == SORT_PATH ? 0 : ranking_begin_row(found, source, hit, 1);
-        json_t *object = occurrence_json(source, path, hit);
-        set_edge(object, graph, sites->items[first + i]);
-        output_append_json(&output, object);
-        if (session->sort != SORT_PATH)
-            ranking_end_row(found, row);
-    }
-}
-
-static enum exit_status print_json(struct session *session, const struct call_graph *graph,
-                                   const site_list *sites, const file_vector *files, GError **error)
-{
-    g_autoptr(Source) source = source_new();
-    struct ranking *ranking = ranking_new();
-    bool ok = true, has_any = false;
-    for (size_t i = 0; ok && i < files->count; i++) {
-        const struct indexed_file *file = &files->items[i];
-        g_autoptr(GString) found = g_string_new(NULL);
-        ok = source_load(source, session->snapshot, file, error);
-        append_json(session, graph, sites, source, file->path, found);
-        has_any |= found->len > 0;
-        if (session->sort == SORT_PATH)
-            g_string_append_len(session->output.text, found->str, (gssize)found->len);
-        else
-            ranking_add(ranking, file->path, slice_of_string(found));
-        ok = ok && source_check(source, error);
-        if (ok && output_is_full(&session->output) && !session_flush(session))
-            break;
-    }
-    if (ok)
-        ranking_print(ranking, session, NULL);
-    ranking_free(ranking);
-    return !ok ? EXIT_TROUBLE : has_any ? EXIT_DONE : EXIT_NOTHING_FOUND;
-}
-
 enum exit_status call_listing_sites(struct session *session, const struct call_graph *graph,
                                     bool as_json, GError **error)
 {
-    site_list sites = {0};
-    list_sites(graph, &sites);
+    struct listed_sites listed = {.graph = graph};
+    site_list *sites = &listed.sites;
+    list_sites(graph, sites);
     g_autoptr(file_vector) files = file_vector_new();
-    for (size_t i = 0; i < sites.count; i++)
-        if (i == 0 || sites.items[i]->file != sites.items[i - 1]->file)
-            *vector_push(files) = *sites.items[i]->file;
-    struct line_listing listing = {.choose = choose_sites, .data = &sites};
-    enum exit_status status = as_json ? print_json(session, graph, &sites, files, error)
-                                      : listing_print_lines(session, files, &listing, error);
-    vector_release(&sites);
+    for (size_t i = 0; i < sites->count; i++)
+        if (i == 0 || sites->items[i]->file != sites->items[i - 1]->file)
+            *vector_push(files) = *sites->items[i]->file;
+    struct line_listing listing = {.as_json = as_json,
+                                   .is_by_occurrence = true,
+                                   .choose = choose_sites,
+                                   .amend_json = set_edge,
+                                   .data = &listed};
+    enum exit_status status = listing_print_lines(session, files, &listing, error);
+    vector_release(sites);
     return status;
 }
 

@@ -92,6 +92,15 @@ static void append_vimgrep_row(struct rows *rows, struct line line, const struct
     g_string_append_c(output->text, '\n');
 }
 
+static json_t *hit_json(const struct rows *rows, const struct hit *hit)
+{
+    const struct line_listing *request = &rows->listing->request;
+    json_t *object = occurrence_json(rows->source, rows->path, hit);
+    if (request->amend_json)
+        request->amend_json(object, rows->path, hit, request->data);
+    return object;
+}
+
 /* A line without hits is context. */
 static void append_line(struct rows *rows, struct line line, const struct hit *hits, guint count)
 {
@@ -104,7 +113,7 @@ static void append_line(struct rows *rows, struct line line, const struct hit *h
     rows->last_line = line.number;
 
     if (as_json && count && is_row_a_hit(listing))
-        output_append_json(output, occurrence_json(rows->source, rows->path, hits));
+        output_append_json(output, hit_json(rows, hits));
     else if (as_json)
         output_append_json(output, line_json(rows->path, line, count ? hits : NULL));
     else if (listing->is_grouped)

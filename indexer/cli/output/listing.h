@@ -26,6 +26,8 @@ struct line_listing {
     enum file_verdict (*choose)(struct source *source, const struct indexed_file *file,
                                 struct hit_range *range, hit_vector *hits, void *data,
                                 GError **error);
+    /* Unless NULL, adds keys to the object of an occurrence. */
+    void (*amend_json)(json_t *object, const char *path, const struct hit *hit, void *data);
     void *data;
 };
 

@@ -1,6 +1,7 @@
 #include "cli/output/paths.h"
 
 #include "query/files/status.h"
+#include "snapshot/narrowing.h"
 
 #include <stdlib.h>
 
@@ -47,6 +48,27 @@ void viewpoint_path(const struct viewpoint *viewpoint, const char *path, GString
             g_string_prepend(out, "../");
 }
 
+static void clear_flag(void *flag)
+{
+    *(bool *)flag = false;
+}
+
+static bool *keeps_to_index(const struct snapshot *snapshot)
+{
+    static const struct cache_slot slot = {sizeof(bool), clear_flag};
+    return snapshot_cache(snapshot_whole(snapshot), &slot);
+}
+
+void paths_keep_to_index(struct snapshot *snapshot)
+{
+    *keeps_to_index(snapshot) = true;
+}
+
+bool paths_are_kept_to_index(const struct snapshot *snapshot)
+{
+    return *keeps_to_index(snapshot);
+}
+
 /* Takes over `absolute`, which may be NULL. */
 static void add_if_inside(GPtrArray *paths, const char *root, char *absolute)
 {
@@ -59,6 +81,11 @@ static void add_if_inside(GPtrArray *paths, const char *root, char *absolute)
 static GPtrArray *meanings(const struct snapshot *snapshot, const char *typed)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    if (paths_are_kept_to_index(snapshot)) {
+        g_autofree char *rooted = g_build_filename("/", typed, NULL);
+        add_if_inside(paths, "/", g_canonicalize_filename(rooted, NULL));
+        return paths;
+    }
     struct viewpoint viewpoint = viewpoint_of(snapshot);
     if (viewpoint.root) {
         add_if_inside(paths, viewpoint.root, g_canonicalize_filename(typed, viewpoint.working));
@@ -97,7 +124,10 @@ file_vector *paths_find_file(struct snapshot *snapshot, const char *typed, GErro
             return found;
         file_vector_free(found);
     }
-    explain_absence(snapshot, typed, paths, error);
+    if (paths_are_kept_to_index(snapshot))
+        g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND, "the index has no file '%s'", typed);
+    else
+        explain_absence(snapshot, typed, paths, error);
     return NULL;
 }
 

@@ -25,7 +25,6 @@ struct session {
     const char *index_path;
     struct snapshot *snapshot; /* begun */
     struct output output;
-    bool is_remote; /* the reader is on another machine, and may learn only what is indexed */
     struct bounds bounds;
     guint before, after; /* lines of context */
     guint file_limit;    /* lines of each file; G_MAXUINT for all */

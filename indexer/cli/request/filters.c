@@ -1,5 +1,6 @@
 #include "cli/request/filters.h"
 
+#include "cli/output/paths.h"
 #include "cmdline/spelling.h"
 #include "measure/imports.h"
 #include "measure/measures.h"
@@ -66,7 +67,9 @@ static char *from_root(const struct snapshot *snapshot, const char *filter)
 {
     bool excludes = *filter == '!';
     const char *path = filter + excludes;
-    const char *inside = *path == '/' ? path_inside(snapshot_root(snapshot), path) : NULL;
+    const char *inside = *path == '/' && !paths_are_kept_to_index(snapshot)
+                             ? path_inside(snapshot_root(snapshot), path)
+                             : NULL;
     if (inside)
         path = inside;
     else if (g_str_has_prefix(path, "./") || strcmp(path, ".") == 0)

@@ -62,8 +62,7 @@ enum exit_status session_answer(struct session *session, struct snapshot *whole,
 {
     struct question question = {command, arguments, session, EXIT_TROUBLE, NULL};
     g_autofree char *warning = NULL;
-    if (command_takes(command, OPTION_AS_INDEXED) && strcmp(command->name, "search") != 0 &&
-        !arguments_have(arguments, OPTION_AS_INDEXED))
+    if (command_takes(command, OPTION_AS_INDEXED) && !arguments_have(arguments, OPTION_AS_INDEXED))
         warning = snapshot_ask_fresh(whole, ask, &question);
     else
         ask(whole, &question);

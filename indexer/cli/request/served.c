@@ -1,5 +1,6 @@
 #include "cli/request/served.h"
 
+#include "cli/output/paths.h"
 #include "cli/request/run.h"
 
 /* Once the page is full, the rest is counted only for so long. */
@@ -24,10 +25,11 @@ static bool answer(struct served_page *page, struct snapshot *snapshot,
     struct session session = {
         .index_path = snapshot_index_path(snapshot),
         .output = {page->text, .is_terminal = is_mcp, .is_compact = is_mcp, .is_kept = true},
-        .is_remote = !is_mcp,
         .bounds = {cursor, limits.rows, limits.bytes,
                    g_get_monotonic_time() + COUNTING_SECONDS * G_TIME_SPAN_SECOND},
         .seconds = limits.seconds};
+    if (!is_mcp)
+        paths_keep_to_index(snapshot);
     GError *failure = NULL;
     session_answer(&session, snapshot, command, arguments, &failure);
     page->notes = message_take();

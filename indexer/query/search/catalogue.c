@@ -1,6 +1,7 @@
 #include "query/search/catalogue.h"
 
 #include "query/text/regex.h"
+#include "snapshot/overlay.h"
 
 #include <stdlib.h>
 
@@ -47,6 +48,7 @@ static struct catalogue *load(struct snapshot *snapshot, struct store_version ve
                                             (struct slice){past_all, sizeof past_all}, -1, error);
     if (!list)
         return NULL;
+    files_add_overlay(snapshot, list);
     struct catalogue *catalogue = g_atomic_rc_box_new(struct catalogue);
     *catalogue = (struct catalogue){.count = list->count,
                                     .files = list->items,
@@ -70,6 +72,8 @@ static bool is_behind_newest(const struct store_version *version)
 struct catalogue *catalogue_get(struct snapshot *snapshot, GError **error)
 {
     struct store_version version = store_version(snapshot_store(snapshot));
+    if (snapshot_has_overlay(snapshot))
+        return load(snapshot, version, error);
     /* Held while loading: whoever waits would only load the same again. */
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&newest_lock);
     if (newest && memcmp(&newest->version, &version, sizeof version) == 0)

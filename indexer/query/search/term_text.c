@@ -2,6 +2,7 @@
  * expressions, phrases, numbers, and words with punctuation. */
 #include "facts/name.h"
 #include "query/search/term.h"
+#include "snapshot/overlay.h"
 
 /* Between two words: any punctuation, line ends, and escapes such as \n. */
 #define WORD_GAP_END "(?:(?<=\\\\)[nrt]\\W*)*"
@@ -86,6 +87,10 @@ static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError
         term_leave_open(term);
     for (size_t i = 0; contents && i < contents->count; i++)
         FOREACH_FILE_WITH (number, catalogue, contents->items[i])
+            term->verdicts[number] = VERDICT_MAYBE;
+    g_autoptr(file_vector) changed = snapshot_overlay_files(term->context->snapshot);
+    VECTOR_FOREACH (const struct indexed_file, file, changed)
+        FOREACH_FILE_WITH (number, catalogue, file->content)
             term->verdicts[number] = VERDICT_MAYBE;
     return true;
 }

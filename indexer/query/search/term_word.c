@@ -2,6 +2,7 @@
 #include "facts/demangle.h"
 #include "query/search/term.h"
 #include "query/text/regex.h"
+#include "snapshot/overlay.h"
 #include "store/entity_tables.h"
 #include "store/terms.h"
 
@@ -122,6 +123,9 @@ static void judge_files(struct term *term, const file_vector *files, enum verdic
 
 static void add_spelling(struct term *term, struct slice word)
 {
+    for (guint i = 0; term->spellings && i < term->spellings->len; i++)
+        if (slice_equal(word, slice_of(term->spellings->pdata[i])))
+            return;
     if (term->spellings)
         g_ptr_array_add(term->spellings, slice_dup(word));
     if (term->spellings && term->spellings->len > MAX_SPELLINGS)
@@ -254,6 +258,28 @@ static bool judge_by_words(struct term *term, struct slice start, GError **error
     return true;
 }
 
+struct overlay_walk {
+    struct term *term;
+    struct regex_matcher *matcher;
+};
+
+static void judge_overlay_word(const char *word, const struct indexed_file *file, void *data)
+{
+    const struct overlay_walk *walk = data;
+    struct posting posting = {.content = file->content, .flags = file->flags};
+    if (term_matches_word(walk->term, walk->matcher, slice_of(word)))
+        judge_by_postings(walk->term, slice_of(word),
+                          &(posting_vector){.items = &posting, .count = 1});
+}
+
+static void judge_by_overlay(struct term *term)
+{
+    g_autoptr(RegexMatcher) matcher = regex_matcher_new(term->context->deadline);
+    snapshot_overlay_words(term->context->snapshot, judge_overlay_word,
+                           &(struct overlay_walk){term, matcher});
+    term->context->is_cut_short |= regex_gave_up(matcher);
+}
+
 static void judge_by_lookup(struct term *term)
 {
     term->is_unknown_word = term->is_typo || lookup_files(term->lookup)->count == 0;
@@ -284,6 +310,7 @@ static bool judge(struct term *term, const uint8_t *within G_GNUC_UNUSED, GError
     }
     term->is_unknown_word = !is_pattern(term->clause);
     term->spellings = g_ptr_array_new_with_free_func(g_free);
+    judge_by_overlay(term);
     struct slice start = fixed_start(term->clause);
     return judge_by_words(term, start, error) && judge_by_compiler(term, start, error) &&
            judge_by_inference(term, error);
