@@ -1,5 +1,6 @@
 // What the reader can switch: the theme and the side panels. preferences.js applies it on load.
-import { find, targetOf, toolButton } from "./dom.js";
+import { find, findAll, targetOf, toolButton } from "./dom.js";
+import { focusContent } from "./lines.js";
 
 const chosen = document.documentElement.dataset;
 
@@ -29,6 +30,24 @@ export function addThemeSwitch() {
 }
 
 /**
+ * By key: what moves the focus into a panel, or hides the panel if the focus is there.
+ * @type {Map<string, () => void>}
+ */
+export const panelKeys = new Map();
+
+/**
+ * @param {HTMLElement} panel
+ * @param {number} step
+ */
+function walkPanel(panel, step) {
+  const entries = findAll("a, summary", panel).filter((entry) => {
+    const around = entry.localName === "summary" ? entry.parentElement?.parentElement : entry;
+    return !around?.closest("details:not([open])");
+  });
+  entries[Math.max(entries.findIndex((entry) => entry === document.activeElement) + step, 0)]?.focus();
+}
+
+/**
  * The button that shows and hides a panel. On a narrow screen that is not remembered.
  * @param {HTMLElement} panel Its id names the choice.
  * @param {{label: string, key: string, icon: string, onShow?: () => void}} options
@@ -40,10 +59,36 @@ export function panelSwitch(panel, { label, key, icon, onShow }) {
     button.setAttribute("aria-pressed", String(isShown()));
     if (isShown()) onShow?.();
   };
-  const button = toolButton(label, key, icon, () => {
-    if (narrow.matches) panel.classList.toggle("called");
-    else choose(panel.id, isShown() ? "off" : "on");
+  /** @param {boolean} wanted */
+  const show = (wanted) => {
+    if (narrow.matches) panel.classList.toggle("called", wanted);
+    else choose(panel.id, wanted ? "on" : "off");
     reflect();
+  };
+  const button = toolButton(label, key, icon, () => show(!isShown()));
+
+  /** @type {HTMLElement | null} */
+  let cameFrom = null;
+  const enter = () => {
+    cameFrom = find("main :focus");
+    if (!isShown()) show(true);
+    (find("[aria-current]", panel) ?? find("a, summary", panel) ?? panel).focus();
+  };
+  /** @param {boolean} hides */
+  const leave = (hides) => {
+    if (hides) show(false);
+    if (cameFrom) cameFrom.focus({ preventScroll: true });
+    else focusContent();
+    cameFrom = null;
+  };
+  panel.tabIndex = -1;
+  panelKeys.set(key, () => (panel.contains(document.activeElement) ? leave(true) : enter()));
+  panel.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") leave(narrow.matches);
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    walkPanel(panel, step);
   });
   document.addEventListener("click", (event) => {
     const stays = targetOf(event, `#${panel.id}, [data-key="${key}"]`) && !targetOf(event, "a");

@@ -1,7 +1,6 @@
 // The #if conditions of the line that was chosen, or else is in view, in the path bar.
 import { element, find, findAll } from "./dom.js";
-import { firstChosenLine, numberOf } from "./lines.js";
-import { lineInView } from "./outline.js";
+import { currentLine, numberOf } from "./lines.js";
 
 /** @param {HTMLElement} listing */
 export function addConditions(listing) {
@@ -17,9 +16,7 @@ export function addConditions(listing) {
   find("p", bar)?.before(label);
 
   const update = () => {
-    const chosen = firstChosenLine();
-    const top = chosen?.getBoundingClientRect().top ?? -1;
-    const line = chosen && top >= 0 && top < innerHeight ? numberOf(chosen) : lineInView(listing, bar);
+    const line = currentLine();
     const text = changes.find(({ number }) => number <= line)?.text;
     label.hidden = !text;
     label.textContent = label.title = text ? `#if ${text}` : "";

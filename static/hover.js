@@ -1,5 +1,5 @@
-// What pointing at a name, or tabbing to it, shows: a local's other uses, and a card.
-import { Latest, element, fetchMarkup, findAll, targetOf } from "./dom.js";
+// What pointing at a name, tabbing to it or touching it shows: a local's other uses, and a card.
+import { Latest, element, fetchMarkup, find, findAll, targetOf } from "./dom.js";
 import { numberOf } from "./lines.js";
 
 const NAME = "a.intelliWindow-symbol";
@@ -12,6 +12,12 @@ const latest = new Latest();
 
 /** @type {HTMLElement[]} */
 let highlighted = [];
+
+/**
+ * The name that the card was last asked for, until it is closed.
+ * @type {HTMLElement | null}
+ */
+let subject = null;
 
 /**
  * @param {HTMLElement} listing
@@ -49,41 +55,103 @@ function placeCard(name) {
   card.style.top = `${fitsBelow ? name.bottom + GAP : name.top - height - GAP}px`;
 }
 
+/** The focus does not vanish with it. */
+function closeCard() {
+  if (card.contains(document.activeElement)) subject?.focus({ preventScroll: true });
+  card.hidden = true;
+  subject = null;
+}
+
 function hideCard() {
   latest.cancel();
-  card.hidden = true;
+  closeCard();
+}
+
+/**
+ * The index knows nothing of an old revision's locals.
+ * @param {HTMLElement} listing
+ * @param {HTMLElement} name
+ */
+function hasCard(listing, name) {
+  return !name.dataset.local || "indexed" in listing.dataset;
 }
 
 /**
  * @param {HTMLElement} listing
  * @param {HTMLElement | null} name
+ * @param {number} delay
  */
-function pointAt(listing, name) {
+function pointAt(listing, name, delay = SHOW_DELAY) {
   highlight(listing, name?.dataset.local);
-  // The index knows nothing of an old revision's locals.
-  if (!name || (name.dataset.local && !("indexed" in listing.dataset))) {
+  if (!name || !hasCard(listing, name)) {
     latest.run(HIDE_DELAY, hideCard);
     return;
   }
-  latest.run(SHOW_DELAY, async (signal) => {
+  // A second copy would replace the links, and one of them may have the focus by then.
+  if (name === subject) {
+    latest.cancel();
+    return;
+  }
+  latest.run(delay, async (signal) => {
     const content = await fetchMarkup(cardUrl(listing, name), signal);
     if (signal.aborted) return;
+    subject = name;
     card.hidden = !content;
     card.replaceChildren(...(content?.children ?? []));
     placeCard(name.getBoundingClientRect());
   });
 }
 
+/**
+ * An open card comes after its name in the order of Tab.
+ * @param {KeyboardEvent} event
+ */
+function tabThroughCard(event) {
+  if (card.hidden) return;
+  const links = findAll("a", card);
+  const entry = !event.shiftKey && event.target === subject && links[0];
+  const exit = event.shiftKey && event.target === links[0] && subject;
+  const next = entry || exit;
+  if (next) {
+    event.preventDefault();
+    next.focus({ preventScroll: true });
+  } else if (!event.shiftKey && event.target === links[links.length - 1]) {
+    hideCard();
+  }
+}
+
 /** @param {HTMLElement} listing */
 export function addHover(listing) {
   document.body.append(card);
-  for (const type of ["mouseover", "focusin"])
-    listing.addEventListener(type, (event) => pointAt(listing, targetOf(event, NAME)));
-  listing.addEventListener("mouseleave", () => pointAt(listing, null));
-  listing.addEventListener("click", hideCard);
-  card.addEventListener("mouseenter", () => latest.cancel());
-  card.addEventListener("mouseleave", () => pointAt(listing, null));
-  card.addEventListener("click", hideCard);
-  addEventListener("scroll", () => (card.hidden = true), { passive: true });
-  addEventListener("keydown", ({ key }) => key === "Escape" && hideCard());
+  let isTouch = false;
+  addEventListener("pointerdown", ({ pointerType }) => (isTouch = pointerType === "touch"));
+  /** @type {(event: PointerEvent, name: HTMLElement | null) => void} */
+  const hover = (event, name) => {
+    if (event.pointerType !== "touch") pointAt(listing, name);
+  };
+  listing.addEventListener("pointerover", (event) => hover(event, targetOf(event, NAME)));
+  for (const area of [listing, card]) area.addEventListener("pointerleave", (event) => hover(event, null));
+  card.addEventListener("pointerenter", () => latest.cancel());
+
+  // A finger cannot point: its first tap opens the card, and the second follows the link.
+  document.addEventListener("click", (event) => {
+    const name = targetOf(event, `#src ${NAME}`);
+    if (name && isTouch && name !== subject && hasCard(listing, name)) {
+      event.preventDefault();
+      pointAt(listing, name, 0);
+    } else if (!targetOf(event, "#card") || targetOf(event, "a")) {
+      hideCard();
+    }
+  });
+  addEventListener("keydown", (event) => {
+    isTouch = false;
+    if (event.key === "Escape") hideCard();
+    if (event.key === "Tab") tabThroughCard(event);
+  });
+  // Not on any focus: Back restores that too.
+  addEventListener("keyup", ({ key }) => {
+    if (key === "Tab" && !card.contains(document.activeElement)) pointAt(listing, find(`${NAME}:focus`, listing));
+  });
+  // A card that is on its way still comes, since Tab scrolls to its name.
+  for (const area of [window, listing]) area.addEventListener("scroll", closeCard, { passive: true });
 }

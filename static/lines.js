@@ -13,10 +13,48 @@ export function numberOf(line) {
  * @param {number} number
  * @returns {Element | undefined}
  */
-function lineAt(number) {
+export function lineAt(number) {
   const chunks = find("#src pre")?.children;
   const size = chunks?.[0]?.children.length ?? 1;
   return chunks?.[Math.floor((number - 1) / size)]?.children[(number - 1) % size];
+}
+
+/**
+ * Call it before scrolling to a line. Firefox lets the line move when the chunk above is laid out
+ * later, and some of its lines wrap.
+ * @param {Element | undefined} line
+ */
+export function layOutAround(line) {
+  const chunk = line?.parentElement;
+  for (const each of [chunk?.previousElementSibling, chunk, chunk?.nextElementSibling]) each?.classList.remove("chunk");
+}
+
+/** Where a jump puts its line: this far below the bar, in pixels. */
+const READING_DEPTH = 100;
+
+/**
+ * By halving, since the browser's own hit test visits every chunk.
+ * @param {Element | null} parent Its children lie one below the other.
+ * @param {number} height In the window.
+ */
+function childAt(parent, height) {
+  const children = parent?.children ?? [];
+  for (let low = 0, high = children.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    const { top, bottom } = children[middle].getBoundingClientRect();
+    if (height < top) high = middle;
+    else if (height >= bottom) low = middle + 1;
+    else return children[middle];
+  }
+  return null;
+}
+
+/** The number of the line that is being read; 0 if there is none. */
+export function lineInView() {
+  const text = find("#src pre");
+  const top = Math.max(find(".path-bar")?.getBoundingClientRect().bottom ?? 0, text?.getBoundingClientRect().top ?? 0, 0);
+  const line = childAt(childAt(text, top + READING_DEPTH), top + READING_DEPTH);
+  return line ? numberOf(line) : 0;
 }
 
 /** @returns {number[]} The first and last line of "#12", "#12-30" or "#name"; else empty. */
@@ -30,9 +68,20 @@ function chosenRange() {
 /** @type {Element[]} */
 let marked = [];
 
-/** @returns {Element | undefined} */
-export function firstChosenLine() {
-  return marked[0];
+/** The number of the first chosen line, if that is in the window; else of the line in view. */
+export function currentLine() {
+  const top = marked[0]?.getBoundingClientRect().top ?? -1;
+  return top >= 0 && top < innerHeight ? numberOf(marked[0]) : lineInView();
+}
+
+/** Moves the focus to the current line, or else to the start of the page's own content. */
+export function focusContent() {
+  const line = lineAt(currentLine() || 1);
+  const target = line ? find(NUMBER, line) : find("main");
+  // Not for good, or a click on any text would move the focus to it.
+  if (!line) target?.setAttribute("tabindex", "-1");
+  if (!line) target?.addEventListener("blur", () => target.removeAttribute("tabindex"), { once: true });
+  target?.focus({ preventScroll: true });
 }
 
 function markChosen() {
@@ -51,8 +100,10 @@ function markChosen() {
 
 function showChosen() {
   markChosen();
-  // The browser knows only the anchors of single lines.
-  if (marked.length > 0 && !/^#\d+$/.test(location.hash)) find(NUMBER, marked[0])?.scrollIntoView();
+  // After Back, place.js scrolls.
+  if (marked.length === 0 || history.state) return;
+  layOutAround(marked[0]);
+  find(NUMBER, marked[0])?.scrollIntoView();
 }
 
 /** @param {MouseEvent} event */
@@ -64,7 +115,7 @@ function chooseLines(event) {
   const number = numberOf(line);
   const isRange = event.shiftKey && first && first !== number;
   const lines = isRange ? `${Math.min(first, number)}-${Math.max(first, number)}` : number;
-  history.replaceState(null, "", `#${lines}`);
+  history.replaceState(history.state, "", `#${lines}`);
   markChosen();
 }
 
@@ -80,6 +131,6 @@ export function addLineChoice(listing) {
   });
   addEventListener("hashchange", showChosen);
   // A browser finds the anchor of a name only once the page is there.
-  addEventListener("load", markChosen);
+  addEventListener("load", showChosen);
   showChosen();
 }

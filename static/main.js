@@ -1,4 +1,5 @@
 // Adds comfort to pages that are complete without it.
+import { addAssume } from "./assume.js";
 import { addThemeSwitch } from "./choices.js";
 import { addCompletions } from "./completions.js";
 import { addConditions } from "./conditions.js";
@@ -7,6 +8,7 @@ import { addFinder } from "./finder.js";
 import { addHover } from "./hover.js";
 import { addLineChoice } from "./lines.js";
 import { addOutline } from "./outline.js";
+import { keepPlace } from "./place.js";
 import { addSearchForm } from "./search_form.js";
 import { addShortcuts } from "./shortcuts.js";
 import { addTree } from "./tree.js";
@@ -17,11 +19,13 @@ addSearchForm();
 addCompletions();
 addFinder();
 addTree();
+addAssume();
 
 const listing = find("#src");
 if (listing) {
-  addOutline(listing);
+  addOutline();
   addLineChoice(listing);
   addHover(listing);
   addConditions(listing);
 }
+keepPlace();

@@ -1,41 +1,9 @@
 // The outline's switch, and the name of the function in view.
 import { panelSwitch } from "./choices.js";
 import { element, find, findAll } from "./dom.js";
-import { numberOf } from "./lines.js";
+import { lineInView } from "./lines.js";
 
-/** Where a jump puts its line: this far below the bar, in pixels. */
-const READING_DEPTH = 100;
-
-/**
- * By halving, since the browser's own hit test visits every chunk.
- * @param {Element | null} parent Its children lie one below the other.
- * @param {number} height In the window.
- */
-function childAt(parent, height) {
-  const children = parent?.children ?? [];
-  for (let low = 0, high = children.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    const { top, bottom } = children[middle].getBoundingClientRect();
-    if (height < top) high = middle;
-    else if (height >= bottom) low = middle + 1;
-    else return children[middle];
-  }
-  return null;
-}
-
-/**
- * @param {HTMLElement} listing
- * @param {HTMLElement} bar
- */
-export function lineInView(listing, bar) {
-  const box = listing.getBoundingClientRect();
-  const top = Math.max(bar.getBoundingClientRect().bottom, box.top, 0);
-  const line = childAt(childAt(find("pre", listing), top + READING_DEPTH), top + READING_DEPTH);
-  return line ? numberOf(line) : 0;
-}
-
-/** @param {HTMLElement} listing */
-export function addOutline(listing) {
+export function addOutline() {
   const outline = find("#outline");
   const bar = find(".path-bar");
   if (!outline || !bar) return;
@@ -54,7 +22,7 @@ export function addOutline(listing) {
   /** @type {HTMLElement | undefined} */
   let current;
   const update = () => {
-    const line = lineInView(listing, bar);
+    const line = lineInView();
     const link = functions.find(({ first, last }) => first <= line && line <= last)?.link;
     if (link === current) return;
     current?.removeAttribute("aria-current");

@@ -1,5 +1,7 @@
 // Keyboard shortcuts. Most just press the link or button that has their key as `data-key`.
+import { panelKeys } from "./choices.js";
 import { element, find, findAll, showDialog, targetOf, toolButton } from "./dom.js";
+import { focusContent } from "./lines.js";
 
 const EXPLANATIONS = [
   ["/", "Search"],
@@ -7,7 +9,9 @@ const EXPLANATIONS = [
   ["j k", "Next and previous result, entry or commit"],
   ["u", "Up to the folder"],
   ["c a h", "Code, annotations, history"],
-  ["f o", "Show or hide the file tree, the outline"],
+  ["f o", "Into the file tree, the outline; again to hide it"],
+  ["Esc", "Out of a panel or a card"],
+  ["Tab", "From a name into its card"],
   ["d", "Dark or light theme"],
   ["Shift", "With a click on a line number: a range"],
   ["?", "This list"],
@@ -50,7 +54,7 @@ function obey(event) {
   if (isTyping && event.key === "Escape") isTyping.blur();
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.key.length !== 1) return;
   const control = find(`:is(header, .path-bar) [data-key="${CSS.escape(event.key)}"]`);
-  const action = control ? () => control.click() : ACTIONS[event.key];
+  const action = panelKeys.get(event.key) ?? (control ? () => control.click() : ACTIONS[event.key]);
   if (!action) return;
   event.preventDefault();
   action();
@@ -60,4 +64,9 @@ export function addShortcuts() {
   const keyboard = "M1.5 4h13v8.5h-13zM4.5 7h.1M8 7h.1M11.5 7h.1M5 10h6";
   find("header nav")?.append(toolButton("Keyboard shortcuts", "?", keyboard, showHelp));
   document.addEventListener("keydown", obey);
+  // Its fragment would replace that of the chosen lines.
+  find("a.skip")?.addEventListener("click", (event) => {
+    event.preventDefault();
+    focusContent();
+  });
 }

@@ -71,14 +71,3 @@ GPtrArray *heads_parse(const char *text, const char *root)
     }
     return repositories;
 }
-
-bool heads_cover(const char *text, const char *path)
-{
-    g_autofree char *encoded = g_uri_escape_string(path, "/", FALSE);
-    struct slice rest = slice_of(text), id, folder;
-    while (git_next_field(&rest, ' ', &id) && git_next_field(&rest, '\n', &folder)) {
-        if (slice_starts_with(slice_of(encoded), folder))
-            return true;
-    }
-    return false;
-}

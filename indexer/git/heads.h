@@ -23,7 +23,4 @@ char *heads_finish(struct heads *heads);
 /* struct repository *, from such a text. The caller owns the array, which frees them. */
 GPtrArray *heads_parse(const char *text, const char *root);
 
-/* Whether `path` is in one of the text's repositories. Does not look at the disk. */
-bool heads_cover(const char *text, const char *path);
-
 #endif

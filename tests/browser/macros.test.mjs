@@ -66,7 +66,7 @@ describe("macros and #if in Chromium", () => {
     await page.getByLabel("Depth").fill("4");
     await page.getByLabel("Uses").fill("OPT_*");
     await follow(page, page.getByRole("button", { name: "Callers" }));
-    assert.deepEqual(await page.locator("#calls :is(summary, li > div, .uses)").allTextContents(), [
+    assert.deepEqual(await page.locator("#calls :is(li > div, .uses)").allTextContents(), [
       "count_entry wide.h:2 macro",
       "Fast::Build engine.cc:2",
       "uses OPT_trace",

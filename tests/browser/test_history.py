@@ -100,7 +100,7 @@ class OneFileTest(HistoryTestCase):
         )
         self.assertEqual(self.log("src/b.c")[0], self.third)
         self.assertEqual(self.blame("new.c"), ["Not committed"])
-        self.assertIn("no commit", self.server.page("/history/new.c", 404).one(".message").text)
+        self.assertIn("no commit", self.server.page("/history/new.c").one(".message").text)
 
     def test_a_commit_that_changes_no_file_of_the_index_is_seen(self):
         self.tree.write({b"src/b.c": THIRD + b"int late;\n"})
@@ -244,7 +244,9 @@ class RepositoryFormsTest(HistoryTestCase):
         Repository(self.tree.root / "gone").commit("Start", {"a.c": FIRST})
         self.serve()
         shutil.rmtree(self.tree.root / "gone/.git")
-        self.assertIn("no commits", self.server.page("/history/empty/a.c", 404).one(".message").text)
+        self.assertIn("no commits", self.server.page("/history/empty/a.c").one(".message").text)
+        self.assertIn("no commits", self.server.page("/xref/empty/a.c?a=true").one(".note").text)
+        self.server.page("/history/empty/absent.c", 404)
         self.assertIn("not a git repo", self.server.page("/history/gone/", 503).one(".message").text)
 
     @unittest.skipUnless(os.geteuid() == 0, "only root can give a repository away")

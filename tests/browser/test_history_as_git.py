@@ -297,6 +297,7 @@ class WithheldTest(HistoryTestCase):
             reply = self.server.get(target)
             self.assertEqual(reply.status, 404)
             self.assertIn(b"repository is private", reply.body)
+        self.assertEqual(self.server.page("/xref/").texts("td.q a"), ["D"])
 
     def test_a_name_that_is_now_skipped(self):
         self.assert_withheld("secret.h", "leaves out", {}, {b"secret.h": b"\0\0binary"})

@@ -23,7 +23,7 @@ class Pages(unittest.TestCase):
             page.texts("#totals td")[1:], ["3", "5", "60.0%", "2", "3", "66.7%", "1", "2", "50.0%"]
         )
         self.assertEqual(
-            page.texts("#functions summary"),
+            page.texts("#functions td.name a"),
             ["(anonymous namespace)::step(int)", "run(int)", "idle(int)"],
         )
         self.assertEqual(page.texts("#functions code")[0], STEP)

@@ -1,13 +1,17 @@
 """The ways between files: #include links, the finder, the outline, cards and READMEs."""
 
+import tempfile
 import unittest
+from pathlib import Path
 
 import dom
 from sample_tree import FILES, MARKUP
-from serving import Server, indexed_tree
+from serving import Server, Tree, indexed_tree
 
 README = (
     b"\xef\xbb\xbf# Title\r\n\r\n[ring](../lib/ring.c) [run](javascript:alert(1)) ![logo](logo.png)\r\n"
+    b"[gone](gone.md) [top](/order?plain=1) [sharp](../x/a%23b.c#L1) [up](#title)\r\n"
+    b'## A "<b>" `&` Gr\xc3\xb6\xc3\x9fe\r\n## Title\r\n'
     b"\r\n| a |\r\n|---|\r\n| \xe9 |\r\n\r\n" + MARKUP
 )
 MORE_FILES = {
@@ -15,6 +19,7 @@ MORE_FILES = {
     b"lib/README": MARKUP,
     b"x/y/use.c": b'#include <config.h>\n#include "../config.h"\n#include <stdio.h>\n',
     b"x/config.h": b"",
+    b"x/a#b.c": b"#ifdef A\nvoid dead(void) {}\n#endif\nvoid live(void) {}\n",
     b"a/config.h": b"",
     b"a/myconfig.h": b"",
 }
@@ -33,7 +38,7 @@ class NavigationTest(unittest.TestCase):
         several, beside, absent = self.server.page("/xref/x/y/use.c").links("a.string")
         self.assertEqual(self.server.page(several).texts(".picks a"), ["x/config.h", "a/config.h"])
         self.assertEqual(self.server.redirect(beside), "/xref/x/config.h")
-        self.assertIn("system header", self.server.page(absent, 404).one(".message").text)
+        self.assertIn("system header", self.server.page(absent).one("main .hint").text)
 
     def test_the_finder_prefers_names_and_unbroken_runs(self):
         for pattern, best in [("RingC", "lib/ring.c"), ("oi", "order/m/inner.c"),
@@ -61,11 +66,41 @@ class NavigationTest(unittest.TestCase):
 
     def test_markdown_is_rendered_without_its_own_markup(self):
         readme = self.server.page("/xref/docs/").one("#readme article")
-        self.assertEqual(readme.texts("h2"), ["Title"])
-        self.assertEqual(readme.links("a"), ["../lib/ring.c", ""])
+        self.assertEqual([text.strip() for text in readme.texts("h2")], ["Title"])
         self.assertEqual(readme.texts("td"), ["\ufffd"])
         self.assertIn("logo", readme.text)
         self.assertEqual(readme.all("script") + readme.all("img"), [])
 
+    def test_a_readmes_headings_have_ids_and_its_links_lead_somewhere(self):
+        readme = self.server.page("/xref/docs/?assume=A").one("#readme article")
+        self.assertEqual(
+            [heading["id"] for heading in readme.all("h2") + readme.all("h3")],
+            ["readme-title", "readme-a---größe", "readme-title-1"],
+        )
+        self.assertEqual(
+            [a["href"] for a in readme.all("a") if a.text],
+            ["/xref/lib/ring.c?assume=A", "", "/xref/order/?assume=A", "/xref/x/a%23b.c?assume=A#L1", "#readme-title"],
+        )
+        self.assertIn("gone", readme.text)
+
+    def test_the_outline_dims_what_the_assumptions_rule_out(self):
+        entries = self.server.page("/xref/x/a%23b.c?assume=!A").all("#outline a")
+        self.assertEqual([(e.text, "data-off" in e.attributes) for e in entries], [("dead", True), ("live", False)])
+
     def test_another_readme_is_text(self):
         self.assertEqual(self.server.page("/xref/lib/").one("#readme pre").text, MARKUP.decode())
+
+    def test_a_folder_names_what_was_left_out_unless_it_is_private_or_excluded(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        folder.chmod(0o755)
+        tree = Tree(str(folder))
+        tree.write({
+            b"sextant.conf": b"exclude = *.key\nmax-file-size = 1K\n",
+            b"<b>.png": b"\0", b"art/a.png": b"\0", b"src/a.c": b"", b"src/big.c": b"int a;\n" * 200,
+            b"a.key": b"\0", b"secret.png": b"\0",
+        })
+        (tree.root / "secret.png").chmod(0o600)
+        tree.index()
+        with Server(tree.db) as server:
+            self.assertEqual(server.page("/xref/").texts("#skipped li"), ["<b>.png binary file", "art/a.png binary file"])
+            self.assertRegex(server.page("/xref/src/").one("#skipped li").text, "^big.c larger than")

@@ -77,3 +77,13 @@ export function faintTexts() {
     .filter((element) => element.textContent && contrast(element) < 4.5)
     .map((element) => element.outerHTML);
 }
+
+/** What axe-core finds serious or critical on the page as it is, as lines of text. */
+export async function seriousFaults(page) {
+  // The page's policy allows no script element of ours.
+  if (await page.evaluate(() => !window.axe)) await page.evaluate(require("axe-core").source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"], preload: false }));
+  return violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html} (1 of ${nodes.length})`);
+}

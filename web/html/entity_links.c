@@ -177,8 +177,8 @@ static GPtrArray *corrections_of(const struct request *request, const char *name
     return parts ? g_steal_pointer(&names) : NULL;
 }
 
-bool entity_report_unknown_owner(const struct request *request, struct reply *reply,
-                                 const char *name, const char *route, GError **error)
+bool entity_report_unknown_name(const struct request *request, struct reply *reply,
+                                const char *name, const char *route, GError **error)
 {
     bool occurs;
     if (!name_occurs(request, name, &occurs, error))

@@ -44,7 +44,7 @@ bool entity_jump(const struct request *request, struct reply *reply, struct look
 
 /* For a name that found nothing. If it occurs nowhere, replaces the reply with
  * a "not found" page, where close names lead to `route`. */
-bool entity_report_unknown_owner(const struct request *request, struct reply *reply,
-                                 const char *name, const char *route, GError **error);
+bool entity_report_unknown_name(const struct request *request, struct reply *reply,
+                                const char *name, const char *route, GError **error);
 
 #endif

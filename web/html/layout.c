@@ -58,7 +58,9 @@ void layout_begin(GString *out, const struct request *request, const char *style
     write_head(out, request, title);
     if (g_str_has_prefix(style, "file"))
         write_file_description(out, request);
-    html_markup(out, "</head>\n<body>\n<header>\n<a class=\"brand\" href=\"");
+    html_markup(out, "</head>\n<body>\n<header>\n<a class=\"skip\" href=\"#main-content\">Skip to "
+                     "the content</a>\n"
+                     "<a class=\"brand\" href=\"");
     url_route(out, request, "/");
     url_close(out, request, "\"><img alt=\"\" width=\"24\" height=\"24\" src=\"");
     write_asset_url(out, request, "icon.svg");
@@ -72,8 +74,9 @@ void layout_begin(GString *out, const struct request *request, const char *style
     url_close(out, request, "\">Browse</a>\n<a class=\"find\" data-key=\"t\" href=\"");
     url_route(out, request, "/find");
     url_end(out, request);
-    g_string_append_printf(out, "\">Go to file</a>\n</nav>\n</header>\n<main class=\"%s\">\n",
-                           style);
+    g_string_append_printf(
+        out, "\">Go to file</a>\n</nav>\n</header>\n<main id=\"main-content\" class=\"%s\">\n",
+        style);
     if (request->imports_failure) {
         html_markup(out, "<p class=\"legend stale\">Coverage and profiles are not shown: ");
         html_text(out, slice_of(request->imports_failure->message));

@@ -121,9 +121,20 @@ void measured_bar(GString *out, uint64_t part, uint64_t whole, bool is_graded)
     g_string_append_printf(out, "<span class=\"rate\">%s</span>", percentage_of(part, whole).text);
 }
 
+/* If the imports cannot be read, the page's own questions say so. */
+static bool has_coverage_of_path(const struct request *request)
+{
+    const struct import *import;
+    if (!measure_import(request->snapshot, IMPORT_COVERAGE, &import, NULL) || !import)
+        return false;
+    g_autoptr(import_file_vector) files =
+        measure_import_files(request->snapshot, import, request->path, false, NULL);
+    return files && files->count;
+}
+
 void measured_links(GString *out, const struct request *request)
 {
-    if (measured_has(request, IMPORT_COVERAGE)) {
+    if (has_coverage_of_path(request)) {
         html_markup(out, " <a href=\"");
         measured_url(out, request, "/coverage/", request->path, false);
         url_close(out, request, "\">Coverage</a>");

@@ -14,11 +14,11 @@ static bool is_listed(const struct hit *hit)
            hit->kind != KIND_LABEL;
 }
 
-static void write_entry(GString *out, struct source *source, const struct hit *hit)
+static void write_entry(GString *out, struct source *source, const struct hit *hit, bool is_off)
 {
     struct extent extent = source_extent_of(source, hit);
     struct slice origin = hit->inferred ? source_inferred_from(source, hit) : slice_of("");
-    html_markup(out, "<a");
+    html_markup(out, is_off ? "<a data-off" : "<a");
     if (hit->inferred) {
         html_markup(out, " class=\"inferred\" title=\"Inferred from ");
         html_attribute(out, origin);
@@ -48,6 +48,8 @@ static void write_entry(GString *out, struct source *source, const struct hit *h
 }
 
 struct outline {
+    const struct target *target;
+    bool is_all_off;
     guint written, left_out;
 };
 
@@ -63,13 +65,17 @@ static void add_entry(GString *out, struct source *source, const struct hit *hit
         html_markup(out, "<nav id=\"outline\" aria-label=\"Outline\">\n<h2>Outline</h2>\n<div>");
     else if (outline->written % 100 == 1)
         html_markup(out, "</div><div>");
-    write_entry(out, source, hit);
+    write_entry(out, source, hit,
+                outline->is_all_off ||
+                    (outline->target && target_excludes_arm(outline->target, source, hit->offset)));
 }
 
-void outline_write(GString *out, struct source *source)
+void outline_write(GString *out, const struct request *request, const struct target *target)
 {
+    struct source *source = request->source;
     g_autoptr(hit_vector) hits = hit_vector_new();
-    struct outline outline = {0};
+    struct outline outline = {target,
+                              .is_all_off = target && target_excludes_file(target, request->path)};
     for (struct hit_range range = source_ranges(source); hit_range_next(&range);) {
         source_outline_in(source, &range, hits);
         for (size_t i = 0; i < hits->count; i++)

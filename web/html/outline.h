@@ -2,10 +2,12 @@
 #ifndef SEXTANT_WEB_HTML_OUTLINE_H
 #define SEXTANT_WEB_HTML_OUTLINE_H
 
-#include "snapshot/source.h"
+#include "preproc/target.h"
+#include "web/http/request.h"
 
 /* Writes nothing for a file without definitions. A function's entry has its first and last line,
- * from which a script tells the function in view. */
-void outline_write(GString *out, struct source *source);
+ * from which a script tells the function in view. The file is loaded in request->source, and
+ * `target` is as for a listing. */
+void outline_write(GString *out, const struct request *request, const struct target *target);
 
 #endif

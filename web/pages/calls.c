@@ -94,9 +94,11 @@ static void write_branches(struct call_page *page, const struct call_node *node)
         const struct call_node *found = &page->graph.nodes.items[site->found];
         bool opens = call_opens(&page->graph, site, page->is_opened);
         bool folds = opens && found->site_count;
-        html_markup(out, folds ? "<li><details open><summary>" : "<li><div>");
+        html_markup(out, "<li><div>");
         write_site(page, site, opens);
-        html_markup(out, folds ? "</summary>" : "</div>");
+        /* A summary is a button, and may hold no links. */
+        html_markup(out, folds ? "</div><details open><summary aria-label=\"Branch\"></summary>"
+                               : "</div>");
         write_uses(page, site->found);
         if (folds)
             write_branches(page, found);
@@ -176,8 +178,8 @@ static bool answer(const struct request *request, struct reply *reply,
     if (ok)
         write_page(&page, name);
     if (ok && asked.name && !page.graph.sites.count)
-        ok = entity_report_unknown_owner(request, reply, name,
-                                         direction == CALLERS ? "/callers" : "/callees", error);
+        ok = entity_report_unknown_name(request, reply, name,
+                                        direction == CALLERS ? "/callers" : "/callees", error);
     g_free(page.is_opened);
     g_free(page.has_shown_uses);
     call_graph_release(&page.graph);

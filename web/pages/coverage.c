@@ -133,8 +133,7 @@ static void write_function(GString *out, const struct request *request,
                            const struct function_coverage *function)
 {
     bool is_mangled = strcmp(function->name, function->mangled) != 0;
-    html_markup(out, is_mangled ? "<tr><td class=\"name\"><details><summary><a href=\""
-                                : "<tr><td class=\"name\"><a href=\"");
+    html_markup(out, "<tr><td class=\"name\"><a href=\"");
     if (function->line)
         measured_line_url(out, request, request->path, function->line);
     else
@@ -142,7 +141,7 @@ static void write_function(GString *out, const struct request *request,
     url_end(out, request);
     link_finish(out, request, slice_of(function->name), "");
     if (is_mangled) {
-        html_markup(out, "</summary><code>");
+        html_markup(out, "<details><summary>mangled</summary><code>");
         html_text(out, slice_of(function->mangled));
         html_markup(out, "</code></details>");
     }

@@ -180,7 +180,7 @@ static bool answer(struct reply *reply, struct symbol_page *page, GError **error
     if (!choose_symbols(page, error))
         return false;
     if (!page->symbols->count && page->asked.name && !page->asked.entity &&
-        !entity_report_unknown_owner(page->request, reply, page->link.name, "/entity", error))
+        !entity_report_unknown_name(page->request, reply, page->link.name, "/entity", error))
         return false;
     return reply->status != HTTP_OK || write_page(reply->body, page, error);
 }

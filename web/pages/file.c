@@ -1,3 +1,4 @@
+#include "query/files/repositories.h"
 #include "snapshot/files.h"
 #include "util/path.h"
 #include "web/html/annotations.h"
@@ -17,6 +18,7 @@ struct file_page {
     struct revision *revision; /* NULL for the indexed text */
     struct blame *blame;       /* NULL unless it is annotated */
     struct target *target;     /* NULL if nothing is assumed */
+    bool has_no_commits;       /* to annotate it with */
 };
 
 static void write_bytes_link(GString *out, const struct file_page *page, const char *route,
@@ -61,6 +63,8 @@ static void write_notes(GString *out, const struct file_page *page)
                          "it out.</p>\n");
     if (page->target)
         assumed_write_left_out(out, page->request, 0, true, target_is_cut(page->target));
+    if (page->has_no_commits)
+        html_markup(out, "<p class=\"note\">The repository has no commits yet.</p>\n");
     if (page->blame && page->blame->is_cut_short)
         html_markup(out, "<p class=\"note\">Git ran out of time before it had traced the oldest "
                          "lines.</p>\n");
@@ -84,7 +88,7 @@ static void write_page(struct reply *reply, const struct file_page *page)
     gutter_write_legend(out, request);
     html_markup(out, "<div class=\"panes\">\n");
     listing_write(reply, request, &options);
-    outline_write(out, request->source);
+    outline_write(out, request, page->target);
     html_markup(out, "</div>\n");
     layout_end(out);
 }
@@ -92,11 +96,16 @@ static void write_page(struct reply *reply, const struct file_page *page)
 static bool annotate(struct file_page *page, GError **error)
 {
     const struct request *request = page->request;
-    g_autoptr(FileHistory) history = file_history_new(request->snapshot, request->path, error);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(FileHistory) history = file_history_new(request->snapshot, request->path, &failure);
     if (history)
         page->blame =
-            file_history_blame(history, page->revision, source_text(request->source), error);
-    return page->blame != NULL;
+            file_history_blame(history, page->revision, source_text(request->source), &failure);
+    page->has_no_commits = g_error_matches(failure, HISTORY_ERROR, HISTORY_ABSENT) &&
+                           query_has_history(request->snapshot, request->path);
+    if (!page->blame && !page->has_no_commits)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return page->blame || page->has_no_commits;
 }
 
 static bool assume(struct file_page *page, GError **error)

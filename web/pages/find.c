@@ -83,10 +83,6 @@ bool page_include(const struct request *request, struct reply *reply, GError **e
     if (!files)
         return false;
     files->count = MIN(files->count, FILES_SHOWN);
-    if (files->count == 0)
-        return fail(error, ERROR_NOT_FOUND,
-                    "the index has no file %s; it may be a system header, or a generated one",
-                    written);
     if (files->count == 1) {
         url_path(reply_redirect(reply), request, "/xref/", slice_of(files->items[0].path));
         return true;
@@ -96,9 +92,14 @@ bool page_include(const struct request *request, struct reply *reply, GError **e
     layout_begin(out, request, "find", written);
     html_markup(out, "<h1>#include ");
     html_text(out, slice_of(written));
-    html_markup(out, "</h1>\n<p class=\"hint\">Several files have this name. The nearest come "
-                     "first.</p>\n");
-    write_files(out, request, files, (struct typed_path){.path = ""});
+    html_markup(out, "</h1>\n<p class=\"hint\">");
+    if (files->count) {
+        html_markup(out, "Several files have this name. The nearest come first.</p>\n");
+        write_files(out, request, files, (struct typed_path){.path = ""});
+    } else {
+        html_markup(out, "The index has no such file. It may be a system header, or a generated "
+                         "one.</p>\n");
+    }
     layout_end(out);
     return true;
 }

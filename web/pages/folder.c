@@ -1,5 +1,7 @@
+#include "query/files/left_out.h"
 #include "snapshot/files.h"
 #include "web/html/commits.h"
+#include "web/html/folded_list.h"
 #include "web/html/layout.h"
 #include "web/html/measured.h"
 #include "web/html/readme.h"
@@ -7,7 +9,7 @@
 #include "web/http/url.h"
 #include "web/pages/pages.h"
 
-enum { NANOSECONDS_PER_SECOND = 1000000000 };
+enum { NANOSECONDS_PER_SECOND = 1000000000, SKIPPED_SHOWN = 5, SKIPPED_MAX = 1000 };
 
 static bool is_folder(const struct indexed_file *entry)
 {
@@ -50,6 +52,27 @@ static void write_summary(GString *out, const file_vector *entries)
     html_markup(out, "</span>");
 }
 
+static bool write_skipped(GString *out, const struct request *request, const file_vector *entries,
+                          GError **error)
+{
+    g_autoptr(file_problem_vector) skipped =
+        query_skipped_in(request->snapshot, request->path, entries, error);
+    if (!skipped || skipped->count == 0)
+        return skipped != NULL;
+    html_markup(out, "<section id=\"skipped\"><h2>Left out of the index</h2>");
+    for (struct folded_list list = folded_list(out, skipped->count, SKIPPED_SHOWN, SKIPPED_MAX);
+         folded_list_next(&list);) {
+        const struct file_problem *file = &skipped->items[list.index];
+        html_markup(out, "<bdi>");
+        html_text(out, slice_of(file->path + strlen(request->path)));
+        html_markup(out, "</bdi> <span>");
+        html_text(out, slice_of(file->reason));
+        html_markup(out, "</span>");
+    }
+    html_markup(out, "</section>\n");
+    return true;
+}
+
 bool page_folder(const struct request *request, struct reply *reply, GError **error)
 {
     g_autoptr(file_vector) entries = request_list_folder(request, error);
@@ -74,7 +97,7 @@ bool page_folder(const struct request *request, struct reply *reply, GError **er
     for (size_t i = 0; i < entries->count; i++)
         write_row(out, request, &entries->items[i], coverage);
     html_markup(out, "</tbody>\n</table>\n");
-    if (!readme_write(out, request, entries, error))
+    if (!write_skipped(out, request, entries, error) || !readme_write(out, request, entries, error))
         return false;
     layout_end(out);
     return true;

@@ -1,3 +1,4 @@
+#include "query/files/repositories.h"
 #include "snapshot/files.h"
 #include "util/path.h"
 #include "web/html/commits.h"
@@ -92,7 +93,7 @@ static void write_choice(GString *out, const struct commit *commit, const char *
     g_string_append_printf(out, "<input type=\"radio\" name=\"%s\"%s value=\"", name,
                            is_chosen ? " checked" : "");
     html_attribute(out, slice_of(commit->id));
-    g_string_append_printf(out, "\" title=\"%s ", label);
+    g_string_append_printf(out, "\" title=\"%s\" aria-label=\"%s ", label, label);
     html_attribute(out, commit_short_id(commit->id));
     html_markup(out, "\">");
 }
@@ -193,19 +194,8 @@ static void write_ending(const struct log_page *page, bool has_more)
     html_markup(out, "</nav>\n");
 }
 
-bool page_history(const struct request *request, struct reply *reply, GError **error)
+static bool write_log(const struct request *request, struct reply *reply, GError **error)
 {
-    if (*path_name(request->path)) {
-        g_autoptr(file_vector) entries = snapshot_folder(request->snapshot, request->path, error);
-        if (!entries)
-            return false;
-        if (entries->count > 0) {
-            GString *target = reply_redirect(reply);
-            url_path(target, request, "/history/", slice_of(request->path));
-            html_markup(target, "/");
-            return true;
-        }
-    }
     GString *out = reply->body;
     guint size = MIN(request_number(request, "n", 1, DEFAULT_PAGE_SIZE), MAX_PAGE_SIZE);
     guint start = request_number(request, "start", 0, 0);
@@ -231,5 +221,34 @@ bool page_history(const struct request *request, struct reply *reply, GError **e
     write_table(&page, end);
     write_ending(&page, log->commits->count > start + size);
     layout_end(out);
+    return true;
+}
+
+bool page_history(const struct request *request, struct reply *reply, GError **error)
+{
+    g_autofree char *path =
+        g_strndup(request->path, strlen(request->path) - g_str_has_suffix(request->path, "/"));
+    g_autoptr(file_vector) entries = snapshot_folder(request->snapshot, path, error);
+    g_autoptr(file_vector) file =
+        entries ? snapshot_file(request->snapshot, request->path, error) : NULL;
+    if (!file)
+        return false;
+    if (entries->count > 0 && *path_name(request->path)) {
+        GString *target = reply_redirect(reply);
+        url_path(target, request, "/history/", slice_of(request->path));
+        html_markup(target, "/");
+        return true;
+    }
+    g_autoptr(GError) failure = NULL;
+    if (write_log(request, reply, &failure))
+        return true;
+    /* Pages link here without asking git whether the path has been committed. */
+    if (!g_error_matches(failure, HISTORY_ERROR, HISTORY_ABSENT) ||
+        !(entries->count || file->count) || !query_has_history(request->snapshot, request->path)) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    page_failure(request, reply, failure);
+    reply->status = HTTP_OK;
     return true;
 }

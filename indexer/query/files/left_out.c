@@ -1,9 +1,10 @@
 #include "query/files/left_out.h"
 
 #include "input/excludes.h"
+#include "input/walk.h"
 #include "query/files/status.h"
 #include "snapshot/files.h"
-#include "store/store.h"
+#include "store/skipped.h"
 #include "util/permissions.h"
 
 #include <errno.h>
@@ -113,4 +114,28 @@ bool left_out_why(struct left_out *rules, const char *name, const char **reason,
         return false;
     g_hash_table_insert(rules->reasons, g_strdup(name), (char *)*reason);
     return true;
+}
+
+file_problem_vector *query_skipped_in(struct snapshot *snapshot, const char *folder,
+                                      const file_vector *entries, GError **error)
+{
+    g_autoptr(GString) end = end_of_prefix(folder);
+    g_autoptr(file_problem_vector) below =
+        store_skipped(snapshot_store(snapshot), slice_of(folder), slice_of_string(end), error);
+    if (!below)
+        return NULL;
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    VECTOR_FOREACH (const struct indexed_file, entry, entries)
+        g_hash_table_add(listed, (char *)entry->path);
+    file_problem_vector *named = file_problem_vector_new();
+    VECTOR_FOREACH (struct file_problem, file, below) {
+        size_t length = strlen(folder) + strcspn(file->path + strlen(folder), "/");
+        g_autofree char *entry = g_strndup(file->path, length + 1);
+        if (g_hash_table_contains(listed, entry) || strcmp(file->reason, PROBLEM_PRIVATE) == 0 ||
+            strcmp(file->reason, g_strerror(EACCES)) == 0)
+            continue;
+        *vector_push(named) = *file;
+        *file = (struct file_problem){0};
+    }
+    return named;
 }

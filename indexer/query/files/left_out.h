@@ -1,9 +1,12 @@
-/* Whether the index's rules leave out a path that need not exist, such as a file's earlier name. */
+/* What the index leaves out: of a folder's files, and of paths that need not exist, such as a
+ * file's earlier name. */
 #ifndef SEXTANT_QUERY_FILES_LEFT_OUT_H
 #define SEXTANT_QUERY_FILES_LEFT_OUT_H
 
 #include "git/repository.h"
 #include "snapshot/snapshot.h"
+#include "store/file.h"
+#include "store/status.h"
 
 struct left_out;
 
@@ -19,5 +22,11 @@ bool left_out_why(struct left_out *rules, const char *name, const char **reason,
 /* Whether some reader of the index may not read the absolute `path`; or, if that does not exist,
  * the nearest folder above it. */
 bool query_is_private(struct snapshot *snapshot, const char *path);
+
+/* The skipped files that a listing of `folder` ("" or with its slash) would not lead to: its own,
+ * and those of subfolders that hold nothing indexed. `entries` is that listing. Private and
+ * unreadable files are not named. The caller owns the list; NULL is failure. */
+file_problem_vector *query_skipped_in(struct snapshot *snapshot, const char *folder,
+                                      const file_vector *entries, GError **error);
 
 #endif

@@ -27,10 +27,36 @@ GPtrArray *query_repositories(struct snapshot *snapshot, GError **error)
     return repositories;
 }
 
+/* A page asks for each of its rows. */
+struct known_repositories {
+    GPtrArray *all;
+    GHashTable *is_private; /* by repository, of those that were asked about */
+};
+
+static void clear_known(void *data)
+{
+    struct known_repositories *known = data;
+    g_clear_pointer(&known->all, g_ptr_array_unref);
+    g_clear_pointer(&known->is_private, g_hash_table_unref);
+}
+
 bool query_has_history(struct snapshot *snapshot, const char *path)
 {
-    g_autofree char *text = store_heads(snapshot_store(snapshot), NULL);
-    return text && heads_cover(text, path);
+    static const struct cache_slot slot = {sizeof(struct known_repositories), clear_known};
+    struct known_repositories *known = snapshot_cache(snapshot, &slot);
+    if (!known->is_private)
+        *known = (struct known_repositories){read_repositories(snapshot, NULL),
+                                             g_hash_table_new(NULL, NULL)};
+    for (guint i = known->all ? known->all->len : 0; i-- > 0;) {
+        struct repository *repository = known->all->pdata[i];
+        if (!g_str_has_prefix(path, repository->folder))
+            continue;
+        if (!g_hash_table_contains(known->is_private, repository))
+            g_hash_table_insert(known->is_private, repository,
+                                GINT_TO_POINTER(is_private(snapshot, repository)));
+        return !g_hash_table_lookup(known->is_private, repository);
+    }
+    return false;
 }
 
 struct repository *query_repository_of(struct snapshot *snapshot, const char *path,

@@ -26,12 +26,21 @@ bool use_group_has(enum use_group group, const struct hit *hit)
                                  : (hit->access & group_access[group]) != 0;
 }
 
+static void apply_filter(struct source *source, const struct use_filter *filter, hit_vector *hits)
+{
+    source_keep_covered(source, hits, filter->covered);
+    /* To name a function without calling it is to take its address. */
+    if (filter->symbol && filter->symbol->kind == KIND_FUNCTION)
+        VECTOR_FOREACH (struct hit, hit, hits)
+            hit->access = hit->access == ACCESS_READ ? ACCESS_ADDRESS : hit->access;
+}
+
 void lookup_uses(struct lookup *lookup, struct source *source, const struct use_filter *filter,
                  hit_vector *hits)
 {
     lookup_hits(lookup, source, hits);
     VECTOR_KEEP(struct hit, hit, hits, hit->binding == NONE || !filter->drops_locals);
-    source_keep_covered(source, hits, filter->covered);
+    apply_filter(source, filter, hits);
 }
 
 /* Those and more, without resolving any. A local has too few files to come here. */
@@ -44,7 +53,7 @@ static void possible_uses(struct lookup *lookup, struct source *source,
     source_hits_of(source, slice_of(lookup_name(lookup)), hits);
     VECTOR_KEEP(struct hit, hit, hits,
                 hit->binding == NONE && (hit->kind != KIND_MEMBER || may_be_member));
-    source_keep_covered(source, hits, filter->covered);
+    apply_filter(source, filter, hits);
 }
 
 struct counting {
