@@ -1,6 +1,6 @@
 /* /api/v1/annotation: the commit of each line. */
 #include "web/api/api.h"
-#include "web/html/revision_choice.h"
+#include "web/html/history/revision_choice.h"
 
 static int compare_oldest_first(const void *left, const void *right)
 {

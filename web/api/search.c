@@ -3,7 +3,7 @@
 #include "web/api/api.h"
 #include "web/html/form.h"
 #include "web/html/marked_line.h"
-#include "web/html/query_fault.h"
+#include "web/html/results/query_fault.h"
 
 /* Of the lines in a reply: past it, a client must ask for the next page. */
 enum { RESULT_BYTES = 16 << 20 };

@@ -1,7 +1,7 @@
 #include "query/files/left_out.h"
 #include "snapshot/files.h"
-#include "web/html/commits.h"
 #include "web/html/folded_list.h"
+#include "web/html/history/commits.h"
 #include "web/html/layout.h"
 #include "web/html/measured.h"
 #include "web/html/readme.h"

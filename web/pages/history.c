@@ -1,7 +1,7 @@
 #include "query/files/repositories.h"
 #include "snapshot/files.h"
 #include "util/path.h"
-#include "web/html/commits.h"
+#include "web/html/history/commits.h"
 #include "web/html/layout.h"
 #include "web/http/html.h"
 #include "web/http/url.h"

@@ -1,7 +1,7 @@
 #include "web/pages/pages.h"
 
 #include "util/utf16.h"
-#include "web/html/revision_choice.h"
+#include "web/html/history/revision_choice.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
 

@@ -3,7 +3,7 @@
 #include "web/html/excerpt.h"
 #include "web/html/form.h"
 #include "web/html/layout.h"
-#include "web/html/query_fault.h"
+#include "web/html/results/query_fault.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
 #include "web/pages/pages.h"

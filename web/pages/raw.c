@@ -1,7 +1,7 @@
 #include "snapshot/files.h"
 #include "util/path.h"
 #include "util/stamp.h"
-#include "web/html/revision_choice.h"
+#include "web/html/history/revision_choice.h"
 #include "web/http/html.h"
 #include "web/pages/pages.h"
 

@@ -1,5 +1,5 @@
 #include "util/path.h"
-#include "web/html/commits.h"
+#include "web/html/history/commits.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
 #include "web/pages/pages.h"

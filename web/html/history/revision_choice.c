@@ -1,4 +1,4 @@
-#include "web/html/revision_choice.h"
+#include "web/html/history/revision_choice.h"
 
 #include "snapshot/source_buffer.h"
 

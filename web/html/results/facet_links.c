@@ -1,4 +1,4 @@
-#include "web/html/facet_links.h"
+#include "web/html/results/facet_links.h"
 
 #include "query/search/facets.h"
 #include "query/search/refinement.h"

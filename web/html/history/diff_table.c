@@ -1,4 +1,4 @@
-#include "web/html/diff_table.h"
+#include "web/html/history/diff_table.h"
 
 #include "facts/facts.h"
 #include "facts/name.h"

@@ -1,6 +1,6 @@
-#include "web/html/annotations.h"
+#include "web/html/history/annotations.h"
 
-#include "web/html/commits.h"
+#include "web/html/history/commits.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
 

@@ -1,4 +1,4 @@
-#include "web/html/query_fault.h"
+#include "web/html/results/query_fault.h"
 
 #include "web/html/layout.h"
 #include "web/http/html.h"

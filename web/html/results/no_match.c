@@ -1,4 +1,4 @@
-#include "web/html/no_match.h"
+#include "web/html/results/no_match.h"
 
 #include "query/search/refinement.h"
 #include "web/html/form.h"

@@ -1,4 +1,4 @@
-#include "web/html/commits.h"
+#include "web/html/history/commits.h"
 
 #include "query/files/repositories.h"
 #include "web/http/html.h"

@@ -1,6 +1,6 @@
 /* The `r` argument of the pages that show a file. */
-#ifndef SEXTANT_WEB_HTML_REVISION_CHOICE_H
-#define SEXTANT_WEB_HTML_REVISION_CHOICE_H
+#ifndef SEXTANT_WEB_HTML_HISTORY_REVISION_CHOICE_H
+#define SEXTANT_WEB_HTML_HISTORY_REVISION_CHOICE_H
 
 #include "query/files/file_history.h"
 #include "web/http/request.h"

@@ -1,6 +1,6 @@
 /* A diff as a table. */
-#ifndef SEXTANT_WEB_HTML_DIFF_TABLE_H
-#define SEXTANT_WEB_HTML_DIFF_TABLE_H
+#ifndef SEXTANT_WEB_HTML_HISTORY_DIFF_TABLE_H
+#define SEXTANT_WEB_HTML_HISTORY_DIFF_TABLE_H
 
 #include "git/diff.h"
 

@@ -1,6 +1,6 @@
 /* The column of a listing that says which commit last changed each line. */
-#ifndef SEXTANT_WEB_HTML_ANNOTATIONS_H
-#define SEXTANT_WEB_HTML_ANNOTATIONS_H
+#ifndef SEXTANT_WEB_HTML_HISTORY_ANNOTATIONS_H
+#define SEXTANT_WEB_HTML_HISTORY_ANNOTATIONS_H
 
 #include "git/blame.h"
 #include "web/html/listing.h"

@@ -1,6 +1,6 @@
 /* The links beside the results that narrow a search, or drop one of its filters. */
-#ifndef SEXTANT_WEB_HTML_FACET_LINKS_H
-#define SEXTANT_WEB_HTML_FACET_LINKS_H
+#ifndef SEXTANT_WEB_HTML_RESULTS_FACET_LINKS_H
+#define SEXTANT_WEB_HTML_RESULTS_FACET_LINKS_H
 
 #include "query/search/search.h"
 #include "web/http/request.h"

@@ -1,6 +1,6 @@
 /* The page for a query that cannot be understood. */
-#ifndef SEXTANT_WEB_HTML_QUERY_FAULT_H
-#define SEXTANT_WEB_HTML_QUERY_FAULT_H
+#ifndef SEXTANT_WEB_HTML_RESULTS_QUERY_FAULT_H
+#define SEXTANT_WEB_HTML_RESULTS_QUERY_FAULT_H
 
 #include "query/search/search.h"
 #include "web/http/reply.h"

@@ -1,6 +1,6 @@
 /* How commits and links to them are written, on all pages of history. */
-#ifndef SEXTANT_WEB_HTML_COMMITS_H
-#define SEXTANT_WEB_HTML_COMMITS_H
+#ifndef SEXTANT_WEB_HTML_HISTORY_COMMITS_H
+#define SEXTANT_WEB_HTML_HISTORY_COMMITS_H
 
 #include "query/files/file_history.h"
 #include "web/http/request.h"

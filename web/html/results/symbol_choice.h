@@ -1,6 +1,6 @@
 /* The symbols that share a name, which the result page begins with. */
-#ifndef SEXTANT_WEB_HTML_SYMBOL_CHOICE_H
-#define SEXTANT_WEB_HTML_SYMBOL_CHOICE_H
+#ifndef SEXTANT_WEB_HTML_RESULTS_SYMBOL_CHOICE_H
+#define SEXTANT_WEB_HTML_RESULTS_SYMBOL_CHOICE_H
 
 #include "query/search/search.h"
 #include "web/http/request.h"

@@ -1,4 +1,4 @@
-#include "web/html/symbol_choice.h"
+#include "web/html/results/symbol_choice.h"
 
 #include "query/search/shared_name.h"
 #include "query/symbols/entities.h"

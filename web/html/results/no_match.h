@@ -1,6 +1,6 @@
 /* What the result page says when it has no results: what else to try. */
-#ifndef SEXTANT_WEB_HTML_NO_MATCH_H
-#define SEXTANT_WEB_HTML_NO_MATCH_H
+#ifndef SEXTANT_WEB_HTML_RESULTS_NO_MATCH_H
+#define SEXTANT_WEB_HTML_RESULTS_NO_MATCH_H
 
 #include "query/search/search.h"
 #include "web/http/request.h"
