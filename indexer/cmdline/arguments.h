@@ -31,6 +31,7 @@ enum option_id {
     OPTION_RESOLVED,
     OPTION_AS_INDEXED,
     OPTION_DEPTH,
+    OPTION_DIRECT,
     OPTION_USES,
     OPTION_TREE,
     OPTION_DOT,
@@ -97,7 +98,7 @@ struct option_spec {
     char letter;       /* 0 if there is no short form */
     const char *value; /* what --help calls the value; NULL for a switch */
     const char *help;
-    unsigned flags; /* of enum option_flag */
+    uint64_t flags; /* of enum option_flag */
 };
 
 extern const struct option_spec option_specs[OPTION_COUNT];

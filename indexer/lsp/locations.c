@@ -1,4 +1,4 @@
-/* Definitions, declarations and references. */
+/* Definitions, declarations, implementations and references. */
 #include "lsp/requests.h"
 #include "preproc/include_graph.h"
 
@@ -46,6 +46,13 @@ bool answer_definition(struct lsp_request *request, GError **error)
 bool answer_declaration(struct lsp_request *request, GError **error)
 {
     return append_origins(request, ROLE_DECL, error);
+}
+
+bool answer_implementation(struct lsp_request *request, GError **error)
+{
+    return !request->subject.name ||
+           subject_implementations(request->server->snapshot, &request->subject,
+                                   (struct place_visitor){append_locations, request}, error);
 }
 
 bool answer_references(struct lsp_request *request, GError **error)

@@ -19,6 +19,8 @@ static const struct method {
 } methods[] = {
     {"textDocument/definition", "definitionProvider", answer_definition, ABOUT_POSITION, false},
     {"textDocument/declaration", "declarationProvider", answer_declaration, ABOUT_POSITION, false},
+    {"textDocument/implementation", "implementationProvider", answer_implementation, ABOUT_POSITION,
+     false},
     {"textDocument/references", "referencesProvider", answer_references, ABOUT_POSITION, false},
     {"textDocument/hover", "hoverProvider", answer_hover, ABOUT_POSITION, true},
     {"textDocument/documentSymbol", "documentSymbolProvider", answer_document_symbols,

@@ -19,9 +19,9 @@ struct lsp_request {
 
 typedef bool request_handler(struct lsp_request *request, GError **error);
 
-request_handler answer_definition, answer_declaration, answer_references, answer_hover,
-    answer_document_symbols, answer_workspace_symbols, answer_prepare_calls, answer_incoming_calls,
-    answer_outgoing_calls;
+request_handler answer_definition, answer_declaration, answer_implementation, answer_references,
+    answer_hover, answer_document_symbols, answer_workspace_symbols, answer_prepare_calls,
+    answer_incoming_calls, answer_outgoing_calls;
 
 /* The protocol's SymbolKind, as far as it is used here. */
 enum symbol_kind {

@@ -26,6 +26,7 @@ struct include_name {
 
 struct include_edge {
     struct include_name *name;
+    uint32_t start, end;
     bool is_unconditional;
 };
 
@@ -151,9 +152,9 @@ static void read_edges(struct include_cache *graph, struct include_node *node, G
     const include_vector *includes = source_includes(graph->source);
     node->edges = arena_alloc(&graph->arena, includes->count * sizeof *node->edges);
     VECTOR_FOREACH (const struct include, include, includes)
-        node->edges[node->edge_count++] =
-            (struct include_edge){name_of(graph, node->file.path, include, error),
-                                  source_is_unconditional(graph->source, include->start, NONE)};
+        node->edges[node->edge_count++] = (struct include_edge){
+            name_of(graph, node->file.path, include, error), include->start, include->end,
+            source_is_unconditional(graph->source, include->start, NONE)};
     if (!*error)
         source_check(graph->source, error);
 }
@@ -317,6 +318,40 @@ bool includes_reach(struct snapshot *snapshot, const struct reach_request *reque
             *is_cut = has_passed;
             break;
         }
+    }
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
+}
+
+bool file_inclusions(struct snapshot *snapshot, const struct indexed_file *file, const char *only,
+                     inclusion_vector *inclusions, GError **error)
+{
+    struct include_cache *graph = cache_of(snapshot_whole(snapshot));
+    struct include_node *node = node_of(graph, file);
+    GError *failure = NULL;
+    read_edges(graph, node, &failure);
+    inclusions->count = 0;
+    for (size_t i = 0; !failure && i < node->edge_count; i++) {
+        struct include_name *name = node->edges[i].name;
+        struct inclusion inclusion = {
+            {node->edges[i].start, node->edges[i].end, name->include.name, name->include.is_quoted},
+            .is_unsure = false};
+        if (only && !include_may_mean(&name->include, only))
+            continue;
+        const GPtrArray *nodes =
+            name->found ? NULL : nodes_elsewhere(graph, name, node->file.path, &failure);
+        size_t count = nodes ? nodes->len : 1, first = inclusions->count;
+        for (size_t j = 0; j < count; j++) {
+            const struct include_node *included = nodes ? nodes->pdata[j] : name->found;
+            inclusion.included = included->file;
+            inclusion.is_unsure = count > 1;
+            /* A wrapper of <time.h> that has that name does not include itself. */
+            if ((included != node || !nodes) && (!only || strcmp(included->file.path, only) == 0))
+                *vector_push(inclusions) = inclusion;
+        }
+        if (!only && inclusions->count == first)
+            *vector_push(inclusions) = (struct inclusion){inclusion.include, .is_unsure = false};
     }
     if (failure)
         g_propagate_error(error, failure);

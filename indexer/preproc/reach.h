@@ -24,6 +24,19 @@ struct reach_request {
 bool includes_reach(struct snapshot *snapshot, const struct reach_request *request, bool *is_cut,
                     GError **error);
 
+/* An #include with one of the files that it may mean. Strings last until snapshot_end. */
+struct inclusion {
+    struct include include;
+    struct indexed_file included; /* with no path if it is outside the tree */
+    bool is_unsure;               /* it may mean others too */
+};
+DEFINE_VECTOR(inclusion_vector, struct inclusion)
+
+/* Replaces the contents of `inclusions` with those of a file, in order; unless `only` is NULL, with
+ * those of the file at that path. */
+bool file_inclusions(struct snapshot *snapshot, const struct indexed_file *file, const char *only,
+                     inclusion_vector *inclusions, GError **error);
+
 /* At most `limit` files that include the one at `path`, nearest first. The caller owns the list;
  * NULL is failure. */
 file_vector *direct_includers(struct snapshot *snapshot, const char *path, size_t limit,

@@ -196,7 +196,10 @@ struct symbol symbol_of(struct resolver *resolver, struct declaration *declarati
                            declaration->kind,
                            path,
                            declaration->offset,
-                           is_private};
+                           is_private,
+                           file_is_cxx(declaration->file),
+                           declaration->length,
+                           declaration->made_by};
 }
 
 static struct resolution resolution_of(struct resolver *resolver, const struct hit *hit,
@@ -220,7 +223,7 @@ static struct resolution resolution_of(struct resolver *resolver, const struct h
 struct resolution resolve_hit(struct source *source, const struct hit *hit)
 {
     if (!source_snapshot(source))
-        return (struct resolution){.access = hit->access};
+        return (struct resolution){0};
     struct resolver *resolver = question_begin(source_snapshot(source), source);
     struct resolution resolution = {.is_sure = true};
     if (!hit->entity || hit->role != ROLE_REF)
@@ -232,13 +235,19 @@ struct resolution resolve_hit(struct source *source, const struct hit *hit)
         resolution.qualified_name =
             hit->entity->is_local ? NULL : resolver_intern(resolver, slice_of_string(name));
     }
-    bool is_function = (hit->entity ? hit->kind : resolution.symbol.kind) == KIND_FUNCTION &&
-                       language_is_c_family(source_language(source));
-    resolution.access = is_function && hit->role == ROLE_REF && hit->access == ACCESS_READ
-                            ? ACCESS_ADDRESS
-                            : hit->access;
     question_end(resolver, source, source_late_error(source));
     return resolution;
+}
+
+unsigned resolve_access(struct source *source, const struct hit *hit)
+{
+    bool may_be_function = hit->role == ROLE_REF && hit->access == ACCESS_READ &&
+                           hit->binding == NONE && language_is_c_family(source_language(source)) &&
+                           (hit->kind != KIND_MEMBER || source_language(source) != LANGUAGE_C);
+    return may_be_function &&
+                   (hit->entity ? hit->kind : resolve_hit(source, hit).symbol.kind) == KIND_FUNCTION
+               ? ACCESS_ADDRESS
+               : hit->access;
 }
 
 static unsigned count_symbols(struct resolver *resolver, struct declarations list)

@@ -49,6 +49,35 @@ void resolve_flows(struct source *source, const struct hit *hit, bool is_result,
     question_end(resolver, source, source_late_error(source));
 }
 
+bool resolve_is_called(struct source *source, const struct hit *hit, bool is_result)
+{
+    if (!can_be_read(source) || hit->role != ROLE_REF)
+        return false;
+    struct resolver *resolver = question_begin(source_snapshot(source), source);
+    bool is_called =
+        value_is_called(tokens_at(resolver, resolver->origin, hit->offset), 0, is_result);
+    question_end(resolver, source, source_late_error(source));
+    return is_called;
+}
+
+bool resolve_may_be_function(struct source *source, const struct hit *hit, bool or_holder)
+{
+    bool is_data =
+        hit->binding != NONE || (hit->kind == KIND_MEMBER && source_language(source) == LANGUAGE_C);
+    if (!can_be_read(source) || (is_data && !or_holder))
+        return false;
+    if (hit->entity && hit->kind == KIND_FUNCTION)
+        return true;
+    struct resolver *resolver = question_begin(source_snapshot(source), source);
+    struct meaning meaning = meaning_of_hit(resolver, hit);
+    bool may_be = !meaning.found.count && meaning.certainty == CERTAIN && !is_data;
+    FOREACH_DECLARATION(each, meaning.found)
+    may_be |=
+        each->kind == KIND_FUNCTION || (or_holder && declaration_may_hold_function(resolver, each));
+    question_end(resolver, source, source_late_error(source));
+    return may_be;
+}
+
 /* Sees a name that is no macro, or may be none. */
 typedef void name_visitor(struct tokens *tokens, int at, void *data);
 
@@ -83,7 +112,7 @@ struct pasted_search {
 static void add_if_pasted(struct tokens *tokens, int at, void *data)
 {
     struct pasted_search *search = data;
-    if (token_at(tokens, at).text == search->name && token_at(tokens, at).origin &&
+    if (token_at(tokens, at).text == search->name && tokens->macro &&
         kind_declared_at(tokens, at, KIND_VARIABLE) != KIND_FUNCTION)
         add_flows(tokens, at, false, search->flows);
 }

@@ -169,6 +169,20 @@ static bool is_virtual(struct resolver *resolver, struct declaration *method)
             overridden_by(resolver, method).count);
 }
 
+/* Whether the method at index 0 is called on a variable that is the object itself, and no
+ * reference. */
+static bool has_exact_receiver(struct tokens *tokens, const struct type *receiver)
+{
+    struct declarations objects =
+        receiver && kind_at(tokens, -1) == TOKEN_DOT && kind_at(tokens, -2) == TOKEN_NAME
+            ? resolve_token(tokens, -2, ALL_KINDS, false).found
+            : (struct declarations){0};
+    int at;
+    struct tokens *declared =
+        objects.count == 1 ? declaration_tokens(tokens->resolver, objects.items[0], &at) : NULL;
+    return declared && token_at(declared, at - 1).text == receiver->name;
+}
+
 void resolve_overriders(struct source *source, const struct hit *call, symbol_vector *overriders)
 {
     overriders->count = 0;
@@ -179,9 +193,9 @@ void resolve_overriders(struct source *source, const struct hit *call, symbol_ve
     struct meaning meaning = meaning_of_hit(resolver, call);
     struct declarations all = meaning.found;
     KEEP_DECLARATIONS(resolver, each, all, is_virtual(resolver, each));
-    const struct type *receiver =
-        all.count ? implicit_receiver(tokens_at(resolver, resolver->origin, call->offset), &meaning)
-                  : NULL;
+    struct tokens *tokens = tokens_at(resolver, resolver->origin, call->offset);
+    const struct type *receiver = all.count ? implicit_receiver(tokens, &meaning) : NULL;
+    all.count = has_exact_receiver(tokens, receiver) ? 0 : all.count;
     struct scope *class = receiver ? body_of(resolver, receiver) : NULL;
     /* `this` may be that of a class around the one whose method is called. */
     class = class && derives_from(resolver, class, all.items[0]->scope, 0) ? class : NULL;

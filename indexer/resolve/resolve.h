@@ -19,6 +19,9 @@ struct symbol {
     const char *path;
     uint32_t offset;
     bool is_private; /* to its file, and to those that include it */
+    bool is_cxx;
+    uint32_t length;
+    const char *made_by; /* as in struct hit */
 };
 DEFINE_VECTOR(symbol_vector, struct symbol)
 
@@ -26,13 +29,15 @@ struct resolution {
     bool is_sure;               /* it means `symbol`, a local, or something outside the tree */
     struct symbol symbol;       /* the likeliest; its name is NULL if there is none */
     const char *qualified_name; /* NULL if it is unsure, a local, or outside the tree */
-    unsigned access; /* the hit's; but to name a function without a call takes its address */
 };
 
 struct resolution resolve_hit(struct source *source, const struct hit *hit);
 
-/* The same for a call, where the name of a class means its constructor. `*choices` gets the number
- * of symbols that it may mean. */
+/* The hit's own; but to name a function of the C family without a call takes its address. */
+unsigned resolve_access(struct source *source, const struct hit *hit);
+
+/* As resolve_hit for a call, where the name of a class means its constructor. `*choices` gets the
+ * number of symbols that it may mean. */
 struct resolution resolve_call(struct source *source, const struct hit *hit, unsigned *choices);
 
 enum relation {
@@ -89,7 +94,15 @@ DEFINE_VECTOR(flow_vector, struct flow)
 void resolve_flows(struct source *source, const struct hit *hit, bool is_result,
                    flow_vector *flows);
 
-/* The same for a function's definition, wherever a macro of its file pastes its name together. */
+/* Whether that value is called at once, also as in `(*p)(x)`, `table[i](x)` or by a macro. Much
+ * quicker than resolve_flows. */
+bool resolve_is_called(struct source *source, const struct hit *hit, bool is_result);
+
+/* Whether a reference may name a function, of the tree or not; or, if `or_holder`, a holder. */
+bool resolve_may_be_function(struct source *source, const struct hit *hit, bool or_holder);
+
+/* As resolve_flows for a function's definition, wherever a macro of its file pastes its name
+ * together. */
 void resolve_pasted_flows(struct source *source, const struct hit *function, flow_vector *flows);
 
 /* The variables, parameters and members that an occurrence may mean, if they are holders. */

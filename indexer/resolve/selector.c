@@ -77,8 +77,7 @@ static void add_entities_of(entity_set *entities, struct resolver *resolver,
     if (!resolver->error &&
         source_load(source, resolver->snapshot, &declaration->file->indexed, &resolver->error))
         source_hits_of(source, slice_of(declaration->name), hits);
-    VECTOR_FOREACH_BETWEEN (struct hit, hit, hits, offset, declaration->offset,
-                            declaration->offset + 1)
+    VECTOR_FOREACH_BETWEEN (struct hit, hit, hits, offset, declaration->offset, declaration->offset)
         if (hit->entity && hit->role != ROLE_REF)
             entity_set_add_hit(entities, source, hit);
 }

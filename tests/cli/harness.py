@@ -44,7 +44,7 @@ class TreeTest(unittest.TestCase):
         return self.sextant("index")
 
     def sextant(self, *arguments, status=0, cwd=None, env=None, program=SEXTANT, **options):
-        """Runs it, and checks its exit status."""
+        """Runs it, and checks its exit status; None takes both an answer and no answer."""
         defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "input": b""}
         result = subprocess.run(
             [program, *arguments],
@@ -53,7 +53,7 @@ class TreeTest(unittest.TestCase):
             timeout=TIMEOUT,
             **defaults | options,
         )
-        self.assertEqual(result.returncode, status, f"{arguments}: {result.stderr}")
+        self.assertIn(result.returncode, (0, 1) if status is None else (status,), f"{arguments}: {result.stderr}")
         return result
 
     def lines(self, *arguments, **options):

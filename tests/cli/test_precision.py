@@ -163,7 +163,7 @@ class HierarchyTest(CompiledTest):
         self.assertEqual(self.fields("scope", "callers", "Square::area"), ["any"])
         self.assertEqual(
             self.lines("callees", "any", "--tree", "--depth", "2"),
-            ["any", "  geo::Shape::area  a.cc:4", "  geo::Square::area  a.cc:4  [virtual]",
+            ["any", "  geo::Shape::area  a.cc:4", "  geo::Square::area  a.cc:4  [virtual]  [via geo::Shape::area]",
              "    geo::Square::helper  shapes.h:11"],
         )  # fmt: skip
         self.assertEqual(self.lines("callees", "base", "--tree")[1:], ["  geo::Shape::area  a.cc:5"])

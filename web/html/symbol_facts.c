@@ -161,7 +161,7 @@ void symbol_write_choices(GString *out, const struct request *request,
     }
 }
 
-struct definition {
+struct symbol_place {
     const struct entity_info *info;
     const struct entity_place *place;
 };
@@ -169,14 +169,14 @@ struct definition {
 void symbol_write_definitions(GString *out, const struct request *request,
                               const entity_info_vector *infos)
 {
-    VECTOR(struct definition) definitions = {0};
+    VECTOR(struct symbol_place) definitions = {0};
     VECTOR_FOREACH (const struct entity_info, info, infos)
         VECTOR_FOREACH (const struct entity_place, place, &info->places)
             if (place->role == entity_main_place(info)->role)
-                *vector_push(&definitions) = (struct definition){info, place};
+                *vector_push(&definitions) = (struct symbol_place){info, place};
     for (struct folded_list list = folded_list(out, definitions.count, CHOICES_SHOWN, ROWS_MAX);
          folded_list_next(&list);) {
-        const struct definition *definition = &definitions.items[list.index];
+        const struct symbol_place *definition = &definitions.items[list.index];
         write_line_at(out, request, definition->place);
         html_markup(out, " <small>");
         write_symbol(out, request, definition->info, definition->place);
@@ -232,7 +232,8 @@ static bool write_calls(GString *out, const struct symbol_subject *subject,
     unsigned covered = subject->filter.covered;
     struct call_graph graph;
     g_autoptr(measured_call_vector) calls =
-        query_calls(request->snapshot, &subject->asked, direction, 1, &graph, error)
+        query_calls(request->snapshot,
+                    &(struct call_request){subject->asked, direction, .depth = 1}, &graph, error)
             ? calls_measure(request->snapshot, &graph, error)
             : NULL;
     if (calls)

@@ -172,9 +172,12 @@ static bool answer(const struct request *request, struct reply *reply,
     struct call_page page = {reply->body, request, direction, MIN(depth, DEPTH_MAX),
                              .uses = request_argument(request, "uses")};
     g_auto(GStrv) patterns = page.uses ? g_strsplit_set(page.uses, ", ", -1) : NULL;
-    bool ok = query_calls(request->snapshot, &asked, direction, page.depth, &page.graph, error) &&
-              (!patterns || calls_find_uses(request->snapshot, &page.graph,
-                                            (const char *const *)patterns, error));
+    bool ok =
+        query_calls(request->snapshot,
+                    &(struct call_request){asked, direction, page.depth, .targets = TARGETS_FOLDED},
+                    &page.graph, error) &&
+        (!patterns ||
+         calls_find_uses(request->snapshot, &page.graph, (const char *const *)patterns, error));
     if (ok)
         write_page(&page, name);
     if (ok && asked.name && !page.graph.sites.count)

@@ -2,9 +2,9 @@
 #include "cli/output/call_listing.h"
 #include "cli/request/name_lookup.h"
 #include "preproc/target.h"
-#include "query/calls/measured_calls.h"
+#include "query/calls/call_dot.h"
 
-enum { DEPTH_MAX = 100, NAMES_MENTIONED = 20 };
+enum { DEPTH_MAX = 100 };
 
 static bool wants_tree(const struct arguments *arguments)
 {
@@ -14,16 +14,39 @@ static bool wants_tree(const struct arguments *arguments)
 
 static void mention_nodes(const struct call_graph *graph, enum call_state state, const char *what)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
-    size_t count = 0;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     VECTOR_FOREACH (const struct call_node, node, &graph->nodes)
-        if (node->state == state && (state != CALL_UNUSED || node->is_macro) &&
-            count++ < NAMES_MENTIONED)
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", node->name);
-    if (count > NAMES_MENTIONED)
-        g_string_append_printf(names, " and %zu more", count - NAMES_MENTIONED);
-    if (count)
-        message_print("%s: %s", what, names->str);
+        if (node->state == state && (state != CALL_UNUSED || node->is_macro))
+            g_ptr_array_add(names, node->name);
+    name_lookup_mention_names(what, names);
+}
+
+static void mention_cut_pointers(const struct call_graph *graph)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    VECTOR_FOREACH (const struct call_node, node, &graph->nodes)
+        if (node->has_unread_pointers)
+            g_ptr_array_add(names, node->name);
+    VECTOR_FOREACH (const struct call_site, site, &graph->sites)
+        if (site->has_more && !site->is_folded && !g_ptr_array_find(names, site->via, NULL))
+            g_ptr_array_add(names, (char *)site->via);
+    name_lookup_mention_names("the search through pointers reached its limit, and was cut at",
+                              names);
+}
+
+static void mention_escapes(struct snapshot *snapshot, const struct call_graph *graph)
+{
+    const struct call_node *root = graph->nodes.items;
+    struct viewpoint viewpoint = viewpoint_of(snapshot);
+    for (size_t i = 0; i < MIN(root->escape_count, CALLS_ESCAPES_SHOWN); i++) {
+        g_autofree char *text =
+            call_listing_escape(&viewpoint, &graph->escapes.items[root->first_escape + i]);
+        message_print("the address of '%s' is %s, and no call is known from there", root->name,
+                      text);
+    }
+    if (root->escape_count > CALLS_ESCAPES_SHOWN)
+        message_print("and so in %zu more places", root->escape_count - CALLS_ESCAPES_SHOWN);
+    viewpoint_clear(&viewpoint);
 }
 
 static void mention_the_rest(struct session *session, const struct arguments *arguments,
@@ -39,6 +62,9 @@ static void mention_the_rest(struct session *session, const struct arguments *ar
         unsure += site->is_unsure;
     if (!wants_tree(arguments) && !arguments_have(arguments, OPTION_DOT))
         name_lookup_mention_unsure(unsure, true);
+    if (!graph->sites.count || (session->output.is_terminal && !wants_tree(arguments)))
+        mention_escapes(session->snapshot, graph);
+    mention_cut_pointers(graph);
     mention_nodes(graph, CALL_CUT, "the tree reached its limit, and was cut at");
     name_lookup_mention_assumed(graph->left_out, graph->target && target_is_cut(graph->target));
 }
@@ -48,8 +74,8 @@ static enum exit_status print(struct session *session, const struct arguments *a
                               GError **error)
 {
     if (graph->sites.count == 0 && !(graph->uses.count && wants_tree(arguments))) {
-        bool is_explained = false;
-        if (session->output.is_terminal &&
+        bool is_explained = graph->escapes.count > 0;
+        if (session->output.is_terminal && !is_explained &&
             !name_lookup_explain_mistake(session->snapshot, arguments->operand, &is_explained,
                                          error))
             return EXIT_TROUBLE;
@@ -65,7 +91,7 @@ static enum exit_status print(struct session *session, const struct arguments *a
     if (!calls)
         return EXIT_TROUBLE;
     if (arguments_have(arguments, OPTION_DOT))
-        call_listing_dot(session, graph, calls, direction);
+        call_dot_graph((struct call_drawing){.out = session->output.text}, graph, calls, direction);
     else
         call_listing_tree(session, graph, calls);
     return EXIT_DONE;
@@ -95,6 +121,19 @@ static bool read_options(const struct arguments *arguments, guint64 *depth, GErr
     return forms <= 1 || fail(error, ERROR_INVALID, "give only one of --tree, --dot and --json");
 }
 
+static struct call_request request_of(const struct arguments *arguments,
+                                      struct lookup_request function, enum call_direction direction,
+                                      unsigned depth)
+{
+    bool names_callees =
+        depth > 1 || wants_tree(arguments) || arguments_have(arguments, OPTION_DOT);
+    return (struct call_request){function, direction, depth,
+                                 arguments_have(arguments, OPTION_DIRECT),
+                                 .targets = arguments_have(arguments, OPTION_JSON) ? TARGETS_LISTED
+                                            : names_callees                        ? TARGETS_FOLDED
+                                                            : TARGETS_UNREAD};
+}
+
 static enum exit_status answer(struct session *session, const struct arguments *arguments,
                                enum call_direction direction, GError **error)
 {
@@ -103,9 +142,10 @@ static enum exit_status answer(struct session *session, const struct arguments *
     struct call_graph graph = {0};
     g_auto(GStrv) uses = arguments_list(arguments, OPTION_USES);
     enum exit_status status = EXIT_TROUBLE;
-    if (read_options(arguments, &depth, error) &&
-        name_request_read(&named, session->snapshot, arguments, error) &&
-        query_calls(session->snapshot, &named.request, direction, (unsigned)depth, &graph, error) &&
+    bool ok = read_options(arguments, &depth, error) &&
+              name_request_read(&named, session->snapshot, arguments, error);
+    struct call_request request = request_of(arguments, named.request, direction, (unsigned)depth);
+    if (ok && query_calls(session->snapshot, &request, &graph, error) &&
         (!*uses || calls_find_uses(session->snapshot, &graph, (const char *const *)uses, error)))
         status = print(session, arguments, &graph, direction, error);
     if (status != EXIT_TROUBLE)
@@ -127,14 +167,14 @@ static enum exit_status answer_callees(struct session *session, const struct arg
     return answer(session, arguments, CALLEES, error);
 }
 
-#define CALL_OPTIONS NAME_LOOKUP_OPTIONS "depth tree dot uses "
+#define CALL_OPTIONS NAME_LOOKUP_OPTIONS "depth direct tree dot uses "
 
 const struct command callers_command = {
     .name = "callers",
     .operand = "NAME",
     .summary = "list the calls of a function or macro",
-    .description = "Each call of a function or macro, with the function that makes it. With "
-                   "`depth`, the calls of those callers too.",
+    .description = "Each call of a function or macro, also through pointers and virtual methods, "
+                   "with the function that makes it. With `depth`, the calls of those callers too.",
     .examples = "  sextant callers kfree --path mm/\n"
                 "  sextant callers Compiler::Optimize --depth 3 --tree\n"
                 "  sextant callers Optimize --depth 3 --uses 'FLAG_*'\n",

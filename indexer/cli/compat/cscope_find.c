@@ -158,9 +158,11 @@ static bool list_calls(struct cscope_search *finder, enum call_direction directi
     bool ok = names != NULL;
     for (guint i = 0; ok && i < names->len; i++) {
         struct call_graph graph;
-        ok = query_calls(finder->snapshot,
-                         &(struct lookup_request){.name = names->pdata[i], .access = ACCESS_CALL},
-                         direction, 1, &graph, error);
+        ok = query_calls(
+            finder->snapshot,
+            &(struct call_request){
+                {.name = names->pdata[i], .access = ACCESS_CALL}, direction, 1, .is_by_name = true},
+            &graph, error);
         VECTOR_FOREACH (const struct call_site, site, &graph.sites)
             add_site(finder, site, files, strings);
         call_graph_release(&graph);

@@ -6,9 +6,7 @@
 #include "query/symbols/occurrence_json.h"
 #include "util/vector.h"
 
-#define OUTSIDE_FUNCTIONS "(file level)"
-
-/* Each once, at its least depth, by path and offset. */
+/* By path and offset. Each stands once, at its least depth; or once for each of its targets. */
 typedef VECTOR(const struct call_site *) site_list;
 
 static int compare_places(const struct call_site *left, const struct call_site *right)
@@ -33,7 +31,8 @@ static void list_sites(const struct call_graph *graph, site_list *sites)
     vector_sort(sites, compare_sites);
     size_t kept = 0;
     for (size_t i = 0; i < sites->count; i++)
-        if (kept == 0 || compare_places(sites->items[kept - 1], sites->items[i]) != 0)
+        if (kept == 0 || compare_places(sites->items[kept - 1], sites->items[i]) != 0 ||
+            (sites->items[i]->targets && sites->items[i]->from == sites->items[kept - 1]->from))
             sites->items[kept++] = sites->items[i];
     sites->count = kept;
 }
@@ -41,6 +40,7 @@ static void list_sites(const struct call_graph *graph, site_list *sites)
 struct listed_sites {
     const struct call_graph *graph;
     site_list sites;
+    GPtrArray *notes; /* for each of them */
 };
 
 /* The index of the first site that is not before a place. */
@@ -68,18 +68,20 @@ static enum file_verdict choose_sites(struct source *source, const struct indexe
                                       struct hit_range *range, hit_vector *hits, void *data,
                                       GError **error G_GNUC_UNUSED)
 {
-    const site_list *sites = &((const struct listed_sites *)data)->sites;
-    source_hits_in(source, range, hits);
-    size_t kept = 0;
-    size_t next = hits->count ? first_site_from(sites, file->path, hits->items->offset) : 0;
-    VECTOR_FOREACH (struct hit, hit, hits) {
-        if (next < sites->count && is_site_of(sites->items[next], file->path, hit)) {
-            hit->is_unsure = sites->items[next++]->is_unsure;
-            hits->items[kept++] = *hit;
+    const struct listed_sites *listed = data;
+    const site_list *sites = &listed->sites;
+    g_autoptr(hit_vector) all = hit_vector_new();
+    source_hits_in(source, range, all);
+    size_t next = all->count ? first_site_from(sites, file->path, all->items->offset) : 0;
+    VECTOR_FOREACH (struct hit, hit, all) {
+        for (; next < sites->count && is_site_of(sites->items[next], file->path, hit); next++) {
+            hit->is_unsure = sites->items[next]->is_unsure;
+            hit->note = listed->notes->pdata[next];
+            hit->row = sites->items[next];
+            *vector_push(hits) = *hit;
         }
     }
-    hits->count = kept;
-    return kept ? FILE_SHOWN : FILE_LEFT_OUT;
+    return hits->count ? FILE_SHOWN : FILE_LEFT_OUT;
 }
 
 static json_t *uses_json(const struct call_graph *graph, const struct call_node *node)
@@ -90,24 +92,47 @@ static json_t *uses_json(const struct call_graph *graph, const struct call_node 
     return names;
 }
 
-static void set_edge(json_t *object, const char *path, const struct hit *hit, void *data)
+static void set_call(json_t *object, const struct call_site *site, const struct call_node *from,
+                     const struct call_node *found, unsigned depth)
 {
-    const struct listed_sites *listed = data;
-    const struct call_graph *graph = listed->graph;
-    size_t place = first_site_from(&listed->sites, path, hit->offset);
-    while (!is_site_of(listed->sites.items[place], path, hit))
-        place++;
-    const struct call_site *site = listed->sites.items[place];
-    const struct call_node *from = &graph->nodes.items[site->from];
-    const struct call_node *found = &graph->nodes.items[site->found];
-    json_object_set_new(object, "depth", json_integer(from->depth + 1));
+    json_object_set_new(object, "depth", json_integer(depth));
     json_object_set_new(object, "from", text_json(slice_of(from->name)));
     json_object_set_new(object, "found",
                         *found->name ? text_json(slice_of(found->name)) : json_null());
+    json_object_set_new(object, "via", site->via ? text_json(slice_of(site->via)) : json_null());
+}
+
+json_t *call_listing_json(struct source *source, const struct call_site *site,
+                          const struct call_node *caller, const struct call_node *callee,
+                          unsigned depth)
+{
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    source_hits_of(source, slice_of(site->name), hits);
+    VECTOR_FOREACH_BETWEEN (struct hit, hit, hits, offset, site->offset, site->offset) {
+        struct hit call = *hit;
+        call.is_unsure = site->is_unsure;
+        json_t *object = occurrence_json(source, site->file->path, &call);
+        set_call(object, site, caller, callee, depth);
+        return object;
+    }
+    return json_null();
+}
+
+static void set_edge(json_t *object, const struct hit *hit, void *data)
+{
+    const struct call_graph *graph = ((const struct listed_sites *)data)->graph;
+    const struct call_site *site = hit->row;
+    const struct call_node *from = &graph->nodes.items[site->from];
+    const struct call_node *found = &graph->nodes.items[site->found];
+    set_call(object, site, from, found, from->depth + 1);
+    if (site->targets || site->is_folded)
+        json_object_set_new(object, "targets", json_integer(site->targets));
     if (site->one_of)
         json_object_set_new(object, "one_of", json_integer(site->one_of));
-    if (found->state == CALL_UNUSED || found->state == CALL_CUT)
-        json_object_set_new(object, found->state == CALL_CUT ? "cut" : "unused", json_true());
+    if (found->state == CALL_UNUSED)
+        json_object_set_new(object, "unused", json_true());
+    if (found->state == CALL_CUT || found->has_unread_pointers || site->has_more)
+        json_object_set_new(object, "cut", json_true());
     if (found->use_count)
         json_object_set_new(object, "uses", uses_json(graph, found));
     if (site->from == 0 && from->use_count)
@@ -117,9 +142,12 @@ static void set_edge(json_t *object, const char *path, const struct hit *hit, vo
 enum exit_status call_listing_sites(struct session *session, const struct call_graph *graph,
                                     bool as_json, GError **error)
 {
-    struct listed_sites listed = {.graph = graph};
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    struct listed_sites listed = {.graph = graph, .notes = notes};
     site_list *sites = &listed.sites;
     list_sites(graph, sites);
+    for (size_t i = 0; i < sites->count; i++)
+        g_ptr_array_add(notes, call_via_text(sites->items[i]));
     g_autoptr(file_vector) files = file_vector_new();
     for (size_t i = 0; i < sites->count; i++)
         if (i == 0 || sites->items[i]->file != sites->items[i - 1]->file)
@@ -134,9 +162,25 @@ enum exit_status call_listing_sites(struct session *session, const struct call_g
     return status;
 }
 
-static const char *label_of(const struct call_node *node)
+void call_listing_append_site(struct output *output, const struct viewpoint *viewpoint,
+                              const struct call_node *node, const struct call_site *site)
 {
-    return *node->name ? node->name : OUTSIDE_FUNCTIONS;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *via = call_via_text(site);
+    output_append(output, STYLE_PLAIN, slice_of(call_node_label(node)));
+    viewpoint_path(viewpoint, site->file->path, text);
+    g_string_append_printf(g_string_prepend(text, "  "), ":%u", site->line);
+    output_append(output, STYLE_PATH, slice_of_string(text));
+    g_string_printf(text, "%s%s", node->is_macro ? "  [macro]" : "",
+                    site->is_override ? "  [virtual]" : "");
+    if (via)
+        g_string_append_printf(text, "  [%s]", via);
+    if (site->one_of)
+        g_string_append_printf(text, "  [1 of %u]", site->one_of);
+    else if (site->is_unsure)
+        g_string_append(text, "  [unsure]");
+    if (text->len)
+        output_append(output, STYLE_NOTE, slice_of_string(text));
 }
 
 struct tree_printer {
@@ -163,14 +207,8 @@ static void append_uses(struct tree_printer *printer, const struct call_node *no
 static void append_notes(struct tree_printer *printer, const struct call_site *site, bool opens)
 {
     const struct call_graph *graph = printer->graph;
-    const struct call_node *found = &graph->nodes.items[site->found];
     struct edge_share share = printer->calls[site - graph->sites.items].share;
-    g_autoptr(GString) notes = g_string_new(found->is_macro ? "  [macro]" : "");
-    g_string_append(notes, site->is_override ? "  [virtual]" : "");
-    if (site->one_of)
-        g_string_append_printf(notes, "  [1 of %u]", site->one_of);
-    else if (site->is_unsure)
-        g_string_append(notes, "  [unsure]");
+    g_autoptr(GString) notes = g_string_new(NULL);
     if (share.cost)
         g_string_append_printf(notes, "  [%s of its cost]",
                                percentage_of(share.cost, share.callee_total).text);
@@ -180,19 +218,32 @@ static void append_notes(struct tree_printer *printer, const struct call_site *s
         output_append(printer->output, STYLE_NOTE, slice_of(notes->str));
 }
 
+static void append_escapes(struct tree_printer *printer, const struct call_node *node)
+{
+    struct output *output = printer->output;
+    for (size_t i = 0; i < node->escape_count; i++) {
+        const struct address_step *escape = &printer->graph->escapes.items[node->first_escape + i];
+        g_autofree char *text =
+            i < CALLS_ESCAPES_SHOWN
+                ? call_listing_escape(&printer->viewpoint, escape)
+                : g_strdup_printf("and %zu more such places", node->escape_count - i);
+        g_string_append_printf(output->text, "%*s", 2 * (int)(node->depth + 1), "");
+        output_append(output, STYLE_NOTE, slice_of(text));
+        g_string_append_c(output->text, '\n');
+        if (i == CALLS_ESCAPES_SHOWN)
+            return;
+    }
+}
+
 static void append_branches(struct tree_printer *printer, const struct call_node *node)
 {
     struct output *output = printer->output;
-    g_autoptr(GString) place = g_string_new(NULL);
     for (size_t i = 0; i < node->site_count; i++) {
         const struct call_site *site = &printer->graph->sites.items[node->first_site + i];
         const struct call_node *found = &printer->graph->nodes.items[site->found];
         bool opens = call_opens(printer->graph, site, printer->is_opened);
         g_string_append_printf(output->text, "%*s", 2 * (int)(node->depth + 1), "");
-        output_append(output, STYLE_PLAIN, slice_of(label_of(found)));
-        viewpoint_path(&printer->viewpoint, site->file->path, place);
-        g_string_append_printf(g_string_prepend(place, "  "), ":%u", site->line);
-        output_append(output, STYLE_PATH, slice_of(place->str));
+        call_listing_append_site(output, &printer->viewpoint, found, site);
         append_notes(printer, site, opens);
         g_string_append_c(output->text, '\n');
         if (!printer->has_shown_uses[site->found])
@@ -201,6 +252,7 @@ static void append_branches(struct tree_printer *printer, const struct call_node
         if (opens)
             append_branches(printer, found);
     }
+    append_escapes(printer, node);
 }
 
 void call_listing_tree(struct session *session, const struct call_graph *graph,
@@ -219,37 +271,10 @@ void call_listing_tree(struct session *session, const struct call_graph *graph,
     viewpoint_clear(&printer.viewpoint);
 }
 
-void call_listing_dot(struct session *session, const struct call_graph *graph,
-                      const measured_call_vector *calls, enum call_direction direction)
+char *call_listing_escape(const struct viewpoint *viewpoint, const struct address_step *escape)
 {
-    GString *text = session->output.text;
-    g_string_append(text, "digraph calls {\n  rankdir=LR;\n  node [shape=box];\n");
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        g_autoptr(GString) label = g_string_new(label_of(&graph->nodes.items[i]));
-        g_string_replace(label, "\\", "\\\\", 0);
-        g_string_replace(label, "\"", "\\\"", 0);
-        g_string_replace(label, "&", "&amp;", 0);
-        g_string_append_printf(text, "  n%zu [label=\"", i);
-        output_append(&session->output, STYLE_PLAIN, slice_of(label->str));
-        g_string_append(text, i ? "\"];\n" : "\", style=bold];\n");
-    }
-    g_autoptr(GHashTable) edges = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (size_t i = 0; i < calls->count; i++) {
-        const struct call_site *site = calls->items[i].site;
-        struct edge_share share = calls->items[i].share;
-        g_autofree char *label =
-            share.cost ? g_strdup_printf(" [label=\"%s\"]",
-                                         percentage_of(share.cost, share.callee_total).text)
-                       : NULL;
-        char *edge = g_strdup_printf("  n%zu -> n%zu%s%s;\n",
-                                     direction == CALLERS ? site->found : site->from,
-                                     direction == CALLERS ? site->from : site->found,
-                                     site->is_override ? " [style=dashed]"
-                                     : site->one_of    ? " [style=dotted]"
-                                                       : "",
-                                     label ? label : "");
-        if (g_hash_table_add(edges, edge))
-            g_string_append(text, edge);
-    }
-    g_string_append(text, "}\n");
+    g_autofree char *text = call_escape_text(escape);
+    g_autoptr(GString) path = g_string_new(NULL);
+    viewpoint_path(viewpoint, escape->file.path, path);
+    return g_strdup_printf("%s at %s:%u", text, path->str, escape->line);
 }

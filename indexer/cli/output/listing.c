@@ -64,8 +64,23 @@ static bool has_context(const struct listing *listing)
     return listing->session->before || listing->session->after;
 }
 
-static void append_piped_row(struct rows *rows, struct line line, char separator)
+static void end_plain_row(struct rows *rows, const struct hit *hits, size_t count)
 {
+    g_autoptr(GString) notes = NULL;
+    for (size_t i = 0; i < count && !notes; i++)
+        notes = hits[i].note ? g_string_new(NULL) : NULL;
+    if (notes) {
+        terminal_row_join_notes(notes, hits, count);
+        g_string_append_c(g_string_prepend(notes, "  ["), ']');
+        output_append(&rows->output, STYLE_NOTE, slice_of_string(notes));
+    }
+    g_string_append_c(rows->output.text, '\n');
+}
+
+static void append_piped_row(struct rows *rows, struct line line, const struct hit *hits,
+                             size_t count)
+{
+    char separator = count ? ':' : '-';
     char number[sizeof ":4294967295:"];
     char *start = number + sizeof number;
     *--start = separator;
@@ -77,7 +92,7 @@ static void append_piped_row(struct rows *rows, struct line line, char separator
     g_string_append_len(text, rows->shown_path->str, (gssize)rows->shown_path->len);
     g_string_append_len(text, start, number + sizeof number - start);
     append_slice(text, line.text);
-    g_string_append_c(text, '\n');
+    end_plain_row(rows, hits, count);
 }
 
 static void append_vimgrep_row(struct rows *rows, struct line line, const struct hit *hit)
@@ -89,7 +104,7 @@ static void append_vimgrep_row(struct rows *rows, struct line line, const struct
     else
         g_string_append_printf(output->text, "-%u-", line.number);
     output_append(output, STYLE_PLAIN, line.text);
-    g_string_append_c(output->text, '\n');
+    end_plain_row(rows, hit, hit != NULL);
 }
 
 static json_t *hit_json(const struct rows *rows, const struct hit *hit)
@@ -97,7 +112,7 @@ static json_t *hit_json(const struct rows *rows, const struct hit *hit)
     const struct line_listing *request = &rows->listing->request;
     json_t *object = occurrence_json(rows->source, rows->path, hit);
     if (request->amend_json)
-        request->amend_json(object, rows->path, hit, request->data);
+        request->amend_json(object, hit, request->data);
     return object;
 }
 
@@ -121,7 +136,7 @@ static void append_line(struct rows *rows, struct line line, const struct hit *h
     else if (listing->session->as_vimgrep)
         append_vimgrep_row(rows, line, count ? hits : NULL);
     else
-        append_piped_row(rows, line, count ? ':' : '-');
+        append_piped_row(rows, line, hits, count);
     end_row(rows);
 }
 

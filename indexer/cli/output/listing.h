@@ -27,7 +27,7 @@ struct line_listing {
                                 struct hit_range *range, hit_vector *hits, void *data,
                                 GError **error);
     /* Unless NULL, adds keys to the object of an occurrence. */
-    void (*amend_json)(json_t *object, const char *path, const struct hit *hit, void *data);
+    void (*amend_json)(json_t *object, const struct hit *hit, void *data);
     void *data;
 };
 

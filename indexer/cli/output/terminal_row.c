@@ -100,6 +100,13 @@ static void note_conditions(GString *note, struct source *source, const struct h
         note_condition(g_string_append(note, note->len ? ";" : ""), "included if", included_if);
 }
 
+void terminal_row_join_notes(GString *out, const struct hit *hits, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (hits[i].note && (i == 0 || g_strcmp0(hits[i].note, hits[i - 1].note) != 0))
+            g_string_append_printf(out, "%s%s", out->len ? ", " : "", hits[i].note);
+}
+
 void terminal_row_end(struct output *output, struct source *source, struct line line,
                       const struct hit *hits, size_t count)
 {
@@ -117,6 +124,7 @@ void terminal_row_end(struct output *output, struct source *source, struct line 
         append_slice(g_string_append(note, " inferred from "), from);
         break;
     }
+    terminal_row_join_notes(note, hits, count);
     if (count)
         note_place(note, source, &hits[count - 1]);
     if (count)

@@ -14,4 +14,7 @@ void terminal_row_append(struct output *output, struct source *source, struct li
 void terminal_row_end(struct output *output, struct source *source, struct line line,
                       const struct hit *hits, size_t count);
 
+/* Appends the hits' own notes, with commas between. */
+void terminal_row_join_notes(GString *out, const struct hit *hits, size_t count);
+
 #endif

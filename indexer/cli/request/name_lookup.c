@@ -6,8 +6,9 @@
 #include "facts/crash_frame.h"
 #include "query/symbols/lookup_order.h"
 #include "query/symbols/names.h"
+#include "snapshot/narrowing.h"
 
-enum { SUGGESTIONS = 5, SUGGESTION_EFFORT = 1000000 };
+enum { SUGGESTIONS = 5, SUGGESTION_EFFORT = 1000000, NAMES_MENTIONED = 20 };
 
 /* Cuts ":NUMBER" off the end of `text`. A file's name may hold colons too. */
 static bool cut_number(char *text, uint32_t *number)
@@ -56,6 +57,15 @@ bool name_request_read(struct name_request *named, struct snapshot *snapshot,
         named->assumed = arguments_list(arguments, OPTION_ASSUME);
     request->assumed = (const char *const *)named->assumed;
     return ok;
+}
+
+bool name_request_take_place(struct name_request *named, struct snapshot *snapshot, GError **error)
+{
+    const char *place = named->request.name;
+    if (!g_regex_match_simple("[^:]:[0-9]+$", place, G_REGEX_RAW, 0))
+        return true;
+    named->request.name = NULL;
+    return parse_place(snapshot, place, &named->request, &named->file, error);
 }
 
 void name_request_clear(struct name_request *named)
@@ -165,6 +175,32 @@ bool name_lookup_explain(struct session *session, const struct lookup_request *r
             explain_no_match(snapshot, lookup_name(lookup), request->roles, error)) &&
            (selector_unknown_owner(lookup_selector(lookup)) ||
             mention_text(snapshot, lookup_name(lookup), request->paths, error));
+}
+
+bool name_lookup_explain_unknown(struct session *session, const struct lookup_request *request,
+                                 bool *is_known, GError **error)
+{
+    bool is_explained = false;
+    g_autoptr(Lookup) lookup = lookup_new(
+        snapshot_whole(session->snapshot),
+        &(struct lookup_request){request->name, request->at, .entity = 0, .files_max = 1}, error);
+    if (!lookup ||
+        !name_lookup_explain_mistake(session->snapshot, request->name, &is_explained, error))
+        return false;
+    *is_known = !is_explained && (lookup_files(lookup)->count || lookup_is_too_large(lookup));
+    return *is_known || is_explained ||
+           suggest_names(session->snapshot, lookup_name(lookup), 0, error);
+}
+
+void name_lookup_mention_names(const char *what, const GPtrArray *names)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < MIN(names->len, NAMES_MENTIONED); i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "", (const char *)names->pdata[i]);
+    if (names->len > NAMES_MENTIONED)
+        g_string_append_printf(text, " and %u more", names->len - NAMES_MENTIONED);
+    if (names->len)
+        message_print("%s: %s", what, text->str);
 }
 
 void name_lookup_mention_unsure(size_t count, bool takes_resolved)

@@ -22,6 +22,9 @@ bool name_request_read(struct name_request *named, struct snapshot *snapshot,
                        const struct arguments *arguments, GError **error);
 void name_request_clear(struct name_request *named);
 
+/* Where its name is FILE:LINE[:COLUMN], makes that its place. */
+bool name_request_take_place(struct name_request *named, struct snapshot *snapshot, GError **error);
+
 /* For a name that found nothing: says on stderr if it is a file's, or if its owner is unknown.
  * `name` may be NULL. */
 bool name_lookup_explain_mistake(struct snapshot *snapshot, const char *name, bool *is_explained,
@@ -30,6 +33,13 @@ bool name_lookup_explain_mistake(struct snapshot *snapshot, const char *name, bo
 /* For a lookup that found nothing: says on stderr what may be why. */
 bool name_lookup_explain(struct session *session, const struct lookup_request *request,
                          struct lookup *lookup, GError **error);
+
+/* If the index lacks the name or its owner, says so on stderr, with close names. */
+bool name_lookup_explain_unknown(struct session *session, const struct lookup_request *request,
+                                 bool *is_known, GError **error);
+
+/* Says `what` on stderr with the first of `names`, if there are any. */
+void name_lookup_mention_names(const char *what, const GPtrArray *names);
 
 /* Says on stderr how many rows are unsure, if any. `takes_resolved`: the command has that option.
  */

@@ -53,30 +53,33 @@ void call_enqueue(struct call_search *search, size_t node)
     nodes[node].depth = node ? nodes[search->from].depth + 1 : 0;
 }
 
-void call_add_site(struct call_search *search, struct source *source,
-                   const struct indexed_file *file, const struct hit *hit, size_t found,
-                   unsigned one_of)
+struct call_site call_site_at(struct call_search *search, struct source *source,
+                              const struct hit *hit)
 {
     struct call_graph *graph = search->graph;
-    struct indexed_file *kept = g_hash_table_lookup(graph->files, file->path);
+    struct indexed_file *kept = g_hash_table_lookup(graph->files, source_file(source)->path);
     if (!kept) {
-        kept = g_memdup2(file, sizeof *file);
+        kept = g_memdup2(source_file(source), sizeof *kept);
 
         g_hash_table_insert(graph->files, (char *)kept->path, kept);
     }
-    *vector_push(&graph->sites) = (struct call_site){
+    return (struct call_site){
         .file = kept,
         .offset = hit->offset,
         .line = source_line_at(source, hit->offset).number,
         .name = intern_slice(graph->strings, hit->name),
         .from = search->from,
-        .found = found,
         .is_precise = hit->entity != NULL,
         .is_unsure = hit->is_unsure,
-        .is_override = search->is_override,
-        .one_of = one_of,
     };
-    if (!graph->nodes.items[found].is_vague && !one_of)
+}
+
+void call_add_site(struct call_search *search, struct call_site site, size_t found)
+{
+    site.found = found;
+    site.is_leaf |= site.one_of || search->graph->nodes.items[found].is_vague;
+    *vector_push(&search->graph->sites) = site;
+    if (!site.is_leaf)
         call_enqueue(search, found);
 }
 

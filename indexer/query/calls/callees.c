@@ -1,8 +1,82 @@
 /* One step towards the callees. */
 #include "query/calls/call_search.h"
 
-static void add_callee(struct call_search *search, struct source *source,
-                       const struct indexed_file *file, struct hit hit)
+static void open_call(struct call_search *search, struct call_site site, struct symbol pointer)
+{
+    *vector_push(&search->open_calls) =
+        (struct open_call){site, pointers_keep(search->graph->pointers, pointer)};
+}
+
+/* False if the name is no pointer's. */
+static bool add_pointer_call(struct call_search *search, struct source *source,
+                             const struct hit *hit)
+{
+    g_autoptr(symbol_vector) holders = symbol_vector_new();
+    bool is_unsure;
+    resolve_holders(source, hit, holders, &is_unsure);
+    bool is_unknown = !holders->count && source_language(source) == LANGUAGE_C &&
+                      (hit->kind == KIND_MEMBER ||
+                       (hit->binding != NONE && !source_macro_at(source, hit->offset).name.data));
+    if (!holders->count && !is_unknown)
+        return false;
+    struct call_site site = call_site_at(search, source, hit);
+    site.is_unsure = (is_unsure || is_unknown) && !hit->entity;
+    if (search->request.is_direct || (site.is_unsure && search->request.function.only_resolved))
+        return true;
+    VECTOR_FOREACH (const struct symbol, holder, holders)
+        open_call(search, site, *holder);
+    if (is_unknown)
+        open_call(search, site, (struct symbol){site.name, site.name, .path = NULL});
+    return true;
+}
+
+/* As in `handler_for(key)(event)`. */
+static void add_call_of_result(struct call_search *search, struct source *source,
+                               const struct hit *hit, struct symbol function)
+{
+    if (!search->request.is_direct && !search->request.is_by_name &&
+        resolve_is_called(source, hit, true))
+        open_call(search, call_site_at(search, source, hit),
+                  pointers_keep(search->graph->pointers, function));
+}
+
+static struct call_node node_of_callee(struct source *source, const struct hit *hit,
+                                       struct symbol symbol, unsigned choices, GString *name)
+{
+    if (choices == 1 && (symbol.kind == KIND_FUNCTION || symbol.kind == KIND_MACRO)) {
+        struct call_node node = call_node_of(symbol);
+        /* The call leads to the definitions for every architecture; one of those, to its own. */
+        node.at = node.is_constructor
+                      ? node.at
+                      : (struct location){source_file(source)->path, .offset = hit->offset};
+        return node;
+    }
+    entity_qualified_name(hit->entity
+                              ? hit->entity
+                              : &(struct entity){.name = hit->name, .qualifier = hit->qualifier},
+                          name);
+    return (struct call_node){name->str, hit->entity ? hit->entity->id : 0,
+                              .is_macro = hit->kind == KIND_MACRO, .is_vague = !hit->entity};
+}
+
+static void add_overriders(struct call_search *search, struct source *source, const struct hit *hit)
+{
+    struct call_site *named = vector_last(&search->graph->sites);
+    if (search->request.is_direct || search->request.targets == TARGETS_UNREAD || named->is_leaf ||
+        (hit->entity && !hit->is_dynamic))
+        return;
+    g_autoptr(symbol_vector) overriders = symbol_vector_new();
+    g_autoptr(call_node_vector) targets = call_node_vector_new();
+    if (hit->entity)
+        open_call(search, *named, (struct symbol){0});
+    else
+        resolve_overriders(source, hit, overriders);
+    VECTOR_FOREACH (const struct symbol, overrider, overriders)
+        *vector_push(targets) = call_node_of(*overrider);
+    call_add_overriders(search, *named, targets);
+}
+
+static void add_callee(struct call_search *search, struct source *source, struct hit hit)
 {
     /* Where a class is named, its constructor is what is called. */
     size_t count = 0;
@@ -13,27 +87,24 @@ static void add_callee(struct call_search *search, struct source *source,
     unsigned choices = 0;
     struct resolution callee =
         hit.entity ? (struct resolution){.is_sure = true} : resolve_call(source, &hit, &choices);
-    hit.is_unsure = !callee.is_sure;
-    if (hit.is_unsure && search->request->only_resolved)
-        return;
-    if (choices == 1 && (callee.symbol.kind == KIND_FUNCTION || callee.symbol.kind == KIND_MACRO)) {
-        struct call_node node = call_node_of(callee.symbol);
-        /* The call leads to the definitions for every architecture; one of those, to its own. */
-        node.at =
-            node.is_constructor ? node.at : (struct location){file->path, .offset = hit.offset};
-        call_add_site(search, source, file, &hit, call_node_for(search, node), 0);
-        return;
-    }
     g_autoptr(GString) name = g_string_new(NULL);
-    entity_qualified_name(
-        hit.entity ? hit.entity : &(struct entity){.name = hit.name, .qualifier = hit.qualifier},
-        name);
-    if (hit.is_dynamic)
-        *vector_push(&search->virtual_sites) = (uint32_t)search->graph->sites.count;
-    struct call_node node = {name->str, hit.entity ? hit.entity->id : 0,
-                             .is_macro = hit.kind == KIND_MACRO, .is_vague = !hit.entity};
-    call_add_site(search, source, file, &hit, call_node_for(search, node),
-                  choices > 1 ? choices : 0);
+    struct symbol symbol = pointers_keep(search->graph->pointers, callee.symbol);
+    bool is_function = (hit.entity ? hit.kind : symbol.kind) == KIND_FUNCTION;
+    hit.is_unsure = !callee.is_sure;
+    if (!is_function && (search->access & ACCESS_CALL) && add_pointer_call(search, source, &hit))
+        return;
+    if ((hit.is_unsure && search->request.function.only_resolved) ||
+        (!is_function && hit.access && !(hit.access & search->access) && symbol.kind != KIND_MACRO))
+        return;
+    if (is_function && symbol.path && (hit.access & ACCESS_CALL))
+        add_call_of_result(search, source, &hit, symbol);
+    if (!(search->parts & CALLS_NAMED))
+        return;
+    struct call_site site = call_site_at(search, source, &hit);
+    site.one_of = choices > 1 ? choices : 0;
+    call_add_site(search, site,
+                  call_node_for(search, node_of_callee(source, &hit, symbol, choices, name)));
+    add_overriders(search, source, &hit);
 }
 
 /* Whether a name is a statement by itself, as far as its line tells. */
@@ -57,14 +128,17 @@ static bool is_site(const struct call_search *search, struct source *source, con
 {
     if (hit->access & search->access)
         return true;
-    if (search->request->access || hit->qualifier.length ||
+    if ((search->access & ACCESS_CALL) && !search->request.is_by_name &&
+        (hit->access & (ACCESS_READ | ACCESS_ADDRESS)) && resolve_is_called(source, hit, false))
+        return true;
+    if (search->request.function.access || hit->qualifier.length ||
         !language_has_preprocessor(source_language(source)) || !stands_alone(source, hit))
         return false;
     return hit->kind == KIND_MACRO ||
            (!hit->entity && resolve_hit(source, hit).symbol.kind == KIND_MACRO);
 }
 
-static bool add_callees_in(struct source *source, const struct indexed_file *file,
+static bool add_callees_in(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
                            const hit_vector *definitions, void *data, GError **error G_GNUC_UNUSED)
 {
     struct call_search *search = data;
@@ -76,46 +150,47 @@ static bool add_callees_in(struct source *source, const struct indexed_file *fil
             !call_node_has(&search->graph->nodes.items[search->from], definition) ||
             (search->from && call_is_ruled_out(search, source, definition)))
             continue;
+        search->graph->nodes.items[search->from].has_body = true;
         for (; next < search->hits->count; next++) {
             const struct hit *hit = &search->hits->items[next];
             if (hit->offset >= body.end)
                 break;
             if (hit->offset < (definition->inferred ? definition->offset : body.start) ||
-                hit->role != ROLE_REF || (!hit->entity && search->request->only_precise) ||
+                hit->role != ROLE_REF || (!hit->entity && search->request.function.only_precise) ||
                 !is_site(search, source, hit))
                 continue;
             if (call_is_ruled_out(search, source, hit))
-                search->graph->left_out++;
+                search->graph->left_out += search->parts & CALLS_NAMED;
             else
-                add_callee(search, source, file, *hit);
+                add_callee(search, source, *hit);
         }
     }
     return true;
 }
 
+/* By place; of the sites at one place, in the order in which their functions were found. */
+static int compare_sites(const void *a, const void *b)
+{
+    const struct call_site *left = a, *right = b;
+    int order = file_compare(left->file, right->file);
+    order = order ? order : (left->offset > right->offset) - (left->offset < right->offset);
+    order = order ? order : (left->via != NULL) - (right->via != NULL);
+    return order ? order : (left->found > right->found) - (left->found < right->found);
+}
+
 bool call_follow_callees(struct call_search *search, struct lookup_request request, GError **error)
 {
     struct call_graph *graph = search->graph;
+    size_t first = graph->sites.count;
     request.roles = BIT(ROLE_DEF);
     request.access = 0;
-    search->virtual_sites.count = 0;
+    search->open_calls.count = 0;
     search->is_referred_to = true;
-    if (!call_visit_files(search, request, add_callees_in, error))
+    if (!call_visit_files(search, request, add_callees_in, error) ||
+        !call_add_targets(search, error))
         return false;
-    VECTOR_FOREACH (const uint32_t, index, &search->virtual_sites) {
-        struct call_site site = graph->sites.items[*index];
-        struct lookup_request callee = {.name = graph->nodes.items[site.found].name,
-                                        .entity = graph->nodes.items[site.found].entity};
-        g_autoptr(call_node_vector) overriders =
-            call_relatives(search->snapshot, graph->strings, callee, RELATION_OVERRIDDEN_BY, error);
-        if (!overriders)
-            return false;
-        for (size_t i = 0; i < overriders->count; i++) {
-            site.found = call_node_for(search, overriders->items[i]);
-            site.is_override = true;
-            *vector_push(&graph->sites) = site;
-            call_enqueue(search, site.found);
-        }
-    }
+    if (graph->sites.count > first)
+        qsort(graph->sites.items + first, graph->sites.count - first, sizeof(struct call_site),
+              compare_sites);
     return true;
 }

@@ -1,6 +1,16 @@
 /* One step towards the callers. */
 #include "query/calls/call_search.h"
 #include "query/calls/code_places.h"
+#include "snapshot/files.h"
+#include "snapshot/narrowing.h"
+#include "store/store.h"
+
+/* The files that the calls through one pointer take to read, as a rule. */
+static size_t pointer_cost(struct snapshot *snapshot)
+{
+    enum { MOST = 150, SHARE = 20 };
+    return MIN(MOST, 1 + (size_t)store_file_count(snapshot_store(snapshot)) / SHARE);
+}
 
 static size_t node_of_extent(struct call_search *search, struct source *source,
                              struct extent extent, uint32_t offset)
@@ -50,10 +60,10 @@ static bool is_site(const struct call_search *search, struct source *source, con
 {
     /* Of the names of its class, a constructor's lookup gives only those that call it. */
     if ((hit->access & search->access) ||
-        (search->graph->nodes.items[search->from].is_constructor && !search->request->access &&
-         !hit->entity))
+        (search->graph->nodes.items[search->from].is_constructor &&
+         !search->request.function.access && !hit->entity))
         return true;
-    if (!search->graph->nodes.items[search->from].is_macro || search->request->access ||
+    if (!search->graph->nodes.items[search->from].is_macro || search->request.function.access ||
         (!search->from && search->has_function_root) || hit->binding != NONE)
         return false;
     struct slice line = source_line_at(source, hit->offset).text;
@@ -64,24 +74,55 @@ static bool is_site(const struct call_search *search, struct source *source, con
            (line.length && line.data[start] != '#');
 }
 
-static bool add_callers_in(struct source *source, const struct indexed_file *file,
+/* A call of `Shape::area` on a Circle cannot reach `Square::area`. */
+static bool may_reach_override(struct call_search *search, struct source *source,
+                               const struct hit *hit)
+{
+    if (hit->entity ? !hit->is_dynamic : hit->qualifier.length || hit->is_unsure)
+        return false;
+    g_autoptr(symbol_vector) overriders = symbol_vector_new();
+    resolve_overriders(source, hit, overriders);
+    const struct call_node *method = &search->graph->nodes.items[search->from];
+    VECTOR_FOREACH (const struct symbol, overrider, overriders) {
+        g_autofree char *key = call_key(call_node_of(*overrider));
+        if (GPOINTER_TO_SIZE(g_hash_table_lookup(search->numbers, key)) == search->from + 1 ||
+            strcmp(overrider->qualified_name, method->name) == 0)
+            return true;
+    }
+    return hit->entity && !overriders->count;
+}
+
+static void add_caller(struct call_search *search, struct source *source, struct call_site site)
+{
+    if (call_is_ruled_out(search, source, &(struct hit){.offset = site.offset}))
+        search->graph->left_out++;
+    else
+        call_add_site(search, site, node_around(search, source, site.offset));
+}
+
+static bool add_callers_in(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
                            const hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
 {
     struct call_search *search = data;
     search->caller_path = NULL;
     VECTOR_FOREACH (const struct hit, hit, hits) {
-        bool is_dynamic = hit->entity ? hit->is_dynamic : !hit->qualifier.length && !hit->is_unsure;
-        if (hit->heads_function || !is_site(search, source, hit) ||
-            (search->is_override && !is_dynamic))
+        if (hit->heads_function)
+            continue;
+        if (!is_site(search, source, hit)) {
+            search->cost_left =
+                hit->access && !search->via ? pointer_cost(search->snapshot) : search->cost_left;
+            continue;
+        }
+        if (search->via && !may_reach_override(search, source, hit))
             continue;
         unsigned choices = 0;
         if (hit->is_unsure)
             resolve_call(source, hit, &choices);
-        if (call_is_ruled_out(search, source, hit))
-            search->graph->left_out++;
-        else
-            call_add_site(search, source, file, hit, node_around(search, source, hit->offset),
-                          choices > 1 ? choices : 0);
+        struct call_site site = call_site_at(search, source, hit);
+        site.via = search->via;
+        site.is_override = search->via != NULL;
+        site.one_of = choices > 1 ? choices : 0;
+        add_caller(search, source, site);
     }
     return true;
 }
@@ -117,6 +158,7 @@ static bool add_overridden_in(struct source *source, const struct indexed_file *
                 is_known |= search->nodes->items[i].symbol == method->id;
             if (!is_known)
                 *vector_push(search->nodes) = (struct call_node){
+                    g_string_chunk_insert_const(search->strings, method->qualified_name),
                     .symbol = method->id,
                     .at = {g_string_chunk_insert_const(search->strings, method->path),
                            .offset = method->offset}};
@@ -148,31 +190,121 @@ static bool add_overridden(struct call_search *search, struct lookup_request req
     }
 }
 
-bool call_follow_callers(struct call_search *search, struct lookup_request request, GError **error)
+static bool add_named_calls(struct call_search *search, struct lookup_request request,
+                            GError **error)
 {
     struct call_graph *graph = search->graph;
-    size_t known = graph->sites.count;
-    request.roles = BIT(ROLE_REF);
-    request.access = 0;
+    if (!call_visit_files(search, request, add_callers_in, error))
+        return false;
+    if (search->request.is_direct ||
+        (search->from && !strchr(graph->nodes.items[search->from].name, ':')))
+        return true;
     g_autoptr(call_node_vector) overridden =
         call_relatives(search->snapshot, graph->strings, request, RELATION_OVERRIDES, error);
-    bool is_method = !search->from || strchr(graph->nodes.items[search->from].name, ':');
-    bool ok = overridden && (!is_method || add_overridden(search, request, overridden, error)) &&
-              call_visit_files(search, request, add_callers_in, error);
-    struct lookup_request any = {.name = request.name, .at = request.at, .roles = request.roles};
-    search->is_override = true;
+    bool ok = overridden && add_overridden(search, request, overridden, error);
     for (size_t i = 0; ok && i < overridden->count; i++) {
-        request.name = overridden->items[i].name;
-        request.at = overridden->items[i].at;
-        request.entity = overridden->items[i].entity;
+        struct lookup_request method = call_node_request(&overridden->items[i]);
+        request.name = method.name;
+        request.at = method.at;
+        request.entity = method.entity;
+        search->via = overridden->items[i].name;
         ok = call_visit_files(search, request, add_callers_in, error);
     }
-    search->is_override = false;
-    search->is_referred_to = graph->sites.count > known;
-    if (!ok || search->is_referred_to)
-        return ok;
+    search->via = NULL;
+    return ok;
+}
+
+/* Calls come first, by place; of those at one place, the sure ones. */
+static int compare_ends(const void *a, const void *b)
+{
+    const struct address_step *left = a, *right = b;
+    int order = (left->step != FLOW_CALLED) - (right->step != FLOW_CALLED);
+    order = order ? order : file_compare(&left->file, &right->file);
+    order = order ? order : (left->offset > right->offset) - (left->offset < right->offset);
+    return order ? order : left->is_unsure - right->is_unsure;
+}
+
+static bool is_wanted(const struct call_search *search, const struct address_step *end)
+{
+    const struct lookup_request *asked = &search->request.function;
+    return !(end->is_unsure && asked->only_resolved) &&
+           (!search->request.is_direct || !end->symbol.name || end->step != FLOW_CALLED) &&
+           (end->step != FLOW_CALLED || (path_filters_pass(asked->paths, end->file.path) &&
+                                         snapshot_admits(search->snapshot, &end->file)));
+}
+
+static bool add_pointer_calls(struct call_search *search, struct lookup_request request,
+                              GError **error)
+{
+    struct call_graph *graph = search->graph;
+    g_autoptr(address_step_vector) ends = address_step_vector_new();
+    bool is_cut = false;
+    if (!pointers_find_ends(graph->pointers, request, search->request.is_direct, ends, &is_cut,
+                            error))
+        return false;
+    graph->nodes.items[search->from].has_unread_pointers = is_cut;
+    search->is_referred_to |= ends->count || is_cut;
+    VECTOR_KEEP(struct address_step, end, ends, is_wanted(search, end));
+    vector_sort(ends, compare_ends);
+    g_autoptr(Source) source = source_new();
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    VECTOR_FOREACH (const struct address_step, end, ends) {
+        bool is_same_file = end > ends->items && file_compare(&end[-1].file, &end->file) == 0;
+        if (is_same_file && end[-1].offset == end->offset && end[-1].step == end->step)
+            continue;
+        if (end->step != FLOW_CALLED) {
+            *vector_push(&graph->escapes) = *end;
+            continue;
+        }
+        if (!is_same_file && !source_load(source, search->snapshot, &end->file, error))
+            return false;
+        if (!is_same_file)
+            source_hits(source, hits);
+        search->caller_path = NULL;
+        const struct hit *hit =
+            vector_search(hits, &(struct hit){.offset = end->offset}, hit_compare_offsets);
+        if (hit) {
+            struct call_site site = call_site_at(search, source, hit);
+            site.via = end->symbol.qualified_name;
+            site.is_unsure = end->is_unsure;
+            add_caller(search, source, site);
+        }
+        if (!source_check(source, error))
+            return false;
+    }
+    return true;
+}
+
+static bool find_any_reference(struct call_search *search, struct lookup_request request,
+                               GError **error)
+{
+    struct lookup_request any = {.name = request.name, .at = request.at, .roles = request.roles};
     g_autoptr(Lookup) lookup = lookup_new(search->snapshot, &any, error);
     return lookup && lookup_visit(lookup, search->snapshot, note_references, search, error) &&
            (search->is_referred_to || resolve_may_be_pasted(search->snapshot, lookup_name(lookup),
                                                             &search->is_referred_to, error));
+}
+
+bool call_follow_callers(struct call_search *search, struct lookup_request request, GError **error)
+{
+    struct call_graph *graph = search->graph;
+    size_t known = graph->sites.count;
+    bool follows_pointers = !request.only_precise && !search->request.is_by_name &&
+                            (search->access & ACCESS_CALL) &&
+                            (!graph->nodes.items[search->from].is_macro ||
+                             (!search->from && search->has_function_root));
+    request.roles = BIT(ROLE_REF);
+    request.access = 0;
+    if ((search->parts & CALLS_NAMED) && !add_named_calls(search, request, error))
+        return false;
+    search->is_referred_to = graph->sites.count > known;
+    /* Its address may be taken outside the paths, or by a name that a macro pastes together. */
+    if (!search->cost_left && (request.paths || !search->is_referred_to ||
+                               snapshot_whole(search->snapshot) != search->snapshot))
+        search->cost_left = 1;
+    search->cost_left = follows_pointers ? search->cost_left : 0;
+    if (!(search->parts & CALLS_THROUGH_POINTERS))
+        return true;
+    return (!search->cost_left || add_pointer_calls(search, request, error)) &&
+           (search->is_referred_to || find_any_reference(search, request, error));
 }

@@ -22,6 +22,7 @@ static bool claim_definitions(struct source *source, const struct indexed_file *
             g_hash_table_insert(search->numbers,
                                 call_key((struct call_node){.entity = hit->entity->id}),
                                 GSIZE_TO_POINTER(1));
+        search->is_root_defined = true;
         search->has_function_root |= hit->kind == KIND_FUNCTION;
         root->is_macro |= hit->kind == KIND_MACRO;
     }
@@ -30,7 +31,7 @@ static bool claim_definitions(struct source *source, const struct indexed_file *
 
 static bool add_first_node(struct call_search *search, GError **error)
 {
-    struct lookup_request request = *search->request;
+    struct lookup_request request = search->request.function;
     request.roles = BIT(ROLE_DEF);
     request.access = 0;
     request.paths = request.assumed = NULL;
@@ -51,75 +52,93 @@ static bool add_first_node(struct call_search *search, GError **error)
     return ok;
 }
 
-static bool follow(struct call_search *search, enum call_direction direction, GError **error)
+bool call_search_begin(struct call_search *search, struct snapshot *snapshot,
+                       const struct call_request *request, struct call_graph *graph, GError **error)
+{
+    const struct lookup_request *function = &request->function;
+    *graph =
+        (struct call_graph){.files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                            .strings = g_string_chunk_new(1 << 12)};
+    *search = (struct call_search){snapshot,
+                                   *request,
+                                   function->access ? function->access : ACCESS_CALL,
+                                   graph,
+                                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                                   .queued = g_hash_table_new(NULL, NULL),
+                                   .hits = hit_vector_new()};
+    if (function->assumed && !(graph->target = target_new(snapshot, function->assumed, error)))
+        return false;
+    graph->pointers = pointers_new(snapshot, graph->target);
+    return add_first_node(search, error);
+}
+
+void call_search_end(struct call_search *search)
+{
+    g_clear_pointer(&search->numbers, g_hash_table_unref);
+    g_clear_pointer(&search->queued, g_hash_table_unref);
+    g_clear_pointer(&search->hits, hit_vector_free);
+    vector_release(&search->queue);
+    vector_release(&search->open_calls);
+}
+
+bool call_roots_meet(const struct call_search *one, const struct call_search *other)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, one->numbers);
+    for (void *key, *number; g_hash_table_iter_next(&each, &key, &number);)
+        if (GPOINTER_TO_SIZE(number) == 1 && g_hash_table_lookup(other->numbers, key) == number)
+            return true;
+    return false;
+}
+
+bool call_follow(struct call_search *search, size_t index, unsigned parts, GError **error)
 {
     struct call_graph *graph = search->graph;
-    struct call_node node = graph->nodes.items[search->from];
-    struct lookup_request step = call_node_request(&node);
-    step.paths = search->request->paths;
-    step.only_precise = search->request->only_precise;
-    step.only_resolved = search->request->only_resolved;
-    node.first_site = graph->sites.count;
-    bool ok = (direction == CALLERS ? call_follow_callers : call_follow_callees)(
-        search, search->from ? step : *search->request, error);
-    node.site_count = graph->sites.count - node.first_site;
-    node.state = search->is_referred_to ? CALL_FOLLOWED : CALL_UNUSED;
-    graph->nodes.items[search->from] = node;
+    const struct lookup_request *asked = &search->request.function;
+    struct lookup_request step = call_node_request(&graph->nodes.items[index]);
+    step.paths = asked->paths;
+    step.only_precise = asked->only_precise;
+    step.only_resolved = asked->only_resolved;
+    size_t first_site = graph->sites.count, first_escape = graph->escapes.count;
+    search->from = index;
+    search->parts = parts;
+    search->cost_left = 0;
+    bool ok = (search->request.direction == CALLERS ? call_follow_callers : call_follow_callees)(
+        search, index ? step : *asked, error);
+    struct call_node *node = &graph->nodes.items[index];
+    node->first_site = first_site;
+    node->site_count = graph->sites.count - first_site;
+    node->first_escape = first_escape;
+    node->escape_count = graph->escapes.count - first_escape;
+    node->state = search->is_referred_to ? CALL_FOLLOWED : CALL_UNUSED;
     return ok;
 }
 
-static bool grow(struct call_search *search, enum call_direction direction, unsigned depth,
-                 GError **error)
+bool query_calls(struct snapshot *snapshot, const struct call_request *request,
+                 struct call_graph *graph, GError **error)
 {
-    struct call_graph *graph = search->graph;
-    bool ok = add_first_node(search, error);
-    for (size_t next = 0; ok && next < search->queue.count; next++) {
-        search->from = search->queue.items[next];
-        struct call_node *node = &graph->nodes.items[search->from];
-        if (node->depth >= depth || !*node->name)
+    struct call_search search;
+    bool ok = call_search_begin(&search, snapshot, request, graph, error);
+    for (size_t next = 0; ok && next < search.queue.count; next++) {
+        struct call_node *node = &graph->nodes.items[search.queue.items[next]];
+        if (node->depth >= request->depth || !*node->name)
             continue;
         if (next < CALLS_FOLLOWED_MAX && graph->sites.count < CALLS_SITES_MAX) {
-            ok = follow(search, direction, error);
+            ok = call_follow(&search, search.queue.items[next],
+                             CALLS_NAMED | CALLS_THROUGH_POINTERS, error);
         } else {
             node->state = CALL_CUT;
             graph->cut++;
         }
     }
-    return ok;
-}
-
-bool query_calls(struct snapshot *snapshot, const struct lookup_request *request,
-                 enum call_direction direction, unsigned depth, struct call_graph *graph,
-                 GError **error)
-{
-    *graph =
-        (struct call_graph){.files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-                            .strings = g_string_chunk_new(1 << 12)};
-    if (request->assumed && !(graph->target = target_new(snapshot, request->assumed, error)))
-        return false;
-    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) queued = g_hash_table_new(NULL, NULL);
-
-    g_autoptr(hit_vector) hits = hit_vector_new();
-
-    struct call_search search = {.snapshot = snapshot,
-                                 .request = request,
-                                 .access = request->access ? request->access : ACCESS_CALL,
-                                 .graph = graph,
-                                 .numbers = numbers,
-                                 .queued = queued,
-                                 .hits = hits};
-    bool ok = grow(&search, direction, depth, error);
-
-    vector_release(&search.queue);
-    vector_release(&search.virtual_sites);
+    call_search_end(&search);
     return ok;
 }
 
 bool call_opens(const struct call_graph *graph, const struct call_site *site, bool *is_opened)
 {
     const struct call_node *nodes = graph->nodes.items;
-    if (site->one_of || is_opened[site->found] ||
+    if (site->is_leaf || is_opened[site->found] ||
         nodes[site->found].depth <= nodes[site->from].depth)
         return false;
     return is_opened[site->found] = true;
@@ -132,7 +151,30 @@ const char *call_remark(const struct call_graph *graph, const struct call_site *
         return found->is_macro ? "never used" : "never named";
     if (found->state == CALL_CUT)
         return "cut at the limit";
-    return !opens && !site->one_of && found->site_count ? "shown elsewhere" : NULL;
+    if (found->has_unread_pointers)
+        return "pointers cut at the limit";
+    return !opens && !site->is_leaf && found->site_count ? "shown elsewhere" : NULL;
+}
+
+char *call_escape_text(const struct address_step *escape)
+{
+    static const char *const verbs[] = {
+        [FLOW_STORED] = "stored in", [FLOW_PASSED] = "passed to", [FLOW_RETURNED] = "returned by"};
+    return g_strconcat(verbs[escape->step], " ", escape->symbol.qualified_name, NULL);
+}
+
+char *call_via_text(const struct call_site *site)
+{
+    if (!site->is_folded)
+        return site->via ? g_strconcat("via ", site->via, NULL) : NULL;
+    if (!site->targets)
+        return g_strdup_printf("via %s: %s", site->via, site->has_more ? "too many places to read" : "no known target");
+    return g_strdup_printf("via %s: %u%s targets", site->via, site->targets, site->has_more ? " or more" : "");
+}
+
+const char *call_node_label(const struct call_node *node)
+{
+    return *node->name ? node->name : "(file level)";
 }
 
 void call_graph_release(struct call_graph *graph)
@@ -140,6 +182,8 @@ void call_graph_release(struct call_graph *graph)
     vector_release(&graph->nodes);
     vector_release(&graph->sites);
     vector_release(&graph->uses);
+    vector_release(&graph->escapes);
+    g_clear_pointer(&graph->pointers, pointers_free);
     g_clear_pointer(&graph->target, target_free);
     g_clear_pointer(&graph->files, g_hash_table_unref);
     g_clear_pointer(&graph->strings, g_string_chunk_free);

@@ -1,6 +1,7 @@
 #include "query/editor/subject.h"
 
 #include "query/calls/calls.h"
+#include "query/calls/implementations.h"
 #include "snapshot/files.h"
 #include "snapshot/overlay.h"
 #include "util/path.h"
@@ -119,7 +120,9 @@ bool subject_callers(struct snapshot *snapshot, const struct subject *subject,
     g_autoptr(hit_vector) hits = hit_vector_new();
     g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
     g_autoptr(Source) source = source_new();
-    bool ok = query_calls(snapshot, &request, CALLERS, 1, &graph, error), goes_on = true;
+    bool ok = query_calls(snapshot, &(struct call_request){request, CALLERS, .depth = 1}, &graph,
+                          error),
+         goes_on = true;
     g_autoptr(file_vector) unsaved = snapshot_overlay_files(snapshot);
     struct caller_order order = {subject->path, unsaved};
     vector_sort_with(&graph.sites, compare_callers, &order);
@@ -129,13 +132,31 @@ bool subject_callers(struct snapshot *snapshot, const struct subject *subject,
         for (; next < graph.sites.count && graph.sites.items[next].file == first->file; next++)
             g_hash_table_add(offsets, GUINT_TO_POINTER(graph.sites.items[next].offset));
         ok = source_load(source, snapshot, first->file, error);
-        source_hits_of(source, slice_of(first->name), hits);
+        source_hits(source, hits);
         VECTOR_KEEP(struct hit, hit, hits,
-                    hit->binding == subject->binding &&
-                        g_hash_table_contains(offsets, GUINT_TO_POINTER(hit->offset)));
+                    g_hash_table_contains(offsets, GUINT_TO_POINTER(hit->offset)));
         goes_on = !hits->count || visitor.visit(source, first->file->path, hits, visitor.data);
         ok = ok && source_check(source, error);
     }
     call_graph_release(&graph);
+    return ok;
+}
+
+bool subject_implementations(struct snapshot *snapshot, const struct subject *subject,
+                             struct place_visitor visitor, GError **error)
+{
+    struct lookup_request request = subject_request(subject, 0);
+    struct implementations found;
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    g_autoptr(Source) source = source_new();
+    bool ok = query_implementations(snapshot, &request, POINTERS_SEARCH_FILES_MAX, &found, error),
+         goes_on = true;
+    for (size_t i = 0; ok && goes_on && i < found.files.count; i++) {
+        ok = source_load(source, snapshot, &found.files.items[i], error);
+        implementations_in(&found, source, hits);
+        goes_on = ok && visitor.visit(source, found.files.items[i].path, hits, visitor.data);
+        ok = ok && source_check(source, error);
+    }
+    implementations_release(&found);
     return ok;
 }

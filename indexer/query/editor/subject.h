@@ -40,10 +40,14 @@ bool subject_occurrences(struct snapshot *snapshot, const struct subject *subjec
 bool subject_origins(struct snapshot *snapshot, const struct subject *subject, enum role role,
                      struct place_visitor visitor, GError **error);
 
-/* The calls of a function or macro, also those that may reach it through a virtual function. A
- * file may come twice. */
+/* The calls of a function or macro, also those that may reach it through a pointer or a virtual
+ * function. A file may come twice. */
 bool subject_callers(struct snapshot *snapshot, const struct subject *subject,
                      struct place_visitor visitor, GError **error);
+
+/* The definitions that query_implementations gives. */
+bool subject_implementations(struct snapshot *snapshot, const struct subject *subject,
+                             struct place_visitor visitor, GError **error);
 
 /* The definitions whose names hold `text`, which may be qualified, in any ASCII case: the name
  * itself first, then those that start with it. The number of names has a limit. A long search

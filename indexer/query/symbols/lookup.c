@@ -2,11 +2,13 @@
 
 #include "preproc/target.h"
 #include "snapshot/files.h"
+#include "snapshot/narrowing.h"
 
 struct lookup {
     struct selector *selector;
     unsigned roles, kinds, access;
-    bool unknown_kinds_match, has_precision;
+    bool unknown_kinds_match, has_precision, is_too_large;
+    bool tells_addresses; /* the filter parts them from reads, and the name is some function's */
     bool only_precise, only_resolved, only_written;
     file_vector *files;
     struct target *target; /* NULL if nothing is assumed */
@@ -20,21 +22,23 @@ static bool has_references(const struct lookup *lookup)
     return !lookup->roles || (lookup->roles & BIT(ROLE_REF));
 }
 
-/* A reference of unknown kind is taken for any kind that the name is defined as. */
-static bool find_defined_kinds(struct lookup *lookup, struct snapshot *snapshot, GError **error)
+/* Sets `*has_it` if the name is defined as one of `kinds`; or declared, if `roles` says so. */
+static bool find_kinds(const struct lookup *lookup, struct snapshot *snapshot, unsigned roles,
+                       unsigned kinds, bool *has_it, GError **error)
 {
-    unsigned local = BIT(KIND_ARGUMENT) | BIT(KIND_LOCAL) | BIT(KIND_LABEL) | BIT(KIND_TYPEDEF);
-    g_autoptr(file_vector) files = snapshot_files_with_word(
-        snapshot, lookup_name(lookup), lookup->kinds & local ? WORD_DEF : WORD_GLOBAL_DEF, error);
+    unsigned local = LOCAL_KINDS | BIT(KIND_TYPEDEF);
+    unsigned flags =
+        (kinds & local ? WORD_DEF : WORD_GLOBAL_DEF) | (roles & BIT(ROLE_DECL) ? WORD_DECL : 0);
+    g_autoptr(file_vector) files =
+        snapshot_files_with_word(snapshot, lookup_name(lookup), flags, error);
     g_autoptr(hit_vector) hits = hit_vector_new();
     g_autoptr(Source) source = source_new();
     bool ok = files != NULL;
-    for (size_t i = 0; ok && i < files->count && !lookup->unknown_kinds_match; i++) {
+    for (size_t i = 0; ok && i < files->count && !*has_it; i++) {
         ok = source_load(source, snapshot, &files->items[i], error);
         source_hits_of(source, slice_of(lookup_name(lookup)), hits);
         VECTOR_FOREACH (const struct hit, hit, hits)
-            lookup->unknown_kinds_match |=
-                hit->role == ROLE_DEF && (BIT(hit->kind) & lookup->kinds);
+            *has_it |= (BIT(hit->role) & roles) && (BIT(hit->kind) & kinds);
     }
     return ok;
 }
@@ -51,6 +55,9 @@ static bool prepare(struct lookup *lookup, struct snapshot *snapshot,
     if (!lookup->files)
         return false;
     files_keep_paths(lookup->files, request->paths);
+    lookup->is_too_large = request->files_max && lookup->files->count > request->files_max;
+    if (lookup->is_too_large)
+        lookup->files->count = 0;
     if (has_references(lookup) &&
         !selector_narrow(lookup->selector, snapshot, lookup->files, error))
         return false;
@@ -59,7 +66,15 @@ static bool prepare(struct lookup *lookup, struct snapshot *snapshot,
         if (!lookup->target || !target_survey(lookup->target, lookup->files, error))
             return false;
     }
-    return !lookup->kinds || !has_references(lookup) || find_defined_kinds(lookup, snapshot, error);
+    if (!has_references(lookup))
+        return true;
+    /* A reference of unknown kind is taken for any kind that the name is defined as. */
+    if (lookup->kinds && !find_kinds(lookup, snapshot, BIT(ROLE_DEF), lookup->kinds,
+                                     &lookup->unknown_kinds_match, error))
+        return false;
+    return !(lookup->access & ACCESS_READ) == !(lookup->access & ACCESS_ADDRESS) ||
+           find_kinds(lookup, snapshot_whole(snapshot), BIT(ROLE_DEF) | BIT(ROLE_DECL),
+                      BIT(KIND_FUNCTION), &lookup->tells_addresses, error);
 }
 
 struct lookup *lookup_new(struct snapshot *snapshot, const struct lookup_request *request,
@@ -109,6 +124,11 @@ const file_vector *lookup_files(const struct lookup *lookup)
     return lookup->files;
 }
 
+bool lookup_is_too_large(const struct lookup *lookup)
+{
+    return lookup->is_too_large;
+}
+
 bool lookup_takes_unknown_kinds(const struct lookup *lookup)
 {
     return lookup->unknown_kinds_match;
@@ -145,8 +165,16 @@ static bool passes_filters(const struct lookup *lookup, const struct hit *hit)
 {
     bool has_kind = hit->kind == KIND_UNKNOWN ? lookup->unknown_kinds_match
                                               : (BIT(hit->kind) & lookup->kinds) != 0;
+    bool may_take_address = hit->access == ACCESS_READ && lookup->tells_addresses;
     return (!lookup->roles || (BIT(hit->role) & lookup->roles)) && (!lookup->kinds || has_kind) &&
-           (!lookup->access || (hit->access & lookup->access));
+           (!lookup->access || (hit->access & lookup->access) || may_take_address);
+}
+
+/* What seems a read takes an address if it names a function, which only the resolver knows. */
+static bool has_access(const struct lookup *lookup, struct source *source, const struct hit *hit)
+{
+    return !lookup->tells_addresses || hit->access != ACCESS_READ ||
+           (resolve_access(source, hit) & lookup->access);
 }
 
 static bool is_resolved(const struct lookup *lookup, struct source *source, const struct hit *hit)
@@ -221,7 +249,8 @@ void lookup_hits_in(struct lookup *lookup, struct source *source, struct hit_ran
                     hit_vector *hits)
 {
     source_hits_of_in(source, slice_of(lookup_name(lookup)), range, hits);
-    VECTOR_KEEP(struct hit, hit, hits, matches(lookup, source, hit));
+    VECTOR_KEEP(struct hit, hit, hits,
+                matches(lookup, source, hit) && has_access(lookup, source, hit));
     if (!lookup->only_written)
         add_made(lookup, source, range, hits);
     if (lookup->target)

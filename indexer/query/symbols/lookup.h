@@ -12,6 +12,7 @@ struct lookup_request {
     bool only_precise;
     bool only_resolved; /* leave out what is unsure */
     bool only_written;  /* do not look for definitions that macros make */
+    size_t files_max;   /* unless 0: find nothing if the name is in more files */
     /* Filters. An occurrence passes one by matching any member; 0 and NULL pass all. */
     unsigned roles;             /* BIT(enum role) */
     unsigned kinds;             /* BIT(enum kind) */
@@ -37,6 +38,9 @@ const struct selector *lookup_selector(const struct lookup *lookup);
 
 /* The files that may have hits: struct indexed_file, in order of path. Borrowed. */
 const file_vector *lookup_files(const struct lookup *lookup);
+
+/* Whether that list is empty because of `files_max`. */
+bool lookup_is_too_large(const struct lookup *lookup);
 
 /* Whether each of those files is sure to have one, so that their count is a total. */
 bool lookup_is_exact(const struct lookup *lookup);

@@ -113,8 +113,8 @@ json_t *occurrence_json(struct source *source, const char *path, const struct hi
     json_object_set_new(object, "qualified_scope", qualified_scope_json(source, hit->offset));
     json_object_set_new(object, "macro", text_json(source_macro_at(source, hit->offset).name));
     json_object_set_new(object, "conditions", conditions_json(source, hit->offset));
+    json_object_set_new(object, "access", access_json(resolve_access(source, hit)));
     struct resolution resolution = resolve_hit(source, hit);
-    json_object_set_new(object, "access", access_json(resolution.access));
     json_object_set_new(object, "precise", json_boolean(hit->entity));
     bool is_resolved = !hit->is_unsure && resolution.is_sure;
     json_object_set_new(object, "resolved", json_boolean(is_resolved));

@@ -14,6 +14,7 @@ enum { VARIANTS_TRIED = 3, COPIES_TRIED = 8, GUESSES_MAX = 4 };
 struct expression {
     struct tokens *tokens;
     int first, last;
+    bool is_only_for_calls; /* stores and the like are passed over */
 };
 
 static void follow_expression(struct expression value, value_flow_vector *flows);
@@ -228,7 +229,8 @@ static void pass_to_macro(struct expression value, int name, struct declaration 
          expansion && at < (int)expansion->after.count && tried < COPIES_TRIED; at++) {
         struct piece copy = token_at(expansion, at);
         if (copy.text == first.text && copy.offset == first.offset && copy.file == first.file) {
-            follow_expression((struct expression){expansion, at, at + length}, flows);
+            follow_expression(
+                (struct expression){expansion, at, at + length, value.is_only_for_calls}, flows);
             tried++;
         }
     }
@@ -292,12 +294,14 @@ static void pass(struct expression value, int open, unsigned index, value_flow_v
     FOREACH_DECLARATION(each, callee.found)
     if (each->kind == KIND_MACRO && tried++ < VARIANTS_TRIED)
         pass_to_macro(value, name, each, flows);
+    if (value.is_only_for_calls)
+        return;
     if (first && (is_initialised || (BIT(first->kind) & TYPE_KINDS)))
         callee.found = constructors_of(tokens, open, first);
     pass_to_functions(tokens->resolver, callee, index, flows);
     if (is_initialised && !callee.found.count)
         store_in_name(tokens, name, flows);
-    if (flows->count == known && !tried)
+    if (flows->count == known && !tried && !g_str_has_prefix(token_at(tokens, name).text, "__builtin_"))
         *vector_push(flows) =
             (struct value_flow){FLOW_PASSED, .outside = token_at(tokens, name).text};
 }
@@ -325,6 +329,11 @@ static bool starts_item(enum token_kind kind)
            kind == TOKEN_SEMICOLON || token_opens(kind) || token_starts_statement(kind);
 }
 
+static void widen_to(struct expression *value, struct tokens *tokens, int first, int last)
+{
+    *value = (struct expression){tokens, first, last, value->is_only_for_calls};
+}
+
 /* Widens an arm of `a ? b : c` to the whole. */
 static bool widen_to_conditional(struct expression *value)
 {
@@ -336,7 +345,7 @@ static bool widen_to_conditional(struct expression *value)
         at = token_closes(kind_at(tokens, at)) ? partner_of(tokens, at) : at;
     }
     if (has_question)
-        *value = (struct expression){tokens, at + 1, end_of_item(tokens, value->last, false) - 1};
+        widen_to(value, tokens, at + 1, end_of_item(tokens, value->last, false) - 1);
     return has_question;
 }
 
@@ -356,7 +365,7 @@ static bool widen_to_parentheses(struct expression *value)
              (kind == TOKEN_CLOSE_PAREN &&
               kind_at(tokens, partner_of(tokens, head) + 1) == TOKEN_STAR))
         return false;
-    *value = (struct expression){tokens, head + 1, value->last + 1};
+    widen_to(value, tokens, head + 1, value->last + 1);
     return true;
 }
 
@@ -371,6 +380,8 @@ static bool widen(struct expression *value)
         value->last = partner_of(tokens, value->last + 1);
     else if (after == TOKEN_OPEN_PAREN || token_selects_member(after))
         return false;
+    else if (token_selects_member(before)) /* object->*method */
+        value->first = chain_start(tokens, value->first - 2);
     else if (before == TOKEN_STAR || before == TOKEN_AMPERSAND)
         value->first--;
     else if (group != LOST && !ends_operand(kind_at(tokens, group - 1)) &&
@@ -380,11 +391,11 @@ static bool widen(struct expression *value)
     else if (before == TOKEN_OPEN_PAREN && after == TOKEN_CLOSE_PAREN)
         return widen_to_parentheses(value);
     else if (before == TOKEN_END && after == TOKEN_END && tokens->outer)
-        *value = (struct expression){tokens->outer, tokens->use_first, tokens->use_last};
+        widen_to(value, tokens->outer, tokens->use_first, tokens->use_last);
     else if (after == TOKEN_SEMICOLON && kind_at(tokens, value->last + 3) == TOKEN_CLOSE_PAREN &&
              kind_at(tokens, value->last + 2) == TOKEN_CLOSE_BRACE && before != TOKEN_ASSIGN &&
              before != TOKEN_RETURN) /* ({ ...; x; }) */
-        *value = (struct expression){tokens, partner_of(tokens, value->last + 3), value->last + 3};
+        widen_to(value, tokens, partner_of(tokens, value->last + 3), value->last + 3);
     else if (after == TOKEN_QUESTION ? kind_at(tokens, value->last + 2) == TOKEN_COLON
                                      : before == TOKEN_QUESTION || before == TOKEN_COLON)
         return widen_to_conditional(value);
@@ -408,6 +419,8 @@ static void follow_whole(struct expression value, value_flow_vector *flows)
     int open = before == TOKEN_COMMA || token_opens(before)
                    ? enclosing_bracket(tokens, value.first, &index)
                    : LOST;
+    if (value.is_only_for_calls && kind_at(tokens, open) != TOKEN_OPEN_PAREN)
+        return;
     if (before == TOKEN_ASSIGN)
         store_by_assignment(tokens, value.first, flows);
     else if (before == TOKEN_RETURN)
@@ -433,14 +446,30 @@ static void follow_expression(struct expression value, value_flow_vector *flows)
     resolver_leave(resolver);
 }
 
-void follow_value(struct tokens *tokens, int at, bool is_result, value_flow_vector *flows)
+static void follow_name(struct tokens *tokens, int at, bool is_result, bool is_only_for_calls,
+                        value_flow_vector *flows)
 {
     int last = token_past(tokens, at, file_is_cxx(tokens->file)) - 1;
     if (is_result && kind_at(tokens, last + 1) != TOKEN_OPEN_PAREN)
         return;
     follow_expression((struct expression){tokens, chain_start(tokens, at),
-                                          is_result ? partner_of(tokens, last + 1) : last},
+                                          is_result ? partner_of(tokens, last + 1) : last,
+                                          is_only_for_calls},
                       flows);
+}
+
+void follow_value(struct tokens *tokens, int at, bool is_result, value_flow_vector *flows)
+{
+    follow_name(tokens, at, is_result, false, flows);
+}
+
+bool value_is_called(struct tokens *tokens, int at, bool is_result)
+{
+    value_flow_vector flows = {0};
+    follow_name(tokens, at, is_result, true, &flows);
+    bool is_called = flows.count > 0;
+    vector_release(&flows);
+    return is_called;
 }
 
 struct declaration *variable_initialised_at(struct resolver *resolver, struct code_file *file,

@@ -494,6 +494,9 @@ typedef VECTOR(struct value_flow) value_flow_vector;
  */
 void follow_value(struct tokens *tokens, int at, bool is_result, value_flow_vector *flows);
 
+/* Whether one of those flows is a call. */
+bool value_is_called(struct tokens *tokens, int at, bool is_result);
+
 /* Whether it is a variable, parameter or member whose type lets it hold a function's address. */
 bool declaration_may_hold_function(struct resolver *resolver, struct declaration *declaration);
 
