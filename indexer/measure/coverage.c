@@ -1,7 +1,7 @@
 #include "measure/coverage.h"
 
 #include "facts/demangle.h"
-#include "store/records/import_records.h"
+#include "measure/placed_file.h"
 #include "util/count.h"
 
 import_file_vector *coverage_roll_up(const import_file_vector *files, const char *folder)
@@ -42,19 +42,23 @@ static int compare_hits(const void *left, const void *right)
     return count_compare(b->hits, a->hits);
 }
 
-function_coverage_vector *coverage_functions(const struct import *import,
+function_coverage_vector *coverage_functions(struct snapshot *snapshot, const struct import *import,
                                              const struct import_file *file,
                                              enum function_order order, GError **error)
 {
     g_autoptr(function_coverage_vector) functions = function_coverage_vector_new();
-    struct coverage_record record = {0};
-    bool ok = import_check_record(import, coverage_record_read(&record, file->record), error);
-    VECTOR_FOREACH (const struct covered_function, covered, &record.functions) {
+    struct placed_file placed = {0};
+    bool is_placed = import_file_is_placed(file);
+    bool ok = is_placed ? placed_file_load(&placed, import, file, snapshot, error)
+                        : import_check_record(
+                              import, coverage_record_read(&placed.coverage, file->record), error);
+    VECTOR_FOREACH (const struct covered_function, covered, &placed.coverage.functions) {
         struct function_coverage function = {g_strdup(covered->symbol), demangle(covered->symbol),
-                                             file->stale ? 0 : covered->line, covered->hits};
+                                             is_placed ? covered->line : 0, covered->hits,
+                                             covered->is_stale || !is_placed};
         *vector_push(functions) = function;
     }
-    coverage_record_release(&record);
+    placed_file_release(&placed);
     if (order != FUNCTIONS_BY_LINE)
         vector_sort(functions, order == FUNCTIONS_BY_NAME ? compare_names : compare_hits);
     return ok ? g_steal_pointer(&functions) : NULL;

@@ -13,8 +13,9 @@ void coverage_sum(const import_file_vector *files, struct tally sums[TALLY_COUNT
 
 struct function_coverage {
     char *mangled, *name;
-    uint32_t line; /* 0 where it is not known, as in a stale file */
+    uint32_t line; /* 0 where it is not known */
     uint64_t hits;
+    bool is_stale;
 };
 
 static inline void function_coverage_clear(struct function_coverage *function)
@@ -28,7 +29,7 @@ DEFINE_OWNING_VECTOR(function_coverage_vector, struct function_coverage, functio
 enum function_order { FUNCTIONS_BY_LINE, FUNCTIONS_BY_NAME, FUNCTIONS_BY_HITS };
 
 /* Of struct function_coverage. `file` has its record. */
-function_coverage_vector *coverage_functions(const struct import *import,
+function_coverage_vector *coverage_functions(struct snapshot *snapshot, const struct import *import,
                                              const struct import_file *file,
                                              enum function_order order, GError **error);
 

@@ -4,18 +4,60 @@
 #include "snapshot/files.h"
 #include "util/count.h"
 
-static bool forget_stale_lines(struct profile *profile, struct snapshot *snapshot, GError **error)
+static int compare_places(const struct hot_function *a, const struct hot_function *b)
 {
+    int order = g_strcmp0(a->path, b->path);
+    return order ? order : count_compare(a->definition, b->definition);
+}
+
+static int compare_by_place(const void *a, const void *b)
+{
+    return compare_places(*(struct hot_function *const *)a, *(struct hot_function *const *)b);
+}
+
+/* The carry of a file whose counts have no place is empty. */
+static void carry_hot_function(struct profile_record *record, struct hot_function *function,
+                               const struct carry *carry)
+{
+    struct carried_function now = carry_function(carry, function->definition, function->line);
+    function->definition = now.definition;
+    function->line = now.line;
+    function->is_stale = now.is_changed;
+    uint32_t number = (uint32_t)(function - record->functions.items);
+    for (size_t i = VECTOR_LOWER_BOUND(struct function_line, &record->lines, function, number);
+         i < record->lines.count && record->lines.items[i].function == number; i++)
+        record->lines.items[i].line = carry_line(carry, record->lines.items[i].line);
+}
+
+static bool follow_edits(struct profile *profile, struct snapshot *snapshot, GError **error)
+{
+    struct profile_record *record = &profile->record;
     g_autoptr(import_file_vector) files =
         measure_import_files(snapshot, profile->import, "", false, error);
-    g_autoptr(GHashTable) stale = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; files && i < files->count; i++)
-        if (files->items[i].stale)
-            g_hash_table_add(stale, files->items[i].path);
-    VECTOR_FOREACH (struct hot_function, function, &profile->record.functions)
-        if (function->path && g_hash_table_contains(stale, function->path))
-            function->line = 0;
-    return files != NULL;
+    if (!files)
+        return false;
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    VECTOR_FOREACH (struct hot_function, function, &record->functions)
+        if (function->path)
+            g_ptr_array_add(functions, function);
+    g_ptr_array_sort(functions, compare_by_place);
+    guint next = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < files->count; i++) {
+        const struct import_file *file = &files->items[i];
+        struct placed_file placed = {0};
+        ok = !file->is_edited || placed_file_load(&placed, profile->import, file, snapshot, error);
+        for (; next < functions->len; next++) {
+            struct hot_function *function = functions->pdata[next];
+            if (strcmp(function->path, file->path) != 0)
+                break;
+            if (file->is_edited || file->stale)
+                carry_hot_function(record, function, &placed.carry);
+        }
+        placed_file_release(&placed);
+    }
+    VECTOR_KEEP(struct function_line, line, &record->lines, line->line != 0);
+    return ok;
 }
 
 static int compare_edges(const void *left, const void *right)
@@ -34,7 +76,7 @@ bool profile_load(struct profile *profile, struct snapshot *snapshot, GError **e
     bool ok = profile->bytes &&
               import_check_record(profile->import,
                                   profile_record_read(&profile->record, profile->bytes), error) &&
-              forget_stale_lines(profile, snapshot, error);
+              follow_edits(profile, snapshot, error);
     vector_sort(&profile->record.edges, compare_edges);
     return ok;
 }
@@ -43,17 +85,6 @@ void profile_release(struct profile *profile)
 {
     profile_record_release(&profile->record);
     g_clear_pointer(&profile->bytes, g_bytes_unref);
-}
-
-static int compare_places(const struct hot_function *a, const struct hot_function *b)
-{
-    int order = g_strcmp0(a->path, b->path);
-    return order ? order : count_compare(a->definition, b->definition);
-}
-
-static int compare_by_place(const void *a, const void *b)
-{
-    return compare_places(*(struct hot_function *const *)a, *(struct hot_function *const *)b);
 }
 
 static int compare_functions(const void *left, const void *right, void *by)
@@ -79,7 +110,7 @@ static bool keep_covered(GPtrArray *functions, struct snapshot *snapshot, unsign
     guint kept = 0;
     for (guint i = 0; ok && i < functions->len; i++) {
         struct hot_function *function = functions->pdata[i];
-        if (!function->line || !function->path)
+        if (function->is_stale || function->definition == NONE)
             continue;
         if (g_strcmp0(loaded, function->path) != 0)
             ok = source_check(source, error) &&

@@ -5,7 +5,8 @@
 #include "measure/imports.h"
 #include "store/records/import_records.h"
 
-/* A function whose file has changed since the import keeps its path, but its line is 0. */
+/* Lines are those of today's text. A function that cannot be found there keeps its path, but its
+ * line is 0. */
 struct profile {
     const struct import *import;
     struct profile_record record; /* its edges are by callee, then costliest first */

@@ -1,5 +1,6 @@
 #include "measure/imports.h"
 
+#include "measure/placed_file.h"
 #include "snapshot/files.h"
 #include "store/imports.h"
 
@@ -111,43 +112,79 @@ const struct import *measure_require_import(struct snapshot *snapshot, enum impo
     return NULL;
 }
 
-bool snapshot_content_hash(struct snapshot *snapshot, int64_t content, struct content_hash *hash,
-                           GError **error)
+static import_file_vector *stored_files(struct snapshot *snapshot, const struct import *import,
+                                        const char *path, bool with_records, GError **error)
 {
-    return store_content_hash(snapshot_store(snapshot), content, hash, error);
+    bool is_folder = !*path || g_str_has_suffix(path, "/");
+    g_autoptr(GString) end =
+        is_folder ? end_of_prefix(path) : g_string_new_len(path, (gssize)strlen(path) + 1);
+    struct open_imports *open = imports_of(snapshot);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&open->lock);
+    return blame_imports(imports_files(open->store, import, slice_of(path), slice_of_string(end),
+                                       with_records, error),
+                         error);
 }
 
-static bool mark_if_changed(struct snapshot *snapshot, struct import_file *file, GError **error)
+/* Of a text in the overlay, only its bytes can tell. */
+static bool is_stored_with(struct snapshot *snapshot, const struct indexed_file *indexed,
+                           const struct import_file *file)
+{
+    struct content_hash hash;
+    return indexed->content > 0 &&
+           store_content_hash(snapshot_store(snapshot), indexed->content, &hash, NULL) &&
+           memcmp(&hash, &file->hash, sizeof hash) == 0;
+}
+
+static bool compare_with_text(struct import_file *file, const struct import *import,
+                              struct source *source, GError **error)
+{
+    struct content_hash hash = content_hash_of(source_text(source));
+    if (memcmp(&hash, &file->hash, sizeof hash) == 0)
+        return true;
+    if (!file->record) {
+        g_autoptr(import_file_vector) whole =
+            stored_files(source_snapshot(source), import, file->path, true, error);
+        if (!whole || !import_check_record(import, whole->count == 1, error))
+            return false;
+        file->record = g_bytes_ref(whole->items->record);
+    }
+    return import_file_compare(file, import, source, error);
+}
+
+static bool mark_if_changed(struct snapshot *snapshot, const struct import *import,
+                            struct import_file *file, GError **error)
 {
     g_autoptr(file_vector) indexed = snapshot_file(snapshot, file->path, error);
-    struct content_hash hash = {0};
-    if (!indexed || (indexed->count &&
-                     !snapshot_content_hash(snapshot, indexed->items[0].content, &hash, error)))
-        return false;
-    if (memcmp(&hash, &file->hash, sizeof hash) != 0) {
+    if (indexed && indexed->count == 0) {
         g_free(file->stale);
-        file->stale = g_strdup(indexed->count ? "the file has changed since the import"
-                                              : "the file is no longer in the index");
+        file->stale = g_strdup("the file is no longer in the index");
     }
-    return true;
+    if (!indexed || indexed->count == 0 || is_stored_with(snapshot, indexed->items, file))
+        return indexed != NULL;
+    g_autoptr(Source) source = source_new();
+    return source_load(source, snapshot, indexed->items, error) &&
+           compare_with_text(file, import, source, error) && source_check(source, error);
 }
 
 import_file_vector *measure_import_files(struct snapshot *snapshot, const struct import *import,
                                          const char *path, bool with_records, GError **error)
 {
-    bool is_folder = !*path || g_str_has_suffix(path, "/");
-    g_autoptr(GString) end =
-        is_folder ? end_of_prefix(path) : g_string_new_len(path, (gssize)strlen(path) + 1);
-    g_mutex_lock(&imports_of(snapshot)->lock);
-    g_autoptr(import_file_vector) files =
-        imports_files(imports_of(snapshot)->store, import, slice_of(path), slice_of_string(end),
-                      with_records, error);
-    g_mutex_unlock(&imports_of(snapshot)->lock);
-    if (!blame_imports(files, error))
-        return NULL;
-    for (size_t i = 0; i < files->count; i++)
-        if (!mark_if_changed(snapshot, &files->items[i], error))
+    g_autoptr(import_file_vector) files = stored_files(snapshot, import, path, with_records, error);
+    for (size_t i = 0; files && i < files->count; i++)
+        if (!mark_if_changed(snapshot, import, &files->items[i], error))
             return NULL;
+    return g_steal_pointer(&files);
+}
+
+import_file_vector *measure_source_file(struct source *source, const struct import *import,
+                                        GError **error)
+{
+    struct snapshot *snapshot = source_snapshot(source);
+    const struct indexed_file *loaded = source_file(source);
+    g_autoptr(import_file_vector) files = stored_files(snapshot, import, loaded->path, true, error);
+    if (files && files->count == 1 && !is_stored_with(snapshot, loaded, files->items) &&
+        !compare_with_text(files->items, import, source, error))
+        return NULL;
     return g_steal_pointer(&files);
 }
 
@@ -155,12 +192,6 @@ GBytes *measure_import_record(struct snapshot *snapshot, const struct import *im
                               GError **error)
 {
     return blame_imports(imports_record(imports_of(snapshot)->store, import, error), error);
-}
-
-bool import_check_record(const struct import *import, bool was_read, GError **error)
-{
-    return was_read ||
-           fail(error, ERROR_IMPORTS, "the import '%s' is damaged; import it again", import->name);
 }
 
 const char *import_kind_name(enum import_kind kind)

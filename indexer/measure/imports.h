@@ -4,7 +4,7 @@
 #ifndef SEXTANT_MEASURE_IMPORTS_H
 #define SEXTANT_MEASURE_IMPORTS_H
 
-#include "snapshot/snapshot.h"
+#include "snapshot/source.h"
 #include "store/records/import.h"
 
 /* By name. NULL is failure. */
@@ -29,19 +29,18 @@ const struct import *measure_require_import(struct snapshot *snapshot, enum impo
                                             GError **error);
 
 /* The files of an import at `path`, or below it if it is "" or ends in a slash: struct import_file,
- * in order. Those whose text has changed since are stale. The caller owns the array. */
+ * in order. Those whose code has changed since are stale. Those that are edited have their records
+ * in any case. The caller owns the array. */
 import_file_vector *measure_import_files(struct snapshot *snapshot, const struct import *import,
                                          const char *path, bool with_records, GError **error);
+
+/* The same for a loaded file, with its record: a list of one, or an empty list. */
+import_file_vector *measure_source_file(struct source *source, const struct import *import,
+                                        GError **error);
 
 /* The profile_record of a profile. The caller owns it; NULL is failure. */
 GBytes *measure_import_record(struct snapshot *snapshot, const struct import *import,
                               GError **error);
-
-bool snapshot_content_hash(struct snapshot *snapshot, int64_t content, struct content_hash *hash,
-                           GError **error);
-
-/* Fails unless a record of `import` was read. */
-bool import_check_record(const struct import *import, bool was_read, GError **error);
 
 /* "coverage" or "profile", and "lines", "functions" or "branches". Static. */
 const char *import_kind_name(enum import_kind kind);

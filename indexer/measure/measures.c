@@ -22,7 +22,8 @@ bool covered_parse(const char *list, unsigned *states, GError **error)
 }
 
 struct loaded_measures {
-    struct measures measures;
+    struct measures measures; /* borrows from the rest */
+    struct placed_file placed[IMPORT_KIND_COUNT];
     import_file_vector *lists[IMPORT_KIND_COUNT];
     bool is_read;
 };
@@ -30,10 +31,10 @@ struct loaded_measures {
 static void clear_measures(void *data)
 {
     struct loaded_measures *loaded = data;
-    coverage_record_release(&loaded->measures.coverage);
-    heat_record_release(&loaded->measures.heat);
-    for (int kind = 0; kind < IMPORT_KIND_COUNT; kind++)
+    for (int kind = 0; kind < IMPORT_KIND_COUNT; kind++) {
+        placed_file_release(&loaded->placed[kind]);
         import_file_vector_free(loaded->lists[kind]);
+    }
 }
 
 static bool load(struct source *source, struct loaded_measures *loaded, enum import_kind kind,
@@ -45,30 +46,35 @@ static bool load(struct source *source, struct loaded_measures *loaded, enum imp
     const struct import *import = measures->imports[kind];
     if (!import)
         return true;
-    import_file_vector *list = measure_import_files(source_snapshot(source), import,
-                                                    source_file(source)->path, true, error);
-    loaded->lists[kind] = list;
+    import_file_vector *list = loaded->lists[kind] = measure_source_file(source, import, error);
     if (!list || list->count == 0)
         return list != NULL;
-    const struct import_file *file = &list->items[0];
-    measures->files[kind] = file;
-    return file->stale ||
-           import_check_record(import,
-                               kind == IMPORT_COVERAGE
-                                   ? coverage_record_read(&measures->coverage, file->record)
-                                   : heat_record_read(&measures->heat, file->record),
-                               error);
+    measures->files[kind] = list->items;
+    return placed_file_read(&loaded->placed[kind], import, list->items, source, error);
+}
+
+static const struct loaded_measures *loaded_measures(struct source *source)
+{
+    static const struct cache_slot slot = {sizeof(struct loaded_measures), clear_measures};
+    struct loaded_measures *loaded = source_cache(source, &slot);
+    if (loaded->is_read || !source_snapshot(source))
+        return loaded;
+    if (load(source, loaded, IMPORT_COVERAGE, source_late_error(source)))
+        load(source, loaded, IMPORT_PROFILE, source_late_error(source));
+    loaded->measures.coverage = loaded->placed[IMPORT_COVERAGE].coverage;
+    loaded->measures.heat = loaded->placed[IMPORT_PROFILE].heat;
+    loaded->is_read = true;
+    return loaded;
 }
 
 const struct measures *source_measures(struct source *source)
 {
-    static const struct cache_slot slot = {sizeof(struct loaded_measures), clear_measures};
-    struct loaded_measures *loaded = source_cache(source, &slot);
-    if (!loaded->is_read && source_snapshot(source) &&
-        load(source, loaded, IMPORT_COVERAGE, source_late_error(source)))
-        load(source, loaded, IMPORT_PROFILE, source_late_error(source));
-    loaded->is_read = true;
-    return &loaded->measures;
+    return &loaded_measures(source)->measures;
+}
+
+bool source_function_is_stale(struct source *source, enum import_kind kind, uint32_t definition)
+{
+    return carry_is_changed(&loaded_measures(source)->placed[kind].carry, definition);
 }
 
 struct line_coverage source_line_coverage(struct source *source, uint32_t line)
@@ -90,13 +96,14 @@ struct line_coverage source_line_coverage(struct source *source, uint32_t line)
 }
 
 struct function_lines {
-    uint32_t definition, first, last; /* NONE, 1 and 0 where there is no function */
+    uint32_t definition, first, last; /* NONE, 1 and 0 where there is no function, or a stale one */
 };
 
 static struct function_lines function_around(struct source *source, uint32_t offset)
 {
     struct extent function = source_function_at(source, offset);
-    if (!function.name.data || !source_measures(source)->coverage.lines.count)
+    if (!function.name.data || !source_measures(source)->coverage.lines.count ||
+        source_function_is_stale(source, IMPORT_COVERAGE, function.name_offset))
         return (struct function_lines){NONE, 1, 0};
 
     struct function_lines lines = {.definition = function.name_offset};

@@ -1,12 +1,10 @@
 /* What the imports in use say about a loaded file. They are read when first asked for; a failure
- * shows in source_check. Data that is stale is left out. Pointers last until the next source_load.
- */
+ * shows in source_check. After an edit, lines that are the same keep their counts, and functions
+ * that have changed have none. Pointers last until the next source_load. */
 #ifndef SEXTANT_MEASURE_MEASURES_H
 #define SEXTANT_MEASURE_MEASURES_H
 
-#include "snapshot/source.h"
-#include "store/records/import.h"
-#include "store/records/import_records.h"
+#include "measure/placed_file.h"
 
 struct measures {
     const struct import *imports[IMPORT_KIND_COUNT];    /* NULL where none is in use */
@@ -16,6 +14,9 @@ struct measures {
 };
 
 const struct measures *source_measures(struct source *source);
+
+/* Whether the function with its name at that offset has changed since that import. */
+bool source_function_is_stale(struct source *source, enum import_kind kind, uint32_t definition);
 
 /* COVERED_PARTLY ran, but left a branch untaken or, for a function, a line. */
 enum covered { COVERED_YES, COVERED_NO, COVERED_PARTLY, COVERED_UNKNOWN };

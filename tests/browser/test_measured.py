@@ -101,6 +101,11 @@ class Changes(unittest.TestCase):
             tree.write({b"main.cpp": b"\n" + FILES[b"main.cpp"]})
             tree.index()
             page = server.page("/xref/main.cpp")
+            self.assertEqual((page.texts("#src .runs"), page.all(".stale")), (["1"], []))
+
+            tree.write({b"main.cpp": b"int other;\n"})
+            tree.index()
+            page = server.page("/xref/main.cpp")
             self.assertEqual(page.all("#src .runs"), [])
-            self.assertIn("has changed", page.one("p.stale").text)
+            self.assertIn("have changed", page.one("p.legend").text)
             self.assertEqual(server.page("/coverage/main.cpp").links("td.name a"), ["/s?defs=main"])

@@ -81,6 +81,10 @@ class Reading(CoverageTest):
             self.assertEqual(self.fields("line", "def", "parse", "--covered", "partial"), [2])
             self.assertEqual(self.fields("line", "refs", "n", "--covered", "yes"), [2, 4, 6])
 
+    def test_unreachable_branches_count_in_neither_total(self):
+        self.load(TRACE.replace("LF:9", "BRDA:6,U0,0,0\nBRDA:6,eU0,1,2"))
+        self.assert_is_the_trace()
+
     def test_tests_and_repeats_are_summed(self):
         other = "TN:more\n" + record("/mac/src/parser.c", "FNDA:2,unused\nDA:5,1\nBRDA:4,0,0,1\n")
         self.load(TRACE * 100 + other)
@@ -144,6 +148,15 @@ class Paths(CoverageTest):
         self.assertIn("/opt/lib/parser.c ends like src/parser.c", summary)
         self.assert_is_the_trace()
 
+    def test_a_dependency_with_our_paths_is_not_added_in(self):
+        ours = TRACE + record("/ci/work/a/util.c")
+        zlib = "".join(record(f"/opt/z/src/{name}.c", "DA:5,1\n") for name in ("parser", "crc", "zip"))
+        for other in (record("/ci/work/build/_deps/z/src/parser.c", "DA:5,1\n"), zlib):
+            self.assertIn("is not where the other files are", self.load(ours + other))
+            self.assertEqual(self.fields("lines_hit", "coverage"), [1, 6])
+        self.load(ours + record("/opt/z/stdio.h"))
+        self.assertEqual(self.fields("path", "coverage"), ["a/util.c", "src/parser.c"])
+
     def test_map(self):
         trace = record("/x/util.c") + record("/x/y/util.c", "DA:1,0\n")
         self.load(trace, "--map", "/x=b", "--map", f"/x/y/={self.tree}/a")
@@ -161,16 +174,6 @@ class Paths(CoverageTest):
 
 
 class Staleness(CoverageTest):
-    def test_an_edit_makes_data_stale_and_undoing_it_fresh(self):
-        self.load(TRACE)
-        self.index({"src/parser.c": "\n" + PARSER})
-        self.assertEqual(self.fields("stale lines_hit", "coverage"), [(True, 6)])
-        self.assertEqual(set(self.fields("line", "coverage", "--functions")), {None})
-        self.assertEqual(set(self.fields("line_hits function_hits", "refs", "fail")), {(None, None)})
-        self.assert_finds_nothing("refs", "fail", "--covered", "yes,no,partial")
-        self.index({"src/parser.c": PARSER})
-        self.assert_is_the_trace()
-
     def test_evidence_of_another_text_at_import(self):
         digest = base64.b64encode(hashlib.md5(b"    return n;").digest()).decode().rstrip("=")
         self.assertNotIn("stale", self.load(record("parser.c", f"DA:6,1,{digest}\n")))

@@ -73,6 +73,34 @@ class Folded(ProfileTest):
         )
         self.assertIn("helper  [2 definitions fit]", self.lines("hot")[1])
 
+    def test_offsets_and_clones_are_the_function(self):
+        self.load("main+24;fib+0x1f 1\nmain;fib.avx2 2\nmain;fib._omp_fn.0 4\napp`main;app`fib 8\n")
+        self.assertEqual(self.costs("src"), {"fib": [15, 15], "main": [0, 15]})
+
+    def test_fractions_are_counted_in_thousandths(self):
+        self.assertIn("3251 millisamples", self.load("main 3\nmain;fib 0.25\nmain;fib 0.0006\n"))
+        self.assertEqual(self.costs(), {"main": [3000, 3251], "fib": [251, 251]})
+
+    def test_two_columns_are_before_and_after(self):
+        text = "main;fib 3 50\nmain;thread 2 7 0\n"
+        self.assertIn("left out: the costs of before", self.load(text))
+        self.assertEqual(self.costs(), {"fib": [50, 50], "main": [0, 50]})
+        self.load(text, "--event", "before")
+        self.assertEqual(self.costs(), {"thread 2": [7, 7], "fib": [3, 3], "main": [0, 10]})
+        self.load("main;thread 2 7\nmain 1\n")
+        self.assertEqual(self.costs()["thread 2"], [7, 7])
+
+    def test_the_name_of_a_process_is_no_function(self):
+        for start in ("_start;__libc_start_main;", "[unknown];", ""):
+            self.load(f"fib;{start}main;mix 90\nfib;{start}main;fib 10\nfib;mix 1\n")
+            self.assertEqual(self.costs("src")["fib"], [10, 10])
+        self.load("_start;main;mix 90\nfib;mix 10\n")
+        self.assertEqual(self.costs("src")["fib"], [0, 10])
+
+    def test_the_kernel_is_known_by_its_mark_or_its_entry(self):
+        self.load("main;fib 1\nmain;fib_[k] 2\nmain;entry_SYSCALL_64;do_syscall_64;fib 4\n")
+        self.assertEqual(self.costs("src")["fib"], [1, 1])
+
     def test_a_deep_stack(self):
         self.load("main;" + "fib;" * 200_000 + f"mix {2**40}\n")
         self.assertEqual(self.costs(), {"mix": [2**40] * 2, "fib": [0, 2**40], "main": [0, 2**40]})
@@ -126,6 +154,15 @@ class Perf(ProfileTest):
         self.assertEqual(self.costs(), expected)
         self.assertEqual(self.fields("inlined_into", "hot"), [["vm::Engine::spin"], []])
 
+    def test_the_cores_of_a_hybrid_processor_count_one_event(self):
+        text = "".join(
+            sample(period, frame(1, "fib"), event=f"cpu_{core}/cycles/P")
+            for period, core in [(100, "atom"), (2000, "core")]
+        )
+        self.assertIn("2100 cycles:P", self.load(text))
+        self.assertIn("2100 cycles:P", self.load(text, "--event", "cycles"))
+        self.assertIn("2000 cpu_core", self.load(text, "--event", "cpu_core/cycles/P"))
+
     def test_events_are_not_mixed(self):
         text = sample(5, frame(1, "fib")) + sample(7, frame(1, "main"), event="faults:u") + sample(1)
         self.assertIn("left out: the costs of faults:u", self.load(text))
@@ -138,6 +175,105 @@ class Perf(ProfileTest):
         text = sample(5, frame(1, "fib"), frame(2, "main"))
         self.assertIn("stdin:3: the file is truncated", self.load(text[:-8], status=2))
         self.assertIn("stdin:5: expected a sample", self.load(text + "my app: 1 4", status=2))
+
+
+class Objects(ProfileTest):
+    """Which programs and libraries are the tree's."""
+
+    NAMES = ["schedule", "nanosleep", "parse", "emit", "main"]
+    FILES = {"jobs.c": "".join(f"void {name}(void) {{ }}\n" for name in NAMES)}
+
+    def resolved(self, objects):
+        """Each object's samples weigh a power of ten of their own."""
+        self.load(
+            "".join(
+                sample(10**place, frame(1, name, where))
+                for place, (where, names) in enumerate(objects.items())
+                for name in names.split()
+            )
+        )
+        return {name: own for name, path, own in self.fields("name path self", "hot") if path}
+
+    def test_the_kernel_libc_and_a_dependency_keep_their_own_functions(self):
+        found = self.resolved(
+            {
+                "/opt/jobs": "main schedule parse",
+                "[kernel.kallsyms]": "schedule",
+                "/lib64/libc.so.6": "nanosleep sleep",
+                "/opt/libyaml.so": "parse scan",
+                "/opt/libjobs.so": "emit",
+                "/opt/other": "main serve accept",
+            }
+        )
+        self.assertEqual(found, {"main": 1, "schedule": 1, "parse": 1, "emit": 10000})
+
+    def test_a_tree_that_is_the_kernel_or_libc_or_installed(self):
+        for ours in ("[kernel.kallsyms]", "/usr/lib/libc.so.6", "/usr/bin/jobs"):
+            found = self.resolved({ours: "schedule parse emit made", "/opt/load": "main run stop"})
+            self.assertEqual([found.get(name) for name in ("schedule", "parse", "emit")], [1] * 3)
+            self.assertEqual(self.resolved({ours: "schedule"}), {"schedule": 1})
+        both = {"[kernel.kallsyms]": "schedule parse emit", "/lib/libc.so.6": "nanosleep"}
+        self.assertNotIn("nanosleep", self.resolved(both))
+
+    def test_a_program_may_be_mostly_another_project(self):
+        found = self.resolved({"/opt/jobs": "main a b c d", "/opt/libjobs.so": "parse emit"})
+        self.assertEqual(found, {"main": 1, "parse": 10, "emit": 10})
+
+
+class Languages(ProfileTest):
+    """Frames as each language's tools spell them, beside others of the same name."""
+
+    FILES = {
+        "go.mod": "module example.com/shop\n",
+        "cmd/main.go": "package main\nfunc main() {}\n",
+        "store/store.go": "package store\nfunc (t *Table) Grow() {}\nfunc Sum[T any]() {}\n",
+        "java/shop/Cart.java": "package shop;\nclass Cart {\n  class Item { Item() {} }\n"
+        "  int total(int n) { return n; }\n}\n",
+        "Cargo.toml": '[package]\nname = "my-calc"\n',
+        "src/main.rs": "fn main() {}\n",
+        "src/lexer/mod.rs": "fn scan() {}\nimpl<'a> Iterator for Lexer<'a> { fn next() {} }\n",
+        "app.py": "def parse(text):\n    return text\n\n\nparse(1)\n",
+        "app.js": "class Clock {\n  tick() {}\n}\nrun(function () {});\n",
+        "bench.lua": "local n = 0\nfor i = 1, 9 do n = n + i end\n",
+        "cart.cpp": "struct Cart { int total(int n) { return n; } };\n",
+    }
+    HASH = "h0123456789abcdef"
+    FRAMES = {
+        "main.main": "cmd/main.go:2",
+        "store.(*Table).Grow": "store/store.go:2",
+        "example.com/shop/store.(*Table).Grow.func1.2": "store/store.go:2",
+        "example.com/shop/store.Sum[go.shape.int]": "store/store.go:3",
+        "example.com/other/store.Sum": None,
+        "shop/Cart.total_[j]": "java/shop/Cart.java:4 JIT",
+        "shop.Cart.lambda$total$0_[0]": "java/shop/Cart.java:4",
+        "int shop.Cart.total(int)": "java/shop/Cart.java:4",
+        "shop/Cart$Item.<init>": "java/shop/Cart.java:3",
+        "other/Cart.total": None,
+        f"my_calc::main::{HASH}": "src/main.rs:1",
+        "my_calc::lexer::scan::{{closure}}": "src/lexer/mod.rs:1",
+        "<my_calc::lexer::Lexer<'a> as core::iter::Iterator>::next": "src/lexer/mod.rs:2",
+        f"_ZN62_$LT$my_calc..lexer..Lexer$u20$as$u20$core..iter..Iterator$GT$4next17{HASH}E": (
+            "src/lexer/mod.rs:2"
+        ),
+        "serde::lexer::scan": None,
+        "my_calc::parser::scan": None,
+        "parse (app.py:2)": "app.py:1",
+        "py::parse:/srv/app.py": "app.py:1",
+        "<module> (app.py:5)": "app.py:5",
+        "parse (email/header.py:2)": None,
+        "JS:*tick /srv/app.js:2:7": "app.js:2 JIT",
+        "LazyCompile:~Clock.tick app.js:2": "app.js:2 JIT",
+        "JS:^ file:///srv/app.js:4:14": "app.js:4 JIT",
+        "JS:*tick node:internal/timers:2:7": None,
+        "TRACE_4::bench.lua:2": "bench.lua:2 JIT",
+    }
+
+    def test_each_frame_leads_to_its_place(self):
+        for label, expected in self.FRAMES.items():
+            with self.subTest(label):
+                self.load(f"{label} 1\n")
+                [(path, line, jit)] = self.fields("path line jit", "hot")
+                self.assertEqual(path and f"{path}:{line}" + " JIT" * jit, expected)
 
 
 CALLGRIND = """\
@@ -166,6 +302,20 @@ class Callgrind(ProfileTest):
         self.assertEqual(self.costs(), {"fib": [30, 30], "main": [2, 32]})
         self.load(CALLGRIND, "--event", "Dr")
         self.assertEqual(self.costs(), {"fib": [3, 3], "main": [1, 4]})
+
+    def test_a_function_inlined_at_two_levels_counts_once(self):
+        self.load(
+            "events: Ir\nfl=/ci/src/engine.cpp\nfn=start\n0 100\ncfn=main\ncalls=1 13\n0 60\n"
+            "fn=main\n15 10\nfi=/ci/src/mix.h\ncfi=/ci/src/engine.cpp\ncfn=fib(int)\ncalls=1 7\n3 50\n"
+            "fn=fib(int)\n9 10\nfi=/ci/src/mix.h\n3 40\n"
+        )
+        self.assertEqual(self.costs("src"), {"mix": [40, 50], "main": [10, 60], "fib": [10, 50]})
+
+    def test_only_a_mark_of_recursion_or_of_a_caller_is_cut_off(self):
+        names = ["<R<'a> as S>::fill", "f(&'a u8)", "g()::'lambda'()::operator()", "operator<(A, A)"]
+        marks = ["", "'2", "'main", "'2'(below main)"]
+        self.load("events: Ir\n" + "".join(f"fn={n}{m}\n0 1\n" for n in names for m in marks))
+        self.assertEqual({n: cost for n, (cost, _) in self.costs().items()}, dict.fromkeys(names, 4))
 
     def test_refusals(self):
         for text, message in [
@@ -204,12 +354,6 @@ class Joins(ProfileTest):
         self.load("SF:src/engine.cpp\nDA:5,1\nDA:9,4\nBRDA:9,0,0,4\nBRDA:9,0,1,0\nend_of_record\n")
         self.assertEqual(list(self.costs("--covered", "partial")), ["fib"])
         self.assertEqual(list(self.costs("--covered", "yes", "--sort", "hot")), ["vm::Engine::spin"])
-
-    def test_an_edit_keeps_the_costs_but_not_the_lines(self):
-        self.index({"src/engine.cpp": "\n" + ENGINE})
-        self.assertEqual(self.fields("name line self stale", "hot")[0], ("fib", None, 40, True))
-        calls = self.objects("refs", "fib", "--path", "src/")
-        self.assertFalse([call for call in calls if "edge_cost" in call])
 
 
 if __name__ == "__main__":

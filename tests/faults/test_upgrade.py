@@ -83,6 +83,15 @@ class Upgrade(OperatingTest):
         self.assertEqual(self.fields("name", "imports"), ["load", "more", "unit"])
         self.assert_answers()
 
+    def test_old_imports_open_whole_and_are_stale_after_any_edit(self):
+        functions = "name line hits stale", "coverage", "--functions"
+        self.assertEqual(self.fields("lines_hit lines_total stale", "coverage"), [(2, 3, False)])
+        self.assertEqual(self.fields(*functions), [("area", 4, 7, False)])
+        self.assertEqual(self.fields("edge_cost", "refs", "area", "--access", "call"), [30])
+        self.index({"shape.c": "\n" + (self.tree / "shape.c").read_text()})
+        self.assertEqual(self.fields(*functions), [("area", None, 7, True)])
+        self.assertEqual(self.fields("name self stale", "hot"), [("area", 30, True), ("main", 10, False)])
+
     def test_a_snapshot_has_the_new_format_and_keeps_what_the_old_one_was_given(self):
         self.assertEqual(self.said("snapshot", self.snapshot, "--quiet"), "")
         db = ["--db", self.snapshot]

@@ -16,4 +16,5 @@ foreach(name analyser decoders grammars imports)
   add_dependencies(fuzzers fuzz-${name})
 endforeach()
 target_link_libraries(fuzz-imports PRIVATE sextant_measure_readers)
-target_sources(fuzz-imports PRIVATE ${PROJECT_SOURCE_DIR}/indexer/measure/import/costs.c)
+target_sources(fuzz-imports PRIVATE ${PROJECT_SOURCE_DIR}/indexer/measure/import/costs.c
+  ${PROJECT_SOURCE_DIR}/indexer/measure/import/estimated_stacks.c)

@@ -35,7 +35,7 @@ static void check_costs(const struct samples *samples)
 {
     struct attribution attribution = {0};
     VECTOR_FOREACH (const struct site, site, &samples->sites)
-        *vector_push(&attribution.sites) = (struct resolved_site){site->symbol, site->file};
+        *vector_push(&attribution.sites) = (struct resolved_site){site->symbol, site->file, NULL};
     struct costs costs = {0};
     costs_add_up(&costs, samples, &attribution);
     uint64_t sum = 0;
@@ -79,8 +79,7 @@ static void check_records(const uint8_t *data, size_t size)
     struct profile_record profile = {0};
     coverage_record_read(&coverage, bytes);
     heat_record_read(&heat, bytes);
-    if (profile_record_read(&profile, bytes))
-        costs_estimate_frames(&profile, 1000);
+    profile_record_read(&profile, bytes);
     coverage_record_release(&coverage);
     heat_record_release(&heat);
     profile_record_release(&profile);

@@ -14,10 +14,11 @@ static void write_legend_of(GString *out, const struct measures *measures, enum 
     if (!file)
         return;
     const char *name = import_kind_name(kind);
-    g_string_append_printf(out, "<p class=\"legend %s%s\">The %s <b>",
-                           file->stale ? "stale" : "has-", file->stale ? "" : name, name);
+    bool is_shown = import_file_is_placed(file);
+    g_string_append_printf(out, "<p class=\"legend %s%s\">The %s <b>", is_shown ? "has-" : "stale",
+                           is_shown ? name : "", name);
     html_text(out, slice_of(measures->imports[kind]->name));
-    if (file->stale) {
+    if (!is_shown) {
         html_markup(out, "</b> is stale, and is not shown: ");
         html_text(out, slice_of(file->stale));
     } else if (kind == IMPORT_COVERAGE) {
@@ -30,6 +31,9 @@ static void write_legend_of(GString *out, const struct measures *measures, enum 
         if (measures->heat.lines.count)
             html_markup(out, " <span class=\"heat level2\">9.0%</span> a line with its calls");
     }
+    if (is_shown && file->stale)
+        html_markup(out,
+                    " <span class=\"stale\">stale</span> in functions that have changed since");
     html_markup(out, "</p>\n");
 }
 
@@ -118,7 +122,7 @@ void gutter_write(GString *out, const struct request *request, struct line line)
 {
     const struct measures *measures = source_measures(request->source);
     struct line_coverage coverage = source_line_coverage(request->source, line.number);
-    if (measures->heat.definitions.count)
+    if (measures->heat.definitions.count || measures->heat.lines.count)
         write_heat(out, request, measures, line);
     if (coverage.hits >= 0)
         write_runs(out, coverage);

@@ -162,7 +162,8 @@ static bool write_file(GString *out, const struct request *request, const struct
     enum function_order order = is_sorted_by(request, "hits")   ? FUNCTIONS_BY_HITS
                                 : is_sorted_by(request, "line") ? FUNCTIONS_BY_LINE
                                                                 : FUNCTIONS_BY_NAME;
-    g_autoptr(function_coverage_vector) functions = coverage_functions(import, file, order, error);
+    g_autoptr(function_coverage_vector) functions =
+        coverage_functions(request->snapshot, import, file, order, error);
     if (!functions)
         return false;
     if (file->stale) {

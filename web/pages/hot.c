@@ -31,9 +31,7 @@ static void write_name(GString *out, const struct hot_page *page,
         html_text(out, slice_of(function->path));
     else
         g_string_append_printf(out, "%u definitions fit", function->candidates);
-    html_markup(out, function->path && !function->line
-                         ? "</span> <span class=\"stale\">stale</span>"
-                         : "</span>");
+    html_markup(out, function->is_stale ? "</span> <span class=\"stale\">stale</span>" : "</span>");
 }
 
 static void write_cost(GString *out, const struct hot_page *page,

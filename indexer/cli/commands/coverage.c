@@ -21,10 +21,10 @@ static void append_path(struct coverage_report *report, const char *path)
     output_append(report->output, STYLE_PATH, slice_of(shown->str));
 }
 
-static void end_row(struct coverage_report *report, const struct import_file *file)
+static void end_row(struct coverage_report *report, const char *stale)
 {
-    if (file->stale) {
-        g_autofree char *note = g_strdup_printf("  [stale: %s]", file->stale);
+    if (stale) {
+        g_autofree char *note = g_strdup_printf("  [stale: %s]", stale);
         output_append(report->output, STYLE_NOTE, slice_of(note));
     }
     g_string_append_c(report->output->text, '\n');
@@ -46,7 +46,7 @@ static void append_file(struct coverage_report *report, const struct import_file
     if (!report->as_json) {
         append_tallies(report->output->text, file->tallies);
         append_path(report, file->path);
-        end_row(report, file);
+        end_row(report, file->stale);
         return;
     }
     json_t *object = json_object();
@@ -72,25 +72,28 @@ static void append_function(struct coverage_report *report, const struct import_
             g_string_append_printf(output->text, ":%u", function->line);
         g_string_append(output->text, "  ");
         output_append(output, STYLE_PLAIN, slice_of(function->name));
-        end_row(report, file);
+        end_row(report, !function->is_stale ? NULL
+                        : file->is_edited   ? "it has changed since the import"
+                                            : file->stale);
         return;
     }
     json_t *object = json_object();
     path_json_set(object, file->path);
     json_object_set_new(object, "line",
-                        function->line ? json_integer(function->line) : json_null());
+                        function->line && !function->is_stale ? json_integer(function->line)
+                                                              : json_null());
     json_object_set_new(object, "mangled", text_json(slice_of(function->mangled)));
     json_object_set_new(object, "name", text_json(slice_of(function->name)));
     json_object_set_new(object, "hits", json_integer((json_int_t)function->hits));
-    json_object_set_new(object, "stale", json_boolean(file->stale));
+    json_object_set_new(object, "stale", json_boolean(function->is_stale));
     output_append_json(output, object);
 }
 
 static bool append_functions(struct coverage_report *report, const struct import_file *file,
                              GError **error)
 {
-    g_autoptr(function_coverage_vector) functions =
-        coverage_functions(report->import, file, FUNCTIONS_BY_LINE, error);
+    g_autoptr(function_coverage_vector) functions = coverage_functions(
+        report->session->snapshot, report->import, file, FUNCTIONS_BY_LINE, error);
     for (size_t i = 0; functions && i < functions->count; i++)
         if (session_admit_row(report->session))
             append_function(report, file, &functions->items[i]);

@@ -15,10 +15,12 @@ static json_t *function_json(const struct hot_function *function, const char **h
     else
         json_object_set_new(object, "path", json_null());
     json_object_set_new(object, "line",
-                        function->line ? json_integer(function->line) : json_null());
+                        function->line && !function->is_stale ? json_integer(function->line)
+                                                              : json_null());
     json_object_set_new(object, "self", json_integer((json_int_t)function->cost.self));
     json_object_set_new(object, "total", json_integer((json_int_t)function->cost.total));
-    json_object_set_new(object, "stale", json_boolean(function->path && !function->line));
+    json_object_set_new(object, "stale", json_boolean(function->is_stale));
+    json_object_set_new(object, "jit", json_boolean(function->is_jit));
     json_object_set_new(object, "candidates",
                         json_integer(function->path ? 1 : function->candidates));
     json_t *names = json_array();
@@ -35,7 +37,9 @@ static void append_note(struct output *output, const struct hot_function *functi
     g_autoptr(GString) note = g_string_new(NULL);
     if (function->candidates)
         g_string_append_printf(note, "  [%u definitions fit]", function->candidates);
-    if (function->path && !function->line)
+    if (function->is_jit)
+        g_string_append(note, "  [JIT]");
+    if (function->is_stale)
         g_string_append(note, "  [stale]");
     for (size_t i = 0; hosts[i] && i <= HOSTS_NAMED; i++)
         g_string_append_printf(note, "%s%s", i ? ", " : "  [inlined into ",

@@ -1,6 +1,8 @@
 #include "measure/import/attribution.h"
 
-#include "resolve/resolve.h"
+#include "measure/import/misplaced.h"
+#include "measure/import/module_symbol.h"
+#include "measure/import/objects.h"
 #include "snapshot/files.h"
 #include "util/count.h"
 
@@ -9,11 +11,22 @@ struct function_match {
     enum symbol_fit fit;
 };
 
+struct host_choice {
+    uint32_t function, score, ties;
+};
+
+/* One way to read a symbol: `pack.cold` may be a part of C's `pack`, or Go's `cold`. */
+struct symbol_reading {
+    struct linker_symbol symbol; /* zero if there is no such reading */
+    struct wanted *wanted;
+};
+
 /* What is known of a string that some site has for its symbol. */
 struct wanted {
-    struct linker_symbol symbol; /* zero if no source can define it */
-    bool may_be_unqualified;
+    struct symbol_reading native, in_module;
+    bool is_rust, may_be_unqualified;
     VECTOR(struct function_match) candidates;
+    struct host_choice by_line; /* what the sites chose whose lines are in a candidate */
 };
 
 struct attributor {
@@ -21,6 +34,7 @@ struct attributor {
     const struct samples *samples;
     struct attribution *out;
     struct wanted *wanted; /* by string */
+    bool *is_foreign;      /* by object */
     struct numbering function_numbers;
     struct source *source;
     const struct indexed_file *loaded;
@@ -56,8 +70,10 @@ static uint32_t function_defined(struct attributor *attributor, struct extent ex
     struct known_function function = {.name = keep(attributor, name->str),
                                       .plain_name = keep(attributor, plain_name),
                                       .path = path,
-                                      .content = attributor->loaded->content,
                                       .definition = extent.name_offset};
+    const char *language = language_name(source_language(source));
+    function.is_compiled = source_language(source) < LANGUAGE_FIRST_GRAMMAR ||
+                           strcmp(language, "go") == 0 || strcmp(language, "rust") == 0;
     function.first_line = source_line_at(source, extent.start).number;
     function.line = source_line_at(source, extent.name_offset).number;
     function.last_line = source_line_at(source, extent.end - 1).number;
@@ -69,17 +85,29 @@ static uint32_t function_named(struct attributor *attributor, const struct site 
                                uint32_t candidates)
 {
     uint32_t symbol = site->symbol;
-    g_autofree char *plain = demangle(attributor->samples->strings->pdata[symbol]);
-    const char *name = keep(attributor, plain);
+    g_autofree char *plain = symbol_demangle(attributor->samples->strings->pdata[symbol]);
+    g_autofree char *in_script =
+        site->flags & SITE_SCRIPT
+            ? g_strdup_printf("%s (%s)", plain,
+                              (char *)attributor->samples->strings->pdata[site->file])
+            : NULL;
+    const char *name = keep(attributor, in_script ? in_script : plain);
+    /* Without stacks, a call between two of one name could not be told from recursion. */
+    uint64_t apart =
+        attributor->samples->has_only_calls ? site->object : site->flags & SITE_PROCESS;
     uint32_t number = numbering_of(&attributor->function_numbers, (uintptr_t)name,
-                                   (uint64_t)(site->object + 1) << 32 | candidates);
-    if (number == attributor->out->functions.count)
-        *vector_push(&attributor->out->functions) = (struct known_function){
-            .name = name,
-            .plain_name =
-                candidates ? keep(attributor, attributor->wanted[symbol].symbol.name.name) : NULL,
-            .definition = NONE,
-            .candidates = candidates};
+                                   (apart + 1) << 32 | candidates);
+    if (number < attributor->out->functions.count)
+        return number;
+    struct known_function function = {
+        .name = name,
+        .plain_name = candidates ? attributor->out->functions
+                                       .items[attributor->wanted[symbol].candidates.items->function]
+                                       .plain_name
+                                 : NULL,
+        .definition = NONE,
+        .candidates = candidates};
+    *vector_push(&attributor->out->functions) = function;
     return number;
 }
 
@@ -92,41 +120,68 @@ static bool is_label(const char *text, const struct linker_symbol *symbol)
            !g_str_has_prefix(text, "(anonymous namespace)") && strncmp(text, first, length) != 0;
 }
 
+/* gcc names OpenMP bodies and target clones `scale._omp_fn.0` and `blend.avx2`. */
+static size_t length_without_clone(const char *text)
+{
+    static const char *const clones[] = {"._omp_", ".default", ".resolver", ".ifunc",
+                                         ".arch_", ".avx",     ".sse",      ".ssse",
+                                         ".fma",   ".popcnt",  ".bmi",      ".simdclone"};
+    const char *dot = strchr(text, '.');
+    for (size_t i = 0; dot && i < G_N_ELEMENTS(clones); i++)
+        if (g_str_has_prefix(dot, clones[i]))
+            return (size_t)(dot - text);
+    return strlen(text);
+}
+
 static void want(struct attributor *attributor, const struct site *site, GPtrArray *all)
 {
     struct wanted *wanted = &attributor->wanted[site->symbol];
     wanted->may_be_unqualified |= (site->flags & SITE_UNQUALIFIED) != 0;
-    if (wanted->symbol.name.name || (site->flags & SITE_GENERATED))
+    if (wanted->native.wanted || (site->flags & (SITE_SCRIPT | SITE_PROCESS)))
         return;
+    wanted->native.wanted = wanted->in_module.wanted = wanted;
     const char *text = attributor->samples->strings->pdata[site->symbol];
-    wanted->symbol = linker_symbol_parse(text);
-    if (*wanted->symbol.name.name && !is_label(text, &wanted->symbol))
-        g_ptr_array_add(all, wanted);
+    g_autofree char *origin = g_strndup(text, length_without_clone(text));
+    wanted->native.symbol = linker_symbol_parse(origin);
+    if (*wanted->native.symbol.name.name && !is_label(text, &wanted->native.symbol))
+        g_ptr_array_add(all, &wanted->native);
+    if (module_symbol_parse(text, &wanted->in_module.symbol, &wanted->is_rust) &&
+        *wanted->in_module.symbol.name.name)
+        g_ptr_array_add(all, &wanted->in_module);
 }
 
-static int compare_wanted(const void *left, const void *right)
+static int compare_readings(const void *left, const void *right)
 {
-    const struct wanted *const *a = left, *const *b = right;
+    const struct symbol_reading *const *a = left, *const *b = right;
     return strcmp((*a)->symbol.name.name, (*b)->symbol.name.name);
 }
 
-static void offer(struct attributor *attributor, const struct hit *hit, struct wanted **symbols,
-                  size_t count)
+static void offer(struct attributor *attributor, const struct hit *hit,
+                  struct symbol_reading **readings, size_t count)
 {
-    struct extent extent = source_extent_of(attributor->source, hit);
+    struct source *source = attributor->source;
+    struct extent extent = source_extent_of(source, hit);
     for (size_t i = 0; i < count && extent.name.data && extent.kind == KIND_FUNCTION; i++) {
-        struct wanted *wanted = symbols[i];
-        enum symbol_fit fit = symbol_fit(&wanted->symbol, attributor->source, hit);
-        if (fit != FIT_NONE || (wanted->may_be_unqualified && !*wanted->symbol.name.qualifier))
+        struct wanted *wanted = readings[i]->wanted;
+        const struct linker_symbol *symbol = &readings[i]->symbol;
+        bool is_native = readings[i] == &wanted->native;
+        /* In a language with modules, a qualifier must fit those too. */
+        if (is_native && *symbol->name.qualifier &&
+            source_language(source) >= LANGUAGE_FIRST_GRAMMAR)
+            continue;
+        enum symbol_fit fit = is_native ? symbol_fit(symbol, source, hit)
+                                        : module_symbol_fit(symbol, wanted->is_rust, source, hit);
+        if (fit != FIT_NONE || (wanted->may_be_unqualified && !*symbol->name.qualifier))
             *vector_push(&wanted->candidates) =
                 (struct function_match){function_defined(attributor, extent), fit};
     }
 }
 
 /* Symbols that share a name share one pass over the files that define it. */
-static void find_candidates(struct attributor *attributor, struct wanted **symbols, size_t count)
+static void find_candidates(struct attributor *attributor, struct symbol_reading **readings,
+                            size_t count)
 {
-    const char *name = symbols[0]->symbol.name.name;
+    const char *name = readings[0]->symbol.name.name;
     g_autoptr(file_vector) files = snapshot_files_with_name(attributor->builder->snapshot, name,
                                                             WORD_GLOBAL_DEF, &attributor->error);
     g_autoptr(hit_vector) hits = hit_vector_new();
@@ -136,7 +191,7 @@ static void find_candidates(struct attributor *attributor, struct wanted **symbo
         source_hits_of(attributor->source, slice_of(name), hits);
         VECTOR_KEEP(struct hit, hit, hits, (hit_infer_head(hit), hit->role == ROLE_DEF));
         VECTOR_FOREACH (const struct hit, hit, hits)
-            offer(attributor, hit, symbols, count);
+            offer(attributor, hit, readings, count);
     }
     attributor->loaded = NULL;
 }
@@ -146,12 +201,28 @@ static void find_all_candidates(struct attributor *attributor)
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     VECTOR_FOREACH (const struct site, site, &attributor->samples->sites)
         want(attributor, site, all);
-    g_ptr_array_sort(all, compare_wanted);
+    g_ptr_array_sort(all, compare_readings);
     for (guint first = 0, end = 0; first < all->len && !attributor->error; first = end) {
-        while (end < all->len && compare_wanted(&all->pdata[first], &all->pdata[end]) == 0)
+        while (end < all->len && compare_readings(&all->pdata[first], &all->pdata[end]) == 0)
             end++;
-        find_candidates(attributor, (struct wanted **)all->pdata + first, end - first);
+        find_candidates(attributor, (struct symbol_reading **)all->pdata + first, end - first);
     }
+}
+
+/* Learns which of the profile's objects and source files are not the tree's. */
+static void survey(struct attributor *attributor)
+{
+    const struct samples *samples = attributor->samples;
+    g_autofree bool *is_defined = g_new0(bool, samples->strings->len);
+    g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
+    VECTOR_FOREACH (const struct site, site, &samples->sites) {
+        is_defined[site->symbol] = attributor->wanted[site->symbol].candidates.count > 0;
+        if (site->file != NONE)
+            g_hash_table_add(paths, samples->strings->pdata[site->file]);
+    }
+    attributor->is_foreign = find_foreign_objects(samples, is_defined);
+    g_autofree void **list = g_hash_table_get_keys_as_array(paths, NULL);
+    path_matcher_survey(attributor->builder->matcher, (const char *const *)list, true);
 }
 
 static const struct indexed_file *among(const struct path_match *match, const char *path)
@@ -162,12 +233,28 @@ static const struct indexed_file *among(const struct path_match *match, const ch
     return NULL;
 }
 
-/* The candidate with the most evidence: the site's line, then its file, then the name. */
-static uint32_t choose_host(struct attributor *attributor, const struct site *site,
-                            const struct path_match *match, bool is_in_unit)
+static const struct path_match *match_of(struct attributor *attributor, const struct site *site)
 {
-    enum { IN_FILE = 4, ON_LINE = 8 };
-    uint32_t best = NONE, best_score = 0, ties = 0;
+    return site->file == NONE
+               ? NULL
+               : path_matcher_find(attributor->builder->matcher,
+                                   attributor->samples->strings->pdata[site->file], true);
+}
+
+/* Whether its file is one that nothing is inlined from, as a rule. */
+static bool is_in_unit(const struct attributor *attributor, const struct site *site)
+{
+    const char *path = site->file == NONE ? "" : attributor->samples->strings->pdata[site->file];
+    return path_is_translation_unit(path) || g_str_has_suffix(path, ".go");
+}
+
+enum { IN_FILE = 4, ON_LINE = 8 };
+
+/* The candidate with the most evidence: the site's line, then its file, then the name. */
+static struct host_choice best_candidate(struct attributor *attributor, const struct site *site)
+{
+    const struct path_match *match = match_of(attributor, site);
+    struct host_choice best = {NONE, 0, 0};
     VECTOR_FOREACH (const struct function_match, candidate,
                     &attributor->wanted[site->symbol].candidates) {
         const struct known_function *function =
@@ -177,14 +264,38 @@ static uint32_t choose_host(struct attributor *attributor, const struct site *si
         if (score && among(match, function->path))
             score += function->first_line <= site->line && site->line <= function->last_line
                          ? ON_LINE
-                         : IN_FILE * is_in_unit;
-        if (score == 0 || score < best_score)
+                         : IN_FILE * is_in_unit(attributor, site);
+        bool is_possible =
+            site->flags & SITE_GENERATED
+                ? !function->is_compiled
+                : !attributor->is_foreign[site->object] && (!site->object || function->is_compiled);
+        if (score == 0 || score < best.score || (score < ON_LINE && !is_possible))
             continue;
-        ties = score > best_score ? 1 : ties + 1;
-        best = candidate->function;
-        best_score = score;
+        best = (struct host_choice){candidate->function, score,
+                                    score > best.score ? 1 : best.ties + 1};
     }
-    return ties == 1 ? best : function_named(attributor, site, ties);
+    return best;
+}
+
+static void find_hosts_by_line(struct attributor *attributor)
+{
+    VECTOR_FOREACH (const struct site, site, &attributor->samples->sites) {
+        struct host_choice best = best_candidate(attributor, site);
+        struct host_choice *known = &attributor->wanted[site->symbol].by_line;
+        if (best.ties != 1 || best.score < ON_LINE)
+            continue;
+        known->ties += known->ties == 0 || known->function != best.function;
+        known->function = best.function;
+    }
+}
+
+/* A line in a header tells nothing, but the symbol's other lines may all be in one definition. */
+static uint32_t choose_host(struct attributor *attributor, const struct site *site)
+{
+    struct host_choice best = best_candidate(attributor, site);
+    if (best.ties > 1 && site->line && attributor->wanted[site->symbol].by_line.ties == 1)
+        best = attributor->wanted[site->symbol].by_line;
+    return best.ties == 1 ? best.function : function_named(attributor, site, best.ties);
 }
 
 /* NONE where the line holds no function, or parts of two. */
@@ -205,27 +316,76 @@ static uint32_t function_on_line(struct attributor *attributor, const struct ind
     return found.name.data ? function_defined(attributor, found) : NONE;
 }
 
+/* Code of a script that the index has no definition for, such as an anonymous function. */
+static uint32_t function_placed(struct attributor *attributor, const struct site *site)
+{
+    const char *name = keep(attributor, attributor->samples->strings->pdata[site->symbol]);
+    const char *path = keep(attributor, attributor->loaded->path);
+    g_autofree char *key = g_strconcat(path, "//", name, NULL);
+    uint32_t number = numbering_of(&attributor->function_numbers, (uintptr_t)keep(attributor, key),
+                                   site->first_line);
+    if (number == attributor->out->functions.count)
+        *vector_push(&attributor->out->functions) = (struct known_function){
+            .name = name,
+            .path = path,
+            .definition = NONE,
+            .line = site->first_line ? site->first_line : MAX(site->line, 1)};
+    return number;
+}
+
+/* Of the file's functions of that name, the innermost around the line, or else the only one. */
+static struct resolved_site resolve_in_script(struct attributor *attributor,
+                                              const struct site *site,
+                                              const struct indexed_file *file)
+{
+    const char *name = attributor->samples->strings->pdata[site->symbol];
+    for (const char *at = name; (at = strpbrk(at, ". "));)
+        name = ++at;
+    uint32_t line = site->first_line ? site->first_line : site->line, count = 0;
+    struct resolved_site resolved = {NONE, NONE, file};
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    if (*name)
+        source_hits_of(attributor->source, slice_of(name), hits);
+    VECTOR_FOREACH (const struct hit, hit, hits) {
+        struct extent extent = source_function_at(attributor->source, hit->offset);
+        if (hit->role != ROLE_DEF || !extent.name.data || extent.name_offset != hit->offset)
+            continue;
+        resolved.host = function_defined(attributor, extent);
+        const struct known_function *function = &attributor->out->functions.items[resolved.host];
+        if (function->first_line <= line && line <= function->last_line)
+            resolved.holder = resolved.host;
+        count++;
+    }
+    if (resolved.holder != NONE)
+        resolved.host = resolved.holder;
+    else if (count != 1)
+        resolved.host = resolved.holder = function_placed(attributor, site);
+    return resolved;
+}
+
 static struct resolved_site resolve_site(struct attributor *attributor, const struct site *site)
 {
-    const char *path = site->file == NONE ? NULL : attributor->samples->strings->pdata[site->file];
-    const struct path_match *match =
-        path ? path_matcher_find(attributor->builder->matcher, path, true) : NULL;
-    bool is_in_unit = path && path_is_translation_unit(path);
-    if ((site->flags & SITE_GENERATED) || (is_in_unit && match->files->len == 0))
-        return (struct resolved_site){function_named(attributor, site, 0), NONE};
+    const struct path_match *match = match_of(attributor, site);
+    const struct indexed_file *only =
+        match && match->files->len == 1 ? match->files->pdata[0] : NULL;
+    if ((site->flags & SITE_SCRIPT) && only && load(attributor, only))
+        return resolve_in_script(attributor, site, only);
+    if ((site->flags & (SITE_SCRIPT | SITE_PROCESS)) ||
+        (match && is_in_unit(attributor, site) && match->files->len == 0))
+        return (struct resolved_site){function_named(attributor, site, 0), NONE, NULL};
 
-    struct resolved_site resolved = {choose_host(attributor, site, match, is_in_unit), NONE};
+    struct resolved_site resolved = {choose_host(attributor, site), NONE, NULL};
     struct known_function host = attributor->out->functions.items[resolved.host];
-    const struct indexed_file *file = among(match, host.path);
-    if (file && host.first_line <= site->line && site->line <= host.last_line) {
+    resolved.file = among(match, host.path);
+    if (resolved.file && host.first_line <= site->line && site->line <= host.last_line) {
         resolved.holder = resolved.host;
         return resolved;
     }
     /* A library's `util.c` is not ours just because we have one. */
-    if (!file && match && match->files->len == 1 && (host.plain_name || match->parts > 1))
-        file = match->files->pdata[0];
-    if (file && site->line)
-        resolved.holder = function_on_line(attributor, file, site->line);
+    if (!resolved.file && only && (host.plain_name || match->parts > 1))
+        resolved.file = only;
+    if (resolved.file && site->line)
+        resolved.holder = function_on_line(attributor, resolved.file, site->line);
     return resolved;
 }
 
@@ -235,15 +395,15 @@ static void set_lambda_apart(struct attributor *attributor, const struct site *s
 {
     struct known_function lambda = attributor->out->functions.items[resolved->host];
     if (!attributor->samples->has_only_calls ||
-        !attributor->wanted[site->symbol].symbol.is_lambda || !lambda.path)
+        !attributor->wanted[site->symbol].native.symbol.is_lambda || !lambda.path)
         return;
     uint32_t number = function_named(attributor, site, 0);
     lambda.name = attributor->out->functions.items[number].name;
     lambda.plain_name = NULL;
     lambda.is_lambda = true;
     attributor->out->functions.items[number] = lambda;
-    *resolved = (struct resolved_site){
-        number, resolved->holder == resolved->host ? number : resolved->holder};
+    resolved->holder = resolved->holder == resolved->host ? number : resolved->holder;
+    resolved->host = number;
 }
 
 static int compare_places(const void *left, const void *right)
@@ -263,7 +423,10 @@ bool attribute_sites(struct import_builder *builder, const struct samples *sampl
                                     .source = source_new()};
     attribution->strings = g_string_chunk_new(1 << 16);
     vector_resize(&attribution->sites, samples->sites.count);
+    attribution->stale = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     find_all_candidates(&attributor);
+    survey(&attributor);
+    find_hosts_by_line(&attributor);
 
     /* File by file, so that each is loaded once. */
     g_autoptr(GPtrArray) sites = g_ptr_array_new();
@@ -274,17 +437,21 @@ bool attribute_sites(struct import_builder *builder, const struct samples *sampl
         const struct site *site = sites->pdata[i];
         struct resolved_site resolved = resolve_site(&attributor, site);
         set_lambda_apart(&attributor, site, &resolved);
+        attribution->functions.items[resolved.host].is_jit |= (site->flags & SITE_GENERATED) != 0;
         attribution->sites.items[site - samples->sites.items] = resolved;
     }
 
-    bool ok = !attributor.error && source_check(attributor.source, error);
+    bool ok = !attributor.error && source_check(attributor.source, error) &&
+              drop_misplaced_lines(builder, samples, attribution, error);
     if (attributor.error)
         g_propagate_error(error, attributor.error);
     for (guint i = 0; i < samples->strings->len; i++) {
-        linker_symbol_release(&attributor.wanted[i].symbol);
+        linker_symbol_release(&attributor.wanted[i].native.symbol);
+        linker_symbol_release(&attributor.wanted[i].in_module.symbol);
         vector_release(&attributor.wanted[i].candidates);
     }
     g_free(attributor.wanted);
+    g_free(attributor.is_foreign);
     numbering_release(&attributor.function_numbers);
     source_free(attributor.source);
     return ok;
@@ -294,5 +461,6 @@ void attribution_release(struct attribution *attribution)
 {
     vector_release(&attribution->functions);
     vector_release(&attribution->sites);
+    g_clear_pointer(&attribution->stale, g_hash_table_unref);
     g_clear_pointer(&attribution->strings, g_string_chunk_free);
 }

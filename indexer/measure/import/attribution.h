@@ -8,21 +8,24 @@
 struct known_function {
     const char *name;
     const char *plain_name; /* unqualified; NULL unless some definition fits */
-    const char *path;       /* NULL unless just one does */
-    int64_t content;
+    const char *path;       /* NULL unless just one does, or the profile names its script */
     uint32_t definition, line, first_line, last_line;
     uint32_t candidates; /* how many fit, where several do */
     bool is_lambda;      /* of the definition, but counted apart */
+    bool is_jit;         /* some of its code was made by a JIT compiler */
+    bool is_compiled;    /* its language is one that object files are made from */
 };
 
 struct resolved_site {
-    uint32_t host;   /* the function that the symbol names */
-    uint32_t holder; /* the one whose text holds the site's line, or NONE */
+    uint32_t host;                   /* the function that the symbol names */
+    uint32_t holder;                 /* the one whose text holds the site's line, or NONE */
+    const struct indexed_file *file; /* the one that the line is in, or NULL; the matcher's */
 };
 
 struct attribution {
     VECTOR(struct known_function) functions; /* not all are used */
     VECTOR(struct resolved_site) sites;      /* as in the samples */
+    GHashTable *stale; /* by path: why the profile's lines do not fit the file */
     GStringChunk *strings;
 };
 

@@ -1,12 +1,13 @@
 /* From a tracefile to the files of an import. */
 #include "measure/import/builder.h"
 
+#include "measure/fingerprint.h"
 #include "measure/imports.h"
 #include "util/vector.h"
 
 /* A traced file, and the file of the tree that it is taken for. */
 struct path_claim {
-    struct traced_file *traced;
+    const struct traced_file *traced;
     const struct indexed_file *file;
     const struct path_match *match;
 };
@@ -32,9 +33,11 @@ static const char *matched_path(const struct path_match *match, guint place)
     return ((const struct indexed_file *)match->files->pdata[place])->path;
 }
 
-static void collect_claims(struct import_builder *builder, struct tracefile *tracefile,
+static void collect_claims(struct import_builder *builder, const struct tracefile *tracefile,
                            claim_vector *claims)
 {
+    g_autofree void **paths = g_hash_table_get_keys_as_array(tracefile->files, NULL);
+    path_matcher_survey(builder->matcher, (const char *const *)paths, false);
     GHashTableIter files;
     g_hash_table_iter_init(&files, tracefile->files);
     for (void *item; g_hash_table_iter_next(&files, NULL, &item);) {
@@ -42,6 +45,10 @@ static void collect_claims(struct import_builder *builder, struct tracefile *tra
         const struct path_match *match = path_matcher_find(builder->matcher, traced->path, false);
         if (match->files->len == 1)
             *vector_push(claims) = (struct path_claim){traced, match->files->pdata[0], match};
+        else if (match->namesake)
+            import_builder_note(
+                builder, "not matched: %s ends like %s, but is not where the other files are",
+                traced->path, match->namesake);
         else if (match->files->len == 0)
             import_builder_note(builder, "not matched: %s is not in the index", traced->path);
         else
@@ -75,21 +82,18 @@ static void count(const struct coverage_record *record, struct tally *tallies)
         tallies[TALLY_BRANCHES].hit += branch->taken > 0;
 }
 
-static bool add_file(struct import_builder *builder, const struct path_claim *claim,
+static bool add_file(struct import_builder *builder, struct traced_file *traced,
                      struct source *source, GError **error)
 {
-    struct coverage_record *record = &claim->traced->record;
-    struct import_file file = {0};
-    if (!source_load(source, builder->snapshot, claim->file, error) ||
-        !snapshot_content_hash(builder->snapshot, claim->file->content, &file.hash, error))
-        return false;
+    struct coverage_record *record = &traced->record;
+    struct import_file file = {.hash = content_hash_of(source_text(source))};
     VECTOR_FOREACH (struct covered_function, function, &record->functions)
         function->symbol = without_unit(function->symbol);
-    file.path = g_strdup(claim->file->path);
-    file.stale = placement_settle(claim->traced, source);
+    file.path = g_strdup(source_file(source)->path);
+    file.stale = placement_settle(traced, source);
+    fingerprint_take(&record->fingerprint, source);
     file.record = coverage_record_write(record);
     count(record, file.tallies);
-    coverage_record_release(record);
     tallies_add(builder->report->tallies, file.tallies);
     if (file.stale)
         import_builder_note(builder, "stale: %s: %s", file.path, file.stale);
@@ -100,13 +104,13 @@ static bool add_file(struct import_builder *builder, const struct path_claim *cl
 /* Paths that end in a file's whole path are that file on several machines, and are summed. Of
  * paths that share only part of it, the longest match is the file, and a tie leaves it open. */
 static bool settle_claims(struct import_builder *builder, const struct path_claim *claims,
-                          size_t count)
+                          size_t count, struct traced_file *sum)
 {
     bool is_tied =
         count > 1 && !claims->match->is_whole && strength(claims + 1) == strength(claims);
-    for (size_t i = !is_tied; i < count; i++) {
-        if (claims[i].match->is_whole) {
-            traced_file_merge(claims->traced, claims[i].traced);
+    for (size_t i = 0; i < count; i++) {
+        if (claims[i].match->is_whole || (i == 0 && !is_tied)) {
+            traced_file_merge(sum, claims[i].traced);
             continue;
         }
         import_builder_note(builder, "not matched: %s ends like %s, but so does %s",
@@ -117,18 +121,9 @@ static bool settle_claims(struct import_builder *builder, const struct path_clai
     return !is_tied;
 }
 
-static gboolean append_test(void *name, G_GNUC_UNUSED void *value, void *label)
+bool build_coverage(struct import_builder *builder, const struct tracefile *tracefile,
+                    GError **error)
 {
-    g_string_append_printf(label, "%s%s", ((GString *)label)->len ? ", " : "", (char *)name);
-    return FALSE;
-}
-
-bool build_coverage(struct import_builder *builder, struct tracefile *tracefile, GError **error)
-{
-    GString *label = g_string_new(NULL);
-    g_tree_foreach(tracefile->tests, append_test, label);
-    builder->report->import.label = g_string_free(label, FALSE);
-
     claim_vector claims = {0};
     collect_claims(builder, tracefile, &claims);
     g_autoptr(Source) source = source_new();
@@ -136,8 +131,11 @@ bool build_coverage(struct import_builder *builder, struct tracefile *tracefile,
     for (size_t first = 0, end = 0; ok && first < claims.count; first = end) {
         while (end < claims.count && claims.items[end].file == claims.items[first].file)
             end++;
-        if (settle_claims(builder, claims.items + first, end - first))
-            ok = add_file(builder, claims.items + first, source, error);
+        struct traced_file sum = {0};
+        if (settle_claims(builder, claims.items + first, end - first, &sum))
+            ok = source_load(source, builder->snapshot, claims.items[first].file, error) &&
+                 add_file(builder, &sum, source, error);
+        coverage_record_release(&sum.record);
     }
     vector_release(&claims);
     return ok && (builder->files->count > 0 ||

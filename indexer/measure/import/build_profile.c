@@ -1,28 +1,24 @@
 /* From a profile's samples to the records of an import. */
 #include "measure/import/builder.h"
 
+#include "measure/fingerprint.h"
 #include "measure/import/costs.h"
-#include "measure/imports.h"
 #include "util/count.h"
 #include "util/vector.h"
 
-struct heated_file {
-    int64_t content;
-    struct heat_record record;
-};
+enum { HOTTEST_LINES = 10 }; /* that are kept with each function */
 
 struct profile_builder {
     struct attribution attribution;
     struct costs costs;
     struct profile_record record; /* its functions are numbered as their accounts are */
-    GHashTable *files;            /* struct heated_file, by path */
+    GHashTable *files;            /* struct heat_record, by path */
 };
 
 static void free_file(void *item)
 {
-    struct heated_file *file = item;
-    heat_record_release(&file->record);
-    g_free(file);
+    heat_record_release(item);
+    g_free(item);
 }
 
 static const struct known_function *known(const struct profile_builder *profile, uint64_t function)
@@ -38,13 +34,11 @@ static uint32_t place_of(struct profile_builder *profile, uint64_t function)
 static struct heat_record *heat_of(struct profile_builder *profile,
                                    const struct known_function *function)
 {
-    struct heated_file *file = g_hash_table_lookup(profile->files, function->path);
-    if (!file) {
-        file = g_new0(struct heated_file, 1);
-        file->content = function->content;
-        g_hash_table_insert(profile->files, (void *)function->path, file);
-    }
-    return &file->record;
+    struct heat_record *heat = g_hash_table_lookup(profile->files, function->path);
+    if (!heat)
+        g_hash_table_insert(profile->files, (void *)function->path,
+                            heat = g_new0(struct heat_record, 1));
+    return heat;
 }
 
 static void add_functions(struct profile_builder *profile)
@@ -55,13 +49,27 @@ static void add_functions(struct profile_builder *profile)
             known(profile, cost_table->keys.pairs.items[i].first);
         struct cost cost = cost_table->accounts.items[i].cost;
         *vector_push(&profile->record.functions) =
-            (struct hot_function){function->name,       function->path,       function->line,
-                                  function->definition, function->candidates, cost};
+            (struct hot_function){function->name,
+                                  function->path,
+                                  function->line,
+                                  function->definition,
+                                  function->candidates,
+                                  cost,
+                                  .is_jit = function->is_jit};
         struct heat_record *heat = function->path ? heat_of(profile, function) : NULL;
-        if (heat && !function->is_lambda)
+        if (heat && !function->is_lambda && function->definition != NONE)
             *vector_push(&heat->definitions) =
                 (struct hot_definition){function->definition, i, cost};
     }
+}
+
+static int compare_function_lines(const void *left, const void *right)
+{
+    const struct function_line *a = left, *b = right;
+    return a->function != b->function       ? count_compare(a->function, b->function)
+           : a->cost.self != b->cost.self   ? count_compare(b->cost.self, a->cost.self)
+           : a->cost.total != b->cost.total ? count_compare(b->cost.total, a->cost.total)
+                                            : count_compare(a->line, b->line);
 }
 
 static void add_lines(struct profile_builder *profile)
@@ -72,7 +80,14 @@ static void add_lines(struct profile_builder *profile)
         struct heat_record *heat = heat_of(profile, known(profile, key.first));
         *vector_push(&heat->lines) =
             (struct hot_line){(uint32_t)key.second, cost_table->accounts.items[i].cost};
+        *vector_push(&profile->record.lines) = (struct function_line){
+            place_of(profile, key.first), (uint32_t)key.second, cost_table->accounts.items[i].cost};
     }
+    vector_sort(&profile->record.lines, compare_function_lines);
+    uint32_t function = NONE, rank = 0;
+    VECTOR_KEEP(struct function_line, line, &profile->record.lines,
+                (rank = line->function == function ? rank + 1 : 0, function = line->function,
+                 rank < HOTTEST_LINES));
 }
 
 static void add_edges(struct profile_builder *profile)
@@ -132,19 +147,27 @@ static void merge_lines(struct heat_record *record)
 static bool add_files(struct import_builder *builder, struct profile_builder *profile,
                       GError **error)
 {
+    g_autoptr(Source) source = source_new();
     GHashTableIter files;
     g_hash_table_iter_init(&files, profile->files);
     for (void *path, *item; g_hash_table_iter_next(&files, &path, &item);) {
-        struct heated_file *heated = item;
-        struct import_file file = {0};
-        if (!snapshot_content_hash(builder->snapshot, heated->content, &file.hash, error))
+        struct heat_record *heat = item;
+        if (!source_load_path(source, builder->snapshot, path, error))
             return false;
-        merge_lines(&heated->record);
-        vector_sort(&heated->record.definitions, compare_keys);
-        vector_sort(&heated->record.calls, compare_keys);
-        file.path = g_strdup(path);
-        file.record = heat_record_write(&heated->record);
+        merge_lines(heat);
+        vector_sort(&heat->definitions, compare_keys);
+        vector_sort(&heat->calls, compare_keys);
+        fingerprint_take(&heat->fingerprint, source);
+        struct import_file file = {
+            .path = g_strdup(path),
+            .hash = content_hash_of(source_text(source)),
+            .stale = g_strdup(g_hash_table_lookup(profile->attribution.stale, path)),
+            .record = heat_record_write(heat)};
         *vector_push(builder->files) = file;
+        if (file.stale)
+            import_builder_note(builder, "stale: %s: %s", file.path, file.stale);
+        if (!source_check(source, error))
+            return false;
     }
     return true;
 }
@@ -172,8 +195,7 @@ bool build_profile(struct import_builder *builder, const struct samples *samples
         add_lines(&profile);
         add_edges(&profile);
         add_frames(&profile);
-        if (samples->has_only_calls)
-            costs_estimate_frames(&profile.record, samples->cost);
+        profile.record.frames_are_estimated = samples->has_only_calls;
         builder->record = profile_record_write(&profile.record);
         report(builder, &profile.record);
         ok = add_files(builder, &profile, error);

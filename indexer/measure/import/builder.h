@@ -12,6 +12,7 @@ struct import_builder {
     struct snapshot *snapshot;
     struct path_matcher *matcher;
     struct import_report *report;
+    int64_t measured_at; /* at the latest, in nanoseconds since the epoch */
     import_file_vector *files;
     GBytes *record; /* of a profile; else NULL */
 };
@@ -19,7 +20,8 @@ struct import_builder {
 #define import_builder_note(builder, ...) \
     g_ptr_array_add((builder)->report->notes, g_strdup_printf(__VA_ARGS__))
 
-bool build_coverage(struct import_builder *builder, struct tracefile *tracefile, GError **error);
+bool build_coverage(struct import_builder *builder, const struct tracefile *tracefile,
+                    GError **error);
 bool build_profile(struct import_builder *builder, const struct samples *samples, GError **error);
 
 /* Whether a file's coverage was measured on the text that the index has.

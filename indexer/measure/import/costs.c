@@ -1,5 +1,6 @@
 #include "measure/import/costs.h"
 
+#include "measure/import/estimated_stacks.h"
 #include "util/count.h"
 #include "util/vector.h"
 
@@ -8,6 +9,7 @@ struct step {
     uint32_t function;
     uint32_t line; /* in that function, or 0 */
     bool is_inlined;
+    bool is_counted; /* by the sums of a profile that has only calls */
 };
 
 struct stack_walk {
@@ -45,10 +47,12 @@ static void add_steps(struct stack_walk *walk, uint32_t number, bool line_is_exa
 {
     const struct site *site = &walk->samples->sites.items[number];
     struct resolved_site resolved = walk->attribution->sites.items[number];
-    struct step host = {resolved.host, resolved.holder == resolved.host ? site->line : 0, false};
-    struct step holder = {resolved.holder, site->line, true};
+    struct step host = {resolved.host, resolved.holder == resolved.host ? site->line : 0, false,
+                        true};
+    struct step holder = {resolved.holder, site->line, true, true};
     if ((site->flags & SITE_INLINED) && walk->steps.count > 0) {
-        struct step step = resolved.holder == NONE ? (struct step){host.function, 0, true} : holder;
+        struct step step =
+            resolved.holder == NONE ? (struct step){host.function, 0, true, true} : holder;
         if (step.function != vector_last(&walk->steps)->function)
             *vector_push(&walk->steps) = step;
         return;
@@ -106,13 +110,19 @@ static void add_stack(struct stack_walk *walk, const struct stack *leaf, u32_vec
         charge_frames(walk, leaf->cost);
 }
 
+/* Whether a call's cost is counted by another: an outer call of the caller or, as between a
+ * function's clones or instances, by the callee itself. */
+static bool is_recursive(const struct stack_walk *walk, uint32_t from, uint32_t to)
+{
+    const struct resolved_site *sites = walk->attribution->sites.items;
+    return is_reentered(walk, from) ||
+           (!is_reentered(walk, to) && sites[from].host == sites[to].host);
+}
+
 static void add_call(struct stack_walk *walk, const struct call *call)
 {
     struct step callee = {.function = walk->attribution->sites.items[call->to].host};
-    /* As between a function's clones or instances: the callee's cost is counted on its own. */
-    bool is_unmarked_recursion = !is_reentered(walk, call->to) &&
-                                 walk->attribution->sites.items[call->from].host == callee.function;
-    uint64_t total = is_reentered(walk, call->from) || is_unmarked_recursion ? 0 : call->cost;
+    uint64_t total = is_recursive(walk, call->from, call->to) ? 0 : call->cost;
     uint64_t edge_cost = total || !is_reentered(walk, call->to) ? call->cost : 0;
     walk->steps.count = 0;
     add_steps(walk, call->from, true);
@@ -122,11 +132,49 @@ static void add_call(struct stack_walk *walk, const struct call *call)
     count_add(&account_of(&walk->costs->edges, caller, target_of(&callee))->cost.total, edge_cost);
 }
 
-/* Without stacks, recursion can only be told apart so far. */
-static void bound_totals(struct cost_table *cost_table, uint64_t whole_cost)
+static void estimate(const struct stack_walk *walk, struct account *account, uint64_t cost,
+                     bool is_counted, bool must_be_counted)
 {
-    VECTOR_FOREACH (struct account, account, &cost_table->accounts)
-        account->cost.total = CLAMP(account->cost.total, account->cost.self, whole_cost);
+    count_add(&account->estimate, account->charged_by == walk->stamp ? 0 : cost);
+    account->is_estimated |= is_counted ? account->counted_by == walk->stamp : must_be_counted;
+    account->charged_by = walk->stamp;
+    account->counted_by = is_counted ? walk->stamp : account->counted_by;
+}
+
+/* A stack_visitor. */
+static void add_estimated_stack(const u32_vector *sites, uint64_t cost, void *data)
+{
+    struct stack_walk *walk = data;
+    struct costs *costs = walk->costs;
+    walk->steps.count = 0;
+    for (size_t i = sites->count; i-- > 0;) {
+        size_t first = walk->steps.count;
+        add_steps(walk, sites->items[i], true);
+        for (size_t step = first; step < walk->steps.count; step++)
+            walk->steps.items[step].is_counted =
+                i ? !is_recursive(walk, sites->items[i], sites->items[i - 1])
+                  : !is_reentered(walk, sites->items[i]);
+    }
+    walk->stamp++;
+    VECTOR_FOREACH (const struct step, step, &walk->steps) {
+        estimate(walk, account_of(&costs->functions, step->function, 0), cost, step->is_counted,
+                 step->is_inlined);
+        if (step->line)
+            estimate(walk, account_of(&costs->lines, step->function, step->line), cost,
+                     step->is_counted, true);
+        if (step > walk->steps.items)
+            estimate(walk, account_of(&costs->edges, step[-1].function, target_of(step)), cost,
+                     step->is_counted || !step->is_inlined, true);
+    }
+    charge_frames(walk, cost);
+}
+
+static void settle_totals(struct cost_table *cost_table, uint64_t whole_cost)
+{
+    VECTOR_FOREACH (struct account, account, &cost_table->accounts) {
+        uint64_t total = account->is_estimated ? account->estimate : account->cost.total;
+        account->cost.total = CLAMP(total, account->cost.self, whole_cost);
+    }
 }
 
 void costs_add_up(struct costs *costs, const struct samples *samples,
@@ -139,9 +187,11 @@ void costs_add_up(struct costs *costs, const struct samples *samples,
             add_stack(&walk, stack, &sites);
     VECTOR_FOREACH (const struct call, call, &samples->calls)
         add_call(&walk, call);
-    bound_totals(&costs->functions, samples->cost);
-    bound_totals(&costs->lines, samples->cost);
-    bound_totals(&costs->edges, samples->cost);
+    if (samples->has_only_calls)
+        estimate_stacks(samples, attribution, add_estimated_stack, &walk);
+    settle_totals(&costs->functions, samples->cost);
+    settle_totals(&costs->lines, samples->cost);
+    settle_totals(&costs->edges, samples->cost);
     vector_release(&sites);
     vector_release(&walk.steps);
 }
@@ -154,72 +204,4 @@ void costs_release(struct costs *costs)
         numbering_release(&cost_tables[i]->keys);
         vector_release(&cost_tables[i]->accounts);
     }
-}
-
-/* The limits keep the tree small, although the paths through a call graph are countless. */
-enum { MAX_ESTIMATED_DEPTH = 128, SMALLEST_ESTIMATED_PART = 2000 };
-
-struct estimate {
-    struct profile_record *record;
-    uint64_t least_cost;
-    size_t *first_edge; /* by function */
-    bool *is_on_path;
-};
-
-static int compare_edges(const void *left, const void *right)
-{
-    const struct hot_edge *a = left, *b = right;
-    return a->caller != b->caller ? count_compare(a->caller, b->caller)
-           : a->cost != b->cost   ? count_compare(b->cost, a->cost)
-                                  : count_compare(a->callee, b->callee);
-}
-
-static void add_estimated(struct estimate *estimate, struct hot_frame frame, unsigned depth)
-{
-    struct profile_record *record = estimate->record;
-    uint32_t number = (uint32_t)record->frames.count;
-    *vector_push(&record->frames) = frame;
-    uint64_t total = MAX(frame.cost, record->functions.items[frame.function].cost.total);
-    uint64_t left = frame.cost;
-    estimate->is_on_path[frame.function] = true;
-    for (size_t i = estimate->first_edge[frame.function];
-         depth < MAX_ESTIMATED_DEPTH && i < record->edges.count; i++) {
-        const struct hot_edge *edge = &record->edges.items[i];
-        uint64_t cost = (uint64_t)((long double)edge->cost * frame.cost / total);
-        cost = MIN(cost, left);
-        if (edge->caller != frame.function || cost < estimate->least_cost)
-            break;
-        if (estimate->is_on_path[edge->callee])
-            continue;
-        left -= cost;
-        add_estimated(estimate, (struct hot_frame){number, edge->callee, cost, edge->is_inlined},
-                      depth + 1);
-    }
-    estimate->is_on_path[frame.function] = false;
-}
-
-void costs_estimate_frames(struct profile_record *record, uint64_t whole_cost)
-{
-    size_t count = record->functions.count;
-    g_autofree size_t *first_edge = g_new0(size_t, count);
-    g_autofree bool *is_on_path = g_new0(bool, count);
-    g_autofree uint64_t *called = g_new0(uint64_t, count);
-    struct estimate estimate = {record, whole_cost / SMALLEST_ESTIMATED_PART + 1, first_edge,
-                                is_on_path};
-    vector_sort(&record->edges, compare_edges);
-    for (size_t i = record->edges.count; i-- > 0;) {
-        const struct hot_edge *edge = &record->edges.items[i];
-        first_edge[edge->caller] = i;
-        count_add(&called[edge->callee], edge->caller == edge->callee ? 0 : edge->cost);
-    }
-    uint64_t left = whole_cost;
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t total = record->functions.items[i].cost.total;
-        uint64_t uncalled = MIN(left, total - MIN(total, called[i]));
-        if (uncalled >= estimate.least_cost) {
-            add_estimated(&estimate, (struct hot_frame){NONE, i, uncalled, false}, 0);
-            left -= uncalled;
-        }
-    }
-    record->frames_are_estimated = true;
 }

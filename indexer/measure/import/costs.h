@@ -8,6 +8,12 @@
 struct account {
     struct cost cost;
     uint32_t charged_by; /* the last stack that added to the total, plus one */
+
+    /* Where the profile has only calls, the sum of their costs is exact unless it lacks some or has
+     * some twice. The estimated stacks show that, and then give the total. */
+    uint64_t estimate;
+    uint32_t counted_by;
+    bool is_estimated;
 };
 
 /* Accounts, by a pair of numbers. */
@@ -21,16 +27,12 @@ struct costs {
     struct cost_table functions; /* function, 0 */
     struct cost_table lines;     /* function, line */
     struct cost_table edges;     /* caller, target */
-    struct cost_table frames; /* parent frame or NONE, target; empty if the profile has no stacks */
+    struct cost_table frames;    /* parent frame or NONE, target */
 };
 
 /* `costs` starts zeroed. */
 void costs_add_up(struct costs *costs, const struct samples *samples,
                   const struct attribution *attribution);
 void costs_release(struct costs *costs);
-
-/* Fills the frames of a record from its edges, as if a function's cost were spread over its
- * callees in the same way for every caller. Sorts the edges. */
-void costs_estimate_frames(struct profile_record *record, uint64_t whole_cost);
 
 #endif

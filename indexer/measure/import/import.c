@@ -1,7 +1,7 @@
 #include "measure/import/import.h"
 
 #include "measure/import/builder.h"
-#include "measure/imports.h"
+#include "measure/import/changed_files.h"
 #include "measure/readers/format.h"
 #include "store/imports_writer.h"
 #include "util/order.h"
@@ -12,6 +12,59 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* What was read: one of the two. */
+struct measurement {
+    const struct samples *samples;
+    const struct tracefile *tracefile;
+};
+
+static bool build(struct import_builder *builder, const struct import_request *request,
+                  const struct measurement *measurement, struct changed_files *changed,
+                  GError **error)
+{
+    builder->snapshot = changed_files_apply(changed, error);
+    builder->matcher =
+        builder->snapshot ? path_matcher_new(builder->snapshot, request->maps, error) : NULL;
+    bool ok = builder->matcher &&
+              (measurement->samples ? build_profile(builder, measurement->samples, error)
+                                    : build_coverage(builder, measurement->tracefile, error));
+    g_clear_pointer(&builder->matcher, path_matcher_free);
+    return ok;
+}
+
+/* Where a file's first text turns out not to be the measured one, its other text is tried. */
+static bool match_to_tree(struct import_builder *builder, const struct import_request *request,
+                          const struct measurement *measurement, GError **error)
+{
+    struct snapshot *indexed = builder->snapshot;
+    struct changed_files *changed = changed_files_new(indexed, builder->measured_at);
+    if (!changed_files_are_all(changed))
+        import_builder_note(builder, "the index may be far behind the tree; if this was measured "
+                                     "since, run 'sextant index' and import it again");
+    struct import_report before = *builder->report;
+    guint notes = before.notes->len;
+    bool ok = build(builder, request, measurement, changed, error), tries_again = false;
+    VECTOR_FOREACH (const struct import_file, file, builder->files)
+        tries_again |= file->stale && changed_files_switch(changed, file->path);
+    if (ok && tries_again) {
+        *builder->report = before;
+        g_ptr_array_set_size(before.notes, (int)notes);
+        g_clear_pointer(&builder->record, g_bytes_unref);
+        import_file_vector_free(builder->files);
+        builder->files = import_file_vector_new();
+        ok = build(builder, request, measurement, changed, error);
+    }
+    builder->snapshot = indexed;
+    changed_files_free(changed);
+    return ok;
+}
+
+static gboolean append_test(void *name, G_GNUC_UNUSED void *value, void *label)
+{
+    g_string_append_printf(label, "%s%s", ((GString *)label)->len ? ", " : "", (char *)name);
+    return FALSE;
+}
+
 static bool read_coverage(struct import_builder *builder, const struct import_request *request,
                           struct input *input, GError **error)
 {
@@ -21,7 +74,12 @@ static bool read_coverage(struct import_builder *builder, const struct import_re
     struct tracefile tracefile;
     tracefile_init(&tracefile);
     lcov_read(input, &tracefile);
-    bool ok = input_check(input, error) && build_coverage(builder, &tracefile, error);
+    GString *label = g_string_new(NULL);
+    g_tree_foreach(tracefile.tests, append_test, label);
+    builder->report->import.label = g_string_free(label, FALSE);
+    bool ok =
+        input_check(input, error) &&
+        match_to_tree(builder, request, &(struct measurement){.tracefile = &tracefile}, error);
     tracefile_release(&tracefile);
     return ok;
 }
@@ -49,10 +107,10 @@ static bool read_profile(struct import_builder *builder, const struct import_req
     samples_init(&samples, request->event);
     format->read_profile(input, &samples);
     builder->report->import.kind = IMPORT_PROFILE;
-    builder->report->import.label = g_strdup(samples.event);
+    builder->report->import.label = g_strdup(samples.unit ? samples.unit : samples.event);
     builder->report->import.cost = samples.cost;
     bool ok = input_check(input, error) && check_events(builder, &samples, request->path, error) &&
-              build_profile(builder, &samples, error);
+              match_to_tree(builder, request, &(struct measurement){.samples = &samples}, error);
     samples_release(&samples);
     return ok;
 }
@@ -66,6 +124,7 @@ static bool read_file(struct import_builder *builder, const struct import_reques
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
         return fail(error, ERROR_FAILED, "cannot read %s: %s", request->path, g_strerror(errno));
     builder->report->import.date = S_ISREG(status.st_mode) ? status.st_mtime : time(NULL);
+    builder->measured_at = S_ISREG(status.st_mode) ? nanoseconds_of(status.st_mtim) : INT64_MAX;
 
     struct input *input = input_new(descriptor, is_stdin ? "stdin" : request->path);
     const struct format *format = format_recognise(input);
@@ -100,13 +159,11 @@ bool import_run(struct snapshot *snapshot, const struct import_request *request,
                 struct import_report *report, GError **error)
 {
     *report = (struct import_report){.notes = g_ptr_array_new_with_free_func(g_free)};
-    struct import_builder builder = {.snapshot = snapshot,
-                                     .matcher = path_matcher_new(snapshot, request->maps, error),
-                                     .report = report,
-                                     .files = import_file_vector_new()};
+    struct import_builder builder = {
+        .snapshot = snapshot, .report = report, .files = import_file_vector_new()};
     /* A pipe may take minutes to fill, and an open transaction would make the index's log grow. */
     snapshot_pause(snapshot);
-    bool ok = builder.matcher && read_file(&builder, request, error);
+    bool ok = path_maps_check(request->maps, error) && read_file(&builder, request, error);
     if (ok) {
         report->import.name = name_of(request, report->import.format);
         report->import.files = (int64_t)builder.files->count;
@@ -115,7 +172,6 @@ bool import_run(struct snapshot *snapshot, const struct import_request *request,
     g_ptr_array_sort(report->notes, compare_strings);
     g_bytes_unref(builder.record);
     import_file_vector_free(builder.files);
-    path_matcher_free(builder.matcher);
     return ok;
 }
 
@@ -123,16 +179,4 @@ void import_report_clear(struct import_report *report)
 {
     import_clear(&report->import);
     g_clear_pointer(&report->notes, g_ptr_array_unref);
-}
-
-bool import_choose(struct snapshot *snapshot, const char *name, GError **error)
-{
-    const struct import *import = measure_import_named(snapshot, name, error);
-    return import && imports_choose(snapshot_store(snapshot), import, error);
-}
-
-bool import_remove(struct snapshot *snapshot, const char *name, GError **error)
-{
-    const struct import *import = measure_import_named(snapshot, name, error);
-    return import && imports_remove(snapshot_store(snapshot), import, error);
 }

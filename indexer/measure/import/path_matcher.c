@@ -19,6 +19,7 @@ static void free_match(void *item)
 {
     struct path_match *match = item;
     g_ptr_array_unref(match->files);
+    g_free(match->checkout);
     g_free(match);
 }
 
@@ -36,16 +37,21 @@ static const char *inside(const char *folder, const char *path)
     return strncmp(folder, path, length) == 0 && strchr("/", path[length]) ? path + length : NULL;
 }
 
-static bool add_map(struct path_matcher *matcher, const char *map, GError **error)
+bool path_maps_check(const char *const *maps, GError **error)
+{
+    for (; maps && *maps; maps++)
+        if (!strchr(*maps, '='))
+            return fail(error, ERROR_INVALID, "--map needs FROM=TO, but got '%s'", *maps);
+    return true;
+}
+
+static void add_map(struct path_matcher *matcher, const char *map)
 {
     g_auto(GStrv) halves = g_strsplit(map, "=", 2);
-    if (g_strv_length(halves) != 2)
-        return fail(error, ERROR_INVALID, "--map needs FROM=TO, but got '%s'", map);
     g_autofree char *to = normalise(halves[1]);
     const char *below_root = g_path_is_absolute(halves[1]) ? inside(matcher->root, to) : NULL;
     g_ptr_array_add(matcher->maps, normalise(halves[0]));
     g_ptr_array_add(matcher->maps, g_strdup(below_root ? below_root : to));
-    return true;
 }
 
 struct path_matcher *path_matcher_new(struct snapshot *snapshot, const char *const *maps,
@@ -61,7 +67,7 @@ struct path_matcher *path_matcher_new(struct snapshot *snapshot, const char *con
     };
     bool ok = matcher->files != NULL;
     for (; ok && maps && *maps; maps++)
-        ok = add_map(matcher, *maps, error);
+        add_map(matcher, *maps);
     for (size_t i = 0; ok && i < matcher->files->count; i++) {
         struct indexed_file *file = &matcher->files->items[i];
         GPtrArray *same_name = g_hash_table_lookup(matcher->by_name, path_name(file->path));
@@ -110,7 +116,7 @@ static bool add_exact(const struct path_matcher *matcher, const char *path,
         if (strcmp(((struct indexed_file *)same_name->pdata[i])->path, path + 1) == 0)
             g_ptr_array_add(match->files, same_name->pdata[i]);
     if (match->files->len)
-        *match = (struct path_match){match->files, UINT_MAX, true};
+        *match = (struct path_match){match->files, UINT_MAX, .is_whole = true};
     return match->files->len > 0;
 }
 
@@ -135,8 +141,10 @@ static struct path_suffix common_suffix(const char *foreign, const char *ours)
 static void add_by_suffix(const struct path_matcher *matcher, const char *path, bool is_base_name,
                           struct path_match *match)
 {
-    /* A system header is not ours just because we have one of that name. */
-    unsigned least = inside("/usr/include", path) || inside("/usr/lib", path) ? 2 : 1;
+    /* An installed file is not ours just because we have one of that name. */
+    bool is_installed = inside("/usr/include", path) || inside("/usr/lib", path) ||
+                        strstr(path, "/node_modules/") || strstr(path, "/site-packages/");
+    unsigned least = is_installed ? 2 : 1;
     unsigned best = 0;
     const GPtrArray *same_name = g_hash_table_lookup(matcher->by_name, path_name(path));
     for (guint i = 0; same_name && i < same_name->len; i++) {
@@ -152,6 +160,24 @@ static void add_by_suffix(const struct path_matcher *matcher, const char *path, 
         match->parts = suffix.parts;
         match->is_whole = suffix.is_all_of_ours || suffix.is_all_of_foreign;
     }
+}
+
+/* A relative path gets a dot in front, so that it is inside no absolute one. The caller frees it.
+ */
+static char *anchored(const char *path)
+{
+    g_autofree char *normal = normalise(path);
+    bool is_absolute = strchr("/\\", path[0]) || path[1] == ':';
+    return g_strconcat(is_absolute ? "" : ".", normal, NULL);
+}
+
+/* Cuts the last part off; false if there is only one. */
+static bool go_up(char *path)
+{
+    char *slash = strrchr(path, '/');
+    if (slash)
+        *slash = '\0';
+    return slash != NULL;
 }
 
 const struct path_match *path_matcher_find(struct path_matcher *matcher, const char *path,
@@ -171,5 +197,64 @@ const struct path_match *path_matcher_find(struct path_matcher *matcher, const c
         add_exact(matcher, mapped, match);
     else if (!below_root || !*below_root || !add_exact(matcher, below_root, match))
         add_by_suffix(matcher, normal, may_be_base_name && !strchr(path, '/'), match);
+    if (mapped || match->files->len != 1 || g_str_has_prefix(path, ".."))
+        return match;
+    match->checkout = match->parts == UINT_MAX ? g_strdup(matcher->root) : anchored(path);
+    for (unsigned i = 0; match->parts != UINT_MAX && i < match->parts; i++)
+        go_up(match->checkout);
     return match;
+}
+
+/* A folder that may be a checkout of the tree. */
+struct checkout {
+    unsigned votes;            /* the paths that match from here on */
+    unsigned paths, unmatched; /* of all that are below it */
+};
+
+static bool is_elsewhere(const struct path_match *match, GHashTable *checkouts, unsigned most_votes)
+{
+    const struct checkout *own = g_hash_table_lookup(checkouts, match->checkout);
+    /* /ci/app/build/_deps/z/util.c is not util.c, if the tree is /ci/app. */
+    g_autofree char *folder = g_strdup(match->checkout);
+    while (match->is_whole && go_up(folder)) {
+        const struct checkout *outer = g_hash_table_lookup(checkouts, folder);
+        if (outer && outer->votes >= own->votes)
+            return true;
+    }
+    /* Beside the tree may lie its checkout on another machine, but most of that would match. */
+    bool is_bare_name = strcmp(match->checkout, ".") == 0;
+    return own->votes < most_votes && !is_bare_name &&
+           (2 * own->unmatched > own->paths || (own->votes == 1 && match->parts == 1));
+}
+
+void path_matcher_survey(struct path_matcher *matcher, const char *const *paths,
+                         bool may_be_base_names)
+{
+    g_autoptr(GHashTable) checkouts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    unsigned most_votes = 0;
+    for (const char *const *path = paths; *path; path++) {
+        char *folder = path_matcher_find(matcher, *path, may_be_base_names)->checkout;
+        struct checkout *checkout = folder ? g_hash_table_lookup(checkouts, folder) : NULL;
+        if (folder && !checkout)
+            g_hash_table_insert(checkouts, folder, checkout = g_new0(struct checkout, 1));
+        if (checkout && ++checkout->votes > most_votes)
+            most_votes++;
+    }
+    for (const char *const *path = paths; *path; path++) {
+        bool is_unmatched = path_matcher_find(matcher, *path, may_be_base_names)->files->len == 0;
+        for (g_autofree char *folder = anchored(*path); go_up(folder);) {
+            struct checkout *checkout = g_hash_table_lookup(checkouts, folder);
+            if (checkout) {
+                checkout->paths++;
+                checkout->unmatched += is_unmatched;
+            }
+        }
+    }
+    for (const char *const *path = paths; *path; path++) {
+        struct path_match *match = g_hash_table_lookup(matcher->matches, *path);
+        if (match->checkout && match->files->len == 1 && match->parts != UINT_MAX &&
+            is_elsewhere(match, checkouts, most_votes))
+            match->namesake =
+                ((struct indexed_file *)g_ptr_array_steal_index(match->files, 0))->path;
+    }
 }

@@ -47,14 +47,27 @@ static uint32_t read_file(struct callgrind *reader, char *text)
     return file == NONE || strcmp(reader->samples->strings->pdata[file], "???") == 0 ? NONE : file;
 }
 
-/* `f'2` is f inside another call of f, and `f'g` is f as called by g. */
+/* `f'2` is f inside another call of f, and `f'g` is f as called by g. Other apostrophes are part of
+ * the name: `Reader<'a>` in Rust, and `f()::'lambda'()` from clang. */
+static const char *find_context(const char *name)
+{
+    for (const char *mark = name; (mark = strchr(mark, '\'')); mark++) {
+        const char *before = mark > name ? mark - 1 : "";
+        if (g_ascii_isdigit(mark[1]) || !strchr("<& :", *before))
+            return mark;
+        if (*before == ':' && strchr(mark + 1, '\''))
+            mark = strchr(mark + 1, '\'');
+    }
+    return NULL;
+}
+
 static void read_function(struct callgrind *reader, char *text, struct site *site)
 {
     site->symbol = read_name(reader, reader->functions, text);
     site->flags = 0;
     const char *name = site->symbol == NONE ? "" : reader->samples->strings->pdata[site->symbol];
-    const char *mark = strchr(name, '\'');
-    if (!mark || g_str_has_prefix(mark, "'lambda"))
+    const char *mark = find_context(name);
+    if (!mark)
         return;
     g_autofree char *plain = g_strndup(name, (size_t)(mark - name));
     site->flags = g_ascii_isdigit(mark[1]) ? SITE_REENTERED : 0;

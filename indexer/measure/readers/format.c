@@ -25,31 +25,24 @@ static const struct format *format_of_keyword(const char *line)
     return is_callgrind ? &callgrind : NULL;
 }
 
-static bool ends_with_count(const char *line)
-{
-    const char *end = line + strlen(line), *count = end;
-    while (count > line && g_ascii_isdigit(count[-1]))
-        count--;
-    return count < end && count > line && g_ascii_isspace(count[-1]);
-}
-
 static const struct format *format_of_text(struct slice start)
 {
     g_autofree char *text = slice_dup(start);
-    const char *first = NULL;
+    const char *first = NULL, *second = NULL;
     bool is_cut = false;
     for (char *rest = text, *line; (line = strsep(&rest, "\r\n"));) {
-        const struct format *format = format_of_keyword(g_strstrip(line));
+        const char *word = line + strspn(g_strchomp(line), " \t");
+        const struct format *format = format_of_keyword(word);
         if (format)
             return format;
-        if (!first && *line && *line != '#') {
-            first = line;
-            is_cut = !rest;
-        }
+        if (second || !*word || *word == '#')
+            continue;
+        is_cut |= !first && !rest;
+        *(first ? &second : &first) = line;
     }
-    if (first && perf_is_header(first))
+    if (first && perf_starts_with(first, second))
         return &perf;
-    return first && (ends_with_count(first) || (is_cut && strchr(first, ';'))) ? &folded : NULL;
+    return first && (folded_is_stack(first) || (is_cut && strchr(first, ';'))) ? &folded : NULL;
 }
 
 const struct format *format_recognise(struct input *input)

@@ -15,7 +15,7 @@ struct input {
     VECTOR(char) buffer; /* a NUL follows what it holds */
     size_t start;        /* of what has not been handed out */
     uint64_t line;
-    bool is_at_end, is_cut;
+    bool is_at_end, is_cut, follows_blank;
     char *trouble; /* why the file ends early; reported once the lines before it are read */
     GError *error;
 };
@@ -108,14 +108,20 @@ static char *next_line(struct input *input)
 char *input_line(struct input *input)
 {
     char *line = NULL;
+    input->follows_blank = false;
     while (!input->error && (line = next_line(input)) && !*line)
-        continue;
+        input->follows_blank = true;
     return input->error ? NULL : line;
 }
 
 bool input_line_is_cut(const struct input *input)
 {
     return input->is_cut;
+}
+
+bool input_follows_blank(const struct input *input)
+{
+    return input->follows_blank;
 }
 
 bool input_refuse(struct input *input, const char *format, ...)

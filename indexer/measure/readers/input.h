@@ -23,6 +23,8 @@ char *input_line(struct input *input);
 /* Whether the line in hand is the last, and has no line end. */
 bool input_line_is_cut(const struct input *input);
 
+bool input_follows_blank(const struct input *input);
+
 /* Refuses the file, naming the line in hand. The first refusal counts. Returns false. */
 bool input_refuse(struct input *input, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -46,8 +46,11 @@ static bool read_branch(struct lcov *lcov, char *at)
     struct covered_branch branch = {0};
     if (!scan_u32(&at, &branch.line) || !scan_text(&at, ","))
         return false;
-    for (; g_ascii_isalpha(*at); at++)
+    bool is_unreachable = false;
+    for (; g_ascii_isalpha(*at); at++) {
         branch.is_exception |= *at == 'e';
+        is_unreachable |= *at == 'U';
+    }
     if (!scan_u32(&at, &branch.block) || !scan_text(&at, ","))
         return false;
     /* A branch is a number or an expression, which may hold commas. */
@@ -59,7 +62,8 @@ static bool read_branch(struct lcov *lcov, char *at)
     branch.is_evaluated = strcmp(++taken, "-") != 0;
     if (branch.is_evaluated && (!scan_hits(&taken, &branch.taken) || *taken))
         return false;
-    *vector_push(&lcov->file->record.branches) = branch;
+    if (!is_unreachable)
+        *vector_push(&lcov->file->record.branches) = branch;
     return true;
 }
 
@@ -67,7 +71,7 @@ static bool add_function(struct lcov *lcov, const char *symbol, uint32_t line, u
 {
     if (*symbol)
         *vector_push(&lcov->file->record.functions) = (struct covered_function){
-            g_string_chunk_insert_const(lcov->tracefile->strings, symbol), line, NONE, hits};
+            g_string_chunk_insert_const(lcov->tracefile->strings, symbol), line, NONE, hits, false};
     return *symbol;
 }
 

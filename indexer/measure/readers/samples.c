@@ -15,12 +15,14 @@ void samples_init(struct samples *samples, const char *wanted_event)
 void samples_release(struct samples *samples)
 {
     g_free(samples->event);
+    g_free(samples->unit);
     g_hash_table_unref(samples->other_events);
     g_hash_table_unref(samples->string_numbers);
     g_ptr_array_unref(samples->strings);
     vector_release(&samples->sites);
     vector_release(&samples->stacks);
     vector_release(&samples->calls);
+    numbering_release(&samples->origin_numbers);
     numbering_release(&samples->site_numbers);
     numbering_release(&samples->stack_numbers);
     numbering_release(&samples->call_numbers);
@@ -39,10 +41,10 @@ uint32_t samples_string(struct samples *samples, const char *string)
 
 uint32_t samples_site(struct samples *samples, struct site site)
 {
-    enum { FLAG_BITS = 4 };
-    uint32_t number = numbering_of(
-        &samples->site_numbers, (uint64_t)site.symbol << 32 | site.object << FLAG_BITS | site.flags,
-        (uint64_t)site.file << 32 | site.line);
+    uint32_t origin = numbering_of(&samples->origin_numbers,
+                                   (uint64_t)site.object << 32 | site.flags, site.first_line);
+    uint32_t number = numbering_of(&samples->site_numbers, (uint64_t)site.symbol << 32 | origin,
+                                   (uint64_t)site.file << 32 | site.line);
     if (number == samples->sites.count)
         *vector_push(&samples->sites) = site;
     return number;

@@ -9,16 +9,21 @@
 enum site_flag {
     SITE_INLINED = 1,     /* into the frame that calls it */
     SITE_UNQUALIFIED = 2, /* its name is from debug information, and may lack its class */
-    SITE_GENERATED = 4,   /* by a JIT compiler: no source defines it */
+    SITE_GENERATED = 4,   /* by a JIT compiler, so it is no function of C or C++ */
     SITE_REENTERED = 8,   /* its cost is also part of an outer call of the same function */
+    SITE_SCRIPT = 16,     /* its file is the function's own: nothing is inlined from another */
+    SITE_PROCESS = 32,    /* its name is that of a process, not of a function */
 };
+
+#define KERNEL_OBJECT "[kernel.kallsyms]"
 
 /* A place in the profiled program. The strings are numbers from samples_string. */
 struct site {
     uint32_t symbol;
     uint32_t file, line; /* NONE and 0 where the profile has no lines */
     uint32_t flags;
-    uint32_t object; /* plus one; 0 where functions of one name need not be kept apart */
+    uint32_t object;     /* the program or library, plus one; 0 where it is not known */
+    uint32_t first_line; /* of a script's function; 0 where it is not known */
 };
 
 /* The innermost frame of a stack. */
@@ -37,6 +42,7 @@ struct call {
 struct samples {
     const char *wanted_event; /* borrowed; NULL for the first in the file */
     char *event;              /* the one that was read */
+    char *unit;               /* what the costs count; NULL where the event's name says it */
     GHashTable *other_events; /* a set of names */
     uint64_t cost;
     bool has_only_calls;
@@ -45,7 +51,7 @@ struct samples {
     VECTOR(struct stack) stacks;
     VECTOR(struct call) calls;
     GHashTable *string_numbers;
-    struct numbering site_numbers, stack_numbers, call_numbers;
+    struct numbering origin_numbers, site_numbers, stack_numbers, call_numbers;
 };
 
 void samples_init(struct samples *samples, const char *wanted_event);
@@ -67,7 +73,9 @@ void perf_read(struct input *input, struct samples *samples);
 void folded_read(struct input *input, struct samples *samples);
 void callgrind_read(struct input *input, struct samples *samples);
 
-/* Whether `line` starts a sample of `perf script`. */
-bool perf_is_header(const char *line);
+/* Whether a file's first lines, less comments and blank ones, are of that format. `second` may be
+ * NULL. */
+bool perf_starts_with(const char *first, const char *second);
+bool folded_is_stack(const char *line);
 
 #endif

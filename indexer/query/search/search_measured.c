@@ -46,7 +46,7 @@ static bool mark_measured(struct search *search, enum import_kind kind, bool *is
     for (size_t i = 0; files && i < files->count; i++) {
         const struct import_file *file = &files->items[i];
         uint32_t number = catalogue_find(search->context.catalogue, file->path);
-        if (number != NONE && !file->stale)
+        if (number != NONE && import_file_is_placed(file))
             is_measured[number] = true;
     }
     return files != NULL;

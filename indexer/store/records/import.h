@@ -14,7 +14,7 @@ struct import {
     int64_t id; /* never reused */
     char *name;
     enum import_kind kind;
-    char *format; /* "lcov", "perf", "folded" or "callgrind" */
+    char *format; /* such as "lcov" or "perf" */
     char *label;  /* the tests that a tracefile names, or the event that a profile counts */
     int64_t date; /* when the imported file was written, in seconds since the epoch */
     int64_t files;
@@ -35,10 +35,17 @@ struct tally {
 struct import_file {
     char *path;
     struct content_hash hash; /* of the text that it was matched to */
-    char *stale;              /* why the data does not fit the text; NULL if it does */
+    char *stale;              /* why its totals do not fit the text; NULL if they do */
+    bool is_edited; /* the text has changed, and the counts can be carried onto it; not stored */
     struct tally tallies[TALLY_COUNT];
     GBytes *record; /* a coverage_record or a heat_record; NULL where it was not asked for */
 };
+
+/* Whether its counts can be shown on the lines of the text. */
+static inline bool import_file_is_placed(const struct import_file *file)
+{
+    return !file->stale || file->is_edited;
+}
 
 static inline void import_file_clear(struct import_file *file)
 {

@@ -1,4 +1,5 @@
-/* Each list is its length, then its items' fields as varints. NONE is stored as 0, by adding 1. */
+/* Each list is its length, then its items' fields as varints. NONE is stored as 0, by adding 1.
+ * The records of format 1 end before their last lists. */
 #include "store/records/import_records.h"
 
 #include "util/bytes.h"
@@ -69,6 +70,37 @@ static struct reader reader_of_bytes(GBytes *bytes)
     return reader_of((struct slice){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)});
 }
 
+static void put_fingerprint(byte_vector *out, const struct fingerprint *fingerprint)
+{
+    put_varint(out, fingerprint->lines.count);
+    VECTOR_FOREACH (const uint32_t, hash, &fingerprint->lines)
+        put_varint(out, *hash);
+    put_varint(out, fingerprint->functions.count);
+    VECTOR_FOREACH (const struct function_span, span, &fingerprint->functions) {
+        put_varint(out, span->definition);
+        put_varint(out, span->name);
+        put_varint(out, span->line);
+        put_varint(out, span->first_line - 1);
+        put_varint(out, span->last_line - 1);
+    }
+}
+
+static void get_fingerprint(struct reader *in, struct fingerprint *fingerprint)
+{
+    if (in->left == 0)
+        return;
+    for (uint32_t left = get_length(in); left > 0; left--)
+        *vector_push(&fingerprint->lines) = get_u32(in);
+    for (uint32_t left = get_length(in); left > 0; left--) {
+        struct function_span span = {.definition = get_u32(in)};
+        span.name = get_u32(in);
+        span.line = get_u32(in);
+        span.first_line = get_index(in, fingerprint->lines.count) + 1;
+        span.last_line = get_index(in, fingerprint->lines.count) + 1;
+        *vector_push(&fingerprint->functions) = span;
+    }
+}
+
 GBytes *coverage_record_write(const struct coverage_record *record)
 {
     byte_vector out = {0};
@@ -90,6 +122,7 @@ GBytes *coverage_record_write(const struct coverage_record *record)
         put_varint(&out, function->definition + 1);
         put_varint(&out, function->hits);
     }
+    put_fingerprint(&out, &record->fingerprint);
     return g_bytes_new_take(out.items, out.count);
 }
 
@@ -116,6 +149,7 @@ bool coverage_record_read(struct coverage_record *record, GBytes *bytes)
         function.hits = get_count(&in);
         *vector_push(&record->functions) = function;
     }
+    get_fingerprint(&in, &record->fingerprint);
     return !in.failed;
 }
 
@@ -140,6 +174,7 @@ GBytes *heat_record_write(const struct heat_record *record)
         put_varint(&out, call->cost);
         put_varint(&out, call->callee_total);
     }
+    put_fingerprint(&out, &record->fingerprint);
     return g_bytes_new_take(out.items, out.count);
 }
 
@@ -164,6 +199,7 @@ bool heat_record_read(struct heat_record *record, GBytes *bytes)
         call.callee_total = get_count(&in);
         *vector_push(&record->calls) = call;
     }
+    get_fingerprint(&in, &record->fingerprint);
     return !in.failed;
 }
 
@@ -193,6 +229,14 @@ GBytes *profile_record_write(const struct profile_record *record)
         put_varint(&out, frame->function);
         put_varint(&out, frame->cost);
         put_varint(&out, frame->is_inlined);
+    }
+    VECTOR_FOREACH (const struct hot_function, function, &record->functions)
+        put_varint(&out, function->is_jit);
+    put_varint(&out, record->lines.count);
+    VECTOR_FOREACH (const struct function_line, line, &record->lines) {
+        put_varint(&out, line->function);
+        put_varint(&out, line->line);
+        put_cost(&out, line->cost);
     }
     return g_bytes_new_take(out.items, out.count);
 }
@@ -224,12 +268,29 @@ bool profile_record_read(struct profile_record *record, GBytes *bytes)
         frame.is_inlined = get_u32(&in);
         *vector_push(&record->frames) = frame;
     }
+    if (in.left == 0)
+        return !in.failed;
+    VECTOR_FOREACH (struct hot_function, function, &record->functions)
+        function->is_jit = get_u32(&in);
+    for (uint32_t left = get_length(&in); left > 0; left--) {
+        struct function_line line = {.function = get_index(&in, record->functions.count)};
+        line.line = get_u32(&in);
+        line.cost = get_cost(&in);
+        *vector_push(&record->lines) = line;
+    }
     return !in.failed;
+}
+
+void fingerprint_release(struct fingerprint *fingerprint)
+{
+    vector_release(&fingerprint->lines);
+    vector_release(&fingerprint->functions);
 }
 
 void coverage_record_release(struct coverage_record *record)
 {
     vector_release(&record->lines);
+    fingerprint_release(&record->fingerprint);
     vector_release(&record->branches);
     vector_release(&record->functions);
 }
@@ -239,6 +300,7 @@ void heat_record_release(struct heat_record *record)
     vector_release(&record->lines);
     vector_release(&record->definitions);
     vector_release(&record->calls);
+    fingerprint_release(&record->fingerprint);
 }
 
 void profile_record_release(struct profile_record *record)
@@ -246,4 +308,5 @@ void profile_record_release(struct profile_record *record)
     vector_release(&record->functions);
     vector_release(&record->edges);
     vector_release(&record->frames);
+    vector_release(&record->lines);
 }

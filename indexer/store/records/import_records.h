@@ -7,6 +7,19 @@
 #include "facts/facts.h"
 #include "util/vector.h"
 
+struct function_span {
+    uint32_t definition;
+    uint32_t name; /* a hash of its qualified name */
+    uint32_t line, first_line, last_line;
+};
+
+/* The text that was measured, as far as a diff needs it. Being hashes, it tells nothing of a file
+ * that is later kept out of the index. It is empty in format 1. */
+struct fingerprint {
+    u32_vector lines;                       /* a hash of each; 0 where there is no code */
+    VECTOR(struct function_span) functions; /* in order of definition */
+};
+
 struct covered_line {
     uint32_t line;
     uint32_t checksum; /* a hash of the tracefile's checksum, or 0; not stored */
@@ -26,6 +39,7 @@ struct covered_function {
     uint32_t line;       /* 0 if the tracefile gives none */
     uint32_t definition; /* or NONE */
     uint64_t hits;
+    bool is_stale; /* it has changed since; not stored */
 };
 
 /* One file's coverage. Each list is in order of line. */
@@ -33,6 +47,7 @@ struct coverage_record {
     VECTOR(struct covered_line) lines;
     VECTOR(struct covered_branch) branches;
     VECTOR(struct covered_function) functions;
+    struct fingerprint fingerprint;
 };
 
 /* `self` was spent just there; `total` also in what was called from there. */
@@ -62,6 +77,7 @@ struct heat_record {
     VECTOR(struct hot_line) lines;
     VECTOR(struct hot_definition) definitions;
     VECTOR(struct hot_call) calls;
+    struct fingerprint fingerprint;
 };
 
 struct hot_function {
@@ -69,6 +85,13 @@ struct hot_function {
     const char *path; /* NULL where it is unresolved */
     uint32_t line, definition;
     uint32_t candidates; /* how many definitions fit, where several do; else 0 */
+    struct cost cost;
+    bool is_jit;
+    bool is_stale; /* it has changed since; not stored */
+};
+
+struct function_line {
+    uint32_t function, line;
     struct cost cost;
 };
 
@@ -90,7 +113,8 @@ struct profile_record {
     VECTOR(struct hot_function) functions;
     VECTOR(struct hot_edge) edges;
     VECTOR(struct hot_frame) frames;
-    bool frames_are_estimated; /* the profile has calls, but no stacks */
+    VECTOR(struct function_line) lines; /* each function's hottest, by function and then heat */
+    bool frames_are_estimated;          /* the profile has calls, but no stacks */
 };
 
 /* The caller owns the bytes. */
@@ -103,6 +127,7 @@ bool coverage_record_read(struct coverage_record *record, GBytes *bytes);
 bool heat_record_read(struct heat_record *record, GBytes *bytes);
 bool profile_record_read(struct profile_record *record, GBytes *bytes);
 
+void fingerprint_release(struct fingerprint *fingerprint);
 void coverage_record_release(struct coverage_record *record);
 void heat_record_release(struct heat_record *record);
 void profile_record_release(struct profile_record *record);
