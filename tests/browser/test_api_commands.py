@@ -31,6 +31,10 @@ QUESTIONS = {
              ("name=level&path=!src/&path=!tank.h&resolved=false", "level --path vague.c")],
     "callers": [("name=fill&depth=2&before_context=1", "fill --depth 2 -B1")],
     "callees": [("name=main", "main")],
+    "implementations": [("name=tank::drain", "tank::drain")],
+    "paths": [("to=fill&from=main&direct=true", "main fill --direct")],
+    "includes": [("file=src/tank.c", "src/tank.c")],
+    "includers": [("file=tank.h&path=src/&depth=2", "tank.h --path src/ --depth 2")],
     "info": [("name=tank", "tank")],
     "grep": [("pattern=ADDS&ignore_case=true&context=1", "ADDS -i -C1"), ("pattern=tick&max_count=2", "tick -m2")],
     "symbols": [("path=/src/tank.c&all=true", "src/tank.c --all")],
@@ -118,6 +122,7 @@ class Commands(unittest.TestCase):
 
     def test_bad_requests(self):
         for target, cause in [("/def", "needs a NAME"), ("/def?name=a&name=b", "takes one"), ("/grep", "'pattern'"),
+                              ("/paths?to=a", "'from'"), ("/paths?from=a&from=b", "takes one value"),
                               ("/def?name=a&db=other.db", "no parameter 'db'"), ("/def?name=a&limit=x", "a number"),
                               ("/def?name=a&limit=1&limit=2", "takes one value"), ("/grep?pattern=(", "pattern"),
                               ("/def?name=a&resolved=1", "boolean"), ("/def?name=a&%ff=1", "no parameter"),

@@ -61,6 +61,7 @@ class Export(TreeTest):
         for occurrence in printed:
             del occurrence["line_hits"], occurrence["function_hits"]  # of imports, not the index
             del occurrence["resolved"], occurrence["qualified_name"]  # worked out on demand
+            occurrence.pop("end_line", None)  # likewise
         self.assertEqual(rows, printed)
         self.assertIn(["defined(FAST)"], [row["conditions"] for row in rows])
 

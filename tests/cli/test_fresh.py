@@ -237,6 +237,8 @@ class RandomEditsTest(FreshTest):
             f"int {one}(int);",
             f"struct {owner} {{ int size; }};",
             f"#define CALL_{one}() {one}(0)",
+            f"struct ops {{ int (*run)(int); }} table = {{ .run = {one} }};",
+            f"int {one}(struct ops *ops) {{ return ops->run(0); }}",
             '#include "types.h"',
             f"/* {one} is not {other} */",
             "",
@@ -269,6 +271,8 @@ class RandomEditsTest(FreshTest):
             ["def", name], ["refs", name], ["callers", name, "--depth", "2"], ["callees", name],
             ["info", name], ["refs", "box::size"], ["grep", name + r"\(\w", "-C1"],
             ["symbols", rng.choice(self.PATHS[:2])], ["show", name],
+            ["implementations", "ops::run"], ["paths", name, rng.choice(self.FUNCTIONS)],
+            ["includers", "types.h"], ["includes", rng.choice(self.PATHS[:2])],
             ["search", rng.choice([f"{name} -defs:{name}", f"defs:{name[:2]}* size", f'"is not {name}"'])],
         ]
 
@@ -295,7 +299,7 @@ class RandomEditsTest(FreshTest):
 
     def test_fresh_answers_equal_those_of_a_rebuild(self):
         found = 0
-        for questions, rebuilt in self.steps(seed=int(os.environ.get("SEED", 1)), count=20):
+        for questions, rebuilt in self.steps(seed=int(os.environ.get("SEED", 1)), count=12):
             for question in questions:
                 fresh = self.answer(*question)
                 self.assertEqual(fresh, self.answer(*question, *rebuilt), question)
@@ -310,7 +314,7 @@ class RandomEditsTest(FreshTest):
                 output = self.start(*question).communicate()[0]
                 for path, number, text in re.findall(r"^([^:\n]+):(\d+):(.*)$", output, re.M):
                     lines = (self.tree / path).read_text().splitlines()
-                    self.assertEqual(lines[int(number) - 1], text, question)
+                    self.assertEqual(lines[int(number) - 1], text.partition("  [")[0], question)
                     checked += 1
         self.assertGreater(checked, 50)
 

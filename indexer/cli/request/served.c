@@ -25,8 +25,10 @@ static bool answer(struct served_page *page, struct snapshot *snapshot,
     struct session session = {
         .index_path = snapshot_index_path(snapshot),
         .output = {page->text, .is_terminal = is_mcp, .is_compact = is_mcp, .is_kept = true},
-        .bounds = {cursor, limits.rows, limits.bytes,
-                   g_get_monotonic_time() + COUNTING_SECONDS * G_TIME_SPAN_SECOND},
+        .bounds = {.skip = cursor,
+                   .limit = limits.rows,
+                   .byte_limit = limits.bytes,
+                   .deadline = g_get_monotonic_time() + COUNTING_SECONDS * G_TIME_SPAN_SECOND},
         .seconds = limits.seconds};
     if (!is_mcp)
         paths_keep_to_index(snapshot);
