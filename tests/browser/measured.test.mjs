@@ -27,6 +27,15 @@ describe("coverage and profiles in Chromium", () => {
     assert(Math.abs(mark.y - number.y) < 3, `the mark is at ${mark.y}, its line at ${number.y}`);
   });
 
+  visit("the chosen import outlasts a search", {}, async (page) => {
+    await page.goto("xref/?import=old");
+    await page.locator("form[role=search] [name=refs]").fill("step");
+    await page.getByRole("button", { name: "Search", exact: true }).click();
+    await page.locator("a.s").first().click();
+    await page.locator("#src").waitFor();
+    assert.equal(new URL(page.url()).searchParams.get("import"), "old");
+  });
+
   visit("copied code has no counts", {}, async (page) => {
     await page.goto("xref/lib/vm.cpp");
     await page.locator("#src").selectText();

@@ -135,6 +135,17 @@ describeInChromium("what people type", () => {
     assert.deepEqual(await found(page), ["os/mm/slab.c#405"]);
   });
 
+  visit("an empty page offers the other projects", {}, async (page) => {
+    await page.goto("search?defs=kmalloc&project=db");
+    await follow(page, page.locator(".wider a"));
+    assert.deepEqual(await found(page), ["os/mm/slab.c#405"]);
+  });
+
+  visit("a folded box that holds text is shown", {}, async (page) => {
+    await page.goto("search?regex=kmal+oc");
+    assert(await box(page, "regex").isVisible());
+  });
+
   visit("the line with all the words comes first", {}, async (page) => {
     await search(page, { full: "unable to mount root" });
     assert.deepEqual(await texts(page, ".total"), ["2 files match"]);
@@ -176,6 +187,12 @@ describeInChromium("the result page", () => {
     assert.deepEqual(await found(page), ["db/many/38.c", "db/many/39.c"]);
     await follow(page, page.locator(".filters a"));
     assert.deepEqual(await texts(page, ".total"), ["40 files match"]);
+  });
+
+  visit("counts that began as lower bounds become exact", {}, async (page) => {
+    await page.goto("search?refs=sum");
+    await page.getByRole("link", { name: "read 40", exact: true }).waitFor();
+    assert.deepEqual(await texts(page, ".facets .count"), []);
   });
 
   for (const colorScheme of ["light", "dark"]) {

@@ -17,6 +17,10 @@ FILES = {
     b"os/drivers/net/card.c": b"void probe(struct device *d) { kmalloc(1); complete(); ticks = 1; }\n",
     b"os/drivers/odd (dir)/disk.c": b"void spin(struct device *d) { kmalloc(ticks); }\n",
     b"os/include/device.h": b"struct device { int id; };\nvoid complete(void);\nextern int ticks;\n",
+    b"os/fs/read.c": b"#define SYSCALL(name) long sys_##name(void)\nSYSCALL(read) { return 0; }\n",
+    b"os/fs/table.c": b"void *table[] = {sys_read};\n",
+    b"os/tools/test.c": b"static int sys_read(void) { return 1; }\n",
+    b"os/um/os/fs/real.c": b"int real;\n",
     b"os/init/a.c": b"/* the root of it */\n/* unable */\n/* mount to go */\n",
     b"os/init/main.c": b"/* root */\n" * 12 + b"""void start(void)
 {

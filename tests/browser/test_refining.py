@@ -50,6 +50,13 @@ class RefiningTest(unittest.TestCase):
     def test_overloads_show_their_parameters(self):
         self.assertEqual(self.page(defs="Open").texts(".symbols li a")[::2], ["Open(int mode)", "Open(const char *name)"])
 
+    def test_a_written_definition_does_not_hide_one_that_a_macro_makes(self):
+        page = self.page(defs="sys_read")
+        self.assertEqual(page.texts("td.f"), ["read.c", "test.c"])
+        self.assertEqual(page.texts(".symbols li"),
+                         ["sys_read function os/fs/read.c:2", "sys_read function os/tools/test.c:1"])
+        self.assertIn("/xref/os/fs/read.c#2", self.server.page(page.links(".symbols a")[0]).links("main a"))
+
     def test_an_empty_page_names_what_emptied_it(self):
         for query, offer in [
             ({"defs": "kmalloc", "path": "drivers"}, "Without path:drivers, the search finds 1 file."),
@@ -92,6 +99,11 @@ class RefiningTest(unittest.TestCase):
         ]:
             page = self.server.page("/find?" + urlencode({"name": typed}))
             self.assertEqual(page.links(".picks a")[0], "/xref/" + link)
+
+    def test_a_path_from_the_root_is_not_completed_with_the_end_of_another(self):
+        for typed, expected in [("os/fs/rea", ["os/fs/read.c"]), ("fs/rea", ["fs/read.c", "fs/real.c"])]:
+            answer = json.loads(self.server.get("/api/v1/suggest?field=path&path=" + typed).body)
+            self.assertEqual([each["phrase"] for each in answer["suggestions"]], expected)
 
     def test_paths_are_completed_in_any_box(self):
         for field, value, caret, expected in [

@@ -92,7 +92,7 @@ class Search(TreeTest):
     def test_names_as_they_are_pasted(self):
         self.check(self.places, dict.fromkeys(
             ["defs:ring_pop()", "defs:(int ring_pop(void);)", "defs:(static int *ring_pop(int a, int b))",
-             "defs:(struct ring *ring_pop(int))", "defs:(size_t ring_pop(int))",
+             "defs:(struct ring *ring_pop(int))", "defs:(size_t ring_pop(int))", "defs:ring_pop+0x1a/0x90",
              "defs:&ring_pop", "defs:ring->ring_pop", "defs:ring_pop[0]"], "lib/ring.c:11"))
         self.check(self.places, {
             "defs:(struct Queue)": "app/main.cc:1",

@@ -81,6 +81,8 @@ struct pasted_name pasted_name_read(const char *text, enum search_field field)
     const char *at = end;
     while (*at == '(' || *at == '[')
         at = skip_brackets(at);
+    if (g_str_has_prefix(at, "+0x")) /* as in a stack trace */
+        at += strspn(at, "+/x0123456789abcdef");
     size_t signs = strspn(at, " *&{;");
     at += has_keyword && !at[signs] ? signs : strspn(at, ";,");
     if (*at && *at != ')' && !g_ascii_isspace(*at)) /* a wildcard or a distance follows */

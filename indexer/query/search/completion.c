@@ -126,8 +126,11 @@ bool query_complete_search(struct snapshot *snapshot, enum search_field field, c
     struct catalogue *catalogue = catalogue_get(snapshot, error);
     bool ok =
         catalogue && (!flags || offer_words(snapshot, catalogue, prefix, flags, completion, error));
-    if (ok && !flags)
-        offer_paths(snapshot, catalogue, prefix, root > 0, completion->suggestions);
+    /* Beside `drivers/net/`, the end of `um/drivers/net_user.c` would pass for a whole path. */
+    if (ok && !flags && (root || memchr(prefix.data, '/', prefix.length)))
+        offer_paths(snapshot, catalogue, prefix, true, completion->suggestions);
+    if (ok && !flags && !root && completion->suggestions->count == 0)
+        offer_paths(snapshot, catalogue, prefix, false, completion->suggestions);
     catalogue_unref(catalogue);
     if (!ok)
         g_clear_pointer(&completion->suggestions, suggestion_vector_free);

@@ -170,6 +170,8 @@ static bool read_symbol(struct survey *survey, struct defining_file *candidate,
     /* To resolve a declaration is to search the include graph for its definition. */
     struct symbol resolved =
         hit->role == ROLE_DEF ? resolve_hit(source, hit).symbol : (struct symbol){0};
+    if (hit->made_by && !resolved.id)
+        resolved.id = (uint64_t)candidate->number << 32 | hit->offset;
     struct shared_symbol symbol = {
         .name = name,
         .path = file->path,
@@ -206,6 +208,8 @@ static bool read_candidate(struct survey *survey, struct defining_file *candidat
     g_autoptr(hit_vector) hits = hit_vector_new();
     source_hits_of(source, slice_of(clause->text), hits);
     size_t own_uses = hits->count;
+    if (survey->term->lookup)
+        selector_add_made(lookup_selector(survey->term->lookup), source, hits);
     VECTOR_KEEP(struct hit, hit, hits,
                 hit->role != ROLE_REF && hit->binding == NONE && kind_name(hit->kind) &&
                     (hit->role == ROLE_DEF || hit->kind == KIND_FUNCTION) &&

@@ -6,7 +6,7 @@
 #include "store/entity_tables.h"
 #include "store/terms.h"
 
-enum { MAX_SPELLINGS = 16, WORDS_PER_CLOCK_CHECK = 1024 };
+enum { MAX_SPELLINGS = 16, FEW_DEFINING_FILES = 8, WORDS_PER_CLOCK_CHECK = 1024 };
 
 static bool has_expression(const struct clause *clause)
 {
@@ -116,8 +116,9 @@ static void judge_files(struct term *term, const file_vector *files, enum verdic
         uint32_t number = catalogue_find(term->context->catalogue, file->path);
         if (number == NONE)
             continue;
+        bool is_made = term->lookup && term->may_be_made && term->verdicts[number] == VERDICT_NO;
         term->verdicts[number] = MAX(term->verdicts[number], verdict);
-        credit(term, number, file->flags);
+        credit(term, number, is_made ? WORD_NON_MEMBER_DEF : file->flags);
     }
 }
 
@@ -130,6 +131,20 @@ static void add_spelling(struct term *term, struct slice word)
         g_ptr_array_add(term->spellings, slice_dup(word));
     if (term->spellings && term->spellings->len > MAX_SPELLINGS)
         g_clear_pointer(&term->spellings, g_ptr_array_unref);
+}
+
+/* A `static sys_read` in a test must not hide the one of `SYSCALL_DEFINE3(read, ...)`. Asking the
+ * macros is too slow for a member, or for a name that many files define. */
+static bool may_hide_made_definition(const posting_vector *postings)
+{
+    size_t defining = 0, others = 0;
+    VECTOR_FOREACH (const struct posting, posting, postings) {
+        if ((posting->flags & WORD_GLOBAL_DEF) && !(posting->flags & WORD_NON_MEMBER_DEF))
+            return false;
+        defining += (posting->flags & WORD_DEF) != 0;
+        others += (posting->flags & (WORD_NAME | WORD_DEF)) == WORD_NAME;
+    }
+    return others > 0 && defining <= FEW_DEFINING_FILES;
 }
 
 static void judge_by_postings(struct term *term, struct slice word, const posting_vector *postings)
@@ -151,6 +166,8 @@ static void judge_by_postings(struct term *term, struct slice word, const postin
         }
     }
     term->is_unknown_word &= !seen;
+    term->may_be_made = term->word_flags == WORD_DEF && !term->ignores_case &&
+                        !is_pattern(term->clause) && may_hide_made_definition(postings);
     if (seen & WORD_NAME)
         add_spelling(term, word);
 }
@@ -287,10 +304,10 @@ static void judge_by_lookup(struct term *term)
         judge_files(term, lookup_files(term->lookup), verdict_of_posting(term));
 }
 
-/* Where no definition is written, a macro may make one. */
+/* Adds the definitions that macros make. */
 static bool judge_by_inference(struct term *term, GError **error)
 {
-    if (!term->is_unknown_word || term->word_flags != WORD_DEF)
+    if (term->word_flags != WORD_DEF || !(term->is_unknown_word || term->may_be_made))
         return true;
     if (!start_lookup(term, error))
         return false;

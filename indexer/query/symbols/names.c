@@ -11,7 +11,8 @@
 /* What other steps of a suggestion take, in looks at a word. */
 enum { EFFORT_OF_CLOSE_WORD = 32, POSTING_BYTES_PER_EFFORT = 16 };
 
-enum { LETTER_PLACES_MAX = 3, RARE_POSTINGS_SIZE = 16, COMMON_POSTINGS_SIZE = 4096 };
+enum { LETTER_PLACES_MAX = 3, LONG_NAME_LENGTH = 12 };
+enum { RARE_POSTINGS_SIZE = 16, COMMON_POSTINGS_SIZE = 4096 };
 
 /* A walk over words that can tell which of them the generation uses. */
 struct word_walk {
@@ -213,11 +214,14 @@ static bool try_edit(struct name_guess *guess, size_t at, size_t dropped, const 
 static bool guess_by_edits(struct name_guess *guess, size_t length, GError **error)
 {
     const char *name = guess->name.data;
+    /* A long name is seldom within two edits of another by chance, so its start is right. */
+    size_t letter_places =
+        guess->found.count && guess->name.length >= LONG_NAME_LENGTH ? 0 : LETTER_PLACES_MAX;
     bool ok = true;
     for (size_t at = 0; ok && at < length && name[at + 1]; at++)
         ok = try_edit(guess, at, 2, (char[]){name[at + 1], name[at], 0}, error) &&
              try_edit(guess, at, 1, "", error);
-    for (size_t at = MIN(length, LETTER_PLACES_MAX); ok && !guess->has_one_edit && at-- > 0;)
+    for (size_t at = MIN(length, letter_places); ok && !guess->has_one_edit && at-- > 0;)
         for (const char *letter = "etiaorsncdlpmu_fbgvhkxwyzqj";
              ok && *letter && !guess->has_common_one; letter++)
             ok = try_edit(guess, at, 1, (char[]){*letter, 0}, error) &&
