@@ -50,9 +50,9 @@ function walkPanel(panel, step) {
 /**
  * The button that shows and hides a panel. On a narrow screen that is not remembered.
  * @param {HTMLElement} panel Its id names the choice.
- * @param {{label: string, key: string, icon: string, onShow?: () => void}} options
+ * @param {{label: string, key: string, icon: string, onShow?: () => void, nearest?: () => HTMLElement | undefined}} options
  */
-export function panelSwitch(panel, { label, key, icon, onShow }) {
+export function panelSwitch(panel, { label, key, icon, onShow, nearest }) {
   const isShown = () =>
     narrow.matches ? panel.classList.contains("called") : chosen[panel.id] !== "off";
   const reflect = () => {
@@ -72,7 +72,7 @@ export function panelSwitch(panel, { label, key, icon, onShow }) {
   const enter = () => {
     cameFrom = find("main :focus");
     if (!isShown()) show(true);
-    (find("[aria-current]", panel) ?? find("a, summary", panel) ?? panel).focus();
+    (find("[aria-current]", panel) ?? nearest?.() ?? find("a, summary", panel) ?? panel).focus();
   };
   /** @param {boolean} hides */
   const leave = (hides) => {

@@ -30,15 +30,18 @@ function highlight(listing, local) {
   for (const use of highlighted) use.classList.add("same");
 }
 
+/** @param {HTMLElement} name */
+const spellingOf = (name) => name.dataset.name ?? name.textContent ?? "";
+
 /**
  * @param {HTMLElement} listing
  * @param {HTMLElement} name
  */
 function cardUrl(listing, name) {
-  const query = new URLSearchParams({ name: name.textContent ?? "" });
+  const query = new URLSearchParams({ name: spellingOf(name) });
   const line = name.closest(".line");
   if (line && "indexed" in listing.dataset) {
-    const sameNames = findAll(NAME, line).filter((other) => other.textContent === name.textContent);
+    const sameNames = findAll(NAME, line).filter((other) => spellingOf(other) === spellingOf(name));
     query.set("line", String(numberOf(line)));
     query.set("nth", String(sameNames.indexOf(name)));
   }

@@ -8,7 +8,11 @@ export function addOutline() {
   const bar = find(".path-bar");
   if (!outline || !bar) return;
   const icon = "M2.5 4h11M5.5 8h8M5.5 12h8";
-  find("p", bar)?.append(panelSwitch(outline, { label: "Outline", key: "o", icon }));
+  const nearest = () => {
+    const line = lineInView();
+    return findAll("a", outline).reverse().find((link) => Number(link.getAttribute("href")?.slice(1)) <= line);
+  };
+  find("p", bar)?.append(panelSwitch(outline, { label: "Outline", key: "o", icon, nearest }));
 
   const functions = findAll("a[data-first]", outline).map((link) => ({
     link,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from html.parser import HTMLParser
 
-VOID_TAGS = {"meta", "link", "img", "input", "col"}
+VOID_TAGS = {"meta", "link", "img", "input", "col", "wbr"}
 
 Attributes = list[tuple[str, str | None]]
 

@@ -130,6 +130,13 @@ describe("reading", () => {
     await hashIs(page, "#12");
   });
 
+  visit("between functions, the outline is entered at the one above", WIDE, async (page) => {
+    await page.goto("xref/long.c#1504");
+    await scrollToLine(page, 2050);
+    await page.keyboard.press("o");
+    await focusIs(page, '#outline a[href="#1902"]');
+  });
+
   visit("Tab goes through a card's links, and on to the next name", WIDE, async (page) => {
     await page.goto("xref/ring.c");
     await nameOn(page, 10, "ring_push").focus();

@@ -77,7 +77,7 @@ TEST(Box, Area) { measure(new Box, {}); }
     b"lib/tool.py": b"def walk(path):\n    return open(path)\n\nwalk('.')\n",
     b"lib/a#b 100%.c": b"int awkward;\n",
 }
-LONG_FILE = b'#include "ring.h"\n' + b"".join(long_function(number) for number in range(20))
+LONG_FILE = b'#include "ring.h"\n' + b"".join(long_function(number) for number in range(20)) + b"/* Filler. */\n" * 100
 
 
 @contextlib.contextmanager

@@ -16,7 +16,7 @@ def links_of(page: dom.Element) -> Iterator[str]:
     for listing in page.all("#src"):
         for number, line in enumerate(listing.all(".line"), 1):
             place = {"line": number} if "data-indexed" in listing.attributes else {}
-            for name in line.texts("a.intelliWindow-symbol"):
+            for name in (a.attributes.get("data-name", a.text) for a in line.all("a.intelliWindow-symbol")):
                 yield listing["data-card"] + "?" + urlencode({"name": name, **place})
 
 

@@ -3,6 +3,7 @@
 import os
 import unittest
 from pathlib import Path
+from urllib.parse import quote
 
 import dom
 from serving import Server, indexed_tree
@@ -21,6 +22,34 @@ int off(A &a) { return a.n; }
 void clone(B b) { auto copy = b; (void)copy; }
 """,
 }
+
+HALF_BUILT = {
+    b"compile_commands.json": b'[{"directory": ".", "file": "main.cc", "command": "c++ -c main.cc"}]',
+    b"lib.h": b"""int outside(int);
+#ifdef WIDE
+#define BITS 64
+#else
+#define BITS 32
+#endif
+struct Sum { Sum &operator+=(int) { return *this; } };
+""",
+    b"lib.cc": b'#include "lib.h"\n\nint outside(int n) { return n; }\n',
+    b"main.cc": b'#include "lib.h"\nvoid run(Sum sum) { sum += outside(BITS); }\n',
+}
+
+
+@unittest.skipUnless(WORKER.exists(), "sextant was built without libclang")
+class HalfBuiltTest(unittest.TestCase):
+    def test_a_click_and_a_card_lead_to_the_same_definition(self):
+        with indexed_tree(HALF_BUILT) as tree, Server(tree.db) as server:
+            names = {a.text: a for a in server.page("/xref/main.cc").all("#src a")}
+            for text, target in [("outside", "lib.cc#3"), ("BITS", "lib.h#5"), ("+=", "lib.h#7")]:
+                with self.subTest(text):
+                    self.assertIn("&id=", names[text]["href"])
+                    self.assertEqual(server.redirect(names[text]["href"]), "/xref/" + target)
+                    name = quote(names[text].attributes.get("data-name", text))
+                    card = dom.parse(server.get(f"/card/main.cc?name={name}&line=2").body)
+                    self.assertEqual(card.links("section a"), ["/xref/" + target])
 
 
 @unittest.skipUnless(WORKER.exists(), "sextant was built without libclang")

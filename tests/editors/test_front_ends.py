@@ -93,13 +93,20 @@ class Agreement(TreeTest):
         links = (re.fullmatch(r"/xref/(.*)#(\d+)", link) for link in page.links(selector))
         return {(link[1], int(link[2])) for link in links if link}
 
+    def places_of_symbol(self, page):
+        places = self.lines_linked(page, "#results a.s")
+        for label, fact in zip(page.texts("dt"), page.all("dd")):
+            if label in ("Definition", "Declaration"):
+                places |= self.lines_linked(fact, "a")
+        return places
+
     def from_click(self, path, line, column, name):
         row = self.server.page(f"/xref/{path}").all("#src .line")[line - 1]
         links = [a["href"] for a in row.all("a.intelliWindow-symbol") if a.text == name]
         target = links[self.nth(path, line, column, name)]
         while not urlsplit(target).fragment:
             if self.server.get(target).status != 302:
-                return self.lines_linked(self.server.page(target), "#results a.s")
+                return self.places_of_symbol(self.server.page(target))
             target = self.server.redirect(target)
         return {(urlsplit(target).path.removeprefix("/xref/") or path, int(urlsplit(target).fragment))}
 

@@ -23,8 +23,10 @@ void entity_url_of_hit(GString *out, const struct request *request, const struct
     g_autoptr(GString) name = g_string_new(NULL);
     entity_qualified_name(hit->entity, name);
     entity_url(out, request, slice_of(name->str), hit->entity->id);
-    if (hit->role != ROLE_DEF)
-        html_markup(out, "&amp;go=1");
+    if (hit->role == ROLE_DEF)
+        return;
+    entity_url_place(out, (struct location){request->path, .offset = hit->offset});
+    html_markup(out, "&amp;go=1");
 }
 
 void entity_url_place(GString *out, struct location at)
@@ -105,26 +107,41 @@ static bool count_targets(struct source *source, const struct indexed_file *file
     return true;
 }
 
+/* Does nothing if `targets` has some already. */
+static bool jump_to(enum role role, const struct request *request, struct reply *reply,
+                    struct lookup_request asked, struct jump_targets *targets, GError **error)
+{
+    if (targets->count)
+        return true;
+    asked.roles = BIT(role);
+    asked.only_precise = asked.entity != 0;
+    g_autoptr(Lookup) lookup = lookup_new(request->snapshot, &asked, error);
+    if (!lookup || !lookup_visit(lookup, request->snapshot, count_targets, targets, error))
+        return false;
+    if (!targets->count || targets->has_from)
+        return true;
+    struct entity_link link = {asked.name ? asked.name : lookup_name(lookup), asked.entity,
+                               asked.at};
+    if (targets->count == 1)
+        url_line(reply_redirect(reply), request, targets->path, targets->line);
+    else
+        entity_redirect(reply, request, &link, "&amp;choose=1");
+    return true;
+}
+
 bool entity_jump(const struct request *request, struct reply *reply, struct lookup_request asked,
                  bool *has_jumped, GError **error)
 {
-    static const enum role roles[] = {ROLE_DEF, ROLE_DECL};
     struct jump_targets targets = {.from = asked.at};
-    asked.only_precise = asked.entity != 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(roles) && !targets.count; i++) {
-        asked.roles = BIT(roles[i]);
-        g_autoptr(Lookup) lookup = lookup_new(request->snapshot, &asked, error);
-        if (!lookup || !lookup_visit(lookup, request->snapshot, count_targets, &targets, error))
-            return false;
-        struct entity_link link = {asked.name ? asked.name : lookup_name(lookup), asked.entity,
-                                   asked.at};
-        *has_jumped = targets.count && !targets.has_from;
-        if (*has_jumped && targets.count == 1)
-            url_line(reply_redirect(reply), request, targets.path, targets.line);
-        else if (*has_jumped)
-            entity_redirect(reply, request, &link, "&amp;choose=1");
-    }
-    return true;
+    /* The definition may be in a file that the build leaves out. */
+    struct lookup_request uncompiled = asked;
+    uncompiled.entity = 0;
+    bool ok = jump_to(ROLE_DEF, request, reply, asked, &targets, error) &&
+              (!asked.entity || !asked.at.path ||
+               jump_to(ROLE_DEF, request, reply, uncompiled, &targets, error)) &&
+              jump_to(ROLE_DECL, request, reply, asked, &targets, error);
+    *has_jumped = targets.count && !targets.has_from;
+    return ok;
 }
 
 enum { SUGGESTIONS_MAX = 5, SUGGESTION_EFFORT = 10000 };

@@ -146,6 +146,11 @@ static void write_name(const struct file_listing *listing, const struct hit *hit
         html_markup(out, "\" name=\"");
         html_attribute(out, hit->name);
     }
+    /* The `=` of a call of `operator=`, for one. */
+    if (!slice_equal(text, hit->name)) {
+        html_markup(out, "\" data-name=\"");
+        html_attribute(out, hit->name);
+    }
     if (hit->binding != NONE) {
         html_markup(out, "\" data-local=\"");
         html_number(out, hit->binding);

@@ -152,6 +152,16 @@ static void write_folders(const struct uses_page *page)
     html_markup(out, "</nav>\n");
 }
 
+/* A browser would otherwise break it in the middle of a name. */
+static void write_breakable_path(GString *out, const char *path)
+{
+    for (const char *slash; (slash = strchr(path, '/')); path = slash + 1) {
+        html_text(out, (struct slice){path, (size_t)(slash + 1 - path)});
+        html_markup(out, "<wbr>");
+    }
+    html_text(out, slice_of(path));
+}
+
 static void write_file(const struct uses_page *page, enum use_group group, const char *path,
                        hit_vector *hits)
 {
@@ -160,7 +170,9 @@ static void write_file(const struct uses_page *page, enum use_group group, const
     hits->count = MIN(count, page->counts.files.count == 1 ? USES_OF_ONE_FILE : USES_PER_FILE);
     html_markup(out, "<tr><td class=\"f\"><a href=\"");
     url_path(out, page->request, "/xref/", slice_of(path));
-    link_finish(out, page->request, slice_of(path), "</td><td><code class=\"con\">");
+    url_close(out, page->request, "\">");
+    write_breakable_path(out, path);
+    html_markup(out, "</a></td><td><code class=\"con\">");
     excerpt_write(out, page->request, path, hits, 0);
     html_markup(out, "</code>");
     if (count > hits->count && page->counts.files.count == 1) {

@@ -160,6 +160,7 @@ static bool pin_token(struct card *card, struct lookup_request *asked, GError **
             continue;
         card->is_local = hit->binding != NONE;
         asked->name = NULL;
+        asked->only_precise = hit->entity != NULL;
         asked->at = card->at = (struct location){request->path, .offset = hit->offset};
         struct resolution resolution = resolve_hit(request->source, hit);
         card->nearest = g_strdup(resolution.symbol.path);
@@ -235,7 +236,13 @@ static bool write_card(struct card *card, GError **error)
     if (!pin_token(card, &asked, error))
         return false;
     asked.kinds = card->is_local ? 0 : ~LOCAL_KINDS;
+    /* As for a click, a definition that the compiler saw hides the other #if arms. */
     if (!write_definitions(card, &asked, error))
+        return false;
+    bool tries_uncompiled = asked.only_precise && card->shown == 0 && card->left_out == 0;
+    asked.only_precise = false;
+    card->has_more &= !tries_uncompiled;
+    if (tries_uncompiled && !write_definitions(card, &asked, error))
         return false;
     asked.roles = BIT(ROLE_DECL);
     if ((card->shown == 0 && !write_definitions(card, &asked, error)) ||

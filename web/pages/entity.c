@@ -83,15 +83,22 @@ static void write_heading(GString *out, const struct request *request, const cha
     g_string_append_printf(out, " <span>%s</span></h1>\n", remark ? remark : "");
 }
 
+static const char *reason_for_choice(const struct symbol_page *page)
+{
+    if (page->symbols->count > 1)
+        return page->asked.at.path ? "It may mean any of these. The likeliest comes first."
+                                   : "It may mean any of these.";
+    return page->symbols->items->places.count == 1
+               ? "This use is unsure. It may mean:"
+               : "It may mean any of these. Assume can rule out those for other targets.";
+}
+
 static void write_choice_of_definitions(GString *out, const struct symbol_page *page)
 {
     const entity_info_vector *symbols = page->symbols;
     write_heading(out, page->request, page->link.name, NULL);
     html_markup(out, "<section id=\"definitions\" class=\"symbols\"><h2>");
-    html_markup(out, symbols->count == 1 && symbols->items->places.count == 1
-                         ? "This use is unsure. It may mean:"
-                     : page->asked.at.path ? "It may mean any of these. The likeliest comes first."
-                                           : "It may mean any of these.");
+    html_markup(out, reason_for_choice(page));
     html_markup(out, "</h2>");
     symbol_write_definitions(out, page->request, symbols);
     html_markup(out, "<p><a href=\"");
@@ -125,7 +132,7 @@ static bool write_page(GString *out, const struct symbol_page *page, GError **er
     const struct request *request = page->request;
     const struct entity_info *info = page->symbols->count == 1 ? page->symbols->items : NULL;
     struct symbol_subject subject = {request, page->link, page->asked,
-                                     .filter = {info, page->drops_locals}};
+                                     .filter = {info, .drops_locals = page->drops_locals}};
     /* No token outside its function can mean a local. */
     subject.asked.only_precise = page->asked.entity && info && (BIT(info->kind) & LOCAL_KINDS);
     size_t file_count;

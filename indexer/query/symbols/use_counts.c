@@ -26,13 +26,23 @@ bool use_group_has(enum use_group group, const struct hit *hit)
                                  : (hit->access & group_access[group]) != 0;
 }
 
+/* A file's analysis takes a bare name for a read. But to name a function is to take its address,
+ * and a type has no value. */
+static unsigned access_to(enum kind kind, unsigned access)
+{
+    if (kind == KIND_FUNCTION && access == ACCESS_READ)
+        return ACCESS_ADDRESS;
+    bool is_type = kind == KIND_CLASS || kind == KIND_STRUCT || kind == KIND_UNION ||
+                   kind == KIND_ENUM || kind == KIND_TYPEDEF;
+    return is_type ? access & ACCESS_CALL : access;
+}
+
 static void apply_filter(struct source *source, const struct use_filter *filter, hit_vector *hits)
 {
     source_keep_covered(source, hits, filter->covered);
-    /* To name a function without calling it is to take its address. */
-    if (filter->symbol && filter->symbol->kind == KIND_FUNCTION)
+    if (filter->symbol)
         VECTOR_FOREACH (struct hit, hit, hits)
-            hit->access = hit->access == ACCESS_READ ? ACCESS_ADDRESS : hit->access;
+            hit->access = access_to(filter->symbol->kind, hit->access);
 }
 
 void lookup_uses(struct lookup *lookup, struct source *source, const struct use_filter *filter,
