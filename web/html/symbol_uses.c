@@ -98,10 +98,12 @@ static int compare_counts(const void *a, const void *b)
 static folder_uses_vector *count_by_folder(const struct uses_page *page)
 {
     g_autoptr(folder_uses_vector) files = folder_uses_vector_new();
-    VECTOR_FOREACH (const struct file_uses, uses, &page->counts.files)
-        if (count_of(&uses->count, page->chosen))
-            *vector_push(files) = (struct folder_uses){slice_of(uses->file.path),
-                                                       count_of(&uses->count, page->chosen)};
+    for (size_t i = 0; i < page->counts.files.count; i++) {
+        const struct file_uses *uses = &page->counts.files.items[i];
+        size_t count = count_of(&uses->count, page->chosen);
+        if (count)
+            *vector_push(files) = (struct folder_uses){slice_of(uses->file.path), count};
+    }
     vector_sort(files, compare_paths);
     folder_uses_vector *entries = folder_uses_vector_new();
     size_t shared = files->count ? (size_t)path_shared_bytes(files->items->path.data,
@@ -142,6 +144,7 @@ static void write_folders(const struct uses_page *page)
     VECTOR_KEEP(struct folder_uses, entry, entries, entry->path.length > skipped);
     for (struct folded_list list = folded_list(out, entries->count, FOLDERS_SHOWN, FOLDERS_MAX);
          folded_list_next(&list);) {
+        g_assert(list.index < entries->count);
         const struct folder_uses *entry = &entries->items[list.index];
         open_link(page, page->chosen, entry->path);
         close_link(page, false);
