@@ -111,7 +111,8 @@ def inferred(
 ) -> Iterator[Row]:
     """Definitions that only macros make, and names that have none, beside references to `bar`."""
     for name in made + missing:
-        ours = sextant.definitions(name)._replace(status=int(name in missing))
+        # Otherwise an empty answer would time a walk of the tree.
+        ours = sextant.sextant("def", name, "--as-indexed")._replace(status=int(name in missing))
         yield lookup(f"def {name}", ours, peer.references(bar), f"global -rx {bar}", repeats)
 
 
