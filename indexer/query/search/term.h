@@ -62,7 +62,7 @@ struct term {
     GPtrArray *spellings; /* all the names that match, if they are few */
     bool is_unknown_word; /* no file has it in the way that is asked for */
     bool is_typo;
-    bool may_be_made; /* by a macro, although some definition is written */
+    bool may_be_made;       /* by a macro, although some definition is written */
     GPtrArray *corrections; /* once term_corrections has been asked */
 };
 
