@@ -120,6 +120,9 @@ class Commands(unittest.TestCase):
                 self.assertEqual(self.ask(question, 404), {"message": f"the index has no file '{path}'"})
         self.assertEqual(self.ask("/def?" + urlencode({"name": "fill", "path": self.tree.root / "src"}))["count"], 0)
 
+    def test_a_note_has_paths_from_the_root(self):
+        self.assertRegex(self.ask("/callers?name=empty")["notes"][0], r" at src/tank\.c:8,")
+
     def test_bad_requests(self):
         for target, cause in [("/def", "needs a NAME"), ("/def?name=a&name=b", "takes one"), ("/grep", "'pattern'"),
                               ("/paths?to=a", "'from'"), ("/paths?from=a&from=b", "takes one value"),

@@ -18,6 +18,8 @@ static char *real_folder(const char *path)
 
 struct viewpoint viewpoint_of(const struct snapshot *snapshot)
 {
+    if (paths_are_kept_to_index(snapshot))
+        return (struct viewpoint){0};
     struct viewpoint viewpoint = {real_folder(snapshot_root(snapshot)), real_folder(".")};
     if (!viewpoint.root || !viewpoint.working)
         viewpoint_clear(&viewpoint);

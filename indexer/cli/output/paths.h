@@ -14,8 +14,8 @@ file_vector *paths_find_file(struct snapshot *snapshot, const char *typed, GErro
  * The caller frees the path. */
 char *paths_find_place(struct snapshot *snapshot, const char *typed, GError **error);
 
-/* For a reader on another machine: until snapshot_end, those two take paths from the root alone,
- * and tell nothing of the files that the index lacks. */
+/* For a reader on another machine: until snapshot_end, paths are taken and shown from the root
+ * alone, and nothing is told of the files that the index lacks. */
 void paths_keep_to_index(struct snapshot *snapshot);
 bool paths_are_kept_to_index(const struct snapshot *snapshot);
 
