@@ -36,7 +36,17 @@ sextant_layer(preproc snapshot)
 sextant_layer(resolve/macros preproc)
 sextant_layer(resolve/c resolve/macros)
 sextant_layer(resolve resolve/c)
-sextant_layer(measure/readers store/records PkgConfig::ZLIB)
+# The decoder of pprof is generated now, so that the lint finds its header with no build.
+set(pprof ${CMAKE_CURRENT_BINARY_DIR}/pprof)
+file(MAKE_DIRECTORY ${pprof})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS measure/readers/pprof.proto)
+execute_process(COMMAND ${PROTOC_C} --c_out=${pprof} pprof.proto
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/measure/readers COMMAND_ERROR_IS_FATAL ANY)
+add_library(pprof_decoder STATIC ${pprof}/pprof.pb-c.c)
+target_compile_options(pprof_decoder PRIVATE -w)
+target_include_directories(pprof_decoder SYSTEM PUBLIC ${pprof})
+target_link_libraries(pprof_decoder PUBLIC PkgConfig::PROTOBUF_C)
+sextant_layer(measure/readers store/records pprof_decoder PkgConfig::JANSSON PkgConfig::ZLIB)
 sextant_layer(measure snapshot)
 sextant_layer(measure/import measure measure/readers resolve)
 

@@ -103,12 +103,11 @@ const struct import *measure_require_import(struct snapshot *snapshot, enum impo
     if (imports_of(snapshot)->failure)
         g_propagate_error(error, g_error_copy(imports_of(snapshot)->failure));
     else
-        g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND,
-                    "no %s has been imported; 'sextant import FILE' reads %s",
-                    import_kind_name(kind),
-                    kind == IMPORT_COVERAGE
-                        ? "an LCOV tracefile"
-                        : "the output of 'perf script', folded stacks or a callgrind file");
+        g_set_error(
+            error, SEXTANT_ERROR, ERROR_NOT_FOUND,
+            "no %s has been imported; 'sextant import FILE' reads %s", import_kind_name(kind),
+            kind == IMPORT_COVERAGE ? "an LCOV tracefile, or the JSON of gcov or llvm-cov"
+                                    : "those of perf, callgrind, pprof and V8, and folded stacks");
     return NULL;
 }
 

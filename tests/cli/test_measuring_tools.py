@@ -1,5 +1,6 @@
-"""Real data from gcc with lcov, clang with llvm-cov, and valgrind, against those tools' totals."""
+"""Real data from gcov, lcov, llvm-cov, valgrind and Node.js, against those tools' own totals."""
 
+import gzip
 import json
 import re
 import subprocess
@@ -46,6 +47,14 @@ int main(int argc, char **)
 }
 """
 MIX = "static inline __attribute__((always_inline)) int mix(int n)\n{\n    return n * n % 7;\n}\n"
+SCRIPT = """\
+class Clock {
+  tick(n) {
+    for (let i = 0; i < n; i++) this.sum = (this.sum ^ i) % 7;
+  }
+}
+[1e6, 2e6].forEach((n) => new Clock().tick(n));
+"""
 KINDS = ("lines", "functions", "branches")
 BRANCHES = ("--rc", "lcov_branch_coverage=1")
 
@@ -85,6 +94,18 @@ class Tools(TreeTest):
         self.assertEqual(self.fields("function_hits", "refs", "--at", "shapes.cpp:25:12")[-1], runs)
         self.assertEqual(self.fields("line", "refs", "fib", "--covered", "no"), [21])
 
+    def all_coverage(self):
+        functions = self.objects("coverage", "--functions")
+        lines = self.fields("path line line_hits", "refs", "n")
+        return self.objects("coverage"), functions, lines
+
+    def assert_cuts_are_refused(self, content):
+        before = self.objects("imports")
+        for form in (content, gzip.compress(content)):
+            for length in (len(form) // 3, len(form) - 3):
+                self.refusal("import", "-", input=form[:length])
+        self.assertEqual(self.objects("imports"), before)
+
     def test_gcc_and_lcov(self):
         self.tool("g++", "--coverage", self.tree / "shapes.cpp", "-o", "app")
         self.tool("./app")
@@ -92,6 +113,15 @@ class Tools(TreeTest):
         once = (self.outside / "once.info").read_text()
         self.write({"both.info": once + once.replace("TN:unit", "TN:again")}, self.outside)
         self.assert_agrees_with_lcov("both.info", runs=2)
+
+        through_lcov = self.all_coverage()
+        self.tool("gcov", "-b", "--json-format", "app-shapes.gcda")
+        packed = (self.outside / "app-shapes.gcov.json.gz").read_bytes()
+        self.sextant("import", "-", input=packed * 2)
+        self.assertEqual(self.all_coverage(), through_lcov)
+        rate, total = re.findall(r"executed:(.*)% of (\d+)", self.tool("gcov", "-n", "app-shapes.gcda"))[-1]
+        self.assertEqual(self.totals("lines"), (round(float(rate) * int(total) / 100), int(total)))
+        self.assert_cuts_are_refused(gzip.decompress(packed))
 
     def test_clang_and_llvm_cov(self):
         flags = ("-fprofile-instr-generate", "-fcoverage-mapping")
@@ -103,6 +133,25 @@ class Tools(TreeTest):
         self.assert_agrees_with_lcov("app.info", runs=1)
         own = json.loads(self.tool(*export, "-summary-only"))["data"][0]["totals"]["branches"]
         self.assertEqual(self.totals("branches"), (own["covered"], own["count"]))
+
+        through_lcov = self.all_coverage()
+        self.write({"app.json": self.tool(*export)}, self.outside)
+        self.load("app.json")
+        self.assertEqual(self.all_coverage(), through_lcov)
+        self.assert_cuts_are_refused((self.outside / "app.json").read_bytes())
+
+    def test_node(self):
+        self.index({"app.js": SCRIPT})
+        self.tool("node", "--cpu-prof", "--cpu-prof-name=out", "--no-opt", "tree/app.js")
+        self.load("out")
+        profile = json.loads((self.outside / "out").read_text())
+        ticks = {node["id"] for node in profile["nodes"] if node["callFrame"]["functionName"] == "tick"}
+        self.assertEqual(sum(self.fields("self", "hot")), len(profile["samples"]))
+        self.assertIn(
+            ("Clock::tick", 2, sum(sample in ticks for sample in profile["samples"])),
+            self.fields("name line self", "hot", "app.js"),
+        )
+        self.assert_cuts_are_refused((self.outside / "out").read_bytes())
 
     def annotated(self, *options):
         """callgrind_annotate's cost for each file:function."""

@@ -10,11 +10,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static void check_tracefile(struct input *input)
+static void check_tracefile(struct input *input, const struct format *format)
 {
     struct tracefile tracefile;
     tracefile_init(&tracefile);
-    lcov_read(input, &tracefile);
+    format->read_coverage(input, &tracefile);
     GHashTableIter files;
     g_hash_table_iter_init(&files, tracefile.files);
     for (void *item; g_hash_table_iter_next(&files, NULL, &item);) {
@@ -67,7 +67,7 @@ static void check_file(const uint8_t *data, size_t size)
     if (format && format->read_profile)
         check_profile(input, format);
     else if (format)
-        check_tracefile(input);
+        check_tracefile(input, format);
     input_free(input);
 }
 

@@ -4,10 +4,11 @@
 const struct command import_command = {
     .name = "import",
     .operand = "FILE",
-    .summary = "read coverage (LCOV) or a profile (perf, folded, callgrind)",
+    .summary = "read coverage (LCOV, gcov, llvm-cov) or a profile",
     .examples = "  sextant import coverage.info.gz\n"
                 "  sextant import ci.info --name nightly --map /builds/app=src\n"
-                "  perf script -F +srcline --full-source-path | sextant import -\n"
+                "  gcov -b --json-format --stdout *.gcda | sextant import -\n"
+                "  sextant import perf.data       or pprof, .cpuprofile, folded stacks\n"
                 "  sextant import callgrind.out.4711 --event D1mr\n",
     .options = "name map event db",
     .program = "sextant-import",

@@ -93,8 +93,7 @@ static uint32_t function_named(struct attributor *attributor, const struct site 
             : NULL;
     const char *name = keep(attributor, in_script ? in_script : plain);
     /* Without stacks, a call between two of one name could not be told from recursion. */
-    uint64_t apart =
-        attributor->samples->has_only_calls ? site->object : site->flags & SITE_PROCESS;
+    uint64_t apart = attributor->samples->has_only_calls ? site->object : site->flags & SITE_LABEL;
     uint32_t number = numbering_of(&attributor->function_numbers, (uintptr_t)name,
                                    (apart + 1) << 32 | candidates);
     if (number < attributor->out->functions.count)
@@ -137,7 +136,7 @@ static void want(struct attributor *attributor, const struct site *site, GPtrArr
 {
     struct wanted *wanted = &attributor->wanted[site->symbol];
     wanted->may_be_unqualified |= (site->flags & SITE_UNQUALIFIED) != 0;
-    if (wanted->native.wanted || (site->flags & (SITE_SCRIPT | SITE_PROCESS)))
+    if (wanted->native.wanted || (site->flags & (SITE_SCRIPT | SITE_LABEL)))
         return;
     wanted->native.wanted = wanted->in_module.wanted = wanted;
     const char *text = attributor->samples->strings->pdata[site->symbol];
@@ -370,7 +369,7 @@ static struct resolved_site resolve_site(struct attributor *attributor, const st
         match && match->files->len == 1 ? match->files->pdata[0] : NULL;
     if ((site->flags & SITE_SCRIPT) && only && load(attributor, only))
         return resolve_in_script(attributor, site, only);
-    if ((site->flags & (SITE_SCRIPT | SITE_PROCESS)) ||
+    if ((site->flags & (SITE_SCRIPT | SITE_LABEL)) ||
         (match && is_in_unit(attributor, site) && match->files->len == 0))
         return (struct resolved_site){function_named(attributor, site, 0), NONE, NULL};
 

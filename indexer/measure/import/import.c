@@ -3,6 +3,7 @@
 #include "measure/import/builder.h"
 #include "measure/import/changed_files.h"
 #include "measure/readers/format.h"
+#include "measure/readers/perf_data.h"
 #include "store/imports_writer.h"
 #include "util/order.h"
 #include "util/path.h"
@@ -66,14 +67,14 @@ static gboolean append_test(void *name, G_GNUC_UNUSED void *value, void *label)
 }
 
 static bool read_coverage(struct import_builder *builder, const struct import_request *request,
-                          struct input *input, GError **error)
+                          struct input *input, const struct format *format, GError **error)
 {
     if (request->event)
         return fail(error, ERROR_INVALID, "--event is for profiles, but %s is coverage",
                     request->path);
     struct tracefile tracefile;
     tracefile_init(&tracefile);
-    lcov_read(input, &tracefile);
+    format->read_coverage(input, &tracefile);
     GString *label = g_string_new(NULL);
     g_tree_foreach(tracefile.tests, append_test, label);
     builder->report->import.label = g_string_free(label, FALSE);
@@ -100,17 +101,20 @@ static bool check_events(struct import_builder *builder, const struct samples *s
     return samples->cost > 0 || fail(error, ERROR_INVALID, "%s holds no samples", path);
 }
 
+/* `input` is NULL for perf's own recording. */
 static bool read_profile(struct import_builder *builder, const struct import_request *request,
                          struct input *input, const struct format *format, GError **error)
 {
     struct samples samples;
     samples_init(&samples, request->event);
-    format->read_profile(input, &samples);
+    if (input)
+        format->read_profile(input, &samples);
+    bool ok = input ? input_check(input, error) : perf_data_read(request->path, &samples, error);
     builder->report->import.kind = IMPORT_PROFILE;
     builder->report->import.label = g_strdup(samples.unit ? samples.unit : samples.event);
     builder->report->import.cost = samples.cost;
-    bool ok = input_check(input, error) && check_events(builder, &samples, request->path, error) &&
-              match_to_tree(builder, request, &(struct measurement){.samples = &samples}, error);
+    ok = ok && check_events(builder, &samples, request->path, error) &&
+         match_to_tree(builder, request, &(struct measurement){.samples = &samples}, error);
     samples_release(&samples);
     return ok;
 }
@@ -127,10 +131,13 @@ static bool read_file(struct import_builder *builder, const struct import_reques
     builder->measured_at = S_ISREG(status.st_mode) ? nanoseconds_of(status.st_mtim) : INT64_MAX;
 
     struct input *input = input_new(descriptor, is_stdin ? "stdin" : request->path);
-    const struct format *format = format_recognise(input);
+    bool is_recording = !is_stdin && S_ISREG(status.st_mode) &&
+                        slice_starts_with(input_peek(input), slice_of(PERF_DATA_MAGIC));
+    const struct format *format = is_recording ? &perf_format : format_recognise(input);
     bool ok = input_check(input, error) && format &&
-              (format->read_profile ? read_profile(builder, request, input, format, error)
-                                    : read_coverage(builder, request, input, error));
+              (format->read_profile
+                   ? read_profile(builder, request, is_recording ? NULL : input, format, error)
+                   : read_coverage(builder, request, input, format, error));
     builder->report->import.format = g_strdup(format ? format->name : NULL);
     input_free(input);
     return ok;

@@ -162,7 +162,7 @@ static void mark_process_names(struct samples *samples)
         struct site site = samples->sites.items[stack->site];
         if (stack->caller != NONE || site.file != NONE)
             continue;
-        site.flags |= SITE_PROCESS;
+        site.flags |= SITE_LABEL;
         stack->site = samples_site(samples, site);
     }
 }

@@ -15,7 +15,7 @@ struct input {
     VECTOR(char) buffer; /* a NUL follows what it holds */
     size_t start;        /* of what has not been handed out */
     uint64_t line;
-    bool is_at_end, is_cut, follows_blank;
+    bool is_at_end, is_cut, follows_blank, is_read_by_bytes;
     char *trouble; /* why the file ends early; reported once the lines before it are read */
     GError *error;
 };
@@ -114,6 +114,21 @@ char *input_line(struct input *input)
     return input->error ? NULL : line;
 }
 
+struct slice input_bytes(struct input *input, size_t limit, int last)
+{
+    input->is_read_by_bytes = true;
+    if (input_peek(input).length == 0 && !input->is_at_end)
+        fill(input);
+    struct slice bytes = input_peek(input);
+    if (bytes.length == 0 && input->trouble)
+        input_refuse(input, "%s", input->trouble);
+    bytes.length = input->error ? 0 : MIN(bytes.length, limit);
+    const char *end = last < 0 ? NULL : memchr(bytes.data, last, bytes.length);
+    bytes.length = end ? (size_t)(end + 1 - bytes.data) : bytes.length;
+    input->start += bytes.length;
+    return bytes;
+}
+
 bool input_line_is_cut(const struct input *input)
 {
     return input->is_cut;
@@ -132,6 +147,8 @@ bool input_refuse(struct input *input, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *problem = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    if (input->is_read_by_bytes)
+        return fail(&input->error, ERROR_INVALID, "%s: %s", input->name, problem);
     return fail(&input->error, ERROR_INVALID, "%s:%" G_GUINT64_FORMAT ": %s", input->name,
                 MAX(input->line, 1), problem);
 }

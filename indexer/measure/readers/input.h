@@ -1,4 +1,5 @@
-/* The lines of a file to import, which may be gzipped. Memory is that of the longest line. */
+/* The lines or bytes of a file to import, which may be gzipped. Memory is that of the longest line.
+ */
 #ifndef SEXTANT_MEASURE_READERS_INPUT_H
 #define SEXTANT_MEASURE_READERS_INPUT_H
 
@@ -20,12 +21,17 @@ struct slice input_peek(struct input *input);
  * the next call. NULL at the end, and after a refusal. */
 char *input_line(struct input *input);
 
+/* In place of lines: the next bytes, at most `limit`, and no further than a byte `last` (or -1).
+ * They last until the next call. Empty at the end, and after a refusal. */
+struct slice input_bytes(struct input *input, size_t limit, int last);
+
 /* Whether the line in hand is the last, and has no line end. */
 bool input_line_is_cut(const struct input *input);
 
 bool input_follows_blank(const struct input *input);
 
-/* Refuses the file, naming the line in hand. The first refusal counts. Returns false. */
+/* Refuses the file, naming the line in hand, if it is read by lines. The first refusal counts.
+ * Returns false. */
 bool input_refuse(struct input *input, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Fails if the file was refused or could not be read. */

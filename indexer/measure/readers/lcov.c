@@ -69,10 +69,7 @@ static bool read_branch(struct lcov *lcov, char *at)
 
 static bool add_function(struct lcov *lcov, const char *symbol, uint32_t line, uint64_t hits)
 {
-    if (*symbol)
-        *vector_push(&lcov->file->record.functions) = (struct covered_function){
-            g_string_chunk_insert_const(lcov->tracefile->strings, symbol), line, NONE, hits, false};
-    return *symbol;
+    return tracefile_add_function(lcov->tracefile, lcov->file, symbol, line, hits);
 }
 
 static bool read_function(struct lcov *lcov, char *at)
@@ -167,13 +164,6 @@ static void read_other(struct lcov *lcov, char *line)
     }
 }
 
-static gboolean settle_or_drop(G_GNUC_UNUSED void *path, void *item, G_GNUC_UNUSED void *data)
-{
-    struct traced_file *file = item;
-    traced_file_settle(file);
-    return file->record.lines.count == 0;
-}
-
 void lcov_read(struct input *input, struct tracefile *tracefile)
 {
     /* A record that never ends must not pile up its repeats either. */
@@ -191,7 +181,6 @@ void lcov_read(struct input *input, struct tracefile *tracefile)
     if (lcov.file)
         input_refuse(input, "the file is truncated: the record of %s has no end_of_record",
                      lcov.file->path);
-    g_hash_table_foreach_remove(tracefile->files, settle_or_drop, NULL);
-    if (g_hash_table_size(tracefile->files) == 0)
+    if (!tracefile_settle(tracefile))
         input_refuse(input, "the tracefile has no line counts (DA:)");
 }

@@ -12,7 +12,7 @@ enum site_flag {
     SITE_GENERATED = 4,   /* by a JIT compiler, so it is no function of C or C++ */
     SITE_REENTERED = 8,   /* its cost is also part of an outer call of the same function */
     SITE_SCRIPT = 16,     /* its file is the function's own: nothing is inlined from another */
-    SITE_PROCESS = 32,    /* its name is that of a process, not of a function */
+    SITE_LABEL = 32,      /* its name is no function's, but a process's or the profiler's own */
 };
 
 #define KERNEL_OBJECT "[kernel.kallsyms]"
@@ -72,10 +72,15 @@ bool samples_accept_event(struct samples *samples, const char *event);
 void perf_read(struct input *input, struct samples *samples);
 void folded_read(struct input *input, struct samples *samples);
 void callgrind_read(struct input *input, struct samples *samples);
+void cpuprofile_read(struct input *input, struct samples *samples);
+void pprof_read(struct input *input, struct samples *samples);
 
 /* Whether a file's first lines, less comments and blank ones, are of that format. `second` may be
  * NULL. */
 bool perf_starts_with(const char *first, const char *second);
 bool folded_is_stack(const char *line);
+
+/* The same for its first bytes. */
+bool pprof_starts(struct slice start);
 
 #endif

@@ -42,6 +42,16 @@ struct traced_file *tracefile_file(struct tracefile *tracefile, const char *path
     return file;
 }
 
+bool tracefile_add_function(struct tracefile *tracefile, struct traced_file *file,
+                            const char *symbol, uint32_t line, uint64_t hits)
+{
+    if (!symbol || !*symbol)
+        return false;
+    *vector_push(&file->record.functions) = (struct covered_function){
+        g_string_chunk_insert_const(tracefile->strings, symbol), line, NONE, hits, false};
+    return true;
+}
+
 uint32_t checksum_digest(const char *checksum)
 {
     return g_str_hash(checksum) | 1;
@@ -157,4 +167,17 @@ void traced_file_merge(struct traced_file *file, const struct traced_file *other
         *vector_push(&file->record.functions) = *function;
     file->conflict = MAX(file->conflict, other->conflict);
     traced_file_settle(file);
+}
+
+static gboolean settle_or_drop(G_GNUC_UNUSED void *path, void *item, G_GNUC_UNUSED void *data)
+{
+    struct traced_file *file = item;
+    traced_file_settle(file);
+    return file->record.lines.count == 0;
+}
+
+bool tracefile_settle(struct tracefile *tracefile)
+{
+    g_hash_table_foreach_remove(tracefile->files, settle_or_drop, NULL);
+    return g_hash_table_size(tracefile->files) > 0;
 }

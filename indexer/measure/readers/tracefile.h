@@ -25,6 +25,13 @@ void tracefile_release(struct tracefile *tracefile);
 /* The file at `path`, which is added if it is new. */
 struct traced_file *tracefile_file(struct tracefile *tracefile, const char *path);
 
+/* False if `symbol` is NULL or empty. */
+bool tracefile_add_function(struct tracefile *tracefile, struct traced_file *file,
+                            const char *symbol, uint32_t line, uint64_t hits);
+
+/* Settles every file, and drops those without line counts. False if none is left. */
+bool tracefile_settle(struct tracefile *tracefile);
+
 /* Sorts the lists and sums their repeats. The second does so only once they have grown enough. */
 void traced_file_settle(struct traced_file *file);
 void traced_file_tidy(struct traced_file *file);
@@ -35,7 +42,9 @@ void traced_file_merge(struct traced_file *file, const struct traced_file *other
 /* What struct covered_line keeps of a checksum; never 0. */
 uint32_t checksum_digest(const char *checksum);
 
-/* Reads an LCOV tracefile, and settles every file; input_check tells how it went. */
+/* The readers, which settle every file; input_check tells how it went. */
 void lcov_read(struct input *input, struct tracefile *tracefile);
+void gcov_read(struct input *input, struct tracefile *tracefile);
+void llvm_cov_read(struct input *input, struct tracefile *tracefile);
 
 #endif
