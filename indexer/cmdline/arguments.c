@@ -55,6 +55,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_TIME_LIMIT] = {"time-limit", 0, "SECONDS", "give up after so long (default: 60)", 0},
     [OPTION_IMPORT] = {"import", 0, "IMPORT", "use this import, not the chosen one",
                        REPEATABLE | OFFERED_IN_API},
+    [OPTION_BASELINE] = {"baseline", 0, "IMPORT", "show what has changed since this import",
+                         OFFERED},
     [OPTION_NAME] = {"name", 0, "IMPORT", "name the import (default: as its file)", 0},
     [OPTION_MAP] = {"map", 0, "FROM=TO", "take the folder FROM for TO in the tree", REPEATABLE},
     [OPTION_EVENT] = {"event", 0, "EVENT", "the event to read (default: the first)", 0},

@@ -68,9 +68,10 @@ static int compare_edges(const void *left, const void *right)
                                   : count_compare(a->caller, b->caller);
 }
 
-bool profile_load(struct profile *profile, struct snapshot *snapshot, GError **error)
+bool profile_load_import(struct profile *profile, struct snapshot *snapshot,
+                         const struct import *import, GError **error)
 {
-    *profile = (struct profile){.import = measure_require_import(snapshot, IMPORT_PROFILE, error)};
+    *profile = (struct profile){.import = import};
     if (profile->import)
         profile->bytes = measure_import_record(snapshot, profile->import, error);
     bool ok = profile->bytes &&
@@ -81,18 +82,36 @@ bool profile_load(struct profile *profile, struct snapshot *snapshot, GError **e
     return ok;
 }
 
+bool profile_load(struct profile *profile, struct snapshot *snapshot, GError **error)
+{
+    return profile_load_import(profile, snapshot,
+                               measure_require_import(snapshot, IMPORT_PROFILE, error), error);
+}
+
 void profile_release(struct profile *profile)
 {
+    if (profile->baseline)
+        profile_release(profile->baseline);
+    g_clear_pointer(&profile->baseline, g_free);
+    g_clear_pointer(&profile->counterparts, g_free);
     profile_record_release(&profile->record);
     g_clear_pointer(&profile->bytes, g_bytes_unref);
+}
+
+/* With no baseline, the difference is all of the cost. */
+static uint64_t difference(uint64_t before, uint64_t after)
+{
+    return MAX(before, after) - MIN(before, after);
 }
 
 static int compare_functions(const void *left, const void *right, void *by)
 {
     const struct hot_function *a = *(void *const *)left, *b = *(void *const *)right;
     enum hot_order wanted = *(enum hot_order *)by;
-    int self = count_compare(b->cost.self, a->cost.self);
-    int total = count_compare(b->cost.total, a->cost.total);
+    int self = count_compare(difference(b->before.self, b->cost.self),
+                             difference(a->before.self, a->cost.self));
+    int total = count_compare(difference(b->before.total, b->cost.total),
+                              difference(a->before.total, a->cost.total));
     int order = wanted == HOT_BY_PATH                       ? compare_places(a, b)
                 : (wanted == HOT_BY_SELF && self) || !total ? self
                                                             : total;
@@ -183,53 +202,23 @@ const char **profile_hosts(const struct profile *profile, const struct hot_funct
     return names;
 }
 
-/* By parent, so that each is laid out before its children, and then by name. */
-static int compare_frames(const void *left, const void *right, void *data)
-{
-    const struct profile_record *record = data;
-    const struct hot_frame *a = *(void *const *)left, *b = *(void *const *)right;
-    return a->parent != b->parent ? count_compare(a->parent + 1, b->parent + 1)
-                                  : strcmp(record->functions.items[a->function].name,
-                                           record->functions.items[b->function].name);
-}
-
-flame_box_vector *profile_flame(const struct profile *profile, uint32_t focus, double least_width)
+size_t profile_hottest_lines(const struct profile *profile, const struct hot_function *function,
+                             const struct function_line **lines)
 {
     const struct profile_record *record = &profile->record;
-    struct room {
-        bool is_shown;
-        uint32_t depth;
-        double next; /* where the next child starts */
-    };
-    /* Each frame's is at its number plus one, which puts NONE's first. */
-    g_autofree struct room *rooms = g_new0(struct room, record->frames.count + 1);
-    flame_box_vector *boxes = flame_box_vector_new();
-    uint32_t depth = 0;
-    for (uint32_t frame = focus; frame != NONE; frame = record->frames.items[frame].parent)
-        depth++;
-    rooms[focus + 1] = (struct room){true, depth, 0};
-    for (uint32_t frame = focus; frame != NONE; frame = record->frames.items[frame].parent) {
-        struct flame_box box = {frame, --depth, 0, 1};
-        *vector_push(boxes) = box;
-    }
+    uint32_t number = (uint32_t)(function - record->functions.items);
+    size_t first = VECTOR_LOWER_BOUND(struct function_line, &record->lines, function, number);
+    size_t end = VECTOR_LOWER_BOUND(struct function_line, &record->lines, function, number + 1);
+    *lines = first < end ? &record->lines.items[first] : NULL;
+    return end - MIN(first, end);
+}
 
-    double whole =
-        (double)(focus == NONE ? profile->import->cost : record->frames.items[focus].cost);
-    g_autoptr(GPtrArray) wide = g_ptr_array_new();
-    VECTOR_FOREACH (struct hot_frame, frame, &record->frames)
-        if ((double)frame->cost >= least_width * whole)
-            g_ptr_array_add(wide, frame);
-    g_ptr_array_sort_with_data(wide, compare_frames, (void *)record);
-    for (guint i = 0; i < wide->len && whole > 0; i++) {
-        const struct hot_frame *frame = wide->pdata[i];
-        struct room *parent = &rooms[frame->parent + 1];
-        if (!parent->is_shown)
-            continue;
-        struct flame_box box = {(uint32_t)(frame - record->frames.items), parent->depth,
-                                parent->next, (double)frame->cost / whole};
-        parent->next += box.width;
-        rooms[box.frame + 1] = (struct room){true, box.depth + 1, box.start};
-        *vector_push(boxes) = box;
-    }
-    return boxes;
+struct cost_change cost_change_of(uint64_t before, uint64_t after)
+{
+    struct cost_change change;
+    g_strlcpy(change.text, after == before ? "0" : after == 0 ? "gone" : "new", sizeof change.text);
+    double rate = 100 * ((double)after - (double)before) / (double)MAX(before, 1);
+    if (before && after && before != after)
+        g_snprintf(change.text, sizeof change.text, ABS(rate) < 1000 ? "%+.1f%%" : "%+.0f%%", rate);
+    return change;
 }

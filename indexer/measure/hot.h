@@ -1,4 +1,4 @@
-/* The profile in use: its functions, the calls between them, and its flame graph. */
+/* The profile in use: its functions, their hottest lines, and the calls between them. */
 #ifndef SEXTANT_MEASURE_HOT_H
 #define SEXTANT_MEASURE_HOT_H
 
@@ -11,12 +11,22 @@ struct profile {
     const struct import *import;
     struct profile_record record; /* its edges are by callee, then costliest first */
     GBytes *bytes;
+    struct profile *baseline; /* or NULL */
+    uint32_t *counterparts;   /* for each function of the baseline, its number here */
 };
 
 /* Fails with ERROR_NOT_FOUND if none has been imported. `profile` must be released either way. */
 bool profile_load(struct profile *profile, struct snapshot *snapshot, GError **error);
+bool profile_load_import(struct profile *profile, struct snapshot *snapshot,
+                         const struct import *import, GError **error);
 void profile_release(struct profile *profile);
 
+/* Gives each function its cost `before`, in the import of that name, and adds those that only that
+ * has. Fails if the two count different things. */
+bool profile_load_baseline(struct profile *profile, struct snapshot *snapshot, const char *name,
+                           GError **error);
+
+/* With a baseline, the first two go by the size of the change. */
 enum hot_order { HOT_BY_SELF, HOT_BY_TOTAL, HOT_BY_PATH };
 
 struct hot_request {
@@ -36,15 +46,14 @@ GPtrArray *profile_callees(const struct profile *profile, const struct hot_funct
 /* The names of the functions that it was inlined into, which are borrowed; ends with NULL. */
 const char **profile_hosts(const struct profile *profile, const struct hot_function *function);
 
-struct flame_box {
-    uint32_t frame;
-    uint32_t depth;
-    double start, width; /* as parts of 1 */
-};
-DEFINE_VECTOR(flame_box_vector, struct flame_box)
+/* Sets `*lines` to those of its own that cost most, hottest first, and gives their number. */
+size_t profile_hottest_lines(const struct profile *profile, const struct hot_function *function,
+                             const struct function_line **lines);
 
-/* The frame `focus` (NONE for all) at full width, the frames above it, and
- * those below it that are at least `least_width` wide. Siblings are in order of name. */
-flame_box_vector *profile_flame(const struct profile *profile, uint32_t focus, double least_width);
+/* "+12.5%", "0", "new" or "gone". */
+struct cost_change {
+    char text[sizeof "+922337203685477580800%"];
+};
+struct cost_change cost_change_of(uint64_t before, uint64_t after);
 
 #endif

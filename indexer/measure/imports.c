@@ -78,6 +78,18 @@ const struct import *measure_import_named(struct snapshot *snapshot, const char 
     return NULL;
 }
 
+const struct import *measure_baseline(struct snapshot *snapshot, const struct import *import,
+                                      const char *name, GError **error)
+{
+    const struct import *baseline = measure_import_named(snapshot, name, error);
+    if (!baseline || baseline->kind == import->kind)
+        return baseline;
+    g_set_error(error, SEXTANT_ERROR, ERROR_INVALID,
+                "the baseline '%s' is a %s import, not a %s one", name,
+                import_kind_name(baseline->kind), import_kind_name(import->kind));
+    return NULL;
+}
+
 bool measure_use_import(struct snapshot *snapshot, const char *name, GError **error)
 {
     const struct import *import = measure_import_named(snapshot, name, error);
@@ -218,7 +230,9 @@ struct percentage percentage_of(uint64_t part, uint64_t whole)
     if (whole == 0)
         return percentage;
     double rate = 100.0 * (double)part / (double)whole;
-    rate = part == 0 ? 0 : part >= whole ? 100 : CLAMP(rate, 0.1, 99.9);
+    if (part > 0 && rate < 0.1)
+        return (struct percentage){"<0.1%"};
+    rate = part == 0 ? 0 : part >= whole ? 100 : MIN(rate, 99.9);
     g_snprintf(percentage.text, sizeof percentage.text, "%.1f%%", rate);
     return percentage;
 }

@@ -18,6 +18,10 @@ void measure_omit_imports(struct snapshot *snapshot, const GError *failure);
 const struct import *measure_import_named(struct snapshot *snapshot, const char *name,
                                           GError **error);
 
+/* The same for one to compare `import` with, which must be of its kind. */
+const struct import *measure_baseline(struct snapshot *snapshot, const struct import *import,
+                                      const char *name, GError **error);
+
 /* Until snapshot_end, answers come from this import rather than the chosen one of its kind. */
 bool measure_use_import(struct snapshot *snapshot, const char *name, GError **error);
 
@@ -48,7 +52,7 @@ const char *tally_name(enum tally_kind kind);
 
 void tallies_add(struct tally sums[TALLY_COUNT], const struct tally more[TALLY_COUNT]);
 
-/* As lcov prints it, such as "75.1%": 0.0 only for nothing, 100.0 only for all, "-" of nothing. */
+/* Such as "75.1%" or "<0.1%": 0.0 only for nothing, 100.0 only for all, "-" of nothing. */
 struct percentage {
     char text[sizeof "100.0%"];
 };

@@ -63,6 +63,8 @@ static const struct loaded_measures *loaded_measures(struct source *source)
         load(source, loaded, IMPORT_PROFILE, source_late_error(source));
     loaded->measures.coverage = loaded->placed[IMPORT_COVERAGE].coverage;
     loaded->measures.heat = loaded->placed[IMPORT_PROFILE].heat;
+    for (int kind = 0; kind < IMPORT_KIND_COUNT; kind++)
+        loaded->measures.stale_functions[kind] = loaded->placed[kind].carry.changed;
     loaded->is_read = true;
     return loaded;
 }
@@ -70,11 +72,6 @@ static const struct loaded_measures *loaded_measures(struct source *source)
 const struct measures *source_measures(struct source *source)
 {
     return &loaded_measures(source)->measures;
-}
-
-bool source_function_is_stale(struct source *source, enum import_kind kind, uint32_t definition)
-{
-    return carry_is_changed(&loaded_measures(source)->placed[kind].carry, definition);
 }
 
 struct line_coverage source_line_coverage(struct source *source, uint32_t line)
@@ -103,7 +100,8 @@ static struct function_lines function_around(struct source *source, uint32_t off
 {
     struct extent function = source_function_at(source, offset);
     if (!function.name.data || !source_measures(source)->coverage.lines.count ||
-        source_function_is_stale(source, IMPORT_COVERAGE, function.name_offset))
+        carry_is_changed(&loaded_measures(source)->placed[IMPORT_COVERAGE].carry,
+                         function.name_offset))
         return (struct function_lines){NONE, 1, 0};
 
     struct function_lines lines = {.definition = function.name_offset};

@@ -11,12 +11,10 @@ struct measures {
     const struct import_file *files[IMPORT_KIND_COUNT]; /* NULL where it lacks this file */
     struct coverage_record coverage;
     struct heat_record heat;
+    u32_vector stale_functions[IMPORT_KIND_COUNT]; /* the offsets of their names, in order */
 };
 
 const struct measures *source_measures(struct source *source);
-
-/* Whether the function with its name at that offset has changed since that import. */
-bool source_function_is_stale(struct source *source, enum import_kind kind, uint32_t definition);
 
 /* COVERED_PARTLY ran, but left a branch untaken or, for a function, a line. */
 enum covered { COVERED_YES, COVERED_NO, COVERED_PARTLY, COVERED_UNKNOWN };

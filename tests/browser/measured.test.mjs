@@ -5,7 +5,8 @@ import { describe } from "node:test";
 import { faintTexts, useBrowser, visit } from "./visiting.mjs";
 
 const PAGES = ["coverage/", "coverage/lib/vm.cpp", "xref/", "xref/lib/vm.cpp", "hot",
-  "hot?function=1", "search?refs=step"];
+  "hot?function=1", "hot?function=2", "hot?find=run&invert=on", "coverage/main.cpp?baseline=old",
+  "search?refs=step"];
 
 describe("coverage and profiles in Chromium", () => {
   useBrowser();

@@ -2,12 +2,24 @@
 
 import unittest
 
-from measured_tree import COVERAGE, FILES, MARKUP, STEP, load, measured_tree
+from measured_tree import COVERAGE, FILES, MARKUP, PROFILE, STEP, load, measured_tree
 from serving import Server, indexed_tree
 
 
 def rows(page, table):
     return [[cell.text for cell in row.all("td")] for row in page.all(f"{table} tbody tr")]
+
+
+def boxes(page):
+    """The row, name and width of each frame of the flame graph."""
+    return [
+        (int(frame["y"]) // 20, frame.all("text")[0].text, float(frame["width"][:-1]))
+        for frame in page.all("#flame .frame")
+    ]
+
+
+def classes(page):
+    return {frame.all("text")[0].text: frame["class"].split()[1] for frame in page.all("#flame .frame")}
 
 
 class Pages(unittest.TestCase):
@@ -55,7 +67,7 @@ class Pages(unittest.TestCase):
 
     def test_hot_functions_and_their_callers(self):
         page = self.server.page("/hot")
-        self.assertEqual(rows(page, "#functions")[0], ["60.0%", "60", "60.0%", "60", "step lib/vm.cpp"])
+        self.assertEqual(rows(page, "#functions")[0], ["60.0%", "60", "60.0%", "60", "step lib/vm.cpp", "4"])
         self.assertIn(MARKUP, page.texts("#flame text"))
         callers = self.server.page(page.links("#functions td.count a")[2])
         self.assertEqual(
@@ -65,6 +77,26 @@ class Pages(unittest.TestCase):
         self.assertEqual(partly.texts("#functions td.name a"), ["step"])
         self.server.page("/hot?function=99", 404)
         self.server.page("/hot?covered=maybe", 400)
+
+    def test_the_way_from_the_front_page_to_the_hottest_line(self):
+        self.assertEqual(self.server.page("/").links("p.measured a"), ["/coverage/", "/hot"])
+        page = self.server.page("/hot")
+        self.assertEqual(page.links("#functions td.lines a"), ["/xref/lib/vm.cpp#4"])
+        self.assertIn("step: 60, 60.0%; hottest lines: 4", page.texts("#flame title"))
+        function = self.server.page(page.links("#functions td.count a")[0])
+        self.assertEqual([cell.strip() for cell in rows(function, "#lines")[0]], ["60.0%", "60.0%", "4", "return n ? n - 1 : 0;"])
+
+    def test_the_flame_graph_is_searched_and_inverted(self):
+        page = self.server.page("/hot?find=RUN")
+        self.assertEqual(page.texts(".key.matched"), ["80.0% is in frames with that name"])
+        self.assertEqual(len(page.all(".frame.found")), 2)
+        page = self.server.page("/hot?invert=on")
+        self.assertEqual(
+            sorted(boxes(page)),
+            [(0, MARKUP, 20), (0, "run", 20), (0, "step", 60), (1, "again", 20), (1, "main", 20)]
+            + [(1, "run", 60), (2, "main", 60)],
+        )
+        self.assertTrue(all("invert=on" in link for link in page.links("a.zoom")))
 
     def test_results_filter_and_sort(self):
         page = self.server.page("/search?refs=step&covered=no")
@@ -91,6 +123,48 @@ class Pages(unittest.TestCase):
 
 
 class Changes(unittest.TestCase):
+    def test_frames_that_lead_to_no_line_are_told_apart(self):
+        twins = {name: b"static void twin() {}\n" for name in (b"x.c", b"y.c")}
+        with indexed_tree(FILES | twins) as tree, Server(tree.db) as server:
+            load(tree, "cpu", "main;twin 5000\nmain;read 5000\nmain;run 1\n")
+            tree.write({b"main.cpp": FILES[b"main.cpp"].replace(b"3", b"4")})
+            tree.index()
+            page = server.page("/hot")
+            self.assertEqual(classes(page), {"main": "stale", "twin": "ambiguous", "read": "foreign"})
+            self.assertIn(["<0.1%", "1"], [row[:2] for row in rows(page, "#functions")])
+            self.assertIn(b"&lt;0.1%", server.get("/xref/lib/vm.cpp").body)
+            self.assertEqual(server.page("/xref/main.cpp").texts("#src .heat"), ["stale"])
+
+    def test_a_profile_beside_its_baseline(self):
+        with indexed_tree(FILES) as tree, Server(tree.db) as server:
+            load(tree, "old", PROFILE.replace(" 60 ", " 200 ").replace("again", "idle"))
+            load(tree, "new", PROFILE)
+            page = server.page("/hot?baseline=old")
+            self.assertEqual(rows(page, "#functions")[0][:3], ["200", "60", "-70.0%"])
+            self.assertIn(["20", "0", "gone", "idle lib/vm.cpp"], [row[3:7] for row in rows(page, "#functions")])
+            colours = classes(page)
+            self.assertEqual([colours[name] for name in ("step", "again", MARKUP)], ["much-less", "much-more", "same"])
+            for link in page.links("#functions td.count a") + page.links("a.zoom"):
+                self.assertEqual("baseline=old" in link, link.startswith("/hot"))
+                server.page(link.partition("#")[0])
+            self.assertEqual(classes(server.page("/hot?baseline=old&invert=on"))["step"], "much-less")
+            server.page("/hot?baseline=none", 404)
+
+    def test_coverage_beside_its_baseline(self):
+        with indexed_tree(FILES) as tree, Server(tree.db) as server:
+            swapped = COVERAGE.replace("DA:7,5", "DA:7,0").replace("DA:10,0", "DA:10,1")
+            load(tree, "old", swapped + "SF:/ci/a.cpp\nDA:1,1\nend_of_record\n")
+            load(tree, "new", COVERAGE)
+            page = server.page("/coverage/?baseline=old")
+            self.assertEqual(
+                rows(page, "#changes"),
+                [["a.cpp", "1", "0", "0"], ["lib/vm.cpp", "1", "0", "1"], ["In all", "2", "0", "1"]],
+            )
+            dropped, changed = map(server.page, page.links("#changes a"))
+            self.assertEqual(dropped.links(".changed-lines a"), ["/xref/a.cpp#1"])
+            self.assertEqual(changed.texts(".changed-lines th"), ["Lost", "Gained"])
+            self.assertEqual(changed.texts(".changed-lines a"), ["10", "7"])
+
     def test_a_running_server_sees_imports_and_edits(self):
         with indexed_tree(FILES) as tree, Server(tree.db) as server:
             self.assertIn("sextant import", server.page("/coverage/", 404).text)
@@ -107,5 +181,5 @@ class Changes(unittest.TestCase):
             tree.index()
             page = server.page("/xref/main.cpp")
             self.assertEqual(page.all("#src .runs"), [])
-            self.assertIn("have changed", page.one("p.legend").text)
+            self.assertIn("has changed", page.one("p.legend").text)
             self.assertEqual(server.page("/coverage/main.cpp").links("td.name a"), ["/s?defs=main"])

@@ -72,6 +72,10 @@ class AfterTheImport(EditTest):
         self.assertEqual(self.fields("stale lines_hit", "coverage"), [(False, 9)])
         self.assertEqual(self.fields("line line_hits", "refs", "sum"), [(9, 2), (11, 18), (12, 2)])
         self.assertEqual(self.objects("refs", "burn")[-1]["edge_cost"], 90)
+        self.assertEqual(
+            self.fields("hottest_lines", "hot")[0],
+            [{"line": 11, "self": 60, "total": 60}, {"line": 10, "self": 30, "total": 30}],
+        )
 
     def test_only_a_changed_function_is_stale_and_its_other_lines_keep_their_counts(self):
         text = TEXT.replace("int sum = 0", "long sum = 0;\n    n++").replace("n sum", "n -sum")
@@ -142,6 +146,72 @@ class AtTheImport(EditTest):
         self.load("SF:new.c\nDA:1,3\nend_of_record\n")
         self.sextant("index")
         self.assertEqual(self.fields("line_hits", "def", "fresh"), [3])
+
+
+class Baseline(EditTest):
+    """Between the two runs, `half` goes, `twice` comes, and `burn` gains a line."""
+
+    LATER = "int twice(int n)\n{\n    return 2 * n;\n}\n\n" + TEXT[TEXT.index("int burn") :].replace(
+        "    return sum;", "    if (sum < 0)\n        sum = 0;\n    return sum;"
+    )
+
+    def give(self, name, content):
+        self.sextant("import", "-", "--name", name, input=content.encode())
+
+    def test_profiles(self):
+        self.give("before", "main;burn 90\nmain;half 10\nmain;read 5\n")
+        self.index({"a.c": self.LATER})
+        self.give("after", "main;burn 40\nmain;twice 70\nmain;read 5\n")
+        self.assertEqual(
+            self.fields("name line self_before self total_before total", "hot", "--baseline", "before"),
+            [
+                ("twice", 1, 0, 70, 0, 70),
+                ("burn", 6, 90, 40, 90, 40),
+                ("half", None, 10, 0, 10, 0),
+                ("main", 15, 0, 0, 105, 115),
+                ("read", None, 5, 5, 5, 5),
+            ],
+        )
+        heading, _, burn, half = self.lines("hot", "--baseline", "before")[:4]
+        self.assertIn("before to after: samples, +9.5% in all", heading)
+        self.assertEqual((burn.split()[:3], half.split()[2]), (["90", "40", "-55.6%"], "gone"))
+        self.assertNotIn("self_before", self.objects("hot")[0])
+
+    def test_overloads_stay_apart_and_a_function_is_followed_to_another_file(self):
+        self.index({"b.cpp": "void f(int) {}\nvoid f(char) {}\nvoid g() {}\n"})
+        self.give("before", "f(int) 1\ng 20\n")
+        self.index({"b.cpp": "\nvoid f(int) {}\nvoid f(char) {}\n", "c.cpp": "void g() {}\n"})
+        self.give("after", "f(char) 4\ng 30\n")
+        self.assertEqual(
+            self.fields("path line self_before self", "hot", "--baseline", "before"),
+            [("c.cpp", 1, 20, 30), ("b.cpp", 3, 0, 4), ("b.cpp", 2, 1, 0)],
+        )
+
+    def test_coverage(self):
+        self.give("before", TRACE.replace("DA:7,2", "DA:7,0"))
+        self.index({"a.c": self.LATER})
+        hits = {1: 0, 3: 0, 6: 1, 8: 1, 9: 1, 10: 0, 11: 1, 12: 0, 13: 1, 15: 1, 17: 1}
+        self.give("after", "SF:a.c\n" + "".join(f"DA:{n},{h}\n" for n, h in hits.items()) + "end_of_record\n")
+        changes = "lines_gained lines_lost lines_new_unrun", "coverage", "--baseline", "before"
+        self.assertEqual(self.fields(*changes), [([8, 11], [10], [1, 3, 12])])
+        self.assertEqual(
+            self.lines(*changes[1:]),
+            ["a.c", "  Gained: 8 11", "  Lost: 10", "  New, never run: 1 3 12"]
+            + ["Lines: 2 gained, 1 lost, 3 new and never run"],
+        )
+        self.index({"a.c": "// today\n" + self.LATER})
+        self.assertEqual(self.fields(*changes), [([9, 12], [11], [2, 4, 13])])
+        self.give("before", "SF:a.c\nDA:99,1\nend_of_record\n")
+        self.assertEqual(self.fields(*changes, "--import", "after"), [(None, None, None)])
+
+    def test_what_cannot_be_compared_is_refused(self):
+        self.load(TRACE)
+        self.load(PROFILE)
+        self.give("folded", "main 1\n")
+        self.assertIn("counts cycles, but 'folded' counts samples", self.refusal("hot", "--baseline", "perf"))
+        self.assertIn("is a coverage import", self.refusal("hot", "--baseline", "cover"))
+        self.assertIn("choose from", self.refusal("coverage", "--baseline", "none"))
+        self.assertIn("--functions", self.refusal("coverage", "--baseline", "cover", "--functions"))
 
 
 class AtRandom(EditTest):

@@ -4,7 +4,7 @@
 #include "web/http/html.h"
 #include "web/http/url.h"
 
-enum { ROW_HEIGHT = 20, HANDLE_WIDTH = 16, MAX_ROWS = 256, HUES = 4 };
+enum { ROW_HEIGHT = 20, HANDLE_WIDTH = 16, MAX_ROWS = 256, HUES = 4, LINES_NAMED = 3 };
 
 /* Of the whole width: about a pixel, and about room for the handle. */
 static const double least_width = 0.001, least_labelled_width = 0.012;
@@ -13,6 +13,8 @@ struct flame {
     const struct request *request;
     const struct profile *profile;
     const char *find;
+    bool is_inverted;
+    uint64_t *costs_before; /* by frame; NULL without a baseline */
 };
 
 static void write_zoom_url(GString *out, const struct flame *flame, uint32_t frame)
@@ -24,17 +26,61 @@ static void write_zoom_url(GString *out, const struct flame *flame, uint32_t fra
         html_markup(out, "&amp;find=");
         html_url_argument(out, slice_of(flame->find));
     }
+    html_markup(out, flame->is_inverted ? "&amp;invert=on" : "");
 }
 
-static void write_title(GString *out, const struct flame *flame, const struct hot_frame *frame,
-                        const char *name)
+/* Why a frame does not lead to a line of today's text, or NULL. It names a class of the frame too.
+ */
+static const char *state_of(const struct hot_function *function)
 {
+    return function->is_stale     ? "stale"
+           : function->path       ? NULL
+           : function->candidates ? "ambiguous"
+                                  : "foreign";
+}
+
+static void write_label(GString *out, const struct hot_frame *frame,
+                        const struct hot_function *function)
+{
+    html_text(out, slice_of(function->name));
+    html_markup(out, frame->is_inlined ? " (inlined)" : "");
+    html_markup(out, function->is_jit && function->path ? " (JIT)" : "");
+}
+
+static void write_title(GString *out, const struct flame *flame, uint32_t number)
+{
+    const struct profile *profile = flame->profile;
+    const struct hot_frame *frame = &profile->record.frames.items[number];
+    const struct hot_function *function = &profile->record.functions.items[frame->function];
     html_markup(out, "<title>");
-    html_text(out, slice_of(name));
-    html_markup(out, frame->is_inlined ? " (inlined): " : ": ");
+    write_label(out, frame, function);
+    if (state_of(function))
+        g_string_append_printf(out, " (%s)", state_of(function));
+    html_markup(out, ": ");
     html_count(out, frame->cost);
-    g_string_append_printf(out, ", %s</title>",
-                           percentage_of(frame->cost, flame->profile->import->cost).text);
+    html_markup(out, ", ");
+    measured_percentage(out, frame->cost, profile->import->cost);
+    if (flame->costs_before) {
+        html_markup(out, "; before: ");
+        html_count(out, flame->costs_before[number]);
+        g_string_append_printf(out, " (%s)",
+                               cost_change_of(flame->costs_before[number], frame->cost).text);
+    }
+    const struct function_line *lines;
+    size_t count = profile_hottest_lines(profile, function, &lines);
+    for (size_t i = 0; i < MIN(count, LINES_NAMED); i++)
+        g_string_append_printf(out, "%s%u", i ? ", " : "; hottest lines: ", lines[i].line);
+    html_markup(out, "</title>");
+}
+
+static const char *class_of_change(uint64_t before, uint64_t after)
+{
+    double ratio = (double)after / (double)MAX(before, 1);
+    return before == 0 || ratio > 1.5 ? "much-more"
+           : ratio > 1.05             ? "more"
+           : ratio < 1 / 1.5          ? "much-less"
+           : ratio < 1 / 1.05         ? "less"
+                                      : "same";
 }
 
 /* A nested <svg> clips the label. The handle lies on top, so a narrow frame can only be zoomed. */
@@ -48,33 +94,66 @@ static void write_box(GString *out, const struct flame *flame, const struct flam
     g_string_append_printf(
         out, "<svg x=\"%.3f%%\" y=\"%u\" width=\"%.3f%%\" height=\"%d\" class=\"frame",
         100 * box->start, row * ROW_HEIGHT, 100 * box->width, ROW_HEIGHT);
-    if (function->path)
+    if (flame->costs_before)
+        g_string_append_printf(out, " %s",
+                               class_of_change(flame->costs_before[box->frame], frame->cost));
+    else if (state_of(function))
+        g_string_append_printf(out, " %s", state_of(function));
+    else
         g_string_append_printf(out, " hue%u", g_str_hash(function->name) % HUES);
     html_markup(out, flame->find && strcasestr(function->name, flame->find) ? " found" : "");
     html_markup(out, frame->is_inlined ? " inlined\"><a href=\"" : "\"><a href=\"");
     if (function->path)
         measured_line_url(out, flame->request, function->path, function->line);
+    else if (function->candidates)
+        url_name(out, flame->request, SEARCH_DEFS, slice_of(function->name));
     else
         write_zoom_url(out, flame, box->frame);
     url_close(out, flame->request, "\">");
-    write_title(out, flame, frame, function->name);
+    write_title(out, flame, box->frame);
     html_markup(out, "<rect width=\"100%\" height=\"100%\"/>");
     if (is_labelled) {
         g_string_append_printf(out, "<text x=\"%d\" y=\"14\">", HANDLE_WIDTH);
-        html_text(out, slice_of(function->name));
-        html_markup(out, frame->is_inlined ? " (inlined)</text>" : "</text>");
+        write_label(out, frame, function);
+        html_markup(out, "</text>");
     }
     html_markup(out, "</a><a class=\"zoom\" aria-label=\"Zoom in\" href=\"");
     write_zoom_url(out, flame, box->frame);
     url_close(out, flame->request, "\">");
-    write_title(out, flame, frame, function->name);
+    write_title(out, flame, box->frame);
     g_string_append_printf(out, "<rect width=\"%d\" height=\"100%%\"/>%s</a></svg>\n", HANDLE_WIDTH,
                            is_labelled ? "<text x=\"4\" y=\"14\">+</text>" : "");
 }
 
+static void write_legend(GString *out, const struct flame *flame)
+{
+    const struct profile *profile = flame->profile;
+    html_markup(out, flame->is_inverted
+                         ? "Where the cost was spent is on top, with its callers below."
+                         : "Callers are on top.");
+    html_markup(out, " A name leads to its source, and + zooms in. ");
+    html_markup(out, profile->baseline
+                         ? "Widths are the costs after: <span class=\"key much-more\">more</span> "
+                           "<span class=\"key same\">within 5%</span> "
+                           "<span class=\"key much-less\">less</span> than before."
+                         : "<span class=\"key foreign\">not in the tree</span> "
+                           "<span class=\"key ambiguous\">several definitions fit</span> "
+                           "<span class=\"key stale\">changed since</span>");
+    if (profile->record.frames_are_estimated)
+        html_markup(out, " This profile has calls but no stacks, so the widths are estimates.");
+    if (flame->find) {
+        html_markup(out, " <span class=\"key matched\">");
+        measured_percentage(out, profile_cost_of_matches(profile, flame->find),
+                            profile->import->cost);
+        html_markup(out, " is in frames with that name</span>");
+    }
+}
+
 void flame_write(GString *out, const struct request *request, const struct profile *profile)
 {
-    struct flame flame = {request, profile, request_argument(request, "find")};
+    g_autofree uint64_t *costs_before = profile->baseline ? profile_frames_before(profile) : NULL;
+    struct flame flame = {request, profile, request_argument(request, "find"),
+                          request_argument(request, "invert") != NULL, costs_before};
     uint32_t focus = request_number(request, "zoom", 0, NONE);
     if (focus >= profile->record.frames.count)
         focus = NONE;
@@ -91,11 +170,8 @@ void flame_write(GString *out, const struct request *request, const struct profi
         rows = MAX(rows, box->depth - top + 1);
     }
 
-    html_markup(out,
-                "<p class=\"hint\">Callers are on top. A name leads to its source, and + zooms "
-                "in. Grey frames are not in the tree.");
-    if (profile->record.frames_are_estimated)
-        html_markup(out, " This profile has calls but no stacks, so the widths are estimates.");
+    html_markup(out, "<p class=\"hint\">");
+    write_legend(out, &flame);
     if (focus != NONE) {
         html_markup(out, " <a href=\"");
         write_zoom_url(out, &flame, NONE);

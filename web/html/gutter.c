@@ -32,8 +32,7 @@ static void write_legend_of(GString *out, const struct measures *measures, enum 
             html_markup(out, " <span class=\"heat level2\">9.0%</span> a line with its calls");
     }
     if (is_shown && file->stale)
-        html_markup(out,
-                    " <span class=\"stale\">stale</span> in functions that have changed since");
+        html_markup(out, " <span class=\"changed\">stale</span> a function that has changed since");
     html_markup(out, "</p>\n");
 }
 
@@ -106,24 +105,47 @@ static void write_heat(GString *out, const struct request *request, const struct
         g_string_append_printf(out, "function=%u", function->function);
         url_close(out, request, "\"");
         write_cost_attributes(out, function->cost, whole);
-        g_string_append_printf(out, "<b>Σ %s</b></a>",
-                               percentage_of(function->cost.total, whole).text);
+        html_markup(out, "<b>Σ ");
+        measured_percentage(out, function->cost.total, whole);
+        html_markup(out, "</b></a>");
         return;
     }
     const struct hot_line *hot = source_line_heat(request->source, line.number);
     if (hot) {
         html_markup(out, "<span");
         write_cost_attributes(out, hot->cost, whole);
-        g_string_append_printf(out, "%s</span>", percentage_of(hot->cost.total, whole).text);
+        measured_percentage(out, hot->cost.total, whole);
+        html_markup(out, "</span>");
     }
+}
+
+static bool starts_stale_function(const struct measures *measures, enum import_kind kind,
+                                  struct line line)
+{
+    const u32_vector *stale = &measures->stale_functions[kind];
+    size_t next =
+        vector_count_below(stale->items, stale->count, sizeof *stale->items, 0, line.offset);
+    return next < stale->count && stale->items[next] - line.offset < line.text.length;
+}
+
+static void write_stale_mark(GString *out, const char *column)
+{
+    g_string_append_printf(out,
+                           "<span class=\"%s changed\" title=\"This function has changed since "
+                           "the import\">stale</span>",
+                           column);
 }
 
 void gutter_write(GString *out, const struct request *request, struct line line)
 {
     const struct measures *measures = source_measures(request->source);
     struct line_coverage coverage = source_line_coverage(request->source, line.number);
-    if (measures->heat.definitions.count || measures->heat.lines.count)
+    if (starts_stale_function(measures, IMPORT_PROFILE, line))
+        write_stale_mark(out, "heat");
+    else if (measures->heat.definitions.count || measures->heat.lines.count)
         write_heat(out, request, measures, line);
-    if (coverage.hits >= 0)
+    if (starts_stale_function(measures, IMPORT_COVERAGE, line))
+        write_stale_mark(out, "runs");
+    else if (coverage.hits >= 0)
         write_runs(out, coverage);
 }

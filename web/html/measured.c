@@ -13,14 +13,19 @@ bool measured_use_import(const struct request *request, GError **error)
 void measured_url(GString *out, const struct request *request, const char *route, const char *path,
                   bool more)
 {
-    const char *name = request_argument(request, "import");
     url_path(out, request, route, slice_of(path));
-    if (name) {
-        html_markup(out, "?import=");
-        html_url_argument(out, slice_of(name));
+    const char *separator = "?";
+    const char *names[] = {"import", strcmp(route, "/xref/") == 0 ? NULL : "baseline", NULL};
+    for (const char **name = names; *name; name++) {
+        const char *value = request_argument(request, *name);
+        if (value) {
+            g_string_append_printf(out, "%s%s=", separator, *name);
+            html_url_argument(out, slice_of(value));
+            separator = "&amp;";
+        }
     }
     if (more)
-        html_markup(out, name ? "&amp;" : "?");
+        html_markup(out, separator);
 }
 
 void measured_write_arguments(GString *out, const struct request *request)
@@ -42,6 +47,27 @@ void measured_line_url(GString *out, const struct request *request, const char *
         html_markup(out, "#");
         html_number(out, line);
     }
+}
+
+void measured_line_link(GString *out, const struct request *request, const char *path,
+                        uint32_t line)
+{
+    html_markup(out, "<a href=\"");
+    measured_line_url(out, request, path, line);
+    url_close(out, request, "\">");
+    html_number(out, line);
+    html_markup(out, "</a>");
+}
+
+void measured_line_cells(GString *out, const struct request *request, uint32_t line)
+{
+    enum { BYTES_SHOWN = 200 };
+    struct slice text = source_line(request->source, line).text;
+    html_markup(out, "<td class=\"count\">");
+    measured_line_link(out, request, source_file(request->source)->path, line);
+    html_markup(out, "</td><td class=\"code\">");
+    html_text(out, (struct slice){text.data, MIN(text.length, BYTES_SHOWN)});
+    html_markup(out, text.length > BYTES_SHOWN ? "…</td>" : "</td>");
 }
 
 static void write_option(GString *out, const char *value, const char *label, bool is_selected)
@@ -99,16 +125,29 @@ void measured_form(GString *out, const struct request *request, const char *cons
 void measured_import_choice(GString *out, const struct request *request, const struct import *used)
 {
     const import_vector *imports = measure_imports(request->snapshot, NULL);
+    const char *baseline = request_argument(request, "baseline");
     g_autoptr(GString) options = g_string_new(NULL);
+    g_autoptr(GString) baselines = g_string_new(NULL);
+    write_option(baselines, "", "none", false);
     guint count = 0;
     VECTOR_FOREACH (const struct import, import, imports) {
-        if (import->kind == used->kind)
-            write_option(options, import->name, import->name, import == used);
-        count += import->kind == used->kind;
+        if (import->kind != used->kind)
+            continue;
+        write_option(options, import->name, import->name, import == used);
+        write_option(baselines, import->name, import->name, g_strcmp0(baseline, import->name) == 0);
+        count++;
     }
     if (count > 1)
-        g_string_append_printf(out, "<label>Import <select name=\"import\">%s</select></label>\n",
-                               options->str);
+        g_string_append_printf(out,
+                               "<label>Import <select name=\"import\">%s</select></label>\n"
+                               "<label>Baseline <select name=\"baseline\">%s</select></label>\n",
+                               options->str, baselines->str);
+}
+
+void measured_percentage(GString *out, uint64_t part, uint64_t whole)
+{
+    struct percentage percentage = percentage_of(part, whole);
+    html_text(out, slice_of(percentage.text));
 }
 
 void measured_bar(GString *out, uint64_t part, uint64_t whole, bool is_graded)
@@ -118,7 +157,9 @@ void measured_bar(GString *out, uint64_t part, uint64_t whole, bool is_graded)
         g_string_append_printf(out, "<meter value=\"%.4f\"%s aria-hidden=\"true\"></meter>",
                                (double)part / (double)whole,
                                is_graded ? " low=\"0.75\" high=\"0.9\" optimum=\"1\"" : "");
-    g_string_append_printf(out, "<span class=\"rate\">%s</span>", percentage_of(part, whole).text);
+    html_markup(out, "<span class=\"rate\">");
+    measured_percentage(out, part, whole);
+    html_markup(out, "</span>");
 }
 
 /* If the imports cannot be read, the page's own questions say so. */
@@ -150,9 +191,11 @@ void measured_links(GString *out, const struct request *request)
 
 void measured_share(GString *out, struct edge_share share)
 {
-    if (share.cost)
-        g_string_append_printf(out, " <span class=\"measure share\">%s of its cost</span>",
-                               percentage_of(share.cost, share.callee_total).text);
+    if (!share.cost)
+        return;
+    html_markup(out, " <span class=\"measure share\">");
+    measured_percentage(out, share.cost, share.callee_total);
+    html_markup(out, " of its cost</span>");
 }
 
 void measured_notes(GString *out, const struct request *request, uint32_t line,

@@ -21,7 +21,7 @@ bool measured_sorts_hot(const struct request *request);
 void measured_form(GString *out, const struct request *request, const char *const *kept);
 
 /* The URL of a page up to its own arguments, if `more` follow, for an attribute. The request's
- * `import` is kept. */
+ * `import` is kept, and on its own pages its `baseline`. */
 void measured_url(GString *out, const struct request *request, const char *route, const char *path,
                   bool more);
 
@@ -29,11 +29,21 @@ void measured_url(GString *out, const struct request *request, const char *route
 void measured_line_url(GString *out, const struct request *request, const char *path,
                        uint32_t line);
 
+/* A line's number, as a link. */
+void measured_line_link(GString *out, const struct request *request, const char *path,
+                        uint32_t line);
+
+/* Two cells: that link and the line's text. The file is loaded in request->source. */
+void measured_line_cells(GString *out, const struct request *request, uint32_t line);
+
 /* A <select> for `covered`, if there is coverage. */
 void measured_covered_choice(GString *out, const struct request *request);
 
-/* A <select> for `import`, if there are several of the kind. */
+/* A <select> for `import` and one for `baseline`, if there are several of the kind. */
 void measured_import_choice(GString *out, const struct request *request, const struct import *used);
+
+/* As percentage_of. */
+void measured_percentage(GString *out, uint64_t part, uint64_t whole);
 
 /* A bar and its percentage. With `is_graded`, a low one is marked as poor. */
 void measured_bar(GString *out, uint64_t part, uint64_t whole, bool is_graded);

@@ -1,4 +1,5 @@
 #include "measure/coverage.h"
+#include "web/html/coverage_changes.h"
 #include "web/html/layout.h"
 #include "web/html/measured.h"
 #include "web/http/html.h"
@@ -45,9 +46,9 @@ static void write_breadcrumb(GString *out, const struct request *request,
     g_autoptr(GString) choice = g_string_new(NULL);
     measured_import_choice(choice, request, import);
     if (choice->len) {
-        url_write_sticky_inputs(choice, request);
-        g_string_append_printf(out, "<form class=\"choices\">%s<button>Show</button></form>\n",
-                               choice->str);
+        html_markup(out, "<form class=\"choices\">");
+        url_write_sticky_inputs(out, request);
+        g_string_append_printf(out, "%s<button>Show</button></form>\n", choice->str);
     }
 }
 
@@ -145,6 +146,7 @@ static void write_function(GString *out, const struct request *request,
         html_text(out, slice_of(function->mangled));
         html_markup(out, "</code></details>");
     }
+    html_markup(out, function->is_stale ? " <span class=\"stale\">stale</span>" : "");
     html_markup(out, "</td><td class=\"count\">");
     if (function->line)
         html_number(out, function->line);
@@ -167,7 +169,8 @@ static bool write_file(GString *out, const struct request *request, const struct
     if (!functions)
         return false;
     if (file->stale) {
-        html_markup(out, "<p class=\"legend stale\">This data is stale: ");
+        html_markup(out, file->is_edited ? "<p class=\"legend stale\">The totals are stale: "
+                                         : "<p class=\"legend stale\">This data is stale: ");
         html_text(out, slice_of(file->stale));
         html_markup(out, "</p>\n");
     }
@@ -209,7 +212,15 @@ bool page_coverage(const struct request *request, struct reply *reply, GError **
                : NULL;
     if (!files)
         return false;
-    if (files->count == 0)
+    const char *name = request_argument(request, "baseline");
+    const struct import *baseline =
+        name ? measure_baseline(request->snapshot, import, name, error) : NULL;
+    g_autoptr(coverage_change_vector) changes =
+        baseline ? coverage_changes(request->snapshot, import, baseline, request->path, error)
+                 : NULL;
+    if (name && !changes)
+        return false;
+    if (files->count == 0 && (!changes || changes->count == 0))
         return redirect_or_fail(request, reply, import, error);
 
     GString *out = reply->body;
@@ -217,9 +228,11 @@ bool page_coverage(const struct request *request, struct reply *reply, GError **
     layout_begin(out, request, "coverage", title);
     write_breadcrumb(out, request, import);
     write_summary(out, import, files);
+    if (changes && !coverage_changes_write(out, request, changes, error))
+        return false;
     if (is_folder)
         write_folder(out, request, files);
-    else if (!write_file(out, request, import, &files->items[0], error))
+    else if (files->count && !write_file(out, request, import, &files->items[0], error))
         return false;
     layout_end(out);
     return true;

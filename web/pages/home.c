@@ -1,6 +1,7 @@
 #include "query/files/status.h"
 #include "web/html/form.h"
 #include "web/html/layout.h"
+#include "web/html/measured.h"
 #include "web/html/project_choice.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
@@ -33,6 +34,11 @@ bool page_home(const struct request *request, struct reply *reply, GError **erro
     write_figure(out, "Definitions", status.definitions);
     write_figure(out, "Occurrences", status.occurrences);
     html_markup(out, "</dl>\n");
+    if (measured_has(request, IMPORT_COVERAGE) || measured_has(request, IMPORT_PROFILE)) {
+        html_markup(out, "<p class=\"measured\">");
+        measured_links(out, request);
+        html_markup(out, "</p>\n");
+    }
     project_choice_write_links(out, request);
     html_markup(out, "<p class=\"hint\">Indexed ");
     html_time(out, status.last_run.finished);

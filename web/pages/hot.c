@@ -7,7 +7,7 @@
 #include "web/http/url.h"
 #include "web/pages/pages.h"
 
-enum { ROWS_SHOWN = 200 };
+enum { ROWS_SHOWN = 200, LINES_IN_ROW = 3 };
 
 struct hot_page {
     const struct request *request;
@@ -31,15 +31,14 @@ static void write_name(GString *out, const struct hot_page *page,
         html_text(out, slice_of(function->path));
     else
         g_string_append_printf(out, "%u definitions fit", function->candidates);
+    html_markup(out, function->is_jit && function->path ? " · JIT" : "");
     html_markup(out, function->is_stale ? "</span> <span class=\"stale\">stale</span>" : "</span>");
 }
 
-static void write_cost(GString *out, const struct hot_page *page,
-                       const struct hot_function *function, uint64_t cost, uint64_t whole)
+static void write_count(GString *out, const struct hot_page *page,
+                        const struct hot_function *function, uint64_t cost)
 {
-    html_markup(out, "<td class=\"bar\">");
-    measured_bar(out, cost, whole, false);
-    html_markup(out, "</td><td class=\"count\"><a title=\"Callers and callees\" href=\"");
+    html_markup(out, "<td class=\"count\"><a title=\"Hottest lines, callers and callees\" href=\"");
     measured_url(out, page->request, "/hot", "", true);
     g_string_append_printf(out, "function=%td", function - page->profile.record.functions.items);
     url_close(out, page->request, "\">");
@@ -47,12 +46,38 @@ static void write_cost(GString *out, const struct hot_page *page,
     html_markup(out, "</a></td>");
 }
 
+static void write_bar(GString *out, uint64_t cost, uint64_t whole)
+{
+    html_markup(out, "<td class=\"bar\">");
+    measured_bar(out, cost, whole, false);
+    html_markup(out, "</td>");
+}
+
+static void write_cost(GString *out, const struct hot_page *page,
+                       const struct hot_function *function, uint64_t before, uint64_t cost)
+{
+    if (!page->profile.baseline) {
+        write_bar(out, cost, page->profile.import->cost);
+        write_count(out, page, function, cost);
+        return;
+    }
+    html_markup(out, "<td class=\"count\">");
+    html_count(out, before);
+    html_markup(out, "</td>");
+    write_count(out, page, function, cost);
+    g_string_append_printf(out, "<td class=\"count%s\">%s</td>",
+                           cost > before   ? " worse"
+                           : cost < before ? " better"
+                                           : "",
+                           cost_change_of(before, cost).text);
+}
+
 static void write_row(GString *out, const struct hot_page *page,
                       const struct hot_function *function)
 {
     html_markup(out, "<tr>");
-    write_cost(out, page, function, function->cost.self, page->profile.import->cost);
-    write_cost(out, page, function, function->cost.total, page->profile.import->cost);
+    write_cost(out, page, function, function->before.self, function->cost.self);
+    write_cost(out, page, function, function->before.total, function->cost.total);
     html_markup(out, "<td class=\"name\">");
     write_name(out, page, function);
     g_autofree const char **hosts = profile_hosts(&page->profile, function);
@@ -61,14 +86,37 @@ static void write_row(GString *out, const struct hot_page *page,
         html_text(out, slice_of(*hosts));
         html_markup(out, hosts[1] ? " and others</span>" : "</span>");
     }
-    html_markup(out, "</td></tr>\n");
+    html_markup(out, "</td>");
+    if (page->profile.record.lines.count) {
+        const struct function_line *lines;
+        size_t count = profile_hottest_lines(&page->profile, function, &lines);
+        html_markup(out, "<td class=\"lines\">");
+        for (size_t i = 0; function->path && i < MIN(count, LINES_IN_ROW); i++) {
+            html_markup(out, i ? " " : "");
+            measured_line_link(out, page->request, function->path, lines[i].line);
+        }
+        html_markup(out, "</td>");
+    }
+    html_markup(out, "</tr>\n");
 }
 
-static void begin_functions(GString *out)
+static void begin_functions(GString *out, const struct profile *profile)
 {
-    html_markup(out, "<div class=\"wide\"><table id=\"functions\" class=\"measures\">\n<thead><tr>"
-                     "<th colspan=\"2\">Self</th><th colspan=\"2\">Total</th><th>Function</th>"
-                     "</tr></thead>\n<tbody>\n");
+    html_markup(out,
+                "<div class=\"wide\"><table id=\"functions\" class=\"measures\">\n<thead><tr>");
+    for (const char **cost = (const char *[]){"Self", "Total", NULL}; *cost; cost++) {
+        if (profile->baseline)
+            g_string_append_printf(
+                out,
+                "<th class=\"count\">%s before</th><th class=\"count\">After</th>"
+                "<th class=\"count\">Change</th>",
+                *cost);
+        else
+            g_string_append_printf(out, "<th colspan=\"2\">%s</th>", *cost);
+    }
+    html_markup(out, "<th>Function</th>");
+    html_markup(out, profile->record.lines.count ? "<th class=\"count\">Hottest lines</th>" : "");
+    html_markup(out, "</tr></thead>\n<tbody>\n");
 }
 
 static void end_table(GString *out)
@@ -93,13 +141,39 @@ static void write_edges(GString *out, const struct hot_page *page,
         const struct hot_function *other =
             &page->profile.record.functions.items[are_callers ? edge->caller : edge->callee];
         html_markup(out, "<tr>");
-        write_cost(out, page, other, edge->cost, function->cost.total);
+        write_bar(out, edge->cost, function->cost.total);
+        write_count(out, page, other, edge->cost);
         html_markup(out, "<td class=\"name\">");
         write_name(out, page, other);
         html_markup(out, edge->is_inlined ? " <span class=\"hint\">· inlined</span>" : "");
         html_markup(out, "</td></tr>\n");
     }
     end_table(out);
+}
+
+static bool write_lines(GString *out, const struct hot_page *page,
+                        const struct hot_function *function, GError **error)
+{
+    const struct function_line *lines;
+    size_t count = profile_hottest_lines(&page->profile, function, &lines);
+    struct source *source = page->request->source;
+    if (count == 0 || !function->path)
+        return true;
+    if (!source_load_path(source, page->request->snapshot, function->path, error))
+        return false;
+    html_markup(
+        out,
+        "<div class=\"wide\"><table id=\"lines\" class=\"measures\">\n<thead><tr>"
+        "<th>Self</th><th>Total</th><th colspan=\"2\">Hottest lines</th></tr></thead>\n<tbody>\n");
+    for (size_t i = 0; i < count; i++) {
+        html_markup(out, "<tr>");
+        write_bar(out, lines[i].cost.self, page->profile.import->cost);
+        write_bar(out, lines[i].cost.total, page->profile.import->cost);
+        measured_line_cells(out, page->request, lines[i].line);
+        html_markup(out, "</tr>\n");
+    }
+    end_table(out);
+    return source_check(source, error);
 }
 
 static bool write_function(GString *out, const struct hot_page *page, GError **error)
@@ -109,9 +183,11 @@ static bool write_function(GString *out, const struct hot_page *page, GError **e
         return fail(error, ERROR_NOT_FOUND, "the profile '%s' has no such function",
                     page->profile.import->name);
     const struct hot_function *function = &page->profile.record.functions.items[number];
-    begin_functions(out);
+    begin_functions(out, &page->profile);
     write_row(out, page, function);
     end_table(out);
+    if (!write_lines(out, page, function, error))
+        return false;
     write_edges(out, page, function, true);
     write_edges(out, page, function, false);
     return true;
@@ -139,15 +215,17 @@ static void write_form(GString *out, const struct hot_page *page, enum hot_order
     g_string_append_printf(
         out,
         "<label>Sort by <select name=\"sort\"><option>self</option><option%s>total"
-        "</option></select></label>\n<button>Show</button></form>\n",
-        order == HOT_BY_TOTAL ? " selected" : "");
+        "</option></select></label>\n<label><input type=\"checkbox\" name=\"invert\"%s> Invert the "
+        "graph</label>\n<button>Show</button></form>\n",
+        order == HOT_BY_TOTAL ? " selected" : "",
+        request_argument(request, "invert") ? " checked" : "");
 }
 
 static void write_table(GString *out, const struct hot_page *page, const GPtrArray *functions)
 {
     const char *find = request_argument(page->request, "find");
     guint limit = request_number(page->request, "n", 1, ROWS_SHOWN), count = 0;
-    begin_functions(out);
+    begin_functions(out, &page->profile);
     for (guint i = 0; i < functions->len; i++) {
         const struct hot_function *function = functions->pdata[i];
         if ((!find || strcasestr(function->name, find)) && count++ < limit)
@@ -196,6 +274,13 @@ static void write_heading(GString *out, const struct hot_page *page)
     html_markup(out, " ");
     html_text(out, slice_of(import->label));
     html_markup(out, "</span>");
+    if (page->profile.baseline) {
+        const struct import *baseline = page->profile.baseline->import;
+        g_string_append_printf(out, "<span>%s since ",
+                               cost_change_of(baseline->cost, import->cost).text);
+        html_text(out, slice_of(baseline->name));
+        html_markup(out, "</span>");
+    }
     html_time(out, import->date);
     layout_path_bar_end(out);
 }
@@ -204,7 +289,12 @@ bool page_hot(const struct request *request, struct reply *reply, GError **error
 {
     struct hot_page page = {.request = request};
     GString *out = reply->body;
-    bool ok = profile_load(&page.profile, request->snapshot, error);
+    const char *baseline = request_argument(request, "baseline");
+    bool ok =
+        profile_load(&page.profile, request->snapshot, error) &&
+        (!baseline || profile_load_baseline(&page.profile, request->snapshot, baseline, error));
+    if (ok && request_argument(request, "invert"))
+        profile_invert(&page.profile);
     if (ok) {
         layout_begin(out, request, "hot", "Hot functions");
         write_heading(out, &page);

@@ -2,6 +2,7 @@
 #include "cli/output/paths.h"
 #include "cli/output/session.h"
 #include "cmdline/command.h"
+#include "measure/coverage_baseline.h"
 #include "query/symbols/occurrence_json.h"
 
 #include <inttypes.h>
@@ -41,14 +42,8 @@ static void append_tallies(GString *text, const struct tally *tallies)
     g_string_append_c(text, ' ');
 }
 
-static void append_file(struct coverage_report *report, const struct import_file *file)
+static json_t *file_json(const struct import_file *file)
 {
-    if (!report->as_json) {
-        append_tallies(report->output->text, file->tallies);
-        append_path(report, file->path);
-        end_row(report, file->stale);
-        return;
-    }
     json_t *object = json_object();
     path_json_set(object, file->path);
     for (int i = 0; i < TALLY_COUNT; i++) {
@@ -58,7 +53,91 @@ static void append_file(struct coverage_report *report, const struct import_file
         json_object_set_new(object, total, json_integer((json_int_t)file->tallies[i].total));
     }
     json_object_set_new(object, "stale", json_boolean(file->stale));
-    output_append_json(report->output, object);
+    return object;
+}
+
+static void append_file(struct coverage_report *report, const struct import_file *file)
+{
+    if (report->as_json) {
+        output_append_json(report->output, file_json(file));
+        return;
+    }
+    append_tallies(report->output->text, file->tallies);
+    append_path(report, file->path);
+    end_row(report, file->stale);
+}
+
+static json_t *change_json(const struct coverage_change *change)
+{
+    static const char *const keys[LINE_CHANGE_COUNT] = {"lines_gained", "lines_lost",
+                                                        "lines_new_unrun"};
+    json_t *object = file_json(&change->file);
+    for (int kind = 0; kind < LINE_CHANGE_COUNT; kind++) {
+        json_t *lines = change->is_known ? json_array() : json_null();
+        VECTOR_FOREACH (const uint32_t, line, &change->lines[kind])
+            json_array_append_new(lines, json_integer(*line));
+        json_object_set_new(object, keys[kind], lines);
+    }
+    return object;
+}
+
+/* As in " 4-6 9". */
+static void append_ranges(GString *text, const u32_vector *lines)
+{
+    for (size_t first = 0, last = 0; first < lines->count; first = ++last) {
+        while (last + 1 < lines->count && lines->items[last + 1] == lines->items[last] + 1)
+            last++;
+        g_string_append_printf(text, " %u", lines->items[first]);
+        if (last > first)
+            g_string_append_printf(text, "-%u", lines->items[last]);
+    }
+}
+
+static void append_change(struct coverage_report *report, const struct coverage_change *change)
+{
+    GString *text = report->output->text;
+    append_path(report, change->file.path);
+    end_row(report, change->is_known     ? change->file.stale
+                    : change->file.stale ? change->file.stale
+                                         : "the baseline was measured on an unknown text");
+    for (int kind = 0; kind < LINE_CHANGE_COUNT; kind++) {
+        if (change->lines[kind].count == 0)
+            continue;
+        g_string_append_printf(text, "  %s:", line_change_title(kind));
+        append_ranges(text, &change->lines[kind]);
+        g_string_append_c(text, '\n');
+    }
+}
+
+static enum exit_status compare(struct coverage_report *report, const char *name, const char *path,
+                                GError **error)
+{
+    struct session *session = report->session;
+    const struct import *baseline =
+        measure_baseline(session->snapshot, report->import, name, error);
+    g_autoptr(coverage_change_vector) changes =
+        baseline ? coverage_changes(session->snapshot, report->import, baseline, path, error)
+                 : NULL;
+    if (!changes)
+        return EXIT_TROUBLE;
+    size_t sums[LINE_CHANGE_COUNT] = {0};
+    VECTOR_FOREACH (const struct coverage_change, change, changes) {
+        for (int kind = 0; kind < LINE_CHANGE_COUNT; kind++)
+            sums[kind] += change->lines[kind].count;
+        if ((!report->as_json && !coverage_change_is_news(change)) || !session_admit_row(session))
+            continue;
+        if (report->as_json)
+            output_append_json(report->output, change_json(change));
+        else
+            append_change(report, change);
+        if (output_is_full(report->output) && !session_flush(session))
+            break;
+    }
+    if (!report->as_json && session->bounds.limit && changes->count)
+        g_string_append_printf(report->output->text,
+                               "Lines: %zu gained, %zu lost, %zu new and never run\n",
+                               sums[LINES_GAINED], sums[LINES_LOST], sums[LINES_NEW_UNRUN]);
+    return changes->count ? EXIT_DONE : EXIT_NOTHING_FOUND;
 }
 
 static void append_function(struct coverage_report *report, const struct import_file *file,
@@ -112,33 +191,27 @@ static void append_heading(struct coverage_report *report)
                            "Branches");
 }
 
-static enum exit_status answer(struct session *session, const struct arguments *arguments,
-                               GError **error)
+static enum exit_status list(struct coverage_report *report, const char *path, bool lists_functions,
+                             GError **error)
 {
-    bool lists_functions = arguments_have(arguments, OPTION_FUNCTIONS);
-    const struct import *import = measure_require_import(session->snapshot, IMPORT_COVERAGE, error);
-    g_autofree char *path =
-        import ? paths_find_place(session->snapshot, arguments->operand, error) : NULL;
+    struct session *session = report->session;
     g_autoptr(import_file_vector) files =
-        path ? measure_import_files(session->snapshot, import, path, lists_functions, error) : NULL;
+        measure_import_files(session->snapshot, report->import, path, lists_functions, error);
     if (!files)
         return EXIT_TROUBLE;
     if (files->count == 0)
         return EXIT_NOTHING_FOUND;
 
-    struct coverage_report report = {session, &session->output, import,
-                                     viewpoint_of(session->snapshot),
-                                     arguments_have(arguments, OPTION_JSON)};
-    bool is_table = !report.as_json && !lists_functions && session->bounds.limit;
+    bool is_table = !report->as_json && !lists_functions && session->bounds.limit;
     if (is_table)
-        append_heading(&report);
+        append_heading(report);
     bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++) {
         const struct import_file *file = &files->items[i];
         if (lists_functions)
-            ok = append_functions(&report, file, error);
+            ok = append_functions(report, file, error);
         else if (session_admit_row(session))
-            append_file(&report, file);
+            append_file(report, file);
         if (ok && output_is_full(&session->output) && !session_flush(session))
             break;
     }
@@ -148,8 +221,31 @@ static enum exit_status answer(struct session *session, const struct arguments *
         append_tallies(session->output.text, sums);
         g_string_append(session->output.text, "total\n");
     }
-    viewpoint_clear(&report.viewpoint);
     return ok ? EXIT_DONE : EXIT_TROUBLE;
+}
+
+static enum exit_status answer(struct session *session, const struct arguments *arguments,
+                               GError **error)
+{
+    bool lists_functions = arguments_have(arguments, OPTION_FUNCTIONS);
+    const char *baseline = arguments_value(arguments, OPTION_BASELINE);
+    if (baseline && lists_functions) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID,
+                    "--baseline compares lines, so it cannot go with --functions");
+        return EXIT_TROUBLE;
+    }
+    const struct import *import = measure_require_import(session->snapshot, IMPORT_COVERAGE, error);
+    g_autofree char *path =
+        import ? paths_find_place(session->snapshot, arguments->operand, error) : NULL;
+    if (!path)
+        return EXIT_TROUBLE;
+    struct coverage_report report = {session, &session->output, import,
+                                     viewpoint_of(session->snapshot),
+                                     arguments_have(arguments, OPTION_JSON)};
+    enum exit_status status = baseline ? compare(&report, baseline, path, error)
+                                       : list(&report, path, lists_functions, error);
+    viewpoint_clear(&report.viewpoint);
+    return status;
 }
 
 const struct command coverage_command = {
@@ -160,7 +256,8 @@ const struct command coverage_command = {
     .description = "How many lines, functions and branches of each file the tests ran, by the "
                    "imported coverage. With `functions`, how often each function ran.",
     .examples = "  sextant coverage lib/Target\n"
+                "  sextant coverage --baseline main   lines gained and lost\n"
                 "  sextant coverage lib/IR/Value.cpp --functions\n",
-    .options = "as-indexed functions import limit json db",
+    .options = "as-indexed baseline functions import limit json db",
     .answer = answer,
 };

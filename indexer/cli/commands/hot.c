@@ -6,7 +6,22 @@
 
 #include <inttypes.h>
 
-static json_t *function_json(const struct hot_function *function, const char **hosts)
+enum { HOSTS_NAMED = 3, LINES_NAMED = 3 };
+
+static json_t *lines_json(const struct profile *profile, const struct hot_function *function)
+{
+    const struct function_line *lines;
+    size_t count = profile_hottest_lines(profile, function, &lines);
+    json_t *list = json_array();
+    for (size_t i = 0; i < MIN(count, LINES_NAMED); i++)
+        json_array_append_new(list, json_pack("{sIsIsI}", "line", (json_int_t)lines[i].line, "self",
+                                              (json_int_t)lines[i].cost.self, "total",
+                                              (json_int_t)lines[i].cost.total));
+    return list;
+}
+
+static json_t *function_json(const struct profile *profile, const struct hot_function *function,
+                             const char **hosts)
 {
     json_t *object = json_object();
     json_object_set_new(object, "name", text_json(slice_of(function->name)));
@@ -19,6 +34,11 @@ static json_t *function_json(const struct hot_function *function, const char **h
                                                               : json_null());
     json_object_set_new(object, "self", json_integer((json_int_t)function->cost.self));
     json_object_set_new(object, "total", json_integer((json_int_t)function->cost.total));
+    if (profile->baseline) {
+        json_object_set_new(object, "self_before", json_integer((json_int_t)function->before.self));
+        json_object_set_new(object, "total_before",
+                            json_integer((json_int_t)function->before.total));
+    }
     json_object_set_new(object, "stale", json_boolean(function->is_stale));
     json_object_set_new(object, "jit", json_boolean(function->is_jit));
     json_object_set_new(object, "candidates",
@@ -27,13 +47,13 @@ static json_t *function_json(const struct hot_function *function, const char **h
     for (; *hosts; hosts++)
         json_array_append_new(names, text_json(slice_of(*hosts)));
     json_object_set_new(object, "inlined_into", names);
+    json_object_set_new(object, "hottest_lines", lines_json(profile, function));
     return object;
 }
 
-static void append_note(struct output *output, const struct hot_function *function,
-                        const char **hosts)
+static void append_note(struct output *output, const struct profile *profile,
+                        const struct hot_function *function, const char **hosts)
 {
-    enum { HOSTS_NAMED = 3 };
     g_autoptr(GString) note = g_string_new(NULL);
     if (function->candidates)
         g_string_append_printf(note, "  [%u definitions fit]", function->candidates);
@@ -45,17 +65,32 @@ static void append_note(struct output *output, const struct hot_function *functi
         g_string_append_printf(note, "%s%s", i ? ", " : "  [inlined into ",
                                i < HOSTS_NAMED ? hosts[i] : "...");
     g_string_append(note, *hosts ? "]" : "");
+    const struct function_line *lines;
+    size_t count = profile_hottest_lines(profile, function, &lines);
+    for (size_t i = 0; i < MIN(count, LINES_NAMED); i++)
+        g_string_append_printf(note, "%s%u", i ? ", " : "  [hottest at ", lines[i].line);
+    g_string_append(note, count ? "]" : "");
     if (note->len)
         output_append(output, STYLE_NOTE, slice_of(note->str));
 }
 
-static void append_row(struct output *output, const struct viewpoint *viewpoint, uint64_t whole,
-                       const struct hot_function *function, const char **hosts)
+static void append_cost(GString *text, const struct profile *profile, uint64_t before,
+                        uint64_t cost)
 {
-    struct cost cost = function->cost;
-    g_string_append_printf(output->text, "%6s %13" PRIu64 "  %6s %13" PRIu64 "  ",
-                           percentage_of(cost.self, whole).text, cost.self,
-                           percentage_of(cost.total, whole).text, cost.total);
+    if (profile->baseline)
+        g_string_append_printf(text, "%13" PRIu64 " %13" PRIu64 " %8s  ", before, cost,
+                               cost_change_of(before, cost).text);
+    else
+        g_string_append_printf(text, "%6s %13" PRIu64 "  ",
+                               percentage_of(cost, profile->import->cost).text, cost);
+}
+
+static void append_row(struct output *output, const struct viewpoint *viewpoint,
+                       const struct profile *profile, const struct hot_function *function,
+                       const char **hosts)
+{
+    append_cost(output->text, profile, function->before.self, function->cost.self);
+    append_cost(output->text, profile, function->before.total, function->cost.total);
     output_append(output, STYLE_PLAIN, slice_of(function->name));
     if (function->path) {
         g_autoptr(GString) place = g_string_new(NULL);
@@ -65,8 +100,20 @@ static void append_row(struct output *output, const struct viewpoint *viewpoint,
         g_string_append(output->text, "  ");
         output_append(output, STYLE_PATH, slice_of(place->str));
     }
-    append_note(output, function, hosts);
+    append_note(output, profile, function, hosts);
     g_string_append_c(output->text, '\n');
+}
+
+static char *heading_of(const struct profile *profile)
+{
+    const struct import *import = profile->import;
+    if (!profile->baseline)
+        return g_strdup_printf("%20s  %20s  %s: %s", "Self", "Total", import->name, import->label);
+    const struct import *old = profile->baseline->import;
+    return g_strdup_printf("%13s %13s %8s  %13s %13s %8s  %s to %s: %s, %s in all", "Self before",
+                           "after", "change", "Total before", "after", "change", old->name,
+                           import->name, import->label,
+                           cost_change_of(old->cost, import->cost).text);
 }
 
 static void print(struct session *session, const struct profile *profile,
@@ -74,8 +121,7 @@ static void print(struct session *session, const struct profile *profile,
 {
     struct output *output = &session->output;
     if (!as_json && functions->len && session->bounds.limit) {
-        g_autofree char *heading = g_strdup_printf("%20s  %20s  %s: %s", "Self", "Total",
-                                                   profile->import->name, profile->import->label);
+        g_autofree char *heading = heading_of(profile);
         output_append(output, STYLE_NOTE, slice_of(heading));
         g_string_append_c(output->text, '\n');
     }
@@ -86,9 +132,9 @@ static void print(struct session *session, const struct profile *profile,
             continue;
         g_autofree const char **hosts = profile_hosts(profile, functions->pdata[i]);
         if (as_json)
-            output_append_json(output, function_json(functions->pdata[i], hosts));
+            output_append_json(output, function_json(profile, functions->pdata[i], hosts));
         else
-            append_row(output, &viewpoint, profile->import->cost, functions->pdata[i], hosts);
+            append_row(output, &viewpoint, profile, functions->pdata[i], hosts);
     }
     viewpoint_clear(&viewpoint);
 }
@@ -97,9 +143,11 @@ static enum exit_status answer(struct session *session, const struct arguments *
                                GError **error)
 {
     struct profile profile;
-    g_autofree char *path = profile_load(&profile, session->snapshot, error)
-                                ? paths_find_place(session->snapshot, arguments->operand, error)
-                                : NULL;
+    const char *baseline = arguments_value(arguments, OPTION_BASELINE);
+    bool ok = profile_load(&profile, session->snapshot, error) &&
+              (!baseline || profile_load_baseline(&profile, session->snapshot, baseline, error));
+    g_autofree char *path =
+        ok ? paths_find_place(session->snapshot, arguments->operand, error) : NULL;
     struct hot_request request = {
         path, session->covered,
         session->sort == SORT_TOTAL                                            ? HOT_BY_TOTAL
@@ -122,7 +170,8 @@ const struct command hot_command = {
                    "and their place. `path` narrows it to a file or folder.",
     .examples = "  sextant hot\n"
                 "  sextant hot src/compiler --sort total\n"
+                "  sextant hot --baseline before  what has become faster or slower\n"
                 "  sextant hot --covered partial  hot functions with branches never taken\n",
-    .options = "as-indexed covered limit json db",
+    .options = "as-indexed baseline covered limit json db",
     .answer = answer,
 };

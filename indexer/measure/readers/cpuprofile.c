@@ -15,10 +15,15 @@ struct cpuprofile {
     VECTOR(struct profile_node) nodes; /* numbered as their ids are */
 };
 
+static uint32_t number_of(struct cpuprofile *profile, const json_t *id)
+{
+    return numbering_of(&profile->ids, (uint64_t)json_integer_value(id), 0);
+}
+
 /* NULL if there is no such node. */
 static struct profile_node *node_with(struct cpuprofile *profile, const json_t *id)
 {
-    uint32_t number = numbering_of(&profile->ids, (uint64_t)json_integer_value(id), 0);
+    uint32_t number = number_of(profile, id);
     return number < profile->nodes.count ? &profile->nodes.items[number] : NULL;
 }
 
@@ -60,7 +65,7 @@ static bool read_nodes(struct cpuprofile *profile, const json_t *document)
     const json_t *listed = json_object_get(document, "samples"), *item;
     size_t i;
     json_array_foreach (json_object_get(document, "nodes"), i, item) {
-        if (node_with(profile, json_object_get(item, "id")))
+        if (number_of(profile, json_object_get(item, "id")) != i)
             return false;
         uint64_t hits = listed ? 0 : json_count(json_object_get(item, "hitCount"));
         *vector_push(&profile->nodes) = (struct profile_node){item, NONE, hits, i == 0};
@@ -77,7 +82,7 @@ static bool read_nodes(struct cpuprofile *profile, const json_t *document)
 /* The first node is the root, which is no frame. */
 static bool read_tree(struct cpuprofile *profile)
 {
-    if (!profile->nodes.items)
+    if (profile->nodes.count == 0)
         return false;
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_ptr_array_add(queue, profile->nodes.items);

@@ -4,7 +4,7 @@
 
 #include "facts/facts.h"
 #include "measure/readers/input.h"
-#include "measure/readers/numbering.h"
+#include "util/numbering.h"
 
 enum site_flag {
     SITE_INLINED = 1,     /* into the frame that calls it */

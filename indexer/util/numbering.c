@@ -1,4 +1,4 @@
-#include "measure/readers/numbering.h"
+#include "util/numbering.h"
 
 #include "util/hash.h"
 

@@ -1,6 +1,6 @@
 /* Numbers distinct pairs of integers from 0 up, as they are met. */
-#ifndef SEXTANT_MEASURE_READERS_NUMBERING_H
-#define SEXTANT_MEASURE_READERS_NUMBERING_H
+#ifndef SEXTANT_UTIL_NUMBERING_H
+#define SEXTANT_UTIL_NUMBERING_H
 
 #include "util/vector.h"
 
