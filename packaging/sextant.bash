@@ -37,7 +37,7 @@ _sextant_options() {
 # Completes what --help calls $1.
 _sextant_value() {
     case $1 in
-    NAME | PREFIX)
+    NAME | PREFIX | FROM | TO)
         # With no prefix, a large index would give millions.
         [[ $cur ]] && _sextant_offer < <("$sextant" complete "${index[@]}" -- "$cur" 2>/dev/null)
         ;;

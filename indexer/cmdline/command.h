@@ -17,8 +17,10 @@ struct command {
     const char *summary;
     const char *description; /* for an assistant, where the summary says too little; or NULL */
     const char *examples;    /* whole lines */
-    const char *
-        options; /* their long names, with blanks between; --help and --version go without saying */
+
+    /* Long names, with blanks between. --help and --version go without saying. */
+    const char *options;
+    const char *rare_options; /* of those, the ones that MCP does not offer here; or NULL */
 
     /* One of the three is set: the program that takes the command over, arguments and all; the
      * main function of a drop-in, whose argv[0] is its name or the link that started it; or a

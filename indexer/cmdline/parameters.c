@@ -51,12 +51,15 @@ static parameter_vector *parameters_of(const struct command *command, enum optio
     g_auto(GStrv) operands = g_strsplit(command->operand ? command->operand : "", " ", -1);
     for (char **operand = operands; *operand; operand++)
         add_operand(list, command, *operand);
+    const char *unoffered = offer == OFFERED_IN_MCP ? command->rare_options : NULL;
+    g_auto(GStrv) rare = g_strsplit(unoffered ? unoffered : "", " ", -1);
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
         const struct option_spec *spec = &option_specs[id];
         const char *type = !spec->value                    ? "boolean"
                            : strcmp(spec->value, "N") == 0 ? "integer"
                                                            : "string";
-        if ((spec->flags & offer) && command_takes(command, id))
+        if ((spec->flags & offer) && command_takes(command, id) &&
+            !g_strv_contains((const char *const *)rare, spec->name))
             add_parameter(list, spec->name,
                           (struct named_parameter){"", id, type, spec->help, false});
     }

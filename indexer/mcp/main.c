@@ -112,7 +112,8 @@ static void take_request(struct mcp_server *server, const char *method, json_t *
     rpc_reply(output, id, text);
 }
 
-/* Notifications ask for nothing here: a request is over before its cancellation is read. */
+/* Notifications ask for nothing here: a request is over before its cancellation is read. Nor is a
+ * response answered, or two programs could refuse each other's refusals for ever. */
 static void take_message(struct mcp_server *server, const GString *body)
 {
     g_autoptr(GError) error = NULL;
@@ -120,12 +121,13 @@ static void take_message(struct mcp_server *server, const GString *body)
     const char *method = json_string_value(json_object_get(message, "method"));
     json_t *id = json_object_get(message, "id");
     bool has_good_id = json_is_string(id) || json_is_integer(id);
+    bool is_response = json_object_get(message, "result") || json_object_get(message, "error");
     if (!message)
         rpc_refuse(&server->output, NULL, RPC_PARSE_ERROR, error->message);
-    else if (!method || (id && !has_good_id))
+    else if (method ? id && !has_good_id : !is_response)
         rpc_refuse(&server->output, has_good_id ? id : NULL, RPC_INVALID_REQUEST,
                    "a request is an object with a method, and a string or an integer as its id");
-    else if (id)
+    else if (method && id)
         take_request(server, method, id, json_object_get(message, "params"));
     json_decref(message);
 }

@@ -1,6 +1,7 @@
 #include "rpc/rpc.h"
 
 #include "query/symbols/occurrence_json.h"
+#include "util/lines.h"
 
 #include <poll.h>
 #include <stdio.h>
@@ -99,7 +100,8 @@ json_t *rpc_parse(const GString *body, GError **error)
     g_autofree char *text = g_utf8_make_valid(body->str, (gssize)body->len);
     replace_lone_surrogates(text);
     json_error_t fault;
-    json_t *message = json_loads(text, JSON_ALLOW_NUL, &fault);
+    json_t *message =
+        json_loads(text + bom_length(slice_of(text)), JSON_ALLOW_NUL | JSON_DECODE_ANY, &fault);
     if (!message)
         g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "a message is not JSON: %s", fault.text);
     return message;
@@ -156,7 +158,7 @@ void rpc_refuse_with(struct output *output, const json_t *id, enum rpc_code code
     g_autoptr(GString) error = g_string_new(NULL);
     rpc_append(error, json_pack("{sisoso*}", "code", code, "message", text_json(slice_of(message)),
                                 "data", data));
-    send_with(output, json_pack("{sO?}", "id", id), "error", error);
+    send_with(output, json_pack(is_by_line ? "{sO*}" : "{sO?}", "id", id), "error", error);
 }
 
 void rpc_warn(struct output *output, const char *message)

@@ -32,7 +32,8 @@ GString *rpc_read(GError **error);
  * good. The caller owns the result; NULL is failure. */
 json_t *rpc_parse(const GString *body, GError **error);
 
-/* Each sends one message. `result` is JSON; an `id` of NULL stands for null. */
+/* Each sends one message. `result` is JSON. A refusal's `id` is NULL if the request had none that
+ * could be read; it is then null, or by line left out, as MCP has it. */
 void rpc_reply(struct output *output, const json_t *id, const GString *result);
 void rpc_refuse(struct output *output, const json_t *id, enum rpc_code code, const char *message);
 void rpc_warn(struct output *output, const char *message); /* as the language server shows it */

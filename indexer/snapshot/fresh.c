@@ -13,10 +13,10 @@
 
 enum {
     SMALL_TREE_FILES = 10000,
-    /* How much a comparison of the whole tree analyses, and reads to learn that it is the same. */
-    CHANGES_MAX = 200,
+    THOROUGH_TREE_FILES = 250000,
+    CHANGES_MAX = 200, /* files that a comparison of the whole tree analyses */
     CHANGED_BYTES_MAX = 32 << 20,
-    TOUCHED_MAX = SMALL_TREE_FILES,
+    TOUCHED_MAX = 10000, /* files with a new stamp, which it reads to see whether they differ */
     /* Each walk to one file asks git, so that a few cost as much as a walk of the whole tree. */
     SINGLE_WALKS_MAX = 4,
 };
@@ -32,7 +32,7 @@ struct freshness {
     struct overlay_file gone;
     int64_t changes, changed_bytes;
     bool is_compared; /* with the whole tree, before the question */
-    bool is_behind;
+    bool is_behind;   /* past the limits above */
     bool has_sought_tree, has_tree;
     unsigned single_walks;
     struct pending *whole; /* NULL until the whole tree has been walked */
@@ -222,12 +222,18 @@ static char *warning_of(const struct freshness *fresh)
     if (fresh->failure)
         return g_strdup_printf("new and changed files are left out of this answer: %s",
                                fresh->failure->message);
-    return fresh->is_behind ? g_strdup("the index is far behind the tree, so this answer may lack "
-                                       "new lines; run 'sextant index'")
-                            : NULL;
+    if (fresh->is_behind)
+        return g_strdup("the index is far behind the tree, so this answer may lack new lines; run "
+                        "'sextant index'");
+    /* What a changed file has lost, as by a rename, may be in a file that was not looked at. */
+    if (fresh->changes && !fresh->is_compared)
+        return g_strdup("the tree has changed, so this answer may lack lines that are new or have "
+                        "moved to another file; run 'sextant index'");
+    return NULL;
 }
 
-char *snapshot_ask_fresh(struct snapshot *snapshot, fresh_question *ask, void *data)
+static char *ask_fresh(struct snapshot *snapshot, int64_t small_tree_files, fresh_question *ask,
+                       void *data)
 {
     assert(snapshot->whole == snapshot && !snapshot->overlay && !snapshot->checker);
     struct store *store = snapshot_store(snapshot);
@@ -244,7 +250,7 @@ char *snapshot_ask_fresh(struct snapshot *snapshot, fresh_question *ask, void *d
     fresh.changed = g_ptr_array_new_with_free_func(free_changed);
     fresh.paths = g_string_chunk_new(1 << 10);
 
-    if (store_file_count(store) > SMALL_TREE_FILES || network_fs_name(root))
+    if (store_file_count(store) > small_tree_files || network_fs_name(root))
         ask_of_large_tree(&fresh, snapshot, ask, data);
     else
         ask(has_tree(&fresh, snapshot) ? compare_tree(&fresh, snapshot) : snapshot, data);
@@ -260,4 +266,14 @@ char *snapshot_ask_fresh(struct snapshot *snapshot, fresh_question *ask, void *d
     g_mutex_clear(&fresh.lock);
     close(fresh.root);
     return warning;
+}
+
+char *snapshot_ask_fresh(struct snapshot *snapshot, fresh_question *ask, void *data)
+{
+    return ask_fresh(snapshot, SMALL_TREE_FILES, ask, data);
+}
+
+char *snapshot_ask_fresh_thoroughly(struct snapshot *snapshot, fresh_question *ask, void *data)
+{
+    return ask_fresh(snapshot, THOROUGH_TREE_FILES, ask, data);
 }

@@ -17,4 +17,7 @@ typedef bool fresh_question(struct snapshot *snapshot, void *data);
  * that the answer may lack something, which the caller shows and frees. */
 char *snapshot_ask_fresh(struct snapshot *snapshot, fresh_question *ask, void *data);
 
+/* The same, for a caller that can wait a second: only a tree of over 250,000 files is large. */
+char *snapshot_ask_fresh_thoroughly(struct snapshot *snapshot, fresh_question *ask, void *data);
+
 #endif

@@ -39,7 +39,7 @@ struct watcher {
     GHashTable *visited;  /* the paths of the folders met since watcher_wait */
     unsigned visit;       /* counts the calls of watcher_wait */
     GHashTable *changed;  /* paths */
-    bool gave_paths;      /* the last time */
+    bool gave_paths;      /* the last call of watcher_wait did */
     bool needs_whole_run; /* `changed` then means nothing */
 };
 
@@ -214,6 +214,7 @@ void watcher_ignore_index(struct watcher *watcher, const char *index_path)
 
 const char *watcher_trouble(const struct watcher *watcher)
 {
+    /* After an update of single paths, watcher_wait tries once more. */
     return watcher->gave_paths ? NULL : watcher->trouble;
 }
 
@@ -239,6 +240,13 @@ static bool is_index_file(const struct watcher *watcher, const char *path)
     return !*suffix || g_strv_contains(side_suffixes, suffix);
 }
 
+/* A write changes the file under all its names, but raises an event only for one. */
+static bool is_write_to_hard_link(const struct inotify_event *event, const char *path)
+{
+    struct stat status;
+    return (event->mask & IN_CLOSE_WRITE) && lstat(path, &status) == 0 && status.st_nlink > 1;
+}
+
 static void take_event(struct watcher *watcher, const struct inotify_event *event)
 {
     static const char *const rule_files[] = {".git", ".gitignore", ".gitattributes",
@@ -254,7 +262,8 @@ static void take_event(struct watcher *watcher, const struct inotify_event *even
                                   : (event->mask & (IN_DELETE_SELF | IN_MOVE_SELF)) != 0);
     g_autofree char *path = watched->path ? g_build_filename(watched->path, name, NULL) : NULL;
     if (path && !is_index_file(watcher, path)) {
-        watcher->needs_whole_run |= watched->has_other_path || g_strv_contains(rule_files, name);
+        watcher->needs_whole_run |= watched->has_other_path || g_strv_contains(rule_files, name) ||
+                                    is_write_to_hard_link(event, path);
         note_change(watcher, path);
     }
     if (event->mask & IN_IGNORED)

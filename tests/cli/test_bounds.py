@@ -40,7 +40,7 @@ class Bounds(TreeTest):
 
     def test_as_grep(self):
         paths = sorted(path for path, text in FILES.items() if "ping" in text)
-        for options in ("-l", "-c", "-m1", "-m1 -A1", "-c -m1", "-A1", "-B1", "-A1 -B2", "-l -c",
+        for options in ("-l", "-c", "-m1", "-m1 -A1", "-c -m1", "-A1", "-B1", "-A1 -B2", "-l -c", "-C0", "-A0 -m1",
                         "--after-context=1", "--max-count=1 --before-context=2"):
             with self.subTest(options):
                 grep = subprocess.run(["grep", "-Hn", *options.split(), "ping", *paths], cwd=self.tree,
@@ -100,8 +100,12 @@ class Bounds(TreeTest):
         self.assertEqual([self.lines(command, "--count") for command in ("hot", "coverage")], [["1"], ["1"]])
         self.assertEqual(self.sextant("refs", "ping", "--sort", "hot", "--limit", "1").stdout.count(b"\n"), 1)
 
+    def test_a_place_as_a_compiler_prints_it(self):
+        for place in "core/f00.c:7:", "core/f00.c:7:9:":
+            self.assertEqual(self.fields("path", "def", "--at", place), ["ping.h"])
+
     def test_a_word_that_is_only_in_text(self):
-        for command in ("def", "refs", "show"):
+        for command in ("def", "refs", "show", "info", "callers", "callees", "implementations"):
             message = self.sextant(command, "BUILD_FLAGS", status=1).stderr.decode()
             self.assertIn("1 file that is read only as text, such as Makefile", message)
         self.assert_finds_nothing("def", "BUILD_FLAGS", "--path", "core/")

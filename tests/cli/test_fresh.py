@@ -1,5 +1,6 @@
 """Lookups answer from the tree as it is now, though the index is older."""
 
+import json
 import os
 import random
 import re
@@ -14,6 +15,8 @@ LIBRARY = "int helper(int x)\n{\n    return x;\n}\n"
 MAIN = "int helper(int);\nint main(void)\n{\n    return helper(1);\n}\n"
 CHANGES_MAX = 200
 SMALL_TREE_FILES = 10000
+CHANGED = (b"sextant: the tree has changed, so this answer may lack lines that are new or have moved to another file; "
+           b"run 'sextant index'\n")
 
 
 def setUpModule():
@@ -45,6 +48,23 @@ class AnySize:
         if self.IS_LARGE:
             self.make_large()
         self.index({"lib.c": LIBRARY, "main.c": MAIN})
+
+    def lines(self, *arguments, **options):
+        result = self.sextant(*arguments, **options)
+        self.assertIn(result.stderr, [b"", CHANGED] if self.IS_LARGE else [b""])
+        return result.stdout.decode().splitlines()
+
+    def test_an_assistant_gets_new_uses_too(self):
+        self.write({"other.c": "int other(void) { return helper(3); }\n"})
+        call = {"id": 1, "method": "tools/call", "params": {"name": "callers", "arguments": {"name": "helper"}}}
+        reply = json.loads(self.sextant("mcp", input=json.dumps(call).encode()).stdout)
+        self.assertEqual(re.findall(r"^\w+\.c$", reply["result"]["content"][0]["text"], re.M), ["main.c", "other.c"])
+
+    def test_why_a_file_is_missing(self):
+        self.write({"sub/private.c": "int secret;\n"})
+        (self.tree / "sub/private.c").chmod(0o600)
+        for path, cause in ("sub/private.c", "private"), ("sub", "a folder"), ("../../a.c", "outside the tree"):
+            self.assertIn(cause, self.refusal("symbols", path, cwd=self.tree / "sub").rpartition(": ")[2])
 
     def test_every_lookup_has_the_lines_of_today(self):
         self.write({"lib.c": "\n\n" + LIBRARY, "main.c": "\n" + MAIN.replace("(1)", "(2)")})
@@ -90,7 +110,7 @@ class AnySize:
         self.write({"a.info": "SF:lib.c\nDA:3,1\nend_of_record\n", "a.folded": "helper 3\n"}, self.outside)
         for name in "a.info", "a.folded":
             self.sextant("import", self.outside / name)
-        self.write({"lib.c": "\n" + LIBRARY})
+        self.write({"lib.c": LIBRARY.replace("return x", "return x + 1")})
         for command in "hot", "coverage":
             self.assertEqual(self.fields("stale", command), [True])
             self.assertEqual(self.fields("stale", command, "--as-indexed"), [False])
@@ -222,6 +242,12 @@ class LargeTreeTest(AnySize, FreshTest):
     def test_the_rest_of_the_tree_is_not_walked_for_an_answer_that_has_lines(self):
         self.write({"other.c": "int other(void) { return helper(3); }\n"})
         self.assertEqual(self.fields("path", "callers", "helper"), ["main.c"])
+
+    def test_lines_that_have_moved_are_not_lost_without_a_word(self):
+        self.assertEqual(self.sextant("refs", "helper").stderr, b"")
+        (self.tree / "main.c").rename(self.tree / "moved.c")
+        result = self.sextant("refs", "helper")
+        self.assertEqual((result.stdout, result.stderr), (b"lib.c:1:int helper(int x)\n", CHANGED))
 
 
 class RandomEditsTest(FreshTest):

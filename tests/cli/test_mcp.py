@@ -27,12 +27,14 @@ class Server(TreeTest):
 
     def test_bad_messages_are_refused_one_by_one(self):
         refusals = {
-            "{": -32700, "[]": -32600, '{"id": null, "method": "ping"}': -32600, request("prompts/list"): -32601,
+            "{": -32700, "[]": -32600, "7": -32600, '{"id": null, "method": "ping"}': -32600, request("prompts/list"): -32601,
             request("tools/call"): -32602, request("tools/call", name="def", arguments=[1]): -32602,
             request("tools/list", _meta={META + "protocolVersion": "2026-07-28"}): -32602,
             request("tools/list", _meta={META + "protocolVersion": "2999-01-01"}): -32022,
         }
-        *refused, last = self.replies([*refusals, "", '{"method": "notifications/cancelled"}', request("ping")])
+        unanswered = ["", '{"method": "notifications/cancelled"}', '{"id": 1, "result": {}}', '{"error": {}}']
+        *refused, last = self.replies([*refusals, *unanswered, "\ufeff" + request("ping")])
+        self.assertEqual([reply.get("id", "none") for reply in refused], ["none"] * 4 + [1] * 5)
         self.assertEqual([reply["error"]["code"] for reply in refused], list(refusals.values()))
         self.assertEqual(refused[-1]["error"]["data"], {"supported": ["2026-07-28"], "requested": "2999-01-01"})
         self.assertEqual(last["result"], {})
@@ -44,7 +46,8 @@ class Server(TreeTest):
     def test_bad_arguments_are_results(self):
         for given, cause in [({}, "needs a NAME"), ({"name": {}}, "type string"), ({"name": "a\0b"}, "NUL"),
                              ({"name": "a", "limit": 1.5}, "needs a number"), ({"name": "a", "cursor": "x"}, "cursor"),
-                             ({"name": "a", "resolved": "maybe"}, "type boolean"), ({"name": "a", "db": "x"}, "no parameter")]:
+                             ({"name": "a", "resolved": "maybe"}, "type boolean"), ({"name": "a", "db": "x"}, "no parameter"),
+                             ({"name": "a", "access": "read"}, "no parameter")]:
             is_error, text = self.call(given)
             self.assertTrue(is_error)
             self.assertIn(cause, text)

@@ -74,6 +74,13 @@ class WatchTest(OperatingTest):
         self.assert_comes("third")
         self.assert_sound()
 
+    def test_a_write_reaches_every_hard_link(self):
+        self.write({"a.c": "int old;\n"})
+        os.link(self.tree / "a.c", self.tree / "b.c")
+        self.watch()
+        (self.tree / "a.c").write_text("int shared;\n")
+        self.assert_comes("shared", "a.c", "b.c")
+
     def test_new_moved_and_removed_folders(self):
         (self.tree / "empty").mkdir()
         self.watch()

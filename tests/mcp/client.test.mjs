@@ -36,8 +36,6 @@ const CALLS = {
   callees: [{ name: "run", limit: 1 }, /^many.c\n4: tick\(\); {2}\[in run\(\)\]\n\[1-1 of 120; /],
   implementations: [{ name: "tank::drain" }, /^src\/tank.c\n8: static int empty.*\[function, in spare\b.*\]\n$/],
   paths: [{ from: "main", to: "fill" }, /^main\n +-> fill +src\/tank.c:10\b.*\n$/],
-  includes: [{ file: "vague.c" }, 'vague.c\n2: #include "tank.h"  [tank.h]\n'],
-  includers: [{ file: "tank.h", path: "src/" }, 'src/tank.c\n1: #include "../tank.h"  [tank.h]\n'],
   symbols: [{ path: "vague.c", limit: 1 }, /^vague.c\n1: struct dam .*\[struct, member\]\n\[1-1 of 2; /],
   grep: [{ pattern: "ADDS", ignore_case: true, context: 1 }, "src/tank.c\n2- \n3: /* Adds one. */\n4- int fill(struct tank *tank)\n"],
   hot: [{ limit: 1 }, /75\.0% +3 .* fill +src\/tank.c:4\n\[1-1 of 2; /],
@@ -105,6 +103,7 @@ test("answers are bounded, fresh, and say what is unsure", async (context) => {
     cursor = page.match(/cursor "(.*)"/)?.[1];
   }
   assert.deepEqual(lines, Array.from({ length: 120 }, (_, i) => i + 4));
+  assert.doesNotMatch(await call("grep", { pattern: "fill", context: 0 }), /^--$/m);
   assert.match(await call("show", { name: "table" }), /\[lines \d+-5002 are left out\]\n$/);
   assert.ok((await call("grep", { pattern: "123", limit: 5000, context: 5000 })).length < 25000);
   assert.match(await call("refs", { name: "tank::level" }), /\[unsure in macro LEVEL\]\n\[1 unsure/);

@@ -62,8 +62,9 @@ class Bash(unittest.TestCase):
         self.assertIn("--listen", completed[names.index("serve")])
 
     def test_names_come_from_the_index(self):
-        lines = ["sextant def --db ~/db/index.db ta", f"sextant --db={self.tree.db} refs --json ta"]
-        self.assertEqual(self.complete(*lines), [{"tank_fill", "tank_drain"}] * 2)
+        lines = ["sextant def --db ~/db/index.db ta", f"sextant --db={self.tree.db} refs --json ta",
+                 "sextant paths --db ~/db/index.db ta", "sextant paths --db ~/db/index.db valve ta"]
+        self.assertEqual(self.complete(*lines), [{"tank_fill", "tank_drain"}] * 4)
 
     def test_files_and_folders(self):
         self.assertEqual(

@@ -97,12 +97,10 @@ static enum exit_status print(struct session *session, const struct arguments *a
     return EXIT_DONE;
 }
 
-static bool read_options(const struct arguments *arguments, guint64 *depth, GError **error)
+static bool read_options(const struct arguments *arguments, guint *depth, GError **error)
 {
-    const char *text = arguments_value(arguments, OPTION_DEPTH);
-    if (text && !g_ascii_string_to_unsigned(text, 10, 1, DEPTH_MAX, depth, NULL))
-        return fail(error, ERROR_INVALID, "--depth needs a number from 1 to %d, but got '%s'",
-                    DEPTH_MAX, text);
+    if (!arguments_number(arguments, OPTION_DEPTH, 1, DEPTH_MAX, depth, error))
+        return false;
     if (arguments_have(arguments, OPTION_DOT) && arguments_have(arguments, OPTION_USES))
         return fail(error, ERROR_INVALID, "--uses is for --tree and --json, not --dot");
     if ((arguments_have(arguments, OPTION_DOT) || wants_tree(arguments)) &&
@@ -137,17 +135,21 @@ static struct call_request request_of(const struct arguments *arguments,
 static enum exit_status answer(struct session *session, const struct arguments *arguments,
                                enum call_direction direction, GError **error)
 {
-    guint64 depth = 1;
+    guint depth = 1;
     struct name_request named = {0};
     struct call_graph graph = {0};
     g_auto(GStrv) uses = arguments_list(arguments, OPTION_USES);
     enum exit_status status = EXIT_TROUBLE;
     bool ok = read_options(arguments, &depth, error) &&
               name_request_read(&named, session->snapshot, arguments, error);
-    struct call_request request = request_of(arguments, named.request, direction, (unsigned)depth);
+    struct call_request request = request_of(arguments, named.request, direction, depth);
     if (ok && query_calls(session->snapshot, &request, &graph, error) &&
         (!*uses || calls_find_uses(session->snapshot, &graph, (const char *const *)uses, error)))
         status = print(session, arguments, &graph, direction, error);
+    if (status == EXIT_NOTHING_FOUND &&
+        !name_lookup_mention_text(session->snapshot, named.request.name, named.request.paths,
+                                  error))
+        status = EXIT_TROUBLE;
     if (status != EXIT_TROUBLE)
         mention_the_rest(session, arguments, &graph);
     call_graph_release(&graph);
@@ -179,6 +181,7 @@ const struct command callers_command = {
                 "  sextant callers Compiler::Optimize --depth 3 --tree\n"
                 "  sextant callers Optimize --depth 3 --uses 'FLAG_*'\n",
     .options = CALL_OPTIONS,
+    .rare_options = "kind",
     .answer = answer_callers,
 };
 
@@ -191,5 +194,6 @@ const struct command callees_command = {
     .examples = "  sextant callees start_kernel\n"
                 "  sextant callees main --depth 2 --dot | dot -Tsvg > calls.svg\n",
     .options = CALL_OPTIONS,
+    .rare_options = "kind access context",
     .answer = answer_callees,
 };

@@ -83,7 +83,10 @@ static enum exit_status answer(struct session *session, const struct arguments *
                                       &found, error)
             ? listing_print_lines(session, &found.files, &listing, error)
             : EXIT_TROUBLE;
-    if (status == EXIT_NOTHING_FOUND && !explain(session, &named.request, &found, error))
+    if (status == EXIT_NOTHING_FOUND &&
+        !(explain(session, &named.request, &found, error) &&
+          name_lookup_mention_text(session->snapshot, named.request.name, named.request.paths,
+                                   error)))
         status = EXIT_TROUBLE;
     if (status != EXIT_TROUBLE && session_flush(session))
         mention_the_rest(&found);
@@ -103,5 +106,6 @@ const struct command implementations_command = {
                 "  sextant implementations Iterator::Next\n"
                 "  sextant implementations --at kernel/workqueue.c:2292:10 --json\n",
     .options = "at path kind assume resolved covered limit context files-with-matches json db",
+    .rare_options = "kind context files-with-matches",
     .answer = answer,
 };

@@ -21,12 +21,14 @@ static void append_json(struct output *output, const struct include_step *step)
     const struct inclusion *inclusion = &step->inclusion;
     json_t *object = json_object();
     path_json_set(object, step->includer.path);
-    json_object_update_new(object, json_pack("{sIsososIsosb}", "line", (json_int_t)step->line,
-        "name", text_json(slice_of(inclusion->include.name)),
-        "included", inclusion->included.path ? text_json(slice_of(inclusion->included.path)) : json_null(),
-        "depth", (json_int_t)step->depth,
-        "condition", *step->condition ? text_json(slice_of(step->condition)) : json_null(),
-        "resolved", !inclusion->is_unsure));
+    json_object_update_new(
+        object, json_pack("{sIsososIsosb}", "line", (json_int_t)step->line, "name",
+                          text_json(slice_of(inclusion->include.name)), "included",
+                          inclusion->included.path ? text_json(slice_of(inclusion->included.path))
+                                                   : json_null(),
+                          "depth", (json_int_t)step->depth, "condition",
+                          *step->condition ? text_json(slice_of(step->condition)) : json_null(),
+                          "resolved", !inclusion->is_unsure));
     output_append_json(output, object);
 }
 
@@ -43,8 +45,10 @@ static void append_branches(struct include_printer *printer, size_t first, size_
                 viewpoint_path(&printer->viewpoint, path, text);
             if (path && printer->is_of_includers)
                 g_string_append_printf(text, ":%u", step->line);
-            output_append(output, STYLE_PATH, slice_of(path ? text->str : step->inclusion.include.name));
-            g_string_printf(text, "%s%s", path ? "" : "  [outside the tree]", step->inclusion.is_unsure ? "  [unsure]" : "");
+            output_append(output, STYLE_PATH,
+                          slice_of(path ? text->str : step->inclusion.include.name));
+            g_string_printf(text, "%s%s", path ? "" : "  [outside the tree]",
+                            step->inclusion.is_unsure ? "  [unsure]" : "");
             if (*step->condition)
                 g_string_append_printf(text, "  [#if %s]", step->condition);
             output_append(output, STYLE_NOTE, slice_of_string(text));
@@ -55,20 +59,23 @@ static void append_branches(struct include_printer *printer, size_t first, size_
 }
 
 /* A terminal's rows show their conditions anyway. */
-static const char *note_of(struct include_printer *printer, const struct include_step *step, bool is_last_of_line)
+static const char *note_of(struct include_printer *printer, const struct include_step *step,
+                           bool is_last_of_line)
 {
     g_autoptr(GString) note = g_string_new("outside the tree");
     if (step->inclusion.included.path)
         viewpoint_path(&printer->viewpoint, step->inclusion.included.path, note);
     if (is_last_of_line && step->depth > 1)
         g_string_append_printf(note, "; depth %u", step->depth);
-    if (is_last_of_line && *step->condition && (!printer->session->output.is_terminal || printer->session->as_vimgrep))
+    if (is_last_of_line && *step->condition &&
+        (!printer->session->output.is_terminal || printer->session->as_vimgrep))
         g_string_append_printf(note, "; #if %s", step->condition);
     return g_string_chunk_insert_const(printer->notes, note->str);
 }
 
-static enum file_verdict choose(struct source *source G_GNUC_UNUSED, const struct indexed_file *file,
-                                struct hit_range *range, hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
+static enum file_verdict choose(struct source *source G_GNUC_UNUSED,
+                                const struct indexed_file *file, struct hit_range *range,
+                                hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
 {
     const hit_vector *all = g_hash_table_lookup(((struct include_printer *)data)->hits, file->path);
     vector_append(hits, all->items, all->count);
@@ -79,7 +86,8 @@ static enum file_verdict choose(struct source *source G_GNUC_UNUSED, const struc
 
 static enum exit_status print_lines(struct include_printer *printer, GError **error)
 {
-    g_autoptr(GHashTable) by_path = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)hit_vector_free);
+    g_autoptr(GHashTable) by_path =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)hit_vector_free);
     g_autoptr(GStringChunk) notes = g_string_chunk_new(1 << 12);
     g_autoptr(file_vector) files = file_vector_new();
     printer->hits = by_path;
@@ -93,18 +101,26 @@ static enum exit_status print_lines(struct include_printer *printer, GError **er
         }
         bool is_last = step == vector_last(&printer->tree->steps) || step[1].line != step->line ||
                        file_compare(&step[1].includer, &step->includer) != 0;
-        *vector_push(hits) = (struct hit){.offset = include->start, .length = include->end - include->start, .binding = NONE, .role = ROLE_REF,
-                                          .note = note_of(printer, step, is_last), .is_unsure = step->inclusion.is_unsure, .is_text = true};
+        *vector_push(hits) = (struct hit){.offset = include->start,
+                                          .length = include->end - include->start,
+                                          .binding = NONE,
+                                          .role = ROLE_REF,
+                                          .note = note_of(printer, step, is_last),
+                                          .is_unsure = step->inclusion.is_unsure,
+                                          .is_text = true};
     }
-    return listing_print_lines(printer->session, files, &(struct line_listing){.choose = choose, .data = printer}, error);
+    return listing_print_lines(printer->session, files,
+                               &(struct line_listing){.choose = choose, .data = printer}, error);
 }
 
-static enum exit_status print(struct include_printer *printer, const struct arguments *arguments, const char *path, GError **error)
+static enum exit_status print(struct include_printer *printer, const struct arguments *arguments,
+                              const char *path, GError **error)
 {
     struct session *session = printer->session;
     if (!printer->tree->steps.count) {
         if (session->output.is_terminal && !printer->tree->left_out)
-            message_print(printer->is_of_includers ? "no file includes %s" : "%s includes no file", path);
+            message_print(printer->is_of_includers ? "no file includes %s" : "%s includes no file",
+                          path);
         return EXIT_NOTHING_FOUND;
     }
     if (arguments_have(arguments, OPTION_JSON)) {
@@ -131,26 +147,32 @@ static void mention_the_rest(const struct include_tree *tree, bool is_of_include
     VECTOR_FOREACH (const struct include_step, step, &tree->steps)
         unsure += step->inclusion.is_unsure;
     if (unsure)
-        message_print("%zu unsure: several files have the name that is included; --resolved leaves %s out", unsure, unsure == 1 ? "it" : "them");
+        message_print(
+            "%zu unsure: several files have the name that is included; --resolved leaves %s out",
+            unsure, unsure == 1 ? "it" : "them");
     name_lookup_mention_assumed(tree->left_out, false);
     if (tree->is_cut)
-        message_print("the search reached its limit at depth %u, after %s", vector_last(&tree->steps)->depth,
+        message_print("the search reached its limit at depth %u, after %s",
+                      vector_last(&tree->steps)->depth,
                       include_step_file(vector_last(&tree->steps), !is_of_includers)->path);
 }
 
-static enum exit_status answer(struct session *session, const struct arguments *arguments, bool is_of_includers, GError **error)
+static enum exit_status answer(struct session *session, const struct arguments *arguments,
+                               bool is_of_includers, GError **error)
 {
     struct name_request filters = {0};
     struct include_request request = {.wants_includers = is_of_includers, .depth = 1};
     struct include_tree tree = {0};
-    struct include_printer printer = {session, &tree, is_of_includers, .viewpoint = viewpoint_of(session->snapshot)};
+    struct include_printer printer = {session, &tree, is_of_includers,
+                                      .viewpoint = viewpoint_of(session->snapshot)};
     enum exit_status status = EXIT_TROUBLE;
     g_autoptr(file_vector) file =
         (!arguments_have(arguments, OPTION_TREE) || !arguments_have(arguments, OPTION_JSON) ||
          fail(error, ERROR_INVALID, "give only one of --tree and --json")) &&
-        arguments_number(arguments, OPTION_DEPTH, 1, DEPTH_MAX, &request.depth, error) &&
-        name_request_read(&filters, session->snapshot, arguments, error)
-            ? paths_find_file(session->snapshot, arguments->operand, error) : NULL;
+                arguments_number(arguments, OPTION_DEPTH, 1, DEPTH_MAX, &request.depth, error) &&
+                name_request_read(&filters, session->snapshot, arguments, error)
+            ? paths_find_file(session->snapshot, arguments->operand, error)
+            : NULL;
     request.file = file ? file->items : NULL;
     request.paths = filters.request.paths;
     request.assumed = filters.request.assumed;
@@ -165,12 +187,14 @@ static enum exit_status answer(struct session *session, const struct arguments *
     return status;
 }
 
-static enum exit_status answer_includes(struct session *session, const struct arguments *arguments, GError **error)
+static enum exit_status answer_includes(struct session *session, const struct arguments *arguments,
+                                        GError **error)
 {
     return answer(session, arguments, false, error);
 }
 
-static enum exit_status answer_includers(struct session *session, const struct arguments *arguments, GError **error)
+static enum exit_status answer_includers(struct session *session, const struct arguments *arguments,
+                                         GError **error)
 {
     return answer(session, arguments, true, error);
 }
@@ -180,6 +204,7 @@ static enum exit_status answer_includers(struct session *session, const struct a
 const struct command includes_command = {
     .name = "includes",
     .operand = "FILE",
+    .withheld = OFFERED_IN_MCP, /* `grep` serves an assistant */
     .summary = "list the files that a file includes",
     .examples = "  sextant includes kernel/fork.c\n"
                 "  sextant includes src/lj_jit.h --depth 3 --tree --assume @x64\n",
@@ -190,6 +215,7 @@ const struct command includes_command = {
 const struct command includers_command = {
     .name = "includers",
     .operand = "FILE",
+    .withheld = OFFERED_IN_MCP, /* `grep` serves an assistant */
     .summary = "list the files that include a file",
     .examples = "  sextant includers include/linux/fs.h --path mm/\n"
                 "  sextant includers src/lj_jit.h --depth 100 --json\n",

@@ -105,6 +105,17 @@ static void append_info(struct output *output, const struct viewpoint *viewpoint
         append_layout(output, info);
 }
 
+static bool explain(struct session *session, const struct lookup_request *request, GError **error)
+{
+    bool is_explained = !session->output.is_terminal;
+    if (!is_explained &&
+        !name_lookup_explain_mistake(session->snapshot, request->name, &is_explained, error))
+        return false;
+    if (!is_explained)
+        message_print("no definition or declaration matches");
+    return name_lookup_mention_text(session->snapshot, request->name, request->paths, error);
+}
+
 static enum exit_status answer(struct session *session, const struct arguments *arguments,
                                GError **error)
 {
@@ -114,8 +125,9 @@ static enum exit_status answer(struct session *session, const struct arguments *
         named.request.roles = BIT(ROLE_DEF) | BIT(ROLE_DECL);
         infos = query_entities(session->snapshot, &named.request, ENTITIES_DESCRIBED, NULL, error);
     }
+    bool ok = infos && (infos->count || explain(session, &named.request, error));
     name_request_clear(&named);
-    if (!infos)
+    if (!ok)
         return EXIT_TROUBLE;
     struct viewpoint viewpoint = viewpoint_of(session->snapshot);
     for (size_t i = 0; i < infos->count; i++) {
@@ -130,13 +142,6 @@ static enum exit_status answer(struct session *session, const struct arguments *
         }
     }
     viewpoint_clear(&viewpoint);
-    bool explains = infos->count == 0 && session->output.is_terminal, is_explained = false;
-    if (explains &&
-        !name_lookup_explain_mistake(session->snapshot, arguments->operand, &is_explained, error))
-        return EXIT_TROUBLE;
-    snapshot_pause(session->snapshot);
-    if (explains && !is_explained)
-        message_print("no definition or declaration matches");
     return infos->count ? EXIT_DONE : EXIT_NOTHING_FOUND;
 }
 

@@ -20,6 +20,7 @@ const struct command def_command = {
                 "  sextant def --at kernel/fork.c:166:9\n"
                 "  sextant def vfs_read+0x1a/0x90\n",
     .options = NAME_LOOKUP_OPTIONS "files-with-matches",
+    .rare_options = "access context files-with-matches",
     .answer = answer_def,
 };
 

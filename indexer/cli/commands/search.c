@@ -39,16 +39,16 @@ static bool read_sort(const struct arguments *arguments, enum search_sort *sort,
 }
 
 /* Shows the query with a caret under the fault. */
-static void report_fault(const char *snapshot, size_t offset, const GError *error)
+static void report_fault(const char *query, size_t offset, const GError *error)
 {
     enum { SHOWN_BYTES = 60 };
     message_error(error);
     size_t start = offset - MIN(offset, SHOWN_BYTES);
-    while (start < offset && (snapshot[start] & 0xc0) == 0x80)
+    while (start < offset && (query[start] & 0xc0) == 0x80)
         start++;
     g_autoptr(GString) before = g_string_new(NULL);
-    visible_append(before, (struct slice){snapshot + start, offset - start});
-    g_autofree char *shown = g_strdup_printf("%s%.*s", before->str, SHOWN_BYTES, snapshot + offset);
+    visible_append(before, (struct slice){query + start, offset - start});
+    g_autofree char *shown = g_strdup_printf("%s%.*s", before->str, SHOWN_BYTES, query + offset);
     message_print("  %s", g_strdelimit(shown, "\t", ' '));
     message_print("  %*s^", (int)g_utf8_strlen(before->str, -1), "");
 }

@@ -34,5 +34,6 @@ const struct command symbols_command = {
     .examples = "  sextant symbols kernel/fork.c\n"
                 "  sextant symbols kernel/fork.c --all --json\n",
     .options = "all as-indexed covered limit context json db",
+    .rare_options = "context",
     .answer = answer,
 };

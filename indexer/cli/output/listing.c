@@ -59,11 +59,6 @@ static bool is_row_a_hit(const struct listing *listing)
            (listing->request.as_json && listing->request.is_by_occurrence);
 }
 
-static bool has_context(const struct listing *listing)
-{
-    return listing->session->before || listing->session->after;
-}
-
 static void end_plain_row(struct rows *rows, const struct hit *hits, size_t count)
 {
     g_autoptr(GString) notes = NULL;
@@ -122,7 +117,8 @@ static void append_line(struct rows *rows, struct line line, const struct hit *h
     const struct listing *listing = rows->listing;
     struct output *output = &rows->output;
     bool as_json = listing->request.as_json;
-    if (has_context(listing) && !as_json && rows->last_line && line.number > rows->last_line + 1)
+    if (listing->session->has_context && !as_json && rows->last_line &&
+        line.number > rows->last_line + 1)
         g_string_append(output->text,
                         listing->is_grouped && !output->is_compact ? "    --\n" : "--\n");
     rows->last_line = line.number;
@@ -153,7 +149,7 @@ static void append_context(struct rows *rows, uint32_t first, uint32_t last)
 static void append_match(struct rows *rows, struct line line, const struct hit *hits, guint count)
 {
     const struct session *session = rows->listing->session;
-    if (has_context(rows->listing)) {
+    if (session->has_context) {
         append_context(rows, 1, MIN(rows->context_end, line.number - 1));
         append_context(rows, line.number - MIN(line.number, session->before), line.number - 1);
     }
@@ -299,10 +295,12 @@ static bool examine(struct source *source, const struct indexed_file *file, hit_
 static void begin_file(struct listing *listing)
 {
     struct output *output = &listing->session->output;
-    if (listing->files_shown++ && !listing->request.as_json)
-        g_string_append(output->text, listing->is_grouped    ? (output->is_compact ? "" : "\n")
-                                      : has_context(listing) ? "--\n"
-                                                             : "");
+    if (!listing->files_shown++ || listing->request.as_json || output->is_compact)
+        return;
+    if (listing->is_grouped)
+        g_string_append_c(output->text, '\n');
+    else if (listing->session->has_context)
+        g_string_append(output->text, "--\n");
 }
 
 static bool has_time(const struct listing *listing)

@@ -106,10 +106,17 @@ static void explain_absence(struct snapshot *snapshot, const char *typed, GPtrAr
     g_autoptr(file_problem_vector) problems = query_problems(snapshot, error);
     if (!problems)
         return;
-    const char *reason = g_file_test(typed, G_FILE_TEST_IS_DIR) ? "it is a folder"
-                         : g_file_test(typed, G_FILE_TEST_EXISTS)
-                             ? "if it is new, run 'sextant index'"
-                             : "there is no such file";
+    const char *reason = paths->len ? "there is no such file" : "it is outside the tree";
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *path = g_build_filename(snapshot_root(snapshot), paths->pdata[i], NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            reason = "it is ignored, excluded, private or not text; or if it is new, run 'sextant "
+                     "index'";
+        if (g_file_test(path, G_FILE_TEST_IS_DIR))
+            reason = "it is a folder";
+    }
+    if (g_file_test(typed, G_FILE_TEST_IS_DIR))
+        reason = "it is a folder";
     VECTOR_FOREACH (const struct file_problem, problem, problems)
         if (g_ptr_array_find_with_equal_func(paths, problem->path, g_str_equal, NULL))
             reason = problem->reason;

@@ -27,9 +27,11 @@ struct session {
     struct output output;
     struct bounds bounds;
     guint before, after; /* lines of context */
+    bool has_context;    /* and so `--` between groups, which grep prints for -C0 too */
     guint file_limit;    /* lines of each file; G_MAXUINT for all */
     enum file_summary summary;
     bool as_vimgrep;
+    bool is_thorough; /* see snapshot_ask_fresh_thoroughly */
     unsigned covered; /* BIT(enum covered) of each state in --covered */
     enum sort sort;
     guint seconds;                 /* a server's limit for any command; else 0 */

@@ -186,8 +186,16 @@ static bool read_context(const struct arguments *arguments, struct session *sess
     if (!arguments_number(arguments, OPTION_CONTEXT, 0, MAX_CONTEXT, &session->before, error))
         return false;
     session->after = session->before;
-    return arguments_number(arguments, OPTION_BEFORE, 0, MAX_CONTEXT, &session->before, error) &&
-           arguments_number(arguments, OPTION_AFTER, 0, MAX_CONTEXT, &session->after, error);
+    if (!arguments_number(arguments, OPTION_BEFORE, 0, MAX_CONTEXT, &session->before, error) ||
+        !arguments_number(arguments, OPTION_AFTER, 0, MAX_CONTEXT, &session->after, error))
+        return false;
+    bool is_given = arguments_have(arguments, OPTION_CONTEXT) ||
+                    arguments_have(arguments, OPTION_BEFORE) ||
+                    arguments_have(arguments, OPTION_AFTER);
+    /* To an assistant, 0 means that it wants none. */
+    session->has_context =
+        session->output.is_compact ? session->before || session->after : is_given;
+    return true;
 }
 
 bool filters_bounds(const struct command *command, const struct arguments *arguments,

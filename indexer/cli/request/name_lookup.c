@@ -27,6 +27,8 @@ static bool parse_place(struct snapshot *snapshot, const char *place,
                         struct lookup_request *request, file_vector **file, GError **error)
 {
     g_autofree char *typed = g_strdup(place);
+    if (g_str_has_suffix(typed, ":")) /* as compilers and grep print a place */
+        typed[strlen(typed) - 1] = '\0';
     if (!cut_number(typed, &request->at.line) || g_str_has_suffix(typed, ":0"))
         return fail(error, ERROR_INVALID,
                     "--at needs FILE:LINE[:COLUMN], with numbers from 1, but got '%s'", place);
@@ -145,11 +147,11 @@ bool name_lookup_explain_mistake(struct snapshot *snapshot, const char *name, bo
     return true;
 }
 
-/* Lookups see only code, so a word in a Makefile, or in a language that is not parsed, would seem
- * to be nowhere. */
-static bool mention_text(struct snapshot *snapshot, const char *name, const char *const *paths,
-                         GError **error)
+bool name_lookup_mention_text(struct snapshot *snapshot, const char *name, const char *const *paths,
+                              GError **error)
 {
+    if (!name)
+        return true;
     g_autoptr(file_vector) files = snapshot_files_with_word(snapshot, name, WORD_IN_TEXT, error);
     if (!files)
         return false;
@@ -174,7 +176,7 @@ bool name_lookup_explain(struct session *session, const struct lookup_request *r
            (is_explained ||
             explain_no_match(snapshot, lookup_name(lookup), request->roles, error)) &&
            (selector_unknown_owner(lookup_selector(lookup)) ||
-            mention_text(snapshot, lookup_name(lookup), request->paths, error));
+            name_lookup_mention_text(snapshot, lookup_name(lookup), request->paths, error));
 }
 
 bool name_lookup_explain_unknown(struct session *session, const struct lookup_request *request,

@@ -38,6 +38,11 @@ bool name_lookup_explain(struct session *session, const struct lookup_request *r
 bool name_lookup_explain_unknown(struct session *session, const struct lookup_request *request,
                                  bool *is_known, GError **error);
 
+/* Says on stderr if `name`, which may be NULL, is in files under `paths` that are read only as
+ * text. Lookups see only code, so a word in a Makefile would seem to be nowhere. */
+bool name_lookup_mention_text(struct snapshot *snapshot, const char *name, const char *const *paths,
+                              GError **error);
+
 /* Says `what` on stderr with the first of `names`, if there are any. */
 void name_lookup_mention_names(const char *what, const GPtrArray *names);
 

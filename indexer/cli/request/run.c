@@ -62,10 +62,12 @@ enum exit_status session_answer(struct session *session, struct snapshot *whole,
 {
     struct question question = {command, arguments, session, EXIT_TROUBLE, NULL};
     g_autofree char *warning = NULL;
-    if (command_takes(command, OPTION_AS_INDEXED) && !arguments_have(arguments, OPTION_AS_INDEXED))
-        warning = snapshot_ask_fresh(whole, ask, &question);
-    else
+    if (!command_takes(command, OPTION_AS_INDEXED) || arguments_have(arguments, OPTION_AS_INDEXED))
         ask(whole, &question);
+    else if (session->is_thorough)
+        warning = snapshot_ask_fresh_thoroughly(whole, ask, &question);
+    else
+        warning = snapshot_ask_fresh(whole, ask, &question);
     if (warning)
         message_print("%s", warning);
     if (question.error)

@@ -29,6 +29,7 @@ static bool answer(struct served_page *page, struct snapshot *snapshot,
                    .limit = limits.rows,
                    .byte_limit = limits.bytes,
                    .deadline = g_get_monotonic_time() + COUNTING_SECONDS * G_TIME_SPAN_SECOND},
+        .is_thorough = is_mcp,
         .seconds = limits.seconds};
     if (!is_mcp)
         paths_keep_to_index(snapshot);
