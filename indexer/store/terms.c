@@ -62,9 +62,11 @@ static bool cursor_next(struct store *store, struct cursor *cursor)
     return true;
 }
 
+/* At one word, older segments come first: their postings then seldom need merging. */
 static bool precedes(const struct cursor *a, const struct cursor *b)
 {
-    return term_compare(cursor_term(a), cursor_term(b)) < 0;
+    int order = term_compare(cursor_term(a), cursor_term(b));
+    return order ? order < 0 : a->last_block < b->last_block;
 }
 
 static void heap_push(struct terms *terms, struct cursor *cursor)
@@ -182,9 +184,9 @@ bool terms_next(struct terms *terms, struct slice *term)
 static void merge_tail(posting_vector *postings, size_t sorted, posting_vector *spare)
 {
     size_t tail = postings->count - sorted;
-    if (sorted == 0 || tail == 0)
-        return;
     struct posting *items = postings->items;
+    if (sorted == 0 || tail == 0 || items[sorted - 1].content <= items[sorted].content)
+        return;
     vector_resize(spare, tail);
     memcpy(spare->items, items + sorted, tail * sizeof *items);
     for (size_t at = postings->count; tail > 0;)

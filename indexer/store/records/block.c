@@ -184,11 +184,15 @@ void block_reader_postings(struct block_reader *block, posting_vector *postings)
     }
     struct reader reader = reader_of(block->postings);
     uint64_t content = 0;
+    /* Each takes at least two bytes. */
+    vector_reserve(postings, postings->count + reader.left / 2 + 1);
+    struct posting *out = postings->items + postings->count;
     while (reader.left) {
         content += get_varint(&reader);
         unsigned flags = flags_from_byte(get_byte(&reader));
-        *vector_push(postings) = (struct posting){(int64_t)(content & INT64_MAX), flags};
+        *out++ = (struct posting){(int64_t)(content & INT64_MAX), flags};
     }
+    postings->count = (size_t)(out - postings->items);
     if (reader.failed)
         reader_fail(&block->reader);
 }
