@@ -32,13 +32,13 @@ static void compare_lines(struct coverage_change *change, const struct coverage_
     }
 }
 
-struct comparison {
+struct import_pair {
     struct snapshot *snapshot;
     const struct import *import, *baseline;
 };
 
 /* One of the two files may be NULL. */
-static bool compare_files(const struct comparison *comparison, const struct import_file *new_file,
+static bool compare_files(const struct import_pair *comparison, const struct import_file *new_file,
                           const struct import_file *old_file, struct coverage_change *change,
                           GError **error)
 {
@@ -69,7 +69,7 @@ coverage_change_vector *coverage_changes(struct snapshot *snapshot, const struct
         new ? measure_import_files(snapshot, baseline, path, true, error) : NULL;
     if (!old)
         return NULL;
-    struct comparison comparison = {snapshot, import, baseline};
+    struct import_pair comparison = {snapshot, import, baseline};
     g_autoptr(coverage_change_vector) changes = coverage_change_vector_new();
     for (size_t i = 0, j = 0; i < new->count || j < old->count;) {
         int order = i == new->count   ? 1

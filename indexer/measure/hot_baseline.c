@@ -25,8 +25,8 @@ static int compare_functions(const void *left, const void *right, void *round)
 static GPtrArray *all_functions(const struct profile *profile)
 {
     GPtrArray *functions = g_ptr_array_new();
-    VECTOR_FOREACH (struct hot_function, function, &profile->record.functions)
-        g_ptr_array_add(functions, function);
+    for (size_t i = 0; i < profile->record.functions.count; i++)
+        g_ptr_array_add(functions, &profile->record.functions.items[i]);
     return functions;
 }
 
@@ -92,8 +92,8 @@ bool profile_load_baseline(struct profile *profile, struct snapshot *snapshot, c
             (uint32_t)profile->record.functions.count;
         *vector_push(&profile->record.functions) = gone;
     }
-    for (size_t i = 0; i < record->functions.count; i++)
-        profile->record.functions.items[profile->counterparts[i]].before =
-            record->functions.items[i].cost;
+    const uint32_t *counterpart = profile->counterparts;
+    VECTOR_FOREACH (const struct hot_function, function, &record->functions)
+        profile->record.functions.items[*counterpart++].before = function->cost;
     return true;
 }

@@ -93,7 +93,9 @@ static uint32_t function_named(struct attributor *attributor, const struct site 
             : NULL;
     const char *name = keep(attributor, in_script ? in_script : plain);
     /* Without stacks, a call between two of one name could not be told from recursion. */
-    uint64_t apart = attributor->samples->has_only_calls ? site->object : site->flags & SITE_LABEL;
+    uint64_t apart = attributor->samples->has_only_calls
+                         ? site->object
+                         : site->flags & (SITE_LABEL | SITE_GENERATED);
     uint32_t number = numbering_of(&attributor->function_numbers, (uintptr_t)name,
                                    (apart + 1) << 32 | candidates);
     if (number < attributor->out->functions.count)
