@@ -1,4 +1,4 @@
-"""What fixtures/recorded/write got from Go, py-spy and lcov 2, against those tools' own reports."""
+"""What fixtures/recorded/write got from Go, py-spy, bpftrace and lcov 2, against those tools' own reports."""
 
 import gzip
 import re
@@ -51,6 +51,12 @@ class Recorded(TreeTest):
         ours = sum(map(int, re.findall(r";decode \(app.py:\d+\) (\d+)", stacks)))
         self.assertIn(("decode", 5, ours), self.fields("name line total", "hot", "app.py"))
         self.assertIn("decode (json/decoder.py)", self.fields("name", "hot"))
+
+    def test_bpftrace(self):
+        stacks = re.findall(r"@\[\s+(\w+).*?\]: (\d+)", self.load("bpftrace.folded"), re.DOTALL)
+        in_spin = sum(int(count) for leaf, count in stacks if leaf == "spin")
+        self.assertEqual(self.fields("name path self", "hot")[0], ("spin", "spin.c", in_spin))
+        self.assertEqual(sum(self.fields("self", "hot")), sum(int(count) for _, count in stacks))
 
     def test_lcov_2(self):
         report = self.load("lcov-2.info")
