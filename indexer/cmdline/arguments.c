@@ -38,6 +38,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
                        REPEATABLE | OFFERED_IN_API},
     [OPTION_PRECISE] = {"precise", 0, NULL, "only what the compiler resolved", OFFERED_IN_API},
     [OPTION_RESOLVED] = {"resolved", 0, NULL, "leave out what is unsure", OFFERED},
+    [OPTION_REV] = {"rev", 0, "NAME", "in this indexed tag or branch", OFFERED},
     [OPTION_AS_INDEXED] = {"as-indexed", 0, NULL, "ignore edits since the last run of index", 0},
     [OPTION_DEPTH] = {"depth", 0, "N", "go N steps (default: 1)", OFFERED},
     [OPTION_DIRECT] = {"direct", 0, NULL, "leave out calls through pointers and of overrides",
@@ -70,6 +71,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_WATCH] = {"watch", 0, NULL, "go on running, and update the index at each change", 0},
     [OPTION_FILES_FROM] = {"files-from", 0, "FILE", "only the files listed in FILE; - is stdin", 0},
     [OPTION_PROJECTS] = {"projects", 0, NULL, "make each top-level folder a project", 0},
+    [OPTION_REVISIONS] = {"revisions", 0, "GLOB", "index these tags and branches too", REPEATABLE},
     [OPTION_EXCLUDE] = {"exclude", 0, "PATTERN", "leave out what this gitignore pattern matches",
                         REPEATABLE},
     [OPTION_NO_GITIGNORE] = {"no-gitignore", 0, NULL, "index what git ignores, too", 0},
@@ -141,7 +143,8 @@ bool command_takes(const struct command *command, enum option_id option)
         {OPTION_SORT, OPTION_COVERED},    {OPTION_IMPORT, OPTION_COVERED},
         {OPTION_CURSOR, OPTION_LIMIT},    {OPTION_COUNT_ROWS, OPTION_LIMIT},
         {OPTION_AFTER, OPTION_CONTEXT},   {OPTION_BEFORE, OPTION_CONTEXT},
-        {OPTION_VIMGREP, OPTION_CONTEXT},
+        {OPTION_VIMGREP, OPTION_CONTEXT}, {OPTION_REV, OPTION_PATH},
+        {OPTION_REV, OPTION_AS_INDEXED},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(implied); i++)
         if (implied[i][0] == option && command_lists(command, implied[i][1]))

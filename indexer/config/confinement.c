@@ -62,6 +62,7 @@ bool setting_is_confined(const struct settings *settings, enum setting setting, 
         return true;
     switch (setting) {
     case SETTING_LISTEN:
+    case SETTING_REVISIONS:
         return false;
     case SETTING_FOLLOW_LINKS:
         return !settings_number(settings, setting);

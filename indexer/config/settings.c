@@ -15,6 +15,7 @@ const struct setting_spec setting_specs[SETTING_COUNT] = {
     [SETTING_DB] = {.key = "db", .type = TYPE_PATH},
     [SETTING_PROJECTS] = {.key = "projects", .type = TYPE_SWITCH, .is_remembered = true},
     [SETTING_FILES_FROM] = {.key = "files-from", .type = TYPE_PATH, .is_remembered = true},
+    [SETTING_REVISIONS] = {.key = "revisions", .type = TYPE_LIST, .is_remembered = true},
     [SETTING_EXCLUDE] = {.key = "exclude", .type = TYPE_LIST, .is_remembered = true},
     [SETTING_GITIGNORE] = {"gitignore", TYPE_SWITCH, true, .fallback = true},
     [SETTING_DOTFILES] = {"dotfiles", TYPE_SWITCH, true, .fallback = true},

@@ -48,7 +48,9 @@ static char **environment_for(const struct git_call *call)
     return g_environ_setenv(environment, "LC_ALL", "C", TRUE);
 }
 
-static bool start(struct child *child, const struct git_call *call, GError **error)
+/* With `pipes` NULL, git gets the two descriptors instead. */
+static bool start(const struct git_call *call, int socket, int complaints, int *pipes, GPid *pid,
+                  GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "git", "-C", call->folder, "--literal-pathspecs",
@@ -64,9 +66,17 @@ static bool start(struct child *child, const struct git_call *call, GError **err
 
     g_autoptr(GError) problem = NULL;
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES;
-    return g_spawn_async_with_pipes(NULL, command, environment, flags, NULL, NULL, &child->pid,
-                                    NULL, &child->pipes[0], &child->pipes[1], &problem) ||
+    return g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)command,
+                                            (const char *const *)environment, flags, NULL, NULL,
+                                            socket, socket, complaints, NULL, NULL, 0, pid, NULL,
+                                            pipes ? &pipes[CHILD_STDOUT] : NULL,
+                                            pipes ? &pipes[CHILD_STDERR] : NULL, &problem) ||
            history_fail(error, HISTORY_REFUSED, "git cannot be run: %s", problem->message);
+}
+
+bool git_start(const struct git_call *call, int socket, int complaints, GPid *pid, GError **error)
+{
+    return start(call, socket, complaints, NULL, pid, error);
 }
 
 /* Returns whether both pipes ended within the limits. */
@@ -87,7 +97,7 @@ GBytes *git_run(const struct git_call *call, GError **error)
     g_autoptr(GString) output = g_string_new(NULL);
     g_autoptr(GString) complaint = g_string_new(NULL);
     struct child child = {.output = {output, complaint}};
-    if (!start(&child, call, error))
+    if (!start(call, -1, -1, child.pipes, &child.pid, error))
         return NULL;
     bool has_ended = collect(&child, call->deadline);
     int status = child_reap(&child);

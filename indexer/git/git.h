@@ -41,7 +41,11 @@ struct git_call {
 /* The standard output, with a NUL after it. The caller owns it; NULL is failure. */
 GBytes *git_run(const struct git_call *call, GError **error);
 
-/* The same from a cache in memory, for a call that names commits only by their ids. */
+/* Starts a git that talks through `socket`, and complains into the file `complaints`. The caller
+ * sets its limits, and reaps it. */
+bool git_start(const struct git_call *call, int socket, int complaints, GPid *pid, GError **error);
+
+/* As git_run, from a cache in memory, for a call that names commits only by their ids. */
 GBytes *git_run_cached(const struct git_call *call, GError **error);
 
 static inline struct slice git_output(GBytes *output)

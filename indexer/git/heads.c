@@ -10,14 +10,19 @@ struct heads {
     GString *text;
 };
 
+void heads_append(GString *text, const char *folder, const char *head)
+{
+    g_string_append_printf(text, "%s ", head);
+    g_string_append_uri_escaped(text, folder, "/", FALSE);
+    g_string_append_c(text, '\n');
+}
+
 static void record(struct heads *heads, const char *folder)
 {
     g_autoptr(Repository) repository = repository_new(heads->root, folder, "");
     /* A failure is met again, and explained, when someone asks for history. */
     repository_settle_head(repository, git_deadline(), NULL);
-    g_string_append_printf(heads->text, "%s ", repository->head);
-    g_string_append_uri_escaped(heads->text, folder, "/", FALSE);
-    g_string_append_c(heads->text, '\n');
+    heads_append(heads->text, folder, repository->head);
 }
 
 struct heads *heads_new(const char *root)

@@ -20,6 +20,9 @@ void heads_note_file(struct heads *heads, const char *path);
 /* Frees `heads`. The caller owns the text. */
 char *heads_finish(struct heads *heads);
 
+/* Adds one line to such a text. */
+void heads_append(GString *text, const char *folder, const char *head);
+
 /* struct repository *, from such a text. The caller owns the array, which frees them. */
 GPtrArray *heads_parse(const char *text, const char *root);
 

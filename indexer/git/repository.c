@@ -1,5 +1,7 @@
 #include "git/repository.h"
 
+#include "util/permissions.h"
+
 #include <sys/stat.h>
 
 enum { SHORTEST_ID = 4, LONGEST_ID = 64 };
@@ -44,6 +46,13 @@ char *repository_common_folder(const char *top)
 {
     g_autofree char *own = repository_own_folder(top);
     return folder_named_in(own, "commondir", "", ".");
+}
+
+bool repository_is_private(const struct repository *repository, const char *index_path)
+{
+    g_autofree char *common = repository_common_folder(repository->top);
+    g_autofree char *objects = g_build_filename(common, "objects", NULL);
+    return g_file_test(objects, G_FILE_TEST_EXISTS) && path_is_private(objects, index_path);
 }
 
 char *repository_find_settings(const char *top, const char *regex)

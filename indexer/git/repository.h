@@ -31,6 +31,9 @@ char *repository_common_folder(const char *top);
  * case, or cannot be read; else NULL. This does not run git, and does not follow includes. */
 char *repository_find_settings(const char *top, const char *regex);
 
+/* Whether some reader of the index at `index_path` may not read its objects. */
+bool repository_is_private(const struct repository *repository, const char *index_path);
+
 /* The nearest folder at or above an absolute one that has a .git, or NULL. */
 char *repository_top_around(const char *folder);
 

@@ -155,16 +155,20 @@ static const char *name_in(const char *rule)
     return g_intern_string(g_strstrip(name));
 }
 
+struct encoding encoding_of_path(const char *path, const char *const *rules)
+{
+    const char *rule = path_rule_find(rules, path);
+    return (struct encoding){.name = rule ? name_in(rule) : NULL};
+}
+
 bool tree_find_encodings(struct tree *tree, const char *root, const char *const *rules,
                          GError **error)
 {
     for (const char *const *rule = rules; rule && *rule; rule++)
         if (!encoding_check_name(name_in(*rule), error))
             return false;
-    VECTOR_FOREACH (struct tree_file, file, &tree->files) {
-        const char *rule = path_rule_find(rules, file->path);
-        file->encoding = (struct encoding){.name = rule ? name_in(rule) : NULL};
-    }
+    VECTOR_FOREACH (struct tree_file, file, &tree->files)
+        file->encoding = encoding_of_path(file->path, rules);
     return apply_attributes(tree, root, error);
 }
 

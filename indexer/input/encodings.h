@@ -11,6 +11,9 @@
 bool tree_find_encodings(struct tree *tree, const char *root, const char *const *rules,
                          GError **error);
 
+/* What those rules alone declare. */
+struct encoding encoding_of_path(const char *path, const char *const *rules);
+
 /* Whether the pattern of one such rule matches any file. */
 bool tree_has_match(const struct tree *tree, const char *rule);
 

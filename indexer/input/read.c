@@ -50,6 +50,11 @@ bool is_binary_text(struct slice text)
     return memchr(text.data, 0, MIN(text.length, BINARY_PROBE_BYTES));
 }
 
+bool is_binary_in(const char *encoding, struct slice bytes)
+{
+    return is_binary_text(bytes) && !encoding_is_wide(encoding_choose(bytes, encoding));
+}
+
 static const char *read_once(const char *encoding, int file, int64_t size_limit, byte_vector *text,
                              struct stamp *stamp)
 {
@@ -66,8 +71,7 @@ static const char *read_once(const char *encoding, int file, int64_t size_limit,
 
     text->count = 0;
     const char *reason = read_up_to(file, text, MIN((size_t)stamp->size, first_read));
-    if (!reason && is_binary_text(slice_of_bytes(text)) &&
-        !encoding_is_wide(encoding_choose(slice_of_bytes(text), encoding)))
+    if (!reason && is_binary_in(encoding, slice_of_bytes(text)))
         reason = REASON_BINARY;
     if (!reason)
         reason = read_up_to(file, text, (size_t)stamp->size);

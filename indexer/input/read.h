@@ -28,4 +28,7 @@ const char *read_convert(struct slice bytes, const char *declared, GBytes **text
 /* Whether it is binary, going by its start. */
 bool is_binary_text(struct slice text);
 
+/* The same of bytes that are declared to be in `encoding`, which may be NULL. */
+bool is_binary_in(const char *encoding, struct slice bytes);
+
 #endif

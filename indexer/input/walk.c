@@ -104,6 +104,12 @@ static bool admit_folders(struct walker *walker)
     return true;
 }
 
+char *walk_explain_size_limit(int64_t size_limit)
+{
+    g_autofree char *limit = g_format_size_full((guint64)size_limit, G_FORMAT_SIZE_IEC_UNITS);
+    return g_strdup_printf("larger than the size limit of %s", limit);
+}
+
 static void add_regular(struct walker *walker, const struct stat *status)
 {
     if (!S_ISREG(status->st_mode)) {
@@ -112,9 +118,7 @@ static void add_regular(struct walker *walker, const struct stat *status)
                      : S_ISDIR(status->st_mode)  ? "a folder, not a regular file"
                                                  : "a device, not a regular file");
     } else if (status->st_size > walker->rules->size_limit) {
-        g_autofree char *limit =
-            g_format_size_full((guint64)walker->rules->size_limit, G_FORMAT_SIZE_IEC_UNITS);
-        g_autofree char *problem = g_strdup_printf("larger than the size limit of %s", limit);
+        g_autofree char *problem = walk_explain_size_limit(walker->rules->size_limit);
         skip(walker, problem);
     } else {
         add_file(walker, stamp_of(status), NULL);

@@ -65,6 +65,9 @@ struct tree {
 bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error);
 void tree_release(struct tree *tree);
 
+/* The problem of a file that is too large. The caller owns the text. */
+char *walk_explain_size_limit(int64_t size_limit);
+
 /* Which rule left out `first_excluded`. The caller owns the text. */
 char *tree_explain_exclusion(const struct tree *tree, const char *root);
 

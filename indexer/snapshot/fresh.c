@@ -5,6 +5,7 @@
 #include "snapshot/overlay.h"
 #include "snapshot/source_parts.h"
 #include "store/records/saved_form.h"
+#include "store/revisions.h"
 #include "util/network_fs.h"
 
 #include <assert.h>
@@ -238,9 +239,10 @@ static char *ask_fresh(struct snapshot *snapshot, int64_t small_tree_files, fres
     assert(snapshot->whole == snapshot && !snapshot->overlay && !snapshot->checker);
     struct store *store = snapshot_store(snapshot);
     const char *root = snapshot_root(snapshot);
-    struct freshness fresh = {
-        .checker.check = check,
-        .root = store_is_snapshot(store) ? -1 : open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+    struct freshness fresh = {.checker.check = check,
+                              .root = store_is_snapshot(store) || store_picked_revision(store)
+                                          ? -1
+                                          : open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
     if (fresh.root < 0) {
         ask(snapshot, data);
         return NULL;

@@ -2,8 +2,8 @@
  *
  * A small tree is compared with the index before the question is asked. In a large one, each file
  * is looked at when the question first reads it, and the rest only if the answer is empty. Changed
- * files are analysed in memory, and only those that a run would index are read. A file that the
- * command `snapshot` wrote, and an index whose tree is not at hand, answer as they are. */
+ * files are analysed in memory, and only those that a run would index are read. A revision, a file
+ * that the command `snapshot` wrote, and an index whose tree is not at hand, answer as they are. */
 #ifndef SEXTANT_SNAPSHOT_FRESH_H
 #define SEXTANT_SNAPSHOT_FRESH_H
 

@@ -1,6 +1,7 @@
 #include "snapshot/narrowing.h"
 
 #include "snapshot/files.h"
+#include "snapshot/revisions.h"
 #include "snapshot/snapshot_parts.h"
 
 char **snapshot_projects(struct snapshot *snapshot, GError **error)
@@ -52,8 +53,11 @@ static bool choose_projects(struct snapshot *snapshot, const char *const *choice
             continue;
         g_auto(GStrv) names = g_strsplit(*choices, ",", -1);
         for (char **name = names; *name; name++)
-            if (!choose(prefixes, projects, *name, error))
+            if (!choose(prefixes, projects, *name, error)) {
+                if (snapshot_revision(snapshot))
+                    g_prefix_error(error, "in revision %s: ", snapshot_revision(snapshot)->name);
                 return false;
+            }
     }
     g_strfreev(snapshot->prefixes);
     snapshot->prefixes = g_strv_builder_end(prefixes);

@@ -3,6 +3,7 @@
 #include "snapshot/snapshot_parts.h"
 #include "store/entity_tables.h"
 #include "store/remembered.h"
+#include "store/revisions.h"
 
 #include <assert.h>
 
@@ -100,7 +101,8 @@ struct snapshot *snapshot_derive(struct snapshot *snapshot)
 struct snapshot *snapshot_fork(struct snapshot *own, const struct snapshot *original,
                                const struct store_version *version)
 {
-    if (!snapshot_begin(own, false, NULL) || !store_adopt_version(own->connection->store, version))
+    if (!snapshot_begin(own, false, NULL) ||
+        !store_adopt_version(own->connection->store, version, NULL))
         return NULL;
     own->connection->leader = original->connection;
     struct snapshot *whole = snapshot_derive(own);
@@ -136,7 +138,8 @@ int64_t snapshot_generation(const struct snapshot *snapshot)
 
 bool snapshot_has_precision(const struct snapshot *snapshot)
 {
-    return snapshot->connection->has_entity_tables;
+    return snapshot->connection->has_entity_tables &&
+           !store_picked_revision(snapshot_store(snapshot));
 }
 
 bool snapshot_settings(struct snapshot *snapshot, struct settings *settings, GError **error)

@@ -5,6 +5,7 @@
 #include "store/records/analysis_record.h"
 #include "store/records/import_records.h"
 #include "store/remembered.h"
+#include "store/revision_writer.h"
 #include "store/terms.h"
 #include "store/units.h"
 #include "util/hash.h"
@@ -240,6 +241,7 @@ bool store_check(struct store *store, struct check_totals *totals, GError **erro
     check_contents(&checker);
     check_postings(&checker);
     unit_table_check(store);
+    revisions_check(store);
     totals->contents = (int64_t)checker.balances.count;
 
     vector_release(&checker.balances);

@@ -104,6 +104,7 @@ void store_close(struct store *store)
 {
     if (!store)
         return;
+    db_forget_revision(store);
     g_hash_table_unref(store->statements);
     sqlite3_close(store->db);
     g_clear_error(&store->error);
@@ -237,19 +238,19 @@ char *db_column_dup(sqlite3_stmt *statement, int column)
     return slice_dup(value);
 }
 
-static sqlite3_stmt *select_meta(struct store *store, const char *key)
+sqlite3_stmt *db_select_meta(struct store *store, const char *key)
 {
     return db_query(store, "SELECT value FROM meta WHERE key = ?", TEXT(key));
 }
 
 int64_t db_meta(struct store *store, const char *key)
 {
-    return db_first_integer(store, select_meta(store, key));
+    return db_first_integer(store, db_select_meta(store, key));
 }
 
 char *db_meta_string(struct store *store, const char *key)
 {
-    sqlite3_stmt *row = select_meta(store, key);
+    sqlite3_stmt *row = db_select_meta(store, key);
     char *value = db_next(store, row) ? db_column_dup(row, 0) : NULL;
     sqlite3_reset(row);
     return value;

@@ -7,6 +7,7 @@
 
 #include "store/schema.h"
 #include "store/store.h"
+#include "util/bitmap.h"
 #include "util/replacement.h"
 #include "util/slice.h"
 
@@ -22,6 +23,15 @@
 /* What store_file_in_row reads, at the start of a row. */
 #define FILE_COLUMNS " file.path, file.content, size, mtime, language, ctime, inode "
 
+/* Which list of files is read. Zero is the work tree's. */
+struct picked_revision {
+    int64_t id, date, file_count;
+    char *heads;
+    bitmap files; /* of rows in the table `version` */
+    bitmap contents;
+    bool knows_contents; /* the work tree's are read when they are first needed */
+};
+
 struct store {
     const struct schema *schema;
     int format; /* known after db_check_identity */
@@ -33,6 +43,7 @@ struct store {
     GError *error;
     GError *damage;     /* once handed over, it fails every db_check until store_end */
     int64_t generation; /* the one that is read, or that a run started from */
+    struct picked_revision picked;
     bool is_paused;
     GStringChunk *paths; /* of the files that were listed since store_begin; or NULL */
     size_t uncommitted_bytes;
@@ -94,6 +105,7 @@ struct slice db_column(sqlite3_stmt *statement, int column);
 char *db_column_dup(sqlite3_stmt *statement, int column);
 
 /* The `meta` table. A missing number is 0; the caller owns a string, and a missing one is NULL. */
+sqlite3_stmt *db_select_meta(struct store *store, const char *key);
 int64_t db_meta(struct store *store, const char *key);
 char *db_meta_string(struct store *store, const char *key);
 void db_set_meta(struct store *store, const char *key, struct db_value value);
@@ -115,6 +127,15 @@ bool db_check(struct store *store, GError **error);
 
 /* Starts a transaction again after store_pause. */
 void store_resume(struct store *store);
+
+/* Whether the index has the tables for revisions. */
+bool db_has_revisions(struct store *store);
+
+/* Goes back to the work tree. */
+void db_forget_revision(struct store *store);
+
+/* The contents that the picked files may have; NULL for any. */
+const bitmap *db_picked_contents(struct store *store);
 
 struct indexed_file store_file_in_row(struct store *store, sqlite3_stmt *row, unsigned flags);
 

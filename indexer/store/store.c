@@ -2,6 +2,8 @@
 
 #include "facts/facts.h"
 #include "store/database.h"
+#include "store/revisions.h"
+#include "util/stamp.h"
 
 #include <sys/stat.h>
 
@@ -45,6 +47,7 @@ void store_end(struct store *store)
     g_clear_error(&store->error);
     g_clear_error(&store->damage);
     store->is_paused = false;
+    db_forget_revision(store);
     g_clear_pointer(&store->paths, g_string_chunk_free);
 }
 
@@ -110,11 +113,34 @@ struct indexed_file store_file_in_row(struct store *store, sqlite3_stmt *row, un
                                  .flags = flags};
 }
 
-static void append_files(struct store *store, sqlite3_stmt *rows, unsigned flags,
-                         file_vector *files)
+/* In place of FILE_COLUMNS, with the date as ?1, and then the row's id. */
+#define VERSION_COLUMNS " path, content, size, ?1, language, 0, 0, id "
+
+/* Moves to the next row that the picked revision has. The last column of a revision's is its id. */
+static bool next_picked(struct store *store, sqlite3_stmt *rows)
 {
     while (db_next(store, rows))
+        if (!store->picked.id ||
+            bitmap_has(&store->picked.files,
+                       sqlite3_column_int64(rows, sqlite3_column_count(rows) - 1)))
+            return true;
+    return false;
+}
+
+/* The ?1 of a query for files. */
+static struct db_value date_or_generation(const struct store *store)
+{
+    int64_t date = CLAMP(store->picked.date, 0, INT64_MAX / NANOSECONDS);
+    return INT(store->picked.id ? date * NANOSECONDS : store->generation);
+}
+
+/* All of them, if `limit` is negative. */
+static void append_files(struct store *store, sqlite3_stmt *rows, unsigned flags, int64_t limit,
+                         file_vector *files)
+{
+    for (; limit != 0 && next_picked(store, rows); limit--)
         *vector_push(files) = store_file_in_row(store, rows, flags);
+    sqlite3_reset(rows);
 }
 
 file_vector *store_files_between(struct store *store, struct slice from, struct slice to,
@@ -122,12 +148,13 @@ file_vector *store_files_between(struct store *store, struct slice from, struct 
 {
     store_resume(store);
     g_autoptr(file_vector) files = file_vector_new();
-    append_files(store,
-                 db_query(store,
-                          "SELECT" FILE_COLUMNS "FROM file WHERE" IN_GENERATION
-                          "AND path >= ?2 AND path < ?3 AND +content > 0 ORDER BY path LIMIT ?4",
-                          INT(store->generation), BLOB(from), BLOB(to), INT(limit)),
-                 0, files);
+#define BETWEEN "path >= ?2 AND path < ?3 AND +content > 0 ORDER BY path"
+    const char *sql = store->picked.id ? "SELECT" VERSION_COLUMNS "FROM version WHERE " BETWEEN
+                                       : "SELECT" FILE_COLUMNS "FROM file WHERE" IN_GENERATION
+                                         "AND " BETWEEN;
+#undef BETWEEN
+    append_files(store, db_query(store, sql, date_or_generation(store), BLOB(from), BLOB(to)), 0,
+                 limit, files);
     return db_check(store, error) ? g_steal_pointer(&files) : NULL;
 }
 
@@ -135,13 +162,11 @@ bool store_files_with(struct store *store, int64_t content, unsigned flags, file
                       GError **error)
 {
     store_resume(store);
-
-    append_files(store,
-                 db_query(store,
-                          "SELECT" FILE_COLUMNS "FROM file WHERE" IN_GENERATION "AND content = ?2",
-                          INT(store->generation), INT(content)),
-                 flags, files);
-
+    const char *sql = store->picked.id ? "SELECT" VERSION_COLUMNS "FROM version WHERE content = ?2"
+                                       : "SELECT" FILE_COLUMNS "FROM file WHERE" IN_GENERATION
+                                         "AND content = ?2";
+    append_files(store, db_query(store, sql, date_or_generation(store), INT(content)), flags, -1,
+                 files);
     return db_check(store, error);
 }
 
@@ -173,7 +198,7 @@ bool store_read_content(struct store *store, int64_t content, byte_vector *text,
 int64_t store_file_count(struct store *store)
 {
     store_resume(store);
-    return db_meta(store, "files");
+    return store->picked.id ? store->picked.file_count : db_meta(store, "files");
 }
 
 bool store_has_member_terms(struct store *store)
@@ -224,12 +249,16 @@ file_problem_vector *store_problems(struct store *store, GError **error)
     store_resume(store);
     g_autoptr(file_problem_vector) problems = file_problem_vector_new();
     sqlite3_stmt *rows =
-        db_query(store,
-                 "SELECT path, coalesce(file.problem, content.problem) AS reason, content = 0"
-                 " FROM file LEFT JOIN content ON content.id = content WHERE" IN_GENERATION
-                 "AND reason NOT NULL ORDER BY path",
-                 INT(store->generation));
-    while (db_next(store, rows)) {
+        store->picked.id
+            ? db_query(store, "SELECT path, coalesce(version.problem, content.problem) AS reason,"
+                              " content = 0, version.id FROM version LEFT JOIN content"
+                              " ON content.id = content WHERE reason NOT NULL ORDER BY path")
+            : db_query(store,
+                       "SELECT path, coalesce(file.problem, content.problem) AS reason, content = 0"
+                       " FROM file LEFT JOIN content ON content.id = content WHERE" IN_GENERATION
+                       "AND reason NOT NULL ORDER BY path",
+                       INT(store->generation));
+    while (next_picked(store, rows)) {
         struct slice path = db_column(rows, 0);
         struct file_problem problem = {.path = slice_dup(path),
                                        .reason = db_column_dup(rows, 1),
@@ -237,6 +266,24 @@ file_problem_vector *store_problems(struct store *store, GError **error)
         *vector_push(problems) = problem;
     }
     return db_check(store, error) ? g_steal_pointer(&problems) : NULL;
+}
+
+file_problem_vector *store_skipped(struct store *store, struct slice from, struct slice to,
+                                   GError **error)
+{
+    store_resume(store);
+    g_autoptr(file_problem_vector) skipped = file_problem_vector_new();
+    /* By content: at the root, the range of paths is every file. */
+#define SKIPPED "content = 0 AND +path >= ?2 AND +path < ?3 AND problem NOT NULL ORDER BY +path"
+    const char *sql = store->picked.id ? "SELECT path, problem, id FROM version WHERE " SKIPPED
+                                       : "SELECT path, problem FROM file WHERE" IN_GENERATION
+                                         "AND " SKIPPED;
+#undef SKIPPED
+    sqlite3_stmt *rows = db_query(store, sql, INT(store->generation), BLOB(from), BLOB(to));
+    while (next_picked(store, rows))
+        *vector_push(skipped) =
+            (struct file_problem){slice_dup(db_column(rows, 0)), db_column_dup(rows, 1), true};
+    return db_check(store, error) ? g_steal_pointer(&skipped) : NULL;
 }
 
 static char *meta_text(struct store *store, const char *key, GError **error)
@@ -250,7 +297,7 @@ static char *meta_text(struct store *store, const char *key, GError **error)
 
 char *store_heads(struct store *store, GError **error)
 {
-    return meta_text(store, "heads", error);
+    return store->picked.id ? g_strdup(store->picked.heads) : meta_text(store, "heads", error);
 }
 
 char *store_warnings(struct store *store, GError **error)
@@ -274,13 +321,19 @@ struct store_version store_version(struct store *store)
     return (struct store_version){.device = store->device,
                                   .inode = store->inode,
                                   .generation = store->generation,
+                                  .revision = store->picked.id,
                                   .finished = db_meta(store, "finished"),
                                   .duration_ms = db_meta(store, "duration_ms")};
 }
 
-bool store_adopt_version(struct store *store, const struct store_version *version)
+bool store_adopt_version(struct store *store, const struct store_version *version, GError **error)
 {
     store_pause(store);
     store->generation = version->generation;
-    return store->device == version->device && store->inode == version->inode;
+    if (store->device != version->device || store->inode != version->inode)
+        return fail(error, ERROR_FAILED,
+                    "the index was replaced while this answer was being read; ask again");
+    bool ok = store_pick_revision(store, version->revision, error);
+    store_pause(store);
+    return ok;
 }

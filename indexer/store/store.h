@@ -68,6 +68,10 @@ bool store_status(struct store *store, struct index_status *status, GError **err
 /* struct file_problem, in order of path. */
 file_problem_vector *store_problems(struct store *store, GError **error);
 
+/* Likewise, the skipped files from the path `from` on, and before `to`. */
+file_problem_vector *store_skipped(struct store *store, struct slice from, struct slice to,
+                                   GError **error);
+
 /* The `heads` last published; "" if none. The caller owns the string; NULL is failure. */
 char *store_heads(struct store *store, GError **error);
 
@@ -75,14 +79,15 @@ char *store_heads(struct store *store, GError **error);
 struct store_version {
     uint64_t device, inode;
     int64_t generation;
+    int64_t revision;              /* see store/revisions.h */
     int64_t finished, duration_ms; /* of the last run: a new index may get an old one's inode */
 };
 
 struct store_version store_version(struct store *store);
 
-/* Moves a reader that has begun to the generation of `version`, and pauses it. False if it has
- * another file open. */
-bool store_adopt_version(struct store *store, const struct store_version *version);
+/* Moves a reader that has begun to the generation and revision of `version`, and pauses it. Fails
+ * if it has another file open. */
+bool store_adopt_version(struct store *store, const struct store_version *version, GError **error);
 
 /* What the last whole run warned of, one warning a line. The caller owns it; NULL is failure. */
 char *store_warnings(struct store *store, GError **error);

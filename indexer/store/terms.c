@@ -13,6 +13,7 @@ struct cursor {
 struct terms {
     struct store *store;
     bool has_trigrams;               /* which come after all words */
+    bool is_whole;                   /* with the postings of every revision */
     byte_vector prefix;              /* folded */
     VECTOR(struct cursor *) heap;    /* those that are past the current word, least first */
     VECTOR(struct cursor *) current; /* those that are at it */
@@ -158,7 +159,7 @@ struct terms *terms_open(struct store *store, struct slice prefix)
 struct terms *terms_open_segments(struct store *store, const int64_t *segments, size_t count)
 {
     struct terms *terms = terms_new(store);
-    terms->has_trigrams = true;
+    terms->has_trigrams = terms->is_whole = true;
     for (size_t i = 0; i < count; i++)
         add_cursors(terms,
                     db_query(store, "SELECT first_block, last_block FROM segment WHERE id = ?",
@@ -195,13 +196,26 @@ static void merge_tail(posting_vector *postings, size_t sorted, posting_vector *
                           : spare->items[--tail];
 }
 
+/* Drops the others, from `first` on. Each would cost its reader a search for its files. */
+static void keep_contents(posting_vector *postings, size_t first, const bitmap *contents)
+{
+    size_t kept = first;
+    for (size_t i = first; i < postings->count; i++)
+        if (bitmap_has(contents, postings->items[i].content))
+            postings->items[kept++] = postings->items[i];
+    postings->count = kept;
+}
+
 void terms_postings(struct terms *terms, posting_vector *postings)
 {
+    const bitmap *contents = terms->is_whole ? NULL : db_picked_contents(terms->store);
     postings->count = 0;
     for (size_t i = 0; i < terms->current.count; i++) {
         struct block_reader *block = &terms->current.items[i]->block;
         size_t known = postings->count;
         block_reader_postings(block, postings);
+        if (contents)
+            keep_contents(postings, known, contents);
         merge_tail(postings, known, &terms->spare);
         if (block->reader.failed)
             db_damaged(terms->store, "a list of postings cannot be read");

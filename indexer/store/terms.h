@@ -1,7 +1,7 @@
 /* Walks the words of all segments as one list, in the order of store/records/block.h.
  *
- * Postings may name contents that no file of the generation holds. Segments change between
- * transactions, so a walk must end before store_pause. */
+ * Postings may name contents that no file of the generation holds, but none that only other
+ * revisions do. Segments change between transactions, so a walk must end before store_pause. */
 #ifndef SEXTANT_STORE_TERMS_H
 #define SEXTANT_STORE_TERMS_H
 
@@ -16,7 +16,7 @@ struct terms *terms_open(struct store *store, struct slice prefix);
 /* The same in one segment; in all for 0. */
 struct terms *terms_open_in(struct store *store, int64_t segment, struct slice prefix);
 
-/* Every word of just these segments, and then their trigrams. */
+/* Every word of just these segments, and then their trigrams, with all their postings. */
 struct terms *terms_open_segments(struct store *store, const int64_t *segments, size_t count);
 
 /* Moves to the next word, which is borrowed until the next move. */

@@ -60,12 +60,16 @@ static void drop_garbage(struct store *store)
              db_query(store, "SELECT id FROM content WHERE NOT EXISTS"
                              " (SELECT 1 FROM file WHERE content = +id)"),
              &unused);
+    bitmap in_revisions = {0};
+    bool has_old_revisions = revisions_tidy(store, &in_revisions);
     VECTOR_FOREACH (const int64_t, id, &unused)
-        drop_content(store, *id);
+        if (!bitmap_has(&in_revisions, *id))
+            drop_content(store, *id);
+    vector_release(&in_revisions);
     vector_release(&unused);
     bool has_old_entity_tables = unit_table_tidy(store);
     db_set_meta(store, "has_garbage",
-                INT(has_old_entity_tables ||
+                INT(has_old_entity_tables || has_old_revisions ||
                     db_integer(store, "SELECT 1 FROM file WHERE last < " OPEN_ENDED " LIMIT 1")));
     db_commit(store);
 }

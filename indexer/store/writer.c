@@ -206,8 +206,10 @@ bool writer_publish(struct store *store, const struct publication *publication, 
     bool has_new_facts =
         publication->unit_table && unit_table_publish(store, publication->unit_table);
     if (publication->added.count || publication->removed.count || has_new_facts ||
+        publication->revisions.added.count || publication->revisions.removed.count ||
         store->generation == 0) {
         write_files(store, publication, store->generation + 1);
+        revisions_publish(store, &publication->revisions, store->generation + 1);
         if (!publication->unit_table)
             unit_table_outdate(store, publication);
         write_totals(store);

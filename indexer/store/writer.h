@@ -6,6 +6,7 @@
 #define SEXTANT_STORE_WRITER_H
 
 #include "config/saved_settings.h"
+#include "store/revision_writer.h"
 #include "store/store.h"
 #include "util/hash.h"
 #include "util/stamp.h"
@@ -44,6 +45,7 @@ struct publication {
     file_state_vector added;      /* new paths, and new states of old ones */
     VECTOR(const char *) removed; /* paths that are gone, or that have a new state */
     file_state_vector restamped;  /* differ only in ctime or inode, which no reader sees */
+    struct revision_changes revisions;
     struct run_report report;
     bool is_whole; /* the run looked at every file */
 };

@@ -14,6 +14,7 @@
  * `problem`. */
 struct job {
     struct file_state file;
+    const char *top, *blob; /* to read a blob of that repository, and not the disk; else NULL */
     bool is_link;
     enum language language; /* by its path */
     struct encoding encoding;

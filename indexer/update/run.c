@@ -26,6 +26,34 @@ void run_end(struct run *run)
     vector_release(&run->publication.added);
     vector_release(&run->publication.removed);
     vector_release(&run->publication.restamped);
+    revision_changes_release(&run->publication.revisions);
+}
+
+bool run_jobs(struct run *run, job_vector *jobs, GError **error)
+{
+    struct pipeline_plan plan = {.store = run->store,
+                                 .index_path = run->setup.index_path,
+                                 .root = run->setup.root,
+                                 .jobs = jobs->items,
+                                 .job_count = jobs->count,
+                                 .size_limit = run_setting(run, SETTING_MAX_FILE_SIZE),
+                                 .memory = run_setting(run, SETTING_MEMORY),
+                                 .threads = (unsigned)run_setting(run, SETTING_JOBS),
+                                 .request = run->request};
+    int64_t analysed = 0;
+    bool ok = writer_start(run->store, &run->publication, &plan.first_id, error) &&
+              pipeline_run(&plan, &analysed, error);
+    run->publication.report.analysed += analysed;
+    return ok;
+}
+
+void run_warn(struct run *run, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *warning = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    *vector_push(&run->tree.warnings) = g_string_chunk_insert(run->tree.strings, warning);
 }
 
 /* A list that came through a pipe cannot be read again, but the index has its paths. Files that
@@ -36,7 +64,7 @@ static char **piped_files(const struct run *run)
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     VECTOR_FOREACH (const struct file_state, file, &run->known)
         g_ptr_array_add(paths, (char *)file->path);
-    for (char **path = run->scope; run->extends_piped_list && *path; path++)
+    for (char **path = run->scope; run->extends_piped_list && path && *path; path++)
         g_ptr_array_add(paths, *path);
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *path = g_build_filename(run->setup.root, paths->pdata[i], NULL);

@@ -8,6 +8,7 @@
 #include "update/guard.h"
 #include "update/lock.h"
 #include "update/queue.h"
+#include "update/revisions.h"
 #include "update/run.h"
 #include "update/scope.h"
 
@@ -70,21 +71,6 @@ static bool find_changes(struct run *run, GError **error)
     return true;
 }
 
-static bool read_files(struct run *run, GError **error)
-{
-    struct pipeline_plan plan = {.store = run->store,
-                                 .index_path = run->setup.index_path,
-                                 .root = run->setup.root,
-                                 .jobs = run->jobs.items,
-                                 .job_count = run->jobs.count,
-                                 .size_limit = run_setting(run, SETTING_MAX_FILE_SIZE),
-                                 .memory = run_setting(run, SETTING_MEMORY),
-                                 .threads = (unsigned)run_setting(run, SETTING_JOBS),
-                                 .request = run->request};
-    return writer_start(run->store, &run->publication, &plan.first_id, error) &&
-           pipeline_run(&plan, &run->publication.report.analysed, error);
-}
-
 static void report_problems(const struct run *run, const problem_vector *problems)
 {
     const struct update_request *request = run->request;
@@ -115,7 +101,7 @@ static bool survey(struct run *run, struct unit_table *unit_table, GError **erro
 {
     struct publication *publication = &run->publication;
     struct compile_plan plan = {run->store,  &run->setup, run->request,
-                                &run->known, publication, &run->has_private_unit};
+                                &run->known, publication, &run->must_purge};
     publication->unit_table = unit_table;
     return (run->request->force || guard_check(run->setup.root, run_setting(run, SETTING_PROJECTS),
                                                &run->tree, &run->known, publication, error)) &&
@@ -130,7 +116,9 @@ static bool publish(struct run *run, GError **error)
     g_autofree char *heads = run->scope ? store_heads(run->store, error) : find_heads(run);
     publication->heads = heads;
     struct unit_table unit_table = {0};
-    g_autofree char *earlier = heads ? store_warnings(run->store, error) : NULL;
+    g_autofree char *earlier = heads && (run->scope || revisions_update(run, error))
+                                   ? store_warnings(run->store, error)
+                                   : NULL;
     g_autofree char *warnings = list_warnings(run);
     if (earlier)
         report_warnings(run, warnings, earlier);
@@ -171,7 +159,7 @@ static bool has_dropped_secret(const struct run *run)
 
 static bool tidy(struct run *run, GError **error)
 {
-    bool purges = run->has_private_unit || has_dropped_secret(run);
+    bool purges = run->must_purge || has_dropped_secret(run);
     bool ok = purges       ? writer_purge(run->store, error)
               : run->scope ? writer_tidy_lightly(run->store, error)
                            : writer_tidy(run->store, error);
@@ -190,7 +178,7 @@ static bool run_whole(struct run *run, struct index_status *status, GError **err
     run_start(run, setup_open(&run->setup, run->request, error));
     bool ok = run->store &&
               writer_current_files(run->store, &run->known, run->known_strings, error) &&
-              find_changes(run, error) && read_files(run, error) && publish(run, error) &&
+              find_changes(run, error) && run_jobs(run, &run->jobs, error) && publish(run, error) &&
               tidy(run, error) && store_status(run->store, status, error);
     run_end(run);
     return ok;
@@ -207,8 +195,8 @@ static bool run_part(const struct update_request *request, const char *index_pat
     run.scope = run.store ? scope_paths(run.setup.root, (const char *const *)paths) : NULL;
     bool ok = run.store &&
               scope_known_files(run.store, run.scope, &run.known, run.known_strings, error) &&
-              find_changes(&run, error) && read_files(&run, error) && publish(&run, error) &&
-              tidy(&run, error);
+              find_changes(&run, error) && run_jobs(&run, &run.jobs, error) &&
+              publish(&run, error) && tidy(&run, error);
     run_end(&run);
     g_strfreev(run.scope);
     setup_clear(&run.setup);

@@ -1,6 +1,7 @@
 #include "update/worker.h"
 
 #include "extract/analyser.h"
+#include "git/objects.h"
 #include "input/language.h"
 #include "input/read.h"
 #include "store/records/analysis_writer.h"
@@ -21,6 +22,7 @@ struct worker {
     struct id_run ids;
     struct scratch space;
     struct analyser *analyser;
+    struct object_reader *objects;
     ZSTD_CCtx *zstd;
     struct segment_builder *builder;
     struct batch *records, *segment; /* being filled */
@@ -71,13 +73,27 @@ static void pack_records(struct worker *worker, const struct analysis *analysis,
     *vector_push(&worker->records->contents) = *content;
 }
 
+/* As read_source_in. If git fails, so does the run. */
+static const char *read_blob(struct worker *worker, const struct job *job)
+{
+    GError *error = NULL;
+    byte_vector *text = &worker->space.text;
+    if (object_read(worker->objects, job->top, job->blob, NULL, text, &error))
+        return is_binary_in(job->encoding.name, slice_of_bytes(text)) ? REASON_BINARY : NULL;
+    g_prefix_error(&error, "cannot read a revision's %s: ", job->file.path);
+    worker_pool_fail(worker->pool, error);
+    return "git cannot read it";
+}
+
 static void do_job(struct worker *worker, struct job *job)
 {
     struct worker_pool *pool = worker->pool;
     struct file_state *file = &job->file;
     g_autoptr(GBytes) converted = NULL;
-    file->problem = read_source_in(job->encoding.name, pool->root, file->path, job->is_link,
-                                   pool->plan->size_limit, &worker->space.text, &file->stamp);
+    file->problem = job->blob
+                        ? read_blob(worker, job)
+                        : read_source_in(job->encoding.name, pool->root, file->path, job->is_link,
+                                         pool->plan->size_limit, &worker->space.text, &file->stamp);
     struct slice bytes = slice_of_bytes(&worker->space.text);
     if (file->problem || (file->problem = read_convert(bytes, job->encoding.name, &converted))) {
         file->analyser = pipeline_analyser(LANGUAGE_TEXT, false, job->encoding);
@@ -114,6 +130,7 @@ void worker_run(struct worker_pool *pool, unsigned index)
 {
     struct worker worker = {.pool = pool,
                             .analyser = analyser_new(grammar_specs),
+                            .objects = object_reader_new(),
                             .zstd = ZSTD_createCCtx(),
                             .builder = segment_builder_new(pool->uses_huge_pages)};
     size_t budget = (size_t)pool->plan->memory / pool->size;
@@ -131,6 +148,7 @@ void worker_run(struct worker_pool *pool, unsigned index)
     clear_workspace(&worker);
     send_segment(&worker);
     analyser_free(worker.analyser);
+    object_reader_free(worker.objects);
     ZSTD_freeCCtx(worker.zstd);
     segment_builder_free(worker.builder);
     worker_pool_leave(pool);

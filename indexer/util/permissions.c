@@ -109,6 +109,17 @@ struct readers readers_of_copy(const char *path)
 }
 
 /* By name: closing a descriptor of a database would drop the locks that SQLite holds on it. */
+bool path_is_private(const char *path, const char *copy)
+{
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return !readers_include(readers_of_path(path, copy), readers_of_copy(copy));
+    if (errno != ENOENT && errno != ENOTDIR)
+        return true;
+    g_autofree char *folder = g_path_get_dirname(path);
+    return path_is_private(folder, copy);
+}
+
 bool permissions_narrow(const char *path, struct readers allowed, GError **error)
 {
     struct stat status;

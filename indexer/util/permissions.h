@@ -36,6 +36,10 @@ struct readers readers_of_path(const char *path, const char *copy);
 /* Who may read a file that we wrote, whatever is above it. Everyone, if there is none. */
 struct readers readers_of_copy(const char *path);
 
+/* Whether some reader of `copy` may not read the absolute `path`; or, if that does not exist, the
+ * nearest folder above it. */
+bool path_is_private(const char *path, const char *copy);
+
 /* Takes the file at `path`, if there is one, from those who are not among `allowed`. */
 bool permissions_narrow(const char *path, struct readers allowed, GError **error);
 

@@ -56,6 +56,37 @@ class Kill(OperatingTest):
         self.assertEqual(list(analysed), sorted(analysed, reverse=True))
         self.assertTrue(any(0 < count < 12 for count in analysed), "finished work is reused")
 
+    def test_an_update_of_revisions_at_any_moment(self):
+        self.git("init")
+        for number in range(3):
+            self.write(version(number, names=NAMES // 4))
+            self.git("add", "src")
+            self.git("commit", "--message", "next")
+        self.git("branch", "stable", "HEAD~2")
+        self.git("tag", "v-old", "HEAD~2")
+        self.sextant("index", "--revisions", "stable", "--revisions", "v-*", *OPTIONS)
+        saved = shutil.copytree(self.db.parent, self.outside / "saved")
+        self.git("branch", "--force", "stable", "HEAD~1")
+        self.git("tag", "v-new", "HEAD~1")
+        self.git("tag", "--delete", "v-old")
+        calls = self.calls_of("index", *OPTIONS)
+
+        outcomes = []
+        for moment in [*range(1, len(calls), len(calls) // 12), len(calls)]:
+            with self.subTest(moment=moment, call=calls[moment - 1]):
+                self.restore(saved)
+                self.kill_at(moment, "index", *OPTIONS)
+                shown = self.version_shown("--rev", "stable")
+                there, missing = ("v-new", "v-old") if shown else ("v-old", "v-new")
+                self.assertEqual((self.version_shown("--rev", there), self.version_shown()), (shown, 2))
+                self.assertIn("unknown revision", self.refusal("def", "shared", "--rev", missing))
+                self.assert_sound()
+                self.assertEqual(self.said("index", *OPTIONS), "")
+                self.assertEqual(self.version_shown("--rev", "stable"), 1)
+                self.assert_sound()
+                outcomes.append(shown)
+        self.assertEqual((outcomes[0], outcomes[-1], outcomes), (0, 1, sorted(outcomes)))
+
     def test_a_first_run_is_finished_by_a_bare_one(self):
         self.write(version(1) | {"out/left.c": "int shared;\n"})
         first = ["index", self.tree, "--exclude", "out/", "--db", self.outside / "db/index.db"]

@@ -35,6 +35,6 @@ const struct command complete_command = {
     .summary = "list the names that start with a prefix",
     .examples = "  sextant complete mutex_\n"
                 "  sextant complete '' | wc -l\n",
-    .options = "project limit json db",
+    .options = "project rev limit json db",
     .answer = answer,
 };

@@ -12,9 +12,11 @@ const struct command index_command = {
                 "  sextant index /usr/include --db ~/include.db -j2\n"
                 "  git ls-files '*.c' '*.h' | sextant index --files-from -\n"
                 "  sextant index /srv/src --projects --exclude 'build/' --exclude '*.log'\n"
+                "  sextant index --revisions 'v*' --revisions 'stable-*'\n"
                 "  sextant index --quiet          repeat that from cron: the index remembers\n",
     .options =
-        "jobs only watch files-from projects exclude no-gitignore no-dotfiles no-file-links "
+        "jobs only watch files-from projects revisions exclude no-gitignore no-dotfiles "
+        "no-file-links "
         "no-folder-links follow-links language encoding max-file-size memory compile-commands "
         "clang-flags no-clang clang-timeout clang-memory forget force wait quiet db",
     .program = "sextant-index",

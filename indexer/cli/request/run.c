@@ -6,6 +6,7 @@
 #include "snapshot/files.h"
 #include "snapshot/fresh.h"
 #include "snapshot/narrowing.h"
+#include "snapshot/revisions.h"
 
 struct question {
     const struct command *command;
@@ -61,6 +62,8 @@ enum exit_status session_answer(struct session *session, struct snapshot *whole,
                                 GError **error)
 {
     struct question question = {command, arguments, session, EXIT_TROUBLE, NULL};
+    if (!snapshot_pick_revision(whole, arguments_value(arguments, OPTION_REV), error))
+        return EXIT_TROUBLE;
     g_autofree char *warning = NULL;
     if (!command_takes(command, OPTION_AS_INDEXED) || arguments_have(arguments, OPTION_AS_INDEXED))
         ask(whole, &question);

@@ -4,7 +4,6 @@
 #include "input/walk.h"
 #include "query/files/status.h"
 #include "snapshot/files.h"
-#include "store/skipped.h"
 #include "util/permissions.h"
 
 #include <errno.h>
@@ -43,19 +42,6 @@ void left_out_free(struct left_out *rules)
     g_free(rules);
 }
 
-bool query_is_private(struct snapshot *snapshot, const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) == 0) {
-        const char *index = store_path(snapshot_store(snapshot));
-        return !readers_include(readers_of_path(path, index), readers_of_copy(index));
-    }
-    if (errno != ENOENT && errno != ENOTDIR)
-        return true;
-    g_autofree char *folder = g_path_get_dirname(path);
-    return query_is_private(snapshot, folder);
-}
-
 /* As if it were not tracked: a secret is often ignored by the commit that moves it away. */
 static bool is_ignored(const struct repository *repository, const char *name, int64_t deadline,
                        bool *answer, GError **error)
@@ -80,9 +66,10 @@ static bool judge_missing(struct left_out *rules, const char *name, const char *
                           const char **reason, GError **error)
 {
     g_autofree char *on_disk = g_build_filename(snapshot_root(rules->snapshot), path, NULL);
-    *reason = excludes_cover(rules->excludes, path)        ? "that the index's rules exclude"
-              : query_is_private(rules->snapshot, on_disk) ? "that the index leaves out as private"
-                                                           : NULL;
+    const char *index = store_path(snapshot_store(rules->snapshot));
+    *reason = excludes_cover(rules->excludes, path) ? "that the index's rules exclude"
+              : path_is_private(on_disk, index)     ? "that the index leaves out as private"
+                                                    : NULL;
     if (*reason)
         return true;
     /* With a time limit of its own: a log that has used up the page's should still be shown. */

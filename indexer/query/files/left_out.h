@@ -19,10 +19,6 @@ void left_out_free(struct left_out *rules);
  * reason is static, and ends a sentence about a name: "that git ignores". */
 bool left_out_why(struct left_out *rules, const char *name, const char **reason, GError **error);
 
-/* Whether some reader of the index may not read the absolute `path`; or, if that does not exist,
- * the nearest folder above it. */
-bool query_is_private(struct snapshot *snapshot, const char *path);
-
 /* The skipped files that a listing of `folder` ("" or with its slash) would not lead to: its own,
  * and those of subfolders that hold nothing indexed. `entries` is that listing. Private and
  * unreadable files are not named. The caller owns the list; NULL is failure. */

@@ -1,7 +1,6 @@
 #include "query/files/repositories.h"
 
 #include "git/heads.h"
-#include "query/files/left_out.h"
 #include "store/store.h"
 
 static GPtrArray *read_repositories(struct snapshot *snapshot, GError **error)
@@ -13,9 +12,7 @@ static GPtrArray *read_repositories(struct snapshot *snapshot, GError **error)
 /* The server may be able to read a repository that its readers cannot. */
 static bool is_private(struct snapshot *snapshot, const struct repository *repository)
 {
-    g_autofree char *common = repository_common_folder(repository->top);
-    g_autofree char *objects = g_build_filename(common, "objects", NULL);
-    return g_file_test(objects, G_FILE_TEST_EXISTS) && query_is_private(snapshot, objects);
+    return repository_is_private(repository, store_path(snapshot_store(snapshot)));
 }
 
 GPtrArray *query_repositories(struct snapshot *snapshot, GError **error)

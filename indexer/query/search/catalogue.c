@@ -10,7 +10,7 @@ static const char peripheral_paths[] =
     "|[a-z]Tests?\\.|\\.(?:pb|gen|tab|yy)\\.[^/]*$|(?:^|/)(?:gen/|moc_)";
 
 static GMutex newest_lock;
-static struct catalogue *newest;
+static struct catalogue *newest_of_tree, *newest_of_revision;
 
 static void mark_peripheral(struct catalogue *catalogue)
 {
@@ -62,7 +62,7 @@ static struct catalogue *load(struct snapshot *snapshot, struct store_version ve
     return catalogue;
 }
 
-static bool is_behind_newest(const struct store_version *version)
+static bool is_behind(const struct catalogue *newest, const struct store_version *version)
 {
     return newest && newest->version.inode == version->inode &&
            newest->version.generation > version->generation &&
@@ -76,13 +76,14 @@ struct catalogue *catalogue_get(struct snapshot *snapshot, GError **error)
         return load(snapshot, version, error);
     /* Held while loading: whoever waits would only load the same again. */
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&newest_lock);
-    if (newest && memcmp(&newest->version, &version, sizeof version) == 0)
-        return g_atomic_rc_box_acquire(newest);
-    if (is_behind_newest(&version))
+    struct catalogue **newest = version.revision ? &newest_of_revision : &newest_of_tree;
+    if (*newest && memcmp(&(*newest)->version, &version, sizeof version) == 0)
+        return g_atomic_rc_box_acquire(*newest);
+    if (is_behind(*newest, &version))
         return load(snapshot, version, error);
-    g_clear_pointer(&newest, catalogue_unref);
-    newest = load(snapshot, version, error);
-    return newest ? g_atomic_rc_box_acquire(newest) : NULL;
+    g_clear_pointer(newest, catalogue_unref);
+    *newest = load(snapshot, version, error);
+    return *newest ? g_atomic_rc_box_acquire(*newest) : NULL;
 }
 
 static void clear(void *data)

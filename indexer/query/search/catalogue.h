@@ -1,5 +1,6 @@
 /* Every file of a generation, in memory, so that postings become files without a look at the
- * database. A process keeps the newest one, for all its threads; nothing in it changes. */
+ * database. A process keeps the work tree's newest one and that of the last revision, for all its
+ * threads; nothing in them changes. */
 #ifndef SEXTANT_QUERY_SEARCH_CATALOGUE_H
 #define SEXTANT_QUERY_SEARCH_CATALOGUE_H
 

@@ -1,0 +1,102 @@
+#include "snapshot/revisions.h"
+
+#include "git/repository.h"
+#include "util/edit_distance.h"
+
+enum { CLOSE_NAMES_MAX = 5, EDITS_MAX = 64 };
+
+static void clear_revisions(void *list)
+{
+    revision_vector_free(*(revision_vector **)list);
+}
+
+const revision_vector *snapshot_revisions(struct snapshot *snapshot, GError **error)
+{
+    static const struct cache_slot slot = {sizeof(revision_vector *), clear_revisions};
+    revision_vector **list = snapshot_cache(snapshot, &slot);
+    if (!*list)
+        *list = store_revisions(snapshot_store(snapshot), error);
+    return *list;
+}
+
+/* Less for a name that holds what was typed, as v3.5 and 3.5a hold 3.5. */
+static unsigned remoteness(const char *name, const char *typed)
+{
+    unsigned edits = edit_distance(slice_of(typed), slice_of(name), EDITS_MAX, true);
+    return strcasestr(name, typed) ? MIN(edits, 1) : 2 * edits;
+}
+
+static int compare_remoteness(const void *a, const void *b, void *typed)
+{
+    return (int)remoteness(*(const char *const *)a, typed) -
+           (int)remoteness(*(const char *const *)b, typed);
+}
+
+static void explain_unknown(const revision_vector *revisions, const char *typed, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (size_t i = revisions->count; i-- > 0;)
+        g_ptr_array_add(names, revisions->items[i].name);
+    g_ptr_array_sort_with_data(names, compare_remoteness, (void *)typed);
+    g_ptr_array_set_size(names, (int)MIN(names->len, CLOSE_NAMES_MAX));
+    g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
+    g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND, "unknown revision '%s'; %s%s", typed,
+                !names->len
+                    ? "the index has none, until 'sextant index --revisions GLOB' names some"
+                : names->len < revisions->count ? "the closest are "
+                                                : "choose from ",
+                list);
+}
+
+const struct indexed_revision *snapshot_find_revision(struct snapshot *snapshot, const char *name,
+                                                      GError **error)
+{
+    const revision_vector *revisions = snapshot_revisions(snapshot, error);
+    if (!revisions)
+        return NULL;
+    const struct indexed_revision *by_id = NULL;
+    bool is_id = revision_is_id(name);
+    VECTOR_FOREACH (const struct indexed_revision, revision, revisions) {
+        if (strcmp(revision->name, name) == 0)
+            return revision;
+        if (!is_id || g_ascii_strncasecmp(revision->commit, name, strlen(name)) != 0)
+            continue;
+        is_id = !by_id || strcmp(by_id->commit, revision->commit) == 0;
+        by_id = by_id ? by_id : revision;
+    }
+    if (by_id && is_id)
+        return by_id;
+    explain_unknown(revisions, name, error);
+    return NULL;
+}
+
+bool snapshot_pick_revision(struct snapshot *snapshot, const char *name, GError **error)
+{
+    if (!name || !*name)
+        return true;
+    const struct indexed_revision *revision = snapshot_find_revision(snapshot, name, error);
+    return revision && store_pick_revision(snapshot_store(snapshot), revision->id, error);
+}
+
+const struct indexed_revision *snapshot_revision(struct snapshot *snapshot)
+{
+    int64_t id = store_picked_revision(snapshot_store(snapshot));
+    const revision_vector *revisions = id ? snapshot_revisions(snapshot, NULL) : NULL;
+    for (size_t i = 0; revisions && i < revisions->count; i++)
+        if (revisions->items[i].id == id)
+            return &revisions->items[i];
+    return NULL;
+}
+
+struct snapshot *snapshot_open_revision(struct snapshot *snapshot,
+                                        const struct indexed_revision *revision, GError **error)
+{
+    struct store_version version = store_version(snapshot_store(snapshot));
+    version.revision = revision ? revision->id : 0;
+    struct snapshot *other = snapshot_new(snapshot_index_path(snapshot));
+    if (snapshot_begin(other, false, error) &&
+        store_adopt_version(snapshot_store(other), &version, error))
+        return other;
+    snapshot_free(other);
+    return NULL;
+}
