@@ -86,7 +86,7 @@ set(CPACK_DEBIAN_MAIN_PACKAGE_NAME sextant)
 set(CPACK_DEBIAN_MAIN_DESCRIPTION
     "Indexes a tree without building it, and finds where a name is defined and used,\nin the terminal and in the browser.")
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS git)
-set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS sextant-clang)
+set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "sextant-clang, graphviz")
 set(CPACK_DEBIAN_CLANG_DESCRIPTION "Lets sextant resolve names with libclang.")
 set(CPACK_DEBIAN_CLANG_PACKAGE_DEPENDS "sextant (= ${PROJECT_VERSION})")
 include(CPack)

@@ -1,5 +1,6 @@
 // Adds comfort to pages that are complete without it.
 import { addAssume } from "./assume.js";
+import { addBranches } from "./branches.js";
 import { addThemeSwitch } from "./choices.js";
 import { addCompletions } from "./completions.js";
 import { addConditions } from "./conditions.js";
@@ -19,6 +20,7 @@ addSearchForm();
 addCompletions();
 addFinder();
 addTree();
+addBranches();
 addAssume();
 
 const listing = find("#src");

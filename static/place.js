@@ -4,6 +4,8 @@ import { layOutAround, lineAt, lineInView } from "./lines.js";
 
 /** Browsers limit how often the history may be changed. */
 const SAVE_DELAY = 350;
+/** Those that come with the page. */
+const FOLDS = "main details:not([data-url], [data-url] *)";
 const HANDED_OVER = "sextant-place";
 
 /**
@@ -14,7 +16,7 @@ const HANDED_OVER = "sextant-place";
  * @property {number} left How far a listing is scrolled sideways.
  * @property {number[]} [focus] See `pathTo`.
  * @property {boolean[]} [open] For each of the page's folds.
- * @property {string[]} [folders] The URLs of those that are open in the file tree.
+ * @property {string[]} [folders] The URLs of those that are open in the file tree, and of branches that were fetched.
  */
 
 const saving = new Latest();
@@ -40,8 +42,8 @@ function scrollPlace() {
 /** @param {Element | null} focused */
 function save(focused) {
   saving.cancel();
-  const open = findAll("main details").map((fold) => fold.hasAttribute("open"));
-  const folders = findAll("#tree [open]").map((folder) => folder.dataset.url ?? "");
+  const open = findAll(FOLDS).map((fold) => fold.hasAttribute("open"));
+  const folders = findAll("#tree [open], #calls [data-url][open]").map((folder) => folder.dataset.url ?? "");
   history.replaceState({ ...scrollPlace(), focus: pathTo(focused), open, folders }, "");
 }
 
@@ -54,7 +56,7 @@ function restore() {
   saving.cancel();
   const place = savedPlace();
   if (!place) return;
-  const folds = findAll("main details");
+  const folds = findAll(FOLDS);
   if (folds.length === place.open?.length)
     folds.forEach((fold, index) => fold.toggleAttribute("open", place.open?.[index]));
   /** @type {Element | null | undefined} */

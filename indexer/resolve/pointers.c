@@ -356,8 +356,13 @@ static void try_definition(struct inflow_search *search, struct declaration *hol
         holder->kind == KIND_ARGUMENT && scope
             ? declaration_at(resolver, scope->file, scope->name, scope->name_offset)
             : NULL;
-    if (function)
-        add_inflow(search, INFLOW_USES, symbol_of(resolver, function));
+    /* An override also gets what is passed to the methods that it overrides. */
+    struct declarations functions = declarations_of_one(resolver, function);
+    for (size_t i = 0; i < functions.count; i++) {
+        add_inflow(search, INFLOW_USES, symbol_of(resolver, functions.items[i]));
+        functions =
+            declarations_unite(resolver, functions, overridden_by(resolver, functions.items[i]));
+    }
     if (holder->kind == KIND_FUNCTION && holder->body)
         try_names(search, holder->offset, holder->body->end);
     if (holder->kind != KIND_MEMBER)

@@ -58,6 +58,21 @@ void resolve_relatives(struct source *source, const struct hit *hit, enum relati
  * virtual one that it names: those of the classes that its receiver may have. */
 void resolve_overriders(struct source *source, const struct hit *call, symbol_vector *overriders);
 
+/* A destructor that a `delete` may call. */
+struct deletion {
+    uint32_t offset, length; /* of the keyword */
+    struct symbol destructor;
+    const char *via; /* the qualified name of the one that it overrides; NULL for that one, which
+                        comes first */
+};
+DEFINE_VECTOR(deletion_vector, struct deletion)
+
+/* Replaces the contents of `deletions` with those in `span`. */
+void resolve_deletions(struct source *source, struct span span, deletion_vector *deletions);
+
+/* The files that may have some, in order of path. The caller owns the list; NULL is failure. */
+file_vector *resolve_deleting_files(struct snapshot *snapshot, GError **error);
+
 /* A definition or declaration on one line, without its body or value; NULL outside the C family.
  * Sets `*start` to the offset at which it starts. */
 const char *resolve_signature(struct source *source, const struct hit *hit, uint32_t *start);

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 
+import calls_tree
 import macro_tree
 import measured_tree
 from repositories import Repository
@@ -40,6 +41,7 @@ def long_function(number: int) -> bytes:
 
 
 FILES = {
+    **calls_tree.FILES,
     **macro_tree.FILES,
     **measured_tree.FILES,
     b"README.md": README,

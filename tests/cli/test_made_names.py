@@ -209,6 +209,16 @@ class KindsOfMaking(TreeTest):
         )})
         self.assertEqual(self.fields("line column", "def", "native_shut"), [(4, 7)])
 
+    def test_a_head_is_found_however_common_its_argument_and_beside_a_copy_in_a_header(self):
+        self.index({
+            "include/calls.h": "#define CALL(name) long sys_##name(void)\n#define NOTE(x) int noted\nlong sys_put(void);\n",
+            "tools/libc.h": "static long sys_put(void) { return 0; }\n",
+            "tools/user.c": "void f(void) { sys_put(); }\n",
+            "zz/put.c": "CALL(put) { return 1; }\n",
+            **{f"drivers/{n}.c": "NOTE(put);\n" for n in range(320)},
+        })
+        self.assertEqual(self.fields("path", "def", "sys_put"), ["tools/libc.h", "zz/put.c"])
+
     def test_a_use_may_be_long(self):
         self.index({"long.h": "#define NOTE(n, ...) int note_##n;\nNOTE(big,\n" + "  filler,\n" * 500 + "0)\n"})
         self.assertEqual(self.fields("line", "def", "note_big"), [2])

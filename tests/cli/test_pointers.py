@@ -204,9 +204,10 @@ class Cxx(Edges):
     FILES = {
         "shape.h": """#include <functional>
 struct Shape { virtual ~Shape() {} virtual int area() const = 0; int twice() const; };
-struct Square : Shape { int area() const override; };
+struct Square : Shape { ~Square(); int area() const override; };
 struct Cube : Square { int area() const override { return 6; } };
 struct Round : Shape {};
+struct Ring : Round { ~Ring() {} };
 struct Circle : Round { int area() const override { return 3; } };
 struct Plot { int area() const { return 0; } };
 class Button {
@@ -218,6 +219,8 @@ public:
 private:
     void (*callback_)();
 };
+struct Loop { virtual void post(void (*task)()) = 0; };
+struct Inline : Loop { void post(void (*task)()) override { task(); } }; // -> later
 struct Menu { static void quit() {} void open() {} };
 """,
         "shape.cc": """#include "shape.h"
@@ -228,6 +231,11 @@ int round(Round *r) { return r->area(); } // -> Circle::area
 int square(Square *s) { return s->area(); } // -> Cube::area
 int named(Square *s) { return s->Square::area(); }
 int value() { Square s; return s.area(); }
+Square::~Square() {}
+void drop(Shape **all) { delete all[0]; } // -> Square::~Square Ring::~Ring
+void drop_round(Round *r) { delete r; } // -> Ring::~Ring
+void later() {}
+void start(Loop *loop) { loop->post(later); } // -> Inline::post
 void beep() {}
 void (Menu::*chosen)() = &Menu::open;
 void build(Menu *menu) {
@@ -249,9 +257,13 @@ void build(Menu *menu) {
         self.assertEqual(self.fields("found", "callers", "Square::area", "--direct"), ["square", "named", "value"])
         self.assertEqual(self.fields("found", "callees", "any", "--direct"), ["Shape::area"])
 
+    def test_delete_calls_the_destructor(self):
+        self.assertEqual(self.fields("name found via resolved", "callers", "Shape::~Shape"), [("~Shape", name, None, True) for name in ("drop", "drop_round")])
+        self.assertEqual(self.fields("name", "implementations", "Shape::~Shape"), ["~Square", "~Ring"])
+
     def test_implementations_are_overrides_and_heirs(self):
         self.assertEqual(self.fields("qualified_name role", "implementations", "Shape::area"), [("Square::area", "def"), ("Cube::area", "def"), ("Circle::area", "def")])
-        self.assertEqual(self.fields("name", "implementations", "Shape"), ["Square", "Cube", "Round", "Circle"])
+        self.assertEqual(self.fields("name", "implementations", "Shape"), ["Square", "Cube", "Round", "Ring", "Circle"])
         self.assertEqual(self.fields("name", "implementations", "Square"), ["Cube"])
 
 

@@ -65,6 +65,23 @@ bool entity_read_place(const struct request *request, const char *name, struct l
     return source_check(request->source, error);
 }
 
+bool entity_read_link(const struct request *request, const char *argument, struct entity_link *link,
+                      struct lookup_request *asked, GError **error)
+{
+    const char *name = request_argument(request, argument), *id = request_argument(request, "id");
+    guint64 entity = 0;
+    if (!name || (id && !g_ascii_string_to_unsigned(id, 16, 1, G_MAXUINT64, &entity, NULL)))
+        return fail(error, ERROR_INVALID, "this page needs a name, and takes a hexadecimal id");
+    *link = (struct entity_link){name, entity, .at = {0}};
+    /* A form keeps the place, which holds only for the name that it was shown with. */
+    const char *shown = request_argument(request, "at_name");
+    if ((!shown || strcmp(shown, name) == 0) && !entity_read_place(request, name, &link->at, error))
+        return false;
+    *asked = (struct lookup_request){link->at.path ? NULL : name, link->at, entity,
+                                     .assumed = (const char *const *)request->assumed};
+    return true;
+}
+
 void entity_url_filtered(GString *out, const struct request *request,
                          const struct entity_link *link, unsigned access)
 {

@@ -24,6 +24,11 @@ void entity_url_place(GString *out, struct location at);
 bool entity_read_place(const struct request *request, const char *name, struct location *at,
                        GError **error);
 
+/* Reads the name in `argument`, with the request's `id` and `at`; and makes the lookup of that.
+ * Both last as long as the request. */
+bool entity_read_link(const struct request *request, const char *argument, struct entity_link *link,
+                      struct lookup_request *asked, GError **error);
+
 /* The page of a symbol, narrowed to `access` unless it is 0, and with what the request asks of the
  * imports. */
 void entity_url_filtered(GString *out, const struct request *request,

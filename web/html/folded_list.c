@@ -4,10 +4,11 @@
 
 struct folded_list folded_list(GString *out, size_t count, size_t shown, size_t written_max)
 {
-    g_assert(shown > 0 && shown < written_max);
+    g_assert(shown > 0 && shown <= written_max);
     html_markup(out, "<ul>");
     /* A fold would take as much room as its one item. */
-    return (struct folded_list){out, count, shown + (count == shown + 1), written_max, SIZE_MAX};
+    return (struct folded_list){out, count, shown + (count == shown + 1),
+                                written_max + (count == written_max + 1), SIZE_MAX};
 }
 
 bool folded_list_next(struct folded_list *list)

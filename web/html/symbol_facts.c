@@ -1,9 +1,7 @@
 #include "web/html/symbol_facts.h"
 
 #include "facts/typed_name.h"
-#include "query/calls/measured_calls.h"
 #include "web/html/folded_list.h"
-#include "web/html/measured.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
 
@@ -183,86 +181,4 @@ void symbol_write_definitions(GString *out, const struct request *request,
         html_markup(out, "</small>");
     }
     vector_release(&definitions);
-}
-
-static int compare_certainty(const void *a, const void *b)
-{
-    return ((const struct measured_call *)a)->site->is_unsure -
-           ((const struct measured_call *)b)->site->is_unsure;
-}
-
-static int compare_heat(const void *a, const void *b)
-{
-    return heat_rank_compare(&((const struct measured_call *)a)->rank,
-                             &((const struct measured_call *)b)->rank);
-}
-
-static void write_call(GString *out, const struct request *request, const struct call_node *node,
-                       const struct measured_call *call)
-{
-    const struct call_site *site = call->site;
-    if (*node->name)
-        write_entity_link(out, request, (struct entity_link){node->name, node->entity, node->at});
-    html_markup(out, " <span>at ");
-    write_place(out, request, site->file->path, site->line);
-    html_markup(out, site->is_override ? ", virtually" : site->is_unsure ? ", unsure" : "");
-    if (site->one_of)
-        g_string_append_printf(out, ", 1 of %u", site->one_of);
-    html_markup(out, "</span>");
-    if (call->covered == COVERED_NO)
-        html_markup(out, " <span class=\"measure no\">never run</span>");
-    measured_share(out, call->share);
-}
-
-static void write_tree_link(GString *out, const struct request *request,
-                            const struct entity_link *link, enum call_direction direction,
-                            const char *label)
-{
-    html_markup(out, "<a title=\"As a tree\" href=\"");
-    url_route(out, request, direction == CALLERS ? "/callers?name=" : "/callees?name=");
-    html_url_argument(out, slice_of(link->name));
-    entity_url_place(out, link->at);
-    link_finish(out, request, slice_of(label), "");
-}
-
-static bool write_calls(GString *out, const struct symbol_subject *subject,
-                        enum call_direction direction, GError **error)
-{
-    const struct request *request = subject->request;
-    unsigned covered = subject->filter.covered;
-    struct call_graph graph;
-    g_autoptr(measured_call_vector) calls =
-        query_calls(request->snapshot,
-                    &(struct call_request){subject->asked, direction, .depth = 1}, &graph, error)
-            ? calls_measure(request->snapshot, &graph, error)
-            : NULL;
-    if (calls)
-        VECTOR_KEEP(struct measured_call, call, calls, !covered || (BIT(call->covered) & covered));
-    if (calls && calls->count) {
-        vector_sort(calls, measured_sorts_hot(request) ? compare_heat : compare_certainty);
-        html_markup(out, "<dt>");
-        write_tree_link(out, request, &subject->link, direction,
-                        direction == CALLERS ? "Callers" : "Callees");
-        html_markup(out, "</dt><dd>");
-        for (struct folded_list list = folded_list(out, calls->count, ROWS_SHOWN, ROWS_MAX);
-             folded_list_next(&list);) {
-            const struct measured_call *call = &calls->items[list.index];
-            write_call(out, request, &graph.nodes.items[call->site->found], call);
-        }
-        html_markup(out, "</dd>\n");
-    }
-    call_graph_release(&graph);
-    return calls != NULL;
-}
-
-bool symbol_write_calls(GString *out, const struct symbol_subject *subject, bool lists_callers,
-                        GError **error)
-{
-    if (!lists_callers) {
-        html_markup(out, "<dt>Callers</dt><dd>");
-        write_tree_link(out, subject->request, &subject->link, CALLERS, "As a tree");
-        html_markup(out, "</dd>\n");
-    }
-    return (!lists_callers || write_calls(out, subject, CALLERS, error)) &&
-           write_calls(out, subject, CALLEES, error);
 }

@@ -17,11 +17,6 @@ struct symbol_subject {
 void symbol_write_facts(GString *out, const struct request *request,
                         const struct entity_info *info);
 
-/* Two more rows: the callers and callees, with links to their trees. Of the callers there is only
- * that link unless `lists_callers`. */
-bool symbol_write_calls(GString *out, const struct symbol_subject *subject, bool lists_callers,
-                        GError **error);
-
 /* A list of symbols, each with links to its page and to its first place. */
 void symbol_write_choices(GString *out, const struct request *request,
                           const entity_info_vector *infos);

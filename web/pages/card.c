@@ -4,7 +4,7 @@
 #include "snapshot/line_window.h"
 #include "util/lines.h"
 #include "web/html/assumed.h"
-#include "web/html/entity_links.h"
+#include "web/html/calls/symbol_calls.h"
 #include "web/html/layout.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
@@ -15,7 +15,9 @@ enum {
     FILES_READ = 30,
     LINE_BYTES = 200,
     HEAD_LINES = 4,
-    COMMENT_LINES = 8
+    COMMENT_LINES = 8,
+    TARGETS_SHOWN = 5,
+    TARGET_FILES_MAX = 300
 };
 
 struct card {
@@ -27,7 +29,8 @@ struct card {
     char *nearest;      /* the file to look in first */
     bool is_sure;       /* its definitions are of one symbol */
     bool is_callable;
-    char *comment; /* of the first definition, or else of a declaration */
+    bool is_called; /* the token is */
+    char *comment;  /* of the first definition, or else of a declaration */
     guint shown;
     bool has_more;
     size_t left_out; /* by the assumptions */
@@ -165,6 +168,7 @@ static bool pin_token(struct card *card, struct lookup_request *asked, GError **
         struct resolution resolution = resolve_hit(request->source, hit);
         card->nearest = g_strdup(resolution.symbol.path);
         card->is_sure = resolution.is_sure;
+        card->is_called = resolve_is_called(request->source, hit, false);
         break;
     }
     return source_check(request->source, error);
@@ -207,6 +211,28 @@ static void write_link(const struct card *card, const char *route, const char *l
     html_url_argument(card->out, slice_of(card->name));
     entity_url_place(card->out, card->at);
     link_finish(card->out, card->request, slice_of(label), "");
+}
+
+/* What a call through a pointer or a virtual method may reach. */
+static bool write_targets(const struct card *card, GError **error)
+{
+    struct lookup_request asked = {.at = card->at,
+                                   .assumed = (const char *const *)card->request->assumed};
+    struct implementations found = {0};
+    bool ok =
+        !card->is_called || !card->is_sure ||
+        query_implementations(card->request->snapshot, &asked, TARGET_FILES_MAX, &found, error);
+    if (ok && (found.list.count || found.is_cut)) {
+        html_markup(card->out, "<section class=\"targets\"><p>");
+        write_link(
+            card, "/implementations?name=", found.is_cut ? "Find what it may call" : "It may call");
+        html_markup(card->out, "</p>");
+        if (!found.is_cut)
+            implementations_write(card->out, card->request, &found, TARGETS_SHOWN, TARGETS_SHOWN);
+        html_markup(card->out, "</section>\n");
+    }
+    implementations_release(&found);
+    return ok;
 }
 
 static void write_links(const struct card *card)
@@ -257,6 +283,8 @@ static bool write_card(struct card *card, GError **error)
                                "that macros make stopped at its limit.</p>\n");
     else if (card->shown == 0 && !card->has_more)
         html_markup(card->out, "<p class=\"hint\">The index has no definition of this name.</p>\n");
+    if (!write_targets(card, error))
+        return false;
     write_links(card);
     return true;
 }

@@ -1,5 +1,6 @@
 /* A symbol's page; and the choice of definitions, where a click does not settle on one. */
 #include "query/symbols/entity_order.h"
+#include "web/html/calls/symbol_calls.h"
 #include "web/html/layout.h"
 #include "web/html/measured.h"
 #include "web/html/symbol_facts.h"
@@ -154,6 +155,9 @@ static bool write_page(GString *out, const struct symbol_page *page, GError **er
         if ((info->kind == KIND_FUNCTION || info->kind == KIND_MACRO) &&
             !symbol_write_calls(out, &subject, file_count <= CALLER_FILES_MAX, error))
             return false;
+        if (!symbol_write_implementations(out, &subject, error) ||
+            !symbol_write_includers(out, &subject, error))
+            return false;
         html_markup(out, "</dl>\n");
     }
     append_slice(out, slice_of_string(uses));
@@ -194,19 +198,9 @@ static bool answer(struct reply *reply, struct symbol_page *page, GError **error
 
 bool page_entity(const struct request *request, struct reply *reply, GError **error)
 {
-    struct entity_link link = {.name = request_argument(request, "name")};
-    const char *id = request_argument(request, "id");
-    guint64 entity = 0;
-    if (!link.name || (id && !g_ascii_string_to_unsigned(id, 16, 1, G_MAXUINT64, &entity, NULL)))
-        return fail(error, ERROR_INVALID, "this page needs a name, and takes a hexadecimal id");
-    link.id = entity;
-    if (!entity_read_place(request, link.name, &link.at, error))
+    struct symbol_page page = {request, .link = {0}};
+    if (!entity_read_link(request, "name", &page.link, &page.asked, error))
         return false;
-    struct symbol_page page = {request, link,
-                               .asked = {.name = link.at.path ? NULL : link.name,
-                                         .at = link.at,
-                                         .entity = link.id,
-                                         .assumed = (const char *const *)request->assumed}};
     bool ok = answer(reply, &page, error);
     entity_info_vector_free(page.symbols);
     entity_info_vector_free(page.others);

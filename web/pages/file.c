@@ -1,3 +1,4 @@
+#include "preproc/include_graph.h"
 #include "query/files/repositories.h"
 #include "snapshot/files.h"
 #include "util/path.h"
@@ -43,6 +44,10 @@ static void write_bar(GString *out, const struct file_page *page)
     html_markup(out, "</span>");
     if (!page->revision)
         measured_links(out, request);
+    if (!page->revision && path_is_header(request->path))
+        layout_path_link(out, request, "/includers/", "Includers");
+    else if (!page->revision && source_includes(request->source)->count)
+        layout_path_link(out, request, "/includes/", "Includes");
     write_bytes_link(out, page, "/raw/", "Raw");
     write_bytes_link(out, page, "/download/", "Download");
     commit_write_links(out, request, page->revision ? page->revision->commit->id : NULL,

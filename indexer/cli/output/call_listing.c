@@ -43,25 +43,18 @@ struct listed_sites {
     GPtrArray *notes; /* for each of them */
 };
 
-/* The index of the first site that is not before a place. */
-static size_t first_site_from(const site_list *sites, const char *path, uint32_t offset)
+/* The index of the first site that is not before a file. */
+static size_t first_site_from(const site_list *sites, const char *path)
 {
     size_t first = 0;
     for (size_t high = sites->count; first < high;) {
         size_t middle = first + (high - first) / 2;
-        int order = strcmp(sites->items[middle]->file->path, path);
-        if (order < 0 || (order == 0 && sites->items[middle]->offset < offset))
+        if (strcmp(sites->items[middle]->file->path, path) < 0)
             first = middle + 1;
         else
             high = middle;
     }
     return first;
-}
-
-static bool is_site_of(const struct call_site *site, const char *path, const struct hit *hit)
-{
-    return site->offset == hit->offset && slice_equal(hit->name, slice_of(site->name)) &&
-           strcmp(site->file->path, path) == 0;
 }
 
 static enum file_verdict choose_sites(struct source *source, const struct indexed_file *file,
@@ -72,14 +65,14 @@ static enum file_verdict choose_sites(struct source *source, const struct indexe
     const site_list *sites = &listed->sites;
     g_autoptr(hit_vector) all = hit_vector_new();
     source_hits_in(source, range, all);
-    size_t next = all->count ? first_site_from(sites, file->path, all->items->offset) : 0;
-    VECTOR_FOREACH (struct hit, hit, all) {
-        for (; next < sites->count && is_site_of(sites->items[next], file->path, hit); next++) {
-            hit->is_unsure = sites->items[next]->is_unsure;
-            hit->note = listed->notes->pdata[next];
-            hit->row = sites->items[next];
-            *vector_push(hits) = *hit;
-        }
+    for (size_t i = first_site_from(sites, file->path);
+         i < sites->count && file_compare(sites->items[i]->file, file) == 0; i++) {
+        if (!hit_range_holds(range, sites->items[i]->offset))
+            continue;
+        struct hit hit = call_site_hit(sites->items[i], all);
+        hit.note = listed->notes->pdata[i];
+        hit.row = sites->items[i];
+        *vector_push(hits) = hit;
     }
     return hits->count ? FILE_SHOWN : FILE_LEFT_OUT;
 }
@@ -95,6 +88,10 @@ static json_t *uses_json(const struct call_graph *graph, const struct call_node 
 static void set_call(json_t *object, const struct call_site *site, const struct call_node *from,
                      const struct call_node *found, unsigned depth)
 {
+    json_object_set_new(
+        object, "resolved",
+        json_boolean(!site->is_unsure &&
+                     (*site->name == '~' || json_is_true(json_object_get(object, "resolved")))));
     json_object_set_new(object, "depth", json_integer(depth));
     json_object_set_new(object, "from", text_json(slice_of(from->name)));
     json_object_set_new(object, "found",
@@ -108,14 +105,10 @@ json_t *call_listing_json(struct source *source, const struct call_site *site,
 {
     g_autoptr(hit_vector) hits = hit_vector_new();
     source_hits_of(source, slice_of(site->name), hits);
-    VECTOR_FOREACH_BETWEEN (struct hit, hit, hits, offset, site->offset, site->offset) {
-        struct hit call = *hit;
-        call.is_unsure = site->is_unsure;
-        json_t *object = occurrence_json(source, site->file->path, &call);
-        set_call(object, site, caller, callee, depth);
-        return object;
-    }
-    return json_null();
+    struct hit call = call_site_hit(site, hits);
+    json_t *object = occurrence_json(source, site->file->path, &call);
+    set_call(object, site, caller, callee, depth);
+    return object;
 }
 
 static void set_edge(json_t *object, const struct hit *hit, void *data)

@@ -68,10 +68,24 @@ struct call_site call_site_at(struct call_search *search, struct source *source,
         .offset = hit->offset,
         .line = source_line_at(source, hit->offset).number,
         .name = intern_slice(graph->strings, hit->name),
+        .length = hit->length,
         .from = search->from,
         .is_precise = hit->entity != NULL,
         .is_unsure = hit->is_unsure,
     };
+}
+
+struct call_site call_site_of_deletion(struct call_search *search, struct source *source,
+                                       const struct deletion *deletion)
+{
+    const char *name =
+        deletion->via ? qualified_last_part(deletion->via) : deletion->destructor.name;
+    struct call_site site = call_site_at(
+        search, source,
+        &(struct hit){slice_of(name), .offset = deletion->offset, .length = deletion->length});
+    site.via = pointers_keep_text(search->graph->pointers, deletion->via);
+    site.is_override = site.via != NULL;
+    return site;
 }
 
 void call_add_site(struct call_search *search, struct call_site site, size_t found)

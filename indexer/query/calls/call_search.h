@@ -68,6 +68,8 @@ void call_enqueue(struct call_search *search, size_t node);
 /* A site at `hit` of the node that is being followed, which leads nowhere yet. */
 struct call_site call_site_at(struct call_search *search, struct source *source,
                               const struct hit *hit);
+struct call_site call_site_of_deletion(struct call_search *search, struct source *source,
+                                       const struct deletion *deletion);
 void call_add_site(struct call_search *search, struct call_site site, size_t found);
 
 /* As lookup_each, with the files surveyed for the assumptions, which the visitor applies. */
@@ -85,6 +87,12 @@ void call_add_overriders(struct call_search *search, struct call_site named,
 
 /* Adds the sites of the open calls. */
 bool call_add_targets(struct call_search *search, GError **error);
+
+static inline bool call_takes_deletions(const struct call_search *search)
+{
+    return (search->access & ACCESS_CALL) && !search->request.is_by_name &&
+           !search->request.function.only_precise;
+}
 
 /* Whether a definition that its lookup gives is one of the node's. */
 static inline bool call_node_has(const struct call_node *node, const struct hit *definition)

@@ -107,6 +107,28 @@ static void add_callee(struct call_search *search, struct source *source, struct
     add_overriders(search, source, &hit);
 }
 
+static void add_deletions(struct call_search *search, struct source *source, struct extent body)
+{
+    g_autoptr(deletion_vector) deletions = deletion_vector_new();
+    g_autoptr(call_node_vector) overriders = call_node_vector_new();
+    if ((search->parts & CALLS_NAMED) && call_takes_deletions(search))
+        resolve_deletions(source, (struct span){.start = body.start, .end = body.end}, deletions);
+    for (size_t i = 0, next; i < deletions->count; i = next) {
+        const struct deletion *named = &deletions->items[i];
+        overriders->count = 0;
+        for (next = i + 1; next < deletions->count && deletions->items[next].via; next++)
+            *vector_push(overriders) = call_node_of(deletions->items[next].destructor);
+        if (call_is_ruled_out(search, source, &(struct hit){.offset = named->offset})) {
+            search->graph->left_out++;
+            continue;
+        }
+        call_add_site(search, call_site_of_deletion(search, source, named),
+                      call_node_for(search, call_node_of(named->destructor)));
+        if (!search->request.is_direct && search->request.targets != TARGETS_UNREAD)
+            call_add_overriders(search, *vector_last(&search->graph->sites), overriders);
+    }
+}
+
 /* Whether a name is a statement by itself, as far as its line tells. */
 static bool stands_alone(struct source *source, const struct hit *hit)
 {
@@ -151,6 +173,7 @@ static bool add_callees_in(struct source *source, const struct indexed_file *fil
             (search->from && call_is_ruled_out(search, source, definition)))
             continue;
         search->graph->nodes.items[search->from].has_body = true;
+        add_deletions(search, source, body);
         for (; next < search->hits->count; next++) {
             const struct hit *hit = &search->hits->items[next];
             if (hit->offset >= body.end)

@@ -1,4 +1,5 @@
 /* One step towards the callers. */
+#include "facts/typed_name.h"
 #include "query/calls/call_search.h"
 #include "query/calls/code_places.h"
 #include "snapshot/files.h"
@@ -74,6 +75,14 @@ static bool is_site(const struct call_search *search, struct source *source, con
            (line.length && line.data[start] != '#');
 }
 
+static bool is_followed(const struct call_search *search, struct symbol method)
+{
+    g_autofree char *key = call_key(call_node_of(method));
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(search->numbers, key)) == search->from + 1 ||
+           (search->graph->nodes.items[search->from].entity &&
+            strcmp(method.qualified_name, search->graph->nodes.items[search->from].name) == 0);
+}
+
 /* A call of `Shape::area` on a Circle cannot reach `Square::area`. */
 static bool may_reach_override(struct call_search *search, struct source *source,
                                const struct hit *hit)
@@ -82,13 +91,9 @@ static bool may_reach_override(struct call_search *search, struct source *source
         return false;
     g_autoptr(symbol_vector) overriders = symbol_vector_new();
     resolve_overriders(source, hit, overriders);
-    const struct call_node *method = &search->graph->nodes.items[search->from];
-    VECTOR_FOREACH (const struct symbol, overrider, overriders) {
-        g_autofree char *key = call_key(call_node_of(*overrider));
-        if (GPOINTER_TO_SIZE(g_hash_table_lookup(search->numbers, key)) == search->from + 1 ||
-            strcmp(overrider->qualified_name, method->name) == 0)
+    VECTOR_FOREACH (const struct symbol, overrider, overriders)
+        if (is_followed(search, *overrider))
             return true;
-    }
     return hit->entity && !overriders->count;
 }
 
@@ -190,11 +195,40 @@ static bool add_overridden(struct call_search *search, struct lookup_request req
     }
 }
 
+static bool add_deletions(struct call_search *search, const char *const *paths, GError **error)
+{
+    g_autoptr(file_vector) files = resolve_deleting_files(search->snapshot, error);
+    if (!files)
+        return false;
+    files_keep_paths(files, paths);
+    g_autoptr(Source) source = source_new();
+    g_autoptr(deletion_vector) deletions = deletion_vector_new();
+    bool ok = !search->graph->target || target_survey(search->graph->target, files, error);
+    for (size_t i = 0; ok && i < files->count; i++) {
+        ok = source_load(source, search->snapshot, &files->items[i], error);
+        resolve_deletions(source, (struct span){.end = source_size(source)}, deletions);
+        VECTOR_KEEP(struct deletion, each, deletions,
+                    is_followed(search, each->destructor) &&
+                        !(each->via && search->request.is_direct));
+        g_autoptr(call_site_vector) sites = call_site_vector_new();
+        VECTOR_FOREACH (const struct deletion, each, deletions)
+            *vector_push(sites) = call_site_of_deletion(search, source, each);
+        search->caller_path = NULL;
+        VECTOR_FOREACH (const struct call_site, site, sites)
+            add_caller(search, source, *site);
+        ok = ok && source_check(source, error);
+    }
+    return ok;
+}
+
 static bool add_named_calls(struct call_search *search, struct lookup_request request,
                             GError **error)
 {
     struct call_graph *graph = search->graph;
     if (!call_visit_files(search, request, add_callers_in, error))
+        return false;
+    if (*qualified_last_part(graph->nodes.items[search->from].name) == '~' &&
+        call_takes_deletions(search) && !add_deletions(search, request.paths, error))
         return false;
     if (search->request.is_direct ||
         (search->from && !strchr(graph->nodes.items[search->from].name, ':')))

@@ -123,7 +123,8 @@ bool query_calls(struct snapshot *snapshot, const struct call_request *request,
         struct call_node *node = &graph->nodes.items[search.queue.items[next]];
         if (node->depth >= request->depth || !*node->name)
             continue;
-        if (next < CALLS_FOLLOWED_MAX && graph->sites.count < CALLS_SITES_MAX) {
+        if (next < (request->followed_max ? request->followed_max : CALLS_FOLLOWED_MAX) &&
+            graph->sites.count < CALLS_SITES_MAX) {
             ok = call_follow(&search, search.queue.items[next],
                              CALLS_NAMED | CALLS_THROUGH_POINTERS, error);
         } else {
@@ -168,8 +169,22 @@ char *call_via_text(const struct call_site *site)
     if (!site->is_folded)
         return site->via ? g_strconcat("via ", site->via, NULL) : NULL;
     if (!site->targets)
-        return g_strdup_printf("via %s: %s", site->via, site->has_more ? "too many places to read" : "no known target");
-    return g_strdup_printf("via %s: %u%s targets", site->via, site->targets, site->has_more ? " or more" : "");
+        return g_strdup_printf("via %s: %s", site->via,
+                               site->has_more ? "too many places to read" : "no known target");
+    return g_strdup_printf("via %s: %u%s targets", site->via, site->targets,
+                           site->has_more ? " or more" : "");
+}
+
+struct hit call_site_hit(const struct call_site *site, const hit_vector *hits)
+{
+    struct hit found = {slice_of(site->name), slice_of(""), site->offset,
+                        site->length,         NONE,         ROLE_REF,
+                        KIND_FUNCTION,        ACCESS_CALL,  .is_implicit = true};
+    VECTOR_FOREACH_BETWEEN (struct hit, hit, hits, offset, site->offset, site->offset)
+        if (slice_equal(hit->name, found.name))
+            found = *hit;
+    found.is_unsure = site->is_unsure;
+    return found;
 }
 
 const char *call_node_label(const struct call_node *node)

@@ -31,7 +31,8 @@ struct call_request {
     unsigned depth;
     bool is_direct; /* leave out calls through pointers, and of overrides */
     enum call_targets targets;
-    bool is_by_name; /* as cscope has it: a call is one of the name before its parenthesis */
+    size_t followed_max; /* unless 0, in place of CALLS_FOLLOWED_MAX */
+    bool is_by_name;     /* as cscope has it: a call is one of the name before its parenthesis */
 };
 
 enum call_state {
@@ -64,7 +65,8 @@ DEFINE_VECTOR(call_node_vector, struct call_node)
 struct call_site {
     const struct indexed_file *file;
     uint32_t offset, line;
-    const char *name;   /* of the hit there */
+    const char *name; /* of the hit there; or for a `delete`, which has none, of the destructor */
+    uint32_t length;
     size_t from, found; /* the node that was followed, and the caller or callee that it led to */
     bool is_precise, is_unsure;
     const char *via;  /* the pointer or virtual method that the call goes through, or NULL */
@@ -75,11 +77,12 @@ struct call_site {
     bool is_leaf;     /* it leads no further */
     unsigned one_of;  /* unless 0, the call may mean so many functions, and leads no further */
 };
+DEFINE_VECTOR(call_site_vector, struct call_site)
 
 /* Each function is followed once, where it is nearest. */
 struct call_graph {
     VECTOR(struct call_node) nodes; /* the first is the one that was asked about */
-    VECTOR(struct call_site) sites;
+    call_site_vector sites;
     address_step_vector escapes; /* where a function's address goes that cannot be followed */
     VECTOR(const char *) uses;   /* see calls_find_uses */
     GHashTable *files;           /* by path; owns them */
@@ -113,6 +116,9 @@ char *call_escape_text(const struct address_step *escape);
 /* Such as "via ops::read", or "via ops::read: 12 targets" where it is folded; NULL for a direct
  * call. The caller owns it. */
 char *call_via_text(const struct call_site *site);
+
+/* The occurrence at a site, from `hits`, which are all those of its file or of that name there. */
+struct hit call_site_hit(const struct call_site *site, const hit_vector *hits);
 
 /* Its name, or words for the code outside any function. Borrowed. */
 const char *call_node_label(const struct call_node *node);

@@ -118,7 +118,7 @@ bool subject_callers(struct snapshot *snapshot, const struct subject *subject,
     request.access = ACCESS_CALL;
     struct call_graph graph;
     g_autoptr(hit_vector) hits = hit_vector_new();
-    g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
+    g_autoptr(hit_vector) all = hit_vector_new();
     g_autoptr(Source) source = source_new();
     bool ok = query_calls(snapshot, &(struct call_request){request, CALLERS, .depth = 1}, &graph,
                           error),
@@ -128,13 +128,11 @@ bool subject_callers(struct snapshot *snapshot, const struct subject *subject,
     vector_sort_with(&graph.sites, compare_callers, &order);
     for (size_t next = 0; ok && goes_on && next < graph.sites.count;) {
         const struct call_site *first = &graph.sites.items[next];
-        g_hash_table_remove_all(offsets);
-        for (; next < graph.sites.count && graph.sites.items[next].file == first->file; next++)
-            g_hash_table_add(offsets, GUINT_TO_POINTER(graph.sites.items[next].offset));
         ok = source_load(source, snapshot, first->file, error);
-        source_hits(source, hits);
-        VECTOR_KEEP(struct hit, hit, hits,
-                    g_hash_table_contains(offsets, GUINT_TO_POINTER(hit->offset)));
+        source_hits(source, all);
+        hits->count = 0;
+        for (; next < graph.sites.count && graph.sites.items[next].file == first->file; next++)
+            *vector_push(hits) = call_site_hit(&graph.sites.items[next], all);
         goes_on = !hits->count || visitor.visit(source, first->file->path, hits, visitor.data);
         ok = ok && source_check(source, error);
     }

@@ -298,10 +298,13 @@ static void pass(struct expression value, int open, unsigned index, value_flow_v
         return;
     if (first && (is_initialised || (BIT(first->kind) & TYPE_KINDS)))
         callee.found = constructors_of(tokens, open, first);
+    callee.found =
+        declarations_unite(tokens->resolver, callee.found, call_overriders(tokens, name, &callee));
     pass_to_functions(tokens->resolver, callee, index, flows);
     if (is_initialised && !callee.found.count)
         store_in_name(tokens, name, flows);
-    if (flows->count == known && !tried && !g_str_has_prefix(token_at(tokens, name).text, "__builtin_"))
+    if (flows->count == known && !tried &&
+        !g_str_has_prefix(token_at(tokens, name).text, "__builtin_"))
         *vector_push(flows) =
             (struct value_flow){FLOW_PASSED, .outside = token_at(tokens, name).text};
 }

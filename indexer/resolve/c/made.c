@@ -298,8 +298,8 @@ static enum effort effort_for(struct resolver *resolver, const char *name)
         defining->count
             ? snapshot_files_with_word(resolver->snapshot, name, WORD_NAME, &resolver->error)
             : NULL;
-    /* Other structs may get a member of this name from a macro. */
-    if (least == EFFORT_BRIEF && users && users->count <= FEW_USERS)
+    /* Other structs may get a member of this name from a macro, and other ports their variant. */
+    if ((least == EFFORT_BRIEF || defining->count > 1) && users && users->count <= FEW_USERS)
         return EFFORT_FULL;
     enum effort effort = is_public ? EFFORT_NONE : EFFORT_FULL;
     for (size_t i = 0; users && i < MIN(defining->count, READ_MAX) && effort != EFFORT_NONE; i++) {
@@ -310,8 +310,10 @@ static enum effort effort_for(struct resolver *resolver, const char *name)
             neighbours += strncmp(user->path, file->path, top_folder) == 0;
             is_in_header |= (user->flags & WORD_DECL) && !path_is_translation_unit(user->path);
         }
-        /* The only definition of what a header declares need not be read. */
-        if ((is_in_header && defining->count == 1 && neighbours > 1) ||
+        /* The only definition of what a header declares need not be read, unless it is in a header
+         * too, and so most likely static. */
+        if ((is_in_header && defining->count == 1 && neighbours > 1 &&
+             path_is_translation_unit(file->path)) ||
             defines_external(resolver, file, name))
             effort = neighbours > 1 ? EFFORT_NONE : EFFORT_BRIEF;
         else if (neighbours == users->count)

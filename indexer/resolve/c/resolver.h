@@ -377,6 +377,26 @@ const struct template_binding *bind_template(struct tokens *tokens, int start,
                                              const struct type *const *arguments,
                                              const struct template_binding *outer);
 
+/* ---- inheritance.c: heirs and overrides */
+
+/* The first of record_bodies, and the declaration whose body one is. Each may be NULL. */
+struct scope *record_body(struct resolver *resolver, const struct type *type);
+struct declaration *declaration_of_body(struct resolver *resolver, const struct scope *body);
+
+/* The classes that have it as a direct base. */
+struct declarations record_heirs(struct resolver *resolver, struct scope *record);
+
+/* The declarations in the nearest bases, and in the nearest heirs. */
+struct declarations overridden_by(struct resolver *resolver, struct declaration *method);
+struct declarations overriders_of(struct resolver *resolver, struct declaration *method);
+
+/* The definitions that the call at `at` may reach in place of `callee`, which it names. */
+struct declarations call_overriders(struct tokens *tokens, int at, const struct meaning *callee);
+
+/* The destructor that the `delete` at `at` names, or NULL; and those that it may reach instead. */
+struct declaration *destructor_called(struct tokens *tokens, int at,
+                                      struct declarations *overriders);
+
 /* ---- types.c: making types */
 
 struct type *type_new(struct resolver *resolver, struct type type);

@@ -10,6 +10,7 @@ enum {
     FILES_MAX = 300,
     BRIEF_FILES_MAX = 4,
     BRIEF_FRAGMENTS_MAX = 6,
+    HEAD_FRAGMENTS_MAX = 12,
     STEPS_MAX = 2000,
     PARSED_BYTES_MAX = 6 << 20,
     WRAPPERS_MAX = 6, /* macros between a list and its use */
@@ -182,13 +183,37 @@ static int compare_rarity(const void *a, const void *b)
                                          : (int)left->files->count - (int)right->files->count;
 }
 
-/* First the files that also use the name, since most such names are static, or that have the rest
- * of it in a macro. Then the others, by the rarest fragments; a common one only if macros have its
- * rest. */
+/* SYSCALL_DEFINE3(write, ...) { is the likeliest maker of sys_write, however common `write` is. */
+static void search_heads(struct made_search *search, const struct fragment *fragment)
+{
+    enum { HEAD_FILES_MAX = 40 };
+    g_autoptr(Source) source = source_new();
+    unsigned files_left = search->files_left, tried = 0;
+    VECTOR_FOREACH (const struct indexed_file, file, fragment->files) {
+        if (!(file->flags & WORD_NON_MEMBER_DEF) || tried++ >= HEAD_FILES_MAX)
+            continue;
+        g_autoptr(hit_vector) hits = load_hits(search, source, file, fragment->text);
+        for (size_t i = 0; hits && i < hits->count; i++)
+            if (hits->items[i].heads_function)
+                try_hit(search, source, file, &hits->items[i]);
+    }
+    search->files_left = files_left;
+}
+
+/* First the heads of functions. Then the files that also use the name, since most such names are
+ * static, or that have the rest of it in a macro. Then the others, by the rarest fragments; a
+ * common one only if macros have its rest. */
 static void search_fragments(struct made_search *search, file_vector *users)
 {
     struct expansion_checks *checks = &search->checks;
     g_autoptr(fragment_vector) fragments = fragments_of(checks->name);
+    for (size_t i = 1; !search->is_brief && i < MIN(fragments->count, HEAD_FRAGMENTS_MAX) &&
+                       !search->found->count;
+         i++) {
+        if (!fragment_find_files(&fragments->items[i], checks->snapshot, SIZE_MAX, &checks->error))
+            return;
+        search_heads(search, &fragments->items[i]);
+    }
     for (int wants_near = 1; wants_near >= 0 && !search->found->count && !is_spent(search);
          wants_near--) {
         if (!wants_near && !search->is_brief)
@@ -198,7 +223,7 @@ static void search_fragments(struct made_search *search, file_vector *users)
             struct fragment *fragment = &fragments->items[i];
             if (search->is_brief && i == BRIEF_FRAGMENTS_MAX)
                 break;
-            if (wants_near &&
+            if (!fragment->files &&
                 !fragment_find_files(fragment, checks->snapshot,
                                      search->is_brief ? BRIEF_FILES_MAX : SIZE_MAX, &checks->error))
                 return;

@@ -1,0 +1,39 @@
+// Fills a closed branch of a tree of calls or includes when it is opened.
+import { fetchMarkup, find, findAll, targetOf } from "./dom.js";
+import { savedPlace } from "./place.js";
+
+/** @type {WeakSet<Element>} */
+const filled = new WeakSet();
+
+/**
+ * Opens those under `root` that were open when the page was left. Each opens once, since calls may
+ * run in a circle.
+ * @param {HTMLElement} root
+ * @param {Set<string>} wereOpen
+ */
+function reopen(root, wereOpen) {
+  for (const branch of findAll("details[data-url]", root))
+    if (wereOpen.delete(branch.dataset.url ?? "")) branch.toggleAttribute("open", true);
+}
+
+export function addBranches() {
+  const tree = find("#calls");
+  if (!tree) return;
+  const place = savedPlace();
+  const wereOpen = new Set(place?.folders);
+  let awaited = wereOpen.size;
+
+  /** @param {HTMLElement | null} branch */
+  async function fill(branch) {
+    if (!branch?.dataset.url || filled.has(branch) || !branch.hasAttribute("open")) return;
+    filled.add(branch);
+    const rows = (await fetchMarkup(branch.dataset.url))?.firstElementChild;
+    if (!rows) return void filled.delete(branch);
+    branch.lastElementChild?.replaceWith(rows);
+    reopen(branch, wereOpen);
+    if (place && awaited-- > 0) scrollTo(scrollX, -place.top);
+  }
+
+  tree.addEventListener("toggle", (event) => fill(targetOf(event, "details")), true);
+  reopen(tree, wereOpen);
+}
