@@ -41,6 +41,21 @@ static const struct hit *hit_of_line(const hit_vector *hits, struct line line, b
     return NULL;
 }
 
+/* Such as "5 for a, 9 for b". The caller owns it. */
+static char *columns_of(const hit_vector *hits, struct line line)
+{
+    enum { NAMED_MAX = 12 };
+    GString *text = g_string_new(NULL);
+    size_t count = 0;
+    VECTOR_FOREACH_BETWEEN (struct hit, hit, hits, offset, line.offset,
+                            line.offset + line.text.length)
+        if (!hit->is_implicit && count++ < NAMED_MAX)
+            g_string_append_printf(text, "%s%u for %.*s", text->len ? ", " : "",
+                                   hit->offset - line.offset + 1, (int)hit->name.length,
+                                   hit->name.data);
+    return g_string_free(g_string_append(text, count > NAMED_MAX ? ", ..." : ""), FALSE);
+}
+
 /* The run of name bytes that holds an offset of a line. */
 static struct slice word_around(struct line line, uint32_t offset)
 {
@@ -70,9 +85,10 @@ const struct hit *hit_at_location(struct source *source, struct location at, hit
     }
     if (!source_check(source, error))
         return NULL;
+    g_autofree char *choices = is_ambiguous ? columns_of(hits, line) : NULL;
     if (is_ambiguous)
-        (void)fail(error, ERROR_INVALID, "%s:%u has several names; add the column of one", at.path,
-                   at.line);
+        (void)fail(error, ERROR_INVALID, "%s:%u has several names; add the column of one: %s",
+                   at.path, at.line, choices);
     else if (!hit && !at.column)
         (void)fail(error, ERROR_INVALID, "there is no name at %s:%u", at.path, at.line);
     else if (!hit)

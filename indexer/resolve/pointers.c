@@ -78,43 +78,32 @@ bool resolve_may_be_function(struct source *source, const struct hit *hit, bool 
     return may_be;
 }
 
-/* Sees a name that is no macro, or may be none. */
-typedef void name_visitor(struct tokens *tokens, int at, void *data);
-
-/* Visits the name at `at`, and the names of its expansion. Gives the last token that it covers. */
-static int visit_expanded(struct tokens *tokens, int at, name_visitor *visit, void *data)
+/* Whether some name between the parenthesis at `open` and its partner is a part of `name`. */
+static bool is_given_part(struct tokens *tokens, int open, const char *name)
 {
-    if (kind_at(tokens, at) != TOKEN_NAME || token_is_tag(kind_at(tokens, at - 1)) ||
-        !resolver_enter(tokens->resolver))
-        return at;
-    struct declarations macros = token_selects_member(kind_at(tokens, at - 1))
-                                     ? (struct declarations){0}
-                                     : macros_named(tokens, at);
-    int end = at;
-    for (size_t i = 0; i < MIN(macros.count, VARIANTS_TRIED); i++) {
-        int last;
-        struct tokens *expansion = expand_macro(tokens, at, macros.items[i], &last);
-        end = expansion ? last : end;
-        for (int each = 0; expansion && each < (int)expansion->after.count; each++)
-            each = visit_expanded(expansion, each, visit, data);
-    }
-    if (end == at)
-        visit(tokens, at, data);
-    resolver_leave(tokens->resolver);
-    return end;
+    for (int at = open + 1, close = partner_of(tokens, open); at < close; at++)
+        if (kind_at(tokens, at) == TOKEN_NAME && strstr(name, token_at(tokens, at).text))
+            return true;
+    return false;
 }
 
-struct pasted_search {
-    const char *name;
-    flow_vector *flows;
-};
-
-static void add_if_pasted(struct tokens *tokens, int at, void *data)
+/* Adds the flows of `name` wherever the use of a macro at `at` makes it. */
+static void add_pasted(struct tokens *tokens, int at, const char *name, flow_vector *flows)
 {
-    struct pasted_search *search = data;
-    if (token_at(tokens, at).text == search->name && tokens->macro &&
-        kind_declared_at(tokens, at, KIND_VARIABLE) != KIND_FUNCTION)
-        add_flows(tokens, at, false, search->flows);
+    if (kind_at(tokens, at) != TOKEN_NAME || kind_at(tokens, at + 1) != TOKEN_OPEN_PAREN ||
+        !is_given_part(tokens, at + 1, name) || !resolver_enter(tokens->resolver))
+        return;
+    struct declarations macros = macros_named(tokens, at);
+    for (size_t i = 0; i < MIN(macros.count, VARIANTS_TRIED); i++) {
+        struct tokens *expansion = expand_macro(tokens, at, macros.items[i], &(int){0});
+        for (int each = 0; expansion && each < (int)expansion->after.count; each++) {
+            if (token_at(expansion, each).text != name)
+                add_pasted(expansion, each, name, flows);
+            else if (kind_declared_at(expansion, each, KIND_VARIABLE) != KIND_FUNCTION)
+                add_flows(expansion, each, false, flows);
+        }
+    }
+    resolver_leave(tokens->resolver);
 }
 
 void resolve_pasted_flows(struct source *source, const struct hit *function, flow_vector *flows)
@@ -123,20 +112,19 @@ void resolve_pasted_flows(struct source *source, const struct hit *function, flo
     if (!can_be_read(source))
         return;
     struct resolver *resolver = question_begin(source_snapshot(source), source);
-    struct pasted_search search = {resolver_intern(resolver, function->name), flows};
-    g_autoptr(fragment_vector) fragments = fragments_of(search.name);
+    const char *name = resolver_intern(resolver, function->name);
+    g_autoptr(fragment_vector) fragments = fragments_of(name);
     VECTOR_FOREACH (const struct fragment, fragment, fragments) {
         const char *part = resolver_intern(resolver, slice_of(fragment->text));
         const struct file_name *known =
-            part == search.name ? NULL : file_name(resolver, resolver->origin, part);
+            part == name ? NULL : file_name(resolver, resolver->origin, part);
         for (size_t i = 0; known && i < known->count; i++) {
-            if (!known->hits[i].feeds_macro ||
+            if (!known->hits[i].feeds_macro || known->hits[i].binding != NONE ||
                 source_macro_at(source, known->hits[i].offset).name.data)
                 continue;
             resolver_restart(resolver);
             struct tokens *tokens = tokens_at(resolver, resolver->origin, known->hits[i].offset);
-            visit_expanded(tokens, enclosing_bracket(tokens, 0, &(unsigned){0}) - 1, add_if_pasted,
-                           &search);
+            add_pasted(tokens, enclosing_bracket(tokens, 0, &(unsigned){0}) - 1, name, flows);
         }
     }
     question_end(resolver, source, source_late_error(source));
@@ -224,16 +212,11 @@ static void add_origins(struct inflow_search *search, struct tokens *tokens, int
     }
 }
 
-static void add_if_it_flows_in(struct tokens *tokens, int at, void *data)
+static void add_if_it_flows_in(struct inflow_search *search, struct tokens *tokens, int at)
 {
-    struct inflow_search *search = data;
     enum token_kind after = kind_at(tokens, at + 1);
     bool is_result = after == TOKEN_OPEN_PAREN;
-    bool is_designated =
-        kind_at(tokens, at - 1) == TOKEN_ASSIGN && kind_at(tokens, at - 3) == TOKEN_DOT;
-    /* A designator is found as a use of its member. */
-    if (after == TOKEN_ASSIGN || after == TOKEN_NAME || token_selects_member(after) ||
-        (is_designated && search->reason == INFLOW_INITIALISERS))
+    if (after == TOKEN_ASSIGN || after == TOKEN_NAME || token_selects_member(after))
         return;
     search->flows.count = 0;
     add_flows(tokens, at, is_result, &search->flows);
@@ -243,6 +226,62 @@ static void add_if_it_flows_in(struct tokens *tokens, int at, void *data)
             return;
         }
     }
+}
+
+/* Whether the item that starts at `at` is `.member = value`, which is found as a use of that
+ * member. Braces, and in an outer struct a macro, may fill a struct by position. */
+static bool is_designated(const struct inflow_search *search, struct tokens *tokens, int at)
+{
+    return kind_at(tokens, at) == TOKEN_DOT && kind_at(tokens, at + 2) == TOKEN_ASSIGN &&
+           kind_at(tokens, at + 3) != TOKEN_OPEN_BRACE &&
+           (search->reason == INFLOW_INITIALISERS || kind_at(tokens, at + 4) != TOKEN_OPEN_PAREN);
+}
+
+/* Whether the token at `at` starts a whole item, or a call. Looking a name up as a macro is costly.
+ */
+static bool may_be_value(struct tokens *tokens, int at)
+{
+    enum token_kind after = kind_at(tokens, at + 1);
+    return kind_at(tokens, at) == TOKEN_NAME && !token_is_tag(kind_at(tokens, at - 1)) &&
+           !token_selects_member(after) && after != TOKEN_ASSIGN && after != TOKEN_STAR &&
+           (after != TOKEN_NAME || token_at(tokens, at + 1).starts_line);
+}
+
+/* A macro may define the functions of a table along with it. */
+static bool starts_function(struct tokens *tokens, int at)
+{
+    int body = kind_declared_at(tokens, at, KIND_VARIABLE) == KIND_FUNCTION
+                   ? partner_of(tokens, at + 1) + 1
+                   : LOST;
+    return kind_at(tokens, body) == TOKEN_OPEN_BRACE && partner_of(tokens, body) > body;
+}
+
+/* Tries the name at `at`, or the names of its expansion. Gives the last token that it covers. */
+static int try_name(struct inflow_search *search, struct tokens *tokens, int at)
+{
+    bool is_type =
+        search->reason == INFLOW_INITIALISERS || search->reason == INFLOW_OUTER_INITIALISERS;
+    if (is_type && is_designated(search, tokens, at))
+        return MAX(at, end_of_item(tokens, at, false));
+    if (!may_be_value(tokens, at) || !resolver_enter(tokens->resolver))
+        return at;
+    struct declarations macros = token_selects_member(kind_at(tokens, at - 1))
+                                     ? (struct declarations){0}
+                                     : macros_named(tokens, at);
+    int end = at;
+    for (size_t i = 0; i < MIN(macros.count, VARIANTS_TRIED); i++) {
+        int last;
+        struct tokens *expansion = expand_macro(tokens, at, macros.items[i], &last);
+        end = expansion ? last : end;
+        for (int each = 0; expansion && each < (int)expansion->after.count; each++)
+            each = starts_function(expansion, each)
+                       ? partner_of(expansion, partner_of(expansion, each + 1) + 1)
+                       : try_name(search, expansion, each);
+    }
+    if (end == at)
+        add_if_it_flows_in(search, tokens, at);
+    resolver_leave(tokens->resolver);
+    return end;
 }
 
 /* Tries each name from `start` up to `end`. A table may be longer than a window of tokens. */
@@ -260,7 +299,7 @@ static void try_names(struct inflow_search *search, uint32_t start, uint32_t end
             resolver_restart(resolver);
             resolver->windows_used = windows_before + 1;
             tokens->offset = token_at(tokens, at).offset;
-            at = visit_expanded(tokens, at, add_if_it_flows_in, search);
+            at = try_name(search, tokens, at);
         }
         start = kind_at(tokens, at) == TOKEN_END ? end : token_at(tokens, at).offset;
     }

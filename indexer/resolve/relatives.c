@@ -97,6 +97,11 @@ const char *resolve_signature(struct source *source, const struct hit *hit, uint
     struct tokens *tokens = tokens_at(resolver, resolver->origin, hit->offset);
     int first = signature_start(tokens, hit->kind),
         end = hit->kind == KIND_FUNCTION ? MAX(parameters_of(tokens, 0), 0) : 0;
+    /* As in `int (*name)(void)`. */
+    for (int open = enclosing_bracket(tokens, 0, &(unsigned){0});
+         open >= first && kind_at(tokens, open) == TOKEN_OPEN_PAREN;
+         open = enclosing_bracket(tokens, open, &(unsigned){0}))
+        end = MAX(end, partner_of(tokens, open) + 1);
     while (!ends_signature(tokens, end, hit->kind))
         end = token_past(tokens, end, file_is_cxx(resolver->origin));
     g_autoptr(GString) text = g_string_new(NULL);

@@ -165,6 +165,10 @@ int show(struct attribute *a) { return a->show(); } // -> size_show
         self.assertEqual(len(self.objects("implementations", "read")), 6)
         self.assertEqual(self.fields("name", "implementations", "visit"), ["count"])
 
+    def test_a_pointers_signature_is_whole(self):
+        self.assertEqual(self.fields("signature", "info", "ops::write"), ["int (*write)(int)"])
+        self.assertEqual(self.fields("signature", "info", "each::visit"), ["int (*visit)(int)"])
+
     def test_what_is_no_pointer_says_so(self):
         self.assertIn("'ops::name' is no pointer", self.on_terminal("implementations", "ops::name", status=1))
         self.assertIn("did you mean steps", self.on_terminal("implementations", "stepz", status=1))

@@ -112,7 +112,7 @@ BUMP(p->count); return get_size(); }
         self.build({"m.h": macros, "a.c": source, "unbuilt.c": source}, "cc a.c")
         for query in "defs:get_size", "refs:get_size", "defs:get_s*", "refs:/.et_size/", "defs:GET_size case:no":
             self.assertEqual(self.fields("path line", "search", query), [("a.c", 2)], query)
-        self.assertEqual(self.fields("path line", "search", "defs:count"), [("a.c", 3)])
+        self.assertEqual(self.fields("path line", "search", "defs:count"), [("a.c", 3), ("unbuilt.c", 3)])
         self.assertEqual(self.fields("path", "search", "refs:GETTER -defs:get_size"), ["m.h", "unbuilt.c"])
 
     def test_access(self):

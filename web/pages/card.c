@@ -224,11 +224,12 @@ static bool write_targets(const struct card *card, GError **error)
         query_implementations(card->request->snapshot, &asked, TARGET_FILES_MAX, &found, error);
     if (ok && (found.list.count || found.is_cut)) {
         html_markup(card->out, "<section class=\"targets\"><p>");
-        write_link(
-            card, "/implementations?name=", found.is_cut ? "Find what it may call" : "It may call");
+        write_link(card, "/implementations?name=",
+                   !found.is_cut      ? "It may call"
+                   : found.list.count ? "It may call, perhaps among others"
+                                      : "Find what it may call");
         html_markup(card->out, "</p>");
-        if (!found.is_cut)
-            implementations_write(card->out, card->request, &found, TARGETS_SHOWN, TARGETS_SHOWN);
+        implementations_write(card->out, card->request, &found, TARGETS_SHOWN, TARGETS_SHOWN);
         html_markup(card->out, "</section>\n");
     }
     implementations_release(&found);

@@ -2,6 +2,8 @@
 
 #include "facts/typed_name.h"
 
+enum { LOOKUP_COST = 4 }; /* in files */
+
 char *call_key(struct call_node node)
 {
     return node.entity || node.symbol
@@ -108,7 +110,12 @@ bool call_visit_files(struct call_search *search, struct lookup_request request,
                       lookup_visitor *visit, GError **error)
 {
     request.assumed = NULL;
+    request.files_max = search->from ? MAX(search->files_left / 2, 1) : 0;
     g_autoptr(Lookup) lookup = lookup_new(search->snapshot, &request, error);
+    if (lookup && search->from) {
+        search->is_too_large |= lookup_is_too_large(lookup);
+        search->files_left -= MIN(search->files_left, lookup_files(lookup)->count + LOOKUP_COST);
+    }
     struct target *target = search->graph->target;
     return lookup && (!target || target_survey(target, lookup_files(lookup), error)) &&
            lookup_visit(lookup, search->snapshot, visit, search, error);

@@ -27,6 +27,8 @@ struct call_search {
     unsigned parts;      /* of enum call_part: which of its calls */
     size_t cost_left;    /* about how many files the other part would read */
     const char *via;     /* the method that it overrides, if the lookup at hand is of that */
+    size_t files_left;   /* see `files_max` */
+    bool is_too_large;   /* `from` needs more */
     hit_vector *hits;
     VECTOR(struct open_call) open_calls;
     bool has_function_root; /* not all that the first node stands for are macros */

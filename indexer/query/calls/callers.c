@@ -332,6 +332,8 @@ bool call_follow_callers(struct call_search *search, struct lookup_request reque
     if ((search->parts & CALLS_NAMED) && !add_named_calls(search, request, error))
         return false;
     search->is_referred_to = graph->sites.count > known;
+    if (search->is_too_large)
+        return true;
     /* Its address may be taken outside the paths, or by a name that a macro pastes together. */
     if (!search->cost_left && (request.paths || !search->is_referred_to ||
                                snapshot_whole(search->snapshot) != search->snapshot))

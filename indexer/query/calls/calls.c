@@ -2,6 +2,9 @@
 
 #include "query/calls/call_search.h"
 
+/* A file costs the search through pointers less than it does the search for calls. */
+enum { POINTER_FILES_EACH = 4 };
+
 /* The first node stands for every function that the request finds, so that recursion leads back
  * to it. */
 static bool claim_definitions(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
@@ -59,13 +62,15 @@ bool call_search_begin(struct call_search *search, struct snapshot *snapshot,
     *graph =
         (struct call_graph){.files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
                             .strings = g_string_chunk_new(1 << 12)};
-    *search = (struct call_search){snapshot,
-                                   *request,
-                                   function->access ? function->access : ACCESS_CALL,
-                                   graph,
-                                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                                   .queued = g_hash_table_new(NULL, NULL),
-                                   .hits = hit_vector_new()};
+    *search =
+        (struct call_search){snapshot,
+                             *request,
+                             function->access ? function->access : ACCESS_CALL,
+                             graph,
+                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             .queued = g_hash_table_new(NULL, NULL),
+                             .hits = hit_vector_new(),
+                             .files_left = request->files_max ? request->files_max : SIZE_MAX};
     if (function->assumed && !(graph->target = target_new(snapshot, function->assumed, error)))
         return false;
     graph->pointers = pointers_new(snapshot, graph->target);
@@ -103,6 +108,7 @@ bool call_follow(struct call_search *search, size_t index, unsigned parts, GErro
     search->from = index;
     search->parts = parts;
     search->cost_left = 0;
+    search->is_too_large = false;
     bool ok = (search->request.direction == CALLERS ? call_follow_callers : call_follow_callees)(
         search, index ? step : *asked, error);
     struct call_node *node = &graph->nodes.items[index];
@@ -110,7 +116,10 @@ bool call_follow(struct call_search *search, size_t index, unsigned parts, GErro
     node->site_count = graph->sites.count - first_site;
     node->first_escape = first_escape;
     node->escape_count = graph->escapes.count - first_escape;
-    node->state = search->is_referred_to ? CALL_FOLLOWED : CALL_UNUSED;
+    node->state = search->is_too_large     ? CALL_CUT
+                  : search->is_referred_to ? CALL_FOLLOWED
+                                           : CALL_UNUSED;
+    graph->cut += search->is_too_large;
     return ok;
 }
 
@@ -123,10 +132,12 @@ bool query_calls(struct snapshot *snapshot, const struct call_request *request,
         struct call_node *node = &graph->nodes.items[search.queue.items[next]];
         if (node->depth >= request->depth || !*node->name)
             continue;
-        if (next < (request->followed_max ? request->followed_max : CALLS_FOLLOWED_MAX) &&
+        if (next < CALLS_FOLLOWED_MAX && search.files_left &&
             graph->sites.count < CALLS_SITES_MAX) {
             ok = call_follow(&search, search.queue.items[next],
                              CALLS_NAMED | CALLS_THROUGH_POINTERS, error);
+            if (next == 0 && request->files_max)
+                pointers_limit(graph->pointers, POINTER_FILES_EACH * request->files_max);
         } else {
             node->state = CALL_CUT;
             graph->cut++;

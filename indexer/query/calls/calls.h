@@ -31,8 +31,9 @@ struct call_request {
     unsigned depth;
     bool is_direct; /* leave out calls through pointers, and of overrides */
     enum call_targets targets;
-    size_t followed_max; /* unless 0, in place of CALLS_FOLLOWED_MAX */
-    bool is_by_name;     /* as cscope has it: a call is one of the name before its parenthesis */
+    size_t files_max; /* unless 0: past the first step, read about so many, and cut the nodes that
+                         need more */
+    bool is_by_name;  /* as cscope has it: a call is one of the name before its parenthesis */
 };
 
 enum call_state {

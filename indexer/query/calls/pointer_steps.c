@@ -29,6 +29,11 @@ void pointers_free(struct pointers *pointers)
     g_free(pointers);
 }
 
+void pointers_limit(struct pointers *pointers, size_t files)
+{
+    pointers->files_left = MIN(pointers->files_left, files);
+}
+
 const char *pointers_keep_text(struct pointers *pointers, const char *text)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&pointers->lock);

@@ -18,6 +18,9 @@ struct pointers *pointers_new(struct snapshot *snapshot, struct target *target);
 void pointers_free(struct pointers *pointers); /* accepts NULL */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pointers, pointers_free)
 
+/* Lets the searches from now on read at most so many files. */
+void pointers_limit(struct pointers *pointers, size_t files);
+
 /* A copy whose strings last as long as `pointers`. Any thread may call it. */
 struct symbol pointers_keep(struct pointers *pointers, struct symbol symbol);
 const char *pointers_keep_text(struct pointers *pointers, const char *text); /* accepts NULL */

@@ -272,6 +272,26 @@ static void pass_to_functions(struct resolver *resolver, struct meaning callee, 
     }
 }
 
+/* Settling which copy of `likely` a file means takes all its includes, and any copy will do here.
+ */
+static struct meaning callee_at(struct expression value, int name)
+{
+    struct tokens *tokens = value.tokens;
+    struct resolver *resolver = tokens->resolver;
+    struct declarations macros = token_selects_member(kind_at(tokens, name - 1))
+                                     ? (struct declarations){0}
+                                     : macros_named(tokens, name);
+    struct declarations functions =
+        macros.count && !value.is_only_for_calls
+            ? declarations_named(resolver, token_at(tokens, name).text, DEFINITIONS, NULL)
+            : (struct declarations){0};
+    KEEP_DECLARATIONS(resolver, each, functions,
+                      each->kind != KIND_MACRO && language_is_c_family(each->file->language));
+    return value.is_only_for_calls || (macros.count && !functions.count)
+               ? (struct meaning){.found = macros}
+               : resolve_token(tokens, name, ALL_KINDS, false);
+}
+
 /* Of the argument at `index` of the call whose parenthesis is at `open`. */
 static void pass(struct expression value, int open, unsigned index, value_flow_vector *flows)
 {
@@ -286,7 +306,7 @@ static void pass(struct expression value, int open, unsigned index, value_flow_v
     struct declaration *declared = declared_at(tokens, name);
     struct meaning callee =
         declared ? (struct meaning){.found = declarations_of_one(tokens->resolver, declared)}
-                 : resolve_token(tokens, name, ALL_KINDS, false);
+                 : callee_at(value, name);
     struct declaration *first = callee.found.count ? callee.found.items[0] : NULL;
     bool is_initialised =
         declared || (first && first->kind == KIND_MEMBER && is_member_initialiser(tokens, name));

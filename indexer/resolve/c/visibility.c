@@ -182,8 +182,18 @@ static bool is_near(const char *header, const char *file)
            (folders && strstr(header + shared, "include/"));
 }
 
-/* A kernel's source file includes a thousand headers. Where only a type is wanted and the nearest
- * do not tell, the tree's include/ is believed, unless there is a rival close by. */
+/* Whether a header lies in another part of the tree, and on no search path that a port would add.
+ */
+static bool is_remote(const struct declaration *one, const char *file, struct declarations public)
+{
+    size_t top_folder = strcspn(file, "/") + 1;
+    return strncmp(path_of(one), file, top_folder) != 0 &&
+           (!strstr(path_of(one), "/include/") || is_copy_of_any(one, public));
+}
+
+/* A kernel's source file includes a thousand headers. Where the nearest do not tell, the tree's
+ * include/ is believed: for a type, unless there is a rival close by; and for any other name, if
+ * one file there has it and all its rivals are remote. */
 static struct declarations keep_public(struct resolver *resolver, const struct name_use *use,
                                        struct declarations list)
 {
@@ -194,9 +204,15 @@ static struct declarations keep_public(struct resolver *resolver, const struct n
                           (each->file == use->file ||
                            (!is_in_unit(each) && (is_near(path_of(each), use->file->indexed.path) ||
                                                   is_port_of_any(each, public)))));
-    if (!public.count || rivals.count || !(use->wants_only_type || use->needs_body) ||
-        file_is_cxx(use->file))
+    if (!public.count || rivals.count || file_is_cxx(use->file))
         return (struct declarations){0};
+    bool is_for_type = use->wants_only_type || use->needs_body;
+    FOREACH_DECLARATION(each, list)
+    if (!is_for_type && each->file != public.items[0]->file && !is_in_unit(each) &&
+        (declarations_have(public, each) || !is_remote(each, use->file->indexed.path, public)))
+        return (struct declarations){0};
+    if (!is_for_type)
+        KEEP_DECLARATIONS(resolver, each, list, !is_in_unit(each));
 
     bool is_cut = false;
     struct declarations seen = search_includes(resolver, use->file, list, true, &is_cut);

@@ -127,10 +127,10 @@ bool symbol_write_implementations(GString *out, const struct symbol_subject *sub
         info->relatives[RELATION_OVERRIDDEN_BY].count + info->relatives[RELATION_DERIVED].count;
     if (ok && (found.list.count > listed || found.is_cut)) {
         html_markup(out, "<dt>Implementations</dt><dd>");
+        implementations_write(out, request, &found, ROWS_SHOWN, ROWS_MAX);
         if (found.is_cut)
-            write_link(out, request, &subject->link, "/implementations?name=", "Find them");
-        else
-            implementations_write(out, request, &found, ROWS_SHOWN, ROWS_MAX);
+            write_link(out, request, &subject->link, "/implementations?name=",
+                       found.list.count ? "Search for more" : "Find them");
         html_markup(out, "</dd>\n");
     }
     implementations_release(&found);

@@ -43,10 +43,9 @@ static void write_step(GString *out, const struct request *request, const struct
         html_markup(out, "<details data-url=\"");
         url_path(out, request, route_of(is_of_includers), slice_of(path));
         html_markup(out, "?branch=true");
-        url_close(out, request,
-                  "\"><summary aria-label=\"Branch\"></summary><ul><li><div><a href=\"");
+        url_close(out, request, "\"><summary aria-label=\"Branch\"></summary><p><a href=\"");
         url_path(out, request, route_of(is_of_includers), slice_of(path));
-        url_close(out, request, "\">Go on from here</a></div></li></ul></details>");
+        url_close(out, request, "\">Go on from here</a></p></details>");
     }
     html_markup(out, "</li>\n");
 }

@@ -11,7 +11,7 @@
 enum { DEFAULT_DEPTH = 3, DEPTH_MAX = 10, DIRECT_ROWS_MAX = 5000 };
 
 /* Past these, branches are opened on demand. */
-enum { FOLLOWED_MAX = 100, ROWS_MAX = 1000 };
+enum { FILES_MAX = 500, ROWS_MAX = 1000 };
 
 struct call_page {
     GString *out;
@@ -82,9 +82,9 @@ static void write_closed_branch(struct call_page *page, const struct call_node *
     html_markup(out, "<details data-url=\"");
     write_url(page, node, 1);
     html_markup(out, "&amp;branch=true");
-    url_close(out, page->request, "\">" SUMMARY "<ul><li><div><a href=\"");
+    url_close(out, page->request, "\">" SUMMARY "<p><a href=\"");
     write_url(page, node, page->depth);
-    url_close(out, page->request, "\">Go on from here</a></div></li></ul></details>");
+    url_close(out, page->request, "\">Go on from here</a></p></details>");
 }
 
 static void write_branches(struct call_page *page, const struct call_node *node)
@@ -122,6 +122,7 @@ static void choose_deferred(struct call_page *page)
     for (size_t i = 1; i < graph->nodes.count; i++) {
         const struct call_node *node = &graph->nodes.items[i];
         page->is_deferred[i] = node->state == CALL_UNFOLLOWED || node->state == CALL_CUT ||
+                               node->has_unread_pointers ||
                                (node->site_count && node->first_site + node->site_count > ROWS_MAX);
     }
 }
@@ -224,7 +225,7 @@ static bool answer(const struct request *request, struct reply *reply,
         .depth = MIN(request_number(request, "depth", 1, DEFAULT_DEPTH), DEPTH_MAX),
         .is_direct = request_is_true(request, "direct"),
         .targets = TARGETS_FOLDED,
-        .followed_max = FOLLOWED_MAX};
+        .files_max = FILES_MAX};
     if (!entity_read_link(request, "name", &link, &asked.function, error))
         return false;
     struct call_page page = {reply->body,
