@@ -8,8 +8,6 @@
 #include "store/writer.h"
 #include "util/vector.h"
 
-#include <stdlib.h>
-
 enum {
     /* Each segment costs a lookup one seek; each merge costs its bytes again. */
     TIER_RATIO = 4,
@@ -74,24 +72,9 @@ static void drop_garbage(struct store *store)
     db_commit(store);
 }
 
-static int compare_ids(const void *a, const void *b)
-{
-    return (*(const int64_t *)a > *(const int64_t *)b) -
-           (*(const int64_t *)a < *(const int64_t *)b);
-}
-
-static void keep_live(posting_vector *postings, const id_vector *live)
-{
-    size_t kept = 0;
-    VECTOR_FOREACH (const struct posting, posting, postings)
-        if (bsearch(&posting->content, live->items, live->count, sizeof *live->items, compare_ids))
-            postings->items[kept++] = *posting;
-    postings->count = kept;
-}
-
 /* Returns the number of words' postings written, which is what contents count. */
 static int64_t copy_terms(struct segment_writer *merged, const id_vector *segments,
-                          const id_vector *live)
+                          const bitmap *live)
 {
     struct block_writer blocks = {.sink = segment_writer_add, .data = merged};
     struct terms *terms = terms_open_segments(merged->store, segments->items, segments->count);
@@ -99,7 +82,7 @@ static int64_t copy_terms(struct segment_writer *merged, const id_vector *segmen
     int64_t total = 0;
     for (struct slice term; terms_next(terms, &term);) {
         terms_postings(terms, &postings);
-        keep_live(&postings, live);
+        VECTOR_KEEP(struct posting, posting, &postings, bitmap_has(live, posting->content));
         if (postings.count)
             block_writer_add(&blocks, term, postings.items, postings.count);
         total += term_is_trigram(term) ? 0 : (int64_t)postings.count;
@@ -116,16 +99,16 @@ static void merge(struct store *store, const id_vector *segments)
 {
     db_write(store);
     struct segment_writer merged = segment_writer_start(store);
-    id_vector live = {0};
-    VECTOR_FOREACH (const int64_t, segment, segments)
-        read_ids(store,
-                 db_query(store, "UPDATE content SET segment = ? WHERE segment = ? RETURNING id",
-                          INT(merged.id), INT(*segment)),
-                 &live);
-    if (live.count) {
-        vector_sort(&live, compare_ids);
-        segment_writer_finish(&merged, copy_terms(&merged, segments, &live));
+    bitmap live = {0};
+    VECTOR_FOREACH (const int64_t, segment, segments) {
+        sqlite3_stmt *rows =
+            db_query(store, "UPDATE content SET segment = ? WHERE segment = ? RETURNING id",
+                     INT(merged.id), INT(*segment));
+        while (db_next(store, rows))
+            bitmap_add(&live, sqlite3_column_int64(rows, 0));
     }
+    if (live.count)
+        segment_writer_finish(&merged, copy_terms(&merged, segments, &live));
     VECTOR_FOREACH (const int64_t, segment, segments) {
         db_run(store,
                "DELETE FROM block WHERE id BETWEEN (SELECT first_block FROM segment WHERE id = ?1)"

@@ -21,7 +21,8 @@ struct met_problem {
 
 typedef VECTOR(struct met_problem) problem_vector;
 
-/* Once the jobs are done: fills the files and the counts of `publication`, and `problems`. */
+/* Once the jobs are done: fills the files and the counts of `publication`, and `problems`. Other
+ * jobs may follow the tree's. */
 void changes_collect(const struct tree *tree, const file_state_vector *known,
                      const job_vector *jobs, struct publication *publication,
                      problem_vector *problems);

@@ -14,6 +14,7 @@ struct new_version {
     const char *top;
     struct git_object blob; /* its size is -1 until git has been asked */
     struct encoding encoding;
+    size_t job;   /* its place among the run's, if it is used and has no problem */
     bool is_used; /* by a revision that is not left out */
 };
 
@@ -23,7 +24,7 @@ struct revision_run {
     struct commit_rules walk_rules;
     struct object_reader *measurer;
     file_version_vector known;
-    GPtrArray *fresh; /* struct new_version, with rising ids from `first_fresh_id` */
+    GPtrArray *fresh; /* struct new_version, by id from `first_fresh_id`; at last by path */
     int64_t first_fresh_id;
     GHashTable *versions; /* struct file_version of both, by source */
     bool has_new_privacy; /* a path has become private, or is no longer so */
@@ -240,43 +241,79 @@ static int compare_fresh_paths(const void *a, const void *b)
 }
 
 /* The versions of a file are read one after the other, newest first, as git packs them. */
-static bool read_blobs(struct revision_run *self, GError **error)
+static void add_jobs(struct revision_run *self)
 {
     struct run *run = self->run;
     const char *const *languages = settings_list(&run->setup.settings, SETTING_LANGUAGE);
     int64_t size_limit = run_setting(run, SETTING_MAX_FILE_SIZE);
     g_autofree char *too_large = walk_explain_size_limit(size_limit);
-    g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(self->fresh->len);
-    for (guint i = 0; i < self->fresh->len; i++)
-        if (((struct new_version *)self->fresh->pdata[i])->is_used)
-            g_ptr_array_add(sorted, self->fresh->pdata[i]);
-    g_ptr_array_sort(sorted, compare_fresh_paths);
-    job_vector jobs = {0};
-    for (guint i = 0; i < sorted->len; i++) {
-        struct new_version *fresh = sorted->pdata[i];
+    g_ptr_array_sort(self->fresh, compare_fresh_paths);
+    for (guint i = 0; i < self->fresh->len; i++) {
+        struct new_version *fresh = self->fresh->pdata[i];
         struct file_version *version = &fresh->version;
         version->size = fresh->blob.size;
         if (version->size > size_limit)
             version->problem = g_intern_string(too_large);
-        if (!version->problem)
-            *vector_push(&jobs) =
+        fresh->job = run->jobs.count;
+        if (fresh->is_used && !version->problem)
+            *vector_push(&run->jobs) =
                 (struct job){.file = {.path = version->path, .stamp.size = version->size},
                              .top = fresh->top,
                              .blob = fresh->blob.id,
                              .language = language_of_path(version->path, languages),
                              .encoding = fresh->encoding};
     }
-    bool ok = run_jobs(run, &jobs, error);
-    for (guint i = 0, next_job = 0; ok && i < sorted->len; i++) {
-        struct file_version *version = &((struct new_version *)sorted->pdata[i])->version;
-        if (!version->problem && next_job < jobs.count) {
-            version->content = jobs.items[next_job].file.content;
-            version->problem = jobs.items[next_job++].file.problem;
-        }
-        *vector_push(&run->publication.revisions.versions) = *version;
-    }
-    vector_release(&jobs);
+}
+
+static int compare_troubles(const void *a, const void *b, void *data G_GNUC_UNUSED)
+{
+    return strcmp(a, b);
+}
+
+static bool find_revisions(struct revision_run *self, const revision_vector *indexed,
+                           GError **error)
+{
+    struct run *run = self->run;
+    g_autoptr(GPtrArray) repositories = heads_parse(run->publication.heads, run->setup.root);
+    revision_rules_init(&self->rules, run, repositories);
+    self->walk_rules =
+        (struct commit_rules){run->setup.root, run->setup.index_path, self->rules.excludes,
+                              !run_setting(run, SETTING_FILE_LINKS), object_reader_new()};
+    self->measurer = object_reader_new();
+    self->versions = g_hash_table_new(hash_source, are_same_source);
+    self->troubles =
+        g_tree_new_full(compare_troubles, NULL, g_free, (GDestroyNotify)g_ptr_array_unref);
+
+    g_autoptr(named_revision_vector) wanted =
+        revision_names_find(run, repositories, self->walk_rules.reader, error);
+    bool ok = wanted && load_known(self, error);
+    if (ok)
+        compare_revisions(self, wanted, indexed);
+    run->must_purge |=
+        self->rules.has_private_repository && run->publication.revisions.removed.count;
+
+    g_tree_unref(self->troubles);
+    g_hash_table_unref(self->versions);
+    object_reader_free(self->measurer);
+    object_reader_free(self->walk_rules.reader);
+    revision_rules_release(&self->rules);
     return ok;
+}
+
+struct revision_run *revisions_plan(struct run *run, GError **error)
+{
+    g_autoptr(revision_vector) indexed = store_revisions(run->store, error);
+    if (!indexed)
+        return NULL;
+    struct revision_run *self = g_new(struct revision_run, 1);
+    *self = (struct revision_run){run, .fresh = g_ptr_array_new_with_free_func(g_free)};
+    if ((indexed->count || settings_list(&run->setup.settings, SETTING_REVISIONS)) &&
+        !find_revisions(self, indexed, error)) {
+        revision_run_free(self);
+        return NULL;
+    }
+    add_jobs(self);
+    return self;
 }
 
 static void add_contents(struct new_revision *revision, const file_version_vector *versions)
@@ -289,46 +326,31 @@ static void add_contents(struct new_revision *revision, const file_version_vecto
     }
 }
 
-static int compare_troubles(const void *a, const void *b, void *data G_GNUC_UNUSED)
+void revisions_collect(struct revision_run *self)
 {
-    return strcmp(a, b);
-}
-
-bool revisions_update(struct run *run, GError **error)
-{
-    g_autoptr(revision_vector) indexed = store_revisions(run->store, error);
-    if (!indexed || (!indexed->count && !settings_list(&run->setup.settings, SETTING_REVISIONS)))
-        return indexed != NULL;
-    g_autoptr(GPtrArray) repositories = heads_parse(run->publication.heads, run->setup.root);
-    struct revision_run self = {run, .measurer = object_reader_new(),
-                                .fresh = g_ptr_array_new_with_free_func(g_free),
-                                .versions = g_hash_table_new(hash_source, are_same_source),
-                                .troubles = g_tree_new_full(compare_troubles, NULL, g_free,
-                                                            (GDestroyNotify)g_ptr_array_unref)};
-    revision_rules_init(&self.rules, run, repositories);
-    self.walk_rules =
-        (struct commit_rules){run->setup.root, run->setup.index_path, self.rules.excludes,
-                              !run_setting(run, SETTING_FILE_LINKS), object_reader_new()};
-
-    g_autoptr(named_revision_vector) wanted =
-        revision_names_find(run, repositories, self.walk_rules.reader, error);
-    bool ok = wanted && load_known(&self, error);
-    if (ok)
-        compare_revisions(&self, wanted, indexed);
-    object_reader_free(self.walk_rules.reader);
-    object_reader_free(self.measurer);
-    ok = ok && read_blobs(&self, error);
+    struct run *run = self->run;
     struct revision_changes *changes = &run->publication.revisions;
-    run->must_purge |= self.rules.has_private_repository && changes->removed.count;
+    for (guint i = 0; i < self->fresh->len; i++) {
+        struct new_version *fresh = self->fresh->pdata[i];
+        if (!fresh->is_used)
+            continue;
+        if (!fresh->version.problem) {
+            fresh->version.content = run->jobs.items[fresh->job].file.content;
+            fresh->version.problem = run->jobs.items[fresh->job].file.problem;
+        }
+        *vector_push(&changes->versions) = fresh->version;
+    }
     VECTOR_FOREACH (struct new_revision, revision, &changes->added) {
-        add_contents(revision, &self.known);
+        add_contents(revision, &self->known);
         add_contents(revision, &changes->versions);
     }
+}
 
-    g_tree_unref(self.troubles);
-    g_hash_table_unref(self.versions);
-    g_ptr_array_unref(self.fresh);
-    vector_release(&self.known);
-    revision_rules_release(&self.rules);
-    return ok;
+void revision_run_free(struct revision_run *self)
+{
+    if (!self)
+        return;
+    g_ptr_array_unref(self->fresh);
+    vector_release(&self->known);
+    g_free(self);
 }

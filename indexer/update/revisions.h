@@ -4,9 +4,16 @@
 
 #include "update/run.h"
 
-/* For a whole run, once the publication has its heads: stores the contents that are new, and fills
- * in the publication's `revisions`. A revision that git cannot give whole is left out, with a
- * warning. */
-bool revisions_update(struct run *run, GError **error);
+struct revision_run;
+
+/* For a whole run, once it has walked the tree and its publication has the heads: adds a job for
+ * each blob that is new. A revision that git cannot give whole is left out, with a warning. The
+ * caller owns the result; NULL is failure. */
+struct revision_run *revisions_plan(struct run *run, GError **error);
+
+/* Once the jobs are done: completes the publication's `revisions`. */
+void revisions_collect(struct revision_run *self);
+
+void revision_run_free(struct revision_run *self); /* accepts NULL */
 
 #endif

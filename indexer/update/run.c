@@ -22,29 +22,12 @@ void run_end(struct run *run)
     vector_release(&run->known);
     g_string_chunk_free(run->known_strings);
     g_free(run->readers);
+    g_free(run->heads);
     vector_release(&run->jobs);
     vector_release(&run->publication.added);
     vector_release(&run->publication.removed);
     vector_release(&run->publication.restamped);
     revision_changes_release(&run->publication.revisions);
-}
-
-bool run_jobs(struct run *run, job_vector *jobs, GError **error)
-{
-    struct pipeline_plan plan = {.store = run->store,
-                                 .index_path = run->setup.index_path,
-                                 .root = run->setup.root,
-                                 .jobs = jobs->items,
-                                 .job_count = jobs->count,
-                                 .size_limit = run_setting(run, SETTING_MAX_FILE_SIZE),
-                                 .memory = run_setting(run, SETTING_MEMORY),
-                                 .threads = (unsigned)run_setting(run, SETTING_JOBS),
-                                 .request = run->request};
-    int64_t analysed = 0;
-    bool ok = writer_start(run->store, &run->publication, &plan.first_id, error) &&
-              pipeline_run(&plan, &analysed, error);
-    run->publication.report.analysed += analysed;
-    return ok;
 }
 
 void run_warn(struct run *run, const char *format, ...)

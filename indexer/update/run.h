@@ -17,6 +17,7 @@ struct run {
     GStringChunk *known_strings;
     size_t next_known; /* the one that the walk is likely to meet next */
     char *readers;     /* for the publication */
+    char *heads;       /* likewise */
     job_vector jobs;
     bool must_purge; /* the compiler's earlier facts, or a revision, may hold private text */
     struct publication publication;
@@ -33,9 +34,6 @@ void run_end(struct run *run);
 
 /* Fills `tree` with the files that the rules admit. `known` must be filled first. */
 bool run_walk(struct run *run, GError **error);
-
-/* Reads, analyses and stores the files of `jobs`, and counts them in the publication's report. */
-bool run_jobs(struct run *run, job_vector *jobs, GError **error);
 
 /* Adds to the warnings of the walk. */
 void run_warn(struct run *run, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -60,6 +60,14 @@ static void report_warnings(const struct run *run, const char *warnings, const c
                                  run->request->data);
 }
 
+static char *find_heads(const struct run *run)
+{
+    struct heads *heads = heads_new(run->setup.root);
+    VECTOR_FOREACH (const struct tree_file, file, &run->tree.files)
+        heads_note_file(heads, file->path);
+    return heads_finish(heads);
+}
+
 static bool find_changes(struct run *run, GError **error)
 {
     const struct settings *settings = &run->setup.settings;
@@ -68,7 +76,35 @@ static bool find_changes(struct run *run, GError **error)
                              error))
         return false;
     changes_plan(&run->tree, &run->known, settings_list(settings, SETTING_LANGUAGE), &run->jobs);
-    return true;
+    run->publication.heads = run->heads =
+        run->scope ? store_heads(run->store, error) : find_heads(run);
+    return run->heads != NULL;
+}
+
+static bool read_files(struct run *run, GError **error)
+{
+    struct pipeline_plan plan = {.store = run->store,
+                                 .index_path = run->setup.index_path,
+                                 .root = run->setup.root,
+                                 .jobs = run->jobs.items,
+                                 .job_count = run->jobs.count,
+                                 .size_limit = run_setting(run, SETTING_MAX_FILE_SIZE),
+                                 .memory = run_setting(run, SETTING_MEMORY),
+                                 .threads = (unsigned)run_setting(run, SETTING_JOBS),
+                                 .request = run->request};
+    return writer_start(run->store, &run->publication, &plan.first_id, error) &&
+           pipeline_run(&plan, &run->publication.report.analysed, error);
+}
+
+/* In one pipeline, since a second would double the segments. */
+static bool read_files_and_revisions(struct run *run, GError **error)
+{
+    struct revision_run *revisions = revisions_plan(run, error);
+    bool ok = revisions && read_files(run, error);
+    if (ok)
+        revisions_collect(revisions);
+    revision_run_free(revisions);
+    return ok;
 }
 
 static void report_problems(const struct run *run, const problem_vector *problems)
@@ -84,16 +120,6 @@ static void report_problems(const struct run *run, const problem_vector *problem
         return;
     g_autofree char *message = guard_explain_empty(run->setup.root, &run->tree, &run->publication);
     request->on_warning(message, store_generation(run->store) == 0, request->data);
-}
-
-static char *find_heads(const struct run *run)
-{
-    struct heads *heads = heads_new(run->setup.root);
-    VECTOR_FOREACH (const struct file_state, file, &run->known)
-        heads_note_file(heads, file->path);
-    VECTOR_FOREACH (const struct file_state, file, &run->publication.added)
-        heads_note_file(heads, file->path);
-    return heads_finish(heads);
 }
 
 /* The steps that need the whole tree. */
@@ -113,12 +139,8 @@ static bool publish(struct run *run, GError **error)
     struct publication *publication = &run->publication;
     problem_vector problems = {0};
     changes_collect(&run->tree, &run->known, &run->jobs, publication, &problems);
-    g_autofree char *heads = run->scope ? store_heads(run->store, error) : find_heads(run);
-    publication->heads = heads;
     struct unit_table unit_table = {0};
-    g_autofree char *earlier = heads && (run->scope || revisions_update(run, error))
-                                   ? store_warnings(run->store, error)
-                                   : NULL;
+    g_autofree char *earlier = store_warnings(run->store, error);
     g_autofree char *warnings = list_warnings(run);
     if (earlier)
         report_warnings(run, warnings, earlier);
@@ -178,8 +200,8 @@ static bool run_whole(struct run *run, struct index_status *status, GError **err
     run_start(run, setup_open(&run->setup, run->request, error));
     bool ok = run->store &&
               writer_current_files(run->store, &run->known, run->known_strings, error) &&
-              find_changes(run, error) && run_jobs(run, &run->jobs, error) && publish(run, error) &&
-              tidy(run, error) && store_status(run->store, status, error);
+              find_changes(run, error) && read_files_and_revisions(run, error) &&
+              publish(run, error) && tidy(run, error) && store_status(run->store, status, error);
     run_end(run);
     return ok;
 }
@@ -195,8 +217,8 @@ static bool run_part(const struct update_request *request, const char *index_pat
     run.scope = run.store ? scope_paths(run.setup.root, (const char *const *)paths) : NULL;
     bool ok = run.store &&
               scope_known_files(run.store, run.scope, &run.known, run.known_strings, error) &&
-              find_changes(&run, error) && run_jobs(&run, &run.jobs, error) &&
-              publish(&run, error) && tidy(&run, error);
+              find_changes(&run, error) && read_files(&run, error) && publish(&run, error) &&
+              tidy(&run, error);
     run_end(&run);
     g_strfreev(run.scope);
     setup_clear(&run.setup);
