@@ -1,6 +1,7 @@
-// Carries the choice of projects and of page size from one search to the next, and completes the
-// counts beside the results. The choices stay out of links to files, which clients scrape.
-import { ROOT, element, fetchMarkup, find, findAll } from "./dom.js";
+// Carries the choice of projects and of page size from one search to the next. The choices stay out
+// of links to files, which clients scrape.
+import { ROOT, element, find, findAll } from "./dom.js";
+import { completeResults } from "./results.js";
 
 const KEY = `sextant-search ${ROOT.pathname}`;
 
@@ -44,15 +45,6 @@ function reveal(form) {
     if (field.value) field.closest("details")?.setAttribute("open", "");
 }
 
-async function completeCounts() {
-  const link = find(".facets a.count.quick");
-  const page = link instanceof HTMLAnchorElement ? await fetchMarkup(link.href) : null;
-  for (const part of page ? [".facets", ".total", ".pagetitle", ".pager"] : []) {
-    const [shown, counted] = [find(part), page && find(part, page)];
-    if (counted && !shown?.contains(document.activeElement)) shown?.replaceWith(counted);
-  }
-}
-
 export function addSearchForm() {
   const form = find("form[role=search]");
   if (!(form instanceof HTMLFormElement)) return;
@@ -63,5 +55,5 @@ export function addSearchForm() {
   form.addEventListener("change", () => reveal(form));
   // By then the browser has put back what was typed.
   addEventListener("pageshow", () => setTimeout(() => reveal(form)));
-  completeCounts();
+  completeResults();
 }

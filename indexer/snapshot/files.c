@@ -55,27 +55,36 @@ file_vector *snapshot_files(struct snapshot *snapshot, const char *prefix, GErro
     return files;
 }
 
-/* One question often asks for a word with different flags. */
-struct last_word {
+struct word_postings {
     char *word;
     posting_vector postings;
 };
 
-static void clear_last_word(void *data)
+/* One question often asks for a word again, with other flags or between other words. */
+struct known_postings {
+    struct word_postings last, longest;
+};
+
+static void clear_known_postings(void *data)
 {
-    struct last_word *last = data;
-    g_free(last->word);
-    vector_release(&last->postings);
+    struct known_postings *known = data;
+    g_free(known->last.word);
+    g_free(known->longest.word);
+    vector_release(&known->last.postings);
+    vector_release(&known->longest.postings);
 }
 
-/* Borrowed until the next call; NULL is failure. */
-static const posting_vector *postings_of(struct snapshot *snapshot, const char *word,
-                                         GError **error)
+const posting_vector *snapshot_postings(struct snapshot *snapshot, const char *word, GError **error)
 {
-    static const struct cache_slot slot = {sizeof(struct last_word), clear_last_word};
-    struct last_word *last = snapshot_cache(snapshot_whole(snapshot), &slot);
+    static const struct cache_slot slot = {sizeof(struct known_postings), clear_known_postings};
+    struct known_postings *known = snapshot_cache(snapshot_whole(snapshot), &slot);
+    struct word_postings *last = &known->last;
     if (g_strcmp0(last->word, word) == 0)
         return &last->postings;
+    if (g_strcmp0(known->longest.word, word) == 0)
+        return &known->longest.postings;
+    if (last->postings.count > known->longest.postings.count)
+        *known = (struct known_postings){.last = known->longest, .longest = *last};
     g_clear_pointer(&last->word, g_free);
     last->postings.count = 0;
     struct slice name = slice_of(word);
@@ -101,7 +110,7 @@ file_vector *snapshot_files_with_word(struct snapshot *snapshot, const char *wor
 file_vector *snapshot_files_with_rare_word(struct snapshot *snapshot, const char *word,
                                            unsigned flags, size_t limit, GError **error)
 {
-    const posting_vector *postings = postings_of(snapshot, word, error);
+    const posting_vector *postings = snapshot_postings(snapshot, word, error);
     if (!postings)
         return NULL;
     bool ok = true;

@@ -4,6 +4,7 @@
 
 #include "snapshot/snapshot.h"
 #include "store/file.h"
+#include "store/records/block.h"
 
 /* Lists of files are in bytewise order of path. The caller owns the vector, and the paths last
  * until snapshot_end. NULL is failure. */
@@ -22,6 +23,11 @@ file_vector *snapshot_files_with_word(struct snapshot *snapshot, const char *wor
 /* The same, but none at all if more than `limit` distinct texts have it. */
 file_vector *snapshot_files_with_rare_word(struct snapshot *snapshot, const char *word,
                                            unsigned flags, size_t limit, GError **error);
+
+/* The index's postings of `word`, which know no overlay or narrowing. Borrowed until the snapshot
+ * is next asked for a word; NULL is failure. */
+const posting_vector *snapshot_postings(struct snapshot *snapshot, const char *word,
+                                        GError **error);
 
 /* The files that use a name in code in one of those ways, also where only the compiler knows it,
  * as when a macro pastes it together. */

@@ -42,7 +42,7 @@ COMMON_PATTERNS = [
 COMMON_NAMES = ["mutex_lock", "kmalloc"]
 RARE_NAME = "ext4_mb_normalize_request"
 MISSPELT_NAMES = ["mutex_lcok", "kamlloc", "prnitk", "ext4_mb_normalise_reqest", "nutex_lock", "qzxwvkj"]
-PAGE_NAMES = ["ret", "device", "complete", "mutex_lock", RARE_NAME, "sys_read", *MISSPELT_NAMES]
+PAGE_NAMES = ["ret", "device", "complete", "mutex_lock", RARE_NAME, "sys_read", "PageDirty", *MISSPELT_NAMES]
 PAGE_QUERIES = [f"{field}={name}&xrd=1" for name in PAGE_NAMES for field in ("refs", "defs", "full")]
 LOAD_TURNS = 100  # reindexes, until every file has changed
 FILES_PER_CINDEX = 20000  # more do not fit a command line

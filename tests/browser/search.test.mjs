@@ -192,7 +192,15 @@ describeInChromium("the result page", () => {
   visit("counts that began as lower bounds become exact", {}, async (page) => {
     await page.goto("search?refs=sum");
     await page.getByRole("link", { name: "read 40", exact: true }).waitFor();
-    assert.deepEqual(await texts(page, ".facets .count"), []);
+    assert.deepEqual(await texts(page, "a.complete"), []);
+  });
+
+  visit("what macros define joins the first page, and is there after Back", {}, async (page) => {
+    await page.goto("search?defs=sys_write");
+    await page.getByRole("link", { name: "write.c", exact: true }).click();
+    await page.waitForURL(/write\.c/);
+    await page.goBack();
+    await page.waitForFunction(() => document.activeElement.textContent === "write.c");
   });
 
   for (const colorScheme of ["light", "dark"]) {

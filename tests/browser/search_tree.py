@@ -18,10 +18,19 @@ FILES = {
     b"os/drivers/odd (dir)/disk.c": b"void spin(struct device *d) { kmalloc(ticks); }\n",
     b"os/include/device.h": b"struct device { int id; };\nvoid complete(void);\nextern int ticks;\n",
     b"os/fs/read.c": b"#define SYSCALL(name) long sys_##name(void)\nSYSCALL(read) { return 0; }\n",
-    b"os/fs/table.c": b"void *table[] = {sys_read};\n",
+    b"os/fs/table.c": b"long sys_read(void);\nvoid *table[] = {sys_read};\n",
     b"os/tools/test.c": b"static int sys_read(void) { return 1; }\n",
+    b"os/fs/write.c": b"SYSCALL(write) { return 0; }\n",
+    b"db/calls.c": b"void *calls[] = {sys_write};\n",
+    b"os/tools/a.c": b"static int sys_write(void) { return 1; }\n",
+    b"os/tools/b.c": b"static int sys_write(void) { return 2; }\n",
+    b"os/include/a/shim/stand_ins.h": b"#define PAGE 1\n#define clock now()\nint p = PAGE + PAGE;\n",
+    b"os/include/a/page.h": b"#define PAGE 4096\nextern int clock;\n",
+    b"os/arch/x86/link.S": b"clock = clock_64\n",
+    **{b"os/lib/%d.c" % n: b"int h%d(void) { return clock / PAGE; }\n" % n for n in range(12)},
     b"os/um/os/fs/real.c": b"int real;\n",
     b"os/init/a.c": b"/* the root of it */\n/* unable */\n/* mount to go */\n",
+    b"os/init/notes.txt": b"def: no alarm\n",
     b"os/init/main.c": b"/* root */\n" * 12 + b"""void start(void)
 {
 \tif (ticks) \n\t\tpanic("Try passing init= option to kernel. "

@@ -19,7 +19,8 @@ class RefiningTest(unittest.TestCase):
         for query in [{"refs": "complete"}, {"full": "Device"}, {"full": "device"}, {"defs": "device"},
                       {"refs": "device", "path": "drivers"}, {"refs": "ticks"}, {"refs": "k*"},
                       {"full": "ticks access:read"}, {"refs": "Table::Get"}, {"text": "void"},
-                      {"refs": "kmalloc", "path": "/os/drivers/"}, {"refs": "sum", "count": "all"}]:
+                      {"refs": "kmalloc", "path": "/os/drivers/"}, {"refs": "sum", "complete": 1},
+                      {"refs": "complete", "path": "drivers"}]:
             links = [link for link in self.page(**query).all(".facets a") if not link.text.endswith("×")]
             self.assertTrue(links, query)
             for link in links:
@@ -31,6 +32,9 @@ class RefiningTest(unittest.TestCase):
         self.assertEqual(self.page(refs="complete kind:member").texts(".match i"), ["member in job"])
         self.assertIn("member 1", self.page(refs="complete").texts(".facets a"))
 
+    def test_a_kind_is_offered_though_its_definition_is_filtered_out(self):
+        self.assertIn("function 1", self.page(refs="complete", path="drivers").texts(".facets a"))
+
     def test_a_count_that_is_not_complete_says_so(self):
         self.assertIn("read 8+", self.page(refs="sum").texts(".facets a"))
 
@@ -41,6 +45,10 @@ class RefiningTest(unittest.TestCase):
     def test_a_type_comes_before_members(self):
         for query in [{"defs": "device"}, {"refs": "struct device"}, {"full": "struct device"}]:
             self.assertEqual(self.page(**query).texts("td.f")[0], "device.h")
+
+    def test_a_stand_in_deep_below_include_does_not_come_first(self):
+        self.assertEqual(self.page(defs="PAGE").texts("td.f"), ["page.h", "stand_ins.h"])
+        self.assertEqual(self.page(defs="clock").texts("td.f"), ["link.S", "stand_ins.h"])
 
     def test_a_method_is_one_symbol_with_its_declaration(self):
         self.assertEqual(self.page(refs="Get").texts(".symbols li"),
@@ -79,6 +87,7 @@ class RefiningTest(unittest.TestCase):
     def test_a_prefix_is_corrected(self):
         self.assertEqual(self.page(full="kmalloc pth:mm").links(".suggestions a"), ["/search?full=kmalloc%20path%3Amm"])
         self.assertEqual(self.page(full="def: fork").links(".suggestions a"), ["/search?full=defs%3Afork"])
+        self.assertEqual(self.server.page("/search?full=def:+alarm").texts(".suggestions a"), ["defs:"])
         self.assertIn("choose from db, os", self.page(400, full="fork project:bd").one(".message").text)
 
     def test_an_unknown_owner_is_corrected_beside_unsure_rows(self):

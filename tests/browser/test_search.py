@@ -154,7 +154,11 @@ class NoMatchTest(SampleTestCase):
         names = b"".join(b"int a%d;\n" % number for number in range(30_000)) + b"int zebra_count;\n"
         with indexed_tree({b"a.c": names}) as tree, Server(tree.db) as server:
             for typo in ["zebra_cuont", "xebra_count", "ezbra_count", "ebra_count", "azebra_count"]:
-                self.assertEqual(server.page("/search?refs=" + typo).texts(".suggestions a"), ["zebra_count"])
+                page = server.page("/search?refs=" + typo)
+                further = page.links(".deferred a")
+                self.assertEqual(bool(further), typo in ["xebra_count", "ebra_count", "azebra_count"], typo)
+                page = server.page(further[0]) if further else page
+                self.assertEqual(page.texts(".suggestions a"), ["zebra_count"])
 
     def test_an_undefined_name_offers_its_uses(self):
         self.assertEqual(self.server.page("/s?defs=trace").links(".wider a"), ["/search?refs=trace"])

@@ -7,6 +7,7 @@
 #include "web/html/layout.h"
 #include "web/html/measured.h"
 #include "web/html/pager.h"
+#include "web/html/results/complete_link.h"
 #include "web/html/results/facet_links.h"
 #include "web/html/results/no_match.h"
 #include "web/html/results/query_fault.h"
@@ -152,6 +153,7 @@ static bool write_found(GString *out, const struct results *results, const GStri
     if (!facet_links_write(out, request, &results->asked, results->search, total, error))
         return false;
     html_markup(out, "<div>\n");
+    complete_link_write_deferred(out, request, &results->asked, results->search);
     if (results->pager.start == 0 &&
         !symbol_choice_write(out, request, &results->asked, results->search, error))
         return false;
@@ -165,7 +167,7 @@ static bool write_advice(GString *out, const struct results *results, GError **e
 {
     if (results->pager.total == 0 && !search_is_cut_short(results->search))
         return no_match_write(out, results->request, &results->asked, results->search, error);
-    return !search_has_unknown_owner(results->search) ||
+    return !search_seems_mistyped(results->search) ||
            no_match_write_corrections(out, results->request, &results->asked, results->search,
                                       error);
 }
@@ -229,7 +231,7 @@ static bool jump_or_write_page(struct reply *reply, struct results *results, GEr
 
 static bool insists_on_page(const struct results *results)
 {
-    return request_argument(results->request, "xrd") || search_has_unknown_owner(results->search) ||
+    return request_argument(results->request, "xrd") || search_seems_mistyped(results->search) ||
            results->asked.covered || form_context(results->request);
 }
 
@@ -250,22 +252,46 @@ static void redirect_to_all_projects(struct reply *reply, const struct results *
     g_string_replace(target, "&amp;", "&", 0);
 }
 
-static bool answer_from_search(struct reply *reply, struct results *results, GError **error)
+static bool find_files(struct results *results, GError **error)
 {
     struct search_total total;
-    results->pager = pager_read(results->request);
     /* To find a page past the last, all files must be read. */
-    if (facet_links_count_all(results->request)) {
+    if (complete_link_was_followed(results->request)) {
         g_autoptr(file_vector) none = search_page(results->search, G_MAXINT, 0, &total, error);
         if (!none)
             return false;
     }
-    search_count_briefly(results->search);
-    g_autoptr(file_vector) files = results->files =
+    results->pager = pager_read(results->request);
+    results->files =
         search_page(results->search, results->pager.start, results->pager.page_size, &total, error);
-    if (!files)
-        return false;
-    pager_set_total(&results->pager, total);
+    if (results->files)
+        pager_set_total(&results->pager, total);
+    return results->files != NULL;
+}
+
+static void results_clear(struct results *results)
+{
+    g_clear_pointer(&results->files, file_vector_free);
+    g_clear_pointer(&results->search, search_free);
+}
+
+/* After a fault in the query, which `reply` explains, there is no search. */
+static bool run_search(struct reply *reply, struct results *results, GError **error)
+{
+    results_clear(results);
+    return search_or_explain(results->request, &results->asked, reply, &results->search, error) &&
+           (!results->search || find_files(results, error));
+}
+
+/* To say that nothing matches, or to jump to the only match, takes the whole answer. */
+static bool is_too_brief(const struct results *results)
+{
+    return results->search && results->pager.total <= 1 &&
+           (search_deferred_steps(results->search) & DEFERRED_MACROS);
+}
+
+static bool answer_from_search(struct reply *reply, struct results *results, GError **error)
+{
     search_allow_time(results->search, FORM_TIME_LIMIT_MS / 2);
     if (insists_on_page(results))
         return write_page(reply->body, results, error);
@@ -284,9 +310,14 @@ static bool answer(const struct request *request, struct reply *reply, bool is_f
         url_route(reply_redirect(reply), request, "/");
         return true;
     }
-    bool ok = search_or_explain(request, &results.asked, reply, &results.search, error) &&
-              (!results.search || answer_from_search(reply, &results, error));
-    search_free(results.search);
+    results.asked.is_brief = !complete_link_was_followed(request);
+    bool ok = run_search(reply, &results, error);
+    if (ok && is_too_brief(&results)) {
+        results.asked.is_brief = false;
+        ok = run_search(reply, &results, error);
+    }
+    ok = ok && (!results.search || answer_from_search(reply, &results, error));
+    results_clear(&results);
     return ok;
 }
 

@@ -2,6 +2,7 @@
 
 #include "measure/measures.h"
 #include "query/search/search_parts.h"
+#include "snapshot/files.h"
 #include "snapshot/sweep.h"
 #include "util/path.h"
 
@@ -49,8 +50,7 @@ static void count_folders(const struct search *search, struct facet *facet)
     }
 }
 
-/* The term that kind: and access: would narrow, if there is just one, and all files must have it.
- */
+/* The term that kind: and access: would narrow, if it is the only one and is required. */
 static const struct term *sole_name_term(const struct search *search)
 {
     const struct term *sole = NULL;
@@ -107,8 +107,37 @@ static bool take(const struct indexed_file *file G_GNUC_UNUSED, struct slice fou
     return !search_context_is_late(&count->search->context);
 }
 
+/* Adds the kinds that the name is defined as anywhere, also outside the search's filters. */
+static bool add_defined_kinds(const struct term *term, size_t limit, unsigned *kinds,
+                              struct facet *facet, GError **error)
+{
+    struct snapshot *snapshot = term->context->snapshot;
+    const char *name = term->lookup ? lookup_name(term->lookup) : term->clause->text;
+    g_autoptr(file_vector) files = snapshot_files_with_word(snapshot, name, WORD_GLOBAL_DEF, error);
+    if (!files)
+        return false;
+    if (files->count > limit) {
+        facet->is_exact = false;
+        VECTOR_KEEP(struct indexed_file, file, files, file->flags & WORD_NON_MEMBER_DEF);
+        files->count = MIN(files->count, SAMPLED_FILES);
+    }
+    g_autoptr(Source) source = source_new();
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    VECTOR_FOREACH (const struct indexed_file, file, files) {
+        if (!source_load(source, snapshot, file, error))
+            return false;
+        source_hits_of(source, slice_of(name), hits);
+        VECTOR_FOREACH (const struct hit, hit, hits)
+            *kinds |= hit->role == ROLE_DEF ? BIT(hit->kind) : 0;
+        if (!source_check(source, error))
+            return false;
+    }
+    return true;
+}
+
 /* A lookup by kind takes a reference of unknown kind for any kind that the name is defined as. */
-static bool count_kinds(const struct facet_reading *count, struct facet *facet, GError **error)
+static bool count_kinds(const struct facet_reading *count, size_t limit, struct facet *facet,
+                        GError **error)
 {
     struct name_uses all = {0};
     VECTOR_FOREACH (const struct name_uses, uses, &count->files) {
@@ -118,17 +147,11 @@ static bool count_kinds(const struct facet_reading *count, struct facet *facet, 
     const struct term *term = count->term;
     bool has_unknown = (all.kinds & BIT(KIND_UNKNOWN)) && term_is_spelt_out(term) &&
                        (term->lookup || !term->ignores_case);
+    if (has_unknown && facet->is_exact &&
+        !add_defined_kinds(term, limit, &all.defined_kinds, facet, error))
+        return false;
     for (enum kind kind = KIND_UNKNOWN + 1; kind < KIND_COUNT; kind++) {
-        if (!(all.kinds & BIT(kind)))
-            continue;
         bool takes_unknown = has_unknown && (all.defined_kinds & BIT(kind));
-        if (has_unknown && !takes_unknown && facet->is_exact) {
-            struct lookup_request request = {.name = term->clause->text, .kinds = BIT(kind)};
-            g_autoptr(Lookup) lookup = lookup_new(term->context->snapshot, &request, error);
-            if (!lookup)
-                return false;
-            takes_unknown = lookup_takes_unknown_kinds(lookup);
-        }
         guint files = 0;
         VECTOR_FOREACH (const struct name_uses, uses, &count->files)
             files += ((takes_unknown ? uses->possible_kinds : uses->kinds) & BIT(kind)) != 0;
@@ -164,7 +187,7 @@ static bool count_uses(struct search *search, const struct term *term, size_t li
     struct facet *kinds = &facets->of[FACET_KIND], *accesses = &facets->of[FACET_ACCESS];
     kinds->is_exact = accesses->is_exact = kinds->is_exact && count.files.count == total;
     if (ok && !term->clause->narrowing.kinds)
-        ok = count_kinds(&count, kinds, error);
+        ok = count_kinds(&count, limit, kinds, error);
     if (!term->clause->narrowing.access && term->clause->field != SEARCH_DEFS)
         count_accesses(&count, accesses);
     vector_release(&count.files);
@@ -208,7 +231,7 @@ bool search_facets(struct search *search, struct search_total total, bool counts
         return false;
     for (struct facet *facet = facets->of; facet < facets->of + FACET_COUNT; facet++)
         vector_sort(&facet->values, compare_values);
-    if (facets->of[FACET_LANGUAGE].values.count == 1 && total.is_exact)
+    if (facets->of[FACET_LANGUAGE].values.count == 1)
         facets->of[FACET_LANGUAGE].values.count = 0;
     return true;
 }

@@ -54,11 +54,19 @@ void search_request_add(struct search_request *request, enum search_field field,
     request->fields[field] = g_string_chunk_insert(strings, value);
 }
 
-bool search_has_unknown_owner(const struct search *search)
+static bool is_lone_prefix(const struct clause *clause)
+{
+    struct slice word = field_prefix(clause->text);
+    return clause->form != FORM_QUOTED && field_takes_prefixes(clause->field) &&
+           field_named(word, 0) != SEARCH_PREFIX_COUNT && !clause->text[word.length + 1];
+}
+
+bool search_seems_mistyped(const struct search *search)
 {
     for (guint i = 0; i < search->terms->len; i++) {
         const struct term *term = search->terms->pdata[i];
-        if (term->lookup && selector_unknown_owner(lookup_selector(term->lookup)))
+        if ((term->lookup && selector_unknown_owner(lookup_selector(term->lookup))) ||
+            (i == 0 && search->terms->len > 1 && is_lone_prefix(term->clause)))
             return true;
     }
     return false;

@@ -22,8 +22,9 @@ void search_request_replace(struct search_request *request, struct search_place 
 void search_request_add(struct search_request *request, enum search_field field, const char *text,
                         GStringChunk *strings);
 
-/* Whether a qualified name has an owner that the index lacks, so that all it finds is unsure. */
-bool search_has_unknown_owner(const struct search *search);
+/* Whether it is worth correcting even if it finds something: it starts with a prefix and a blank,
+ * as in `def: main`, or a qualified name has an owner that the index lacks. */
+bool search_seems_mistyped(const struct search *search);
 
 /* What may have been meant in place of the first misspelt word, name, owner or prefix, which is at
  * `*place`. The caller owns the array, which frees its strings. NULL is failure. */

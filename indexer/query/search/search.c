@@ -201,6 +201,7 @@ static bool start(struct search *search, const struct search_request *request,
         return false;
     if (request->time_limit_ms)
         search_allow_time(search, request->time_limit_ms);
+    context->is_brief = request->is_brief;
     context->relevances = g_malloc0(context->catalogue->count);
     search->verdicts = first_verdicts(context, request);
     if (!add_terms(search, search->root, true, fault, error) ||
@@ -259,6 +260,11 @@ bool search_has_lines(const struct search *search)
 bool search_is_cut_short(const struct search *search)
 {
     return search->context.is_cut_short;
+}
+
+unsigned search_deferred_steps(const struct search *search)
+{
+    return search->context.deferred_steps;
 }
 
 bool search_inference_is_cut(const struct search *search)

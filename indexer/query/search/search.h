@@ -47,6 +47,7 @@ struct search_request {
     const char *const *projects; /* for query_choose_projects; or NULL */
     const char *const *assumed;  /* as in struct lookup_request */
     int time_limit_ms;           /* 0 for none */
+    bool is_brief;               /* slow steps may be deferred: the caller can ask again without */
 };
 
 /* A stretch of one field's value. */
@@ -89,10 +90,15 @@ file_vector *search_page(struct search *search, guint start, guint count,
                          struct search_total *total, GError **error);
 
 /* Whether all its files can be counted from their occurrences alone, with no text to search and no
- * name to resolve. If so, the second makes search_page count little more than its page, for a
- * caller that will ask for the whole count later. */
+ * name to resolve. If so, a brief search counts little more than its page. */
 bool search_is_quick_to_count(const struct search *search);
-void search_count_briefly(struct search *search);
+
+/* The slow steps that a brief search has left out so far. */
+enum deferred_step {
+    DEFERRED_MACROS = 1,     /* definitions that macros make, of a name that has written ones */
+    DEFERRED_CORRECTIONS = 2 /* close names with another letter near their start */
+};
+unsigned search_deferred_steps(const struct search *search);
 
 /* Every file that may match, for a caller that reads them all anyway. */
 file_vector *search_candidates(const struct search *search);

@@ -14,7 +14,7 @@ struct search {
     uint8_t *verdicts; /* of the whole query, for each file */
     u32_vector order;  /* the numbers of the files that are not NO, sorted */
     unsigned covered;  /* BIT(enum covered) */
-    bool sorts_hot, counts_briefly;
+    bool sorts_hot;
     struct target *target;             /* NULL if nothing is assumed */
     VECTOR(const struct term *) words; /* the unquoted ones that all files must have, if several */
     shared_symbol_vector *symbols;     /* NULL until they are asked for */

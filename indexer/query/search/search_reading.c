@@ -72,16 +72,11 @@ bool search_confirm(struct search *search, struct source *source, const struct i
            (!search->target || has_compiled_match(search, source, number));
 }
 
-static file_vector *list_new(void)
-{
-    return file_vector_new();
-}
-
 file_vector *search_candidates(const struct search *search)
 {
-    file_vector *files = list_new();
+    file_vector *files = file_vector_new();
     VECTOR_FOREACH (const uint32_t, number, &search->order)
-        *vector_push(files) = *&search->context.catalogue->files[*number];
+        *vector_push(files) = search->context.catalogue->files[*number];
     return files;
 }
 
@@ -91,17 +86,17 @@ struct confirmation {
     size_t next;    /* in the order: all before it are settled */
     uint64_t found; /* among those */
     uint64_t wanted;
-    int64_t bytes_read;
+    int64_t bytes_read, bytes_max;
     byte_vector *outcomes; /* a bool for each file read */
 };
 
-static void pass_sure_files(struct confirmation *census)
+static void pass_sure_files(struct confirmation *confirmation)
 {
-    const struct search *search = census->search;
-    while (census->next < search->order.count &&
-           search->verdicts[search->order.items[census->next]] == VERDICT_YES) {
-        census->next++;
-        census->found++;
+    const struct search *search = confirmation->search;
+    while (confirmation->next < search->order.count &&
+           search->verdicts[search->order.items[confirmation->next]] == VERDICT_YES) {
+        confirmation->next++;
+        confirmation->found++;
     }
 }
 
@@ -109,24 +104,24 @@ static bool examine(struct source *source, const struct indexed_file *file,
                     hit_vector *hits G_GNUC_UNUSED, GString *found, void *data,
                     GError **error G_GNUC_UNUSED)
 {
-    const struct confirmation *census = data;
-    if (search_confirm(census->search, source, file))
+    const struct confirmation *confirmation = data;
+    if (search_confirm(confirmation->search, source, file))
         g_string_append_c(found, 'y');
     return true;
 }
 
 static bool take(const struct indexed_file *file, struct slice found, void *data)
 {
-    struct confirmation *census = data;
+    struct confirmation *confirmation = data;
     bool matches = found.length > 0;
-    *vector_push(census->outcomes) = matches;
-    census->next++;
-    census->found += matches;
-    census->bytes_read += file->size;
-    pass_sure_files(census);
-    int64_t limit = census->search->counts_briefly ? BRIEF_COUNTING_BYTES : COUNTING_BYTES;
-    bool is_enough = census->found > census->wanted && census->bytes_read > limit;
-    return !is_enough && !search_context_is_late(&census->search->context);
+    *vector_push(confirmation->outcomes) = matches;
+    confirmation->next++;
+    confirmation->found += matches;
+    confirmation->bytes_read += file->size;
+    pass_sure_files(confirmation);
+    bool is_enough = confirmation->found > confirmation->wanted &&
+                     confirmation->bytes_read > confirmation->bytes_max;
+    return !is_enough && !search_context_is_late(&confirmation->search->context);
 }
 
 bool search_is_quick_to_count(const struct search *search)
@@ -141,25 +136,24 @@ bool search_is_quick_to_count(const struct search *search)
     return !search->target;
 }
 
-void search_count_briefly(struct search *search)
-{
-    search->counts_briefly = search_is_quick_to_count(search);
-}
-
 file_vector *search_page(struct search *search, guint start, guint count,
                          struct search_total *total, GError **error)
 {
     const struct indexed_file *files = search->context.catalogue->files;
-    g_autoptr(file_vector) doubtful = list_new();
+    g_autoptr(file_vector) doubtful = file_vector_new();
     VECTOR_FOREACH (const uint32_t, number, &search->order)
         if (search->verdicts[*number] == VERDICT_MAYBE)
-            *vector_push(doubtful) = *&files[*number];
+            *vector_push(doubtful) = files[*number];
 
     g_autoptr(byte_vector) outcomes = byte_vector_new();
-    struct confirmation census = {
-        .search = search, .wanted = (uint64_t)start + count, .outcomes = outcomes};
-    struct sweep_job job = {.examine = examine, .take = take, .data = &census};
-    pass_sure_files(&census);
+    bool is_brief = search->context.is_brief && search_is_quick_to_count(search);
+    struct confirmation confirmation = {.search = search,
+                                        .wanted = (uint64_t)start + count,
+                                        .bytes_max =
+                                            is_brief ? BRIEF_COUNTING_BYTES : COUNTING_BYTES,
+                                        .outcomes = outcomes};
+    struct sweep_job job = {.examine = examine, .take = take, .data = &confirmation};
+    pass_sure_files(&confirmation);
     if (doubtful->count && !sweep_files(search->context.snapshot, doubtful, &job, error))
         return NULL;
 
@@ -170,9 +164,10 @@ file_vector *search_page(struct search *search, guint start, guint count,
     }
     VECTOR_KEEP(uint32_t, number, &search->order, search->verdicts[*number] != VERDICT_NO);
 
-    file_vector *page = list_new();
+    file_vector *page = file_vector_new();
     *total = (struct search_total){.is_exact = outcomes->count == doubtful->count &&
-                                               !search_is_cut_short(search)};
+                                               !search_is_cut_short(search) &&
+                                               !(search_deferred_steps(search) & DEFERRED_MACROS)};
     VECTOR_FOREACH (const uint32_t, number, &search->order)
         if (search->verdicts[*number] == VERDICT_YES && total->files++ >= start &&
             page->count < count)

@@ -6,11 +6,11 @@
 /* How many files are read, of each enum relevance; and how many symbols are taken from one. */
 static const guint files_read[] = {
     [RELEVANCE_DECLARES] = 4, [RELEVANCE_DEFINES_MEMBER] = 8, [RELEVANCE_DEFINES] = 24};
-enum { SYMBOLS_A_FILE = 16, OWNERS_MAX = 12 };
+enum { SYMBOLS_A_FILE = 16, OWNERS_MAX = 12, DECLARING_FILES_MAX = 64 };
 
 struct defining_file {
     uint32_t number;
-    uint32_t users; /* within its reach */
+    uint32_t users; /* an estimate */
     uint64_t order; /* the greatest is read first */
     uint64_t score; /* of its best symbol, once it has been read */
 };
@@ -18,10 +18,11 @@ struct defining_file {
 struct survey {
     struct search *search;
     const struct term *term;
-    uint32_t
-        *users_before; /* for each number, and one more: how many files before it use the name */
+    /* For each file's number, and one more: how many files before it use the name. */
+    uint32_t *users_before;
     VECTOR(struct defining_file) candidates;
-    guint owners; /* whose postings have been read */
+    uint32_t declared_users; /* within the widest reach of a header that declares the name */
+    guint owners;            /* whose postings have been read */
 };
 
 /* The only term that finds lines, if that is a plain name. In `struct page`, it is `page`. */
@@ -45,7 +46,8 @@ static bool count_users(struct survey *survey, GError **error)
 {
     const struct search_context *context = &survey->search->context;
     u32_vector users = {0};
-    bool ok = search_context_files_with(context, survey->term->clause->text, &users, error);
+    bool ok =
+        search_context_files_with(context, survey->term->clause->text, WORD_NAME, &users, error);
     uint32_t *before = survey->users_before = g_new0(uint32_t, context->catalogue->count + 1);
     VECTOR_FOREACH (const uint32_t, number, &users)
         before[*number + 1] = 1;
@@ -72,6 +74,37 @@ static struct slice reach_of(const struct indexed_file *file)
     return (struct slice){path, (size_t)((include ? include : slash) + 1 - path)};
 }
 
+/* How many folders lie between a file's reach and itself. The first below `include` is only the
+ * library's name, as in include/linux/. */
+static unsigned depth_in_reach(const struct indexed_file *file)
+{
+    const char *below = file->path + reach_of(file).length;
+    unsigned depth = 0, ignored = g_str_has_prefix(below, "include/") ? 2 : 0;
+    for (; (below = strchr(below, '/')); below++)
+        depth++;
+    return depth - MIN(depth, ignored);
+}
+
+static uint32_t users_in(const struct survey *survey, struct file_span span)
+{
+    return survey->users_before[span.end] - survey->users_before[span.first];
+}
+
+static bool count_declared_users(struct survey *survey, GError **error)
+{
+    const struct search_context *context = &survey->search->context;
+    u32_vector numbers = {0};
+    bool ok =
+        search_context_files_with(context, survey->term->clause->text, WORD_DECL, &numbers, error);
+    for (size_t i = 0; i < MIN(numbers.count, DECLARING_FILES_MAX); i++) {
+        const struct indexed_file *file = &context->catalogue->files[numbers.items[i]];
+        uint32_t users = users_in(survey, catalogue_span(context->catalogue, reach_of(file)));
+        survey->declared_users = MAX(survey->declared_users, is_header(file) ? users : 0);
+    }
+    vector_release(&numbers);
+    return ok;
+}
+
 static void find_candidates(struct survey *survey)
 {
     const struct search_context *context = &survey->search->context;
@@ -83,7 +116,8 @@ static void find_candidates(struct survey *survey)
             continue;
         if (!slice_equal(reach, reach_of(file)))
             span = catalogue_span(context->catalogue, reach = reach_of(file));
-        uint32_t users = survey->users_before[span.end] - survey->users_before[span.first];
+        /* Each folder is taken to have a quarter of the users of the one above. */
+        uint32_t users = users_in(survey, span) >> MIN(2 * depth_in_reach(file), 31);
         /* Outside headers, what many files define is mostly static. */
         uint64_t tier = 2U * !context->catalogue->is_peripheral[*number] + is_header(file);
         *vector_push(&survey->candidates) =
@@ -91,23 +125,47 @@ static void find_candidates(struct survey *survey)
     }
 }
 
-/* The files that name both a member and its owner: anywhere for a method, else within reach. */
-static bool count_member_users(struct survey *survey, struct source *source, const struct hit *hit,
-                               const char *owner, uint32_t *users, GError **error)
+/* The files in `folder` that name both a member and its owner. */
+static bool count_member_users(struct survey *survey, struct slice folder, const char *owner,
+                               uint32_t *users, GError **error)
 {
     const struct search_context *context = &survey->search->context;
-    struct file_span span =
-        catalogue_span(context->catalogue,
-                       hit->kind == KIND_MEMBER ? reach_of(source_file(source)) : slice_of(""));
+    struct file_span span = catalogue_span(context->catalogue, folder);
     u32_vector numbers = {0};
-    bool ok = survey->owners++ >= OWNERS_MAX ||
-              search_context_files_with(context, qualified_last_part(owner), &numbers, error);
+    bool ok =
+        survey->owners++ >= OWNERS_MAX ||
+        search_context_files_with(context, qualified_last_part(owner), WORD_NAME, &numbers, error);
     *users = 0;
     VECTOR_FOREACH (const uint32_t, number, &numbers)
         if (*number >= span.first && *number < span.end)
-            *users += survey->users_before[*number + 1] - survey->users_before[*number];
+            *users += users_in(survey, (struct file_span){*number, *number + 1});
     vector_release(&numbers);
     return ok;
+}
+
+/* Whether other files can use what a source file defines, unless it is static. */
+static bool has_linkage(enum language language, enum kind kind)
+{
+    if (language_is_c_family(language))
+        return kind == KIND_FUNCTION || kind == KIND_VARIABLE;
+    return kind != KIND_VARIABLE || language == LANGUAGE_ASSEMBLY;
+}
+
+/* `owner` may be NULL. */
+static bool estimate_users(struct survey *survey, const struct defining_file *candidate,
+                           enum kind kind, bool is_static, const char *owner, uint32_t *users,
+                           GError **error)
+{
+    const struct indexed_file *file = &survey->search->context.catalogue->files[candidate->number];
+    *users = candidate->users;
+    if (!is_header(file) && (is_static || !has_linkage(file->language, kind)))
+        *users = 1;
+    else if (owner)
+        return count_member_users(survey, kind == KIND_MEMBER ? reach_of(file) : slice_of(""),
+                                  owner, users, error);
+    else if (!is_header(file) && (kind == KIND_FUNCTION || kind == KIND_VARIABLE))
+        *users = MAX(*users, 1) + survey->declared_users / 2; /* half may mean another */
+    return true;
 }
 
 /* What one user counts for. */
@@ -140,7 +198,7 @@ static void add_symbol(shared_symbol_vector *symbols, struct shared_symbol symbo
         if (!is_same)
             continue;
         uint64_t score = MAX(known->score, symbol.score);
-        bool is_better = symbol.is_defined && !known->is_defined;
+        bool is_better = symbol.is_defined && (!known->is_defined || symbol.score > known->score);
         shared_symbol_clear(is_better ? known : &symbol);
         *known = is_better ? symbol : *known;
         known->score = score;
@@ -183,12 +241,9 @@ static bool read_symbol(struct survey *survey, struct defining_file *candidate,
         .line = source_line_at(source, hit->offset).number,
         .is_defined = hit->role == ROLE_DEF,
         .is_peripheral = catalogue->is_peripheral[candidate->number]};
-    bool is_linked = language_is_c_family(file->language)
-                         ? hit->kind == KIND_FUNCTION || hit->kind == KIND_VARIABLE
-                         : hit->kind != KIND_VARIABLE;
-    bool is_private = !is_header(file) && (!is_linked || resolved.is_private);
-    uint32_t users = is_private ? 1 : candidate->users;
-    bool ok = is_private || !owner || count_member_users(survey, source, hit, owner, &users, error);
+    uint32_t users;
+    bool ok =
+        estimate_users(survey, candidate, hit->kind, resolved.is_private, owner, &users, error);
     /* Uses in its own file settle ties. */
     symbol.score = MAX(users, 1) * weight_of(hit->kind, survey->term->clause->is_tag) * 256 +
                    MIN(own_uses, 255);
@@ -247,7 +302,7 @@ static bool take_survey(struct survey *survey, GError **error)
     search->symbols = shared_symbol_vector_new();
     if (!(survey->term = sole_name(search)) || !search->order.count)
         return true;
-    bool ok = count_users(survey, error);
+    bool ok = count_users(survey, error) && count_declared_users(survey, error);
     find_candidates(survey);
     vector_sort(&survey->candidates, compare_candidates);
     g_autoptr(Source) source = source_new();
@@ -269,7 +324,7 @@ const shared_symbol_vector *search_symbols(struct search *search, bool *has_more
     struct survey survey = {.search = search};
     bool ok = search->symbols || take_survey(&survey, error);
     vector_release(&survey.candidates);
-    *has_more = search->has_more_symbols;
+    *has_more = search->has_more_symbols || (search_deferred_steps(search) & DEFERRED_MACROS);
     return ok ? search->symbols : NULL;
 }
 

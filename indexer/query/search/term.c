@@ -1,7 +1,7 @@
 /* What terms of all types have in common. */
 #include "query/search/term.h"
 
-#include "store/terms.h"
+#include "snapshot/files.h"
 #include "util/edit_distance.h"
 
 enum { INDEXED_WORD_MAX = 128 };
@@ -137,20 +137,17 @@ bool search_context_is_late(struct search_context *context)
     return is_late;
 }
 
-bool search_context_files_with(const struct search_context *context, const char *name,
-                               u32_vector *numbers, GError **error)
+bool search_context_files_with(const struct search_context *context, const char *word,
+                               unsigned flags, u32_vector *numbers, GError **error)
 {
-    struct terms *terms = terms_open(snapshot_store(context->snapshot), slice_of(name));
-    posting_vector postings = {0};
-    for (struct slice word; terms_next(terms, &word) && word.length == strlen(name);)
-        if (slice_equal(word, slice_of(name)))
-            terms_postings(terms, &postings);
-    VECTOR_FOREACH (const struct posting, posting, &postings)
-        if (posting->flags & WORD_NAME)
+    const posting_vector *postings = snapshot_postings(context->snapshot, word, error);
+    if (!postings)
+        return false;
+    VECTOR_FOREACH (const struct posting, posting, postings)
+        if (posting->flags & flags)
             FOREACH_FILE_WITH (number, context->catalogue, posting->content)
                 *vector_push(numbers) = number;
-    vector_release(&postings);
-    return terms_close(terms, error);
+    return true;
 }
 
 static enum text_region region_at(struct source *source, uint32_t offset)

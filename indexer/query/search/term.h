@@ -40,6 +40,8 @@ struct search_context {
     _Atomic int64_t deadline; /* monotonic; 0 for none */
     uint8_t *relevances;      /* for each file, the best enum relevance that a term gave it */
     _Atomic bool is_cut_short;
+    bool is_brief;
+    unsigned deferred_steps; /* of enum deferred_step */
 };
 
 struct term {
@@ -98,7 +100,8 @@ bool term_is_spelt_out(const struct term *term);
 const GPtrArray *term_corrections(struct term *term, GError **error);
 
 /* Sets `is_typo` if some part of its name is in no code, cannot be pasted together by macros, and
- * is close to a name that is. Looking such a name up would only search the macros, at length. */
+ * is close to a name that is, or may be. Looking such a name up would only search the macros, at
+ * length. */
 bool term_note_typo(struct term *term, GError **error);
 
 /* The set of kinds that an occurrence may have: its own, if that is known. */
@@ -110,9 +113,9 @@ void term_leave_open(struct term *term);
 /* Whether the deadline has passed, which cuts the search short. */
 bool search_context_is_late(struct search_context *context);
 
-/* Appends the numbers of the files that have `name` in their code, in no order. */
-bool search_context_files_with(const struct search_context *context, const char *name,
-                               u32_vector *numbers, GError **error);
+/* Appends the numbers of the files that use `word` as one of `flags` says, in no order. */
+bool search_context_files_with(const struct search_context *context, const char *word,
+                               unsigned flags, u32_vector *numbers, GError **error);
 
 /* Compiles what `clause` says, ignoring case if the term does. */
 struct regex *term_compile(const struct term *term, const struct clause *clause, const char *any,

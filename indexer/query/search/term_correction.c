@@ -21,7 +21,7 @@ static bool find_unused(const struct term *term, char **parts, char ***unused, G
     bool ok = true;
     for (*unused = NULL; ok && *parts && !*unused; parts++) {
         u32_vector files = {0};
-        ok = search_context_files_with(term->context, *parts, &files, error);
+        ok = search_context_files_with(term->context, *parts, WORD_NAME, &files, error);
         *unused = files.count == 0 && !(*parts)[word_length(*parts)] ? parts : NULL;
         vector_release(&files);
     }
@@ -90,11 +90,15 @@ const GPtrArray *term_corrections(struct term *term, GError **error)
     if (term->corrections)
         return term->corrections;
     g_auto(GStrv) parts = parts_of(term);
+    struct search_context *context = term->context;
+    bool has_deferred = false;
     term->corrections =
         g_strv_length(parts) > 1
             ? correct_qualified(term, parts, error)
-            : query_suggest(term->context->snapshot, term->clause->text, term->word_flags,
-                            SUGGESTION_LIMIT, SUGGESTION_EFFORT, error);
+            : query_suggest_briefly(context->snapshot, term->clause->text, term->word_flags,
+                                    SUGGESTION_LIMIT, SUGGESTION_EFFORT,
+                                    context->is_brief ? &has_deferred : NULL, error);
+    context->deferred_steps |= has_deferred ? DEFERRED_CORRECTIONS : 0;
     return term->corrections;
 }
 
@@ -112,6 +116,7 @@ bool term_note_typo(struct term *term, GError **error)
         return false;
     if (!may_be_pasted && !term_corrections(term, error))
         return false;
-    term->is_typo = !may_be_pasted && term->corrections->len > 0;
+    term->is_typo = !may_be_pasted && (term->corrections->len > 0 ||
+                                       (term->context->deferred_steps & DEFERRED_CORRECTIONS));
     return true;
 }

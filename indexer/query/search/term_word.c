@@ -2,6 +2,7 @@
 #include "facts/demangle.h"
 #include "query/search/term.h"
 #include "query/text/regex.h"
+#include "snapshot/files.h"
 #include "snapshot/overlay.h"
 #include "store/entity_tables.h"
 #include "store/terms.h"
@@ -256,6 +257,13 @@ static bool judge_by_compiler(struct term *term, struct slice start, GError **er
 
 static bool judge_by_words(struct term *term, struct slice start, GError **error)
 {
+    if (!term->ignores_case && !is_pattern(term->clause)) {
+        const posting_vector *postings =
+            snapshot_postings(term->context->snapshot, term->clause->text, error);
+        if (postings && postings->count)
+            judge_by_postings(term, start, postings);
+        return postings != NULL;
+    }
     size_t ascii = 0;
     while (ascii < start.length && !(start.data[ascii] & 0x80))
         ascii++;

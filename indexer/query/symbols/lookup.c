@@ -129,11 +129,6 @@ bool lookup_is_too_large(const struct lookup *lookup)
     return lookup->is_too_large;
 }
 
-bool lookup_takes_unknown_kinds(const struct lookup *lookup)
-{
-    return lookup->unknown_kinds_match;
-}
-
 size_t lookup_left_out(struct lookup *lookup)
 {
     return lookup->target ? target_left_out(lookup->target) : 0;

@@ -45,9 +45,6 @@ bool lookup_is_too_large(const struct lookup *lookup);
 /* Whether each of those files is sure to have one, so that their count is a total. */
 bool lookup_is_exact(const struct lookup *lookup);
 
-/* Whether references of unknown kind pass its filter of kinds. */
-bool lookup_takes_unknown_kinds(const struct lookup *lookup);
-
 /* How many hits the assumptions have ruled out, in the files read so far. */
 size_t lookup_left_out(struct lookup *lookup);
 

@@ -148,6 +148,7 @@ struct name_guess {
     struct slice name;
     unsigned flags;
     int64_t effort;
+    bool *has_deferred; /* as for query_suggest_briefly; or NULL */
     VECTOR(struct close_name) found;
     bool has_one_edit;   /* some name is a single edit away */
     bool has_common_one; /* ... that thousands of files have */
@@ -221,6 +222,10 @@ static bool guess_by_edits(struct name_guess *guess, size_t length, GError **err
     for (size_t at = 0; ok && at < length && name[at + 1]; at++)
         ok = try_edit(guess, at, 2, (char[]){name[at + 1], name[at], 0}, error) &&
              try_edit(guess, at, 1, "", error);
+    if (guess->has_deferred) {
+        *guess->has_deferred = length && letter_places && !guess->has_one_edit;
+        return ok;
+    }
     for (size_t at = MIN(length, letter_places); ok && !guess->has_one_edit && at-- > 0;)
         for (const char *letter = "etiaorsncdlpmu_fbgvhkxwyzqj";
              ok && *letter && !guess->has_common_one; letter++)
@@ -243,11 +248,18 @@ static int compare_close_names(const void *left, const void *right)
 GPtrArray *query_suggest(struct snapshot *snapshot, const char *name, unsigned flags, size_t limit,
                          int64_t effort, GError **error)
 {
+    return query_suggest_briefly(snapshot, name, flags, limit, effort, NULL, error);
+}
+
+GPtrArray *query_suggest_briefly(struct snapshot *snapshot, const char *name, unsigned flags,
+                                 size_t limit, int64_t effort, bool *has_deferred, GError **error)
+{
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     if (strchr(name, '/'))
         return g_steal_pointer(&names);
     struct typed_name typed = typed_name_parse(name);
     struct name_guess guess = {snapshot, slice_of(typed.name), flags, .effort = effort};
+    guess.has_deferred = has_deferred;
     size_t kept;
     bool ok = guess_by_start(&guess, &kept, error) && guess_by_edits(&guess, kept, error);
     typed_name_release(&typed);

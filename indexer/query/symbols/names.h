@@ -32,6 +32,11 @@ GPtrArray *query_choose_names(struct snapshot *snapshot, const struct name_choic
 GPtrArray *query_suggest(struct snapshot *snapshot, const char *name, unsigned flags, size_t limit,
                          int64_t effort, GError **error);
 
+/* The same, but unless `has_deferred` is NULL it does not try every letter in the first few places,
+ * which is the slowest step. It then sets that to whether query_suggest would have. */
+GPtrArray *query_suggest_briefly(struct snapshot *snapshot, const char *name, unsigned flags,
+                                 size_t limit, int64_t effort, bool *has_deferred, GError **error);
+
 /* What was wrong with a name that found nothing. Zero is empty. */
 typedef struct name_mistake {
     bool is_file;            /* it is the end of an indexed file's path, as `fs.h` may be */

@@ -3,7 +3,7 @@
 #include "query/search/facets.h"
 #include "query/search/refinement.h"
 #include "web/html/form.h"
-#include "web/html/pager.h"
+#include "web/html/results/complete_link.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
 
@@ -21,11 +21,6 @@ struct facet_links {
     search_condition_vector *conditions;
     GStringChunk *strings;
 };
-
-bool facet_links_count_all(const struct request *request)
-{
-    return g_strcmp0(request_argument(request, "count"), "all") == 0;
-}
 
 /* The term for a folder, quoted unless it is plain. The caller frees it. */
 static char *folder_term(struct slice folder)
@@ -102,8 +97,9 @@ bool facet_links_write(GString *out, const struct request *request,
                        const struct search_request *asked, struct search *search,
                        struct search_total total, GError **error)
 {
+    bool counts_all = complete_link_was_followed(request);
     g_auto(Facets) facets = {0};
-    if (!search_facets(search, total, facet_links_count_all(request), &facets, error))
+    if (!search_facets(search, total, counts_all, &facets, error))
         return false;
     g_autoptr(search_condition_vector) conditions = search_conditions(search);
     g_autoptr(GStringChunk) strings = g_string_chunk_new(256);
@@ -117,15 +113,8 @@ bool facet_links_write(GString *out, const struct request *request,
             write_facet(&links, type, &facets.of[type]);
         is_exact &= facets.of[type].is_exact;
     }
-    /* A script follows a quick link at once. */
-    if (!is_exact && !facet_links_count_all(request)) {
-        g_autofree char *arguments = g_strdup_printf(URL_NO_REDIRECT "&amp;count=all&amp;start=%u",
-                                                     pager_read(request).start);
-        form_open_link(out, request, asked, arguments,
-                       search_is_quick_to_count(search) ? " class=\"count quick\""
-                                                        : " class=\"count\"");
-        html_markup(out, "Count in all files</a>\n");
-    }
+    if (!is_exact && !counts_all)
+        complete_link_write(out, request, asked, search, "Count in all files");
     html_markup(out, "</nav>\n");
     return true;
 }

@@ -5,9 +5,6 @@
 #include "query/search/search.h"
 #include "web/http/request.h"
 
-/* Whether the request asks for exact counts, however many files that reads. */
-bool facet_links_count_all(const struct request *request);
-
 /* `search` answers `asked`, and its page has given `total`. */
 bool facet_links_write(GString *out, const struct request *request,
                        const struct search_request *asked, struct search *search,

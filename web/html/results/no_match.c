@@ -3,6 +3,7 @@
 #include "query/search/refinement.h"
 #include "web/html/form.h"
 #include "web/html/layout.h"
+#include "web/html/results/complete_link.h"
 #include "web/http/html.h"
 
 enum { TIME_LIMIT_MS = 500, DROPPED_CONDITIONS_MAX = 8 };
@@ -171,6 +172,7 @@ bool no_match_write(GString *out, const struct request *request, const struct se
     if (out->len == heading_end && terms)
         html_markup(out, "<p class=\"hint\">Words and names match whole: for part of one, try "
                          "<code>*part*</code>, or Literal under More.</p>\n");
+    complete_link_write_deferred(out, request, asked, search);
     html_markup(out, "</section>\n");
     if (advice.error)
         g_propagate_error(error, advice.error);
