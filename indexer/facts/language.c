@@ -5,7 +5,7 @@
 #include <glib.h>
 
 /* Raise it with any change to what is recorded of C, C++ or their extensions. */
-#define C_FAMILY_VERSION "2"
+#define C_FAMILY_VERSION "3"
 
 const struct language_spec language_specs[] = {
     [LANGUAGE_TEXT] = {"text", "plain", "", "", "1"},
@@ -21,7 +21,7 @@ const struct language_spec language_specs[] = {
     [LANGUAGE_OPENCL] = {"opencl", "", "*.cl *.opencl", "", C_FAMILY_VERSION},
     [LANGUAGE_OBJC] = {"objective-c", "objc", "*.m", "", C_FAMILY_VERSION},
     [LANGUAGE_OBJCXX] = {"objective-c++", "objc objcpp", "*.mm", "", C_FAMILY_VERSION},
-    [LANGUAGE_ASSEMBLY] = {"assembly", "asm", "*.S *.s *.sx *.asm *.nasm *.masm", "", "1"},
+    [LANGUAGE_ASSEMBLY] = {"assembly", "asm", "*.S *.s *.sx *.asm *.nasm *.masm", "", "2"},
     [LANGUAGE_TABLEGEN] = {"tablegen", "td", "*.td", "", "1"},
 #include "grammar_languages.inc"
 };

@@ -19,6 +19,13 @@ int *escape(void) { void (*f)(void) = leaf; return &total; }
         "b.c": "int main(void) {\n  top();\n  return total;\n}\n",
     }
 
+    def test_an_attribute_is_no_call(self):
+        self.index({"at.cc": """#define EXPORT __attribute__((used, visibility("default"), aligned(size_of(1))))
+__attribute__((visibility("default"))) void f() { [[gnu::aligned(8)]] __declspec(align(8)) int a = g(); }
+"""})
+        self.assertEqual(self.fields("name", "callees", "f", "--path", "at.cc"), ["g"])
+        self.assertEqual(self.fields("name", "callees", "EXPORT"), ["size_of"])
+
     def test_callers_are_calls_and_not_other_uses(self):
         self.assertEqual(self.fields("line column", "callers", "leaf"), [(5, 22), (6, 17), (6, 25)])
         self.assertEqual([row[:6] for row in self.lines("callers", "leaf")], ["a.c:5:", "a.c:6:"])

@@ -130,6 +130,17 @@ int show(struct attribute *a) { return a->show(); } // -> size_show
         self.assertIn('  n1 -> n0 [style=dashed] [label="via ops::read"];', self.lines("callers", "disk_read", "--dot"))
         self.assertEqual(self.fields("via", "callers", "each"), [None])
 
+    def test_a_macro_or_an_attribute_may_make_the_call(self):
+        self.index({"m.c": """#define APPLY(f) f(1)
+#define SCOPED(f) __attribute__((cleanup(f)))
+void one(int n) {}
+void release(int *n) {}
+void user(void) { SCOPED(release) int n; APPLY(one); }
+"""})
+        for name in "one", "release":
+            self.assertEqual(self.fields("found via", "callers", name), [("user", None)])
+        self.assertEqual(self.fields("found", "callees", "user"), ["SCOPED", "release", "APPLY", "one"])
+
     def test_direct_leaves_them_out(self):
         self.assertEqual(self.objects("callers", "disk_read", "--direct", status=1), [])
         self.assert_finds_nothing("callees", "io_read", "--direct")

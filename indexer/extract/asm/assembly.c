@@ -49,11 +49,19 @@ static unsigned flags_of_type(const struct assembly *assembly, const struct stat
     return flags;
 }
 
+/* C_ENTRY(name): */
+static bool is_entry_label(const struct assembly *assembly, const struct statement *label)
+{
+    return label->name != label->first &&
+           assembly_macro_operation(token_text(assembly->analysis, label->first), true) == OP_ENTRY;
+}
+
 static unsigned flags_of_name(const struct assembly *assembly, const struct statement *statement)
 {
     switch (statement->operation) {
     case OP_LABEL:
-        return SYMBOL_LABELLED | SYMBOL_DEFINED;
+        return SYMBOL_LABELLED | SYMBOL_DEFINED |
+               (is_entry_label(assembly, statement) ? SYMBOL_EXPORTED : 0);
     case OP_ENTRY:
     case OP_ENTRY_DATA:
         return SYMBOL_ENTERED | SYMBOL_EXPORTED | SYMBOL_DEFINED;

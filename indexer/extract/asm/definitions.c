@@ -206,6 +206,13 @@ static void read_label(struct definition_walk *walk, const struct statement *sta
         start_label_scope(walk, name->link);
 }
 
+/* Whether instructions follow that no open function runs into. */
+static bool starts_code(const struct definition_walk *walk, const struct statement *statement)
+{
+    return operation_is_instruction(statement->leads_to) &&
+           (walk->function.region == NONE || !walk->falls_through);
+}
+
 static void read_entry(struct definition_walk *walk, const struct statement *statement)
 {
     struct asm_symbol *symbol = assembly_symbol(walk->assembly, statement->name);
@@ -219,7 +226,7 @@ static void read_entry(struct definition_walk *walk, const struct statement *sta
     if (operation == OP_ENTRY_DATA || names_data(walk, statement)) {
         close_unmarked_function(walk);
         define_variable(walk, statement->name);
-    } else if (operation == OP_ENTRY_ALIAS ||
+    } else if ((operation == OP_ENTRY_ALIAS && !starts_code(walk, statement)) ||
                (walk->function.has_marked_end && !(symbol->flags & SYMBOL_ENDED))) {
         define(walk, statement->name, KIND_FUNCTION);
     } else {

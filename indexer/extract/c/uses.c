@@ -10,6 +10,8 @@ struct template_use {
 };
 
 struct marker {
+    const struct token
+        *attribute; /* the next name in a list of them, whose arguments make no call */
     struct analysis *analysis;
     bool is_cxx;
     struct template_use templates[TEMPLATES_MAX]; /* those whose arguments are open */
@@ -199,6 +201,12 @@ static void mark_name(struct marker *marker, const struct token *name)
     if (!use)
         return;
 
+    if (name == marker->attribute) {
+        const struct token *end = next->kind == TOKEN_OPEN_PAREN ? token_after(next) : next;
+        marker->attribute = end->kind == TOKEN_COMMA ? end + 1 : NULL;
+        if (end != next)
+            return;
+    }
     bool is_called = is_callee(name, next);
     bool is_selected = token_selects_member(name[-1].kind);
     if (is_called)
@@ -277,6 +285,21 @@ static void mark_operator(const struct marker *marker, const struct token *token
     }
 }
 
+/* __attribute__((a, b(1))), __declspec(a(1)) and [[gnu::a(1)]]; but not alignas(f(1)). */
+static void note_attributes(struct marker *marker, const struct token *token)
+{
+    if (token->kind == TOKEN_OPEN_BRACKET) {
+        if (token[1].kind == TOKEN_OPEN_BRACKET && token[2].kind == TOKEN_NAME &&
+            (token[3].kind == TOKEN_SCOPE || token[3].kind == TOKEN_OPEN_PAREN) && marker->is_cxx)
+            marker->attribute = token + (token[3].kind == TOKEN_SCOPE ? 4 : 2);
+    } else if (token[1].kind == TOKEN_OPEN_PAREN && token[2].kind == TOKEN_OPEN_PAREN) {
+        marker->attribute = token + 3;
+    } else if (token[1].kind == TOKEN_OPEN_PAREN &&
+               slice_equal(token_text(marker->analysis, token), slice_of("__declspec"))) {
+        marker->attribute = token + 2;
+    }
+}
+
 void uses_mark(struct analysis *analysis, const token_vector *tokens)
 {
     struct marker marker = {.analysis = analysis, .is_cxx = language_is_cxx(analysis->language)};
@@ -292,5 +315,7 @@ void uses_mark(struct analysis *analysis, const token_vector *tokens)
             mark_name(&marker, token);
         else if (token->kind >= TOKEN_SCOPE && token->kind <= TOKEN_AMPERSAND)
             mark_operator(&marker, token);
+        else if (token->kind == TOKEN_ATTRIBUTE || token->kind == TOKEN_OPEN_BRACKET)
+            note_attributes(&marker, token);
     }
 }

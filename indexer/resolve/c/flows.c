@@ -303,6 +303,12 @@ static void pass(struct expression value, int open, unsigned index, value_flow_v
         name = kind_at(tokens, name) == TOKEN_CLOSE_PAREN ? name - 1 : partner_of(tokens, name) - 1;
     if (kind_at(tokens, name) != TOKEN_NAME)
         return;
+    /* __attribute__((cleanup(f))) calls it at the end of the block. */
+    if (kind_at(tokens, name - 3) == TOKEN_ATTRIBUTE &&
+        strstr(token_at(tokens, name).text, "cleanup")) {
+        *vector_push(flows) = (struct value_flow){FLOW_CALLED, .to = NULL};
+        return;
+    }
     struct declaration *declared = declared_at(tokens, name);
     struct meaning callee =
         declared ? (struct meaning){.found = declarations_of_one(tokens->resolver, declared)}
