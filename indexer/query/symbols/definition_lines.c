@@ -32,8 +32,7 @@ static bool is_quoted(struct slice text, uint32_t at)
     return at > 0 && at + 1 < text.length && text.data[at - 1] == '\'' && text.data[at + 1] == '\'';
 }
 
-/* The extent of the function whose head is the macro call that makes `hit`, else its own. */
-static struct extent stored_extent(struct source *source, const struct hit *hit)
+struct extent definition_extent(struct source *source, const struct hit *hit)
 {
     return hit->inferred && hit->kind == KIND_FUNCTION ? source_function_at(source, hit->offset)
                                                        : source_extent_of(source, hit);
@@ -87,16 +86,21 @@ static uint32_t declaration_end(struct source *source, const struct hit *hit)
     return end;
 }
 
-uint32_t definition_last_line(struct source *source, const struct hit *hit)
+uint32_t definition_end(struct source *source, const struct hit *hit)
 {
-    struct extent extent = stored_extent(source, hit);
+    struct extent extent = definition_extent(source, hit);
     if (!extent.name.data)
-        return source_line_number(source, declaration_end(source, hit));
+        return declaration_end(source, hit) + 1;
     struct slice text = source_text(source);
     uint32_t end = MIN(extent.end, text.length);
     while (end > hit->offset + 1 && g_ascii_isspace(text.data[end - 1]))
         end--;
-    return source_line_number(source, MAX(end, hit->offset + 1) - 1);
+    return MAX(end, hit->offset + 1);
+}
+
+uint32_t definition_last_line(struct source *source, const struct hit *hit)
+{
+    return source_line_number(source, definition_end(source, hit) - 1);
 }
 
 /* For the name in `typedef struct { ... } name;`, the offset of the keyword's line; else `start`.
@@ -125,7 +129,7 @@ static uint32_t before_type_body(struct source *source, uint32_t start)
 
 uint32_t definition_first_line(struct source *source, const struct hit *hit)
 {
-    struct extent extent = stored_extent(source, hit);
+    struct extent extent = definition_extent(source, hit);
     uint32_t start = hit->offset;
     if (extent.name.data)
         start = MIN(start, extent.start);
