@@ -1,5 +1,5 @@
 // The popup of assumptions in the bar.
-import { find, findAll, targetOf } from "./dom.js";
+import { closeWhenLeft, find, findAll, targetOf } from "./dom.js";
 import { handOverPlace } from "./place.js";
 
 export function addAssume() {
@@ -14,13 +14,5 @@ export function addAssume() {
   };
   form.addEventListener("submit", keepLine);
   form.addEventListener("click", (event) => targetOf(event, "a") && keepLine());
-
-  addEventListener("keydown", ({ key }) => {
-    if (key !== "Escape" || !popup.open) return;
-    popup.open = false;
-    find("summary", popup)?.focus({ preventScroll: true });
-  });
-  addEventListener("click", (event) => {
-    if (!targetOf(event, "#assume")) popup.open = false;
-  });
+  closeWhenLeft(popup);
 }

@@ -45,7 +45,7 @@ export function targetOf(event, selector) {
 }
 
 /**
- * The text at one of our URLs, under the page's assumptions and import; null if it failed or was aborted.
+ * The text at one of our URLs, under the page's revision, assumptions and import; null if it failed or was aborted.
  * @param {string | URL} url
  * @param {AbortSignal} [signal]
  */
@@ -53,7 +53,7 @@ export async function fetchText(url, signal) {
   try {
     const address = new URL(url, location.href);
     for (const [name, value] of new URLSearchParams(location.search))
-      if (value && ["assume", "import"].includes(name)) address.searchParams.set(name, value);
+      if (value && ["rev", "assume", "import"].includes(name)) address.searchParams.set(name, value);
     const reply = await fetch(address, { signal });
     return reply.ok ? await reply.text() : null;
   } catch {
@@ -107,6 +107,21 @@ export function toolButton(label, key, outline, action) {
   const button = element("button", attributes, icon);
   button.addEventListener("click", action);
   return button;
+}
+
+/**
+ * Has Escape, or a click beside it, close a popup of the bar.
+ * @param {HTMLDetailsElement} popup
+ */
+export function closeWhenLeft(popup) {
+  addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape" || !popup.open) return;
+    popup.open = false;
+    find("summary", popup)?.focus({ preventScroll: true });
+  });
+  addEventListener("click", (event) => {
+    if (targetOf(event, "details") !== popup) popup.open = false;
+  });
 }
 
 /**

@@ -10,6 +10,7 @@ import { addHover } from "./hover.js";
 import { addLineChoice } from "./lines.js";
 import { addOutline } from "./outline.js";
 import { keepPlace } from "./place.js";
+import { addRevisionPicker } from "./revisions.js";
 import { addSearchForm } from "./search_form.js";
 import { addShortcuts } from "./shortcuts.js";
 import { addTree } from "./tree.js";
@@ -22,6 +23,7 @@ addFinder();
 addTree();
 addBranches();
 addAssume();
+addRevisionPicker();
 
 const listing = find("#src");
 if (listing) {

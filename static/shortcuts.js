@@ -2,6 +2,7 @@
 import { panelKeys } from "./choices.js";
 import { element, find, findAll, showDialog, targetOf, toolButton } from "./dom.js";
 import { focusContent } from "./lines.js";
+import { makeAddressPermanent } from "./revisions.js";
 
 const EXPLANATIONS = [
   ["/", "Search"],
@@ -9,6 +10,8 @@ const EXPLANATIONS = [
   ["j k", "Next and previous result, entry or commit"],
   ["u", "Up to the folder"],
   ["c a h", "Code, annotations, history"],
+  ["v", "Choose a revision"],
+  ["y", "Make the address a permanent link"],
   ["f o", "Into the file tree, the outline; again to hide it"],
   ["Esc", "Out of a panel or a card"],
   ["Tab", "From a name into its card"],
@@ -45,6 +48,7 @@ const ACTIONS = {
   "/": focusSearch,
   j: () => walk(1),
   k: () => walk(-1),
+  y: () => void makeAddressPermanent(),
   u: () => findAll(".path-bar h1 a").reverse()[1]?.click(),
 };
 

@@ -3,6 +3,7 @@
 #include "query/files/repositories.h"
 #include "web/html/assumed.h"
 #include "web/html/form.h"
+#include "web/html/revision_picker.h"
 #include "web/http/assets.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
@@ -68,6 +69,7 @@ void layout_begin(GString *out, const struct request *request, const char *style
     if (title)
         form_write(out, request, FORM_COMPACT);
     html_markup(out, "<nav aria-label=\"Site\">\n");
+    revision_picker_write(out, request);
     assumed_write_choice(out, request);
     html_markup(out, "<a class=\"browse\" href=\"");
     url_route(out, request, "/xref/");

@@ -3,7 +3,7 @@
 #include "web/http/html.h"
 
 /* Arguments that say how the tree is seen, and so go along from each page to the next. */
-static const char *const sticky_arguments[] = {"assume", "import"};
+static const char *const sticky_arguments[] = {"rev", "assume", "import"};
 
 static bool has_argument(const char *url, const char *name)
 {

@@ -1,3 +1,4 @@
+#include "snapshot/revisions.h"
 #include "util/path.h"
 #include "web/html/history/commits.h"
 #include "web/html/history/diff_table.h"
@@ -17,26 +18,49 @@ struct comparison {
     bool is_whole;
 };
 
-/* An argument is a commit's id, or "/PATH@ID" as OpenGrok writes it. */
+/* What comes before an indexed revision is the one that is listed before it. */
+static bool read_earlier(struct comparison *comparison, const char *path, GError **error)
+{
+    const struct request *request = comparison->request;
+    const struct revision *later = comparison->revisions[SIDE_NEW];
+    struct revision **earlier = &comparison->revisions[SIDE_OLD];
+    if (!later->indexed_as) {
+        g_autoptr(FileHistory) history = file_history_new(request->snapshot, path, error);
+        return history && file_history_revision_before(history, later, earlier, error);
+    }
+    const struct indexed_revision *indexed =
+        snapshot_find_revision(request->snapshot, later->indexed_as, error);
+    return indexed && (indexed == snapshot_revisions(request->snapshot, NULL)->items ||
+                       (*earlier = revision_choice_find(request, path, indexed[-1].name, error)));
+}
+
+/* An argument is a commit's id or an indexed revision's name, perhaps after "/PATH@" as OpenGrok
+ * writes it. */
 static bool read_side(struct comparison *comparison, enum side side, GError **error)
 {
     const struct request *request = comparison->request;
     const char *argument = request_argument(request, argument_names[side]);
     if (!argument)
         return true;
-    const char *at = strrchr(argument, '@'), *start = argument + (*argument == '/');
+    const char *at =
+        snapshot_find_revision(request->snapshot, argument, NULL) ? NULL : strrchr(argument, '@');
+    const char *start = argument + (*argument == '/');
     g_autofree char *path = at ? g_strndup(start, (size_t)(at - start)) : g_strdup(request->path);
-    g_autoptr(FileHistory) history = file_history_new(request->snapshot, path, error);
-    if (!history)
-        return false;
     comparison->revisions[side] =
-        file_history_revision_or_withheld(history, at ? at + 1 : argument, error);
-    if (!comparison->revisions[side])
-        return false;
-    if (side == SIDE_OLD || comparison->revisions[SIDE_OLD])
-        return true;
-    return file_history_revision_before(history, comparison->revisions[SIDE_NEW],
-                                        &comparison->revisions[SIDE_OLD], error);
+        revision_choice_find(request, path, at ? at + 1 : argument, error);
+    return comparison->revisions[side] && (side == SIDE_OLD || comparison->revisions[SIDE_OLD] ||
+                                           read_earlier(comparison, path, error));
+}
+
+/* A file that only revisions have can be compared between those. */
+static bool check_file(const struct comparison *comparison, GError **error)
+{
+    for (enum side side = SIDE_OLD; comparison->revisions[SIDE_NEW] && side < SIDE_COUNT; side++) {
+        const struct revision *revision = comparison->revisions[side];
+        if (revision && revision->indexed_as && !revision->is_absent)
+            return true;
+    }
+    return request_load_file(comparison->request, error);
 }
 
 static void write_option(GString *out, const struct comparison *comparison, const char *label,
@@ -81,21 +105,31 @@ static void write_bar(GString *out, const struct comparison *comparison, const s
     write_option(out, comparison, is_whole ? "Changes only" : "Whole file", format, !is_whole,
                  false);
     const struct revision *new = comparison->revisions[SIDE_NEW];
-    commit_write_links(out, comparison->request, new ? new->commit->id : NULL, TAB_DIFF);
+    if (!new || !new->is_absent)
+        commit_write_links(out, comparison->request, new ? new->commit->id : NULL, TAB_DIFF);
     layout_path_bar_end(out);
 }
 
 static void write_sides(GString *out, const struct comparison *comparison)
 {
-    bool is_one_commit = !request_argument(comparison->request, "r1");
+    const struct revision *new = comparison->revisions[SIDE_NEW];
+    bool is_one_commit = !request_argument(comparison->request, "r1") && new && !new->indexed_as;
     const char *labels[] = {is_one_commit ? "Parent" : "From", is_one_commit ? "Commit" : "To"};
     static const char *const absent[] = {"Nothing: the file's history starts here",
                                          "The indexed text"};
     html_markup(out, "<dl class=\"sides\">\n");
     for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
         g_string_append_printf(out, "<dt>%s</dt><dd>", labels[side]);
-        if (comparison->revisions[side])
-            commit_write_summary(out, comparison->request, comparison->revisions[side]->commit);
+        const struct revision *revision = comparison->revisions[side];
+        if (revision && revision->indexed_as) {
+            html_markup(out, "<span class=\"tag\">");
+            html_text(out, slice_of(revision->indexed_as));
+            html_markup(out, "</span>");
+        }
+        if (revision && revision->is_absent)
+            html_markup(out, "No such file");
+        else if (revision)
+            commit_write_summary(out, comparison->request, revision->commit);
         else
             html_markup(out, absent[side]);
         html_markup(out, "</dd>\n");
@@ -170,9 +204,8 @@ bool page_diff(const struct request *request, struct reply *reply, GError **erro
     struct comparison comparison = {.request = request,
                                     .format = read_format(request),
                                     .is_whole = request_number(request, "full", 0, 0) > 0};
-    bool ok = request_load_file(request, error) && read_side(&comparison, SIDE_OLD, error) &&
-              read_side(&comparison, SIDE_NEW, error) &&
-              write_page(reply->body, &comparison, error);
+    bool ok = read_side(&comparison, SIDE_OLD, error) && read_side(&comparison, SIDE_NEW, error) &&
+              check_file(&comparison, error) && write_page(reply->body, &comparison, error);
     for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++)
         g_clear_pointer(&comparison.revisions[side], revision_free);
     return ok;

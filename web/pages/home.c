@@ -1,4 +1,5 @@
 #include "query/files/status.h"
+#include "snapshot/revisions.h"
 #include "web/html/form.h"
 #include "web/html/layout.h"
 #include "web/html/measured.h"
@@ -29,10 +30,17 @@ bool page_home(const struct request *request, struct reply *reply, GError **erro
     form_write(out, request, FORM_EXPLAINED);
 
     html_markup(out, "<dl>\n");
-    write_figure(out, "Files", status.files);
-    write_figure(out, "Lines", status.lines);
-    write_figure(out, "Definitions", status.definitions);
-    write_figure(out, "Occurrences", status.occurrences);
+    const struct indexed_revision *revision = snapshot_revision(request->snapshot);
+    write_figure(out, "Files", revision ? revision->files : status.files);
+    if (revision) {
+        html_markup(out, "<div><dt>Committed</dt><dd>");
+        html_date(out, revision->date);
+        html_markup(out, "</dd></div>\n");
+    } else {
+        write_figure(out, "Lines", status.lines);
+        write_figure(out, "Definitions", status.definitions);
+        write_figure(out, "Occurrences", status.occurrences);
+    }
     html_markup(out, "</dl>\n");
     if (measured_has(request, IMPORT_COVERAGE) || measured_has(request, IMPORT_PROFILE)) {
         html_markup(out, "<p class=\"measured\">");

@@ -1,6 +1,7 @@
 #include "web/server/routes.h"
 
 #include "facts/name.h"
+#include "snapshot/revisions.h"
 #include "web/api/api.h"
 #include "web/html/assumed.h"
 #include "web/html/measured.h"
@@ -44,6 +45,8 @@ static const struct route {
     {"/hot", READS_INDEX, page_hot, page_failure},
     {"/history/", TAKES_PATH | READS_INDEX | IS_SLOW, page_history, page_failure},
     {"/diff/", TAKES_PATH | READS_INDEX | IS_SLOW, page_diff, page_failure},
+    {"/switch/", TAKES_PATH | READS_INDEX | IS_SLOW, page_switch, page_failure},
+    {"/permalink/", TAKES_PATH | READS_INDEX | IS_SLOW, page_permalink, page_failure},
     {"/rss/", TAKES_PATH | READS_INDEX | IS_SLOW, page_rss, page_failure},
     {"/find", READS_INDEX, page_find, page_failure},
     {"/include/", TAKES_PATH | READS_INDEX, page_include, page_failure},
@@ -193,8 +196,9 @@ static bool run_page(const struct route *route, struct request *request, struct 
 
     request->snapshot = snapshot;
     g_autoptr(GError) failure = NULL;
-    bool ok = snapshot_begin(snapshot, false, &failure) && measured_use_import(request, &failure) &&
-              write_page(route, request, reply, &failure);
+    bool ok = snapshot_begin(snapshot, false, &failure) &&
+              snapshot_pick_revision(snapshot, request_argument(request, "rev"), &failure) &&
+              measured_use_import(request, &failure) && write_page(route, request, reply, &failure);
     /* Source is worth showing without its coverage and profiles. */
     if (g_error_matches(failure, SEXTANT_ERROR, ERROR_IMPORTS)) {
         reply_reset(reply, HTTP_OK, MEDIA_HTML);

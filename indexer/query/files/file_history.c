@@ -94,6 +94,8 @@ void revision_free(struct revision *revision)
     log_free(revision->log);
     g_free(revision->name);
     g_bytes_unref(revision->text);
+    g_free(revision->indexed_as);
+    g_bytes_unref(revision->decoded);
     g_free(revision);
 }
 
@@ -157,8 +159,9 @@ static bool try_revision(struct file_history *history, const char *commit, const
     if (log->commits->count == 0)
         return fail_for_time(error);
     *revision = g_new(struct revision, 1);
-    **revision = (struct revision){log, log_commit(log, 0), g_strdup(name), withheld,
-                                   withheld ? g_bytes_new_static("", 0) : g_bytes_ref(text)};
+    **revision =
+        (struct revision){log, log_commit(log, 0), g_strdup(name), withheld,
+                          .text = withheld ? g_bytes_new_static("", 0) : g_bytes_ref(text)};
     log = NULL;
     return true;
 }

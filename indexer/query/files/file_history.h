@@ -40,6 +40,10 @@ typedef struct revision {
     char *name;
     const char *withheld; /* why the text is empty, as above; or NULL */
     GBytes *text;         /* a NUL follows it */
+    /* Of one that the index holds (see file_in_revision.h); else zero. */
+    char *indexed_as; /* the name of the tag or branch */
+    GBytes *decoded;  /* the text in UTF-8 */
+    bool is_absent;   /* it has no such file, and the text is empty */
 } Revision;
 
 void revision_free(struct revision *revision);

@@ -5,6 +5,11 @@
 #include "query/files/file_history.h"
 #include "web/http/request.h"
 
+/* The file at `path` in the indexed revision or the commit that `name` means. The text may be
+ * withheld, or absent. The caller owns it; NULL is failure. */
+struct revision *revision_choice_find(const struct request *request, const char *path,
+                                      const char *name, GError **error);
+
 /* Gives request->path at that commit, which the caller owns; NULL if the indexed text is meant. */
 bool revision_choice_read(const struct request *request, struct revision **revision,
                           GError **error);
