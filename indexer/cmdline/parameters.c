@@ -18,6 +18,7 @@ static const struct operand_spec {
     {"FILE", "a file, from the root"},
     {"PATH", "a file or folder, from the root"},
     {"PREFIX", "the start of a name"},
+    {"RANGE", "a commit, A..B or A...B; without it, the uncommitted work"},
     {"FROM", "the function to start in"},
     {"TO", "the function to reach"},
 };

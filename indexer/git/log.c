@@ -61,15 +61,36 @@ struct log *log_new(void)
     return log;
 }
 
+/* The object itself still names the parents that a shallow clone hides. */
+static bool names_a_parent(const struct repository *repository, const char *id)
+{
+    struct git_call call = {repository->top, GIT_ARGUMENTS("cat-file", "commit", id),
+                            .deadline = git_deadline()};
+    g_autoptr(GBytes) object = git_run_cached(&call, NULL);
+    const char *second_line = object ? strchr(git_output(object).data, '\n') : NULL;
+    return second_line && g_str_has_prefix(second_line, "\nparent ");
+}
+
 struct log *log_read(const struct repository *repository, const char *start,
                      const char *const *options, const char *name, int64_t deadline, GError **error)
+{
+    return log_read_several(repository, GIT_ARGUMENTS(start), options,
+                            *name ? GIT_ARGUMENTS(name) : NULL, deadline, error);
+}
+
+struct log *log_read_several(const struct repository *repository, const char *const *starts,
+                             const char *const *options, const char *const *names, int64_t deadline,
+                             GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "log", "-z", FORMAT, "--name-status", "--root", "--no-color",
                             "--encoding=UTF-8", "--no-show-signature", "--no-notes",
                             "--no-decorate", "--no-ext-diff", "--no-textconv", NULL);
     g_strv_builder_addv(builder, (const char **)options);
-    g_strv_builder_add_many(builder, start, "--", *name ? name : NULL, NULL);
+    g_strv_builder_addv(builder, (const char **)starts);
+    g_strv_builder_add(builder, "--");
+    if (names)
+        g_strv_builder_addv(builder, (const char **)names);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
 
     bool is_cut_short = false;
@@ -82,6 +103,8 @@ struct log *log_read(const struct repository *repository, const char *start,
     g_ptr_array_add(log->outputs, output);
     log->is_cut_short = is_cut_short;
     parse(log);
+    VECTOR_FOREACH (struct commit, commit, log->commits)
+        commit->is_boundary = !*commit->parents && names_a_parent(repository, commit->id);
     return log;
 }
 

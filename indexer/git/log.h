@@ -22,6 +22,7 @@ struct commit {
     int64_t commit_time;
     const char *message;
     guint first_change, change_count;
+    bool is_boundary; /* a shallow clone lacks its parents, so git says that it adds every file */
 };
 DEFINE_VECTOR(commit_vector, struct commit)
 
@@ -42,6 +43,12 @@ struct log *log_new(void);
 struct log *log_read(const struct repository *repository, const char *start,
                      const char *const *options, const char *name, int64_t deadline,
                      GError **error);
+
+/* The same from several `starts`, on several `names`; both end with NULL, and no names is
+ * everything. */
+struct log *log_read_several(const struct repository *repository, const char *const *starts,
+                             const char *const *options, const char *const *names, int64_t deadline,
+                             GError **error);
 void log_free(struct log *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Log, log_free)
 

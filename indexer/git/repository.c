@@ -102,9 +102,8 @@ void repository_free(struct repository *repository)
     g_free(repository);
 }
 
-/* The first line of the answer, which is empty for "no". */
-static char *ask(const struct repository *repository, const char *const *arguments,
-                 int64_t deadline, GError **error)
+char *repository_ask(const struct repository *repository, const char *const *arguments,
+                     int64_t deadline, GError **error)
 {
     struct git_call call = {repository->top, arguments, deadline, .may_exit_1 = true};
     g_autoptr(GBytes) output =
@@ -119,8 +118,8 @@ bool repository_settle_head(struct repository *repository, int64_t deadline, GEr
 {
     if (*repository->head)
         return true;
-    char *head =
-        ask(repository, GIT_ARGUMENTS("rev-parse", "--quiet", "--verify", "HEAD"), deadline, error);
+    char *head = repository_ask(
+        repository, GIT_ARGUMENTS("rev-parse", "--quiet", "--verify", "HEAD"), deadline, error);
     if (!head)
         return false;
     g_free(repository->head);
@@ -146,6 +145,31 @@ bool revision_is_id(const char *text)
     return !text[length] && length >= SHORTEST_ID && length <= LONGEST_ID;
 }
 
+/* Never from the cache: a commit that is unknown now may be made in a moment. */
+static char *find_object(const struct repository *repository, const char *expression,
+                         int64_t deadline, GError **error)
+{
+    struct git_call call = {repository->top,
+                            GIT_ARGUMENTS("rev-parse", "--quiet", "--verify", expression), deadline,
+                            .may_exit_1 = true};
+    g_autoptr(GBytes) output = git_run(&call, error);
+    return output ? g_strchomp(g_strdup(git_output(output).data)) : NULL;
+}
+
+char *repository_find_commit(const struct repository *repository, const char *expression,
+                             int64_t deadline, GError **error)
+{
+    /* A suffix would become part of an expression such as :/words. */
+    g_autofree char *id = *expression == '-' ? g_strdup("")
+                          : revision_is_id(expression)
+                              ? g_strdup(expression)
+                              : find_object(repository, expression, deadline, error);
+    if (!id || !revision_is_id(id))
+        return id ? g_strdup("") : NULL;
+    g_autofree char *peeled = g_strconcat(id, "^{commit}", NULL);
+    return find_object(repository, peeled, deadline, error);
+}
+
 char *repository_resolve(const struct repository *repository, const char *revision,
                          int64_t deadline, GError **error)
 {
@@ -155,17 +179,12 @@ char *repository_resolve(const struct repository *repository, const char *revisi
                     revision, SHORTEST_ID, LONGEST_ID);
         return NULL;
     }
-    g_autofree char *peeled = g_strconcat(revision, "^{commit}", NULL);
-    struct git_call call = {repository->top,
-                            GIT_ARGUMENTS("rev-parse", "--quiet", "--verify", peeled), deadline,
-                            .may_exit_1 = true};
-    /* Never from the cache: a commit that is unknown now may be made in a moment. */
-    g_autoptr(GBytes) output = git_run(&call, error);
-    if (!output)
+    g_autofree char *id = repository_find_commit(repository, revision, deadline, error);
+    if (!id)
         return NULL;
-    g_autofree char *id = g_strchomp(g_strdup(git_output(output).data));
     g_autofree char *base =
-        *id ? ask(repository, GIT_ARGUMENTS("merge-base", id, repository->head), deadline, error)
+        *id ? repository_ask(repository, GIT_ARGUMENTS("merge-base", id, repository->head),
+                             deadline, error)
             : g_strdup("");
     if (!base)
         return NULL;
@@ -179,7 +198,7 @@ char *repository_resolve(const struct repository *repository, const char *revisi
 GBytes *repository_read(const struct repository *repository, const char *commit, const char *name,
                         int64_t deadline, GError **error)
 {
-    g_autofree char *type = ask(
+    g_autofree char *type = repository_ask(
         repository, GIT_ARGUMENTS("ls-tree", "--full-tree", commit, "--", name), deadline, error);
     if (!type)
         return NULL;
@@ -197,7 +216,7 @@ GBytes *repository_read(const struct repository *repository, const char *commit,
 
 bool repository_is_shallow(const struct repository *repository, int64_t deadline)
 {
-    g_autofree char *answer =
-        ask(repository, GIT_ARGUMENTS("rev-parse", "--is-shallow-repository"), deadline, NULL);
+    g_autofree char *answer = repository_ask(
+        repository, GIT_ARGUMENTS("rev-parse", "--is-shallow-repository"), deadline, NULL);
     return g_strcmp0(answer, "true") == 0;
 }

@@ -44,9 +44,19 @@ bool repository_settle_head(struct repository *repository, int64_t deadline, GEr
 char *repository_name_of(const struct repository *repository, const char *path);
 char *repository_path_of(const struct repository *repository, const char *name);
 
-/* Whether `text` is a commit's id or the start of one. Nothing else is passed to git as a
- * revision, so none can be an option or an expression. */
+/* The first line of git's answer, which is empty for "no"; NULL is failure. The answer is cached,
+ * so `arguments` must name commits by their ids. */
+char *repository_ask(const struct repository *repository, const char *const *arguments,
+                     int64_t deadline, GError **error);
+
+/* Whether `text` is a commit's id or the start of one. */
 bool revision_is_id(const char *text);
+
+/* The full id of the commit that git takes `expression` for; "" if there is none, and NULL is
+ * failure. It reaches every commit, so a server must check what it passes here, and what it gets.
+ */
+char *repository_find_commit(const struct repository *repository, const char *expression,
+                             int64_t deadline, GError **error);
 
 /* The full id of a commit that the head descends from; other branches and stashes are no part of
  * what was indexed. Fails with ERROR_INVALID or HISTORY_ABSENT. */

@@ -187,12 +187,12 @@ import_file_vector *measure_import_files(struct snapshot *snapshot, const struct
     return g_steal_pointer(&files);
 }
 
-import_file_vector *measure_source_file(struct source *source, const struct import *import,
+import_file_vector *measure_source_file(struct snapshot *snapshot, const char *path,
+                                        struct source *source, const struct import *import,
                                         GError **error)
 {
-    struct snapshot *snapshot = source_snapshot(source);
     const struct indexed_file *loaded = source_file(source);
-    g_autoptr(import_file_vector) files = stored_files(snapshot, import, loaded->path, true, error);
+    g_autoptr(import_file_vector) files = stored_files(snapshot, import, path, true, error);
     if (files && files->count == 1 && !is_stored_with(snapshot, loaded, files->items) &&
         !compare_with_text(files->items, import, source, error))
         return NULL;

@@ -38,8 +38,10 @@ const struct import *measure_require_import(struct snapshot *snapshot, enum impo
 import_file_vector *measure_import_files(struct snapshot *snapshot, const struct import *import,
                                          const char *path, bool with_records, GError **error);
 
-/* The same for a loaded file, with its record: a list of one, or an empty list. */
-import_file_vector *measure_source_file(struct source *source, const struct import *import,
+/* The same for a loaded text of the file at `path`, with its record: a list of one, or an empty
+ * list. */
+import_file_vector *measure_source_file(struct snapshot *snapshot, const char *path,
+                                        struct source *source, const struct import *import,
                                         GError **error);
 
 /* The profile_record of a profile. The caller owns it; NULL is failure. */

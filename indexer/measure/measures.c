@@ -25,6 +25,8 @@ struct loaded_measures {
     struct measures measures; /* borrows from the rest */
     struct placed_file placed[IMPORT_KIND_COUNT];
     import_file_vector *lists[IMPORT_KIND_COUNT];
+    struct snapshot *snapshot;
+    const char *path;
     bool is_read;
 };
 
@@ -41,23 +43,34 @@ static bool load(struct source *source, struct loaded_measures *loaded, enum imp
                  GError **error)
 {
     struct measures *measures = &loaded->measures;
-    if (!measure_import(source_snapshot(source), kind, &measures->imports[kind], error))
+    if (!measure_import(loaded->snapshot, kind, &measures->imports[kind], error))
         return false;
     const struct import *import = measures->imports[kind];
     if (!import)
         return true;
-    import_file_vector *list = loaded->lists[kind] = measure_source_file(source, import, error);
+    import_file_vector *list = loaded->lists[kind] =
+        measure_source_file(loaded->snapshot, loaded->path, source, import, error);
     if (!list || list->count == 0)
         return list != NULL;
     measures->files[kind] = list->items;
     return placed_file_read(&loaded->placed[kind], import, list->items, source, error);
 }
 
+static const struct cache_slot measures_slot = {sizeof(struct loaded_measures), clear_measures};
+
+void source_measure_as(struct source *source, struct snapshot *snapshot, const char *path)
+{
+    struct loaded_measures *loaded = source_cache(source, &measures_slot);
+    loaded->snapshot = snapshot;
+    loaded->path = path;
+}
+
 static const struct loaded_measures *loaded_measures(struct source *source)
 {
-    static const struct cache_slot slot = {sizeof(struct loaded_measures), clear_measures};
-    struct loaded_measures *loaded = source_cache(source, &slot);
-    if (loaded->is_read || !source_snapshot(source))
+    struct loaded_measures *loaded = source_cache(source, &measures_slot);
+    if (!loaded->snapshot)
+        source_measure_as(source, source_snapshot(source), source_file(source)->path);
+    if (loaded->is_read || !loaded->snapshot)
         return loaded;
     if (load(source, loaded, IMPORT_COVERAGE, source_late_error(source)))
         load(source, loaded, IMPORT_PROFILE, source_late_error(source));

@@ -16,6 +16,10 @@ struct measures {
 
 const struct measures *source_measures(struct source *source);
 
+/* A text that is in no snapshot, such as a commit's, has no measures until this gives it those of
+ * the file at `path`. Call it right after the load; both are borrowed until the next. */
+void source_measure_as(struct source *source, struct snapshot *snapshot, const char *path);
+
 /* COVERED_PARTLY ran, but left a branch untaken or, for a function, a line. */
 enum covered { COVERED_YES, COVERED_NO, COVERED_PARTLY, COVERED_UNKNOWN };
 

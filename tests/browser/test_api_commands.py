@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlencode
 
+from repositories import Repository
 from serving import SEXTANT, Server, Tree
 
 HERE = Path(__file__).parent
@@ -39,6 +40,7 @@ QUESTIONS = {
     "grep": [("pattern=ADDS&ignore_case=true&context=1", "ADDS -i -C1"), ("pattern=tick&max_count=2", "tick -m2")],
     "symbols": [("path=/src/tank.c&all=true", "src/tank.c --all")],
     "complete": [("prefix=t", "t")],
+    "changes": [("range=HEAD&path=src/", "HEAD --path src/")],
     "hot": [("", ""), ("path=src&sort=total", "src --sort total")],
     "coverage": [("", ""), ("path=src/tank.c&functions=true", "src/tank.c --functions")],
 }
@@ -49,6 +51,7 @@ class Commands(unittest.TestCase):
     def setUpClass(cls):
         tree = cls.tree = Tree(cls.enterClassContext(tempfile.TemporaryDirectory()))
         tree.write(FILES)
+        Repository(tree.root).commit("Start", {})
         cls.sextant("index", ".")
         for name, text in IMPORTS.items():
             (tree.db.parent / name).write_text(text)

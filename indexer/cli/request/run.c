@@ -67,7 +67,7 @@ enum exit_status session_answer(struct session *session, struct snapshot *whole,
     g_autofree char *warning = NULL;
     if (!command_takes(command, OPTION_AS_INDEXED) || arguments_have(arguments, OPTION_AS_INDEXED))
         ask(whole, &question);
-    else if (session->is_thorough)
+    else if (session->is_thorough || command->is_thorough)
         warning = snapshot_ask_fresh_thoroughly(whole, ask, &question);
     else
         warning = snapshot_ask_fresh(whole, ask, &question);

@@ -202,8 +202,10 @@ static struct hashed_definition read_one(struct definition_reader *reader, const
     /* The last enumerator gains a comma when another is added. */
     if (end > hit->offset + hit->length && strchr(",;", reader->code[end - 1]))
         end--;
-    end = MAX(end, hit->offset + 1);
-    uint32_t body = signature_end(reader, hit, end);
+    end = MAX(end, hit->offset + MAX(hit->length, 1));
+    const char *type_body = memchr(reader->code + start, '{', hit->offset - start);
+    uint32_t body = type_body && hit->kind == KIND_TYPEDEF ? (uint32_t)(type_body - reader->code)
+                                                           : signature_end(reader, hit, end);
     uint32_t margin = start - source_line_at(source, start).offset;
 
     struct hashed_definition definition = {

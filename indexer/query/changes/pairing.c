@@ -92,11 +92,17 @@ static void pair_like(candidate_vector *candidates, unsigned likeness,
     VECTOR_KEEP(struct candidate, candidate, candidates, !candidate->is_paired);
 }
 
+static bool is_removal(const struct definition_change *change)
+{
+    return change->kind == CHANGE_REMOVED;
+}
+
 static int compare_places(const void *left, const void *right)
 {
     const struct hashed_definition *a = change_subject(left), *b = change_subject(right);
     int order = compare_numbers(a->file, b->file);
     order = order ? order : compare_numbers(a->line, b->line);
+    order = order ? order : compare_numbers(is_removal(right), is_removal(left));
     return order ? order : compare_numbers(a->offset, b->offset);
 }
 

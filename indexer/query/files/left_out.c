@@ -103,6 +103,39 @@ bool left_out_why(struct left_out *rules, const char *name, const char **reason,
     return true;
 }
 
+static bool may_be_named(const struct file_problem *skipped)
+{
+    return strcmp(skipped->reason, PROBLEM_PRIVATE) != 0 &&
+           strcmp(skipped->reason, g_strerror(EACCES)) != 0;
+}
+
+bool left_out_standing(struct left_out *rules, const char *name, enum standing *standing,
+                       GError **error)
+{
+    const char *reason;
+    g_autofree char *path = repository_path_of(rules->repository, name);
+    *standing = STANDING_LEFT_OUT;
+    if (!path || !left_out_why(rules, name, &reason, error))
+        return !path;
+    g_autoptr(file_vector) found = snapshot_file(rules->snapshot, path, error);
+    g_autoptr(file_problem_vector) skipped =
+        found ? store_skipped(snapshot_store(rules->snapshot), slice_of(path),
+                              (struct slice){path, strlen(path) + 1}, error)
+              : NULL;
+    snapshot_pause(rules->snapshot);
+    if (!skipped)
+        return false;
+    g_autofree char *on_disk = g_build_filename(snapshot_root(rules->snapshot), path, NULL);
+    if (found->count)
+        *standing = STANDING_INDEXED;
+    else if (skipped->count && may_be_named(skipped->items))
+        *standing = STANDING_SKIPPED;
+    else if (!reason && !g_file_test(on_disk, G_FILE_TEST_IS_REGULAR) &&
+             !settings_text(&rules->settings, SETTING_FILES_FROM))
+        *standing = STANDING_GONE;
+    return true;
+}
+
 file_problem_vector *query_skipped_in(struct snapshot *snapshot, const char *folder,
                                       const file_vector *entries, GError **error)
 {
@@ -118,8 +151,7 @@ file_problem_vector *query_skipped_in(struct snapshot *snapshot, const char *fol
     VECTOR_FOREACH (struct file_problem, file, below) {
         size_t length = strlen(folder) + strcspn(file->path + strlen(folder), "/");
         g_autofree char *entry = g_strndup(file->path, length + 1);
-        if (g_hash_table_contains(listed, entry) || strcmp(file->reason, PROBLEM_PRIVATE) == 0 ||
-            strcmp(file->reason, g_strerror(EACCES)) == 0)
+        if (g_hash_table_contains(listed, entry) || !may_be_named(file))
             continue;
         *vector_push(named) = *file;
         *file = (struct file_problem){0};

@@ -19,6 +19,17 @@ void left_out_free(struct left_out *rules);
  * reason is static, and ends a sentence about a name: "that git ignores". */
 bool left_out_why(struct left_out *rules, const char *name, const char **reason, GError **error);
 
+/* What has become of a name. This is stricter than left_out_why, which is for the other names of a
+ * file that the index holds. */
+enum standing {
+    STANDING_INDEXED,
+    STANDING_GONE,     /* there is no such file, and no rule would leave one out */
+    STANDING_SKIPPED,  /* as binary, for one; a folder's page names it */
+    STANDING_LEFT_OUT, /* not even the name is shown */
+};
+bool left_out_standing(struct left_out *rules, const char *name, enum standing *standing,
+                       GError **error);
+
 /* The skipped files that a listing of `folder` ("" or with its slash) would not lead to: its own,
  * and those of subfolders that hold nothing indexed. `entries` is that listing. Private and
  * unreadable files are not named. The caller owns the list; NULL is failure. */

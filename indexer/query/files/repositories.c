@@ -24,6 +24,17 @@ GPtrArray *query_repositories(struct snapshot *snapshot, GError **error)
     return repositories;
 }
 
+GPtrArray *query_require_repositories(struct snapshot *snapshot, GError **error)
+{
+    g_autoptr(GPtrArray) repositories = query_repositories(snapshot, error);
+    if (!repositories || repositories->len)
+        return g_steal_pointer(&repositories);
+    g_set_error(error, HISTORY_ERROR, HISTORY_ABSENT,
+                "the tree was in no git repository when it was indexed, or in one that is more "
+                "private than the index");
+    return NULL;
+}
+
 /* A page asks for each of its rows. */
 struct known_repositories {
     GPtrArray *all;
@@ -37,7 +48,7 @@ static void clear_known(void *data)
     g_clear_pointer(&known->is_private, g_hash_table_unref);
 }
 
-bool query_has_history(struct snapshot *snapshot, const char *path)
+const char *query_repository_folder(struct snapshot *snapshot, const char *path)
 {
     static const struct cache_slot slot = {sizeof(struct known_repositories), clear_known};
     struct known_repositories *known = snapshot_cache(snapshot, &slot);
@@ -51,9 +62,14 @@ bool query_has_history(struct snapshot *snapshot, const char *path)
         if (!g_hash_table_contains(known->is_private, repository))
             g_hash_table_insert(known->is_private, repository,
                                 GINT_TO_POINTER(is_private(snapshot, repository)));
-        return !g_hash_table_lookup(known->is_private, repository);
+        return g_hash_table_lookup(known->is_private, repository) ? NULL : repository->folder;
     }
-    return false;
+    return NULL;
+}
+
+bool query_has_history(struct snapshot *snapshot, const char *path)
+{
+    return query_repository_folder(snapshot, path) != NULL;
 }
 
 struct repository *query_repository_of(struct snapshot *snapshot, const char *path,

@@ -8,6 +8,13 @@
 /* struct repository *, each after any that holds it. The caller owns the array; NULL is failure. */
 GPtrArray *query_repositories(struct snapshot *snapshot, GError **error);
 
+/* The same, but fails with HISTORY_ABSENT if there is none. */
+GPtrArray *query_require_repositories(struct snapshot *snapshot, GError **error);
+
+/* The folder of the innermost one around `path`, as in struct repository; NULL if there is none or
+ * it is private. Borrowed until snapshot_end. Runs no git. */
+const char *query_repository_folder(struct snapshot *snapshot, const char *path);
+
 /* Whether a file, or a folder with its slash, is in one. Runs no git. */
 bool query_has_history(struct snapshot *snapshot, const char *path);
 
