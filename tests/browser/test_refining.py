@@ -36,7 +36,7 @@ class RefiningTest(unittest.TestCase):
         self.assertIn("function 1", self.page(refs="complete", path="drivers").texts(".facets a"))
 
     def test_a_count_that_is_not_complete_says_so(self):
-        self.assertIn("read 8+", self.page(refs="sum").texts(".facets a"))
+        self.assertIn("read 3+", self.page(refs="sum").texts(".facets a"))
 
     def test_a_folder_takes_the_place_of_the_one_above(self):
         links = self.page(refs="kmalloc", path="/os/ *.c").links(".facets a")

@@ -7,7 +7,7 @@
 #include "util/path.h"
 
 /* Unless all must be read: so many files are read whole, and of more only a sample. */
-enum { READ_FILES_MAX = 32, SAMPLED_FILES = 8 };
+enum { READ_FILES_MAX = 32, SAMPLED_FILES = 3 };
 
 static void add_value(struct facet *facet, struct slice name, guint files)
 {

@@ -118,6 +118,8 @@ static uint8_t *first_verdicts(const struct search_context *context,
         verdicts[only] = VERDICT_YES;
     if (!request->file)
         memset(verdicts, VERDICT_YES, catalogue->count);
+    if (!request->paths && context->snapshot == snapshot_whole(context->snapshot))
+        return verdicts;
     for (uint32_t number = 0; number < catalogue->count; number++) {
         const char *path = catalogue->files[number].path;
         if (!snapshot_admits(context->snapshot, &catalogue->files[number]) ||
@@ -192,7 +194,8 @@ static bool start(struct search *search, const struct search_request *request,
                   struct search_place *fault, GError **error)
 {
     struct search_context *context = &search->context;
-    context->snapshot = snapshot_narrow(context->snapshot, request->projects, NULL, error);
+    if (request->projects)
+        context->snapshot = snapshot_narrow(context->snapshot, request->projects, NULL, error);
     if (!context->snapshot)
         return false;
     if (!(search->root = clause_parse(request, fault, error)) ||

@@ -5,8 +5,8 @@
 
 /* How many files are read, of each enum relevance; and how many symbols are taken from one. */
 static const guint files_read[] = {
-    [RELEVANCE_DECLARES] = 4, [RELEVANCE_DEFINES_MEMBER] = 8, [RELEVANCE_DEFINES] = 24};
-enum { SYMBOLS_A_FILE = 16, OWNERS_MAX = 12, DECLARING_FILES_MAX = 64 };
+    [RELEVANCE_DECLARES] = 4, [RELEVANCE_DEFINES_MEMBER] = 6, [RELEVANCE_DEFINES] = 14};
+enum { SYMBOLS_A_FILE = 16, OWNERS_MAX = 7, DECLARING_FILES_MAX = 64 };
 
 struct defining_file {
     uint32_t number;
@@ -76,9 +76,9 @@ static struct slice reach_of(const struct indexed_file *file)
 
 /* How many folders lie between a file's reach and itself. The first below `include` is only the
  * library's name, as in include/linux/. */
-static unsigned depth_in_reach(const struct indexed_file *file)
+static unsigned depth_in_reach(const struct indexed_file *file, struct slice reach)
 {
-    const char *below = file->path + reach_of(file).length;
+    const char *below = file->path + reach.length;
     unsigned depth = 0, ignored = g_str_has_prefix(below, "include/") ? 2 : 0;
     for (; (below = strchr(below, '/')); below++)
         depth++;
@@ -114,10 +114,12 @@ static void find_candidates(struct survey *survey)
         const struct indexed_file *file = &context->catalogue->files[*number];
         if (context->relevances[*number] < RELEVANCE_DECLARES)
             continue;
-        if (!slice_equal(reach, reach_of(file)))
-            span = catalogue_span(context->catalogue, reach = reach_of(file));
+        struct slice last_reach = reach;
+        reach = reach_of(file);
+        if (!slice_equal(reach, last_reach))
+            span = catalogue_span(context->catalogue, reach);
         /* Each folder is taken to have a quarter of the users of the one above. */
-        uint32_t users = users_in(survey, span) >> MIN(2 * depth_in_reach(file), 31);
+        uint32_t users = users_in(survey, span) >> MIN(2 * depth_in_reach(file, reach), 31);
         /* Outside headers, what many files define is mostly static. */
         uint64_t tier = 2U * !context->catalogue->is_peripheral[*number] + is_header(file);
         *vector_push(&survey->candidates) =
