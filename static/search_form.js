@@ -1,7 +1,6 @@
 // Carries the choice of projects and of page size from one search to the next. The choices stay out
 // of links to files, which clients scrape.
 import { ROOT, element, find, findAll } from "./dom.js";
-import { completeResults } from "./results.js";
 
 const KEY = `sextant-search ${ROOT.pathname}`;
 
@@ -55,5 +54,4 @@ export function addSearchForm() {
   form.addEventListener("change", () => reveal(form));
   // By then the browser has put back what was typed.
   addEventListener("pageshow", () => setTimeout(() => reveal(form)));
-  completeResults();
 }
