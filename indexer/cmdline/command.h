@@ -37,6 +37,6 @@ extern const struct command index_command, def_command, show_command, refs_comma
     changes_command, info_command, grep_command, search_command, symbols_command, complete_command,
     status_command, export_command, check_command, snapshot_command, import_command,
     imports_command, coverage_command, hot_command, serve_command, tags_command, lsp_command,
-    mcp_command, global_command, gtags_command, cscope_command;
+    mcp_command, revisions_command, global_command, gtags_command, cscope_command;
 
 #endif

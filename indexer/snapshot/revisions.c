@@ -1,9 +1,7 @@
 #include "snapshot/revisions.h"
 
 #include "git/repository.h"
-#include "util/edit_distance.h"
-
-enum { CLOSE_NAMES_MAX = 5, EDITS_MAX = 64 };
+#include "util/close_names.h"
 
 static void clear_revisions(void *list)
 {
@@ -19,33 +17,16 @@ const revision_vector *snapshot_revisions(struct snapshot *snapshot, GError **er
     return *list;
 }
 
-/* Less for a name that holds what was typed, as v3.5 and 3.5a hold 3.5. */
-static unsigned remoteness(const char *name, const char *typed)
-{
-    unsigned edits = edit_distance(slice_of(typed), slice_of(name), EDITS_MAX, true);
-    return strcasestr(name, typed) ? MIN(edits, 1) : 2 * edits;
-}
-
-static int compare_remoteness(const void *a, const void *b, void *typed)
-{
-    return (int)remoteness(*(const char *const *)a, typed) -
-           (int)remoteness(*(const char *const *)b, typed);
-}
-
 static void explain_unknown(const revision_vector *revisions, const char *typed, GError **error)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = revisions->count; i-- > 0;)
         g_ptr_array_add(names, revisions->items[i].name);
-    g_ptr_array_sort_with_data(names, compare_remoteness, (void *)typed);
-    g_ptr_array_set_size(names, (int)MIN(names->len, CLOSE_NAMES_MAX));
-    g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
-    g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND, "unknown revision '%s'; %s%s", typed,
-                !names->len
-                    ? "the index has none, until 'sextant index --revisions GLOB' names some"
-                : names->len < revisions->count ? "the closest are "
-                                                : "choose from ",
-                list);
+    g_autofree char *advice =
+        names->len
+            ? close_names(names, typed)
+            : g_strdup("the index has none, until 'sextant index --revisions GLOB' names some");
+    g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND, "unknown revision '%s'; %s", typed, advice);
 }
 
 const struct indexed_revision *snapshot_find_revision(struct snapshot *snapshot, const char *name,

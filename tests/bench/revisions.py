@@ -39,7 +39,7 @@ def main() -> None:
     add("questions", metavar="QUESTION", nargs="*", help="such as 'refs xmalloc'")
     add("--sextant", metavar="FILE", default=str(Path(__file__).parents[2] / "build/sextant"))
     add("--repeats", metavar="N", type=int, default=7, help="of runs; lookups get 20 times as many")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
 
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)

@@ -36,6 +36,14 @@ describe("revisions in Chromium", () => {
     assert.match(await page.locator("#tree a", { hasText: "first.c" }).getAttribute("href"), /rev=v1/);
   });
 
+  visit("a symbol is compared between two revisions", {}, async (page) => {
+    await page.goto("entity?name=fill");
+    await page.getByLabel("From").selectOption("v1");
+    await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Compare" }).click()]);
+    assert.equal(await page.locator("td.added").innerText(), "    return level + 2;");
+    assert.deepEqual(await seriousFaults(page), []);
+  });
+
   visit("y makes the address permanent", {}, async (page) => {
     for (const [start, end] of [
       ["xref/tank.c#122-124", /tank\.c\?r=[0-9a-f]{40}#122-124$/],

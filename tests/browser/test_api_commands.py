@@ -41,6 +41,7 @@ QUESTIONS = {
     "symbols": [("path=/src/tank.c&all=true", "src/tank.c --all")],
     "complete": [("prefix=t", "t")],
     "changes": [("range=HEAD&path=src/", "HEAD --path src/")],
+    "revisions": [("", ""), ("name=fill&kind=function", "fill --kind function")],
     "hot": [("", ""), ("path=src&sort=total", "src --sort total")],
     "coverage": [("", ""), ("path=src/tank.c&functions=true", "src/tank.c --functions")],
 }
@@ -52,7 +53,7 @@ class Commands(unittest.TestCase):
         tree = cls.tree = Tree(cls.enterClassContext(tempfile.TemporaryDirectory()))
         tree.write(FILES)
         Repository(tree.root).commit("Start", {})
-        cls.sextant("index", ".")
+        cls.sextant("index", ".", "--revisions", "main")
         for name, text in IMPORTS.items():
             (tree.db.parent / name).write_text(text)
             cls.sextant("import", tree.db.parent / name)

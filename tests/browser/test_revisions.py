@@ -50,8 +50,9 @@ class RevisionPages(unittest.TestCase):
                 self.assertEqual(page.texts("#revision summary"), ["stable/<b>@1"], target)
                 links = [a["href"] for a in page.all("body a") if not a.attributes.get("href", "#").startswith("#")]
             for link in (urljoin(target, link).partition("#")[0] for link in links):
-                self.assertIn("rev", parse_qs(urlsplit(link).query), f"{link} on {target}")
-                if link not in seen and not urlsplit(link).path.startswith("/revisions"):
+                self.assertIn("rev", parse_qs(urlsplit(link).query, keep_blank_values=True), f"{link} on {target}")
+                # A symbol's list of changes leads to other revisions.
+                if link not in seen and "rev=" + BRANCH in link:
                     seen.add(link)
                     waiting.append(link)
         self.assertGreater(len(seen), 60)
@@ -108,6 +109,37 @@ class RevisionPages(unittest.TestCase):
         self.addCleanup(away.rename, self.tree.root)
         with Server(copy) as server:
             self.assertEqual(server.page(f"/diff/pump.c?r1=v1&r2={BRANCH}").texts("td.added"), ["int mended;"])
+
+    def test_a_symbols_page_lists_its_changes(self):
+        page = self.server.page("/entity?name=fill")
+        self.assertEqual(page.texts("#symbol-revisions li a"), ["Changed in v2", "tank.c:121", "Present in v1", "tank.c:1"])
+        diff, place = page.links("#symbol-revisions li a")[:2]
+        self.assertEqual(self.changed_lines(diff), (["    return level + 1;"], ["    return level + 2;"]))
+        self.assertEqual(place, "/xref/tank.c?rev=v2#121")
+
+    def test_a_static_is_not_mixed_with_another_of_its_name(self):
+        page = self.server.page("/entity?name=helper&at=pump.c:11")
+        self.assertEqual(page.texts("#symbol-revisions li a")[::2], ["Changed in v3", "Present in v1"])
+        offset = self.server.get("/raw/tank.c?rev=v1").body.index(b"helper")
+        page = self.server.page(f"/entity?name=helper&at=tank.c:{offset}&rev=v1")
+        self.assertEqual(page.texts("#symbol-revisions li a"), ["Present in v1", "tank.c:10"])
+
+    def test_a_removed_symbol_is_still_found(self):
+        page = self.server.page("/entity?name=gone")
+        self.assertEqual(page.texts("#symbol-revisions li a")[::2], ["Removed in v2", "Present in v1"])
+        self.assertEqual(self.changed_lines(page.links("#symbol-revisions a")[0]), (["int gone;"], []))
+        self.server.page("/entity?name=never", 404)
+        self.server.page("/revisions?name=never", 404)
+
+    def test_a_symbol_between_any_two_and_its_commits(self):
+        page = self.server.page("/revisions?name=fill&r1=.&r2=v1")
+        self.assertEqual((page.texts("td.removed"), page.texts("td.added")), (["    return level + 2;"], ["    return level + 1;"]))
+        self.assertNotIn("filler", page.one("main").text)
+        self.assertEqual(page.texts("#symbol-commits .subject"), ["Fill more", "Start"])
+        self.assertEqual(self.server.page("/revisions?name=fill&rev=v1").texts("#symbol-commits .subject"), ["Start"])
+        self.assertIn("the same in both", self.server.page("/revisions?name=drain&r1=v1&r2=v3").one(".note").text)
+        self.assertIn("the last commit does not have", self.server.page("/revisions?name=edited").one("#symbol-commits .note").text)
+        self.server.page("/revisions?name=fill&r1=v9", 404)
 
     def test_permanent_links(self):
         self.assertEqual(self.server.redirect("/permalink/tank.c"), "/xref/tank.c?r=" + self.commit_of("v3"))

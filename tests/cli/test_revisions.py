@@ -1,9 +1,11 @@
 """`index --revisions` and `--rev`."""
 
+import os
 import random
 import shutil
 import subprocess
 import unittest
+from unittest import mock
 
 import c_project
 from harness import SEXTANT, environment
@@ -211,6 +213,64 @@ class Choice(RevisionsTest):
         self.sextant("index", "--revisions", "v*", "--no-gitignore")
         self.assertIn("cannot list the revisions", self.refusal("index", env={"PATH": "/nonexistent"}))
         self.assertTrue(self.has("v1"))
+
+
+class Listing(RevisionsTest):
+    FILL = "int\nfill(int amount)\n{\n\treturn amount + 1;\n}\n"
+
+    def changes(self, *arguments):
+        return self.fields("revision change path line", "revisions", *arguments)
+
+    def test_oldest_first_even_within_one_second(self):
+        self.sextant("index")
+        self.assertIn("no revisions", self.said("revisions", status=1))
+        with mock.patch.dict(os.environ, GIT_COMMITTER_DATE="1700000000 +0100"):
+            for tag in "zeta", "v1.9", "alpha":
+                self.release(tag, {"a.c": f"// {tag}\n"})
+        self.git("tag", "v1.10", "v1.9")
+        self.sextant("index", "--revisions", "refs/tags/*")
+        self.assertEqual(self.fields("revision", "revisions"), ["zeta", "v1.9", "v1.10", "alpha"])
+        commit = subprocess.check_output(["git", "rev-parse", "zeta"], cwd=self.tree, text=True).strip()
+        self.assertEqual(
+            self.objects("revisions", "--rev", "zeta"),
+            [{"revision": "zeta", "commit": commit, "date": "2023-11-14T22:13:20Z"}],
+        )
+        self.assertEqual(self.lines("revisions")[0], f"zeta   {commit[:10]}  2023-11-14")
+
+    def test_where_a_name_appeared_changed_and_went(self):
+        self.release("v1", {"a.c": "int other(int fill) { return fill; }\n"})
+        self.release("v2", {"a.c": self.FILL})
+        self.release("v3", {"a.c": "int x;\n/* Moved down. */\n" + self.FILL.replace("\t", "  ").replace("\n", "\r\n")})
+        self.release("v4", {"a.c": None, "b.c": self.FILL})
+        self.release("v5", {"b.c": self.FILL.replace("1", "2")})
+        self.release("v6", {"b.c": self.FILL.replace("int\n", "long\n")})
+        self.release("v7", {"b.c": "int fill(int);\n"})
+        self.sextant("index", "--revisions", "v*")
+        self.assertEqual(
+            self.changes("fill"),
+            [("v2", "added", "a.c", 2), ("v5", "changed", "b.c", 2), ("v6", "changed", "b.c", 2), ("v7", "removed", "b.c", 2)],
+        )
+        self.assertEqual(self.fields("signature_changed", "revisions", "fill"), [False, False, True, False])
+        self.assertRegex(self.lines("revisions", "fill")[2], r"^v6 .*  changed  b.c:2  \[function fill; new signature\]$")
+        self.assert_finds_nothing("revisions", "absent")
+
+    def test_symbols_that_share_a_name(self):
+        types = "struct tank { %s level; };\nstruct dam { %s level; };\n"
+        helper = "static int helper(void) { return %d; }\n"
+        self.release("v1", {"t.h": types % ("int", "int"), "a.c": helper % 1, "b.c": helper % 2})
+        self.release("v2", {"t.h": types % ("int", "long"), "b.c": helper % 3})
+        self.sextant("index", "--revisions", "v*")
+        self.assertEqual(self.changes("tank::level"), [("v1", "added", "t.h", 1)])
+        self.assertEqual(self.changes("dam.level")[1:], [("v2", "changed", "t.h", 2)])
+        self.assertEqual(self.changes("helper")[2:], [("v2", "changed", "b.c", 1)])
+        self.assertEqual(self.changes("helper", "--path", "a.c"), [("v1", "added", "a.c", 1)])
+
+    def test_a_name_that_a_macro_makes(self):
+        macro = "#define GETTER(name, value) int get_##name(void) { return value; }\n"
+        self.release("v1", {"a.c": macro + "GETTER(level, 1)\n"})
+        self.release("v2", {"a.c": macro + "GETTER(level, 2)\n"})
+        self.sextant("index", "--revisions", "v*")
+        self.assertEqual(self.changes("get_level"), [("v1", "added", "a.c", 2), ("v2", "changed", "a.c", 2)])
 
 
 class Rules(RevisionsTest):

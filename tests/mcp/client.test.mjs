@@ -39,6 +39,7 @@ const CALLS = {
   symbols: [{ path: "vague.c", limit: 1 }, /^vague.c\n1: struct dam .*\[struct, member\]\n\[1-1 of 2; /],
   grep: [{ pattern: "ADDS", ignore_case: true, context: 1 }, "src/tank.c\n2- \n3: /* Adds one. */\n4- int fill(struct tank *tank)\n"],
   changes: [{ path: "src", kind: "function", limit: 1 }, /^src\/tank.c:4: added function fill {2}\[1 caller\]\n\[1-1 of 3; /],
+  revisions: [{ name: "fill" }, /the index has no revisions/],
   hot: [{ limit: 1 }, /75\.0% +3 .* fill +src\/tank.c:4\n\[1-1 of 2; /],
   coverage: [{ path: "src" }, /1\/2 +50\.0%.* src\/tank.c\n$/],
 };

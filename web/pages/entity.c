@@ -1,6 +1,7 @@
 /* A symbol's page; and the choice of definitions, where a click does not settle on one. */
 #include "query/symbols/entity_order.h"
 #include "web/html/calls/symbol_calls.h"
+#include "web/html/history/symbol_revisions.h"
 #include "web/html/layout.h"
 #include "web/html/measured.h"
 #include "web/html/symbol_facts.h"
@@ -19,6 +20,7 @@ struct symbol_page {
     char *rooted_name;           /* which `asked` may borrow */
     entity_info_vector *symbols; /* that the page is about, in order */
     entity_info_vector *others;  /* that share the name, if it stands for just one; or NULL */
+    GString *elsewhere;          /* markup: the revisions that define it, if this one does not */
     bool drops_locals;
 };
 
@@ -125,6 +127,7 @@ static void write_symbols(GString *out, const struct symbol_page *page)
     } else if (page->symbols->count == 0) {
         html_markup(out,
                     "<p class=\"symbols hint\">The index has no definition of this name.</p>\n");
+        append_slice(out, slice_of_string(page->elsewhere));
     }
 }
 
@@ -152,6 +155,8 @@ static bool write_page(GString *out, const struct symbol_page *page, GError **er
     if (info) {
         html_markup(out, "<dl>\n");
         symbol_write_facts(out, request, info);
+        if (!symbol_revisions_write_row(out, request, info, error))
+            return false;
         if ((info->kind == KIND_FUNCTION || info->kind == KIND_MACRO) &&
             !symbol_write_calls(out, &subject, file_count <= CALLER_FILES_MAX, error))
             return false;
@@ -190,7 +195,10 @@ static bool answer(struct reply *reply, struct symbol_page *page, GError **error
     }
     if (!choose_symbols(page, error))
         return false;
-    if (!page->symbols->count && page->asked.name && !page->asked.entity &&
+    g_autoptr(GString) elsewhere = page->elsewhere = g_string_new(NULL);
+    if (!page->symbols->count)
+        symbol_revisions_write_elsewhere(elsewhere, page->request, page->link.name);
+    if (!page->symbols->count && !elsewhere->len && page->asked.name && !page->asked.entity &&
         !entity_report_unknown_name(page->request, reply, page->link.name, "/entity", error))
         return false;
     return reply->status != HTTP_OK || write_page(reply->body, page, error);

@@ -45,6 +45,7 @@ static const struct route {
     {"/hot", READS_INDEX, page_hot, page_failure},
     {"/history/", TAKES_PATH | READS_INDEX | IS_SLOW, page_history, page_failure},
     {"/diff/", TAKES_PATH | READS_INDEX | IS_SLOW, page_diff, page_failure},
+    {"/revisions", READS_INDEX | IS_SLOW, page_revisions, page_failure},
     {"/switch/", TAKES_PATH | READS_INDEX | IS_SLOW, page_switch, page_failure},
     {"/permalink/", TAKES_PATH | READS_INDEX | IS_SLOW, page_permalink, page_failure},
     {"/rss/", TAKES_PATH | READS_INDEX | IS_SLOW, page_rss, page_failure},

@@ -3,12 +3,25 @@
 #include "cmdline/parameters.h"
 
 const struct command *const lookup_commands[] = {
-    &def_command,     &show_command,     &refs_command,
-    &callers_command, &callees_command,  &implementations_command,
-    &paths_command,   &includes_command, &includers_command,
-    &info_command,    &grep_command,     &search_command,
-    &symbols_command, &complete_command, &changes_command,
-    &hot_command,     &coverage_command, NULL,
+    &def_command,
+    &show_command,
+    &refs_command,
+    &callers_command,
+    &callees_command,
+    &implementations_command,
+    &paths_command,
+    &includes_command,
+    &includers_command,
+    &info_command,
+    &grep_command,
+    &search_command,
+    &symbols_command,
+    &complete_command,
+    &changes_command,
+    &revisions_command,
+    &hot_command,
+    &coverage_command,
+    NULL,
 };
 
 const struct command *served_command_named(const char *name, enum option_flag offer, GError **error)

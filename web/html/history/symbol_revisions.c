@@ -1,0 +1,210 @@
+#include "web/html/history/symbol_revisions.h"
+
+#include "web/html/folded_list.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+
+/* A symbol's page must stay quick, so past these it only links to /revisions. */
+enum { QUICK_REVISIONS_MAX = 200, QUICK_FILES_MAX = 400 };
+
+enum { QUICK_CHANGES_SHOWN = 3, CHANGES_MAX = 1000 };
+
+struct symbol_history *followed_symbol_history(const struct request *request,
+                                               const struct followed_symbol *symbol,
+                                               size_t files_max, GError **error)
+{
+    const char *const paths[] = {symbol->path, NULL};
+    struct symbol_history_request asked = {
+        {.name = symbol->name, .kinds = symbol->kind ? BIT(symbol->kind) : 0, .paths = paths},
+        .ends_with_work_tree = true,
+        .files_max = files_max};
+    return symbol_history_new(request->snapshot, &asked, error);
+}
+
+const char *symbol_state_label(const struct symbol_state *state)
+{
+    return state->revision ? state->revision->name : "the work tree";
+}
+
+/* Git lets no tag or branch be called ".". */
+const char *symbol_state_argument(const struct symbol_state *state)
+{
+    return state->revision ? state->revision->name : ".";
+}
+
+static void write_argument(GString *out, const char *name, const char *value)
+{
+    g_string_append_printf(out, "&amp;%s=", name);
+    html_url_argument(out, slice_of(value));
+}
+
+static void start_link(GString *out, const struct request *request,
+                       const struct followed_symbol *symbol)
+{
+    html_markup(out, "<a href=\"");
+    url_route(out, request, "/revisions?name=");
+    html_url_argument(out, slice_of(symbol->name));
+    if (symbol->kind)
+        write_argument(out, "kind", kind_name(symbol->kind));
+    if (symbol->path)
+        write_argument(out, "path", symbol->path);
+}
+
+struct listed_change {
+    const struct symbol_state *state;
+    const struct definition_change *change;
+};
+
+static void write_change(GString *out, const struct request *request,
+                         const struct followed_symbol *symbol, const struct symbol_history *history,
+                         struct listed_change listed)
+{
+    static const char *const verbs[] = {"Added", "Changed", "Removed"};
+    const struct symbol_state *state = listed.state;
+    const struct definition_change *change = listed.change;
+    bool is_first = state == history->states.items;
+    start_link(out, request, symbol);
+    write_argument(out, "r2", symbol_state_argument(state));
+    url_close(out, request, "\">");
+    html_markup(out, is_first ? "Present" : verbs[change->kind]);
+    html_markup(out, " in ");
+    html_text(out, slice_of(symbol_state_label(state)));
+    html_markup(out, "</a> <span>");
+    if (state->revision)
+        html_date(out, state->revision->date);
+
+    const struct hashed_definition *definition = change_subject(change);
+    const struct indexed_revision *holder = change->new ? state->revision : state[-1].revision;
+    const char *path = symbol_history_path(history, definition);
+    html_markup(out, " <a href=\"");
+    url_path(out, request, "/xref/", slice_of(path));
+    html_markup(out, "?rev=");
+    html_url_argument(out, slice_of(holder ? holder->name : ""));
+    url_end(out, request);
+    g_string_append_printf(out, "#%u\">", definition->line);
+    html_text(out, slice_of(path));
+    g_string_append_printf(out, ":%u</a>%s</span>", definition->line,
+                           change->is_signature_changed ? ", new signature" : "");
+}
+
+void symbol_revisions_write_changes(GString *out, const struct request *request,
+                                    const struct followed_symbol *symbol,
+                                    const struct symbol_history *history, size_t shown)
+{
+    VECTOR(struct listed_change) all = {0};
+    VECTOR_FOREACH (const struct symbol_state, state, &history->states)
+        VECTOR_FOREACH (const struct definition_change, change, &state->changes)
+            *vector_push(&all) = (struct listed_change){state, change};
+    for (struct folded_list list = folded_list(out, all.count, shown, CHANGES_MAX);
+         all.count && folded_list_next(&list);)
+        write_change(out, request, symbol, history, all.items[all.count - 1 - list.index]);
+    vector_release(&all);
+}
+
+void symbol_revisions_write_form(GString *out, const struct request *request,
+                                 const struct followed_symbol *symbol,
+                                 const struct symbol_history *history,
+                                 const size_t sides[SIDE_COUNT])
+{
+    html_markup(out, "<form class=\"compare\" action=\"");
+    url_route(out, request, "/revisions");
+    html_markup(out, "\">");
+    url_write_sticky_inputs(out, request);
+    html_hidden_input(out, "name", symbol->name);
+    if (symbol->kind)
+        html_hidden_input(out, "kind", kind_name(symbol->kind));
+    if (symbol->path)
+        html_hidden_input(out, "path", symbol->path);
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+        html_markup(out, side == SIDE_OLD ? "<label>From <select name=\"r1\">"
+                                          : "<label>to <select name=\"r2\">");
+        for (size_t i = history->states.count; i-- > 0;) {
+            html_markup(out, i == sides[side] ? "<option selected value=\"" : "<option value=\"");
+            html_attribute(out, slice_of(symbol_state_argument(&history->states.items[i])));
+            html_markup(out, "\">");
+            html_text(out, slice_of(symbol_state_label(&history->states.items[i])));
+            html_markup(out, "</option>");
+        }
+        html_markup(out, "</select></label>");
+    }
+    html_markup(out, "<button>Compare</button></form>\n");
+}
+
+bool symbol_revisions_last_change(const struct symbol_history *history, size_t sides[SIDE_COUNT])
+{
+    for (size_t i = history->states.count; i-- > 0;) {
+        if (history->states.items[i].changes.count) {
+            sides[SIDE_OLD] = i - (i > 0);
+            sides[SIDE_NEW] = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* NULL if it would take long, or fails: /revisions then has the time, or gives the reason. */
+static struct symbol_history *quick_history(const struct request *request,
+                                            const struct followed_symbol *symbol)
+{
+    const revision_vector *revisions = snapshot_revisions(request->snapshot, NULL);
+    return revisions && revisions->count && revisions->count <= QUICK_REVISIONS_MAX
+               ? followed_symbol_history(request, symbol, QUICK_FILES_MAX, NULL)
+               : NULL;
+}
+
+struct rival_search {
+    const struct entity_info *info;
+    bool is_found;
+};
+
+static bool note_rival(struct source *source G_GNUC_UNUSED, const struct indexed_file *file,
+                       const hit_vector *hits G_GNUC_UNUSED, void *data,
+                       GError **error G_GNUC_UNUSED)
+{
+    struct rival_search *search = data;
+    VECTOR_FOREACH (const struct entity_place, place, &search->info->places)
+        if (strcmp(place->path, file->path) == 0)
+            return true;
+    return search->is_found = true;
+}
+
+bool symbol_revisions_write_row(GString *out, const struct request *request,
+                                const struct entity_info *info, GError **error)
+{
+    const revision_vector *revisions = snapshot_revisions(request->snapshot, error);
+    if (!revisions || !revisions->count || !info->has_definition || (BIT(info->kind) & LOCAL_KINDS))
+        return revisions != NULL;
+    /* Where another file's symbol has the same name, as statics may, only its file tells. */
+    struct rival_search rivals = {.info = info};
+    struct lookup_request defined = {
+        .name = info->name, .roles = BIT(ROLE_DEF), .kinds = BIT(info->kind), .only_written = true};
+    if (!lookup_each(request->snapshot, &defined, note_rival, &rivals, error))
+        return false;
+    struct followed_symbol symbol = {
+        info->name, rivals.is_found ? entity_main_place(info)->path : NULL, info->kind};
+    g_autoptr(SymbolHistory) history = quick_history(request, &symbol);
+    size_t sides[SIDE_COUNT];
+    if (history && !symbol_revisions_last_change(history, sides))
+        return true;
+    html_markup(out, "<dt>Revisions</dt><dd id=\"symbol-revisions\">");
+    if (history) {
+        symbol_revisions_write_changes(out, request, &symbol, history, QUICK_CHANGES_SHOWN);
+        symbol_revisions_write_form(out, request, &symbol, history, sides);
+    }
+    start_link(out, request, &symbol);
+    url_close(out, request, "\">Its changes, and the commits that touched it</a></dd>\n");
+    return true;
+}
+
+void symbol_revisions_write_elsewhere(GString *out, const struct request *request, const char *name)
+{
+    struct followed_symbol symbol = {.name = name};
+    g_autoptr(SymbolHistory) history = quick_history(request, &symbol);
+    size_t sides[SIDE_COUNT];
+    if (!history || !symbol_revisions_last_change(history, sides))
+        return;
+    html_markup(out,
+                "<section class=\"symbols\" id=\"symbol-revisions\"><h2>In other revisions</h2>");
+    symbol_revisions_write_changes(out, request, &symbol, history, QUICK_CHANGES_SHOWN);
+    html_markup(out, "</section>\n");
+}
