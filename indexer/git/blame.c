@@ -6,6 +6,12 @@
 
 static struct origin uncommitted;
 
+struct traced_line {
+    struct origin *origin;
+    uint32_t number; /* in that commit */
+};
+DEFINE_VECTOR(traced_line_vector, struct traced_line)
+
 static void origin_free(void *data)
 {
     struct origin *origin = data;
@@ -22,7 +28,8 @@ static void set_text(char **field, const char *value)
 }
 
 /* Reads "ID OLD-LINE LINE COUNT" into `by_line`. */
-static struct origin *parse_group(struct blame *blame, const char *line, GPtrArray *by_line)
+static struct origin *parse_group(struct blame *blame, const char *line,
+                                  traced_line_vector *by_line)
 {
     g_auto(GStrv) fields = g_strsplit(line, " ", 0);
     if (g_strv_length(fields) != 4)
@@ -35,13 +42,15 @@ static struct origin *parse_group(struct blame *blame, const char *line, GPtrArr
     }
     guint64 first = g_ascii_strtoull(fields[2], NULL, 10) - 1;
     guint64 end = first + g_ascii_strtoull(fields[3], NULL, 10);
-    for (guint64 i = first; i < end && i < by_line->len; i++)
-        by_line->pdata[i] = origin;
+    uint32_t number = (uint32_t)g_ascii_strtoull(fields[1], NULL, 10);
+    for (guint64 i = first; i < end && i < by_line->count; i++)
+        by_line->items[i] = (struct traced_line){origin, number++};
     return origin;
 }
 
 /* A group is a first line, facts about a commit that is new, and a last line with a filename. */
-static void parse(struct blame *blame, struct slice output, bool is_shallow, GPtrArray *by_line)
+static void parse(struct blame *blame, struct slice output, bool is_shallow,
+                  traced_line_vector *by_line)
 {
     struct origin *origin = NULL;
     for (struct slice field; git_next_field(&output, '\n', &field);) {
@@ -71,24 +80,33 @@ static guint count_line_feeds(struct slice bytes)
 
 /* In UTF-16, a letter such as U+4E0A has the byte of an LF too, and git ends a line there. Leaves
  * one origin for each true line: the latest of its pieces. */
-static void join_wide_lines(const char *encoding, struct slice text, GPtrArray *by_git_line)
+static void join_wide_lines(const char *encoding, struct slice text,
+                            traced_line_vector *by_git_line)
 {
-    struct origin **origins = (struct origin **)by_git_line->pdata;
-    for (guint line = 0, piece = 0; text.length && piece < by_git_line->len; line++) {
+    struct traced_line *lines = by_git_line->items;
+    for (guint line = 0, piece = 0; text.length && piece < by_git_line->count; line++) {
         const char *end = memchr(text.data, '\n', text.length);
         size_t length = end ? (size_t)(end - text.data) : text.length;
         g_autoptr(GBytes) saved = encoding_encode(encoding, (struct slice){text.data, length});
         guint more = saved ? count_line_feeds(slice_of_gbytes(saved)) : 0;
-        for (origins[line] = origins[piece++]; more-- && piece < by_git_line->len; piece++)
-            if (origins[piece] && origins[line] && origins[piece]->time > origins[line]->time)
-                origins[line] = origins[piece];
+        for (lines[line] = lines[piece++]; more-- && piece < by_git_line->count; piece++)
+            if (lines[piece].origin && lines[line].origin &&
+                lines[piece].origin->time > lines[line].origin->time)
+                lines[line] = lines[piece];
         length += end != NULL;
         text = (struct slice){text.data + length, text.length - length};
     }
 }
 
+static void add_line(struct blame *blame, struct traced_line line)
+{
+    g_ptr_array_add(blame->lines, line.origin);
+    *vector_push(&blame->numbers) = line.number;
+}
+
 /* From git's lines, which end only at an LF, to the committed text's, and on to the new text's. */
-static void carry_over(struct blame *blame, const struct diff *diff, const GPtrArray *by_git_line)
+static void carry_over(struct blame *blame, const struct diff *diff,
+                       const traced_line_vector *by_git_line)
 {
     guint git_line = 0, next_hunk = 0;
     uint32_t removed_until = 0;
@@ -98,19 +116,20 @@ static void carry_over(struct blame *blame, const struct diff *diff, const GPtrA
             if (hunk->start[SIDE_OLD] != old)
                 break;
             for (uint32_t i = 0; i < hunk->count[SIDE_NEW]; i++)
-                g_ptr_array_add(blame->lines, &uncommitted);
+                add_line(blame, (struct traced_line){&uncommitted, 0});
             removed_until = old + hunk->count[SIDE_OLD];
         }
         if (old == diff->lines[SIDE_OLD]->count)
             break;
         git_line += old > 0 && diff_line(diff, SIDE_OLD, old).data[-1] == '\n';
         if (old >= removed_until)
-            g_ptr_array_add(blame->lines, by_git_line->pdata[git_line]);
+            add_line(blame, by_git_line->items[git_line]);
     }
 }
 
 static bool ask_git(struct blame *blame, const struct repository *repository, const char *commit,
-                    const char *name, int64_t deadline, GPtrArray *by_git_line, GError **error)
+                    const char *name, int64_t deadline, traced_line_vector *by_git_line,
+                    GError **error)
 {
     bool is_shallow = repository_is_shallow(repository, deadline);
     g_autoptr(GBytes) output = NULL;
@@ -155,9 +174,9 @@ struct blame *blame_new(const struct repository *repository, const char *commit,
     g_autoptr(Blame) blame = g_new0(struct blame, 1);
     blame->lines = g_ptr_array_new();
     blame->origins = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, origin_free);
-    g_autoptr(GPtrArray) by_git_line = g_ptr_array_new();
-    g_ptr_array_set_size(by_git_line,
-                         (int)MAX(diff->lines[SIDE_OLD]->count, count_line_feeds(bytes) + 1));
+    g_autoptr(traced_line_vector) by_git_line = traced_line_vector_new();
+    for (size_t left = MAX(diff->lines[SIDE_OLD]->count, count_line_feeds(bytes) + 1); left; left--)
+        *vector_push(by_git_line) = (struct traced_line){0};
     if (committed && !ask_git(blame, repository, commit, name, deadline, by_git_line, error))
         return NULL;
     if (encoding_is_wide(encoding))
@@ -169,6 +188,7 @@ struct blame *blame_new(const struct repository *repository, const char *commit,
 void blame_free(struct blame *blame)
 {
     g_ptr_array_unref(blame->lines);
+    vector_release(&blame->numbers);
     g_hash_table_unref(blame->origins);
     g_free(blame);
 }

@@ -13,6 +13,7 @@ struct origin {
 
 typedef struct blame {
     GPtrArray *lines;    /* const struct origin *; NULL where time ran out */
+    u32_vector numbers;  /* of each line in the text that its commit left */
     GHashTable *origins; /* owns them, by id */
     bool is_cut_short;
 } Blame;

@@ -33,6 +33,7 @@ const STATES = [
   ["xref/lib/", waitingFor("[role=option]", (page) => page.keyboard.type("tring"))],
   ["xref/lib/", waitingFor("[role=option]", (page) => page.keyboard.type("/ring_"))],
   ["history/ring.c"],
+  ["commit/HEAD"],
   ["history/ring.c", follow("#revisions button")],
   ["entity?name=ring::depth"],
   ["entity?name=depth"],

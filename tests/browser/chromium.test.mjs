@@ -18,6 +18,7 @@ const PAGES = [
   "xref/lib/ring.c?a=true",
   "history/lib/ring.c",
   "history/",
+  "commit/HEAD",
   `diff/lib/ring.c?r2=${process.env.SEXTANT_HEAD}`,
   `xref/lib/ring.c?r=${process.env.SEXTANT_HEAD}`,
   "find?name=ring",
@@ -49,6 +50,7 @@ describe("in Chromium", () => {
       await page.getByRole("link", { name: "Annotate" }).click();
       await page.locator(".blame a", { hasText: "Refuse <b>" }).click();
       await page.waitForURL(/diff.*r2=/);
+      assert.equal(await page.locator("tr:has(> :target) td.added").count(), 1);
       assert.deepEqual(await page.locator("td.added mark").allTextContents(), ["0"]);
       await page.getByRole("link", { name: "History" }).click();
       await page.getByRole("button", { name: "Compare" }).click();

@@ -64,7 +64,7 @@ class CrawlTest(unittest.TestCase):
         self.assertTrue(all(url.startswith("/source/") for url in fetched))
         routes = {urlsplit(url).path.split("/")[2] for url in fetched}
         expected = "s xref raw download coverage entity callers callees hot history diff rss include card"
-        expected += " paths implementations includes includers"
+        expected += " commit paths implementations includes includers"
         self.assertLessEqual(set(expected.split()), routes)
 
 

@@ -1,6 +1,7 @@
 """Logs, annotations, revisions, diffs and feeds, from real repositories."""
 
 import os
+import re
 import shutil
 import tempfile
 import unittest
@@ -24,7 +25,7 @@ def origins(page):
     found = []
     for cell in page.all("span.blame"):
         links = cell.links("a")
-        found.append(links[0].partition("r2=")[2] if links else cell.text or found[-1])
+        found.append(re.search("=(.*)#", links[0])[1] if links else cell.text or found[-1])
     return found
 
 
@@ -186,13 +187,15 @@ class TextTest(HistoryTestCase):
                 page = self.server.page("/history/" + name)
                 self.assertEqual(page.texts(".subject"), [message])
                 self.assertEqual(page.texts("td.author"), ['A &amp; "B" c'])
-                diff = self.server.page(page.one("td.id a")["href"])
+                diff = self.server.page(page.links("td.actions a")[-1])
                 self.assertEqual((diff.texts(".subject"), len(diff.all("td.added"))), ([message], 1))
                 self.assertEqual(self.blame(name), [commit])
         items = ElementTree.fromstring(self.server.get("/rss/").body).findall("channel/item")
         titles = [item.findtext("title") for item in items]
         self.assertEqual(titles[0], f"{commit[:8]} - " + message.replace("\x01", "\ufffd"))
-        self.assertEqual(items[0].findtext("link"), f"{self.server.url}history/#{commit}")
+        self.assertEqual(items[0].findtext("link"), f"{self.server.url}commit/{commit}")
+        whole = self.server.page("/commit/" + commit)
+        self.assertEqual((whole.texts(".subject"), len(whole.all("td.added"))), ([message], len(names)))
         self.assertEqual(items[1].findtext("pubDate"), "Tue, 14 Nov 2023 22:13:20 GMT")
 
     def test_line_ends_and_a_bom_do_not_shift_annotations(self):

@@ -17,6 +17,8 @@ struct history_reply {
 static json_t *files_json(const struct history_reply *answer, const struct commit *commit)
 {
     json_t *paths = json_array();
+    if (commit->is_boundary && answer->is_folder)
+        return paths;
     if (answer->names_files && !answer->is_folder)
         json_array_append_new(paths, api_path_json(answer->request->path));
     for (guint i = 0; answer->names_files && answer->is_folder && i < commit->change_count; i++) {

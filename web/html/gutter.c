@@ -67,8 +67,11 @@ static void describe_branches(GString *out, struct line_coverage coverage)
     html_markup(out, coverage.branch_count > BRANCHES_DESCRIBED ? " …" : "");
 }
 
-static void write_runs(GString *out, struct line_coverage coverage)
+void gutter_write_runs(GString *out, struct source *source, uint32_t line)
 {
+    struct line_coverage coverage = source_line_coverage(source, line);
+    if (coverage.hits < 0)
+        return;
     g_string_append_printf(
         out, "<span class=\"runs %s\" title=\"Times run: ", covered_names[coverage.state]);
     html_count(out, (uint64_t)coverage.hits);
@@ -139,13 +142,12 @@ static void write_stale_mark(GString *out, const char *column)
 void gutter_write(GString *out, const struct request *request, struct line line)
 {
     const struct measures *measures = source_measures(request->source);
-    struct line_coverage coverage = source_line_coverage(request->source, line.number);
     if (starts_stale_function(measures, IMPORT_PROFILE, line))
         write_stale_mark(out, "heat");
     else if (measures->heat.definitions.count || measures->heat.lines.count)
         write_heat(out, request, measures, line);
     if (starts_stale_function(measures, IMPORT_COVERAGE, line))
         write_stale_mark(out, "runs");
-    else if (coverage.hits >= 0)
-        write_runs(out, coverage);
+    else
+        gutter_write_runs(out, request->source, line.number);
 }

@@ -10,4 +10,7 @@ void gutter_write_legend(GString *out, const struct request *request);
 /* The marks of one line, to go before its number. */
 void gutter_write(GString *out, const struct request *request, struct line line);
 
+/* Only how often a line ran, for any loaded text; nothing if that is not known. */
+void gutter_write_runs(GString *out, struct source *source, uint32_t line);
+
 #endif

@@ -1,4 +1,5 @@
 #include "snapshot/revisions.h"
+#include "snapshot/source_buffer.h"
 #include "util/path.h"
 #include "web/html/history/commits.h"
 #include "web/html/history/diff_table.h"
@@ -14,6 +15,7 @@ struct comparison {
     const struct request *request;
     /* The old one is NULL before the file began, the new one for the indexed text. */
     struct revision *revisions[SIDE_COUNT];
+    char *text_urls[SIDE_COUNT]; /* NULL where a side has no text */
     enum diff_format format;
     bool is_whole;
 };
@@ -40,16 +42,27 @@ static bool read_side(struct comparison *comparison, enum side side, GError **er
 {
     const struct request *request = comparison->request;
     const char *argument = request_argument(request, argument_names[side]);
-    if (!argument)
+    if (!argument) {
+        comparison->text_urls[side] =
+            side == SIDE_NEW ? commit_text_url(request, request->path, NULL) : NULL;
         return true;
+    }
     const char *at =
         snapshot_find_revision(request->snapshot, argument, NULL) ? NULL : strrchr(argument, '@');
     const char *start = argument + (*argument == '/');
     g_autofree char *path = at ? g_strndup(start, (size_t)(at - start)) : g_strdup(request->path);
     comparison->revisions[side] =
         revision_choice_find(request, path, at ? at + 1 : argument, error);
-    return comparison->revisions[side] && (side == SIDE_OLD || comparison->revisions[SIDE_OLD] ||
-                                           read_earlier(comparison, path, error));
+    if (!comparison->revisions[side] || (side == SIDE_NEW && !comparison->revisions[SIDE_OLD] &&
+                                         !read_earlier(comparison, path, error)))
+        return false;
+    for (enum side each = SIDE_OLD; each <= side; each++) {
+        const struct revision *revision = comparison->revisions[each];
+        if (revision && !revision->withheld && !revision->is_absent && !comparison->text_urls[each])
+            comparison->text_urls[each] = commit_text_url(
+                request, path, revision->indexed_as ? revision->indexed_as : revision->commit->id);
+    }
+    return true;
 }
 
 /* A file that only revisions have can be compared between those. */
@@ -85,17 +98,9 @@ static void write_option(GString *out, const struct comparison *comparison, cons
 
 static void write_bar(GString *out, const struct comparison *comparison, const struct diff *diff)
 {
-    uint64_t counts[SIDE_COUNT] = {0};
-    for (size_t i = 0; i < diff->hunks->count; i++) {
-        for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++)
-            counts[side] += diff->hunks->items[i].count[side];
-    }
     layout_path_bar_begin(out, comparison->request);
-    html_markup(out, "<span class=\"tally\"><ins>+");
-    html_count(out, counts[SIDE_NEW]);
-    html_markup(out, "</ins> <del>−");
-    html_count(out, counts[SIDE_OLD]);
-    html_markup(out, "</del></span><span class=\"views\">");
+    diff_write_tally(out, diff);
+    html_markup(out, "<span class=\"views\">");
     enum diff_format format = comparison->format;
     bool is_whole = comparison->is_whole;
     write_option(out, comparison, "Side by side", DIFF_SIDE_BY_SIDE, is_whole,
@@ -108,6 +113,13 @@ static void write_bar(GString *out, const struct comparison *comparison, const s
     if (!new || !new->is_absent)
         commit_write_links(out, comparison->request, new ? new->commit->id : NULL, TAB_DIFF);
     layout_path_bar_end(out);
+}
+
+/* The oldest commit of a shallow clone would seem to add the whole file. */
+static bool lacks_parent(const struct comparison *comparison)
+{
+    const struct revision *new = comparison->revisions[SIDE_NEW];
+    return !comparison->revisions[SIDE_OLD] && !new->indexed_as &&new->commit->is_boundary;
 }
 
 static void write_sides(GString *out, const struct comparison *comparison)
@@ -131,27 +143,45 @@ static void write_sides(GString *out, const struct comparison *comparison)
         else if (revision)
             commit_write_summary(out, comparison->request, revision->commit);
         else
-            html_markup(out, absent[side]);
+            html_markup(out, lacks_parent(comparison) ? "Not in this shallow clone" : absent[side]);
+        if (comparison->text_urls[side])
+            g_string_append_printf(out, " <a class=\"text\" href=\"%s\">%s</a>",
+                                   comparison->text_urls[side],
+                                   side == SIDE_OLD ? "Text before" : "Text after");
         html_markup(out, "</dd>\n");
     }
     html_markup(out, "</dl>\n");
 }
 
 /* The commit still has a page, since annotations lead here. */
-static void write_withheld(GString *out, const struct comparison *comparison, const char *reason)
+static void write_without_diff(GString *out, const struct comparison *comparison, const char *words,
+                               const char *reason)
 {
     layout_path_bar_begin(out, comparison->request);
     commit_write_links(out, comparison->request, NULL, TAB_DIFF);
     layout_path_bar_end(out);
     write_sides(out, comparison);
-    html_markup(out, "<p class=\"note\">The changes are withheld: the file then had a name ");
+    html_markup(out, "<p class=\"note\">");
+    html_markup(out, words);
     html_text(out, slice_of(reason));
     html_markup(out, ".</p>\n");
     layout_end(out);
 }
 
-static bool write_page(GString *out, const struct comparison *comparison, GError **error)
+/* `source` gets the text of a revision; without one, an empty text. */
+static bool load_revision(const struct request *request, const struct revision *revision,
+                          struct source *source, GError **error)
 {
+    g_autoptr(GBytes) text =
+        revision ? revision_choice_text(request, revision, error) : g_bytes_new_static("", 0);
+    if (text)
+        source_load_buffer(source, request->snapshot, request->path, slice_of_gbytes(text));
+    return text != NULL;
+}
+
+static bool write_page(struct reply *reply, const struct comparison *comparison, GError **error)
+{
+    GString *out = reply->body;
     const struct request *request = comparison->request;
     const struct revision *old = comparison->revisions[SIDE_OLD];
     const struct revision *new = comparison->revisions[SIDE_NEW];
@@ -159,17 +189,21 @@ static bool write_page(GString *out, const struct comparison *comparison, GError
     layout_begin(out, request, "diff", title);
     const char *withheld = old && old->withheld ? old->withheld : new ? new->withheld : NULL;
     if (withheld) {
-        write_withheld(out, comparison, withheld);
+        write_without_diff(out, comparison, "The changes are withheld: the file then had a name ",
+                           withheld);
         return true;
     }
-    g_autoptr(GBytes) old_text = NULL;
-    g_autoptr(GBytes) new_text = NULL;
-    if ((old && !(old_text = revision_choice_text(request, old, error))) ||
-        (new && !(new_text = revision_choice_text(request, new, error))))
+    if (lacks_parent(comparison)) {
+        write_without_diff(out, comparison, "What this commit changed is not known: ",
+                           "the clone is shallow, and lacks its parent");
+        return true;
+    }
+    g_autoptr(Source) before = source_new();
+    if (!load_revision(request, old, before, error) ||
+        (new && !load_revision(request, new, request->source, error)))
         return false;
-    g_autoptr(Diff) diff = diff_new(old ? slice_of_gbytes(old_text) : slice_of(""),
-                                    new ? slice_of_gbytes(new_text) : source_text(request->source),
-                                    git_deadline(), error);
+    g_autoptr(Diff) diff =
+        diff_new(source_text(before), source_text(request->source), git_deadline(), error);
     if (!diff)
         return false;
 
@@ -177,7 +211,11 @@ static bool write_page(GString *out, const struct comparison *comparison, GError
     write_sides(out, comparison);
     if (diff->hunks->count == 0)
         html_markup(out, "<p class=\"note\">No line differs, line ends aside.</p>\n");
-    diff_table_write(out, diff, comparison->format, comparison->is_whole);
+    diff_table_write_linked(&(struct diff_table){
+        out, diff, comparison->format, comparison->is_whole, .anchor = "",
+        .sides = {{out, reply, request, before, .text_url = comparison->text_urls[SIDE_OLD]},
+                  {out, reply, request, request->source, !new,
+                   .text_url = comparison->text_urls[SIDE_NEW]}}});
     layout_end(out);
     return source_check(request->source, error);
 }
@@ -205,8 +243,10 @@ bool page_diff(const struct request *request, struct reply *reply, GError **erro
                                     .format = read_format(request),
                                     .is_whole = request_number(request, "full", 0, 0) > 0};
     bool ok = read_side(&comparison, SIDE_OLD, error) && read_side(&comparison, SIDE_NEW, error) &&
-              check_file(&comparison, error) && write_page(reply->body, &comparison, error);
-    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++)
+              check_file(&comparison, error) && write_page(reply, &comparison, error);
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
         g_clear_pointer(&comparison.revisions[side], revision_free);
+        g_free(comparison.text_urls[side]);
+    }
     return ok;
 }

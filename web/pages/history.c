@@ -105,7 +105,9 @@ static void write_actions(const struct log_page *page, guint index)
     write_choice(page->out, commit, "r2", "To", index == page->start);
     html_markup(page->out, "<a href=\"");
     commit_url(page->out, page->request, "/xref/", page->request->path, commit->id);
-    url_close(page->out, page->request, "\">View</a>");
+    url_close(page->out, page->request, "\">View</a> <a href=\"");
+    commit_diff_url(page->out, page->request, page->request->path, commit->id);
+    url_close(page->out, page->request, "\">Diff</a>");
 }
 
 /* The columns are in OpenGrok's order, since clients count them. */
@@ -123,12 +125,7 @@ static void write_row(const struct log_page *page, guint index)
     html_markup(out, "\"><td class=\"id\"><a name=\"");
     html_attribute(out, (struct slice){commit->id, OPENGROK_ID_LENGTH});
     html_markup(out, "\" href=\"");
-    if (has_text) {
-        commit_diff_url(out, request, request->path, commit->id);
-    } else {
-        html_markup(out, "#");
-        html_url_argument(out, slice_of(commit->id));
-    }
+    commit_page_url(out, request, request->path, commit->id);
     link_finish(out, request, commit_short_id(commit->id), "</td><td class=\"actions\">");
     if (has_text && !withheld)
         write_actions(page, index);
@@ -138,7 +135,11 @@ static void write_row(const struct log_page *page, guint index)
     html_text(out, slice_of(commit->author));
     html_markup(out, "</td><td class=\"message\">");
     commit_write_message(out, commit);
-    if (page->is_folder && change)
+    if (commit->is_boundary)
+        html_markup(
+            out,
+            "<p class=\"files\">The clone starts here: what this commit changed is not known</p>");
+    else if (page->is_folder && change)
         write_changed_files(page, commit);
     else if (withheld)
         write_withheld(out, withheld);

@@ -33,6 +33,7 @@ page_function page_includes;
 page_function page_includers;
 page_function page_history;
 page_function page_diff;
+page_function page_commit;
 page_function page_revisions;
 page_function page_switch;
 page_function page_permalink;

@@ -23,12 +23,8 @@ static void write_item(GString *out, const struct request *request, const struct
 
     html_markup(out, "<link>");
     html_xml_text(out, slice_of(request->origin));
-    if (*path_name(request->path)) {
-        commit_diff_url(out, request, request->path, commit->id);
-    } else {
-        url_path(out, request, "/history/", slice_of(request->path));
-        g_string_append_printf(out, "#%s", commit->id);
-    }
+    (*path_name(request->path) ? commit_diff_url : commit_page_url)(out, request, request->path,
+                                                                    commit->id);
     g_string_append_printf(out, "</link>\n<guid isPermaLink=\"false\">%s</guid>\n", commit->id);
 
     /* Readers take a description for HTML, so it is escaped twice. */

@@ -4,6 +4,7 @@
 #include "web/html/entity_links.h"
 #include "web/html/excerpt.h"
 #include "web/html/form.h"
+#include "web/html/history/found_commits.h"
 #include "web/html/layout.h"
 #include "web/html/measured.h"
 #include "web/html/pager.h"
@@ -24,8 +25,9 @@ struct results {
     bool is_for_symbol; /* a link in a file led here */
     struct search *search;
     struct pager pager;
-    file_vector *files; /* of this page */
-    hit_vector *hits;   /* of the file last loaded */
+    file_vector *files;              /* of this page */
+    hit_vector *hits;                /* of the file last loaded */
+    struct message_matches *commits; /* NULL until the page is written */
 };
 
 static const struct indexed_file *file_at(const struct results *results, guint index)
@@ -76,6 +78,7 @@ static bool write_file_row(GString *out, struct results *results, const struct i
                 "</td><td><code class=\"con\">");
     if (search_has_lines(results->search) && !write_lines(out, results, file, error))
         return false;
+    found_commits_write_of(out, results->request, results->commits, file->path);
     html_markup(out, "</code></td></tr>\n");
     return true;
 }
@@ -157,6 +160,8 @@ static bool write_found(GString *out, const struct results *results, const GStri
     if (results->pager.start == 0 &&
         !symbol_choice_write(out, request, &results->asked, results->search, error))
         return false;
+    if (results->pager.start == 0)
+        found_commits_write(out, request, &results->asked, results->commits);
     g_string_append_len(out, table->str, (gssize)table->len);
     pager_write(out, request, &results->asked, results->pager);
     html_markup(out, "</div>\n</div>\n");
@@ -176,6 +181,11 @@ static bool write_page(GString *out, struct results *results, GError **error)
 {
     const struct request *request = results->request;
     g_autofree char *description = form_describe(&results->asked);
+    results->commits = search_matched_commits(
+        results->search, g_get_monotonic_time() + FORM_TIME_LIMIT_MS / 2 * G_TIME_SPAN_MILLISECOND,
+        error);
+    if (!results->commits)
+        return false;
     /* First, since finding the lines may cut the search short too. */
     g_autoptr(GString) table = g_string_new(NULL);
     if (results->files->count && !write_table(table, results, error))
@@ -272,6 +282,7 @@ static bool find_files(struct results *results, GError **error)
 static void results_clear(struct results *results)
 {
     g_clear_pointer(&results->files, file_vector_free);
+    g_clear_pointer(&results->commits, message_matches_free);
     g_clear_pointer(&results->search, search_free);
 }
 

@@ -44,6 +44,7 @@ static const struct route {
     {"/includers/", TAKES_PATH | READS_INDEX | IS_SLOW, page_includers, page_failure},
     {"/hot", READS_INDEX, page_hot, page_failure},
     {"/history/", TAKES_PATH | READS_INDEX | IS_SLOW, page_history, page_failure},
+    {"/commit/", TAKES_PATH | READS_INDEX | IS_SLOW, page_commit, page_failure},
     {"/diff/", TAKES_PATH | READS_INDEX | IS_SLOW, page_diff, page_failure},
     {"/revisions", READS_INDEX | IS_SLOW, page_revisions, page_failure},
     {"/switch/", TAKES_PATH | READS_INDEX | IS_SLOW, page_switch, page_failure},

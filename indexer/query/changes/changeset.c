@@ -19,7 +19,7 @@ struct file_survey {
     struct left_out *rules;
     struct later_names
         *later; /* NULL for the uncommitted work, and if a partial clone cannot tell */
-    bool is_kept_to_index;
+    bool is_kept_to_index, is_in_history;
 };
 
 const char *text_obstacle_words(enum text_obstacle obstacle)
@@ -47,7 +47,8 @@ static const char *keep_path_of(const struct file_survey *survey, const char *na
 static struct changeset_file file_of(const struct file_survey *survey,
                                      const struct raw_change *change)
 {
-    struct changeset_file file = {.repository = survey->repository};
+    struct changeset_file file = {.is_in_history = survey->is_in_history,
+                                  .repository = survey->repository};
     for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
         file.commits[side] = keep(survey, survey->commits[side]);
         if (!change->modes[side])
@@ -162,17 +163,15 @@ static bool follow_names(struct file_survey *survey, const raw_change_vector *ch
             : g_strdup(new);
     if (!base)
         return false;
-    g_autofree char *stop = *base ? g_strconcat("^", base, NULL) : NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     VECTOR_FOREACH (const struct raw_change, change, changes) {
         g_ptr_array_add(names, (char *)change->name);
         g_ptr_array_add(names, (char *)change->old_name);
     }
     g_autoptr(GError) problem = NULL;
-    survey->later =
-        later_names_new(survey->repository, survey->rules,
-                        GIT_ARGUMENTS(survey->repository->head, new, old ? old : new, stop),
-                        (const char *const *)names->pdata, deadline, &problem);
+    survey->later = later_names_new(survey->repository, survey->rules, *base ? base : old,
+                                    GIT_ARGUMENTS(survey->repository->head, new, old),
+                                    (const char *const *)names->pdata, deadline, &problem);
     if (survey->later || is_for_partial_clone(problem))
         return true;
     g_propagate_error(error, g_steal_pointer(&problem));
@@ -198,6 +197,13 @@ static bool add_commits(struct file_survey survey, GError **error)
         g_propagate_error(error, g_steal_pointer(&problem));
     if (!output || !(survey.rules = left_out_new(survey.files->snapshot, survey.repository, error)))
         return false;
+    survey.is_in_history = true;
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+        const char *id = survey.commits[side];
+        g_autofree char *found =
+            id ? repository_resolve(survey.repository, id, survey.files->deadline, NULL) : NULL;
+        survey.is_in_history &= found || !id;
+    }
     g_autoptr(raw_change_vector) changes = raw_change_vector_new();
     struct slice rest = git_output(output);
     for (struct raw_change change; raw_change_next(&rest, &change);)

@@ -21,6 +21,7 @@ const char *text_obstacle_words(enum text_obstacle obstacle);
 struct changeset_file {
     const char *paths[SIDE_COUNT]; /* NULL on a side that lacks it */
     const char *present_path;      /* in the snapshot, perhaps after a rename; or NULL */
+    bool is_in_history;            /* the recorded commit descends from both of its commits */
     enum text_obstacle obstacle;   /* changeset_file_load may find one too */
     enum language language;        /* once it has been loaded */
 

@@ -15,12 +15,12 @@ static const unsigned likenesses[] = {
     EXTERNAL,
 };
 
-struct candidate {
+struct pairing_candidate {
     const struct hashed_definition *definition;
     enum side side;
     bool is_paired;
 };
-DEFINE_VECTOR(candidate_vector, struct candidate)
+DEFINE_VECTOR(pairing_candidate_vector, struct pairing_candidate)
 
 const char *change_kind_name(enum change_kind kind)
 {
@@ -35,8 +35,8 @@ static int compare_numbers(uint64_t a, uint64_t b)
 
 static int compare_candidates(const void *left, const void *right, void *data)
 {
-    const struct hashed_definition *a = ((const struct candidate *)left)->definition;
-    const struct hashed_definition *b = ((const struct candidate *)right)->definition;
+    const struct hashed_definition *a = ((const struct pairing_candidate *)left)->definition;
+    const struct hashed_definition *b = ((const struct pairing_candidate *)right)->definition;
     unsigned likeness = *(const unsigned *)data;
     int order = strcmp(a->qualified_name, b->qualified_name);
     order = order ? order : compare_numbers(a->kind, b->kind);
@@ -51,13 +51,13 @@ static int compare_candidates(const void *left, const void *right, void *data)
 
 static int compare_origins(const void *left, const void *right)
 {
-    const struct candidate *a = left, *b = right;
+    const struct pairing_candidate *a = left, *b = right;
     return a->side != b->side ? compare_numbers(a->side, b->side)
                               : compare_numbers((uintptr_t)a->definition, (uintptr_t)b->definition);
 }
 
 /* The old ones of a run of like candidates come first, and each side is in its own order. */
-static void pair_run(struct candidate *run, size_t count, unsigned likeness,
+static void pair_run(struct pairing_candidate *run, size_t count, unsigned likeness,
                      definition_change_vector *changes)
 {
     size_t olds = 0;
@@ -77,19 +77,19 @@ static void pair_run(struct candidate *run, size_t count, unsigned likeness,
     }
 }
 
-static void pair_like(candidate_vector *candidates, unsigned likeness,
+static void pair_like(pairing_candidate_vector *candidates, unsigned likeness,
                       definition_change_vector *changes)
 {
     vector_sort(candidates, compare_origins);
     vector_sort_with(candidates, compare_candidates, &likeness);
-    struct candidate *all = candidates->items;
+    struct pairing_candidate *all = candidates->items;
     for (size_t first = 0, end = 0; first < candidates->count; first = end) {
         while (end < candidates->count &&
                compare_candidates(&all[first], &all[end], &likeness) == 0)
             end++;
         pair_run(&all[first], end - first, likeness, changes);
     }
-    VECTOR_KEEP(struct candidate, candidate, candidates, !candidate->is_paired);
+    VECTOR_KEEP(struct pairing_candidate, candidate, candidates, !candidate->is_paired);
 }
 
 static bool is_removal(const struct definition_change *change)
@@ -109,14 +109,14 @@ static int compare_places(const void *left, const void *right)
 void definitions_compare(const hashed_definition_vector *old, const hashed_definition_vector *new,
                          definition_change_vector *changes)
 {
-    g_autoptr(candidate_vector) candidates = candidate_vector_new();
+    g_autoptr(pairing_candidate_vector) candidates = pairing_candidate_vector_new();
     const hashed_definition_vector *sides[SIDE_COUNT] = {old, new};
     for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++)
         VECTOR_FOREACH (const struct hashed_definition, definition, sides[side])
-            *vector_push(candidates) = (struct candidate){definition, side, false};
+            *vector_push(candidates) = (struct pairing_candidate){definition, side, false};
     for (size_t i = 0; i < G_N_ELEMENTS(likenesses); i++)
         pair_like(candidates, likenesses[i], changes);
-    VECTOR_FOREACH (const struct candidate, left, candidates) {
+    VECTOR_FOREACH (const struct pairing_candidate, left, candidates) {
         *vector_push(changes) =
             left->side == SIDE_OLD
                 ? (struct definition_change){CHANGE_REMOVED, .old = left->definition}

@@ -2,7 +2,7 @@
 
 #include "git/follow.h"
 #include "git/renames.h"
-#include "query/files/left_out.h"
+#include "query/files/later_names.h"
 #include "query/files/repositories.h"
 #include "snapshot/files.h"
 #include "snapshot/source.h"
@@ -104,33 +104,16 @@ static bool fail_for_time(GError **error)
     return history_fail(error, HISTORY_LIMIT, "git log passed its limit of time");
 }
 
-/* Sets `*reason` if the file that `commit` has as `name` goes on to a name that is left out. A move
- * that leaves a stub behind is a copy to git. `seen` holds the moves that were followed. */
+/* Sets `*reason` if the file that `commit` has as `name` goes on to a name that is left out. */
 static bool check_later_names(struct file_history *history, const char *commit, const char *name,
-                              GHashTable *seen, const char **reason, GError **error)
+                              const char **reason, GError **error)
 {
-    g_autofree char *range = g_strconcat(commit, "..", history->repository->head, NULL);
-    g_autoptr(Log) log = log_read(
-        history->repository, range,
-        GIT_ARGUMENTS("--full-diff", "--break-rewrites", "--find-copies", "--diff-filter=RC"), name,
-        history->deadline, error);
-    if (!log || log->is_cut_short)
-        return log && fail_for_time(error);
-    VECTOR_FOREACH (const struct commit, later, log->commits) {
-        for (guint i = 0; i < later->change_count && !*reason; i++) {
-            const struct change *move = log_change(log, later, i);
-            if (g_strcmp0(move->old_name, name) != 0 ||
-                !g_hash_table_add(seen, g_strconcat(later->id, move->name, NULL)))
-                continue;
-            if (!left_out_why(history->left_out, move->name, reason, error))
-                return false;
-            if (*reason)
-                *reason = "that was later changed to one that the index leaves out";
-            else if (!check_later_names(history, later->id, move->name, seen, reason, error))
-                return false;
-        }
-    }
-    return true;
+    g_autoptr(LaterNames) later = later_names_new(history->repository, history->left_out, commit,
+                                                  GIT_ARGUMENTS(history->repository->head),
+                                                  GIT_ARGUMENTS(name), history->deadline, error);
+    if (later && later_names_withhold(later, name))
+        *reason = "that was later changed to one that the index leaves out";
+    return later != NULL;
 }
 
 /* Leaves `*revision` NULL if the commit has no such file. All old text is read here. */
@@ -147,9 +130,8 @@ static bool try_revision(struct file_history *history, const char *commit, const
         return false;
     }
     const char *withheld = NULL;
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (!left_out_why(history->left_out, name, &withheld, error) ||
-        (!withheld && !check_later_names(history, commit, name, seen, &withheld, error)))
+        (!withheld && !check_later_names(history, commit, name, &withheld, error)))
         return false;
     g_autoptr(Log) log =
         log_read(history->repository, commit, GIT_ARGUMENTS("--max-count=1", "--no-renames"), "",

@@ -12,12 +12,13 @@ enum { NAMES_ASKED_MAX = 500 };
 struct later_move {
     const char *from, *to;
     bool is_rename, is_to_left_out;
+    bool is_earlier; /* than the start, on a branch that was merged later */
 };
 
 struct later_names {
     const struct repository *repository;
     struct left_out *rules;
-    int64_t deadline;
+    int64_t deadline, start_time;
     GHashTable *followed;            /* the names that git is asked about */
     GStringChunk *strings;           /* holds those */
     VECTOR(struct later_move) moves; /* oldest first */
@@ -73,10 +74,10 @@ static bool add_moves(struct later_names *later, const struct log *log, const st
         if (!left_out_why(later->rules, change->name, &reason, error))
             return false;
         char *to = g_string_chunk_insert_const(later->strings, change->name);
-        if (!reason)
-            g_hash_table_add(later->followed, to);
+        g_hash_table_add(later->followed, to);
         *vector_push(&later->moves) =
-            (struct later_move){from, to, change->status == 'R', reason != NULL};
+            (struct later_move){from, to, change->status == 'R', reason != NULL,
+                                commit->commit_time < later->start_time};
     }
     return true;
 }
@@ -100,18 +101,31 @@ static bool read_moves(struct later_names *later, const char *const *commits, GE
 }
 
 struct later_names *later_names_new(const struct repository *repository, struct left_out *rules,
-                                    const char *const *commits, const char *const *names,
-                                    int64_t deadline, GError **error)
+                                    const char *start, const char *const *tips,
+                                    const char *const *names, int64_t deadline, GError **error)
 {
+    g_autofree char *time = repository_ask(
+        repository, GIT_ARGUMENTS("rev-list", "--timestamp", "--max-count=1", start, "--"),
+        deadline, error);
+    if (!time)
+        return NULL;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)tips);
+    g_strv_builder_add_many(builder, "--not", start, NULL);
+    g_auto(GStrv) commits = g_strv_builder_end(builder);
+
     g_autoptr(LaterNames) later = g_new(struct later_names, 1);
-    *later =
-        (struct later_names){repository, rules, deadline, g_hash_table_new(g_str_hash, g_str_equal),
-                             .strings = g_string_chunk_new(1 << 10)};
+    *later = (struct later_names){repository,
+                                  rules,
+                                  deadline,
+                                  g_ascii_strtoll(time, NULL, 10),
+                                  g_hash_table_new(g_str_hash, g_str_equal),
+                                  .strings = g_string_chunk_new(1 << 10)};
     for (; *names; names++)
         g_hash_table_add(later->followed, g_string_chunk_insert_const(later->strings, *names));
     for (guint asked = 0; asked < g_hash_table_size(later->followed) && asked <= NAMES_ASKED_MAX;) {
         asked = g_hash_table_size(later->followed);
-        if (!read_moves(later, commits, error))
+        if (!read_moves(later, (const char *const *)commits, error))
             return NULL;
     }
     return g_steal_pointer(&later);
@@ -125,6 +139,15 @@ void later_names_free(struct later_names *later)
     g_free(later);
 }
 
+/* A name that another branch had given up again before the start never held the start's text. */
+static bool was_undone_earlier(const struct later_names *later, const struct later_move *move)
+{
+    for (const struct later_move *next = move + 1; next <= vector_last(&later->moves); next++)
+        if (next->from == move->to && next->is_rename)
+            return next->is_earlier;
+    return false;
+}
+
 bool later_names_withhold(const struct later_names *later, const char *name)
 {
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
@@ -132,7 +155,7 @@ bool later_names_withhold(const struct later_names *later, const char *name)
     VECTOR_FOREACH (const struct later_move, move, &later->moves) {
         if (!g_hash_table_contains(taken, move->from))
             continue;
-        if (move->is_to_left_out)
+        if (move->is_to_left_out && !was_undone_earlier(later, move))
             return true;
         g_hash_table_add(taken, (char *)move->to);
     }

@@ -7,11 +7,11 @@
 
 typedef struct later_names LaterNames;
 
-/* Follows the files `names` through `commits`, a list for git log such as "HEAD", "^ID". Both lists
- * end with NULL. Borrows `rules`. The caller owns the result; NULL is failure. */
+/* Follows the files `names` through the commits that `tips` descend from and `start` does not. Both
+ * lists end with NULL. Borrows `rules`. The caller owns the result; NULL is failure. */
 struct later_names *later_names_new(const struct repository *repository, struct left_out *rules,
-                                    const char *const *commits, const char *const *names,
-                                    int64_t deadline, GError **error);
+                                    const char *start, const char *const *tips,
+                                    const char *const *names, int64_t deadline, GError **error);
 void later_names_free(struct later_names *later);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LaterNames, later_names_free)
 

@@ -1,7 +1,6 @@
 #include "query/search/history_search.h"
 
 #include "facts/name.h"
-#include "git/log.h"
 #include "query/files/repositories.h"
 
 #define WORD_CHARACTER "[\\w$]"
@@ -17,7 +16,89 @@ struct history_search {
     GHashTable *tried; /* paths */
     file_vector *files;
     bool is_cut_short;
+    struct message_matches *matches; /* or NULL */
 };
+
+static void free_match(void *data)
+{
+    struct message_match *match = data;
+    g_free(match->folder);
+    g_hash_table_unref(match->paths);
+    g_free(match);
+}
+
+struct message_matches *message_matches_new(void)
+{
+    struct message_matches *matches = g_new(struct message_matches, 1);
+    *matches = (struct message_matches){
+        g_ptr_array_new(), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_match),
+        g_ptr_array_new_with_free_func((GDestroyNotify)log_free),
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref)};
+    return matches;
+}
+
+void message_matches_free(struct message_matches *matches)
+{
+    if (!matches)
+        return;
+    g_ptr_array_unref(matches->commits);
+    g_hash_table_unref(matches->by_id);
+    g_ptr_array_unref(matches->logs);
+    g_ptr_array_unref(matches->patterns);
+    g_free(matches);
+}
+
+bool *message_matches_mark(const struct message_matches *matches, const char *text)
+{
+    bool *is_marked = g_new0(bool, strlen(text) + 1);
+    for (guint i = 0; i < matches->patterns->len; i++) {
+        g_autoptr(GMatchInfo) found = NULL;
+        g_regex_match(matches->patterns->pdata[i], text, 0, &found);
+        for (int start, end;
+             g_match_info_matches(found) && g_match_info_fetch_pos(found, 0, &start, &end);
+             g_match_info_next(found, NULL))
+            memset(is_marked + start, true, (size_t)(end - start));
+    }
+    return is_marked;
+}
+
+static struct message_match *add_match(struct message_matches *matches,
+                                       const struct repository *repository,
+                                       const struct commit *commit)
+{
+    g_autofree char *key = g_strconcat(repository->folder, commit->id, NULL);
+    struct message_match *match = g_hash_table_lookup(matches->by_id, key);
+    if (!match) {
+        match = g_new(struct message_match, 1);
+        *match =
+            (struct message_match){commit, g_strdup(repository->folder),
+                                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), 0};
+        g_hash_table_insert(matches->by_id, g_steal_pointer(&key), match);
+        g_ptr_array_add(matches->commits, match);
+    }
+    match->phrases++;
+    return match;
+}
+
+static void add_path(struct message_match *match, const struct repository *repository,
+                     const char *name)
+{
+    char *path = repository_path_of(repository, name);
+    if (path)
+        g_hash_table_add(match->paths, path);
+}
+
+/* Gives the commits that changed a file before `rename` its new path too. */
+static void add_renamed(struct message_matches *matches, const struct repository *repository,
+                        const struct change *rename, int64_t time)
+{
+    g_autofree char *path = repository_path_of(repository, rename->old_name);
+    for (guint i = 0; path && i < matches->commits->len; i++) {
+        struct message_match *match = matches->commits->pdata[i];
+        if (match->commit->commit_time <= time && g_hash_table_contains(match->paths, path))
+            add_path(match, repository, rename->name);
+    }
+}
 
 static bool is_phrase_byte(char byte)
 {
@@ -141,6 +222,9 @@ static bool follow_renames(struct history_search *search, const struct repositor
             g_autoptr(file_vector) other =
                 path ? snapshot_file(search->snapshot, path, NULL) : NULL;
             bool is_carried = *since <= commit->commit_time || !other || other->count == 0;
+            if (is_carried && search->matches)
+                add_renamed(search->matches, repository, change,
+                            other && other->count ? commit->commit_time : INT64_MAX);
             if (is_carried &&
                 !take_name(search, repository, change->name, commit->commit_time, names, error))
                 return false;
@@ -155,11 +239,13 @@ static bool search_repository(struct history_search *search, struct repository *
     snapshot_pause(search->snapshot);
     if (!repository_settle_head(repository, search->deadline, error))
         return false;
-    g_autoptr(Log) log =
-        log_read(repository, repository->head, (const char *const *)search->options,
-                 repository->inner, search->deadline, error);
+    struct log *log = log_read(repository, repository->head, (const char *const *)search->options,
+                               repository->inner, search->deadline, error);
     if (!log)
         return false;
+    g_autoptr(Log) owned G_GNUC_UNUSED = search->matches ? NULL : log;
+    if (search->matches)
+        g_ptr_array_add(search->matches->logs, log);
     search->is_cut_short |= log->is_cut_short;
 
     g_autoptr(GHashTable) since = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -169,9 +255,13 @@ static bool search_repository(struct history_search *search, struct repository *
         g_autofree char *message = g_utf8_make_valid(commit->message, -1);
         if (!g_regex_match(search->pattern, message, 0, NULL))
             continue;
-        for (guint j = 0; j < commit->change_count; j++) {
-            if (!take_name(search, repository, log_change(log, commit, j)->name,
-                           commit->commit_time, &names, error))
+        struct message_match *match =
+            search->matches ? add_match(search->matches, repository, commit) : NULL;
+        for (guint j = 0; !commit->is_boundary && j < commit->change_count; j++) {
+            const char *name = log_change(log, commit, j)->name;
+            if (match)
+                add_path(match, repository, name);
+            if (!take_name(search, repository, name, commit->commit_time, &names, error))
                 return false;
         }
     }
@@ -203,7 +293,8 @@ static bool search_all(struct history_search *search, GPtrArray *repositories, G
 }
 
 file_vector *query_history_search(struct snapshot *snapshot, const char *phrase, int64_t deadline,
-                                  bool *is_cut_short, GError **error)
+                                  bool *is_cut_short, struct message_matches *matches,
+                                  GError **error)
 {
     g_autoptr(GRegex) pattern = compile(phrase, error);
     g_autoptr(GPtrArray) repositories = pattern ? query_repositories(snapshot, error) : NULL;
@@ -212,7 +303,10 @@ file_vector *query_history_search(struct snapshot *snapshot, const char *phrase,
     g_auto(GStrv) options = options_for(phrase);
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(file_vector) files = file_vector_new();
-    struct history_search search = {snapshot, pattern, options, deadline, tried, .files = files};
+    struct history_search search = {snapshot, pattern,        options,           deadline,
+                                    tried,    .files = files, .matches = matches};
+    if (matches)
+        g_ptr_array_add(matches->patterns, g_regex_ref(pattern));
     if (!search_all(&search, repositories, error))
         return NULL;
     *is_cut_short |= search.is_cut_short;

@@ -27,15 +27,20 @@ static int age_of(const struct annotations *annotations, const struct origin *or
     return (int)(((double)annotations->newest - (double)origin->time) / span * AGE_STEPS);
 }
 
-static void write_label(GString *out, const struct request *request, const struct origin *origin)
+static void write_label(GString *out, const struct request *request, const struct origin *origin,
+                        uint32_t number)
 {
     if (!origin || !origin->id) {
         html_markup(out, origin ? "<i>Not committed</i>" : "<i>Not known in time</i>");
         return;
     }
     html_markup(out, "<a href=\"");
-    commit_diff_url(out, request, request->path, origin->id);
-    url_close(out, request, "\" title=\"");
+    if (origin->is_boundary)
+        commit_url(out, request, "/xref/", request->path, origin->id);
+    else
+        commit_diff_url(out, request, request->path, origin->id);
+    url_end(out, request);
+    g_string_append_printf(out, "#%u\" title=\"", number);
     html_attribute(out, commit_short_id(origin->id));
     html_markup(out, " ");
     html_attribute(out, slice_of(origin->subject));
@@ -79,7 +84,7 @@ void annotations_write(GString *out, uint32_t line, void *data)
     }
     html_markup(out, "\">");
     if (starts_run || line - annotations->last_label >= LINES_PER_LABEL) {
-        write_label(out, annotations->request, origin);
+        write_label(out, annotations->request, origin, annotations->blame->numbers.items[line - 1]);
         annotations->last_label = line;
     }
     html_markup(out, "</span>");

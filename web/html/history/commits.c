@@ -28,6 +28,32 @@ void commit_diff_url(GString *out, const struct request *request, const char *pa
     html_url_argument(out, slice_of(id));
 }
 
+char *commit_text_url(const struct request *request, const char *path, const char *id)
+{
+    GString *url = g_string_new("\""); /* by which url_end knows an attribute */
+    commit_url(url, request, "/xref/", path, id);
+    url_end(url, request);
+    return g_string_free(g_string_erase(url, 0, 1), FALSE);
+}
+
+void commit_page_url(GString *out, const struct request *request, const char *path, const char *id)
+{
+    const char *folder = query_repository_folder(request->snapshot, path);
+    url_path(out, request, "/commit/", slice_of(id));
+    if (folder && *folder) {
+        html_markup(out, "?repository=");
+        html_url_path(out, (struct slice){folder, strlen(folder) - 1});
+    }
+}
+
+void commit_write_byline(GString *out, const struct commit *commit)
+{
+    html_markup(out, "<bdi>");
+    html_text(out, slice_of(commit->author));
+    html_markup(out, "</bdi> · ");
+    html_time(out, commit->time);
+}
+
 void commit_write_message(GString *out, const struct commit *commit)
 {
     struct slice subject = commit_subject(commit);
@@ -45,15 +71,12 @@ void commit_write_message(GString *out, const struct commit *commit)
 
 void commit_write_summary(GString *out, const struct request *request, const struct commit *commit)
 {
-    html_markup(out,
-                "<div class=\"commit\"><a class=\"id\" title=\"This commit's changes\" href=\"");
-    commit_diff_url(out, request, request->path, commit->id);
+    html_markup(out, "<div class=\"commit\"><a class=\"id\" title=\"The whole commit\" href=\"");
+    commit_page_url(out, request, request->path, commit->id);
     link_finish(out, request, commit_short_id(commit->id), "");
     commit_write_message(out, commit);
-    html_markup(out, "<span class=\"byline\"><bdi>");
-    html_text(out, slice_of(commit->author));
-    html_markup(out, "</bdi> · ");
-    html_time(out, commit->time);
+    html_markup(out, "<span class=\"byline\">");
+    commit_write_byline(out, commit);
     html_markup(out, "</span></div>\n");
 }
 

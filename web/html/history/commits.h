@@ -14,6 +14,16 @@ void commit_url(GString *out, const struct request *request, const char *route, 
                 const char *id);
 void commit_diff_url(GString *out, const struct request *request, const char *path, const char *id);
 
+/* The first of those as a string, with its URL ended. The caller owns it. */
+char *commit_text_url(const struct request *request, const char *path, const char *id);
+
+/* For an attribute: the page of a commit, in the repository around `path`. It has a query string
+ * only if that repository is below the root. */
+void commit_page_url(GString *out, const struct request *request, const char *path, const char *id);
+
+/* The author and the date. */
+void commit_write_byline(GString *out, const struct commit *commit);
+
 /* The subject and, folded away, the rest of the message. */
 void commit_write_message(GString *out, const struct commit *commit);
 

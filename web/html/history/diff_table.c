@@ -2,27 +2,41 @@
 
 #include "facts/facts.h"
 #include "facts/name.h"
+#include "web/html/gutter.h"
 #include "web/http/html.h"
 
 enum { CONTEXT_LINES = 5 };
-
-struct table {
-    GString *out;
-    const struct diff *diff;
-    enum diff_format format;
-};
 
 /* On each side a line's index, or NONE. */
 struct line_pair {
     uint32_t at[SIDE_COUNT];
 };
 
-static void write_number(GString *out, uint32_t index)
+static void write_number(const struct diff_table *table, enum side side, uint32_t index,
+                         bool is_changed)
 {
-    html_markup(out, "<td class=\"n\">");
-    if (index != NONE)
+    GString *out = table->out;
+    const char *url = table->sides[side].text_url;
+    html_markup(out, "<td class=\"n\"");
+    if (table->anchor && index != NONE && (side == SIDE_NEW || is_changed))
+        g_string_append_printf(out, " id=\"%s%s%u\"", table->anchor, side == SIDE_OLD ? "o" : "",
+                               index + 1);
+    html_markup(out, ">");
+    if (index != NONE && url)
+        g_string_append_printf(out, "<a href=\"%s#%u\">%u</a>", url, index + 1, index + 1);
+    else if (index != NONE)
         html_number(out, index + 1);
     html_markup(out, "</td>");
+}
+
+static void write_coverage(const struct diff_table *table, uint32_t index)
+{
+    if (!table->has_coverage)
+        return;
+    html_markup(table->out, "<td class=\"ran\">");
+    if (index != NONE)
+        gutter_write_runs(table->out, table->sides[SIDE_NEW].source, index + 1);
+    html_markup(table->out, "</td>");
 }
 
 static bool is_inside_word(struct slice line, size_t at)
@@ -31,9 +45,18 @@ static bool is_inside_word(struct slice line, size_t at)
            is_name_byte(line.data[at]);
 }
 
-/* Marks what is left between the start and the end that both lines share, in whole words. */
-static void write_marked(GString *out, struct slice line, struct slice other)
+static void write_part(struct code_writer *writer, struct line line, size_t start, size_t end)
 {
+    if (writer->source)
+        code_writer_write(writer, line, start, end);
+    else
+        html_text(writer->out, (struct slice){line.text.data + start, end - start});
+}
+
+/* Marks what is left between the start and the end that both lines share, in whole words. */
+static void write_marked(struct code_writer *writer, struct line whole, struct slice other)
+{
+    struct slice line = whole.text;
     size_t shortest = MIN(line.length, other.length), start = 0, shared_end = 0;
     while (start < shortest && line.data[start] == other.data[start])
         start++;
@@ -48,49 +71,57 @@ static void write_marked(GString *out, struct slice line, struct slice other)
 
     bool is_mostly_new = 3 * (end - start) > 2 * line.length;
     if (start == end || is_mostly_new) {
-        html_text(out, line);
+        write_part(writer, whole, 0, line.length);
         return;
     }
-    html_text(out, (struct slice){line.data, start});
-    html_markup(out, "<mark>");
-    html_text(out, (struct slice){line.data + start, end - start});
-    html_markup(out, "</mark>");
-    html_text(out, (struct slice){line.data + end, line.length - end});
+    write_part(writer, whole, 0, start);
+    html_markup(writer->out, "<mark>");
+    write_part(writer, whole, start, end);
+    html_markup(writer->out, "</mark>");
+    write_part(writer, whole, end, line.length);
 }
 
-static void write_text(const struct table *table, struct line_pair pair, enum side side,
+static void write_text(struct diff_table *table, struct line_pair pair, enum side side,
                        bool is_changed)
 {
     static const char *const changed[] = {"<td class=\"removed\">", "<td class=\"added\">"};
+    struct code_writer *writer = &table->sides[side];
     if (pair.at[side] == NONE) {
-        html_markup(table->out, "<td class=\"absent\"></td>");
+        html_markup(writer->out, "<td class=\"absent\"></td>");
         return;
     }
-    html_markup(table->out, is_changed ? changed[side] : "<td>");
-    struct slice line = diff_line(table->diff, side, pair.at[side]);
+    html_markup(writer->out, is_changed ? changed[side] : "<td>");
+    struct slice text = diff_line(table->diff, side, pair.at[side]);
+    struct line line = {
+        pair.at[side] + 1,
+        writer->source ? (uint32_t)(text.data - source_text(writer->source).data) : 0, text};
     if (is_changed && pair.at[!side] != NONE)
-        write_marked(table->out, line, diff_line(table->diff, !side, pair.at[!side]));
+        write_marked(writer, line, diff_line(table->diff, !side, pair.at[!side]));
     else
-        html_text(table->out, line);
-    html_markup(table->out, "</td>");
+        write_part(writer, line, 0, text.length);
+    html_markup(writer->out, "</td>");
 }
 
-static void write_both_sides(const struct table *table, struct line_pair pair, bool is_changed)
+static void write_both_sides(struct diff_table *table, struct line_pair pair, bool is_changed)
 {
     html_markup(table->out, "<tr>");
     for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
-        write_number(table->out, pair.at[side]);
+        write_number(table, side, pair.at[side], is_changed);
+        if (side == SIDE_NEW)
+            write_coverage(table, pair.at[side]);
         write_text(table, pair, side, is_changed);
     }
     html_markup(table->out, "</tr>\n");
 }
 
-static void write_one_side(const struct table *table, struct line_pair pair, enum side side,
+static void write_one_side(struct diff_table *table, struct line_pair pair, enum side side,
                            bool is_changed)
 {
     html_markup(table->out, "<tr>");
     for (enum side column = SIDE_OLD; column < SIDE_COUNT; column++)
-        write_number(table->out, is_changed && column != side ? NONE : pair.at[column]);
+        write_number(table, column, is_changed && column != side ? NONE : pair.at[column],
+                     is_changed);
+    write_coverage(table, side == SIDE_NEW ? pair.at[side] : NONE);
     write_text(table, pair, side, is_changed);
     html_markup(table->out, "</tr>\n");
 }
@@ -103,7 +134,7 @@ static struct line_pair pair_in(const struct hunk *hunk, uint32_t row)
     return pair;
 }
 
-static void write_hunk(const struct table *table, const struct hunk *hunk)
+static void write_hunk(struct diff_table *table, const struct hunk *hunk)
 {
     if (table->format == DIFF_SIDE_BY_SIDE) {
         for (uint32_t row = 0; row < MAX(hunk->count[SIDE_OLD], hunk->count[SIDE_NEW]); row++)
@@ -119,13 +150,13 @@ static void write_hunk(const struct table *table, const struct hunk *hunk)
 }
 
 /* Of `count` equal lines, shows the first `head` and the last `tail`. */
-static void write_unchanged(const struct table *table, struct line_pair from, uint32_t count,
+static void write_unchanged(struct diff_table *table, struct line_pair from, uint32_t count,
                             uint32_t head, uint32_t tail)
 {
     for (uint32_t row = 0; row < count; row++) {
         if (row == head && count - head > (uint64_t)tail + 1) {
             g_string_append_printf(table->out, "<tr class=\"gap\"><td colspan=\"%d\">",
-                                   table->format == DIFF_SIDE_BY_SIDE ? 4 : 3);
+                                   3 + (table->format == DIFF_SIDE_BY_SIDE) + table->has_coverage);
             html_count(table->out, count - head - tail);
             html_markup(table->out, " unchanged lines</td></tr>\n");
             row = count - tail - 1;
@@ -139,23 +170,64 @@ static void write_unchanged(const struct table *table, struct line_pair from, ui
     }
 }
 
-void diff_table_write(GString *out, const struct diff *diff, enum diff_format format, bool is_whole)
+static void write_table(struct diff_table *table)
 {
-    struct table table = {out, diff, format};
-    html_markup(out, "<table id=\"difftable\"><colgroup><col class=\"n\">");
-    html_markup(out, format == DIFF_SIDE_BY_SIDE ? "<col><col class=\"n\">" : "<col class=\"n\">");
-    html_markup(out, "<col></colgroup>\n");
+    const struct diff *diff = table->diff;
+    GString *out = table->out;
+    g_string_append_printf(out,
+                           "<table%s class=\"difftable code\"><colgroup><col class=\"n\">%s<col "
+                           "class=\"n\">%s<col></colgroup>\n",
+                           table->anchor && *table->anchor ? "" : " id=\"difftable\"",
+                           table->format == DIFF_SIDE_BY_SIDE ? "<col>" : "",
+                           table->has_coverage ? "<col class=\"ran\">" : "");
 
     struct line_pair next = {{0, 0}};
-    uint32_t head = is_whole ? NONE : 0;
+    uint32_t head = table->is_whole ? NONE : 0;
     VECTOR_FOREACH (const struct hunk, hunk, diff->hunks) {
-        write_unchanged(&table, next, hunk->start[SIDE_OLD] - next.at[SIDE_OLD], head,
+        write_unchanged(table, next, hunk->start[SIDE_OLD] - next.at[SIDE_OLD], head,
                         CONTEXT_LINES);
-        write_hunk(&table, hunk);
+        write_hunk(table, hunk);
         for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++)
             next.at[side] = hunk->start[side] + hunk->count[side];
-        head = is_whole ? NONE : CONTEXT_LINES;
+        head = table->is_whole ? NONE : CONTEXT_LINES;
     }
-    write_unchanged(&table, next, diff->lines[SIDE_OLD]->count - next.at[SIDE_OLD], head, 0);
+    write_unchanged(table, next, diff->lines[SIDE_OLD]->count - next.at[SIDE_OLD], head, 0);
     html_markup(out, "</table>\n");
+}
+
+void diff_table_write(GString *out, const struct diff *diff, enum diff_format format, bool is_whole)
+{
+    write_table(
+        &(struct diff_table){out, diff, format, is_whole, .sides = {{.out = out}, {.out = out}}});
+}
+
+void diff_table_write_linked(struct diff_table *table)
+{
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++)
+        code_writer_begin(&table->sides[side]);
+    write_table(table);
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++)
+        code_writer_end(&table->sides[side]);
+}
+
+static size_t count_lines(const struct diff *diff, enum side side)
+{
+    size_t count = 0;
+    VECTOR_FOREACH (const struct hunk, hunk, diff->hunks)
+        count += hunk->count[side];
+    return count;
+}
+
+void diff_write_tally(GString *out, const struct diff *diff)
+{
+    html_markup(out, "<span class=\"tally\"><ins>+");
+    html_count(out, count_lines(diff, SIDE_NEW));
+    html_markup(out, "</ins> <del>−");
+    html_count(out, count_lines(diff, SIDE_OLD));
+    html_markup(out, "</del></span>");
+}
+
+size_t diff_size(const struct diff *diff)
+{
+    return count_lines(diff, SIDE_OLD) + count_lines(diff, SIDE_NEW);
 }

@@ -3,6 +3,7 @@
 #define SEXTANT_WEB_HTML_HISTORY_DIFF_TABLE_H
 
 #include "git/diff.h"
+#include "web/html/code_writer.h"
 
 /* The letters are those of the `format` argument. */
 enum diff_format {
@@ -12,8 +13,29 @@ enum diff_format {
     DIFF_NEW = 'n',
 };
 
-/* Unless `is_whole`, unchanged lines far from a change are left out. */
+struct diff_table {
+    GString *out;
+    const struct diff *diff; /* of the writers' texts */
+    enum diff_format format;
+    bool is_whole;     /* else unchanged lines far from a change are left out */
+    bool has_coverage; /* the new side gets a column for it */
+    /* The id of a new line is this and its number; that of a removed one has "o" between them. With
+     * "", the table is the page's only one. NULL for no ids. */
+    const char *anchor;
+    /* Not begun. A line's number links to its side's `text_url`. */
+    struct code_writer sides[SIDE_COUNT];
+};
+
+void diff_table_write_linked(struct diff_table *table);
+
+/* The same as plain text, for a diff of texts that are no whole files. */
 void diff_table_write(GString *out, const struct diff *diff, enum diff_format format,
                       bool is_whole);
+
+/* "+12 −3". */
+void diff_write_tally(GString *out, const struct diff *diff);
+
+/* The lines that it adds and removes. */
+size_t diff_size(const struct diff *diff);
 
 #endif
