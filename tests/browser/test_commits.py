@@ -151,7 +151,7 @@ class OtherRepositoriesTest(CommitTestCase):
                 body = body.replace("file=private.c", "")
                 self.assertNotRegex(body, r"secret_(?!from)|secret_from7|\.key|private\.c|ignored\.c(?!</td>)")
         page = self.server.page("/commit/HEAD~")
-        self.assertEqual(page.one("p.hint").text, "Not shown: 5 files that the index leaves out.")
+        self.assertEqual(page.one("main p.hint").text, "Not shown: 5 files that the index leaves out.")
         self.assertEqual(["withheld" in row[2] for row in rows(page, "#files")], [False, True, True])
 
     def test_a_name_that_another_branch_had_given_up_withholds_nothing(self):
