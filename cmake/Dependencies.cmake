@@ -43,6 +43,11 @@ if(NOT PROTOC_C)
   message(FATAL_ERROR "protoc-c is missing: install the package protobuf-c-compiler")
 endif()
 
+find_library(IBERTY iberty)
+if(NOT IBERTY)
+  message(FATAL_ERROR "libiberty is missing: install the package libiberty-dev (it demangles Rust)")
+endif()
+
 find_program(NPM npm)
 if(NOT NPM)
   message(FATAL_ERROR "npm is missing: install the package npm (it fetches the tree-sitter grammars)")

@@ -48,7 +48,7 @@ target_include_directories(pprof_decoder SYSTEM PUBLIC ${pprof})
 target_link_libraries(pprof_decoder PUBLIC PkgConfig::PROTOBUF_C)
 sextant_layer(measure/readers store/records pprof_decoder PkgConfig::JANSSON PkgConfig::ZLIB)
 sextant_layer(measure snapshot)
-sextant_layer(measure/import measure measure/readers resolve)
+sextant_layer(measure/import measure measure/readers resolve -liberty)
 
 sextant_layer(query/text preproc PkgConfig::PCRE2)
 sextant_layer(query/symbols resolve measure PkgConfig::JANSSON)

@@ -4,6 +4,7 @@
 #include "snapshot/line_map.h"
 #include "util/count.h"
 #include "util/hash.h"
+#include "util/order.h"
 
 struct keyed_function {
     uint32_t name, number;
@@ -149,12 +150,6 @@ static void pair_left_lines(struct carry *carry, struct text_side *sides)
     vector_release(&new);
 }
 
-/* Each list of a record is in order of its first field. */
-static int compare_first_fields(const void *a, const void *b)
-{
-    return count_compare(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 void carry_between(struct carry *carry, const struct fingerprint *old,
                    const struct fingerprint *new)
 {
@@ -168,7 +163,7 @@ void carry_between(struct carry *carry, const struct fingerprint *old,
     pair_left_functions(carry, sides, true);
     VECTOR_FOREACH (const struct keyed_function, function, &sides[SIDE_NEW].left)
         *vector_push(&carry->changed) = span_of(&sides[SIDE_NEW], function)->definition;
-    vector_sort(&carry->changed, compare_first_fields);
+    vector_sort(&carry->changed, compare_u32);
     for (int side = 0; side < SIDE_COUNT; side++)
         vector_sort(&sides[side].left, compare_in_text_order);
     pair_left_functions(carry, sides, false);
@@ -204,7 +199,7 @@ struct carried_function carry_function(const struct carry *carry, uint32_t defin
 
 bool carry_is_changed(const struct carry *carry, uint32_t definition)
 {
-    return vector_search(&carry->changed, &definition, compare_first_fields) != NULL;
+    return vector_search(&carry->changed, &definition, compare_u32) != NULL;
 }
 
 static int compare_function_lines(const void *left, const void *right)
@@ -226,8 +221,8 @@ void carry_coverage(const struct carry *carry, struct coverage_record *record)
         function->line = line ? line : now.line;
         function->definition = now.definition;
     }
-    vector_sort(&record->lines, compare_first_fields);
-    vector_sort(&record->branches, compare_first_fields);
+    vector_sort(&record->lines, compare_u32);
+    vector_sort(&record->branches, compare_u32);
     vector_sort(&record->functions, compare_function_lines);
 }
 
@@ -245,7 +240,7 @@ void carry_heat(const struct carry *carry, struct heat_record *record)
     VECTOR_KEEP(struct hot_definition, function, &record->definitions,
                 keep_unchanged(carry, &function->definition));
     VECTOR_KEEP(struct hot_call, call, &record->calls, keep_unchanged(carry, &call->definition));
-    vector_sort(&record->lines, compare_first_fields);
-    vector_sort(&record->definitions, compare_first_fields);
-    vector_sort(&record->calls, compare_first_fields);
+    vector_sort(&record->lines, compare_u32);
+    vector_sort(&record->definitions, compare_u32);
+    vector_sort(&record->calls, compare_u32);
 }

@@ -1,12 +1,7 @@
 #include "measure/coverage_baseline.h"
 
 #include "measure/placed_file.h"
-#include "util/count.h"
-
-static int compare_numbers(const void *a, const void *b)
-{
-    return count_compare(*(const uint32_t *)a, *(const uint32_t *)b);
-}
+#include "util/order.h"
 
 static bool has_run(const struct coverage_record *record, uint32_t number)
 {
@@ -20,10 +15,10 @@ static void compare_lines(struct coverage_change *change, const struct coverage_
                           const struct import_file *old_file, struct placed_file *old)
 {
     u32_vector *old_lines = &old->carry.lines;
-    vector_sort(old_lines, compare_numbers);
+    vector_sort(old_lines, compare_u32);
     VECTOR_FOREACH (const struct covered_line, line, &now->lines) {
-        bool is_new = !old_file || (old_file->is_edited &&
-                                    !vector_search(old_lines, &line->line, compare_numbers));
+        bool is_new = !old_file ||
+                      (old_file->is_edited && !vector_search(old_lines, &line->line, compare_u32));
         bool ran_before = has_run(&old->coverage, line->line);
         if (line->hits ? !ran_before : ran_before || is_new)
             *vector_push(&change->lines[line->hits ? LINES_GAINED

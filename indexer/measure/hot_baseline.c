@@ -40,7 +40,7 @@ static void pair(struct profile *profile, GPtrArray *old, GPtrArray *new, enum r
         struct hot_function *a = i < old->len ? old->pdata[i] : NULL;
         struct hot_function *b = j < new->len ? new->pdata[j] : NULL;
         int order = !a ? 1 : !b ? -1 : compare_keys(a, b, round);
-        /* Two that are both still there, in different places, are overloads or namesakes. */
+        /* Two that are both still there, in different places, merely share a name. */
         if (order == 0 && round != BY_LINE && a->line && b->line)
             order = -1;
         if (order == 0)

@@ -57,8 +57,7 @@ struct edge_share source_edge_share(struct source *source, const struct hit *cal
 /* A function's definition has the state of the function, any other hit that of its line. */
 enum covered source_hit_covered(struct source *source, const struct hit *hit);
 
-/* Keeps the hits whose state is in `states`, a set of BIT(enum covered); 0 keeps all.
- */
+/* Keeps the hits whose state is in `states`, a set of BIT(enum covered); 0 keeps all. */
 void source_keep_covered(struct source *source, hit_vector *hits, unsigned states);
 
 /* Of the hottest of some hits: the cost of its call or line, then of its function, then how often

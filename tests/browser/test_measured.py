@@ -135,6 +135,14 @@ class Changes(unittest.TestCase):
             self.assertIn(b"&lt;0.1%", server.get("/xref/lib/vm.cpp").body)
             self.assertEqual(server.page("/xref/main.cpp").texts("#src .heat"), ["stale"])
 
+    def test_an_ambiguous_frame_leads_to_its_definitions(self):
+        files = {b"shop/Cart.java": b"package shop;\nclass Cart {\n int sum(int n) {}\n int sum(long n) {}\n}\n"}
+        with indexed_tree(files) as tree, Server(tree.db) as server:
+            load(tree, "cpu", "shop/Cart.sum 1\n")
+            page = server.page("/hot")
+            for link in ("#flame .frame a", "#functions .name a"):
+                self.assertEqual(page.all(link)[0]["href"], "/s?defs=sum")
+
     def test_a_profile_beside_its_baseline(self):
         with indexed_tree(FILES) as tree, Server(tree.db) as server:
             load(tree, "old", PROFILE.replace(" 60 ", " 200 ").replace("again", "idle"))

@@ -120,6 +120,11 @@ class AtTheImport(EditTest):
                     [("burn", None, 90, True), ("half", None, 10, True), ("main", None, 0, True)],
                 )
 
+    def test_a_newer_file_is_named_where_nothing_shows_an_edit(self):
+        for content in (TRACE, PROFILE):
+            self.assertNotIn("saved since", self.load(content))
+            self.assertIn("saved since it was measured: a.c; ", self.load(content, age=60))
+
     def test_code_that_could_be_inlined_is_no_sign_of_an_edit(self):
         inlined = "app 1 1.0: 7 cycles: 1 main (/app)\n  /ci/a.c:3\n"
         self.assertNotIn("stale", self.load(inlined, age=60))

@@ -55,6 +55,19 @@ class Clock {
 }
 [1e6, 2e6].forEach((n) => new Clock().tick(n));
 """
+LOOP = """\
+#define STEP(n) do { if (n > 9 && n < 20) n++; } while (0)
+int main(int n, char **arguments)
+{
+    while (1) {
+        STEP(n);
+        if (n++ > 3)
+            return 0;
+        if (n > 99)
+            STEP(n);
+    }
+}
+"""
 KINDS = ("lines", "functions", "branches")
 BRANCHES = ("--rc", "lcov_branch_coverage=1")
 
@@ -139,6 +152,16 @@ class Tools(TreeTest):
         self.load("app.json")
         self.assertEqual(self.all_coverage(), through_lcov)
         self.assert_cuts_are_refused((self.outside / "app.json").read_bytes())
+
+    def test_llvm_cov_counts_no_branch_on_a_constant(self):
+        self.index({"loop.c": LOOP})
+        self.tool("clang", "-fprofile-instr-generate", "-fcoverage-mapping", "tree/loop.c", "-o", "app")
+        self.tool("./app")
+        self.tool("llvm-profdata", "merge", "default.profraw", "-o", "app.profdata")
+        exported = self.tool("llvm-cov", "export", "-instr-profile", "app.profdata", "app")
+        self.sextant("import", "-", input=exported.encode())
+        own = json.loads(exported)["data"][0]["totals"]["branches"]
+        self.assertEqual(self.totals("branches"), (own["covered"], own["count"]))
 
     def test_node(self):
         self.index({"app.js": SCRIPT})

@@ -235,6 +235,7 @@ class Languages(ProfileTest):
         "app.py": "def parse(text):\n    return text\n\n\nparse(1)\n",
         "app.js": "class Clock {\n  tick() {}\n}\nrun(function () {});\n",
         "bench.lua": "local n = 0\nfor i = 1, 9 do n = n + i end\n",
+        "pkg/__init__.py": "def run(): pass\nclass Job:\n    @retry(\n        3)\n    def run(): pass\n",
         "cart.cpp": "struct Cart { int total(int n) { return n; } };\n",
     }
     HASH = "h0123456789abcdef"
@@ -248,7 +249,11 @@ class Languages(ProfileTest):
         "shop.Cart.lambda$total$0_[0]": "java/shop/Cart.java:4",
         "int shop.Cart.total(int)": "java/shop/Cart.java:4",
         "shop/Cart$Item.<init>": "java/shop/Cart.java:3",
+        "shop/Cart.total([Ljava/lang/String|I)[J": "java/shop/Cart.java:4",
+        "shop/Cart$Item.<init>()V": "java/shop/Cart.java:3",
         "other/Cart.total": None,
+        "_RNvNtCs1_7my_calc5lexer4scan.llvm.42": "src/lexer/mod.rs:1",
+        "_RNCNvCs1_7my_calc4main0B3_": "src/main.rs:1",
         f"my_calc::main::{HASH}": "src/main.rs:1",
         "my_calc::lexer::scan::{{closure}}": "src/lexer/mod.rs:1",
         "<my_calc::lexer::Lexer<'a> as core::iter::Iterator>::next": "src/lexer/mod.rs:2",
@@ -261,6 +266,11 @@ class Languages(ProfileTest):
         "py::parse:/srv/app.py": "app.py:1",
         "<module> (app.py:5)": "app.py:5",
         "parse (email/header.py:2)": None,
+        "run (pkg/__init__.py:3)": "pkg/__init__.py:5",
+        "run (/app/__init__.py:1)": "pkg/__init__.py:1",
+        "run (pkg/__init__.py)": None,
+        "run (json/__init__.py:1)": None,
+        "run (/opt/conda/lib/python3.12/json/__init__.py:1)": None,
         "JS:*tick /srv/app.js:2:7": "app.js:2 JIT",
         "LazyCompile:~Clock.tick app.js:2": "app.js:2 JIT",
         "JS:^ file:///srv/app.js:4:14": "app.js:4 JIT",
@@ -274,6 +284,10 @@ class Languages(ProfileTest):
                 self.load(f"{label} 1\n")
                 [(path, line, jit)] = self.fields("path line jit", "hot")
                 self.assertEqual(path and f"{path}:{line}" + " JIT" * jit, expected)
+
+    def test_a_method_is_one_function_whether_compiled_or_not(self):
+        self.load("java/io/File.read_[j] 1\njava/io/File.read_[0] 2\n")
+        self.assertEqual(self.costs(), {"java/io/File.read": [3, 3]})
 
 
 CALLGRIND = """\
@@ -302,6 +316,15 @@ class Callgrind(ProfileTest):
         self.assertEqual(self.costs(), {"fib": [30, 30], "main": [2, 32]})
         self.load(CALLGRIND, "--event", "Dr")
         self.assertEqual(self.costs(), {"fib": [3, 3], "main": [1, 4]})
+
+    def test_paths_as_a_distribution_builds_them(self):
+        self.load("events: Ir\nfl=./a/./a/one.c\nfn=helper\n2 5\nfl=./a/../b/two.c\nfn=helper\n2 1\n")
+        self.assertEqual(self.fields("path self", "hot"), [("a/one.c", 5), ("b/two.c", 1)])
+
+    def test_a_dependency_that_shares_several_file_names(self):
+        places = {"a/one.c": 8, "b/two.c": 4, "deps/z/one.c": 2, "deps/z/two.c": 1}
+        self.load("events: Ir\n" + "".join(f"fl=/ci/{path}\nfn=helper\n2 {n}\n" for path, n in places.items()))
+        self.assertEqual(self.fields("path self", "hot"), [("a/one.c", 8), ("b/two.c", 4), (None, 3)])
 
     def test_a_function_inlined_at_two_levels_counts_once(self):
         self.load(

@@ -1,4 +1,4 @@
-"""What fixtures/recorded/write got from Go, py-spy, bpftrace and lcov 2, against those tools' own reports."""
+"""What fixtures/recorded/write got from real tools, against their own reports."""
 
 import gzip
 import re
@@ -57,6 +57,20 @@ class Recorded(TreeTest):
         in_spin = sum(int(count) for leaf, count in stacks if leaf == "spin")
         self.assertEqual(self.fields("name path self", "hot")[0], ("spin", "spin.c", in_spin))
         self.assertEqual(sum(self.fields("self", "hot")), sum(int(count) for _, count in stacks))
+
+    def test_rust(self):
+        report = self.load("rust.perf")
+        ours = dict(self.fields("name self", "hot", "calc.rs"))
+        for name, spelt in {"Squares::next": "4next", "mix": "3mix"}.items():
+            self.assertEqual(ours[name], int(re.search(rf"(\d+) .* _R\w*{spelt}", report)[1]))
+
+    def test_async_profiler(self):
+        self.sextant("import", RECORDED / "java.folded")
+        stacks = (RECORDED / "java.folded").read_text()
+        whole, in_price = (sum(map(int, re.findall(rf"{name}.* (\d+)", stacks))) for name in ("main", "price"))
+        self.assertEqual(
+            self.fields("name line total", "hot", "shop"), [("Cart::price", 4, in_price), ("Cart::main", 11, whole)]
+        )
 
     def test_lcov_2(self):
         report = self.load("lcov-2.info")

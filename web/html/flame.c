@@ -106,7 +106,8 @@ static void write_box(GString *out, const struct flame *flame, const struct flam
     if (function->path)
         measured_line_url(out, flame->request, function->path, function->line);
     else if (function->candidates)
-        url_name(out, flame->request, SEARCH_DEFS, slice_of(function->name));
+        url_name(out, flame->request, SEARCH_DEFS,
+                 slice_of(function->search_name ? function->search_name : function->name));
     else
         write_zoom_url(out, flame, box->frame);
     url_close(out, flame->request, "\">");

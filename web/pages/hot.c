@@ -25,7 +25,8 @@ static void write_name(GString *out, const struct hot_page *page,
     if (function->path)
         measured_line_url(out, page->request, function->path, function->line);
     else
-        url_name(out, page->request, SEARCH_DEFS, slice_of(function->name));
+        url_name(out, page->request, SEARCH_DEFS,
+                 slice_of(function->search_name ? function->search_name : function->name));
     link_finish(out, page->request, slice_of(function->name), " <span class=\"hint\">");
     if (function->path)
         html_text(out, slice_of(function->path));

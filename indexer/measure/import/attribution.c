@@ -74,6 +74,8 @@ static uint32_t function_defined(struct attributor *attributor, struct extent ex
     const char *language = language_name(source_language(source));
     function.is_compiled = source_language(source) < LANGUAGE_FIRST_GRAMMAR ||
                            strcmp(language, "go") == 0 || strcmp(language, "rust") == 0;
+    if (source_language(source) >= LANGUAGE_FIRST_GRAMMAR)
+        function.search_name = function.plain_name;
     function.first_line = source_line_at(source, extent.start).number;
     function.line = source_line_at(source, extent.name_offset).number;
     function.last_line = source_line_at(source, extent.end - 1).number;
@@ -82,32 +84,28 @@ static uint32_t function_defined(struct attributor *attributor, struct extent ex
 }
 
 static uint32_t function_named(struct attributor *attributor, const struct site *site,
-                               uint32_t candidates)
+                               uint32_t candidates, uint32_t one_of_them)
 {
-    uint32_t symbol = site->symbol;
-    g_autofree char *plain = symbol_demangle(attributor->samples->strings->pdata[symbol]);
+    g_autofree char *plain = symbol_demangle(attributor->samples->strings->pdata[site->symbol]);
     g_autofree char *in_script =
         site->flags & SITE_SCRIPT
             ? g_strdup_printf("%s (%s)", plain,
                               (char *)attributor->samples->strings->pdata[site->file])
             : NULL;
     const char *name = keep(attributor, in_script ? in_script : plain);
+    /* A JIT's `read` is not libc's, but Java's `io/File.read` is one method, compiled or not. */
+    uint32_t kinds = strchr(plain, '.') ? SITE_LABEL : SITE_LABEL | SITE_GENERATED;
     /* Without stacks, a call between two of one name could not be told from recursion. */
-    uint64_t apart = attributor->samples->has_only_calls
-                         ? site->object
-                         : site->flags & (SITE_LABEL | SITE_GENERATED);
+    uint64_t apart = attributor->samples->has_only_calls ? site->object : site->flags & kinds;
     uint32_t number = numbering_of(&attributor->function_numbers, (uintptr_t)name,
                                    (apart + 1) << 32 | candidates);
     if (number < attributor->out->functions.count)
         return number;
-    struct known_function function = {
-        .name = name,
-        .plain_name = candidates ? attributor->out->functions
-                                       .items[attributor->wanted[symbol].candidates.items->function]
-                                       .plain_name
-                                 : NULL,
-        .definition = NONE,
-        .candidates = candidates};
+    struct known_function function = {.name = name, .definition = NONE, .candidates = candidates};
+    if (candidates) {
+        function.plain_name = attributor->out->functions.items[one_of_them].plain_name;
+        function.search_name = attributor->out->functions.items[one_of_them].search_name;
+    }
     *vector_push(&attributor->out->functions) = function;
     return number;
 }
@@ -296,7 +294,8 @@ static uint32_t choose_host(struct attributor *attributor, const struct site *si
     struct host_choice best = best_candidate(attributor, site);
     if (best.ties > 1 && site->line && attributor->wanted[site->symbol].by_line.ties == 1)
         best = attributor->wanted[site->symbol].by_line;
-    return best.ties == 1 ? best.function : function_named(attributor, site, best.ties);
+    return best.ties == 1 ? best.function
+                          : function_named(attributor, site, best.ties, best.function);
 }
 
 /* NONE where the line holds no function, or parts of two. */
@@ -334,6 +333,16 @@ static uint32_t function_placed(struct attributor *attributor, const struct site
     return number;
 }
 
+/* Python starts a function at its first decorator. */
+static bool is_decorator(struct source *source, uint32_t number)
+{
+    struct slice text = source_line(source, number).text;
+    size_t at = 0;
+    while (at < text.length && g_ascii_isspace(text.data[at]))
+        at++;
+    return at < text.length && text.data[at] == '@';
+}
+
 /* Of the file's functions of that name, the innermost around the line, or else the only one. */
 static struct resolved_site resolve_in_script(struct attributor *attributor,
                                               const struct site *site,
@@ -343,6 +352,7 @@ static struct resolved_site resolve_in_script(struct attributor *attributor,
     for (const char *at = name; (at = strpbrk(at, ". "));)
         name = ++at;
     uint32_t line = site->first_line ? site->first_line : site->line, count = 0;
+    bool wants_next = is_decorator(attributor->source, line);
     struct resolved_site resolved = {NONE, NONE, file};
     g_autoptr(hit_vector) hits = hit_vector_new();
     if (*name)
@@ -353,15 +363,28 @@ static struct resolved_site resolve_in_script(struct attributor *attributor,
             continue;
         resolved.host = function_defined(attributor, extent);
         const struct known_function *function = &attributor->out->functions.items[resolved.host];
-        if (function->first_line <= line && line <= function->last_line)
+        if ((wants_next || function->first_line <= line) && line <= function->last_line)
             resolved.holder = resolved.host;
+        wants_next &= function->first_line <= line;
         count++;
     }
     if (resolved.holder != NONE)
         resolved.host = resolved.holder;
+    else if (count > 1 && line == 0)
+        resolved = (struct resolved_site){function_named(attributor, site, count, resolved.host),
+                                          NONE, NULL};
     else if (count != 1)
         resolved.host = resolved.holder = function_placed(attributor, site);
     return resolved;
+}
+
+/* A relative path starts where scripts are looked for, so `json/__init__.py` is not our
+ * `pkg/__init__.py`. An absolute one may be a copy's. */
+static bool may_be_script(const struct attributor *attributor, const struct site *site,
+                          const struct path_match *match)
+{
+    const char *path = attributor->samples->strings->pdata[site->file];
+    return match->is_whole || g_path_is_absolute(path) || strchr(path, ':');
 }
 
 static struct resolved_site resolve_site(struct attributor *attributor, const struct site *site)
@@ -369,11 +392,12 @@ static struct resolved_site resolve_site(struct attributor *attributor, const st
     const struct path_match *match = match_of(attributor, site);
     const struct indexed_file *only =
         match && match->files->len == 1 ? match->files->pdata[0] : NULL;
-    if ((site->flags & SITE_SCRIPT) && only && load(attributor, only))
+    if ((site->flags & SITE_SCRIPT) && only && may_be_script(attributor, site, match) &&
+        load(attributor, only))
         return resolve_in_script(attributor, site, only);
     if ((site->flags & (SITE_SCRIPT | SITE_LABEL)) ||
         (match && is_in_unit(attributor, site) && match->files->len == 0))
-        return (struct resolved_site){function_named(attributor, site, 0), NONE, NULL};
+        return (struct resolved_site){function_named(attributor, site, 0, NONE), NONE, NULL};
 
     struct resolved_site resolved = {choose_host(attributor, site), NONE, NULL};
     struct known_function host = attributor->out->functions.items[resolved.host];
@@ -398,7 +422,7 @@ static void set_lambda_apart(struct attributor *attributor, const struct site *s
     if (!attributor->samples->has_only_calls ||
         !attributor->wanted[site->symbol].native.symbol.is_lambda || !lambda.path)
         return;
-    uint32_t number = function_named(attributor, site, 0);
+    uint32_t number = function_named(attributor, site, 0, NONE);
     lambda.name = attributor->out->functions.items[number].name;
     lambda.plain_name = NULL;
     lambda.is_lambda = true;

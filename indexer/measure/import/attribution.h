@@ -7,8 +7,9 @@
 /* A definition, or else a name. */
 struct known_function {
     const char *name;
-    const char *plain_name; /* unqualified; NULL unless some definition fits */
-    const char *path;       /* NULL unless just one does, or the profile names its script */
+    const char *plain_name;  /* unqualified; NULL unless some definition fits */
+    const char *path;        /* NULL unless just one does, or the profile names its script */
+    const char *search_name; /* for a frame that it fits; NULL where the frame's own name will do */
     uint32_t definition, line, first_line, last_line;
     uint32_t candidates; /* how many fit, where several do */
     bool is_lambda;      /* of the definition, but counted apart */

@@ -45,10 +45,10 @@ static void collect_claims(struct import_builder *builder, const struct tracefil
         const struct path_match *match = path_matcher_find(builder->matcher, traced->path, false);
         if (match->files->len == 1)
             *vector_push(claims) = (struct path_claim){traced, match->files->pdata[0], match};
-        else if (match->namesake)
+        else if (match->rejected)
             import_builder_note(
                 builder, "not matched: %s ends like %s, but is not where the other files are",
-                traced->path, match->namesake);
+                traced->path, match->rejected);
         else if (match->files->len == 0)
             import_builder_note(builder, "not matched: %s is not in the index", traced->path);
         else
@@ -97,6 +97,8 @@ static bool add_file(struct import_builder *builder, struct traced_file *traced,
     tallies_add(builder->report->tallies, file.tallies);
     if (file.stale)
         import_builder_note(builder, "stale: %s: %s", file.path, file.stale);
+    else if (source_file(source)->mtime > builder->measured_at && !record->lines.items->checksum)
+        g_ptr_array_add(builder->newer_paths, g_strdup(file.path));
     *vector_push(builder->files) = file;
     return source_check(source, error);
 }

@@ -4,6 +4,7 @@
 #include "measure/fingerprint.h"
 #include "measure/import/costs.h"
 #include "util/count.h"
+#include "util/order.h"
 #include "util/vector.h"
 
 enum { HOTTEST_LINES = 10 }; /* that are kept with each function */
@@ -48,14 +49,15 @@ static void add_functions(struct profile_builder *profile)
         const struct known_function *function =
             known(profile, cost_table->keys.pairs.items[i].first);
         struct cost cost = cost_table->accounts.items[i].cost;
-        *vector_push(&profile->record.functions) =
-            (struct hot_function){function->name,
-                                  function->path,
-                                  function->line,
-                                  function->definition,
-                                  function->candidates,
-                                  cost,
-                                  .is_jit = function->is_jit};
+        *vector_push(&profile->record.functions) = (struct hot_function){
+            function->name,
+            function->path,
+            function->line,
+            function->definition,
+            function->candidates,
+            cost,
+            .is_jit = function->is_jit,
+            .search_name = function->candidates ? function->search_name : NULL};
         struct heat_record *heat = function->path ? heat_of(profile, function) : NULL;
         if (heat && !function->is_lambda && function->definition != NONE)
             *vector_push(&heat->definitions) =
@@ -121,17 +123,11 @@ static void add_frames(struct profile_builder *profile)
     }
 }
 
-/* The items of a heat_record all start with their key. */
-static int compare_keys(const void *a, const void *b)
-{
-    return count_compare(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 /* A lambda that is counted apart shares lines with its function, whose total may include it. */
 static void merge_lines(struct heat_record *record)
 {
     struct hot_line *kept = NULL;
-    vector_sort(&record->lines, compare_keys);
+    vector_sort(&record->lines, compare_u32);
     VECTOR_FOREACH (const struct hot_line, line, &record->lines) {
         if (!kept || kept->line != line->line) {
             kept = kept ? kept + 1 : record->lines.items;
@@ -155,8 +151,8 @@ static bool add_files(struct import_builder *builder, struct profile_builder *pr
         if (!source_load_path(source, builder->snapshot, path, error))
             return false;
         merge_lines(heat);
-        vector_sort(&heat->definitions, compare_keys);
-        vector_sort(&heat->calls, compare_keys);
+        vector_sort(&heat->definitions, compare_u32);
+        vector_sort(&heat->calls, compare_u32);
         fingerprint_take(&heat->fingerprint, source);
         struct import_file file = {
             .path = g_strdup(path),

@@ -14,7 +14,8 @@ struct import_builder {
     struct import_report *report;
     int64_t measured_at; /* at the latest, in nanoseconds since the epoch */
     import_file_vector *files;
-    GBytes *record; /* of a profile; else NULL */
+    GBytes *record;         /* of a profile; else NULL */
+    GPtrArray *newer_paths; /* owned: files saved since, whose measured lines still seem to fit */
 };
 
 #define import_builder_note(builder, ...) \
@@ -24,8 +25,7 @@ bool build_coverage(struct import_builder *builder, const struct tracefile *trac
                     GError **error);
 bool build_profile(struct import_builder *builder, const struct samples *samples, GError **error);
 
-/* Whether a file's coverage was measured on the text that the index has.
- * Ties each function of a settled file to its definition in `source`. Gives the reason, which the
+/* Ties each function of a settled file to its definition in `source`. Gives the reason, which the
  * caller frees, if the text must be another than was measured; else NULL. */
 char *placement_settle(struct traced_file *file, struct source *source);
 

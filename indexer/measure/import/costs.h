@@ -22,7 +22,8 @@ struct cost_table {
     VECTOR(struct account) accounts;
 };
 
-/* Functions are numbers in the resolution. A `target` is a function, doubled, plus 1 if inlined. */
+/* Functions are numbers in the attribution. A `target` is a function, doubled, plus 1 if inlined.
+ */
 struct costs {
     struct cost_table functions; /* function, 0 */
     struct cost_table lines;     /* function, line */

@@ -23,6 +23,7 @@ static bool build(struct import_builder *builder, const struct import_request *r
                   const struct measurement *measurement, struct changed_files *changed,
                   GError **error)
 {
+    g_ptr_array_set_size(builder->newer_paths, 0);
     builder->snapshot = changed_files_apply(changed, error);
     builder->matcher =
         builder->snapshot ? path_matcher_new(builder->snapshot, request->maps, error) : NULL;
@@ -31,6 +32,18 @@ static bool build(struct import_builder *builder, const struct import_request *r
                                     : build_coverage(builder, measurement->tracefile, error));
     g_clear_pointer(&builder->matcher, path_matcher_free);
     return ok;
+}
+
+/* A fresh checkout makes files newer too, so that alone does not make them stale. */
+static void note_newer_files(struct import_builder *builder)
+{
+    const GPtrArray *paths = builder->newer_paths;
+    g_autofree char *others = g_strdup_printf(" and %u more", paths->len - 1);
+    if (paths->len > 0)
+        import_builder_note(builder,
+                            "saved since it was measured: %s%s; lines that have moved within a "
+                            "function would show the wrong figures",
+                            (char *)paths->pdata[0], paths->len > 1 ? others : "");
 }
 
 /* Where a file's first text turns out not to be the measured one, its other text is tried. */
@@ -55,6 +68,7 @@ static bool match_to_tree(struct import_builder *builder, const struct import_re
         builder->files = import_file_vector_new();
         ok = build(builder, request, measurement, changed, error);
     }
+    note_newer_files(builder);
     builder->snapshot = indexed;
     changed_files_free(changed);
     return ok;
@@ -166,8 +180,11 @@ bool import_run(struct snapshot *snapshot, const struct import_request *request,
                 struct import_report *report, GError **error)
 {
     *report = (struct import_report){.notes = g_ptr_array_new_with_free_func(g_free)};
-    struct import_builder builder = {
-        .snapshot = snapshot, .report = report, .files = import_file_vector_new()};
+    g_autoptr(GPtrArray) newer_paths = g_ptr_array_new_with_free_func(g_free);
+    struct import_builder builder = {.snapshot = snapshot,
+                                     .report = report,
+                                     .files = import_file_vector_new(),
+                                     .newer_paths = newer_paths};
     /* A pipe may take minutes to fill, and an open transaction would make the index's log grow. */
     snapshot_pause(snapshot);
     bool ok = path_maps_check(request->maps, error) && read_file(&builder, request, error);

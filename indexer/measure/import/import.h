@@ -23,7 +23,7 @@ struct import_report {
     GPtrArray *notes; /* strings: what was not matched, is stale, or was left out */
 };
 
-/* `query` is begun. The report must be cleared whether or not this fails. */
+/* The report must be cleared whether or not this fails. */
 bool import_run(struct snapshot *snapshot, const struct import_request *request,
                 struct import_report *report, GError **error);
 void import_report_clear(struct import_report *report);

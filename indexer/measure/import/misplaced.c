@@ -152,10 +152,12 @@ static void check_file(struct import_builder *builder, struct file_judge *judge,
     g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
     judge->reached = reached;
     fingerprint_take(&judge->text, judge->source);
-    char *reason =
-        judge_file(judge, sites, count, file->mtime > built_before(builder, judge->samples, first));
+    bool is_newer = file->mtime > built_before(builder, judge->samples, first);
+    char *reason = judge_file(judge, sites, count, is_newer);
     if (reason)
         g_hash_table_insert(judge->attribution->stale, g_strdup(file->path), reason);
+    else if (is_newer)
+        g_ptr_array_add(builder->newer_paths, g_strdup(file->path));
     for (size_t i = 0; reason && i < count; i++)
         judge->attribution->sites.items[sites[i]].holder = NONE;
     fingerprint_release(&judge->text);

@@ -2,6 +2,8 @@
 
 #include "util/path.h"
 
+#include <libiberty/demangle.h>
+
 static void replace_pattern(GString *text, const char *pattern, const char *replacement)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
@@ -25,7 +27,9 @@ char *symbol_demangle(const char *text)
         {"$BP$", "*"},   {"$LP$", "("},  {"$RP$", ")"},  {"$C$", ","},   {"$u20$", " "},
         {"$u27$", "'"},  {"$u5b$", "["}, {"$u5d$", "]"}, {"$u7b$", "{"}, {"$u7d$", "}"},
         {"$u3b$", ";"},  {"$u2b$", "+"}};
-    char *plain = demangle(text);
+    char *of_rust = g_str_has_prefix(text, "_R") ? rust_demangle(text, DMGL_NO_OPTS) : NULL;
+    char *plain = of_rust ? g_strdup(of_rust) : demangle(text);
+    free(of_rust);
     const char *hash = find_hash(plain);
     if (!hash)
         return plain;
@@ -60,6 +64,8 @@ static bool is_numbered(const char *part, const char *prefix)
 /* Go and Java. A closure counts as the function that it is in. */
 static void respell_dotted(GString *name)
 {
+    if (strchr(name->str, ')')) /* a Java method with its descriptor, as in `total(I)J` */
+        replace_pattern(name, "\\([^()]*\\)[[A-Z][^()]*$", "");
     if (strchr(name->str, '['))
         replace_pattern(name, "\\[.*\\]", "");
     if (g_str_has_suffix(name->str, ")")) /* a Java method with its types */

@@ -16,7 +16,7 @@ bool module_symbol_parse(const char *text, struct linker_symbol *symbol, bool *i
 enum symbol_fit module_symbol_fit(const struct linker_symbol *symbol, bool is_rust,
                                   struct source *source, const struct hit *hit);
 
-/* As demangle, but Rust's symbols also lose their hashes and escapes. */
+/* As demangle, but also for both of Rust's manglings. Its hashes and escapes are dropped. */
 char *symbol_demangle(const char *text);
 
 #endif

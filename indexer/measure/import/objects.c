@@ -33,7 +33,8 @@ static enum object_kind kind_of(const char *path)
 /* An instance of another's template is in our program all the same, and an address has no name. */
 static bool should_be_defined(const char *name)
 {
-    return !g_str_has_prefix(name, "_Z") && !g_str_has_prefix(name, "0x") && !strpbrk(name, ":[(@");
+    return !g_str_has_prefix(name, "_Z") && !g_str_has_prefix(name, "_R") &&
+           !g_str_has_prefix(name, "0x") && !strpbrk(name, ":[(@");
 }
 
 static void count_names(struct object *objects, const struct samples *samples,

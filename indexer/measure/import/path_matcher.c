@@ -23,10 +23,19 @@ static void free_match(void *item)
     g_free(match);
 }
 
+/* Valgrind puts the folder of a compilation before each file's, even if both start at the top of
+ * the tree: Debian's libc has `./malloc/./malloc/arena.c`. */
+static const char *without_doubled_folder(const char *path)
+{
+    const char *second = g_str_has_prefix(path, "./") ? strstr(path, "/./") : NULL;
+    return second && strncmp(path, second + 1, (size_t)(second + 1 - path)) == 0 ? second + 1
+                                                                                 : path;
+}
+
 /* With slashes for backslashes, no `.` or `..`, and one slash in front. */
 static char *normalise(const char *path)
 {
-    g_autofree char *slashed = g_strdelimit(g_strdup(path), "\\", '/');
+    g_autofree char *slashed = g_strdelimit(g_strdup(without_doubled_folder(path)), "\\", '/');
     return g_canonicalize_filename(slashed + strspn(slashed, "/"), "/");
 }
 
@@ -143,7 +152,8 @@ static void add_by_suffix(const struct path_matcher *matcher, const char *path, 
 {
     /* An installed file is not ours just because we have one of that name. */
     bool is_installed = inside("/usr/include", path) || inside("/usr/lib", path) ||
-                        strstr(path, "/node_modules/") || strstr(path, "/site-packages/");
+                        strstr(path, "/node_modules/") || strstr(path, "/site-packages/") ||
+                        strstr(path, "/lib/python");
     unsigned least = is_installed ? 2 : 1;
     unsigned best = 0;
     const GPtrArray *same_name = g_hash_table_lookup(matcher->by_name, path_name(path));
@@ -214,9 +224,9 @@ struct checkout {
 static bool is_elsewhere(const struct path_match *match, GHashTable *checkouts, unsigned most_votes)
 {
     const struct checkout *own = g_hash_table_lookup(checkouts, match->checkout);
-    /* /ci/app/build/_deps/z/util.c is not util.c, if the tree is /ci/app. */
+    /* /ci/app/build/_deps/z/util.c is neither util.c nor src/util.c, if the tree is /ci/app. */
     g_autofree char *folder = g_strdup(match->checkout);
-    while (match->is_whole && go_up(folder)) {
+    while ((match->is_whole || match->parts == 1) && go_up(folder)) {
         const struct checkout *outer = g_hash_table_lookup(checkouts, folder);
         if (outer && outer->votes >= own->votes)
             return true;
@@ -254,7 +264,7 @@ void path_matcher_survey(struct path_matcher *matcher, const char *const *paths,
         struct path_match *match = g_hash_table_lookup(matcher->matches, *path);
         if (match->checkout && match->files->len == 1 && match->parts != UINT_MAX &&
             is_elsewhere(match, checkouts, most_votes))
-            match->namesake =
+            match->rejected =
                 ((struct indexed_file *)g_ptr_array_steal_index(match->files, 0))->path;
     }
 }

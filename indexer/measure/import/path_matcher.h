@@ -9,7 +9,7 @@ struct path_match {
     unsigned parts;   /* the length of that suffix; UINT_MAX where the path names the very file */
     bool is_whole;    /* the suffix is all of one path or the other */
     char *checkout;   /* the folder before that suffix; NULL where the path tells of none */
-    const char *namesake; /* a file that it ends like, but was found not to be; or NULL */
+    const char *rejected; /* a file that it ends like, but was found not to be; or NULL */
 };
 
 struct path_matcher;

@@ -21,7 +21,8 @@ static size_t feed(void *buffer, size_t size, void *data)
     state->is_at_end = bytes.length == 0;
     state->fed += bytes.length;
     if (state->fed > (size_t)DOCUMENT_LIMIT_MB << 20)
-        input_refuse(state->input, "a JSON document may have %d MB; LCOV tracefiles have no limit",
+        input_refuse(state->input,
+                     "a JSON document may have %d MB; for coverage, LCOV has no limit",
                      DOCUMENT_LIMIT_MB);
     memcpy(buffer, bytes.data, bytes.length);
     return bytes.length;

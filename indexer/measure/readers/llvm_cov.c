@@ -8,12 +8,13 @@ enum { LINE_LIMIT_MILLIONS = 50 };
 
 /* The fields of the arrays that stand for a segment, and for a region or a branch. */
 enum { SEGMENT_LINE, SEGMENT_COUNT = 2, SEGMENT_HAS_COUNT, SEGMENT_IS_ENTRY, SEGMENT_IS_GAP };
-enum { REGION_LINE, BRANCH_TRUE_COUNT = 4, BRANCH_FALSE_COUNT };
+enum { REGION_LINE, BRANCH_TRUE_COUNT = 4, BRANCH_FALSE_COUNT, BRANCH_FILE };
 
 struct llvm_cov {
     struct input *input;
     struct tracefile *tracefile;
-    uint64_t lines; /* so far */
+    uint64_t lines;         /* so far */
+    GHashTable *conditions; /* the places of the functions' branches; NULL without functions */
 };
 
 /* From its place on, the text has this count. */
@@ -64,14 +65,43 @@ static bool read_segments(struct llvm_cov *reader, struct coverage_record *recor
     return json_is_array(segments);
 }
 
+/* Where a branch of a file, a function or an expansion is. The caller frees it. */
+static char *place_of(const json_t *owner, const json_t *branch)
+{
+    const json_t *paths = json_object_get(owner, "filenames");
+    size_t file = json_count(json_array_get(branch, BRANCH_FILE));
+    const json_t *path = paths ? json_array_get(paths, file) : json_object_get(owner, "filename");
+    GString *place = g_string_new(json_string_value(path));
+    for (size_t field = REGION_LINE; field < BRANCH_TRUE_COUNT; field++)
+        g_string_append_printf(place, ":%u", json_line(json_array_get(branch, field)));
+    return g_string_free(place, FALSE);
+}
+
+/* llvm-cov counts no branch for a constant, as in `while (1)`. A file's list has one all the same,
+ * but its function's has not. */
+static GHashTable *conditions_of(const json_t *functions)
+{
+    GHashTable *places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    size_t i, j;
+    const json_t *function, *branch;
+    json_array_foreach (functions, i, function)
+        json_array_foreach (json_object_get(function, "branches"), j, branch)
+            g_hash_table_add(places, place_of(function, branch));
+    return places;
+}
+
 /* Those of a macro count at the `line` where it is used; the others have 0 for that. */
-static void read_branches(struct coverage_record *record, const json_t *branches, uint32_t line)
+static void read_branches(const struct llvm_cov *reader, struct coverage_record *record,
+                          const json_t *owner, uint32_t line)
 {
     size_t i;
     const json_t *fields;
-    json_array_foreach (branches, i, fields) {
+    json_array_foreach (json_object_get(owner, "branches"), i, fields) {
         uint64_t counts[] = {json_count(json_array_get(fields, BRANCH_TRUE_COUNT)),
                              json_count(json_array_get(fields, BRANCH_FALSE_COUNT))};
+        g_autofree char *place = counts[0] || counts[1] ? NULL : place_of(owner, fields);
+        if (place && reader->conditions && !g_hash_table_contains(reader->conditions, place))
+            continue;
         for (size_t way = 0; way < G_N_ELEMENTS(counts); way++) {
             struct covered_branch branch = {
                 .line = line ? line : json_line(json_array_get(fields, REGION_LINE)),
@@ -91,13 +121,12 @@ static bool read_file(struct llvm_cov *reader, const json_t *entry)
     struct traced_file file = {0};
     bool ok =
         path && *path && read_segments(reader, &file.record, json_object_get(entry, "segments"));
-    read_branches(&file.record, json_object_get(entry, "branches"), 0);
+    read_branches(reader, &file.record, entry, 0);
     size_t i;
     const json_t *expansion;
     json_array_foreach (json_object_get(entry, "expansions"), i, expansion) {
         const json_t *use = json_object_get(expansion, "source_region");
-        read_branches(&file.record, json_object_get(expansion, "branches"),
-                      json_line(json_array_get(use, REGION_LINE)));
+        read_branches(reader, &file.record, expansion, json_line(json_array_get(use, REGION_LINE)));
     }
     if (ok)
         traced_file_merge(tracefile_file(reader->tracefile, path), &file);
@@ -117,15 +146,18 @@ static bool read_function(struct tracefile *tracefile, const json_t *entry)
 
 void llvm_cov_read(struct input *input, struct tracefile *tracefile)
 {
-    struct llvm_cov reader = {input, tracefile, 0};
+    struct llvm_cov reader = {input, tracefile, 0, NULL};
     for (json_t *document; (document = input_json(input)); json_decref(document)) {
         const json_t *exports = json_object_get(document, "data"), *export, *item;
         bool ok = json_is_array(exports);
         size_t i, j;
         json_array_foreach (exports, i, export) {
+            const json_t *functions = json_object_get(export, "functions");
+            g_autoptr(GHashTable) conditions = functions ? conditions_of(functions) : NULL;
+            reader.conditions = conditions;
             json_array_foreach (json_object_get(export, "files"), j, item)
                 ok = ok && read_file(&reader, item);
-            json_array_foreach (json_object_get(export, "functions"), j, item)
+            json_array_foreach (functions, j, item)
                 ok = ok && read_function(tracefile, item);
         }
         if (!ok)

@@ -230,8 +230,10 @@ GBytes *profile_record_write(const struct profile_record *record)
         put_varint(&out, frame->cost);
         put_varint(&out, frame->is_inlined);
     }
-    VECTOR_FOREACH (const struct hot_function, function, &record->functions)
+    VECTOR_FOREACH (const struct hot_function, function, &record->functions) {
         put_varint(&out, function->is_jit);
+        put_string(&out, function->search_name);
+    }
     put_varint(&out, record->lines.count);
     VECTOR_FOREACH (const struct function_line, line, &record->lines) {
         put_varint(&out, line->function);
@@ -270,8 +272,10 @@ bool profile_record_read(struct profile_record *record, GBytes *bytes)
     }
     if (in.left == 0)
         return !in.failed;
-    VECTOR_FOREACH (struct hot_function, function, &record->functions)
+    VECTOR_FOREACH (struct hot_function, function, &record->functions) {
         function->is_jit = get_u32(&in);
+        function->search_name = get_optional_string(&in);
+    }
     for (uint32_t left = get_length(&in); left > 0; left--) {
         struct function_line line = {.function = get_index(&in, record->functions.count)};
         line.line = get_u32(&in);

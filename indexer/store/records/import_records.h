@@ -87,8 +87,9 @@ struct hot_function {
     uint32_t candidates; /* how many definitions fit, where several do; else 0 */
     struct cost cost;
     bool is_jit;
-    bool is_stale;      /* it has changed since; not stored */
-    struct cost before; /* in a baseline; not stored */
+    const char *search_name; /* finds the candidates, where `name` would not; else NULL */
+    bool is_stale;           /* it has changed since; not stored */
+    struct cost before;      /* in a baseline; not stored */
 };
 
 struct function_line {
