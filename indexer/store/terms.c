@@ -222,6 +222,22 @@ void terms_postings(struct terms *terms, posting_vector *postings)
     }
 }
 
+bool terms_find_posting(struct terms *terms, unsigned flags,
+                        bool (*accepts)(int64_t content, void *data), void *data)
+{
+    const bitmap *contents = db_picked_contents(terms->store);
+    for (size_t i = 0; i < terms->current.count; i++) {
+        struct reader reader = reader_of(terms->current.items[i]->block.postings);
+        for (struct posting posting = {0}; word_postings_next(&reader, &posting);)
+            if ((posting.flags & flags) && (!contents || bitmap_has(contents, posting.content)) &&
+                accepts(posting.content, data))
+                return true;
+        if (reader.failed)
+            db_damaged(terms->store, "a list of postings cannot be read");
+    }
+    return false;
+}
+
 size_t terms_postings_size(const struct terms *terms)
 {
     size_t size = 0;

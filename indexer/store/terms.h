@@ -25,6 +25,11 @@ bool terms_next(struct terms *terms, struct slice *term);
 /* Replaces the contents of `postings` with the current word's, in rising order of content. */
 void terms_postings(struct terms *terms, posting_vector *postings);
 
+/* Whether it has one with any of `flags` whose content is accepted. Decodes no further than that.
+ */
+bool terms_find_posting(struct terms *terms, unsigned flags,
+                        bool (*accepts)(int64_t content, void *data), void *data);
+
 /* How many bytes the current word's postings take. */
 size_t terms_postings_size(const struct terms *terms);
 

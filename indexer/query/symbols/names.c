@@ -18,8 +18,7 @@ enum { RARE_POSTINGS_SIZE = 16, COMMON_POSTINGS_SIZE = 4096 };
 struct word_walk {
     struct snapshot *snapshot;
     struct terms *terms;
-    unsigned flags; /* as in a name_choice */
-    posting_vector postings;
+    unsigned flags;            /* as in a name_choice */
     GHashTable *used_contents; /* those met so far: a file may hold 100,000 words */
     GError *error;
 };
@@ -32,8 +31,9 @@ static struct word_walk walk_start(struct snapshot *snapshot, struct slice prefi
                               .used_contents = g_hash_table_new(NULL, NULL)};
 }
 
-static bool is_used(struct word_walk *walk, int64_t content)
+static bool is_used(int64_t content, void *data)
 {
+    struct word_walk *walk = data;
     if (g_hash_table_contains(walk->used_contents, GSIZE_TO_POINTER(content)))
         return true;
     g_autoptr(file_vector) files = file_vector_new();
@@ -45,16 +45,11 @@ static bool is_used(struct word_walk *walk, int64_t content)
 
 static bool walk_is_at_used_word(struct word_walk *walk)
 {
-    terms_postings(walk->terms, &walk->postings);
-    VECTOR_FOREACH (const struct posting, posting, &walk->postings)
-        if ((posting->flags & walk->flags) && is_used(walk, posting->content))
-            return true;
-    return false;
+    return terms_find_posting(walk->terms, walk->flags, is_used, walk);
 }
 
 static bool walk_finish(struct word_walk *walk, GError **error)
 {
-    vector_release(&walk->postings);
     g_hash_table_unref(walk->used_contents);
     if (terms_close(walk->terms, walk->error ? NULL : &walk->error) && !walk->error)
         return true;

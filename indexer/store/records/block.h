@@ -70,6 +70,16 @@ struct block_reader {
 /* Moves to the next term. At the end, `reader.failed` tells whether the block was damaged. */
 bool block_reader_next(struct block_reader *block);
 
+/* Reads a word's `postings` one at a time. `posting` starts as zero, and holds the one before. */
+static inline bool word_postings_next(struct reader *reader, struct posting *posting)
+{
+    if (!reader->left)
+        return false;
+    posting->content = (int64_t)(((uint64_t)posting->content + get_varint(reader)) & INT64_MAX);
+    posting->flags = flags_from_byte(get_byte(reader));
+    return !reader->failed;
+}
+
 /* Appends the postings of the current term. */
 void block_reader_postings(struct block_reader *block, posting_vector *postings);
 
