@@ -49,12 +49,16 @@ static void show_summary(const struct index_status *status, void *data)
         return;
     const struct run_report *run = &status->last_run;
     g_autofree char *size = g_format_size((guint64)status->index_bytes);
-    message_print("indexed %" PRId64 " file%s, %" PRId64 " line%s in %.1f s (%" PRId64
-                  " added, %" PRId64 " changed, %" PRId64 " removed, %" PRId64
-                  " skipped); %s is %s",
-                  status->files, message_plural(status->files), status->lines,
-                  message_plural(status->lines), (double)run->duration_ms / 1000, run->added,
-                  run->changed, run->removed, status->skipped, display->index_path, size);
+    g_autofree char *revisions =
+        status->revisions ? g_strdup_printf(", with %" PRId64 " revision%s", status->revisions,
+                                            message_plural(status->revisions))
+                          : NULL;
+    message_print(
+        "indexed %" PRId64 " file%s, %" PRId64 " line%s in %.1f s (%" PRId64 " added, %" PRId64
+        " changed, %" PRId64 " removed, %" PRId64 " skipped); %s is %s%s",
+        status->files, message_plural(status->files), status->lines, message_plural(status->lines),
+        (double)run->duration_ms / 1000, run->added, run->changed, run->removed, status->skipped,
+        display->index_path, size, revisions ? revisions : "");
 }
 
 static void show_watched_run(const struct index_status *status, void *data)

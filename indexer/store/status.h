@@ -21,6 +21,7 @@ struct index_status {
     struct run_report last_run;
     int64_t files, lines, source_bytes, definitions, occurrences; /* a copy counts again */
     int64_t skipped;                                              /* files left out */
+    int64_t revisions; /* the other figures are the work tree's */
     int64_t contents, segments;
     int64_t index_bytes;
 };

@@ -236,6 +236,10 @@ bool store_status(struct store *store, struct index_status *status, GError **err
         .definitions = db_meta(store, "definitions"),
         .occurrences = db_meta(store, "occurrences"),
         .skipped = db_meta(store, "skipped"),
+        .revisions =
+            db_has_revisions(store)
+                ? db_integer(store, "SELECT count(*) FROM revision WHERE last = " OPEN_ENDED)
+                : 0,
         .contents = db_meta(store, "contents"),
         .segments = db_integer(store, "SELECT count(*) FROM segment"),
         .index_bytes =

@@ -134,13 +134,13 @@ class Choice(RevisionsTest):
         self.assert_finds_nothing("complete", "old")
         self.assertFalse(self.has("stable"))
         self.sextant("index", "--forget", "revisions")
-        self.assertFalse(self.has("v1"))
+        self.assertEqual((self.has("v1"), self.status()["revisions"]), (False, 0))
         self.sextant("index")
         self.assertNotIn(b"old_only", self.stored_bytes())
         self.assert_sound()
 
     def test_a_bare_run_follows_the_refs(self):
-        self.sextant("index", "--revisions", "v*", "--revisions", "stable")
+        self.assertIn(", with 3 revisions", self.said("index", "--revisions", "v*", "--revisions", "stable"))
         generation = self.status()["generation"]
         self.sextant("index")
         self.assertEqual(self.status()["generation"], generation)

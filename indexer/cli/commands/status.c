@@ -97,6 +97,7 @@ static json_t *status_json(const struct session *session, const struct status_re
     set_count(object, "definitions", status->definitions);
     set_count(object, "occurrences", status->occurrences);
     set_count(object, "skipped", status->skipped);
+    set_count(object, "revisions", status->revisions);
     set_count(object, "contents", status->contents);
     set_count(object, "segments", status->segments);
     set_count(object, "index_bytes", status->index_bytes);
@@ -183,6 +184,8 @@ static void append_status(struct session *session, const struct status_report *r
     append_field(output, "lines:", "%" PRId64, status->lines);
     append_field(output, "definitions:", "%" PRId64, status->definitions);
     append_field(output, "occurrences:", "%" PRId64, status->occurrences);
+    if (status->revisions)
+        append_field(output, "revisions:", "%" PRId64, status->revisions);
     precision_status_append(output, &report->precision, status);
     append_field(output, "skipped:", "%" PRId64, status->skipped);
     VECTOR_FOREACH (const struct file_problem, problem, problems)
