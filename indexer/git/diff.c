@@ -6,15 +6,17 @@
 
 static const char *const file_names[SIDE_COUNT] = {"old", "new"};
 
-/* Fills `lines`, and gives the text with an LF after each. */
-static GString *split(struct slice text, slice_vector *lines)
+/* Fills the side's `lines`, and gives those that are compared, with an LF after each. */
+static GString *split(struct slice text, struct diff *diff, enum side side)
 {
+    slice_vector *lines = diff->lines[side];
+    for (size_t at = bom_length(text); at < text.length; at = next_line_from(text, at))
+        *vector_push(lines) = (struct slice){text.data + at, line_end_from(text, at) - at};
+    uint32_t start = diff->compared.start[side] = MIN(diff->compared.start[side], lines->count);
+    diff->compared.count[side] = MIN(diff->compared.count[side], lines->count - start);
     GString *plain = g_string_sized_new(text.length + 1);
-    for (size_t at = bom_length(text); at < text.length; at = next_line_from(text, at)) {
-        struct slice line = {text.data + at, line_end_from(text, at) - at};
-        *vector_push(lines) = line;
-        g_string_append_c(append_slice(plain, line), '\n');
-    }
+    for (uint32_t i = 0; i < diff->compared.count[side]; i++)
+        g_string_append_c(append_slice(plain, lines->items[start + i]), '\n');
     return plain;
 }
 
@@ -69,12 +71,19 @@ static GBytes *compare_as_files(GString *const *texts, int64_t deadline, GError 
 
 struct diff *diff_new(struct slice old, struct slice new, int64_t deadline, GError **error)
 {
+    return diff_new_in(old, new, (struct hunk){.count = {UINT32_MAX, UINT32_MAX}}, deadline, error);
+}
+
+struct diff *diff_new_in(struct slice old, struct slice new, struct hunk lines, int64_t deadline,
+                         GError **error)
+{
     g_autoptr(Diff) diff = g_new(struct diff, 1);
+    diff->compared = lines;
     for (int side = 0; side < SIDE_COUNT; side++)
         diff->lines[side] = slice_vector_new();
     diff->hunks = hunk_vector_new();
-    g_autoptr(GString) plain_old = split(old, diff->lines[SIDE_OLD]);
-    g_autoptr(GString) plain_new = split(new, diff->lines[SIDE_NEW]);
+    g_autoptr(GString) plain_old = split(old, diff, SIDE_OLD);
+    g_autoptr(GString) plain_new = split(new, diff, SIDE_NEW);
     if (g_string_equal(plain_old, plain_new))
         return g_steal_pointer(&diff);
 
@@ -83,6 +92,9 @@ struct diff *diff_new(struct slice old, struct slice new, int64_t deadline, GErr
     if (!output)
         return NULL;
     parse_hunks(git_output(output), diff->hunks);
+    VECTOR_FOREACH (struct hunk, hunk, diff->hunks)
+        for (int side = 0; side < SIDE_COUNT; side++)
+            hunk->start[side] += diff->compared.start[side];
     return g_steal_pointer(&diff);
 }
 

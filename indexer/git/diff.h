@@ -17,10 +17,14 @@ DEFINE_VECTOR(hunk_vector, struct hunk)
 typedef struct diff {
     slice_vector *lines[SIDE_COUNT]; /* struct slice, into the texts, without line ends */
     hunk_vector *hunks;              /* struct hunk, in order */
+    struct hunk compared;            /* the lines that were */
 } Diff;
 
 /* The texts must outlive the result, which the caller owns. NULL is failure. */
 struct diff *diff_new(struct slice old, struct slice new, int64_t deadline, GError **error);
+/* The same for only some lines of each. */
+struct diff *diff_new_in(struct slice old, struct slice new, struct hunk lines, int64_t deadline,
+                         GError **error);
 void diff_free(struct diff *diff);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)
 

@@ -134,6 +134,7 @@ class RevisionPages(unittest.TestCase):
     def test_a_symbol_between_any_two_and_its_commits(self):
         page = self.server.page("/revisions?name=fill&r1=.&r2=v1")
         self.assertEqual((page.texts("td.removed"), page.texts("td.added")), (["    return level + 2;"], ["    return level + 1;"]))
+        self.assertEqual(page.links("td.n a")[:2], ["/xref/tank.c#121", "/xref/tank.c?rev=v1#1"])
         self.assertNotIn("filler", page.one("main").text)
         self.assertEqual(page.texts("#symbol-commits .subject"), ["Fill more", "Start"])
         self.assertEqual(self.server.page("/revisions?name=fill&rev=v1").texts("#symbol-commits .subject"), ["Start"])

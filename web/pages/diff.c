@@ -211,7 +211,7 @@ static bool write_page(struct reply *reply, const struct comparison *comparison,
     write_sides(out, comparison);
     if (diff->hunks->count == 0)
         html_markup(out, "<p class=\"note\">No line differs, line ends aside.</p>\n");
-    diff_table_write_linked(&(struct diff_table){
+    diff_table_write(&(struct diff_table){
         out, diff, comparison->format, comparison->is_whole, .anchor = "",
         .sides = {{out, reply, request, before, .text_url = comparison->text_urls[SIDE_OLD]},
                   {out, reply, request, request->source, !new,

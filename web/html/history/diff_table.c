@@ -18,7 +18,7 @@ static void write_number(const struct diff_table *table, enum side side, uint32_
     GString *out = table->out;
     const char *url = table->sides[side].text_url;
     html_markup(out, "<td class=\"n\"");
-    if (table->anchor && index != NONE && (side == SIDE_NEW || is_changed))
+    if (index != NONE && (side == SIDE_NEW || is_changed))
         g_string_append_printf(out, " id=\"%s%s%u\"", table->anchor, side == SIDE_OLD ? "o" : "",
                                index + 1);
     html_markup(out, ">");
@@ -45,14 +45,6 @@ static bool is_inside_word(struct slice line, size_t at)
            is_name_byte(line.data[at]);
 }
 
-static void write_part(struct code_writer *writer, struct line line, size_t start, size_t end)
-{
-    if (writer->source)
-        code_writer_write(writer, line, start, end);
-    else
-        html_text(writer->out, (struct slice){line.text.data + start, end - start});
-}
-
 /* Marks what is left between the start and the end that both lines share, in whole words. */
 static void write_marked(struct code_writer *writer, struct line whole, struct slice other)
 {
@@ -71,14 +63,14 @@ static void write_marked(struct code_writer *writer, struct line whole, struct s
 
     bool is_mostly_new = 3 * (end - start) > 2 * line.length;
     if (start == end || is_mostly_new) {
-        write_part(writer, whole, 0, line.length);
+        code_writer_write(writer, whole, 0, line.length);
         return;
     }
-    write_part(writer, whole, 0, start);
+    code_writer_write(writer, whole, 0, start);
     html_markup(writer->out, "<mark>");
-    write_part(writer, whole, start, end);
+    code_writer_write(writer, whole, start, end);
     html_markup(writer->out, "</mark>");
-    write_part(writer, whole, end, line.length);
+    code_writer_write(writer, whole, end, line.length);
 }
 
 static void write_text(struct diff_table *table, struct line_pair pair, enum side side,
@@ -92,13 +84,12 @@ static void write_text(struct diff_table *table, struct line_pair pair, enum sid
     }
     html_markup(writer->out, is_changed ? changed[side] : "<td>");
     struct slice text = diff_line(table->diff, side, pair.at[side]);
-    struct line line = {
-        pair.at[side] + 1,
-        writer->source ? (uint32_t)(text.data - source_text(writer->source).data) : 0, text};
+    struct line line = {pair.at[side] + 1, (uint32_t)(text.data - source_text(writer->source).data),
+                        text};
     if (is_changed && pair.at[!side] != NONE)
         write_marked(writer, line, diff_line(table->diff, !side, pair.at[!side]));
     else
-        write_part(writer, line, 0, text.length);
+        code_writer_write(writer, line, 0, text.length);
     html_markup(writer->out, "</td>");
 }
 
@@ -177,11 +168,12 @@ static void write_table(struct diff_table *table)
     g_string_append_printf(out,
                            "<table%s class=\"difftable code\"><colgroup><col class=\"n\">%s<col "
                            "class=\"n\">%s<col></colgroup>\n",
-                           table->anchor && *table->anchor ? "" : " id=\"difftable\"",
+                           *table->anchor ? "" : " id=\"difftable\"",
                            table->format == DIFF_SIDE_BY_SIDE ? "<col>" : "",
                            table->has_coverage ? "<col class=\"ran\">" : "");
 
-    struct line_pair next = {{0, 0}};
+    const struct hunk *all = &diff->compared;
+    struct line_pair next = {{all->start[SIDE_OLD], all->start[SIDE_NEW]}};
     uint32_t head = table->is_whole ? NONE : 0;
     VECTOR_FOREACH (const struct hunk, hunk, diff->hunks) {
         write_unchanged(table, next, hunk->start[SIDE_OLD] - next.at[SIDE_OLD], head,
@@ -191,17 +183,12 @@ static void write_table(struct diff_table *table)
             next.at[side] = hunk->start[side] + hunk->count[side];
         head = table->is_whole ? NONE : CONTEXT_LINES;
     }
-    write_unchanged(table, next, diff->lines[SIDE_OLD]->count - next.at[SIDE_OLD], head, 0);
+    write_unchanged(table, next, all->start[SIDE_OLD] + all->count[SIDE_OLD] - next.at[SIDE_OLD],
+                    head, 0);
     html_markup(out, "</table>\n");
 }
 
-void diff_table_write(GString *out, const struct diff *diff, enum diff_format format, bool is_whole)
-{
-    write_table(
-        &(struct diff_table){out, diff, format, is_whole, .sides = {{.out = out}, {.out = out}}});
-}
-
-void diff_table_write_linked(struct diff_table *table)
+void diff_table_write(struct diff_table *table)
 {
     for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++)
         code_writer_begin(&table->sides[side]);

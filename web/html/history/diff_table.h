@@ -20,17 +20,13 @@ struct diff_table {
     bool is_whole;     /* else unchanged lines far from a change are left out */
     bool has_coverage; /* the new side gets a column for it */
     /* The id of a new line is this and its number; that of a removed one has "o" between them. With
-     * "", the table is the page's only one. NULL for no ids. */
+     * "", the table is the page's only one. */
     const char *anchor;
     /* Not begun. A line's number links to its side's `text_url`. */
     struct code_writer sides[SIDE_COUNT];
 };
 
-void diff_table_write_linked(struct diff_table *table);
-
-/* The same as plain text, for a diff of texts that are no whole files. */
-void diff_table_write(GString *out, const struct diff *diff, enum diff_format format,
-                      bool is_whole);
+void diff_table_write(struct diff_table *table);
 
 /* "+12 −3". */
 void diff_write_tally(GString *out, const struct diff *diff);

@@ -119,7 +119,7 @@ static void write_section(const struct file_writer *writer, guint number, const 
     }
     table.sides[SIDE_NEW].is_indexed = is_indexed_text(&about, file, writer->sources[SIDE_NEW]);
     write_heading(writer, number, diff, urls);
-    diff_table_write_linked(&table);
+    diff_table_write(&table);
     html_markup(table.out, "</section>\n");
     add_anchors(diffs, number, diff);
     g_free(urls[SIDE_OLD]);

@@ -32,6 +32,16 @@ const char *symbol_state_argument(const struct symbol_state *state)
     return state->revision ? state->revision->name : ".";
 }
 
+void symbol_state_url(GString *out, const struct request *request, const struct symbol_state *state,
+                      const char *path)
+{
+    url_path(out, request, "/xref/", slice_of(path));
+    if (state->revision || request_argument(request, "rev")) {
+        html_markup(out, "?rev=");
+        html_url_argument(out, slice_of(state->revision ? state->revision->name : ""));
+    }
+}
+
 static void write_argument(GString *out, const char *name, const char *value)
 {
     g_string_append_printf(out, "&amp;%s=", name);
@@ -74,12 +84,9 @@ static void write_change(GString *out, const struct request *request,
         html_date(out, state->revision->date);
 
     const struct hashed_definition *definition = change_subject(change);
-    const struct indexed_revision *holder = change->new ? state->revision : state[-1].revision;
     const char *path = symbol_history_path(history, definition);
     html_markup(out, " <a href=\"");
-    url_path(out, request, "/xref/", slice_of(path));
-    html_markup(out, "?rev=");
-    html_url_argument(out, slice_of(holder ? holder->name : ""));
+    symbol_state_url(out, request, change->new ? state : state - 1, path);
     url_end(out, request);
     g_string_append_printf(out, "#%u\">", definition->line);
     html_text(out, slice_of(path));
@@ -96,7 +103,7 @@ void symbol_revisions_write_changes(GString *out, const struct request *request,
         VECTOR_FOREACH (const struct definition_change, change, &state->changes)
             *vector_push(&all) = (struct listed_change){state, change};
     for (struct folded_list list = folded_list(out, all.count, shown, CHANGES_MAX);
-         all.count && folded_list_next(&list);)
+         folded_list_next(&list) && list.index < all.count;)
         write_change(out, request, symbol, history, all.items[all.count - 1 - list.index]);
     vector_release(&all);
 }

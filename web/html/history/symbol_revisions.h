@@ -22,6 +22,10 @@ struct symbol_history *followed_symbol_history(const struct request *request,
 const char *symbol_state_label(const struct symbol_state *state);
 const char *symbol_state_argument(const struct symbol_state *state);
 
+/* For an attribute: the page of a file in that state. The caller ends it. */
+void symbol_state_url(GString *out, const struct request *request, const struct symbol_state *state,
+                      const char *path);
+
 /* The changes, newest first, each with a link to its diff. All but `shown` are folded away. */
 void symbol_revisions_write_changes(GString *out, const struct request *request,
                                     const struct followed_symbol *symbol,

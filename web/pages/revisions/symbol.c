@@ -94,37 +94,60 @@ static void write_diff_heading(const struct revisions_page *page,
     html_markup(page->out, "</h3>\n");
 }
 
-static struct slice lines_of(const struct compared_side *side)
+/* The page of a side's file in its own revision, as for an attribute. The caller owns it. */
+static char *url_of_side(const struct revisions_page *page, enum side side, const char *path)
 {
-    if (!side->definition)
-        return slice_of("");
-    struct line first = source_line(side->source, side->definition->first_line);
-    struct line last = source_line(side->source, side->definition->last_line);
-    return source_range(side->source, first.offset,
-                        last.offset + (uint32_t)last.text.length - first.offset);
+    GString *url = g_string_new("\""); /* by which url_end knows an attribute */
+    symbol_state_url(url, page->request, state_on(page, side), path);
+    url_end(url, page->request);
+    g_string_erase(url, 0, 1);
+    return g_string_free(url, FALSE);
 }
 
 static bool write_table(const struct revisions_page *page,
-                        const struct compared_side sides[SIDE_COUNT], GError **error)
+                        const struct compared_side sides[SIDE_COUNT], size_t number, GError **error)
 {
+    struct hunk lines = {0};
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+        const struct hashed_definition *definition = sides[side].definition;
+        lines.start[side] = definition ? definition->first_line - 1 : 0;
+        lines.count[side] = definition ? definition->last_line - lines.start[side] : 0;
+    }
     snapshot_pause(page->request->snapshot);
     g_autoptr(Diff) diff =
-        diff_new(lines_of(&sides[SIDE_OLD]), lines_of(&sides[SIDE_NEW]), git_deadline(), error);
+        diff_new_in(source_text(sides[SIDE_OLD].source), source_text(sides[SIDE_NEW].source), lines,
+                    git_deadline(), error);
     if (!diff)
         return false;
+    g_autofree char *anchor = g_strdup_printf("d%zu-", number);
     bool has_both = sides[SIDE_OLD].definition && sides[SIDE_NEW].definition;
-    diff_table_write(page->out, diff, has_both ? DIFF_SIDE_BY_SIDE : DIFF_UNIFIED, true);
+    struct diff_table table = {page->out, diff, has_both ? DIFF_SIDE_BY_SIDE : DIFF_UNIFIED,
+                               .is_whole = true, .anchor = anchor};
+    char *urls[SIDE_COUNT];
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+        const struct hashed_definition *definition = sides[side].definition;
+        urls[side] = definition
+                         ? url_of_side(page, side, symbol_history_path(page->history, definition))
+                         : NULL;
+        table.sides[side] =
+            (struct code_writer){page->out, .request = page->request, .source = sides[side].source,
+                                 .text_url = urls[side]};
+    }
+    diff_table_write(&table);
+    g_free(urls[SIDE_OLD]);
+    g_free(urls[SIDE_NEW]);
     return true;
 }
 
 static bool write_diff(const struct revisions_page *page, const struct definition_change *change,
-                       GError **error)
+                       size_t number, GError **error)
 {
     struct compared_side sides[SIDE_COUNT] = {{.definition = change->old},
                                               {.definition = change->new}};
     write_diff_heading(page, sides);
     bool ok = load_side(page, SIDE_OLD, &sides[SIDE_OLD], error) &&
-              load_side(page, SIDE_NEW, &sides[SIDE_NEW], error) && write_table(page, sides, error);
+              load_side(page, SIDE_NEW, &sides[SIDE_NEW], error) &&
+              write_table(page, sides, number, error);
     for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
         ok = ok && source_check(sides[side].source, error);
         source_free(sides[side].source);
@@ -145,7 +168,7 @@ static bool write_diffs(const struct revisions_page *page, GError **error)
         html_markup(page->out, new->count ? "<p class=\"note\">Its code is the same in both.</p>\n"
                                           : "<p class=\"note\">Neither defines it.</p>\n");
     for (size_t i = 0; i < MIN(changes->count, DIFFS_MAX); i++)
-        if (!write_diff(page, &changes->items[i], error))
+        if (!write_diff(page, &changes->items[i], i + 1, error))
             return false;
     if (changes->count > DIFFS_MAX)
         g_string_append_printf(page->out, "<p class=\"note\">%zu more definitions differ.</p>\n",
