@@ -27,6 +27,7 @@ struct revision_run {
     GPtrArray *fresh; /* struct new_version, by id from `first_fresh_id`; at last by path */
     int64_t first_fresh_id;
     GHashTable *versions; /* struct file_version of both, by source */
+    bool has_passed_over; /* a revision, since nothing that it depends on has changed */
     bool has_new_privacy; /* a path has become private, or is no longer so */
     GTree *troubles;      /* by what is wrong: the names of the revisions, a GPtrArray */
 };
@@ -219,6 +220,7 @@ static void compare_revisions(struct revision_run *self, const named_revision_ve
         const struct indexed_revision *old = g_hash_table_lookup(going, named->name);
         struct new_revision found = {0};
         bool stays = old && old->state == state_of_revision(self, named) && !self->has_new_privacy;
+        self->has_passed_over |= stays;
         bool is_listed = !stays && list_revision(self, named, &found);
         stays |= is_listed && old && old->digest == found.revision.digest;
         if (stays)
@@ -265,6 +267,25 @@ static void add_jobs(struct revision_run *self)
     }
 }
 
+/* A pattern that matches only in a revision may be all that keeps an old secret out, so it must not
+ * be called idle. Of a revision that was passed over, only the last run's warnings tell. */
+static bool narrow_unmatched(struct revision_run *self, GError **error)
+{
+    g_autofree char *earlier = store_warnings(self->run->store, error);
+    g_autoptr(GPtrArray) in_revisions = g_ptr_array_new();
+    excludes_list_unmatched(self->rules.excludes, in_revisions);
+    GPtrArray *unmatched = self->run->tree.unmatched;
+    for (guint i = earlier ? unmatched->len : 0; i-- > 0;) {
+        g_autofree char *warning =
+            g_strdup_printf(UNMATCHED_EXCLUDE_FORMAT, (char *)unmatched->pdata[i]);
+        if (!g_ptr_array_find_with_equal_func(in_revisions, unmatched->pdata[i], g_str_equal,
+                                              NULL) ||
+            (self->has_passed_over && !strstr(earlier, warning)))
+            g_ptr_array_remove_index(unmatched, i);
+    }
+    return earlier != NULL;
+}
+
 static int compare_troubles(const void *a, const void *b, void *data G_GNUC_UNUSED)
 {
     return strcmp(a, b);
@@ -289,6 +310,7 @@ static bool find_revisions(struct revision_run *self, const revision_vector *ind
     bool ok = wanted && load_known(self, error);
     if (ok)
         compare_revisions(self, wanted, indexed);
+    ok = ok && narrow_unmatched(self, error);
     run->must_purge |=
         self->rules.has_private_repository && run->publication.revisions.removed.count;
 

@@ -5,6 +5,8 @@
 #include "update/changes.h"
 #include "update/setup.h"
 
+#define UNMATCHED_EXCLUDE_FORMAT "the exclude pattern '%s' matches nothing"
+
 struct run {
     const struct update_request *request; /* NULL for a dry run, which changes nothing */
     int64_t started;                      /* monotonic */

@@ -29,8 +29,8 @@ static char *list_warnings(const struct run *run)
     VECTOR_FOREACH (const char *, warning, &run->tree.warnings)
         add_warning(lines, *warning);
     for (guint i = 0; i < run->tree.unmatched->len; i++) {
-        g_autofree char *warning = g_strdup_printf("the exclude pattern '%s' matches nothing",
-                                                   (char *)run->tree.unmatched->pdata[i]);
+        g_autofree char *warning =
+            g_strdup_printf(UNMATCHED_EXCLUDE_FORMAT, (char *)run->tree.unmatched->pdata[i]);
         add_warning(lines, warning);
     }
     const char *const *rules = settings_list(&run->setup.settings, SETTING_ENCODING);

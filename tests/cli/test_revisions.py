@@ -294,6 +294,12 @@ class Rules(RevisionsTest):
         self.sextant("index", "--forget", "exclude")
         self.assertEqual(len(self.paths("v1")), 3)
 
+    def test_a_pattern_that_matches_only_there_is_not_called_idle(self):
+        self.sextant("index", "--exclude", "old.c", "--exclude", "slip.c")
+        for _ in range(3):
+            self.assertEqual(self.status()["warnings"], ["the exclude pattern 'slip.c' matches nothing"])
+            self.sextant("index")
+
     def test_a_list_of_files(self):
         self.write({"list": "a.c\n"}, self.outside)
         self.sextant("index", "--files-from", self.outside / "list")
