@@ -58,7 +58,7 @@ class OneCommitTest(CommitTestCase):
         self.assertEqual(rows(page, "#files"), [
             ["changed", "a.c", "+3 −1"], ["deleted", "gone.c", "No indexed revision holds its text"],
             ["renamed", "b.c → lib/b.c", "+0 −0"], ["added", "logo.png", "It is binary, too large or a link"]])
-        self.assertEqual(rows(page, "#definitions"), [
+        self.assertEqual(rows(page, "#changed-definitions"), [
             ["changed", "half function signature changed", "a.c:2", "1 caller"],
             ["removed", "gone function", "gone.c:1", ""]])
         self.assertEqual(self.line_at("/commit/HEAD~" + page.links("td.where a")[0]), "int half(long n)")

@@ -90,6 +90,7 @@ class Definitions(ChangesTest):
             ("level;", "level, depth;", ["changed tank", "added tank::depth"]),
             ("int level", "long level", ["changed tank", "changed tank::level!"]),
             ("ON }", "ON, AUTO }", ["changed mode", "added mode::AUTO"]),
+            ("level;", "level;\n#define FULL 9", ["added FULL"]),
             ("static int half", "int half", ["changed half!"]),
             ("n / 2;", "n/2; /* Rounds down. */\n", []),
             ("int half(int n)\n{", "int\nhalf( int n ) {", []),
@@ -216,6 +217,8 @@ class Repositories(ChangesTest):
             notes = self.sextant("changes", *arguments, status=None).stderr.decode()
             self.assertIn("that the index leaves out", notes)
             self.assertNotRegex(notes, "excluded|ignored|private|vault")
+        (self.tree / "private.c").unlink()
+        self.assertEqual(self.changes("--as-indexed"), [])
 
     def test_no_program_of_the_repository_runs(self):
         self.commit({"a.c": function("f"), ".gitattributes": "*.c filter=spy diff=spy\n"})

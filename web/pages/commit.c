@@ -72,7 +72,9 @@ static void write_message(const struct commit_page *page, const struct commit *c
     html_text(out, subject.length ? subject : slice_of("(No message)"));
     html_markup(out, "</h2>\n");
     if (*body) {
-        html_markup(out, "<p class=\"body\">");
+        /* With no blank line after it, the subject is only the start of a sentence. */
+        html_markup(out, *body == '\n' && !strchr("\r\n", body[1]) ? "<p class=\"body continued\">"
+                                                                   : "<p class=\"body\">");
         html_text(out, slice_of(body + strspn(body, "\r\n")));
         html_markup(out, "</p>\n");
     }

@@ -119,7 +119,7 @@ static void write_bar(GString *out, const struct comparison *comparison, const s
 static bool lacks_parent(const struct comparison *comparison)
 {
     const struct revision *new = comparison->revisions[SIDE_NEW];
-    return !comparison->revisions[SIDE_OLD] && !new->indexed_as &&new->commit->is_boundary;
+    return !comparison->revisions[SIDE_OLD] && new && !new->indexed_as &&new->commit->is_boundary;
 }
 
 static void write_sides(GString *out, const struct comparison *comparison)

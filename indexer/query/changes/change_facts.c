@@ -3,7 +3,6 @@
 #include "measure/measures.h"
 #include "query/calls/calls.h"
 #include "query/changes/change_list.h"
-#include "snapshot/line_map.h"
 
 static bool find_place(struct change_list *list, const struct definition_change *change,
                        struct location *place, GError **error)
@@ -86,6 +85,14 @@ static struct slice lines_of(struct source *source, const struct hashed_definiti
     return (struct slice){source_text(source).data + start, last.offset + last.text.length - start};
 }
 
+static bool is_in_hunk(const struct diff *diff, uint32_t new_index)
+{
+    VECTOR_FOREACH (const struct hunk, hunk, diff->hunks)
+        if (new_index - hunk->start[SIDE_NEW] < hunk->count[SIDE_NEW])
+            return true;
+    return false;
+}
+
 /* Compares the two definitions alone, since a diff of the file would not follow a move. */
 static bool drop_kept_lines(struct change_list *list, const struct definition_change *change,
                             u32_vector *lines, GError **error)
@@ -96,15 +103,12 @@ static bool drop_kept_lines(struct change_list *list, const struct definition_ch
         append_slice(g_string_new(NULL), lines_of(list->sources[SIDE_OLD], change->old));
     if (!load(list, change->new->file, error))
         return false;
-    struct source *source = list->sources[SIDE_NEW];
-    g_autoptr(line_map) kept =
-        line_map_between(slice_of_string(old), lines_of(source, change->new));
-    uint32_t start = source_line(source, change->new->first_line).offset;
-    VECTOR_FOREACH (const struct moved_line, same, kept) {
-        uint32_t number = source_line_number(source, start + same->new_start);
-        VECTOR_KEEP(uint32_t, line, lines, *line != number);
-    }
-    return true;
+    g_autoptr(Diff) diff =
+        diff_new(slice_of_string(old), lines_of(list->sources[SIDE_NEW], change->new),
+                 git_deadline(), error);
+    if (diff)
+        VECTOR_KEEP(uint32_t, line, lines, is_in_hunk(diff, *line - change->new->first_line));
+    return diff != NULL;
 }
 
 static bool find_unrun_lines(struct change_list *list, const struct definition_change *change,

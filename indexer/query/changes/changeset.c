@@ -197,8 +197,8 @@ static bool add_commits(struct file_survey survey, GError **error)
         g_propagate_error(error, g_steal_pointer(&problem));
     if (!output || !(survey.rules = left_out_new(survey.files->snapshot, survey.repository, error)))
         return false;
-    survey.is_in_history = true;
-    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+    survey.is_in_history = survey.is_kept_to_index;
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT && survey.is_in_history; side++) {
         const char *id = survey.commits[side];
         g_autofree char *found =
             id ? repository_resolve(survey.repository, id, survey.files->deadline, NULL) : NULL;

@@ -21,9 +21,9 @@ const char *text_obstacle_words(enum text_obstacle obstacle);
 struct changeset_file {
     const char *paths[SIDE_COUNT]; /* NULL on a side that lacks it */
     const char *present_path;      /* in the snapshot, perhaps after a rename; or NULL */
-    bool is_in_history;            /* the recorded commit descends from both of its commits */
-    enum text_obstacle obstacle;   /* changeset_file_load may find one too */
-    enum language language;        /* once it has been loaded */
+    bool is_in_history;          /* with is_kept_to_index: the recorded commit descends from both */
+    enum text_obstacle obstacle; /* changeset_file_load may find one too */
+    enum language language;      /* once it has been loaded */
 
     const struct repository *repository;
     const char *commits[SIDE_COUNT];

@@ -156,7 +156,7 @@ static uint64_t hash_tokens(const struct definition_reader *reader)
     return XXH3_64bits(reader->tokens->str, reader->tokens->len);
 }
 
-/* Appends a type's body, without the functions among the hits that follow its own. */
+/* Appends a type's body, without the functions and macros among the hits that follow its own. */
 static void append_body(struct definition_reader *reader, const hit_vector *hits, size_t index,
                         struct byte_range body, uint32_t margin)
 {
@@ -166,10 +166,12 @@ static void append_body(struct definition_reader *reader, const hit_vector *hits
          i++) {
         const struct hit *inner = &hits->items[i];
         struct extent extent = source_extent_of(reader->source, inner);
-        if (inner->kind != KIND_FUNCTION || !extent.name.data || extent.start < body.start)
+        bool is_macro = inner->kind == KIND_MACRO;
+        uint32_t start = is_macro ? line_start(reader->code, inner->offset) : extent.start;
+        if (!(is_macro || (inner->kind == KIND_FUNCTION && extent.name.data)) || start < body.start)
             continue;
-        append_tokens(reader, (struct byte_range){body.start, extent.start}, margin);
-        body.start = extent.end;
+        append_tokens(reader, (struct byte_range){body.start, start}, margin);
+        body.start = definition_end(reader->source, inner);
     }
     append_tokens(reader, body, margin);
 }

@@ -20,6 +20,7 @@ struct later_names {
     struct left_out *rules;
     int64_t deadline, start_time;
     GHashTable *followed;            /* the names that git is asked about */
+    bool has_new_names;              /* since git was last asked, and not left out */
     GStringChunk *strings;           /* holds those */
     VECTOR(struct later_move) moves; /* oldest first */
 };
@@ -74,7 +75,7 @@ static bool add_moves(struct later_names *later, const struct log *log, const st
         if (!left_out_why(later->rules, change->name, &reason, error))
             return false;
         char *to = g_string_chunk_insert_const(later->strings, change->name);
-        g_hash_table_add(later->followed, to);
+        later->has_new_names |= g_hash_table_add(later->followed, to) && !reason;
         *vector_push(&later->moves) =
             (struct later_move){from, to, change->status == 'R', reason != NULL,
                                 commit->commit_time < later->start_time};
@@ -123,10 +124,12 @@ struct later_names *later_names_new(const struct repository *repository, struct 
                                   .strings = g_string_chunk_new(1 << 10)};
     for (; *names; names++)
         g_hash_table_add(later->followed, g_string_chunk_insert_const(later->strings, *names));
-    for (guint asked = 0; asked < g_hash_table_size(later->followed) && asked <= NAMES_ASKED_MAX;) {
-        asked = g_hash_table_size(later->followed);
+    for (bool is_whole = false; !is_whole;) {
+        is_whole = g_hash_table_size(later->followed) > NAMES_ASKED_MAX;
+        later->has_new_names = false;
         if (!read_moves(later, (const char *const *)commits, error))
             return NULL;
+        is_whole |= !later->has_new_names;
     }
     return g_steal_pointer(&later);
 }

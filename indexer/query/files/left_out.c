@@ -128,8 +128,8 @@ bool left_out_standing(struct left_out *rules, const char *name, enum standing *
     g_autofree char *on_disk = g_build_filename(snapshot_root(rules->snapshot), path, NULL);
     if (found->count)
         *standing = STANDING_INDEXED;
-    else if (skipped->count && may_be_named(skipped->items))
-        *standing = STANDING_SKIPPED;
+    else if (skipped->count)
+        *standing = may_be_named(skipped->items) ? STANDING_SKIPPED : STANDING_LEFT_OUT;
     else if (!reason && !g_file_test(on_disk, G_FILE_TEST_IS_REGULAR) &&
              !settings_text(&rules->settings, SETTING_FILES_FROM))
         *standing = STANDING_GONE;

@@ -94,7 +94,7 @@ static void write_unrun_lines(const struct change_row *row)
     if (!lines->count) {
         bool is_function = row->change->new && row->change->new->kind == KIND_FUNCTION;
         html_markup(row->out, !is_function              ? ""
-                              : row->facts.has_coverage ? "None unrun"
+                              : row->facts.has_coverage ? "All ran"
                                                         : "Not measured");
         return;
     }
@@ -139,7 +139,7 @@ bool change_table_write(GString *out, const struct request *request, struct chan
     if (!measure_import(request->snapshot, IMPORT_COVERAGE, &coverage, error))
         return false;
     g_string_append_printf(out,
-                           "<table id=\"definitions\" "
+                           "<table id=\"changed-definitions\" "
                            "class=\"changes\">\n<thead><tr><th>Change</th><th>Definition</th>"
                            "<th>Place</th><th>Callers today</th>%s</tr></thead>\n<tbody>\n",
                            coverage ? "<th>Changed lines</th>" : "");

@@ -166,7 +166,7 @@ static void write_table(struct diff_table *table)
     const struct diff *diff = table->diff;
     GString *out = table->out;
     g_string_append_printf(out,
-                           "<table%s class=\"difftable code\"><colgroup><col class=\"n\">%s<col "
+                           "<table%s class=\"difftable\"><colgroup><col class=\"n\">%s<col "
                            "class=\"n\">%s<col></colgroup>\n",
                            *table->anchor ? "" : " id=\"difftable\"",
                            table->format == DIFF_SIDE_BY_SIDE ? "<col>" : "",
