@@ -110,10 +110,10 @@ static bool measure_blobs(struct revision_run *self, const GPtrArray *versions, 
     g_autoptr(GPtrArray) blobs = g_ptr_array_new();
     for (guint i = 0; i < versions->len; i++) {
         struct new_version *fresh = versions->pdata[i];
-        const struct new_version *next = i + 1 < versions->len ? versions->pdata[i + 1] : NULL;
         if (fresh->blob.size < 0)
             g_ptr_array_add(blobs, &fresh->blob);
-        if (next && next->top == fresh->top)
+        if (i + 1 < versions->len &&
+            ((struct new_version *)versions->pdata[i + 1])->top == fresh->top)
             continue;
         if (!objects_measure(self->measurer, fresh->top, (struct git_object **)blobs->pdata,
                              blobs->len, error))

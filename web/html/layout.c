@@ -26,7 +26,12 @@ static void write_file_description(GString *out, const struct request *request)
 static void write_head(GString *out, const struct request *request, const char *title)
 {
     html_markup(out, "<!DOCTYPE html>\n<html lang=\"en\"");
-    html_markup(out, request_argument(request, "assume") ? " class=\"assuming\">" : ">");
+    const char *assuming = request_argument(request, "assume") ? "assuming" : "";
+    if (revision_picker_is_shown(request))
+        g_string_append_printf(out, " class=\"with-revisions %s\"", assuming);
+    else if (*assuming)
+        g_string_append_printf(out, " class=\"%s\"", assuming);
+    html_markup(out, ">");
     html_markup(out, "\n<head>\n<meta charset=\"utf-8\">\n"
                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                      "<title>");

@@ -12,8 +12,9 @@ bool revision_picker_keeps(const char *argument)
     return !g_strv_contains(dropped, argument);
 }
 
-void revision_picker_write_options(GString *out, const revision_vector *revisions,
-                                   const struct indexed_revision *chosen)
+/* Newest first. */
+static void write_options(GString *out, const revision_vector *revisions,
+                          const struct indexed_revision *chosen)
 {
     for (size_t i = revisions->items ? revisions->count : 0; i-- > 0;) {
         html_markup(out, &revisions->items[i] == chosen ? "<option selected>" : "<option>");
@@ -35,19 +36,28 @@ static void write_summary(GString *out, const char *name, const struct indexed_r
     html_markup(out, "</summary>\n");
 }
 
+static const revision_vector *known_revisions(const struct request *request)
+{
+    return request->snapshot ? snapshot_revisions(request->snapshot, NULL) : NULL;
+}
+
+/* A failure's page has no snapshot, but must still lead back to the work tree. */
+bool revision_picker_is_shown(const struct request *request)
+{
+    const revision_vector *known = known_revisions(request);
+    return ((known && known->count) || request_argument(request, "rev")) && request->url_path &&
+           g_str_has_prefix(request->url_path, request->base_path);
+}
+
 void revision_picker_write(GString *out, const struct request *request)
 {
-    /* A failure's page has no snapshot, but must still lead back to the work tree. */
-    static const revision_vector none;
-    const revision_vector *known =
-        request->snapshot ? snapshot_revisions(request->snapshot, NULL) : NULL;
-    const revision_vector *revisions = known ? known : &none;
-    const char *name = request_argument(request, "rev");
-    if ((!revisions->count && !name) || !request->url_path ||
-        !g_str_has_prefix(request->url_path, request->base_path))
+    if (!revision_picker_is_shown(request))
         return;
+    static const revision_vector none;
+    const revision_vector *known = known_revisions(request);
+    const revision_vector *revisions = known ? known : &none;
     const struct indexed_revision *picked = known ? snapshot_revision(request->snapshot) : NULL;
-    write_summary(out, name, picked);
+    write_summary(out, request_argument(request, "rev"), picked);
     html_markup(out, "<form action=\"");
     url_path(out, request, "/switch", slice_of(request->url_path + strlen(request->base_path)));
     html_markup(out, "\">");
@@ -60,6 +70,6 @@ void revision_picker_write(GString *out, const struct request *request)
                            "<select name=\"rev\" aria-label=\"Revision\" size=\"%zu\">"
                            "<option value=\"\"%s>Work tree</option>",
                            CLAMP(revisions->count + 1, 2, ROWS_MAX), picked ? "" : " selected");
-    revision_picker_write_options(out, revisions, picked);
+    write_options(out, revisions, picked);
     html_markup(out, "</select><button>Show</button></form></details>\n");
 }

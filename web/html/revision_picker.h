@@ -6,11 +6,8 @@
 #include "web/http/request.h"
 
 /* The popup in the bar, if the index has revisions. It leads to /switch/. */
+bool revision_picker_is_shown(const struct request *request);
 void revision_picker_write(GString *out, const struct request *request);
-
-/* An <option> for each, newest first. `chosen` may be NULL. */
-void revision_picker_write_options(GString *out, const revision_vector *revisions,
-                                   const struct indexed_revision *chosen);
 
 /* Whether an argument of this name holds in another revision too. */
 bool revision_picker_keeps(const char *argument);

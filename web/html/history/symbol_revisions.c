@@ -60,18 +60,11 @@ static void start_link(GString *out, const struct request *request,
         write_argument(out, "path", symbol->path);
 }
 
-struct listed_change {
-    const struct symbol_state *state;
-    const struct definition_change *change;
-};
-
 static void write_change(GString *out, const struct request *request,
                          const struct followed_symbol *symbol, const struct symbol_history *history,
-                         struct listed_change listed)
+                         const struct symbol_state *state, const struct definition_change *change)
 {
     static const char *const verbs[] = {"Added", "Changed", "Removed"};
-    const struct symbol_state *state = listed.state;
-    const struct definition_change *change = listed.change;
     bool is_first = state == history->states.items;
     start_link(out, request, symbol);
     write_argument(out, "r2", symbol_state_argument(state));
@@ -98,14 +91,19 @@ void symbol_revisions_write_changes(GString *out, const struct request *request,
                                     const struct followed_symbol *symbol,
                                     const struct symbol_history *history, size_t shown)
 {
-    VECTOR(struct listed_change) all = {0};
+    size_t count = 0;
     VECTOR_FOREACH (const struct symbol_state, state, &history->states)
-        VECTOR_FOREACH (const struct definition_change, change, &state->changes)
-            *vector_push(&all) = (struct listed_change){state, change};
-    for (struct folded_list list = folded_list(out, all.count, shown, CHANGES_MAX);
-         folded_list_next(&list) && list.index < all.count;)
-        write_change(out, request, symbol, history, all.items[all.count - 1 - list.index]);
-    vector_release(&all);
+        count += state->changes.count;
+    struct folded_list list = folded_list(out, count, shown, CHANGES_MAX);
+    for (size_t i = history->states.count; i-- > 0;) {
+        const struct symbol_state *state = &history->states.items[i];
+        VECTOR_FOREACH (const struct definition_change, change, &state->changes) {
+            if (!folded_list_next(&list))
+                return;
+            write_change(out, request, symbol, history, state, change);
+        }
+    }
+    folded_list_next(&list); /* which ends it */
 }
 
 void symbol_revisions_write_form(GString *out, const struct request *request,
