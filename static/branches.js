@@ -25,10 +25,14 @@ export function addBranches() {
 
   /** @param {HTMLElement | null} branch */
   async function fill(branch) {
-    if (!branch?.dataset.url || filled.has(branch) || !branch.hasAttribute("open")) return;
+    const url = branch?.dataset.url;
+    if (!branch || !url || filled.has(branch) || !branch.hasAttribute("open")) return;
     filled.add(branch);
-    const rows = (await fetchMarkup(branch.dataset.url))?.firstElementChild;
-    if (!rows) return void filled.delete(branch);
+    const rows = (await fetchMarkup(url))?.firstElementChild;
+    if (!rows) {
+      filled.delete(branch);
+      return;
+    }
     branch.lastElementChild?.replaceWith(rows);
     reopen(branch, wereOpen);
     if (place && awaited-- > 0) scrollTo(scrollX, -place.top);

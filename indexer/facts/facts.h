@@ -44,7 +44,7 @@ enum access { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_CALL = 4, ACCESS_ADDRESS
 enum { ACCESS_COUNT = 4 };
 
 /* What an expression does with a value. */
-enum flow_step { FLOW_CALLED, FLOW_STORED, FLOW_PASSED, FLOW_RETURNED };
+enum flow_step { FLOW_CALLED, FLOW_STORED, FLOW_PASSED, FLOW_RETURNED, FLOW_UNKNOWN };
 
 /* Stretches of a file that are not code. */
 enum span_kind { SPAN_COMMENT, SPAN_STRING, SPAN_INCLUDE /* with its quotes or angles */ };

@@ -81,6 +81,16 @@ static json_t *caller_json(const struct lsp_server *server, struct ruler *ruler,
     return item_json(server, ruler, path, &definition);
 }
 
+/* Adds a call's note, such as "via ops::read", to an item's detail. */
+static json_t *with_note(json_t *item, const struct hit *call)
+{
+    const char *detail = json_string_value(json_object_get(item, "detail"));
+    g_autofree char *text = g_strconcat(detail ? detail : "", detail ? " " : "", call->note, NULL);
+    if (call->note)
+        json_object_set_new(item, "detail", text_json(slice_of(text)));
+    return item;
+}
+
 static bool append_callers(struct source *source, const char *path, const hit_vector *hits,
                            void *data)
 {
@@ -95,10 +105,10 @@ static bool append_callers(struct source *source, const char *path, const hit_ve
         if (!ranges) {
             ranges = json_array();
             g_hash_table_insert(ranges_by_caller, key, ranges);
-            json_array_append_new(calls,
-                                  json_pack("{soso}", "from",
-                                            caller_json(request->server, &ruler, path, caller),
-                                            "fromRanges", ranges));
+            json_array_append_new(
+                calls, json_pack("{soso}", "from",
+                                 with_note(caller_json(request->server, &ruler, path, caller), hit),
+                                 "fromRanges", ranges));
         }
         json_array_append_new(ranges, ruler_hit(&ruler, hit));
     }
@@ -160,6 +170,23 @@ static void release_json(void *value)
     json_decref(value);
 }
 
+struct outgoing {
+    const struct lsp_server *server;
+    struct ruler *ruler; /* of the caller's file */
+    json_t *calls;
+};
+
+static void add_target(const struct hit *call, struct source *source, const struct hit *target,
+                       void *data)
+{
+    struct outgoing *outgoing = data;
+    json_t *item = item_json(outgoing->server, &(struct ruler){.source = source},
+                             source_file(source)->path, target);
+    json_t *items = json_pack("[o]", with_note(item, call));
+    add_call(outgoing->calls, items, ruler_hit(outgoing->ruler, call));
+    json_decref(items);
+}
+
 bool answer_outgoing_calls(struct lsp_request *request, GError **error)
 {
     struct hit caller = hit_of_item(request);
@@ -178,6 +205,10 @@ bool answer_outgoing_calls(struct lsp_request *request, GError **error)
         ok = callees != NULL;
         add_call(calls, callees, ruler_hit(&ruler, hit));
     }
+    struct subject subject = subject_of(request->source, &caller);
+    ok = ok && subject_call_targets(request->server->snapshot, &subject, add_target,
+                                    &(struct outgoing){request->server, &ruler, calls}, error);
+    subject_clear(&subject);
     for (void *each = json_object_iter(calls); each; each = json_object_iter_next(calls, each))
         rpc_append_element(request->result, json_incref(json_object_iter_value(each)));
     json_decref(calls);

@@ -324,6 +324,23 @@ bool includes_reach(struct snapshot *snapshot, const struct reach_request *reque
     return !failure;
 }
 
+/* <errno.h> is the system's, even where the tree has some uv/errno.h. */
+static bool is_system_header(const struct include *include)
+{
+    static const char *const names[] = {
+        "assert.h",  "complex.h",  "ctype.h",     "dirent.h",  "dlfcn.h",     "elf.h",
+        "endian.h",  "errno.h",    "fcntl.h",     "fenv.h",    "float.h",     "getopt.h",
+        "glob.h",    "inttypes.h", "io.h",        "limits.h",  "link.h",      "locale.h",
+        "malloc.h",  "math.h",     "memory.h",    "netdb.h",   "poll.h",      "process.h",
+        "pthread.h", "pwd.h",      "regex.h",     "sched.h",   "semaphore.h", "setjmp.h",
+        "signal.h",  "stdarg.h",   "stdatomic.h", "stdbool.h", "stddef.h",    "stdint.h",
+        "stdio.h",   "stdlib.h",   "string.h",    "strings.h", "syslog.h",    "termios.h",
+        "threads.h", "time.h",     "unistd.h",    "wchar.h",   "windows.h",   NULL};
+    return !include->is_quoted &&
+           (g_strv_contains(names, include->name) || g_str_has_prefix(include->name, "sys/") ||
+            !strpbrk(include->name, "./"));
+}
+
 bool file_inclusions(struct snapshot *snapshot, const struct indexed_file *file, const char *only,
                      inclusion_vector *inclusions, GError **error)
 {
@@ -339,9 +356,10 @@ bool file_inclusions(struct snapshot *snapshot, const struct indexed_file *file,
             .is_unsure = false};
         if (only && !include_may_mean(&name->include, only))
             continue;
-        const GPtrArray *nodes =
-            name->found ? NULL : nodes_elsewhere(graph, name, node->file.path, &failure);
-        size_t count = nodes ? nodes->len : 1, first = inclusions->count;
+        const GPtrArray *nodes = name->found || is_system_header(&name->include)
+                                     ? NULL
+                                     : nodes_elsewhere(graph, name, node->file.path, &failure);
+        size_t count = nodes ? nodes->len : name->found != NULL, first = inclusions->count;
         for (size_t j = 0; j < count; j++) {
             const struct include_node *included = nodes ? nodes->pdata[j] : name->found;
             inclusion.included = included->file;

@@ -12,6 +12,7 @@ enum { DEPTH_MAX = 32, MENTIONS_MAX = 400, LOADS_MAX = 4000 };
 struct target {
     struct snapshot *snapshot;
     struct assumptions *assumptions;
+    bool has_assumptions;
     GHashTable *excluded, *compiled; /* paths that are settled */
     unsigned loads_left;
     bool is_cut;
@@ -139,7 +140,9 @@ static bool is_compiled(struct climb *climb, const char *path, unsigned depth)
 
 bool target_survey(struct target *target, const file_vector *files, GError **error)
 {
-    for (size_t i = 0; i < files->count && !(target->is_cut && !target->loads_left); i++) {
+    for (size_t i = 0;
+         target->has_assumptions && i < files->count && !(target->is_cut && !target->loads_left);
+         i++) {
         const char *path = files->items[i].path;
         g_autoptr(GHashTable) seen = path_set_new();
         struct climb climb = {.target = target, .seen = seen};
@@ -222,6 +225,7 @@ struct target *target_new(struct snapshot *snapshot, const char *const *assumed,
     struct target *target = g_new(struct target, 1);
     *target = (struct target){.snapshot = snapshot_whole(snapshot),
                               .assumptions = assumptions,
+                              .has_assumptions = *assumed != NULL,
                               .excluded = path_set_new(),
                               .compiled = path_set_new(),
                               .loads_left = LOADS_MAX,

@@ -129,10 +129,10 @@ struct declarations origins_of(struct resolver *resolver, struct declarations li
     struct declarations defined = list, undefined = list;
     KEEP_DECLARATIONS(resolver, each, defined, each->role == ROLE_DEF);
     KEEP_DECLARATIONS(resolver, each, undefined, !definitions_of(resolver, each).count);
-    FOREACH_DECLARATION(each, list)
-    if (each->role != ROLE_DEF &&
-        !(each->definitions.count == 1 && declarations_have(defined, each->definitions.items[0])))
-        defined = declarations_unite(resolver, defined, each->definitions);
+    FOREACH_DECLARATION (each, list)
+        if (each->role != ROLE_DEF && !(each->definitions.count == 1 &&
+                                        declarations_have(defined, each->definitions.items[0])))
+            defined = declarations_unite(resolver, defined, each->definitions);
     return declarations_unite(resolver, defined, undefined);
 }
 
@@ -190,6 +190,8 @@ struct symbol symbol_of(struct resolver *resolver, struct declaration *declarati
     if (declaration->kind == KIND_FUNCTION && file_is_cxx(declaration->file) &&
         !*declaration_owner_name(resolver, declaration))
         id = key_with(id, declaration_signature(resolver, declaration)->text);
+    if (declaration->kind == KIND_FUNCTION && has_own_headers(resolver, path))
+        id = XXH3_64bits_withSeed(path, strcspn(path, "/"), id);
     return (struct symbol){declaration->name,
                            declaration_qualified_name(resolver, declaration),
                            is_private ? key_with(id, path) : id,
@@ -199,7 +201,8 @@ struct symbol symbol_of(struct resolver *resolver, struct declaration *declarati
                            is_private,
                            file_is_cxx(declaration->file),
                            declaration->length,
-                           declaration->made_by};
+                           declaration->made_by,
+                           .has_parameters = declaration->has_parameters};
 }
 
 static struct resolution resolution_of(struct resolver *resolver, const struct hit *hit,
@@ -253,8 +256,8 @@ unsigned resolve_access(struct source *source, const struct hit *hit)
 static unsigned count_symbols(struct resolver *resolver, struct declarations list)
 {
     g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
-    FOREACH_DECLARATION(each, list)
-    g_hash_table_add(ids, GSIZE_TO_POINTER(symbol_of(resolver, each).id));
+    FOREACH_DECLARATION (each, list)
+        g_hash_table_add(ids, GSIZE_TO_POINTER(symbol_of(resolver, each).id));
     return g_hash_table_size(ids);
 }
 

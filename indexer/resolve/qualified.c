@@ -76,6 +76,12 @@ struct declarations declarations_qualified(struct resolver *resolver, const char
         if (*outer || is_owned_by(resolver, owner, "", is_rooted))
             found = declarations_unite(resolver, found, members_of(resolver, owner, name));
     }
+    /* A class may lack the member in one #if arm, and then has its base's. */
+    struct declarations own = found;
+    KEEP_DECLARATIONS(resolver, each, own,
+                      each->kind == KIND_FUNCTION &&
+                          is_owned_by(resolver, each, qualifier, is_rooted));
+    found = own.count ? own : found;
     if (are_all_records && found.count)
         return found;
 

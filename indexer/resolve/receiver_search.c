@@ -11,6 +11,8 @@
 /* With fewer files that have the member's name, it is quick enough to resolve each use. */
 enum { USERS_MIN = 400, EXPANDED_VARIANTS_MAX = 32 };
 
+enum { READS_FOR_NAME = 2 }; /* at the least, as a rule */
+
 struct receiver_search {
     struct receivers *receivers;
     GQueue unread;            /* keys of the receivers' flags */
@@ -111,10 +113,23 @@ static void report_declarators(GString *found, struct tokens *tokens, int at)
     }
 }
 
+/* The parenthesis around `at`, or LOST. It does not read back through the function before. */
+static int enclosing_parenthesis(struct tokens *tokens, int at)
+{
+    for (;;) {
+        enum token_kind kind = kind_at(tokens, --at);
+        if (token_opens(kind) || kind == TOKEN_END || kind == TOKEN_SEMICOLON ||
+            kind == TOKEN_CLOSE_BRACE)
+            return kind == TOKEN_OPEN_PAREN ? at : LOST;
+        if (token_closes(kind))
+            at = partner_of(tokens, at);
+    }
+}
+
 /* Reports what the name of a type, at index 0, helps to declare. */
 static void report_declaration(GString *found, struct tokens *tokens)
 {
-    int start = 0, open = enclosing_bracket(tokens, start, &(unsigned){0});
+    int start = 0, open = enclosing_parenthesis(tokens, start);
     int next = 1;
     while (token_is_pointer(kind_at(tokens, next)) || kind_at(tokens, next) == TOKEN_QUALIFIER)
         next++;
@@ -125,8 +140,7 @@ static void report_declaration(GString *found, struct tokens *tokens)
             report_declared(found, token_at(tokens, next).text, KIND_UNKNOWN);
         return;
     }
-    for (; kind_at(tokens, open) == TOKEN_OPEN_PAREN;
-         open = enclosing_bracket(tokens, start, &(unsigned){0})) {
+    for (; kind_at(tokens, open) == TOKEN_OPEN_PAREN; open = enclosing_parenthesis(tokens, start)) {
         start = open - 1;
         if (kind_at(tokens, start) == TOKEN_CLOSE_PAREN ||
             (kind_at(tokens, start) == TOKEN_NAME && !macros_named(tokens, start).count))
@@ -158,9 +172,9 @@ static bool passes_value(struct tokens *tokens, int open)
     if (!callee || callee->role != ROLE_REF || callee->binding != NONE)
         return true;
     struct declarations all = declarations_named(tokens->resolver, before.text, DEFINITIONS, NULL);
-    FOREACH_DECLARATION(each, all)
-    if (each->kind == KIND_MACRO)
-        return true;
+    FOREACH_DECLARATION (each, all)
+        if (each->kind == KIND_MACRO)
+            return true;
     return !all.count; /* a builtin, or a system's macro */
 }
 
@@ -200,9 +214,9 @@ static bool may_select_from(struct tokens *tokens, struct declaration *around)
             ? declarations_named(tokens->resolver, token_at(tokens, open - 1).text, DEFINITIONS,
                                  NULL)
             : (struct declarations){0};
-    FOREACH_DECLARATION(each, callees)
-    if (selects_parameter(tokens->resolver, each))
-        return true;
+    FOREACH_DECLARATION (each, callees)
+        if (selects_parameter(tokens->resolver, each))
+            return true;
     return selects_parameter(tokens->resolver, around);
 }
 
@@ -286,6 +300,7 @@ static bool add_reported(const struct indexed_file *file G_GNUC_UNUSED, struct s
         search->has_given_up |= !*at;
         add_name(search, at + 1, (unsigned)*at);
     }
+    search->has_given_up |= (size_t)search->unread.length * READS_FOR_NAME > search->reads_left;
     return !search->has_given_up;
 }
 
@@ -360,8 +375,8 @@ static void report_around(GString *found, struct resolver *resolver, struct code
     for (struct scope *scope = scope_at(resolver, file, member); scope_is_record(scope);
          scope = scope->outer) {
         struct declarations made = made_members(resolver, scope);
-        FOREACH_DECLARATION(each, made)
-        report_declared(found, each->name, each->kind);
+        FOREACH_DECLARATION (each, made)
+            report_declared(found, each->name, each->kind);
         start = scope->start;
     }
     for (const struct brace *brace = brace_around(resolver, file, member);

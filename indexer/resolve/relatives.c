@@ -20,8 +20,7 @@ static void add_bases(struct resolver *resolver, struct scope *record, symbol_ve
 static void add_symbols(struct resolver *resolver, struct declarations list,
                         symbol_vector *relatives)
 {
-    FOREACH_DECLARATION(each, list)
-    {
+    FOREACH_DECLARATION (each, list) {
         resolver_restart(resolver);
         *vector_push(relatives) = symbol_of(resolver, each);
     }

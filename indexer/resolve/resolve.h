@@ -22,6 +22,9 @@ struct symbol {
     bool is_cxx;
     uint32_t length;
     const char *made_by; /* as in struct hit */
+    bool has_parameters; /* of a macro */
+    unsigned argument;   /* unless 0, it stands for that argument, from 1, of the calls through this
+                                 pointer */
 };
 DEFINE_VECTOR(symbol_vector, struct symbol)
 
@@ -53,6 +56,10 @@ enum relation {
  * that is not in the tree has no path. */
 void resolve_relatives(struct source *source, const struct hit *hit, enum relation relation,
                        symbol_vector *relatives);
+
+/* Replaces the contents of `definitions` with those of a virtual method's overrides or of a class's
+ * heirs, and of theirs in turn. */
+void resolve_descendants(struct source *source, const struct hit *hit, symbol_vector *definitions);
 
 /* Replaces the contents of `overriders` with the methods that a call may reach in place of the
  * virtual one that it names: those of the classes that its receiver may have. */
@@ -97,6 +104,11 @@ bool resolve_may_be_pasted(struct snapshot *snapshot, const char *name, bool *is
  * address: a variable, parameter or member, or a function for its result. Each function here
  * replaces the contents of its list, and is otherwise like those above. */
 
+static inline uint64_t holder_key(const struct symbol *holder)
+{
+    return holder->id + holder->argument;
+}
+
 struct flow {
     enum flow_step step;
     struct symbol to; /* a holder; with no path, just the name of what cannot be followed */
@@ -120,15 +132,20 @@ bool resolve_may_be_function(struct source *source, const struct hit *hit, bool 
  * together. */
 void resolve_pasted_flows(struct source *source, const struct hit *function, flow_vector *flows);
 
+/* Of a function's definition, from 1; it has no name if there is none. */
+struct symbol resolve_parameter(struct source *source, const struct hit *function, unsigned number);
+
 /* The variables, parameters and members that an occurrence may mean, if they are holders. */
 void resolve_holders(struct source *source, const struct hit *hit, symbol_vector *holders,
                      bool *is_unsure);
 
 enum inflow_kind {
-    INFLOW_FUNCTION, /* its address goes into the holder; with no path, it is outside the tree */
-    INFLOW_HOLDER,   /* whatever it holds does */
-    /* The rest say where to look further. */
-    INFLOW_USES,               /* at those of a function or macro */
+    INFLOW_FUNCTION,  /* its address goes into the holder; with no path, it is outside the tree */
+    INFLOW_HOLDER,    /* whatever it holds does */
+    INFLOW_PARAMETER, /* it is that `argument` of a function, which may be called through pointers
+                       */
+                      /* The rest say where to look further. */
+    INFLOW_USES,      /* at those of a function or macro */
     INFLOW_INITIALISERS,       /* wherever a type's name is spelt, which is all that `symbol` has */
     INFLOW_OUTER_INITIALISERS, /* the same for a struct that holds that type */
 };
@@ -142,7 +159,7 @@ struct inflow {
 };
 DEFINE_VECTOR(inflow_vector, struct inflow)
 
-/* What goes into the holder with that id, at one occurrence: of the holder itself, if `reason` is
+/* What goes into the holder with that key, at one occurrence: of the holder itself, if `reason` is
  * INFLOW_HOLDER, and else of what an earlier inflow of that kind named. */
 void resolve_inflows(struct source *source, const struct hit *hit, uint64_t holder,
                      enum inflow_kind reason, inflow_vector *inflows);

@@ -86,8 +86,7 @@ static void add_symbols(struct selector *selector, struct resolver *resolver,
                         struct declarations list, bool adds_entities)
 {
     struct declarations all = declarations_unite(resolver, origins_of(resolver, list), list);
-    FOREACH_DECLARATION(each, all)
-    {
+    FOREACH_DECLARATION (each, all) {
         resolver_restart(resolver);
         bool is_origin =
             each->role == ROLE_DEF || each->is_local || !definitions_of(resolver, each).count;
@@ -151,8 +150,8 @@ static bool compiler_agrees(const struct selector *selector, struct resolver *re
                             struct declarations list)
 {
     entity_set theirs = {0};
-    FOREACH_DECLARATION(each, list)
-    add_entities_of(&theirs, resolver, each);
+    FOREACH_DECLARATION (each, list)
+        add_entities_of(&theirs, resolver, each);
     bool agrees = false;
     VECTOR_FOREACH (const uint64_t, id, &theirs)
         agrees |= entity_set_has(&selector->entities, *id);
@@ -300,8 +299,8 @@ static bool select_name(struct selector *selector, struct snapshot *snapshot,
     } else {
         struct declarations made =
             made_declarations(resolver, name, resolver->empty, NULL, 0, true);
-        FOREACH_DECLARATION(each, made)
-        add_definition(selector, resolver, each);
+        FOREACH_DECLARATION (each, made)
+            add_definition(selector, resolver, each);
     }
     selector->cut_at = keep(selector, g_steal_pointer(&resolver->cut_at));
     return question_end(resolver, NULL, error);

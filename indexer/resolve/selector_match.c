@@ -57,11 +57,11 @@ static bool has_any(const struct selector *selector, struct resolver *resolver,
                     struct declarations list)
 {
     struct declarations origins = origins_of(resolver, list);
-    FOREACH_DECLARATION(each, origins)
-    if (keys_have(selector->origins, origin_key(resolver, each)) ||
-        (each->made_by &&
-         keys_have(selector->origins, place_key(each->file->indexed.path, each->offset))))
-        return true;
+    FOREACH_DECLARATION (each, origins)
+        if (keys_have(selector->origins, origin_key(resolver, each)) ||
+            (each->made_by &&
+             keys_have(selector->origins, place_key(each->file->indexed.path, each->offset))))
+            return true;
     return false;
 }
 
@@ -110,6 +110,7 @@ static enum verdict judge_by_rules(const struct selector *selector, struct sourc
     bool is_c_member = selector->owners && source_language(source) == LANGUAGE_C;
     if (is_c_member &&
         (hit->role != ROLE_REF ||
+         (hit->access == ACCESS_CALL && hit->kind != KIND_MEMBER && !hit->feeds_macro) ||
          (selector->receivers && !receivers_allow_use(selector->receivers, source, hit))))
         return MEANS_ANOTHER;
     struct resolver *resolver = question_begin(source_snapshot(source), source);

@@ -5,22 +5,39 @@
 
 #define DELETE "delete"
 
-static bool can_be_read(struct source *source)
+static bool is_cxx(struct source *source)
 {
     return source_snapshot(source) && language_is_cxx(source_language(source));
+}
+
+void resolve_descendants(struct source *source, const struct hit *hit, symbol_vector *definitions)
+{
+    definitions->count = 0;
+    if (hit->role == ROLE_REF || hit->binding != NONE || !is_cxx(source))
+        return;
+    struct resolver *resolver = question_begin(source_snapshot(source), source);
+    struct declarations own = meaning_of_hit(resolver, hit).found;
+    struct declarations all = own.count ? descendants_of(resolver, own.items[0]) : own;
+    FOREACH_DECLARATION (each, all) {
+        resolver_restart(resolver);
+        struct declarations found = definitions_of(resolver, each);
+        FOREACH_DECLARATION (definition, found)
+            *vector_push(definitions) = symbol_of(resolver, definition);
+    }
+    question_end(resolver, source, source_late_error(source));
 }
 
 void resolve_overriders(struct source *source, const struct hit *call, symbol_vector *overriders)
 {
     overriders->count = 0;
-    if (call->qualifier.length || !can_be_read(source))
+    if (call->qualifier.length || !is_cxx(source))
         return;
     struct resolver *resolver = question_begin(source_snapshot(source), source);
     struct meaning meaning = meaning_of_hit(resolver, call);
     struct declarations found =
         call_overriders(tokens_at(resolver, resolver->origin, call->offset), 0, &meaning);
-    FOREACH_DECLARATION(each, found)
-    *vector_push(overriders) = symbol_of(resolver, each);
+    FOREACH_DECLARATION (each, found)
+        *vector_push(overriders) = symbol_of(resolver, each);
     question_end(resolver, source, source_late_error(source));
 }
 
@@ -40,7 +57,7 @@ void resolve_deletions(struct source *source, struct span span, deletion_vector 
 {
     deletions->count = 0;
     g_autoptr(u32_vector) offsets = u32_vector_new();
-    if (can_be_read(source))
+    if (is_cxx(source))
         find_keywords(source, span, offsets);
     if (!offsets->count)
         return;
@@ -57,9 +74,9 @@ void resolve_deletions(struct source *source, struct span span, deletion_vector 
         struct symbol destructor = symbol_of(
             resolver, origins_of(resolver, declarations_of_one(resolver, named)).items[0]);
         *vector_push(deletions) = (struct deletion){*offset, strlen(DELETE), destructor, NULL};
-        FOREACH_DECLARATION(each, overriders)
-        *vector_push(deletions) = (struct deletion){
-            *offset, strlen(DELETE), symbol_of(resolver, each), destructor.qualified_name};
+        FOREACH_DECLARATION (each, overriders)
+            *vector_push(deletions) = (struct deletion){
+                *offset, strlen(DELETE), symbol_of(resolver, each), destructor.qualified_name};
     }
     question_end(resolver, source, source_late_error(source));
 }

@@ -14,6 +14,7 @@ class Includes(TreeTest):
         "arch/a/include/asm/io.h": "",
         "arch/b/include/asm/io.h": "",
         "tools/util.h": "",
+        "include/lib/stdio.h": "",
         "tools/tool.c": '#include "util.h"\n// #include "../src/util.h"\n',
     }
 

@@ -69,6 +69,36 @@ void again(void) { twice(); }
             "sextant: it reaches these functions outside the tree: mystery, write\n",
         )
 
+    def test_calls_that_are_written_oddly(self):
+        self.index({
+            "odd.c": """#define GET calloc
+void renamed(void) { GET(1); }
+void in_parentheses(void) { (renamed)(); }
+void dead(void) {
+#if 0
+    calloc(1);
+#endif
+}
+void sorts(void) { qsort(renamed); }
+""",
+            "pool.cc": "struct Pool { void calloc() {} };\n",
+        })
+        self.assertEqual(self.chains("in_parentheses", "calloc"), [["renamed", "GET", "calloc"]])
+        self.assertIn("; 0 calls could not", self.no_path("dead", "calloc"))
+        self.assertIn("; 1 call could not", self.no_path("sorts", "calloc"))
+
+    def test_a_program_with_its_own_copies_of_the_headers_is_not_entered(self):
+        self.index({
+            "include/sys/heap.h": "void release(void);\n",
+            "include/arch/cpu.h": "",
+            "core/heap.c": "void release(void) {}\n",
+            "core/user.c": "#include <sys/heap.h>\nvoid user(void) { release(); }\n",
+            "tools/include/sys/heap.h": '#include "../../../include/sys/heap.h"\n',
+            "tools/include/arch/cpu.h": "",
+            "tools/lib/heap.c": "#include <sys/heap.h>\nvoid release(void) { munmap(); }\n",
+        })
+        self.assertIn("no path", self.no_path("user", "munmap"))
+
     def test_a_function_may_reach_itself(self):
         self.assertEqual(self.chains("again", "again"), [["twice", "again"]])
         self.assertEqual(self.chains("self", "self"), [["self"]])

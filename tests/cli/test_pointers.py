@@ -110,6 +110,26 @@ int main(int i) {
     sa.sa_handler = on_action;
 }
 """,
+        "idioms.c": """typedef void hook(void);
+struct link { void (*watch)(struct link *, hook *); hook *ready; };
+static void store(struct link *link, hook *f) { link->ready = f; }
+static void on_ready(void) {}
+static struct link tcp = { store };
+void connect_to(struct link *link) { link->watch(link, on_ready); } // -> store
+void poll_once(struct link *link) { link->ready(); } // -> on_ready
+static void late(void) {}
+static void inner(void) {}
+static struct arms { int size; hook *last; } arms = {
+#ifdef A
+    1,
+#else
+    2,
+#endif
+    late };
+static struct mixed { int tag; union { hook *code; long data; }; } mixed = { 1, { inner } };
+void use_arms(void) { arms.last(); } // -> late
+void use_mixed(void) { mixed.code(); } // -> inner
+""",
         "pasted.c": """struct attribute { int (*show)(void); };
 #define ATTRIBUTE(name) struct attribute name##_attribute = { .show = name##_show }
 static int size_show(void) { return 1; }
@@ -140,6 +160,20 @@ void user(void) { SCOPED(release) int n; APPLY(one); }
         for name in "one", "release":
             self.assertEqual(self.fields("found via", "callers", name), [("user", None)])
         self.assertEqual(self.fields("found", "callees", "user"), ["SCOPED", "release", "APPLY", "one"])
+
+    def test_a_member_of_an_unnamed_struct_is_named_after_its_variable(self):
+        self.assertEqual(self.fields("via", "callers", "first"), ["steps", "commands::run"])
+
+    def test_an_address_that_is_not_understood_is_told(self):
+        self.index({"old.c": "struct s { void (*f)(void); };\nvoid old(void) {}\nstruct s s = { f: old };\n"})
+        self.assertIn("is taken at old.c:3", self.on_terminal("callers", "old", status=1))
+
+    def test_a_function_that_a_macro_defines_beside_its_table_is_listed(self):
+        self.index({"show.c": """struct viewer { int (*open)(void); };
+#define VIEWER(name) static int name##_open(void) { return 0; } struct viewer name = { .open = name##_open }
+VIEWER(stats);
+"""})
+        self.assertEqual(self.fields("name line inferred_from", "implementations", "viewer::open"), [("stats_open", 3, "VIEWER")])
 
     def test_direct_leaves_them_out(self):
         self.assertEqual(self.objects("callers", "disk_read", "--direct", status=1), [])
@@ -245,7 +279,7 @@ int any(const Shape &s) { return s.area(); } // -> Square::area Cube::area Circl
 int round(Round *r) { return r->area(); } // -> Circle::area
 int square(Square *s) { return s->area(); } // -> Cube::area
 int named(Square *s) { return s->Square::area(); }
-int value() { Square s; return s.area(); }
+int value() { Square s; return s.area() + Square().area(); }
 Square::~Square() {}
 void drop(Shape **all) { delete all[0]; } // -> Square::~Square Ring::~Ring
 void drop_round(Round *r) { delete r; } // -> Ring::~Ring
@@ -269,8 +303,21 @@ void build(Menu *menu) {
             self.fields("found via", "callers", "Cube::area"),
             [("Shape::twice", "Shape::area"), ("any", "Shape::area"), ("square", "Square::area")],
         )
-        self.assertEqual(self.fields("found", "callers", "Square::area", "--direct"), ["square", "named", "value"])
+        self.assertEqual(self.fields("found", "callers", "Square::area", "--direct"), ["square", "named", "value", "value"])
         self.assertEqual(self.fields("found", "callees", "any", "--direct"), ["Shape::area"])
+
+    def test_an_override_may_spell_its_parameters_in_another_way(self):
+        self.index({"spelt.cc": """typedef int Id;
+struct Base { virtual void a(Id); virtual void b(unsigned); virtual void c(char *); virtual void d(int); };
+using Parent = Base;
+struct Heir : Parent { void a(int) {} void b(unsigned int) {} void c(char p[]) {} void d(Base *) {} };
+"""})
+        self.assertEqual([self.fields("qualified_name", "implementations", "Base::" + name, status=None) for name in "abcd"], [["Heir::a"], ["Heir::b"], ["Heir::c"], []])
+        self.assertEqual(self.fields("name", "implementations", "Base"), ["Heir"])
+
+    def test_a_class_tree_may_be_deep(self):
+        self.index({"deep.cc": "struct C0 { virtual void m() {} };\n" + "".join(f"struct C{n + 1} : C{n} {{ void m() {{}} }};\n" for n in range(200))})
+        self.assertEqual(len(self.objects("implementations", "C0::m")), 200)
 
     def test_delete_calls_the_destructor(self):
         self.assertEqual(self.fields("name found via resolved", "callers", "Shape::~Shape"), [("~Shape", name, None, True) for name in ("drop", "drop_round")])

@@ -202,6 +202,10 @@ int /*=other.step*/step(void) { return /*public*/public(); }
         self.assertEqual(self.fields("line", "def", "blob_t::size"), [3])
         self.assert_finds_nothing("refs", "no_such_struct::size")
 
+    def test_a_class_that_has_a_method_in_one_arm_does_not_mean_its_bases(self):
+        self.index({"arms.cc": "struct A { void h() {} };\n#ifdef L\nstruct B : A { void h() {} };\n#else\nstruct B : A {};\n#endif\n"})
+        self.assertEqual(self.fields("line", "def", "B::h"), [3])
+
     def test_a_macro_in_a_struct_may_be_asked_for_as_its_member(self):
         self.index({"socket.c": "struct socket { int raw;\n#define family raw\n};\nint f(struct socket *s) { return s->family; }\n"})
         self.assertEqual(self.fields("line", "def", "socket::family"), [2])

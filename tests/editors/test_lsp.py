@@ -130,6 +130,15 @@ class Questions(Served):
         self.assertEqual(client.calls("incoming", file), [])
         self.assertEqual(client.ask("prepareCallHierarchy", "main.c", "|total"), [])
 
+    def test_calls_through_a_pointer(self):
+        self.index({"p.c": "struct ops { void (*go)(void); };\nvoid walk(void) {}\nstruct ops ops = { walk };\nvoid run(void) { ops.go(); }\n"})
+        client = self.serve()
+        self.assertEqual([place["range"]["start"]["line"] for place in client.ask("implementation", "p.c", "|go();")], [1])
+        [walk] = client.ask("prepareCallHierarchy", "p.c", "|walk(void)")
+        [run] = (call["from"] for call in client.result("callHierarchy/incomingCalls", item=walk))
+        self.assertEqual(run["detail"], "run via ops::go")
+        self.assertEqual([call["to"]["detail"] for call in client.result("callHierarchy/outgoingCalls", item=run)], ["ops::go", "walk via ops::go"])
+
     def test_a_tag_or_a_member_of_c_leads_to_its_own_kind(self):
         self.index({"t.h": "struct file { int n; };\nstruct a { int file; };\nint file(void) {}\n",
                     "u.c": "int f(struct file *p, struct a *q) { return q->file + file() + q->f; }\n"})

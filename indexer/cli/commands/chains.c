@@ -7,7 +7,8 @@
 
 enum { SHOWN_BY_DEFAULT = 10 };
 
-static void append_chain(struct session *session, const struct viewpoint *viewpoint, const struct chain_call *calls, size_t length)
+static void append_chain(struct session *session, const struct viewpoint *viewpoint,
+                         const struct chain_call *calls, size_t length)
 {
     struct output *output = &session->output;
     g_string_append(output->text, session->bounds.shown > 1 ? "\n" : "");
@@ -20,7 +21,8 @@ static void append_chain(struct session *session, const struct viewpoint *viewpo
     }
 }
 
-static bool append_json(struct session *session, const struct chain_call *calls, size_t length, GError **error)
+static bool append_json(struct session *session, const struct chain_call *calls, size_t length,
+                        GError **error)
 {
     g_autoptr(Source) source = source_new();
     json_t *sites = json_array();
@@ -28,14 +30,16 @@ static bool append_json(struct session *session, const struct chain_call *calls,
     for (size_t i = 0; ok && i < length; i++) {
         ok = source_load(source, session->snapshot, calls[i].site->file, error);
         if (ok)
-            json_array_append_new(sites, call_listing_json(source, calls[i].site, calls[i].caller, calls[i].callee, (unsigned)i + 1));
+            json_array_append_new(sites, call_listing_json(source, calls[i].site, calls[i].caller,
+                                                           calls[i].callee, (unsigned)i + 1));
         ok = ok && source_check(source, error);
     }
     output_append_json(&session->output, json_pack("{so}", "calls", sites));
     return ok;
 }
 
-static bool print(struct session *session, const struct arguments *arguments, const struct chains *chains, GError **error)
+static bool print(struct session *session, const struct arguments *arguments,
+                  const struct chains *chains, GError **error)
 {
     struct viewpoint viewpoint = viewpoint_of(session->snapshot);
     if (session->bounds.limit == SIZE_MAX)
@@ -51,22 +55,26 @@ static bool print(struct session *session, const struct arguments *arguments, co
             append_chain(session, &viewpoint, calls, chains->length);
     }
     if (arguments_have(arguments, OPTION_DOT) && session->bounds.shown)
-        call_dot_chains((struct call_drawing){.out = session->output.text}, chains, 0, session->bounds.shown);
+        call_dot_chains((struct call_drawing){.out = session->output.text}, chains, 0,
+                        session->bounds.shown);
     if (ok && chains->may_have_more && session_flush(session))
-        message_print("the search ended early, so there may be other chains %s", chains->is_cut ? "that are as short, or shorter" : "as short");
+        message_print("the search ended early, so there may be other chains %s",
+                      chains->is_cut ? "that are as short, or shorter" : "as short");
     viewpoint_clear(&viewpoint);
     return ok;
 }
 
-static bool explain(struct session *session, const struct chain_request *request, const struct chains *chains, GError **error)
+static bool explain(struct session *session, const struct chain_request *request,
+                    const struct chains *chains, GError **error)
 {
     bool is_from_known, is_to_known;
     if (!name_lookup_explain_unknown(session, &request->from, &is_from_known, error) ||
         !name_lookup_explain_unknown(session, &request->to, &is_to_known, error))
         return false;
     if (is_from_known && !chains->is_from_defined)
-        message_print("'%s' is not defined in the tree, so its calls are unknown", chains->graphs[CALLEES].nodes.items->name);
-    if (!chains->is_from_defined)
+        message_print("'%s' is not defined in the tree, so its calls are unknown",
+                      chains->graphs[CALLEES].nodes.items->name);
+    if (!chains->is_from_defined || !is_to_known)
         return true;
     g_autofree char *verdict = chains_verdict(chains);
     message_print("%s", verdict);
@@ -74,7 +82,8 @@ static bool explain(struct session *session, const struct chain_request *request
     return true;
 }
 
-static enum exit_status answer(struct session *session, const struct arguments *arguments, GError **error)
+static enum exit_status answer(struct session *session, const struct arguments *arguments,
+                               GError **error)
 {
     struct name_request from = {0};
     struct chains chains = {0};
@@ -83,10 +92,13 @@ static enum exit_status answer(struct session *session, const struct arguments *
                fail(error, ERROR_INVALID, "give only one of --dot and --json")) &&
               name_request_read(&from, session->snapshot, arguments, error);
     struct name_request to = {.request.name = frame ? frame : arguments->second_operand};
-    ok = ok && name_request_take_place(&from, session->snapshot, error) && name_request_take_place(&to, session->snapshot, error);
-    struct chain_request request = {from.request, to.request, arguments_have(arguments, OPTION_DIRECT)};
+    ok = ok && name_request_take_place(&from, session->snapshot, error) &&
+         name_request_take_place(&to, session->snapshot, error);
+    struct chain_request request = {from.request, to.request,
+                                    arguments_have(arguments, OPTION_DIRECT)};
     ok = ok && query_chains(session->snapshot, &request, &chains, error) &&
-         (chains.count ? print(session, arguments, &chains, error) : explain(session, &request, &chains, error));
+         (chains.count ? print(session, arguments, &chains, error)
+                       : explain(session, &request, &chains, error));
     enum exit_status status = !ok ? EXIT_TROUBLE : chains.count ? EXIT_DONE : EXIT_NOTHING_FOUND;
     chains_release(&chains);
     name_request_clear(&from);
@@ -98,10 +110,11 @@ const struct command paths_command = {
     .name = "paths",
     .operand = "FROM TO",
     .summary = "list the shortest chains of calls from one function to another",
-    .description = "Whether one function can reach another, with the shortest chains of calls, also through pointers and "
+    .description = "Whether one function can reach another, with the shortest chains of calls, "
+                   "also through pointers and "
                    "virtual methods. The second may lie outside the tree, as malloc does.",
     .examples = "  sextant paths vfs_read ext4_file_read_iter\n"
-                "  sextant paths Profiler::signalHandler malloc --direct\n"
+                "  sextant paths PerfEvents::signalHandler malloc --direct\n"
                 "  sextant paths tty.c:650 xmalloc --limit 30 --dot | dot -Tsvg > paths.svg\n",
     .options = "path assume precise resolved direct limit dot json db",
     .answer = answer,

@@ -51,6 +51,7 @@ static void append_branches(struct include_printer *printer, size_t first, size_
                             step->inclusion.is_unsure ? "  [unsure]" : "");
             if (*step->condition)
                 g_string_append_printf(text, "  [#if %s]", step->condition);
+            g_string_append(text, step->is_repeat ? "  [shown elsewhere]" : "");
             output_append(output, STYLE_NOTE, slice_of_string(text));
             g_string_append_c(output->text, '\n');
         }

@@ -7,12 +7,19 @@
 #include "query/symbols/entities.h"
 
 /* Calls through pointers cost far more to find, so a search may leave them for later. */
-enum call_part { CALLS_NAMED = 1, CALLS_THROUGH_POINTERS = 2 };
+enum call_part {
+    CALLS_NAMED = 1,
+    CALLS_THROUGH_POINTERS = 2,
+    CALLS_HANDED_OUT =
+        4, /* of callees: no sites, but an escape for each function that leaves the tree */
+};
 
 /* A call whose targets are read once its file has been. */
 struct open_call {
     struct call_site site;
-    struct symbol pointer; /* no name for a virtual call */
+    struct symbol pointer; /* for a virtual call that the compiler saw, an override that the rules
+                              give; or no name */
+    bool is_virtual;
 };
 
 struct call_search {
@@ -32,7 +39,7 @@ struct call_search {
     hit_vector *hits;
     VECTOR(struct open_call) open_calls;
     bool has_function_root; /* not all that the first node stands for are macros */
-    bool is_root_defined;
+    bool is_root_defined, is_root_by_spelling;
     const char *caller_path; /* where the last site's caller is defined, and its node */
     uint32_t caller_offset;
     size_t caller;
@@ -57,9 +64,6 @@ char *call_key(struct call_node node);
 
 /* It borrows from `symbol`. */
 struct call_node call_node_of(struct symbol symbol);
-
-/* The lookup that finds a node; it borrows from it. */
-struct lookup_request call_node_request(const struct call_node *node);
 
 /* The index of a node, which is added if it is new. `node` lends its strings. */
 size_t call_node_for(struct call_search *search, struct call_node node);

@@ -26,20 +26,29 @@ void call_add_overriders(struct call_search *search, struct call_site named,
         call_add_site(search, site, call_node_for(search, overriders->items[i]));
 }
 
-static bool add_compilers_overriders(struct call_search *search, struct call_site named,
-                                     GError **error)
+/* `calls` are those of one site: the compiler's, and then one for each override that the rules
+ * give. */
+static bool add_compilers_overriders(struct call_search *search, const struct open_call *calls,
+                                     size_t count, GError **error)
 {
-    const struct call_node *method = &search->graph->nodes.items[named.found];
+    const struct call_node *method = &search->graph->nodes.items[calls->site.found];
     struct lookup_request request = {.name = method->name, .entity = method->entity};
     g_autoptr(call_node_vector) overriders = call_relatives(
         search->snapshot, search->graph->strings, request, RELATION_OVERRIDDEN_BY, error);
-    if (overriders)
-        call_add_overriders(search, named, overriders);
-    return overriders != NULL;
+    if (!overriders)
+        return false;
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    VECTOR_FOREACH (const struct call_node, node, overriders)
+        g_hash_table_add(names, node->name);
+    for (size_t i = 1; i < count; i++)
+        if (!g_hash_table_contains(names, calls[i].pointer.qualified_name))
+            *vector_push(overriders) = call_node_of(calls[i].pointer);
+    call_add_overriders(search, calls->site, overriders);
+    return true;
 }
 
 /* By function; of those of one function, the sure ones first. */
-static int compare_stores(const void *a, const void *b)
+static int compare_by_function(const void *a, const void *b)
 {
     const struct address_step *left = a, *right = b;
     int order = strcmp(left->symbol.qualified_name, right->symbol.qualified_name);
@@ -50,7 +59,7 @@ static int compare_stores(const void *a, const void *b)
 
 static void keep_one_for_each_function(address_step_vector *stores)
 {
-    vector_sort(stores, compare_stores);
+    vector_sort(stores, compare_by_function);
     struct symbol last = {.qualified_name = ""};
     size_t kept = 0;
     VECTOR_FOREACH (const struct address_step, store, stores) {
@@ -91,6 +100,8 @@ static bool add_pointer_targets(struct call_search *search, struct open_call cal
     VECTOR_FOREACH (const struct address_step, store, stores) {
         struct call_node function = call_node_of(store->symbol);
         function.is_vague = !store->symbol.path;
+        if (store->symbol.made_by)
+            function.at = (struct location){0};
         site.is_unsure = call.site.is_unsure || store->is_unsure;
         call_add_site(search, site, call_node_for(search, function));
     }
@@ -110,9 +121,13 @@ static bool count_cost(struct call_search *search, struct symbol pointer, GError
 bool call_add_targets(struct call_search *search, GError **error)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < search->open_calls.count; i++) {
-        struct open_call call = search->open_calls.items[i];
-        ok = !call.pointer.name ? add_compilers_overriders(search, call.site, error)
+    const struct open_call *calls = search->open_calls.items;
+    for (size_t i = 0, end; ok && i < search->open_calls.count; i = end) {
+        struct open_call call = calls[i];
+        for (end = i + 1;
+             end < search->open_calls.count && calls[end].is_virtual && calls[end].pointer.name;)
+            end++;
+        ok = call.is_virtual ? add_compilers_overriders(search, calls + i, end - i, error)
              : search->parts & CALLS_THROUGH_POINTERS ? add_pointer_targets(search, call, error)
                                                       : count_cost(search, call.pointer, error);
     }

@@ -4,7 +4,7 @@
 static void open_call(struct call_search *search, struct call_site site, struct symbol pointer)
 {
     *vector_push(&search->open_calls) =
-        (struct open_call){site, pointers_keep(search->graph->pointers, pointer)};
+        (struct open_call){site, pointers_keep(search->graph->pointers, pointer), site.is_override};
 }
 
 /* False if the name is no pointer's. */
@@ -56,7 +56,9 @@ static struct call_node node_of_callee(struct source *source, const struct hit *
                               : &(struct entity){.name = hit->name, .qualifier = hit->qualifier},
                           name);
     return (struct call_node){name->str, hit->entity ? hit->entity->id : 0,
-                              .is_macro = hit->kind == KIND_MACRO, .is_vague = !hit->entity};
+                              .is_macro = hit->kind == KIND_MACRO, .is_vague = !hit->entity,
+                              .is_pointer = hit->binding != NONE || symbol.kind == KIND_VARIABLE ||
+                                            symbol.kind == KIND_MEMBER};
 }
 
 static void add_overriders(struct call_search *search, struct source *source, const struct hit *hit)
@@ -67,13 +69,19 @@ static void add_overriders(struct call_search *search, struct source *source, co
         return;
     g_autoptr(symbol_vector) overriders = symbol_vector_new();
     g_autoptr(call_node_vector) targets = call_node_vector_new();
+    resolve_overriders(source, hit, overriders);
+    struct call_site site = *named;
+    site.is_override = true;
+    /* The compiler knows only the overrides in files that it has read. */
     if (hit->entity)
-        open_call(search, *named, (struct symbol){0});
-    else
-        resolve_overriders(source, hit, overriders);
-    VECTOR_FOREACH (const struct symbol, overrider, overriders)
-        *vector_push(targets) = call_node_of(*overrider);
-    call_add_overriders(search, *named, targets);
+        open_call(search, site, (struct symbol){0});
+    VECTOR_FOREACH (const struct symbol, overrider, overriders) {
+        if (hit->entity)
+            open_call(search, site, *overrider);
+        else
+            *vector_push(targets) = call_node_of(*overrider);
+    }
+    call_add_overriders(search, site, targets);
 }
 
 static void add_callee(struct call_search *search, struct source *source, struct hit hit)
@@ -94,7 +102,8 @@ static void add_callee(struct call_search *search, struct source *source, struct
     if (!is_function && (search->access & ACCESS_CALL) && add_pointer_call(search, source, &hit))
         return;
     if ((hit.is_unsure && search->request.function.only_resolved) ||
-        (!is_function && hit.access && !(hit.access & search->access) && symbol.kind != KIND_MACRO))
+        (!is_function && !(hit.access & search->access) && symbol.name &&
+         symbol.kind != KIND_MACRO))
         return;
     if (is_function && symbol.path && (hit.access & ACCESS_CALL))
         add_call_of_result(search, source, &hit, symbol);
@@ -129,6 +138,23 @@ static void add_deletions(struct call_search *search, struct source *source, str
     }
 }
 
+/* As for `qsort(..., compare)`. */
+static void add_escapes(struct call_search *search, struct source *source, const struct hit *hit)
+{
+    g_autoptr(flow_vector) flows = flow_vector_new();
+    if (resolve_access(source, hit) == ACCESS_ADDRESS &&
+        resolve_may_be_function(source, hit, false) && !call_is_ruled_out(search, source, hit))
+        resolve_flows(source, hit, false, flows);
+    VECTOR_KEEP(struct flow, flow, flows, flow->step == FLOW_PASSED && !flow->to.path);
+    if (flows->count)
+        *vector_push(&search->graph->escapes) =
+            (struct address_step){.step = FLOW_PASSED,
+                                  pointers_keep(search->graph->pointers, flows->items->to),
+                                  .file = *source_file(source),
+                                  hit->offset,
+                                  source_line_number(source, hit->offset)};
+}
+
 /* Whether a name is a statement by itself, as far as its line tells. */
 static bool stands_alone(struct source *source, const struct hit *hit)
 {
@@ -151,7 +177,9 @@ static bool is_site(const struct call_search *search, struct source *source, con
     if (hit->access & search->access)
         return true;
     if ((search->access & ACCESS_CALL) && !search->request.is_by_name &&
-        (hit->access & (ACCESS_READ | ACCESS_ADDRESS)) && resolve_is_called(source, hit, false))
+        !(hit->access & ACCESS_WRITE) &&
+        (hit->binding == NONE || !source_macro_at(source, hit->offset).name.data) &&
+        resolve_is_called(source, hit, false))
         return true;
     if (search->request.function.access || hit->qualifier.length ||
         !language_has_preprocessor(source_language(source)) || !stands_alone(source, hit))
@@ -173,14 +201,18 @@ static bool add_callees_in(struct source *source, const struct indexed_file *fil
             (search->from && call_is_ruled_out(search, source, definition)))
             continue;
         search->graph->nodes.items[search->from].has_body = true;
+        search->graph->nodes.items[search->from].is_cxx |= language_is_cxx(source_language(source));
         add_deletions(search, source, body);
         for (; next < search->hits->count; next++) {
             const struct hit *hit = &search->hits->items[next];
             if (hit->offset >= body.end)
                 break;
             if (hit->offset < (definition->inferred ? definition->offset : body.start) ||
-                hit->role != ROLE_REF || (!hit->entity && search->request.function.only_precise) ||
-                !is_site(search, source, hit))
+                hit->role != ROLE_REF || (!hit->entity && search->request.function.only_precise))
+                continue;
+            if (search->parts == CALLS_HANDED_OUT)
+                add_escapes(search, source, hit);
+            if (search->parts == CALLS_HANDED_OUT || !is_site(search, source, hit))
                 continue;
             if (call_is_ruled_out(search, source, hit))
                 search->graph->left_out += search->parts & CALLS_NAMED;

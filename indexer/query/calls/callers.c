@@ -87,14 +87,14 @@ static bool is_followed(const struct call_search *search, struct symbol method)
 static bool may_reach_override(struct call_search *search, struct source *source,
                                const struct hit *hit)
 {
-    if (hit->entity ? !hit->is_dynamic : hit->qualifier.length || hit->is_unsure)
-        return false;
+    if (hit->entity || hit->qualifier.length || hit->is_unsure)
+        return hit->entity && hit->is_dynamic;
     g_autoptr(symbol_vector) overriders = symbol_vector_new();
     resolve_overriders(source, hit, overriders);
     VECTOR_FOREACH (const struct symbol, overrider, overriders)
         if (is_followed(search, *overrider))
             return true;
-    return hit->entity && !overriders->count;
+    return false;
 }
 
 static void add_caller(struct call_search *search, struct source *source, struct call_site site)
@@ -114,8 +114,9 @@ static bool add_callers_in(struct source *source, const struct indexed_file *fil
         if (hit->heads_function)
             continue;
         if (!is_site(search, source, hit)) {
-            search->cost_left =
-                hit->access && !search->via ? pointer_cost(search->snapshot) : search->cost_left;
+            search->cost_left = search->via || (hit->binding != NONE && search->from)
+                                    ? search->cost_left
+                                    : pointer_cost(search->snapshot);
             continue;
         }
         if (search->via && !may_reach_override(search, source, hit))
@@ -263,8 +264,8 @@ static bool is_wanted(const struct call_search *search, const struct address_ste
     const struct lookup_request *asked = &search->request.function;
     return !(end->is_unsure && asked->only_resolved) &&
            (!search->request.is_direct || !end->symbol.name || end->step != FLOW_CALLED) &&
-           (end->step != FLOW_CALLED || (path_filters_pass(asked->paths, end->file.path) &&
-                                         snapshot_admits(search->snapshot, &end->file)));
+           path_filters_pass(asked->paths, end->file.path) &&
+           snapshot_admits(search->snapshot, &end->file);
 }
 
 static bool add_pointer_calls(struct call_search *search, struct lookup_request request,
@@ -273,8 +274,9 @@ static bool add_pointer_calls(struct call_search *search, struct lookup_request 
     struct call_graph *graph = search->graph;
     g_autoptr(address_step_vector) ends = address_step_vector_new();
     bool is_cut = false;
-    if (!pointers_find_ends(graph->pointers, request, search->request.is_direct, ends, &is_cut,
-                            error))
+    struct end_request asked = {request, POINTERS_SEARCH_FILES_MAX, search->request.is_direct,
+                                graph->nodes.items[search->from].is_only_called};
+    if (!pointers_find_ends(graph->pointers, &asked, ends, &is_cut, error))
         return false;
     graph->nodes.items[search->from].has_unread_pointers = is_cut;
     search->is_referred_to |= ends->count || is_cut;
@@ -334,13 +336,14 @@ bool call_follow_callers(struct call_search *search, struct lookup_request reque
     search->is_referred_to = graph->sites.count > known;
     if (search->is_too_large)
         return true;
-    /* Its address may be taken outside the paths, or by a name that a macro pastes together. */
-    if (!search->cost_left && (request.paths || !search->is_referred_to ||
-                               snapshot_whole(search->snapshot) != search->snapshot))
-        search->cost_left = 1;
-    search->cost_left = follows_pointers ? search->cost_left : 0;
+    /* Its address may also be taken where a filter hides it, or by a name that a macro pastes. */
+    if (search->parts & CALLS_NAMED)
+        graph->nodes.items[search->from].is_only_called =
+            !search->cost_left && !request.paths &&
+            snapshot_whole(search->snapshot) == search->snapshot;
+    search->cost_left = follows_pointers ? MAX(search->cost_left, 1) : 0;
     if (!(search->parts & CALLS_THROUGH_POINTERS))
         return true;
-    return (!search->cost_left || add_pointer_calls(search, request, error)) &&
+    return (!follows_pointers || add_pointer_calls(search, request, error)) &&
            (search->is_referred_to || find_any_reference(search, request, error));
 }

@@ -51,7 +51,8 @@ static bool add_first_node(struct call_search *search, GError **error)
     call_enqueue(search, 0);
     bool ok = lookup_visit(lookup, search->snapshot, claim_definitions, search, error);
 
-    search->graph->nodes.items->is_constructor &= !selector_is_by_spelling(lookup_selector(lookup));
+    search->is_root_by_spelling = selector_is_by_spelling(lookup_selector(lookup));
+    search->graph->nodes.items->is_constructor &= !search->is_root_by_spelling;
     return ok;
 }
 
@@ -172,7 +173,9 @@ char *call_escape_text(const struct address_step *escape)
 {
     static const char *const verbs[] = {
         [FLOW_STORED] = "stored in", [FLOW_PASSED] = "passed to", [FLOW_RETURNED] = "returned by"};
-    return g_strconcat(verbs[escape->step], " ", escape->symbol.qualified_name, NULL);
+    return escape->step == FLOW_UNKNOWN
+               ? g_strdup("taken")
+               : g_strconcat(verbs[escape->step], " ", escape->symbol.qualified_name, NULL);
 }
 
 char *call_via_text(const struct call_site *site)

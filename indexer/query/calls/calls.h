@@ -53,6 +53,8 @@ struct call_node {
     bool is_macro, is_constructor;
     bool is_vague; /* it stands for several functions, for a pointer, or for one outside the tree */
     bool is_pointer;
+    bool is_only_called;      /* wherever it is named; known once its callers are */
+    bool is_cxx;              /* likewise, once its callees are */
     bool is_virtual;          /* some call of it may reach an override */
     bool has_body;            /* known once its callees are */
     bool has_unread_pointers; /* a limit cut the search for the calls through pointers that reach it
@@ -120,6 +122,9 @@ char *call_via_text(const struct call_site *site);
 
 /* The occurrence at a site, from `hits`, which are all those of its file or of that name there. */
 struct hit call_site_hit(const struct call_site *site, const hit_vector *hits);
+
+/* The lookup that finds a node; it borrows from it. */
+struct lookup_request call_node_request(const struct call_node *node);
 
 /* Its name, or words for the code outside any function. Borrowed. */
 const char *call_node_label(const struct call_node *node);

@@ -6,13 +6,16 @@
 #include "facts/typed_name.h"
 #include "query/calls/call_search.h"
 #include "snapshot/files.h"
+#include "store/store.h"
 #include "util/order.h"
 
 /* Costs are about the files that a step reads. */
 enum {
-    CALLEES_COST = 10, /* of one function */
-    SPARE_COST = 400,  /* for more chains, or a better count, once the answer is known */
-    SIDE_FUNCTIONS_MAX = 5000,
+
+    SPARE_COST = 400,     /* for more chains, once their length is known */
+    COUNTING_COST = 4000, /* for the calls that could not be followed, once there is no path */
+    COST_MAX = 60000,
+    FIRST_CALLEES_FACTOR = 5, /* later functions find most of their includes already read */
 };
 
 enum { FROM, TO }; /* the first numbers of functions */
@@ -23,6 +26,7 @@ struct side {
     size_t first, end; /* the next level, in the search's queue */
     u32_vector unread; /* its nodes that have pointers, once its named calls are in */
     size_t cost;       /* of the next step; SIZE_MAX past a limit */
+    size_t compared;   /* the sites whose functions the other graph was found to lack */
 };
 
 static bool is_exhausted(const struct side *side)
@@ -30,13 +34,18 @@ static bool is_exhausted(const struct side *side)
     return side->first == side->end;
 }
 
+/* Of one function. To resolve its calls may take all that its file includes. */
+static size_t callees_cost(struct snapshot *snapshot)
+{
+    enum { LEAST = 10, MOST = 200, SHARE = 200 };
+    return CLAMP((size_t)store_file_count(snapshot_store(snapshot)) / SHARE, LEAST, MOST);
+}
+
 static bool estimate_level(struct side *side, GError **error)
 {
     struct call_search *search = &side->search;
-    side->cost = side->end > SIDE_FUNCTIONS_MAX || search->graph->sites.count > CALLS_SITES_MAX
-                     ? SIZE_MAX
-                     : 0;
-    for (size_t i = side->first; i < side->end && side->cost != SIZE_MAX; i++) {
+    side->cost = search->graph->sites.count > CALLS_SITES_MAX ? SIZE_MAX : 0;
+    for (size_t i = side->first; i < side->end && side->cost <= COST_MAX; i++) {
         const char *name =
             qualified_last_part(search->graph->nodes.items[search->queue.items[i]].name);
         g_autoptr(file_vector) files =
@@ -45,7 +54,9 @@ static bool estimate_level(struct side *side, GError **error)
                 : file_vector_new();
         if (!files)
             return false;
-        side->cost += search->request.direction == CALLERS ? files->count + 1 : CALLEES_COST;
+        side->cost += search->request.direction == CALLERS
+                          ? files->count + 1
+                          : callees_cost(search->snapshot) * (i ? 1 : FIRST_CALLEES_FACTOR);
     }
     return true;
 }
@@ -97,7 +108,7 @@ static bool is_goal(const struct side *sides, const struct call_node *callee)
     const struct call_search *back = &sides[CALLERS].search;
     const char *name = back->graph->nodes.items->name;
     return find_node(&sides[CALLERS], callee) == 0 ||
-           (!callee->is_pointer && !back->is_root_defined &&
+           (!callee->is_pointer && (back->is_root_by_spelling || !back->is_root_defined) &&
             qualifier_ends_with(slice_of(callee->name), slice_of(name), false));
 }
 
@@ -146,9 +157,29 @@ static void join_calls(const struct side *sides, struct joined *joined)
     vector_resize(&joined->distances, on->nodes.count + back->nodes.count + 1);
 }
 
-/* The length of the shortest chain in the graphs as they are, or NONE. */
-static uint32_t measure(const struct side *sides, struct joined *joined)
+/* Whether the graphs have a function in common, which is much quicker to tell than a length. */
+static bool have_met(struct side *sides)
 {
+    for (enum call_direction direction = CALLERS; direction <= CALLEES; direction++) {
+        struct side *side = &sides[direction];
+        const struct call_graph *graph = side->search.graph;
+        for (; side->compared < graph->sites.count; side->compared++) {
+            size_t found = graph->sites.items[side->compared].found;
+            const struct call_node *node = &graph->nodes.items[found];
+            if (!found ? call_roots_meet(&sides[CALLEES].search, &sides[CALLERS].search)
+                       : find_node(&sides[!direction], node) != NONE ||
+                             (direction == CALLEES && is_goal(sides, node)))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The length of the shortest chain in the graphs as they are, or NONE. */
+static uint32_t measure(struct side *sides, struct joined *joined)
+{
+    if (!have_met(sides))
+        return NONE;
     join_calls(sides, joined);
     uint32_t *distances = joined->distances.items;
     memset(distances, 0xff, joined->distances.count * sizeof *distances);
@@ -179,7 +210,8 @@ static void add_chains(struct chains *chains, const struct joined *joined, struc
     }
     uint32_t caller = depth ? chain[depth - 1].callee_number : FROM;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    VECTOR_FOREACH_BETWEEN (struct chain_call, call, &joined->calls, caller_number, caller, caller) {
+    VECTOR_FOREACH_BETWEEN (struct chain_call, call, &joined->calls, caller_number, caller,
+                            caller) {
         if (joined->distances.items[call->callee_number] != chains->length - depth - 1 ||
             !g_hash_table_add(seen, GUINT_TO_POINTER(call->callee_number)))
             continue;
@@ -207,8 +239,12 @@ static void count_unfollowed(struct chains *chains)
                  g_hash_table_add(names, callee->name))
             g_ptr_array_add(chains->outside, callee->name);
         last = is_unknown ? site : last;
+        chains->cut_at = site->has_more && !chains->cut_at ? site->via : chains->cut_at;
     }
     g_ptr_array_sort(chains->outside, compare_strings);
+    chains->unfollowed += graph->escapes.count;
+    VECTOR_FOREACH (const struct call_node, node, &graph->nodes)
+        chains->has_cxx |= node->is_cxx;
 }
 
 static bool has_unread_pointers(const struct call_graph *graph)
@@ -223,15 +259,18 @@ static bool search_both_ways(struct side *sides, struct joined *joined, struct c
                              GError **error)
 {
     struct side *on = &sides[CALLEES], *back = &sides[CALLERS];
-    /* FROM's own calls come first, since only they show a function that calls itself. */
-    for (struct side *next = on; take_step(next, error);) {
+    /* Only FROM's own calls show a function that calls itself. */
+    bool starts_back = back->cost < on->cost && !call_roots_meet(&on->search, &back->search);
+    struct side *next = starts_back ? back : on;
+    for (size_t spent = next->cost; take_step(next, error); spent += next->cost) {
         uint32_t length = measure(sides, joined);
         chains->searched = on->levels + back->levels;
         bool is_back_whole = is_exhausted(back) && !has_unread_pointers(back->search.graph);
         next = !is_exhausted(back) && back->cost < on->cost ? back : on;
         bool is_whole = is_exhausted(on) || is_back_whole || length <= chains->searched;
         bool is_shortest = length != NONE && length <= chains->searched + 1;
-        if (is_whole || next->cost == SIZE_MAX || (is_shortest && next->cost > SPARE_COST)) {
+        if (is_whole || next->cost > COST_MAX - MIN(spent, COST_MAX) ||
+            (is_shortest && next->cost > SPARE_COST)) {
             chains->length = length == NONE ? 0 : length;
             chains->may_have_more = !is_whole && chains->length;
             chains->is_cut = !is_whole && !is_shortest;
@@ -247,19 +286,21 @@ static bool find_chains(struct side *sides, struct chains *chains, GError **erro
     struct joined joined = {0};
     bool ok = begin_level(on, error) && begin_level(&sides[CALLERS], error) &&
               search_both_ways(sides, &joined, chains, error);
-    for (size_t spare = 10 * (size_t)SPARE_COST;
+    for (size_t spare = COUNTING_COST;
          ok && !chains->length && !is_exhausted(on) && on->cost <= spare;) {
         spare -= on->cost;
         ok = take_step(on, error);
         uint32_t length = is_exhausted(on) || on->cost > spare ? measure(sides, &joined) : NONE;
         chains->length = length == NONE ? 0 : length;
     }
+    for (size_t i = 0; ok && !chains->length && i < MIN(on->first, SPARE_COST); i++)
+        ok = call_follow(&on->search, on->search.queue.items[i], CALLS_HANDED_OUT, error);
     g_autofree struct chain_call *chain = g_new(struct chain_call, chains->length);
     if (ok && chains->length)
         add_chains(chains, &joined, chain, 0);
     else if (ok)
         count_unfollowed(chains);
-    chains->is_count_cut = !is_exhausted(on);
+    chains->is_count_cut = !is_exhausted(on) || on->first > SPARE_COST;
     vector_release(&joined.calls);
     vector_release(&joined.distances);
     return ok;
@@ -271,6 +312,8 @@ bool query_chains(struct snapshot *snapshot, const struct chain_request *request
     *chains = (struct chains){.outside = g_ptr_array_new()};
     struct call_request on = {request->from, CALLEES, .is_direct = request->is_direct,
                               .targets = TARGETS_FOLLOWED};
+    /* With no assumptions at all, `#if 0` is still dead. */
+    on.function.assumed = on.function.assumed ? on.function.assumed : (const char *const[]){NULL};
     struct call_request back = on;
     back.direction = CALLERS;
     back.function.name = request->to.name;
@@ -300,9 +343,18 @@ void chains_release(struct chains *chains)
 char *chains_verdict(const struct chains *chains)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "no path from %s to %s", chains->graphs[CALLEES].nodes.items->name, chains->graphs[CALLERS].nodes.items->name);
+    g_string_printf(text, "no path from %s to %s", chains->graphs[CALLEES].nodes.items->name,
+                    chains->graphs[CALLERS].nodes.items->name);
     if (chains->is_cut)
-        g_string_append_printf(text, " of up to %u calls, where the search reached its limit", chains->searched);
-    g_string_append_printf(text, "; %s%zu call%s could not be followed", chains->is_count_cut ? "at least " : "", chains->unfollowed, chains->unfollowed == 1 ? "" : "s");
+        g_string_append_printf(text, " of up to %u calls, where the search reached its limit",
+                               chains->searched);
+    g_string_append_printf(text, "; %s%zu call%s could not be followed",
+                           chains->is_count_cut ? "at least " : "", chains->unfollowed,
+                           chains->unfollowed == 1 ? "" : "s");
+    if (chains->cut_at)
+        g_string_append_printf(text, "; the search was cut at the pointer %s", chains->cut_at);
+    g_string_append(text, chains->has_cxx
+                              ? "; C++ also calls operators, constructors and destructors unseen"
+                              : "");
     return g_string_free(text, FALSE);
 }

@@ -27,7 +27,10 @@ struct chains {
     /* Where there is none: */
     bool is_cut; /* a limit ended the search, after chains of up to `searched` calls */
     unsigned searched;
-    size_t unfollowed; /* the calls, under FROM, of which no function is known */
+    const char *cut_at; /* the first pointer under FROM whose search a limit cut, or NULL */
+    size_t unfollowed;  /* under FROM: calls of which no function is known, and callbacks given to a
+                           library */
+    bool has_cxx;
     bool is_count_cut; /* there may be more of those */
     GPtrArray
         *outside; /* the names of the functions outside the tree that FROM reaches, in order */

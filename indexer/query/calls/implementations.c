@@ -3,83 +3,41 @@
 #include "query/calls/code_places.h"
 #include "snapshot/files.h"
 #include "snapshot/narrowing.h"
+#include "util/hash.h"
 
-enum { RELATIVES_MAX = 20000, TABLES_NAMED = 3 };
+enum { TABLES_NAMED = 3 };
 
-struct interfaces {
+/* What the name that was asked about stands for. */
+struct named_pointers {
     struct implementations *found;
-    symbol_vector holders, locals;
-    GHashTable *seen;     /* ids */
-    symbol_vector unread; /* overrides and heirs, which may have their own */
+    symbol_vector outer, local;
+    GHashTable *seen; /* their ids, and the places of overrides and heirs */
 };
 
-static void add_relatives(struct interfaces *interfaces, struct source *source,
-                          const struct hit *hit)
-{
-    struct implementations *found = interfaces->found;
-    bool is_type = hit->kind == KIND_CLASS || hit->kind == KIND_STRUCT;
-    if ((!is_type && hit->kind != KIND_FUNCTION) || !language_is_cxx(source_language(source)))
-        return;
-    found->has_interface = true;
-    g_autoptr(symbol_vector) relatives = symbol_vector_new();
-    resolve_relatives(source, hit, is_type ? RELATION_DERIVED : RELATION_OVERRIDDEN_BY, relatives);
-    VECTOR_FOREACH (const struct symbol, relative, relatives)
-        if (relative->path &&
-            g_hash_table_add(interfaces->seen, GSIZE_TO_POINTER(relative->id ^ relative->offset)))
-            *vector_push(&interfaces->unread) = pointers_keep(found->pointers, *relative);
-}
-
-static bool add_interfaces_in(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
+static bool read_declarations(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
                               const hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
 {
-    struct interfaces *interfaces = data;
-    g_autoptr(symbol_vector) holders = symbol_vector_new();
+    struct named_pointers *named = data;
+    struct implementations *found = named->found;
+    g_autoptr(symbol_vector) symbols = symbol_vector_new();
     VECTOR_FOREACH (const struct hit, hit, hits) {
-        add_relatives(interfaces, source, hit);
-        resolve_holders(source, hit, holders, &(bool){false});
-        VECTOR_FOREACH (const struct symbol, holder, holders)
-            if (g_hash_table_add(interfaces->seen, GSIZE_TO_POINTER(holder->id)))
-                *vector_push(hit->binding == NONE ? &interfaces->holders : &interfaces->locals) =
-                    pointers_keep(interfaces->found->pointers, *holder);
+        found->has_interface |=
+            language_is_cxx(source_language(source)) &&
+            (BIT(hit->kind) & (BIT(KIND_CLASS) | BIT(KIND_STRUCT) | BIT(KIND_FUNCTION)));
+        resolve_descendants(source, hit, symbols);
+        VECTOR_FOREACH (const struct symbol, descendant, symbols)
+            if (g_hash_table_add(named->seen, GSIZE_TO_POINTER(XXH3_64bits_withSeed(
+                                                  descendant->path, strlen(descendant->path),
+                                                  descendant->offset))))
+                *vector_push(&found->stores) =
+                    (struct address_step){.symbol = pointers_keep(found->pointers, *descendant)};
+        resolve_holders(source, hit, symbols, &(bool){false});
+        VECTOR_FOREACH (const struct symbol, holder, symbols)
+            if (g_hash_table_add(named->seen, GSIZE_TO_POINTER(holder->id)))
+                *vector_push(hit->binding == NONE ? &named->outer : &named->local) =
+                    pointers_keep(found->pointers, *holder);
     }
     return true;
-}
-
-struct relative_search {
-    struct interfaces *interfaces;
-    address_step_vector *defined;
-};
-
-static bool read_relative_in(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
-                             const hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
-{
-    struct relative_search *search = data;
-    VECTOR_FOREACH (const struct hit, hit, hits) {
-        struct symbol symbol = resolve_hit(source, hit).symbol;
-        if (hit->role == ROLE_DEF && symbol.path)
-            *vector_push(search->defined) = (struct address_step){
-                .symbol = pointers_keep(search->interfaces->found->pointers, symbol)};
-        add_relatives(search->interfaces, source, hit);
-    }
-    return true;
-}
-
-/* Appends the definitions of the overrides and heirs, and of theirs in turn. */
-static bool add_relatives_definitions(struct interfaces *interfaces, struct snapshot *snapshot,
-                                      address_step_vector *stores, GError **error)
-{
-    struct relative_search search = {interfaces, stores};
-    bool ok = true;
-    for (size_t next = 0; ok && next < MIN(interfaces->unread.count, RELATIVES_MAX); next++) {
-        struct symbol relative = interfaces->unread.items[next];
-        struct lookup_request request = {.at = {relative.path, .offset = relative.offset},
-                                         .roles = BIT(ROLE_DEF) | BIT(ROLE_DECL),
-                                         .only_written = true};
-        ok = lookup_each(snapshot, &request, read_relative_in, &search, error);
-    }
-    interfaces->found->is_cut |= interfaces->unread.count > RELATIVES_MAX;
-
-    return ok;
 }
 
 static int compare_symbols(const struct symbol *left, const struct symbol *right)
@@ -90,7 +48,7 @@ static int compare_symbols(const struct symbol *left, const struct symbol *right
     return order ? order : strcmp(left->name, right->name);
 }
 
-static int compare_stores(const void *a, const void *b)
+static int compare_by_place(const void *a, const void *b)
 {
     const struct address_step *left = a, *right = b;
     int order = compare_symbols(&left->symbol, &right->symbol);
@@ -102,7 +60,7 @@ static int compare_stores(const void *a, const void *b)
 static void group_stores(struct implementations *found)
 {
     address_step_vector *stores = &found->stores;
-    vector_sort(stores, compare_stores);
+    vector_sort(stores, compare_by_place);
     size_t kept = 0;
     VECTOR_FOREACH (const struct address_step, store, stores) {
         if (!found->list.count ||
@@ -112,7 +70,7 @@ static void group_stores(struct implementations *found)
         struct implementation *last = vector_last(&found->list);
         last->is_unsure &= store->is_unsure;
         if (store->file.path &&
-            (!last->store_count || compare_stores(&stores->items[kept - 1], store) != 0)) {
+            (!last->store_count || compare_by_place(&stores->items[kept - 1], store) != 0)) {
             stores->items[kept++] = *store;
             last->store_count++;
         }
@@ -168,22 +126,19 @@ bool query_implementations(struct snapshot *snapshot, const struct lookup_reques
         return false;
     found->pointers = pointers_new(snapshot, found->target);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    struct interfaces interfaces = {found, .seen = seen};
+    struct named_pointers pointers = {found, .seen = seen};
     struct lookup_request named = {request->name, request->at, request->entity,
                                    .roles = BIT(ROLE_DEF) | BIT(ROLE_DECL), .only_written = true};
-    bool ok =
-        lookup_each(snapshot_whole(snapshot), &named, add_interfaces_in, &interfaces, error) &&
-        add_relatives_definitions(&interfaces, snapshot_whole(snapshot), &found->stores, error);
+    bool ok = lookup_each(snapshot_whole(snapshot), &named, read_declarations, &pointers, error);
     /* The parameters that share a member's name would bury it. */
     const symbol_vector *holders =
-        interfaces.holders.count || found->has_interface ? &interfaces.holders : &interfaces.locals;
+        pointers.outer.count || found->has_interface ? &pointers.outer : &pointers.local;
     found->has_interface |= holders->count > 0;
     for (size_t i = 0; ok && i < holders->count; i++)
         ok = pointers_find_stores(found->pointers, holders->items[i], files, &found->stores,
                                   &found->is_cut, error);
-    vector_release(&interfaces.holders);
-    vector_release(&interfaces.locals);
-    vector_release(&interfaces.unread);
+    vector_release(&pointers.outer);
+    vector_release(&pointers.local);
     VECTOR_KEEP(struct address_step, store, &found->stores, is_wanted(request, store));
     group_stores(found);
     VECTOR_FOREACH (struct implementation, each, &found->list)

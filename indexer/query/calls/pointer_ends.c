@@ -1,7 +1,9 @@
 /* From a function on to the calls through pointers that may hold it. */
 #include "query/calls/pointer_steps.h"
 
-static void add_flows(const struct step_reader *reader, const flow_vector *flows, bool is_unsure,
+enum { NESTED_FILES_MAX = 2000 };
+
+static void add_steps(const struct step_reader *reader, const flow_vector *flows, bool is_unsure,
                       address_step_vector *steps)
 {
     VECTOR_FOREACH (const struct flow, flow, flows)
@@ -16,11 +18,15 @@ static void read_function(const struct step_reader *reader, struct source *sourc
                           const struct hit *hit, address_step_vector *steps)
 {
     g_autoptr(flow_vector) flows = flow_vector_new();
-    if (hit->role != ROLE_REF)
+    if (hit->role != ROLE_REF) {
         resolve_pasted_flows(source, hit, flows);
-    else if (!hit->heads_function && resolve_may_be_function(source, hit, !reader->is_by_spelling))
+    } else if (!hit->heads_function &&
+               resolve_may_be_function(source, hit, !reader->is_by_spelling)) {
         resolve_flows(source, hit, false, flows);
-    add_flows(reader, flows, hit->is_unsure, steps);
+        if (!flows->count && !hit->is_unsure && resolve_access(source, hit) == ACCESS_ADDRESS)
+            *vector_push(flows) = (struct flow){FLOW_UNKNOWN, .offset = hit->offset};
+    }
+    add_steps(reader, flows, hit->is_unsure, steps);
 }
 
 /* A lookup lists every `x->read` whose struct is unknown, which would join all tables of a tree. */
@@ -40,15 +46,47 @@ static void read_holder(const struct step_reader *reader, struct source *source,
     g_autoptr(flow_vector) flows = flow_vector_new();
     if (!hit->is_unsure || may_mean_holder(source, hit, reader->holder))
         resolve_flows(source, hit, false, flows);
-    add_flows(reader, flows, hit->is_unsure, steps);
+    add_steps(reader, flows, hit->is_unsure, steps);
 }
 
 static void read_result(const struct step_reader *reader, struct source *source,
                         const struct hit *hit, address_step_vector *steps)
 {
     g_autoptr(flow_vector) flows = flow_vector_new();
-    resolve_flows(source, hit, hit->access & ACCESS_CALL, flows);
-    add_flows(reader, flows, hit->is_unsure, steps);
+    resolve_flows(source, hit, true, flows);
+    add_steps(reader, flows, hit->is_unsure, steps);
+}
+
+static void read_parameter(const struct step_reader *reader, struct source *source,
+                           const struct hit *hit, address_step_vector *steps)
+{
+    struct symbol parameter = resolve_parameter(source, hit, (unsigned)reader->holder);
+    if (parameter.name)
+        *vector_push(steps) = (struct address_step){.step = FLOW_PASSED,
+                                                    pointers_keep(reader->pointers, parameter),
+                                                    .offset = parameter.offset};
+}
+
+/* An argument of a call through a pointer goes into that parameter of each function that it holds.
+ */
+static bool read_parameters(struct step_reader *reader, struct symbol pointer,
+                            address_step_vector *steps, GError **error)
+{
+    struct pointers *pointers = reader->pointers;
+    g_autoptr(address_step_vector) stores = address_step_vector_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    reader->read = read_parameter;
+    reader->holder = pointer.argument;
+    pointer.argument = 0;
+    pointers->is_nested = true;
+    bool ok = pointers_find_stores(pointers, pointer, MIN(reader->files_left, NESTED_FILES_MAX),
+                                   stores, &reader->is_cut, error);
+    pointers->is_nested = false;
+    VECTOR_FOREACH (const struct address_step, store, stores)
+        if (ok && store->symbol.path && !store->is_unsure &&
+            g_hash_table_add(seen, GSIZE_TO_POINTER(store->symbol.id)))
+            ok = steps_read(reader, steps_request(&store->symbol, ROLE_DEF, 0), steps, error);
+    return ok;
 }
 
 /* What becomes of a holder's value. Borrowed; NULL if it was cut, or is failure. */
@@ -56,32 +94,35 @@ static const address_step_vector *flows_of(struct step_reader *reader, const str
                                            GError **error)
 {
     GHashTable *known = reader->pointers->flows;
-    const address_step_vector *found = g_hash_table_lookup(known, GSIZE_TO_POINTER(holder->id));
+    const address_step_vector *found =
+        g_hash_table_lookup(known, GSIZE_TO_POINTER(holder_key(holder)));
     if (found)
         return found;
     g_autoptr(address_step_vector) steps = address_step_vector_new();
-    bool is_result = holder->kind == KIND_FUNCTION || holder->kind == KIND_MACRO;
+    bool is_result = holder->kind == KIND_FUNCTION || holder->has_parameters;
     reader->read = is_result ? read_result : read_holder;
     reader->holder = holder->id;
     reader->is_cut = false;
-    unsigned access =
-        ACCESS_CALL | (holder->kind == KIND_FUNCTION ? 0 : ACCESS_READ | ACCESS_ADDRESS);
-    if (!steps_read(reader, steps_request(holder, ROLE_REF, access), steps, error) ||
-        reader->is_cut)
+    unsigned access = ACCESS_CALL | (is_result ? 0 : ACCESS_READ | ACCESS_ADDRESS);
+    bool ok = holder->argument
+                  ? read_parameters(reader, *holder, steps, error)
+                  : steps_read(reader, steps_request(holder, ROLE_REF, access), steps, error);
+    reader->is_cut &= ok;
+    if (!ok || reader->is_cut)
         return NULL;
-    g_hash_table_insert(known, GSIZE_TO_POINTER(holder->id), steps);
+    g_hash_table_insert(known, GSIZE_TO_POINTER(holder_key(holder)), steps);
     return g_steal_pointer(&steps);
 }
 
-/* Takes the steps of `from`, which has no name for the function itself. False if there is no room.
- */
+/* Queues the holders among `steps`, and takes the rest for ends. False if the queue is full. */
 static bool take_steps(const address_step_vector *steps, struct reached_holder from,
                        holder_queue *queue, address_step_vector *ends)
 {
     bool has_room = true;
     VECTOR_FOREACH (const struct address_step, each, steps) {
         struct address_step step = *each;
-        step.is_unsure |= from.is_unsure;
+        if (!step_joins(&step, from) && step.step != FLOW_CALLED)
+            continue;
         if (step.step == FLOW_CALLED)
             step.symbol = from.by.symbol;
         if (step.step == FLOW_CALLED || !step.symbol.path)
@@ -92,32 +133,42 @@ static bool take_steps(const address_step_vector *steps, struct reached_holder f
     return has_room;
 }
 
-bool pointers_find_ends(struct pointers *pointers, struct lookup_request function, bool is_one_step,
+bool pointers_find_ends(struct pointers *pointers, const struct end_request *request,
                         address_step_vector *ends, bool *is_cut, GError **error)
 {
-    struct step_reader reader = {read_function, pointers, .files_left = POINTERS_SEARCH_FILES_MAX};
+    struct step_reader reader = {read_function, pointers, .files_left = request->files};
     g_autoptr(address_step_vector) first = address_step_vector_new();
     g_autoptr(holder_queue) queue = holder_queue_new();
-    struct lookup_request uses = {function.name, function.at, function.entity,
-                                  .roles = BIT(ROLE_REF), .access = ACCESS_READ | ACCESS_ADDRESS};
-    struct lookup_request definitions = {function.name, function.at, function.entity,
-                                         .roles = BIT(ROLE_DEF), .kinds = BIT(KIND_FUNCTION)};
-    if (!steps_read(&reader, uses, first, error) ||
-        (!first->count && !steps_read(&reader, definitions, first, error)))
+    struct lookup_request uses = {request->function.name, request->function.at,
+                                  request->function.entity, .roles = BIT(ROLE_REF),
+                                  .only_written = true};
+    struct lookup_request definitions = uses;
+    definitions.roles = BIT(ROLE_DEF);
+    definitions.kinds = BIT(KIND_FUNCTION);
+    uses.skipped_access = ACCESS_CALL | ACCESS_WRITE;
+    if ((!request->is_only_called && !steps_read(&reader, uses, first, error)) ||
+        !steps_read(&reader, definitions, first, error))
         return false;
     *is_cut |= !take_steps(first, (struct reached_holder){0}, queue, ends) || reader.is_cut;
-    for (size_t next = 0; next < queue->count; next++) {
+    for (size_t next = 0, direct_count = queue->count; next < queue->count; next++) {
         struct reached_holder holder = queue->items[next];
-        if (is_one_step) {
+        if (request->is_one_step || (holder.by.symbol.argument && pointers->is_nested)) {
             *vector_push(ends) = holder.by;
             continue;
         }
         const address_step_vector *steps = flows_of(&reader, &holder.by.symbol, error);
         if (!steps && !reader.is_cut)
             return false;
-        if (!steps || !steps->count)
+        if ((!steps || !steps->count) && holder.by.symbol.kind != KIND_MACRO)
             *vector_push(ends) = holder.by;
+        /* The calls of a macro that renames the function are that macro's callers. */
+        bool is_alias = next < direct_count && holder.by.symbol.kind == KIND_MACRO &&
+                        !holder.by.symbol.has_parameters;
+        size_t known = ends->count;
         *is_cut |= !steps || !take_steps(steps, holder, queue, ends);
+        if (is_alias)
+            VECTOR_KEEP(struct address_step, end, ends,
+                        end < ends->items + known || end->step != FLOW_CALLED);
     }
     return true;
 }

@@ -11,9 +11,12 @@ static GHashTable *step_table_new(void)
 struct pointers *pointers_new(struct snapshot *snapshot, struct target *target)
 {
     struct pointers *pointers = g_new(struct pointers, 1);
-    *pointers = (struct pointers){snapshot_whole(snapshot), target,
-                                  step_table_new(),         step_table_new(),
-                                  POINTERS_FILES_MAX,       .strings = g_string_chunk_new(1 << 12)};
+    *pointers = (struct pointers){snapshot_whole(snapshot),
+                                  target,
+                                  step_table_new(),
+                                  step_table_new(),
+                                  .files_left = POINTERS_FILES_MAX,
+                                  .strings = g_string_chunk_new(1 << 12)};
     g_mutex_init(&pointers->lock);
     return pointers;
 }
@@ -122,7 +125,7 @@ struct lookup_request steps_request(const struct symbol *symbol, enum role role,
 bool holder_queue_add(holder_queue *queue, const struct address_step *step, bool is_unsure)
 {
     VECTOR_FOREACH (struct reached_holder, known, queue) {
-        if (known->by.symbol.id == step->symbol.id) {
+        if (holder_key(&known->by.symbol) == holder_key(&step->symbol)) {
             known->is_unsure &= is_unsure;
             return true;
         }

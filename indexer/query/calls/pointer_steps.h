@@ -7,7 +7,8 @@
 struct pointers {
     struct snapshot *snapshot;
     struct target *target;
-    GHashTable *inflows, *flows; /* address_step_vector, by the id of a holder */
+    GHashTable *inflows, *flows; /* address_step_vector, by holder_key */
+    bool is_nested;              /* one search runs within another, and then starts no third */
     size_t files_left;
     GMutex lock; /* guards the strings */
     GStringChunk *strings;
@@ -32,12 +33,20 @@ bool steps_read(struct step_reader *reader, struct lookup_request request,
 /* The lookup of a symbol's occurrences; it borrows from it. */
 struct lookup_request steps_request(const struct symbol *symbol, enum role role, unsigned access);
 
-/* A holder in a search, which was reached by an unsure step or not. */
 struct reached_holder {
-    struct address_step by;
-    bool is_unsure;
+    struct address_step by; /* the first step that led to it */
+    bool is_unsure;         /* every way there is */
 };
 DEFINE_VECTOR(holder_queue, struct reached_holder)
+
+/* Passes the doubt of a holder on to its next step. False if that has one of its own: two guesses
+ * in a row would join most of the tables of a tree. */
+static inline bool step_joins(struct address_step *step, struct reached_holder from)
+{
+    bool is_second_guess = step->is_unsure && from.is_unsure;
+    step->is_unsure |= from.is_unsure;
+    return !is_second_guess;
+}
 
 /* Adds the holder that `step` names, unless it is there. False if there is no room. */
 bool holder_queue_add(holder_queue *queue, const struct address_step *step, bool is_unsure);

@@ -15,21 +15,57 @@ static void read_inflows(const struct step_reader *reader, struct source *source
             .is_unsure = inflow->is_unsure};
 }
 
-/* Reads the places that the steps so far say to look at, and those that they say in turn. */
+/* Replaces each step that names somewhere else to look with what is found there. */
 static bool look_further(struct step_reader *reader, address_step_vector *steps, GError **error)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < steps->count; i++) {
         struct address_step step = steps->items[i];
         const void *key = step.symbol.path ? GSIZE_TO_POINTER(step.symbol.id) : step.symbol.name;
-        if (step.kind <= INFLOW_HOLDER || !g_hash_table_add(seen, (void *)key))
+        if (step.kind < INFLOW_USES || !g_hash_table_add(seen, (void *)key))
             continue;
         reader->reason = step.kind;
         if (!steps_read(reader, steps_request(&step.symbol, ROLE_REF, 0), steps, error))
             return false;
     }
-    VECTOR_KEEP(struct address_step, step, steps, step->kind <= INFLOW_HOLDER);
+    VECTOR_KEEP(struct address_step, step, steps, step->kind < INFLOW_USES);
     return true;
+}
+
+static bool read_own_places(struct step_reader *reader, struct symbol holder,
+                            address_step_vector *steps, GError **error)
+{
+    reader->reason = holder.argument ? INFLOW_USES : INFLOW_HOLDER;
+    if (holder.argument)
+        return steps_read(reader, steps_request(&holder, ROLE_REF, ACCESS_CALL), steps, error);
+    /* A constructor's `: callback(f)` looks like a call. */
+    unsigned access = ACCESS_WRITE | (holder.is_cxx ? ACCESS_CALL | ACCESS_READ : 0);
+    return steps_read(reader, steps_request(&holder, ROLE_DEF, 0), steps, error) &&
+           (holder.kind == KIND_FUNCTION || holder.kind == KIND_MACRO ||
+            steps_read(reader, steps_request(&holder, ROLE_REF, access), steps, error));
+}
+
+/* A function's parameter gets that argument of each call through a pointer to the function. */
+static bool add_arguments(struct step_reader *reader, struct address_step parameter,
+                          holder_queue *queue, GError **error)
+{
+    struct pointers *pointers = reader->pointers;
+    if (pointers->is_nested)
+        return true;
+    g_autoptr(address_step_vector) ends = address_step_vector_new();
+    struct end_request request = {steps_request(&parameter.symbol, ROLE_REF, 0),
+                                  .files = reader->files_left};
+    size_t files_before = pointers->files_left;
+    pointers->is_nested = true;
+    bool ok = pointers_find_ends(pointers, &request, ends, &reader->is_cut, error);
+    pointers->is_nested = false;
+    reader->files_left -= MIN(reader->files_left, files_before - pointers->files_left);
+    VECTOR_FOREACH (struct address_step, end, ends) {
+        end->symbol.argument = parameter.symbol.argument;
+        if (end->step == FLOW_CALLED && end->symbol.path && !end->is_unsure)
+            reader->is_cut |= !holder_queue_add(queue, end, parameter.is_unsure);
+    }
+    return ok;
 }
 
 /* What goes straight into a holder. Borrowed until the next call; NULL is failure. */
@@ -37,23 +73,18 @@ static const address_step_vector *inflows_of(struct step_reader *reader, struct 
                                              address_step_vector *scratch, GError **error)
 {
     GHashTable *known = reader->pointers->inflows;
-    address_step_vector *steps = g_hash_table_lookup(known, GSIZE_TO_POINTER(holder.id));
+    address_step_vector *steps = g_hash_table_lookup(known, GSIZE_TO_POINTER(holder_key(&holder)));
     if (steps)
         return steps;
     bool was_cut = reader->is_cut;
-    reader->holder = holder.id;
-    reader->reason = INFLOW_HOLDER;
+    reader->holder = holder_key(&holder);
     reader->is_cut = false;
     scratch->count = 0;
-    /* A constructor's `: callback(f)` looks like a call. */
-    unsigned access = ACCESS_WRITE | (holder.is_cxx ? ACCESS_CALL | ACCESS_READ : 0);
-    if (!steps_read(reader, steps_request(&holder, ROLE_DEF, 0), scratch, error) ||
-        (holder.kind != KIND_FUNCTION && holder.kind != KIND_MACRO &&
-         !steps_read(reader, steps_request(&holder, ROLE_REF, access), scratch, error)) ||
-        !look_further(reader, scratch, error))
+    if (!read_own_places(reader, holder, scratch, error) || !look_further(reader, scratch, error))
         return NULL;
     if (!reader->is_cut) {
-        g_hash_table_insert(known, GSIZE_TO_POINTER(holder.id), steps = address_step_vector_new());
+        g_hash_table_insert(known, GSIZE_TO_POINTER(holder_key(&holder)),
+                            steps = address_step_vector_new());
         vector_append(steps, scratch->items, scratch->count);
     }
     reader->is_cut |= was_cut;
@@ -75,11 +106,14 @@ bool pointers_find_stores(struct pointers *pointers, struct symbol holder, size_
             return false;
         VECTOR_FOREACH (const struct address_step, inflow, inflows) {
             struct address_step step = *inflow;
-            step.is_unsure |= reached.is_unsure;
+            if (!step_joins(&step, reached))
+                continue;
             if (step.kind == INFLOW_FUNCTION)
                 *vector_push(stores) = step;
-            else
+            else if (step.kind == INFLOW_HOLDER)
                 reader.is_cut |= !holder_queue_add(queue, &step, step.is_unsure);
+            else if (!add_arguments(&reader, step, queue, error))
+                return false;
         }
     }
     *is_cut |= reader.is_cut;

@@ -44,10 +44,17 @@ DEFINE_VECTOR(address_step_vector, struct address_step)
 bool pointers_find_stores(struct pointers *pointers, struct symbol holder, size_t files,
                           address_step_vector *stores, bool *is_cut, GError **error);
 
-/* Appends where the address of what `function` names ends up. For FLOW_CALLED, `symbol` is the
- * holder that is called, and has no name if the function itself is. Any other step leads out of the
- * tree, or to a holder that nothing reads; with `is_one_step`, to any holder. */
-bool pointers_find_ends(struct pointers *pointers, struct lookup_request function, bool is_one_step,
+struct end_request {
+    struct lookup_request function; /* only names it */
+    size_t files;                   /* the most to read */
+    bool is_one_step;               /* end at the first holders */
+    bool is_only_called; /* wherever it is named, so that only macros can take its address */
+};
+
+/* Appends where a function's address ends up. For FLOW_CALLED, `symbol` is the holder that is
+ * called, and has no name if the function itself is. Any other step leads out of the tree, to a
+ * holder that nothing reads, or to what is not understood. */
+bool pointers_find_ends(struct pointers *pointers, const struct end_request *request,
                         address_step_vector *ends, bool *is_cut, GError **error);
 
 #endif

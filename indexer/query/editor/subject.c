@@ -131,10 +131,50 @@ bool subject_callers(struct snapshot *snapshot, const struct subject *subject,
         ok = source_load(source, snapshot, first->file, error);
         source_hits(source, all);
         hits->count = 0;
-        for (; next < graph.sites.count && graph.sites.items[next].file == first->file; next++)
+        for (; next < graph.sites.count && graph.sites.items[next].file == first->file; next++) {
+            g_autofree char *via = call_via_text(&graph.sites.items[next]);
             *vector_push(hits) = call_site_hit(&graph.sites.items[next], all);
+            vector_last(hits)->note = pointers_keep_text(graph.pointers, via);
+        }
         goes_on = !hits->count || visitor.visit(source, first->file->path, hits, visitor.data);
         ok = ok && source_check(source, error);
+    }
+    call_graph_release(&graph);
+    return ok;
+}
+
+struct target_call {
+    struct hit hit;
+    target_visitor *visit;
+    void *data;
+};
+
+static bool visit_target(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
+                         const hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
+{
+    const struct target_call *call = data;
+    call->visit(&call->hit, source, hits->items, call->data);
+    return true;
+}
+
+bool subject_call_targets(struct snapshot *snapshot, const struct subject *subject,
+                          target_visitor *visit, void *data, GError **error)
+{
+    struct call_request request = {subject_request(subject, 0), CALLEES, 1,
+                                   .targets = TARGETS_LISTED};
+    struct call_graph graph;
+    bool ok = query_calls(snapshot, &request, &graph, error);
+    for (size_t i = 0; ok && i < graph.sites.count; i++) {
+        const struct call_site *site = &graph.sites.items[i];
+        const struct call_node *found = &graph.nodes.items[site->found];
+        if (!site->targets || found->is_vague || strcmp(site->file->path, subject->path) != 0)
+            continue;
+        g_autofree char *via = call_via_text(site);
+        struct target_call call = {
+            {.offset = site->offset, .length = site->length, .note = via}, visit, data};
+        struct lookup_request definitions = call_node_request(found);
+        definitions.roles = BIT(ROLE_DEF);
+        ok = lookup_each(snapshot, &definitions, visit_target, &call, error);
     }
     call_graph_release(&graph);
     return ok;

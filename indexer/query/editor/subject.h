@@ -45,6 +45,15 @@ bool subject_origins(struct snapshot *snapshot, const struct subject *subject, e
 bool subject_callers(struct snapshot *snapshot, const struct subject *subject,
                      struct place_visitor visitor, GError **error);
 
+/* Gets one function that a call may reach through a pointer or virtual method. `call` is in the
+ * subject's file, with a note that says which; `target` is in the loaded file. */
+typedef void target_visitor(const struct hit *call, struct source *source, const struct hit *target,
+                            void *data);
+
+/* For each such call in the subject, unless it has too many to list. */
+bool subject_call_targets(struct snapshot *snapshot, const struct subject *subject,
+                          target_visitor *visit, void *data, GError **error);
+
 /* The definitions that query_implementations gives. */
 bool subject_implementations(struct snapshot *snapshot, const struct subject *subject,
                              struct place_visitor visitor, GError **error);

@@ -88,8 +88,10 @@ bool query_include_tree(struct snapshot *snapshot, const struct include_request 
         struct include_step step = tree->steps.items[next];
         struct indexed_file file = *include_step_file(&step, request->wants_includers);
         size_t first = tree->steps.count;
-        if (step.depth >= request->depth || !file.path ||
-            !g_hash_table_add(seen, (char *)file.path))
+        if (step.depth >= request->depth || !file.path)
+            continue;
+        tree->steps.items[next].is_repeat = !g_hash_table_add(seen, (char *)file.path);
+        if (tree->steps.items[next].is_repeat)
             continue;
         ok = follow(&search, file, step.depth + 1, error);
         tree->steps.items[next].first_next = first;

@@ -22,6 +22,7 @@ struct include_step {
     uint32_t line;
     const char *condition; /* the #if around it, as one expression; or "" */
     unsigned depth;        /* from 1 */
+    bool is_repeat;        /* the file that it leads to is followed elsewhere */
     size_t first_next,
         next_count; /* the steps from the file that it leads to, if it is the first */
 };

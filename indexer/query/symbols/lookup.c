@@ -6,7 +6,7 @@
 
 struct lookup {
     struct selector *selector;
-    unsigned roles, kinds, access;
+    unsigned roles, kinds, access, skipped_access;
     bool unknown_kinds_match, has_precision, is_too_large;
     bool tells_addresses; /* the filter parts them from reads, and the name is some function's */
     bool only_precise, only_resolved, only_written;
@@ -85,6 +85,7 @@ struct lookup *lookup_new(struct snapshot *snapshot, const struct lookup_request
         (struct lookup){.roles = request->roles,
                         .kinds = request->kinds,
                         .access = request->access,
+                        .skipped_access = request->skipped_access,
                         .only_precise = request->only_precise,
                         .only_resolved = request->only_resolved,
                         .only_written = request->only_written || request->only_precise,
@@ -153,7 +154,7 @@ bool lookup_is_exact(const struct lookup *lookup)
         (lookup->has_precision && !has_references(lookup)))
         return false;
     return roles_are_flagged && !lookup->target && !lookup->kinds && !lookup->access &&
-           selector_is_by_spelling(lookup->selector);
+           !lookup->skipped_access && selector_is_by_spelling(lookup->selector);
 }
 
 static bool passes_filters(const struct lookup *lookup, const struct hit *hit)
@@ -162,7 +163,8 @@ static bool passes_filters(const struct lookup *lookup, const struct hit *hit)
                                               : (BIT(hit->kind) & lookup->kinds) != 0;
     bool may_take_address = hit->access == ACCESS_READ && lookup->tells_addresses;
     return (!lookup->roles || (BIT(hit->role) & lookup->roles)) && (!lookup->kinds || has_kind) &&
-           (!lookup->access || (hit->access & lookup->access) || may_take_address);
+           (!lookup->access || (hit->access & lookup->access) || may_take_address) &&
+           !(hit->access & lookup->skipped_access);
 }
 
 /* What seems a read takes an address if it names a function, which only the resolver knows. */

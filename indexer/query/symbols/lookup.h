@@ -17,6 +17,7 @@ struct lookup_request {
     unsigned roles;             /* BIT(enum role) */
     unsigned kinds;             /* BIT(enum kind) */
     unsigned access;            /* of enum access */
+    unsigned skipped_access;    /* any of these rules it out */
     const char *const *paths;   /* ends with NULL; see path_filter_matches */
     const char *const *assumed; /* as for target_new: leaves out what they rule out */
 };

@@ -194,9 +194,9 @@ struct declarations declarations_named(struct resolver *resolver, const char *na
             continue;
         struct declarations declared =
             file_name(resolver, resolver_file(resolver, file), name)->declarations;
-        FOREACH_DECLARATION(declaration, declared)
-        if (declaration->role == role)
-            g_ptr_array_add(found, declaration);
+        FOREACH_DECLARATION (declaration, declared)
+            if (declaration->role == role)
+                g_ptr_array_add(found, declaration);
     }
     return *known = declarations_of_array(resolver, found);
 }
@@ -220,11 +220,11 @@ static bool has_internal_linkage(struct resolver *resolver, struct declaration *
     /* After `static int f(void);` the definition need not say so again. */
     struct declarations others =
         file_name(resolver, declaration->file, declaration->name)->declarations;
-    FOREACH_DECLARATION(other, others)
-    if (other->role == ROLE_DECL && other->kind == declaration->kind &&
-        other->scope == declaration->scope && other != declaration &&
-        declaration_says(resolver, other, TOKEN_STATIC))
-        return true;
+    FOREACH_DECLARATION (other, others)
+        if (other->role == ROLE_DECL && other->kind == declaration->kind &&
+            other->scope == declaration->scope && other != declaration &&
+            declaration_says(resolver, other, TOKEN_STATIC))
+            return true;
     return false;
 }
 

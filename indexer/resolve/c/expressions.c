@@ -50,8 +50,7 @@ static const struct type *method_result(struct resolver *resolver, const struct 
     struct meaning meaning = lookup_member(
         resolver, type, resolver_intern(resolver, slice_of(name)), BIT(KIND_FUNCTION), false);
     choose_by_const(resolver, &meaning);
-    FOREACH_DECLARATION(method, meaning.found)
-    {
+    FOREACH_DECLARATION (method, meaning.found) {
         const struct type *function = declaration_type(resolver, method, meaning.bindings);
         if (function->form == TYPE_FUNCTION && function->target->form != TYPE_UNKNOWN)
             return function->target;

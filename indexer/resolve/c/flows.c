@@ -7,9 +7,11 @@
  * Subscripts, `*` and `&` are passed over, so an array of pointers counts as one pointer. */
 #include "resolve/c/tokens.h"
 
+#include "util/path.h"
+
 #define DATA_KINDS (BIT(KIND_VARIABLE) | BIT(KIND_MEMBER) | BIT(KIND_LOCAL) | BIT(KIND_ARGUMENT))
 
-enum { VARIANTS_TRIED = 3, COPIES_TRIED = 8, GUESSES_MAX = 4 };
+enum { COPIES_TRIED = 8, GUESSES_MAX = 4 };
 
 struct expression {
     struct tokens *tokens;
@@ -80,6 +82,10 @@ static struct declarations guess_members(struct tokens *tokens, const char *name
     KEEP_DECLARATIONS(resolver, each, all,
                       each->kind == KIND_MEMBER && language_is_c_family(each->file->language));
     if (all.count > GUESSES_MAX)
+        PREFER_DECLARATIONS(resolver, each, all,
+                            slice_equal(path_folder(each->file->indexed.path),
+                                        path_folder(tokens->file->indexed.path)));
+    if (all.count > GUESSES_MAX)
         all = keep_included(
             resolver, &(struct name_use){tokens->file, tokens->offset, name, .is_brief = true},
             all);
@@ -147,7 +153,8 @@ static int assigned_name(struct tokens *tokens, int last)
             last = before - 1;
         else if (kind == TOKEN_CLOSE_PAREN && previous != TOKEN_CLOSE_PAREN)
             last--;
-        else if (kind == TOKEN_NAME || kind == TOKEN_CLOSE_PAREN || kind == TOKEN_CLOSE_BRACKET)
+        else if (kind == TOKEN_NAME || kind == TOKEN_CLOSE_PAREN || kind == TOKEN_CLOSE_BRACKET ||
+                 kind == TOKEN_QUALIFIER || kind == TOKEN_NOEXCEPT)
             last = before;
         else
             break;
@@ -164,8 +171,8 @@ static void store_in_name(struct tokens *tokens, int at, value_flow_vector *flow
                  : resolve_token(tokens, at, ALL_KINDS, false);
     bool is_unsure;
     struct declarations holders = holders_of(tokens, at, meaning, &is_unsure);
-    FOREACH_DECLARATION(each, holders)
-    *vector_push(flows) = (struct value_flow){FLOW_STORED, each, .is_unsure = is_unsure};
+    FOREACH_DECLARATION (each, holders)
+        *vector_push(flows) = (struct value_flow){FLOW_STORED, each, .is_unsure = is_unsure};
     if (!holders.count)
         *vector_push(flows) = (struct value_flow){
             FLOW_STORED,
@@ -257,13 +264,11 @@ static struct declarations constructors_of(struct tokens *tokens, int open,
 static void pass_to_functions(struct resolver *resolver, struct meaning callee, unsigned index,
                               value_flow_vector *flows)
 {
-    FOREACH_DECLARATION(declared, callee.found)
-    {
+    FOREACH_DECLARATION (declared, callee.found) {
         struct declarations definitions = declared->kind == KIND_FUNCTION
                                               ? definitions_of(resolver, declared)
                                               : (struct declarations){0};
-        FOREACH_DECLARATION(function, definitions)
-        {
+        FOREACH_DECLARATION (function, definitions) {
             struct declaration *parameter = parameter_at(resolver, function, index);
             if (parameter)
                 *vector_push(flows) = (struct value_flow){FLOW_PASSED, parameter,
@@ -272,8 +277,8 @@ static void pass_to_functions(struct resolver *resolver, struct meaning callee, 
     }
 }
 
-/* Settling which copy of `likely` a file means takes all its includes, and any copy will do here.
- */
+/* For a name that only macros have, any nearby definition will do. To settle which one is meant
+ * would take a search of all the includes. */
 static struct meaning callee_at(struct expression value, int name)
 {
     struct tokens *tokens = value.tokens;
@@ -317,9 +322,9 @@ static void pass(struct expression value, int open, unsigned index, value_flow_v
     bool is_initialised =
         declared || (first && first->kind == KIND_MEMBER && is_member_initialiser(tokens, name));
     size_t known = flows->count, tried = 0;
-    FOREACH_DECLARATION(each, callee.found)
-    if (each->kind == KIND_MACRO && tried++ < VARIANTS_TRIED)
-        pass_to_macro(value, name, each, flows);
+    FOREACH_DECLARATION (each, callee.found)
+        if (each->kind == KIND_MACRO && tried++ < MACRO_VARIANTS_TRIED)
+            pass_to_macro(value, name, each, flows);
     if (value.is_only_for_calls)
         return;
     if (first && (is_initialised || (BIT(first->kind) & TYPE_KINDS)))
@@ -327,6 +332,10 @@ static void pass(struct expression value, int open, unsigned index, value_flow_v
     callee.found =
         declarations_unite(tokens->resolver, callee.found, call_overriders(tokens, name, &callee));
     pass_to_functions(tokens->resolver, callee, index, flows);
+    FOREACH_DECLARATION (each, callee.found)
+        if (declaration_may_hold_function(tokens->resolver, each))
+            *vector_push(flows) = (struct value_flow){
+                FLOW_PASSED, each, .is_unsure = callee.certainty != CERTAIN, index + 1};
     if (is_initialised && !callee.found.count)
         store_in_name(tokens, name, flows);
     if (flows->count == known && !tried &&
@@ -439,7 +448,10 @@ static void follow_whole(struct expression value, value_flow_vector *flows)
     struct source *source = file_source(tokens->resolver, tokens->file);
     enum token_kind before = kind_at(tokens, value.first - 1),
                     after = kind_at(tokens, value.last + 1);
-    if (after == TOKEN_OPEN_PAREN && !is_member_initialiser(tokens, value.first))
+    /* After `#define release free`, a use of the macro is one of the function. */
+    bool is_alias = tokens->is_directive && !tokens->macro && before == TOKEN_END &&
+                    after == TOKEN_END && value.first == value.last;
+    if (is_alias || (after == TOKEN_OPEN_PAREN && !is_member_initialiser(tokens, value.first)))
         *vector_push(flows) = (struct value_flow){FLOW_CALLED, .to = NULL};
     if (after != TOKEN_COMMA && after != TOKEN_SEMICOLON && after != TOKEN_END &&
         !token_closes(after))

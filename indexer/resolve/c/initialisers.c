@@ -4,6 +4,8 @@
  *                                               ^ a member of the type of `ops` */
 #include "resolve/c/tokens.h"
 
+#include "preproc/conditions.h"
+
 static const struct type *without_arrays(const struct type *type)
 {
     while (type->form == TYPE_POINTER)
@@ -28,6 +30,26 @@ static const struct type *type_around(struct tokens *tokens, int at)
     return open == LOST ? &unknown_type : type_of_braces(tokens, open);
 }
 
+/* Whether the element at `element` is left out of the count for the one at `at`: it is never
+ * compiled with that, or stands in for one that has been counted, in a later arm of the same #if.
+ */
+static bool is_in_other_arm(struct tokens *tokens, int first, int element, int at)
+{
+    struct source *source = tokens->macro ? NULL : file_source(tokens->resolver, tokens->file);
+    uint32_t offset = token_at(tokens, element).offset;
+    if (!source || source_is_unconditional(source, offset, token_at(tokens, at).offset))
+        return false;
+    if (source_arms_exclude(source, offset, token_at(tokens, at).offset))
+        return true;
+    for (int each = first; each < element && each >= first;
+         each = end_of_item(tokens, each, false) + 1)
+        if (source_arms_exclude(source, token_at(tokens, each).offset, offset) &&
+            !source_arms_exclude(source, token_at(tokens, each).offset,
+                                 token_at(tokens, at).offset))
+            return true;
+    return false;
+}
+
 /* How many elements come before the one at `at`, since the last designator or the opening brace. */
 static bool count_elements(struct tokens *tokens, int at, unsigned *count, const char **designated)
 {
@@ -44,7 +66,7 @@ static bool count_elements(struct tokens *tokens, int at, unsigned *count, const
             *designated = token_at(tokens, each + 1).text;
             *count = 0;
         }
-        *count += end < at;
+        *count += end < at && !is_in_other_arm(tokens, first, each, at);
     }
     return true;
 }
@@ -57,8 +79,7 @@ struct declaration *member_by_position(struct tokens *tokens, int at, const stru
     if (!body || !count_elements(tokens, at, &count, &designated))
         return NULL;
     struct declarations members = record_members(tokens->resolver, body);
-    FOREACH_DECLARATION(member, members)
-    {
+    FOREACH_DECLARATION (member, members) {
         designated = designated == member->name ? NULL : designated;
         if (member->kind == KIND_MEMBER && member->role == ROLE_DEF && !designated && count-- == 0)
             return member;

@@ -4,7 +4,7 @@
 
 #include "preproc/expansion.h"
 
-enum { NESTING_MAX = 24, EXPANSION_TOKENS_MAX = 6000, VARIANTS_TRIED = 3, COPIES_TRIED = 6 };
+enum { NESTING_MAX = 24, EXPANSION_TOKENS_MAX = 6000, COPIES_TRIED = 6 };
 
 const struct macro *macro_of(struct resolver *resolver, struct declaration *declaration)
 {
@@ -159,7 +159,8 @@ bool resolve_as_argument(struct tokens *tokens, int at, struct meaning *meaning)
         return false;
     bool is_special = false;
     for (size_t i = 0;
-         i < MIN(macros.count, VARIANTS_TRIED) && !(is_special && meaning->found.count); i++) {
+         i < MIN(macros.count, MACRO_VARIANTS_TRIED) && !(is_special && meaning->found.count);
+         i++) {
         int last;
         struct tokens *expansion = expand_macro(tokens, open - 1, macros.items[i], &last);
         is_special |= expansion && resolve_in_expansion(expansion, token_at(tokens, at), meaning);

@@ -267,10 +267,10 @@ static bool defines_external(struct resolver *resolver, const struct indexed_fil
 {
     struct declarations declared =
         file_name(resolver, resolver_file(resolver, file), name)->declarations;
-    FOREACH_DECLARATION(each, declared)
-    if (each->role == ROLE_DEF && !each->is_inferred &&
-        language_is_c_family(each->file->language) && !declaration_is_internal(resolver, each))
-        return true;
+    FOREACH_DECLARATION (each, declared)
+        if (each->role == ROLE_DEF && !each->is_inferred &&
+            language_is_c_family(each->file->language) && !declaration_is_internal(resolver, each))
+            return true;
     return false;
 }
 

@@ -135,10 +135,10 @@ static bool is_specialised(struct resolver *resolver, const struct type *type, c
 {
     struct declarations all =
         type->arguments ? record_definitions(resolver, type) : (struct declarations){0};
-    FOREACH_DECLARATION(each, all)
-    if (all.count > 1 && is_specialisation(resolver, each) &&
-        own_members(resolver, each->body, member, ALL_KINDS).count)
-        return true;
+    FOREACH_DECLARATION (each, all)
+        if (all.count > 1 && is_specialisation(resolver, each) &&
+            own_members(resolver, each->body, member, ALL_KINDS).count)
+            return true;
     return false;
 }
 

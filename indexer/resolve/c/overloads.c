@@ -78,6 +78,37 @@ struct declaration *parameter_at(struct resolver *resolver, struct declaration *
     return NULL;
 }
 
+static const struct type *parameter_type(struct resolver *resolver, struct declaration *function,
+                                         unsigned index)
+{
+    int name;
+    struct tokens *tokens = declaration_tokens(resolver, function, &name);
+    int open = tokens ? parameters_of(tokens, name) : LOST;
+    if (open == LOST)
+        return &unknown_type;
+    struct parameter parameter = read_parameter(tokens, open + 1);
+    while (index--)
+        parameter = read_parameter(tokens, parameter.next + 1);
+    return parameter.name == LOST ? read_type(tokens, parameter.first, parameter.end - 1)
+                                  : read_declared_type(tokens, parameter.name, KIND_ARGUMENT);
+}
+
+bool parameters_may_agree(struct resolver *resolver, struct declaration *a, struct declaration *b)
+{
+    for (unsigned i = 0; i < MIN(declaration_signature(resolver, a)->count, ARGUMENTS_MAX); i++) {
+        const struct type *left = parameter_type(resolver, a, i),
+                          *right = parameter_type(resolver, b, i);
+        for (; left->form == TYPE_POINTER && right->form == TYPE_POINTER; right = right->target)
+            left = left->target;
+        bool are_known = (BIT(left->form) | BIT(right->form)) ==
+                         ((BIT(left->form) | BIT(right->form)) &
+                          (BIT(TYPE_POINTER) | BIT(TYPE_RECORD) | BIT(TYPE_BUILT_IN)));
+        if (are_known && (left->form != right->form || strcmp(left->name, right->name) != 0))
+            return false;
+    }
+    return true;
+}
+
 /* Leaves out what a declaration and its definition may write differently. */
 static void append_parameter(struct tokens *tokens, struct parameter parameter, GString *text)
 {
@@ -277,8 +308,7 @@ static bool converts_to(struct resolver *resolver, const struct type *argument,
     if (!body || body->expansion)
         return true;
     struct declarations named = file_name(resolver, body->file, body->name)->declarations;
-    FOREACH_DECLARATION(each, named)
-    {
+    FOREACH_DECLARATION (each, named) {
         const struct type *types[ARGUMENTS_MAX];
         enum token_kind references[ARGUMENTS_MAX];
         if (each->scope == body && declaration_is_constructor(each) &&
@@ -340,11 +370,11 @@ static int score_of(struct resolver *resolver, const struct call_arguments *call
 
 static bool has_overloads(struct resolver *resolver, struct declarations list)
 {
-    FOREACH_DECLARATION(each, list)
-    if (each->kind == KIND_FUNCTION && list.items[0]->kind == KIND_FUNCTION &&
-        declaration_signature(resolver, each)->text !=
-            declaration_signature(resolver, list.items[0])->text)
-        return true;
+    FOREACH_DECLARATION (each, list)
+        if (each->kind == KIND_FUNCTION && list.items[0]->kind == KIND_FUNCTION &&
+            declaration_signature(resolver, each)->text !=
+                declaration_signature(resolver, list.items[0])->text)
+            return true;
     return false;
 }
 
@@ -362,9 +392,9 @@ static bool takes(struct resolver *resolver, struct declarations all, struct dec
     const struct signature *signature = declaration_signature(resolver, function);
     unsigned required = signature->required;
     /* Only one of a function's declarations gives its defaults. */
-    FOREACH_DECLARATION(other, all)
-    if (declaration_signature(resolver, other)->text == signature->text)
-        required = MIN(required, other->signature->required);
+    FOREACH_DECLARATION (other, all)
+        if (declaration_signature(resolver, other)->text == signature->text)
+            required = MIN(required, other->signature->required);
     return !signature->is_known || call->has_pack ||
            (call->count >= required && (call->count <= signature->count || signature->is_variadic));
 }

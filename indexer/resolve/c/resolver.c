@@ -218,9 +218,9 @@ struct declarations declarations_of_array(struct resolver *resolver, const GPtrA
 
 bool declarations_have(struct declarations list, const struct declaration *wanted)
 {
-    FOREACH_DECLARATION(item, list)
-    if (item == wanted)
-        return true;
+    FOREACH_DECLARATION (item, list)
+        if (item == wanted)
+            return true;
     return false;
 }
 

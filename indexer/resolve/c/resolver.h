@@ -48,9 +48,9 @@ struct declarations {
     do {                                                                                      \
         struct declarations all_##item = (list);                                              \
         struct declarations kept_##item = declarations_with_room(resolver, all_##item.count); \
-        FOREACH_DECLARATION(item, all_##item)                                                 \
-        if (condition)                                                                        \
-            kept_##item.items[kept_##item.count++] = item;                                    \
+        FOREACH_DECLARATION (item, all_##item)                                                \
+            if (condition)                                                                    \
+                kept_##item.items[kept_##item.count++] = item;                                \
         (list) = kept_##item;                                                                 \
     } while (0)
 
@@ -350,6 +350,10 @@ struct declarations definitions_of(struct resolver *resolver, struct declaration
 /* Whether two in one file are one symbol, in different #if arms. */
 bool are_variants(struct resolver *resolver, struct declaration *a, struct declaration *b);
 
+/* Whether the top folder of `path` is a program of its own, as the kernel's tools/ is: its include/
+ * has several of the folders that the tree's has. */
+bool has_own_headers(struct resolver *resolver, const char *path);
+
 /* ---- members.c: the inside of classes */
 
 /* The definitions of a record type, as bodies: several, if it has variants. Ends with NULL. */
@@ -389,6 +393,9 @@ struct declarations record_heirs(struct resolver *resolver, struct scope *record
 /* The declarations in the nearest bases, and in the nearest heirs. */
 struct declarations overridden_by(struct resolver *resolver, struct declaration *method);
 struct declarations overriders_of(struct resolver *resolver, struct declaration *method);
+
+/* A method's overriders or a class's heirs, and theirs in turn. */
+struct declarations descendants_of(struct resolver *resolver, struct declaration *declaration);
 
 /* The definitions that the call at `at` may reach in place of `callee`, which it names. */
 struct declarations call_overriders(struct tokens *tokens, int at, const struct meaning *callee);
@@ -507,6 +514,7 @@ struct value_flow {
     struct declaration *to;
     const char *outside; /* if that is NULL: the name of what is not in the tree, or is not known */
     bool is_unsure;
+    unsigned argument; /* as in struct symbol */
 };
 typedef VECTOR(struct value_flow) value_flow_vector;
 
@@ -545,6 +553,9 @@ const struct type *library_type(struct resolver *resolver, const char *owner, co
 
 /* ---- overloads.c: parameters and arguments */
 
+/* Whether the types of two functions' parameters, of which they have as many, could be the same. */
+bool parameters_may_agree(struct resolver *resolver, struct declaration *a, struct declaration *b);
+
 struct signature {
     const char *text; /* "(int,Slice&)const": equal for a function's declaration and definition */
     unsigned count, required;
@@ -574,6 +585,9 @@ const struct template_binding *deduce_arguments(struct tokens *tokens, int open,
                                                 const struct template_binding *bindings);
 
 /* ---- macro_calls.c: looking through macros */
+
+/* Of the definitions that a macro has in several #if arms or headers. */
+enum { MACRO_VARIANTS_TRIED = 3 };
 
 /* The expansion of a use of a macro, whose name is at `at`; NULL if it takes arguments and has
  * none, or is inside itself. Sets `*last` to the use's last token. */

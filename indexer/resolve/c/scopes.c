@@ -16,8 +16,7 @@ static struct meaning lookup_from(struct resolver *resolver, struct scope *scope
 
 static const struct type *first_type(struct resolver *resolver, struct meaning meaning)
 {
-    FOREACH_DECLARATION(declaration, meaning.found)
-    {
+    FOREACH_DECLARATION (declaration, meaning.found) {
         const struct type *type = declaration_type(resolver, declaration, meaning.bindings);
         if (type->form == TYPE_RECORD || type->form == TYPE_NAMESPACE)
             return type;
@@ -191,9 +190,9 @@ static struct declarations candidates_for(struct resolver *resolver, const struc
 
 static bool are_all_types(struct declarations list)
 {
-    FOREACH_DECLARATION(declaration, list)
-    if (!(BIT(declaration->kind) & (TYPE_KINDS | BIT(KIND_NAMESPACE) | BIT(KIND_ENUMERATOR))))
-        return false;
+    FOREACH_DECLARATION (declaration, list)
+        if (!(BIT(declaration->kind) & (TYPE_KINDS | BIT(KIND_NAMESPACE) | BIT(KIND_ENUMERATOR))))
+            return false;
     return list.count > 0;
 }
 
@@ -284,11 +283,11 @@ static struct meaning lookup_in_any_namespace(struct resolver *resolver, const s
     meaning = choose_visible(resolver, use, included.count ? included : all);
     bool may_be_standard = find_using(
         resolver, use->file, resolver_intern(resolver, slice_of("std")), 0, use->offset, true);
-    FOREACH_DECLARATION(each, meaning.found)
-    if (!included.count || may_be_standard ||
-        declaration_owner_name(resolver, each) !=
-            declaration_owner_name(resolver, meaning.found.items[0]))
-        meaning.certainty = LIKELY;
+    FOREACH_DECLARATION (each, meaning.found)
+        if (!included.count || may_be_standard ||
+            declaration_owner_name(resolver, each) !=
+                declaration_owner_name(resolver, meaning.found.items[0]))
+            meaning.certainty = LIKELY;
     return meaning;
 }
 
@@ -312,9 +311,9 @@ static struct meaning with_macros(struct resolver *resolver, const struct name_u
 
 static bool are_all_further_down(struct declarations list, const struct name_use *use)
 {
-    FOREACH_DECLARATION(each, list)
-    if (each->file != use->file || each->offset < use->offset)
-        return false;
+    FOREACH_DECLARATION (each, list)
+        if (each->file != use->file || each->offset < use->offset)
+            return false;
     return true;
 }
 

@@ -267,9 +267,13 @@ int end_of_item(struct tokens *tokens, int first, bool has_templates)
     }
 }
 
-int enclosing_bracket(struct tokens *tokens, int at, unsigned *commas)
+static int find_bracket(struct tokens *tokens, int at, unsigned *commas)
 {
     for (*commas = 0;;) {
+        if (tokens->last_bracket.is_known && at == tokens->last_bracket.at) {
+            *commas += tokens->last_bracket.commas;
+            return tokens->last_bracket.open;
+        }
         enum token_kind kind = kind_at(tokens, --at);
         *commas += kind == TOKEN_COMMA;
         if (token_opens(kind))
@@ -279,6 +283,15 @@ int enclosing_bracket(struct tokens *tokens, int at, unsigned *commas)
         if (token_closes(kind))
             at = partner_of(tokens, at);
     }
+}
+
+int enclosing_bracket(struct tokens *tokens, int at, unsigned *commas)
+{
+    tokens->last_bracket.open = find_bracket(tokens, at, commas);
+    tokens->last_bracket.at = at;
+    tokens->last_bracket.commas = *commas;
+    tokens->last_bracket.is_known = true;
+    return tokens->last_bracket.open;
 }
 
 int qualified_name_start(struct tokens *tokens, int at)

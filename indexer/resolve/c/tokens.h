@@ -24,8 +24,15 @@ struct tokens {
     int use_first, use_last;     /* the macro's use, in `outer` */
     const struct type *receiver; /* of the member that the macro stands for */
 
-    bool is_directive;          /* the place is in one, whose bounds are those of the tokens */
-    piece_vector before, after; /* `before` is in reverse */
+    bool is_directive; /* the place is in one, whose bounds are those of the tokens */
+    /* The last answer of enclosing_bracket, so that a long list is walked once. */
+    struct {
+        bool is_known;
+        int at, open;
+        unsigned commas;
+    } last_bracket;
+
+    piece_vector before, after;              /* `before` is in reverse */
     uint32_t read_from, read_to, start, end; /* offsets: what has been read, and what may be */
 };
 

@@ -5,6 +5,7 @@
 #include "facts/typed_name.h"
 #include "preproc/conditions.h"
 #include "preproc/reach.h"
+#include "snapshot/files.h"
 #include "util/path.h"
 
 static const char *path_of(const struct declaration *declaration)
@@ -79,8 +80,7 @@ struct meaning choose_in_own_file(struct resolver *resolver, const struct name_u
                                   struct declarations own)
 {
     own = keep_own(resolver, use, own);
-    FOREACH_DECLARATION(each, own)
-    {
+    FOREACH_DECLARATION (each, own) {
         bool settles = each->role == ROLE_DEF ||
                        (!(BIT(each->kind) & TAG_KINDS) && declaration_is_internal(resolver, each));
         /* `#define f f` only tells other headers that there is an f. */
@@ -108,13 +108,13 @@ struct reach_question {
 static bool settles_search(const char *path, bool is_always_included, void *data)
 {
     const struct reach_question *question = data;
-    FOREACH_DECLARATION(each, question->list)
-    if (strcmp(path_of(each), path) == 0 &&
-        (question->wants_any ||
-         (is_always_included && each->role == ROLE_DEF && each->kind != KIND_MACRO &&
-          !(each->kind == KIND_FUNCTION && file_is_cxx(each->file)) &&
-          is_unconditional(question->resolver, each))))
-        return true;
+    FOREACH_DECLARATION (each, question->list)
+        if (strcmp(path_of(each), path) == 0 &&
+            (question->wants_any ||
+             (is_always_included && each->role == ROLE_DEF && each->kind != KIND_MACRO &&
+              !(each->kind == KIND_FUNCTION && file_is_cxx(each->file)) &&
+              is_unconditional(question->resolver, each))))
+            return true;
     return false;
 }
 
@@ -126,8 +126,7 @@ static struct declarations search_includes(struct resolver *resolver, const stru
         return (struct declarations){0};
     g_autoptr(GHashTable) reached = g_hash_table_new(g_str_hash, g_str_equal);
     bool are_in_units = true;
-    FOREACH_DECLARATION(each, list)
-    {
+    FOREACH_DECLARATION (each, list) {
         g_hash_table_insert(reached, (char *)path_of(each), NULL);
         are_in_units &= is_in_unit(each);
     }
@@ -149,8 +148,7 @@ static struct declarations reached_from(struct resolver *resolver, const struct 
 /* As tools/lib/list.c is of lib/list.c, and .backup/main.c of main.c; but win/main.c is a port. */
 static bool is_copy_of_any(const struct declaration *one, struct declarations others)
 {
-    FOREACH_DECLARATION(other, others)
-    {
+    FOREACH_DECLARATION (other, others) {
         size_t length = strlen(path_of(one)), tail = strlen(path_of(other));
         if (length > tail && path_of(one)[length - tail - 1] == '/' &&
             (strchr(path_of(other), '/') || *path_of(one) == '.') &&
@@ -163,11 +161,44 @@ static bool is_copy_of_any(const struct declaration *one, struct declarations ot
 /* As arch/x86/include/asm/io.h is of include/generic/io.h. */
 static bool is_port_of_any(const struct declaration *one, struct declarations others)
 {
-    FOREACH_DECLARATION(other, others)
-    if (strcmp(path_name(path_of(one)), path_name(path_of(other))) == 0 &&
-        strstr(path_of(one), "/include/"))
-        return !is_copy_of_any(one, others);
+    FOREACH_DECLARATION (other, others)
+        if (strcmp(path_name(path_of(one)), path_name(path_of(other))) == 0 &&
+            strstr(path_of(one), "/include/"))
+            return !is_copy_of_any(one, others);
     return false;
+}
+
+bool has_own_headers(struct resolver *resolver, const char *path)
+{
+    static const char question;
+    const char *top = resolver_intern(resolver, (struct slice){path, strcspn(path, "/")});
+    unsigned *shared = resolver_memo(resolver, &question, top, NULL, 0, sizeof *shared);
+    if (*shared || resolver->error)
+        return *shared > 2;
+    g_autofree char *folder = g_strconcat(top, "/include", NULL);
+    g_autoptr(file_vector) own = snapshot_folder(resolver->snapshot, folder, &resolver->error);
+    g_autoptr(file_vector) public =
+        own && own->count ? snapshot_folder(resolver->snapshot, "include", &resolver->error) : NULL;
+    *shared = 1;
+    for (size_t i = 0; public && i < own->count; i++)
+        *shared += g_str_has_suffix(own->items[i].path, "/") &&
+                   vector_search(
+                       public, &(struct indexed_file){.path = own->items[i].path + strlen(top) + 1},
+                       file_compare);
+    return *shared > 2;
+}
+
+/* Leaves out what lies in a folder with its own headers, unless `from` does too or nothing else is
+ * left. */
+static struct declarations keep_same_program(struct resolver *resolver, const char *from,
+                                             struct declarations list)
+{
+    size_t top_folder = strcspn(from, "/") + 1;
+    if (list.count > 1)
+        PREFER_DECLARATIONS(resolver, each, list,
+                            strncmp(path_of(each), from, top_folder) == 0 ||
+                                !has_own_headers(resolver, path_of(each)));
+    return list;
 }
 
 /* Whether a header lies where a file would look before it looks in the tree's include/. */
@@ -207,10 +238,10 @@ static struct declarations keep_public(struct resolver *resolver, const struct n
     if (!public.count || rivals.count || file_is_cxx(use->file))
         return (struct declarations){0};
     bool is_for_type = use->wants_only_type || use->needs_body;
-    FOREACH_DECLARATION(each, list)
-    if (!is_for_type && each->file != public.items[0]->file && !is_in_unit(each) &&
-        (declarations_have(public, each) || !is_remote(each, use->file->indexed.path, public)))
-        return (struct declarations){0};
+    FOREACH_DECLARATION (each, list)
+        if (!is_for_type && each->file != public.items[0]->file && !is_in_unit(each) &&
+            (declarations_have(public, each) || !is_remote(each, use->file->indexed.path, public)))
+            return (struct declarations){0};
     if (!is_for_type)
         KEEP_DECLARATIONS(resolver, each, list, !is_in_unit(each));
 
@@ -256,9 +287,9 @@ static struct declarations keep_nearest(struct resolver *resolver, const struct 
                                         struct declarations list)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    FOREACH_DECLARATION(each, list)
-    if (!paths->len || paths->pdata[paths->len - 1] != path_of(each))
-        g_ptr_array_add(paths, (char *)path_of(each));
+    FOREACH_DECLARATION (each, list)
+        if (!paths->len || paths->pdata[paths->len - 1] != path_of(each))
+            g_ptr_array_add(paths, (char *)path_of(each));
     paths_keep_likeliest(paths, file->indexed.path);
     g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < paths->len; i++)
@@ -280,15 +311,14 @@ static size_t count_files(struct declarations list)
 static bool is_one_external_symbol(struct resolver *resolver, struct declarations list)
 {
     const struct code_file *defining = NULL;
-    FOREACH_DECLARATION(each, list)
-    {
+    FOREACH_DECLARATION (each, list) {
         if (each->role == ROLE_DEF && defining && defining != each->file)
             return false;
         defining = each->role == ROLE_DEF ? each->file : defining;
     }
-    FOREACH_DECLARATION(each, list)
-    if (each->kind != KIND_NAMESPACE && declaration_is_internal(resolver, each))
-        return false;
+    FOREACH_DECLARATION (each, list)
+        if (each->kind != KIND_NAMESPACE && declaration_is_internal(resolver, each))
+            return false;
     return true;
 }
 
@@ -324,6 +354,7 @@ struct meaning choose_visible(struct resolver *resolver, const struct name_use *
 {
     if (!candidates.count || candidates.items[0]->kind == KIND_NAMESPACE)
         return (struct meaning){.found = candidates};
+    candidates = keep_same_program(resolver, use->file->indexed.path, candidates);
     struct declarations own = keep_own(resolver, use, candidates), shared = candidates,
                         private = candidates;
     KEEP_DECLARATIONS(resolver, each, shared,
@@ -431,11 +462,12 @@ static struct declarations keep_same_signature(struct resolver *resolver,
     /* Given `f(int);` and `f(Id);`, the definition `f(int) {}` is not that of the second. */
     struct declarations overloads =
         file_name(resolver, declaration->file, declaration->name)->declarations;
-    FOREACH_DECLARATION(other, overloads)
-    if (other != declaration && other->scope == declaration->scope && other->kind == KIND_FUNCTION)
-        KEEP_DECLARATIONS(resolver, each, list,
-                          declaration_signature(resolver, each)->text !=
-                              declaration_signature(resolver, other)->text);
+    FOREACH_DECLARATION (other, overloads)
+        if (other != declaration && other->scope == declaration->scope &&
+            other->kind == KIND_FUNCTION)
+            KEEP_DECLARATIONS(resolver, each, list,
+                              declaration_signature(resolver, each)->text !=
+                                  declaration_signature(resolver, other)->text);
     return list;
 }
 
@@ -454,19 +486,19 @@ bool is_defined_apart(struct resolver *resolver, const struct name_use *use,
     struct declarations definitions = found, declarations = found;
     KEEP_DECLARATIONS(resolver, each, definitions, each->role == ROLE_DEF);
     KEEP_DECLARATIONS(resolver, each, declarations, each->role != ROLE_DEF);
-    FOREACH_DECLARATION(each, definitions)
-    if (each->file == use->file || !is_in_unit(each) || file_is_cxx(each->file) ||
-        (each->kind != KIND_FUNCTION && each->kind != KIND_VARIABLE) ||
-        search_includes(resolver, each->file, declarations, true, &(bool){false}).count)
-        return false;
+    FOREACH_DECLARATION (each, definitions)
+        if (each->file == use->file || !is_in_unit(each) || file_is_cxx(each->file) ||
+            (each->kind != KIND_FUNCTION && each->kind != KIND_VARIABLE) ||
+            search_includes(resolver, each->file, declarations, true, &(bool){false}).count)
+            return false;
     return definitions.count > 0;
 }
 
 static bool is_beside_any(const struct declaration *one, struct declarations others)
 {
-    FOREACH_DECLARATION(other, others)
-    if (slice_equal(path_folder(path_of(one)), path_folder(path_of(other))))
-        return true;
+    FOREACH_DECLARATION (other, others)
+        if (slice_equal(path_folder(path_of(one)), path_folder(path_of(other))))
+            return true;
     return false;
 }
 
@@ -500,7 +532,8 @@ struct declarations definitions_of(struct resolver *resolver, struct declaration
         PREFER_DECLARATIONS(resolver, each, list, each->file == declaration->file);
         return declaration->definitions = list;
     }
-    list = keep_same_signature(resolver, declaration, list);
+    list = keep_same_signature(resolver, declaration,
+                               keep_same_program(resolver, path_of(declaration), list));
     if (is_in_unit(declaration) || declaration_is_internal(resolver, declaration))
         PREFER_DECLARATIONS(resolver, each, list, each->file == declaration->file);
     if (declaration_is_internal(resolver, declaration) && !(BIT(declaration->kind) & TAG_KINDS))

@@ -151,7 +151,10 @@ static bool write_picture(struct call_page *page, GError **error)
     unsigned levels = graph->sites.count > GRAPHVIZ_EDGES_MAX
                           ? nodes[graph->sites.items[GRAPHVIZ_EDGES_MAX].from].depth
                           : DEPTH_MAX;
-    if (!levels || !graph->sites.count)
+    /* One wide level says no more than the list does. */
+    bool is_star = (levels == 1 || graph->sites.count == nodes->site_count) &&
+                   nodes->site_count > CALLS_TARGETS_FEW;
+    if (!levels || !graph->sites.count || is_star)
         return true;
     g_autoptr(measured_call_vector) calls = calls_measure(page->request->snapshot, graph, error);
     if (!calls)
