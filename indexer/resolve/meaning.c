@@ -305,3 +305,11 @@ bool resolve_may_be_pasted(struct snapshot *snapshot, const char *name, bool *is
 {
     return name_may_be_pasted(snapshot, name, is_possible, error);
 }
+
+bool resolve_macro_search_is_long(struct snapshot *snapshot, const char *name, bool *is_long,
+                                  GError **error)
+{
+    struct resolver *resolver = question_begin(snapshot, NULL);
+    *is_long = made_search_is_long(resolver, resolver_intern(resolver, slice_of(name)));
+    return question_end(resolver, NULL, error);
+}

@@ -100,6 +100,10 @@ enum symbol_fit symbol_fit(const struct linker_symbol *symbol, struct source *so
 bool resolve_may_be_pasted(struct snapshot *snapshot, const char *name, bool *is_possible,
                            GError **error);
 
+/* Sets `*is_long` to whether a lookup of the definitions of `name` would read many macros. */
+bool resolve_macro_search_is_long(struct snapshot *snapshot, const char *name, bool *is_long,
+                                  GError **error);
+
 /* ---- Pointers to functions, one step at a time. A holder is whatever may hold a function's
  * address: a variable, parameter or member, or a function for its result. Each function here
  * replaces the contents of its list, and is otherwise like those above. */
@@ -171,6 +175,7 @@ struct location {
     uint32_t line;   /* from 1; 0 to use `offset` */
     uint32_t column; /* from 1; 0 for what the line defines, or else its only name */
     uint32_t offset;
+    const char *made_name; /* or NULL; picks what a macro makes of the word at `offset` */
 };
 
 struct selector_request {

@@ -306,6 +306,23 @@ static bool select_name(struct selector *selector, struct snapshot *snapshot,
     return question_end(resolver, NULL, error);
 }
 
+/* If no macro makes the name there any more, it goes by spelling. */
+static bool select_made(struct selector *selector, struct snapshot *snapshot, struct location at,
+                        GError **error)
+{
+    selector->name = typed_name_parse(at.made_name);
+    g_assert(selector->name.name);
+    struct resolver *resolver = question_begin(snapshot, NULL);
+    const char *name = resolver_intern(resolver, slice_of(selector->name.name));
+    resolver->may_search_macros = true;
+    struct declarations made = made_declarations(resolver, name, resolver->empty, NULL, 0, true);
+    KEEP_DECLARATIONS(resolver, each, made,
+                      each->offset == at.offset && strcmp(each->file->indexed.path, at.path) == 0);
+    selector->selection = made.count ? SELECT_SYMBOLS : SELECT_SPELLING;
+    add_symbols(selector, resolver, made, true);
+    return question_end(resolver, NULL, error);
+}
+
 static int compare_definitions(const void *a, const void *b)
 {
     return file_compare(&((const struct selected_definition *)a)->file,
@@ -321,7 +338,8 @@ struct selector *selector_new(struct snapshot *snapshot, const struct selector_r
                                   .places = g_hash_table_new(NULL, NULL),
                                   .owners = g_ptr_array_new()};
     if (request->name ? !select_name(selector, snapshot, request, error)
-                      : !select_place(selector, snapshot, request->at, error)) {
+                      : !(request->at.made_name ? select_made : select_place)(selector, snapshot,
+                                                                              request->at, error)) {
         selector_free(selector);
         return NULL;
     }

@@ -63,7 +63,19 @@ class RefiningTest(unittest.TestCase):
         self.assertEqual(page.texts("td.f"), ["read.c", "test.c"])
         self.assertEqual(page.texts(".symbols li"),
                          ["sys_read function os/fs/read.c:2", "sys_read function os/tools/test.c:1"])
-        self.assertIn("/xref/os/fs/read.c#2", self.server.page(page.links(".symbols a")[0]).links("main a"))
+        made = self.server.page(page.links(".symbols a")[0])
+        self.assertEqual(made.texts("h1"), ["sys_read function"])
+        self.assertIn("/xref/os/fs/read.c#2", made.links("dl a"))
+        self.assertNotIn("/xref/os/tools/test.c#1", made.links("main a"))
+
+    def test_beside_several_written_definitions_macros_are_searched_on_request(self):
+        page = self.page(defs="sys_write")
+        self.assertEqual(page.texts(".total"), ["At least 2 files match"])
+        page = self.server.page(page.links(".deferred a")[0])
+        self.assertCountEqual(page.texts("td.f"), ["write.c", "a.c", "b.c"])
+        self.assertEqual(page.all("a.complete"), [])
+        self.assertEqual(self.page(defs="sys_write", path="/os/fs/").texts("td.f"), ["write.c"])
+        self.assertEqual(self.page(full="sys_write -defs:sys_write").texts("td.f"), ["calls.c"])
 
     def test_an_empty_page_names_what_emptied_it(self):
         for query, offer in [

@@ -39,6 +39,16 @@ void entity_url_place(GString *out, struct location at)
     html_number(out, at.offset);
 }
 
+/* Whether the word at `offset` is one that a macro may have pasted `name` from. */
+static bool has_part_at(struct source *source, uint32_t offset, const char *name)
+{
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    source_hits(source, hits);
+    const struct hit *hit =
+        vector_search(hits, &(struct hit){.offset = offset}, hit_compare_offsets);
+    return hit && hit->feeds_macro && memmem(name, strlen(name), hit->name.data, hit->name.length);
+}
+
 bool entity_read_place(const struct request *request, const char *name, struct location *at,
                        GError **error)
 {
@@ -60,8 +70,12 @@ bool entity_read_place(const struct request *request, const char *name, struct l
     g_autoptr(hit_vector) hits = hit_vector_new();
     source_hits_of(request->source, slice_of(typed.name), hits);
     typed_name_release(&typed);
-    if (vector_search(hits, &(struct hit){.offset = (uint32_t)offset}, hit_compare_offsets))
-        *at = (struct location){file->items->path, .offset = (uint32_t)offset};
+    bool is_written =
+        vector_search(hits, &(struct hit){.offset = (uint32_t)offset}, hit_compare_offsets);
+    struct location place = {file->items->path, .offset = (uint32_t)offset};
+    place.made_name = is_written ? NULL : name;
+    if (is_written || has_part_at(request->source, place.offset, name))
+        *at = place;
     return source_check(request->source, error);
 }
 

@@ -317,9 +317,17 @@ static bool judge_by_inference(struct term *term, GError **error)
 {
     if (term->word_flags != WORD_DEF || !(term->is_unknown_word || term->may_be_made))
         return true;
-    if (!start_lookup(term, error))
+    struct search_context *context = term->context;
+    bool is_deferred = false;
+    if (context->is_brief && term->is_wanted && !term->is_unknown_word &&
+        !resolve_macro_search_is_long(context->snapshot, term->clause->text, &is_deferred, error))
         return false;
-    judge_by_lookup(term);
+    if (is_deferred)
+        context->deferred_steps |= DEFERRED_MACROS;
+    else if (start_lookup(term, error))
+        judge_by_lookup(term);
+    else
+        return false;
     return true;
 }
 

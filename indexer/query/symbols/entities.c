@@ -185,6 +185,7 @@ struct entity_grouping {
     GHashTable *numbers; /* by entity, or else by symbol: the index in `infos`, plus one */
     enum entity_scope scope;
     size_t unsure;
+    bool is_made; /* by a macro, so the resolver does not lead from its declarations to it */
 };
 
 static void count_hit(struct entity_grouping *grouping, struct source *source,
@@ -202,10 +203,10 @@ static void count_hit(struct entity_grouping *grouping, struct source *source,
     uint64_t id = hit->entity ? hit->entity->id : 0;
     char *key =
         id ? g_strdup_printf(ENTITY_ID_FORMAT, id)
-           : g_strdup_printf("%d " ENTITY_ID_FORMAT " %s",
-                             BIT(hit->kind) & (BIT(KIND_CLASS) | BIT(KIND_STRUCT)) ? KIND_STRUCT
-                                                                                   : hit->kind,
-                             hit->binding == NONE ? resolution.symbol.id : 0, name->str);
+           : g_strdup_printf(
+                 "%d " ENTITY_ID_FORMAT " %s",
+                 BIT(hit->kind) & (BIT(KIND_CLASS) | BIT(KIND_STRUCT)) ? KIND_STRUCT : hit->kind,
+                 hit->binding == NONE && !grouping->is_made ? resolution.symbol.id : 0, name->str);
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(grouping->numbers, key));
     if (!number) {
         struct entity_info info = {.id = id, .name = g_strdup(name->str), .kind = hit->kind};
@@ -269,7 +270,8 @@ entity_info_vector *query_entities(struct snapshot *snapshot, const struct looku
 {
     g_autoptr(entity_info_vector) infos = entity_info_vector_new();
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct entity_grouping grouping = {infos, numbers, scope, 0};
+    struct entity_grouping grouping = {infos, numbers, scope,
+                                       .is_made = request->at.made_name != NULL};
     bool ok = lookup_each(snapshot, request, count_in_file, &grouping, error);
     for (size_t i = 0; ok && scope == ENTITIES_DESCRIBED && i < infos->count; i++)
         ok = add_heirs(snapshot, &infos->items[i], error);

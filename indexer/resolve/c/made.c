@@ -322,6 +322,11 @@ static enum effort effort_for(struct resolver *resolver, const char *name)
     return MAX(effort, least);
 }
 
+bool made_search_is_long(struct resolver *resolver, const char *name)
+{
+    return effort_for(resolver, name) == EFFORT_FULL;
+}
+
 struct declarations made_declarations(struct resolver *resolver, const char *name,
                                       const char *qualifier, struct code_file *file,
                                       uint32_t offset, bool includes_locals)

@@ -634,6 +634,7 @@ struct declarations made_members(struct resolver *resolver, struct scope *record
 struct declarations made_declarations(struct resolver *resolver, const char *name,
                                       const char *qualifier, struct code_file *file,
                                       uint32_t offset, bool includes_locals);
+bool made_search_is_long(struct resolver *resolver, const char *name);
 
 /* Finds the expansion that holds a made declaration, if it can. */
 void find_expansion(struct resolver *resolver, struct declaration *made);
