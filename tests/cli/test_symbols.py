@@ -206,6 +206,12 @@ int /*=other.step*/step(void) { return /*public*/public(); }
         self.index({"arms.cc": "struct A { void h() {} };\n#ifdef L\nstruct B : A { void h() {} };\n#else\nstruct B : A {};\n#endif\n"})
         self.assertEqual(self.fields("line", "def", "B::h"), [3])
 
+    def test_a_field_that_the_same_use_of_a_macro_declares_is_the_likeliest(self):
+        event = "EVENT(e,\n ARGS(size),\n FIELDS(FIELD(int, size)),\n ASSIGN(entry->size = size;));\n"
+        self.index({"events.h": event + event.replace("(int, size)", "(int, other)")})
+        self.assertEqual(self.fields("path line resolved", "def", "--at", "events.h:4:16"), [("events.h", 3, False)])
+        self.assertNotIn("events.h", self.fields("path", "def", "--at", "events.h:8:16"))
+
     def test_a_macro_in_a_struct_may_be_asked_for_as_its_member(self):
         self.index({"socket.c": "struct socket { int raw;\n#define family raw\n};\nint f(struct socket *s) { return s->family; }\n"})
         self.assertEqual(self.fields("line", "def", "socket::family"), [2])

@@ -238,6 +238,60 @@ const struct type *type_declared_by_macro(struct tokens *tokens, int at)
     return type;
 }
 
+static bool is_whole_argument(struct tokens *tokens, int at)
+{
+    enum token_kind before = kind_at(tokens, at - 1), after = kind_at(tokens, at + 1);
+    return (before == TOKEN_OPEN_PAREN || before == TOKEN_COMMA) &&
+           (after == TOKEN_CLOSE_PAREN || after == TOKEN_COMMA);
+}
+
+static bool is_at_margin(struct tokens *tokens, int at)
+{
+    uint32_t offset = token_at(tokens, at).offset;
+    return source_line_at(file_source(tokens->resolver, tokens->file), offset).offset == offset;
+}
+
+struct declaration *field_of_macro_use(struct tokens *tokens, int at)
+{
+    enum { LOOK_BACK = 2000 };
+    struct resolver *resolver = tokens->resolver;
+    if (tokens->macro || tokens->is_directive ||
+        source_function_at(file_source(resolver, tokens->file), tokens->offset).name.data)
+        return NULL;
+    const char *name = token_at(tokens, at).text;
+    int field = LOST, depth = 0, least = 0;
+    /* The nearest whole argument of that name, two macros deep in an earlier argument. The
+     * outermost macro stands at the margin. */
+    for (int each = at - 1; each > at - LOOK_BACK && field == LOST; each--) {
+        enum token_kind kind = kind_at(tokens, each);
+        depth += token_closes(kind) - token_opens(kind);
+        least = MIN(least, depth);
+        if (kind == TOKEN_END || (kind == TOKEN_NAME && token_at(tokens, each).starts_line &&
+                                  is_at_margin(tokens, each)))
+            break;
+        if (token_at(tokens, each).text == name && least < 0 && depth >= least + 2 &&
+            is_whole_argument(tokens, each))
+            field = each;
+    }
+    if (field == LOST)
+        return NULL;
+    struct piece piece = token_at(tokens, field);
+    struct declaration *declaration = arena_alloc(&resolver->arena, sizeof *declaration);
+    *declaration = (struct declaration){
+        tokens->file,
+        name,
+        resolver->empty,
+        piece.offset,
+        piece.length,
+        ROLE_DEF,
+        KIND_MEMBER,
+        .is_inferred = true,
+        .made_by = token_at(tokens, enclosing_bracket(tokens, field, &(unsigned){0}) - 1).text,
+        .owner_name = resolver->empty,
+        .has_sought_expansion = true};
+    return declaration;
+}
+
 static struct declaration *declaration_of_made(struct resolver *resolver, const char *name,
                                                const struct made_definition *made, bool is_local)
 {

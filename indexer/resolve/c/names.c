@@ -70,7 +70,15 @@ static struct meaning resolve_member(struct tokens *tokens, int at, int selector
             : (struct declarations){0};
     KEEP_DECLARATIONS(resolver, each, made,
                       *record->name && g_str_has_suffix(each->owner_name, record->name));
-    return made.count ? (struct meaning){.found = made, .receiver = record} : meaning;
+    if (made.count)
+        return (struct meaning){.found = made, .receiver = record};
+    struct declaration *field =
+        meaning.certainty == OPEN && record->form == TYPE_UNKNOWN && !meaning.found.count
+            ? field_of_macro_use(tokens, at)
+            : NULL;
+    return field ? (struct meaning){LIKELY, declarations_of_one(resolver, field),
+                                    .is_any_member_possible = true}
+                 : meaning;
 }
 
 /* Whether the token at `at` ends a type, in `T *name` rather than `a * b`. */

@@ -639,6 +639,10 @@ bool made_search_is_long(struct resolver *resolver, const char *name);
 /* Finds the expansion that holds a made declaration, if it can. */
 void find_expansion(struct resolver *resolver, struct declaration *made);
 
+/* For a member at `at` whose struct is unknown: the field that the macro's use around it declares,
+ * as in `EVENT(name, FIELDS(FIELD(int, pid)), ASSIGN(entry->pid = 1))`. NULL if there is none. */
+struct declaration *field_of_macro_use(struct tokens *tokens, int at);
+
 /* ---- names.c: what a token means, by its place in the syntax */
 
 /* The name at `at` as a member of `record`, or as a macro that stands for one. */
