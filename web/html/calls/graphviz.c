@@ -62,7 +62,8 @@ void graphviz_write(GString *out, const GString *dot)
     const char *start = lay_out(dot, svg) ? strstr(svg->str, "<svg") : NULL;
     if (!start)
         return;
-    html_markup(out, "<figure class=\"graph\" aria-label=\"The same calls as a graph\">");
+    html_markup(out,
+                "<figure class=\"graph\" tabindex=\"0\" aria-label=\"The same calls as a graph\">");
     g_string_append(out, start);
     html_markup(out, "</figure>\n");
 }
