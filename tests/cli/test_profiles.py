@@ -176,6 +176,12 @@ class Perf(ProfileTest):
         self.assertIn("stdin:3: the file is truncated", self.load(text[:-8], status=2))
         self.assertIn("stdin:5: expected a sample", self.load(text + "my app: 1 4", status=2))
 
+    def test_a_cut_anywhere_within_a_frame_is_refused(self):
+        last = frame(2, "main")
+        for length in range(1, len(last) - 1, 3):
+            cut = sample(1, frame(1, "fib"))[:-1] + last[:length]
+            self.assertIn("truncated", self.load(cut, status=2))
+
 
 class Objects(ProfileTest):
     """Which programs and libraries are the tree's."""

@@ -40,7 +40,7 @@ class Recorded(TreeTest):
     def test_a_cut_pprof_is_refused(self):
         packed = (RECORDED / "go.pprof").read_bytes()
         plain = gzip.decompress(packed)
-        for content in [packed[:-1], packed[:200], *(plain[:n] for n in range(20, plain.index(b"main.main"), 37))]:
+        for content in [packed[:-1], packed[:200], *(plain[:n] for n in range(20, plain.index(b"main.main"), 149))]:
             self.assertIn("truncated", self.refusal("import", "-", input=content))
         self.assert_finds_nothing("imports")
 

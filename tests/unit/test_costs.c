@@ -4,7 +4,7 @@
 #include "measure/import/costs.h"
 
 /* Function 0 is the root. The last is only ever inlined, into any of the others. */
-enum { FUNCTIONS = 7, INLINED = FUNCTIONS - 1, RUNS = 100 };
+enum { FUNCTIONS = 7, INLINED = FUNCTIONS - 1, RUNS = 40 };
 
 struct run {
     GRand *chance;

@@ -176,36 +176,66 @@ static void offer(struct attributor *attributor, const struct hit *hit,
     }
 }
 
-/* Symbols that share a name share one pass over the files that define it. */
-static void find_candidates(struct attributor *attributor, struct symbol_reading **readings,
-                            size_t count)
+/* A file that defines a name, and the readings of symbols that have that name. */
+struct name_in_file {
+    const struct indexed_file *file;
+    struct symbol_reading **readings;
+    size_t count;
+};
+typedef VECTOR(struct name_in_file) name_in_file_vector;
+
+static int compare_by_file(const void *left, const void *right)
 {
-    const char *name = readings[0]->symbol.name.name;
-    g_autoptr(file_vector) files = snapshot_files_with_name(attributor->builder->snapshot, name,
-                                                            WORD_GLOBAL_DEF, &attributor->error);
+    const struct name_in_file *a = left, *b = right;
+    return file_compare(a->file, b->file);
+}
+
+/* File by file, so that each is loaded once. */
+static void offer_definitions(struct attributor *attributor, name_in_file_vector *names)
+{
     g_autoptr(hit_vector) hits = hit_vector_new();
-    if (files)
-        files_sort(files);
-    for (size_t i = 0; files && i < files->count && load(attributor, &files->items[i]); i++) {
-        source_hits_of(attributor->source, slice_of(name), hits);
+    const struct indexed_file *file = NULL;
+    vector_sort(names, compare_by_file);
+    VECTOR_FOREACH (const struct name_in_file, name, names) {
+        file = file && file_compare(file, name->file) == 0 ? file : name->file;
+        if (!load(attributor, file))
+            break;
+        source_hits_of(attributor->source, slice_of(name->readings[0]->symbol.name.name), hits);
         VECTOR_KEEP(struct hit, hit, hits, (hit_infer_head(hit), hit->role == ROLE_DEF));
         VECTOR_FOREACH (const struct hit, hit, hits)
-            offer(attributor, hit, readings, count);
+            offer(attributor, hit, name->readings, name->count);
     }
     attributor->loaded = NULL;
 }
 
-static void find_all_candidates(struct attributor *attributor)
+static void free_files(void *files)
+{
+    file_vector_free(files);
+}
+
+static void find_candidates(struct attributor *attributor)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func(free_files);
+    name_in_file_vector names = {0};
     VECTOR_FOREACH (const struct site, site, &attributor->samples->sites)
         want(attributor, site, all);
     g_ptr_array_sort(all, compare_readings);
-    for (guint first = 0, end = 0; first < all->len && !attributor->error; first = end) {
+    for (guint first = 0, end = 0; first < all->len; first = end) {
         while (end < all->len && compare_readings(&all->pdata[first], &all->pdata[end]) == 0)
             end++;
-        find_candidates(attributor, (struct symbol_reading **)all->pdata + first, end - first);
+        struct symbol_reading **readings = (struct symbol_reading **)all->pdata + first;
+        file_vector *files =
+            snapshot_files_with_name(attributor->builder->snapshot, readings[0]->symbol.name.name,
+                                     WORD_GLOBAL_DEF, &attributor->error);
+        if (!files)
+            break;
+        g_ptr_array_add(lists, files);
+        VECTOR_FOREACH (const struct indexed_file, file, files)
+            *vector_push(&names) = (struct name_in_file){file, readings, end - first};
     }
+    offer_definitions(attributor, &names);
+    vector_release(&names);
 }
 
 /* Learns which of the profile's objects and source files are not the tree's. */
@@ -449,7 +479,7 @@ bool attribute_sites(struct import_builder *builder, const struct samples *sampl
     attribution->strings = g_string_chunk_new(1 << 16);
     vector_resize(&attribution->sites, samples->sites.count);
     attribution->stale = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    find_all_candidates(&attributor);
+    find_candidates(&attributor);
     survey(&attributor);
     find_hosts_by_line(&attributor);
 

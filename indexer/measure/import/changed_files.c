@@ -3,6 +3,7 @@
 #include "snapshot/buffer.h"
 #include "snapshot/files.h"
 #include "snapshot/fresh.h"
+#include "snapshot/narrowing.h"
 #include "snapshot/overlay.h"
 #include "snapshot/source.h"
 
@@ -47,6 +48,7 @@ static bool copy_texts(struct snapshot *fresh, void *data)
 
 struct changed_files *changed_files_new(struct snapshot *snapshot, int64_t measured_at)
 {
+    snapshot = snapshot_whole(snapshot);
     struct changed_files *changed = g_new(struct changed_files, 1);
     *changed = (struct changed_files){
         snapshot, measured_at, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_buffer),

@@ -15,7 +15,7 @@ struct input {
     VECTOR(char) buffer; /* a NUL follows what it holds */
     size_t start;        /* of what has not been handed out */
     uint64_t line;
-    bool is_at_end, is_cut, follows_blank, is_read_by_bytes;
+    bool is_at_end, is_cut, follows_blank, ends_in_indent, is_read_by_bytes;
     char *trouble; /* why the file ends early; reported once the lines before it are read */
     GError *error;
 };
@@ -101,6 +101,7 @@ static char *next_line(struct input *input)
     input->start += length + !input->is_cut + (line[length] == '\r' && line[length + 1] == '\n');
     while (length > 0 && g_ascii_isspace(line[length - 1]))
         length--;
+    input->ends_in_indent = input->is_cut && length == 0 && *line == '\t';
     line[length] = '\0';
     return line;
 }
@@ -137,6 +138,11 @@ bool input_line_is_cut(const struct input *input)
 bool input_follows_blank(const struct input *input)
 {
     return input->follows_blank;
+}
+
+bool input_ends_in_indent(const struct input *input)
+{
+    return input->ends_in_indent;
 }
 
 bool input_refuse(struct input *input, const char *format, ...)

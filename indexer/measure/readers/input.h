@@ -30,6 +30,9 @@ bool input_line_is_cut(const struct input *input);
 
 bool input_follows_blank(const struct input *input);
 
+/* At the end: whether the last line is a tab and blanks, with no line end. */
+bool input_ends_in_indent(const struct input *input);
+
 /* Refuses the file, naming the line in hand, if it is read by lines. The first refusal counts.
  * Returns false. */
 bool input_refuse(struct input *input, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -299,6 +299,8 @@ void perf_read(struct input *input, struct samples *samples)
         if (*line && *line != '#' && !is_source_code && !read_line(&perf, line))
             input_refuse(input, "expected a sample or a frame as 'perf script' prints them");
     }
+    if (input_ends_in_indent(input))
+        input_refuse(input, "the file is truncated: it ends in the middle of a frame");
     end_sample(&perf);
     vector_release(&perf.frames);
 }
