@@ -194,15 +194,27 @@ static bool tidy(struct run *run, GError **error)
     return ok;
 }
 
-static bool run_whole(struct run *run, struct index_status *status, GError **error)
+static bool run_whole(struct run *run, bool is_as_remembered, struct index_status *status,
+                      GError **error)
 {
     run->started = g_get_monotonic_time();
-    run_start(run, setup_open(&run->setup, run->request, error));
+    run_start(run, is_as_remembered ? setup_reopen(&run->setup, error)
+                                    : setup_open(&run->setup, run->request, error));
     bool ok = run->store &&
               writer_current_files(run->store, &run->known, run->known_strings, error) &&
               find_changes(run, error) && read_files_and_revisions(run, error) &&
               publish(run, error) && tidy(run, error) && store_status(run->store, status, error);
     run_end(run);
+    return ok;
+}
+
+/* What a revision leaves out depends on all of today's files, so only a whole run can tell. */
+static bool withhold_from_revisions(const struct update_request *request, const char *index_path,
+                                    GError **error)
+{
+    struct run run = {.request = request, .setup.index_path = g_strdup(index_path)};
+    bool ok = run_whole(&run, true, &(struct index_status){0}, error);
+    setup_clear(&run.setup);
     return ok;
 }
 
@@ -219,10 +231,12 @@ static bool run_part(const struct update_request *request, const char *index_pat
               scope_known_files(run.store, run.scope, &run.known, run.known_strings, error) &&
               find_changes(&run, error) && read_files(&run, error) && publish(&run, error) &&
               tidy(&run, error);
+    bool revisions_may_tell =
+        ok && settings_list(&run.setup.settings, SETTING_REVISIONS) && has_dropped_secret(&run);
     run_end(&run);
     g_strfreev(run.scope);
     setup_clear(&run.setup);
-    return ok;
+    return ok && (!revisions_may_tell || withhold_from_revisions(request, index_path, error));
 }
 
 static bool empty_queue(const struct update_request *request, const char *index_path,
@@ -256,7 +270,7 @@ bool update_run(const struct update_request *request, struct index_status *statu
     int lock = setup_prepare(&run.setup, request, error)
                    ? lock_acquire(run.setup.index_path, request->wait, error)
                    : -1;
-    bool ok = lock >= 0 && run_whole(&run, status, error);
+    bool ok = lock >= 0 && run_whole(&run, false, status, error);
     g_autoptr(GError) problem = NULL;
     if (!serve_queue(request, run.setup.index_path, lock, &problem) && ok) {
         g_prefix_error(&problem, "files that were saved meanwhile wait for the next run: ");
