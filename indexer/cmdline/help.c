@@ -42,7 +42,7 @@ enum exit_status help_overview(const struct command *const *commands, size_t cou
                      "Commands:\n");
     for (size_t i = 0; i < count; i++) {
         g_autofree char *usage = synopsis(commands[i]);
-        g_string_append_printf(text, "  %-18s%s\n", usage, commands[i]->summary);
+        g_string_append_printf(text, "  %-16s  %s\n", usage, commands[i]->summary);
     }
     g_string_append(text, overview_ending);
     return print(text->str);
