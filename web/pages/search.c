@@ -170,6 +170,11 @@ static bool write_found(GString *out, const struct results *results, const GStri
 
 static bool write_advice(GString *out, const struct results *results, GError **error)
 {
+    if (results->pager.total == 0 && results->commits->commits->len) {
+        html_markup(out, "<p class=\"note\">No file of the index matches, but commits do.</p>\n");
+        found_commits_write(out, results->request, &results->asked, results->commits);
+        return true;
+    }
     if (results->pager.total == 0 && !search_is_cut_short(results->search))
         return no_match_write(out, results->request, &results->asked, results->search, error);
     return !search_seems_mistyped(results->search) ||

@@ -1,6 +1,7 @@
 /* hist: terms, which git answers. */
 #include "query/search/matched_commits.h"
 #include "query/search/search_parts.h"
+#include "snapshot/narrowing.h"
 
 static bool prepare(struct term *term, struct search_place *fault, GError **error)
 {
@@ -44,6 +45,17 @@ static bool changed_a_candidate(const struct search *search, const struct messag
     return false;
 }
 
+/* Whether the search asks for nothing but messages, so that a commit needs no file to be found. */
+static bool is_of_messages_alone(const struct search *search)
+{
+    for (guint i = 0; i < search->terms->len; i++) {
+        const struct term *term = search->terms->pdata[i];
+        if (term->type != &history_term || !term->is_wanted)
+            return false;
+    }
+    return !search->covered && snapshot_whole(search->context.snapshot) == search->context.snapshot;
+}
+
 static int compare_matches(const void *left, const void *right)
 {
     const struct message_match *a = *(void *const *)left, *b = *(void *const *)right;
@@ -69,9 +81,13 @@ struct message_matches *search_matched_commits(struct search *search, int64_t de
     }
     GPtrArray *commits = matches->commits;
     guint kept = 0;
-    for (guint i = 0; i < commits->len; i++)
-        if (changed_a_candidate(search, commits->pdata[i]))
-            commits->pdata[kept++] = commits->pdata[i];
+    bool needs_no_file = is_of_messages_alone(search);
+    for (guint i = 0; i < commits->len; i++) {
+        struct message_match *match = commits->pdata[i];
+        if ((needs_no_file && match->phrases == search->terms->len) ||
+            changed_a_candidate(search, match))
+            commits->pdata[kept++] = match;
+    }
     g_ptr_array_set_size(commits, (int)kept);
     g_ptr_array_sort(commits, compare_matches);
     return g_steal_pointer(&matches);
