@@ -264,6 +264,8 @@ class Listing(RevisionsTest):
         self.assertEqual(self.changes("dam.level")[1:], [("v2", "changed", "t.h", 2)])
         self.assertEqual(self.changes("helper")[2:], [("v2", "changed", "b.c", 1)])
         self.assertEqual(self.changes("helper", "--path", "a.c"), [("v1", "added", "a.c", 1)])
+        self.assertEqual(self.changes("--at", "a.c:1:12"), [("v1", "added", "a.c", 1)])
+        self.assertEqual(self.changes("--at", "t.h:2:19"), self.changes("dam.level"))
 
     def test_a_name_that_a_macro_makes(self):
         macro = "#define GETTER(name, value) int get_##name(void) { return value; }\n"
@@ -312,6 +314,14 @@ class Rules(RevisionsTest):
         (self.tree / "keys").chmod(0o755)
         self.sextant("index")
         self.assertEqual(self.paths("v1"), ["a.c", "keys/old.c"])
+
+    def test_an_update_of_single_paths_withholds_them_too(self):
+        (self.tree / "keys").chmod(0o700)
+        (self.tree / "key.c").chmod(0o600)
+        self.sextant("index", "--only", "keys")
+        self.assertEqual(self.paths("v1"), ["a.c"])
+        self.assertNotIn(b"_secret", self.stored_bytes())
+        self.assert_withheld()
 
     def test_a_private_repository(self):
         (self.tree / ".git").chmod(0o700)

@@ -67,6 +67,32 @@ static void append_row(const struct revision_printer *printer,
     g_string_append_c(output->text, '\n');
 }
 
+/* A place means nothing in another text, so the symbol there is followed by its name and kind. */
+static struct symbol_history *follow_place(struct snapshot *snapshot,
+                                           struct symbol_history_request request, GError **error)
+{
+    struct lookup_request defined = {.at = request.asked.at, .roles = BIT(ROLE_DEF)};
+    g_autoptr(entity_info_vector) found =
+        query_entities(snapshot, &defined, ENTITIES_LISTED, NULL, error);
+    if (!found)
+        return NULL;
+    const struct entity_info *info = found->items;
+    if (found->count != 1 || (BIT(info->kind) & LOCAL_KINDS)) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "the name at that place %s",
+                    found->count == 0   ? "has no definition in the index"
+                    : found->count == 1 ? "is a local, and those are not followed"
+                                        : "has several definitions; give the place of one");
+        return NULL;
+    }
+    const char *paths[] = {NULL, NULL};
+    if (!symbol_history_telling_path(snapshot, info, paths, error))
+        return NULL;
+    request.asked = (struct lookup_request){.name = info->name,
+                                            .kinds = BIT(info->kind),
+                                            .paths = *paths ? paths : request.asked.paths};
+    return symbol_history_new(snapshot, &request, error);
+}
+
 static struct symbol_history *find_history(struct session *session,
                                            const struct arguments *arguments, GError **error)
 {
@@ -74,8 +100,10 @@ static struct symbol_history *find_history(struct session *session,
     bool ok = name_request_read(&named, session->snapshot, arguments, error);
     struct symbol_history_request request = {named.request,
                                              .files_max = session->seconds ? SERVED_FILES_MAX : 0};
-    struct symbol_history *history =
-        ok ? symbol_history_new(session->snapshot, &request, error) : NULL;
+    struct symbol_history *history = NULL;
+    if (ok)
+        history = request.asked.at.path ? follow_place(session->snapshot, request, error)
+                                        : symbol_history_new(session->snapshot, &request, error);
     name_request_clear(&named);
     return history;
 }
@@ -85,7 +113,8 @@ static enum exit_status answer(struct session *session, const struct arguments *
 {
     const revision_vector *revisions = snapshot_revisions(session->snapshot, error);
     g_autoptr(SymbolHistory) history = NULL;
-    if (!revisions || (arguments->operand && !(history = find_history(session, arguments, error))))
+    bool has_name = arguments->operand || arguments_have(arguments, OPTION_AT);
+    if (!revisions || (has_name && !(history = find_history(session, arguments, error))))
         return EXIT_TROUBLE;
     if (!revisions->count)
         message_print("the index has no revisions; add some with 'sextant index --revisions GLOB'");
@@ -117,6 +146,6 @@ const struct command revisions_command = {
     .examples = "  sextant revisions\n"
                 "  sextant revisions vfs_read\n"
                 "  sextant revisions inode::i_size --rev v5.10     up to that one\n",
-    .options = "path kind limit json db",
+    .options = "at path kind limit json db",
     .answer = answer,
 };

@@ -118,6 +118,33 @@ static bool read_state(struct history_reader *reader, struct symbol_state *state
     return ok;
 }
 
+struct rival_search {
+    const struct entity_info *info;
+    bool is_found;
+};
+
+static bool note_rival(struct source *source G_GNUC_UNUSED, const struct indexed_file *file,
+                       const hit_vector *hits G_GNUC_UNUSED, void *data,
+                       GError **error G_GNUC_UNUSED)
+{
+    struct rival_search *search = data;
+    VECTOR_FOREACH (const struct entity_place, place, &search->info->places)
+        if (strcmp(place->path, file->path) == 0)
+            return true;
+    return search->is_found = true;
+}
+
+bool symbol_history_telling_path(struct snapshot *snapshot, const struct entity_info *info,
+                                 const char **path, GError **error)
+{
+    struct rival_search rivals = {.info = info};
+    struct lookup_request defined = {
+        .name = info->name, .roles = BIT(ROLE_DEF), .kinds = BIT(info->kind), .only_written = true};
+    bool ok = lookup_each(snapshot, &defined, note_rival, &rivals, error);
+    *path = rivals.is_found ? entity_main_place(info)->path : NULL;
+    return ok;
+}
+
 struct symbol_history *symbol_history_new(struct snapshot *snapshot,
                                           const struct symbol_history_request *request,
                                           GError **error)

@@ -5,7 +5,7 @@
 
 #include "git/log.h"
 #include "query/changes/definitions.h"
-#include "query/symbols/lookup.h"
+#include "query/symbols/entities.h"
 #include "snapshot/revisions.h"
 
 struct symbol_history_request {
@@ -26,6 +26,11 @@ typedef struct symbol_history {
     GPtrArray *paths;                   /* by a definition's `file` */
     GHashTable *by_text;                /* owns the definitions */
 } SymbolHistory;
+
+/* Where another file's symbol has the same name, as statics may, only its file tells them apart.
+ * Sets `*path` to that file, borrowed from `info`, or else to NULL. `info` has a definition. */
+bool symbol_history_telling_path(struct snapshot *snapshot, const struct entity_info *info,
+                                 const char **path, GError **error);
 
 /* The snapshot's projects and languages count, but not its revision. The result borrows from it,
  * and the caller owns that; NULL is failure. */

@@ -157,36 +157,15 @@ static struct symbol_history *quick_history(const struct request *request,
                : NULL;
 }
 
-struct rival_search {
-    const struct entity_info *info;
-    bool is_found;
-};
-
-static bool note_rival(struct source *source G_GNUC_UNUSED, const struct indexed_file *file,
-                       const hit_vector *hits G_GNUC_UNUSED, void *data,
-                       GError **error G_GNUC_UNUSED)
-{
-    struct rival_search *search = data;
-    VECTOR_FOREACH (const struct entity_place, place, &search->info->places)
-        if (strcmp(place->path, file->path) == 0)
-            return true;
-    return search->is_found = true;
-}
-
 bool symbol_revisions_write_row(GString *out, const struct request *request,
                                 const struct entity_info *info, GError **error)
 {
     const revision_vector *revisions = snapshot_revisions(request->snapshot, error);
     if (!revisions || !revisions->count || !info->has_definition || (BIT(info->kind) & LOCAL_KINDS))
         return revisions != NULL;
-    /* Where another file's symbol has the same name, as statics may, only its file tells. */
-    struct rival_search rivals = {.info = info};
-    struct lookup_request defined = {
-        .name = info->name, .roles = BIT(ROLE_DEF), .kinds = BIT(info->kind), .only_written = true};
-    if (!lookup_each(request->snapshot, &defined, note_rival, &rivals, error))
+    struct followed_symbol symbol = {info->name, .kind = info->kind};
+    if (!symbol_history_telling_path(request->snapshot, info, &symbol.path, error))
         return false;
-    struct followed_symbol symbol = {
-        info->name, rivals.is_found ? entity_main_place(info)->path : NULL, info->kind};
     g_autoptr(SymbolHistory) history = quick_history(request, &symbol);
     size_t sides[SIDE_COUNT];
     if (history && !symbol_revisions_last_change(history, sides))
