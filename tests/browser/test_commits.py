@@ -154,6 +154,30 @@ class OtherRepositoriesTest(CommitTestCase):
         self.assertEqual(page.one("main p.hint").text, "Not shown: 5 files that the index leaves out.")
         self.assertEqual(["withheld" in row[2] for row in rows(page, "#files")], [False, True, True])
 
+    def test_a_revision_shows_no_text_that_came_after_it(self):
+        repository = Repository(self.tree.root)
+        start = repository.commit("Start", {"gone.c": OLD, "moved.c": GONE * 9, "a.c": b""})
+        repository.commit("Widen", {"gone.c": NEW})
+        repository.git("tag", "v1")
+        slip = repository.commit("Slip", {"gone.c": NEW + b"// secret\n", "moved.c": GONE * 9 + b"// secret\n"})
+        repository.commit("Hide", {"gone.c": None, "moved.c": None, "moved.key": GONE * 9 + b"// secret\n"})
+        self.serve("--exclude", "*.key", "--revisions", "v1")
+        for name in slip, "HEAD", "v1..HEAD~":
+            self.assertNotIn(b"secret", self.server.get("/commit/" + name).body)
+        self.assertEqual(self.server.redirect(f"/commit/{slip}?rev=v1"), f"/commit/{slip}?rev=")
+        self.assertEqual(self.server.get(f"/api/v1/sextant/changes?range={slip}&rev=v1").status, 404)
+        for target in start, start + "?rev=v1":
+            self.assertIn("int half(int n)", self.server.page("/commit/" + target).texts("td.added"))
+
+    def test_a_search_of_messages_finds_a_commit_whose_files_are_gone(self):
+        repository = Repository(self.tree.root)
+        repository.commit("Start", {"a.c": OLD, "gone.c": GONE})
+        drop = repository.commit("Drop the zebra", {"gone.c": None})
+        self.serve()
+        self.assertEqual(self.server.page("/search?hist=zebra").links("#commits a"), ["/commit/" + drop])
+        for query in "hist=zebra+horse", "hist=zebra&path=a.c", "hist=zebra&type=c", "hist=zebra+-drop":
+            self.assertEqual(self.server.page("/search?" + query).all("#commits"), [])
+
     def test_a_name_that_another_branch_had_given_up_withholds_nothing(self):
         repository = Repository(self.tree.root)
         repository.commit("Start", {"a.c": OLD})

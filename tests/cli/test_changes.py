@@ -189,6 +189,8 @@ class Repositories(ChangesTest):
         self.assertEqual(self.changes("v1.0"), ["added first"])
         self.git("merge", "--no-edit", "feature")
         self.assertEqual(self.changes("HEAD"), ["added aside"])
+        self.sextant("index", "--revisions", "v*")
+        self.assertEqual(self.changes("HEAD", "--rev", "v1.0"), ["added first"])
         self.assertIn("unknown revision 'featur'; choose from feature, ", self.refusal("changes", "v1.0..featur"))
         for odd in "--output=x", "HEAD:a.c", "^HEAD", "HEAD~9", "", "a..b..c":
             self.assertIn("unknown revision", self.refusal("changes", "--", odd))

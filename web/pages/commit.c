@@ -1,4 +1,5 @@
 /* /commit/REV, and /commit/A..B. */
+#include "snapshot/revisions.h"
 #include "web/html/history/change_table.h"
 #include "web/html/history/commits.h"
 #include "web/html/history/file_diffs.h"
@@ -174,6 +175,25 @@ static bool write_changes(const struct commit_page *page, struct changeset *file
     return true;
 }
 
+/* A revision's history ends at its commit, so a later one is shown as the work tree sees it. */
+static bool leaves_revision(const struct request *request, const struct commit_range *range,
+                            struct reply *reply)
+{
+    if (!snapshot_revision(request->snapshot))
+        return false;
+    snapshot_pause(request->snapshot);
+    if (commits_are_in_history(range->repository, (const char *const *)range->commits,
+                               git_deadline()))
+        return false;
+    GString *target = reply_redirect(reply);
+    g_autofree char *ids =
+        range->log ? g_strdup(range->commits[SIDE_NEW])
+                   : g_strconcat(range->commits[SIDE_OLD], "..", range->commits[SIDE_NEW], NULL);
+    commit_page_url(target, request, range->repository->folder, ids);
+    html_markup(target, strchr(target->str, '?') ? "&rev=" : "?rev=");
+    return true;
+}
+
 bool page_commit(const struct request *request, struct reply *reply, GError **error)
 {
     const char *folder = request_argument(request, "repository");
@@ -185,6 +205,8 @@ bool page_commit(const struct request *request, struct reply *reply, GError **er
     g_autoptr(CommitRange) range = commit_range_new(request->snapshot, &asked, error);
     if (!range)
         return false;
+    if (leaves_revision(request, range, reply))
+        return true;
     bool is_side_by_side = g_strcmp0(request_argument(request, "format"), "s") == 0;
     g_autoptr(GString) url = g_string_new(NULL);
     struct commit_page page = {reply, request, range,

@@ -113,6 +113,15 @@ static bool has_commit(const struct file_survey *survey, const char *id, bool *a
                                        answer, error));
 }
 
+/* A revision cannot tell what to withhold of a later commit: it does not know where files went. */
+static bool is_past_revision(const struct file_survey *survey)
+{
+    bool is_revision = snapshot_revision(survey->files->snapshot) != NULL;
+    snapshot_pause(survey->files->snapshot);
+    return survey->is_kept_to_index && is_revision &&
+           !commits_are_in_history(survey->repository, survey->commits, survey->files->deadline);
+}
+
 static bool add_submodule(const struct file_survey *outer, const struct raw_change *change,
                           GError **error)
 {
@@ -131,7 +140,7 @@ static bool add_submodule(const struct file_survey *outer, const struct raw_chan
         if (!has_commit(&inner, file.blobs[side], &is_at_hand, error))
             return false;
     }
-    if (is_at_hand)
+    if (is_at_hand && !is_past_revision(&inner))
         return add_commits(inner, error);
     g_autofree char *inside = g_strconcat(change->name, "/.gitmodules", NULL);
     const char *why = NULL;
@@ -197,13 +206,9 @@ static bool add_commits(struct file_survey survey, GError **error)
         g_propagate_error(error, g_steal_pointer(&problem));
     if (!output || !(survey.rules = left_out_new(survey.files->snapshot, survey.repository, error)))
         return false;
-    survey.is_in_history = survey.is_kept_to_index;
-    for (enum side side = SIDE_OLD; side < SIDE_COUNT && survey.is_in_history; side++) {
-        const char *id = survey.commits[side];
-        g_autofree char *found =
-            id ? repository_resolve(survey.repository, id, survey.files->deadline, NULL) : NULL;
-        survey.is_in_history &= found || !id;
-    }
+    survey.is_in_history =
+        survey.is_kept_to_index &&
+        commits_are_in_history(survey.repository, survey.commits, survey.files->deadline);
     g_autoptr(raw_change_vector) changes = raw_change_vector_new();
     struct slice rest = git_output(output);
     for (struct raw_change change; raw_change_next(&rest, &change);)
@@ -327,6 +332,12 @@ struct changeset *changeset_of_range(struct snapshot *snapshot, const struct com
                                  own,
                                  {range->commits[SIDE_OLD], range->commits[SIDE_NEW]},
                                  .is_kept_to_index = request->is_kept_to_index};
+    if (is_past_revision(&survey)) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND,
+                    "'%s' is not in the history of revision %s; ask without a revision",
+                    request->text, snapshot_revision(snapshot)->name);
+        return NULL;
+    }
     if (!add_commits(survey, error))
         return NULL;
     vector_sort(&files->files, compare_paths);

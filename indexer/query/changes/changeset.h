@@ -65,7 +65,8 @@ bool changeset_file_load(struct changeset *files, struct changeset_file *file,
                          struct source *const sources[SIDE_COUNT], GError **error);
 
 /* For each file with no present path, sets an item of `holders` to the name of the newest indexed
- * revision that has it; the others stay NULL. The names last until snapshot_end. */
+ * revision that holds each of its texts, as its file at that path or in that file's history. The
+ * others stay NULL. The names last until snapshot_end. */
 bool changeset_find_holders(const struct changeset *files, const char **holders, GError **error);
 
 #endif

@@ -5,6 +5,7 @@
 #include "measure/measures.h"
 #include "query/changes/changeset.h"
 #include "query/files/file_history.h"
+#include "query/files/repositories.h"
 #include "snapshot/files.h"
 #include "snapshot/revisions.h"
 #include "snapshot/source_buffer.h"
@@ -76,6 +77,39 @@ bool changeset_file_load(struct changeset *files, struct changeset_file *file,
     return true;
 }
 
+/* Whether `held`, a file of the revision that ends at the repository's head, is that blob. */
+static bool is_blob(const struct changeset *files, const struct repository *repository,
+                    const struct indexed_file *held, const char *id)
+{
+    struct git_object blob = {0};
+    g_strlcpy(blob.id, id, sizeof blob.id);
+    if (!objects_measure(files->measurer, repository->top, (struct git_object *[]){&blob}, 1,
+                         NULL) ||
+        blob.size != held->size)
+        return false;
+    g_autofree char *name = repository_name_of(repository, held->path);
+    g_autofree char *expression = g_strconcat(repository->head, ":", name, NULL);
+    g_autofree char *found =
+        repository_ask(repository, GIT_ARGUMENTS("rev-parse", "--quiet", "--verify", expression),
+                       files->deadline, NULL);
+    return g_strcmp0(found, id) == 0;
+}
+
+/* The same path is not enough: a secret may have entered the file after the revision. */
+static bool holds_texts(const struct changeset *files, const struct changeset_file *file,
+                        struct snapshot *revision, const struct indexed_file *held)
+{
+    g_autoptr(Repository) repository =
+        query_repository_of(revision, held->path, files->deadline, NULL);
+    snapshot_pause(files->snapshot);
+    bool holds = repository != NULL;
+    for (enum side side = SIDE_OLD; holds && side < SIDE_COUNT; side++)
+        holds = !file->blobs[side] || is_blob(files, repository, held, file->blobs[side]) ||
+                commits_are_in_history(repository, (const char *[]){file->commits[side], NULL},
+                                       files->deadline);
+    return holds;
+}
+
 static bool find_held(const struct changeset *files, const struct indexed_revision *revision,
                       const char **holders, GError **error)
 {
@@ -89,7 +123,8 @@ static bool find_held(const struct changeset *files, const struct indexed_revisi
         g_autoptr(file_vector) found =
             other ? snapshot_file(other, changeset_file_path(file), error) : NULL;
         ok = found != NULL;
-        holders[i] = found && found->count ? revision->name : NULL;
+        if (found && found->count && holds_texts(files, file, other, found->items))
+            holders[i] = revision->name;
     }
     snapshot_free(other);
     return ok;

@@ -46,6 +46,18 @@ static bool is_reached(const struct repository *repository, const char *id, GPtr
     return unreached != NULL;
 }
 
+bool commits_are_in_history(const struct repository *repository,
+                            const char *const commits[SIDE_COUNT], int64_t deadline)
+{
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
+        g_autofree char *found =
+            commits[side] ? repository_resolve(repository, commits[side], deadline, NULL) : NULL;
+        if (commits[side] && !found)
+            return false;
+    }
+    return true;
+}
+
 bool commit_is_indexed(struct snapshot *snapshot, const struct repository *repository,
                        const char *id, int64_t deadline, bool *is_indexed, GError **error)
 {
@@ -99,6 +111,19 @@ static char *find_indexed(const struct range_reader *reader, const struct reposi
     return repository_find_commit(repository, expression, deadline, error);
 }
 
+/* As repository_find_commit, but in a revision HEAD is that revision's commit. */
+static char *find_any(const struct range_reader *reader, const struct repository *repository,
+                      const char *name, GError **error)
+{
+    size_t length = strcspn(name, "~^");
+    bool is_own_head = snapshot_revision(reader->snapshot) &&
+                       slice_equal((struct slice){name, length}, slice_of("HEAD"));
+    g_autofree char *expression =
+        is_own_head ? g_strconcat(repository->head, name + length, NULL) : g_strdup(name);
+    snapshot_pause(reader->snapshot);
+    return repository_find_commit(repository, expression, reader->request->deadline, error);
+}
+
 /* Leaves `*found` NULL if the repository lacks a name. */
 static bool try_repository(struct range_reader *reader, struct repository *repository,
                            struct commit_range **found, GError **error)
@@ -120,9 +145,7 @@ static bool try_repository(struct range_reader *reader, struct repository *repos
         if (!name)
             continue;
         range->commits[side] =
-            request->is_kept_to_index
-                ? find_indexed(reader, repository, name, error)
-                : repository_find_commit(repository, name, request->deadline, error);
+            (request->is_kept_to_index ? find_indexed : find_any)(reader, repository, name, error);
         if (!range->commits[side])
             return false;
         if (!*range->commits[side]) {

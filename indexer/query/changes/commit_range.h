@@ -30,6 +30,10 @@ struct commit_range *commit_range_new(struct snapshot *snapshot,
 void commit_range_free(struct commit_range *range);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommitRange, commit_range_free)
 
+/* Whether the repository's head is known to descend from each of `commits` that is not NULL. */
+bool commits_are_in_history(const struct repository *repository,
+                            const char *const commits[SIDE_COUNT], int64_t deadline);
+
 /* Sets `*is_indexed` to whether the recorded commit, or an indexed revision, descends from `id`. */
 bool commit_is_indexed(struct snapshot *snapshot, const struct repository *repository,
                        const char *id, int64_t deadline, bool *is_indexed, GError **error);
