@@ -386,6 +386,18 @@ class Repositories(RevisionsTest):
         self.assertEqual(self.names("--rev", "v2", "--project", "q"), ["q_v2"])
         self.assertIn("in revision v1: unknown project 'q'", self.refusal("def", "x", "--rev", "v1", "--project", "q"))
 
+    def test_a_tag_of_one_project_removes_nothing_from_another(self):
+        shutil.rmtree(self.tree / ".git")
+        for second, (tag, text) in enumerate({"p1": "int n = 1;", "q1": "int n;", "p2": "int n = 2;", "q2": ""}.items()):
+            self.git("init", tag[0])
+            with mock.patch.dict(os.environ, GIT_COMMITTER_DATE=f"{1700000000 + second} +0000"):
+                self.release(tag, {"a.c": text + "\n"}, tag[0])
+        self.sextant("index", "--projects", "--revisions", "refs/tags/*")
+        self.assertEqual(
+            self.fields("revision change path", "revisions", "n"),
+            [("p1", "added", "p/a.c"), ("q1", "added", "q/a.c"), ("p2", "changed", "p/a.c"), ("q2", "removed", "q/a.c")],
+        )
+
     def test_a_root_inside_a_repository_with_long_ids(self):
         shutil.rmtree(self.tree / ".git")
         self.git("init", "--object-format=sha256")

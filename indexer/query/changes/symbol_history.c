@@ -92,6 +92,18 @@ static const hashed_definition_vector *definitions_in(struct history_reader *rea
     return source_check(reader->source, error) ? selected : NULL;
 }
 
+/* A tag of one project says nothing about another's definitions. */
+static void find_standing(const struct symbol_history *history, struct snapshot *revision,
+                          struct symbol_state *state)
+{
+    vector_append(&state->standing, state->definitions.items, state->definitions.count);
+    if (!state->revision || state == history->states.items)
+        return;
+    VECTOR_FOREACH (const struct hashed_definition, earlier, &state[-1].standing)
+        if (!query_repository_folder(revision, symbol_history_path(history, earlier)))
+            *vector_push(&state->standing) = *earlier;
+}
+
 static bool read_state(struct history_reader *reader, struct symbol_state *state, GError **error)
 {
     const struct lookup_request *asked = &reader->request->asked;
@@ -111,6 +123,8 @@ static bool read_state(struct history_reader *reader, struct symbol_state *state
         if ((ok = found != NULL))
             vector_append(&state->definitions, found->items, found->count);
     }
+    if (ok)
+        find_standing(reader->history, other, state);
     ok = ok && snapshot_confirm(other, error);
     source_free(reader->source);
     lookup_free(lookup);
@@ -166,8 +180,7 @@ struct symbol_history *symbol_history_new(struct snapshot *snapshot,
             (struct symbol_state){.revision = i < revisions->count ? &revisions->items[i] : NULL};
         if (!read_state(&reader, state, error))
             return NULL;
-        definitions_compare(i ? &state[-1].definitions : &nothing, &state->definitions,
-                            &state->changes);
+        definitions_compare(i ? &state[-1].standing : &nothing, &state->standing, &state->changes);
     }
     return g_steal_pointer(&history);
 }
@@ -176,6 +189,7 @@ void symbol_history_free(struct symbol_history *history)
 {
     VECTOR_FOREACH (struct symbol_state, state, &history->states) {
         vector_release(&state->definitions);
+        vector_release(&state->standing);
         vector_release(&state->changes);
     }
     vector_release(&history->states);
@@ -210,6 +224,21 @@ static bool find_committed_lines(struct snapshot *snapshot, const struct reposit
     definition->first_line = nearest->first_line;
     definition->last_line = nearest->last_line;
     return true;
+}
+
+const struct symbol_state *symbol_state_before(const struct symbol_history *history,
+                                               const struct symbol_state *state,
+                                               const struct hashed_definition *old)
+{
+    for (size_t i = 0; !old && i < state->changes.count; i++)
+        old = state->changes.items[i].old;
+    for (const struct symbol_state *earlier = state; old && earlier > history->states.items;) {
+        earlier--;
+        VECTOR_FOREACH (const struct hashed_definition, own, &earlier->definitions)
+            if (own->file == old->file)
+                return earlier;
+    }
+    return state - (state > history->states.items);
 }
 
 struct log *symbol_history_commits(const struct symbol_history *history, struct snapshot *snapshot,

@@ -1,5 +1,6 @@
 /* In which indexed revisions a name's definitions appeared, changed and went. Each revision is
- * compared with the one that is listed before it. */
+ * compared with the one that is listed before it; of several repositories, each with the last one
+ * that it is part of. */
 #ifndef SEXTANT_QUERY_CHANGES_SYMBOL_HISTORY_H
 #define SEXTANT_QUERY_CHANGES_SYMBOL_HISTORY_H
 
@@ -18,6 +19,7 @@ struct symbol_history_request {
 struct symbol_state {
     const struct indexed_revision *revision; /* NULL for the work tree */
     hashed_definition_vector definitions;    /* their strings are the history's */
+    hashed_definition_vector standing;       /* those, and earlier ones of repositories it lacks */
     definition_change_vector changes;        /* from the state before */
 };
 
@@ -45,6 +47,12 @@ static inline const char *symbol_history_path(const struct symbol_history *histo
 {
     return history->paths->pdata[definition->file];
 }
+
+/* The state that the old side of one of `state`'s changes is in; with NULL, of its first that has
+ * one. Failing that it is the state before, or for the first state that itself. */
+const struct symbol_state *symbol_state_before(const struct symbol_history *history,
+                                               const struct symbol_state *state,
+                                               const struct hashed_definition *old);
 
 /* The newest `limit` commits that changed its lines, up to that state's commit. The caller owns the
  * log; NULL is failure, mostly of the domain HISTORY_ERROR. */

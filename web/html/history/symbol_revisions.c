@@ -79,7 +79,8 @@ static void write_change(GString *out, const struct request *request,
     const struct hashed_definition *definition = change_subject(change);
     const char *path = symbol_history_path(history, definition);
     html_markup(out, " <a href=\"");
-    symbol_state_url(out, request, change->new ? state : state - 1, path);
+    symbol_state_url(out, request,
+                     change->new ? state : symbol_state_before(history, state, change->old), path);
     url_end(out, request);
     g_string_append_printf(out, "#%u\">", definition->line);
     html_text(out, slice_of(path));
@@ -92,8 +93,8 @@ void symbol_revisions_write_changes(GString *out, const struct request *request,
                                     const struct symbol_history *history, size_t shown)
 {
     size_t count = 0;
-    VECTOR_FOREACH (const struct symbol_state, state, &history->states)
-        count += state->changes.count;
+    for (size_t i = 0; i < history->states.count; i++)
+        count += history->states.items[i].changes.count;
     struct folded_list list = folded_list(out, count, shown, CHANGES_MAX);
     for (size_t i = history->states.count; i-- > 0;) {
         const struct symbol_state *state = &history->states.items[i];
@@ -138,8 +139,10 @@ void symbol_revisions_write_form(GString *out, const struct request *request,
 bool symbol_revisions_last_change(const struct symbol_history *history, size_t sides[SIDE_COUNT])
 {
     for (size_t i = history->states.count; i-- > 0;) {
-        if (history->states.items[i].changes.count) {
-            sides[SIDE_OLD] = i - (i > 0);
+        const struct symbol_state *state = &history->states.items[i];
+        if (state->changes.count) {
+            sides[SIDE_OLD] =
+                (size_t)(symbol_state_before(history, state, NULL) - history->states.items);
             sides[SIDE_NEW] = i;
             return true;
         }

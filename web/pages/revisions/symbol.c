@@ -29,8 +29,10 @@ static bool read_state_argument(struct revisions_page *page, enum side side, GEr
     const char *name = request_argument(page->request, side == SIDE_OLD ? "r1" : "r2");
     size_t work_tree = page->history->states.count - 1;
     if (!name || strcmp(name, symbol_state_argument(vector_last(&page->history->states))) == 0) {
+        const struct symbol_state *before =
+            symbol_state_before(page->history, state_on(page, SIDE_NEW), NULL);
         page->sides[side] =
-            name || side == SIDE_NEW ? work_tree : MAX(page->sides[SIDE_NEW], 1) - 1;
+            name || side == SIDE_NEW ? work_tree : (size_t)(before - page->history->states.items);
         return true;
     }
     const struct indexed_revision *revision =
