@@ -212,6 +212,14 @@ int /*=other.step*/step(void) { return /*public*/public(); }
         self.assertEqual(self.fields("path line resolved", "def", "--at", "events.h:4:16"), [("events.h", 3, False)])
         self.assertNotIn("events.h", self.fields("path", "def", "--at", "events.h:8:16"))
 
+    def test_a_static_overload_does_not_make_the_others_static(self):
+        self.index({
+            "run.h": "void run(int);\n",
+            "run.cc": '#include "run.h"\nstatic void run();\nvoid run(int) {}\n',
+            "user.cc": '#include "run.h"\nvoid f() { run(1); }\n',
+        })
+        self.assertEqual(self.fields("path line", "def", "--at", "user.cc:2:12"), [("run.cc", 3)])
+
     def test_a_macro_in_a_struct_may_be_asked_for_as_its_member(self):
         self.index({"socket.c": "struct socket { int raw;\n#define family raw\n};\nint f(struct socket *s) { return s->family; }\n"})
         self.assertEqual(self.fields("line", "def", "socket::family"), [2])

@@ -223,7 +223,9 @@ static bool has_internal_linkage(struct resolver *resolver, struct declaration *
     FOREACH_DECLARATION (other, others)
         if (other->role == ROLE_DECL && other->kind == declaration->kind &&
             other->scope == declaration->scope && other != declaration &&
-            declaration_says(resolver, other, TOKEN_STATIC))
+            declaration_says(resolver, other, TOKEN_STATIC) &&
+            (!file_is_cxx(other->file) || declaration_signature(resolver, other)->text ==
+                                              declaration_signature(resolver, declaration)->text))
             return true;
     return false;
 }
