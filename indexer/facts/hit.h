@@ -20,7 +20,7 @@ struct hit {
     const char *made_by;   /* the macros, for one that no record holds; else NULL */
     const char *made_name; /* qualified, beside `made_by` */
     const char *note;      /* what the answer says of it, such as "via ops::read"; or NULL */
-    const void *row; /* the answer's own record of it, or NULL */
+    const void *row;       /* the answer's own record of it, or NULL */
     bool is_dynamic;       /* these two as in struct entity_use */
     bool is_implicit;
     bool is_unsure;              /* it may mean the symbol that was asked for, or another */

@@ -48,9 +48,11 @@ static inline void *vector_grow(void *items, size_t *capacity, size_t needed, si
                                                 sizeof *(vector)->items))                      \
          : (void)0)
 
-/* Appends an uninitialised item, and gives its address. */
-#define vector_push(vector) \
-    (vector_reserve(vector, (vector)->count + 1), &(vector)->items[(vector)->count++])
+/* Appends an uninitialised item, and gives its address. The test is for static analysers, which do
+ * not know that a vector with room has items. */
+#define vector_push(vector)                       \
+    (vector_reserve(vector, (vector)->count + 1), \
+     (vector)->items ? (void)0 : __builtin_unreachable(), &(vector)->items[(vector)->count++])
 
 /* Appends `more` items from the array `from`. */
 #define vector_append(vector, from, more)                                               \

@@ -159,26 +159,24 @@ void symbol_write_choices(GString *out, const struct request *request,
     }
 }
 
-struct symbol_place {
-    const struct entity_info *info;
-    const struct entity_place *place;
-};
-
 void symbol_write_definitions(GString *out, const struct request *request,
                               const entity_info_vector *infos)
 {
-    VECTOR(struct symbol_place) definitions = {0};
-    VECTOR_FOREACH (const struct entity_info, info, infos)
-        VECTOR_FOREACH (const struct entity_place, place, &info->places)
-            if (place->role == entity_main_place(info)->role)
-                *vector_push(&definitions) = (struct symbol_place){info, place};
-    for (struct folded_list list = folded_list(out, definitions.count, CHOICES_SHOWN, ROWS_MAX);
+    g_autoptr(GPtrArray) places = g_ptr_array_new();
+    g_autoptr(GPtrArray) symbols = g_ptr_array_new(); /* for each place */
+    VECTOR_FOREACH (struct entity_info, info, infos) {
+        VECTOR_FOREACH (struct entity_place, place, &info->places) {
+            if (place->role == entity_main_place(info)->role) {
+                g_ptr_array_add(places, place);
+                g_ptr_array_add(symbols, info);
+            }
+        }
+    }
+    for (struct folded_list list = folded_list(out, places->len, CHOICES_SHOWN, ROWS_MAX);
          folded_list_next(&list);) {
-        const struct symbol_place *definition = &definitions.items[list.index];
-        write_line_at(out, request, definition->place);
+        write_line_at(out, request, places->pdata[list.index]);
         html_markup(out, " <small>");
-        write_symbol(out, request, definition->info, definition->place);
+        write_symbol(out, request, symbols->pdata[list.index], places->pdata[list.index]);
         html_markup(out, "</small>");
     }
-    vector_release(&definitions);
 }

@@ -28,10 +28,9 @@ bool query_implementations(struct snapshot *snapshot, const struct lookup_reques
                            size_t files, struct implementations *found, GError **error);
 void implementations_release(struct implementations *found);
 
-/* Replaces the contents of `hits` with the definitions of those in a loaded file. The `row` of each is
- * its struct implementation. */
-void implementations_in(const struct implementations *found, struct source *source, hit_vector *hits);
-
-
+/* Replaces the contents of `hits` with the definitions of those in a loaded file. The `row` of each
+ * is its struct implementation. */
+void implementations_in(const struct implementations *found, struct source *source,
+                        hit_vector *hits);
 
 #endif

@@ -63,7 +63,7 @@ static uint32_t declaration_end(struct source *source, const struct hit *hit)
             end = code.next++->kind == SPAN_COMMENT ? end : at;
             continue;
         }
-        char byte = is_quoted(code.text, at) ? 'x' : code.text.data[at];
+        char byte = (char)(is_quoted(code.text, at) ? 'x' : code.text.data[at]);
         if ((byte == '\n' || byte == '\r') && depth == 0 && ends_with_line &&
             !is_continued(code.text, at, code.text.data[end]))
             break;

@@ -414,10 +414,10 @@ static bool widen(struct expression *value)
     enum token_kind before = kind_at(tokens, value->first - 1),
                     after = kind_at(tokens, value->last + 1);
     int group = before == TOKEN_CLOSE_PAREN ? partner_of(tokens, value->first - 1) : LOST;
+    if (after == TOKEN_OPEN_PAREN || token_selects_member(after))
+        return false;
     if (after == TOKEN_OPEN_BRACKET)
         value->last = partner_of(tokens, value->last + 1);
-    else if (after == TOKEN_OPEN_PAREN || token_selects_member(after))
-        return false;
     else if (token_selects_member(before)) /* object->*method */
         value->first = chain_start(tokens, value->first - 2);
     else if (before == TOKEN_STAR || before == TOKEN_AMPERSAND)

@@ -1,4 +1,5 @@
-struct class {
+struct class
+{
     int private;
     void *virtual;
 };

@@ -1,6 +1,7 @@
 #ifdef __cplusplus
-class Wrapper {
-public:
+class Wrapper
+{
+  public:
     bool ready() const;
 };
 #endif
