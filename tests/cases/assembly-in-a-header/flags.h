@@ -1,5 +1,5 @@
 #ifdef __ASSEMBLY__
-.macro	save_flags, to:req
+	.macro	save_flags, to:req
 	mrs	\to, daif
 	.endm
 
@@ -12,7 +12,7 @@
 .endm
 #else
 static struct step first = {
-    .macro = expand,
+	.macro = expand,
 };
 int read_flags(void);
 #endif

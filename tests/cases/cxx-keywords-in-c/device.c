@@ -1,5 +1,4 @@
-struct class
-{
+struct class {
     int private;
     void *virtual;
 };

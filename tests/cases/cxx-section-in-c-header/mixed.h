@@ -1,7 +1,6 @@
 #ifdef __cplusplus
-class Wrapper
-{
-  public:
+class Wrapper {
+public:
     bool ready() const;
 };
 #endif

@@ -3,17 +3,16 @@ int tool_main(count, values)
 #else
 int main(count, values)
 #endif
-int count;
-char **values;
+    int count;
+    char **values;
 {
     return count;
 }
 
-#if defined(PROTOTYPES) && LEVEL > 1
+#if defined(PROTOTYPES) && LEVEL   >  1
 static long scale(long amount, int by)
 #elif defined OLD || ANCIENT
-static long scale(amount, by)
-long amount;
+static long scale(amount, by) long amount;
 #else
 static int scale(int amount)
 #endif
@@ -28,7 +27,7 @@ static int scale(int amount)
 }
 
 #if defined(ASSEMBLY)
-error : this needs match.S or match32.asm
+    error: this needs match.S or match32.asm
 #endif
 
-                              position_t origin;
+position_t origin;

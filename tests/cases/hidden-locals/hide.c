@@ -1,26 +1,15 @@
 int pick(int first
 #ifdef WIDE
-         ,
-         long wide
+         , long wide
 #else
-         ,
-         int narrow
+         , int narrow
 #endif
-)
+         )
 {
     int n = wide + narrow;
-    {
-        extern int n;
-        use(n);
-    }
-    {
-        enum { n };
-        use(n);
-    }
-    {
-        typedef int n;
-        n inner;
-    }
+    { extern int n; use(n); }
+    { enum { n }; use(n); }
+    { typedef int n; n inner; }
     use(offsetof(struct row, n), container_of(first, struct row, n));
     (ops->run)(n);
     ops->table[n](first);

@@ -1,6 +1,7 @@
 HOOK(int, 0, file_open, struct file *file)
 
-TRACE_EVENT(wakeup, PROTO(struct task *task, int cpu),
+TRACE_EVENT(wakeup,
+            PROTO(struct task *task, int cpu),
             ASSIGN(int target = cpu; entry->id = task->id;));
 
 PROBE(on_exit, struct task *task)
@@ -16,14 +17,10 @@ int total(struct list *items)
 {
     int sum = 0;
     FOREACH(const struct item *item, items)
-    sum += item->size;
+        sum += item->size;
     for_each_cpu(sum) *cursor = 0;
-    list_for_each(node, items)
-    {
-        int twice = ({
-            int once = node->size;
-            once * 2;
-        });
+    list_for_each(node, items) {
+        int twice = ({ int once = node->size; once * 2; });
     }
     return sum;
 }

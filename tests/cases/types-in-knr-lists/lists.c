@@ -1,7 +1,7 @@
-static void put(TYPE(short) value, TYPE(char *) out)
+static void put(TYPE(short) value, TYPE(char *)out)
 #ifdef NO_PROTOTYPES
     short value;
-char *out;
+    char *out;
 #endif
 {
     *out = value;

@@ -1,6 +1,6 @@
 static const struct option options[] = {
     {"open"},
-};
+  };
 
 int open_gate(int force)
 {
@@ -8,14 +8,14 @@ int open_gate(int force)
     if (force > 1) {
 #endif
 #ifndef STRICT
-        if (force) {
+    if (force) {
 #endif
-            return 1;
-        }
-        return 0;
+        return 1;
     }
+    return 0;
+}
 
-    int close_gate(int force)
-    {
-        return force;
-    }
+int close_gate(int force)
+{
+    return force;
+}

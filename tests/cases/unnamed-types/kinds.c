@@ -25,8 +25,6 @@ struct header {
 int pick(void)
 {
     enum { LEFT, RIGHT } side = RIGHT;
-    struct {
-        int base;
-    } best = {.base = side};
+    struct { int base; } best = {.base = side};
     return best.base;
 }
