@@ -21,7 +21,7 @@ function findProgram(name) {
 }
 
 export function launchBrowser() {
-  if (!IS_FIREFOX) return playwright.chromium.launch({ executablePath: findProgram("chromium") });
+  if (!IS_FIREFOX) return playwright.chromium.launch({ executablePath: findProgram("chromium-headless-shell") });
   // Playwright's `firefox` needs a patched build; this one speaks WebDriver BiDi to Debian's. It
   // cannot follow a page out of the back-forward cache, which it turns off in Chromium too.
   return playwright._bidiFirefox.launch({
