@@ -77,17 +77,21 @@ class Comments(TreeTest):
         "a.py": 'def grow(by: int = ":",\n         to={1: 2}) -> int:  # noqa\n    r"""Grows.\n\n    Twice."""\n'
         "# Shrinks.\ndef shrink():\n    'no docstring'.strip()\n",
         "a.rs": "/// A shelf.\n#[derive(Debug)]\n  #[repr(C)]\nstruct Shelf;\n",
+        "a.lua": "--- Opens.\n-- - twice\nfunction open() end\n--[=[ Shuts\n  a[1]. ]=]\nlocal function shut() end\n",
     }
 
     def test_each_language_has_its_place_for_them(self):
-        for name, comment in {"grow": "Grows.\n\nTwice.", "shrink": "Shrinks.", "Shelf": "A shelf."}.items():
+        comments = {"grow": "Grows.\n\nTwice.", "shrink": "Shrinks.", "Shelf": "A shelf.",
+                    "open": "Opens.\n- twice", "shut": "Shuts\na[1]."}
+        for name, comment in comments.items():
             self.assertEqual(self.fields("comment", "info", name), [comment])
 
 
 class AsSaved(TreeTest):
     def test_line_ends_and_encodings_change_nothing(self):
         script = "#!/bin/sh\n# café\nrun() {\n  local a=1 \\\n    b=2\n  echo $b\n}\n"
-        for suffix, text in ((".py", PYTHON), ("", script)):
+        lua = "#!/usr/bin/lua\n--[[ café\n]]\nfunction M.run(a) -- b\n  return a .. 'x\\\ny', b\nend\n"
+        for suffix, text in ((".py", PYTHON), ("", script), (".lua", lua)):
             forms = {
                 "crlf": text.replace("\n", "\r\n").encode(),
                 "cr": text.replace("\n", "\r").encode(),

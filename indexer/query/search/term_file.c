@@ -10,8 +10,8 @@
 static const struct {
     const char *name, *extensions;
 } text_types[] = {
-    {"csharp", "cs"},  {"fortran", "f,f90,f95"}, {"json", "json"},    {"lua", "lua"},
-    {"perl", "pl,pm"}, {"ruby", "rb"},           {"xml", "xml,html"}, {"yaml", "yaml,yml"},
+    {"csharp", "cs"}, {"fortran", "f,f90,f95"}, {"json", "json"},     {"perl", "pl,pm"},
+    {"ruby", "rb"},   {"xml", "xml,html"},      {"yaml", "yaml,yml"},
 };
 
 /* `list` has commas between extensions, which may start with their dot. */

@@ -42,16 +42,30 @@ char *definition_parameters(struct source *source, const struct hit *definition)
     return g_string_free(list, depth > 0);
 }
 
+/* Removes the brackets of a long comment of Lua, such as `--[=[ text ]=]`. */
+static void strip_long_brackets(char *comment)
+{
+    if (!g_str_has_prefix(comment, "--["))
+        return;
+    char *open = comment + strlen("--");
+    size_t width = strspn(open + 1, "=") + strlen("[[");
+    if (open[width - 1] != '[' || strlen(open) < 2 * width)
+        return;
+    open[strlen(open) - width] = '\0';
+    memmove(open, open + width, strlen(open + width) + 1);
+}
+
 static void append_stripped(GString *out, struct slice text, struct span span)
 {
     g_autofree char *comment = g_strndup(text.data + span.start, span.end - span.start);
     if (g_str_has_prefix(comment, "/*") && g_str_has_suffix(comment + 2, "*/"))
         comment[strlen(comment) - 2] = '\0';
+    strip_long_brackets(comment);
     struct slice lines = slice_of(comment);
     for (size_t at = 0; at < lines.length; at = next_line_from(lines, at)) {
         g_autofree char *line = g_strndup(comment + at, line_end_from(lines, at) - at);
         const char *words = g_strstrip(line);
-        words += strspn(words, at ? "*" : *words == '/' ? "/*!<" : "#;");
+        words += strspn(words, at ? "*" : *words == '/' ? "/*!<" : *words == '-' ? "-" : "#;");
         words += *words == ' ';
         if (*words || out->len)
             g_string_append_printf(out, "%s\n", words);
