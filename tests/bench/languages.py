@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the languages other than C and C++ on real trees, beside Universal Ctags.
 
-  found    the share of ctags' functions and types that Sextant has on the same line
+  found    the share of ctags' tags that Sextant defines; truth/ctags.py maps the kinds
   speed    MB of the language's files a second of CPU time, each tool with one thread
   damage   the share of definitions, outside the one that was broken, that keep their kind and
            scope when a file loses a bracket or a line, or gains a stray token
@@ -18,42 +18,10 @@ import tempfile
 from collections import Counter, defaultdict
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
 from timing.measure import Command, race, run
-from truth import python_scopes
-
-
-class Peer(NamedTuple):
-    language: str  # as ctags calls it
-    kinds: str  # its functions and types
-    by_name: bool = False  # its lines are not those of the names, so any in the file will do
-
-
-PEERS = {
-    "assembly": Peer("Asm", "label macro type", by_name=True),
-    "bash": Peer("Sh", "function"),
-    "cuda": Peer("CUDA", "function struct union enum typedef", by_name=True),
-    "go": Peer("Go", "func struct interface type talias methodSpec"),
-    "java": Peer("Java", "method class interface enum annotation"),
-    "javascript": Peer("JavaScript", "function method class generator getter setter"),
-    "objective-c": Peer("ObjectiveC", "method class protocol", by_name=True),
-    "opencl": Peer("C", "function struct union enum typedef"),
-    "python": Peer("Python", "function member class"),
-    "rust": Peer("Rust", "function method struct enum interface typedef macro"),
-    "typescript": Peer("TypeScript", "function method class interface enum alias generator"),
-}
-OUR_KINDS = "function class struct union enum typedef interface trait macro".split()
-
-
-class Name(NamedTuple):
-    path: str
-    line: int
-    column: int
-    name: str
-    role: str
-    kind: str | None
-    scope: str | None
+from truth import ctags, python_scopes
+from truth.ctags import Name
 
 
 def index(sextant: Path, root: Path, language: str) -> tuple[list[str], list[Name]]:
@@ -75,63 +43,6 @@ def index(sextant: Path, root: Path, language: str) -> tuple[list[str], list[Nam
             return paths, [Name(*row) for row in rows]
 
 
-def ctags_command(root: Path, language: str, listing: Path) -> Command:
-    options = ["--quiet", "--options=NONE", f"--language-force={PEERS[language].language}"]
-    options += ["--extras=-{anonymous}", "--sort=no", "-x", "--_xformat=%F\t%n\t%K\t%N"]
-    return Command(["ctags", *options, "-L", str(listing)], root, dict(os.environ))
-
-
-def line_of(root: Path, path: str, number: int) -> str:
-    return os.fsdecode((root / path).read_bytes().splitlines()[number - 1].strip())
-
-
-def no_definition(kind: str, name: str, line: str) -> str | None:
-    """Why a tag is neither a named function nor a type, if so."""
-    if kind == "label" and not re.match(rf"\s*[.$@%]*{re.escape(name)}\s*:", line):
-        return "a word at the margin, with no colon"
-    if name == "__launch_bounds__":
-        return "an attribute"
-    if kind == "class" and re.search(rf"{re.escape(name)}\S*\s*[:=]\s*{{", line):
-        return "object literals, which ctags calls classes"
-    return "construct signatures, which ctags names 'new'" if name == "new" else None
-
-
-def bare(name: str) -> str:
-    """ctags drops a label's dot and an operator's signs, and gives all the parts of a selector."""
-    return re.sub(r"(?<=^operator)\W.*|:.*", "", name.lstrip(".$@%"))
-
-
-def found(root: Path, language: str, listing: Path, names: list[Name], shown: int) -> str:
-    ours = {(n.path, n.line, n.name) for n in names if n.role != "ref" and n.kind in OUR_KINDS}
-    others = {(n.path, n.line, n.name): f"{n.role} {n.kind}" for n in names[::-1]}
-    command = ctags_command(root, language, listing).arguments
-    output = subprocess.check_output(command, cwd=root, stderr=subprocess.DEVNULL)
-    defined = {(n.path, bare(n.name)) for n in names if n.role != "ref" and PEERS[language].by_name}
-    total = 0
-    left_out: Counter[str] = Counter()
-    missed = defaultdict(list)
-    for row in os.fsdecode(output).split("\n")[:-1]:
-        path, line, kind, name = row.split("\t", 3)
-        if kind not in PEERS[language].kinds.split():
-            continue
-        place = (path, int(line), name)
-        # ctags gives the line on which it made up its mind, which may be the next.
-        if place in ours or (path, int(line) - 1, name) in ours or (path, bare(name)) in defined:
-            total += 1
-        elif reason := no_definition(kind, name, line_of(root, path, int(line))):
-            left_out[reason] += 1
-        else:
-            total += 1
-            missed[f"ctags' {kind} is our {others.get(place, 'nothing')}"].append(place)
-    for reason, count in left_out.items():
-        print(f"  {count} left out: {reason}")
-    for reason, places in sorted(missed.items(), key=lambda item: -len(item[1])):
-        print(f"  {len(places)}: {reason}")
-        for path, number, name in places[:: max(1, len(places) // shown)][:shown] if shown else []:
-            print(f"      {path}:{number}: {name}: {line_of(root, path, number)[:100]}")
-    return f"{1 - sum(map(len, missed.values())) / total:.2%} of {total:,}; ours {len(ours):,}"
-
-
 def speed(sextant: Path, root: Path, language: str, listing: Path, paths: list[str]) -> str:
     size = sum((root / path).stat().st_size for path in paths) / 1e6
 
@@ -140,9 +51,8 @@ def speed(sextant: Path, root: Path, language: str, listing: Path, paths: list[s
         options = ["-q", "-j1", "--files-from", str(listing), "--db", str(database)]
         return Command([str(sextant), "index", ".", *options], root, dict(os.environ))
 
-    ours, peer = race(
-        [lambda: run(fresh_index()), lambda: run(ctags_command(root, language, listing))], 3
-    )
+    tagging = Command(ctags.command(language, listing), root, dict(os.environ))
+    ours, peer = race([lambda: run(fresh_index()), lambda: run(tagging)], 3)
     return f"{size:.1f} MB, {size / ours.cpu:.1f} MB/s, ctags {size / peer.cpu:.1f} MB/s"
 
 
@@ -203,7 +113,7 @@ def main() -> None:
             listing = Path(scratch, "files")
             listing.write_bytes(os.fsencode("".join(f"{path}\n" for path in paths)))
             if "found" in options.sections:
-                print("  found:", found(root, language, listing, names, options.show))
+                print("  found:", ctags.compare(root, language, listing, names, options.show))
             if "speed" in options.sections:
                 print("  speed:", speed(sextant, root, language, listing, paths))
         if "damage" in options.sections:
