@@ -13,7 +13,8 @@ endfunction()
 
 # Reads NAME/language.conf, and adds the language to the tables.
 function(sextant_language name)
-  set(keys package folder types files interpreters queries joins_lines)
+  set(keys package folder types files interpreters queries joins_lines imports modules
+      selectors has_globals family)
   foreach(key IN LISTS keys)
     set(${key} "")
   endforeach()
@@ -46,11 +47,20 @@ function(sextant_language name)
 
   string(APPEND language_rows
     "{\"${name}\", \"${types}\", \"${files}\", \"${interpreters}\", \"${version}\"},\n")
+  if(NOT family)
+    set(family ${name})
+  endif()
+  if(imports)
+    string(TOUPPER ${imports} imports)
+    string(COMPARE EQUAL "${has_globals}" yes has_globals)
+    string(APPEND import_rows "{\"${name}\", \"${family}\", {IMPORT_BY_${imports}, \"${modules}\", "
+                              "\"${selectors}\", .has_globals = ${has_globals}}},\n")
+  endif()
   string(APPEND grammar_heads "const struct TSLanguage *tree_sitter_${name}(void);\n")
   string(COMPARE EQUAL "${joins_lines}" yes joins_lines)
   string(APPEND grammar_rows "{tree_sitter_${name}, \"${query}\", ${joins_lines}},\n")
   list(APPEND grammar_libraries grammar_${name})
-  foreach(table language_rows grammar_heads grammar_rows grammar_libraries query_files)
+  foreach(table language_rows import_rows grammar_heads grammar_rows grammar_libraries query_files)
     set(${table} "${${table}}" PARENT_SCOPE)
   endforeach()
 endfunction()
@@ -60,6 +70,7 @@ function(sextant_write_language_tables)
   list(REMOVE_DUPLICATES query_files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${query_files})
   file(CONFIGURE OUTPUT generated/grammar_languages.inc CONTENT "@language_rows@" @ONLY)
+  file(CONFIGURE OUTPUT generated/import_rules.inc CONTENT "@import_rows@" @ONLY)
   file(CONFIGURE OUTPUT generated/grammar_specs.c @ONLY CONTENT [[
 #include "extract/treesitter/engine.h"
 @grammar_heads@

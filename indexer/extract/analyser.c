@@ -140,6 +140,7 @@ static void summarise(struct analysis *analysis)
 const struct analysis *analyser_run(struct analyser *analyser, struct slice text,
                                     enum language language)
 {
+    analyser->analysis.clauses.count = 0;
     if (language >= LANGUAGE_FIRST_GRAMMAR) {
         engine_run(&analyser->grammars[language - LANGUAGE_FIRST_GRAMMAR], &analyser->analysis,
                    text, language);

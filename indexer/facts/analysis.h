@@ -4,6 +4,7 @@
 #define SEXTANT_FACTS_ANALYSIS_H
 
 #include "facts/facts.h"
+#include "facts/module_clause.h"
 #include "facts/words.h"
 
 struct occurrence {
@@ -41,7 +42,8 @@ struct analysis {
     VECTOR(struct occurrence) occurrences; /* by offset */
     VECTOR(struct region) regions;         /* in no order */
     VECTOR(struct condition) conditions;
-    VECTOR(struct span) spans; /* by offset */
+    VECTOR(struct span) spans;    /* by offset */
+    module_clause_vector clauses; /* by offset, outer ones first */
     uint32_t definitions;
     const char *limit; /* static: why part of the file has only names; or NULL */
 };
@@ -53,6 +55,7 @@ static inline void analysis_release(struct analysis *analysis)
     vector_release(&analysis->regions);
     vector_release(&analysis->conditions);
     vector_release(&analysis->spans);
+    vector_release(&analysis->clauses);
 }
 
 #endif

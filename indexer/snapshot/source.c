@@ -350,6 +350,12 @@ const struct span *source_spans(struct source *source, size_t *count)
     return source->analysis.spans.items;
 }
 
+const module_clause_vector *source_clauses(struct source *source)
+{
+    analysis_record_read_clauses(&source->analysis);
+    return &source->analysis.clauses;
+}
+
 const struct span *source_span_at(struct source *source, uint32_t offset)
 {
     analysis_record_read_spans(&source->analysis);

@@ -113,6 +113,9 @@ const struct precise_fact *source_facts_of(struct source *source, const struct h
 const struct span *source_spans(struct source *source, size_t *count);
 const arm_vector *source_arms(struct source *source);
 
+/* Its imports, exports and the like, in order. */
+const module_clause_vector *source_clauses(struct source *source);
+
 /* The span that holds `offset`, or NULL. */
 const struct span *source_span_at(struct source *source, uint32_t offset);
 

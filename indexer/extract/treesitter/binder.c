@@ -161,7 +161,7 @@ static void sweep(struct binder *binder, const mark_vector *marks)
         const struct mark *mark = &marks->items[i];
         leave_frames_before(binder, mark->range.start);
         if (mark->sense.type != MARK_NAME) {
-            if (mark->sense.type != MARK_PROSE)
+            if (mark->sense.type != MARK_PROSE && mark->sense.type != MARK_CLAUSE)
                 enter_frame(binder, mark);
         } else if (mark->range.start >= named_to &&
                    (i + 1 == marks->count || !ranges_equal(mark->range, mark[1].range))) {

@@ -92,6 +92,7 @@ static const char *analyse(const struct grammar_spec *spec, struct analysis *ana
         marks_sort(&marks);
         marks_bind(&marks, analysis);
         marks_record_prose(&marks, analysis);
+        marks_record_clauses(&marks, analysis);
     }
     vector_release(&marks);
     return ok ? NULL : "parsing it takes too many steps or too much memory; indexed by name only";

@@ -18,6 +18,8 @@ static int compare_marks(const void *a, const void *b)
         return left->range.end > right->range.end ? -1 : 1;
     if (layer_of(left) != layer_of(right))
         return layer_of(left) - layer_of(right);
+    if (left->sense.type == MARK_CLAUSE && left->sense.value != right->sense.value)
+        return left->sense.value - right->sense.value;
     if (left->pattern != right->pattern)
         return left->pattern - right->pattern;
     return memcmp(&left->sense, &right->sense, sizeof left->sense);
@@ -39,6 +41,15 @@ void marks_sort(mark_vector *marks)
         if (i == 0 || !is_repeated(&marks->items[i]))
             marks->items[kept++] = marks->items[i];
     marks->count = kept;
+}
+
+void marks_record_clauses(const mark_vector *marks, struct analysis *analysis)
+{
+    VECTOR_FOREACH (const struct mark, mark, marks)
+        if (mark->sense.type == MARK_CLAUSE)
+            *vector_push(&analysis->clauses) =
+                (struct module_clause){mark->sense.value, mark->range.start, mark->range.end,
+                                       mark->qualifier.start, mark->qualifier.end};
 }
 
 /* Goes once through the text. */

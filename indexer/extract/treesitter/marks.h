@@ -8,6 +8,7 @@
 enum mark_type {
     MARK_IGNORED,
     MARK_PROSE,      /* value: enum span_kind, or PROSE_CODE */
+    MARK_CLAUSE,     /* value: enum module_clause_kind */
     MARK_OUTSIDE,    /* belongs to the scope around the present one */
     MARK_SCOPE,      /* value: enum scope_type */
     MARK_DEFINITION, /* value: enum kind */
@@ -63,8 +64,9 @@ struct manner {
 };
 
 struct mark {
-    struct range range, extent, qualifier;
-    uint32_t after; /* a local is seen from here on; 0 for all its scope */
+    struct range range, extent;
+    struct range qualifier; /* of a clause: its name */
+    uint32_t after;         /* a local is seen from here on; 0 for all its scope */
     struct sense sense;
     struct manner manner;
     uint16_t pattern;
@@ -79,6 +81,7 @@ void marks_sort(mark_vector *marks);
  * records spans and the words that are no names. */
 void marks_bind(const mark_vector *marks, struct analysis *analysis);
 void marks_record_prose(const mark_vector *marks, struct analysis *analysis);
+void marks_record_clauses(const mark_vector *marks, struct analysis *analysis);
 
 static inline bool ranges_equal(struct range a, struct range b)
 {

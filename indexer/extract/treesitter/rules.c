@@ -35,6 +35,22 @@ static const struct {
     {"extent", {.type = MARK_EXTENT}},
     {"after", {.type = MARK_AFTER}},
     {"qualifier", {.type = MARK_QUALIFIER}},
+    {"source", {.type = MARK_QUALIFIER}},
+    {"alias", {.type = MARK_QUALIFIER}},
+    {"from", {.type = MARK_CLAUSE, .value = CLAUSE_FROM}},
+    {"import", {.type = MARK_CLAUSE, .value = CLAUSE_IMPORT}},
+    {"import.module", {.type = MARK_CLAUSE, .value = CLAUSE_IMPORT_MODULE}},
+    {"import.default", {.type = MARK_CLAUSE, .value = CLAUSE_IMPORT_DEFAULT}},
+    {"import.all", {.type = MARK_CLAUSE, .value = CLAUSE_IMPORT_ALL}},
+    {"import.member", {.type = MARK_CLAUSE, .value = CLAUSE_MEMBER}},
+    {"export", {.type = MARK_CLAUSE, .value = CLAUSE_EXPORT}},
+    {"export.module", {.type = MARK_CLAUSE, .value = CLAUSE_EXPORT_MODULE}},
+    {"export.default", {.type = MARK_CLAUSE, .value = CLAUSE_EXPORT_DEFAULT}},
+    {"export.all", {.type = MARK_CLAUSE, .value = CLAUSE_EXPORT_ALL}},
+    {"export.value", {.type = MARK_CLAUSE, .value = CLAUSE_EXPORT_VALUE}},
+    {"base", {.type = MARK_CLAUSE, .value = CLAUSE_BASE}},
+    {"package", {.type = MARK_CLAUSE, .value = CLAUSE_PACKAGE}},
+    {"foreign", {.type = MARK_CLAUSE, .value = CLAUSE_FOREIGN}},
 };
 
 static bool read_sense(const char *name, struct sense *sense)

@@ -34,11 +34,13 @@ void analysis_record_open(struct analysis_record *record, struct slice bytes,
     record->packed_regions = get_slice(&reader);
     record->packed_conditions = get_slice(&reader);
     record->packed_spans = get_slice(&reader);
+    /* A record of format 1 ends here. */
+    record->packed_clauses = reader.left ? get_slice(&reader) : slice_of("");
     record->saved = saved_form_read(&reader);
     record->is_damaged = reader.failed || reader.left;
 
     record->facts.count = record->regions.count = 0;
-    record->conditions.count = record->spans.count = 0;
+    record->conditions.count = record->spans.count = record->clauses.count = 0;
     while (facts.left) {
         uint32_t value = get_bounded(&facts, FACT_LIMIT - 1);
         if (facts_make_sense(value))
@@ -55,6 +57,7 @@ void analysis_record_release(struct analysis_record *record)
     vector_release(&record->regions);
     vector_release(&record->conditions);
     vector_release(&record->spans);
+    vector_release(&record->clauses);
 }
 
 static struct slice string_at(struct analysis_record *record, uint64_t reference)
@@ -285,6 +288,22 @@ void analysis_record_read_spans(struct analysis_record *record)
         struct span span = {.start = end + (head >> 2), .kind = MIN(head & 3, SPAN_INCLUDE)};
         span.end = end = span.start + get_bounded(&reader, size - span.start);
         *vector_push(&record->spans) = span;
+    }
+    finish(record, &reader);
+}
+
+void analysis_record_read_clauses(struct analysis_record *record)
+{
+    struct reader reader = take_section(&record->packed_clauses);
+    uint32_t size = text_size(record);
+    uint32_t start = 0;
+    while (reader.left) {
+        struct module_clause clause = {.kind = get_bounded(&reader, MODULE_CLAUSE_KINDS - 1)};
+        clause.start = start += get_bounded(&reader, size - start);
+        clause.end = start + get_bounded(&reader, size - start);
+        clause.name_start = get_bounded(&reader, size);
+        clause.name_end = clause.name_start + get_bounded(&reader, size - clause.name_start);
+        *vector_push(&record->clauses) = clause;
     }
     finish(record, &reader);
 }

@@ -6,6 +6,7 @@
 #define SEXTANT_STORE_RECORDS_ANALYSIS_RECORD_H
 
 #include "facts/hit_range.h"
+#include "facts/module_clause.h"
 #include "store/records/saved_form.h"
 #include "store/records/text_record.h"
 
@@ -39,10 +40,12 @@ struct analysis_record {
     enum language language;
     struct slice strings, buckets, names;
     struct slice packed_regions, packed_conditions, packed_spans; /* emptied when read */
+    struct slice packed_clauses;
     u32_vector facts;
     VECTOR(struct stored_region) regions; /* by start */
     arm_vector conditions;                /* by start */
     VECTOR(struct span) spans;
+    module_clause_vector clauses;
     struct saved_form saved;
     bool is_damaged;
 };
@@ -64,6 +67,7 @@ void analysis_record_hits_in(struct analysis_record *record, struct slice name,
 void analysis_record_read_regions(struct analysis_record *record);
 void analysis_record_read_conditions(struct analysis_record *record);
 void analysis_record_read_spans(struct analysis_record *record);
+void analysis_record_read_clauses(struct analysis_record *record);
 
 struct slice analysis_record_region_name(struct analysis_record *record,
                                          const struct stored_region *region);

@@ -6,7 +6,7 @@ enum { NAMES_PER_BUCKET = 16 };
 
 struct analysis_writer {
     const struct analysis *analysis;
-    byte_vector strings, facts, buckets, names, regions, conditions, spans;
+    byte_vector strings, facts, buckets, names, regions, conditions, spans, clauses;
     u32_vector string_of;        /* by word: its offset in `strings`, or NONE */
     u32_vector first_occurrence; /* by word */
     u32_vector next_occurrence;  /* by occurrence, of the same word */
@@ -32,6 +32,7 @@ void analysis_writer_free(struct analysis_writer *writer)
         writer->spans.items,           writer->string_of.items,   writer->first_occurrence.items,
         writer->next_occurrence.items, writer->first_name.items,  writer->next_name.items,
         writer->region_order.items,    writer->region_rank.items, writer->listed_facts.items,
+        writer->clauses.items,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         g_free(buffers[i]);
@@ -245,6 +246,19 @@ static void put_spans(struct analysis_writer *writer)
     }
 }
 
+static void put_clauses(struct analysis_writer *writer)
+{
+    uint32_t start = 0;
+    VECTOR_FOREACH (const struct module_clause, clause, &writer->analysis->clauses) {
+        put_varint(&writer->clauses, clause->kind);
+        put_varint(&writer->clauses, clause->start - start);
+        put_varint(&writer->clauses, clause->end - clause->start);
+        put_varint(&writer->clauses, clause->name_start);
+        put_varint(&writer->clauses, clause->name_end - clause->name_start);
+        start = clause->start;
+    }
+}
+
 void analysis_write(struct analysis_writer *writer, const struct analysis *analysis,
                     byte_vector *out)
 {
@@ -254,10 +268,11 @@ void analysis_write(struct analysis_writer *writer, const struct analysis *analy
     put_regions(writer);
     put_conditions(writer);
     put_spans(writer);
+    put_clauses(writer);
 
     byte_vector *sections[] = {&writer->strings, &writer->facts,   &writer->buckets,
                                &writer->names,   &writer->regions, &writer->conditions,
-                               &writer->spans};
+                               &writer->spans,   &writer->clauses};
     struct slice language = slice_of(language_name(analysis->language));
     size_t size = VARINT_MAX_BYTES + language.length;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
