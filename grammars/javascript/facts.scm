@@ -56,6 +56,13 @@
 ((assignment_expression left: (member_expression object: (this) property: (_) @definition.member))
  (#set! owner "class") (#set! again "write"))
 
+; A CommonJS module defines the values that it makes for `exports`, but not those that it passes on.
+((assignment_expression
+   left: (member_expression object: (_) @_exports property: (_) @definition.variable)
+   right: [(new_expression) (call_expression) (object) (array) (string) (template_string) (number)
+           (regex) (true) (false) (binary_expression)])
+ (#any-of? @_exports "exports" "module.exports") (#set! owner "file") (#set! again "write"))
+
 ; Functions and classes, which also take the name that they are assigned to.
 
 (function_declaration name: (_) @definition.function) @extent
@@ -77,7 +84,9 @@
 (pair key: [(property_identifier) @definition.function
             (string . (string_fragment) @name.free @definition.function .)]
   value: [(function_expression) (arrow_function) (generator_function)]) @extent
-(assignment_expression left: (member_expression property: (_) @definition.function)
+(assignment_expression
+  left: [(member_expression property: (_) @definition.function)
+         (subscript_expression index: (string . (string_fragment) @name.free @definition.function .))]
   right: [(function_expression) (arrow_function) (generator_function)]) @extent
 (assignment_expression left: (member_expression property: (_) @definition.class)
   right: (class)) @extent

@@ -55,6 +55,12 @@
 (property_signature name: (property_identifier) @definition.member)
 (public_field_definition
   name: [(property_identifier) (private_property_identifier)] @definition.member)
+; A constructor's `private size` is a property too, and as that it is used far more widely.
+([(required_parameter [(accessibility_modifier) "readonly"]
+                      pattern: (identifier) @name.member @definition.member)
+  (optional_parameter [(accessibility_modifier) "readonly"]
+                      pattern: (identifier) @name.member @definition.member)]
+ (#set! owner "class"))
 (public_field_definition
   name: [(property_identifier) (private_property_identifier)] @definition.function
   value: [(function_expression) (arrow_function) (generator_function)]) @extent

@@ -122,6 +122,7 @@ PEERS = {
         (
             Rule("class field property", OBJECT_KEYS, line=KEY),
             Rule("class", "object literals that are assigned", line=r"NAME\s*=\s*{"),
+            Rule("class function", "objects that get a member", line=r"^NAME(\[.*\]|\.\w+)+\s*="),
             Rule("field method property", "computed keys", name=r"^\["),
         ),
     ),
