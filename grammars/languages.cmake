@@ -13,7 +13,7 @@ endfunction()
 
 # Reads NAME/language.conf, and adds the language to the tables.
 function(sextant_language name)
-  set(keys package folder types files interpreters queries joins_lines imports modules
+  set(keys package folder types files interpreters queries rewrite imports modules
       selectors has_globals family)
   foreach(key IN LISTS keys)
     set(${key} "")
@@ -42,7 +42,7 @@ function(sextant_language name)
   endforeach()
   file(READ ${packages}/${package}/package.json manifest)
   string(JSON release GET "${manifest}" version)
-  string(SHA256 version "${release} ${query}${joins_lines}")
+  string(SHA256 version "${release} ${query}${rewrite}")
   string(REGEX REPLACE ".." "\\\\x\\0" query "${query}")
 
   string(APPEND language_rows
@@ -57,8 +57,11 @@ function(sextant_language name)
                               "\"${selectors}\", .has_globals = ${has_globals}}},\n")
   endif()
   string(APPEND grammar_heads "const struct TSLanguage *tree_sitter_${name}(void);\n")
-  string(COMPARE EQUAL "${joins_lines}" yes joins_lines)
-  string(APPEND grammar_rows "{tree_sitter_${name}, \"${query}\", ${joins_lines}},\n")
+  if(NOT rewrite)
+    set(rewrite nothing)
+  endif()
+  string(TOUPPER ${rewrite} rewrite)
+  string(APPEND grammar_rows "{tree_sitter_${name}, \"${query}\", REWRITE_${rewrite}},\n")
   list(APPEND grammar_libraries grammar_${name})
   foreach(table language_rows import_rows grammar_heads grammar_rows grammar_libraries query_files)
     set(${table} "${${table}}" PARENT_SCOPE)

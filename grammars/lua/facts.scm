@@ -94,3 +94,7 @@
 
 ; In `[key] = value`, the key is an expression.
 (field "[" name: (identifier) @name @use)
+
+; The grammar is given `=` for LuaJIT's `+=` and its like.
+((assignment_statement (variable_list . (_) @update .)) @_statement
+ (#match? @_statement "^([\\w.]|\\[[^]]*\\])++\\s*[-+*/%&|~<>]+=|^[^=\\n]*\\.\\.="))

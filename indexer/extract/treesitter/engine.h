@@ -11,10 +11,17 @@
 
 struct TSLanguage;
 
+/* What a grammar lacks of its language. A text with errors is parsed again with that rewritten. */
+enum rewrite {
+    REWRITE_NOTHING,
+    REWRITE_CONTINUATIONS, /* continuation.h */
+    REWRITE_LUAJIT,        /* luajit.h */
+};
+
 struct grammar_spec {
     const struct TSLanguage *(*grammar)(void);
     const char *query;
-    bool joins_lines; /* inside brackets, as Python does */
+    enum rewrite rewrite;
 };
 
 /* By language, from LANGUAGE_FIRST_GRAMMAR on. Naming it links every grammar into a program. */

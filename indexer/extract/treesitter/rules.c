@@ -189,7 +189,7 @@ const struct rules *rules_of(const struct grammar_spec *spec, enum language lang
     static gsize is_compiled[LANGUAGE_LIMIT];
     if (g_once_init_enter(&is_compiled[language])) {
         all[language].fault = compile(spec, &all[language]);
-        all[language].joins_lines = spec->joins_lines;
+        all[language].rewrite = spec->rewrite;
         g_once_init_leave(&is_compiled[language], 1);
     }
     return &all[language];

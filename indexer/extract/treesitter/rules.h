@@ -29,7 +29,7 @@ struct pattern {
 struct rules {
     char *fault; /* what is wrong with the query; if set, nothing else may be used */
     const TSLanguage *grammar;
-    bool joins_lines;
+    enum rewrite rewrite;
     TSQuery *query;
     struct sense *senses;     /* by capture */
     struct pattern *patterns; /* likewise by pattern */

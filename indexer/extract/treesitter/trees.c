@@ -1,6 +1,7 @@
 /* From a text to its marks, by way of one tree, or of several where it has errors. */
 #include "extract/treesitter/continuation.h"
 #include "extract/treesitter/damage.h"
+#include "extract/treesitter/luajit.h"
 #include "extract/treesitter/rules.h"
 
 enum { QUERY_STEPS_PER_BYTE = 8, SPARE_QUERY_STEPS = 10000 };
@@ -77,14 +78,16 @@ bool rules_mark_text(const struct rules *rules, struct slice text, mark_vector *
 {
     struct engine_parser parser = engine_parser_new(rules->grammar, text.length);
     TSTree *tree = engine_parse(&parser, text);
-    g_autofree char *joined = NULL;
-    if (rules->joins_lines && has_error(tree)) {
-        joined = continuation_join(text, marks);
-        text.data = joined;
+    struct slice parsed = text;
+    g_autofree char *rewritten = NULL;
+    if (rules->rewrite && has_error(tree)) {
+        parsed.data = rewritten = rules->rewrite == REWRITE_LUAJIT ? luajit_respell(text)
+                                                                   : continuation_join(text, marks);
         ts_tree_delete(tree);
-        tree = engine_parse(&parser, text);
+        tree = engine_parse(&parser, parsed);
     }
-    bool ok = (has_error(tree) && mark_around_damage(&parser, rules, tree, text, marks)) ||
+    /* The predicates of a sound tree see the text as it was written. */
+    bool ok = (has_error(tree) && mark_around_damage(&parser, rules, tree, parsed, marks)) ||
               mark_tree(rules, tree, text, marks);
     g_clear_pointer(&tree, ts_tree_delete);
     engine_parser_release(&parser);
