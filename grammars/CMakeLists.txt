@@ -15,8 +15,16 @@ endif()
 
 set(runtime ${packages}/tree-sitter/vendor/tree-sitter/lib)
 add_library(tree_sitter STATIC ${runtime}/src/lib.c)
-target_include_directories(tree_sitter SYSTEM PUBLIC ${runtime}/include PRIVATE ${runtime}/src)
-target_compile_definitions(tree_sitter PRIVATE _DEFAULT_SOURCE)
+target_include_directories(tree_sitter SYSTEM PUBLIC ${runtime}/include ${runtime}
+                           PRIVATE ${runtime}/src)
+target_compile_definitions(tree_sitter PRIVATE _DEFAULT_SOURCE
+                           INTERFACE $<$<BOOL:${SEXTANT_SANITIZE}>:SEXTANT_SANITIZE>)
+# The query cursor calls a dozen accessors for each node, which GCC finds too large to inline.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT SEXTANT_SANITIZE)
+  target_compile_options(tree_sitter PRIVATE "$<$<CONFIG:Release>:-O3>"
+                         --param=max-inline-insns-auto=200 --param=max-inline-insns-single=400
+                         --param=inline-unit-growth=200 --param=large-function-growth=400)
+endif()
 # The fuzzer is to explore our code and the scanners. Tracing the runtime only slows it.
 target_compile_options(tree_sitter PRIVATE -fno-sanitize=undefined
                        "$<$<C_COMPILER_ID:Clang>:-fno-sanitize=fuzzer-no-link>")

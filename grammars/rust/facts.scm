@@ -19,12 +19,12 @@
 [(string_literal) (raw_string_literal) (char_literal)] @string
 
 ; A macro's arguments are only tokens. A format string names its values.
-; Only after _ does an anchor mean the very next token.
+; An anchor looks past punctuation, unless it follows _, which is slow to match.
 ((token_tree (identifier) @keyword) (#any-of? @keyword "else" "in" "ref" "move" "dyn" "extern"))
-((token_tree _ @_word . (identifier) @name.member)
- (#eq? @_word "."))
-((token_tree _ @_word . (identifier) @name.selected)
- (#eq? @_word "::"))
+((token_tree "." @_word . (identifier) @name.member)
+ (#adjacent? @_word @name.member))
+((token_tree "::" @_word . (identifier) @name.selected)
+ (#adjacent? @_word @name.selected))
 (token_tree _ @call . (token_tree . "("))
 (token_tree (identifier) @name.free @call . "!" . (token_tree))
 ((macro_invocation macro: (_) @_macro (token_tree (string_literal) @_format))
@@ -69,20 +69,20 @@
                                          (generic_type type: (type_identifier) @container)])]) @extent
 
 ; Items that are handed to a macro.
-((token_tree _ @_word . (identifier) @name.free @definition.function)
- (#eq? @_word "fn"))
-((token_tree _ @_word . (identifier) @name.type @definition.struct)
- (#eq? @_word "struct"))
-((token_tree _ @_word . (identifier) @name.type @definition.enum)
- (#eq? @_word "enum"))
-((token_tree _ @_word . (identifier) @name.type @definition.trait)
- (#eq? @_word "trait"))
-((token_tree _ @_word . (identifier) @name.type @definition.typedef)
- (#eq? @_word "type"))
-((token_tree _ @_word . (identifier) @name.type @definition.namespace)
- (#eq? @_word "mod"))
-((token_tree _ @_word . (identifier) @definition.variable . ":")
- (#any-of? @_word "const" "static"))
+((token_tree "fn" @_word . (identifier) @name.free @definition.function)
+ (#adjacent? @_word @definition.function))
+((token_tree "struct" @_word . (identifier) @name.type @definition.struct)
+ (#adjacent? @_word @definition.struct))
+((token_tree "enum" @_word . (identifier) @name.type @definition.enum)
+ (#adjacent? @_word @definition.enum))
+((token_tree "trait" @_word . (identifier) @name.type @definition.trait)
+ (#adjacent? @_word @definition.trait))
+((token_tree "type" @_word . (identifier) @name.type @definition.typedef)
+ (#adjacent? @_word @definition.typedef))
+((token_tree "mod" @_word . (identifier) @name.type @definition.namespace)
+ (#adjacent? @_word @definition.namespace))
+((token_tree ["const" "static"] @_word . (identifier) @definition.variable . ":")
+ (#adjacent? @_word @definition.variable))
 
 ; Bindings. A let is seen only after its end, so it may read the name that it shadows.
 

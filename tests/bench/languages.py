@@ -3,6 +3,7 @@
 
   found    the share of ctags' tags that Sextant defines; truth/ctags.py maps the kinds
   speed    MB of the language's files a second of CPU time, each tool with one thread
+  profile  where the time of indexing a language with a grammar goes, by perf; only if asked for
   damage   the share of definitions, outside the one that was broken, that keep their kind and
            scope when a file loses a bracket or a line, or gains a stray token
   symbols  Python's arguments and locals against its own ast and symtable
@@ -22,6 +23,14 @@ from pathlib import Path
 from timing.measure import Command, race, run
 from truth import ctags, python_scopes
 from truth.ctags import Name
+
+# Each phase of the engine, and the functions that its samples are under.
+PHASES = {
+    "parsing": r"ts_parser_|ts_tree_delete|ts_subtree_",
+    "compiling the query": r"rules_of|ts_query_new",
+    "running the query": r"rules_mark\b|ts_query_cursor_",
+    "binding": r"marks_",
+}
 
 
 def index(sextant: Path, root: Path, language: str) -> tuple[list[str], list[Name]]:
@@ -43,17 +52,31 @@ def index(sextant: Path, root: Path, language: str) -> tuple[list[str], list[Nam
             return paths, [Name(*row) for row in rows]
 
 
+def fresh_index(sextant: Path, root: Path, listing: Path) -> Command:
+    database = Path(tempfile.mkdtemp(dir=listing.parent), "index.db")
+    options = ["-q", "-j1", "--files-from", str(listing), "--db", str(database)]
+    return Command([str(sextant), "index", ".", *options], root, dict(os.environ))
+
+
 def speed(sextant: Path, root: Path, language: str, listing: Path, paths: list[str]) -> str:
     size = sum((root / path).stat().st_size for path in paths) / 1e6
-
-    def fresh_index() -> Command:
-        database = Path(tempfile.mkdtemp(dir=listing.parent), "index.db")
-        options = ["-q", "-j1", "--files-from", str(listing), "--db", str(database)]
-        return Command([str(sextant), "index", ".", *options], root, dict(os.environ))
-
     tagging = Command(ctags.command(language, listing), root, dict(os.environ))
-    ours, peer = race([lambda: run(fresh_index()), lambda: run(tagging)], 3)
+    ours, peer = race([lambda: run(fresh_index(sextant, root, listing)), lambda: run(tagging)], 3)
     return f"{size:.1f} MB, {size / ours.cpu:.1f} MB/s, ctags {size / peer.cpu:.1f} MB/s"
+
+
+def profile(sextant: Path, root: Path, listing: Path) -> str:
+    samples = str(listing.with_name("perf.data"))
+    command = fresh_index(sextant, root, listing)
+    recorder = ["perf", "record", "-q", "-F2000", "--call-graph=dwarf,4096", "-o", samples]
+    run(command._replace(arguments=recorder + command.arguments))
+    script = ["perf", "script", "-i", samples, "-F", "ip,sym", "--no-inline"]
+    stacks = subprocess.check_output(script, text=True).strip().split("\n\n")
+    phases = Counter(
+        next((phase for phase, calls in PHASES.items() if re.search(calls, stack)), "the rest")
+        for stack in stacks
+    )
+    return ", ".join(f"{phase} {count / len(stacks):.0%}" for phase, count in phases.most_common())
 
 
 def break_line(line: bytes, choice: random.Random) -> bytes:
@@ -116,6 +139,8 @@ def main() -> None:
                 print("  found:", ctags.compare(root, language, listing, names, options.show))
             if "speed" in options.sections:
                 print("  speed:", speed(sextant, root, language, listing, paths))
+            if "profile" in options.sections:
+                print("  profile:", profile(sextant, root, listing))
         if "damage" in options.sections:
             print("  damage:", damage(sextant, root, language, names, options.show))
         if "symbols" in options.sections and language == "python":

@@ -38,6 +38,8 @@ TEST(predicates_choose_the_matches)
         {"((identifier) @name (#match? @name \"^[A-Z]$\"))", "C "},
         {"((identifier) @name (#not-match? @name \"[a-z]\"))", "C "},
         {"(assignment left: (_) @name right: (_) @_value (#eq? @name @_value))", "a "},
+        {"(assignment \"=\" @_sign right: (_) @name (#adjacent? @_sign @name))", "a C "},
+        {"(assignment left: (_) @_left right: (_) @name (#adjacent? @_left @name))", ""},
         {"((string) @string (#names! @string \"<(\\\\w+)>\"))", "d f "},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {

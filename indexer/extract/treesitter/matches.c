@@ -27,6 +27,14 @@ static struct range captured(const TSQueryMatch *match, uint32_t capture)
     return (struct range){0};
 }
 
+static bool are_adjacent(struct slice text, struct range first, struct range second)
+{
+    uint32_t at = first.end;
+    while (at < second.start && g_ascii_isspace(text.data[at]))
+        at++;
+    return at == second.start;
+}
+
 static bool holds(const struct predicate *predicate, const TSQueryMatch *match, struct slice text)
 {
     struct slice subject = range_text(text, captured(match, predicate->capture));
@@ -38,6 +46,9 @@ static bool holds(const struct predicate *predicate, const TSQueryMatch *match, 
         return false;
     case PREDICATE_SAME:
         return slice_equal(subject, range_text(text, captured(match, predicate->other)));
+    case PREDICATE_ADJACENT:
+        return are_adjacent(text, captured(match, predicate->capture),
+                            captured(match, predicate->other));
     case PREDICATE_MATCH:
         return g_regex_match_full(predicate->regex, subject.data, (gssize)subject.length, 0, 0,
                                   NULL, NULL);

@@ -1,4 +1,4 @@
-/* Counts the memory that tree-sitter holds. Private to the engine. */
+/* Supplies and counts the memory that tree-sitter holds. Private to the engine. */
 #ifndef SEXTANT_EXTRACT_TREESITTER_MEMORY_H
 #define SEXTANT_EXTRACT_TREESITTER_MEMORY_H
 
@@ -12,5 +12,10 @@ struct engine_memory {
 
 /* That of this thread. */
 struct engine_memory engine_memory(void);
+
+/* A tree takes a small block for each node. Between these calls, this thread's small blocks come
+ * from a pool, which is faster than malloc. All of them must be given back before it closes. */
+void engine_pool_open(void);
+void engine_pool_close(void);
 
 #endif

@@ -21,6 +21,7 @@ struct engine_parser engine_parser_new(const TSLanguage *grammar, size_t size)
         .start = engine_memory(),
         .operations = MIN((int64_t)size * OPERATIONS_PER_BYTE + SPARE_OPERATIONS, OPERATIONS_MAX),
         .bytes = (int64_t)size * READS_PER_BYTE + SPARE_READS};
+    engine_pool_open();
     parser.parser = ts_parser_new();
     ts_parser_set_language(parser.parser, grammar);
     return parser;
@@ -29,6 +30,7 @@ struct engine_parser engine_parser_new(const TSLanguage *grammar, size_t size)
 void engine_parser_release(struct engine_parser *parser)
 {
     ts_parser_delete(parser->parser);
+    engine_pool_close();
 }
 
 bool engine_parser_is_spent(const struct engine_parser *parser)

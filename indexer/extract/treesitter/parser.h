@@ -14,7 +14,8 @@ struct engine_parser {
     struct engine_memory start; /* of the thread, when it was made */
 };
 
-/* With a budget for all the parses of a file of `size` bytes. */
+/* With a budget for all the parses of a file of `size` bytes. A thread has one at a time, and
+ * whatever tree-sitter makes meanwhile must be deleted before it is released. */
 struct engine_parser engine_parser_new(const TSLanguage *grammar, size_t size);
 void engine_parser_release(struct engine_parser *parser);
 

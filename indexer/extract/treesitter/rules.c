@@ -1,6 +1,7 @@
 /* Compiling a query. */
 #include "extract/treesitter/rules.h"
 
+#include "extract/treesitter/parse_table.h"
 #include "util/lines.h"
 
 static const struct {
@@ -120,6 +121,10 @@ static bool read_predicate(const TSQuery *query, const TSQueryPredicateStep *ste
         predicate->type = predicate->words ? PREDICATE_ANY_OF : PREDICATE_SAME;
         return count == 3;
     }
+    if (strcmp(name, "adjacent?") == 0) {
+        predicate->type = PREDICATE_ADJACENT;
+        return count == 3 && !predicate->words;
+    }
     if (!predicate->words || strcmp(name, "any-of?") == 0)
         return predicate->words;
     predicate->type = strcmp(name, "match?") == 0 ? PREDICATE_MATCH : PREDICATE_NAMES;
@@ -157,9 +162,9 @@ static char *compile(const struct grammar_spec *spec, struct rules *rules)
 {
     uint32_t offset = 0;
     TSQueryError error;
-    rules->grammar = spec->grammar();
+    rules->grammar = parse_table_expand(spec->grammar());
     TSQuery *query = rules->query =
-        ts_query_new(rules->grammar, spec->query, (uint32_t)strlen(spec->query), &offset, &error);
+        ts_query_new(spec->grammar(), spec->query, (uint32_t)strlen(spec->query), &offset, &error);
     if (!query && error == TSQueryErrorLanguage)
         return g_strdup("its language's grammar does not suit this version of tree-sitter");
     if (!query)

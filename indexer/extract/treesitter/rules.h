@@ -12,6 +12,7 @@ struct predicate {
     enum predicate_type {
         PREDICATE_ANY_OF, /* and eq? with a string */
         PREDICATE_SAME,
+        PREDICATE_ADJACENT,
         PREDICATE_MATCH,
         PREDICATE_NAMES, /* no test: the first group of each match is a name */
     } type;
