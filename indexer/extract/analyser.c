@@ -4,6 +4,7 @@
 #include "extract/c/parse.h"
 #include "extract/c/passes.h"
 #include "extract/c/uses.h"
+#include "extract/devicetree/devicetree.h"
 #include "extract/scanner.h"
 
 /* Raise it with any change that touches every language, such as to what a word is. */
@@ -146,8 +147,10 @@ const struct analysis *analyser_run(struct analyser *analyser, struct slice text
                    text, language);
     } else {
         scan_source(&analyser->scan, &analyser->analysis, text, language);
-        if (language != LANGUAGE_TEXT)
+        if (language_has_preprocessor(language))
             parse(analyser);
+        if (language_is_c_family(analyser->analysis.language))
+            compatible_add_in_c(&analyser->analysis);
     }
     summarise(&analyser->analysis);
     return &analyser->analysis;

@@ -1,6 +1,8 @@
 #include "extract/scanner.h"
 
 #include "extract/asm/assembly.h"
+#include "extract/buildfiles/buildfiles.h"
+#include "extract/devicetree/devicetree.h"
 #include "extract/scan/characters.h"
 #include "extract/scan/dialect.h"
 #include "extract/scan/directives.h"
@@ -137,6 +139,20 @@ static void scan_c_family(struct directives *directives)
     apply_dialect(scan, lexer->analysis, lexer->scratch);
 }
 
+static void scan_build_file(struct directives *directives)
+{
+    static void (*const readers[])(struct analysis *) = {[LANGUAGE_KCONFIG] = kconfig_scan,
+                                                         [LANGUAGE_DEFCONFIG] = defconfig_scan,
+                                                         [LANGUAGE_MAKE] = make_scan,
+                                                         [LANGUAGE_CMAKE] = cmake_scan,
+                                                         [LANGUAGE_DT_BINDING] = binding_scan};
+    struct analysis *analysis = directives->lexer->analysis;
+    if (analysis->language == LANGUAGE_DEVICETREE)
+        devicetree_scan(directives);
+    else
+        readers[analysis->language](analysis);
+}
+
 void scan_source(struct scan *scan, struct analysis *analysis, struct slice text,
                  enum language language)
 {
@@ -158,6 +174,8 @@ void scan_source(struct scan *scan, struct analysis *analysis, struct slice text
         assembly_scan(&directives);
     else if (language == LANGUAGE_TABLEGEN)
         tablegen_scan(&directives);
+    else if (language_is_build(language))
+        scan_build_file(&directives);
     else
         scan_c_family(&directives);
     g_string_free(lexer.scratch, TRUE);

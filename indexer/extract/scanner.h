@@ -1,7 +1,7 @@
 /* The first tier: reads every byte of a file, in all #if arms and macro bodies.
  *
  * It records each name as a plain reference, and macros, conditions and spans in full. It leaves
- * tokens of the C family for the parser, and reads assembly and TableGen to the end by itself.
+ * tokens of the C family for the parser, and reads its other languages to the end by itself.
  * Time and memory are linear in the text. */
 #ifndef SEXTANT_EXTRACT_SCANNER_H
 #define SEXTANT_EXTRACT_SCANNER_H

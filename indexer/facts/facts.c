@@ -3,12 +3,17 @@
 #include <string.h>
 
 static const char *const kind_names[KIND_COUNT] = {
-    [KIND_FUNCTION] = "function",     [KIND_MACRO] = "macro",       [KIND_CLASS] = "class",
-    [KIND_STRUCT] = "struct",         [KIND_UNION] = "union",       [KIND_ENUM] = "enum",
-    [KIND_ENUMERATOR] = "enumerator", [KIND_TYPEDEF] = "typedef",   [KIND_NAMESPACE] = "namespace",
-    [KIND_CONCEPT] = "concept",       [KIND_VARIABLE] = "variable", [KIND_MEMBER] = "member",
-    [KIND_ARGUMENT] = "argument",     [KIND_LOCAL] = "local",       [KIND_LABEL] = "label",
-    [KIND_INTERFACE] = "interface",   [KIND_TRAIT] = "trait",
+    [KIND_FUNCTION] = "function",     [KIND_MACRO] = "macro",
+    [KIND_CLASS] = "class",           [KIND_STRUCT] = "struct",
+    [KIND_UNION] = "union",           [KIND_ENUM] = "enum",
+    [KIND_ENUMERATOR] = "enumerator", [KIND_TYPEDEF] = "typedef",
+    [KIND_NAMESPACE] = "namespace",   [KIND_CONCEPT] = "concept",
+    [KIND_VARIABLE] = "variable",     [KIND_MEMBER] = "member",
+    [KIND_ARGUMENT] = "argument",     [KIND_LOCAL] = "local",
+    [KIND_LABEL] = "label",           [KIND_INTERFACE] = "interface",
+    [KIND_TRAIT] = "trait",           [KIND_OPTION] = "option",
+    [KIND_TARGET] = "target",         [KIND_NODE] = "node",
+    [KIND_COMPATIBLE] = "compatible",
 };
 
 static const char *const access_names[ACCESS_COUNT] = {"read", "write", "call", "address"};

@@ -34,6 +34,10 @@ enum kind {
     KIND_LABEL,
     KIND_INTERFACE,
     KIND_TRAIT,
+    KIND_OPTION,     /* of Kconfig or CMake */
+    KIND_TARGET,     /* of Make or CMake */
+    KIND_NODE,       /* a label in a device tree */
+    KIND_COMPATIBLE, /* a string that ties such a node to its driver */
     KIND_COUNT
 };
 

@@ -5,7 +5,7 @@
 #include <glib.h>
 
 /* Raise it with any change to what is recorded of C, C++ or their extensions. */
-#define C_FAMILY_VERSION "3"
+#define C_FAMILY_VERSION "4"
 
 const struct language_spec language_specs[] = {
     [LANGUAGE_TEXT] = {"text", "plain", "", "", "1"},
@@ -23,6 +23,16 @@ const struct language_spec language_specs[] = {
     [LANGUAGE_OBJCXX] = {"objective-c++", "objc objcpp", "*.mm", "", C_FAMILY_VERSION},
     [LANGUAGE_ASSEMBLY] = {"assembly", "asm", "*.S *.s *.sx *.asm *.nasm *.masm", "", "2"},
     [LANGUAGE_TABLEGEN] = {"tablegen", "td", "*.td", "", "1"},
+    [LANGUAGE_KCONFIG] = {"kconfig", "", "Kconfig Kconfig.* Kconfig-*", "", "1"},
+    [LANGUAGE_DEFCONFIG] = {"defconfig", "dotconfig", "defconfig *_defconfig", "", "1"},
+    [LANGUAGE_MAKE] =
+        {"make", "makefile kbuild",
+         "Makefile makefile GNUmakefile Kbuild *.mk *.mak *.make Makefile.* Makefile-* "
+         "Makefile_* Kbuild.*",
+         "make", "1"},
+    [LANGUAGE_CMAKE] = {"cmake", "", "CMakeLists.txt *.cmake", "", "1"},
+    [LANGUAGE_DEVICETREE] = {"devicetree", "dts", "*.dts *.dtsi *.dtso", "", "1"},
+    [LANGUAGE_DT_BINDING] = {"dt-binding", "", "", "", "1"},
 #include "grammar_languages.inc"
 };
 

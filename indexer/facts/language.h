@@ -18,6 +18,12 @@ enum language {
     LANGUAGE_OBJCXX,
     LANGUAGE_ASSEMBLY,
     LANGUAGE_TABLEGEN,
+    LANGUAGE_KCONFIG, /* from here on, see language_is_build */
+    LANGUAGE_DEFCONFIG,
+    LANGUAGE_MAKE,
+    LANGUAGE_CMAKE,
+    LANGUAGE_DEVICETREE,
+    LANGUAGE_DT_BINDING,
     LANGUAGE_FIRST_GRAMMAR,
     LANGUAGE_LIMIT = 64 /* a set of them is a uint64_t */
 };
@@ -26,7 +32,7 @@ enum language {
 struct language_spec {
     const char *name;
     const char *types;        /* what type: and --type also call it; languages may share one */
-    const char *files;        /* whole names, or "*.suffix" */
+    const char *files;        /* whole names, "*.suffix" or "prefix.*" */
     const char *interpreters; /* as a #! line names them, less any version */
     const char *version;      /* when it changes, indexes analyse the language's files again */
 };
@@ -39,9 +45,16 @@ static inline const char *language_name(enum language language)
     return language_specs[language].name;
 }
 
+/* Whether it says how a program is configured and built, or for what hardware, and is none. */
+static inline bool language_is_build(enum language language)
+{
+    return language >= LANGUAGE_KCONFIG && language < LANGUAGE_FIRST_GRAMMAR;
+}
+
+/* Device trees have it too, but their macros are nothing to a program. */
 static inline bool language_has_preprocessor(enum language language)
 {
-    return language != LANGUAGE_TEXT && language < LANGUAGE_FIRST_GRAMMAR;
+    return language != LANGUAGE_TEXT && language < LANGUAGE_KCONFIG;
 }
 
 static inline bool language_is_c_family(enum language language)

@@ -1,5 +1,6 @@
 #include "input/language.h"
 
+#include "facts/kconfig.h"
 #include "input/path_rule.h"
 #include "util/lines.h"
 #include "util/path.h"
@@ -7,7 +8,7 @@
 
 #include <glib.h>
 
-enum { FIRST_LINE_MAX = 200, DIRECTIVE_BYTES_MAX = 200 };
+enum { FIRST_LINE_MAX = 200, DIRECTIVE_BYTES_MAX = 200, BINDING_HEAD_BYTES = 2048 };
 
 typedef int string_order(const char *a, const char *b, size_t length);
 
@@ -40,11 +41,16 @@ static void *split_patterns(G_GNUC_UNUSED void *unused)
     return &patterns;
 }
 
+static const file_pattern_vector *file_patterns(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, split_patterns, NULL);
+}
+
 /* Even a run that changes nothing asks this about every file. */
 static enum language language_of_name(struct slice name, string_order *order)
 {
-    static GOnce once = G_ONCE_INIT;
-    const file_pattern_vector *patterns = g_once(&once, split_patterns, NULL);
+    const file_pattern_vector *patterns = file_patterns();
     if (!name.length)
         return LANGUAGE_TEXT;
     char last = g_ascii_tolower(name.data[name.length - 1]);
@@ -73,17 +79,30 @@ static bool drop_suffix(struct slice *name, const char *patterns)
     return false;
 }
 
+/* Makefile.build is a makefile, but Makefile.PL and Kconfig.txt are what they end as. */
+static enum language language_of_prefix(struct slice name)
+{
+    if (drop_suffix(&name, "*.pl *.pm *.txt *.rst *.md *.html *.patch *.diff *.json"))
+        return LANGUAGE_TEXT;
+    VECTOR_FOREACH (const struct file_pattern, pattern, file_patterns())
+        if (pattern->last == '*' &&
+            slice_starts_with(name, (struct slice){pattern->text.data, pattern->text.length - 1}))
+            return pattern->language;
+    return LANGUAGE_TEXT;
+}
+
 /* A build makes config.h from config.h.in or config.h.cmake, but flags.c.cmake is a script. */
 static enum language language_of_template(struct slice name)
 {
     static const char templates[] = "*.in *.cmakein *.tmpl *.template";
     bool is_template = drop_suffix(&name, templates);
+    enum language whole = is_template ? language_of_any_case(name) : LANGUAGE_TEXT;
     if (!drop_suffix(&name, "*.cmake *.meson"))
-        return is_template ? language_of_any_case(name) : LANGUAGE_TEXT;
+        return whole;
     is_template |= drop_suffix(&name, templates);
     enum language language = language_of_any_case(name);
-    return is_template || drop_suffix(&name, "*.h *.hh *.hpp *.hxx *.h++") ? language
-                                                                           : LANGUAGE_TEXT;
+    return language && (is_template || drop_suffix(&name, "*.h *.hh *.hpp *.hxx *.h++")) ? language
+                                                                                         : whole;
 }
 
 enum language language_of_path(const char *path, const char *const *rules)
@@ -93,7 +112,9 @@ enum language language_of_path(const char *path, const char *const *rules)
     if (rule)
         return language_of_rule(rule);
     enum language language = language_of_any_case(slice_of(name));
-    return language ? language : language_of_template(slice_of(name));
+    enum language made =
+        !language || language == LANGUAGE_CMAKE ? language_of_template(slice_of(name)) : 0;
+    return made ? made : language ? language : language_of_prefix(slice_of(name));
 }
 
 static enum language language_of_interpreter(const char *program)
@@ -166,6 +187,14 @@ static bool starts_as_header(struct slice text)
     return false;
 }
 
+/* A schema in YAML names, near its top, the schema that it follows. */
+static bool starts_as_binding(const char *path, struct slice text)
+{
+    static const char schema[] = "devicetree.org/meta-schemas/";
+    return g_str_has_suffix(path, ".yaml") &&
+           memmem(text.data, MIN(text.length, BINDING_HEAD_BYTES), schema, strlen(schema));
+}
+
 enum language language_of_text(const char *path, struct slice text)
 {
     size_t bom = bom_length(text);
@@ -173,6 +202,10 @@ enum language language_of_text(const char *path, struct slice text)
     g_autofree char *line = g_strndup(start.length ? start.data : "", line_end_from(start, 0));
     if (g_str_has_prefix(line, "#!"))
         return language_of_command(line + 2);
+    if (starts_with_option_settings(text))
+        return LANGUAGE_DEFCONFIG;
+    if (starts_as_binding(path, text))
+        return LANGUAGE_DT_BINDING;
     /* The standard library's headers have no suffix, but a first line that tells editors. */
     bool is_header = (strstr(line, "-*- C++ -*-") && strchr(line, '/')) ||
                      (!strchr(path_name(path), '.') && starts_as_header(text));

@@ -100,7 +100,8 @@ static void write_target(const struct code_writer *writer, const struct hit *hit
     } else {
         url_name(out, request, hit->role == ROLE_DEF ? SEARCH_REFS : SEARCH_DEFS, hit->name);
         /* What it means is worked out when it is clicked. */
-        if (writer->is_indexed && language_is_c_family(source_language(writer->source)))
+        if (writer->is_indexed && (language_is_c_family(source_language(writer->source)) ||
+                                   language_is_build(source_language(writer->source))))
             entity_url_place(out, (struct location){writer->request->path, .offset = hit->offset});
     }
 }
@@ -208,7 +209,8 @@ static void write_code(struct code_writer *writer, struct line line, uint32_t fr
             else
                 html_text(writer->out, piece);
         } else if (span && span->start <= at) {
-            piece = piece_of(line, at, span->end);
+            /* A string may hold a name, as `.compatible = "acme,uart"` does. */
+            piece = piece_of(line, at, MIN(span->end, hit ? hit->offset : NONE));
             write_span(writer, span, piece);
         } else {
             piece = piece_of(line, at, MIN(hit ? hit->offset : NONE, span ? span->start : NONE));

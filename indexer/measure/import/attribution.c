@@ -72,7 +72,7 @@ static uint32_t function_defined(struct attributor *attributor, struct extent ex
                                       .path = path,
                                       .definition = extent.name_offset};
     const char *language = language_name(source_language(source));
-    function.is_compiled = source_language(source) < LANGUAGE_FIRST_GRAMMAR ||
+    function.is_compiled = language_has_preprocessor(source_language(source)) ||
                            strcmp(language, "go") == 0 || strcmp(language, "rust") == 0;
     if (source_language(source) >= LANGUAGE_FIRST_GRAMMAR)
         function.search_name = function.plain_name;

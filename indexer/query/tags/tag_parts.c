@@ -24,7 +24,8 @@ bool tag_is_source(const struct indexed_file *file)
     static const char *const endings[] = {".y",   ".s",    ".S",     ".java",
                                           ".php", ".php3", ".phtml", NULL};
     const char *ending = strrchr(path_name(file->path), '.');
-    return file->language != LANGUAGE_TEXT || (ending && g_strv_contains(endings, ending));
+    return (file->language != LANGUAGE_TEXT && !language_is_build(file->language)) ||
+           (ending && g_strv_contains(endings, ending));
 }
 
 /* How many steps up from `near` reach a folder that holds `path`. */

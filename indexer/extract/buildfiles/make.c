@@ -1,0 +1,318 @@
+/* Make, a logical line at a time, by the rules of GNU make. */
+#include "extract/buildfiles/buildfiles.h"
+#include "extract/buildfiles/references.h"
+#include "facts/kconfig.h"
+#include "util/lines.h"
+
+struct make_reader {
+    struct recorder recorder;
+    struct analysis *analysis;
+    bool is_in_rule;  /* a line that starts with a tab is then a recipe */
+    size_t defines;   /* how many `define`s are open */
+    uint32_t region;  /* of the outermost `define` or of the rule; or NONE */
+    const char *line; /* the start of the one in hand */
+    const char *line_end;
+    GString *test;
+};
+
+/* The first of `bytes` outside references, or `end`. */
+static const char *find_outside(const char *at, const char *end, const char *bytes)
+{
+    while (at < end && (!*at || !strchr(bytes, *at)))
+        at = *at == '$' ? reference_end(at, end) : at + (*at == '\\' && at + 1 < end ? 2 : 1);
+    return at;
+}
+
+static struct slice word_at(const char *at, const char *end)
+{
+    at = skip_blanks(at, end);
+    const char *start = at;
+    while (at < end && skip_blanks(at, at + 1) == at)
+        at = *at == '$' ? reference_end(at, end) : at + 1;
+    return slice_between(start, at);
+}
+
+static const char *past(struct slice word)
+{
+    return word.data + word.length;
+}
+
+/* Records a word as a name, or as text if it is computed; then the result is NULL. Of a file such
+ * as $(obj)/table.h, what follows the folder is the name. */
+static struct occurrence *read_word(struct make_reader *reader, struct slice word, enum role role,
+                                    enum kind kind)
+{
+    const char *end = past(word), *start = word.data;
+    for (const char *at = start; (at = memchr(at, '$', (size_t)(end - at)));)
+        start = at = reference_end(at, end);
+    if (start > word.data)
+        start = kind == KIND_TARGET && start < end && *start == '/' ? start + 1 : end;
+    if (end - start == 1 && strchr("|&", *start))
+        start = end;
+    record_expanded(&reader->recorder, word.data, start, false);
+    return start < end ? record_name(reader->analysis, slice_between(start, end), role, kind)
+                       : NULL;
+}
+
+static void read_uses(struct make_reader *reader, const char *at, const char *end, enum kind kind)
+{
+    for (struct slice word; (word = word_at(at, end)).length; at = past(word)) {
+        struct occurrence *use = read_word(reader, word, ROLE_REF, kind);
+        if (use)
+            use->access = ACCESS_READ;
+    }
+}
+
+/* Passes export, override and their like. */
+static const char *read_modifiers(struct make_reader *reader, const char *at, const char *end)
+{
+    for (;;) {
+        struct slice word = word_at(at, end);
+        const char *next = skip_blanks(past(word), end);
+        if (!is_listed_word(word, "export unexport override private undefine") ||
+            (next < end && strchr("=:+?!", *next)))
+            return word.data;
+        record_keyword(reader->analysis, word);
+        at = next;
+    }
+}
+
+/* `equals` is the last byte of the operator. An addition, or a value for one target, is a write. */
+static void read_assignment(struct make_reader *reader, const char *at, const char *equals,
+                            const char *end, bool is_for_target)
+{
+    const char *name_end = equals;
+    while (name_end > at && strchr(":+?!", name_end[-1]))
+        name_end--;
+    bool adds = *name_end == '+', defines = !adds && !is_for_target;
+    struct slice word = word_at(at, name_end);
+    struct occurrence *name =
+        read_word(reader, word, defines ? ROLE_DEF : ROLE_REF, defines ? KIND_VARIABLE : 0);
+    if (name && defines)
+        region_end(reader->analysis, region_begin(reader->analysis, at, name), trim_end(at, end));
+    else if (name)
+        name->access = adds ? ACCESS_READ | ACCESS_WRITE : ACCESS_WRITE;
+    record_expanded(&reader->recorder, past(word), name_end, false);
+    record_expanded(&reader->recorder, equals + 1, end, false);
+}
+
+/* .PHONY and its like. */
+static bool is_special_target(struct slice word)
+{
+    return word.length > 2 && *word.data == '.' &&
+           strspn(word.data + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") >= word.length - 1;
+}
+
+static void read_rule(struct make_reader *reader, const char *at, const char *colon,
+                      const char *end)
+{
+    const char *rest = colon + 1 + (colon + 1 < end && colon[1] == ':');
+    const char *stop = find_outside(rest, end, "=;");
+    bool sets_variable = stop < end && *stop == '=';
+    for (struct slice word; (word = word_at(at, colon)).length; at = past(word)) {
+        if (is_special_target(word)) {
+            record_keyword(reader->analysis, word);
+            continue;
+        }
+        struct occurrence *name =
+            read_word(reader, word, sets_variable ? ROLE_REF : ROLE_DEF, KIND_TARGET);
+        if (name && !sets_variable)
+            region_begin(reader->analysis, word.data, name);
+        if (name && !sets_variable && reader->region == NONE)
+            reader->region = (uint32_t)reader->analysis->regions.count - 1;
+    }
+    if (sets_variable) {
+        read_assignment(reader, read_modifiers(reader, rest, stop), stop, end, true);
+        return;
+    }
+    /* targets: pattern: prerequisites */
+    const char *second = find_outside(rest, stop, ":");
+    read_uses(reader, rest, second, KIND_TARGET);
+    read_uses(reader, MIN(second + 1, stop), stop, KIND_TARGET);
+    record_expanded(&reader->recorder, stop, end, false);
+    reader->is_in_rule = true;
+}
+
+static struct slice trimmed(const char *start, const char *end)
+{
+    start = skip_blanks(start, end);
+    return slice_between(start, trim_end(start, end));
+}
+
+/* The operands of (a,b) or of "a" "b". */
+static bool split_operands(struct slice text, struct slice operands[2])
+{
+    if (text.length < 3)
+        return false;
+    const char *first = text.data + 1, *last = past(text) - 1;
+    const char *middle = find_outside(first, last, *text.data == '(' ? "," : "\"'");
+    const char *second = middle;
+    if (*text.data != '(' && middle < last)
+        second = find_outside(middle + 1, last, "\"'");
+    if (second == last)
+        return false;
+    operands[0] = trimmed(first, middle);
+    operands[1] = trimmed(second + 1, last);
+    return true;
+}
+
+static void append_operand(GString *test, struct slice operand)
+{
+    g_string_append_c(test, '"');
+    for (const char *at = operand.data, *end = past(operand); at < end;) {
+        const char *next = skip_blanks(at, end);
+        g_string_append_c(test, next > at ? ' ' : *at);
+        at = MAX(next, at + 1);
+    }
+    g_string_append_c(test, '"');
+}
+
+/* A comparison. That of an option is written as C would test it, so that it can be judged. */
+static void write_comparison(GString *test, struct slice left, struct slice right, bool is_equal)
+{
+    bool is_swapped = !option_of_reference(left).length;
+    struct slice option = option_of_reference(is_swapped ? right : left);
+    struct slice value = is_swapped ? left : right;
+    if (option.length && (!value.length || is_listed_word(value, "y m"))) {
+        g_string_printf(test, "%s%s(%.*s)", is_equal == (value.length > 0) ? "" : "!",
+                        !value.length        ? "IS_ENABLED"
+                        : *value.data == 'y' ? "IS_BUILTIN"
+                                             : "IS_MODULE",
+                        (int)option.length, option.data);
+        return;
+    }
+    append_operand(test, left);
+    g_string_append(test, is_equal ? " == " : " != ");
+    append_operand(test, right);
+}
+
+/* Records what follows a conditional's keyword, and returns it as an expression. */
+static struct slice read_test(struct make_reader *reader, struct slice keyword, const char *end)
+{
+    struct slice text = trimmed(past(keyword), end), operands[2];
+    record_keyword(reader->analysis, keyword);
+    g_string_truncate(reader->test, 0);
+    if (is_listed_word(keyword, "ifdef ifndef")) {
+        read_uses(reader, text.data, end, KIND_UNKNOWN);
+        g_autofree char *value = g_strdup_printf("$(%.*s)", (int)text.length, text.data);
+        write_comparison(reader->test, slice_of(value), slice_of(""), keyword.data[2] == 'n');
+    } else {
+        record_expanded(&reader->recorder, text.data, end, false);
+        if (is_listed_word(keyword, "ifeq ifneq") && split_operands(text, operands))
+            write_comparison(reader->test, operands[0], operands[1], keyword.data[2] == 'e');
+        else if (keyword.length)
+            append_operand(reader->test, text);
+    }
+    return slice_of_string(reader->test);
+}
+
+/* A directive's name, or an empty slice where a line only starts like one, as `include = x`. */
+static struct slice keyword_at(const char *at, const char *end)
+{
+    at = skip_blanks(at, end);
+    const char *after = MIN(skip_ascii_word(at + (at < end && *at == '-'), end), end);
+    const char *next = skip_blanks(after, end);
+    bool is_alone = next == end || ((next > after || *next == '(') && *next != '=' &&
+                                    *next != ':' && (!strchr("+?!", *next) || next[1] != '='));
+    return slice_between(at, is_alone ? after : at);
+}
+
+/* `if` is Automake's. */
+static bool read_conditional(struct make_reader *reader, const char *at, const char *end)
+{
+    struct slice keyword = keyword_at(at, end);
+    if (is_listed_word(keyword, "ifdef ifndef ifeq ifneq if")) {
+        recorder_if(&reader->recorder, reader->line_end, read_test(reader, keyword, end));
+    } else if (is_listed_word(keyword, "else")) {
+        record_keyword(reader->analysis, keyword);
+        recorder_else(&reader->recorder, reader->line, reader->line_end,
+                      read_test(reader, keyword_at(past(keyword), end), end));
+    } else if (is_listed_word(keyword, "endif")) {
+        record_keyword(reader->analysis, keyword);
+        record_text(reader->analysis, past(keyword), end);
+        recorder_endif(&reader->recorder, reader->line);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void read_define(struct make_reader *reader, struct slice keyword, const char *end)
+{
+    record_keyword(reader->analysis, keyword);
+    struct slice word = word_at(past(keyword), find_outside(past(keyword), end, "=:+?!"));
+    struct occurrence *name = word.length ? read_word(reader, word, ROLE_DEF, KIND_MACRO) : NULL;
+    if (name)
+        reader->region = region_begin(reader->analysis, keyword.data, name);
+    record_expanded(&reader->recorder, past(word), end, false);
+    reader->defines = 1;
+}
+
+static void read_statement(struct make_reader *reader, const char *start, const char *end)
+{
+    if (start == end || read_conditional(reader, start, end))
+        return;
+    reader->is_in_rule = false;
+    reader->region = NONE;
+    const char *at = read_modifiers(reader, start, end);
+    struct slice keyword = keyword_at(at, end);
+    const char *separator = find_outside(at, end, ":=");
+    const char *equals = separator + strspn(separator, ":");
+    if (is_listed_word(keyword, "define")) {
+        read_define(reader, keyword, end);
+    } else if (is_listed_word(keyword, "include -include sinclude vpath load -load")) {
+        record_keyword(reader->analysis, keyword);
+        record_expanded(&reader->recorder, past(keyword), end, false);
+    } else if (equals < end && *equals == '=') {
+        read_assignment(reader, at, equals, end, false);
+    } else if (separator < end) {
+        read_rule(reader, at, separator, end);
+        region_end(reader->analysis, reader->region, trim_end(start, end));
+    } else if (at > start) {
+        read_uses(reader, at, end, KIND_UNKNOWN);
+    } else {
+        record_expanded(&reader->recorder, at, end, false);
+    }
+}
+
+static void read_defined_line(struct make_reader *reader, const char *start, const char *end)
+{
+    struct slice keyword = word_at(start, find_outside(start, end, "#"));
+    if (*start != '\t')
+        reader->defines +=
+            (size_t)(is_listed_word(keyword, "define") - is_listed_word(keyword, "endef"));
+    if (!reader->defines)
+        record_keyword(reader->analysis, keyword);
+    record_expanded(&reader->recorder, reader->defines ? start : past(keyword), end, true);
+    region_end(reader->analysis, reader->region, trim_end(start, end));
+}
+
+static void read_line(struct make_reader *reader)
+{
+    const char *start = reader->line, *end = reader->line_end;
+    const char *first = skip_blanks(start, end);
+    if (reader->defines) {
+        read_defined_line(reader, start, end);
+    } else if (*start == '\t' && reader->is_in_rule && first < end && *first != '#') {
+        record_expanded(&reader->recorder, first, end, false);
+        region_end(reader->analysis, reader->region, trim_end(start, end));
+    } else {
+        const char *comment = find_outside(first, end, "#");
+        read_statement(reader, first, comment);
+        if (comment < end)
+            record_span(reader->analysis, comment, end, SPAN_COMMENT);
+    }
+}
+
+void make_scan(struct analysis *analysis)
+{
+    g_autoptr(GString) test = g_string_new(NULL);
+    struct make_reader reader = {{.analysis = analysis}, analysis, .region = NONE, .test = test};
+    const char *end = past(analysis->text);
+    for (reader.line = analysis->text.data + bom_length(analysis->text); reader.line < end;
+         reader.line = MIN(skip_line_end(reader.line_end), end)) {
+        reader.line_end = find_line_end(analysis, reader.line, true);
+        read_line(&reader);
+    }
+    recorder_finish(&reader.recorder);
+}

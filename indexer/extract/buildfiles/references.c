@@ -1,0 +1,133 @@
+#include "extract/buildfiles/references.h"
+
+static const char make_functions[] =
+    "abspath addprefix addsuffix and basename call dir error eval file filter filter-out "
+    "findstring firstword flavor foreach guile if info intcmp join lastword let notdir or origin "
+    "patsubst realpath shell sort strip subst suffix value warning wildcard word wordlist words";
+
+static const char kconfig_functions[] = "shell info warning-if error-if filename lineno";
+
+struct expansion {
+    struct recorder *recorder;
+    const char *end;
+    const char *text; /* where the literal text in hand starts */
+    bool is_deferred;
+    unsigned depth;
+};
+
+static bool opens_reference(const char *at, const char *end)
+{
+    return end - at >= 2 && at[0] == '$' && (at[1] == '(' || at[1] == '{');
+}
+
+static char closer_of(char opener)
+{
+    return opener == '(' ? ')' : '}';
+}
+
+const char *reference_end(const char *at, const char *end)
+{
+    if (!opens_reference(at, end))
+        return end - at >= 2 && at[1] == '$' ? at + 2 : at + 1;
+    char opener = at[1], closer = closer_of(opener);
+    size_t depth = 1;
+    for (at += 2; depth && at < end; at++)
+        depth += (size_t)((*at == opener) - (*at == closer));
+    return at;
+}
+
+static struct slice name_at(const char *at, const char *end)
+{
+    const char *start = at;
+    while (at < end && !g_ascii_isspace(*at) && !strchr("$(){}:,=#\\\"'", *at))
+        at++;
+    return slice_between(start, at);
+}
+
+/* $(1), $(@D) and their like have no name. */
+static bool is_automatic(struct slice name)
+{
+    return strchr("@<^*?%+|", *name.data) || strspn(name.data, "0123456789") >= name.length;
+}
+
+/* Records a name unless more is pasted onto it, as in $(cmd_$(1)). Returns where to go on. */
+static const char *read_name(struct expansion *expansion, struct slice name, enum access access,
+                             enum kind kind)
+{
+    const char *after = name.data + name.length;
+    expansion->text = name.data;
+    if (!name.length || is_automatic(name) || after == expansion->end || !strchr(")}:,", *after))
+        return name.data;
+    struct occurrence *occurrence =
+        record_name(expansion->recorder->analysis, name, kind ? ROLE_DEF : ROLE_REF, kind);
+    occurrence->access = access;
+    return expansion->text = after;
+}
+
+/* Reads the start of a reference: a variable, or a function with any name that it is given. */
+static const char *read_head(struct expansion *expansion, const char *at, bool *opens_scope)
+{
+    struct analysis *analysis = expansion->recorder->analysis;
+    struct slice name = name_at(at, expansion->end);
+    const char *after = at + name.length, *next = skip_blanks(after, expansion->end);
+    bool is_kconfig = analysis->language == LANGUAGE_KCONFIG;
+    if (is_kconfig ? !is_listed_word(name, kconfig_functions)
+                   : next == after || !is_listed_word(name, make_functions))
+        return read_name(expansion, name, is_kconfig && *after == ',' ? ACCESS_CALL : ACCESS_READ,
+                         KIND_UNKNOWN);
+    record_keyword(analysis, name);
+    struct slice operand = name_at(next, expansion->end);
+    *opens_scope = is_listed_word(name, "foreach");
+    if (*opens_scope) {
+        recorder_open_scope(expansion->recorder);
+        return read_name(expansion, operand, 0, KIND_LOCAL);
+    }
+    if (is_listed_word(name, "call origin flavor value"))
+        return read_name(expansion, operand, *name.data == 'c' ? ACCESS_CALL : ACCESS_READ,
+                         KIND_UNKNOWN);
+    return expansion->text = next;
+}
+
+static const char *read_until(struct expansion *expansion, const char *at, char opener);
+
+static const char *read_reference(struct expansion *expansion, const char *at)
+{
+    struct analysis *analysis = expansion->recorder->analysis;
+    if (expansion->depth == RECORDER_DEPTH_MAX) {
+        analysis->limit =
+            "a reference nested more than " G_STRINGIFY(RECORDER_DEPTH_MAX) " deep is only text";
+        return reference_end(at, expansion->end);
+    }
+    record_text(analysis, expansion->text, at);
+    bool opens_scope = false;
+    expansion->depth++;
+    at = read_until(expansion, read_head(expansion, at + 2, &opens_scope), at[1]);
+    expansion->depth--;
+    if (opens_scope)
+        recorder_close_scope(expansion->recorder);
+    return expansion->text = at + (at < expansion->end);
+}
+
+/* Up to the partner of `opener`, or for 0 to the end. */
+static const char *read_until(struct expansion *expansion, const char *at, char opener)
+{
+    const char *end = expansion->end;
+    for (size_t depth = 0; at < end;) {
+        if (opens_reference(at, end)) {
+            at = read_reference(expansion, at);
+        } else if (*at == '$' && !expansion->is_deferred) {
+            at = reference_end(at, end);
+        } else if (opener && *at == closer_of(opener) && depth-- == 0) {
+            break;
+        } else {
+            depth += *at++ == opener;
+        }
+    }
+    record_text(expansion->recorder->analysis, expansion->text, at);
+    return at;
+}
+
+void record_expanded(struct recorder *recorder, const char *at, const char *end, bool is_deferred)
+{
+    read_until(&(struct expansion){recorder, end, at, is_deferred, 0}, at, 0);
+}
