@@ -1,4 +1,5 @@
 /* The preprocessor's arithmetic, with one more value: unknown. */
+#include "facts/kconfig.h"
 #include "facts/name.h"
 #include "preproc/assumptions.h"
 
@@ -64,6 +65,36 @@ static const struct assumption *assumed(const struct evaluation *evaluation, str
     return evaluation->assumptions ? assumptions_of(evaluation->assumptions, name) : NULL;
 }
 
+static struct number apply(char code, struct number a, struct number b);
+
+/* Whether a macro is defined as 1. A makefile's test of a number or a string is written alike, and
+ * holds where C's does not, so that is unknown. */
+static struct number is_set(const struct evaluation *evaluation, struct slice name,
+                            const char *suffix)
+{
+    g_autofree char *whole = g_strdup_printf("%.*s%s", (int)name.length, name.data, suffix);
+    const struct assumption *macro = assumed(evaluation, slice_of(whole));
+    return macro && (!macro->is_defined || (macro->value.is_known && macro->value.bits == 1))
+               ? boolean(macro->is_defined)
+               : unknown;
+}
+
+/* The value of Kconfig's IS_ENABLED(option) or one of its like; of any other call, unknown. */
+static struct number test_option(const struct evaluation *evaluation, struct slice test,
+                                 struct slice option)
+{
+    struct number is_built_in = is_set(evaluation, option, "");
+    struct number is_module = is_set(evaluation, option, OPTION_MODULE_SUFFIX);
+    if (slice_equal(test, slice_of("IS_ENABLED")))
+        return apply('o', is_built_in, is_module);
+    if (slice_equal(test, slice_of("IS_REACHABLE")))
+        return apply('o', is_built_in,
+                     apply('a', is_module, is_set(evaluation, slice_of("MODULE"), "")));
+    return slice_equal(test, slice_of("IS_BUILTIN"))  ? is_built_in
+           : slice_equal(test, slice_of("IS_MODULE")) ? is_module
+                                                      : unknown;
+}
+
 static struct number read_word(struct evaluation *evaluation)
 {
     struct slice word = take_word(evaluation);
@@ -75,6 +106,12 @@ static struct number read_word(struct evaluation *evaluation)
         expect(evaluation, has_parenthesis ? ")" : "");
         return macro ? boolean(macro->is_defined) : unknown;
     }
+    take(evaluation, "");
+    struct slice option = option_at(
+        (struct slice){evaluation->at, has_parenthesis ? strcspn(evaluation->at, "()") : 0});
+    evaluation->at += option.length;
+    if (option.length && take(evaluation, ")"))
+        return test_option(evaluation, word, option);
     for (int depth = has_parenthesis; depth && *evaluation->at; evaluation->at++)
         depth += (*evaluation->at == '(') - (*evaluation->at == ')');
     const struct assumption *macro = has_parenthesis ? NULL : assumed(evaluation, word);

@@ -17,6 +17,14 @@ static void clear_includes(void *data)
     g_string_chunk_free(read->names);
 }
 
+static bool is_from_top(struct source *source, uint32_t offset)
+{
+    if (source_language(source) != LANGUAGE_KCONFIG)
+        return false;
+    struct line line = source_line_at(source, offset);
+    return !memmem(line.text.data, offset - line.offset, "rsource", strlen("rsource"));
+}
+
 const include_vector *source_includes(struct source *source)
 {
     static const struct cache_slot slot = {sizeof(struct read_includes), clear_includes};
@@ -29,12 +37,13 @@ const include_vector *source_includes(struct source *source)
     for (size_t i = 0; i < count; i++) {
         if (spans[i].kind != SPAN_INCLUDE)
             continue;
+        bool starts_at_top = is_from_top(source, spans[i].start);
         struct slice text = source_range(source, spans[i].start, spans[i].end - spans[i].start);
         if (text.length >= sizeof "<>" && strchr("\">", text.data[text.length - 1]))
             *vector_push(&read->includes) = (struct include){
                 spans[i].start, spans[i].end,
                 g_string_chunk_insert_len(read->names, text.data + 1, (gssize)text.length - 2),
-                *text.data == '"'};
+                *text.data == '"', starts_at_top};
     }
     return &read->includes;
 }
@@ -90,10 +99,21 @@ static GHashTable *files_by_name(struct snapshot *snapshot, GError **error)
     return *table;
 }
 
-static char *path_beside(const char *from, const struct include *include)
+/* A list of the file that a quoted name means from the folder of `from`, or an empty list. The top
+ * of a project is taken to be the outermost folder above `from` that has the name. */
+static file_vector *file_beside(struct snapshot *snapshot, const char *from,
+                                const struct include *include, GError **error)
 {
-    g_autofree char *folder = g_strdup_printf("/%.*s", (int)path_folder(from).length, from);
-    return g_canonicalize_filename(include->name, folder);
+    size_t own = path_folder(from).length;
+    for (size_t length = include->is_from_top ? 0 : own;;
+         length += strcspn(from + length, "/") + 1) {
+        g_autofree char *folder = g_strdup_printf("/%.*s", (int)length, from);
+        g_autofree char *path = g_canonicalize_filename(include->name, folder);
+        file_vector *found = snapshot_file(snapshot, path + 1, error);
+        if (!found || found->count || length == own)
+            return found;
+        file_vector_free(found);
+    }
 }
 
 bool include_means(struct snapshot *snapshot, const char *from, const struct include *include,
@@ -101,10 +121,9 @@ bool include_means(struct snapshot *snapshot, const char *from, const struct inc
 {
     if (!include_may_mean(include, path))
         return false;
-    g_autofree char *beside = path_beside(from, include);
     g_autoptr(file_vector) found =
-        include->is_quoted && !*error ? snapshot_file(snapshot, beside + 1, error) : NULL;
-    return !found || found->count == 0 || strcmp(beside + 1, path) == 0;
+        include->is_quoted && !*error ? file_beside(snapshot, from, include, error) : NULL;
+    return !found || found->count == 0 || strcmp(found->items[0].path, path) == 0;
 }
 
 file_vector *included_files(struct snapshot *snapshot, const char *from,
@@ -112,8 +131,7 @@ file_vector *included_files(struct snapshot *snapshot, const char *from,
 {
     snapshot = snapshot_whole(snapshot);
     if (include->is_quoted) {
-        g_autofree char *beside = path_beside(from, include);
-        file_vector *found = snapshot_file(snapshot, beside + 1, error);
+        file_vector *found = file_beside(snapshot, from, include, error);
         if (!found || found->count > 0)
             return found;
         file_vector_free(found);
@@ -130,11 +148,39 @@ file_vector *included_files(struct snapshot *snapshot, const char *from,
     return files;
 }
 
+/* Keeps the files that can include one like `path`; none if they have over `limit` texts. */
+static void keep_able_to_include(file_vector *files, const char *path, size_t limit)
+{
+    VECTOR_KEEP(struct indexed_file, file, files,
+                !language_is_build(file->language) || file->language == LANGUAGE_DEVICETREE ||
+                    (file->language == LANGUAGE_KCONFIG && !path_is_header(path)));
+    g_autoptr(GHashTable) texts = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; files->count > limit && i < files->count; i++)
+        g_hash_table_add(texts, GSIZE_TO_POINTER(files->items[i].content));
+    if (g_hash_table_size(texts) > limit)
+        files->count = 0;
+}
+
+/* The part of a path that a line must have to include it: its name, and for a file that is called
+ * just Kconfig, the name of its folder. */
+static struct slice telling_part(const char *path)
+{
+    const char *name = path_name(path), *folder = name - (name > path);
+    if (strcmp(name, "Kconfig") != 0 || name == path)
+        return slice_of(name);
+    while (folder > path && folder[-1] != '/')
+        folder--;
+    return (struct slice){folder, (size_t)(name - 1 - folder)};
+}
+
 file_vector *possible_includers(struct snapshot *snapshot, const char *path, size_t limit,
                                 GError **error)
 {
-    struct slice longest = {path, 0};
-    for (const char *at = path_name(path); *at;) {
+    /* Makefiles and their like have the word too, and do not count. */
+    enum { MENTIONS_PER_INCLUDER = 4 };
+    size_t mentions_max = MIN(limit, SIZE_MAX / MENTIONS_PER_INCLUDER) * MENTIONS_PER_INCLUDER;
+    struct slice longest = {path, 0}, part = telling_part(path);
+    for (const char *at = part.data; at < part.data + part.length;) {
         struct slice word = {at, 0};
         while (is_name_byte(at[word.length]) && at[word.length] != '$')
             word.length++;
@@ -142,11 +188,15 @@ file_vector *possible_includers(struct snapshot *snapshot, const char *path, siz
             longest = word;
         at += MAX(word.length, 1);
     }
-    g_autofree char *word = slice_dup(longest);
+    /* No word starts with a digit, so that of a folder such as 9p/ is not in the index. */
+    bool is_wordless_folder = !longest.length && part.data != path_name(path);
+    g_autofree char *word = is_wordless_folder ? g_strdup(path_name(path)) : slice_dup(longest);
     file_vector *files = *word ? snapshot_files_with_rare_word(snapshot_whole(snapshot), word,
-                                                               WORD_IN_STRING, limit, error)
+                                                               WORD_IN_STRING, mentions_max, error)
                                : file_vector_new();
-    if (files)
+    if (files) {
+        keep_able_to_include(files, path, limit);
         files_sort(files);
+    }
     return files;
 }

@@ -13,6 +13,7 @@ struct include {
     uint32_t start, end; /* of the name, with its quotes or angles */
     const char *name;    /* without them */
     bool is_quoted;
+    bool is_from_top; /* as Kconfig's `source` is: it starts at the top of its project */
 };
 DEFINE_VECTOR(include_vector, struct include)
 

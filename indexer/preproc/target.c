@@ -3,8 +3,11 @@
 #include "facts/name.h"
 #include "preproc/assumptions.h"
 #include "preproc/conditions.h"
+#include "preproc/dotconfig.h"
 #include "preproc/include_graph.h"
+#include "preproc/kbuild.h"
 #include "preproc/macro_text.h"
+#include "snapshot/files.h"
 #include "snapshot/narrowing.h"
 
 enum { DEPTH_MAX = 32, MENTIONS_MAX = 400, LOADS_MAX = 4000 };
@@ -14,6 +17,7 @@ struct target {
     struct assumptions *assumptions;
     bool has_assumptions;
     GHashTable *excluded, *compiled; /* paths that are settled */
+    GHashTable *may_include_source;  /* contents; NULL until it is needed */
     unsigned loads_left;
     bool is_cut;
     GMutex mutex;        /* guards the rest */
@@ -43,6 +47,24 @@ static bool is_assumed_false(const struct target *target, struct source *source,
     return false;
 }
 
+/* Not every CONFIG_ name is Kconfig's: a header may define one. */
+static bool is_macro_of_tree(struct source *source, struct slice word)
+{
+    g_autofree char *name = slice_dup(word);
+    GError **error = source_late_error(source);
+    g_autoptr(file_vector) files =
+        source_snapshot(source) && !*error
+            ? snapshot_files_with_word(snapshot_whole(source_snapshot(source)), name,
+                                       WORD_GLOBAL_DEF, error)
+            : NULL;
+    bool is_macro = false, is_option = false;
+    for (size_t i = 0; files && i < files->count; i++) {
+        is_macro |= language_has_preprocessor(files->items[i].language);
+        is_option |= files->items[i].language == LANGUAGE_KCONFIG;
+    }
+    return is_macro && !is_option;
+}
+
 /* Whether the file may itself have defined or undefined an assumed macro of `condition` before
  * `offset`. What was assumed does not hold for it then. */
 static bool is_overridden(const struct target *target, struct source *source, const char *condition,
@@ -56,6 +78,8 @@ static bool is_overridden(const struct target *target, struct source *source, co
         at += MAX(word.length, 1);
         const struct assumption *assumed =
             word.length ? assumptions_of(target->assumptions, word) : NULL;
+        if (assumed && assumed->is_omitted && is_macro_of_tree(source, word))
+            return true;
         hits->count = 0;
         if (assumed)
             source_written_hits_of(source, word, &HIT_RANGE_WHOLE, hits);
@@ -109,19 +133,63 @@ static bool brings_in(struct climb *climb, const struct indexed_file *includer, 
     return is_reached && is_compiled(climb, includer->path, depth + 1);
 }
 
-/* A file that nothing includes is compiled by itself. */
+/* Whether Kbuild builds the file. It is true wherever a rule is not false. */
+static enum truth is_built(struct climb *climb, const char *path)
+{
+    const struct target *target = climb->target;
+    bool is_whole = false;
+    g_autoptr(build_rule_vector) rules =
+        assumptions_have_options(target->assumptions)
+            ? kbuild_rules(target->snapshot, path, &is_whole, &climb->error)
+            : NULL;
+    for (size_t i = 0; rules && i < rules->count; i++) {
+        const GPtrArray *conditions = rules->items[i].conditions;
+        bool is_false = false;
+        for (guint j = 0; j < conditions->len; j++)
+            is_false |= assumptions_judge(target->assumptions, conditions->pdata[j]) == TRUTH_FALSE;
+        if (!is_false)
+            return TRUTH_TRUE;
+    }
+    return rules && rules->count && is_whole ? TRUTH_FALSE : TRUTH_UNKNOWN;
+}
+
+/* Few files include a source file, and those have its suffix as a word in a string. */
+static void keep_source_includers(struct climb *climb, file_vector *mentions)
+{
+    static const char *const suffixes[] = {"c", "S", "dts"};
+    struct target *target = climb->target;
+    bool is_new = !target->may_include_source;
+    if (is_new)
+        target->may_include_source = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; is_new && !climb->error && i < G_N_ELEMENTS(suffixes); i++) {
+        g_autoptr(file_vector) files =
+            snapshot_files_with_word(target->snapshot, suffixes[i], WORD_IN_STRING, &climb->error);
+        for (size_t j = 0; files && j < files->count; j++)
+            g_hash_table_add(target->may_include_source, GSIZE_TO_POINTER(files->items[j].content));
+    }
+    VECTOR_KEEP(struct indexed_file, file, mentions,
+                g_hash_table_contains(target->may_include_source, GSIZE_TO_POINTER(file->content)));
+}
+
+/* A file that nothing includes is compiled by itself, unless Kbuild leaves it out. */
 static bool has_compiled_includer(struct climb *climb, const char *path, unsigned depth)
 {
+    enum truth built = is_built(climb, path);
     g_autoptr(file_vector) mentions =
-        possible_includers(climb->target->snapshot, path, SIZE_MAX, &climb->error);
+        built == TRUTH_TRUE || climb->error
+            ? NULL
+            : possible_includers(climb->target->snapshot, path, SIZE_MAX, &climb->error);
+    if (mentions && built == TRUTH_FALSE)
+        keep_source_includers(climb, mentions);
     if (!mentions || mentions->count > MENTIONS_MAX)
         return true;
     bool is_included = false;
+    climb->met_exclusion |= built == TRUTH_FALSE;
     VECTOR_FOREACH (const struct indexed_file, mention, mentions)
         if (strcmp(mention->path, path) != 0 &&
             brings_in(climb, mention, path, depth, &is_included))
             return true;
-    return !is_included;
+    return !is_included && built != TRUTH_FALSE;
 }
 
 static bool is_compiled(struct climb *climb, const char *path, unsigned depth)
@@ -144,6 +212,8 @@ bool target_survey(struct target *target, const file_vector *files, GError **err
          target->has_assumptions && i < files->count && !(target->is_cut && !target->loads_left);
          i++) {
         const char *path = files->items[i].path;
+        if (language_is_build(files->items[i].language) && !g_str_has_suffix(path, ".dts"))
+            continue;
         g_autoptr(GHashTable) seen = path_set_new();
         struct climb climb = {.target = target, .seen = seen};
         /* Files that only include each other are ruled out by nothing. */
@@ -162,6 +232,25 @@ bool target_is_cut(const struct target *target)
     return target->is_cut;
 }
 
+/* A set's file is read from the index, so a sextant.conf can name nothing else on the machine. */
+static bool add_item_of_set(struct snapshot *snapshot, char *item, GStrvBuilder *items,
+                            GError **error)
+{
+    if (!dotconfig_is_named_by(g_strstrip(item))) {
+        g_strv_builder_add(items, item);
+        return true;
+    }
+    g_autoptr(Source) source = source_new();
+    const char *path = item + (g_str_has_prefix(item, "./") ? strlen("./") : 0);
+    g_autoptr(file_vector) file = snapshot_file(snapshot, path, error);
+    if (file && !file->count)
+        return fail(error, ERROR_INVALID, "cannot assume %s: a set's file must be in the index",
+                    item);
+    return file && source_load_text(source, snapshot, file->items, error) &&
+           dotconfig_add_items(item, source_text(source), items, error) &&
+           source_check(source, error);
+}
+
 /* Each set is "NAME: ITEM, ITEM". Appends the names, and the items of the set `wanted`. */
 static bool read_sets(struct snapshot *snapshot, const char *wanted, GStrvBuilder *names,
                       GStrvBuilder *items, GError **error)
@@ -171,8 +260,8 @@ static bool read_sets(struct snapshot *snapshot, const char *wanted, GStrvBuilde
     for (const char *const *set = settings_list(&settings, SETTING_ASSUME); set && *set; set++) {
         g_auto(GStrv) parts = g_strsplit_set(*set, ":,", -1);
         g_strv_builder_add(names, g_strchomp(parts[0]));
-        if (g_strcmp0(parts[0], wanted) == 0)
-            g_strv_builder_addv(items, (const char **)parts + 1);
+        for (char **item = parts + 1; ok && g_strcmp0(parts[0], wanted) == 0 && *item; item++)
+            ok = add_item_of_set(snapshot, *item, items, error);
     }
     settings_clear(&settings);
     return ok;
@@ -208,6 +297,13 @@ static struct assumptions *read_assumptions(struct snapshot *snapshot, const cha
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (; *assumed; assumed++) {
         g_autofree char *item = g_strstrip(g_strdup(*assumed));
+        if (dotconfig_is_named_by(item)) {
+            (void)fail(error, ERROR_INVALID,
+                       "cannot assume '%s': a server reads no file that it is asked for; name it "
+                       "in sextant.conf, as in 'assume = board: %s', and assume @board",
+                       item, item);
+            return NULL;
+        }
         if (*item != '@')
             g_strv_builder_add(builder, item);
         else if (!add_set(snapshot, item + 1, builder, error))
@@ -242,6 +338,7 @@ void target_free(struct target *target)
     g_hash_table_unref(target->excluded);
     g_hash_table_unref(target->compiled);
     g_hash_table_unref(target->counted);
+    g_clear_pointer(&target->may_include_source, g_hash_table_unref);
     g_mutex_clear(&target->mutex);
     g_free(target);
 }

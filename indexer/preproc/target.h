@@ -1,5 +1,6 @@
-/* What is never compiled under some assumptions: false arms, and the headers that only those
- * include. The search for includers is limited, and a file that it cannot settle stays in. */
+/* What is never compiled under some assumptions: false arms, the files that Kbuild leaves
+ * out, and the headers that only those include. The search for includers is limited, and a file
+ * that it cannot settle stays in. */
 #ifndef SEXTANT_PREPROC_TARGET_H
 #define SEXTANT_PREPROC_TARGET_H
 
@@ -8,7 +9,8 @@
 struct target;
 
 /* `assumed` is as for assumptions_new, and an item `@NAME` stands for a set in the index's
- * settings. Keeps only `query`. The caller owns the result; NULL is failure. */
+ * settings. Only such a set may name a .config file, which must be in the index. Keeps only
+ * `query`. The caller owns the result; NULL is failure. */
 struct target *target_new(struct snapshot *snapshot, const char *const *assumed, GError **error);
 void target_free(struct target *target); /* accepts NULL */
 

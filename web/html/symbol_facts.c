@@ -58,6 +58,20 @@ static void write_layout(GString *out, const struct entity_info *info)
     html_markup(out, "</table></details></dd>\n");
 }
 
+static void write_option(GString *out, const struct option_entry *option)
+{
+    html_markup(out, "<dl class=\"entry\">");
+    write_text_row(out, "type", option->type);
+    for (enum option_list list = 0; list < OPTION_LIST_COUNT; list++) {
+        const GPtrArray *items = option->lists[list];
+        g_autoptr(GString) lines = g_string_new(NULL);
+        for (guint i = 0; i < items->len; i++)
+            g_string_append_printf(lines, "%s%s", i ? "\n" : "", (char *)items->pdata[i]);
+        write_text_row(out, option_list_label(list), items->len ? lines->str : NULL);
+    }
+    html_markup(out, "</dl>");
+}
+
 static void write_line_at(GString *out, const struct request *request,
                           const struct entity_place *place)
 {
@@ -65,6 +79,8 @@ static void write_line_at(GString *out, const struct request *request,
     html_markup(out, " <code>");
     html_text(out, slice_of(place->text));
     html_markup(out, "</code>");
+    if (place->option)
+        write_option(out, place->option);
 }
 
 static void write_places(GString *out, const struct request *request,

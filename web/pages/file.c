@@ -3,6 +3,7 @@
 #include "snapshot/files.h"
 #include "util/path.h"
 #include "web/html/assumed.h"
+#include "web/html/built_if.h"
 #include "web/html/gutter.h"
 #include "web/html/history/annotations.h"
 #include "web/html/history/commits.h"
@@ -20,6 +21,8 @@ struct file_page {
     struct blame *blame;       /* NULL unless it is annotated */
     struct target *target;     /* NULL if nothing is assumed */
     bool has_no_commits;       /* to annotate it with */
+    build_rule_vector *rules;  /* NULL for another text than the indexed one */
+    bool has_all_rules;
 };
 
 static void write_bytes_link(GString *out, const struct file_page *page, const char *route,
@@ -63,9 +66,14 @@ static void write_notes(GString *out, const struct file_page *page)
         layout_path_link(out, page->request, "/xref/", "Back to the indexed text");
         html_markup(out, "</div>\n");
     }
+    if (page->rules)
+        built_if_write(out, page->request, page->rules, page->has_all_rules);
     if (page->target && target_excludes_file(page->target, page->request->path))
-        html_markup(out, "<p class=\"note\">This file is included only where the assumptions rule "
-                         "it out.</p>\n");
+        html_markup(out,
+                    page->rules && page->rules->count
+                        ? "<p class=\"note\">The assumptions rule this file out.</p>\n"
+                        : "<p class=\"note\">This file is included only where the assumptions rule "
+                          "it out.</p>\n");
     if (page->target)
         assumed_write_left_out(out, page->request, 0, true, target_is_cut(page->target));
     if (page->has_no_commits)
@@ -129,7 +137,10 @@ bool page_file(const struct request *request, struct reply *reply, GError **erro
         return false;
 
     struct file_page page = {request, .revision = revision};
-    bool ok = (!request->assumed || assume(&page, error)) &&
+    g_autoptr(build_rule_vector) rules = page.rules =
+        revision ? NULL
+                 : kbuild_rules(request->snapshot, request->path, &page.has_all_rules, error);
+    bool ok = (revision || rules) && (!request->assumed || assume(&page, error)) &&
               (!request_is_true(request, "a") || annotate(&page, error));
     if (ok)
         write_page(reply, &page);

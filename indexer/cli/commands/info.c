@@ -32,6 +32,18 @@ static json_t *layout_json(const struct entity_info *info)
                      (json_int_t)info->alignment, "parts", parts);
 }
 
+static json_t *option_json(const struct option_entry *option)
+{
+    json_t *object = json_pack("{so}", "type", string_json(option->type));
+    for (enum option_list list = 0; list < OPTION_LIST_COUNT; list++) {
+        json_t *items = json_array();
+        for (guint i = 0; i < option->lists[list]->len; i++)
+            json_array_append_new(items, string_json(option->lists[list]->pdata[i]));
+        json_object_set_new(object, option_list_name(list), items);
+    }
+    return object;
+}
+
 static json_t *info_json(const struct entity_info *info)
 {
     json_t *places = json_array();
@@ -39,6 +51,8 @@ static json_t *info_json(const struct entity_info *info)
         json_t *object = json_pack("{sisiss}", "line", (int)place->line, "column",
                                    (int)place->column, "role", role_name(place->role));
         path_json_set(object, place->path);
+        if (place->option)
+            json_object_set_new(object, "option", option_json(place->option));
         json_array_append_new(places, object);
     }
     json_t *mangled = json_array();
@@ -81,6 +95,16 @@ static void append_layout(struct output *output, const struct entity_info *info)
     append_field(output, "layout:", text->str);
 }
 
+static void append_option(struct output *output, const struct option_entry *option)
+{
+    append_field(output, "type:", option->type);
+    for (enum option_list list = 0; list < OPTION_LIST_COUNT; list++) {
+        g_autofree char *label = g_strconcat(option_list_label(list), ":", NULL);
+        for (guint i = 0; i < option->lists[list]->len; i++)
+            append_field(output, i ? "" : label, option->lists[list]->pdata[i]);
+    }
+}
+
 static void append_info(struct output *output, const struct viewpoint *viewpoint,
                         const struct entity_info *info)
 {
@@ -95,6 +119,8 @@ static void append_info(struct output *output, const struct viewpoint *viewpoint
         viewpoint_path(viewpoint, place->path, shown);
         g_string_append_printf(shown, ":%u:%u", place->line, place->column);
         append_field(output, place->role == ROLE_DEF ? "defined:" : "declared:", shown->str);
+        if (place->option)
+            append_option(output, place->option);
     }
     for (size_t i = 0; i < info->mangled.count; i++)
         append_field(output, "mangled:", info->mangled.items[i]);

@@ -86,8 +86,10 @@ static enum exit_status answer(struct session *session, const struct arguments *
         !filters_paths(arguments, session->snapshot, &paths, error))
         return EXIT_TROUBLE;
     request.paths = (const char *const *)paths;
-    g_auto(GStrv) assumed = arguments_list(arguments, OPTION_ASSUME);
-    request.assumed = *assumed ? (const char *const *)assumed : NULL;
+    g_auto(GStrv) assumed = NULL;
+    if (!filters_assumed(arguments, session->snapshot, &assumed, error))
+        return EXIT_TROUBLE;
+    request.assumed = (const char *const *)assumed;
     session->sort = request.sort == ORDER_HOT ? SORT_HOT : SORT_PATH;
 
     struct search_place fault;

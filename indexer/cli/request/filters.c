@@ -2,10 +2,14 @@
 
 #include "cli/output/paths.h"
 #include "cmdline/spelling.h"
+#include "input/read.h"
 #include "measure/imports.h"
 #include "measure/measures.h"
+#include "preproc/dotconfig.h"
 #include "snapshot/files.h"
 #include "util/path.h"
+
+#include <fcntl.h>
 
 /* Adds to `set` the BIT of each word's place in `names`, which ends with NULL. */
 static bool add_words(const char *list, enum option_id option, const char **names, unsigned *set,
@@ -224,5 +228,33 @@ bool filters_bounds(const struct command *command, const struct arguments *argum
         session->bounds.limit = 0;
     else if (limit)
         session->bounds.limit = limit;
+    return true;
+}
+
+static bool add_dotconfig(const char *path, GStrvBuilder *items, GError **error)
+{
+    enum { DOTCONFIG_BYTES_MAX = 16 << 20 };
+    g_autoptr(byte_vector) bytes = byte_vector_new();
+    g_autoptr(GBytes) converted = NULL;
+    const char *problem =
+        read_source(AT_FDCWD, path, true, DOTCONFIG_BYTES_MAX, bytes, &(struct stamp){0});
+    struct slice text = {(const char *)bytes->items, bytes->count};
+    if (problem || (problem = read_convert(text, NULL, &converted)))
+        return fail(error, ERROR_INVALID, "cannot assume %s: %s", path, problem);
+    return dotconfig_add_items(path, converted ? slice_of_gbytes(converted) : text, items, error);
+}
+
+bool filters_assumed(const struct arguments *arguments, const struct snapshot *snapshot,
+                     char ***assumed, GError **error)
+{
+    g_auto(GStrv) given = arguments_list(arguments, OPTION_ASSUME);
+    g_autoptr(GStrvBuilder) items = g_strv_builder_new();
+    for (char **item = given; *item; item++) {
+        if (paths_are_kept_to_index(snapshot) || !dotconfig_is_named_by(g_strstrip(*item)))
+            g_strv_builder_add(items, *item);
+        else if (!add_dotconfig(*item, items, error))
+            return false;
+    }
+    *assumed = *given ? g_strv_builder_end(items) : NULL;
     return true;
 }

@@ -40,4 +40,9 @@ bool filters_bounds(const struct command *command, const struct arguments *argum
 
 #define LINE_LISTING_OPTIONS "limit context files-with-matches max-count path ignore-case json db "
 
+/* The items of --assume, with the settings of each .config file in its place; or NULL without the
+ * option. No file is read for a reader on another machine. The caller frees the list. */
+bool filters_assumed(const struct arguments *arguments, const struct snapshot *snapshot,
+                     char ***assumed, GError **error);
+
 #endif

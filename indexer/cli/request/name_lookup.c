@@ -53,10 +53,9 @@ bool name_request_read(struct name_request *named, struct snapshot *snapshot,
     bool ok = filters_kinds(arguments, &request->kinds, error) &&
               filters_access(arguments, &request->access, error) &&
               filters_paths(arguments, snapshot, &named->paths, error) &&
-              (!place || parse_place(snapshot, place, request, &named->file, error));
+              (!place || parse_place(snapshot, place, request, &named->file, error)) &&
+              filters_assumed(arguments, snapshot, &named->assumed, error);
     request->paths = (const char *const *)named->paths;
-    if (arguments_have(arguments, OPTION_ASSUME))
-        named->assumed = arguments_list(arguments, OPTION_ASSUME);
     request->assumed = (const char *const *)named->assumed;
     return ok;
 }
@@ -221,6 +220,13 @@ void name_lookup_mention_assumed(size_t left_out, bool is_unsettled)
         message_print("the search for includers stopped at its limit, so some headers stay in");
 }
 
+static void mention_passed_over(uint64_t languages)
+{
+    for (enum language language = 0; language < language_count; language++)
+        if (languages & BIT(language))
+            message_print("--type %s shows other definitions of the name", language_name(language));
+}
+
 static void choose_matches(struct source *source, struct hit_range *range, hit_vector *hits,
                            void *lookup)
 {
@@ -246,6 +252,8 @@ enum exit_status name_lookup_answer(struct session *session, const struct argume
     snapshot_pause(session->snapshot);
     if (status == EXIT_DONE && session_flush(session))
         name_lookup_mention_unsure(lookup_unsure(lookup), true);
+    if (status != EXIT_TROUBLE)
+        mention_passed_over(lookup_passed_over(lookup));
     const char *cut_at = selector_cut_at(lookup_selector(lookup));
     if (status != EXIT_TROUBLE && cut_at && !selector_unknown_owner(lookup_selector(lookup)))
         message_print("the search for definitions that macros make stopped at its limit%s%s",

@@ -136,6 +136,8 @@ static const char *read_source(struct kconfig_reader *reader, const char *at, co
     if (at == end || *at != '"')
         return NULL;
     const char *after = string_end(at, end);
+    if (memchr(at, '$', (size_t)(after - at)))
+        return NULL;
     record_span(reader->analysis, at, after, SPAN_STRING);
     vector_last(&reader->analysis->spans)->kind = SPAN_INCLUDE;
     return after;
@@ -154,7 +156,7 @@ static const char *read_entry(struct kconfig_reader *reader, struct slice keywor
     } else if (is_listed_word(keyword, "source rsource osource orsource")) {
         const char *after = read_source(reader, at, end);
         if (!after)
-            record_text(reader->analysis, at, end);
+            record_expanded(&reader->recorder, at, end, false);
         at = after ? after : end;
     }
     const char *code_end = read_operands(reader, at, end, ACCESS_READ);

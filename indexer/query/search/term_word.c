@@ -105,6 +105,10 @@ static void credit(struct term *term, uint32_t number, unsigned flags)
                                : flags & WORD_DECL         ? RELEVANCE_DECLARES
                                : flags & WORD_NAME         ? RELEVANCE_IN_CODE
                                                            : RELEVANCE_NONE;
+    /* A makefile's or a device tree's definition must not come before the program's. */
+    enum language language = term->context->catalogue->files[number].language;
+    if (language_is_build(language) && language != LANGUAGE_KCONFIG)
+        relevance = MIN(relevance, RELEVANCE_IN_CODE);
     uint8_t *best = &term->context->relevances[number];
     if (term->is_wanted && relevance > *best)
         *best = relevance;

@@ -1,5 +1,6 @@
 #include "query/symbols/definition.h"
 
+#include "query/symbols/option.h"
 #include "util/lines.h"
 
 enum { PARAMETER_BYTES = 1000 };
@@ -162,7 +163,7 @@ char *source_doc_comment(struct source *source, uint32_t start, const struct hit
     const struct span *opening = hit->kind == KIND_FUNCTION || hit->kind == KIND_CLASS
                                      ? opening_string(text, hit->offset, spans, spans + count)
                                      : NULL;
-    char *docstring = opening ? docstring_text(text, *opening) : NULL;
+    char *docstring = opening ? docstring_text(text, *opening) : option_help(source, hit);
     if (docstring)
         return docstring;
     struct line line = source_line_at(source, hit->offset);

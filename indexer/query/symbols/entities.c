@@ -29,6 +29,7 @@ void entity_info_clear(struct entity_info *info)
     VECTOR_FOREACH (struct entity_place, place, &info->places) {
         g_free(place->path);
         g_free(place->text);
+        option_entry_free(place->option);
     }
     vector_release(&info->places);
     for (size_t i = 0; i < info->mangled.count; i++)
@@ -177,7 +178,8 @@ static void add_place(struct entity_info *info, struct source *source, const str
         hit->offset - line.offset + 1,
         hit->offset,
         hit->role,
-        g_strstrip(g_strndup(line.text.data + window.start, window.end - window.start))};
+        g_strstrip(g_strndup(line.text.data + window.start, window.end - window.start)),
+        NULL};
 }
 
 struct entity_grouping {
@@ -221,6 +223,7 @@ static void count_hit(struct entity_grouping *grouping, struct source *source,
     add_place(info, source, hit);
     if (grouping->scope != ENTITIES_DESCRIBED)
         return;
+    vector_last(&info->places)->option = option_entry_read(source, hit);
     entity_summarise(info, source, hit);
     add_written_relatives(info, source, hit);
 }

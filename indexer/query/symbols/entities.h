@@ -3,12 +3,14 @@
 #define SEXTANT_QUERY_SYMBOLS_ENTITIES_H
 
 #include "query/symbols/lookup.h"
+#include "query/symbols/option.h"
 
 struct entity_place {
     char *path;
     uint32_t line, column, offset;
     enum role role;
-    char *text; /* of the line; of a long one, the part around the name */
+    char *text;                  /* of the line; of a long one, the part around the name */
+    struct option_entry *option; /* only where entities are described; or NULL */
 };
 
 struct relative {

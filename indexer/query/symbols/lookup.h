@@ -46,6 +46,10 @@ bool lookup_is_too_large(const struct lookup *lookup);
 /* Whether each of those files is sure to have one, so that their count is a total. */
 bool lookup_is_exact(const struct lookup *lookup);
 
+/* The set of the languages whose definitions a bare name left out, since the program itself defines
+ * it: those of Make, CMake and device trees. */
+uint64_t lookup_passed_over(const struct lookup *lookup);
+
 /* How many hits the assumptions have ruled out, in the files read so far. */
 size_t lookup_left_out(struct lookup *lookup);
 

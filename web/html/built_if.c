@@ -1,0 +1,65 @@
+#include "web/html/built_if.h"
+
+#include "facts/kconfig.h"
+#include "web/http/html.h"
+#include "web/http/url.h"
+
+/* A test of one option is shown as a .config would set it. */
+static char *plain_condition(const char *condition)
+{
+    static const char *const forms[][3] = {
+        {"IS_ENABLED(", "", ""},   {"!IS_ENABLED(", "!", ""},   {"!(IS_ENABLED(", "!", ""},
+        {"IS_BUILTIN(", "", "=y"}, {"!IS_BUILTIN(", "", "!=y"}, {"!(IS_BUILTIN(", "", "!=y"},
+        {"IS_MODULE(", "", "=m"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        if (!g_str_has_prefix(condition, forms[i][0]))
+            continue;
+        struct slice option = option_at(slice_of(condition + strlen(forms[i][0])));
+        const char *rest = option.data + option.length;
+        if (!rest[strspn(rest, ")")])
+            return g_strdup_printf("%s%.*s%s", forms[i][1], (int)option.length, option.data,
+                                   forms[i][2]);
+    }
+    return g_strdup(condition);
+}
+
+static void write_condition(GString *out, const struct request *request, const char *condition)
+{
+    g_autofree char *plain = plain_condition(condition);
+    html_markup(out, "<code>");
+    const char *at = plain;
+    for (const char *start; (start = strstr(at, OPTION_PREFIX));) {
+        struct slice option = option_at(slice_of(start));
+        option.length = MAX(option.length, strlen(OPTION_PREFIX));
+        html_text(out, (struct slice){at, (size_t)(start - at)});
+        html_markup(out, "<a href=\"");
+        url_name(out, request, SEARCH_DEFS, option);
+        link_finish(out, request, option, "");
+        at = start + option.length;
+    }
+    html_text(out, slice_of(at));
+    html_markup(out, "</code>");
+}
+
+void built_if_write(GString *out, const struct request *request, const build_rule_vector *rules,
+                    bool is_whole)
+{
+    if (!rules->count)
+        return;
+    html_markup(out, "<p class=\"note built-if\">");
+    VECTOR_FOREACH (const struct build_rule, rule, rules) {
+        html_markup(out, rule > rules->items     ? "; or if "
+                         : rule->conditions->len ? "Built if "
+                                                 : "Built under no option");
+        for (guint i = 0; i < rule->conditions->len; i++) {
+            html_markup(out, i ? " and " : "");
+            write_condition(out, request, rule->conditions->pdata[i]);
+        }
+        html_markup(out, " (<a href=\"");
+        url_line(out, request, rule->makefile, rule->line);
+        html_markup(out, "\">");
+        html_text(out, slice_of(rule->makefile));
+        g_string_append_printf(out, ":%u</a>)", rule->line);
+    }
+    html_markup(out, is_whole ? ".</p>\n" : "; and perhaps in other ways.</p>\n");
+}
