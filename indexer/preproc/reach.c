@@ -352,7 +352,8 @@ bool file_inclusions(struct snapshot *snapshot, const struct indexed_file *file,
     for (size_t i = 0; !failure && i < node->edge_count; i++) {
         struct include_name *name = node->edges[i].name;
         struct inclusion inclusion = {
-            {node->edges[i].start, node->edges[i].end, name->include.name, name->include.is_quoted},
+            {node->edges[i].start, node->edges[i].end, name->include.name, name->include.is_quoted,
+             name->include.is_from_top},
             .is_unsure = false};
         if (only && !include_may_mean(&name->include, only))
             continue;

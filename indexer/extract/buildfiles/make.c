@@ -77,21 +77,21 @@ static const char *read_modifiers(struct make_reader *reader, const char *at, co
     }
 }
 
-/* `equals` is the last byte of the operator. An addition, or a value for one target, is a write. */
+/* `equals` is the last byte of the operator. An addition is a write, and any other defines. */
 static void read_assignment(struct make_reader *reader, const char *at, const char *equals,
-                            const char *end, bool is_for_target)
+                            const char *end)
 {
     const char *name_end = equals;
     while (name_end > at && strchr(":+?!", name_end[-1]))
         name_end--;
-    bool adds = *name_end == '+', defines = !adds && !is_for_target;
+    bool defines = *name_end != '+';
     struct slice word = word_at(at, name_end);
     struct occurrence *name =
         read_word(reader, word, defines ? ROLE_DEF : ROLE_REF, defines ? KIND_VARIABLE : 0);
     if (name && defines)
         region_end(reader->analysis, region_begin(reader->analysis, at, name), trim_end(at, end));
     else if (name)
-        name->access = adds ? ACCESS_READ | ACCESS_WRITE : ACCESS_WRITE;
+        name->access = ACCESS_READ | ACCESS_WRITE;
     record_expanded(&reader->recorder, past(word), name_end, false);
     record_expanded(&reader->recorder, equals + 1, end, false);
 }
@@ -122,7 +122,7 @@ static void read_rule(struct make_reader *reader, const char *at, const char *co
             reader->region = (uint32_t)reader->analysis->regions.count - 1;
     }
     if (sets_variable) {
-        read_assignment(reader, read_modifiers(reader, rest, stop), stop, end, true);
+        read_assignment(reader, read_modifiers(reader, rest, stop), stop, end);
         return;
     }
     /* targets: pattern: prerequisites */
@@ -264,7 +264,7 @@ static void read_statement(struct make_reader *reader, const char *start, const 
         record_keyword(reader->analysis, keyword);
         record_expanded(&reader->recorder, past(keyword), end, false);
     } else if (equals < end && *equals == '=') {
-        read_assignment(reader, at, equals, end, false);
+        read_assignment(reader, at, equals, end);
     } else if (separator < end) {
         read_rule(reader, at, separator, end);
         region_end(reader->analysis, reader->region, trim_end(start, end));

@@ -49,6 +49,7 @@ class Peer(NamedTuple):
     rules: tuple[Rule, ...] = ()
     by_name: bool = False  # its lines are not those of the names, so any in the file will do
     trim: str = ""  # a regular expression for what is cut from a name, on both sides
+    caseless: str = ""  # kinds of ctags whose names Sextant records in lower case
     only_mapped: bool = False  # other kinds are left out; else they count as missed
 
 
@@ -76,8 +77,15 @@ PEERS = {
     ),
     "cmake": Peer(
         "CMake",
-        {"function macro": "function macro", "option project target variable": "*"},
+        {
+            "function macro": "function macro",
+            "option": "option",
+            "project": "namespace",
+            "target": "target",
+            "variable": "variable local argument",
+        },
         (Rule("project target variable", "names that are computed", name=COMPUTED),),
+        caseless="function macro",
     ),
     "cuda": Peer(
         "CUDA",
@@ -87,7 +95,9 @@ PEERS = {
         trim=DECORATION,
         only_mapped=True,
     ),
-    "devicetree": Peer("DTS", {"label": "*"}, (Rule("phandler", "the numbers of phandles"),)),
+    "devicetree": Peer(
+        "DTS", {"label": "node", "macro": "macro"}, (Rule("phandler", "the numbers of phandles"),)
+    ),
     "go": Peer(
         "Go",
         {
@@ -128,7 +138,7 @@ PEERS = {
     ),
     "kconfig": Peer(
         "Kconfig",
-        {"config choice": "*"},
+        {"config choice": "option"},
         (Rule("menu mainMenu", "the titles of menus"), Rule("kconfig", "sourced files")),
         trim="^CONFIG_",
     ),
@@ -147,7 +157,7 @@ PEERS = {
     ),
     "make": Peer(
         "Make",
-        {"macro target": "*"},
+        {"macro": "variable macro", "target": "target"},
         (Rule("macro target", "names that are computed", name=COMPUTED),),
     ),
     "objective-c": Peer(
@@ -228,7 +238,8 @@ class Comparison:
         return re.sub(self.peer.trim, "", name)
 
     def spelt_like(self, tag: Tag) -> list[Name]:
-        return self.names.get((tag.path, self.trimmed(tag.name)), [])
+        name = tag.name.lower() if tag.kind in self.peer.caseless.split() else tag.name
+        return self.names.get((tag.path, self.trimmed(name)), [])
 
     def definitions(self, tag: Tag) -> list[Name]:
         """Those in its file that have its name and a fitting kind."""
@@ -248,6 +259,7 @@ class Comparison:
             if tag.kind in rule.kinds.split() and is_fitting:
                 return rule.reason
         is_assigned = re.search(rf"{re.escape(tag.name)}(\s*[:+?]?=(?!=)|(,\s*\w+)+\s*=)", line)
+        is_assigned = is_assigned or re.match(r"(?i)set\s*\(", line)
         if is_assigned and any(n.line < tag.line for n in self.definitions(tag)):
             return "later assignments to a name that the file defines"
         return None
