@@ -50,6 +50,7 @@ class Peer(NamedTuple):
     by_name: bool = False  # its lines are not those of the names, so any in the file will do
     trim: str = ""  # a regular expression for what is cut from a name, on both sides
     caseless: str = ""  # kinds of ctags whose names Sextant records in lower case
+    prose: str = ""  # a regular expression for comments and strings, in which ctags finds tags
     only_mapped: bool = False  # other kinds are left out; else they count as missed
 
 
@@ -86,6 +87,7 @@ PEERS = {
         },
         (Rule("project target variable", "names that are computed", name=COMPUTED),),
         caseless="function macro",
+        prose=r'(?s)\\.|#?\[(=*)\[.*?\]\1\]|#[^\n]*|"(?:[^"\\]|\\.)*"',
     ),
     "cuda": Peer(
         "CUDA",
@@ -225,6 +227,12 @@ def line_of(root: Path, tag: Tag) -> str:
     return os.fsdecode(lines_of(root / tag.path)[tag.line - 1].strip())
 
 
+def is_in_prose(root: Path, tag: Tag, prose: str) -> bool:
+    lines = [os.fsdecode(line) + "\n" for line in lines_of(root / tag.path)]
+    offset = sum(map(len, lines[: tag.line - 1])) + lines[tag.line - 1].find(tag.name)
+    return any(m.start() + 1 < offset < m.end() for m in re.finditer(prose, "".join(lines)))
+
+
 class Comparison:
     def __init__(self, root: Path, peer: Peer, names: list[Name]) -> None:
         self.root = root
@@ -258,6 +266,8 @@ class Comparison:
             is_fitting = re.search(pattern, line) and re.search(rule.name, tag.name)
             if tag.kind in rule.kinds.split() and is_fitting:
                 return rule.reason
+        if self.peer.prose and is_in_prose(self.root, tag, self.peer.prose):
+            return "code that is quoted in a comment or a string"
         is_assigned = re.search(rf"{re.escape(tag.name)}(\s*[:+?]?=(?!=)|(,\s*\w+)+\s*=)", line)
         is_assigned = is_assigned or re.match(r"(?i)set\s*\(", line)
         if is_assigned and any(n.line < tag.line for n in self.definitions(tag)):

@@ -1,0 +1,166 @@
+"""Kconfig, Make, CMake and device trees, beyond the facts that tests/cases has."""
+
+import re
+import unittest
+from pathlib import Path
+
+import kernel_tree
+from harness import TreeTest
+
+CASES = Path(__file__).parents[1] / "cases"
+SAMPLES = "kconfig/Kconfig kconfig/board.conf make/Makefile cmake/CMakeLists.txt".split()
+SAMPLES += "devicetree/board.dts devicetree/driver.c devicetree/uart.yaml".split()
+WHOLE = """#
+# Automatically generated file; DO NOT EDIT.
+#
+CONFIG_NET=y
+CONFIG_PUMP=y
+CONFIG_RATE=0x20
+CONFIG_NAME="a, b"
+"""
+
+
+class Kernel(TreeTest):
+    FILES = kernel_tree.FILES
+
+    def probes(self, assumed):
+        rows = self.fields("text", "refs", "probe", "--path", "init/main.c", "--assume", assumed)
+        return " ".join(re.search(r"(\w+)\)", row)[1] for row in rows)
+
+    def test_an_option_is_found_in_every_language(self):
+        self.assertEqual(self.fields("path line", "def", "CONFIG_PUMP"), [("net/Kconfig", 4)])
+        paths = "configs/small_defconfig drivers/net/Kconfig init/main.c net/Kconfig net/Makefile"
+        for command in "refs", "search":
+            self.assertEqual(sorted(set(self.fields("path", command, "CONFIG_PUMP"))), paths.split())
+        self.assertEqual(self.fields("line", "search", "PUMP type:kconfig"), [2, 4])
+        self.assertEqual(
+            self.fields("line", "refs", "CONFIG_VALVE", "--access", "write", "--type", "kconfig"), [8]
+        )
+
+    def test_info_has_the_help_and_every_dependency(self):
+        (info,) = self.objects("info", "CONFIG_PUMP")
+        self.assertEqual(info["comment"], "Moves <water>.\n\nselect nothing")
+        self.assertEqual(
+            info["places"][0]["option"],
+            {
+                "type": 'tristate "A pump"',
+                "depends_on": ["NET", "BUS", "POWER || WIND"],
+                "selects": ["VALVE if !TINY"],
+                "implies": ["GAUGE"],
+                "defaults": ["m"],
+            },
+        )
+        self.assertIn("  selects:       VALVE if !TINY", self.lines("info", "CONFIG_PUMP"))
+        # `source "net/Kconfig"` does not mean drivers/net/Kconfig.
+        (info,) = self.objects("info", "CONFIG_CARD")
+        self.assertEqual(info["places"][0]["option"]["depends_on"], [])
+
+    def test_a_compatible_string_links_both_ways_and_is_no_name_of_c(self):
+        self.assertEqual(self.fields("path", "def", "acme,card"), ["net/card.c"])
+        self.assertEqual(self.fields("path", "refs", '"start"'), ["net/board.dts", "net/card.c"])
+        self.assertNotIn("compatible", self.fields("kind", "def", "start"))
+
+    def test_the_programs_definition_is_not_drowned(self):
+        self.assertEqual(self.fields("path", "def", "probe"), ["net/card.c"])
+        self.assertIn(b"--type make shows other", self.sextant("def", "probe").stderr)
+        self.assertEqual(self.fields("kind", "def", "probe", "--type", "dts"), ["node"])
+        self.assertEqual(self.fields("path", "def", "probe", "--kind", "target"), ["init/Makefile"])
+        self.assertEqual(self.fields("kind", "def", "clean"), ["target"])
+        self.assertEqual(self.fields("path", "def", "--at", "init/main.c:3:5"), ["net/card.c"])
+
+    def test_a_defconfig_says_nothing_of_what_it_lacks(self):
+        for assumed in "configs/small_defconfig", "@small", "CONFIG_PUMP=m,CONFIG_VALVE=n":
+            self.assertEqual(self.probes(assumed), "enabled module fast unnamed header")
+
+    def test_a_whole_config_rules_out_what_it_lacks_however_it_is_saved(self):
+        for saved in WHOLE, "\ufeff" + WHOLE.replace("\n", " \r\n\r\n"), WHOLE.encode("utf-16"):
+            self.write({".config": saved})
+            self.assertEqual(self.probes(".config"), "enabled built_in fast header")
+        self.assertEqual(self.probes(".config,CONFIG_PUMP=n"), "fast header")
+
+    def test_a_config_leaves_out_what_kbuild_does_not_build(self):
+        self.write({".config": WHOLE})
+        found = self.fields("path", "def", "start", "--assume", ".config")
+        # No list has spare.c, and core.c includes shared.c.
+        self.assertEqual(found, ["net/core.c", "net/shared.c", "net/spare.c"])
+        self.assertIn("net/gauge.c", self.fields("path", "def", "start", "--assume", ".config,CONFIG_GAUGE=y"))
+        self.assertEqual(self.fields("path", "def", "start", "--assume", "CONFIG_NET=n"), ["net/spare.c"])
+
+    def test_a_bad_file_is_named(self):
+        self.write({"empty.config": "# nothing\n"})
+        for path, cause in (
+            ("no.config", "No such file"),
+            ("net/core.c", "line 2 is neither"),
+            ("empty.config", "it sets no option"),
+        ):
+            self.assertIn(f"cannot assume {path}: {cause}", self.refusal("def", "start", "--assume", path))
+
+    def test_a_set_names_only_a_file_of_the_index(self):
+        self.write({"outer.config": WHOLE}, self.outside)
+        self.index({"sextant.conf": "assume = outer: ../outer.config\n"})
+        self.assertIn("must be in the index", self.refusal("def", "start", "--assume", "@outer"))
+
+
+class OddFiles(TreeTest):
+    def names(self, path):
+        return self.fields("name line role kind conditions", "symbols", "--all", path, status=None)
+
+    def test_a_file_is_known_by_its_name_or_its_start(self):
+        types = {
+            "make": ["GNUmakefile", "Kbuild.include", "Makefile.am", "Makefile.in", "a.mk"],
+            "kconfig": ["Kconfig.debug"],
+            "cmake": ["aConfig.cmake.in", "flags.c.cmake"],
+            "c": ["Kconfig.h", "config.h.cmake"],
+            "defconfig": ["prj.conf"],
+            "text": ["Makefile.PL", "a.yaml", "web.config"],
+        }
+        self.index({name: "x\n" for names in types.values() for name in names} | {"prj.conf": "CONFIG_x=y\n"})
+        for language, names in types.items():
+            self.assertEqual(self.fields("path", "grep", "x", "--type", language), names)
+
+    def test_a_file_reads_the_same_however_it_is_saved(self):
+        forms = {
+            "plain": lambda text: text,
+            "bom": lambda text: b"\xef\xbb\xbf" + text,
+            "cr": lambda text: text.replace(b"\n", b"\r"),
+            "unended": lambda text: text.rstrip(),
+        }
+        self.index({f"{f}/{s}": save((CASES / s).read_bytes()) for f, save in forms.items() for s in SAMPLES})
+        for sample in SAMPLES:
+            plain, *others = (self.names(f"{form}/{sample}") for form in forms)
+            self.assertTrue(plain)
+            self.assertEqual(others, [plain] * len(others), sample)
+
+    def test_a_file_that_is_cut_anywhere_keeps_its_earlier_names(self):
+        first = dict(zip(SAMPLES, ["has-flag", "CONFIG_PUMP", "CC", "WITH_VALVE", "RATE", "acme,board", "acme,uart-v0"]))
+        texts = {sample: (CASES / sample).read_bytes() for sample in SAMPLES}
+        self.index({f"{n}/{s}": text[:n] for s, text in texts.items() for n in range(1, len(text))})
+        self.sextant("check")
+        for sample, text in texts.items():
+            whole_from = text.index(b"\n", text.index(first[sample].encode())) + 1
+            found = self.fields("path", "refs", first[sample], "--path", f"*/{sample}")
+            self.assertLessEqual({f"{n}/{sample}" for n in range(whole_from, len(text))}, set(found))
+
+    def test_nesting_past_the_limit_keeps_later_names_and_is_reported(self):
+        deep = 5000
+        files = {
+            "Kconfig": "if A\n" * deep + "x = 1\n",
+            "a.cmake": "if(A)\n" * deep + "set(x 1)\n",
+            "a.dts": "n: a {" * deep + "x: b {};",
+            "a.mk": "ifdef A\n" * deep + "x = 1\n",
+            "b.cmake": "function(f)\n" * deep + "option(x)\n",
+            "b.mk": "a = " + "$(foreach v," * deep + "\nx = 1\n",
+        }
+        self.index(files)
+        self.assertEqual(self.fields("path", "refs", "x"), list(files))
+        self.assertEqual("\n".join(self.lines("status")).count("nested more than 256 deep"), len(files))
+
+    def test_lists_and_sources_that_go_round_in_circles_end(self):
+        lists = "".join(f"l{a}-y += l{b}.o\n" for a in range(30) for b in range(30))
+        self.index({"Makefile": lists, "l0.c": "int x;\n", "Kconfig": 'source "Kconfig"\nconfig A\n'})
+        self.assertEqual(self.fields("path", "def", "x", "--assume", "CONFIG_A=n"), ["l0.c"])
+        self.assertEqual(self.fields("name", "info", "CONFIG_A"), ["CONFIG_A"])
+
+
+if __name__ == "__main__":
+    unittest.main()
