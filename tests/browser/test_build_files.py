@@ -59,8 +59,8 @@ class BuildFilePages(unittest.TestCase):
 
     def test_a_visitor_can_name_a_set_but_no_file(self) -> None:
         self.assertIn("rule this file out", self.page("/xref/net/card.c?assume=@small"))
-        (path,) = Path(self.tree.db).parents[1].rglob("small_defconfig")
-        for page in "/xref/net/card.c?", "/api/v1/def?name=start&", "/api/v1/def?name=start&type=c&":
+        path = self.tree.root / "configs/small_defconfig"
+        for page in "/xref/net/card.c?", "/api/v1/sextant/def?name=start&", "/api/v1/sextant/def?name=start&type=c&":
             for named in path, "configs/small_defconfig", "/no/such/.config":
                 reply = self.server.get(f"{page}assume={named}")
                 self.assertEqual(reply.status, 400, page)

@@ -42,5 +42,5 @@ FILES = {
     ),
     "net/board.dts": '/ { probe: card { compatible = "acme,card", "start"; }; };\n',
     "configs/small_defconfig": "CONFIG_NET=y\nCONFIG_PUMP=m\n# CONFIG_VALVE is not set\n",
-    "sextant.conf": "assume = small: configs/small_defconfig, !CONFIG_CARD\n",
+    "sextant.conf": "assume = small: configs/small_defconfig, CONFIG_CARD=n\n",
 }

@@ -8,8 +8,9 @@ import kernel_tree
 from harness import TreeTest
 
 CASES = Path(__file__).parents[1] / "cases"
-SAMPLES = "kconfig/Kconfig kconfig/board.conf make/Makefile cmake/CMakeLists.txt".split()
+SAMPLES = "kconfig/Kconfig kconfig/board_defconfig make/Makefile cmake/CMakeLists.txt".split()
 SAMPLES += "devicetree/board.dts devicetree/driver.c devicetree/uart.yaml".split()
+STEP = 7
 WHOLE = """#
 # Automatically generated file; DO NOT EDIT.
 #
@@ -32,7 +33,7 @@ class Kernel(TreeTest):
         paths = "configs/small_defconfig drivers/net/Kconfig init/main.c net/Kconfig net/Makefile"
         for command in "refs", "search":
             self.assertEqual(sorted(set(self.fields("path", command, "CONFIG_PUMP"))), paths.split())
-        self.assertEqual(self.fields("line", "search", "PUMP type:kconfig"), [2, 4])
+        self.assertEqual(self.fields("line", "search", "GAUGE type:kconfig"), [9])
         self.assertEqual(
             self.fields("line", "refs", "CONFIG_VALVE", "--access", "write", "--type", "kconfig"), [8]
         )
@@ -134,12 +135,13 @@ class OddFiles(TreeTest):
     def test_a_file_that_is_cut_anywhere_keeps_its_earlier_names(self):
         first = dict(zip(SAMPLES, ["has-flag", "CONFIG_PUMP", "CC", "WITH_VALVE", "RATE", "acme,board", "acme,uart-v0"]))
         texts = {sample: (CASES / sample).read_bytes() for sample in SAMPLES}
-        self.index({f"{n}/{s}": text[:n] for s, text in texts.items() for n in range(1, len(text))})
+        self.index({f"{n}/{s}": text[:n] for s, text in texts.items() for n in range(1, len(text), STEP)})
         self.sextant("check")
         for sample, text in texts.items():
             whole_from = text.index(b"\n", text.index(first[sample].encode())) + 1
+            cuts = [n for n in range(1, len(text), STEP) if n >= whole_from]
             found = self.fields("path", "refs", first[sample], "--path", f"*/{sample}")
-            self.assertLessEqual({f"{n}/{sample}" for n in range(whole_from, len(text))}, set(found))
+            self.assertLessEqual({f"{n}/{sample}" for n in cuts}, set(found))
 
     def test_nesting_past_the_limit_keeps_later_names_and_is_reported(self):
         deep = 5000

@@ -9,7 +9,9 @@
 #include "snapshot/files.h"
 #include "util/path.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <unistd.h>
 
 /* Adds to `set` the BIT of each word's place in `names`, which ends with NULL. */
 static bool add_words(const char *list, enum option_id option, const char **names, unsigned *set,
@@ -237,7 +239,9 @@ static bool add_dotconfig(const char *path, GStrvBuilder *items, GError **error)
     g_autoptr(byte_vector) bytes = byte_vector_new();
     g_autoptr(GBytes) converted = NULL;
     const char *problem =
-        read_source(AT_FDCWD, path, true, DOTCONFIG_BYTES_MAX, bytes, &(struct stamp){0});
+        access(path, R_OK) != 0
+            ? g_strerror(errno)
+            : read_source(AT_FDCWD, path, true, DOTCONFIG_BYTES_MAX, bytes, &(struct stamp){0});
     struct slice text = {(const char *)bytes->items, bytes->count};
     if (problem || (problem = read_convert(text, NULL, &converted)))
         return fail(error, ERROR_INVALID, "cannot assume %s: %s", path, problem);
