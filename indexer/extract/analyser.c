@@ -6,9 +6,10 @@
 #include "extract/c/uses.h"
 #include "extract/devicetree/devicetree.h"
 #include "extract/scanner.h"
+#include "util/path.h"
 
 /* Raise it with any change that touches every language, such as to what a word is. */
-enum { ANALYSER_VERSION = 3 };
+enum { ANALYSER_VERSION = 4 };
 
 struct analyser {
     const struct grammar_spec *grammars;
@@ -107,6 +108,21 @@ static void parse(struct analyser *analyser)
         analysis->limit = "too many #if arms split a statement; the last are indexed by name only";
 }
 
+static void add_included_sources(struct analysis *analysis)
+{
+    VECTOR_FOREACH (const struct span, span, &analysis->spans) {
+        if (span->kind != SPAN_INCLUDE || span->end - span->start < sizeof "<>")
+            continue;
+        g_autofree char *path =
+            g_strndup(analysis->text.data + span->start + 1, span->end - span->start - 2);
+        if (!path_is_translation_unit(path) && !g_str_has_suffix(path, ".dts"))
+            continue;
+        g_autofree char *term = g_strconcat(INCLUDED_SOURCE_PREFIX, path_name(path), NULL);
+        uint32_t word = word_table_intern_copy(&analysis->words, slice_of(term));
+        analysis->words.words.items[word].flags |= WORD_FEEDS_MACRO;
+    }
+}
+
 /* Drops the occurrences that were keywords, and sums up the rest in their words' flags. */
 static void summarise(struct analysis *analysis)
 {
@@ -151,6 +167,7 @@ const struct analysis *analyser_run(struct analyser *analyser, struct slice text
             parse(analyser);
         if (language_is_c_family(analyser->analysis.language))
             compatible_add_in_c(&analyser->analysis);
+        add_included_sources(&analyser->analysis);
     }
     summarise(&analyser->analysis);
     return &analyser->analysis;

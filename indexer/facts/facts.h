@@ -77,6 +77,9 @@ enum word_flag {
  * names. */
 #define MEMBER_TERM_PREFIX "."
 
+/* Likewise, a file that includes a source file, such as lib/sort.c, has the term "#sort.c". */
+#define INCLUDED_SOURCE_PREFIX "#"
+
 /* The names are static. kind_name gives NULL for KIND_UNKNOWN. */
 const char *role_name(enum role role);
 const char *kind_name(enum kind kind);

@@ -133,7 +133,8 @@ static void read_makefile(struct lists *lists, GHashTable *items, struct snapsho
 {
     g_autoptr(file_vector) file = *error ? NULL : snapshot_file(snapshot, path, error);
     g_autoptr(Source) source = source_new();
-    if (!file || !file->count || !source_load(source, snapshot, file->items, error))
+    if (!file || !file->count || file->items[0].language != LANGUAGE_MAKE ||
+        !source_load(source, snapshot, file->items, error))
         return;
     struct slice text = source_text(source);
     for (size_t start = bom_length(text), at = start; at < text.length;) {

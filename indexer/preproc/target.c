@@ -9,6 +9,7 @@
 #include "preproc/macro_text.h"
 #include "snapshot/files.h"
 #include "snapshot/narrowing.h"
+#include "util/path.h"
 
 enum { DEPTH_MAX = 32, MENTIONS_MAX = 400, LOADS_MAX = 4000 };
 
@@ -17,7 +18,6 @@ struct target {
     struct assumptions *assumptions;
     bool has_assumptions;
     GHashTable *excluded, *compiled; /* paths that are settled */
-    GHashTable *may_include_source;  /* contents; NULL until it is needed */
     unsigned loads_left;
     bool is_cut;
     GMutex mutex;        /* guards the rest */
@@ -153,34 +153,18 @@ static enum truth is_built(struct climb *climb, const char *path)
     return rules && rules->count && is_whole ? TRUTH_FALSE : TRUTH_UNKNOWN;
 }
 
-/* Few files include a source file, and those have its suffix as a word in a string. */
-static void keep_source_includers(struct climb *climb, file_vector *mentions)
-{
-    static const char *const suffixes[] = {"c", "S", "dts"};
-    struct target *target = climb->target;
-    bool is_new = !target->may_include_source;
-    if (is_new)
-        target->may_include_source = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; is_new && !climb->error && i < G_N_ELEMENTS(suffixes); i++) {
-        g_autoptr(file_vector) files =
-            snapshot_files_with_word(target->snapshot, suffixes[i], WORD_IN_STRING, &climb->error);
-        for (size_t j = 0; files && j < files->count; j++)
-            g_hash_table_add(target->may_include_source, GSIZE_TO_POINTER(files->items[j].content));
-    }
-    VECTOR_KEEP(struct indexed_file, file, mentions,
-                g_hash_table_contains(target->may_include_source, GSIZE_TO_POINTER(file->content)));
-}
-
 /* A file that nothing includes is compiled by itself, unless Kbuild leaves it out. */
 static bool has_compiled_includer(struct climb *climb, const char *path, unsigned depth)
 {
     enum truth built = is_built(climb, path);
+    if (built == TRUTH_TRUE || climb->error)
+        return true;
+    struct snapshot *snapshot = climb->target->snapshot;
+    g_autofree char *term = g_strconcat(INCLUDED_SOURCE_PREFIX, path_name(path), NULL);
     g_autoptr(file_vector) mentions =
-        built == TRUTH_TRUE || climb->error
-            ? NULL
-            : possible_includers(climb->target->snapshot, path, SIZE_MAX, &climb->error);
-    if (mentions && built == TRUTH_FALSE)
-        keep_source_includers(climb, mentions);
+        built == TRUTH_FALSE
+            ? snapshot_files_with_word(snapshot, term, WORD_FEEDS_MACRO, &climb->error)
+            : possible_includers(snapshot, path, SIZE_MAX, &climb->error);
     if (!mentions || mentions->count > MENTIONS_MAX)
         return true;
     bool is_included = false;
@@ -206,25 +190,32 @@ static bool is_compiled(struct climb *climb, const char *path, unsigned depth)
     return true;
 }
 
+static bool survey_file(struct target *target, const struct indexed_file *file, bool only_by_kbuild,
+                        GError **error)
+{
+    g_autoptr(GHashTable) seen = path_set_new();
+    struct climb climb = {.target = target, .seen = seen};
+    bool is_asked = only_by_kbuild ? is_built(&climb, file->path) != TRUTH_UNKNOWN
+                                   : !language_is_build(file->language);
+    /* Files that only include each other are ruled out by nothing. */
+    if (is_asked && !is_compiled(&climb, file->path, 0) && climb.met_exclusion)
+        g_hash_table_add(target->excluded, g_strdup(file->path));
+    if (climb.error)
+        g_propagate_error(error, climb.error);
+    return !climb.error;
+}
+
 bool target_survey(struct target *target, const file_vector *files, GError **error)
 {
-    for (size_t i = 0;
-         target->has_assumptions && i < files->count && !(target->is_cut && !target->loads_left);
-         i++) {
-        const char *path = files->items[i].path;
-        if (language_is_build(files->items[i].language) && !g_str_has_suffix(path, ".dts"))
-            continue;
-        g_autoptr(GHashTable) seen = path_set_new();
-        struct climb climb = {.target = target, .seen = seen};
-        /* Files that only include each other are ruled out by nothing. */
-        if (!is_compiled(&climb, path, 0) && climb.met_exclusion)
-            g_hash_table_add(target->excluded, g_strdup(path));
-        if (climb.error) {
-            g_propagate_error(error, climb.error);
-            return false;
-        }
-    }
-    return true;
+    bool ok = true;
+    /* Kbuild's files go first: they take few loads, and the others may use up the limit. */
+    for (size_t i = 0; ok && assumptions_have_options(target->assumptions) && i < files->count; i++)
+        ok = survey_file(target, &files->items[i], true, error);
+    for (size_t i = 0; ok && target->has_assumptions && i < files->count &&
+                       !(target->is_cut && !target->loads_left);
+         i++)
+        ok = survey_file(target, &files->items[i], false, error);
+    return ok;
 }
 
 bool target_is_cut(const struct target *target)
@@ -338,7 +329,6 @@ void target_free(struct target *target)
     g_hash_table_unref(target->excluded);
     g_hash_table_unref(target->compiled);
     g_hash_table_unref(target->counted);
-    g_clear_pointer(&target->may_include_source, g_hash_table_unref);
     g_mutex_clear(&target->mutex);
     g_free(target);
 }
