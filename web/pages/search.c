@@ -350,7 +350,10 @@ bool page_symbol(const struct request *request, struct reply *reply, GError **er
     if (bare && *name == '"' && g_str_has_suffix(bare, "\""))
         bare[strlen(bare) - 1] = 0;
     struct lookup_request asked = {.assumed = (const char *const *)request->assumed};
-    if (!entity_read_place(request, bare, &asked.at, error))
+    /* The quotes of a `compatible` string such as "syscon" are part of its name. */
+    if (!entity_read_place(request, name, &asked.at, error))
+        return false;
+    if (!asked.at.path && !entity_read_place(request, name = bare, &asked.at, error))
         return false;
     if (!asked.at.path)
         return answer(request, reply, true, error);
@@ -359,7 +362,7 @@ bool page_symbol(const struct request *request, struct reply *reply, GError **er
         return false;
     if (!has_jumped) {
         GString *target = reply_redirect(reply);
-        entity_url_filtered(target, request, &(struct entity_link){bare, .at = asked.at}, 0);
+        entity_url_filtered(target, request, &(struct entity_link){name, .at = asked.at}, 0);
         url_end(target, request);
         g_string_replace(target, "&amp;", "&", 0);
     }
