@@ -10,7 +10,7 @@ enum { STEPS_MAX = 2000, DEPTH_MAX = 64, RULES_MAX = 16 };
 
 struct rule_search {
     struct snapshot *snapshot;
-    GPtrArray *way; /* struct listing, from the object's own upwards */
+    GPtrArray *way; /* struct list_item, from the object's own upwards */
     build_rule_vector *rules;
     unsigned steps;
     bool is_whole;
@@ -33,7 +33,7 @@ static bool has_all(GPtrArray *conditions, GPtrArray *others)
 static void add_rule(struct rule_search *search)
 {
     g_autoptr(GPtrArray) conditions = g_ptr_array_new();
-    const struct listing *listing = NULL;
+    const struct list_item *listing = NULL;
     for (guint i = search->way->len; i-- > 0;) {
         listing = search->way->pdata[i];
         for (char **condition = listing->assignment->conditions; *condition; condition++)
@@ -99,8 +99,8 @@ static void follow_list(struct rule_search *search, const char *folder,
 
 static bool follow_item(struct rule_search *search, const char *folder, const char *item)
 {
-    const struct listing *first = kbuild_listing(search->snapshot, folder, item, &search->error);
-    for (const struct listing *listing = first; listing; listing = listing->next) {
+    const struct list_item *first = kbuild_listing(search->snapshot, folder, item, &search->error);
+    for (const struct list_item *listing = first; listing; listing = listing->next) {
         if (++search->steps > STEPS_MAX || search->way->len == DEPTH_MAX) {
             search->is_whole = false;
             break;

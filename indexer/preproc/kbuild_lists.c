@@ -7,13 +7,13 @@
 
 /* All that a snapshot has read. */
 struct lists {
-    GHashTable *folders; /* for each, a table from an item to its struct chain */
+    GHashTable *folders; /* for each, a table from an item to its struct item_chain */
     GStringChunk *strings;
     GPtrArray *assignments, *listings;
 };
 
-struct chain {
-    struct listing *first, *last;
+struct item_chain {
+    struct list_item *first, *last;
 };
 
 static void clear_lists(void *data)
@@ -82,7 +82,7 @@ static struct assignment *assignment_new(struct lists *lists, struct source *sou
 }
 
 static void add_item(struct lists *lists, GHashTable *items, struct slice word,
-                     struct listing listing)
+                     struct list_item listing)
 {
     static const char *const prefixes[] = {"$(obj)/", "./"};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
@@ -91,14 +91,14 @@ static void add_item(struct lists *lists, GHashTable *items, struct slice word,
                 (struct slice){word.data + strlen(prefixes[i]), word.length - strlen(prefixes[i])};
     word.length -= word.length && word.data[word.length - 1] == '/';
     const char *item = intern_slice(lists->strings, word);
-    struct listing *added = g_memdup2(&listing, sizeof listing);
+    struct list_item *added = g_memdup2(&listing, sizeof listing);
     g_ptr_array_add(lists->listings, added);
-    struct chain *chain = g_hash_table_lookup(items, item);
+    struct item_chain *chain = g_hash_table_lookup(items, item);
     if (chain)
-        chain->last = (struct listing *)(chain->last->next = added);
+        chain->last = (struct list_item *)(chain->last->next = added);
     else
         g_hash_table_insert(items, (char *)item,
-                            g_memdup2(&(struct chain){added, added}, sizeof *chain));
+                            g_memdup2(&(struct item_chain){added, added}, sizeof *chain));
 }
 
 static void read_line(struct lists *lists, GHashTable *items, struct source *source,
@@ -122,7 +122,7 @@ static void read_line(struct lists *lists, GHashTable *items, struct source *sou
         if (!word.length)
             continue;
         line += line_end_count((struct slice){counted, (size_t)(at - counted)});
-        add_item(lists, items, word, (struct listing){assignment, line, NULL});
+        add_item(lists, items, word, (struct list_item){assignment, line, NULL});
         counted = at;
         at += word.length;
     }
@@ -149,8 +149,8 @@ static void read_makefile(struct lists *lists, GHashTable *items, struct snapsho
     source_check(source, error);
 }
 
-const struct listing *kbuild_listing(struct snapshot *snapshot, const char *folder,
-                                     const char *item, GError **error)
+const struct list_item *kbuild_listing(struct snapshot *snapshot, const char *folder,
+                                       const char *item, GError **error)
 {
     static const struct cache_slot slot = {sizeof(struct lists), clear_lists};
     struct lists *lists = snapshot_cache(snapshot, &slot);
@@ -169,6 +169,6 @@ const struct listing *kbuild_listing(struct snapshot *snapshot, const char *fold
         read_makefile(lists, items, snapshot, kbuild, error);
         read_makefile(lists, items, snapshot, makefile, error);
     }
-    const struct chain *chain = *error ? NULL : g_hash_table_lookup(items, item);
+    const struct item_chain *chain = *error ? NULL : g_hash_table_lookup(items, item);
     return chain ? chain->first : NULL;
 }

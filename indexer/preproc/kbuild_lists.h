@@ -12,16 +12,16 @@ struct assignment {
     char **conditions; /* of the blocks around it, and then of its name */
 };
 
-struct listing {
+struct list_item {
     const struct assignment *assignment;
     uint32_t line;
-    const struct listing *next; /* of the same item, further down */
+    const struct list_item *next; /* of the same item, further down */
 };
 
 /* The first place where the makefiles of `folder` ("" or "fs/ext4/") list `item`, or NULL. An item
  * is a word such as verity.o or $(files), less any $(obj)/ before it and any slash after it.
  * Borrowed until snapshot_end. Does nothing if `*error` is set. */
-const struct listing *kbuild_listing(struct snapshot *snapshot, const char *folder,
-                                     const char *item, GError **error);
+const struct list_item *kbuild_listing(struct snapshot *snapshot, const char *folder,
+                                       const char *item, GError **error);
 
 #endif

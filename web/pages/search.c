@@ -353,8 +353,11 @@ bool page_symbol(const struct request *request, struct reply *reply, GError **er
     /* The quotes of a `compatible` string such as "syscon" are part of its name. */
     if (!entity_read_place(request, name, &asked.at, error))
         return false;
-    if (!asked.at.path && !entity_read_place(request, name = bare, &asked.at, error))
-        return false;
+    if (!asked.at.path || asked.at.made_name) {
+        name = bare;
+        if (!entity_read_place(request, name, &asked.at, error))
+            return false;
+    }
     if (!asked.at.path)
         return answer(request, reply, true, error);
     bool has_jumped = false;

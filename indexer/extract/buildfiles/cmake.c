@@ -14,7 +14,7 @@ struct argument {
 
 enum block_kind { BLOCK_FUNCTION, BLOCK_MACRO, BLOCK_LOOP };
 
-struct block {
+struct cmake_block {
     enum block_kind kind;
     uint32_t region; /* or NONE */
     bool has_scope;
@@ -27,7 +27,7 @@ struct cmake_reader {
     GString *command; /* in lower case */
     GString *scratch;
     VECTOR(struct argument) arguments;
-    VECTOR(struct block) blocks;
+    VECTOR(struct cmake_block) blocks;
     size_t functions; /* among the blocks */
 };
 
@@ -208,7 +208,7 @@ static enum access access_of(const struct cmake_reader *reader, size_t number)
 static void open_block(struct cmake_reader *reader, enum block_kind kind, uint32_t region)
 {
     bool has_scope = kind != BLOCK_LOOP || !reader->functions;
-    *vector_push(&reader->blocks) = (struct block){kind, region, has_scope};
+    *vector_push(&reader->blocks) = (struct cmake_block){kind, region, has_scope};
     reader->functions += kind == BLOCK_FUNCTION;
     if (has_scope)
         recorder_open_scope(&reader->recorder);
@@ -216,7 +216,7 @@ static void open_block(struct cmake_reader *reader, enum block_kind kind, uint32
 
 static void close_block(struct cmake_reader *reader, const char *end)
 {
-    const struct block *block = &reader->blocks.items[--reader->blocks.count];
+    const struct cmake_block *block = &reader->blocks.items[--reader->blocks.count];
     region_end(reader->analysis, block->region, end);
     reader->functions -= block->kind == BLOCK_FUNCTION;
     if (block->has_scope)

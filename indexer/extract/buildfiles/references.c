@@ -7,7 +7,7 @@ static const char make_functions[] =
 
 static const char kconfig_functions[] = "shell info warning-if error-if filename lineno";
 
-struct expansion {
+struct reference_reader {
     struct recorder *recorder;
     const char *end;
     const char *text; /* where the literal text in hand starts */
@@ -51,71 +51,71 @@ static bool is_automatic(struct slice name)
 }
 
 /* Records a name unless more is pasted onto it, as in $(cmd_$(1)). Returns where to go on. */
-static const char *read_name(struct expansion *expansion, struct slice name, enum access access,
+static const char *read_name(struct reference_reader *reader, struct slice name, enum access access,
                              enum kind kind)
 {
     const char *after = name.data + name.length;
-    expansion->text = name.data;
-    if (!name.length || is_automatic(name) || after == expansion->end || !strchr(")}:,", *after))
+    reader->text = name.data;
+    if (!name.length || is_automatic(name) || after == reader->end || !strchr(")}:,", *after))
         return name.data;
     struct occurrence *occurrence =
-        record_name(expansion->recorder->analysis, name, kind ? ROLE_DEF : ROLE_REF, kind);
+        record_name(reader->recorder->analysis, name, kind ? ROLE_DEF : ROLE_REF, kind);
     occurrence->access = access;
-    return expansion->text = after;
+    return reader->text = after;
 }
 
 /* Reads the start of a reference: a variable, or a function with any name that it is given. */
-static const char *read_head(struct expansion *expansion, const char *at, bool *opens_scope)
+static const char *read_head(struct reference_reader *reader, const char *at, bool *opens_scope)
 {
-    struct analysis *analysis = expansion->recorder->analysis;
-    struct slice name = name_at(at, expansion->end);
-    const char *after = at + name.length, *next = skip_blanks(after, expansion->end);
+    struct analysis *analysis = reader->recorder->analysis;
+    struct slice name = name_at(at, reader->end);
+    const char *after = at + name.length, *next = skip_blanks(after, reader->end);
     bool is_kconfig = analysis->language == LANGUAGE_KCONFIG;
     if (is_kconfig ? !is_listed_word(name, kconfig_functions)
                    : next == after || !is_listed_word(name, make_functions))
-        return read_name(expansion, name, is_kconfig && *after == ',' ? ACCESS_CALL : ACCESS_READ,
+        return read_name(reader, name, is_kconfig && *after == ',' ? ACCESS_CALL : ACCESS_READ,
                          KIND_UNKNOWN);
     record_keyword(analysis, name);
-    struct slice operand = name_at(next, expansion->end);
+    struct slice operand = name_at(next, reader->end);
     *opens_scope = is_listed_word(name, "foreach");
     if (*opens_scope) {
-        recorder_open_scope(expansion->recorder);
-        return read_name(expansion, operand, 0, KIND_LOCAL);
+        recorder_open_scope(reader->recorder);
+        return read_name(reader, operand, 0, KIND_LOCAL);
     }
     if (is_listed_word(name, "call origin flavor value"))
-        return read_name(expansion, operand, *name.data == 'c' ? ACCESS_CALL : ACCESS_READ,
+        return read_name(reader, operand, *name.data == 'c' ? ACCESS_CALL : ACCESS_READ,
                          KIND_UNKNOWN);
-    return expansion->text = next;
+    return reader->text = next;
 }
 
-static const char *read_until(struct expansion *expansion, const char *at, char opener);
+static const char *read_until(struct reference_reader *reader, const char *at, char opener);
 
-static const char *read_reference(struct expansion *expansion, const char *at)
+static const char *read_reference(struct reference_reader *reader, const char *at)
 {
-    struct analysis *analysis = expansion->recorder->analysis;
-    if (expansion->depth == RECORDER_DEPTH_MAX) {
+    struct analysis *analysis = reader->recorder->analysis;
+    if (reader->depth == RECORDER_DEPTH_MAX) {
         analysis->limit =
             "a reference nested more than " G_STRINGIFY(RECORDER_DEPTH_MAX) " deep is only text";
-        return reference_end(at, expansion->end);
+        return reference_end(at, reader->end);
     }
-    record_text(analysis, expansion->text, at);
+    record_text(analysis, reader->text, at);
     bool opens_scope = false;
-    expansion->depth++;
-    at = read_until(expansion, read_head(expansion, at + 2, &opens_scope), at[1]);
-    expansion->depth--;
+    reader->depth++;
+    at = read_until(reader, read_head(reader, at + 2, &opens_scope), at[1]);
+    reader->depth--;
     if (opens_scope)
-        recorder_close_scope(expansion->recorder);
-    return expansion->text = at + (at < expansion->end);
+        recorder_close_scope(reader->recorder);
+    return reader->text = at + (at < reader->end);
 }
 
 /* Up to the partner of `opener`, or for 0 to the end. */
-static const char *read_until(struct expansion *expansion, const char *at, char opener)
+static const char *read_until(struct reference_reader *reader, const char *at, char opener)
 {
-    const char *end = expansion->end;
+    const char *end = reader->end;
     for (size_t depth = 0; at < end;) {
         if (opens_reference(at, end)) {
-            at = read_reference(expansion, at);
-        } else if (*at == '$' && !expansion->is_deferred) {
+            at = read_reference(reader, at);
+        } else if (*at == '$' && !reader->is_deferred) {
             at = reference_end(at, end);
         } else if (opener && *at == closer_of(opener) && depth-- == 0) {
             break;
@@ -123,11 +123,11 @@ static const char *read_until(struct expansion *expansion, const char *at, char 
             depth += *at++ == opener;
         }
     }
-    record_text(expansion->recorder->analysis, expansion->text, at);
+    record_text(reader->recorder->analysis, reader->text, at);
     return at;
 }
 
 void record_expanded(struct recorder *recorder, const char *at, const char *end, bool is_deferred)
 {
-    read_until(&(struct expansion){recorder, end, at, is_deferred, 0}, at, 0);
+    read_until(&(struct reference_reader){recorder, end, at, is_deferred, 0}, at, 0);
 }
