@@ -42,7 +42,7 @@ _sextant_value() {
         [[ $cur ]] && _sextant_offer < <("$sextant" complete "${index[@]}" -- "$cur" 2>/dev/null)
         ;;
     DIR) _filedir -d ;;
-    FILE* | PATH*) _filedir ;;
+    FILE* | PATH* | SHARD) _filedir ;;
     esac
 }
 

@@ -8,7 +8,7 @@ function __sextant_value --argument-names kind word
             test -n "$word"; and $argv[3..] complete -- $word 2>/dev/null
         case DIR
             __fish_complete_directories $word
-        case 'FILE*' 'PATH*'
+        case 'FILE*' 'PATH*' SHARD
             __fish_complete_path $word
     end
 end
@@ -18,7 +18,7 @@ function __sextant_complete
     set -l word (commandline --current-token --cut-at-cursor)
     set -l sextant $words[1]
     set -l commands ($sextant --help 2>/dev/null | sed -n '/^Commands:/,/^$/p' |
-        string replace -rf '^  ([a-z]+)( [][A-Z]+)* +(.*)' '$1\t$3')
+        string replace -rf '^  ([a-z]+)( [][A-Z.]+)* +(.*)' '$1\t$3')
     set -l names (string split -f1 \t $commands)
 
     set -l chosen

@@ -6,7 +6,7 @@ local -a commands index options lines match mbegin mend
 
 lines=(${(f)"$($sextant --help 2>/dev/null)"})
 for line in ${lines[${lines[(i)Commands:]}+1,${lines[(i)Examples:]}-1]}; do
-    [[ $line =~ '^  ([a-z]+)( [][A-Z]+)* +(.*)' ]] && commands+=("$match[1]:$match[3]")
+    [[ $line =~ '^  ([a-z]+)( [][A-Z.]+)* +(.*)' ]] && commands+=("$match[1]:$match[3]")
 done
 
 for ((i = 2; i < CURRENT; i++)); do
@@ -25,7 +25,7 @@ _sextant_value() {
         [[ -n $PREFIX ]] && compadd -- ${(f)"$($sextant complete $index -- $PREFIX 2>/dev/null)"}
         ;;
     DIR) _files -/ ;;
-    FILE* | PATH*) _files ;;
+    FILE* | PATH* | SHARD) _files ;;
     *) return 1 ;;
     esac
 }

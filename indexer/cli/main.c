@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 static const struct command *const other_commands[] = {
-    &import_command,   &imports_command, &serve_command,  &status_command, &check_command,
-    &snapshot_command, &export_command,  &tags_command,   &lsp_command,    &mcp_command,
-    &global_command,   &gtags_command,   &cscope_command,
+    &merge_command, &import_command,   &imports_command, &serve_command,  &status_command,
+    &check_command, &snapshot_command, &export_command,  &tags_command,   &lsp_command,
+    &mcp_command,   &global_command,   &gtags_command,   &cscope_command,
 };
 
 /* In the order of --help. */
@@ -48,12 +48,14 @@ static const struct command *command_named(const char *name, GError **error)
 
 /* The indexer and the servers are programs of their own, so that a lookup loads none of their
  * libraries. Returns only on failure. */
-static enum exit_status become(const char *name, char **argv)
+static enum exit_status become(const struct command *command, char **argv)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree char *program = argv[0] = program_find(name, &error);
+    g_autofree char *program = program_find(command->program, &error);
     if (!program)
         return message_error(error);
+    /* Two commands share a program, which tells them apart by this. */
+    argv[0] = command == &merge_command ? (char *)command->name : program;
     execv(program, argv);
     message_print("cannot run %s: %s", program, g_strerror(errno));
     return EXIT_TROUBLE;
@@ -72,7 +74,7 @@ static int dispatch(const char *name, int place, int argc, char **argv)
     /* The command gets the options from both sides of its name. */
     memmove(argv + place, argv + place + 1, (size_t)(argc - place) * sizeof *argv);
     if (command->program)
-        return become(command->program, argv);
+        return become(command, argv);
     return help_or_run(command, argc - 1, argv, session_run);
 }
 

@@ -69,6 +69,9 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_ONLY] = {"only", 0, "PATH", "update only this file or folder, as after a save",
                      REPEATABLE},
     [OPTION_WATCH] = {"watch", 0, NULL, "go on running, and update the index at each change", 0},
+    [OPTION_SHARD] = {"shard", 0, "K/N", "do only share K of N, into a file for 'sextant merge'",
+                      0},
+    [OPTION_ROOT] = {"root", 0, "DIR", "where this machine has the tree (default: as a shard)", 0},
     [OPTION_FILES_FROM] = {"files-from", 0, "FILE", "only the files listed in FILE; - is stdin", 0},
     [OPTION_PROJECTS] = {"projects", 0, NULL, "make each top-level folder a project", 0},
     [OPTION_REVISIONS] = {"revisions", 0, "GLOB", "index these tags and branches too", REPEATABLE},
@@ -278,6 +281,13 @@ bool arguments_add_operand(struct arguments *arguments, const struct command *co
     if (!command->operand)
         return fail(error, ERROR_INVALID, "'%s' takes no operand, but got '%s'", command->name,
                     operand);
+    if (g_str_has_suffix(command->operand, "...")) {
+        if (!arguments->operands)
+            arguments->operands = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+        g_ptr_array_add(arguments->operands, (char *)operand);
+        arguments->operand = arguments->operands->pdata[0];
+        return true;
+    }
     if (arguments->second_operand)
         return fail(error, ERROR_INVALID, "'%s' takes %s, but also got '%s'", command->name,
                     command->operand, operand);
@@ -300,7 +310,8 @@ bool arguments_check_operand(const struct arguments *arguments, const struct com
         return fail(error, ERROR_INVALID, "'%s' needs two operands: %s", command->name,
                     command->operand);
     if (command->operand && !command->operand_is_optional && !arguments->operand)
-        return fail(error, ERROR_INVALID, "'%s' needs a %s", command->name, command->operand);
+        return fail(error, ERROR_INVALID, "'%s' needs a %.*s", command->name,
+                    (int)strcspn(command->operand, "."), command->operand);
     return true;
 }
 
@@ -325,6 +336,7 @@ bool arguments_parse(struct arguments *arguments, const struct command *command,
 
 void arguments_clear(struct arguments *arguments)
 {
+    g_clear_pointer(&arguments->operands, g_ptr_array_unref);
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
         g_clear_pointer(&arguments->values[id], g_ptr_array_unref);
 }

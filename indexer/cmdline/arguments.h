@@ -53,6 +53,8 @@ enum option_id {
     OPTION_JOBS,
     OPTION_ONLY,
     OPTION_WATCH,
+    OPTION_SHARD,
+    OPTION_ROOT,
     OPTION_FILES_FROM,
     OPTION_PROJECTS,
     OPTION_REVISIONS,
@@ -110,6 +112,7 @@ extern const struct option_spec option_specs[OPTION_COUNT];
 struct arguments {
     const char *operand;             /* NULL if there is none */
     const char *second_operand;      /* for a command that takes two */
+    GPtrArray *operands;             /* all, for a command that takes many; ends with NULL */
     GPtrArray *values[OPTION_COUNT]; /* one for each use of the option; NULL if it was not used */
 };
 

@@ -9,7 +9,7 @@ struct session;
 
 struct command {
     const char *name;
-    const char *operand; /* as the usage line shows it, such as "NAME" or "FROM TO"; or NULL */
+    const char *operand; /* as the usage line has it: "NAME", "FROM TO" or "SHARD..."; or NULL */
     bool operand_is_optional;
     bool admits_unfinished; /* it also answers for an index whose first run has not finished */
     bool is_thorough;       /* it is about what has changed: see snapshot_ask_fresh_thoroughly */
@@ -32,11 +32,11 @@ struct command {
                                GError **error);
 };
 
-extern const struct command index_command, def_command, show_command, refs_command, callers_command,
-    callees_command, implementations_command, paths_command, includes_command, includers_command,
-    changes_command, info_command, grep_command, search_command, symbols_command, complete_command,
-    status_command, export_command, check_command, snapshot_command, import_command,
-    imports_command, coverage_command, hot_command, serve_command, tags_command, lsp_command,
-    mcp_command, revisions_command, global_command, gtags_command, cscope_command;
+extern const struct command index_command, merge_command, def_command, show_command, refs_command,
+    callers_command, callees_command, implementations_command, paths_command, includes_command,
+    includers_command, changes_command, info_command, grep_command, search_command, symbols_command,
+    complete_command, status_command, export_command, check_command, snapshot_command,
+    import_command, imports_command, coverage_command, hot_command, serve_command, tags_command,
+    lsp_command, mcp_command, revisions_command, global_command, gtags_command, cscope_command;
 
 #endif

@@ -191,6 +191,21 @@ bool index_locate_for_update(struct update_location *location, struct index_choi
     return location->index_path != NULL;
 }
 
+bool update_location_use_shard(struct update_location *location, struct index_choice choice,
+                               unsigned number, unsigned count, GError **error)
+{
+    if (named_index(choice))
+        return true;
+    g_autofree char *index_path = location->index_path;
+    struct slice folder = path_folder(index_path);
+    location->index_path =
+        g_strdup_printf("%.*sshard-%u-of-%u.db", (int)folder.length, folder.data, number, count);
+    /* Nobody chose this name, so a link that has it may have come with a checkout. */
+    return !g_file_test(location->index_path, G_FILE_TEST_IS_SYMLINK) ||
+           fail(error, ERROR_INVALID, "%s is a link; if you made it, name the shard with --db",
+                location->index_path);
+}
+
 char *configuration_passed_over(const char *root)
 {
     struct configuration above = {0};

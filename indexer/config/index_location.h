@@ -48,6 +48,10 @@ struct update_location {
  * clears `location` even after a failure. */
 bool index_locate_for_update(struct update_location *location, struct index_choice choice,
                              const char *tree, GError **error);
+
+/* Unless --db or $SEXTANT_DB has named it, makes `index_path` that of a shard beside the index. */
+bool update_location_use_shard(struct update_location *location, struct index_choice choice,
+                               unsigned number, unsigned count, GError **error);
 void update_location_clear(struct update_location *location);
 
 /* The nearest sextant.conf above `root`, if it has exclude patterns for a larger tree, and so is

@@ -379,6 +379,11 @@ static int compare_files(const void *a, const void *b)
     return strcmp(((const struct tree_file *)a)->path, ((const struct tree_file *)b)->path);
 }
 
+const struct tree_file *tree_find(const struct tree *tree, const char *path)
+{
+    return vector_search(&tree->files, &(struct tree_file){.path = path}, compare_files);
+}
+
 /* Also drops what was only met on the way to the selection. */
 static void sort_files(struct tree *tree, GHashTable *selection)
 {

@@ -65,6 +65,9 @@ struct tree {
 bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error);
 void tree_release(struct tree *tree);
 
+/* The one at `path`, or NULL. */
+const struct tree_file *tree_find(const struct tree *tree, const char *path);
+
 /* The problem of a file that is too large. The caller owns the text. */
 char *walk_explain_size_limit(int64_t size_limit);
 

@@ -1,4 +1,4 @@
-/* Opening, creating and deleting the file of an index. */
+/* Opening, creating and deleting the file of an index or a shard. */
 #include "store/database.h"
 #include "store/upgrade.h"
 #include "store/vfs/checksum_vfs.h"
@@ -9,14 +9,19 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+static const struct schema *schema_of(enum store_kind kind)
+{
+    return kind == STORE_SHARD ? &shard_schema : &index_schema;
+}
+
 /* Reads the marks by hand: opening another program's database could already change it. */
-static bool probe(const char *path, bool *exists, GError **error)
+static bool probe(const struct schema *schema, const char *path, bool *exists, GError **error)
 {
     *exists = false;
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
-        return errno == ENOENT ||
-               fail(error, ERROR_FAILED, "cannot open the index %s: %s", path, g_strerror(errno));
+        return errno == ENOENT || fail(error, ERROR_FAILED, "cannot open the %s %s: %s",
+                                       schema->noun, path, g_strerror(errno));
     struct stat status;
     uint8_t header[SCHEMA_HEADER_SIZE] = {0};
     bool is_file = fstat(file, &status) == 0 && S_ISREG(status.st_mode);
@@ -25,18 +30,19 @@ static bool probe(const char *path, bool *exists, GError **error)
     if (length == 0)
         return true;
     *exists = true;
-    return schema_accepts_header(&index_schema, path, header, error);
+    return schema_accepts_header(schema, path, header, error);
 }
 
-static bool write_schema(const char *path, GError **error)
+static bool write_schema(const struct schema *schema, const char *path, GError **error)
 {
-    struct store *store = db_open(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
+    struct store *store =
+        db_open_as(schema, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
     if (!store)
         return false;
     db_script(store, "PRAGMA journal_mode = MEMORY");
     checksum_vfs_start(store->db);
-    db_script(store, index_schema.create_sql);
-    db_script(store, index_schema.upgrade_sql);
+    db_script(store, schema->create_sql);
+    db_script(store, schema->upgrade_sql);
     db_script(store, "PRAGMA journal_mode = WAL");
     bool ok = db_check(store, error);
     store_close(store);
@@ -44,22 +50,22 @@ static bool write_schema(const char *path, GError **error)
 }
 
 /* As a replacement, so that the file is never there without its marks. */
-static bool create(const char *path, GError **error)
+static bool create(const struct schema *schema, const char *path, GError **error)
 {
     struct replacement *replacement =
         replacement_new(path, ALL_READERS, REPLACE_DATABASE_IN_TURN, error);
     if (!replacement)
         return false;
-    bool ok = write_schema(replacement->temporary_path, error);
+    bool ok = write_schema(schema, replacement->temporary_path, error);
     side_files_remove_logs(replacement->temporary_path);
     ok = ok && replacement_commit(replacement, error);
     replacement_free(replacement);
     return ok;
 }
 
-struct store *writer_open_as_it_is(const char *path, GError **error)
+static struct store *open_existing(const struct schema *schema, const char *path, GError **error)
 {
-    struct store *store = db_open(path, SQLITE_OPEN_READWRITE, error);
+    struct store *store = db_open_as(schema, path, SQLITE_OPEN_READWRITE, error);
     if (!store)
         return NULL;
     db_script(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
@@ -72,28 +78,64 @@ struct store *writer_open_as_it_is(const char *path, GError **error)
     return NULL;
 }
 
-struct store *writer_open(const char *path, GError **error)
+struct store *writer_open_as_it_is(const char *path, GError **error)
 {
+    return open_existing(&index_schema, path, error);
+}
+
+struct store *writer_open(const char *path, enum store_kind kind, GError **error)
+{
+    const struct schema *schema = schema_of(kind);
     bool exists;
-    if (!probe(path, &exists, error) || (!exists && !create(path, error)))
+    if (!probe(schema, path, &exists, error) || (!exists && !create(schema, path, error)))
         return NULL;
-    struct store *store = writer_open_as_it_is(path, error);
+    struct store *store = open_existing(schema, path, error);
     if (!store || store->format == SCHEMA_FORMAT)
         return store;
     bool ok = store_upgrade(store, error);
     store_close(store);
-    return ok ? writer_open_as_it_is(path, error) : NULL;
+    return ok ? open_existing(schema, path, error) : NULL;
 }
 
-bool writer_may_replace(const char *path, GError **error)
+struct store *writer_open_draft(const struct replacement *replacement, GError **error)
+{
+    side_files_remove_logs(replacement->temporary_path); /* of a draft that was killed */
+    if (!write_schema(&index_schema, replacement->temporary_path, error))
+        return NULL;
+    struct store *store = open_existing(&index_schema, replacement->temporary_path, error);
+    /* Without secure_delete, SQLite may leave a freed page unwritten, and then read it. */
+    if (store)
+        db_script(store,
+                  "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF; PRAGMA secure_delete = ON");
+    return store;
+}
+
+bool writer_close_draft(struct store *store, struct replacement *replacement, bool is_wanted,
+                        GError **error)
+{
+    if (is_wanted)
+        db_script(store, "PRAGMA journal_mode = WAL");
+    bool ok = is_wanted && db_check(store, error);
+    store_close(store);
+    side_files_remove_logs(replacement->temporary_path);
+    return ok && replacement_commit(replacement, error);
+}
+
+bool writer_may_replace(const char *path, enum store_kind kind, GError **error)
 {
     bool exists;
-    return probe(path, &exists, error);
+    return probe(schema_of(kind), path, &exists, error);
 }
 
-bool writer_delete(const char *path, GError **error)
+bool store_is_at(const char *path, enum store_kind kind)
 {
-    return writer_may_replace(path, error) &&
+    bool exists;
+    return probe(schema_of(kind), path, &exists, NULL) && exists;
+}
+
+bool writer_delete(const char *path, enum store_kind kind, GError **error)
+{
+    return writer_may_replace(path, kind, error) &&
            (((unlink(path) == 0 || errno == ENOENT) && side_files_remove_logs(path)) ||
             fail(error, ERROR_FAILED, "cannot remove %s: %s", path, g_strerror(errno)));
 }

@@ -116,7 +116,7 @@ void store_close(struct store *store)
 
 bool db_check_identity(struct store *store, GError **error)
 {
-    int64_t published = store->schema == &index_schema ? log_guard_read(store) : 0;
+    int64_t published = store->schema != &imports_schema ? log_guard_read(store) : 0;
     int64_t application = db_integer(store, "PRAGMA application_id");
     store->format = (int)db_integer(store, "PRAGMA user_version");
     if (!db_check(store, error) ||

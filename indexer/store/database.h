@@ -70,6 +70,11 @@ static inline struct db_value db_text(const char *string)
 struct store *db_open(const char *path, int flags, GError **error);
 struct store *db_open_as(const struct schema *schema, const char *path, int flags, GError **error);
 
+static inline bool db_is_shard(const struct store *store)
+{
+    return store->schema == &shard_schema;
+}
+
 /* Fails unless the file has the marks of its schema, in a format that this program reads. */
 bool db_check_identity(struct store *store, GError **error);
 

@@ -86,29 +86,41 @@ static bool index_entity_table(struct store *store, int64_t content, struct slic
     return ok;
 }
 
-bool writer_add_entity_table(struct store *store, int64_t content, struct slice entity_table,
-                             int64_t *id, GError **error)
+int64_t entity_table_find(struct store *store, int64_t content, int64_t hash)
 {
-    int64_t hash = (int64_t)XXH3_64bits(entity_table.data, entity_table.length);
-    *id = has_entity_schema(store)
-              ? db_integer(store, "SELECT id FROM view WHERE content = ? AND hash = ?",
-                           INT(content), INT(hash))
-              : 0;
-    if (*id)
-        return db_check(store, error);
+    return has_entity_schema(store)
+               ? db_integer(store, "SELECT id FROM view WHERE content = ? AND hash = ?",
+                            INT(content), INT(hash))
+               : 0;
+}
 
-    size_t room = ZSTD_compressBound(entity_table.length);
-    g_autofree char *buffer = g_malloc(room);
-    struct slice packed = {buffer, ZSTD_compress(buffer, room, entity_table.data,
-                                                 entity_table.length, COMPRESSION_LEVEL)};
+bool entity_table_insert(struct store *store, int64_t content, struct slice entity_table,
+                         struct slice packed, int64_t *id, GError **error)
+{
     entity_schema_create(store);
-    db_run(store, "INSERT INTO view VALUES (NULL, ?, ?, ?)", INT(content), INT(hash), BLOB(packed));
+    db_run(store, "INSERT INTO view VALUES (NULL, ?, ?, ?)", INT(content),
+           INT(XXH3_64bits(entity_table.data, entity_table.length)), BLOB(packed));
     *id = sqlite3_last_insert_rowid(store->db);
     db_set_meta(store, "has_garbage", INT(true)); /* if this run does not publish */
-    if (!index_entity_table(store, content, entity_table, *id, error))
+    /* A shard lacks the analyses of other shards' files, so its keys are left to the merge. */
+    if (!db_is_shard(store) && !index_entity_table(store, content, entity_table, *id, error))
         return false;
     store->uncommitted_bytes += packed.length;
     if (store->uncommitted_bytes > UNCOMMITTED_ENTITY_TABLE_BYTES_MAX)
         db_commit(store);
     return db_check(store, error);
+}
+
+bool writer_add_entity_table(struct store *store, int64_t content, struct slice entity_table,
+                             int64_t *id, GError **error)
+{
+    int64_t hash = (int64_t)XXH3_64bits(entity_table.data, entity_table.length);
+    *id = entity_table_find(store, content, hash);
+    if (*id)
+        return db_check(store, error);
+    size_t room = ZSTD_compressBound(entity_table.length);
+    g_autofree char *buffer = g_malloc(room);
+    struct slice packed = {buffer, ZSTD_compress(buffer, room, entity_table.data,
+                                                 entity_table.length, COMPRESSION_LEVEL)};
+    return entity_table_insert(store, content, entity_table, packed, id, error);
 }

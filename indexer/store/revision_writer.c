@@ -10,6 +10,22 @@ static const char tables_sql[] =
     " PRIMARY KEY(path, id)) WITHOUT ROWID;"
     "CREATE INDEX version_by_content ON version(content, size, language)";
 
+void new_revision_add_contents(struct new_revision *revision, const file_version_vector *versions)
+{
+    VECTOR_FOREACH (const struct file_version, version, versions) {
+        if (version->content && bitmap_has(&revision->members, version->id)) {
+            bitmap_add(&revision->contents, version->content);
+            revision->revision.files++;
+        }
+    }
+}
+
+int64_t revision_digest(const bitmap *members, const char *heads, int64_t state)
+{
+    uint64_t seed = XXH3_64bits_withSeed(heads, strlen(heads), (uint64_t)state);
+    return (int64_t)XXH3_64bits_withSeed(members->items, members->count, seed);
+}
+
 void new_revision_release(struct new_revision *revision)
 {
     indexed_revision_clear(&revision->revision);

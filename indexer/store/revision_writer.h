@@ -36,6 +36,12 @@ struct revision_changes {
     VECTOR(int64_t) removed;
 };
 
+/* Counts the files of a revision that are among `versions`, and adds their contents to it. */
+void new_revision_add_contents(struct new_revision *revision, const file_version_vector *versions);
+
+/* The `digest` of a revision with these members and heads. */
+int64_t revision_digest(const bitmap *members, const char *heads, int64_t state);
+
 void new_revision_release(struct new_revision *revision);
 void revision_changes_release(struct revision_changes *changes);
 

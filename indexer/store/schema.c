@@ -4,6 +4,7 @@
 
 #define INDEX_APPLICATION 0x53585449   /* "SXTI" */
 #define IMPORTS_APPLICATION 0x5358544d /* "SXTM" */
+#define SHARD_APPLICATION 0x53585453   /* "SXTS" */
 
 #define SET_APPLICATION(id) "PRAGMA application_id = " G_STRINGIFY(id) ";"
 #define SET_FORMAT "PRAGMA user_version = " G_STRINGIFY(SCHEMA_FORMAT) ";"
@@ -11,6 +12,8 @@
 /* It has all that a lookup needs of a file, down to the stamp that tells whether it has changed. */
 #define FILE_BY_CONTENT \
     "CREATE INDEX file_by_content ON file(content, last, size, mtime, language, ctime, inode);"
+
+#define INDEX_UPGRADE "BEGIN; DROP INDEX file_by_content;" FILE_BY_CONTENT SET_FORMAT
 
 /* Offsets in the header of every SQLite file. */
 enum { HEADER_USER_VERSION = 60, HEADER_APPLICATION_ID = 68 };
@@ -36,7 +39,17 @@ const struct schema index_schema = {
     .when_damaged = "rebuild it with 'sextant index --force'",
     .application = INDEX_APPLICATION,
     .create_sql = index_sql,
-    .upgrade_sql = "BEGIN; DROP INDEX file_by_content;" FILE_BY_CONTENT SET_FORMAT "COMMIT;",
+    .upgrade_sql = INDEX_UPGRADE "COMMIT;",
+};
+
+const struct schema shard_schema = {
+    .noun = "shard",
+    .when_damaged = "make it again, by adding --force to its command",
+    .application = SHARD_APPLICATION,
+    .create_sql = index_sql,
+    .upgrade_sql =
+        INDEX_UPGRADE "CREATE TABLE listing(id INTEGER PRIMARY KEY, data);" SET_APPLICATION(
+            SHARD_APPLICATION) "COMMIT;",
 };
 
 static const char imports_sql[] =
@@ -59,6 +72,12 @@ const struct schema imports_schema = {
 bool schema_accepts(const struct schema *schema, const char *path, int64_t application,
                     int64_t format, GError **error)
 {
+    if (schema == &index_schema && application == SHARD_APPLICATION)
+        return fail(error, ERROR_FOREIGN,
+                    "%s is a shard, not a whole index; 'sextant merge' joins shards into one",
+                    path);
+    if (schema == &shard_schema && application == INDEX_APPLICATION)
+        return fail(error, ERROR_FOREIGN, "%s is a whole index, not a shard", path);
     if (application != schema->application)
         return fail(error, ERROR_FOREIGN, "%s is not a sextant %s", path, schema->noun);
     return (format >= 1 && format <= SCHEMA_FORMAT) ||

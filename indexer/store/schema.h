@@ -1,4 +1,4 @@
-/* The tables of an index and of an imports file, and what marks a file as one. Private to the
+/* The tables of an index, a shard and an imports file, and what marks a file as one. Private to the
  * store. */
 #ifndef SEXTANT_STORE_SCHEMA_H
 #define SEXTANT_STORE_SCHEMA_H
@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-/* Of both files. Format 1 has no page checksums; it is still read, and upgraded when written. */
+/* Of all three. Format 1 has no page checksums; it is still read, and upgraded when written. */
 #define SCHEMA_FORMAT 2
 
 enum { SCHEMA_HEADER_SIZE = 72 }; /* as much of a file as holds its marks */
@@ -19,7 +19,7 @@ struct schema {
     const char *upgrade_sql; /* turns the tables of format 1 into those of SCHEMA_FORMAT */
 };
 
-extern const struct schema index_schema, imports_schema;
+extern const struct schema index_schema, shard_schema, imports_schema;
 
 /* Both fail with ERROR_FOREIGN unless a file with these marks is one that we can read. */
 bool schema_accepts(const struct schema *schema, const char *path, int64_t application,

@@ -22,6 +22,18 @@ void segment_writer_add(struct slice key, struct slice block, void *writer)
     segment->bytes += (int64_t)block.length;
 }
 
+void segment_writer_add_content(const struct segment_writer *writer,
+                                const struct new_content *content)
+{
+    db_run(writer->store,
+           "INSERT INTO content VALUES (?1, ?2, ?3, (SELECT id FROM text WHERE hash = ?2),"
+           " ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
+           INT(content->id), BLOB(slice_of_hash(&content->hash)), INT(content->analyser),
+           INT(writer->id), INT(content->checksum), INT(content->lines), INT(content->definitions),
+           INT(content->occurrences), INT(content->postings), TEXT(content->problem),
+           TEXT(language_name(content->language)));
+}
+
 void segment_writer_finish(const struct segment_writer *writer, int64_t postings)
 {
     db_run(writer->store, "INSERT INTO segment VALUES (?, ?, ?, ?, ?, 0)", INT(writer->id),

@@ -16,7 +16,7 @@ static bool check_replaceable(const char *path, GError **error)
         return fail(error, ERROR_FOREIGN,
                     "%s is, or was, a database that is updated in place; choose another name",
                     path);
-    return writer_may_replace(path, NULL) ||
+    return writer_may_replace(path, STORE_INDEX, NULL) ||
            fail(error, ERROR_FOREIGN,
                 "%s exists and is not an earlier snapshot; remove it or choose another name", path);
 }

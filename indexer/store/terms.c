@@ -227,8 +227,10 @@ bool terms_find_posting(struct terms *terms, unsigned flags,
 {
     const bitmap *contents = db_picked_contents(terms->store);
     for (size_t i = 0; i < terms->current.count; i++) {
-        struct reader reader = reader_of(terms->current.items[i]->block.postings);
-        for (struct posting posting = {0}; word_postings_next(&reader, &posting);)
+        const struct block_reader *block = &terms->current.items[i]->block;
+        struct reader reader = reader_of(block->postings);
+        for (struct posting posting = {.content = block->base};
+             word_postings_next(&reader, &posting);)
             if ((posting.flags & flags) && (!contents || bitmap_has(contents, posting.content)) &&
                 accepts(posting.content, data))
                 return true;

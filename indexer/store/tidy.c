@@ -14,7 +14,6 @@ enum {
     SMALL_BYTES = 8 << 20,
     SMALL_SEGMENTS_MAX = 3,
     LARGE_SEGMENTS_PER_TIER = 12,
-    DEAD_PERCENT_MAX = 20,
     READER_WAIT_MS = 2000,
     /* Of a light tidy: the largest segment that it merges, and how seldom it looks for garbage. */
     LIGHT_BYTES_MAX = 512 << 10,
@@ -25,6 +24,16 @@ struct segment {
     int64_t id, bytes;
     bool is_stale; /* too many of its postings are of dropped contents */
 };
+
+/* How many segments may stay apart: of the small ones, and in each tier of the large ones. */
+struct segment_limits {
+    size_t small, per_tier;
+};
+
+static const struct segment_limits index_limits = {SMALL_SEGMENTS_MAX, LARGE_SEGMENTS_PER_TIER};
+
+/* What each shard merges on its own machine, the merged index is spared. */
+static const struct segment_limits shard_limits = {1, 1};
 
 static void read_ids(struct store *store, sqlite3_stmt *rows, id_vector *ids)
 {
@@ -122,7 +131,7 @@ static void merge(struct store *store, const id_vector *segments)
 }
 
 /* How many of the smallest segments to merge, so that each left is far larger than the last. */
-static size_t small_run(const struct segment *segments, size_t count)
+static size_t small_run(const struct segment *segments, size_t count, size_t limit)
 {
     size_t small = 0;
     size_t run = 0;
@@ -131,19 +140,20 @@ static size_t small_run(const struct segment *segments, size_t count)
             run = small + 1;
         total += segments[small].bytes;
     }
-    return small > SMALL_SEGMENTS_MAX ? run : 0;
+    return small > limit ? run : 0;
 }
 
 /* Fills `chosen` from `segments`, which are in order of size, with those to merge next. */
-static void choose(const struct segment *segments, size_t count, id_vector *chosen)
+static void choose(const struct segment *segments, size_t count, struct segment_limits limits,
+                   id_vector *chosen)
 {
     size_t first = 0;
-    size_t end = small_run(segments, count);
-    for (size_t at = 0; end == 0 && at + LARGE_SEGMENTS_PER_TIER < count; at++) {
+    size_t end = small_run(segments, count, limits.small);
+    for (size_t at = 0; end == 0 && at + limits.per_tier < count; at++) {
         while (at + end < count && segments[at + end].bytes <= segments[at].bytes * TIER_RATIO)
             end++;
         first = at;
-        end = end > LARGE_SEGMENTS_PER_TIER ? at + end : 0;
+        end = end > limits.per_tier ? at + end : 0;
     }
     for (size_t at = 0; at < count; at++)
         if ((at >= first && at < end) || segments[at].is_stale)
@@ -151,7 +161,7 @@ static void choose(const struct segment *segments, size_t count, id_vector *chos
 }
 
 /* Leaves alone those of more than `bytes_max`. */
-static void merge_segments(struct store *store, int64_t bytes_max)
+static void merge_segments(struct store *store, struct segment_limits limits, int64_t bytes_max)
 {
     VECTOR(struct segment) segments = {0};
     id_vector chosen = {0};
@@ -165,7 +175,7 @@ static void merge_segments(struct store *store, int64_t bytes_max)
             *vector_push(&segments) =
                 (struct segment){sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1),
                                  sqlite3_column_int(rows, 2)};
-        choose(segments.items, segments.count, &chosen);
+        choose(segments.items, segments.count, limits, &chosen);
         if (chosen.count)
             merge(store, &chosen);
     } while (chosen.count);
@@ -173,10 +183,10 @@ static void merge_segments(struct store *store, int64_t bytes_max)
     vector_release(&chosen);
 }
 
-bool writer_tidy(struct store *store, GError **error)
+static bool tidy(struct store *store, struct segment_limits limits, GError **error)
 {
     drop_garbage(store);
-    merge_segments(store, INT64_MAX);
+    merge_segments(store, limits, INT64_MAX);
     if (db_integer(store, "PRAGMA freelist_count"))
         db_run(store, "PRAGMA incremental_vacuum");
     db_commit(store);
@@ -185,11 +195,26 @@ bool writer_tidy(struct store *store, GError **error)
     return db_check(store, error);
 }
 
+bool writer_tidy(struct store *store, GError **error)
+{
+    if (!db_is_shard(store))
+        return tidy(store, index_limits, error);
+    /* No reader needs its generation before. */
+    store->generation = db_meta(store, "generation");
+    return tidy(store, shard_limits, error);
+}
+
+bool writer_tidy_merged(struct store *store, size_t shards, GError **error)
+{
+    struct segment_limits limits = {index_limits.small + shards, index_limits.per_tier + shards};
+    return tidy(store, limits, error);
+}
+
 bool writer_tidy_lightly(struct store *store, GError **error)
 {
     if (store->generation - db_meta(store, "oldest_generation") >= LIGHT_GENERATIONS)
         drop_garbage(store);
-    merge_segments(store, LIGHT_BYTES_MAX);
+    merge_segments(store, index_limits, LIGHT_BYTES_MAX);
     sqlite3_busy_timeout(store->db, 0);
     log_guard_checkpoint(store);
     return db_check(store, error);

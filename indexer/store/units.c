@@ -6,6 +6,7 @@
 #include "util/path.h"
 #include "util/vector.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 void entity_schema_create(struct store *store)
@@ -93,6 +94,34 @@ void unit_table_release(struct unit_table *unit_table)
     vector_release(&unit_table->units);
     vector_release(&unit_table->inputs);
     g_clear_pointer(&unit_table->strings, g_string_chunk_free);
+    g_clear_pointer(&unit_table->input_places, g_hash_table_unref);
+}
+
+static char *input_key(const struct unit_input *input)
+{
+    return g_strdup_printf("%" PRIx64 " %" PRIx64 " %" PRIx64 " %s", input->content, input->hash,
+                           input->entity_table, input->path);
+}
+
+void unit_add_input(struct unit_table *unit_table, struct unit_record *unit,
+                    struct unit_input input)
+{
+    if (!unit_table->input_places) {
+        unit_table->input_places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        for (size_t i = 0; i < unit_table->inputs.count; i++)
+            g_hash_table_insert(unit_table->input_places, input_key(&unit_table->inputs.items[i]),
+                                GSIZE_TO_POINTER(i + 1));
+    }
+    g_autofree char *key = input_key(&input);
+    size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(unit_table->input_places, key));
+    if (!number) {
+        input.path = g_string_chunk_insert_const(unit_table->strings, input.path);
+        *vector_push(&unit_table->inputs) = input;
+        number = unit_table->inputs.count;
+        g_hash_table_insert(unit_table->input_places, g_steal_pointer(&key),
+                            GSIZE_TO_POINTER(number));
+    }
+    *vector_push(&unit->inputs) = (uint32_t)number - 1;
 }
 
 static int compare_offsets(const void *a, const void *b)
@@ -137,6 +166,14 @@ static void update_totals(struct store *store, GHashTable *changed_paths)
     db_set_meta(store, "precise_tokens", INT(tokens));
 }
 
+static void insert_input(struct store *store, struct unit_input *input)
+{
+    db_run(store, "INSERT INTO input VALUES (NULL, ?, ?, ?, ?, ?, " OPEN_ENDED ")",
+           BLOB(slice_of(input->path)), INT(input->content), INT(input->hash),
+           INT(input->entity_table), INT(store->generation + 1));
+    input->id = sqlite3_last_insert_rowid(store->db);
+}
+
 /* Returns whether any began or ended. */
 static bool write_inputs(struct store *store, struct unit_table *unit_table)
 {
@@ -155,13 +192,10 @@ static bool write_inputs(struct store *store, struct unit_table *unit_table)
                    INT(input->id));
             db_set_meta(store, "has_garbage", INT(true));
         } else {
-            db_run(store, "INSERT INTO input VALUES (NULL, ?, ?, ?, ?, ?, " OPEN_ENDED ")",
-                   BLOB(slice_of(input->path)), INT(input->content), INT(input->hash),
-                   INT(input->entity_table), INT(store->generation + 1));
-            input->id = sqlite3_last_insert_rowid(store->db);
+            insert_input(store, input);
         }
         has_changed = true;
-        if (input->entity_table)
+        if (input->entity_table && !db_is_shard(store))
             g_hash_table_add(changed_paths, (char *)input->path);
     }
     update_totals(store, changed_paths);
@@ -180,23 +214,43 @@ static void write_unit(struct store *store, const struct unit_table *unit_table,
     vector_release(&ids);
 }
 
+bool writer_save_unit(struct store *store, struct unit_table *unit_table, struct unit_record *unit,
+                      GError **error)
+{
+    entity_schema_create(store);
+    VECTOR_FOREACH (const uint32_t, index, &unit->inputs)
+        if (!unit_table->inputs.items[*index].id)
+            insert_input(store, &unit_table->inputs.items[*index]);
+    write_unit(store, unit_table, unit);
+    unit->is_new = false;
+    db_commit(store);
+    return db_check(store, error);
+}
+
+void writer_drop_units(struct store *store, struct unit_table *unit_table)
+{
+    db_write(store);
+    VECTOR_FOREACH (struct unit_record, unit, &unit_table->units) {
+        if (!unit->is_dropped)
+            continue;
+        db_run(store, "DELETE FROM unit WHERE key = ?", INT(unit->key));
+        vector_release(&unit->inputs);
+    }
+    VECTOR_KEEP(struct unit_record, unit, &unit_table->units, !unit->is_dropped);
+}
+
 bool unit_table_publish(struct store *store, struct unit_table *unit_table)
 {
-    int64_t parsed = 0;
     bool has_changed = false;
-    if (unit_table->units.count) {
+    if (unit_table->units.count || unit_table->inputs.count) {
         entity_schema_create(store);
         has_changed = write_inputs(store, unit_table);
     }
-    /* The new ones come last, so a key is free again before it is taken. */
-    VECTOR_FOREACH (const struct unit_record, unit, &unit_table->units) {
-        if (unit->is_dropped)
-            db_run(store, "DELETE FROM unit WHERE key = ?", INT(unit->key));
-        else if (unit->is_new)
+    writer_drop_units(store, unit_table);
+    VECTOR_FOREACH (const struct unit_record, unit, &unit_table->units)
+        if (unit->is_new)
             write_unit(store, unit_table, unit);
-        parsed += unit->is_new;
-    }
-    db_set_meta(store, "units_parsed", INT(parsed));
+    db_set_meta(store, "units_parsed", INT(unit_table->parsed));
     db_set_meta(store, "clang_version", TEXT(unit_table->version));
     db_set_meta(store, "clang_missing", TEXT(unit_table->missing));
     db_set_meta(store, "clang_warnings", TEXT(unit_table->warnings));
@@ -259,7 +313,8 @@ void unit_table_check(struct store *store)
 {
     if (!has_entity_schema(store))
         return;
-    if (db_integer(store,
+    if (!db_is_shard(store) &&
+        db_integer(store,
                    "SELECT 1 FROM input WHERE view > 0 AND last = " OPEN_ENDED
                    " AND NOT EXISTS (SELECT 1 FROM view JOIN file USING (content) WHERE"
                    " view.id = input.view AND file.path = input.path AND file.last = " OPEN_ENDED

@@ -11,10 +11,13 @@
 /* The `content` of an input that changed while it was being read: no file will ever match it. */
 enum { CONTENT_UNSETTLED = -1 };
 
+/* The `hash` of a private input: the true one would confirm a guess at its text. */
+enum { HASH_PRIVATE = 1 };
+
 /* A file as some units saw it. */
 struct unit_input {
     const char *path;     /* relative to the root if it is inside */
-    int64_t content;      /* 0 if it is not indexed */
+    int64_t content;      /* 0 if it is not indexed; in a shard, a text id (see util/hash.h) */
     int64_t hash;         /* then, that of its bytes; 0 if it is absent */
     int64_t entity_table; /* 0 if there is none */
     int64_t id;           /* 0 until it is published */
@@ -26,7 +29,8 @@ struct unit_record {
     enum unit_outcome outcome;
     const char *problem; /* NULL if it is clean */
     u32_vector inputs;   /* indexes in the unit table */
-    bool is_new, is_dropped;
+    bool is_new;         /* it has no row yet */
+    bool is_dropped;
 };
 
 struct unit_table {
@@ -34,12 +38,26 @@ struct unit_table {
     VECTOR(struct unit_record) units;
     const char *version, *missing; /* see struct precision_status */
     const char *warnings;          /* of the latest run, in any form; or NULL */
+    int64_t parsed;                /* by this run */
     GStringChunk *strings;
+    GHashTable *input_places; /* made by the first unit_add_input */
 };
 
 /* Fills `unit_table`, which the caller releases even after a failure. */
 bool unit_table_load(struct unit_table *unit_table, struct store *store, GError **error);
 void unit_table_release(struct unit_table *unit_table);
+
+/* Adds an input to `unit`, and to the table unless that has its like. Copies the path. */
+void unit_add_input(struct unit_table *unit_table, struct unit_record *unit,
+                    struct unit_input input);
+
+/* For a shard, which nobody reads before it is finished: records a new unit at once, so that a kill
+ * does not lose it. */
+bool writer_save_unit(struct store *store, struct unit_table *unit_table, struct unit_record *unit,
+                      GError **error);
+
+/* Likewise deletes the units that are dropped. The next commit makes that last. */
+void writer_drop_units(struct store *store, struct unit_table *unit_table);
 
 /* Whether a content has this hash. */
 bool writer_content_is(struct store *store, int64_t content, struct slice hash);

@@ -10,10 +10,12 @@
 /* Records are committed in lots, which keeps the log short. */
 enum { UNCOMMITTED_BYTES_MAX = 32 << 20 };
 
-static struct db_value hash_value(const struct content_hash *hash)
+void publication_release(struct publication *publication)
 {
-    struct slice bytes = {(const char *)hash->bytes, sizeof hash->bytes};
-    return BLOB(bytes);
+    vector_release(&publication->added);
+    vector_release(&publication->removed);
+    vector_release(&publication->restamped);
+    revision_changes_release(&publication->revisions);
 }
 
 int64_t writer_drop_unfinished(struct store *store)
@@ -110,7 +112,7 @@ bool store_find_content(struct store *store, const struct content_hash *hash, in
                         int64_t *id, GError **error)
 {
     *id = db_integer(store, "SELECT id FROM content WHERE hash = ? AND analyser = ?",
-                     hash_value(hash), INT(analyser));
+                     BLOB(slice_of_hash(hash)), INT(analyser));
     return db_check(store, error);
 }
 
@@ -124,7 +126,7 @@ bool writer_add_content(struct store *store, const struct new_content *content, 
 {
     db_write(store);
     db_run(store, "INSERT OR IGNORE INTO text VALUES (?, ?, ?)", INT(content->id),
-           hash_value(&content->hash), BLOB(text));
+           BLOB(slice_of_hash(&content->hash)), BLOB(text));
     db_run(store, "INSERT INTO analysis VALUES (?, ?)", INT(content->id), BLOB(analysis));
     store->uncommitted_bytes += text.length + analysis.length;
     if (store->uncommitted_bytes > UNCOMMITTED_BYTES_MAX)
@@ -143,13 +145,7 @@ bool writer_add_segment(struct store *store, struct slice blocks,
     }
     int64_t postings = 0;
     for (const struct new_content *content = contents; content < contents + count; content++) {
-        db_run(store,
-               "INSERT INTO content VALUES (?1, ?2, ?3, (SELECT id FROM text WHERE hash = ?2),"
-               " ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
-               INT(content->id), hash_value(&content->hash), INT(content->analyser),
-               INT(segment.id), INT(content->checksum), INT(content->lines),
-               INT(content->definitions), INT(content->occurrences), INT(content->postings),
-               TEXT(content->problem), TEXT(language_name(content->language)));
+        segment_writer_add_content(&segment, content);
         postings += content->postings;
     }
     segment_writer_finish(&segment, postings);

@@ -9,6 +9,7 @@
 #include "store/revision_writer.h"
 #include "store/store.h"
 #include "util/hash.h"
+#include "util/replacement.h"
 #include "util/stamp.h"
 
 /* A path as a run finds and records it. */
@@ -50,18 +51,34 @@ struct publication {
     bool is_whole; /* the run looked at every file */
 };
 
+void publication_release(struct publication *publication);
+
+/* A shard has the tables of an index and other marks, so that nothing takes one for the other. */
+enum store_kind { STORE_INDEX, STORE_SHARD };
+
 /* Opens the index at `path`, creating it if nothing is there. Never touches a file that is not
  * ours. The caller closes it with store_close. */
-struct store *writer_open(const char *path, GError **error);
+struct store *writer_open(const char *path, enum store_kind kind, GError **error);
 
 /* Likewise for an index that exists, which keeps its format: an upgrade rewrites it all. */
 struct store *writer_open_as_it_is(const char *path, GError **error);
 
+/* Makes an index in a REPLACE_DATABASE_IN_TURN. Nobody can read it yet, so it keeps no log, and
+ * each page is written once. */
+struct store *writer_open_draft(const struct replacement *replacement, GError **error);
+
+/* Closes that, or NULL, and if it `is_wanted` puts it in place. Returns whether it did. */
+bool writer_close_draft(struct store *store, struct replacement *replacement, bool is_wanted,
+                        GError **error);
+
+/* Whether the file at `path` has the marks of that kind. This process must not have it open. */
+bool store_is_at(const char *path, enum store_kind kind);
+
 /* Fails with ERROR_FOREIGN if `path` is taken by anything but an index in our format. */
-bool writer_may_replace(const char *path, GError **error);
+bool writer_may_replace(const char *path, enum store_kind kind, GError **error);
 
 /* Deletes the index at `path`, if it is one of ours, however damaged. */
-bool writer_delete(const char *path, GError **error);
+bool writer_delete(const char *path, enum store_kind kind, GError **error);
 
 /* Opens a damaged index, to read what it still can. NULL if that is nothing. */
 struct store *store_open_damaged(const char *path);
@@ -103,6 +120,10 @@ bool writer_publish(struct store *store, const struct publication *publication, 
 /* Drops what neither the current generation nor the one current at writer_open needs, merges
  * segments, and gives free space back. */
 bool writer_tidy(struct store *store, GError **error);
+
+/* The same after a merge of so many shards. It lets their segments be, so that a merge only copies.
+ */
+bool writer_tidy_merged(struct store *store, size_t shards, GError **error);
 
 /* The part of that which takes no time to speak of; the rest is left to a later run. */
 bool writer_tidy_lightly(struct store *store, GError **error);

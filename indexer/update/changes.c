@@ -3,6 +3,8 @@
 #include "input/language.h"
 #include "input/read.h"
 
+#include <errno.h>
+
 static bool is_binary(const struct file_state *file)
 {
     return g_strcmp0(file->problem, REASON_BINARY) == 0;
@@ -111,4 +113,32 @@ void changes_collect(const struct tree *tree, const file_state_vector *known,
     }
     while (at < known->count)
         record(publication, &known->items[at++], NULL);
+}
+
+void changes_compare(const file_state_vector *known, const file_state_vector *files,
+                     struct publication *publication)
+{
+    size_t at = 0;
+    VECTOR_FOREACH (const struct file_state, file, files) {
+        int order;
+        while ((order = compare_known(known, at, file->path)) < 0)
+            record(publication, &known->items[at++], NULL);
+        record(publication, order == 0 ? &known->items[at++] : NULL, file);
+    }
+    while (at < known->count)
+        record(publication, &known->items[at++], NULL);
+}
+
+bool changes_drop_secret(const char *root, const file_state_vector *known,
+                         bool (*is_allowed)(const char *path, const void *data), const void *data)
+{
+    VECTOR_FOREACH (const struct file_state, file, known) {
+        if (!file->content || is_allowed(file->path, data))
+            continue;
+        g_autofree char *path = g_build_filename(root, file->path, NULL);
+        struct stat status;
+        if (lstat(path, &status) == 0 ? !S_ISDIR(status.st_mode) : errno == EACCES)
+            return true;
+    }
+    return false;
 }

@@ -5,6 +5,10 @@
 #include "input/walk.h"
 #include "update/pipeline.h"
 
+#define PURGE_WAITS_WARNING                                                                       \
+    "a reader is using the index, so the text that is now left out stays in its files until the " \
+    "next run"
+
 typedef VECTOR(struct job) job_vector;
 
 /* Appends a job for each file of `tree` that may differ from its state in `known`. Both are in
@@ -26,5 +30,14 @@ typedef VECTOR(struct met_problem) problem_vector;
 void changes_collect(const struct tree *tree, const file_state_vector *known,
                      const job_vector *jobs, struct publication *publication,
                      problem_vector *problems);
+
+/* Likewise for files whose states are settled already, and in order of path. */
+void changes_compare(const file_state_vector *known, const file_state_vector *files,
+                     struct publication *publication);
+
+/* Whether the index held a file that is still under `root`, though `is_allowed` denies it: it is
+ * now private, or left out by a rule. */
+bool changes_drop_secret(const char *root, const file_state_vector *known,
+                         bool (*is_allowed)(const char *path, const void *data), const void *data);
 
 #endif

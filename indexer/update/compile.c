@@ -14,16 +14,13 @@
 /* Raise it when the worker would give other facts for the same unit. */
 enum { FACTS_VERSION = 3, UNITS_REPORTED_MAX = 10, OUTSIDE_FILE_BYTES_MAX = 512 << 20 };
 
-/* Stands for the hash of a private input: the true one would confirm a guess at its text. */
-enum { HASH_PRIVATE = 1 };
-
 struct compilation {
     const struct compile_plan *plan;
     struct unit_table *unit_table;
     GHashTable *files;       /* by path: the struct file_state of each that will be published */
     GHashTable *added_names; /* of new files, which may hide a header of the same name */
     bool headers_changed;
-    GHashTable *inputs;       /* by input_key: the index in the unit table, plus one */
+    file_state_vector listed; /* in a shard, what `files` points to */
     GPtrArray *commands;      /* those to parse */
     VECTOR(int64_t) keys;     /* of each of those */
     GHashTable *public_paths; /* those that first_private has passed */
@@ -73,6 +70,40 @@ static void list_files(struct compilation *run)
     VECTOR_FOREACH (const struct file_state, file, &publication->added)
         if (file->content)
             g_hash_table_insert(run->files, (char *)file->path, (void *)file);
+}
+
+/* A shard has few of the files that its units read, so text ids stand in for contents. */
+static void list_files_of_all_shards(struct compilation *run)
+{
+    const struct tree_listing *listing = &run->plan->shard->listing;
+    g_hash_table_remove_all(run->files);
+    g_hash_table_remove_all(run->added_names);
+    run->headers_changed = false;
+    vector_resize(&run->listed, listing->files.count);
+    for (size_t i = 0; i < listing->files.count; i++) {
+        const char *path = listing->tree->files.items[i].path;
+        const struct listed_file *now = &listing->files.items[i], *old = listing_before(listing, i);
+        run->listed.items[i] = (struct file_state){.path = path, .content = now->text};
+        if (!now->text)
+            continue;
+        g_hash_table_insert(run->files, (char *)path, &run->listed.items[i]);
+        if (!old || !old->text)
+            g_hash_table_add(run->added_names, (char *)path_name(path));
+        run->headers_changed |= (!old || old->text != now->text) && !commands_is_source(path);
+    }
+}
+
+/* Its facts would outlast a file of another share that is now left out. */
+static bool shard_has_facts_of_secret(const struct compilation *run)
+{
+    VECTOR_FOREACH (const struct unit_input, input, &run->unit_table->inputs) {
+        if (!input->entity_table || content_at(run, input->path))
+            continue;
+        g_autofree char *path = g_canonicalize_filename(input->path, run->plan->setup->root);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return true;
+    }
+    return false;
 }
 
 static char **list_projects(const struct compilation *run)
@@ -170,23 +201,10 @@ static void choose_commands(struct compilation *run, const compile_command_vecto
     }
 }
 
-static char *input_key(const struct unit_input *input)
+static bool content_has_hash(const struct compilation *run, int64_t content, struct slice hash)
 {
-    return g_strdup_printf("%" PRIx64 " %" PRIx64 " %" PRIx64 " %s", input->content, input->hash,
-                           input->entity_table, input->path);
-}
-
-static void add_input(struct compilation *run, struct unit_record *unit, struct unit_input input)
-{
-    g_autofree char *key = input_key(&input);
-    size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(run->inputs, key));
-    if (!number) {
-        input.path = g_string_chunk_insert_const(run->unit_table->strings, input.path);
-        *vector_push(&run->unit_table->inputs) = input;
-        number = run->unit_table->inputs.count;
-        g_hash_table_insert(run->inputs, g_steal_pointer(&key), GSIZE_TO_POINTER(number));
-    }
-    *vector_push(&unit->inputs) = (uint32_t)number - 1;
+    return run->plan->shard ? content == text_id_of(hash)
+                            : writer_content_is(run->plan->store, content, hash);
 }
 
 /* Facts are kept only if the worker read the very bytes that the index has. */
@@ -197,13 +215,13 @@ static bool add_file(struct compilation *run, struct unit_record *unit, const ch
     struct unit_input input = {.path = path, .content = content_at(run, path)};
     if (!input.content)
         input.hash = short_hash(file->hash);
-    else if (!writer_content_is(store, input.content, file->hash))
+    else if (!content_has_hash(run, input.content, file->hash))
         input.content = CONTENT_UNSETTLED;
     else if (file->entity_table.length && unit->outcome != UNIT_DISCARDED &&
              !writer_add_entity_table(store, input.content, file->entity_table, &input.entity_table,
                                       error))
         return false;
-    add_input(run, unit, input);
+    unit_add_input(run->unit_table, unit, input);
     return true;
 }
 
@@ -239,8 +257,9 @@ static bool add_report(struct compilation *run, struct unit_record *unit, struct
         unit->problem = g_string_chunk_insert(run->unit_table->strings, problem);
     }
     if (private) {
-        add_input(run, unit, (struct unit_input){.path = private, .hash = HASH_PRIVATE});
-        *run->plan->has_met_private = true;
+        unit_add_input(run->unit_table, unit,
+                       (struct unit_input){.path = private, .hash = HASH_PRIVATE});
+        *run->plan->must_purge = true;
     }
     for (struct reported_file file; report_next_file(&report, &file);) {
         g_autofree char *path = slice_dup(file.path);
@@ -273,22 +292,31 @@ static bool take_result(const struct pool_result *result, void *data, GError **e
     if (result->failure) {
         unit->outcome = result->was_killed ? UNIT_KILLED : UNIT_LOST;
         unit->problem = g_string_chunk_insert(strings, result->failure);
-        add_input(run, unit,
-                  (struct unit_input){.path = unit->path, .content = content_at(run, unit->path)});
+        unit_add_input(
+            run->unit_table, unit,
+            (struct unit_input){.path = unit->path, .content = content_at(run, unit->path)});
     } else if (!add_report(run, unit, reader_of(result->report), command->is_guess, error)) {
         return false;
     }
+    if (run->plan->shard && !writer_save_unit(run->plan->store, run->unit_table, unit, error))
+        return false;
     report_unit(run, unit);
+    run->unit_table->parsed++;
     run->progress.bytes_done = ++run->progress.files_done;
     run->plan->request->on_progress(&run->progress, run->plan->request->data);
     return true;
 }
 
+static bool open_converted_texts(const struct compilation *run, int *descriptor, GError **error)
+{
+    const struct compile_plan *plan = run->plan;
+    return plan->shard ? converted_texts_open_listed(&plan->shard->listing, descriptor, error)
+                       : converted_texts_open(plan->store, plan->setup->root, run->files,
+                                              descriptor, error);
+}
+
 static bool parse_units(struct compilation *run, GError **error)
 {
-    for (size_t i = 0; run->commands->len && i < run->unit_table->inputs.count; i++)
-        g_hash_table_insert(run->inputs, input_key(&run->unit_table->inputs.items[i]),
-                            GSIZE_TO_POINTER(i + 1));
     run->progress.bytes_total = run->progress.files_total = run->commands->len;
     unsigned jobs = (unsigned)setting(run, SETTING_JOBS);
     struct pool_plan plan = {
@@ -302,9 +330,8 @@ static bool parse_units(struct compilation *run, GError **error)
         .on_result = take_result,
         .data = run,
     };
-    bool ok = plan.count == 0 || (converted_texts_open(run->plan->store, plan.root, run->files,
-                                                       &plan.converted_texts, error) &&
-                                  pool_run(&plan, error));
+    bool ok = plan.count == 0 ||
+              (open_converted_texts(run, &plan.converted_texts, error) && pool_run(&plan, error));
     if (plan.converted_texts >= 0)
         close(plan.converted_texts);
     if (ok && run->troubled > UNITS_REPORTED_MAX) {
@@ -313,6 +340,30 @@ static bool parse_units(struct compilation *run, GError **error)
         run->plan->request->on_warning(message, true, run->plan->request->data);
     }
     return ok;
+}
+
+/* Only the text tells whether a source is indexed, or binary. */
+static bool keep_if_indexed(const struct compilation *run, struct compile_command *command)
+{
+    bool is_kept = command->included || content_at(run, command->path);
+    if (!is_kept)
+        compile_command_clear(command);
+    return is_kept;
+}
+
+static void choose_commands_of_shard(struct compilation *run, compile_command_vector *commands)
+{
+    struct shard_run *shard = run->plan->shard;
+    listing_read_all(&shard->listing);
+    list_files_of_all_shards(run);
+    *run->plan->must_purge |= shard_has_facts_of_secret(run);
+    VECTOR_KEEP(struct compile_command, command, commands, keep_if_indexed(run, command));
+    g_autofree char *version = g_strdup_printf("%d %s", FACTS_VERSION, run->unit_table->version);
+    shard_run_divide_commands(shard, commands, version);
+    choose_commands(run, commands);
+    /* Units are saved as they end. After a kill, those that remain must be true to the listing. */
+    writer_drop_units(run->plan->store, run->unit_table);
+    shard_write_listing(run->plan->store, &shard->listing.files);
 }
 
 static bool compile(struct compilation *run, GError **error)
@@ -329,7 +380,10 @@ static bool compile(struct compilation *run, GError **error)
         .on_unusable = warn,
         .data = run,
     };
-    list_files(run);
+    if (run->plan->shard)
+        list_files_of_all_shards(run);
+    else
+        list_files(run);
     g_autoptr(compile_command_vector) commands = commands_find(&sources, error);
     if (!commands || commands->count == 0)
         return commands != NULL;
@@ -343,7 +397,10 @@ static bool compile(struct compilation *run, GError **error)
         return true;
     }
     run->unit_table->version = g_string_chunk_insert(run->unit_table->strings, version);
-    choose_commands(run, commands);
+    if (run->plan->shard)
+        choose_commands_of_shard(run, commands);
+    else
+        choose_commands(run, commands);
     return parse_units(run, error);
 }
 
@@ -355,19 +412,14 @@ bool compile_units(const struct compile_plan *plan, struct unit_table *unit_tabl
         unit->is_dropped = true;
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) added_names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) commands = g_ptr_array_new();
     g_autoptr(GHashTable) public_paths =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct compilation run = {plan,
-                              unit_table,
-                              files,
-                              added_names,
-                              .inputs = inputs,
-                              .commands = commands,
-                              .public_paths = public_paths};
+    struct compilation run = {plan,        unit_table,           files,
+                              added_names, .commands = commands, .public_paths = public_paths};
     run.old_warnings = g_steal_pointer(&unit_table->warnings);
     bool ok = !setting(&run, SETTING_CLANG) || compile(&run, error);
     vector_release(&run.keys);
+    vector_release(&run.listed);
     return ok;
 }

@@ -5,6 +5,7 @@
 
 #include "store/units.h"
 #include "update/setup.h"
+#include "update/shard_run.h"
 
 struct compile_plan {
     struct store *store;
@@ -12,7 +13,8 @@ struct compile_plan {
     const struct update_request *request;
     const file_state_vector *known;        /* the files before this run */
     const struct publication *publication; /* and what it changes */
-    bool *has_met_private;                 /* set if a unit that is parsed reads a private file */
+    bool *must_purge;                      /* set if earlier facts may be of private text */
+    struct shard_run *shard;               /* NULL unless the run makes one */
 };
 
 /* Fills `unit_table` for writer_publish. The caller releases it, even after a failure. A unit that

@@ -7,8 +7,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static bool append(int *descriptor, const byte_vector *entry, GError **error)
+static bool append(int *descriptor, const char *root, const char *path, struct slice text,
+                   GError **error)
 {
+    g_autofree char *absolute = g_build_filename(root, path, NULL);
+    g_autoptr(byte_vector) entry = byte_vector_new();
+    put_slice(entry, slice_of(absolute));
+    put_slice(entry, text);
     if (*descriptor < 0)
         *descriptor = memfd_create("sextant-texts", MFD_CLOEXEC);
     return (*descriptor >= 0 &&
@@ -20,7 +25,7 @@ static bool append(int *descriptor, const byte_vector *entry, GError **error)
 bool converted_texts_open(struct store *store, const char *root, GHashTable *files, int *descriptor,
                           GError **error)
 {
-    byte_vector packed = {0}, entry = {0};
+    byte_vector packed = {0};
     struct text_record text = {0};
     bool ok = true;
     *descriptor = -1;
@@ -31,15 +36,24 @@ bool converted_texts_open(struct store *store, const char *root, GHashTable *fil
         if (!(file->analyser & ANALYSER_CONVERTED) ||
             !(ok = store_read_content(store, file->content, &packed, NULL, error)))
             continue;
-        g_autofree char *path = g_build_filename(root, file->path, NULL);
         text_record_open(&text, slice_of_bytes(&packed));
-        entry.count = 0;
-        put_slice(&entry, slice_of(path));
-        put_slice(&entry, text_record_range(&text, 0, (uint32_t)text.text.count));
-        ok = append(descriptor, &entry, error);
+        ok = append(descriptor, root, file->path,
+                    text_record_range(&text, 0, (uint32_t)text.text.count), error);
     }
     text_record_release(&text);
     vector_release(&packed);
-    vector_release(&entry);
     return ok;
+}
+
+bool converted_texts_open_listed(struct tree_listing *listing, int *descriptor, GError **error)
+{
+    *descriptor = -1;
+    for (size_t i = 0; i < listing->files.count; i++) {
+        g_autoptr(GBytes) text =
+            listing->files.items[i].is_converted ? listing_text(listing, i) : NULL;
+        if (text && !append(descriptor, listing->root, listing->tree->files.items[i].path,
+                            slice_of_gbytes(text), error))
+            return false;
+    }
+    return true;
 }

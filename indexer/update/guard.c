@@ -36,6 +36,41 @@ static size_t count_indexed(const file_state_vector *files, const char *prefix)
     return count;
 }
 
+static bool refuse_loss(const char *project, size_t files, GError **error)
+{
+    return fail(error, ERROR_FAILED,
+                "the project %s suddenly has no files, so the index is left as it was; "
+                "use --force to drop its %zu",
+                project, files);
+}
+
+char *guard_empty_projects(const char *root, const struct tree *tree)
+{
+    g_autoptr(GHashTable) filled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    VECTOR_FOREACH (const struct tree_file, file, &tree->files)
+        if (!file->problem)
+            g_hash_table_add(filled, g_strndup(file->path, strcspn(file->path, "/")));
+    GString *projects = g_string_new(NULL);
+    g_autoptr(GDir) folder = g_dir_open(root, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        if (!g_hash_table_contains(filled, name) && is_lost(root, tree, name))
+            g_string_append_printf(projects, "%s/", name);
+    return g_string_free(projects, FALSE);
+}
+
+bool guard_check_empty_projects(const char *projects, const file_state_vector *known,
+                                GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(projects ? projects : "", "/", -1);
+    for (char **name = names; *name && **name; name++) {
+        g_autofree char *prefix = g_strconcat(*name, "/", NULL);
+        size_t had = count_indexed(known, prefix);
+        if (had)
+            return refuse_loss(*name, had, error);
+    }
+    return true;
+}
+
 /* Both `known` and the removed paths are in order, and the second are among the first. */
 static bool check_projects(const char *root, const struct tree *tree,
                            const file_state_vector *known, const struct publication *publication,
@@ -59,10 +94,7 @@ static bool check_projects(const char *root, const struct tree *tree,
         g_autofree char *prefix = g_strndup(first, length);
         g_autofree char *project = g_strndup(first, length - 1);
         if (count_indexed(&publication->added, prefix) == 0 && is_lost(root, tree, project))
-            return fail(error, ERROR_FAILED,
-                        "the project %s suddenly has no files, so the index is left as it was; "
-                        "use --force to drop its %zu",
-                        project, had);
+            return refuse_loss(project, had, error);
     }
     return true;
 }

@@ -15,4 +15,11 @@ bool guard_check(const char *root, bool has_projects, const struct tree *tree,
                  const file_state_vector *known, const struct publication *publication,
                  GError **error);
 
+/* A shard and a merge see only part of what that needs, so they do it in two steps. The first lists
+ * the projects that would count as lost, as in struct shard_manifest; the caller owns the text. The
+ * second accepts NULL. */
+char *guard_empty_projects(const char *root, const struct tree *tree);
+bool guard_check_empty_projects(const char *projects, const file_state_vector *known,
+                                GError **error);
+
 #endif

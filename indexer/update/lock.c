@@ -19,8 +19,8 @@ static void sign(int lock)
     g_autofree char *user = entry ? g_strdup(entry->pw_name) : g_strdup_printf("user %u", getuid());
     /* Only a courtesy: the lock holds even if the disk is too full for this. */
     if (ftruncate(lock, 0) == 0)
-        dprintf(lock, "process %d of %s on %s, since %s", (int)getpid(), user, g_get_host_name(),
-                since);
+        dprintf(lock, LOCK_HOLDER_PREFIX "%d of %s on %s, since %s", (int)getpid(), user,
+                g_get_host_name(), since);
 }
 
 int lock_acquire(const char *index_path, bool wait, GError **error)

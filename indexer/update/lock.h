@@ -5,6 +5,9 @@
 
 #include "util/error.h"
 
+/* How the text of a lock file starts. */
+#define LOCK_HOLDER_PREFIX "process "
+
 /* Returns a descriptor, to close when done; or -1. Unless it may `wait`, fails with ERROR_BUSY
  * and the holder's name. */
 int lock_acquire(const char *index_path, bool wait, GError **error);

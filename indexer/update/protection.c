@@ -16,8 +16,8 @@ static void give(const char *index_path, const char *suffix, const struct stat *
     }
 }
 
-struct store *protection_open(const char *index_path, const char *root, const struct stat *old,
-                              GError **error)
+struct store *protection_open(const char *index_path, enum store_kind kind, const char *root,
+                              const struct stat *old, GError **error)
 {
     struct stat status;
     bool exists = stat(index_path, &status) == 0;
@@ -26,12 +26,12 @@ struct store *protection_open(const char *index_path, const char *root, const st
     if (exists && status.st_size == 0)
         old = &status;
     else if (exists || (!old && allowed.class == READERS_ALL))
-        return writer_open(index_path, error);
+        return writer_open(index_path, kind, error);
 
     /* It starts private, since a later chmod does not stop those who have it open. Changing the
      * umask is safe, as no other thread runs yet. */
     mode_t mask = umask(S_IRWXG | S_IRWXO);
-    struct store *store = writer_open(index_path, error);
+    struct store *store = writer_open(index_path, kind, error);
     umask(mask);
     if (!store)
         return NULL;
@@ -39,7 +39,7 @@ struct store *protection_open(const char *index_path, const char *root, const st
     give(index_path, "", old, allowed);
     for (const char *const *suffix = wal_suffixes; *suffix; suffix++)
         give(index_path, *suffix, old, allowed);
-    return writer_open(index_path, error);
+    return writer_open(index_path, kind, error);
 }
 
 bool protection_narrow(const char *index_path, struct readers allowed, GError **error)

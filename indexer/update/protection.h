@@ -7,8 +7,8 @@
 
 /* Does as writer_open. An index that it makes is as private as the tree at `root`; or if it takes
  * the place of an `old` one, which may be NULL, as that was. */
-struct store *protection_open(const char *index_path, const char *root, const struct stat *old,
-                              GError **error);
+struct store *protection_open(const char *index_path, enum store_kind kind, const char *root,
+                              const struct stat *old, GError **error);
 
 /* Takes the index from those who are not among `allowed`, and the files beside it from those who
  * may not read the index. */

@@ -7,16 +7,11 @@
 #include <errno.h>
 #include <stdlib.h>
 
-static uint64_t mix_text(uint64_t hash, const char *text)
-{
-    return XXH3_64bits_withSeed(text, strlen(text) + 1, hash);
-}
-
 static uint64_t mix_setting(uint64_t hash, const struct settings *settings, enum setting setting)
 {
-    hash = mix_text(hash, setting_specs[setting].key);
+    hash = hash_mix_text(hash, setting_specs[setting].key);
     for (const char *const *value = settings_list(settings, setting); value && *value; value++)
-        hash = mix_text(hash, *value);
+        hash = hash_mix_text(hash, *value);
     return hash;
 }
 
@@ -48,13 +43,13 @@ void revision_rules_init(struct revision_rules *rules, const struct run *run,
     bool is_listed = has_list(run);
     VECTOR_FOREACH (const struct tree_file, file, &run->tree.files)
         if (is_listed || file->encoding.is_gits)
-            hash = mix_text(hash, file->path);
+            hash = hash_mix_text(hash, file->path);
     for (guint i = 0; i < repositories->len; i++) {
         const struct repository *repository = repositories->pdata[i];
-        hash = mix_text(mix_text(hash, repository->folder), repository->inner);
+        hash = hash_mix_text(hash_mix_text(hash, repository->folder), repository->inner);
         bool is_private = repository_is_private(repository, run->setup.index_path);
         rules->has_private_repository |= is_private;
-        hash = mix_text(hash, is_private ? "private" : "");
+        hash = hash_mix_text(hash, is_private ? "private" : "");
     }
     rules->listing = hash;
 }
@@ -65,24 +60,14 @@ void revision_rules_release(struct revision_rules *rules)
     g_hash_table_unref(rules->is_private);
 }
 
-static int compare_with_tree_file(const void *path, const void *file)
-{
-    return strcmp(path, ((const struct tree_file *)file)->path);
-}
-
-static const struct tree_file *file_today(const struct revision_rules *rules, const char *path)
-{
-    return vector_search(&rules->run->tree.files, path, compare_with_tree_file);
-}
-
 bool revision_rules_list(const struct revision_rules *rules, const char *path)
 {
-    return !has_list(rules->run) || file_today(rules, path);
+    return !has_list(rules->run) || tree_find(&rules->run->tree, path);
 }
 
 bool revision_rules_is_private(struct revision_rules *rules, const char *path)
 {
-    const struct tree_file *today = file_today(rules, path);
+    const struct tree_file *today = tree_find(&rules->run->tree, path);
     if (!*path || (today && !today->problem))
         return false;
     void *answer;
@@ -102,7 +87,7 @@ bool revision_rules_is_private(struct revision_rules *rules, const char *path)
 struct encoding revision_rules_encoding(const struct revision_rules *rules, const char *path)
 {
     const char *const *declared = settings_list(&rules->run->setup.settings, SETTING_ENCODING);
-    const struct tree_file *today = declared ? file_today(rules, path) : NULL;
+    const struct tree_file *today = declared ? tree_find(&rules->run->tree, path) : NULL;
     return today && today->encoding.is_gits ? (struct encoding){0}
                                             : encoding_of_path(path, declared);
 }

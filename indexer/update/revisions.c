@@ -5,6 +5,7 @@
 #include "input/language.h"
 #include "update/revision_names.h"
 #include "update/revision_rules.h"
+#include "update/shares.h"
 
 enum { NAMES_SHOWN = 3 };
 
@@ -31,16 +32,6 @@ struct revision_run {
     bool has_new_privacy; /* a path has become private, or is no longer so */
     GTree *troubles;      /* by what is wrong: the names of the revisions, a GPtrArray */
 };
-
-static guint hash_source(const void *source)
-{
-    return word_hash((struct slice){source, sizeof(struct content_hash)});
-}
-
-static gboolean are_same_source(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(struct content_hash)) == 0;
-}
 
 static bool load_known(struct revision_run *self, GError **error)
 {
@@ -123,6 +114,13 @@ static bool measure_blobs(struct revision_run *self, const GPtrArray *versions, 
     return true;
 }
 
+/* By the path alone: a revision that is indexed is not listed again when the work tree changes. */
+static bool is_in_share(const struct revision_run *self, const char *path)
+{
+    return !self->run->shard || shares_is_first_choice(path, self->run->shard->manifest.place);
+}
+
+/* A shard measures the blobs of other shares too, so that all leave out the same revisions. */
 static bool find_members(struct revision_run *self, const struct commit_tree *tree, bitmap *members,
                          GError **error)
 {
@@ -132,15 +130,18 @@ static bool find_members(struct revision_run *self, const struct commit_tree *tr
         if (!revision_rules_list(&self->rules, file->path))
             continue;
         int64_t id = version_of(self, file, key)->id;
-        bitmap_add(members, id);
+        if (is_in_share(self, file->path))
+            bitmap_add(members, id);
         struct new_version *fresh = as_fresh(self, id);
         if (fresh && !fresh->is_used)
             g_ptr_array_add(unused, fresh);
     }
     if (!measure_blobs(self, unused, error))
         return false;
-    for (guint i = 0; i < unused->len; i++)
-        ((struct new_version *)unused->pdata[i])->is_used = true;
+    for (guint i = 0; i < unused->len; i++) {
+        struct new_version *fresh = unused->pdata[i];
+        fresh->is_used = is_in_share(self, fresh->version.path);
+    }
     return true;
 }
 
@@ -191,14 +192,12 @@ static bool list_revision(struct revision_run *self, const struct named_revision
         for (guint i = 0; i < tree.warnings->len; i++)
             note_trouble(self, named->name, tree.warnings->pdata[i]);
         int64_t state = state_of_revision(self, named);
-        struct slice members = slice_of_bytes(&found->members);
-        uint64_t seed = XXH3_64bits_withSeed(tree.heads->str, tree.heads->len, (uint64_t)state);
         found->revision = (struct indexed_revision){
             .name = g_strdup(named->name),
             .commit = g_strdup(named->commits.items->commit.id),
             .date = named->date,
             .state = tree.warnings->len ? 0 : state,
-            .digest = (int64_t)XXH3_64bits_withSeed(members.data, members.length, seed)};
+            .digest = revision_digest(&found->members, tree.heads->str, state)};
         found->depth = named->depth;
         found->heads = g_strdup(tree.heads->str);
     } else {
@@ -301,7 +300,7 @@ static bool find_revisions(struct revision_run *self, const revision_vector *ind
         (struct commit_rules){run->setup.root, run->setup.index_path, self->rules.excludes,
                               !run_setting(run, SETTING_FILE_LINKS), object_reader_new()};
     self->measurer = object_reader_new();
-    self->versions = g_hash_table_new(hash_source, are_same_source);
+    self->versions = g_hash_table_new(content_hash_hash, content_hash_equal);
     self->troubles =
         g_tree_new_full(compare_troubles, NULL, g_free, (GDestroyNotify)g_ptr_array_unref);
 
@@ -338,16 +337,6 @@ struct revision_run *revisions_plan(struct run *run, GError **error)
     return self;
 }
 
-static void add_contents(struct new_revision *revision, const file_version_vector *versions)
-{
-    VECTOR_FOREACH (const struct file_version, version, versions) {
-        if (version->content && bitmap_has(&revision->members, version->id)) {
-            bitmap_add(&revision->contents, version->content);
-            revision->revision.files++;
-        }
-    }
-}
-
 void revisions_collect(struct revision_run *self)
 {
     struct run *run = self->run;
@@ -363,8 +352,8 @@ void revisions_collect(struct revision_run *self)
         *vector_push(&changes->versions) = fresh->version;
     }
     VECTOR_FOREACH (struct new_revision, revision, &changes->added) {
-        add_contents(revision, &self->known);
-        add_contents(revision, &changes->versions);
+        new_revision_add_contents(revision, &self->known);
+        new_revision_add_contents(revision, &changes->versions);
     }
 }
 

@@ -18,16 +18,14 @@ void run_end(struct run *run)
 {
     if (run->request)
         store_close(run->store);
+    shard_run_free(run->shard);
     tree_release(&run->tree);
     vector_release(&run->known);
     g_string_chunk_free(run->known_strings);
     g_free(run->readers);
     g_free(run->heads);
     vector_release(&run->jobs);
-    vector_release(&run->publication.added);
-    vector_release(&run->publication.removed);
-    vector_release(&run->publication.restamped);
-    revision_changes_release(&run->publication.revisions);
+    publication_release(&run->publication);
 }
 
 void run_warn(struct run *run, const char *format, ...)
@@ -63,7 +61,7 @@ static char **remembered_files(const struct run *run, const char *list, GError *
     char **files = NULL;
     if (strcmp(list, "-") != 0)
         files = path_list_read(list, &problem);
-    else if (run->known.count || run->scope)
+    else if (!run->shard && (run->known.count || run->scope)) /* a shard has only some */
         files = piped_files(run);
     if (!files)
         g_set_error(error, SEXTANT_ERROR, ERROR_FAILED,
@@ -121,6 +119,7 @@ static bool walk_for(struct run *run, struct walk_rules *rules, struct readers a
     if (run->request && rules->readers.class != before.class && store_generation(run->store) > 0)
         run->request->on_warning("the tree is private, so the index is now as private", true,
                                  run->request->data);
+    run->admitted_readers = rules->readers;
     tree_release(&run->tree);
     return trust_earlier_walk(run, rules, error) && tree_walk(&run->tree, rules, error);
 }

@@ -4,6 +4,7 @@
 
 #include "update/changes.h"
 #include "update/setup.h"
+#include "update/shard_run.h"
 
 #define UNMATCHED_EXCLUDE_FORMAT "the exclude pattern '%s' matches nothing"
 
@@ -15,6 +16,8 @@ struct run {
     bool extends_piped_list; /* by `scope`, since the user named those paths */
     struct store *store;
     struct tree tree;
+    struct readers admitted_readers; /* those for whom it was walked */
+    struct shard_run *shard;         /* NULL unless it makes a shard */
     file_state_vector known;
     GStringChunk *known_strings;
     size_t next_known; /* the one that the walk is likely to meet next */
@@ -28,6 +31,12 @@ struct run {
 static inline int64_t run_setting(const struct run *run, enum setting which)
 {
     return settings_number(&run->setup.settings, which);
+}
+
+/* The files that it indexes. */
+static inline const struct tree *run_share(const struct run *run)
+{
+    return run->shard ? &run->shard->share : &run->tree;
 }
 
 /* Unless it is a dry run, run_end closes `store`. `setup` and `scope` stay the caller's to free. */

@@ -79,7 +79,8 @@ bool setup_prepare(struct setup *setup, const struct update_request *request, GE
     if (request->root_is_found && !check_found_root(request->configuration, error))
         return false;
     setup->index_path = prepare_folder(request->index_path, error);
-    return setup->index_path && writer_may_replace(setup->index_path, error);
+    setup->kind = request->shard.count ? STORE_SHARD : STORE_INDEX;
+    return setup->index_path && writer_may_replace(setup->index_path, setup->kind, error);
 }
 
 static bool settle_root(struct setup *setup, const struct update_request *request,
@@ -206,10 +207,10 @@ static bool settle(struct setup *setup, const struct update_request *request,
            settle_settings(setup, request, error);
 }
 
-static bool is_damaged(const char *index_path, const char *root)
+bool setup_is_damaged(const struct setup *setup, const char *root)
 {
     g_autoptr(GError) error = NULL;
-    struct store *store = protection_open(index_path, root, NULL, &error);
+    struct store *store = protection_open(setup->index_path, setup->kind, root, NULL, &error);
     struct check_totals totals;
     if (store)
         store_check(store, &totals, &error);
@@ -222,7 +223,7 @@ static void warn_of_network(const struct setup *setup, const struct update_reque
                             const struct past *past)
 {
     const char *network = network_fs_name(setup->index_path);
-    if (!network)
+    if (!network || setup->kind == STORE_SHARD)
         return;
     g_autofree char *message = g_strdup_printf(
         "%s is on a network file system (%s), so only this machine may use it. " NETWORK_FS_ADVICE,
@@ -235,16 +236,19 @@ struct store *setup_open(struct setup *setup, const struct update_request *reque
     struct past past = {0};
     struct store *store = NULL;
     bool ok;
+    if (setup->kind == STORE_SHARD && !shard_check_place(setup->index_path, request->shard, error))
+        return NULL;
     const char *root = setup->root ? setup->root : request->default_root;
-    if (request->force && is_damaged(setup->index_path, root)) {
+    if (request->force && setup_is_damaged(setup, root)) {
         salvage(setup, request, &past);
         struct stat old;
         bool has_old = stat(setup->index_path, &old) == 0;
-        ok =
-            settle(setup, request, &past, error) && writer_delete(setup->index_path, error) &&
-            (store = protection_open(setup->index_path, setup->root, has_old ? &old : NULL, error));
+        ok = settle(setup, request, &past, error) &&
+             writer_delete(setup->index_path, setup->kind, error) &&
+             (store = protection_open(setup->index_path, setup->kind, setup->root,
+                                      has_old ? &old : NULL, error));
     } else {
-        store = protection_open(setup->index_path, root, NULL, error);
+        store = protection_open(setup->index_path, setup->kind, root, NULL, error);
         ok = store && read_past(setup, store, &past, error) && settle(setup, request, &past, error);
     }
     if (ok)

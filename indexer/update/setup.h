@@ -10,12 +10,16 @@
 /* Zero is empty. Owns all that it points to. */
 struct setup {
     char *index_path, *root; /* absolute, with no links */
+    enum store_kind kind;
     struct saved_settings saved_settings;
     struct settings settings; /* those that count */
 };
 
 /* Checks the root that was asked for, and makes the index's folder. Sets `index_path`. */
 bool setup_prepare(struct setup *setup, const struct update_request *request, GError **error);
+
+/* Reads the whole index to tell. If there is none, it makes one as private as `root`. */
+bool setup_is_damaged(const struct setup *setup, const char *root);
 
 /* With the lock held: fills in the rest, and opens the index, which the caller closes. If the
  * request has `force`, a damaged index is first replaced by an empty one. */

@@ -73,9 +73,11 @@ static bool find_changes(struct run *run, GError **error)
     const struct settings *settings = &run->setup.settings;
     if (!run_walk(run, error) ||
         !tree_find_encodings(&run->tree, run->setup.root, settings_list(settings, SETTING_ENCODING),
-                             error))
+                             error) ||
+        (run->shard && !shard_run_divide_files(run, error)))
         return false;
-    changes_plan(&run->tree, &run->known, settings_list(settings, SETTING_LANGUAGE), &run->jobs);
+    changes_plan(run_share(run), &run->known, settings_list(settings, SETTING_LANGUAGE),
+                 &run->jobs);
     run->publication.heads = run->heads =
         run->scope ? store_heads(run->store, error) : find_heads(run);
     return run->heads != NULL;
@@ -107,6 +109,14 @@ static bool read_files_and_revisions(struct run *run, GError **error)
     return ok;
 }
 
+static bool has_any_file(const struct tree *tree)
+{
+    VECTOR_FOREACH (const struct tree_file, file, &tree->files)
+        if (!file->problem)
+            return true;
+    return false;
+}
+
 static void report_problems(const struct run *run, const problem_vector *problems)
 {
     const struct update_request *request = run->request;
@@ -116,29 +126,49 @@ static void report_problems(const struct run *run, const problem_vector *problem
                                 !store_content_is_partial(run->store, met->former_content),
                             request->data);
     const struct run_report *report = &run->publication.report;
-    if (run->scope || report->added + report->changed + report->unchanged > 0)
+    if (run->scope || report->added + report->changed + report->unchanged > 0 ||
+        (run->shard && has_any_file(&run->tree)))
         return;
     g_autofree char *message = guard_explain_empty(run->setup.root, &run->tree, &run->publication);
     request->on_warning(message, store_generation(run->store) == 0, request->data);
+}
+
+static bool is_allowed(const char *path, const void *tree)
+{
+    const struct tree_file *file = tree_find(tree, path);
+    return file && g_strcmp0(file->problem, PROBLEM_PRIVATE) != 0;
+}
+
+static bool has_dropped_secret(const struct run *run)
+{
+    return run->publication.report.removed &&
+           changes_drop_secret(run->setup.root, &run->known, is_allowed, &run->tree);
+}
+
+/* A shard may well lose its own last file, of the tree or of a project. */
+static bool guard(const struct run *run, GError **error)
+{
+    if (run->shard && has_any_file(&run->tree))
+        return guard_check_empty_projects(run->shard->manifest.empty_projects, &run->known, error);
+    return guard_check(run->setup.root, run_setting(run, SETTING_PROJECTS), &run->tree, &run->known,
+                       &run->publication, error);
 }
 
 /* The steps that need the whole tree. */
 static bool survey(struct run *run, struct unit_table *unit_table, GError **error)
 {
     struct publication *publication = &run->publication;
-    struct compile_plan plan = {run->store,  &run->setup, run->request,
-                                &run->known, publication, &run->must_purge};
+    struct compile_plan plan = {run->store,  &run->setup,      run->request, &run->known,
+                                publication, &run->must_purge, run->shard};
     publication->unit_table = unit_table;
-    return (run->request->force || guard_check(run->setup.root, run_setting(run, SETTING_PROJECTS),
-                                               &run->tree, &run->known, publication, error)) &&
-           compile_units(&plan, unit_table, error);
+    return (run->request->force || guard(run, error)) && compile_units(&plan, unit_table, error);
 }
 
 static bool publish(struct run *run, GError **error)
 {
     struct publication *publication = &run->publication;
     problem_vector problems = {0};
-    changes_collect(&run->tree, &run->known, &run->jobs, publication, &problems);
+    changes_collect(run_share(run), &run->known, &run->jobs, publication, &problems);
     struct unit_table unit_table = {0};
     g_autofree char *earlier = store_warnings(run->store, error);
     g_autofree char *warnings = list_warnings(run);
@@ -151,6 +181,9 @@ static bool publish(struct run *run, GError **error)
     publication->report.finished = g_get_real_time() / G_USEC_PER_SEC;
     publication->report.duration_ms = (g_get_monotonic_time() - run->started) / 1000;
     ok = ok && writer_publish(run->store, publication, error);
+    run->must_purge |= ok && has_dropped_secret(run);
+    if (ok && run->shard)
+        shard_run_describe(run, &unit_table, run->must_purge);
     publication->unit_table = NULL;
     unit_table_release(&unit_table);
     if (ok)
@@ -159,38 +192,16 @@ static bool publish(struct run *run, GError **error)
     return ok;
 }
 
-/* Whether the index held a file that is still there, but is now private or left out by a rule. */
-static bool has_dropped_secret(const struct run *run)
-{
-    if (!run->publication.report.removed)
-        return false;
-    g_autoptr(GHashTable) allowed = g_hash_table_new(g_str_hash, g_str_equal);
-    VECTOR_FOREACH (const struct tree_file, file, &run->tree.files)
-        if (g_strcmp0(file->problem, PROBLEM_PRIVATE) != 0)
-            g_hash_table_add(allowed, (char *)file->path);
-    VECTOR_FOREACH (const struct file_state, file, &run->known) {
-        if (!file->content || g_hash_table_contains(allowed, file->path))
-            continue;
-        g_autofree char *path = g_build_filename(run->setup.root, file->path, NULL);
-        struct stat status;
-        if (lstat(path, &status) == 0 ? !S_ISDIR(status.st_mode) : errno == EACCES)
-            return true;
-    }
-    return false;
-}
-
 static bool tidy(struct run *run, GError **error)
 {
-    bool purges = run->must_purge || has_dropped_secret(run);
+    bool purges = run->must_purge;
     bool ok = purges       ? writer_purge(run->store, error)
               : run->scope ? writer_tidy_lightly(run->store, error)
                            : writer_tidy(run->store, error);
     if (!ok)
         g_prefix_error(error, "the update is published, but its clean-up failed: ");
     else if (purges && writer_log_remains(run->store))
-        run->request->on_warning("a reader is using the index, so the text that is now left out "
-                                 "stays in its files until the next run",
-                                 true, run->request->data);
+        run->request->on_warning(PURGE_WAITS_WARNING, true, run->request->data);
     return ok;
 }
 
@@ -200,10 +211,11 @@ static bool run_whole(struct run *run, bool is_as_remembered, struct index_statu
     run->started = g_get_monotonic_time();
     run_start(run, is_as_remembered ? setup_reopen(&run->setup, error)
                                     : setup_open(&run->setup, run->request, error));
-    bool ok = run->store &&
+    bool ok = run->store && (run->setup.kind != STORE_SHARD || shard_run_start(run, error)) &&
               writer_current_files(run->store, &run->known, run->known_strings, error) &&
               find_changes(run, error) && read_files_and_revisions(run, error) &&
-              publish(run, error) && tidy(run, error) && store_status(run->store, status, error);
+              publish(run, error) && tidy(run, error) && store_status(run->store, status, error) &&
+              (!run->shard || shard_finish(run->store, error));
     run_end(run);
     return ok;
 }
@@ -264,6 +276,16 @@ static bool serve_queue(const struct update_request *request, const char *index_
     return true;
 }
 
+void update_unlock(const struct update_request *request, const char *index_path, int lock,
+                   bool warns)
+{
+    g_autoptr(GError) problem = NULL;
+    if (!serve_queue(request, index_path, lock, &problem) && warns) {
+        g_prefix_error(&problem, "files that were saved meanwhile wait for the next run: ");
+        request->on_warning(problem->message, true, request->data);
+    }
+}
+
 bool update_run(const struct update_request *request, struct index_status *status, GError **error)
 {
     struct run run = {.request = request};
@@ -271,11 +293,7 @@ bool update_run(const struct update_request *request, struct index_status *statu
                    ? lock_acquire(run.setup.index_path, request->wait, error)
                    : -1;
     bool ok = lock >= 0 && run_whole(&run, false, status, error);
-    g_autoptr(GError) problem = NULL;
-    if (!serve_queue(request, run.setup.index_path, lock, &problem) && ok) {
-        g_prefix_error(&problem, "files that were saved meanwhile wait for the next run: ");
-        request->on_warning(problem->message, true, request->data);
-    }
+    update_unlock(request, run.setup.index_path, lock, ok);
     setup_clear(&run.setup);
     return ok;
 }
@@ -287,8 +305,8 @@ bool update_paths(const struct update_request *request, const char *const *paths
     if (!index_path)
         return fail(error, ERROR_NO_INDEX, "cannot open the index %s: %s", request->index_path,
                     g_strerror(errno));
-    if (!writer_may_replace(index_path, error) || !scope_check(index_path, paths, error) ||
-        !queue_add(index_path, paths, error))
+    if (!writer_may_replace(index_path, STORE_INDEX, error) ||
+        !scope_check(index_path, paths, error) || !queue_add(index_path, paths, error))
         return false;
     int lock = lock_acquire(index_path, request->wait, error);
     *is_queued = g_error_matches(*error, SEXTANT_ERROR, ERROR_BUSY);

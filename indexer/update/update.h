@@ -4,6 +4,7 @@
 
 #include "config/configuration.h"
 #include "input/walk.h"
+#include "store/shards/shard.h"
 #include "store/status.h"
 
 struct update_progress {
@@ -25,6 +26,8 @@ struct update_request {
     bool forget[SETTING_COUNT];
     /* The list that `options` names for files-from, ending with NULL; or NULL. */
     const char *const *files;
+
+    struct shard_place shard; /* if it has a count, `index_path` is that of a shard */
 
     bool force; /* change the root, empty the index or a project, rebuild after damage */
     bool wait;  /* for another run to end */
@@ -53,8 +56,13 @@ bool update_run(const struct update_request *request, struct index_status *statu
 bool update_paths(const struct update_request *request, const char *const *paths, bool *is_queued,
                   GError **error);
 
-/* The same for a watcher. It waits for another run rather than leave the paths to it, since its
- * observer must see the walk. */
+/* For whoever holds the index's `lock`, at the end: updates the paths that update_paths has left
+ * meanwhile, and closes the lock. Accepts -1. If `warns`, a failure goes to `on_warning`. */
+void update_unlock(const struct update_request *request, const char *index_path, int lock,
+                   bool warns);
+
+/* The same as update_paths, for a watcher. It waits for another run rather than leave the paths to
+ * it, since its observer must see the walk. */
 bool update_observed_paths(const struct update_request *request, char **paths, GError **error);
 
 #endif

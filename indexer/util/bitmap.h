@@ -22,10 +22,11 @@ static inline void bitmap_add(bitmap *set, int64_t number)
 /* Adds the numbers of another set, which is given as its bytes. */
 static inline void bitmap_add_all(bitmap *set, struct slice other)
 {
-    while (set->count < other.length)
-        *vector_push(set) = 0;
-    for (size_t i = 0; i < other.length; i++)
+    size_t common = MIN(set->count, other.length);
+    for (size_t i = 0; i < common; i++)
         set->items[i] |= (uint8_t)other.data[i];
+    if (other.length > common)
+        put_bytes(set, other.data + common, other.length - common);
 }
 
 #endif

@@ -111,6 +111,11 @@ static bool sync_folder_of(const char *path)
     return ok;
 }
 
+void replacement_start_sync(const struct replacement *replacement)
+{
+    sync_file_range(replacement->file, 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
 bool replacement_commit(struct replacement *replacement, GError **error)
 {
     const char *path = replacement->path;

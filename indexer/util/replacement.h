@@ -28,6 +28,9 @@ enum replacement_kind {
 struct replacement *replacement_new(const char *path, struct readers allowed,
                                     enum replacement_kind kind, GError **error);
 
+/* Has the disk start on what is written so far, so that the commit has less to wait for. */
+void replacement_start_sync(const struct replacement *replacement);
+
 bool replacement_commit(struct replacement *replacement, GError **error);
 
 /* Removes what was written, unless it was committed. Accepts NULL. */

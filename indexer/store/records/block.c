@@ -3,6 +3,9 @@
 /* Two fit a page of the database. */
 enum { BLOCK_BYTES = 4040, ENTRY_OVERHEAD = 4 };
 
+/* The first term shares nothing with one before, so a block with no base starts with 0. */
+enum { BASE_MARK = 1 };
+
 enum { GAP_WIDTH_MAX = 55, POSTING_BYTES_MAX = 16 };
 
 static size_t shared_prefix(struct slice a, struct slice b)
@@ -123,10 +126,32 @@ void block_writer_finish(struct block_writer *writer)
     vector_release(&writer->postings);
 }
 
+static int64_t read_base(struct reader *reader)
+{
+    if (reader->left == 0 || *reader->at != BASE_MARK)
+        return 0;
+    get_byte(reader);
+    return (int64_t)get_varint(reader);
+}
+
+void block_rebase(struct slice block, int64_t base, byte_vector *out)
+{
+    struct reader reader = reader_of(block);
+    uint64_t sum = (uint64_t)base + (uint64_t)read_base(&reader);
+    out->count = 0;
+    if (sum) {
+        *vector_push(out) = BASE_MARK;
+        put_varint(out, sum);
+    }
+    put_bytes(out, reader.at, reader.left);
+}
+
 bool block_reader_next(struct block_reader *block)
 {
     if (block->reader.left == 0)
         return false;
+    if (block->term.count == 0)
+        block->base = read_base(&block->reader);
     block->term.count = get_bounded(&block->reader, (uint32_t)block->term.count);
     struct slice rest = get_slice(&block->reader);
     put_bytes(&block->term, rest.data, rest.length);
@@ -148,9 +173,9 @@ static inline uint64_t bits_at(struct slice bytes, size_t at)
 }
 
 /* Returns whether the gaps end where the bytes do. */
-static bool read_gaps(struct slice bytes, posting_vector *postings)
+static bool read_gaps(struct slice bytes, int64_t base, posting_vector *postings)
 {
-    uint64_t content = 0;
+    uint64_t content = (uint64_t)base;
     size_t at = 0;
     for (uint64_t bits; (bits = bits_at(bytes, at));) {
         vector_reserve(postings, postings->count + 64);
@@ -178,12 +203,12 @@ static bool read_gaps(struct slice bytes, posting_vector *postings)
 void block_reader_postings(struct block_reader *block, posting_vector *postings)
 {
     if (term_is_trigram(slice_of_bytes(&block->term))) {
-        if (!read_gaps(block->postings, postings))
+        if (!read_gaps(block->postings, block->base, postings))
             reader_fail(&block->reader);
         return;
     }
     struct reader reader = reader_of(block->postings);
-    uint64_t content = 0;
+    uint64_t content = (uint64_t)block->base;
     /* Each takes at least two bytes. */
     vector_reserve(postings, postings->count + reader.left / 2 + 1);
     struct posting *out = postings->items + postings->count;

@@ -2,7 +2,9 @@
  *
  * Terms are ordered with ASCII case folded, then bytewise, so one seek serves a lookup that
  * ignores case as well as one that does not. A block's key is its first term, folded; terms that
- * differ only in case are never parted. */
+ * differ only in case are never parted.
+ *
+ * A block that a merge has copied starts with a base, which is added to each id in it. */
 #ifndef SEXTANT_STORE_RECORDS_BLOCK_H
 #define SEXTANT_STORE_RECORDS_BLOCK_H
 
@@ -60,17 +62,22 @@ void block_writer_add(struct block_writer *writer, struct slice term,
 /* Hands over the last block, and frees what the writer holds. */
 void block_writer_finish(struct block_writer *writer);
 
+/* Replaces the contents of `out` with a block whose ids are those of `block` plus `base`. */
+void block_rebase(struct slice block, int64_t base, byte_vector *out);
+
 /* Zero, with `reader` set, starts a block. The caller releases `term`. */
 struct block_reader {
     struct reader reader;
     byte_vector term;
     struct slice postings;
+    int64_t base;
 };
 
 /* Moves to the next term. At the end, `reader.failed` tells whether the block was damaged. */
 bool block_reader_next(struct block_reader *block);
 
-/* Reads a word's `postings` one at a time. `posting` starts as zero, and holds the one before. */
+/* Reads a word's `postings` one at a time. `posting` holds the one before, or at first the
+ * block's base. */
 static inline bool word_postings_next(struct reader *reader, struct posting *posting)
 {
     if (!reader->left)

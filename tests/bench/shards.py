@@ -1,0 +1,78 @@
+#!/usr/bin/env python3
+"""Times a single run against shards and their merge, and then a night on which some files have
+changed. Compares the two indexes' exports if asked. Prints a Markdown table.
+"""
+
+import argparse
+import hashlib
+import os
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from timing.measure import Command, Cost, run
+from timing.tools import locate
+
+
+def digest(export: Path) -> str:
+    hasher = hashlib.sha256()
+    with closing(sqlite3.connect(export)) as database:
+        for table in "files", "occurrences":
+            for row in database.execute(f"SELECT * FROM {table}"):
+                hasher.update(repr(row).encode())
+    return hasher.hexdigest()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to 'index'.")
+    add = parser.add_argument
+    add("tree", metavar="TREE", type=Path)
+    add("--sextant", metavar="FILE", default=str(Path(__file__).parents[2] / "build/sextant"))
+    add("--shards", metavar="N", type=int, default=4)
+    add("--night", metavar="GLOB", help="files to leave out on the first night, and add on the second")
+    add("--compare", action="store_true", help="fail unless the exports are equal")
+    arguments, options = parser.parse_known_args()
+    count: int = arguments.shards
+
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        shards = [str(scratch / f"{number}.db") for number in range(1, count + 1)]
+
+        def sextant(index: str, *words: str) -> Cost:
+            line = [locate(arguments.sextant), *words, "--db", str(scratch / index)]
+            return run(Command(line, arguments.tree, dict(os.environ)))
+
+        def row(label: str, cost: Cost, against: Cost) -> None:
+            times = f"{cost.wall:.2f} s | {cost.cpu:.2f} s | {cost.memory / 1e6:.0f} MB"
+            print(f"| {label} | {times} | {cost.wall / against.wall:.3f} |", flush=True)
+
+        def night(label: str, *more: str) -> None:
+            costs = [
+                sextant(shard, "index", ".", "--shard", f"{number}/{count}", *options, *more)
+                for number, shard in enumerate(shards, 1)
+            ]
+            row(f"{label}: the slowest of {count} shards", max(costs), single)
+            row("… the fastest", min(costs), single)
+            row("… the merge", sextant("merged.db", "merge", *shards), single)
+
+        print("| Work | Wall time | CPU time | Peak memory | Of a single run |\n|---|--:|--:|--:|--:|")
+        single = sextant("single.db", "index", ".", *options)
+        row("A single run", single, single)
+        if arguments.night:
+            night("First night", "--exclude", arguments.night)
+            night("Second night", "--exclude", f"!{arguments.night}")
+        else:
+            night("First night")
+        sizes = [(scratch / index).stat().st_size / 1e6 for index in ("merged.db", "single.db")]
+        print(f"\nThe merged index has {sizes[0]:.0f} MB, and a single run's {sizes[1]:.0f} MB.")
+        if arguments.compare:
+            for index in "merged.db", "single.db":
+                sextant(index, "export", str(scratch / f"export-{index}"))
+            if digest(scratch / "export-merged.db") != digest(scratch / "export-single.db"):
+                raise SystemExit("Their exports differ.")
+            print("Their exports are equal.")
+
+
+if __name__ == "__main__":
+    main()
