@@ -3,11 +3,14 @@
 #include "extract/asm/assembly.h"
 #include "extract/buildfiles/buildfiles.h"
 #include "extract/devicetree/devicetree.h"
+#include "extract/generators/generators.h"
 #include "extract/scan/characters.h"
+#include "extract/scan/cxx_cli.h"
 #include "extract/scan/dialect.h"
 #include "extract/scan/directives.h"
 #include "extract/scan/extensions.h"
 #include "extract/scan/keywords.h"
+#include "extract/scan/placement.h"
 #include "extract/tablegen/tablegen.h"
 #include "util/lines.h"
 
@@ -104,15 +107,20 @@ static void apply_dialect(struct scan *scan, struct analysis *analysis, GString 
         is_all_cxx |=
             has_cxx_macros && !has_cxx && next_cxx_arm(scan, analysis, 0, 0) == scan->arms.count;
         analysis->language = is_all_cxx || has_cxx || has_cxx_macros ? LANGUAGE_CXX : LANGUAGE_C;
+    } else if (language_embeds_c(analysis->language) && !is_all_cxx) {
+        mark_cxx_arms(scan, analysis, &is_all_cxx);
+        analysis->language += is_all_cxx;
     }
-    if (analysis->language == LANGUAGE_C)
+    if (language_of_code(analysis->language) == LANGUAGE_C)
         return;
-    if (analysis->language != LANGUAGE_CXX) {
+    if (language_of_code(analysis->language) != LANGUAGE_CXX) {
         extensions_apply(analysis, &scan->code);
         extensions_apply(analysis, &scan->macros);
     }
     if (is_all_cxx)
         dialect_mark_keywords(analysis, scan->code.items + 1, vector_last(&scan->code));
+    if (is_all_cxx && analysis->language == LANGUAGE_CXX)
+        cxx_cli_apply(analysis, &scan->code);
     if (language_is_cxx(analysis->language)) {
         dialect_mark_keywords(analysis, scan->macros.items + 1, vector_last(&scan->macros));
         dialect_join_names(analysis, &scan->code, scratch);
@@ -122,12 +130,32 @@ static void apply_dialect(struct scan *scan, struct analysis *analysis, GString 
     drop_absorbed(&scan->macros, NULL, 0);
 }
 
+static void read_tokens(struct directives *directives)
+{
+    switch (directives->lexer->analysis->language) {
+    case LANGUAGE_DYNASM:
+    case LANGUAGE_DYNASM_CXX:
+        dynasm_scan(directives);
+        break;
+    case LANGUAGE_YACC:
+    case LANGUAGE_YACC_CXX:
+        yacc_scan(directives);
+        break;
+    case LANGUAGE_LEX:
+    case LANGUAGE_LEX_CXX:
+        flex_scan(directives);
+        break;
+    default:
+        directives_read_code(directives);
+        break;
+    }
+}
+
 static void scan_c_family(struct directives *directives)
 {
     struct lexer *lexer = directives->lexer;
     struct scan *scan = directives->scan;
-    while (lex_tokens(lexer, &scan->code, LEX_CODE))
-        directives_read_line(directives);
+    read_tokens(directives);
     directives_finish(directives);
     *vector_push(&scan->code) = (struct token){.offset = (uint32_t)lexer->analysis->text.length,
                                                .flags = TOKEN_STARTS_LINE};
@@ -136,6 +164,9 @@ static void scan_c_family(struct directives *directives)
         drop_absorbed(&scan->code, scan->arms.items, scan->arms.count);
     if (lexer->has_at_sign && lexer->analysis->language == LANGUAGE_C_OR_CXX)
         find_objective_header(scan, lexer->analysis);
+    if (!language_is_objective(lexer->analysis->language) &&
+        placement_absorb(lexer->analysis, &scan->code, lexer->has_at_sign))
+        drop_absorbed(&scan->code, scan->arms.items, scan->arms.count);
     apply_dialect(scan, lexer->analysis, lexer->scratch);
 }
 
@@ -156,7 +187,7 @@ static void scan_build_file(struct directives *directives)
 void scan_source(struct scan *scan, struct analysis *analysis, struct slice text,
                  enum language language)
 {
-    if (extensions_is_impostor(text, language))
+    if (extensions_is_impostor(text, language) || generator_is_impostor(text, language))
         language = LANGUAGE_TEXT;
     reset(scan, analysis, text, language);
     struct lexer lexer = {.analysis = analysis,

@@ -13,7 +13,8 @@ static const char *const kind_names[KIND_COUNT] = {
     [KIND_LABEL] = "label",           [KIND_INTERFACE] = "interface",
     [KIND_TRAIT] = "trait",           [KIND_OPTION] = "option",
     [KIND_TARGET] = "target",         [KIND_NODE] = "node",
-    [KIND_COMPATIBLE] = "compatible",
+    [KIND_COMPATIBLE] = "compatible", [KIND_RULE] = "rule",
+    [KIND_MODULE] = "module",
 };
 
 static const char *const access_names[ACCESS_COUNT] = {"read", "write", "call", "address"};

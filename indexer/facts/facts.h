@@ -38,6 +38,8 @@ enum kind {
     KIND_TARGET,     /* of Make or CMake */
     KIND_NODE,       /* a label in a device tree */
     KIND_COMPATIBLE, /* a string that ties such a node to its driver */
+    KIND_RULE,       /* of a grammar; its region is a function's, since it holds code */
+    KIND_MODULE,     /* of C++ */
     KIND_COUNT
 };
 

@@ -5,7 +5,7 @@
 #include <glib.h>
 
 /* Raise it with any change to what is recorded of C, C++ or their extensions. */
-#define C_FAMILY_VERSION "3"
+#define C_FAMILY_VERSION "4"
 
 const struct language_spec language_specs[] = {
     [LANGUAGE_TEXT] = {"text", "plain", "", "", "1"},
@@ -21,6 +21,12 @@ const struct language_spec language_specs[] = {
     [LANGUAGE_OPENCL] = {"opencl", "", "*.cl *.opencl", "", C_FAMILY_VERSION},
     [LANGUAGE_OBJC] = {"objective-c", "objc", "*.m", "", C_FAMILY_VERSION},
     [LANGUAGE_OBJCXX] = {"objective-c++", "objc objcpp", "*.mm", "", C_FAMILY_VERSION},
+    [LANGUAGE_DYNASM] = {"dynasm", "dasc", "*.dasc", "", C_FAMILY_VERSION},
+    [LANGUAGE_DYNASM_CXX] = {"dynasm++", "dynasm dasc", "", "", C_FAMILY_VERSION},
+    [LANGUAGE_YACC] = {"yacc", "bison", "*.y", "", C_FAMILY_VERSION},
+    [LANGUAGE_YACC_CXX] = {"yacc++", "yacc bison", "*.yy *.ypp *.yxx *.y++", "", C_FAMILY_VERSION},
+    [LANGUAGE_LEX] = {"lex", "flex", "*.l *.lex", "", C_FAMILY_VERSION},
+    [LANGUAGE_LEX_CXX] = {"lex++", "lex flex", "*.ll *.lpp *.lxx *.l++", "", C_FAMILY_VERSION},
     [LANGUAGE_ASSEMBLY] = {"assembly", "asm", "*.S *.s *.sx *.asm *.nasm *.masm", "", "2"},
     [LANGUAGE_TABLEGEN] = {"tablegen", "td", "*.td", "", "1"},
     [LANGUAGE_KCONFIG] = {"kconfig", "", "Kconfig Kconfig.* Kconfig-*", "", "1"},
@@ -86,8 +92,10 @@ char *language_list(void)
 
 bool path_is_translation_unit(const char *path)
 {
-    static const char *const suffixes[] = {".c",  ".C", ".cc", ".cp", ".cpp", ".cxx", ".c++",
-                                           ".cu", ".m", ".mm", ".S",  ".s",   NULL};
+    /* Not Yacc's, since part of such a file becomes a header. */
+    static const char *const suffixes[] = {".c",    ".C",  ".cc", ".cp",  ".cpp", ".cxx",
+                                           ".c++",  ".cu", ".m",  ".mm",  ".S",   ".s",
+                                           ".dasc", ".l",  ".ll", ".lpp", NULL};
     const char *dot = strrchr(path, '.');
     return dot && g_strv_contains(suffixes, dot);
 }

@@ -16,6 +16,14 @@ enum language {
     LANGUAGE_OPENCL,
     LANGUAGE_OBJC,
     LANGUAGE_OBJCXX,
+    /* Generators of C. The first of each pair becomes the second if its code turns out to be C++.
+     */
+    LANGUAGE_DYNASM,
+    LANGUAGE_DYNASM_CXX,
+    LANGUAGE_YACC,
+    LANGUAGE_YACC_CXX,
+    LANGUAGE_LEX,
+    LANGUAGE_LEX_CXX,
     LANGUAGE_ASSEMBLY,
     LANGUAGE_TABLEGEN,
     LANGUAGE_KCONFIG, /* from here on, see language_is_build */
@@ -59,13 +67,34 @@ static inline bool language_has_preprocessor(enum language language)
 
 static inline bool language_is_c_family(enum language language)
 {
-    return language >= LANGUAGE_C && language <= LANGUAGE_OBJCXX;
+    return language >= LANGUAGE_C && language <= LANGUAGE_LEX_CXX;
+}
+
+/* Whether it is one of that family whose C or C++ lies between parts with a syntax of their own. */
+static inline bool language_embeds_c(enum language language)
+{
+    return language >= LANGUAGE_DYNASM && language <= LANGUAGE_LEX_CXX;
+}
+
+static inline bool language_is_dynasm(enum language language)
+{
+    return language == LANGUAGE_DYNASM || language == LANGUAGE_DYNASM_CXX;
 }
 
 /* Whether it has all of C++. */
 static inline bool language_is_cxx(enum language language)
 {
-    return language == LANGUAGE_CXX || language == LANGUAGE_CUDA || language == LANGUAGE_OBJCXX;
+    return language == LANGUAGE_CXX || language == LANGUAGE_CUDA || language == LANGUAGE_OBJCXX ||
+           language == LANGUAGE_DYNASM_CXX || language == LANGUAGE_YACC_CXX ||
+           language == LANGUAGE_LEX_CXX;
+}
+
+/* The language in which to read a piece of a file's code by itself. */
+static inline enum language language_of_code(enum language language)
+{
+    if (!language_embeds_c(language))
+        return language;
+    return language_is_cxx(language) ? LANGUAGE_CXX : LANGUAGE_C;
 }
 
 static inline bool language_is_objective(enum language language)

@@ -103,7 +103,8 @@ struct slice source_inferred_from(struct source *source, const struct hit *defin
 static const struct stored_region *own_region(struct source *source, const struct hit *hit)
 {
     uint32_t inside = hit->kind == KIND_MACRO ? hit->offset + hit->length : hit->offset;
-    const struct stored_region *region = innermost(source, inside, BIT(hit->kind));
+    enum kind kind = hit->kind == KIND_RULE ? KIND_FUNCTION : hit->kind;
+    const struct stored_region *region = innermost(source, inside, BIT(kind));
     return region && region->name_offset == hit->offset ? region : NULL;
 }
 

@@ -22,6 +22,22 @@ static int by_offset(const void *a, const void *b)
     return (first->offset > second->offset) - (first->offset < second->offset);
 }
 
+/* A macro of DynASM may make several names of one argument. Moves the one that `written` is to the
+ * front of those at its offset. */
+static void bring_forward(const struct analysis *analysis, const struct occurrence *written,
+                          struct hit *first, const struct hit *end)
+{
+    for (struct hit *hit = first; hit < end && hit->offset == written->offset; hit++) {
+        if (hit->role == written->role &&
+            slice_equal(hit->name, word_or_empty(analysis, written->word))) {
+            struct hit found = *hit;
+            *hit = *first;
+            *first = found;
+            return;
+        }
+    }
+}
+
 static void check_hit(const struct analysis *analysis, const struct occurrence *written,
                       const struct hit *read)
 {
@@ -42,8 +58,11 @@ static void check_occurrences(const struct analysis *analysis, struct analysis_r
     analysis_record_hits(record, hits);
     g_assert_cmpuint(hits->count, ==, analysis->occurrences.count);
     vector_sort(hits, by_offset);
-    for (size_t i = 0; i < hits->count; i++)
-        check_hit(analysis, &analysis->occurrences.items[i], &hits->items[i]);
+    for (size_t i = 0; i < hits->count; i++) {
+        const struct occurrence *written = &analysis->occurrences.items[i];
+        bring_forward(analysis, written, &hits->items[i], hits->items + hits->count);
+        check_hit(analysis, written, &hits->items[i]);
+    }
 
     hits->count = 0;
     VECTOR_FOREACH (const struct word, word, &analysis->words.words)

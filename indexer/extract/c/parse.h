@@ -81,6 +81,12 @@ const struct token *parse_tag(struct parser *parser, const struct head *head, st
 const struct token *parse_objc_keyword(struct parser *parser, const struct token *keyword,
                                        const struct token *end);
 
+/* modules.c */
+
+/* `[export] module a.b:c;` or `[export] import a.b;`. NULL if neither starts at `first`. */
+const struct token *parse_module(struct parser *parser, const struct token *first,
+                                 const struct token *end);
+
 /* cxx.c: each starts at its keyword */
 
 const struct token *parse_namespace(struct parser *parser, const struct token *keyword,

@@ -18,6 +18,7 @@ void parser_start(struct parser *parser, struct analysis *analysis, bool is_firs
     parser->is_cxx = language_is_cxx(analysis->language) || analysis->language == LANGUAGE_OBJC;
     parser->context = CONTEXT_FILE;
     parser->region = parser->class_word = NONE;
+    parser->module_word = is_first_pass ? NONE : parser->module_word;
     parser->function_start = 1;
     parser->bindings.count = parser->scope = parser->jumps.count = 0;
     clear_by_word(&parser->visible, analysis->words.words.count);

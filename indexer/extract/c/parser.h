@@ -25,6 +25,7 @@ struct parser {
     enum context context; /* of the statement in hand */
     uint32_t region;      /* the innermost, or NONE */
     uint32_t class_word;  /* the name of the class whose members are being read, or NONE */
+    uint32_t module_word; /* the module that the file is part of, as "a::b"; or NONE */
     unsigned depth;
 
     VECTOR(struct binding) bindings;    /* of all open scopes, outermost first */

@@ -166,21 +166,22 @@ static const struct token *parse_linkage(struct parser *parser, const struct tok
                              (struct place){.context = parser->context, .start = at});
 }
 
-/* [export] import a.b; and the same with `module` */
-static bool names_module(const struct parser *parser, const struct token *at)
+/* Braces outside any function, as around the actions of a grammar, have labels of their own. */
+static const struct token *parse_lone_block(struct parser *parser, const struct token *open)
 {
-    at += at->kind == TOKEN_SPECIFIER;
-    return parser->is_cxx && parser->context == CONTEXT_FILE && at->kind == TOKEN_NAME &&
-           at[1].kind == TOKEN_NAME &&
-           (at[2].kind == TOKEN_SEMICOLON || at[2].kind == TOKEN_DOT ||
-            at[2].kind == TOKEN_COLON) &&
-           (token_is_name(parser->analysis, at, "import") ||
-            token_is_name(parser->analysis, at, "module"));
+    struct label_scope labels = labels_open(parser, open);
+    const struct token *after = parse_block(parser, open);
+    labels_close(parser, labels);
+    return after;
 }
 
 static const struct token *parse_statement(struct parser *parser, const struct token *at,
                                            const struct token *end)
 {
+    const struct token *after_module =
+        parser->is_cxx && parser->context == CONTEXT_FILE ? parse_module(parser, at, end) : NULL;
+    if (after_module)
+        return after_module;
     for (const struct token *next; at < end && (next = parse_prefix(parser, at, end));)
         at = next;
     if (at >= end)
@@ -190,8 +191,10 @@ static const struct token *parse_statement(struct parser *parser, const struct t
     case TOKEN_COMMA:
         return at + 1;
     case TOKEN_OPEN_BRACE:
-        if (parser->context == CONTEXT_BLOCK || (at->flags & TOKEN_HOLDS_STATEMENT))
+        if (parser->context == CONTEXT_BLOCK)
             return parse_block(parser, at);
+        if (at->flags & TOKEN_HOLDS_STATEMENT)
+            return parse_lone_block(parser, at);
         parse_expression(parser, at, token_after(at));
         return token_after(at);
     case TOKEN_IF:
@@ -228,8 +231,6 @@ static const struct token *parse_statement(struct parser *parser, const struct t
     }
     if (parser->context == CONTEXT_BLOCK)
         return parse_simple(parser, at, end, CONTEXT_BLOCK);
-    if (names_module(parser, at))
-        return parse_rest(parser, at, end);
     return parse_declaration(parser, at, end,
                              (struct place){.context = parser->context, .start = at});
 }

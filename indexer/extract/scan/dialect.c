@@ -34,7 +34,7 @@ static bool proves_cxx(const struct analysis *analysis, const struct token *toke
     case TOKEN_NAMESPACE:
     case TOKEN_USING:
         return (next == TOKEN_NAME || next == TOKEN_OPEN_BRACE) &&
-               (token[-1].kind == TOKEN_ENUM ||
+               (token[-1].kind == TOKEN_ENUM || token_is_name(analysis, token - 1, "ref") ||
                 (starts_statement(token) && !token_is_tag(token[-1].kind)));
     case TOKEN_SPECIFIER:
         return !token_is_name(analysis, token, "thread_local") && is_word(token + 1) &&

@@ -4,6 +4,8 @@
 
 /* Finding the conditions of a place takes a step for each level. */
 #define IF_DEPTH_MAX 256
+#define TOO_DEEP \
+    "an #if nested more than " G_STRINGIFY(IF_DEPTH_MAX) " deep is not recorded as a condition"
 
 enum { TOKENS_BEFORE_GUARD_MAX = 8 };
 
@@ -213,16 +215,16 @@ static bool is_never_true(const struct analysis *analysis, uint32_t expression)
 {
     struct slice test = word_table_text(&analysis->words, expression);
     return slice_equal(test, slice_of("0")) ||
-           (analysis->language == LANGUAGE_C &&
+           (language_of_code(analysis->language) == LANGUAGE_C &&
             slice_equal(test, slice_of("defined(__cplusplus)")));
 }
 
-static void open_arm(struct directives *directives, enum test test, uint32_t previous)
+/* `undefined` is as read_test gives it. */
+static void add_arm(struct directives *directives, uint32_t expression, uint32_t undefined,
+                    uint32_t previous)
 {
     struct scan *scan = directives->scan;
     struct analysis *analysis = directives->lexer->analysis;
-    uint32_t undefined;
-    uint32_t expression = read_test(directives, test, &undefined);
     uint32_t index = (uint32_t)scan->arms.count;
 
     if (previous != NONE)
@@ -242,13 +244,19 @@ static void open_arm(struct directives *directives, enum test test, uint32_t pre
     directives->open_arm = index;
 }
 
+static void open_arm(struct directives *directives, enum test test, uint32_t previous)
+{
+    uint32_t undefined;
+    uint32_t expression = read_test(directives, test, &undefined);
+    add_arm(directives, expression, undefined, previous);
+}
+
 /* Reads the names in a test that gets no arm. */
 static void pass_arm(struct directives *directives, enum test test)
 {
     uint32_t undefined;
     read_test(directives, test, &undefined);
-    directives->lexer->analysis->limit =
-        "an #if nested more than " G_STRINGIFY(IF_DEPTH_MAX) " deep is not recorded as a condition";
+    directives->lexer->analysis->limit = TOO_DEEP;
 }
 
 /* Returns the arm that it closed, or NONE. */
@@ -334,6 +342,12 @@ bool directives_know(struct slice name)
     return form_of(name)->name != NULL;
 }
 
+void directives_read_code(struct directives *directives)
+{
+    while (lex_tokens(directives->lexer, &directives->scan->code, LEX_CODE))
+        directives_read_line(directives);
+}
+
 void directives_read_line(struct directives *directives)
 {
     uint32_t start = lex_offset(directives->lexer) - 1;
@@ -385,6 +399,24 @@ void directives_read_rest(struct directives *directives, uint32_t start, struct 
     }
     if (!is_line_end(*lexer->at))
         pass_rest(directives);
+}
+
+void directives_follow_condition(struct directives *directives, uint32_t start, struct slice name,
+                                 uint32_t test)
+{
+    enum directive directive = form_of(name)->directive;
+    directives->depth += directive == DIRECTIVE_IF;
+    if (directives->depth > IF_DEPTH_MAX) {
+        directives->lexer->analysis->limit = TOO_DEEP;
+    } else if (directives->depth > 0) {
+        uint32_t previous = directive == DIRECTIVE_IF ? NONE : close_arm(directives, start);
+        if (previous != NONE)
+            directives->scan->arms.items[previous].end =
+                directives->scan->arms.items[previous].first;
+        if (directive != DIRECTIVE_ENDIF)
+            add_arm(directives, test, NONE, previous);
+    }
+    directives->depth -= directive == DIRECTIVE_ENDIF && directives->depth > 0;
 }
 
 void directives_finish(struct directives *directives)

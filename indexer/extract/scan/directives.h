@@ -24,11 +24,20 @@ struct directives {
     void *line_lexer;
 };
 
+/* Reads C and its directives to the end of the text. */
+void directives_read_code(struct directives *directives);
+
 /* Reads the logical line after a #, up to its line end. */
 void directives_read_line(struct directives *directives);
 
 /* The same, from past the name of a directive that starts at `start`, and that C calls `name`. */
 void directives_read_rest(struct directives *directives, uint32_t start, struct slice name);
+
+/* Records the "if", "elif", "else" or "endif" of another preprocessor, which starts at `start` and
+ * ends at the lexer's position. `test` is a word, or NONE. Its arms are conditions, but hide no
+ * token from the parser. */
+void directives_follow_condition(struct directives *directives, uint32_t start, struct slice name,
+                                 uint32_t test);
 
 /* Whether C has a directive of that name. */
 bool directives_know(struct slice name);

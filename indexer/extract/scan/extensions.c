@@ -1,6 +1,7 @@
 #include "extract/scan/extensions.h"
 
 #include "extract/scan/characters.h"
+#include "extract/scan/dialect.h"
 #include "util/lines.h"
 
 /* Of a launch's configuration, and of the head of an enum or a loop. */
@@ -89,19 +90,6 @@ bool extensions_is_objective_c(const struct analysis *analysis, const token_vect
     return false;
 }
 
-static void make_keyword(struct analysis *analysis, struct token *token, enum token_kind kind)
-{
-    if (token->kind == TOKEN_NAME)
-        token_occurrence(analysis, token)->is_keyword = true;
-    token->kind = kind;
-}
-
-static void absorb(struct token *first, const struct token *end)
-{
-    for (struct token *token = first; token < end; token++)
-        *token = (struct token){.offset = token->offset, .kind = TOKEN_HASH};
-}
-
 /* kernel<<<blocks, threads>>>(x) is read as kernel(blocks, threads)(x). */
 static void read_launch(struct analysis *analysis, struct token *open)
 {
@@ -111,9 +99,9 @@ static void read_launch(struct analysis *analysis, struct token *open)
         if (at[0].kind == TOKEN_GREATER && at[1].kind == TOKEN_GREATER &&
             at[2].kind == TOKEN_GREATER && at[3].kind == TOKEN_OPEN_PAREN) {
             open->kind = TOKEN_OPEN_PAREN;
-            absorb(open + 1, open + 2);
+            tokens_absorb(open + 1, open + 2);
             at->kind = TOKEN_CLOSE_PAREN;
-            absorb(at + 1, at + 3);
+            tokens_absorb(at + 1, at + 3);
             return;
         }
     }
@@ -151,8 +139,8 @@ static void read_enum_macro(struct token *keyword)
         comma[2].kind != TOKEN_CLOSE_PAREN || comma[3].kind != TOKEN_OPEN_BRACE)
         return;
     keyword->kind = TOKEN_ENUM;
-    absorb(keyword + 1, comma + 1);
-    absorb(comma + 2, comma + 3);
+    tokens_absorb(keyword + 1, comma + 1);
+    tokens_absorb(comma + 2, comma + 3);
 }
 
 /* for (Item *item in items) is read as C++'s loop over a range. */
@@ -165,7 +153,7 @@ static void read_loop(struct analysis *analysis, struct token *keyword)
             token_closes(at->kind))
             return;
         if (at[-1].kind == TOKEN_NAME && token_is_name(analysis, at, "in")) {
-            make_keyword(analysis, at, TOKEN_COLON);
+            token_make_keyword(analysis, at, TOKEN_COLON);
             return;
         }
     }
@@ -181,7 +169,7 @@ static void apply_objective_c(struct analysis *analysis, struct token *token)
             is_listed_word(token_text(analysis, token), "protocol"))
             kind = TOKEN_SIZEOF;
         if (kind)
-            make_keyword(analysis, token, kind);
+            token_make_keyword(analysis, token, kind);
     } else if (token->kind == TOKEN_TYPEDEF) {
         read_enum_macro(token);
     } else if (token->kind == TOKEN_FOR) {
@@ -221,6 +209,6 @@ void extensions_apply(struct analysis *analysis, token_vector *tokens)
         enum token_kind kind =
             token->kind == TOKEN_NAME ? kind_in(keywords, token_text(analysis, token)) : TOKEN_END;
         if (kind && may_be_keyword(analysis, token, kind))
-            make_keyword(analysis, token, kind);
+            token_make_keyword(analysis, token, kind);
     }
 }

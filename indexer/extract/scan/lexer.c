@@ -234,8 +234,9 @@ static bool continues_number_list(const token_vector *tokens)
 bool lex_tokens(struct lexer *lexer, token_vector *tokens, enum lex_mode mode)
 {
     const char *at = lexer->at;
+    const char *const stop = mode == LEX_TOKEN ? MIN(at + 1, lexer->end) : lexer->end;
     const size_t first_token = tokens->count;
-    unsigned line_ends = mode == LEX_CODE ? lexer->line_ends : 0;
+    unsigned line_ends = mode != LEX_LINE ? lexer->line_ends : 0;
     int32_t depth = 0;
     bool found_directive = false;
 
@@ -247,7 +248,7 @@ bool lex_tokens(struct lexer *lexer, token_vector *tokens, enum lex_mode mode)
             line_ends++;
             continue;
         }
-        if (is_line_end(*at) || at >= lexer->end)
+        if (is_line_end(*at) || at >= stop)
             break;
         if (*at == '#' && line_ends) {
             at++;
@@ -272,7 +273,7 @@ bool lex_tokens(struct lexer *lexer, token_vector *tokens, enum lex_mode mode)
         *vector_push(tokens) = token;
     }
     lexer->at = at;
-    if (mode == LEX_CODE) {
+    if (mode != LEX_LINE) {
         lexer->line_ends = line_ends;
         lexer->depth += depth;
     }

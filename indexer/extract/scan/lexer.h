@@ -14,8 +14,9 @@ struct lexer {
 };
 
 enum lex_mode {
-    LEX_CODE, /* to the end of the text, or past a # that starts a line */
-    LEX_LINE, /* to the end of the logical line */
+    LEX_CODE,  /* to the end of the text, or past a # that starts a line */
+    LEX_LINE,  /* to the end of the logical line */
+    LEX_TOKEN, /* as LEX_CODE, but only what starts at the position, and the blanks after it */
 };
 
 /* Appends to `tokens`. Returns whether it stopped for a directive. */
