@@ -3,6 +3,7 @@
 #include "measure/import/misplaced.h"
 #include "measure/import/module_symbol.h"
 #include "measure/import/objects.h"
+#include "measure/import/prefixed_label.h"
 #include "snapshot/files.h"
 #include "util/count.h"
 
@@ -236,6 +237,70 @@ static void find_candidates(struct attributor *attributor)
     }
     offer_definitions(attributor, &names);
     vector_release(&names);
+}
+
+/* Returns the weight of what it found, as evidence for the prefix. */
+static unsigned offer_labels(struct attributor *attributor, struct wanted *wanted, const char *label)
+{
+    g_autoptr(hit_vector) hits = hit_vector_new();
+    g_autoptr(file_vector) files = snapshot_files_with_name(attributor->builder->snapshot, label,
+                                                            WORD_GLOBAL_DEF, &attributor->error);
+    if (!files)
+        return 0;
+    unsigned weight = 0;
+    VECTOR_FOREACH (const struct indexed_file, file, files) {
+        if (!language_has_labels(file->language) || !load(attributor, file))
+            continue;
+        source_hits_of(attributor->source, slice_of(label), hits);
+        VECTOR_KEEP(struct hit, hit, hits, (hit_infer_head(hit), hit->role == ROLE_DEF));
+        VECTOR_FOREACH (const struct hit, hit, hits) {
+            struct extent extent = source_extent_of(attributor->source, hit);
+            if (!extent.name.data || extent.kind != KIND_FUNCTION ||
+                !definition_is_label(attributor->source, hit))
+                continue;
+            uint32_t number = function_defined(attributor, extent);
+            attributor->out->functions.items[number].search_name = keep(attributor, label);
+            *vector_push(&wanted->candidates) = (struct function_match){number, FIT_PARTLY};
+            weight = MAX(weight, label_weight(label, file->language));
+        }
+    }
+    attributor->loaded = NULL;
+    return weight;
+}
+
+/* Each port has the same labels, and only the profile's processor tells them apart. */
+static void prefer_recorded_machine(struct attributor *attributor, struct wanted *wanted)
+{
+    const char *machine = attributor->samples->machine;
+    VECTOR_FOREACH (struct function_match, label, &wanted->candidates)
+        if (machine &&
+            path_names_machine(attributor->out->functions.items[label->function].path, machine))
+            label->fit = FIT_EXACTLY;
+}
+
+/* For the symbols that nothing defines under their whole name. */
+static void find_prefixed_labels(struct attributor *attributor)
+{
+    const GPtrArray *strings = attributor->samples->strings;
+    g_autoptr(GHashTable) weights = g_hash_table_new(NULL, NULL);  /* by kept prefix */
+    g_autofree const char **prefixes = g_new0(const char *, strings->len); /* by string */
+    for (guint i = 0; i < strings->len && !attributor->error; i++) {
+        struct wanted *wanted = &attributor->wanted[i];
+        const char *symbol = strings->pdata[i];
+        const char *label = label_behind_prefix(symbol);
+        if (!wanted->native.wanted || wanted->candidates.count || !label)
+            continue;
+        g_autofree char *prefix = g_strndup(symbol, (size_t)(label - symbol));
+        prefixes[i] = keep(attributor, prefix);
+        unsigned weight = GPOINTER_TO_UINT(g_hash_table_lookup(weights, prefixes[i])) +
+                          offer_labels(attributor, wanted, label);
+        g_hash_table_insert(weights, (char *)prefixes[i], GUINT_TO_POINTER(weight));
+        prefer_recorded_machine(attributor, wanted);
+    }
+    for (guint i = 0; i < strings->len; i++)
+        if (prefixes[i] &&
+            GPOINTER_TO_UINT(g_hash_table_lookup(weights, prefixes[i])) < PREFIX_WEIGHT_MIN)
+            attributor->wanted[i].candidates.count = 0;
 }
 
 /* Learns which of the profile's objects and source files are not the tree's. */
@@ -480,6 +545,7 @@ bool attribute_sites(struct import_builder *builder, const struct samples *sampl
     vector_resize(&attribution->sites, samples->sites.count);
     attribution->stale = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     find_candidates(&attributor);
+    find_prefixed_labels(&attributor);
     survey(&attributor);
     find_hosts_by_line(&attributor);
 

@@ -290,10 +290,17 @@ static bool read_line(struct perf *perf, char *line)
     return true;
 }
 
+void perf_read_comment(struct samples *samples, const char *line)
+{
+    if (!samples->machine && g_str_has_prefix(line, "# arch : "))
+        samples->machine = g_strstrip(g_strdup(line + strlen("# arch : ")));
+}
+
 void perf_read(struct input *input, struct samples *samples)
 {
     struct perf perf = {.input = input, .samples = samples};
     for (char *line; (line = input_line(input));) {
+        perf_read_comment(samples, line);
         cut_machine_state(line);
         bool is_source_code = *line == '|';
         if (*line && *line != '#' && !is_source_code && !read_line(&perf, line))

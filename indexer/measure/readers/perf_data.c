@@ -36,6 +36,21 @@ static bool is_truncated(const char *path)
     return is_cut;
 }
 
+/* Apart from the samples, since the header quotes a command line, whose lines may be anything. */
+static void read_header(const char *path, struct samples *samples)
+{
+    g_autofree char *file = g_strconcat("--input=", path, NULL);
+    const char *arguments[] = {"perf", "script", file, "--header-only", NULL};
+    g_autofree char *header = NULL;
+    if (!g_spawn_sync(NULL, (char **)arguments, NULL,
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &header, NULL,
+                      NULL, NULL))
+        return;
+    g_auto(GStrv) lines = g_strsplit(header, "\n", 0);
+    for (char **line = lines; *line; line++)
+        perf_read_comment(samples, *line);
+}
+
 static bool run(const char *path, int messages, struct samples *samples, GError **error)
 {
     g_autofree char *file = g_strconcat("--input=", path, NULL);
@@ -76,5 +91,7 @@ bool perf_data_read(const char *path, struct samples *samples, GError **error)
         return fail(error, ERROR_FAILED, "cannot run perf: %s", g_strerror(errno));
     bool ok = run(path, messages, samples, error);
     close(messages);
+    if (ok)
+        read_header(path, samples);
     return ok;
 }

@@ -16,6 +16,7 @@ void samples_release(struct samples *samples)
 {
     g_free(samples->event);
     g_free(samples->unit);
+    g_free(samples->machine);
     g_hash_table_unref(samples->other_events);
     g_hash_table_unref(samples->string_numbers);
     g_ptr_array_unref(samples->strings);

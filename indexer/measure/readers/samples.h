@@ -43,6 +43,7 @@ struct samples {
     const char *wanted_event; /* borrowed; NULL for the first in the file */
     char *event;              /* the one that was read */
     char *unit;               /* what the costs count; NULL where the event's name says it */
+    char *machine;            /* the processor, as `uname -m` names it; NULL if it is not told */
     GHashTable *other_events; /* a set of names */
     uint64_t cost;
     bool has_only_calls;
@@ -74,6 +75,9 @@ void folded_read(struct input *input, struct samples *samples);
 void callgrind_read(struct input *input, struct samples *samples);
 void cpuprofile_read(struct input *input, struct samples *samples);
 void pprof_read(struct input *input, struct samples *samples);
+
+/* Keeps the processor, if the line is the one of perf's `--header` that names it. */
+void perf_read_comment(struct samples *samples, const char *line);
 
 /* Whether a file's first lines, less comments and blank ones, are of that format. `second` may be
  * NULL. */
