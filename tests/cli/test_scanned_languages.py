@@ -65,6 +65,9 @@ class OddFiles(TreeTest):
                 "assembly-nasm/copy.asm",
                 "assembly-masm/thunk.asm",
                 "tablegen/target.td",
+                "dynasm/vm.dasc",
+                "yacc/menu.y",
+                "lex/menu.l",
                 "objective-c/Tank.m",
                 "objective-c/matlab.m",
             )

@@ -49,10 +49,11 @@ static void record_name(struct parser *parser, const struct token *first, const 
 static const struct token *pass_nameless(struct parser *parser, const struct token *first,
                                          const struct token *end, bool is_import)
 {
-    bool is_nameless = is_import
-                           ? first->kind == TOKEN_LESS || first->kind == TOKEN_STRING
-                           : first->kind == TOKEN_SEMICOLON ||
-                                 (first->kind == TOKEN_COLON && first[1].kind == TOKEN_ACCESS);
+    bool is_nameless =
+        is_import ? first->kind == TOKEN_LESS || first->kind == TOKEN_STRING
+                  : first->kind == TOKEN_SEMICOLON ||
+                        (first->kind == TOKEN_COLON &&
+                         slice_equal(token_text(parser->analysis, first + 1), slice_of("private")));
     if (!is_nameless)
         return NULL;
     const struct token *at = first;

@@ -240,7 +240,8 @@ static void find_candidates(struct attributor *attributor)
 }
 
 /* Returns the weight of what it found, as evidence for the prefix. */
-static unsigned offer_labels(struct attributor *attributor, struct wanted *wanted, const char *label)
+static unsigned offer_labels(struct attributor *attributor, struct wanted *wanted,
+                             const char *label)
 {
     g_autoptr(hit_vector) hits = hit_vector_new();
     g_autoptr(file_vector) files = snapshot_files_with_name(attributor->builder->snapshot, label,
@@ -282,7 +283,7 @@ static void prefer_recorded_machine(struct attributor *attributor, struct wanted
 static void find_prefixed_labels(struct attributor *attributor)
 {
     const GPtrArray *strings = attributor->samples->strings;
-    g_autoptr(GHashTable) weights = g_hash_table_new(NULL, NULL);  /* by kept prefix */
+    g_autoptr(GHashTable) weights = g_hash_table_new(NULL, NULL);          /* by kept prefix */
     g_autofree const char **prefixes = g_new0(const char *, strings->len); /* by string */
     for (guint i = 0; i < strings->len && !attributor->error; i++) {
         struct wanted *wanted = &attributor->wanted[i];

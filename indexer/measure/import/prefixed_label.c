@@ -41,7 +41,7 @@ static bool has_word(const char *path, const char *word)
 bool path_names_machine(const char *path, const char *machine)
 {
     static const char *const aliases[][2] = {
-        {"x86_64", "x64"},    {"x86_64", "amd64"}, {"i?86", "x86"},    {"i?86", "i386"},
+        {"x86_64", "x64"},    {"x86_64", "amd64"}, {"i?86", "x86"},     {"i?86", "i386"},
         {"aarch64", "arm64"}, {"armv*", "arm"},    {"ppc*", "powerpc"}, {"ppc64*", "ppc64"}};
     for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++)
         if (g_pattern_match_simple(aliases[i][0], machine) && has_word(path, aliases[i][1]))

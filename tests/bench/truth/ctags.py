@@ -41,6 +41,7 @@ class Rule(NamedTuple):
     reason: str
     line: str = ""  # a regular expression that the tag's line has; NAME stands for its name
     name: str = ""  # likewise, that its name has
+    unless_next: str = ""  # likewise, that the next line must not have
 
 
 class Peer(NamedTuple):
@@ -144,6 +145,7 @@ PEERS = {
         (Rule("menu mainMenu", "the titles of menus"), Rule("kconfig", "sourced files")),
         trim="^CONFIG_",
     ),
+    "lex": Peer("LEX", {"regex": "rule", "cond": "enumerator"}),  # needs ctags 6
     "lua": Peer(
         "Lua",
         {"function": "function"},
@@ -200,7 +202,11 @@ PEERS = {
             Rule("constant", "words in the value of a constant", line=r"const [^=]*=.*\bNAME\b"),
         ),
     ),
-    "yacc": Peer("YACC", {"label": "*"}),
+    "yacc": Peer(
+        "YACC",
+        {"label": "rule", "token": "enumerator"},
+        (Rule("label", "names alone on a line, with no colon on the next", "^NAME$", unless_next="^:"),),
+    ),
 }
 
 
@@ -264,6 +270,9 @@ class Comparison:
         for rule in self.peer.rules:
             pattern = rule.line.replace("NAME", re.escape(tag.name))
             is_fitting = re.search(pattern, line) and re.search(rule.name, tag.name)
+            if rule.unless_next:
+                following = line_of(self.root, tag._replace(line=tag.line + 1))
+                is_fitting = None if re.search(rule.unless_next, following) else is_fitting
             if tag.kind in rule.kinds.split() and is_fitting:
                 return rule.reason
         if self.peer.prose and is_in_prose(self.root, tag, self.peer.prose):

@@ -1,0 +1,4 @@
+int mask(int a, int b)
+{
+    return a ^ b;
+}

@@ -1,0 +1,2 @@
+int module = 1;
+int import(int value);
