@@ -1,16 +1,17 @@
-/* A depth-first search from an object, through the lists that hold it and the folders above, to
- * the top. Each way there is a rule. */
+/* A depth-first search from an object, through the lists that hold it, to one of Kbuild's own. Each
+ * way there is a rule. The ways into a folder are searched for once, and joined with ||. */
 #include "preproc/kbuild.h"
 
 #include "preproc/kbuild_lists.h"
 #include "snapshot/narrowing.h"
 #include "util/path.h"
 
-enum { STEPS_MAX = 2000, DEPTH_MAX = 64, RULES_MAX = 16 };
+enum { STEPS_MAX = 2000, DEPTH_MAX = 64, RULES_MAX = 64, ALTERNATIVES_BYTES_MAX = 4096 };
 
 struct rule_search {
     struct snapshot *snapshot;
-    GPtrArray *way; /* struct list_item, from the object's own upwards */
+    GHashTable *folders; /* the conditions of each that has been searched for */
+    GPtrArray *way;      /* struct list_item, from the object's own upwards */
     build_rule_vector *rules;
     unsigned steps;
     bool is_whole;
@@ -21,24 +22,36 @@ struct rule_search {
 static const char *const built_lists[] = {"obj",  "lib",  "subdir", "dtb",    "core",  "drivers",
                                           "libs", "head", "net",    "always", "extra", NULL};
 
+static bool has(GPtrArray *conditions, const char *condition)
+{
+    return g_ptr_array_find_with_equal_func(conditions, condition, g_str_equal, NULL);
+}
+
 static bool has_all(GPtrArray *conditions, GPtrArray *others)
 {
     for (guint i = 0; i < others->len; i++)
-        if (!g_ptr_array_find_with_equal_func(conditions, others->pdata[i], g_str_equal, NULL))
+        if (!has(conditions, others->pdata[i]))
             return false;
     return true;
 }
 
-/* A rule that asks for all that another does adds nothing. */
-static void add_rule(struct rule_search *search)
+static void add_condition(GPtrArray *conditions, const char *condition)
 {
-    g_autoptr(GPtrArray) conditions = g_ptr_array_new();
+    if (!has(conditions, condition))
+        g_ptr_array_add(conditions, g_strdup(condition));
+}
+
+/* A rule that asks for all that another does adds nothing. */
+static void add_rule(struct rule_search *search, const GPtrArray *of_folder)
+{
+    g_autoptr(GPtrArray) conditions = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < of_folder->len; i++)
+        add_condition(conditions, of_folder->pdata[i]);
     const struct list_item *listing = NULL;
     for (guint i = search->way->len; i-- > 0;) {
         listing = search->way->pdata[i];
         for (char **condition = listing->assignment->conditions; *condition; condition++)
-            if (!g_ptr_array_find_with_equal_func(conditions, *condition, g_str_equal, NULL))
-                g_ptr_array_add(conditions, *condition);
+            add_condition(conditions, *condition);
     }
     g_assert(listing);
     VECTOR_FOREACH (const struct build_rule, rule, search->rules)
@@ -55,28 +68,68 @@ static void add_rule(struct rule_search *search)
 
 static bool follow_item(struct rule_search *search, const char *folder, const char *item);
 
-/* Follows the object or the folder at `path` in each makefile above it. Returns whether one has
- * it. A makefile that the top one includes, as an architecture's is, names paths from the top. */
-static bool follow_path(struct rule_search *search, const char *path)
+/* Follows the object or the folder at `path` in each makefile above it. A makefile that
+ * the top one includes, as an architecture's is, names paths from the top. */
+static void follow_path(struct rule_search *search, const char *path)
 {
-    bool is_listed = false;
     for (size_t length = strlen(path); length-- > 0;) {
         if (length && path[length - 1] != '/')
             continue;
         g_autofree char *folder = g_strndup(path, length);
         for (size_t start = 0; start <= length; start++)
             if (!start || path[start - 1] == '/')
-                is_listed |= follow_item(search, folder, path + start);
+                follow_item(search, folder, path + start);
     }
-    return is_listed;
 }
 
-/* A folder that no makefile is seen to enter asks for nothing more. */
-static void follow_folder(struct rule_search *search, const char *folder)
+static bool is_in_every_rule(const build_rule_vector *rules, const char *condition)
 {
+    VECTOR_FOREACH (const struct build_rule, rule, rules)
+        if (!has(rule->conditions, condition))
+            return false;
+    return true;
+}
+
+/* Adds what all of the rules ask for, and then the rest as one condition: A, and B || C. */
+static void add_any_of(GPtrArray *conditions, const build_rule_vector *rules)
+{
+    g_autoptr(GString) any = g_string_new(NULL);
+    VECTOR_FOREACH (const struct build_rule, rule, rules) {
+        const char *joint = any->len ? " || " : "";
+        for (guint i = 0; i < rule->conditions->len; i++) {
+            const char *condition = rule->conditions->pdata[i];
+            if (is_in_every_rule(rules, condition)) {
+                add_condition(conditions, condition);
+                continue;
+            }
+            bool is_loose = strstr(condition, "||") != NULL;
+            g_string_append_printf(any, is_loose ? "%s(%s)" : "%s%s", joint, condition);
+            joint = " && ";
+        }
+    }
+    if (any->len && any->len <= ALTERNATIVES_BYTES_MAX)
+        add_condition(conditions, any->str);
+}
+
+/* What it takes to enter a folder: nothing, if not every way into it is known. */
+static const GPtrArray *folder_conditions(struct rule_search *search, const char *folder)
+{
+    GPtrArray *conditions = g_hash_table_lookup(search->folders, folder);
+    if (conditions)
+        return conditions;
+    g_autoptr(GPtrArray) way = g_ptr_array_new();
+    g_autoptr(build_rule_vector) rules = build_rule_vector_new();
     g_autofree char *path = g_strndup(folder, strlen(folder) - (*folder != '\0'));
-    if (!follow_path(search, path))
-        add_rule(search);
+    struct rule_search above = {search->snapshot, search->folders,  way,          rules,
+                                search->steps,    .is_whole = true, search->error};
+    follow_path(&above, path);
+    search->steps = above.steps;
+    search->error = above.error;
+    conditions = g_ptr_array_new_with_free_func(g_free);
+    if (above.is_whole)
+        add_any_of(conditions, rules);
+    g_hash_table_insert(search->folders, g_strdup(folder), conditions);
+    return conditions;
 }
 
 /* A list is the parts of the object of its name, or a variable in another list, or Kbuild's own. */
@@ -92,7 +145,7 @@ static void follow_list(struct rule_search *search, const char *folder,
         is_used |= strcmp(assignment->list, "obj") != 0 && follow_item(search, folder, item);
     }
     if (!is_used && !assignment->is_plain && g_strv_contains(built_lists, assignment->list))
-        follow_folder(search, folder);
+        add_rule(search, folder_conditions(search, folder));
     else
         search->is_whole &= is_used;
 }
@@ -132,7 +185,9 @@ build_rule_vector *kbuild_rules(struct snapshot *snapshot, const char *path, boo
     g_autoptr(GPtrArray) way = g_ptr_array_new();
     g_autoptr(build_rule_vector) rules = build_rule_vector_new();
     g_autofree char *object = object_of(path);
-    struct rule_search search = {snapshot_whole(snapshot), way, rules, .is_whole = true};
+    g_autoptr(GHashTable) folders =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    struct rule_search search = {snapshot_whole(snapshot), folders, way, rules, .is_whole = true};
     if (object)
         follow_path(&search, object);
     *is_whole = search.is_whole;

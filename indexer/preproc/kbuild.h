@@ -10,9 +10,9 @@
 
 #include "snapshot/snapshot.h"
 
-/* One way in which a file gets built. Its strings last until snapshot_end. */
+/* One way in which a file gets built. It owns its conditions. */
 struct build_rule {
-    const char *makefile; /* with the line that names the file's object */
+    const char *makefile; /* with the line that names the file's object; lasts until snapshot_end */
     uint32_t line;
     GPtrArray *conditions; /* all must hold; outermost first, each as for assumptions_judge */
 };

@@ -61,6 +61,15 @@ class Kernel(TreeTest):
         self.assertEqual(self.fields("path", "refs", '"start"'), ["net/board.dts", "net/card.c"])
         self.assertNotIn("compatible", self.fields("kind", "def", "start"))
 
+    def test_a_name_without_its_prefix_or_quotes_is_given_in_full(self):
+        for command in "def", "refs", "info":
+            self.assertIn(b"has the name 'CONFIG_PUMP'", self.sextant(command, "PUMP", status=1).stderr)
+        result = self.sextant("def", "start", "--kind", "compatible", status=1)
+        self.assertIn(b"""has the name '"start"'""", result.stderr)
+
+    def test_a_compatible_string_has_no_signature(self):
+        self.assertEqual(self.fields("signature", "info", "acme,card"), [None])
+
     def test_the_programs_definition_is_not_drowned(self):
         self.assertEqual(self.fields("path", "def", "probe"), ["net/card.c"])
         self.assertIn(b"--type make shows other", self.sextant("def", "probe").stderr)
@@ -156,6 +165,16 @@ class OddFiles(TreeTest):
         self.index(files)
         self.assertEqual(self.fields("path", "refs", "x"), list(files))
         self.assertEqual("\n".join(self.lines("status")).count("nested more than 256 deep"), len(files))
+
+    def test_a_folder_that_many_options_enter_needs_any_one_of_them(self):
+        def entering(prefix, folder):
+            return "".join(f"obj-$(CONFIG_{prefix}{n}) += {folder}/\n" for n in range(40))
+
+        files = {"Kbuild": entering("A", "a"), "a/Kbuild": entering("B", "b"), "a/b/Kbuild": "obj-$(CONFIG_C) += c.o\n"}
+        self.index(files | {"a/b/c.c": "int x;\n"})
+        for options, found in ("A39 B39 C", ["a/b/c.c"]), ("A39 B39", []), ("A39 C", []), ("B0 C", []):
+            assumed = ",".join(["!CONFIG_*", *(f"CONFIG_{name}=y" for name in options.split())])
+            self.assertEqual(self.fields("path", "def", "x", "--assume", assumed, status=None), found, options)
 
     def test_lists_and_sources_that_go_round_in_circles_end(self):
         lists = "".join(f"l{a}-y += l{b}.o\n" for a in range(30) for b in range(30))

@@ -4,23 +4,38 @@
 #include "web/http/html.h"
 #include "web/http/url.h"
 
-/* A test of one option is shown as a .config would set it. */
+/* Appends the test of one option at `at` as a .config would set it, or else one byte. Returns where
+ * to go on. */
+static const char *append_plain(GString *plain, const char *at)
+{
+    static const struct {
+        const char *open, *close, *before, *after;
+    } forms[] = {{"IS_ENABLED(", ")", "", ""},       {"!(IS_ENABLED(", "))", "!", ""},
+                 {"IS_BUILTIN(", ")", "", "=y"},     {"!IS_BUILTIN(", ")", "", "!=y"},
+                 {"!(IS_BUILTIN(", "))", "", "!=y"}, {"IS_MODULE(", ")", "", "=m"},
+                 {"!IS_MODULE(", ")", "", "!=m"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        if (!g_str_has_prefix(at, forms[i].open))
+            continue;
+        const char *name = at + strlen(forms[i].open);
+        size_t length = option_at(slice_of(name)).length;
+        if (length && g_str_has_prefix(name + length, forms[i].close)) {
+            g_string_append_printf(plain, "%s%.*s%s", forms[i].before, (int)length, name,
+                                   forms[i].after);
+            return name + length + strlen(forms[i].close);
+        }
+    }
+    g_string_append_c(plain, *at);
+    return at + 1;
+}
+
 static char *plain_condition(const char *condition)
 {
-    static const char *const forms[][3] = {
-        {"IS_ENABLED(", "", ""},   {"!IS_ENABLED(", "!", ""},   {"!(IS_ENABLED(", "!", ""},
-        {"IS_BUILTIN(", "", "=y"}, {"!IS_BUILTIN(", "", "!=y"}, {"!(IS_BUILTIN(", "", "!=y"},
-        {"IS_MODULE(", "", "=m"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-        if (!g_str_has_prefix(condition, forms[i][0]))
-            continue;
-        struct slice option = option_at(slice_of(condition + strlen(forms[i][0])));
-        const char *rest = option.data + option.length;
-        if (!rest[strspn(rest, ")")])
-            return g_strdup_printf("%s%.*s%s", forms[i][1], (int)option.length, option.data,
-                                   forms[i][2]);
-    }
-    return g_strdup(condition);
+    bool is_loose = strstr(condition, "||") != NULL;
+    GString *plain = g_string_new(is_loose ? "(" : "");
+    for (const char *at = condition; *at;)
+        at = append_plain(plain, at);
+    return g_string_free(g_string_append(plain, is_loose ? ")" : ""), FALSE);
 }
 
 static void write_condition(GString *out, const struct request *request, const char *condition)

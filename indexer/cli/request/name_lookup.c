@@ -4,6 +4,7 @@
 #include "cli/output/paths.h"
 #include "cli/request/filters.h"
 #include "facts/crash_frame.h"
+#include "facts/kconfig.h"
 #include "query/symbols/lookup_order.h"
 #include "query/symbols/names.h"
 #include "snapshot/narrowing.h"
@@ -146,11 +147,29 @@ bool name_lookup_explain_mistake(struct snapshot *snapshot, const char *name, bo
     return true;
 }
 
+/* Kconfig writes an option without its prefix, and a `compatible` string may have its quotes. */
+static bool mention_other_spellings(struct snapshot *snapshot, const char *name, GError **error)
+{
+    static const char *const forms[][2] = {{OPTION_PREFIX, ""}, {"\"", "\""}};
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        g_autofree char *spelling = g_strconcat(forms[i][0], name, forms[i][1], NULL);
+        g_autoptr(file_vector) files =
+            snapshot_files_with_word(snapshot, spelling, WORD_NAME, error);
+        if (!files)
+            return false;
+        if (files->count)
+            message_print("the index has the name '%s'", spelling);
+    }
+    return true;
+}
+
 bool name_lookup_mention_text(struct snapshot *snapshot, const char *name, const char *const *paths,
                               GError **error)
 {
     if (!name)
         return true;
+    if (!mention_other_spellings(snapshot, name, error))
+        return false;
     g_autoptr(file_vector) files = snapshot_files_with_word(snapshot, name, WORD_IN_TEXT, error);
     if (!files)
         return false;

@@ -39,7 +39,8 @@ bool name_lookup_explain_unknown(struct session *session, const struct lookup_re
                                  bool *is_known, GError **error);
 
 /* Says on stderr if `name`, which may be NULL, is in files under `paths` that are read only as
- * text. Lookups see only code, so a word in a Makefile would seem to be nowhere. */
+ * text. Lookups see only code, so a word in a README would seem to be nowhere. Also says if the
+ * index has it as CONFIG_name or "name". */
 bool name_lookup_mention_text(struct snapshot *snapshot, const char *name, const char *const *paths,
                               GError **error);
 

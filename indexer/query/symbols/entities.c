@@ -145,7 +145,8 @@ void entity_summarise(struct entity_info *info, struct source *source, const str
     }
     bool is_first_definition = hit->role == ROLE_DEF && !info->has_definition;
     uint32_t written_start = hit->offset;
-    const char *signature = hit->entity ? NULL : resolve_signature(source, hit, &written_start);
+    bool is_declarator = !hit->entity && hit->kind != KIND_COMPATIBLE;
+    const char *signature = is_declarator ? resolve_signature(source, hit, &written_start) : NULL;
     if (signature && (!info->signature || is_first_definition)) {
         g_free(info->signature);
         info->signature = g_strdup(signature);
