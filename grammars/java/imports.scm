@@ -4,7 +4,9 @@
 
 (superclass [(type_identifier) @base (scoped_type_identifier) @base
              (generic_type [(type_identifier) (scoped_type_identifier)] @base)])
-(type_list [(type_identifier) @base (scoped_type_identifier) @base
-            (generic_type [(type_identifier) (scoped_type_identifier)] @base)])
+(super_interfaces (type_list [(type_identifier) @base (scoped_type_identifier) @base
+                              (generic_type [(type_identifier) (scoped_type_identifier)] @base)]))
+(extends_interfaces (type_list [(type_identifier) @base (scoped_type_identifier) @base
+                                (generic_type [(type_identifier) (scoped_type_identifier)] @base)]))
 
 (method_declaration (modifiers "native") name: (_) @foreign)

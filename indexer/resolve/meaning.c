@@ -1,6 +1,5 @@
 #include "resolve/meaning.h"
 
-#include "facts/typed_name.h"
 #include "resolve/macros/name_fragments.h"
 #include "snapshot/narrowing.h"
 #include "util/path.h"
@@ -35,27 +34,6 @@ bool question_end(struct resolver *resolver, struct source *source, GError **err
     return !resolver->error;
 }
 
-/* Outside the C family no types are read: a name may mean any definition in its own language. */
-static struct meaning meaning_by_spelling(struct resolver *resolver, const char *name,
-                                          const struct hit *hit)
-{
-    struct code_file *file = resolver->origin;
-    struct declarations all = declarations_named(resolver, name, MEMBER_DEFINITIONS, NULL), found;
-    KEEP_DECLARATIONS(resolver, each, all, each->file->language == file->language);
-    bool is_selected =
-        hit->offset && slice_equal(source_range(file->source, hit->offset - 1, 1), slice_of("."));
-    found = all;
-    if (hit->qualifier.length)
-        PREFER_DECLARATIONS(resolver, each, found,
-                            qualifier_ends_with(slice_of(declaration_owner_name(resolver, each)),
-                                                hit->qualifier, false));
-    else if (!is_selected)
-        PREFER_DECLARATIONS(resolver, each, found,
-                            each->file == file && !scope_is_record(each->scope));
-    bool is_sure = !found.count || (found.count == 1 && !is_selected);
-    return (struct meaning){is_sure ? CERTAIN : LIKELY, found, found, .receiver = NULL};
-}
-
 static struct meaning meaning_of_reference(struct resolver *resolver, const char *name,
                                            const struct hit *hit)
 {
@@ -64,10 +42,15 @@ static struct meaning meaning_of_reference(struct resolver *resolver, const char
     if (file->language == LANGUAGE_ASSEMBLY) {
         use.kinds |=
             BIT(KIND_FUNCTION) | BIT(KIND_VARIABLE) | BIT(KIND_LABEL) | BIT(KIND_ENUMERATOR);
-        return lookup_unqualified(resolver, &use);
+        struct meaning own = lookup_unqualified(resolver, &use);
+        struct declarations of_c =
+            own.found.count ? (struct declarations){0} : underscored_symbols(resolver, name);
+        return of_c.count ? (struct meaning){of_c.count > 1 ? LIKELY : CERTAIN, of_c, of_c,
+                                             .receiver = NULL}
+                          : own;
     }
     if (!language_is_c_family(file->language))
-        return meaning_by_spelling(resolver, name, hit);
+        return meaning_in_modules(resolver, name, hit);
     struct tokens *tokens = tokens_at(resolver, file, hit->offset);
     if (tokens->is_directive && !source_macro_at(file->source, hit->offset).name.data)
         return lookup_unqualified(resolver, &use);
@@ -90,7 +73,8 @@ struct meaning meaning_of_hit(struct resolver *resolver, const struct hit *hit)
     bool is_plain_local =
         hit->binding != NONE &&
         (hit->role != ROLE_REF || hit->kind == KIND_LABEL || !language_is_c_family(file->language));
-    if (!is_plain_local && hit->role == ROLE_REF)
+    if ((!is_plain_local && hit->role == ROLE_REF) ||
+        import_into(resolver, file, name, is_plain_local ? hit->binding : hit->offset))
         return meaning_of_reference(resolver, name, hit);
     struct declaration *own =
         declaration_at(resolver, file, name, is_plain_local ? hit->binding : hit->offset);
@@ -128,11 +112,14 @@ struct declarations origins_of(struct resolver *resolver, struct declarations li
         return list;
     struct declarations defined = list, undefined = list;
     KEEP_DECLARATIONS(resolver, each, defined, each->role == ROLE_DEF);
-    KEEP_DECLARATIONS(resolver, each, undefined, !definitions_of(resolver, each).count);
-    FOREACH_DECLARATION (each, list)
-        if (each->role != ROLE_DEF && !(each->definitions.count == 1 &&
-                                        declarations_have(defined, each->definitions.items[0])))
-            defined = declarations_unite(resolver, defined, each->definitions);
+    KEEP_DECLARATIONS(resolver, each, undefined, !linked_definitions(resolver, each).count);
+    FOREACH_DECLARATION (each, list) {
+        if (each->role == ROLE_DEF)
+            continue;
+        struct declarations its = linked_definitions(resolver, each);
+        if (its.count != 1 || !declarations_have(defined, its.items[0]))
+            defined = declarations_unite(resolver, defined, its);
+    }
     return declarations_unite(resolver, defined, undefined);
 }
 

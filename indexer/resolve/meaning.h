@@ -1,7 +1,8 @@
-/* Between occurrences and the rules of c/. Private to resolve/. */
+/* Between occurrences and the rules of each language. Private to resolve/. */
 #ifndef SEXTANT_RESOLVE_MEANING_H
 #define SEXTANT_RESOLVE_MEANING_H
 
+#include "resolve/bridges/bridges.h"
 #include "resolve/c/tokens.h"
 #include "resolve/resolve.h"
 

@@ -1,7 +1,8 @@
 /* What names mean. This header is the only way into resolve/.
  *
  * Where the compiler has seen a token, its answer stands. Elsewhere the rules of the language are
- * applied to the stored text (see c/resolver.h), and a token that they cannot settle is unsure. */
+ * applied to the stored text (see c/resolver.h and modules/modules.h), and a token that they cannot
+ * settle is unsure. */
 #ifndef SEXTANT_RESOLVE_RESOLVE_H
 #define SEXTANT_RESOLVE_RESOLVE_H
 
@@ -183,7 +184,9 @@ struct selector_request {
     struct location at;
     uint64_t entity; /* with `name`: the compiler's id of the symbol, or 0 */
 
-    bool wants_made; /* with a plain name: look for definitions that macros make too */
+    bool wants_made;        /* with a plain name: look for definitions that macros make too */
+    bool wants_other_names; /* ... and join a native method of Java with its function */
+    bool wants_references;  /* so look for the aliases under which it is imported */
 };
 
 /* The symbols that were asked about: all that are spelt so, for a plain name. It does not change,
@@ -200,6 +203,9 @@ void selector_free(struct selector *selector); /* accepts NULL */
 const char *selector_name(const struct selector *selector);
 
 bool selector_is_by_spelling(const struct selector *selector);
+
+/* Whether some of its occurrences are spelt otherwise. */
+bool selector_has_other_names(const struct selector *selector);
 
 /* The qualifier of a name whose owner the tree does not have; else NULL. Borrowed. */
 const char *selector_unknown_owner(const struct selector *selector);
@@ -218,7 +224,11 @@ file_vector *selector_files(const struct selector *selector, struct snapshot *sn
 bool selector_narrow(struct selector *selector, struct snapshot *snapshot, file_vector *files,
                      GError **error);
 
-/* Whether an occurrence of its name may mean it. Sets `hit->is_unsure`. */
+/* As source_hits_of_in, for all its names. */
+void selector_hits_in(const struct selector *selector, struct source *source,
+                      struct hit_range *range, hit_vector *hits);
+
+/* Whether one of those may mean it. Sets `hit->is_unsure`. */
 bool selector_matches(const struct selector *selector, struct source *source, struct hit *hit);
 
 /* Appends its definitions that macros make in a loaded file. They borrow from the selector. */

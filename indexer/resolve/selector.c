@@ -82,14 +82,40 @@ static void add_entities_of(entity_set *entities, struct resolver *resolver,
             entity_set_add_hit(entities, source, hit);
 }
 
+/* The languages that may name it, and what they call it. */
+static void note_users(struct selector *selector, struct resolver *resolver,
+                       struct declaration *declaration)
+{
+    uint64_t family = language_family(declaration->file->language);
+    enum import_style style = file_rule(declaration->file)->style;
+    if (!declaration->is_inferred)
+        selector_add_name(selector, declaration->name);
+    selector->languages |= family;
+    if (declaration->is_local)
+        return;
+    const char *spelling =
+        selector->wants_references ? linked_spelling(resolver, declaration) : NULL;
+    if (spelling)
+        selector_add_name(selector, spelling);
+    selector->may_have_aliases |= style != IMPORT_BY_NOTHING && style != IMPORT_BY_PACKAGE &&
+                                  style != IMPORT_BY_FOLDER && !scope_is_record(declaration->scope);
+    if (family == BIT(LANGUAGE_C) || declaration_is_foreign(resolver, declaration))
+        selector->languages |= linked_languages();
+}
+
 static void add_symbols(struct selector *selector, struct resolver *resolver,
                         struct declarations list, bool adds_entities)
 {
     struct declarations all = declarations_unite(resolver, origins_of(resolver, list), list);
+    struct declarations own = all;
+    FOREACH_DECLARATION (each, own) {
+        struct declarations linked = linked_declarations(resolver, each);
+        all = linked.count ? declarations_unite(resolver, all, linked) : all;
+    }
     FOREACH_DECLARATION (each, all) {
         resolver_restart(resolver);
         bool is_origin =
-            each->role == ROLE_DEF || each->is_local || !definitions_of(resolver, each).count;
+            each->role == ROLE_DEF || each->is_local || !linked_definitions(resolver, each).count;
         if (is_origin)
             g_hash_table_add(selector->origins, GSIZE_TO_POINTER(origin_key(resolver, each)));
         if (each->role == ROLE_DEF)
@@ -97,7 +123,9 @@ static void add_symbols(struct selector *selector, struct resolver *resolver,
         if (adds_entities)
             add_entities_of(&selector->entities, resolver, each);
         note_owners(selector, resolver, each);
-        selector->languages |= language_family(each->file->language);
+        note_users(selector, resolver, each);
+        if (!language_has_preprocessor(each->file->language))
+            continue;
         selector->has_members |= each->kind == KIND_MEMBER || *each->qualifier ||
                                  (scope_is_record(each->scope) && file_is_cxx(each->file)) ||
                                  each->file->language == LANGUAGE_OBJC ||
@@ -283,7 +311,7 @@ static bool select_name(struct selector *selector, struct snapshot *snapshot,
     g_assert(selector->name.name && selector->name.qualifier);
     bool is_qualified =
         *selector->name.qualifier || selector->name.is_rooted || selector->symbol.name.name;
-    if (!is_qualified && !request->wants_made)
+    if (!is_qualified && !request->wants_made && !request->wants_other_names)
         return true;
     struct resolver *resolver = question_begin(snapshot, NULL);
     const char *name = resolver_intern(resolver, slice_of(selector->name.name));
@@ -298,9 +326,15 @@ static bool select_name(struct selector *selector, struct snapshot *snapshot,
         add_symbols(selector, resolver, list, true);
     } else {
         struct declarations made =
-            made_declarations(resolver, name, resolver->empty, NULL, 0, true);
+            request->wants_made ? made_declarations(resolver, name, resolver->empty, NULL, 0, true)
+                                : (struct declarations){0};
         FOREACH_DECLARATION (each, made)
             add_definition(selector, resolver, each);
+        if (request->wants_other_names)
+            add_symbols(selector, resolver,
+                        (request->wants_references ? jni_functions_named
+                                                   : jni_methods_named)(resolver, name),
+                        false);
     }
     selector->cut_at = keep(selector, g_steal_pointer(&resolver->cut_at));
     return question_end(resolver, NULL, error);
@@ -329,6 +363,13 @@ static int compare_definitions(const void *a, const void *b)
                         &((const struct selected_definition *)b)->file);
 }
 
+static bool add_aliases(struct selector *selector, struct snapshot *snapshot, GError **error)
+{
+    struct resolver *resolver = question_begin(snapshot, NULL);
+    selector_find_aliases(selector, resolver);
+    return question_end(resolver, NULL, error);
+}
+
 struct selector *selector_new(struct snapshot *snapshot, const struct selector_request *request,
                               GError **error)
 {
@@ -336,10 +377,15 @@ struct selector *selector_new(struct snapshot *snapshot, const struct selector_r
     *selector = (struct selector){.strings = lasting_strings(snapshot),
                                   .origins = g_hash_table_new(NULL, NULL),
                                   .places = g_hash_table_new(NULL, NULL),
+                                  .other_names = g_ptr_array_new(),
+                                  .wants_references = request->wants_references,
                                   .owners = g_ptr_array_new()};
-    if (request->name ? !select_name(selector, snapshot, request, error)
-                      : !(request->at.made_name ? select_made : select_place)(selector, snapshot,
-                                                                              request->at, error)) {
+    bool ok = request->name ? select_name(selector, snapshot, request, error)
+                            : (request->at.made_name ? select_made : select_place)(
+                                  selector, snapshot, request->at, error);
+    if (ok && request->wants_references && selector->may_have_aliases)
+        ok = add_aliases(selector, snapshot, error);
+    if (!ok) {
         selector_free(selector);
         return NULL;
     }
@@ -361,6 +407,7 @@ void selector_free(struct selector *selector)
 
     vector_release(&selector->entities);
     vector_release(&selector->definitions);
+    g_ptr_array_unref(selector->other_names);
     g_hash_table_unref(selector->origins);
     g_hash_table_unref(selector->places);
     g_clear_pointer(&selector->owners, g_ptr_array_unref);
@@ -376,6 +423,11 @@ const char *selector_name(const struct selector *selector)
 bool selector_is_by_spelling(const struct selector *selector)
 {
     return selector->selection == SELECT_SPELLING;
+}
+
+bool selector_has_other_names(const struct selector *selector)
+{
+    return selector->other_names->len > 0;
 }
 
 const char *selector_unknown_owner(const struct selector *selector)

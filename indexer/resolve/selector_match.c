@@ -28,6 +28,15 @@ file_vector *selector_files(const struct selector *selector, struct snapshot *sn
                              : file_vector_new();
     if (!files)
         return NULL;
+    for (guint i = 0; flags && i < selector->other_names->len; i++) {
+        g_autoptr(file_vector) more =
+            snapshot_files_with_name(snapshot, selector->other_names->pdata[i], flags, error);
+        if (!more) {
+            file_vector_free(files);
+            return NULL;
+        }
+        vector_append(files, more->items, more->count);
+    }
     if (selector->own_file.path)
         *vector_push(files) = selector->own_file;
     if (!roles || (roles & BIT(ROLE_DEF)))
@@ -53,8 +62,8 @@ bool selector_narrow(struct selector *selector, struct snapshot *snapshot, file_
     return true;
 }
 
-static bool has_any(const struct selector *selector, struct resolver *resolver,
-                    struct declarations list)
+bool selector_has_any(const struct selector *selector, struct resolver *resolver,
+                      struct declarations list)
 {
     struct declarations origins = origins_of(resolver, list);
     FOREACH_DECLARATION (each, origins)
@@ -68,10 +77,11 @@ static bool has_any(const struct selector *selector, struct resolver *resolver,
 static enum verdict judge_meaning(const struct selector *selector, struct resolver *resolver,
                                   struct meaning meaning)
 {
-    if (has_any(selector, resolver, meaning.found))
+    if (selector_has_any(selector, resolver, meaning.found))
         return meaning.certainty == CERTAIN ? MEANS_IT : MAY_MEAN_IT;
     bool is_open = meaning.certainty == OPEN || meaning.is_any_member_possible;
-    return (is_open && selector->has_members) || has_any(selector, resolver, meaning.possible)
+    return (is_open && selector->has_members) ||
+                   selector_has_any(selector, resolver, meaning.possible)
                ? MAY_MEAN_IT
                : MEANS_ANOTHER;
 }
@@ -100,13 +110,12 @@ static enum verdict judge_by_rules(const struct selector *selector, struct sourc
 {
     if (selector->languages && !(selector->languages & language_family(source_language(source))))
         return MEANS_ANOTHER;
-    if (hit->role == ROLE_DEF)
-        return keys_have(selector->places, place_key(source_file(source)->path, hit->offset))
-                   ? MEANS_IT
-                   : MEANS_ANOTHER;
-    if (selector->has_made &&
+    if ((hit->role == ROLE_DEF || selector->has_made) &&
         keys_have(selector->places, place_key(source_file(source)->path, hit->offset)))
         return MEANS_IT;
+    /* But a variable may be defined only to hold an import. */
+    if (hit->role == ROLE_DEF && !(selector->may_have_aliases && selector->wants_references))
+        return MEANS_ANOTHER;
     bool is_c_member = selector->owners && source_language(source) == LANGUAGE_C;
     if (is_c_member &&
         (hit->role != ROLE_REF ||
@@ -161,6 +170,8 @@ static enum verdict judge_open(const struct selector *selector, struct source *s
 static enum verdict judge(const struct selector *selector, struct source *source,
                           const struct hit *hit)
 {
+    if (selector->other_names->len && !slice_equal(hit->name, slice_of(selector->name.name)))
+        return judge_by_rules(selector, source, hit);
     switch (selector->selection) {
     case SELECT_SPELLING:
         return MEANS_IT;
@@ -183,6 +194,21 @@ bool selector_matches(const struct selector *selector, struct source *source, st
     enum verdict verdict = judge(selector, source, hit);
     hit->is_unsure = verdict == MAY_MEAN_IT || selector->is_unsure;
     return verdict != MEANS_ANOTHER;
+}
+
+void selector_hits_in(const struct selector *selector, struct source *source,
+                      struct hit_range *range, hit_vector *hits)
+{
+    source_hits_of_in(source, slice_of(selector->name.name), range, hits);
+    if (!selector->other_names->len)
+        return;
+    g_autoptr(hit_vector) more = hit_vector_new();
+    for (guint i = 0; i < selector->other_names->len; i++) {
+        source_hits_of_in(source, slice_of(selector->other_names->pdata[i]), range, more);
+        vector_append(hits, more->items, more->count);
+    }
+    hit_range_filter(range, hits);
+    vector_sort(hits, hit_compare_offsets);
 }
 
 void selector_add_made(const struct selector *selector, const struct source *source,

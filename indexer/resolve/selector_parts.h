@@ -26,6 +26,7 @@ struct selected_definition {
 struct selector {
     enum selection selection;
     struct typed_name name;
+    GPtrArray *other_names;      /* by which it is imported, or another language knows it */
     struct linker_symbol symbol; /* zero unless the name was typed as a linker spells it */
     GStringChunk *strings;       /* the snapshot's */
     entity_set entities;
@@ -38,6 +39,7 @@ struct selector {
     const char *cut_at;
     bool is_unsure;   /* the place itself is */
     bool is_selected; /* . or -> stands before the place */
+    bool may_have_aliases, wants_references;
     bool has_owner, has_members, has_constructors, has_made;
 };
 
@@ -45,11 +47,22 @@ struct selector {
 const struct hit *hit_at_location(struct source *source, struct location at, hit_vector *hits,
                                   GError **error);
 
-/* One bit for all the languages that share C's names, and one for each other. */
+/* Whether one of `list` is a symbol of the selector. */
+bool selector_has_any(const struct selector *selector, struct resolver *resolver,
+                      struct declarations list);
+
+/* Adds to `other_names`, unless it is known or there are too many. */
+void selector_add_name(struct selector *selector, const char *name);
+
+/* Adds the names under which files import its symbols. */
+void selector_find_aliases(struct selector *selector, struct resolver *resolver);
+
+/* One bit for all the languages that share C's names, and one for each other family. */
 static inline uint64_t language_family(enum language language)
 {
-    return BIT(language_is_c_family(language) || language == LANGUAGE_ASSEMBLY ? LANGUAGE_C
-                                                                               : language);
+    return BIT(language_is_c_family(language) || language == LANGUAGE_ASSEMBLY
+                   ? LANGUAGE_C
+                   : import_rule_of(language)->family);
 }
 
 static inline bool keys_have(GHashTable *keys, uint64_t key)

@@ -108,6 +108,7 @@ static bool read_state(struct history_reader *reader, struct symbol_state *state
 {
     const struct lookup_request *asked = &reader->request->asked;
     struct lookup_request request = {.name = asked->name,
+                                     .only_spelt = true,
                                      .roles = BIT(ROLE_DEF),
                                      .kinds = asked->kinds ? asked->kinds : ~(unsigned)LOCAL_KINDS,
                                      .paths = asked->paths};
@@ -152,8 +153,11 @@ bool symbol_history_telling_path(struct snapshot *snapshot, const struct entity_
                                  const char **path, GError **error)
 {
     struct rival_search rivals = {.info = info};
-    struct lookup_request defined = {
-        .name = info->name, .roles = BIT(ROLE_DEF), .kinds = BIT(info->kind), .only_written = true};
+    struct lookup_request defined = {.name = info->name,
+                                     .only_spelt = true,
+                                     .roles = BIT(ROLE_DEF),
+                                     .kinds = BIT(info->kind),
+                                     .only_written = true};
     bool ok = lookup_each(snapshot, &defined, note_rival, &rivals, error);
     *path = rivals.is_found ? entity_main_place(info)->path : NULL;
     return ok;

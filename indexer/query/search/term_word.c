@@ -61,6 +61,7 @@ static bool start_lookup(struct term *term, GError **error)
         return term->is_typo;
     const struct clause *clause = term->clause;
     struct lookup_request request = {.name = clause->text,
+                                     .only_spelt = true,
                                      .roles = term->word_flags == WORD_DEF ? BIT(ROLE_DEF) : 0,
                                      .kinds = clause->narrowing.kinds,
                                      .access = clause->narrowing.access};

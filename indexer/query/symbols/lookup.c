@@ -68,9 +68,14 @@ static void pass_over_auxiliary(struct lookup *lookup)
 static bool prepare(struct lookup *lookup, struct snapshot *snapshot,
                     const struct lookup_request *request, GError **error)
 {
-    struct selector_request asked = {request->name, request->at, request->entity,
-                                     !has_references(lookup) && (lookup->roles & BIT(ROLE_DEF)) &&
-                                         !lookup->only_written};
+    struct selector_request asked = {
+        request->name,
+        request->at,
+        request->entity,
+        .wants_made =
+            !has_references(lookup) && (lookup->roles & BIT(ROLE_DEF)) && !lookup->only_written,
+        .wants_other_names = !request->only_spelt,
+        .wants_references = has_references(lookup) && !request->only_spelt};
     lookup->selector = selector_new(snapshot, &asked, error);
     lookup->files =
         lookup->selector ? selector_files(lookup->selector, snapshot, lookup->roles, error) : NULL;
@@ -184,7 +189,8 @@ bool lookup_is_exact(const struct lookup *lookup)
         (lookup->has_precision && !has_references(lookup)))
         return false;
     return roles_are_flagged && !lookup->target && !lookup->kinds && !lookup->access &&
-           !lookup->skipped_access && selector_is_by_spelling(lookup->selector);
+           !lookup->skipped_access && selector_is_by_spelling(lookup->selector) &&
+           !selector_has_other_names(lookup->selector);
 }
 
 static bool passes_filters(const struct lookup *lookup, const struct hit *hit)
@@ -275,7 +281,7 @@ static void count_unsure(struct lookup *lookup, const struct source *source, con
 void lookup_hits_in(struct lookup *lookup, struct source *source, struct hit_range *range,
                     hit_vector *hits)
 {
-    source_hits_of_in(source, slice_of(lookup_name(lookup)), range, hits);
+    selector_hits_in(lookup->selector, source, range, hits);
     VECTOR_KEEP(struct hit, hit, hits,
                 matches(lookup, source, hit) && has_access(lookup, source, hit));
     if (!lookup->only_written)

@@ -12,6 +12,7 @@ struct lookup_request {
     bool only_precise;
     bool only_resolved; /* leave out what is unsure */
     bool only_written;  /* do not look for definitions that macros make */
+    bool only_spelt;    /* leave out aliases, and its names in other languages */
     size_t files_max;   /* unless 0: find nothing if the name is in more files */
     /* Filters. An occurrence passes one by matching any member; 0 and NULL pass all. */
     unsigned roles;             /* BIT(enum role) */

@@ -37,6 +37,7 @@ struct name_set *name_set_new(struct snapshot *snapshot, const GPtrArray *names,
     bool ok = true;
     if (names->len == 1) {
         struct lookup_request request = {.name = names->pdata[0],
+                                         .only_spelt = true,
                                          .roles = wants_definitions ? BIT(ROLE_DEF) : 0};
         set->lookup = lookup_new(snapshot, &request, error);
         ok = set->lookup != NULL;

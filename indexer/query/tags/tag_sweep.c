@@ -43,7 +43,8 @@ static unsigned class_of_uses(const struct tag_batch *batch, const struct lookup
         return TAG_REFERENCE;
     if (!may_be_made || batch->request->classes != TAG_REFERENCE)
         return TAG_SYMBOL;
-    struct lookup_request request = {.name = lookup_name(uses), .roles = BIT(ROLE_DEF)};
+    struct lookup_request request = {
+        .name = lookup_name(uses), .only_spelt = true, .roles = BIT(ROLE_DEF)};
     g_autoptr(Lookup) made = lookup_new(batch->snapshot, &request, error);
     unsigned class = !made ? 0 : is_defined(made) ? TAG_REFERENCE : TAG_SYMBOL;
     return class;
@@ -68,8 +69,8 @@ static void add_files(struct tag_batch *batch, const file_vector *files, guint n
 static bool add_name(struct tag_batch *batch, const char *name, bool may_be_made, GError **error)
 {
     unsigned classes = batch->request->classes;
-    struct lookup_request request = {.name = name,
-                                     .roles = classes == TAG_DEFINITION ? BIT(ROLE_DEF) : 0};
+    struct lookup_request request = {
+        .name = name, .only_spelt = true, .roles = classes == TAG_DEFINITION ? BIT(ROLE_DEF) : 0};
     struct lookup *lookup = lookup_new(batch->snapshot, &request, error);
     unsigned class = !lookup                     ? 0
                      : classes == TAG_DEFINITION ? TAG_DEFINITION

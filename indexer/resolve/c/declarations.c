@@ -2,6 +2,7 @@
 #include "resolve/c/tokens.h"
 
 #include "snapshot/files.h"
+#include "util/path.h"
 
 static struct scope *scope_of_region(struct resolver *resolver, struct code_file *file,
                                      uint32_t index)
@@ -156,7 +157,7 @@ struct declaration *declaration_at(struct resolver *resolver, struct code_file *
     return found ? *found : NULL;
 }
 
-static const file_vector *files_with(struct resolver *resolver, const char *word, unsigned flags)
+const file_vector *files_with(struct resolver *resolver, const char *word, unsigned flags)
 {
     static const char question;
     file_vector *known = resolver_memo(resolver, &question, word, NULL, flags, sizeof *known);
@@ -197,6 +198,26 @@ struct declarations declarations_named(struct resolver *resolver, const char *na
         FOREACH_DECLARATION (declaration, declared)
             if (declaration->role == role)
                 g_ptr_array_add(found, declaration);
+    }
+    return *known = declarations_of_array(resolver, found);
+}
+
+struct declarations declarations_in_folder(struct resolver *resolver, const char *name,
+                                           const char *folder)
+{
+    static const char question;
+    struct declarations *known = resolver_memo(resolver, &question, name, folder, 0, sizeof *known);
+    if (known->items)
+        return *known;
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    VECTOR_FOREACH (const struct indexed_file, file,
+                    files_with(resolver, name, WORD_GLOBAL_DEF | WORD_DECL)) {
+        if (!slice_equal(path_folder(file->path), slice_of(folder)))
+            continue;
+        struct declarations declared =
+            file_name(resolver, resolver_file(resolver, file), name)->declarations;
+        FOREACH_DECLARATION (declaration, declared)
+            g_ptr_array_add(found, declaration);
     }
     return *known = declarations_of_array(resolver, found);
 }

@@ -272,6 +272,9 @@ const piece_vector *file_outline(struct resolver *resolver, struct code_file *fi
 struct declaration *declaration_at(struct resolver *resolver, struct code_file *file,
                                    const char *name, uint32_t offset);
 
+/* The files that use the interned `word` in one of the ways in `flags`, in order of path. */
+const file_vector *files_with(struct resolver *resolver, const char *word, unsigned flags);
+
 enum name_search {
     DEFINITIONS,  /* at least those that are no data members */
     DECLARATIONS, /* that are no definitions */
@@ -281,6 +284,10 @@ enum name_search {
 /* Throughout the tree. Unless `word` is NULL, only in the files that have that name too. */
 struct declarations declarations_named(struct resolver *resolver, const char *name,
                                        enum name_search search, const char *word);
+
+/* The definitions and declarations in the files right in `folder`, which is interned. */
+struct declarations declarations_in_folder(struct resolver *resolver, const char *name,
+                                           const char *folder);
 
 /* The innermost scope around an offset, or NULL. */
 struct scope *scope_at(struct resolver *resolver, struct code_file *file, uint32_t offset);

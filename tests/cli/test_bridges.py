@@ -1,0 +1,79 @@
+"""Symbols that one language declares and another defines."""
+
+import unittest
+
+from marked import Marked
+
+
+class Jni(Marked):
+    FILES = {
+        "java/net/Socket.java": """package net;
+class Socket {
+    native void /*open*/open0();
+    native void /*set*/set_up();
+    native void /*send1*/send(int a);
+    native void /*send2*/send(byte[] a, String b);
+    native void /*close*/close0(int how);
+    static class Peer { native void /*name*/name(); }
+    void run() { /*open*/open0(); /*close*/close0(1); /*send2*/send(null, ""); }
+}
+""",
+        "java/web/Socket.java": "package web;\nclass Socket { native void open0(); }\n",
+        "native/socket.cpp": """
+extern "C" JNIEXPORT void JNICALL /*=open*/Java_net_Socket_open0(JNIEnv *env, jobject self) {}
+extern "C" void /*=set*/Java_net_Socket_set_1up(JNIEnv *env, jobject self) {}
+extern "C" void /*=send1*/Java_net_Socket_send__I(JNIEnv *env, jobject self, jint a) {}
+extern "C" void /*=send2*/Java_net_Socket_send___3BLjava_lang_String_2(JNIEnv *env) {}
+extern "C" void /*=name*/Java_net_Socket_00024Peer_name(JNIEnv *env, jobject self) {}
+static void /*=close*/shut(JNIEnv *env, jobject self, jint how) {}
+static const JNINativeMethod methods[] = {{(char *)"close0", (char *)"(I)V", (void *)/*close*/shut}};
+""",
+        "native/other.c": "static void shut(void) {}\nvoid name(void) {}\n",
+    }
+
+    def test_marks(self):
+        self.assert_marks_hold()
+
+    def test_a_plain_name_leads_across(self):
+        self.assertEqual(self.fields("name", "def", "close0"), ["shut"])
+        self.assertEqual(self.fields("scope", "callers", "Java_net_Socket_open0"), ["Socket::run"])
+
+    def test_a_method_of_another_package_is_not_joined(self):
+        self.assert_finds_nothing("def", "--at", "java/web/Socket.java:2:28")
+
+    def test_a_search_for_text_is_by_spelling(self):
+        self.assertEqual(self.fields("path", "search", "Java_net_Socket_open0"), ["native/socket.cpp"])
+
+
+class Linker(Marked):
+    FILES = {
+        "lib.h": "int /*sum*/sum(int);\nint /*copy*/copy(void);\nint /*grow*/grow(void);\nint /*serve*/Serve(void);\n"
+        "struct /*=pair*/pair { int a; };\nint /*swap*/swap(void);\n",
+        "lib.c": """#include "lib.h"
+int /*=sum*/sum(int a) { return /*copy*/copy() + /*grow*/grow() + /*serve*/Serve() + /*swap*/swap(); }
+int /*=trap*/trap(void) { return 0; }
+""",
+        "own.c": "static int sum(void) { return 1; }\n",
+        "copy.S": ".globl copy\n/*=copy*/copy:\n    call /*sum*/sum\n    ret\n",
+        "darwin.S": ".globl _swap\n/*=swap*/_swap:\n    call /*trap*/_trap\n    ret\n",
+        "src/lib.rs": """
+extern "C" { fn /*sum*/sum(a: i32) -> i32; }
+#[no_mangle]
+pub extern "C" fn /*=grow*/grow() -> i32 { unsafe { /*sum*/sum(1) } }
+mod own { fn grow() {} fn sum() {} }
+""",
+        "main.go": """package main
+// #include "lib.h"
+import "C"
+//export Serve
+func /*=serve*/Serve() { var p C./*pair*/struct_pair; C./*sum*/sum(p.a) }
+func sum() {}
+""",
+    }
+
+    def test_marks(self):
+        self.assert_marks_hold()
+
+
+if __name__ == "__main__":
+    unittest.main()
