@@ -34,8 +34,8 @@ bool question_end(struct resolver *resolver, struct source *source, GError **err
     return !resolver->error;
 }
 
-static struct meaning meaning_of_reference(struct resolver *resolver, const char *name,
-                                           const struct hit *hit)
+static struct meaning meaning_in_language(struct resolver *resolver, const char *name,
+                                          const struct hit *hit)
 {
     struct code_file *file = resolver->origin;
     struct name_use use = {file, hit->offset, name, BIT(KIND_MACRO), .is_called = true};
@@ -49,6 +49,8 @@ static struct meaning meaning_of_reference(struct resolver *resolver, const char
                                              .receiver = NULL}
                           : own;
     }
+    if (file->language == LANGUAGE_DEVICETREE)
+        return meaning_in_device_tree(resolver, name, hit);
     if (!language_is_c_family(file->language))
         return meaning_in_modules(resolver, name, hit);
     struct tokens *tokens = tokens_at(resolver, file, hit->offset);
@@ -63,6 +65,24 @@ static struct meaning meaning_of_reference(struct resolver *resolver, const char
         (file->language == LANGUAGE_OBJC || file->language == LANGUAGE_OBJCXX))
         meaning.certainty = OPEN;
     return meaning;
+}
+
+static struct meaning meaning_of_reference(struct resolver *resolver, const char *name,
+                                           const struct hit *hit)
+{
+    if (hit->kind == KIND_COMPATIBLE)
+        return meaning_of_compatible(resolver, name);
+    enum language language = resolver->origin->language;
+    struct declarations entries = language_has_preprocessor(language) || language_is_build(language)
+                                      ? option_entries(resolver, name)
+                                      : (struct declarations){0};
+    if (entries.count && language_is_build(language))
+        return (struct meaning){.found = entries};
+    struct meaning own = meaning_in_language(resolver, name, hit);
+    /* A #define that the file surely sees comes before the option. */
+    return entries.count && !(own.found.count && own.certainty == CERTAIN)
+               ? (struct meaning){.found = entries}
+               : own;
 }
 
 struct meaning meaning_of_hit(struct resolver *resolver, const struct hit *hit)

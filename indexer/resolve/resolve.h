@@ -185,7 +185,7 @@ struct selector_request {
     uint64_t entity; /* with `name`: the compiler's id of the symbol, or 0 */
 
     bool wants_made;        /* with a plain name: look for definitions that macros make too */
-    bool wants_other_names; /* ... and join a native method of Java with its function */
+    bool wants_other_names; /* ... and what it names under another spelling, as by JNI */
     bool wants_references;  /* so look for the aliases under which it is imported */
 };
 

@@ -1,4 +1,5 @@
 /* From a request to the symbols that it is about. */
+#include "facts/kconfig.h"
 #include "resolve/receivers.h"
 #include "snapshot/files.h"
 #include "snapshot/narrowing.h"
@@ -90,7 +91,7 @@ static void note_users(struct selector *selector, struct resolver *resolver,
     enum import_style style = file_rule(declaration->file)->style;
     if (!declaration->is_inferred)
         selector_add_name(selector, declaration->name);
-    selector->languages |= family;
+    selector->languages |= family | build_languages_of(declaration);
     if (declaration->is_local)
         return;
     const char *spelling =
@@ -297,6 +298,16 @@ static bool fits_symbol(const struct selector *selector, struct resolver *resolv
            symbol_fit(&selector->symbol, file_source(resolver, declaration->file), hit) != FIT_NONE;
 }
 
+/* The symbols of a plain name whose definitions, or whose references, are spelt otherwise. */
+static struct declarations known_by_other_names(struct resolver *resolver, const char *name,
+                                                bool wants_references)
+{
+    if (wants_references)
+        return jni_functions_named(resolver, name);
+    return g_str_has_suffix(name, OPTION_MODULE_SUFFIX) ? option_entries(resolver, name)
+                                                        : jni_methods_named(resolver, name);
+}
+
 static bool select_name(struct selector *selector, struct snapshot *snapshot,
                         const struct selector_request *request, GError **error)
 {
@@ -332,9 +343,7 @@ static bool select_name(struct selector *selector, struct snapshot *snapshot,
             add_definition(selector, resolver, each);
         if (request->wants_other_names)
             add_symbols(selector, resolver,
-                        (request->wants_references ? jni_functions_named
-                                                   : jni_methods_named)(resolver, name),
-                        false);
+                        known_by_other_names(resolver, name, request->wants_references), false);
     }
     selector->cut_at = keep(selector, g_steal_pointer(&resolver->cut_at));
     return question_end(resolver, NULL, error);

@@ -49,6 +49,10 @@ class BuildFilePages(unittest.TestCase):
         for path, text, target in (
             ("drivers/net/Kconfig", "PUMP", "/xref/net/Kconfig#4"),
             ("net/core.c", "CONFIG_PUMP", "/xref/net/Kconfig#4"),
+            ("init/main.c", "CONFIG_PUMP", "/xref/net/Kconfig#4"),
+            ("net/Makefile", "CONFIG_PUMP", "/xref/net/Kconfig#4"),
+            ("net/board.dts", "acme,card", "/xref/net/card.c#1"),
+            ("net/board.dts", "start", "/xref/net/card.c#1"),
         ):
             with self.subTest(path=path, text=text):
                 self.assertEqual(self.server.redirect(self.link(path, text)), target)

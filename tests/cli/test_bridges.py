@@ -36,7 +36,7 @@ static const JNINativeMethod methods[] = {{(char *)"close0", (char *)"(I)V", (vo
 
     def test_a_plain_name_leads_across(self):
         self.assertEqual(self.fields("name", "def", "close0"), ["shut"])
-        self.assertEqual(self.fields("scope", "callers", "Java_net_Socket_open0"), ["Socket::run"])
+        self.assertEqual(self.fields("scope", "callers", "Java_net_Socket_open0"), ["run"])
 
     def test_a_method_of_another_package_is_not_joined(self):
         self.assert_finds_nothing("def", "--at", "java/web/Socket.java:2:28")
@@ -73,6 +73,34 @@ func sum() {}
 
     def test_marks(self):
         self.assert_marks_hold()
+
+
+class Builds(Marked):
+    FILES = {
+        "net/Kconfig": "config /*=pump*/PUMP\n\ttristate\nconfig VALVE\n\tdepends on /*pump*/PUMP\nconfig SIZE\n\tint\n",
+        "net/Makefile": "obj-$(/*pump*/CONFIG_PUMP) += pump.o\n",
+        "configs/small_defconfig": "/*pump*/CONFIG_PUMP=m\n",
+        "net/pump.c": """
+#define /*=own*/CONFIG_SIZE 4
+#if defined(/*pump*/CONFIG_PUMP) || defined(/*pump*/CONFIG_PUMP_MODULE)
+static struct id ids[/*own*/CONFIG_SIZE] = {{.compatible = "/*=card*/acme,card"}};
+int on(void *node) { return IS_ENABLED(/*pump*/CONFIG_PUMP) && of_device_is_compatible(node, "/*card*/acme,card"); }
+#endif
+""",
+        "net/start.S": "#ifdef /*pump*/CONFIG_PUMP\n#endif\n",
+        "tools/fake.c": "#define CONFIG_PUMP 1\n#define IRQ_HIGH 0\n",
+        "include/dt/irq.h": "#define /*=high*/IRQ_HIGH 4\n",
+        "dts/soc.dtsi": "#include <dt/irq.h>\n/ { /*=uart*/uart0: serial {}; };\n",
+        "dts/other.dtsi": "/ { uart0: serial {}; };\n",
+        "dts/part.dtsi": "&/*?uart*/uart0 {};\n",
+        "dts/board.dts": '#include "soc.dtsi"\n&/*uart*/uart0 { compatible = "/*card*/acme,card"; irq = </*high*/IRQ_HIGH>; };\n',
+    }
+
+    def test_marks(self):
+        self.assert_marks_hold()
+
+    def test_the_name_of_a_module_leads_to_its_option(self):
+        self.assertEqual(self.fields("path line", "def", "CONFIG_PUMP_MODULE"), [("net/Kconfig", 1)])
 
 
 if __name__ == "__main__":

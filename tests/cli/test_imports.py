@@ -77,6 +77,12 @@ export interface /*=row*/Row {}
 export enum Side { /*=left*/Left }
 const /*=hidden*/hidden = 1;
 export { /*hidden*/hidden as shown };
+export interface /*=box*/Box<in out A, out B = never> { (): A }
+export const /*=both*/both: {
+  <A>(self: A): Box<A>
+  /** With two. */
+  <A, B>(self: A, other: B): Box<A, B>
+} = cell
 """,
         "lib/index.ts": 'export * from "./grid";\nexport { default as Grid } from "./grid.js";\n',
         "packages/ui/package.json": '{"name": "@acme/ui", "main": "dist/index.js"}',
@@ -90,6 +96,7 @@ import { map } from "lodash";
 class Wide extends /*table*/Sheet { widen(row: /*row*/Row) { this./*grow*/grow(); } }
 /*cell*/at(lib./*cell*/cell, lib./*table*/Grid./*make*/make(), /*hidden*/shown, Side./*left*/Left);
 map(/*theme*/theme);
+const box: lib./*box*/Box<number> = lib./*both*/both(1);
 """,
         "old/sum.js": "function /*=sum*/sum() {}\nmodule.exports = { /*sum*/sum };\n",
         "old/one.js": "module.exports = function /*=one*/one() {};\n",

@@ -16,6 +16,7 @@ enum rewrite {
     REWRITE_NOTHING,
     REWRITE_CONTINUATIONS, /* continuation.h */
     REWRITE_LUAJIT,        /* luajit.h */
+    REWRITE_TYPESCRIPT, /* typescript.h */
 };
 
 struct grammar_spec {

@@ -3,6 +3,7 @@
 #include "extract/treesitter/damage.h"
 #include "extract/treesitter/luajit.h"
 #include "extract/treesitter/rules.h"
+#include "extract/treesitter/typescript.h"
 
 enum { QUERY_STEPS_PER_BYTE = 8, SPARE_QUERY_STEPS = 10000 };
 
@@ -81,7 +82,7 @@ bool rules_mark_text(const struct rules *rules, struct slice text, mark_vector *
     struct slice parsed = text;
     g_autofree char *rewritten = NULL;
     if (rules->rewrite && has_error(tree)) {
-        parsed.data = rewritten = rules->rewrite == REWRITE_LUAJIT ? luajit_respell(text)
+        parsed.data = rewritten = rules->rewrite == REWRITE_LUAJIT ? luajit_respell(text) : rules->rewrite == REWRITE_TYPESCRIPT ? typescript_respell(text)
                                                                    : continuation_join(text, marks);
         ts_tree_delete(tree);
         tree = engine_parse(&parser, parsed);

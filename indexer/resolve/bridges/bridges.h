@@ -18,12 +18,27 @@ struct declarations linked_declarations(struct resolver *resolver, struct declar
 /* What assembly means by `_name`, where it has no symbol of just that spelling. */
 struct declarations underscored_symbols(struct resolver *resolver, const char *name);
 
-/* How other languages spell a name of C that they only use: "_exit" in assembly, "struct_stat" in
- * Go. Interned; NULL if no file of theirs has that word. */
+/* How another language spells a name that it only uses: "_exit" in assembly, "struct_stat" in Go,
+ * "CONFIG_NET_MODULE" in C. Interned; NULL if no file of that language has the word. */
 const char *linked_spelling(struct resolver *resolver, struct declaration *declaration);
 
 /* The set of the families that share symbols with C by their plain names. */
 uint64_t linked_languages(void);
+
+/* ---- builds.c */
+
+/* The `config` entries of CONFIG_NET, by that name or as CONFIG_NET_MODULE. */
+struct declarations option_entries(struct resolver *resolver, const char *name);
+
+/* The drivers that match a compatible string; failing those, its bindings. */
+struct meaning meaning_of_compatible(struct resolver *resolver, const char *name);
+
+/* Of a macro or a label, in the file that the question is about. */
+struct meaning meaning_in_device_tree(struct resolver *resolver, const char *name,
+                                      const struct hit *hit);
+
+/* The set of the families that may use it by the rules above. */
+uint64_t build_languages_of(const struct declaration *declaration);
 
 /* ---- jni.c */
 

@@ -1,6 +1,8 @@
 /* Symbols that the linker joins: C's with assembly's, Rust's `extern "C"`, and cgo's //export. */
 #include "resolve/bridges/bridges.h"
 
+#include "facts/kconfig.h"
+
 static bool is_native(const struct declaration *declaration)
 {
     enum language language = declaration->file->language;
@@ -46,6 +48,11 @@ static struct declarations underscored_labels(struct resolver *resolver, const c
 static struct declarations defined_elsewhere(struct resolver *resolver,
                                              struct declaration *declaration)
 {
+    if (declaration->kind == KIND_COMPATIBLE) {
+        struct declarations found = meaning_of_compatible(resolver, declaration->name).found;
+        KEEP_DECLARATIONS(resolver, each, found, each->role == ROLE_DEF);
+        return found;
+    }
     if (is_java(declaration))
         return declaration_is_foreign(resolver, declaration) ? jni_functions(resolver, declaration)
                                                              : (struct declarations){0};
@@ -111,16 +118,17 @@ struct declarations underscored_symbols(struct resolver *resolver, const char *n
 
 const char *linked_spelling(struct resolver *resolver, struct declaration *declaration)
 {
-    bool is_tag = BIT(declaration->kind) & TAG_KINDS;
-    if (!language_is_c_family(declaration->file->language) ||
-        (!is_tag && !has_plain_symbol(resolver, declaration)))
+    bool is_option = declaration->kind == KIND_OPTION, is_tag = BIT(declaration->kind) & TAG_KINDS;
+    if (!is_option && (!language_is_c_family(declaration->file->language) ||
+                       (!is_tag && !has_plain_symbol(resolver, declaration))))
         return NULL;
-    g_autofree char *text =
-        g_strconcat(is_tag ? kind_name(declaration->kind) : "", "_", declaration->name, NULL);
+    g_autofree char *text = is_option ? g_strconcat(declaration->name, OPTION_MODULE_SUFFIX, NULL)
+                                      : g_strconcat(is_tag ? kind_name(declaration->kind) : "", "_",
+                                                    declaration->name, NULL);
     const char *spelling = resolver_intern(resolver, slice_of(text));
     VECTOR_FOREACH (const struct indexed_file, file, files_with(resolver, spelling, WORD_NAME))
-        if (is_tag ? import_rule_of(file->language)->style == IMPORT_BY_FOLDER
-                   : file->language == LANGUAGE_ASSEMBLY)
+        if (is_option || (is_tag ? import_rule_of(file->language)->style == IMPORT_BY_FOLDER
+                                 : file->language == LANGUAGE_ASSEMBLY))
             return spelling;
     return NULL;
 }

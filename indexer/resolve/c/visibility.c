@@ -283,7 +283,7 @@ static struct declarations seen_by_includers(struct resolver *resolver, const st
 }
 
 /* The best guess where the includes tell nothing. */
-static struct declarations keep_nearest(struct resolver *resolver, const struct code_file *file,
+struct declarations keep_nearest(struct resolver *resolver, const struct code_file *file,
                                         struct declarations list)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();

@@ -23,9 +23,9 @@ const program = service.getProgram();
 const checker = program.getTypeChecker();
 const OWNERS = ts.SymbolFlags.Module | ts.SymbolFlags.Class | ts.SymbolFlags.Enum;
 
-function flagsOf(node) {
+function targetOf(node) {
   const symbol = checker.getSymbolAtLocation(node);
-  return !symbol ? 0 : (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol).flags;
+  return symbol?.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
 }
 
 function isImported(name) {
@@ -34,7 +34,7 @@ function isImported(name) {
     : parent.name === name && ts.isPropertyAccessExpression(parent) ? parent.expression : null;
   if (!owner) return Boolean(checker.getSymbolAtLocation(name)?.flags & ts.SymbolFlags.Alias);
   const last = owner.right ?? owner.name ?? owner;
-  return ts.isIdentifier(last) && Boolean(flagsOf(last) & OWNERS) && isImported(last);
+  return ts.isIdentifier(last) && Boolean(targetOf(last)?.flags & OWNERS) && isImported(last);
 }
 
 function placeOf(source, offset) {
@@ -47,9 +47,12 @@ const rows = [];
 function visit(source, node) {
   if (ts.isIdentifier(node) && isImported(node)) {
     const found = service.getDefinitionAtPosition(source.fileName, node.getStart()) ?? [];
-    if (found.length && !found.some((each) => each.kind === "module" && each.name.startsWith('"'))) {
+    if (found.length && !targetOf(node)?.declarations?.some(ts.isSourceFile)) {
       const inside = found.filter((each) => files.includes(each.fileName) && each.kind !== "alias");
       const lines = inside.map((each) => placeOf(program.getSourceFile(each.fileName), each.textSpan.start));
+      // The service gives the signature of the overload that is called. Its body is the same function.
+      const body = targetOf(node)?.declarations?.find((each) => ts.isFunctionDeclaration(each) && each.body && each.name);
+      if (inside.length && body) lines.push(placeOf(body.getSourceFile(), body.name.getStart()));
       rows.push([placeOf(source, node.getStart()), lines.map((place) => place.slice(0, 2))]);
     }
   }

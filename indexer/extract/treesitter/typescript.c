@@ -1,0 +1,58 @@
+#include "extract/treesitter/typescript.h"
+
+#include "facts/name.h"
+#include "util/lines.h"
+
+static struct slice text_from(struct slice text, size_t at)
+{
+    return (struct slice){text.data + at, text.length - at};
+}
+
+/* Of `in ` or `out ` before a type parameter; else 0. */
+static size_t variance_length(struct slice rest)
+{
+    static const char *const operators[] = {"extends ", "as ", "in ", "instanceof ", "satisfies "};
+    size_t length = slice_starts_with(rest, slice_of("in "))    ? strlen("in ")
+                    : slice_starts_with(rest, slice_of("out ")) ? strlen("out ") : 0;
+    if (!length || length == rest.length || !is_name_byte(rest.data[length]))
+        return 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(operators); i++)
+        if (slice_starts_with(text_from(rest, length), slice_of(operators[i])))
+            return 0;
+    return length;
+}
+
+static size_t comment_length(struct slice rest)
+{
+    if (slice_starts_with(rest, slice_of("//")))
+        return line_end_from(rest, 0);
+    if (!slice_starts_with(rest, slice_of("/*")))
+        return 0;
+    const char *end = memmem(rest.data + 2, rest.length - 2, "*/", 2);
+    return end ? (size_t)(end + 2 - rest.data) : rest.length;
+}
+
+char *typescript_respell(struct slice text)
+{
+    char *plain = g_memdup2(text.data, text.length);
+    bool starts_line = false, follows_type = false, starts_parameter = false;
+    for (size_t at = 0; at < text.length;) {
+        char byte = text.data[at];
+        size_t variance = starts_parameter ? variance_length(text_from(text, at)) : 0;
+        size_t skipped = MAX(variance, comment_length(text_from(text, at)));
+        memset(plain + at, ' ', variance);
+        if (skipped || g_ascii_isspace(byte)) {
+            starts_line |= byte == '\n';
+            at += MAX(skipped, 1);
+            continue;
+        }
+        if (byte == '<' && starts_line && follows_type && strchr(" \t", text.data[at - 1]))
+            plain[at - 1] = ';';
+        follows_type = is_name_byte(byte) || byte == ']' || byte == ')' || byte == '}' ||
+                       (byte == '>' && at && text.data[at - 1] != '=');
+        starts_parameter = byte == '<' || byte == ',';
+        starts_line = false;
+        at++;
+    }
+    return plain;
+}
