@@ -102,7 +102,7 @@ class Parallel(ShardedTest):
         return home / "ssh.conf"
 
     def test_the_recipe_retries_a_job_that_is_killed(self):
-        self.write(version(1) | {"it's $left out.c": "int left;\n"})
+        self.write(version(1) | {"it's $left {} out.c": "int left;\n"})
         armed = " ".join(f"{name}='{value}'" for name, value in tripwire(kill_at=60).items())
         remote = f"""#!/bin/sh
             echo "$4 ${{SSH_CONNECTION:+by ssh}}" >>{self.outside}/jobs
@@ -112,7 +112,7 @@ class Parallel(ShardedTest):
         self.write({"bin/sextant": remote, "hosts": "1/first\n1/second\n"}, self.outside)
         (self.outside / "bin/sextant").chmod(0o755)
         configuration = self.ssh_configuration(f"{self.outside}/bin:/usr/bin:/bin")
-        options = ["--exclude", "it's $left out.c"]
+        options = ["--exclude", "it's $left {} out.c"]
         self.sextant(
             self.outside / "hosts", "3", self.tree, self.folder, self.merged, *options,
             program=RECIPE,
