@@ -1,69 +1,103 @@
 #!/usr/bin/env python3
 """Indexes more and more copies of a tree, and prints how the costs grow, as a Markdown table.
 
-Each file of a copy gains a line that defines a name of its own, so no two contents are alike.
+timing/copies.py says how the copies differ. Ten of Linux, with the indexes, need about 30 GB.
 """
 
 import argparse
+import json
+import multiprocessing
 import os
+import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from speed import BUILD, list_files, positive
-from timing.measure import Failure, race, run
+from timing.copies import root_of, write_copies
+from timing.measure import Command, Cost, Failure, race, run
 from timing.sections import megabytes, seconds
-from timing.tools import Sextant
+from timing.tools import locate
 
 
-def add_copy(tree: Path, files: list[str], root: Path, number: int) -> list[str]:
-    copies = [f"copy{number}/{file}" for file in files]
-    for place, (file, copy) in enumerate(zip(files, copies)):
-        (root / copy).parent.mkdir(parents=True, exist_ok=True)
-        own_line = f"\nint copy_{number}_file_{place};\n".encode()
-        (root / copy).write_bytes((tree / file).read_bytes() + own_line)
-    return copies
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("tree", metavar="TREE", type=Path)
+    add("--cpp", action="store_true", help="copy C++ files too")
+    add("--files-from", type=Path, metavar="FILE", help="default: the .c and .h files in TREE")
+    add("--copies", type=positive, metavar="N", nargs="+", default=[1, 3, 10])
+    add("--rare", metavar="NAME", default="tcp_v4_connect", help="with an underscore, so only one copy has it")
+    add("--common", metavar="NAME", nargs="*", default=["mutex_lock", "kmalloc"], help="for refs")
+    add("--sextant", metavar="FILE", default=str(BUILD / "sextant"))
+    add("-j", dest="threads", type=positive, metavar="N", default=2)
+    add("--work", type=Path, metavar="DIR", help="keep the copies here, to use them again, and the indexes")
+    return parser.parse_args()
 
 
-def measure(sextant: Sextant, common: str) -> list[str]:
-    built = sextant.rebuild()
+def make_trees(arguments: argparse.Namespace, work: Path) -> list[Path]:
+    top = work / "-".join(["copies", *map(str, arguments.copies)])
+    if not top.exists():
+        unfinished = top.with_suffix(".new")
+        files = list_files(arguments.tree, arguments)
+        # Apart, since the peak memory of this process would count as that of each later child.
+        with multiprocessing.Pool(1) as pool:
+            pool.apply(write_copies, (arguments.tree, files, unfinished, arguments.copies))
+        unfinished.rename(top)
+    return [root_of(top, count, arguments.copies) for count in arguments.copies]
+
+
+def row(label: str, values: Sequence[float], show: Callable[[float], str]) -> None:
+    print(f"| {label} | {' | '.join(map(show, values))} | {values[-1] / values[0]:.2f} |", flush=True)
+
+
+def time_rows(label: str, costs: Sequence[Cost]) -> None:
+    row(label, [cost.wall for cost in costs], seconds)
+    row("… CPU time", [cost.cpu for cost in costs], seconds)
+
+
+def measure(arguments: argparse.Namespace, work: Path) -> None:
+    roots = make_trees(arguments, work)
+    indexes = [work / f"index-{count}.db" for count in arguments.copies]
+
+    def commands(*words: str) -> list[Command]:
+        line = [locate(arguments.sextant), *words, "--db"]
+        return [Command([*line, str(index)], root, dict(os.environ)) for root, index in zip(roots, indexes)]
+
+    def in_turns(repeats: int, *words: str) -> list[Cost]:
+        return race([partial(run, command) for command in commands(*words)], repeats)
+
+    print(f"| Copies | {' | '.join(map(str, arguments.copies))} | Last over first |\n|---|{'--:|' * (len(roots) + 1)}")
+    update = ("index", ".", "-j", str(arguments.threads))
+    built = []
+    for index, command in zip(indexes, commands(*update)):
+        for file in work.glob(f"{index.name}*"):
+            file.unlink()
+        os.sync()
+        built.append(run(command))
     os.sync()
-    questions = [
-        sextant.definitions("copy_1_file_0"),
-        sextant.sextant("grep", "copy_1_file_0;"),
-        sextant.references(common),
-    ]
-    rare, text, many = race([partial(run, question) for question in questions], 21)
-    return [
-        *map(seconds, (built.wall, built.cpu)),
-        *map(megabytes, (built.memory, sextant.size())),
-        *map(seconds, (race([sextant.update], 3)[0].wall, rare.wall, text.wall)),
-        f"{seconds(many.wall)}, {many.lines:,.0f} lines",
-    ]
+    statuses = [json.loads(subprocess.check_output(command.arguments)) for command in commands("status", "--json")]
+    for key in "files", "contents", "lines":
+        row(key.capitalize(), [status[key] for status in statuses], "{:,}".format)
+    time_rows("Index", built)
+    row("… peak memory", [cost.memory for cost in built], megabytes)
+    row("… size", [index.stat().st_size for index in indexes], megabytes)
+    time_rows("Update, no change", in_turns(3, *update))
+    for question in "def", "refs", "grep":
+        time_rows(f"`{question} {arguments.rare}`", in_turns(101, question, arguments.rare))
+    for name in arguments.common:
+        costs = in_turns(7, "refs", name)
+        time_rows(f"`refs {name}`", costs)
+        row("… lines", [cost.lines for cost in costs], "{:,}".format)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tree", metavar="TREE", type=Path)
-    parser.add_argument("--files-from", type=Path, help="default: the C and C++ files in TREE")
-    parser.add_argument("--copies", type=positive, nargs="+", default=[1, 3, 10])
-    parser.add_argument("--common", metavar="NAME", default="getOperandNo", help="for refs")
-    parser.add_argument("--sextant", metavar="FILE", default=str(BUILD / "sextant"))
-    parser.set_defaults(cpp=True)
-    arguments = parser.parse_args()
-    files = list_files(arguments.tree, arguments)
-    print("| Copies | Index | CPU | Peak memory | Size | No change | One `def` | One `grep` |", end="")
-    print(f" `refs {arguments.common}` |\n|{'--:|' * 9}")
+    arguments = parse_arguments()
+    arguments.copies = sorted(set(arguments.copies))
     with tempfile.TemporaryDirectory() as scratch:
-        root, listing = Path(scratch, "tree"), Path(scratch, "files")
-        sextant = Sextant(arguments.sextant, root, listing, Path(scratch, "index"))
-        listed: list[str] = []
-        for number in range(1, max(arguments.copies) + 1):
-            listed += add_copy(arguments.tree, files, root, number)
-            if number in arguments.copies:
-                listing.write_bytes(os.fsencode("".join(f"{file}\n" for file in listed)))
-                print(f"| {number} | {' | '.join(measure(sextant, arguments.common))} |", flush=True)
+        measure(arguments, (arguments.work or Path(scratch)).resolve())
 
 
 if __name__ == "__main__":

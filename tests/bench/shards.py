@@ -1,12 +1,15 @@
 #!/usr/bin/env python3
 """Times a single run against shards and their merge, and then a night on which some files have
-changed. Compares the two indexes' exports if asked. Prints a Markdown table.
+changed. Compares the two indexes' answers and exports if asked. Prints a Markdown table.
 """
 
 import argparse
 import hashlib
 import os
+import random
+import re
 import sqlite3
+import subprocess
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -24,6 +27,27 @@ def digest(export: Path) -> str:
     return hasher.hexdigest()
 
 
+def draw_names(tree: Path, count: int) -> list[str]:
+    """One from each of so many source files."""
+    chance = random.Random(1)
+    files = sorted(path for path in tree.rglob("*") if path.suffix in (".c", ".cc", ".cpp", ".h"))
+    texts = (path.read_text(errors="replace") for path in chance.choices(files, k=count))
+    return [chance.choice(re.findall(r"[A-Za-z_]\w{7,}", text, re.ASCII) or ["main"]) for text in texts]
+
+
+def compare_answers(program: str, indexes: list[Path], tree: Path, names: list[str]) -> None:
+    """These read the postings and trigrams, which an export does not."""
+    rows = 0
+    for name in names:
+        for question in ["def", name], ["refs", name], ["callers", name], ["grep", name], ["complete", name[:-2]]:
+            lines = [[program, *question, "--json", "--db", str(index)] for index in indexes]
+            merged, single = (subprocess.run(line, cwd=tree, capture_output=True) for line in lines)
+            if single.returncode > 1 or (merged.returncode, merged.stdout) != (single.returncode, single.stdout):
+                raise SystemExit(f"Their answers to '{' '.join(question)}' differ, or are errors.")
+            rows += single.stdout.count(b"\n")
+    print(f"Their answers about {len(names)} names are equal, in {rows:,} rows.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to 'index'.")
     add = parser.add_argument
@@ -31,7 +55,8 @@ def main() -> None:
     add("--sextant", metavar="FILE", default=str(Path(__file__).parents[2] / "build/sextant"))
     add("--shards", metavar="N", type=int, default=4)
     add("--night", metavar="GLOB", help="files to leave out on the first night, and add on the second")
-    add("--compare", action="store_true", help="fail unless the exports are equal")
+    add("--names", metavar="N", type=int, default=0, help="fail unless the answers about N names are equal")
+    add("--export", action="store_true", help="fail unless the exports are equal")
     arguments, options = parser.parse_known_args()
     count: int = arguments.shards
 
@@ -45,7 +70,7 @@ def main() -> None:
 
         def row(label: str, cost: Cost, against: Cost) -> None:
             times = f"{cost.wall:.2f} s | {cost.cpu:.2f} s | {cost.memory / 1e6:.0f} MB"
-            print(f"| {label} | {times} | {cost.wall / against.wall:.3f} |", flush=True)
+            print(f"| {label} | {times} | {cost.wall / against.wall:.3f} | {cost.cpu / against.cpu:.3f} |", flush=True)
 
         def night(label: str, *more: str) -> None:
             costs = [
@@ -56,7 +81,7 @@ def main() -> None:
             row("… the fastest", min(costs), single)
             row("… the merge", sextant("merged.db", "merge", *shards), single)
 
-        print("| Work | Wall time | CPU time | Peak memory | Of a single run |\n|---|--:|--:|--:|--:|")
+        print("| Work | Wall time | CPU time | Peak memory | Of a single run's wall time | Of its CPU time |\n|---|--:|--:|--:|--:|--:|")
         single = sextant("single.db", "index", ".", *options)
         row("A single run", single, single)
         if arguments.night:
@@ -66,7 +91,10 @@ def main() -> None:
             night("First night")
         sizes = [(scratch / index).stat().st_size / 1e6 for index in ("merged.db", "single.db")]
         print(f"\nThe merged index has {sizes[0]:.0f} MB, and a single run's {sizes[1]:.0f} MB.")
-        if arguments.compare:
+        if arguments.names:
+            indexes = [scratch / "merged.db", scratch / "single.db"]
+            compare_answers(locate(arguments.sextant), indexes, arguments.tree, draw_names(arguments.tree, arguments.names))
+        if arguments.export:
             for index in "merged.db", "single.db":
                 sextant(index, "export", str(scratch / f"export-{index}"))
             if digest(scratch / "export-merged.db") != digest(scratch / "export-single.db"):
