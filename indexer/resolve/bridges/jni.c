@@ -124,7 +124,7 @@ static struct written_word function_after(struct resolver *resolver, struct code
             last = (struct written_word){
                 resolver_intern(resolver, (struct slice){text.data + start, at - start}),
                 offset + start};
-        char byte = at < text.length ? text.data[at] : '}';
+        int byte = at < text.length ? text.data[at] : '}';
         depth += (byte == '(') - (byte == ')');
         commas += byte == ',' && depth <= 0;
         if (byte == '}' || byte == ';' || commas > 1 || (commas && depth < 0))

@@ -343,7 +343,8 @@ struct meaning choose_in_own_file(struct resolver *resolver, const struct name_u
                                   struct declarations own);
 
 /* Those in the files whose paths are nearest to that of `file`. */
-struct declarations keep_nearest(struct resolver *resolver, const struct code_file *file, struct declarations list);
+struct declarations keep_nearest(struct resolver *resolver, const struct code_file *file,
+                                 struct declarations list);
 
 /* Those in the use's file, and in the headers that it includes. */
 struct declarations keep_included(struct resolver *resolver, const struct name_use *use,

@@ -284,7 +284,7 @@ static struct declarations seen_by_includers(struct resolver *resolver, const st
 
 /* The best guess where the includes tell nothing. */
 struct declarations keep_nearest(struct resolver *resolver, const struct code_file *file,
-                                        struct declarations list)
+                                 struct declarations list)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     FOREACH_DECLARATION (each, list)

@@ -111,6 +111,7 @@ const struct module *crate_parent(struct resolver *resolver, const struct module
 
 const struct module *crate_root(struct resolver *resolver, const struct module *module)
 {
+    g_assert(module);
     const struct module *parent = module;
     for (int level = 0; parent && level < PARENTS_MAX; level++)
         parent = crate_parent(resolver, module = parent);

@@ -121,12 +121,14 @@ static struct referent member_of_file(struct resolver *resolver, const struct mo
 static struct referent choose_nearest(struct resolver *resolver, struct declarations list,
                                       const struct code_file *from)
 {
-    const struct code_file *nearest = NULL;
+    if (!list.count)
+        return (struct referent){0};
+    const struct code_file *nearest = list.items[0]->file;
     FOREACH_DECLARATION (each, list)
-        if (!nearest || path_compare_nearness(each->file->indexed.path, nearest->indexed.path,
-                                              from->indexed.path) < 0)
+        if (path_compare_nearness(each->file->indexed.path, nearest->indexed.path,
+                                  from->indexed.path) < 0)
             nearest = each->file;
-    struct referent referent = {.is_known = list.count > 0, .found = list};
+    struct referent referent = {.is_known = true, .found = list};
     KEEP_DECLARATIONS(resolver, each, referent.found, each->file == nearest);
     FOREACH_DECLARATION (each, list)
         referent.is_unsure |= each->file != nearest &&
