@@ -60,8 +60,15 @@
 ((assignment_expression
    left: (member_expression object: (_) @_exports property: (_) @definition.variable)
    right: [(new_expression) (call_expression) (object) (array) (string) (template_string) (number)
-           (regex) (true) (false) (binary_expression)])
- (#any-of? @_exports "exports" "module.exports") (#set! owner "file") (#set! again "write"))
+           (regex) (true) (false) (binary_expression) (ternary_expression)] @_value)
+ (#any-of? @_exports "exports" "module.exports") (#not-match? @_value "^require\\([^)]*\\)$")
+ (#set! owner "file") (#set! again "write"))
+((assignment_expression left: (member_expression) @_exports
+   right: (object (pair key: (property_identifier) @definition.variable
+     value: [(new_expression) (call_expression) (object) (array) (string) (template_string) (number)
+             (regex) (true) (false) (binary_expression) (ternary_expression)] @_value)))
+ (#eq? @_exports "module.exports") (#not-match? @_value "^require\\([^)]*\\)$")
+ (#set! owner "file") (#set! again "write"))
 
 ; Functions and classes, which also take the name that they are assigned to.
 

@@ -50,3 +50,12 @@
 ((assignment_expression left: (member_expression object: (_) @_exports property: (_) @alias)
    right: (identifier) @export)
  (#any-of? @_exports "exports" "module.exports"))
+((assignment_expression left: (member_expression) @_exports
+   right: (object (pair key: (property_identifier) @export.module
+     value: (call_expression function: (identifier) @_load
+                             arguments: (arguments . (string) @source))) @from))
+ (#eq? @_exports "module.exports") (#eq? @_load "require"))
+((assignment_expression left: (member_expression object: (_) @_exports property: (_) @export.module)
+   right: (call_expression function: (identifier) @_load
+                           arguments: (arguments . (string) @source))) @from
+ (#any-of? @_exports "exports" "module.exports") (#eq? @_load "require"))

@@ -78,8 +78,10 @@ export enum Side { /*=left*/Left }
 const /*=hidden*/hidden = 1;
 export { /*hidden*/hidden as shown };
 export interface /*=box*/Box<in out A, out B = never> { (): A }
+const glob = "lib/*";
 export const /*=both*/both: {
   <A>(self: A): Box<A>
+  <A>(self: A[]): "many"
   /** With two. */
   <A, B>(self: A, other: B): Box<A, B>
 } = cell
@@ -101,8 +103,11 @@ const box: lib./*box*/Box<number> = lib./*both*/both(1);
         "old/sum.js": "function /*=sum*/sum() {}\nmodule.exports = { /*sum*/sum };\n",
         "old/one.js": "module.exports = function /*=one*/one() {};\n",
         "old/many.js": "exports./*=each*/each = function () {};\n",
+        "old/all.js": 'module.exports = { first: require("./one"), /*=odd*/odd: not(even) };\n',
         "old/use.js": """
 const { sum } = require("./sum");
+const all = require("./all");
+all./*one*/first(all./*odd*/odd);
 const first = require("./one"), many = require("./many");
 /*sum*/sum(/*one*/first(), many./*each*/each());
 """,
@@ -112,6 +117,16 @@ const first = require("./one"), many = require("./many");
 
     def test_marks(self):
         self.assert_marks_hold()
+
+    def test_a_module_that_is_passed_on_leads_to_its_value(self):
+        self.index({"old/on.js": 'exports.only = require("./one");\n', "old/far.js": 'require("./on").only();\n'})
+        self.assertEqual(self.fields("path", "def", "--at", "old/far.js:1:17"), ["old/one.js"])
+
+    def test_a_cut_keeps_the_definitions_before_it(self):
+        text = self.FILES["lib/grid.ts"]
+        files = {f"cut/{n}.ts": text[:n] for n in range(text.index("const glob"), len(text))}
+        self.index(files)
+        self.assertEqual(set(self.fields("path", "def", "Box", "--path", "cut/")), set(files))
 
     def test_a_package_outside_the_tree_has_no_definitions(self):
         self.assert_finds_nothing("def", "--at", "app/main.ts:9:1")
@@ -201,6 +216,40 @@ fn main() { /*clamp*/limit(); Socket::/*new*/new(); net::State::/*idle*/Idle; sh
 
     def test_marks(self):
         self.assert_marks_hold()
+
+
+class RustItemsInMacros(Marked):
+    FILES = {
+        "src/lib.rs": r"""
+const ODD: [char; 3] = ['{', '"', '\'']; // {
+const RAW: &'static str = r#"" {"#; /* /* */ { */
+cfg_net! {
+    /// Sockets.
+    #[cfg(unix)]
+    pub mod net;
+    crate::cfg_io!{ pub use net::/*socket*/Socket; }
+    bitflags! { struct /*=mode*/Mode: u8 { const READ = 1; } }
+}
+trait Read { readers! { fn /*=byte*/byte(&self); } }
+fn run(mode: /*mode*/Mode) { crate::/*socket*/Socket::/*open*/open(1); Read::/*byte*/byte() }
+""",
+        "src/net.rs": """
+pub struct /*=socket*/Socket;
+impl Socket { cfg_io! { pub fn /*=open*/open(/*=port*/port: u16) { bind(/*port*/port) } } }
+""",
+        "decoy/src/lib.rs": "pub struct Socket;\nimpl Socket { fn open() {} }\nconst port: u16 = 1;\n",
+    }
+
+    def test_marks(self):
+        self.assert_marks_hold()
+
+    def test_any_cut_or_depth_keeps_the_names(self):
+        text = "fn first() {}\n" + self.FILES["src/lib.rs"]
+        files = {f"cut/{n}.rs": text[:n] for n in range(text.index("\n"), len(text))}
+        files["cut/deep.rs"] = "fn first() {}\n" + "m! {\n" * 2000 + "fn last() {}\n" + "}\n" * 2000
+        self.index(files)
+        self.assertEqual(set(self.fields("path", "def", "first")), set(files))
+        self.assertEqual(self.fields("path", "def", "last"), ["cut/deep.rs"])
 
 
 class Lua(Marked):

@@ -7,7 +7,7 @@
 #include "facts/analysis.h"
 
 /* Raise it with any change to the engine or to tree-sitter that changes what is recorded. */
-#define ENGINE_VERSION "2"
+#define ENGINE_VERSION "3"
 
 struct TSLanguage;
 
@@ -16,7 +16,8 @@ enum rewrite {
     REWRITE_NOTHING,
     REWRITE_CONTINUATIONS, /* continuation.h */
     REWRITE_LUAJIT,        /* luajit.h */
-    REWRITE_TYPESCRIPT, /* typescript.h */
+    REWRITE_TYPESCRIPT,    /* typescript.h */
+    REWRITE_ITEM_MACROS,   /* item_macros.h; before the first parse, since they are no errors */
 };
 
 struct grammar_spec {

@@ -1,6 +1,7 @@
 /* From a text to its marks, by way of one tree, or of several where it has errors. */
 #include "extract/treesitter/continuation.h"
 #include "extract/treesitter/damage.h"
+#include "extract/treesitter/item_macros.h"
 #include "extract/treesitter/luajit.h"
 #include "extract/treesitter/rules.h"
 #include "extract/treesitter/typescript.h"
@@ -75,15 +76,31 @@ static bool has_error(const TSTree *tree)
     return tree && ts_node_has_error(ts_tree_root_node(tree));
 }
 
+/* The text to parse again after an error, which the caller owns; or NULL. */
+static char *respell(enum rewrite rewrite, struct slice text, mark_vector *marks)
+{
+    switch (rewrite) {
+    case REWRITE_CONTINUATIONS:
+        return continuation_join(text, marks);
+    case REWRITE_LUAJIT:
+        return luajit_respell(text);
+    case REWRITE_TYPESCRIPT:
+        return typescript_respell(text);
+    default:
+        return NULL;
+    }
+}
+
 bool rules_mark_text(const struct rules *rules, struct slice text, mark_vector *marks)
 {
+    g_autofree char *unwrapped =
+        rules->rewrite == REWRITE_ITEM_MACROS ? item_macros_unwrap(rules->grammar, text) : NULL;
+    struct slice parsed = {unwrapped ? unwrapped : text.data, text.length};
     struct engine_parser parser = engine_parser_new(rules->grammar, text.length);
-    TSTree *tree = engine_parse(&parser, text);
-    struct slice parsed = text;
-    g_autofree char *rewritten = NULL;
-    if (rules->rewrite && has_error(tree)) {
-        parsed.data = rewritten = rules->rewrite == REWRITE_LUAJIT ? luajit_respell(text) : rules->rewrite == REWRITE_TYPESCRIPT ? typescript_respell(text)
-                                                                   : continuation_join(text, marks);
+    TSTree *tree = engine_parse(&parser, parsed);
+    g_autofree char *respelt = has_error(tree) ? respell(rules->rewrite, text, marks) : NULL;
+    if (respelt) {
+        parsed.data = respelt;
         ts_tree_delete(tree);
         tree = engine_parse(&parser, parsed);
     }

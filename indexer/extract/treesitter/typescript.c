@@ -13,7 +13,8 @@ static size_t variance_length(struct slice rest)
 {
     static const char *const operators[] = {"extends ", "as ", "in ", "instanceof ", "satisfies "};
     size_t length = slice_starts_with(rest, slice_of("in "))    ? strlen("in ")
-                    : slice_starts_with(rest, slice_of("out ")) ? strlen("out ") : 0;
+                    : slice_starts_with(rest, slice_of("out ")) ? strlen("out ")
+                                                                : 0;
     if (!length || length == rest.length || !is_name_byte(rest.data[length]))
         return 0;
     for (size_t i = 0; i < G_N_ELEMENTS(operators); i++)
@@ -32,6 +33,17 @@ static size_t comment_length(struct slice rest)
     return end ? (size_t)(end + 2 - rest.data) : rest.length;
 }
 
+/* Of a string that ends in its line; else 0, since a lone quote may be text of JSX. */
+static size_t string_length(struct slice rest)
+{
+    if (*rest.data != '"' && *rest.data != '\'')
+        return 0;
+    size_t at = 1;
+    while (at < rest.length && rest.data[at] != *rest.data && rest.data[at] != '\n')
+        at += rest.data[at] == '\\' ? 2 : 1;
+    return at < rest.length && rest.data[at] == *rest.data ? at + 1 : 0;
+}
+
 char *typescript_respell(struct slice text)
 {
     char *plain = g_memdup2(text.data, text.length);
@@ -48,11 +60,12 @@ char *typescript_respell(struct slice text)
         }
         if (byte == '<' && starts_line && follows_type && strchr(" \t", text.data[at - 1]))
             plain[at - 1] = ';';
-        follows_type = is_name_byte(byte) || byte == ']' || byte == ')' || byte == '}' ||
+        size_t string = string_length(text_from(text, at));
+        follows_type = string || is_name_byte(byte) || byte == ']' || byte == ')' || byte == '}' ||
                        (byte == '>' && at && text.data[at - 1] != '=');
         starts_parameter = byte == '<' || byte == ',';
         starts_line = false;
-        at++;
+        at += MAX(string, 1);
     }
     return plain;
 }
