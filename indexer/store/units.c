@@ -6,6 +6,7 @@
 #include "util/path.h"
 #include "util/vector.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -255,6 +256,25 @@ bool unit_table_publish(struct store *store, struct unit_table *unit_table)
     db_set_meta(store, "clang_missing", TEXT(unit_table->missing));
     db_set_meta(store, "clang_warnings", TEXT(unit_table->warnings));
     return has_changed;
+}
+
+bool writer_publish_before_units(struct store *store, struct publication *publication,
+                                 const char *missing, GError **error)
+{
+    assert(store->generation == 0);
+    struct publication first = *publication;
+    first.unit_table =
+        &(struct unit_table){.missing = missing, .warnings = publication->unit_table->warnings};
+    if (!writer_publish(store, &first, error))
+        return false;
+    publication->added.count = 0;
+    revision_changes_release(&publication->revisions);
+    publication->revisions = (struct revision_changes){0};
+    bool ok = writer_tidy(store, error);
+    if (!ok)
+        g_prefix_error(error, "the index is published, but its clean-up failed: ");
+    store->generation = 1;
+    return ok;
 }
 
 #define OUTDATED_INPUTS                                                                          \

@@ -59,6 +59,14 @@ bool writer_save_unit(struct store *store, struct unit_table *unit_table, struct
 /* Likewise deletes the units that are dropped. The next commit makes that last. */
 void writer_drop_units(struct store *store, struct unit_table *unit_table);
 
+struct publication;
+
+/* For a first run: publishes the files with no units, and tidies. `missing` is what `status` says
+ * of the units meanwhile. The run goes on from that generation, so `publication` is left with no
+ * files or revisions to change; the states that it held last until it is released. */
+bool writer_publish_before_units(struct store *store, struct publication *publication,
+                                 const char *missing, GError **error);
+
 /* Whether a content has this hash. */
 bool writer_content_is(struct store *store, int64_t content, struct slice hash);
 
@@ -70,8 +78,6 @@ bool writer_add_entity_table(struct store *store, int64_t content, struct slice 
 
 /* Returns whether readers of the next generation will see a difference. */
 bool unit_table_publish(struct store *store, struct unit_table *unit_table);
-
-struct publication;
 
 /* In place of that, once the files are written: withdraws the entity tables of those that changed,
  * and leaves the units that they bear on for the next run to parse. */

@@ -5,6 +5,7 @@
 #include "extract/clang/report.h"
 #include "input/read.h"
 #include "update/converted_texts.h"
+#include "util/message.h"
 #include "util/path.h"
 
 #include <fcntl.h>
@@ -342,6 +343,23 @@ static bool parse_units(struct compilation *run, GError **error)
     return ok;
 }
 
+/* The units may take hours, and until an index has a generation nobody can read it. */
+static bool publish_syntax(struct compilation *run, GError **error)
+{
+    const struct compile_plan *plan = run->plan;
+    guint count = run->commands->len;
+    g_autofree char *missing = g_strdup_printf(
+        "libclang has yet to parse %u unit%s; unless a run is under way, run 'sextant index'",
+        count, message_plural(count));
+    if (!writer_publish_before_units(plan->store, plan->publication, missing, error))
+        return false;
+    g_autofree char *message =
+        g_strdup_printf("the index can be read now, while the compiler parses %u unit%s", count,
+                        message_plural(count));
+    plan->request->on_warning(message, false, plan->request->data);
+    return true;
+}
+
 /* Only the text tells whether a source is indexed, or binary. */
 static bool keep_if_indexed(const struct compilation *run, struct compile_command *command)
 {
@@ -401,7 +419,13 @@ static bool compile(struct compilation *run, GError **error)
         choose_commands_of_shard(run, commands);
     else
         choose_commands(run, commands);
-    return parse_units(run, error);
+    bool is_first = !run->plan->shard && store_generation(run->plan->store) == 0;
+    if (is_first && !publish_syntax(run, error))
+        return false;
+    bool ok = parse_units(run, error);
+    if (!ok && is_first)
+        g_prefix_error(error, "the index is published, but without the compiler's facts: ");
+    return ok;
 }
 
 bool compile_units(const struct compile_plan *plan, struct unit_table *unit_table, GError **error)

@@ -11,14 +11,17 @@ struct compile_plan {
     struct store *store;
     const struct setup *setup;
     const struct update_request *request;
-    const file_state_vector *known;        /* the files before this run */
-    const struct publication *publication; /* and what it changes */
-    bool *must_purge;                      /* set if earlier facts may be of private text */
-    struct shard_run *shard;               /* NULL unless the run makes one */
+    const file_state_vector *known;  /* the files before this run */
+    struct publication *publication; /* and what it changes */
+    bool *must_purge;                /* set if earlier facts may be of private text */
+    struct shard_run *shard;         /* NULL unless the run makes one */
 };
 
 /* Fills `unit_table` for writer_publish. The caller releases it, even after a failure. A unit that
- * fails is reported and recorded, and fails no run. */
+ * fails is reported and recorded, and fails no run.
+ *
+ * If the index has no generation yet, `publication` is published before any unit is parsed, and is
+ * left with no files to change. */
 bool compile_units(const struct compile_plan *plan, struct unit_table *unit_table, GError **error);
 
 #endif

@@ -164,6 +164,12 @@ static bool survey(struct run *run, struct unit_table *unit_table, GError **erro
     return (run->request->force || guard(run, error)) && compile_units(&plan, unit_table, error);
 }
 
+static void note_time(struct run *run)
+{
+    run->publication.report.finished = g_get_real_time() / G_USEC_PER_SEC;
+    run->publication.report.duration_ms = (g_get_monotonic_time() - run->started) / 1000;
+}
+
 static bool publish(struct run *run, GError **error)
 {
     struct publication *publication = &run->publication;
@@ -177,9 +183,9 @@ static bool publish(struct run *run, GError **error)
     publication->warnings = run->scope ? earlier : warnings;
     publication->readers = run->readers;
     publication->is_whole = !run->scope;
+    note_time(run); /* a first run publishes before its units too */
     bool ok = earlier && (run->scope || survey(run, &unit_table, error));
-    publication->report.finished = g_get_real_time() / G_USEC_PER_SEC;
-    publication->report.duration_ms = (g_get_monotonic_time() - run->started) / 1000;
+    note_time(run);
     ok = ok && writer_publish(run->store, publication, error);
     run->must_purge |= ok && has_dropped_secret(run);
     if (ok && run->shard)
