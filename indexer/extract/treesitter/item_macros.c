@@ -16,7 +16,7 @@ DEFINE_VECTOR(invocation_vector, struct invocation)
 
 static char byte_at(struct slice text, size_t at)
 {
-    return at < text.length ? text.data[at] : '\0';
+    return (char)(at < text.length ? text.data[at] : '\0');
 }
 
 static size_t word_end(struct slice text, size_t at)

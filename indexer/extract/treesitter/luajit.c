@@ -22,7 +22,7 @@ struct respelling {
 
 static char byte_at(struct slice text, size_t at)
 {
-    return at < text.length ? text.data[at] : '\0';
+    return (char)(at < text.length ? text.data[at] : '\0');
 }
 
 static bool has_at(struct slice text, size_t at, const char *prefix)
