@@ -109,6 +109,8 @@ def damage(sextant: Path, root: Path, language: str, names: list[Name], shown: i
             expected.update(
                 name for name in by_path[path] if name.role == "def" and name.scope != victim.scope
             )
+        if not expected:
+            return "no function to break"
         lost = expected - set(index(sextant, Path(tree), language)[1])
     files = Counter(name.path for name in lost)
     for path, count in files.most_common(shown):
