@@ -135,7 +135,6 @@ static struct clang_entity *entity_new(struct unit *unit, CXCursor cursor)
     if (kind == KIND_UNKNOWN)
         return NULL;
     struct clang_entity *entity = g_new0(struct clang_entity, 1);
-    g_ptr_array_add(unit->blocks, entity);
     entity->cursor = cursor;
     entity->stored.kind = kind;
     entity->stored.name = slice_of(name_of(unit, cursor));

@@ -49,7 +49,6 @@ static bool write_report(CXTranslationUnit parsed, const char *root, char **flag
     unit_report(&unit, &report);
     bool ok = fwrite(report.items, 1, report.count, stdout) == report.count && fflush(stdout) == 0;
     vector_release(&report);
-    unit_release(&unit);
     return ok;
 }
 

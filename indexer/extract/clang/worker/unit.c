@@ -8,14 +8,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-static void file_free(void *data)
-{
-    struct unit_file *file = data;
-    g_free(file->path);
-    vector_release(&file->facts);
-    g_free(file);
-}
-
 static guint hash_cursor(const void *cursor)
 {
     return clang_hashCursor(*(const CXCursor *)cursor);
@@ -32,22 +24,11 @@ void unit_init(struct unit *unit, CXTranslationUnit parsed, const char *root, ch
         .parsed = parsed,
         .root = root,
         .flags = flags,
-        .files = g_hash_table_new_full(NULL, NULL, NULL, file_free),
-        .entities = g_hash_table_new_full(hash_cursor, cursors_equal, g_free, NULL),
-        .blocks = g_ptr_array_new_with_free_func(g_free),
+        .files = g_hash_table_new(NULL, NULL),
+        .entities = g_hash_table_new(hash_cursor, cursors_equal),
         .strings = g_string_chunk_new(1 << 16),
         .absent = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
-}
-
-void unit_release(struct unit *unit)
-{
-    g_hash_table_unref(unit->files);
-    g_hash_table_unref(unit->entities);
-    g_hash_table_unref(unit->absent);
-    g_ptr_array_unref(unit->blocks);
-    g_string_chunk_free(unit->strings);
-    vector_release(&unit->details);
 }
 
 const char *unit_keep(struct unit *unit, CXString string)

@@ -32,7 +32,6 @@ struct unit {
     const char *root;
     GHashTable *files;    /* CXFile to struct unit_file */
     GHashTable *entities; /* CXCursor to struct clang_entity; several may lead to one */
-    GPtrArray *blocks;    /* owns the entities */
     GStringChunk *strings;
     byte_vector details;
     GHashTable *absent; /* the paths where a header was looked for in vain */
@@ -45,9 +44,8 @@ struct file_position {
     uint32_t offset;
 };
 
-/* Borrows its arguments. */
+/* Borrows its arguments. Like the syntax tree, a unit is never freed: the process ends with it. */
 void unit_init(struct unit *unit, CXTranslationUnit parsed, const char *root, char **flags);
-void unit_release(struct unit *unit);
 
 struct unit_file *unit_file_of(struct unit *unit, CXFile handle);
 struct file_position unit_place(struct unit *unit, CXSourceLocation location);
