@@ -1,12 +1,12 @@
 #include "store/records/block.h"
 
+#include "store/records/posting_writer.h"
+
 /* Two fit a page of the database. */
 enum { BLOCK_BYTES = 4040, ENTRY_OVERHEAD = 4 };
 
 /* The first term shares nothing with one before, so a block with no base starts with 0. */
 enum { BASE_MARK = 1 };
-
-enum { GAP_WIDTH_MAX = 55, POSTING_BYTES_MAX = 16 };
 
 static size_t shared_prefix(struct slice a, struct slice b)
 {
@@ -45,48 +45,19 @@ static uint8_t *write_flagged(uint8_t *out, const struct posting *postings, size
 {
     int64_t content = 0;
     for (size_t i = 0; i < count; i++) {
-        out = varint_write(out, (uint64_t)(postings[i].content - content));
-        *out++ = flags_to_byte(postings[i].flags);
+        out = word_posting_write(out, postings[i].content - content,
+                                 flags_to_byte(postings[i].flags));
         content = postings[i].content;
     }
     return out;
 }
 
-/* Bits, lowest first. */
-struct bit_writer {
-    uint8_t *out;
-    uint64_t pending;
-    unsigned count; /* under 8 between calls */
-};
-
-/* At most 56. It stores a whole word, so there must be room for one. */
-static inline void put_bits(struct bit_writer *writer, uint64_t bits, unsigned count)
-{
-    writer->pending |= bits << writer->count;
-    writer->count += count;
-    uint64_t word = GUINT64_TO_LE(writer->pending);
-    memcpy(writer->out, &word, sizeof word);
-    writer->out += writer->count / 8;
-    writer->pending >>= writer->count & ~7U;
-    writer->count %= 8;
-}
-
-/* Gaps in Elias's gamma code: a zero for each bit of the gap after its highest, a one, and those
- * bits. A gap of 1, the commonest, takes one bit. */
 static uint8_t *write_gaps(uint8_t *out, const struct posting *postings, size_t count)
 {
-    struct bit_writer writer = {0};
-    writer.out = out;
-    int64_t content = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t gap = (uint64_t)(postings[i].content - content);
-        unsigned width = MIN(63U - (unsigned)__builtin_clzll(gap | 1), GAP_WIDTH_MAX);
-        uint64_t highest = (uint64_t)1 << width;
-        put_bits(&writer, highest, width + 1);
-        put_bits(&writer, gap & (highest - 1), width);
-        content = postings[i].content;
-    }
-    return writer.out + (writer.count > 0);
+    struct gap_writer writer = gap_writer_at(out);
+    for (size_t i = 0; i < count; i++)
+        gap_writer_add(&writer, postings[i].content);
+    return gap_writer_end(&writer);
 }
 
 void block_writer_add(struct block_writer *writer, struct slice term,
@@ -96,10 +67,14 @@ void block_writer_add(struct block_writer *writer, struct slice term,
     uint8_t *end = term_is_trigram(term) ? write_gaps(writer->postings.items, postings, count)
                                          : write_flagged(writer->postings.items, postings, count);
     writer->postings.count = (size_t)(end - writer->postings.items);
+    block_writer_add_packed(writer, term, slice_of_bytes(&writer->postings));
+}
 
+void block_writer_add_packed(struct block_writer *writer, struct slice term, struct slice postings)
+{
     struct slice last = slice_of_bytes(&writer->last_term);
     size_t shared = shared_prefix(term, last);
-    size_t size = ENTRY_OVERHEAD + term.length - shared + writer->postings.count;
+    size_t size = ENTRY_OVERHEAD + term.length - shared + postings.length;
     if (writer->block.count + size > BLOCK_BYTES && term_compare_folded(term, last) != 0) {
         flush(writer);
         shared = 0;
@@ -112,7 +87,7 @@ void block_writer_add(struct block_writer *writer, struct slice term,
     struct slice rest = {term.data + shared, term.length - shared};
     put_varint(&writer->block, shared);
     put_slice(&writer->block, rest);
-    put_slice(&writer->block, slice_of_bytes(&writer->postings));
+    put_slice(&writer->block, postings);
     writer->last_term.count = shared;
     put_bytes(&writer->last_term, rest.data, rest.length);
 }

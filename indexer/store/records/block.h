@@ -59,6 +59,9 @@ struct block_writer {
 void block_writer_add(struct block_writer *writer, struct slice term,
                       const struct posting *postings, size_t count);
 
+/* The same, for postings that posting_writer.h has packed. */
+void block_writer_add_packed(struct block_writer *writer, struct slice term, struct slice postings);
+
 /* Hands over the last block, and frees what the writer holds. */
 void block_writer_finish(struct block_writer *writer);
 

@@ -61,7 +61,7 @@ static struct slice entry_text(const struct segment_builder *builder, uint32_t i
 struct segment_builder *segment_builder_new(bool uses_huge_pages)
 {
     struct segment_builder *builder = g_new0(struct segment_builder, 1);
-    builder->uses_huge_pages = builder->trigrams.uses_huge_pages = uses_huge_pages;
+    builder->uses_huge_pages = uses_huge_pages;
     return builder;
 }
 
@@ -152,7 +152,7 @@ uint32_t segment_builder_add(struct segment_builder *builder, int64_t content,
         *vector_push(&builder->logged_entries) = entry;
         *vector_push(&builder->logged_flags) = flags_to_byte(word->flags);
     }
-    trigram_builder_add(&builder->trigrams, (uint32_t)builder->contents.count, analysis->text);
+    trigram_builder_add(&builder->trigrams, analysis->text);
     *vector_push(&builder->contents) = content;
     *vector_push(&builder->log_ends) = (uint32_t)builder->logged_entries.count;
     return (uint32_t)(builder->logged_entries.count - logged);

@@ -4,7 +4,7 @@
 
 #include "store/records/block.h"
 
-enum { TRIGRAM_COUNT = 1 << 21, TRIGRAM_TERM_BYTES = 4 };
+enum { TRIGRAM_CODES = 1 << 7, TRIGRAM_COUNT = 1 << 21, TRIGRAM_TERM_BYTES = 4 };
 
 /* A byte in seven bits. Folding case frees the capitals, which stand for the bytes past ASCII. */
 static inline uint8_t trigram_code(uint8_t byte)
