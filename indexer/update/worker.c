@@ -132,7 +132,7 @@ void worker_run(struct worker_pool *pool, unsigned index)
                             .analyser = analyser_new(grammar_specs),
                             .objects = object_reader_new(),
                             .zstd = ZSTD_createCCtx(),
-                            .builder = segment_builder_new(pool->uses_huge_pages)};
+                            .builder = segment_builder_new()};
     size_t budget = (size_t)pool->plan->memory / pool->size;
     int64_t size = -1;
     for (struct job *job; (job = worker_pool_next_job(pool, index, size));) {

@@ -1,7 +1,4 @@
-/* Gathers the terms of many contents in memory, and packs them as a segment. For one thread.
- *
- * Adding a word to a content costs one probe and five bytes of a log; the log is sorted into
- * postings only once, when the segment is packed. */
+/* Gathers the terms of many contents in memory, and packs them as a segment. For one thread. */
 #ifndef SEXTANT_STORE_RECORDS_SEGMENT_BUILDER_H
 #define SEXTANT_STORE_RECORDS_SEGMENT_BUILDER_H
 
@@ -10,8 +7,7 @@
 
 struct segment_builder;
 
-/* Huge pages are quicker, but cost some megabytes. */
-struct segment_builder *segment_builder_new(bool uses_huge_pages);
+struct segment_builder *segment_builder_new(void);
 void segment_builder_free(struct segment_builder *builder); /* accepts NULL */
 
 /* Adds the trigrams and the flagged words, and counts the words. Contents must come in rising
