@@ -47,6 +47,9 @@
            (object (shorthand_property_identifier) @export)
            (object (pair key: (property_identifier) @alias value: (identifier) @export))])
  (#eq? @_exports "module.exports"))
+((assignment_expression left: (member_expression property: (_) @export.value) @_exports
+   right: [(arrow_function) (function_expression !name) (class !name)])
+ (#eq? @_exports "module.exports"))
 ((assignment_expression left: (member_expression object: (_) @_exports property: (_) @alias)
    right: (identifier) @export)
  (#any-of? @_exports "exports" "module.exports"))

@@ -22,4 +22,16 @@ static inline void name_append_token(GString *name, struct slice token)
     append_slice(name, token);
 }
 
+/* Past the first word of a plain symbol and its underscore; NULL if nothing could be behind one. */
+static inline const char *label_behind_prefix(const char *symbol)
+{
+    if (g_str_has_prefix(symbol, "_Z") || g_str_has_prefix(symbol, "_R"))
+        return NULL;
+    const char *at = symbol + (*symbol == '_'); /* Mach-O's */
+    const char *word = at;
+    while (g_ascii_isalnum(*at))
+        at++;
+    return at > word && at[0] == '_' && at[1] ? at + 1 : NULL;
+}
+
 #endif

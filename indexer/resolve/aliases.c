@@ -50,12 +50,12 @@ static void follow_default(struct selector *selector, struct resolver *resolver,
         if (import_rule_of(importers->items[i].language)->family != file_rule(file)->family)
             continue;
         struct code_file *importer = resolver_file(resolver, &importers->items[i]);
-        for (enum module_clause_kind kind = CLAUSE_IMPORT; kind <= CLAUSE_EXPORT; kind++)
+        for (enum module_clause_kind kind = CLAUSE_IMPORT; kind <= CLAUSE_EXPORT_MODULE; kind++)
             for (struct file_clause *clause = clauses_of_kind(resolver, importer, kind); clause;
                  clause = clause->next_of_kind)
                 if (clause->from && clause->bound.text &&
                     (kind == CLAUSE_IMPORT_MODULE || kind == CLAUSE_IMPORT_DEFAULT ||
-                     g_strcmp0(clause->last.text, "default") == 0))
+                     kind == CLAUSE_EXPORT_MODULE || g_strcmp0(clause->last.text, "default") == 0))
                     follow_clause(selector, resolver, clause, depth);
     }
 }

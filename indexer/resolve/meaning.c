@@ -53,6 +53,11 @@ static struct meaning meaning_in_language(struct resolver *resolver, const char 
         return meaning_in_device_tree(resolver, name, hit);
     if (!language_is_c_family(file->language))
         return meaning_in_modules(resolver, name, hit);
+    struct meaning generated = language_embeds_c(file->language)
+                                   ? meaning_in_generator(resolver, name, hit)
+                                   : (struct meaning){0};
+    if (generated.found.count)
+        return generated;
     struct tokens *tokens = tokens_at(resolver, file, hit->offset);
     if (tokens->is_directive && !source_macro_at(file->source, hit->offset).name.data)
         return lookup_unqualified(resolver, &use);

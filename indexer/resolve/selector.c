@@ -260,16 +260,18 @@ static bool select_place(struct selector *selector, struct snapshot *snapshot, s
 }
 
 /* Sources may spell a mangled name out, as allocators' interceptors do, and a label or a shell
- * function may have a dot in its name: then that one is meant. So is a path, which has no owner. */
+ * function may have a dot in its name, and CMake's target a `::`: then that one is meant. So is a
+ * path, which has no owner. */
 static bool read_name(struct selector *selector, struct snapshot *snapshot, const char *text,
                       GError **error)
 {
     bool is_literal = strchr(text, '/') && !strstr(text, "operator");
-    if (!is_literal && (is_linker_symbol(text) || strchr(text, '.'))) {
+    if (!is_literal && (is_linker_symbol(text) || strchr(text, '.') || strstr(text, "::"))) {
         g_autoptr(file_vector) files = snapshot_files_with_word(snapshot, text, WORD_NAME, error);
         if (!files)
             return false;
-        is_literal = files->count > 0;
+        VECTOR_FOREACH (const struct indexed_file, file, files)
+            is_literal |= !strstr(text, "::") || file->language == LANGUAGE_CMAKE;
     }
     if (is_literal) {
         selector->name = (struct typed_name){.name = g_strdup(text), .qualifier = g_strdup("")};
@@ -302,10 +304,22 @@ static bool fits_symbol(const struct selector *selector, struct resolver *resolv
 static struct declarations known_by_other_names(struct resolver *resolver, const char *name,
                                                 bool wants_references)
 {
-    if (wants_references)
-        return jni_functions_named(resolver, name);
-    return g_str_has_suffix(name, OPTION_MODULE_SUFFIX) ? option_entries(resolver, name)
-                                                        : jni_methods_named(resolver, name);
+    struct declarations list = wants_references ? jni_functions_named(resolver, name)
+                               : g_str_has_suffix(name, OPTION_MODULE_SUFFIX)
+                                   ? option_entries(resolver, name)
+                                   : jni_methods_named(resolver, name);
+    list = declarations_unite(resolver, list, labels_known_as(resolver, name, wants_references));
+    return declarations_unite(resolver, list, cmake_commands_named(resolver, name));
+}
+
+/* Not an option, a target or a compatible string, which only the files of a build define. */
+static bool may_be_made(struct resolver *resolver, const char *name)
+{
+    const file_vector *defining = files_with(resolver, name, WORD_NON_MEMBER_DEF);
+    bool is_of_code = defining->count == 0;
+    VECTOR_FOREACH (const struct indexed_file, file, defining)
+        is_of_code |= !language_is_build(file->language);
+    return is_of_code && *name != '"';
 }
 
 static bool select_name(struct selector *selector, struct snapshot *snapshot,
@@ -337,8 +351,9 @@ static bool select_name(struct selector *selector, struct snapshot *snapshot,
         add_symbols(selector, resolver, list, true);
     } else {
         struct declarations made =
-            request->wants_made ? made_declarations(resolver, name, resolver->empty, NULL, 0, true)
-                                : (struct declarations){0};
+            request->wants_made && may_be_made(resolver, name)
+                ? made_declarations(resolver, name, resolver->empty, NULL, 0, true)
+                : (struct declarations){0};
         FOREACH_DECLARATION (each, made)
             add_definition(selector, resolver, each);
         if (request->wants_other_names)

@@ -35,7 +35,9 @@ file_vector *selector_files(const struct selector *selector, struct snapshot *sn
             file_vector_free(files);
             return NULL;
         }
-        vector_append(files, more->items, more->count);
+        VECTOR_FOREACH (const struct indexed_file, file, more)
+            if (selector->languages & language_family(file->language))
+                *vector_push(files) = *file;
     }
     if (selector->own_file.path)
         *vector_push(files) = selector->own_file;

@@ -75,6 +75,83 @@ func sum() {}
         self.assert_marks_hold()
 
 
+PORT = """|.type TAB, /*table*/Table
+|.type NODE, struct /*node*/node
+|.define LAST, TAB:rdi
+|.macro /*=saveP*/save; push rbx; .endmacro
+static void build(void) {
+  |->/*=enterP*/vm_enter:
+  |  /*saveP*/save
+  |  mov rax, TAB:rbx->/*size*/size; add rax, LAST->/*size*/size
+  |  mov rax, NODE:rbx[1]->/*weight*/size
+  |  mov rcx, /*limit*/LIMIT
+  |  call extern /*grow*/lj_tab_grow
+  |  jmp ->/*leaveP*/vm_leave
+  |->/*=leaveP*/vm_leave:
+  |  jmp ->/*enterP*/vm_enter
+  |->exit:
+}
+"""
+
+
+class DynAsm(Marked):
+    FILES = {
+        "table.h": "#define /*=limit*/LIMIT 4\ntypedef struct { int /*=size*/size; } /*=table*/Table;\n"
+        "struct /*=node*/node { int /*=weight*/size; };\n",
+        "table.c": "void /*=grow*/lj_tab_grow(void) {}\n",
+        "x64.dasc": PORT.replace("P*/", "_x64*/"),
+        "arm.dasc": PORT.replace("P*/", "_arm*/"),
+        "vm.h": "void lj_vm_enter(void);\nvoid do_exit(void);\n",
+        "api.c": '#include "vm.h"\nvoid run(void) { lj_vm_enter(); do_exit(); }\n',
+    }
+
+    def test_marks(self):
+        self.assert_marks_hold()
+
+    def test_a_function_of_c_leads_to_its_label_in_each_port(self):
+        for name in ["lj_vm_enter"], ["--at", "api.c:2:18"]:
+            self.assertEqual(self.fields("path", "def", *name), ["arm.dasc", "x64.dasc"])
+
+    def test_a_label_has_the_callers_of_its_symbol(self):
+        for name in ["vm_enter"], ["--at", "x64.dasc:6:6"]:
+            self.assertIn("api.c", self.fields("path", "callers", *name))
+
+    def test_one_word_behind_a_prefix_is_chance(self):
+        self.assert_finds_nothing("def", "do_exit")
+
+
+class Grammars(Marked):
+    FILES = {
+        "calc.y": """%{ struct item { int value; }; %}
+%union { int /*=value*/value; }
+%token /*=number*/NUMBER
+%type </*value*/value> /*sum*/sum
+%%
+input: /*sum*/sum ;
+/*=sum*/sum: /*number*/NUMBER | /*sum*/sum '+' /*number*/NUMBER ;
+""",
+        "other.y": "%token NUMBER\n%%\nsum: NUMBER ;\n",
+        "calc.l": "%x /*=state*/QUOTED\n/*=digit*/DIGIT [0-9]\n%%\n</*state*/QUOTED>{/*digit*/DIGIT}+ ;\n",
+    }
+
+    def test_marks(self):
+        self.assert_marks_hold()
+
+
+class CMakeNames(Marked):
+    FILES = {
+        "CMakeLists.txt": "macro(ADD_TOOL name)\nendmacro()\nAdd_Tool(a)\nadd_library(Demo::core ALIAS core)\n",
+        "tool.c": "void add_tool(void) {}\n",
+    }
+
+    def test_a_command_is_found_in_any_case(self):
+        self.assertEqual(self.fields("path", "def", "ADD_TOOL"), ["CMakeLists.txt"])
+        self.assertEqual(self.fields("line", "refs", "Add_Tool"), [1, 3])
+
+    def test_a_target_may_have_colons(self):
+        self.assertEqual(self.fields("line", "def", "Demo::core"), [4])
+
+
 class Builds(Marked):
     FILES = {
         "net/Kconfig": "config /*=pump*/PUMP\n\ttristate\nconfig VALVE\n\tdepends on /*pump*/PUMP\nconfig SIZE\n\tint\n",

@@ -132,6 +132,31 @@ const first = require("./one"), many = require("./many");
         self.assert_finds_nothing("def", "--at", "app/main.ts:9:1")
 
 
+class Exports(Marked):
+    FILES = {
+        "keys.ts": "export function /*=keys*/ownKeys() {}\nfunction hidden() {}\n",
+        "traps.ts": "const traps = { ownKeys() {} };\nexport const size = 1;\n",
+        "all.ts": 'export * from "./keys";\nexport * from "./traps";\n',
+        "use.ts": 'import { /*keys*/ownKeys } from "./all";\n',
+        "one.js": "module.exports = function /*=one*/one() {};\n",
+        "fill.js": "module./*=fill*/exports = (text) => text;\n",
+        "both.js": 'const fill = require("./fill");\nexports.only = require("./one");\nexports.fill = fill;\n',
+        "main.js": 'const { only, fill } = require("./both");\n/*one*/only();\n/*fill*/fill();\n',
+        "m.lua": "local M = {}\nlocal function g() end\nreturn M\n",
+        "u.lua": 'require("m").g()\n',
+        "a.py": "def _hidden(): pass\n",
+        "b.py": "from a import *\n_hidden()\n",
+        "private.ts": 'import { hidden } from "./keys";\n',
+    }
+
+    def test_marks(self):
+        self.assert_marks_hold()
+
+    def test_what_is_private_is_never_resolved_to(self):
+        for place in "u.lua:1:14", "b.py:2:1", "private.ts:1:10":
+            self.assert_finds_nothing("def", "--resolved", "--at", place)
+
+
 class Java(Marked):
     FILES = {
         "core/src/net/Socket.java": """package net;

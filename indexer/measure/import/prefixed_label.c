@@ -1,16 +1,5 @@
 #include "measure/import/prefixed_label.h"
 
-const char *label_behind_prefix(const char *symbol)
-{
-    if (g_str_has_prefix(symbol, "_Z") || g_str_has_prefix(symbol, "_R"))
-        return NULL;
-    const char *at = symbol + (*symbol == '_'); /* Mach-O's */
-    const char *word = at;
-    while (g_ascii_isalnum(*at))
-        at++;
-    return at > word && at[0] == '_' && at[1] ? at + 1 : NULL;
-}
-
 bool language_has_labels(enum language language)
 {
     return language == LANGUAGE_ASSEMBLY || language_is_dynasm(language);

@@ -3,10 +3,8 @@
 #ifndef SEXTANT_MEASURE_IMPORT_PREFIXED_LABEL_H
 #define SEXTANT_MEASURE_IMPORT_PREFIXED_LABEL_H
 
+#include "facts/name.h"
 #include "snapshot/source.h"
-
-/* Past the first word of a plain symbol and its underscore; NULL if nothing could be behind one. */
-const char *label_behind_prefix(const char *symbol);
 
 bool language_has_labels(enum language language);
 

@@ -40,6 +40,24 @@ struct meaning meaning_in_device_tree(struct resolver *resolver, const char *nam
 /* The set of the families that may use it by the rules above. */
 uint64_t build_languages_of(const struct declaration *declaration);
 
+/* The functions and macros of CMake that `name` calls in another letter case. */
+struct declarations cmake_commands_named(struct resolver *resolver, const char *name);
+
+/* ---- generators.c */
+
+/* Of a rule, token, label or the like, in the file that the question is about. Finds nothing for a
+ * name of C. */
+struct meaning meaning_in_generator(struct resolver *resolver, const char *name,
+                                    const struct hit *hit);
+
+/* From `lj_vm_call` to DynASM's `->vm_call:`, and back to what C declares with such a prefix. */
+struct declarations labels_behind_prefix(struct resolver *resolver, const char *symbol);
+struct declarations declared_with_prefix(struct resolver *resolver, struct declaration *label);
+
+/* For references, the labels of a name; else the declarations of a name that only labels define. */
+struct declarations labels_known_as(struct resolver *resolver, const char *name,
+                                    bool wants_references);
+
 /* ---- jni.c */
 
 /* The functions that implement a native method, and the methods that a function implements. */

@@ -46,6 +46,18 @@ struct meaning meaning_in_device_tree(struct resolver *resolver, const char *nam
                             .receiver = NULL};
 }
 
+struct declarations cmake_commands_named(struct resolver *resolver, const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    if (strcmp(lower, name) == 0)
+        return (struct declarations){0};
+    struct declarations list = declarations_in_languages(
+        resolver, resolver_intern(resolver, slice_of(lower)), BIT(LANGUAGE_CMAKE));
+    KEEP_DECLARATIONS(resolver, each, list,
+                      each->kind == KIND_FUNCTION || each->kind == KIND_MACRO);
+    return list;
+}
+
 uint64_t build_languages_of(const struct declaration *declaration)
 {
     uint64_t of_options = BIT(LANGUAGE_C) | BIT(LANGUAGE_KCONFIG) | BIT(LANGUAGE_DEFCONFIG) |

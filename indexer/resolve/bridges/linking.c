@@ -71,7 +71,9 @@ static struct declarations defined_elsewhere(struct resolver *resolver,
         found = declarations_unite(
             resolver, found,
             c_symbols_named(resolver, declaration->name, declaration->file, false));
-    return found.count ? found : underscored_labels(resolver, declaration->name);
+    if (!found.count)
+        found = underscored_labels(resolver, declaration->name);
+    return found.count ? found : labels_behind_prefix(resolver, declaration->name);
 }
 
 struct declarations linked_definitions(struct resolver *resolver, struct declaration *declaration)
@@ -99,6 +101,8 @@ struct declarations linked_declarations(struct resolver *resolver, struct declar
         *definition->name == '_')
         found = plain_symbols(resolver, resolver_intern(resolver, slice_of(definition->name + 1)),
                               DECLARATIONS, true);
+    else
+        found = declared_with_prefix(resolver, definition);
     KEEP_DECLARATIONS(resolver, each, found,
                       declarations_have(linked_definitions(resolver, each), definition));
     return is_native(definition) && definition->kind == KIND_FUNCTION

@@ -202,6 +202,19 @@ struct declarations declarations_named(struct resolver *resolver, const char *na
     return *known = declarations_of_array(resolver, found);
 }
 
+struct declarations declarations_in_languages(struct resolver *resolver, const char *name,
+                                              uint64_t languages)
+{
+    struct declarations list = {0};
+    VECTOR_FOREACH (const struct indexed_file, file,
+                    files_with(resolver, name, WORD_NON_MEMBER_DEF))
+        if (languages & BIT(file->language))
+            list = declarations_unite(
+                resolver, list,
+                file_name(resolver, resolver_file(resolver, file), name)->declarations);
+    return list;
+}
+
 struct declarations declarations_in_folder(struct resolver *resolver, const char *name,
                                            const char *folder)
 {

@@ -54,7 +54,9 @@ struct meaning lookup_selected(struct tokens *tokens, int at, const struct type 
 static struct meaning resolve_member(struct tokens *tokens, int at, int selector)
 {
     const struct type *record =
-        kind_at(tokens, selector) == TOKEN_DOT ? designated_record(tokens, selector) : NULL;
+        kind_at(tokens, selector) == TOKEN_DOT       ? designated_record(tokens, selector)
+        : language_is_dynasm(tokens->file->language) ? dynasm_receiver(tokens, selector)
+                                                     : NULL;
     if (!record) {
         record = type_ending_at(tokens, selector - 1);
         record = kind_at(tokens, selector) == TOKEN_ARROW

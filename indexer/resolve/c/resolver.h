@@ -285,6 +285,10 @@ enum name_search {
 struct declarations declarations_named(struct resolver *resolver, const char *name,
                                        enum name_search search, const char *word);
 
+/* Those of the files in a set of languages that define it. Reads no other files. */
+struct declarations declarations_in_languages(struct resolver *resolver, const char *name,
+                                              uint64_t languages);
+
 /* The definitions and declarations in the files right in `folder`, which is interned. */
 struct declarations declarations_in_folder(struct resolver *resolver, const char *name,
                                            const char *folder);
@@ -516,6 +520,11 @@ const struct type *type_of_braces(struct tokens *tokens, int open);
 
 /* The member of `record` that the element at `at` initialises, counted by its commas; or NULL. */
 struct declaration *member_by_position(struct tokens *tokens, int at, const struct type *record);
+
+/* ---- dynasm_types.c: receivers in DynASM */
+
+/* The record that the arrow at `arrow` selects from, if a `.type` names it; else NULL. */
+const struct type *dynasm_receiver(struct tokens *tokens, int arrow);
 
 /* ---- flows.c: where a value goes */
 

@@ -397,6 +397,10 @@ struct meaning choose_visible(struct resolver *resolver, const struct name_use *
     if (seen.count)
         return settle(resolver, seen, CERTAIN, seen);
 
+    /* What DynASM makes is included in another file, whose headers it relies on. */
+    if (language_is_dynasm(use->file->language) && count_files(shared) == 1)
+        return settle(resolver, shared, CERTAIN, shared);
+
     /* An opaque struct is named everywhere, and defined in one source file. */
     KEEP_DECLARATIONS(resolver, each, private,
                       !use->needs_body && each->role == ROLE_DEF && (BIT(each->kind) & TAG_KINDS) &&

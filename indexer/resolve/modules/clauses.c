@@ -201,6 +201,14 @@ bool declaration_is_foreign(struct resolver *resolver, const struct declaration 
     return clause && clause->kind == CLAUSE_FOREIGN;
 }
 
+bool is_declared_local(struct resolver *resolver, const struct declaration *declaration)
+{
+    struct code_file *file = declaration->file;
+    struct line line = source_line_at(file_source(resolver, file), declaration->offset);
+    return file_rule(file)->style == IMPORT_BY_DOTS &&
+           slice_starts_with(text_after(resolver, file, line.offset), slice_of("local "));
+}
+
 /* The end of the code before `offset`, past blanks and comments. */
 static uint32_t code_end_before(struct source *source, uint32_t offset)
 {

@@ -75,6 +75,20 @@ static struct referent member_in_tree(struct resolver *resolver, struct referent
                                       : member_of(resolver, owner, name, from);
 }
 
+static bool has_name(struct resolver *resolver, struct code_file *file, const char *name)
+{
+    return file_name(resolver, file, resolver_intern(resolver, slice_of(name)))->count > 0;
+}
+
+/* Python's wildcard leaves out a name with a leading underscore, unless `__all__` may list it. */
+static bool is_hidden_from_wildcard(struct resolver *resolver, struct referent owner,
+                                    const char *name)
+{
+    return *name == '_' && owner.module && owner.module->file &&
+           owner.module->rule->style == IMPORT_BY_DOTS &&
+           !has_name(resolver, owner.module->file, "__all__");
+}
+
 struct referent brought_into(struct resolver *resolver, struct code_file *file, struct scope *scope,
                              const char *name, enum module_clause_kind wildcard)
 {
@@ -84,7 +98,10 @@ struct referent brought_into(struct resolver *resolver, struct code_file *file, 
         if (clause->scope != scope || clause->is_being_followed)
             continue;
         clause->is_being_followed = true;
-        struct referent one = member_in_tree(resolver, clause_module(resolver, clause), name, file);
+        struct referent owner = clause_module(resolver, clause);
+        struct referent one = is_hidden_from_wildcard(resolver, owner, name)
+                                  ? (struct referent){0}
+                                  : member_in_tree(resolver, owner, name, file);
         clause->is_being_followed = false;
         /* Java takes any name for a package. Of Python's wildcards, the last holds. */
         if (one.found.count || (one.is_known && !all.is_known && !*file_package(resolver, file) &&
@@ -93,6 +110,14 @@ struct referent brought_into(struct resolver *resolver, struct code_file *file, 
                                                            : referents_unite(resolver, all, one);
     }
     return all;
+}
+
+/* An ECMAScript module does, unlike one of CommonJS, a namespace or a file of declarations. */
+static bool lists_all_exports(struct resolver *resolver, const struct module *module)
+{
+    return module->rule->style == IMPORT_BY_PATH && !module->scope &&
+           !strstr(module->file->indexed.path, ".d.") &&
+           !has_name(resolver, module->file, "exports");
 }
 
 static struct referent member_of_file(struct resolver *resolver, const struct module *module,
@@ -109,10 +134,11 @@ static struct referent member_of_file(struct resolver *resolver, const struct mo
     for (struct file_clause *value = clauses_of_kind(resolver, file, CLAUSE_EXPORT_VALUE);
          value && !member.is_known && !module->scope; value = value->next_of_kind)
         member = member_in_tree(resolver, clause_referent(resolver, value), name, file);
-    if (member.is_known || !states_exports)
+    if (member.is_known || !states_exports || lists_all_exports(resolver, module))
         return member;
     /* `exports.f = function ...`, a field of what the file returns, or a file of declarations. */
     struct declarations own = declared_in(resolver, file, module->scope, name);
+    KEEP_DECLARATIONS(resolver, each, own, !is_declared_local(resolver, each));
     return own.count ? referent_of(resolver, own)
                      : follow_clauses(resolver, file, module->scope, name, clause_is_import);
 }

@@ -96,6 +96,9 @@ const char *file_package(struct resolver *resolver, struct code_file *file);
 
 bool declaration_is_foreign(struct resolver *resolver, const struct declaration *declaration);
 
+/* Whether Lua's `local` keeps it to its file. */
+bool is_declared_local(struct resolver *resolver, const struct declaration *declaration);
+
 /* Whether a selector such as a dot stands before `offset`. `*owner` gets the word before that,
  * which has no text after a call or the like. */
 bool is_selected(struct resolver *resolver, struct code_file *file, uint32_t offset,

@@ -80,9 +80,7 @@ static bool is_global(struct resolver *resolver, struct declaration *declaration
         return strstr(file->indexed.path, ".d.") ||
                (!clauses_of_kind(resolver, file, CLAUSE_FROM) &&
                 !clauses_of_kind(resolver, file, CLAUSE_EXPORT));
-    struct line line = source_line_at(file_source(resolver, file), declaration->offset);
-    return file_rule(file)->style != IMPORT_BY_DOTS ||
-           !slice_starts_with(text_after(resolver, file, line.offset), slice_of("local "));
+    return !is_declared_local(resolver, declaration);
 }
 
 static struct meaning by_spelling(struct resolver *resolver, const char *name,
