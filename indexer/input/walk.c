@@ -23,10 +23,11 @@ struct walker {
     GString *path; /* of the entry in hand, relative to the root */
     struct excludes *excludes;
     GHashTable *selection;
-    GHashTable *git_ignored;    /* paths */
-    GHashTable *asked_folders;  /* those about which git has been asked */
-    GHashTable *linked_folders; /* real paths outside the root that have been walked */
-    const char *index_path;     /* relative to the root, or NULL */
+    GHashTable *git_ignored;      /* paths */
+    GHashTable *asked_folders;    /* those about which git has been asked */
+    GHashTable *linked_folders;   /* real paths outside the root that have been walked */
+    GHashTable *admitted_folders; /* of those above listed files */
+    const char *index_path;       /* relative to the root, or NULL */
     unsigned depth;
     GError *error; /* which ends the walk */
 };
@@ -94,10 +95,13 @@ static bool admit_folders(struct walker *walker)
     g_autofree char *path = g_strdup(walker->path->str);
     for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
         g_string_append_len(g_string_truncate(walker->path, 0), path, slash - path);
+        if (g_hash_table_contains(walker->admitted_folders, walker->path->str))
+            continue;
         g_autofree char *folder = absolute_path(walker);
         struct stat status;
         if (lstat(folder, &status) == 0 && !admit_plain(walker, &status))
             return false;
+        g_hash_table_add(walker->admitted_folders, g_strdup(walker->path->str));
         observe_folder(walker);
     }
     g_string_assign(walker->path, path);
@@ -323,19 +327,6 @@ static void walk_folder(struct walker *walker, int folder)
         close(folder);
 }
 
-/* Whether no folder on the way to the path in hand is a link. Lists have long runs of files in
- * one folder, so the last such folder is remembered in `plain`. */
-static bool has_plain_folder(const struct walker *walker, GString *plain)
-{
-    g_autofree char *path = absolute_path(walker);
-    *strrchr(path, '/') = 0;
-    char real[PATH_MAX];
-    if (strcmp(path, plain->str) != 0 && (!realpath(path, real) || strcmp(path, real) != 0))
-        return false;
-    g_string_assign(plain, path);
-    return true;
-}
-
 /* Whoever lists a file wants it, and is told if git's rules keep it out. */
 static bool is_listed_in_vain(struct walker *walker, const char *path)
 {
@@ -346,9 +337,58 @@ static bool is_listed_in_vain(struct walker *walker, const char *path)
     return true;
 }
 
+/* Lists have long runs of files in one folder, which is looked at once for each run. */
+struct listed_folder {
+    GString *path; /* relative to the root, with its last slash */
+    int file;      /* -1 if it cannot be opened */
+    bool has_link; /* on the way to it */
+};
+
+static bool is_in_folder(const struct listed_folder *folder, const char *path)
+{
+    return folder->file >= 0 && (size_t)(path_name(path) - path) == folder->path->len &&
+           g_str_has_prefix(path, folder->path->str);
+}
+
+/* Moves to the folder of the path in hand, unless that path is left out. */
+static bool enter_listed_folder(struct walker *walker, const char *path,
+                                struct listed_folder *folder)
+{
+    if (walker->rules->use_gitignore)
+        read_git_rules_above(walker, path);
+    if (!selection_covers(walker->selection, path) || is_listed_in_vain(walker, path) ||
+        !admit_folders(walker))
+        return false;
+    g_string_append_len(g_string_truncate(folder->path, 0), path, path_name(path) - path);
+    g_autofree char *absolute = g_canonicalize_filename(folder->path->str, walker->rules->root);
+    char real[PATH_MAX];
+    folder->has_link = !realpath(absolute, real) || strcmp(absolute, real) != 0;
+    if (folder->file >= 0)
+        close(folder->file);
+    folder->file = open(absolute, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (folder->file < 0)
+        skip(walker, g_strerror(errno));
+    return folder->file >= 0;
+}
+
+static void visit_listed(struct walker *walker, const char *path, struct listed_folder *folder)
+{
+    bool is_admitted = is_in_folder(folder, path) && selection_covers(walker->selection, path) &&
+                       !is_excluded(walker, path, false);
+    if (!is_admitted && !enter_listed_folder(walker, path, folder))
+        return;
+    struct stat status;
+    if (fstatat(folder->file, path_name(path), &status, AT_SYMLINK_NOFOLLOW) != 0)
+        skip(walker, g_strerror(errno));
+    else if (S_ISLNK(status.st_mode) || folder->has_link)
+        visit_link(walker, false);
+    else if (admit_plain(walker, &status))
+        add_regular(walker, &status);
+}
+
 static void walk_list(struct walker *walker, int root)
 {
-    g_autoptr(GString) plain = g_string_new(NULL);
+    struct listed_folder folder = {.path = g_string_new(NULL), .file = root};
     for (const char *const *file = walker->rules->files; *file; file++) {
         g_autofree char *path = g_canonicalize_filename(*file, walker->rules->root);
         const char *inside = path_inside(walker->rules->root, path);
@@ -356,22 +396,14 @@ static void walk_list(struct walker *walker, int root)
         if (!inside && realpath(path, real)) /* the list may reach the root through a link */
             inside = path_inside(walker->rules->root, real);
         g_string_assign(walker->path, inside && *inside ? inside : *file);
-        if (inside && walker->rules->use_gitignore)
-            read_git_rules_above(walker, inside);
-        struct stat status;
-        if (!inside || !*inside)
+        if (inside && *inside)
+            visit_listed(walker, inside, &folder);
+        else
             skip(walker, "not inside the root");
-        else if (!selection_covers(walker->selection, inside) ||
-                 is_listed_in_vain(walker, inside) || !admit_folders(walker))
-            continue;
-        else if (fstatat(root, inside, &status, AT_SYMLINK_NOFOLLOW) != 0)
-            skip(walker, g_strerror(errno));
-        else if (S_ISLNK(status.st_mode) || !has_plain_folder(walker, plain))
-            visit_link(walker, false);
-        else if (admit_plain(walker, &status))
-            add_regular(walker, &status);
     }
-    close(root);
+    if (folder.file >= 0)
+        close(folder.file);
+    g_string_free(folder.path, TRUE);
 }
 
 static int compare_files(const void *a, const void *b)
@@ -428,6 +460,7 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
         .git_ignored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .asked_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .linked_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .admitted_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .index_path = path_inside(rules->root, rules->index_path),
     };
     observe_folder(&walker);
@@ -445,6 +478,7 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
     g_hash_table_unref(walker.git_ignored);
     g_hash_table_unref(walker.asked_folders);
     g_hash_table_unref(walker.linked_folders);
+    g_hash_table_unref(walker.admitted_folders);
     if (walker.error)
         g_propagate_error(error, walker.error);
     return !walker.error;
