@@ -14,6 +14,7 @@ enum {
     HEADER_JOURNAL_MODES = 18,
     HEADER_RESERVED = 20,
     HEADER_CHANGE_COUNTER = 24,
+    HEADER_PAGE_COUNT = 28,
     HEADER_SCHEMA_COOKIE = 40,
     HEADER_LAST_WRITER = 92,
     PAGE_SIZE_MIN = 512,
@@ -37,6 +38,7 @@ struct checked_file {
     bool has_checksums, starts_checksums, ignores_checksums;
     int page_size;
     uint32_t salt;
+    uint32_t page_count; /* as of the last commit that was seen */
 };
 
 static sqlite3_file *below(sqlite3_file *file)
@@ -124,6 +126,13 @@ static int find_page(struct checked_file *file, int size, int64_t offset, uint32
     return code;
 }
 
+static uint32_t stated_page_count(const uint8_t *first_page)
+{
+    uint32_t count;
+    memcpy(&count, first_page + HEADER_PAGE_COUNT, sizeof count);
+    return GUINT32_FROM_BE(count);
+}
+
 /* SQLite reads the first page again whenever another connection has changed the database. */
 static void learn_layout(struct checked_file *database, const uint8_t *page, int size)
 {
@@ -131,6 +140,7 @@ static void learn_layout(struct checked_file *database, const uint8_t *page, int
     /* With any other size, SQLite either reads the page again or rejects the file. */
     database->has_checksums = stated == size && page[HEADER_RESERVED] == sizeof(struct trailer);
     database->page_size = size;
+    database->page_count = stated_page_count(page);
     if (database->has_checksums)
         database->salt = GUINT32_FROM_LE(trailer_of(page, size).salt);
 }
@@ -138,6 +148,15 @@ static void learn_layout(struct checked_file *database, const uint8_t *page, int
 static bool is_verified(const struct checked_file *database)
 {
     return database->has_checksums && !database->ignores_checksums;
+}
+
+/* To make room for a table's root, SQLite may move a page that is new in this transaction, and then
+ * read the place that it has left. */
+static bool is_unwritten(const struct checked_file *file, const uint8_t *page, int size,
+                         uint32_t number)
+{
+    return !is_log(file) && number > file->page_count && !page[0] &&
+           memcmp(page, page + 1, (size_t)size - 1) == 0;
 }
 
 static int read_page(struct checked_file *file, uint8_t *page, int size, int64_t offset,
@@ -149,8 +168,9 @@ static int read_page(struct checked_file *file, uint8_t *page, int size, int64_t
         return code;
     if (number == 1)
         learn_layout(file->database, page, size);
-    if (is_verified(file->database) && GUINT32_FROM_LE(trailer_of(page, size).checksum) !=
-                                           page_checksum(page, size, number, file->database->salt))
+    if (is_verified(file->database) && !is_unwritten(file, page, size, number) &&
+        GUINT32_FROM_LE(trailer_of(page, size).checksum) !=
+            page_checksum(page, size, number, file->database->salt))
         return SQLITE_IOERR_DATA;
     return code;
 }
@@ -189,7 +209,7 @@ static int read_file(sqlite3_file *base, void *bytes, int size, sqlite3_int64 of
 static int write_file(sqlite3_file *base, const void *bytes, int size, sqlite3_int64 offset)
 {
     struct checked_file *file = (struct checked_file *)base;
-    const struct checked_file *database = file->database;
+    struct checked_file *database = file->database;
     uint32_t number = 0;
     int code = SQLITE_OK;
     /* A checkpoint copies pages that have their checksums already. */
@@ -197,6 +217,8 @@ static int write_file(sqlite3_file *base, const void *bytes, int size, sqlite3_i
         code = find_page(file, size, offset, &number);
     if (code != SQLITE_OK)
         return code;
+    if (number == 1)
+        database->page_count = stated_page_count(bytes);
     /* In SQLite's own buffer, as its extension cksumvfs does: it never uses the reserved bytes. */
     if (number)
         write_checksum((uint8_t *)bytes, size, number, database->salt);
