@@ -11,6 +11,10 @@
 
 enum { BATCH_BYTES = 1 << 20 };
 
+/* The workspace is kept for the next file unless it has grown for one this large: fresh memory
+ * costs as much as the lexer. */
+enum { KEPT_FILES_PER_BUDGET = 16 };
+
 /* Buffers that grow to the size of the largest file. */
 struct scratch {
     byte_vector text, record;
@@ -47,6 +51,7 @@ static void send_segment(struct worker *worker)
     send_records(worker);
     if (!worker->segment)
         return;
+    clear_workspace(worker);
     segment_builder_pack(worker->builder, &worker->segment->bytes);
     worker_pool_send(worker->pool, g_steal_pointer(&worker->segment));
 }
@@ -132,21 +137,21 @@ void worker_run(struct worker_pool *pool, unsigned index)
                             .analyser = analyser_new(grammar_specs),
                             .objects = object_reader_new(),
                             .zstd = ZSTD_createCCtx(),
-                            .builder = segment_builder_new()};
+                            .builder = segment_builder_new(pool->uses_huge_pages)};
     size_t budget = (size_t)pool->plan->memory / pool->size;
     int64_t size = -1;
     for (struct job *job; (job = worker_pool_next_job(pool, index, size));) {
         size = job->file.stamp.size;
         do_job(&worker, job);
-        if (size >= LARGE_FILE_BYTES)
+        if (size >= MAX(LARGE_FILE_BYTES, (int64_t)budget / KEPT_FILES_PER_BUDGET))
             clear_workspace(&worker);
         if (segment_builder_is_full(worker.builder, budget))
             send_segment(&worker);
         else if (worker.records && worker.records->bytes.count >= BATCH_BYTES)
             send_records(&worker);
     }
-    clear_workspace(&worker);
     send_segment(&worker);
+    clear_workspace(&worker);
     analyser_free(worker.analyser);
     object_reader_free(worker.objects);
     ZSTD_freeCCtx(worker.zstd);

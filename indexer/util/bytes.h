@@ -18,6 +18,23 @@ static inline uint8_t *varint_write(uint8_t *out, uint64_t value)
     return out;
 }
 
+static inline unsigned varint_size(uint64_t value)
+{
+    return (unsigned)(63 - __builtin_clzll(value | 1)) / 7 + 1;
+}
+
+/* As varint_write, with no branch: for numbers whose sizes vary at random. */
+static inline uint8_t *varint_write_unpredictable(uint8_t *out, uint32_t value)
+{
+    uint64_t wide = value;
+    uint64_t spread = (wide & 0x7f) | (wide << 1 & 0x7f00) | (wide << 2 & 0x7f0000) |
+                      (wide << 3 & 0x7f000000) | (wide << 4 & 0x7f00000000);
+    unsigned size = varint_size(value);
+    uint64_t bytes = GUINT64_TO_LE(spread | (uint64_t)0x80808080 >> (8 * (5 - size)));
+    memcpy(out, &bytes, sizeof bytes);
+    return out + size;
+}
+
 static inline void put_varint(byte_vector *out, uint64_t value)
 {
     vector_reserve(out, out->count + VARINT_MAX_BYTES);

@@ -53,7 +53,7 @@ TEST(a_segment_lists_in_order_just_the_contents_of_each_term)
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     char *texts[CONTENTS];
     struct analyser *analyser = analyser_new(NULL);
-    struct segment_builder *builder = segment_builder_new();
+    struct segment_builder *builder = segment_builder_new(false);
     size_t words_added = 0;
     for (unsigned ordinal = 0; ordinal < CONTENTS; ordinal++) {
         texts[ordinal] = random_text(random);

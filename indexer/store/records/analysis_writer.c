@@ -2,7 +2,12 @@
 
 #include "store/records/analysis_format.h"
 
-enum { NAMES_PER_BUCKET = 16 };
+enum { NAMES_PER_BUCKET = 16, OCCURRENCE_BYTES_MAX = 5 * VARINT_MAX_BYTES };
+
+/* One name with its occurrences. */
+struct group {
+    uint32_t hash, size;
+};
 
 struct analysis_writer {
     const struct analysis *analysis;
@@ -10,8 +15,9 @@ struct analysis_writer {
     u32_vector string_of;        /* by word: its offset in `strings`, or NONE */
     u32_vector first_occurrence; /* by word */
     u32_vector next_occurrence;  /* by occurrence, of the same word */
-    u32_vector first_name;       /* by bucket */
-    u32_vector next_name;        /* by word, in the same bucket */
+    byte_vector groups;          /* in the order of words, which is nearly that of the text */
+    VECTOR(struct group) listed_groups;
+    u32_vector bucket_ends;
     u32_vector region_order, region_rank;
     u32_vector listed_facts;
     uint16_t fact_number[FACT_LIMIT]; /* its place in the list plus one, or 0 */
@@ -27,12 +33,12 @@ void analysis_writer_free(struct analysis_writer *writer)
     if (!writer)
         return;
     void *buffers[] = {
-        writer->strings.items,         writer->facts.items,       writer->buckets.items,
-        writer->names.items,           writer->regions.items,     writer->conditions.items,
-        writer->spans.items,           writer->string_of.items,   writer->first_occurrence.items,
-        writer->next_occurrence.items, writer->first_name.items,  writer->next_name.items,
-        writer->region_order.items,    writer->region_rank.items, writer->listed_facts.items,
-        writer->clauses.items,
+        writer->strings.items,         writer->facts.items,        writer->buckets.items,
+        writer->names.items,           writer->regions.items,      writer->conditions.items,
+        writer->spans.items,           writer->string_of.items,    writer->first_occurrence.items,
+        writer->next_occurrence.items, writer->groups.items,       writer->listed_groups.items,
+        writer->bucket_ends.items,     writer->region_order.items, writer->region_rank.items,
+        writer->listed_facts.items,    writer->clauses.items,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         g_free(buffers[i]);
@@ -99,84 +105,87 @@ static uint32_t facts_of(const struct occurrence *occurrence, uint32_t length, u
 
 static void put_occurrences(struct analysis_writer *writer, uint32_t word)
 {
-    byte_vector *out = &writer->names;
+    byte_vector *groups = &writer->groups;
+    const struct occurrence *occurrences = writer->analysis->occurrences.items;
+    const uint32_t *next = writer->next_occurrence.items;
     uint32_t length = writer->analysis->words.words.items[word].length;
     uint32_t offset = 0;
     uint32_t binding = NONE;
     uint32_t last_facts = NONE;
-    for (uint32_t at = writer->first_occurrence.items[word]; at != NONE;
-         at = writer->next_occurrence.items[at]) {
-        const struct occurrence *occurrence = &writer->analysis->occurrences.items[at];
-        uint32_t facts = facts_of(occurrence, length, binding);
-        put_varint(out, (uint64_t)(occurrence->offset - offset) << 1 | (facts != last_facts));
-        if (facts != last_facts)
-            put_varint(out, fact_number(writer, facts));
+    for (uint32_t at = writer->first_occurrence.items[word]; at != NONE; at = next[at]) {
+        const struct occurrence occurrence = occurrences[at];
+        uint32_t facts = facts_of(&occurrence, length, binding);
+        vector_reserve(groups, groups->count + OCCURRENCE_BYTES_MAX);
+        uint8_t *out = groups->items + groups->count;
+        out = varint_write_unpredictable(out,
+                                         (occurrence.offset - offset) << 1 | (facts != last_facts));
+        /* Written in any case and kept only if it has changed, which no branch could foresee. */
+        uint8_t *after = varint_write(out, fact_number(writer, facts));
+        out += (size_t)(after - out) & -(size_t)(facts != last_facts);
         if (facts & FACT_BINDING_GIVEN)
-            put_varint(out, occurrence->binding);
+            out = varint_write(out, occurrence.binding);
         if (facts & FACT_QUALIFIED)
-            put_varint(out, string_reference(writer, occurrence->qualifier));
+            out = varint_write(out, string_reference(writer, occurrence.qualifier));
         if (facts & FACT_LENGTH_GIVEN)
-            put_varint(out, occurrence->length);
-        offset = occurrence->offset;
-        binding = facts & FACT_BOUND ? occurrence->binding : binding;
+            out = varint_write(out, occurrence.length);
+        groups->count = (size_t)(out - groups->items);
+        offset = occurrence.offset;
+        binding = facts & FACT_BOUND ? occurrence.binding : binding;
         last_facts = facts;
     }
 }
 
-static void put_group(struct analysis_writer *writer, uint32_t word)
-{
-    const struct analysis *analysis = writer->analysis;
-    byte_vector *out = &writer->names;
-    *vector_push(out) = name_tag(analysis->words.words.items[word].hash);
-    *vector_push(out) = 0; /* room for the size, which seldom needs more */
-    size_t start = out->count;
-    put_name(writer, out, word,
-             analysis->occurrences.items[writer->first_occurrence.items[word]].offset);
-    put_occurrences(writer, word);
-
-    size_t size = out->count - start;
-    uint8_t prefix[VARINT_MAX_BYTES];
-    size_t extra = (size_t)(varint_write(prefix, size) - prefix) - 1;
-    if (extra) {
-        size_t total = out->count + extra;
-        vector_resize(out, total);
-        memmove(out->items + start + extra, out->items + start, size);
-    }
-    memcpy(out->items + start - 1, prefix, extra + 1);
-}
-
-static void put_names(struct analysis_writer *writer)
+static void list_groups(struct analysis_writer *writer)
 {
     const struct analysis *analysis = writer->analysis;
     size_t words = analysis->words.words.count;
-    size_t names = 0;
     fill_with_none(&writer->first_occurrence, words);
     vector_resize(&writer->next_occurrence, analysis->occurrences.count);
+    uint32_t *first = writer->first_occurrence.items;
     for (uint32_t at = (uint32_t)analysis->occurrences.count; at-- > 0;) {
-        uint32_t *first = &writer->first_occurrence.items[analysis->occurrences.items[at].word];
-        names += *first == NONE;
-        writer->next_occurrence.items[at] = *first;
-        *first = at;
+        uint32_t word = analysis->occurrences.items[at].word;
+        writer->next_occurrence.items[at] = first[word];
+        first[word] = at;
     }
-
-    unsigned bits = g_bit_storage(names / NAMES_PER_BUCKET) - 1;
-    fill_with_none(&writer->first_name, (size_t)1 << bits);
-    vector_resize(&writer->next_name, words);
+    writer->groups.count = writer->listed_groups.count = 0;
     for (uint32_t word = 0; word < words; word++) {
-        if (writer->first_occurrence.items[word] == NONE)
+        if (first[word] == NONE)
             continue;
-        size_t bucket = analysis->words.words.items[word].hash & (writer->first_name.count - 1);
-        writer->next_name.items[word] = writer->first_name.items[bucket];
-        writer->first_name.items[bucket] = word;
+        size_t start = writer->groups.count;
+        put_name(writer, &writer->groups, word, analysis->occurrences.items[first[word]].offset);
+        put_occurrences(writer, word);
+        *vector_push(&writer->listed_groups) = (struct group){
+            analysis->words.words.items[word].hash, (uint32_t)(writer->groups.count - start)};
     }
+}
+
+/* A counting sort of the groups by bucket. Each gains its tag and its size. */
+static void put_names(struct analysis_writer *writer)
+{
+    list_groups(writer);
+    unsigned bits = g_bit_storage(writer->listed_groups.count / NAMES_PER_BUCKET) - 1;
+    uint32_t mask = (1U << bits) - 1;
+    vector_resize(&writer->bucket_ends, mask + 1);
+    uint32_t *ends = memset(writer->bucket_ends.items, 0, (mask + 1) * sizeof *ends);
+    VECTOR_FOREACH (const struct group, group, &writer->listed_groups)
+        ends[group->hash & mask] += 1 + varint_size(group->size) + group->size;
 
     put_varint(&writer->buckets, bits);
-    for (size_t bucket = 0; bucket < writer->first_name.count; bucket++) {
-        size_t start = writer->names.count;
-        for (uint32_t word = writer->first_name.items[bucket]; word != NONE;
-             word = writer->next_name.items[word])
-            put_group(writer, word);
-        put_varint(&writer->buckets, writer->names.count - start);
+    uint32_t total = 0;
+    for (uint32_t bucket = 0; bucket <= mask; bucket++) {
+        uint32_t size = ends[bucket];
+        put_varint(&writer->buckets, size);
+        ends[bucket] = total;
+        total += size;
+    }
+    vector_resize(&writer->names, total);
+    const uint8_t *from = writer->groups.items;
+    VECTOR_FOREACH (const struct group, group, &writer->listed_groups) {
+        uint8_t *out = writer->names.items + ends[group->hash & mask];
+        *out = name_tag(group->hash);
+        out = mempcpy(varint_write(out + 1, group->size), from, group->size);
+        from += group->size;
+        ends[group->hash & mask] = (uint32_t)(out - writer->names.items);
     }
 }
 

@@ -2,8 +2,8 @@
 
 #include "store/records/posting_writer.h"
 
-/* Two fit a page of the database. */
-enum { BLOCK_BYTES = 4040, ENTRY_OVERHEAD = 4 };
+/* One fills a page of the database. */
+enum { BLOCK_BYTES = 4028, ENTRY_OVERHEAD = 4 };
 
 /* The first term shares nothing with one before, so a block with no base starts with 0. */
 enum { BASE_MARK = 1 };

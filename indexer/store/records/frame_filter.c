@@ -1,5 +1,7 @@
 #include "store/records/frame_filter.h"
 
+#include "util/byte_masks.h"
+
 #include <glib.h>
 
 enum { BEFORE = 2, AFTER = 3 };
@@ -21,15 +23,23 @@ static size_t bit_of(const char *underscore, size_t filter_size)
     return (size_t)((folded * 0x9e3779b97f4a7c15 >> 32) * (filter_size * 8) >> 32);
 }
 
+static void set_bit(const char *underscore, uint8_t *filter, size_t size)
+{
+    size_t bit = bit_of(underscore, size);
+    filter[bit / 8] |= 1 << bit % 8;
+}
+
 void frame_filter_write(struct slice text, uint8_t *filter)
 {
     size_t size = frame_filter_size(text.length);
     memset(filter, 0, size);
-    for (const char *underscore = next_underscore(text, BEFORE); underscore;
-         underscore = next_underscore(text, (size_t)(underscore + 1 - text.data))) {
-        size_t bit = bit_of(underscore, size);
-        filter[bit / 8] |= 1 << bit % 8;
-    }
+    size_t at = BEFORE;
+    for (; at + WIDE_MASK_BYTES + AFTER <= text.length; at += WIDE_MASK_BYTES)
+        for (uint64_t mask = wide_bytes_between(text.data + at, '_', '_'); mask; mask &= mask - 1)
+            set_bit(text.data + at + __builtin_ctzll(mask), filter, size);
+    for (; at + AFTER < text.length; at++)
+        if (text.data[at] == '_')
+            set_bit(text.data + at, filter, size);
 }
 
 bool frame_filter_admit(struct slice filter, struct slice part)

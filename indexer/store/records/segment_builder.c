@@ -9,9 +9,11 @@ struct segment_builder {
     struct trigram_builder trigrams;
 };
 
-struct segment_builder *segment_builder_new(void)
+struct segment_builder *segment_builder_new(bool uses_huge_pages)
 {
-    return g_new0(struct segment_builder, 1);
+    struct segment_builder *builder = g_new0(struct segment_builder, 1);
+    builder->words.uses_huge_pages = builder->trigrams.uses_huge_pages = uses_huge_pages;
+    return builder;
 }
 
 void segment_builder_free(struct segment_builder *builder)

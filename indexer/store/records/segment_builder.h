@@ -7,7 +7,7 @@
 
 struct segment_builder;
 
-struct segment_builder *segment_builder_new(void);
+struct segment_builder *segment_builder_new(bool uses_huge_pages);
 void segment_builder_free(struct segment_builder *builder); /* accepts NULL */
 
 /* Adds the trigrams and the flagged words, and counts the words. Contents must come in rising

@@ -4,7 +4,7 @@
 #include "util/lines.h"
 
 /* Smaller frames make lookups quicker and the index larger. */
-enum { FRAME_BYTES = 16 << 10, LEVEL = 1 };
+enum { FRAME_BYTES = 12 << 10, LEVEL = 1 };
 
 /* Pages cost nothing until they are touched, while each new buffer has them fault again. */
 enum { LEAST_BUFFER = 1 << 20 };

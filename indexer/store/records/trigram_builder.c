@@ -16,7 +16,7 @@ static void drain_table(struct trigram_builder *builder)
 void trigram_builder_add(struct trigram_builder *builder, struct slice text)
 {
     if (!builder->table)
-        builder->table = trigram_table_new();
+        builder->table = trigram_table_new(builder->uses_huge_pages);
     trigram_table_add(builder->table, builder->content_count++ % TRIGRAM_TABLE_TEXTS, text);
     if (builder->content_count % TRIGRAM_TABLE_TEXTS == 0)
         drain_table(builder);

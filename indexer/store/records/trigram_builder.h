@@ -9,6 +9,7 @@
 
 /* Zero is empty. */
 struct trigram_builder {
+    bool uses_huge_pages;
     uint32_t content_count;
     struct trigram_table *table;            /* of the last contents, up to 64 */
     trigram_run_vector runs[TRIGRAM_CODES]; /* of those before, by the trigram's first code */

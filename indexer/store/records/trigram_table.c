@@ -2,6 +2,7 @@
 
 #include "store/records/trigram_term.h"
 #include "util/byte_masks.h"
+#include "util/huge_pages.h"
 #include "util/simd.h"
 
 /* A row has the trigrams that start with the same two codes. */
@@ -13,13 +14,13 @@ enum { FIRST_ROW = '\n' * ROW_LENGTH + '\n' };
 enum { STRIDE = 256, CODES_BEFORE = 2, PREFETCH_ROWS = 2, WORDS_PER_CACHE_LINE = 8 };
 
 struct trigram_table {
-    uint64_t texts[TRIGRAM_COUNT]; /* most of it is never touched, and takes no memory */
+    uint64_t texts[TRIGRAM_COUNT]; /* most of it is never touched */
     uint64_t case_keys[CASE_KEY_COUNT];
 };
 
-struct trigram_table *trigram_table_new(void)
+struct trigram_table *trigram_table_new(bool uses_huge_pages)
 {
-    return g_new0(struct trigram_table, 1);
+    return huge_new0(1, sizeof(struct trigram_table), uses_huge_pages);
 }
 
 void trigram_table_free(struct trigram_table *table)
@@ -33,8 +34,9 @@ static SIMD_INLINE void find_trigrams(const uint8_t *restrict bytes, uint32_t *r
     uint8_t any = bytes[STRIDE] | bytes[STRIDE + 1];
     for (size_t i = 0; i < STRIDE; i++) {
         any |= bytes[i];
-        trigrams[i] = (uint32_t)fold_byte((char)bytes[i]) << 14 |
-                      (uint16_t)(fold_byte((char)bytes[i + 1]) << 7 | fold_byte((char)bytes[i + 2]));
+        trigrams[i] =
+            (uint32_t)fold_byte((char)bytes[i]) << 14 |
+            (uint16_t)(fold_byte((char)bytes[i + 1]) << 7 | fold_byte((char)bytes[i + 2]));
     }
     for (size_t i = 0; G_UNLIKELY(any & 0x80) && i < STRIDE; i++)
         trigrams[i] = (uint32_t)trigram_code(bytes[i]) << 14 |

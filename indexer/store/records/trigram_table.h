@@ -19,7 +19,7 @@ typedef VECTOR(struct trigram_run) trigram_run_vector;
 
 struct trigram_table;
 
-struct trigram_table *trigram_table_new(void);
+struct trigram_table *trigram_table_new(bool uses_huge_pages);
 void trigram_table_free(struct trigram_table *table); /* accepts NULL */
 
 /* Adds the trigrams of `text` that lie within a line, and its case keys if it is large. */

@@ -2,8 +2,9 @@
 
 #include "store/records/posting_writer.h"
 #include "store/records/term_sort.h"
+#include "util/huge_pages.h"
 
-enum { FIRST_SLOTS = 1 << 12, BATCH = 64, PREFETCH_DISTANCE = 24 };
+enum { FIRST_SLOTS = 1 << 12, FIRST_ARENA = 1 << 19, BATCH = 64, PREFETCH_DISTANCE = 24 };
 
 struct term_slot {
     uint32_t hash;
@@ -28,8 +29,8 @@ static void make_room(struct word_builder *builder, size_t more_terms)
         count *= 2;
     if (count == builder->slot_count)
         return;
-    /* Not cleared by calloc: a page that is read first and then written faults twice. */
-    struct term_slot *slots = g_new(struct term_slot, count);
+    struct term_slot *slots = huge_new0(count, sizeof *slots, builder->uses_huge_pages);
+    /* A page that is read first and then written faults twice. */
     explicit_bzero(slots, count * sizeof *slots);
     for (size_t old = 0; old < builder->slot_count; old++) {
         if (!builder->slots[old].entry)
@@ -43,7 +44,8 @@ static void make_room(struct word_builder *builder, size_t more_terms)
     builder->slots = slots;
     builder->slot_count = count;
     if (builder->arena.count == 0) /* no entry has index 0 */
-        *vector_push(&builder->arena) = 0;
+        builder->arena = (u32_vector){
+            huge_new0(FIRST_ARENA, sizeof(uint32_t), builder->uses_huge_pages), 1, FIRST_ARENA};
 }
 
 /* The first slot from `at` on that is free or has this hash. */
@@ -126,7 +128,8 @@ size_t word_builder_bytes(const struct word_builder *builder)
 /* Each entry's number becomes the place of its first posting, in the order of the arena. */
 static struct term_item *list_terms(struct word_builder *builder)
 {
-    struct term_item *items = g_new(struct term_item, builder->term_count);
+    struct term_item *items =
+        huge_new0(builder->term_count, sizeof *items, builder->uses_huge_pages);
     for (uint32_t i = 0, index = 1, total = 0; i < builder->term_count; i++) {
         struct term_entry *entry = entry_at(builder, index);
         items[i] = (struct term_item){.entry = index, .number = total};
@@ -141,7 +144,7 @@ static struct term_item *list_terms(struct word_builder *builder)
 static uint32_t *distribute(struct word_builder *builder)
 {
     size_t total = builder->logged_entries.count;
-    uint32_t *postings = g_new(uint32_t, total);
+    uint32_t *postings = huge_new0(total, sizeof *postings, builder->uses_huge_pages);
     const uint32_t *logged = builder->logged_entries.items;
     size_t at = 0;
     for (uint32_t ordinal = 0; ordinal < builder->log_ends.count; ordinal++) {
@@ -196,5 +199,5 @@ void word_builder_release(struct word_builder *builder)
     vector_release(&builder->logged_flags);
     vector_release(&builder->log_ends);
     g_free(builder->slots);
-    *builder = (struct word_builder){0};
+    *builder = (struct word_builder){.uses_huge_pages = builder->uses_huge_pages};
 }

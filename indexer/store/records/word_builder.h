@@ -13,6 +13,7 @@ enum { WORD_BUILDER_CONTENTS_MAX = 1 << 24 };
 
 /* Zero is empty. */
 struct word_builder {
+    bool uses_huge_pages;
     u32_vector arena; /* of struct term_entry */
     struct term_slot *slots;
     size_t slot_count, term_count;
