@@ -97,21 +97,32 @@ struct store *writer_open(const char *path, enum store_kind kind, GError **error
     return ok ? open_existing(schema, path, error) : NULL;
 }
 
-struct store *writer_open_draft(const struct replacement *replacement, GError **error)
+struct store *writer_open_journaled(const char *path, const char *name, GError **error)
 {
-    side_files_remove_logs(replacement->temporary_path); /* of a draft that was killed */
-    if (!write_schema(&index_schema, replacement->temporary_path, error))
+    struct store *store =
+        write_schema(&index_schema, path, error) ? open_existing(&index_schema, path, error) : NULL;
+    if (!store)
         return NULL;
-    struct store *store = open_existing(&index_schema, replacement->temporary_path, error);
-    /* Without secure_delete, SQLite may leave a freed page unwritten, and then read it. */
-    if (store)
-        db_script(store,
-                  "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF; PRAGMA secure_delete = ON");
+    g_free(store->path);
+    store->path = g_strdup(name);
+    db_script(store,
+              "PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL;" WRITE_FREED_PAGES);
     return store;
 }
 
-bool writer_close_draft(struct store *store, struct replacement *replacement, bool is_wanted,
-                        GError **error)
+struct store *writer_open_unlogged(const struct replacement *replacement, GError **error)
+{
+    side_files_remove_logs(replacement->temporary_path); /* of one that was killed */
+    if (!write_schema(&index_schema, replacement->temporary_path, error))
+        return NULL;
+    struct store *store = open_existing(&index_schema, replacement->temporary_path, error);
+    if (store)
+        db_script(store, "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF;" WRITE_FREED_PAGES);
+    return store;
+}
+
+bool writer_close_unlogged(struct store *store, struct replacement *replacement, bool is_wanted,
+                           GError **error)
 {
     if (is_wanted)
         db_script(store, "PRAGMA journal_mode = WAL");

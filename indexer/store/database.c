@@ -37,6 +37,9 @@ static void connect_to(struct store *store, const char *name, int flags)
                                          checksum_vfs()->zName));
     if (store->error)
         return;
+    /* Most readers run a few statements, and would pay more to touch this memory than it saves. */
+    if (flags & SQLITE_OPEN_READONLY)
+        sqlite3_db_config(store->db, SQLITE_DBCONFIG_LOOKASIDE, NULL, 0, 0);
     sqlite3_extended_result_codes(store->db, true);
     sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
@@ -88,9 +91,7 @@ struct store *db_open_replacement(const struct schema *schema, struct store *ori
     }
     struct store *store = store_new(schema, replacement->path);
     connect_to(store, name, SQLITE_OPEN_READWRITE);
-    /* Without secure_delete, SQLite may leave a freed page unwritten, and then read it. */
-    db_script(store, "PRAGMA journal_mode = OFF; PRAGMA secure_delete = ON;"
-                     "PRAGMA temp_store = MEMORY");
+    db_script(store, "PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY;" WRITE_FREED_PAGES);
     if (!original && !store->error) {
         checksum_vfs_reserve(store->db);
         db_script(store, schema->create_sql);
@@ -100,11 +101,18 @@ struct store *db_open_replacement(const struct schema *schema, struct store *ori
     return checked_store(store, error);
 }
 
+void db_close_blobs(struct store *store)
+{
+    g_clear_pointer(&store->text_blob, sqlite3_blob_close);
+    g_clear_pointer(&store->analysis_blob, sqlite3_blob_close);
+}
+
 void store_close(struct store *store)
 {
     if (!store)
         return;
     db_forget_revision(store);
+    db_close_blobs(store);
     g_hash_table_unref(store->statements);
     sqlite3_close(store->db);
     g_clear_error(&store->error);
@@ -143,6 +151,7 @@ void db_result(struct store *store, int code)
 
 static void reset_statements(struct store *store)
 {
+    db_close_blobs(store);
     for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(store->db, each));)
         sqlite3_reset(each);
 }

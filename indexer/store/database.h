@@ -17,6 +17,9 @@
 /* The `last` generation of a file row that is still current. */
 #define OPEN_ENDED "2147483647"
 
+/* With no write-ahead log, SQLite may otherwise leave a freed page unwritten, and then read it. */
+#define WRITE_FREED_PAGES "PRAGMA secure_delete = ON"
+
 /* Keeps the file rows of generation ?1. */
 #define IN_GENERATION " first <= ?1 AND last >= ?1 "
 
@@ -47,6 +50,7 @@ struct store {
     bool is_paused;
     GStringChunk *paths; /* of the files that were listed since store_begin; or NULL */
     size_t uncommitted_bytes;
+    sqlite3_blob *text_blob, *analysis_blob; /* moved from row to row, until the transaction ends */
 };
 
 struct db_value {
@@ -120,6 +124,9 @@ void db_write(struct store *store);
 
 /* Ends any transaction: commits it, or after a failure rolls it back. */
 void db_commit(struct store *store);
+
+/* Ends the reads of store_read_content, as a commit does. */
+void db_close_blobs(struct store *store);
 
 /* Records SQLite's result `code` as the failure, unless it is SQLITE_OK. */
 void db_result(struct store *store, int code);

@@ -21,7 +21,7 @@ enum { HEADER_USER_VERSION = 60, HEADER_APPLICATION_ID = 68 };
 /* Every lookup parses this, so it has no comments; docs/formats.md explains it. A column
  * that is compared with an id must be INT, or SQLite cannot use its index. */
 static const char index_sql[] =
-    "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; BEGIN;"
+    "PRAGMA page_size = 4096; PRAGMA auto_vacuum = INCREMENTAL; BEGIN;"
     "CREATE TABLE meta(key PRIMARY KEY, value) WITHOUT ROWID;"
     "CREATE TABLE file(path, first, last, content INT, analyser, size, mtime, ctime, inode,"
     " problem, language, PRIMARY KEY(path, first)) WITHOUT ROWID;" FILE_BY_CONTENT

@@ -170,28 +170,40 @@ bool store_files_with(struct store *store, int64_t content, unsigned flags, file
     return db_check(store, error);
 }
 
-/* Straight into `out`: a SELECT would first copy the whole value. */
-static void read_blob(struct store *store, const char *table, int64_t row, byte_vector *out)
+/* Points `blob` at a row, and gives SQLite's code. Opening one compiles a statement. */
+static int seek_blob(struct store *store, const char *table, int64_t row, sqlite3_blob **blob)
 {
-    sqlite3_blob *blob = NULL;
-    out->count = 0;
+    if (*blob && sqlite3_blob_reopen(*blob, row) == SQLITE_OK)
+        return SQLITE_OK;
+    g_clear_pointer(blob, sqlite3_blob_close);
+    return sqlite3_blob_open(store->db, "main", table, "data", row, 0, blob);
+}
+
+/* Straight into `out`: a SELECT would first copy the whole value. */
+static void read_blob(struct store *store, sqlite3_blob *blob, byte_vector *out)
+{
+    vector_resize(out, store->error ? 0 : (size_t)sqlite3_blob_bytes(blob));
     if (!store->error)
-        db_result(store, sqlite3_blob_open(store->db, "main", table, "data", row, 0, &blob));
-    if (blob) {
-        vector_resize(out, (size_t)sqlite3_blob_bytes(blob));
         db_result(store, sqlite3_blob_read(blob, out->items, (int)out->count, 0));
-    }
-    sqlite3_blob_close(blob);
 }
 
 bool store_read_content(struct store *store, int64_t content, byte_vector *text,
                         byte_vector *analysis, GError **error)
 {
     store_resume(store);
-    int64_t text_row = db_integer(store, "SELECT text FROM content WHERE id = ?", INT(content));
-    read_blob(store, "text", text_row, text);
+    /* A text has the id of the first content that had it, which is nearly always the only one. */
+    if (!store->error && seek_blob(store, "text", content, &store->text_blob) != SQLITE_OK) {
+        int64_t row = db_integer(store, "SELECT text FROM content WHERE id = ?", INT(content));
+        db_result(store, seek_blob(store, "text", row, &store->text_blob));
+    }
+    read_blob(store, store->text_blob, text);
+    if (analysis && !store->error)
+        db_result(store, seek_blob(store, "analysis", content, &store->analysis_blob));
     if (analysis)
-        read_blob(store, "analysis", content, analysis);
+        read_blob(store, store->analysis_blob, analysis);
+    /* An open one would hold a transaction of its own, or stand in a writer's way. */
+    if (sqlite3_get_autocommit(store->db) || !sqlite3_db_readonly(store->db, "main"))
+        db_close_blobs(store);
     return db_check(store, error);
 }
 

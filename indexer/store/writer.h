@@ -63,13 +63,16 @@ struct store *writer_open(const char *path, enum store_kind kind, GError **error
 /* Likewise for an index that exists, which keeps its format: an upgrade rewrites it all. */
 struct store *writer_open_as_it_is(const char *path, GError **error);
 
+/* Makes an index in the empty file at `path`, with a rollback journal. Messages call it `name`. */
+struct store *writer_open_journaled(const char *path, const char *name, GError **error);
+
 /* Makes an index in a REPLACE_DATABASE_IN_TURN. Nobody can read it yet, so it keeps no log, and
  * each page is written once. */
-struct store *writer_open_draft(const struct replacement *replacement, GError **error);
+struct store *writer_open_unlogged(const struct replacement *replacement, GError **error);
 
 /* Closes that, or NULL, and if it `is_wanted` puts it in place. Returns whether it did. */
-bool writer_close_draft(struct store *store, struct replacement *replacement, bool is_wanted,
-                        GError **error);
+bool writer_close_unlogged(struct store *store, struct replacement *replacement, bool is_wanted,
+                           GError **error);
 
 /* Whether the file at `path` has the marks of that kind. This process must not have it open. */
 bool store_is_at(const char *path, enum store_kind kind);

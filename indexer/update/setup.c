@@ -5,6 +5,7 @@
 #include "input/git_ignored.h"
 #include "store/check.h"
 #include "store/remembered.h"
+#include "update/draft.h"
 #include "update/protection.h"
 #include "util/network_fs.h"
 #include "util/path.h"
@@ -249,6 +250,7 @@ struct store *setup_open(struct setup *setup, const struct update_request *reque
                                       has_old ? &old : NULL, error));
     } else {
         store = protection_open(setup->index_path, setup->kind, root, NULL, error);
+        store = store ? draft_adopt(store, error) : NULL;
         ok = store && read_past(setup, store, &past, error) && settle(setup, request, &past, error);
     }
     if (ok)

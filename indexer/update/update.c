@@ -5,6 +5,7 @@
 #include "input/encodings.h"
 #include "store/store.h"
 #include "update/compile.h"
+#include "update/draft.h"
 #include "update/guard.h"
 #include "update/lock.h"
 #include "update/queue.h"
@@ -94,8 +95,15 @@ static bool read_files(struct run *run, GError **error)
                                  .memory = run_setting(run, SETTING_MEMORY),
                                  .threads = (unsigned)run_setting(run, SETTING_JOBS),
                                  .request = run->request};
-    return writer_start(run->store, &run->publication, &plan.first_id, error) &&
-           pipeline_run(&plan, &run->publication.report.analysed, error);
+    if (!writer_start(run->store, &run->publication, &plan.first_id, error))
+        return false;
+    int64_t *analysed = &run->publication.report.analysed;
+    if (run->shard || plan.first_id > 1 || store_generation(run->store) > 0)
+        return pipeline_run(&plan, analysed, error);
+    plan.store = draft_start(plan.index_path, &run->publication, error);
+    bool ok = plan.store && pipeline_run(&plan, analysed, error);
+    store_close(plan.store);
+    return ok && (run->store = draft_adopt(run->store, error));
 }
 
 /* In one pipeline, since a second would double the segments. */

@@ -158,3 +158,20 @@ void permissions_give(int file, const struct stat *old, struct readers allowed)
     /* Where this fails, as on FAT, the file stays as private as it was made. */
     fchmod(file, mode);
 }
+
+void permissions_copy(int file, const char *model)
+{
+    struct stat status;
+    if (stat(model, &status) != 0)
+        return;
+    fremovexattr(file, ACL_ATTRIBUTE);
+    g_autofree char *acl = g_malloc(XATTR_SIZE_MAX);
+    ssize_t size = getxattr(model, ACL_ATTRIBUTE, acl, XATTR_SIZE_MAX);
+    /* With an ACL, the mode's bits for the group are its mask, which is no right of the group. */
+    if (size > 0)
+        status.st_mode &= ~(mode_t)S_IRWXG;
+    permissions_give(file, &status, ALL_READERS);
+    struct stat given;
+    if (size > 0 && fstat(file, &given) == 0 && given.st_gid == status.st_gid)
+        fsetxattr(file, ACL_ATTRIBUTE, acl, (size_t)size, 0);
+}

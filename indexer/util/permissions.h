@@ -48,4 +48,7 @@ bool permissions_narrow(const char *path, struct readers allowed, GError **error
  * makes goes to the owner of `allowed`. */
 void permissions_give(int file, const struct stat *old, struct readers allowed);
 
+/* Gives a private file the owner, group, mode and ACL of the one at `model`, as far as it may. */
+void permissions_copy(int file, const char *model);
+
 #endif

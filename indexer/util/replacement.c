@@ -100,7 +100,7 @@ struct replacement *replacement_new(const char *path, struct readers allowed,
     return replacement;
 }
 
-static bool sync_folder_of(const char *path)
+bool sync_folder_of(const char *path)
 {
     g_autofree char *folder_path = g_path_get_dirname(path);
     int folder = open(folder_path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -36,4 +36,7 @@ bool replacement_commit(struct replacement *replacement, GError **error);
 /* Removes what was written, unless it was committed. Accepts NULL. */
 void replacement_free(struct replacement *replacement);
 
+/* Puts a rename on disk. A failure sets errno. */
+bool sync_folder_of(const char *path);
+
 #endif

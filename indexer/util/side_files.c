@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #define WAL_SUFFIXES "-wal", "-shm"
-#define LOG_SUFFIXES WAL_SUFFIXES, "-journal", PUBLISHED_SUFFIX
+#define LOG_SUFFIXES                                                                     \
+    WAL_SUFFIXES, "-journal", PUBLISHED_SUFFIX, DRAFT_SUFFIX, (DRAFT_SUFFIX "-journal"), \
+        (DRAFT_SUFFIX "-wal"), (DRAFT_SUFFIX "-shm")
 
 const char *const wal_suffixes[] = {WAL_SUFFIXES, NULL};
 const char *const side_suffixes[] = {LOG_SUFFIXES,

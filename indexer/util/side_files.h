@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#define DRAFT_SUFFIX "-being-filled" /* see update/draft.h */
 #define IMPORTS_SUFFIX "-imports"
 #define LOCK_SUFFIX "-lock"
 #define QUEUE_SUFFIX "-queue"
@@ -14,8 +15,8 @@
 extern const char *const wal_suffixes[];
 extern const char *const side_suffixes[];
 
-/* Removes the logs of the database at `path`, which SQLite would apply to the next file of that
- * name. A failure sets errno. */
+/* Removes the logs and the draft of the database at `path`, which would be applied to the next
+ * file of that name. A failure sets errno. */
 bool side_files_remove_logs(const char *path);
 
 #endif

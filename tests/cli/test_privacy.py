@@ -146,6 +146,13 @@ class PrivateTree(PrivacyTest):
         self.assertEqual(self.modes(), {0o640})
         self.assertEqual(os.listxattr(self.db), [])
 
+    def test_an_index_of_a_public_tree_has_the_acl_that_its_folder_gives(self):
+        self.db = self.outside / "index.db"
+        self.set_acl(self.outside, 4, "default")
+        self.sextant("index", ".", "--db", self.db)
+        for suffix in "", "-wal", "-shm":
+            self.assertEqual(os.listxattr(f"{self.db}{suffix}"), ["system.posix_acl_access"])
+
 
 class Copies(PrivacyTest):
     def copy_modes(self):

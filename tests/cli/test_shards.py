@@ -132,8 +132,8 @@ class Refusals(ShardedTest):
         self.assertIn(f"shard 2/3 is given twice: as {self.two} and as {copy}", self.refused_merge([*self.all, copy]))
         self.assertIn("2-of-4.db is shard 2/4", self.refused_merge([self.one, self.shard(2, 4), self.three]))
         whole = self.two.read_bytes()
-        flipped = [whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :] for at in range(4000, len(whole), 8192)]
-        for damaged in b"", whole[:50], whole[:-8192], *flipped:
+        flipped = [whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :] for at in range(2000, len(whole), 4096)]
+        for damaged in b"", whole[:50], whole[:-4096], *flipped:
             self.two.write_bytes(damaged)
             self.assertIn(str(self.two), self.refused_merge(self.all))
         self.shard(2, 3, "--force")

@@ -6,7 +6,7 @@ import unittest
 from operating import OperatingTest, version
 from tampering import flipped, run_sql, tamper
 
-PAGE = 8192
+PAGE = 4096
 FIRST = "(SELECT min(id) FROM content)"
 LAST = "(SELECT max(id) FROM content)"
 

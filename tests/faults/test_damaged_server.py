@@ -7,7 +7,7 @@ from operating import OperatingTest, version
 from serving import Server
 from tampering import flipped, run_sql, tamper
 
-PAGE = 8192
+PAGE = 4096
 SOURCE_PAGES = (
     "/xref/src/",
     "/xref/src/00.c",

@@ -105,9 +105,30 @@ class Kill(OperatingTest):
                 self.sextant(*first)
                 self.assertEqual(self.version_shown(*db), 1)
                 left = {path.name for path in (self.outside / "db").iterdir()}
-                self.assertFalse([name for name in left if "being-made" in name])
+                self.assertFalse([name for name in left if "-being-" in name])
         self.assertGreater(repeated, 5)
         self.assertGreater(unfinished, 0)
+
+    def test_a_first_run_s_work_is_taken_up_by_the_next(self):
+        self.write(version(1, NAMES))
+        db = ["--db", self.outside / "db/index.db"]
+        first = ["index", self.tree, *db, *OPTIONS]
+        calls = self.calls_of(*first)
+        whole = self.status(*db)["last_run"]["analysed"]
+        writes = [at for at, call in enumerate(calls, 1) if call == ("write", f"{db[1]}-being-filled")]
+        analysed = []
+        for moment in writes[:: len(writes) // 8]:
+            with self.subTest(moment=moment):
+                shutil.rmtree(self.outside / "db")
+                self.kill_at(moment, *first)
+                self.assertIn("first run has not finished", self.sextant("def", "shared", *db, status=2).stderr.decode())
+                self.sextant(*first)
+                self.assert_sound(*db)
+                self.assertEqual(self.version_shown(*db), 1)
+                analysed.append(self.status(*db)["last_run"]["analysed"])
+        self.assertEqual(analysed, sorted(analysed, reverse=True))
+        self.assertEqual(analysed[0], whole)
+        self.assertLess(analysed[-1], whole)
 
     def test_a_generation_is_synced_before_a_reader_can_see_it(self):
         self.index(version(1))

@@ -16,8 +16,8 @@ static bool copy_contents(struct merge *merge, GError **error)
     VECTOR_FOREACH (struct shard, shard, &merge->set.shards) {
         if (!shard_copy_contents(merge->index, shard->store, &shard->contents, error))
             return false;
-        if (merge->draft)
-            replacement_start_sync(merge->draft);
+        if (merge->replacement)
+            replacement_start_sync(merge->replacement);
         progress.files_done = progress.files_total * ++progress.bytes_done / progress.bytes_total;
         merge->request->on_progress(&progress, merge->request->data);
     }
@@ -144,15 +144,15 @@ static bool merge_into_new(struct merge *merge, int64_t started, struct index_st
                            GError **error)
 {
     merge->allowed.owner = geteuid();
-    merge->draft =
+    merge->replacement =
         replacement_new(merge->setup.index_path, merge->allowed, REPLACE_DATABASE_IN_TURN, error);
-    if (!merge->draft)
+    if (!merge->replacement)
         return false;
-    merge->index = writer_open_draft(merge->draft, error);
+    merge->index = writer_open_unlogged(merge->replacement, error);
     bool ok = merge->index && publish(merge, started, error) && tidy(merge, error) &&
               store_status(merge->index, status, error);
-    ok = writer_close_draft(g_steal_pointer(&merge->index), merge->draft, ok, error);
-    g_clear_pointer(&merge->draft, replacement_free);
+    ok = writer_close_unlogged(g_steal_pointer(&merge->index), merge->replacement, ok, error);
+    g_clear_pointer(&merge->replacement, replacement_free);
     /* Readers who may not write need the side files that this makes. */
     return ok && (merge->index = writer_open(merge->setup.index_path, STORE_INDEX, error)) &&
            protection_narrow(merge->setup.index_path, merge->allowed, error);

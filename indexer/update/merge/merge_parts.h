@@ -51,7 +51,7 @@ struct merge {
     struct setup setup;     /* of the index as it will be */
     struct readers allowed; /* those who may read all that the shards hold */
     struct store *index;
-    struct replacement *draft; /* the file of a new one, until it is whole; else NULL */
+    struct replacement *replacement; /* the file of a new one, until it is whole; else NULL */
     file_state_vector known;
     struct publication publication;
     bool must_purge;

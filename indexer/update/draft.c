@@ -1,0 +1,81 @@
+#include "update/draft.h"
+
+#include "util/side_files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static bool fail_to_write(const char *path, GError **error)
+{
+    return fail(error, ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+/* Makes sure that the file is there: for its owner alone, or for the readers of `model`. */
+static bool provide_file(const char *path, const char *model, GError **error)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+    if (file < 0)
+        return fail_to_write(path, error);
+    if (model)
+        permissions_copy(file, model);
+    close(file);
+    return true;
+}
+
+struct store *draft_start(const char *index_path, const struct publication *publication,
+                          GError **error)
+{
+    g_autofree char *path = g_strconcat(index_path, DRAFT_SUFFIX, NULL);
+    struct store *draft =
+        provide_file(path, NULL, error) ? writer_open_journaled(path, index_path, error) : NULL;
+    if (draft && !writer_start(draft, publication, &(int64_t){0}, error))
+        g_clear_pointer(&draft, store_close);
+    return draft;
+}
+
+/* Rolls back what a kill cut short. A draft that has no root was killed as it was made. */
+static bool recover(const char *path)
+{
+    struct store *draft = writer_open_as_it_is(path, NULL);
+    g_autofree char *root = draft ? store_root(draft, NULL) : NULL;
+    store_close(draft);
+    return side_files_remove_logs(path) && root && *root;
+}
+
+/* Readers may have the old logs open, so the new index gets new ones. */
+static bool renew_logs(const char *index_path, GError **error)
+{
+    for (const char *const *suffix = wal_suffixes; *suffix; suffix++) {
+        g_autofree char *log = g_strconcat(index_path, *suffix, NULL);
+        if (unlink(log) != 0 && errno != ENOENT)
+            return fail_to_write(log, error);
+        if (!provide_file(log, index_path, error))
+            return false;
+    }
+    return true;
+}
+
+static bool put_in_place(const char *path, const char *index_path, GError **error)
+{
+    return provide_file(path, index_path, error) && renew_logs(index_path, error) &&
+           ((rename(path, index_path) == 0 && sync_folder_of(index_path)) ||
+            fail_to_write(index_path, error));
+}
+
+struct store *draft_adopt(struct store *index, GError **error)
+{
+    g_autofree char *index_path = g_strdup(store_path(index));
+    g_autofree char *path = g_strconcat(index_path, DRAFT_SUFFIX, NULL);
+    if (access(path, F_OK) != 0)
+        return index;
+    if (store_generation(index) > 0 || !recover(path)) {
+        side_files_remove_logs(path);
+        unlink(path);
+        return index;
+    }
+    store_close(index);
+    return put_in_place(path, index_path, error) ? writer_open(index_path, STORE_INDEX, error)
+                                                 : NULL;
+}
