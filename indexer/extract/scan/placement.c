@@ -96,7 +96,8 @@ bool placement_absorb(struct analysis *analysis, token_vector *tokens, bool has_
         if (name && (name->word == keil || name->word == sdcc)) {
             end = keyword_end(analysis, token);
             name->is_keyword = end != NULL;
-        } else if (has_at_sign && ends_declarator(token - 1) && follows_at_sign(analysis, token)) {
+        } else if (has_at_sign && ends_declarator(token - 1) && follows_at_sign(analysis, token) &&
+                   !follows_at_sign(analysis, token - 1)) { /* a template's @NAME@ */
             end = address_end(token);
         }
         if (end) {
