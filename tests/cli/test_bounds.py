@@ -7,7 +7,7 @@ from harness import TreeTest
 
 BODY = "int {0}(void)\n{{\n\tping(); ping();\n\tint gap;\n\tgap = 1;\n\tgap = 2;\n\treturn ping();\n}}\n"
 FILES = {f"{folder}/f{n:02}.c": BODY.format(f"{folder}{n}") for folder in ("core", "drivers") for n in range(40)}
-FILES |= {"ping.h": "int ping(void) { return 0; }\n", "Makefile": "BUILD_FLAGS = ping\n", "!odd.c": "int odd;\n"}
+FILES |= {"ping.h": "int ping(void) { return 0; }\n", "NOTES": "BUILD_FLAGS = ping\n", "!odd.c": "int odd;\n"}
 QUESTIONS = [("refs", "ping"), ("def", "gap"), ("grep", "ping"), ("search", "ping"), ("callers", "ping"),
              ("symbols", "core/f00.c", "--all"), ("complete", "core")]
 
@@ -47,7 +47,7 @@ class Bounds(TreeTest):
                                       capture_output=True, check=True)
                 self.assertEqual(self.sextant("grep", *options.split(), "ping").stdout, grep.stdout)
         self.assert_finds_nothing("grep", "-m0", "ping")
-        self.assertEqual(self.objects("grep", "-c", "BUILD"), [{"path": "Makefile", "count": 1}])
+        self.assertEqual(self.objects("grep", "-c", "BUILD"), [{"path": "NOTES", "count": 1}])
         self.assertEqual(self.sextant("refs", "-l", "ping", "--limit", "1").stdout, b"core/f00.c\n")
 
     def test_context_of_a_lookup(self):
@@ -107,7 +107,7 @@ class Bounds(TreeTest):
     def test_a_word_that_is_only_in_text(self):
         for command in ("def", "refs", "show", "info", "callers", "callees", "implementations"):
             message = self.sextant(command, "BUILD_FLAGS", status=1).stderr.decode()
-            self.assertIn("1 file that is read only as text, such as Makefile", message)
+            self.assertIn("1 file that is read only as text, such as NOTES", message)
         self.assert_finds_nothing("def", "BUILD_FLAGS", "--path", "core/")
 
 

@@ -110,7 +110,7 @@ class Kill(OperatingTest):
         self.assertGreater(unfinished, 0)
 
     def test_a_first_run_s_work_is_taken_up_by_the_next(self):
-        self.write(version(1, NAMES))
+        self.write(version(1, names=NAMES))
         db = ["--db", self.outside / "db/index.db"]
         first = ["index", self.tree, *db, *OPTIONS]
         calls = self.calls_of(*first)
