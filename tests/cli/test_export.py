@@ -32,6 +32,13 @@ class Export(TreeTest):
             database.row_factory = lambda *row: dict(sqlite3.Row(*row))
             return database.execute(sql).fetchall()
 
+    def test_the_count_is_that_of_the_rows_also_for_a_file_that_is_read_in_parts(self):
+        self.index({"many.c": "".join(f"int v{number};\n" for number in range(40_000))})
+        message = self.sextant("export", self.target).stderr.decode()
+        rows = self.select("SELECT count(*) AS rows FROM occurrences")[0]["rows"]
+        self.assertGreater(rows, 40_000)
+        self.assertIn(f" {rows} occurrences", message)
+
     def assert_no_leftovers(self):
         self.assertEqual(sorted(os.listdir(self.outside)), ["names.db", "tree"])
 

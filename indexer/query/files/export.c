@@ -9,6 +9,7 @@ struct exporter {
     struct source *source;
     hit_vector *hits;
     GString *scope;
+    struct export_totals *totals;
 };
 
 /* Takes over the reference to `value`. */
@@ -54,6 +55,7 @@ static bool export_file(struct exporter *exporter, const struct indexed_file *fi
         return false;
     for (struct hit_range range = source_ranges(exporter->source); hit_range_next(&range);) {
         source_hits_in(exporter->source, &range, exporter->hits);
+        exporter->totals->occurrences += (int64_t)exporter->hits->count;
         for (size_t i = 0; i < exporter->hits->count; i++)
             if (!export_hit(exporter, &exporter->hits->items[i], error))
                 return false;
@@ -72,14 +74,13 @@ bool query_export(struct snapshot *snapshot, const char *path, struct export_tot
 
     g_autoptr(hit_vector) hits = hit_vector_new();
     g_autoptr(GString) scope = g_string_new(NULL);
-    struct exporter exporter = {writer, source_new(), hits, scope};
+    struct exporter exporter = {writer, source_new(), hits, scope, totals};
     *totals = (struct export_totals){.files = (int64_t)files->count};
     bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++) {
         const struct indexed_file *file = &files->items[i];
         ok = source_load(exporter.source, snapshot, file, error) &&
              export_file(&exporter, file, error);
-        totals->occurrences += (int64_t)hits->count;
     }
     ok = ok && export_writer_finish(writer, error);
     source_free(exporter.source);
