@@ -10,3 +10,7 @@ foreach(source IN LISTS sources)
   add_test(NAME unit/${name} COMMAND ${name})
   set_tests_properties(unit/${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300)
 endforeach()
+
+add_test(NAME unit/test_vector_code_without_avx2 COMMAND test_vector_code)
+set_tests_properties(unit/test_vector_code_without_avx2 PROPERTIES
+  ENVIRONMENT "${test_environment};GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2" TIMEOUT 300)
