@@ -55,32 +55,6 @@ static void drop_content(struct store *store, int64_t id)
     db_run(store, "DELETE FROM content WHERE id = ?", INT(id));
 }
 
-static void drop_garbage(struct store *store)
-{
-    if (!db_meta(store, "has_garbage"))
-        return;
-    db_write(store);
-    db_run(store, "DELETE FROM file WHERE last < ?", INT(store->generation));
-    db_set_meta(store, "oldest_generation", INT(store->generation));
-    id_vector unused = {0};
-    read_ids(store,
-             db_query(store, "SELECT id FROM content WHERE NOT EXISTS"
-                             " (SELECT 1 FROM file WHERE content = +id)"),
-             &unused);
-    bitmap in_revisions = {0};
-    bool has_old_revisions = revisions_tidy(store, &in_revisions);
-    VECTOR_FOREACH (const int64_t, id, &unused)
-        if (!bitmap_has(&in_revisions, *id))
-            drop_content(store, *id);
-    vector_release(&in_revisions);
-    vector_release(&unused);
-    bool has_old_entity_tables = unit_table_tidy(store);
-    db_set_meta(store, "has_garbage",
-                INT(has_old_entity_tables || has_old_revisions ||
-                    db_integer(store, "SELECT 1 FROM file WHERE last < " OPEN_ENDED " LIMIT 1")));
-    db_commit(store);
-}
-
 /* Returns the number of words' postings written, which is what contents count. */
 static int64_t copy_terms(struct segment_writer *merged, const id_vector *segments,
                           const bitmap *live)
@@ -127,6 +101,51 @@ static void merge(struct store *store, const id_vector *segments)
         db_run(store, "DELETE FROM segment WHERE id = ?", INT(*segment));
     }
     vector_release(&live);
+    db_commit(store);
+}
+
+/* A run is often killed so as to leave out a file. No path tells whether a content that was never
+ * published is secret, so its segment is to be written again without its words. */
+static void note_segment(struct store *store, int64_t content, id_vector *segments)
+{
+    int64_t segment = db_integer(store, "SELECT segment FROM content WHERE id = ?", INT(content));
+    VECTOR_FOREACH (const int64_t, noted, segments)
+        if (*noted == segment)
+            return;
+    *vector_push(segments) = segment;
+}
+
+static void drop_garbage(struct store *store)
+{
+    if (!db_meta(store, "has_garbage"))
+        return;
+    db_write(store);
+    db_run(store, "DELETE FROM file WHERE last < ?", INT(store->generation));
+    db_set_meta(store, "oldest_generation", INT(store->generation));
+    id_vector unused = {0};
+    read_ids(store,
+             db_query(store, "SELECT id FROM content WHERE NOT EXISTS"
+                             " (SELECT 1 FROM file WHERE content = +id)"),
+             &unused);
+    bitmap in_revisions = {0};
+    bool has_old_revisions = revisions_tidy(store, &in_revisions);
+    id_vector segments = {0};
+    VECTOR_FOREACH (const int64_t, id, &unused) {
+        if (bitmap_has(&in_revisions, *id))
+            continue;
+        if (store->follows_kill && *id > store->earlier_ids)
+            note_segment(store, *id, &segments);
+        drop_content(store, *id);
+    }
+    vector_release(&in_revisions);
+    vector_release(&unused);
+    bool has_old_entity_tables = unit_table_tidy(store);
+    db_set_meta(store, "has_garbage",
+                INT(has_old_entity_tables || has_old_revisions ||
+                    db_integer(store, "SELECT 1 FROM file WHERE last < " OPEN_ENDED " LIMIT 1")));
+    if (segments.count)
+        merge(store, &segments);
+    vector_release(&segments);
     db_commit(store);
 }
 

@@ -40,6 +40,15 @@ static void remember(struct store *store, const struct publication *publication)
     store_sum_settings(store);
 }
 
+/* Tidying overwrites what a killed run took in and this one does not want. */
+static void notice_kill(struct store *store)
+{
+    store->earlier_ids = store->generation > 0 ? db_meta(store, "settled_id") : 0;
+    store->follows_kill = db_integer(store, "SELECT max(id) FROM analysis") > store->earlier_ids;
+    if (store->follows_kill)
+        db_script(store, "PRAGMA secure_delete = ON");
+}
+
 bool writer_start(struct store *store, const struct publication *publication, int64_t *first_id,
                   GError **error)
 {
@@ -47,6 +56,7 @@ bool writer_start(struct store *store, const struct publication *publication, in
     /* So that a bare run can finish a first one that was killed. */
     if (store->generation == 0)
         remember(store, publication);
+    notice_kill(store);
     *first_id = writer_drop_unfinished(store) + 1;
     db_commit(store);
     return db_check(store, error);

@@ -1,5 +1,6 @@
 #include "update/draft.h"
 
+#include "store/check.h"
 #include "util/side_files.h"
 
 #include <errno.h>
@@ -36,12 +37,13 @@ struct store *draft_start(const char *index_path, const struct publication *publ
 }
 
 /* Rolls back what a kill cut short. A draft that has no root was killed as it was made. */
-static bool recover(const char *path)
+static bool recover(const char *path, bool checks)
 {
     struct store *draft = writer_open_as_it_is(path, NULL);
     g_autofree char *root = draft ? store_root(draft, NULL) : NULL;
+    bool ok = root && *root && (!checks || store_check(draft, &(struct check_totals){0}, NULL));
     store_close(draft);
-    return side_files_remove_logs(path) && root && *root;
+    return ok;
 }
 
 /* Readers may have the old logs open, so the new index gets new ones. */
@@ -57,25 +59,40 @@ static bool renew_logs(const char *index_path, GError **error)
     return true;
 }
 
-static bool put_in_place(const char *path, const char *index_path, GError **error)
-{
-    return provide_file(path, index_path, error) && renew_logs(index_path, error) &&
-           ((rename(path, index_path) == 0 && sync_folder_of(index_path)) ||
-            fail_to_write(index_path, error));
-}
-
-struct store *draft_adopt(struct store *index, GError **error)
+/* Closes `index`, and opens the draft in its place. */
+static struct store *put_in_place(const char *path, struct store *index, GError **error)
 {
     g_autofree char *index_path = g_strdup(store_path(index));
-    g_autofree char *path = g_strconcat(index_path, DRAFT_SUFFIX, NULL);
+    store_close(index);
+    bool ok = (side_files_remove_logs(path) || fail_to_write(path, error)) &&
+              provide_file(path, index_path, error) && renew_logs(index_path, error) &&
+              ((rename(path, index_path) == 0 && sync_folder_of(index_path)) ||
+               fail_to_write(index_path, error));
+    return ok ? writer_open(index_path, STORE_INDEX, error) : NULL;
+}
+
+struct store *draft_finish(struct store *index, GError **error)
+{
+    g_autofree char *path = g_strconcat(store_path(index), DRAFT_SUFFIX, NULL);
+    /* This gives it a write-ahead log, before any reader can see it. */
+    struct store *draft = writer_open_as_it_is(path, error);
+    if (!draft) {
+        store_close(index);
+        return NULL;
+    }
+    store_close(draft);
+    return put_in_place(path, index, error);
+}
+
+struct store *draft_adopt(struct store *index, bool checks, GError **error)
+{
+    g_autofree char *path = g_strconcat(store_path(index), DRAFT_SUFFIX, NULL);
     if (access(path, F_OK) != 0)
         return index;
-    if (store_generation(index) > 0 || !recover(path)) {
-        side_files_remove_logs(path);
-        unlink(path);
-        return index;
-    }
-    store_close(index);
-    return put_in_place(path, index_path, error) ? writer_open(index_path, STORE_INDEX, error)
-                                                 : NULL;
+    if (store_generation(index) == 0 && recover(path, checks))
+        return put_in_place(path, index, error);
+    /* The draft first, since it may be half written without its journal. */
+    unlink(path);
+    side_files_remove_logs(path);
+    return index;
 }

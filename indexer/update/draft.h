@@ -12,8 +12,11 @@
 struct store *draft_start(const char *index_path, const struct publication *publication,
                           GError **error);
 
-/* Takes an open index, and gives it back open. If it has a draft and was never published, the draft
- * has taken its place. Any other draft is removed. */
-struct store *draft_adopt(struct store *index, GError **error);
+/* Closes the empty index, and gives the draft that this run has filled, open in its place. */
+struct store *draft_finish(struct store *index, GError **error);
+
+/* Takes an open index, and gives it back open. If it was never published, the draft that an earlier
+ * run left has taken its place. Any other draft is removed, and with `checks` a damaged one too. */
+struct store *draft_adopt(struct store *index, bool checks, GError **error);
 
 #endif

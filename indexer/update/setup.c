@@ -250,7 +250,7 @@ struct store *setup_open(struct setup *setup, const struct update_request *reque
                                       has_old ? &old : NULL, error));
     } else {
         store = protection_open(setup->index_path, setup->kind, root, NULL, error);
-        store = store ? draft_adopt(store, error) : NULL;
+        store = store ? draft_adopt(store, request->force, error) : NULL;
         ok = store && read_past(setup, store, &past, error) && settle(setup, request, &past, error);
     }
     if (ok)

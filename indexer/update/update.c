@@ -103,7 +103,7 @@ static bool read_files(struct run *run, GError **error)
     plan.store = draft_start(plan.index_path, &run->publication, error);
     bool ok = plan.store && pipeline_run(&plan, analysed, error);
     store_close(plan.store);
-    return ok && (run->store = draft_adopt(run->store, error));
+    return ok && (run->store = draft_finish(run->store, error));
 }
 
 /* In one pipeline, since a second would double the segments. */

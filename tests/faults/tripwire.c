@@ -2,6 +2,7 @@
  * machine is. Calls still reach the kernel.
  *
  *   TRIP_KILL_AT=N        SIGKILL before the Nth call that changes a file
+ *   TRIP_FULL_AT=N        the Nth such call, if it is a write, finds the disk full
  *   TRIP_LOG=FILE         a line for each such call: its name and its file
  *   TRIP_STOP_OPEN=NAME   SIGSTOP before a file whose path ends so is opened
  *   TRIP_STOP_READ=NAME   SIGSTOP before each read of it
@@ -17,6 +18,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,11 +40,18 @@ static const char *path_of(int file, char path[PATH_MAX])
     return path;
 }
 
-static void before_change(const char *call, const char *path)
+static bool is_set_to(const char *variable, long number)
+{
+    const char *value = getenv(variable);
+    return value && strtol(value, NULL, 10) == number;
+}
+
+/* Returns the call's number. */
+static long before_change(const char *call, const char *path)
 {
     static atomic_long calls;
-    const char *fatal = getenv("TRIP_KILL_AT");
-    if (fatal && ++calls == strtol(fatal, NULL, 10))
+    long number = ++calls;
+    if (is_set_to("TRIP_KILL_AT", number))
         raise(SIGKILL);
     const char *log_path = getenv("TRIP_LOG");
     FILE *log = log_path ? fopen(log_path, "ae") : NULL;
@@ -50,12 +59,13 @@ static void before_change(const char *call, const char *path)
         fprintf(log, "%s %s\n", call, path);
         fclose(log);
     }
+    return number;
 }
 
-static void before_change_of(const char *call, int file)
+static long before_change_of(const char *call, int file)
 {
     char path[PATH_MAX];
-    before_change(call, path_of(file, path));
+    return before_change(call, path_of(file, path));
 }
 
 static void stop_if_named(const char *variable, const char *path)
@@ -68,7 +78,10 @@ static void stop_if_named(const char *variable, const char *path)
 
 ssize_t pwrite64(int file, const void *bytes, size_t size, off64_t offset)
 {
-    before_change_of("write", file);
+    if (is_set_to("TRIP_FULL_AT", before_change_of("write", file))) {
+        errno = ENOSPC;
+        return -1;
+    }
     return syscall(SYS_pwrite64, file, bytes, size, offset);
 }
 
