@@ -303,6 +303,23 @@ class MacrosAndAssumptions(TreeTest):
         self.sextant("def", "twice", "--assume", "!FAST", status=1)
 
 
+class OtherProgram(TreeTest):
+    FILES = {
+        "include/sys/calls.h": "#define CALL(n) long sys_##n(void)\nlong sys_open(void);\nlong shared(void);\n",
+        "fs/open.c": "#include <sys/calls.h>\nCALL(open) { return 0; }\n",
+        "tools/test/helpers.h": "long sys_open(void);\n",
+        "tools/test/helpers.c": '#include "helpers.h"\nlong sys_open(void) { return 1; }\n',
+        "tools/lib/shared.c": '#include "../../include/sys/calls.h"\nlong shared(void) { return 1; }\n',
+    } | {f"{top}include/{folder}/any.h": "" for top in ("", "tools/") for folder in ("sys", "net", "asm")}
+
+    def test_its_function_does_not_define_what_the_tree_declares(self):
+        self.assertEqual(self.fields("path", "def", "sys_open"), ["fs/open.c", "tools/test/helpers.c"])
+        self.assertEqual(self.fields("path", "def", "--at", "include/sys/calls.h:2:6"), ["fs/open.c"])
+
+    def test_unless_it_includes_that_declaration(self):
+        self.assertEqual(self.fields("path", "def", "--at", "include/sys/calls.h:3:6"), ["tools/lib/shared.c"])
+
+
 class Endless(TreeTest):
     FILES = {
         "loop.cc": "struct A : B { int x; };\nstruct B : A {};\ntypedef T U;\ntypedef U T;\n#define M(a) M(a)\n"

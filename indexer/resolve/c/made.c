@@ -359,11 +359,15 @@ static enum effort effort_for(struct resolver *resolver, const char *name)
     for (size_t i = 0; users && i < MIN(defining->count, READ_MAX) && effort != EFFORT_NONE; i++) {
         const struct indexed_file *file = &defining->items[i];
         size_t top_folder = strcspn(file->path, "/") + 1, neighbours = 0;
-        bool is_in_header = false;
+        bool is_in_header = false, is_declared_public = false;
         VECTOR_FOREACH (const struct indexed_file, user, users) {
             neighbours += strncmp(user->path, file->path, top_folder) == 0;
             is_in_header |= (user->flags & WORD_DECL) && !path_is_translation_unit(user->path);
+            is_declared_public |=
+                (user->flags & WORD_DECL) && g_str_has_prefix(user->path, "include/");
         }
+        if (is_declared_public && has_own_headers(resolver, file->path))
+            continue;
         /* The only definition of what a header declares need not be read, unless it is in a header
          * too, and so most likely static. */
         if ((is_in_header && defining->count == 1 && neighbours > 1 &&

@@ -346,13 +346,29 @@ struct meaning choose_visible(struct resolver *resolver, const struct name_use *
 struct meaning choose_in_own_file(struct resolver *resolver, const struct name_use *use,
                                   struct declarations own);
 
+/* Those in the use's file, and in the headers that it includes. */
+struct declarations keep_included(struct resolver *resolver, const struct name_use *use,
+                                  struct declarations list);
+
+/* Whether two in one file are one symbol, in different #if arms. */
+bool are_variants(struct resolver *resolver, struct declaration *a, struct declaration *b);
+
+/* Those that `file` reaches by its includes. Unless `is_cut` is NULL the search is brief, and tells
+ * there whether it gave up. */
+struct declarations search_includes(struct resolver *resolver, const struct code_file *file,
+                                    struct declarations list, bool wants_any, bool *is_cut);
+
+/* ---- layout.c: what paths tell. layout.h has more. */
+
 /* Those in the files whose paths are nearest to that of `file`. */
 struct declarations keep_nearest(struct resolver *resolver, const struct code_file *file,
                                  struct declarations list);
 
-/* Those in the use's file, and in the headers that it includes. */
-struct declarations keep_included(struct resolver *resolver, const struct name_use *use,
-                                  struct declarations list);
+/* Whether the top folder of `path` is a program of its own, as the kernel's tools/ is: its include/
+ * has several of the folders that the tree's has. */
+bool has_own_headers(struct resolver *resolver, const char *path);
+
+/* ---- definitions.c: from a declaration to its definitions */
 
 /* Whether a C function or variable is defined only in other files, which include none of its
  * declarations. That may be a copy for another program. */
@@ -361,13 +377,6 @@ bool is_defined_apart(struct resolver *resolver, const struct name_use *use,
 
 /* What defines the symbol that `declaration` declares: itself, for a definition. */
 struct declarations definitions_of(struct resolver *resolver, struct declaration *declaration);
-
-/* Whether two in one file are one symbol, in different #if arms. */
-bool are_variants(struct resolver *resolver, struct declaration *a, struct declaration *b);
-
-/* Whether the top folder of `path` is a program of its own, as the kernel's tools/ is: its include/
- * has several of the folders that the tree's has. */
-bool has_own_headers(struct resolver *resolver, const char *path);
 
 /* ---- members.c: the inside of classes */
 

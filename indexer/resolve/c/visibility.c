@@ -1,22 +1,9 @@
 /* Which of the declarations in several files a use can mean: by linkage, by #if arms, and by what
  * its file includes. */
-#include "resolve/c/tokens.h"
+#include "resolve/c/layout.h"
 
-#include "facts/typed_name.h"
 #include "preproc/conditions.h"
 #include "preproc/reach.h"
-#include "snapshot/files.h"
-#include "util/path.h"
-
-static const char *path_of(const struct declaration *declaration)
-{
-    return declaration->file->indexed.path;
-}
-
-static bool is_in_unit(const struct declaration *declaration)
-{
-    return path_is_translation_unit(path_of(declaration));
-}
 
 /* Whether it is compiled wherever its file is. */
 static bool is_unconditional(struct resolver *resolver, struct declaration *declaration)
@@ -118,9 +105,8 @@ static bool settles_search(const char *path, bool is_always_included, void *data
     return false;
 }
 
-/* Unless `is_cut` is NULL the search is brief, and tells there whether it gave up. */
-static struct declarations search_includes(struct resolver *resolver, const struct code_file *file,
-                                           struct declarations list, bool wants_any, bool *is_cut)
+struct declarations search_includes(struct resolver *resolver, const struct code_file *file,
+                                    struct declarations list, bool wants_any, bool *is_cut)
 {
     if (!list.count || resolver->error)
         return (struct declarations){0};
@@ -143,83 +129,6 @@ static struct declarations reached_from(struct resolver *resolver, const struct 
                                         struct declarations list, bool wants_any)
 {
     return search_includes(resolver, file, list, wants_any, NULL);
-}
-
-/* As tools/lib/list.c is of lib/list.c, and .backup/main.c of main.c; but win/main.c is a port. */
-static bool is_copy_of_any(const struct declaration *one, struct declarations others)
-{
-    FOREACH_DECLARATION (other, others) {
-        size_t length = strlen(path_of(one)), tail = strlen(path_of(other));
-        if (length > tail && path_of(one)[length - tail - 1] == '/' &&
-            (strchr(path_of(other), '/') || *path_of(one) == '.') &&
-            g_str_has_suffix(path_of(one), path_of(other)))
-            return true;
-    }
-    return false;
-}
-
-/* As arch/x86/include/asm/io.h is of include/generic/io.h. */
-static bool is_port_of_any(const struct declaration *one, struct declarations others)
-{
-    FOREACH_DECLARATION (other, others)
-        if (strcmp(path_name(path_of(one)), path_name(path_of(other))) == 0 &&
-            strstr(path_of(one), "/include/"))
-            return !is_copy_of_any(one, others);
-    return false;
-}
-
-bool has_own_headers(struct resolver *resolver, const char *path)
-{
-    static const char question;
-    const char *top = resolver_intern(resolver, (struct slice){path, strcspn(path, "/")});
-    unsigned *shared = resolver_memo(resolver, &question, top, NULL, 0, sizeof *shared);
-    if (*shared || resolver->error)
-        return *shared > 2;
-    g_autofree char *folder = g_strconcat(top, "/include", NULL);
-    g_autoptr(file_vector) own = snapshot_folder(resolver->snapshot, folder, &resolver->error);
-    g_autoptr(file_vector) public =
-        own && own->count ? snapshot_folder(resolver->snapshot, "include", &resolver->error) : NULL;
-    *shared = 1;
-    for (size_t i = 0; public && i < own->count; i++)
-        *shared += g_str_has_suffix(own->items[i].path, "/") &&
-                   vector_search(
-                       public, &(struct indexed_file){.path = own->items[i].path + strlen(top) + 1},
-                       file_compare);
-    return *shared > 2;
-}
-
-/* Leaves out what lies in a folder with its own headers, unless `from` does too or nothing else is
- * left. */
-static struct declarations keep_same_program(struct resolver *resolver, const char *from,
-                                             struct declarations list)
-{
-    size_t top_folder = strcspn(from, "/") + 1;
-    if (list.count > 1)
-        PREFER_DECLARATIONS(resolver, each, list,
-                            strncmp(path_of(each), from, top_folder) == 0 ||
-                                !has_own_headers(resolver, path_of(each)));
-    return list;
-}
-
-/* Whether a header lies where a file would look before it looks in the tree's include/. */
-static bool is_near(const char *header, const char *file)
-{
-    size_t shared = 0, folders = 0;
-    for (size_t at = 0; header[at] && header[at] == file[at]; at++) {
-        shared = header[at] == '/' ? at + 1 : shared;
-        folders += header[at] == '/';
-    }
-    return folders > 1 || !strchr(header + shared, '/') ||
-           (folders && strstr(header + shared, "include/"));
-}
-
-/* Whether a header lies in another part of the tree, and on no search path that a port would add.
- */
-static bool is_remote(const struct declaration *one, const char *file, struct declarations public)
-{
-    size_t top_folder = strcspn(file, "/") + 1;
-    return strncmp(path_of(one), file, top_folder) != 0 &&
-           (!strstr(path_of(one), "/include/") || is_copy_of_any(one, public));
 }
 
 /* A kernel's source file includes a thousand headers. Where the nearest do not tell, the tree's
@@ -280,30 +189,6 @@ static struct declarations seen_by_includers(struct resolver *resolver, const st
                    : NULL;
     }
     return seen;
-}
-
-/* The best guess where the includes tell nothing. */
-struct declarations keep_nearest(struct resolver *resolver, const struct code_file *file,
-                                 struct declarations list)
-{
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    FOREACH_DECLARATION (each, list)
-        if (!paths->len || paths->pdata[paths->len - 1] != path_of(each))
-            g_ptr_array_add(paths, (char *)path_of(each));
-    paths_keep_likeliest(paths, file->indexed.path);
-    g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < paths->len; i++)
-        g_hash_table_add(kept, paths->pdata[i]);
-    KEEP_DECLARATIONS(resolver, each, list, g_hash_table_contains(kept, path_of(each)));
-    return list;
-}
-
-static size_t count_files(struct declarations list)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < list.count; i++)
-        count += i == 0 || list.items[i]->file != list.items[i - 1]->file;
-    return count;
 }
 
 /* Whether all are one symbol, whichever of them the use sees: prototypes, and at most one file's
@@ -416,145 +301,4 @@ struct meaning choose_visible(struct resolver *resolver, const struct name_use *
         return settle(resolver, keep_nearest(resolver, use->file, external),
                       external.count == shared.count ? CERTAIN : LIKELY, shared);
     return settle(resolver, keep_nearest(resolver, use->file, shared), LIKELY, shared);
-}
-
-static bool may_define(struct resolver *resolver, struct declaration *definition,
-                       struct declaration *declaration)
-{
-    uint64_t kinds = BIT(definition->kind) | BIT(declaration->kind);
-    bool is_data = !(kinds & ~(BIT(KIND_VARIABLE) | BIT(KIND_MEMBER)));
-    /* Assembly does not say reliably whether a label is code or data. */
-    bool is_assembly = definition->file->language == LANGUAGE_ASSEMBLY &&
-                       !(kinds & ~(BIT(KIND_FUNCTION) | BIT(KIND_VARIABLE)));
-    if ((definition->kind != declaration->kind && !is_data && !is_assembly &&
-         (kinds & ~TAG_KINDS)) ||
-        !language_has_preprocessor(definition->file->language))
-        return false;
-    if (definition->file != declaration->file && !(kinds & TAG_KINDS) &&
-        (declaration_is_internal(resolver, definition) !=
-         declaration_is_internal(resolver, declaration)))
-        return false;
-    const char *owner = declaration_owner_name(resolver, declaration);
-    const char *last = qualified_last_part(owner);
-    if (*definition->qualifier && !g_str_has_suffix(definition->qualifier, last))
-        return false;
-    /* A friend is declared in a class, and belongs to the namespace around it. */
-    if (scope_is_record(declaration->scope) && !*declaration->qualifier &&
-        declaration_says(resolver, declaration, TOKEN_FRIEND))
-        owner = scope_name(resolver, declaration->scope->outer);
-    return declaration_owner_name(resolver, definition) == owner;
-}
-
-/* Overloads are told apart by their parameters as written, and failing that by their number. */
-static struct declarations keep_same_signature(struct resolver *resolver,
-                                               struct declaration *declaration,
-                                               struct declarations list)
-{
-    if (declaration->kind != KIND_FUNCTION || !list.count ||
-        !(file_is_cxx(declaration->file) || file_is_cxx(list.items[0]->file)))
-        return list;
-    const struct signature *wanted = declaration_signature(resolver, declaration);
-    KEEP_DECLARATIONS(resolver, each, list,
-                      !wanted->is_known || !declaration_signature(resolver, each)->is_known ||
-                          (each->signature->count == wanted->count &&
-                           each->signature->is_const == wanted->is_const));
-    struct declarations same = list;
-    KEEP_DECLARATIONS(resolver, each, same,
-                      declaration_signature(resolver, each)->text == wanted->text);
-    if (same.count)
-        return same;
-    /* Given `f(int);` and `f(Id);`, the definition `f(int) {}` is not that of the second. */
-    struct declarations overloads =
-        file_name(resolver, declaration->file, declaration->name)->declarations;
-    FOREACH_DECLARATION (other, overloads)
-        if (other != declaration && other->scope == declaration->scope &&
-            other->kind == KIND_FUNCTION)
-            KEEP_DECLARATIONS(resolver, each, list,
-                              declaration_signature(resolver, each)->text !=
-                                  declaration_signature(resolver, other)->text);
-    return list;
-}
-
-static bool sees(struct resolver *resolver, struct declaration *definition,
-                 struct declaration *declaration)
-{
-    return definition->file == declaration->file ||
-           reached_from(resolver, definition->file, declarations_of_one(resolver, declaration),
-                        true)
-               .count;
-}
-
-bool is_defined_apart(struct resolver *resolver, const struct name_use *use,
-                      struct declarations found)
-{
-    struct declarations definitions = found, declarations = found;
-    KEEP_DECLARATIONS(resolver, each, definitions, each->role == ROLE_DEF);
-    KEEP_DECLARATIONS(resolver, each, declarations, each->role != ROLE_DEF);
-    FOREACH_DECLARATION (each, definitions)
-        if (each->file == use->file || !is_in_unit(each) || file_is_cxx(each->file) ||
-            (each->kind != KIND_FUNCTION && each->kind != KIND_VARIABLE) ||
-            search_includes(resolver, each->file, declarations, true, &(bool){false}).count)
-            return false;
-    return definitions.count > 0;
-}
-
-static bool is_beside_any(const struct declaration *one, struct declarations others)
-{
-    FOREACH_DECLARATION (other, others)
-        if (slice_equal(path_folder(path_of(one)), path_folder(path_of(other))))
-            return true;
-    return false;
-}
-
-struct declarations definitions_of(struct resolver *resolver, struct declaration *declaration)
-{
-    if (declaration->role == ROLE_DEF || declaration->is_local)
-        return declarations_of_one(resolver, declaration);
-    if (declaration->has_definitions &&
-        (declaration->definitions.count || declaration->has_sought_made ||
-         !resolver->may_search_macros))
-        return declaration->definitions;
-    declaration->has_definitions = true;
-    declaration->has_sought_made = resolver->may_search_macros;
-    const char *class = scope_is_record(declaration->scope) &&
-                                !declaration_says(resolver, declaration, TOKEN_FRIEND)
-                            ? declaration->scope->name
-                            : NULL;
-    struct declarations list =
-        declarations_named(resolver, declaration->name,
-                           declaration->kind == KIND_MEMBER ? MEMBER_DEFINITIONS : DEFINITIONS,
-                           class && *class ? class : NULL);
-    KEEP_DECLARATIONS(resolver, each, list,
-                      !each->is_inferred && may_define(resolver, each, declaration));
-    if (!list.count && resolver->may_search_macros) {
-        list = made_declarations(resolver, declaration->name, class ? class : resolver->empty, NULL,
-                                 0, false);
-        KEEP_DECLARATIONS(resolver, each, list,
-                          (each->kind == KIND_FUNCTION) == (declaration->kind == KIND_FUNCTION) &&
-                              each->kind != KIND_MACRO &&
-                              (!class || g_str_has_suffix(each->owner_name, class)));
-        PREFER_DECLARATIONS(resolver, each, list, each->file == declaration->file);
-        return declaration->definitions = list;
-    }
-    list = keep_same_signature(resolver, declaration,
-                               keep_same_program(resolver, path_of(declaration), list));
-    if (is_in_unit(declaration) || declaration_is_internal(resolver, declaration))
-        PREFER_DECLARATIONS(resolver, each, list, each->file == declaration->file);
-    if (declaration_is_internal(resolver, declaration) && !(BIT(declaration->kind) & TAG_KINDS))
-        KEEP_DECLARATIONS(resolver, each, list,
-                          each->file == declaration->file || sees(resolver, each, declaration) ||
-                              sees(resolver, declaration, each));
-    /* Two programs in one tree may each define it. The right one includes this very declaration. */
-    if (count_files(list) > 1) {
-        struct declarations seeing = list;
-        KEEP_DECLARATIONS(resolver, each, seeing, sees(resolver, each, declaration));
-        struct declarations nearest = keep_nearest(resolver, declaration->file, list);
-        KEEP_DECLARATIONS(resolver, each, nearest,
-                          !seeing.count || each->file->language == LANGUAGE_ASSEMBLY ||
-                              (!file_is_cxx(each->file) && is_beside_any(each, seeing)));
-        list = declarations_unite(resolver, seeing, nearest);
-        struct declarations copies_too = list;
-        KEEP_DECLARATIONS(resolver, each, list, !is_copy_of_any(each, copies_too));
-    }
-    return declaration->definitions = list;
 }
