@@ -232,6 +232,8 @@ static struct resolution resolution_of(struct resolver *resolver, const struct h
     if (!found.count && hit->role != ROLE_REF && hit->binding == NONE)
         resolution.qualified_name =
             resolver_intern(resolver, hit->made_name ? slice_of(hit->made_name) : hit->name);
+    if (!found.count && hit->made_name) /* as name_key gives it to the declarations */
+        resolution.symbol.id = key_with((BIT(hit->kind) & TAG_KINDS) != 0, hit->made_name);
     return resolution;
 }
 

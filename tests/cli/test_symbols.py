@@ -316,6 +316,11 @@ class OtherProgram(TreeTest):
         self.assertEqual(self.fields("path", "def", "sys_open"), ["fs/open.c", "tools/test/helpers.c"])
         self.assertEqual(self.fields("path", "def", "--at", "include/sys/calls.h:2:6"), ["fs/open.c"])
 
+    def test_info_joins_the_declaration_to_what_the_macro_makes(self):
+        paragraphs = self.sextant("info", "sys_open").stdout.decode().split("\n\n")
+        self.assertEqual([("fs/open.c" in each, "sys/calls.h" in each, "helpers" in each) for each in paragraphs],
+                         [(True, True, False), (False, False, True)])
+
     def test_unless_it_includes_that_declaration(self):
         self.assertEqual(self.fields("path", "def", "--at", "include/sys/calls.h:3:6"), ["tools/lib/shared.c"])
 
