@@ -9,6 +9,8 @@ if(SEXTANT_STATIC AND NOT SEXTANT_SANITIZE AND NOT SEXTANT_FUZZ)
     LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=no_library,--defsym=getpwuid=no_user
     LINKER:--defsym=getpwuid_r=no_user_database,--defsym=getpwnam_r=no_user_database
     LINKER:--wrap=g_convert,--defsym=__wrap_g_convert=convert_by_command)
+  # Otherwise the strings lie scattered among the grammars' tables, and each costs a page fault.
+  target_link_options(sextant PRIVATE LINKER:--sort-section=name)
 endif()
 
 # Links that stand in for other programs, for whoever puts their folder on PATH.

@@ -25,8 +25,9 @@ bool store_begin(struct store *store, bool may_be_unfinished, GError **error)
     db_run(store, "BEGIN");
     if (!db_check_identity(store, error))
         return false;
-    /* Records are read once, and a page that is used again is cheaper than a fresh one. */
-    db_script(store, "PRAGMA cache_size = 16");
+    /* Room for the upper pages of the b-trees, and no more: records are read once, and memory that
+     * is used again is cheaper than fresh memory. */
+    db_script(store, "PRAGMA cache_size = 64");
     store->generation = db_meta(store, "generation");
     if (!db_check(store, error))
         return false;
