@@ -7,6 +7,8 @@
 
 #include <assert.h>
 
+enum { OPEN_TRIES = 20, OPEN_PAUSE_US = 5000 };
+
 static void free_derived(void *data)
 {
     struct snapshot *snapshot = data;
@@ -42,6 +44,31 @@ void snapshot_free(struct snapshot *snapshot)
     g_free(snapshot);
 }
 
+/* SQLite opens an index and its logs one after the other. While a new index takes the place of the
+ * old, it may get some files of each, or find one missing. That is no damage. */
+static struct store *open_and_begin(const char *path, bool may_be_unfinished, GError **error)
+{
+    for (int tries = 1;; tries++) {
+        struct store *store = store_open(path, error);
+        if (!store)
+            return NULL;
+        GError *problem = NULL;
+        bool ok = store_begin(store, may_be_unfinished, &problem);
+        /* The draft first: once it is gone, the index is replaced. */
+        bool is_in_doubt = (!ok && problem->code != ERROR_NO_INDEX && store_has_draft(store)) ||
+                           store_is_replaced(store);
+        if (ok && (!is_in_doubt || tries == OPEN_TRIES))
+            return store;
+        store_close(store);
+        if (!is_in_doubt || tries == OPEN_TRIES) {
+            g_propagate_error(error, problem);
+            return NULL;
+        }
+        g_clear_error(&problem);
+        g_usleep(OPEN_PAUSE_US);
+    }
+}
+
 bool snapshot_begin(struct snapshot *snapshot, bool may_be_unfinished, GError **error)
 {
     struct connection *connection = snapshot->connection;
@@ -49,9 +76,11 @@ bool snapshot_begin(struct snapshot *snapshot, bool may_be_unfinished, GError **
     if (connection->store && store_is_replaced(connection->store))
         g_clear_pointer(&connection->store, store_close);
     if (!connection->store)
-        connection->store = store_open(connection->index_path, error);
+        connection->store = open_and_begin(connection->index_path, may_be_unfinished, error);
+    else if (!store_begin(connection->store, may_be_unfinished, error))
+        g_clear_pointer(&connection->store, store_close);
     g_clear_pointer(&connection->root, g_free);
-    if (connection->store && store_begin(connection->store, may_be_unfinished, error)) {
+    if (connection->store) {
         connection->has_entity_tables = store_has_entity_tables(connection->store);
         connection->root = store_root(connection->store, error);
     }

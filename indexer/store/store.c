@@ -3,9 +3,11 @@
 #include "facts/facts.h"
 #include "store/database.h"
 #include "store/revisions.h"
+#include "util/side_files.h"
 #include "util/stamp.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct store *store_open(const char *path, GError **error)
 {
@@ -17,6 +19,12 @@ bool store_is_replaced(const struct store *store)
     struct stat status;
     return stat(store->path, &status) != 0 || status.st_dev != store->device ||
            status.st_ino != store->inode;
+}
+
+bool store_has_draft(const struct store *store)
+{
+    g_autofree char *path = g_strconcat(sqlite3_db_filename(store->db, "main"), DRAFT_SUFFIX, NULL);
+    return access(path, F_OK) == 0;
 }
 
 bool store_begin(struct store *store, bool may_be_unfinished, GError **error)

@@ -24,6 +24,9 @@ void store_close(struct store *store);
 /* Whether the path now names another file than the one that is open, or none. */
 bool store_is_replaced(const struct store *store);
 
+/* Whether a first run's draft lies beside it, which may take its place at any moment. */
+bool store_has_draft(const struct store *store);
+
 /* Pins the current generation. If no run has published one, that is 0 where `may_be_unfinished`,
  * and otherwise fails with ERROR_NO_INDEX. */
 bool store_begin(struct store *store, bool may_be_unfinished, GError **error);

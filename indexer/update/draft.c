@@ -63,11 +63,13 @@ static bool renew_logs(const char *index_path, GError **error)
 static struct store *put_in_place(const char *path, struct store *index, GError **error)
 {
     g_autofree char *index_path = g_strdup(store_path(index));
+    /* A reader that comes just now may take the old log for the new one, so it is emptied. */
+    bool ok = writer_tidy(index, error);
     store_close(index);
-    bool ok = (side_files_remove_logs(path) || fail_to_write(path, error)) &&
-              provide_file(path, index_path, error) && renew_logs(index_path, error) &&
-              ((rename(path, index_path) == 0 && sync_folder_of(index_path)) ||
-               fail_to_write(index_path, error));
+    ok = ok && (side_files_remove_logs(path) || fail_to_write(path, error)) &&
+         provide_file(path, index_path, error) && renew_logs(index_path, error) &&
+         ((rename(path, index_path) == 0 && sync_folder_of(index_path)) ||
+          fail_to_write(index_path, error));
     return ok ? writer_open(index_path, STORE_INDEX, error) : NULL;
 }
 

@@ -101,6 +101,28 @@ class Draft(OperatingTest):
                     self.assertEqual(self.files_with(b"qxjswordfish"), [], moment)
                 self.assertGreater(held, 0)
 
+    def start_stopped(self, *arguments, before_opening):
+        env = environment(**tripwire(stop_open=before_opening))
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        process = self.enterContext(subprocess.Popen([DYNAMIC, *arguments], env=env, text=True, **pipes))
+        self.addCleanup(process.kill)
+        self.assertTrue(self.has_stopped(process))
+        return process
+
+    def test_a_reader_that_has_opened_the_empty_index_does_not_mix_it_with_the_new_logs(self):
+        self.write(version(1))
+        for log in "index.db-wal", "index.db-shm":
+            with self.subTest(log=log):
+                shutil.rmtree(self.folder, ignore_errors=True)
+                run = self.start_stopped(*self.first, before_opening="00.c")
+                reader = self.start_stopped("def", "v1_f1_name0", *self.where, before_opening=log)
+                self.finish(run)
+                while self.has_stopped(reader):
+                    reader.send_signal(signal.SIGCONT)
+                answer, errors = reader.communicate()
+                self.assertIn("src/01.c:2:", answer, errors)
+                self.assert_sound(*self.where)
+
     def test_a_merge_takes_the_place_of_an_unfinished_index(self):
         self.write(version(1))
         self.leave_full_draft()
