@@ -124,7 +124,7 @@ TEST(the_table_has_each_trigram_of_each_text)
             size_t length = MAX(bit / 8 * 256 + bit % 8, 4) - 4;
             g_autofree char *text = random_bytes(random, length, EDGES, round % 2 ? 5 : 1000);
             /* A stride may be ASCII but for its last byte, or for one of the two before it. */
-            if (length >= 512)
+            if (508 + round < length)
                 text[508 + round] = (char)(0x80 + below(random, 128));
             trigram_table_add(table, bit, (struct slice){text, length});
             mark_each_trigram(expected, bit, (struct slice){text, length});
