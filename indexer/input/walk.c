@@ -89,8 +89,9 @@ static bool admit_plain(struct walker *walker, const struct stat *status)
     return admit(walker, readers_of_source(path, status));
 }
 
-/* Likewise for each folder above the path in hand. Only the folder is named, not what it holds. */
-static bool admit_folders(struct walker *walker)
+/* Likewise for each folder above the path in hand. Only the folder is named, not what it holds.
+ * Sets `*has_link` if one of them is no plain folder. */
+static bool admit_folders(struct walker *walker, bool *has_link)
 {
     g_autofree char *path = g_strdup(walker->path->str);
     for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
@@ -99,9 +100,13 @@ static bool admit_folders(struct walker *walker)
             continue;
         g_autofree char *folder = absolute_path(walker);
         struct stat status;
-        if (lstat(folder, &status) == 0 && !admit_plain(walker, &status))
+        bool exists = lstat(folder, &status) == 0;
+        if (exists && !admit_plain(walker, &status))
             return false;
-        g_hash_table_add(walker->admitted_folders, g_strdup(walker->path->str));
+        if (exists && S_ISDIR(status.st_mode))
+            g_hash_table_add(walker->admitted_folders, g_strdup(walker->path->str));
+        else
+            *has_link = true;
         observe_folder(walker);
     }
     g_string_assign(walker->path, path);
@@ -356,13 +361,13 @@ static bool enter_listed_folder(struct walker *walker, const char *path,
 {
     if (walker->rules->use_gitignore)
         read_git_rules_above(walker, path);
+    bool has_link = false;
     if (!selection_covers(walker->selection, path) || is_listed_in_vain(walker, path) ||
-        !admit_folders(walker))
+        !admit_folders(walker, &has_link))
         return false;
+    folder->has_link = has_link;
     g_string_append_len(g_string_truncate(folder->path, 0), path, path_name(path) - path);
-    g_autofree char *absolute = g_canonicalize_filename(folder->path->str, walker->rules->root);
-    char real[PATH_MAX];
-    folder->has_link = !realpath(absolute, real) || strcmp(absolute, real) != 0;
+    g_autofree char *absolute = g_build_filename(walker->rules->root, folder->path->str, NULL);
     if (folder->file >= 0)
         close(folder->file);
     folder->file = open(absolute, O_PATH | O_DIRECTORY | O_CLOEXEC);
