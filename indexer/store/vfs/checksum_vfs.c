@@ -2,6 +2,7 @@
  */
 #include "store/vfs/checksum_vfs.h"
 
+#include "store/vfs/append_buffer.h"
 #include "store/vfs/descriptor_vfs.h"
 #include "store/vfs/page_hash.h"
 
@@ -38,7 +39,8 @@ struct checked_file {
     bool has_checksums, starts_checksums, ignores_checksums;
     int page_size;
     uint32_t salt;
-    uint32_t page_count; /* as of the last commit that was seen */
+    uint32_t page_count;           /* as of the last commit that was seen */
+    struct append_buffer appended; /* only while it has no log */
 };
 
 static sqlite3_file *below(sqlite3_file *file)
@@ -47,6 +49,11 @@ static sqlite3_file *below(sqlite3_file *file)
 }
 
 #define CALL_BELOW(method, file, ...) below(file)->pMethods->method(below(file), ##__VA_ARGS__)
+
+static int flush(sqlite3_file *file)
+{
+    return append_buffer_flush(&((struct checked_file *)file)->appended, below(file));
+}
 
 static struct trailer trailer_of(const uint8_t *page, int size)
 {
@@ -191,10 +198,13 @@ static int read_part(struct checked_file *file, void *bytes, int size, int64_t o
 static int read_file(sqlite3_file *base, void *bytes, int size, sqlite3_int64 offset)
 {
     struct checked_file *file = (struct checked_file *)base;
+    int code = offset + size > file->appended.start ? flush(base) : SQLITE_OK;
+    if (code != SQLITE_OK)
+        return code;
     if (is_verified(file) && offset >= file->page_size && size < file->page_size)
         return read_part(file, bytes, size, offset);
     uint32_t number;
-    int code = find_page(file, size, offset, &number);
+    code = find_page(file, size, offset, &number);
     if (code != SQLITE_OK)
         return code;
     if (!number)
@@ -222,28 +232,35 @@ static int write_file(sqlite3_file *base, const void *bytes, int size, sqlite3_i
     /* In SQLite's own buffer, as its extension cksumvfs does: it never uses the reserved bytes. */
     if (number)
         write_checksum((uint8_t *)bytes, size, number, database->salt);
-    return CALL_BELOW(xWrite, base, bytes, size, offset);
+    /* With a log, other processes read what is written, and no call would report a late failure. */
+    return database->has_log
+               ? CALL_BELOW(xWrite, base, bytes, size, offset)
+               : append_buffer_write(&file->appended, below(base), bytes, size, offset);
 }
 
 static int close_file(sqlite3_file *file)
 {
     ((struct checked_file *)file)->database->has_log = false;
+    vector_release(&((struct checked_file *)file)->appended.bytes);
     return CALL_BELOW(xClose, file);
 }
 
 static int truncate_file(sqlite3_file *file, sqlite3_int64 size)
 {
-    return CALL_BELOW(xTruncate, file, size);
+    int code = flush(file);
+    return code == SQLITE_OK ? CALL_BELOW(xTruncate, file, size) : code;
 }
 
 static int sync_file(sqlite3_file *file, int flags)
 {
-    return CALL_BELOW(xSync, file, flags);
+    int code = flush(file);
+    return code == SQLITE_OK ? CALL_BELOW(xSync, file, flags) : code;
 }
 
 static int measure_file(sqlite3_file *file, sqlite3_int64 *size)
 {
-    return CALL_BELOW(xFileSize, file, size);
+    int code = flush(file);
+    return code == SQLITE_OK ? CALL_BELOW(xFileSize, file, size) : code;
 }
 
 static int lock_file(sqlite3_file *file, int level)
@@ -263,7 +280,9 @@ static int check_lock(sqlite3_file *file, int *is_locked)
 
 static int control(sqlite3_file *file, int operation, void *argument)
 {
-    return CALL_BELOW(xFileControl, file, operation, argument);
+    /* SQLite sends this at each commit and rollback, even where it does not sync. */
+    int code = operation == SQLITE_FCNTL_SYNC ? flush(file) : SQLITE_OK;
+    return code == SQLITE_OK ? CALL_BELOW(xFileControl, file, operation, argument) : code;
 }
 
 static int sector_size(sqlite3_file *file)
