@@ -50,8 +50,6 @@ struct store {
     bool is_paused;
     GStringChunk *paths; /* of the files that were listed since store_begin; or NULL */
     size_t uncommitted_bytes;
-    bool follows_kill;                       /* so it has contents that were never published */
-    int64_t earlier_ids;                     /* those contents have higher ids */
     sqlite3_blob *text_blob, *analysis_blob; /* moved from row to row, until the transaction ends */
 };
 

@@ -120,6 +120,11 @@ static void drop_garbage(struct store *store)
     if (!db_meta(store, "has_garbage"))
         return;
     db_write(store);
+    int64_t first_killed = db_meta(store, "first_killed_id");
+    if (first_killed) {
+        db_script(store, "PRAGMA secure_delete = ON");
+        db_run(store, "DELETE FROM meta WHERE key = 'first_killed_id'");
+    }
     db_run(store, "DELETE FROM file WHERE last < ?", INT(store->generation));
     db_set_meta(store, "oldest_generation", INT(store->generation));
     id_vector unused = {0};
@@ -133,7 +138,7 @@ static void drop_garbage(struct store *store)
     VECTOR_FOREACH (const int64_t, id, &unused) {
         if (bitmap_has(&in_revisions, *id))
             continue;
-        if (store->follows_kill && *id > store->earlier_ids)
+        if (first_killed && *id >= first_killed)
             note_segment(store, *id, &segments);
         drop_content(store, *id);
     }

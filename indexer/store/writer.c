@@ -40,13 +40,17 @@ static void remember(struct store *store, const struct publication *publication)
     store_sum_settings(store);
 }
 
-/* Tidying overwrites what a killed run took in and this one does not want. */
+/* Tidying overwrites what a killed run took in and no later one wants, however many come between.
+ */
 static void notice_kill(struct store *store)
 {
-    store->earlier_ids = store->generation > 0 ? db_meta(store, "settled_id") : 0;
-    store->follows_kill = db_integer(store, "SELECT max(id) FROM analysis") > store->earlier_ids;
-    if (store->follows_kill)
-        db_script(store, "PRAGMA secure_delete = ON");
+    int64_t settled = store->generation > 0 ? db_meta(store, "settled_id") : 0;
+    if (db_integer(store, "SELECT max(id) FROM analysis") <= settled)
+        return;
+    db_script(store, "PRAGMA secure_delete = ON");
+    if (!db_meta(store, "first_killed_id"))
+        db_set_meta(store, "first_killed_id", INT(settled + 1));
+    db_set_meta(store, "has_garbage", INT(true));
 }
 
 bool writer_start(struct store *store, const struct publication *publication, int64_t *first_id,

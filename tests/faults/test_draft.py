@@ -97,6 +97,8 @@ class Draft(OperatingTest):
                     shutil.copytree(saved, self.folder)
                     self.sextant(*self.first, *options, env=tripwire(kill_at=moment), status=-signal.SIGKILL, program=DYNAMIC)
                     held += bool(self.files_with(b"qxjswordfish"))
+                    if not options and moment % 2:
+                        self.sextant("index", "--only", self.tree / "src/00.c", *self.where)
                     self.sextant(*self.first, *options, "--exclude", "keys.c")
                     self.assertEqual(self.files_with(b"qxjswordfish"), [], moment)
                 self.assertGreater(held, 0)

@@ -52,7 +52,7 @@ static void sort_keys(struct term_item *items, size_t count)
     uint32_t end[256] = {0};
     for (size_t i = 0; i < count; i++)
         end[(uint8_t)(items[i].key >> shift)]++;
-    uint8_t used[257];
+    uint8_t used[257] = {0};
     size_t used_count = 0;
     for (uint32_t byte = (uint8_t)(all >> shift), total = 0; byte <= (uint8_t)(any >> shift);
          byte++) {
@@ -81,8 +81,9 @@ static void sort_keys(struct term_item *items, size_t count)
 
 static int compare_items(const void *a, const void *b, void *arena)
 {
-    return term_compare(term_entry_text(term_entry_at(arena, ((const struct term_item *)a)->entry)),
-                        term_entry_text(term_entry_at(arena, ((const struct term_item *)b)->entry)));
+    return term_compare(
+        term_entry_text(term_entry_at(arena, ((const struct term_item *)a)->entry)),
+        term_entry_text(term_entry_at(arena, ((const struct term_item *)b)->entry)));
 }
 
 /* Sorts terms that agree in their first `depth` bytes. */
