@@ -1,8 +1,8 @@
 /* Reads, analyses and stores files, on many threads.
  *
  * Workers do all that can be done apart, and hand packed records and segments to the caller's
- * thread, which alone writes. Everything in between is bounded, so memory does not depend on the
- * size of the tree. */
+ * thread, which alone writes. Everything in between is bounded, so memory grows only with the
+ * list of jobs. */
 #ifndef SEXTANT_UPDATE_PIPELINE_H
 #define SEXTANT_UPDATE_PIPELINE_H
 
