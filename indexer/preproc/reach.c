@@ -351,10 +351,9 @@ bool file_inclusions(struct snapshot *snapshot, const struct indexed_file *file,
     inclusions->count = 0;
     for (size_t i = 0; !failure && i < node->edge_count; i++) {
         struct include_name *name = node->edges[i].name;
-        struct inclusion inclusion = {
-            {node->edges[i].start, node->edges[i].end, name->include.name, name->include.is_quoted,
-             name->include.is_from_top},
-            .is_unsure = false};
+        struct inclusion inclusion = {{node->edges[i].start, node->edges[i].end, name->include.name,
+                                       name->include.is_quoted, name->include.is_from_top},
+                                      .is_unsure = false};
         if (only && !include_may_mean(&name->include, only))
             continue;
         const GPtrArray *nodes = name->found || is_system_header(&name->include)

@@ -62,7 +62,7 @@ def main() -> None:
         every |= files_listed(sextant, folder)
         kept |= files_listed(sextant, folder, "--assume", str(output / ".config"))
     built = {path for path in every if path.with_suffix(".o") in objects}
-    print(f"{len(built):,} files are built; left out:", *sorted(built - kept) or ["none"])
+    print(f"{len(built):,} files are built; left out:", *sorted(map(str, built - kept)) or ["none"])
     unbuilt = every - built
     print(f"{len(unbuilt):,} are not; {len(unbuilt - kept) / len(unbuilt):.1%} are left out")
 

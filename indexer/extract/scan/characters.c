@@ -13,7 +13,10 @@ size_t wide_letter_length(const char *at, const char *end)
 
 bool is_listed_word(struct slice word, const char *list)
 {
-    for (const char *at = list; word.length && (at = strchr(at, word.data[0])); at++)
+    /* A NUL in the word would end the comparison early, and match the list's own. */
+    if (!word.length || memchr(word.data, 0, word.length))
+        return false;
+    for (const char *at = list; (at = strchr(at, word.data[0])); at++)
         if ((at == list || at[-1] == ' ') && strncmp(at, word.data, word.length) == 0 &&
             (at[word.length] == ' ' || !at[word.length]))
             return true;

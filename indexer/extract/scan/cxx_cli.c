@@ -115,8 +115,8 @@ static size_t read_property(struct token *keyword, size_t depth)
 static void read_loop(struct analysis *analysis, struct token *each)
 {
     drop_keyword(analysis, each);
-    for (struct token *at = each + 2; at < each + LOOKAHEAD_MAX && at->kind != TOKEN_END; at++) {
-        if (at[-1].kind == TOKEN_NAME && is_word(analysis, at, "in")) {
+    for (struct token *at = each + 1; at < each + LOOKAHEAD_MAX && at->kind != TOKEN_END; at++) {
+        if (at > each + 1 && at[-1].kind == TOKEN_NAME && is_word(analysis, at, "in")) {
             token_make_keyword(analysis, at, TOKEN_COLON);
             return;
         }

@@ -41,7 +41,7 @@ static void sort_keys(struct term_item *items, size_t count)
         any |= items[i].key;
         all &= items[i].key;
     }
-    if (any == all)
+    if (count == 0 || any == all)
         return;
     if (count <= SMALL_SORT && any != UINT64_MAX) {
         sort_few(items, count);
