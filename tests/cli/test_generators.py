@@ -108,5 +108,12 @@ class PrefixedLabels(TreeTest):
             self.assertEqual(self.fields("candidates", "hot"), [4])
 
 
+class Edges(TreeTest):
+    def test_a_tag_at_the_very_start_and_a_nul_far_into_a_makefile(self):
+        self.index({"tag.y": "<value> item\n%%\nitem: ;\n", "Makefile": "# note\n" * 1200 + "\0 a\nlast:\n"})
+        self.assertEqual(self.fields("line", "def", "item"), [3])
+        self.assertEqual(self.fields("line", "def", "last"), [1202])
+
+
 if __name__ == "__main__":
     unittest.main()

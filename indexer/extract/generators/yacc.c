@@ -161,7 +161,7 @@ static void read_tag(struct yacc *yacc)
                                               (struct slice){lexer->at, (size_t)(end - lexer->at)})
                             : NULL;
         /* A member may be called `class` in C, but a keyword that is not alone is one. */
-        bool is_alone = lexer->at[-1] == '<' && *end == '>' && depth == 1;
+        bool is_alone = depth == 1 && lexer->at[-1] == '<' && *end == '>';
         if (end == lexer->at) {
             char byte = *lexer->at++;
             depth += (size_t)(byte == '<') - (byte == '>');
