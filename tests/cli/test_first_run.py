@@ -152,3 +152,12 @@ class RunScriptTest(HeldTest):
         output, complaint = script.communicate(timeout=TIMEOUT)
         self.assertEqual((script.returncode, output), (2, b""))
         self.assertIn(b"absent.json", complaint)
+
+
+class OrphanTest(HeldTest):
+    def test_a_worker_whose_run_has_died_parses_nothing(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        command = [SEXTANT.with_name("sextant-clang"), self.tree, self.tree / "held.c"]
+        self.assertGreater(subprocess.run(command, stdout=writer, timeout=TIMEOUT, check=False).returncode, 0)

@@ -6,6 +6,7 @@
 #include "extract/clang/worker/unknown.h"
 #include "extract/clang/worker/walk.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -67,6 +68,9 @@ int main(int argc, char **argv)
     /* End with the parent, and leave no core file in the user's tree. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* It may have died already, while libclang was being loaded. Then nobody reads the pipe. */
+    if (poll(&(struct pollfd){.fd = STDOUT_FILENO}, 1, 0) > 0)
+        return EXIT_UNPARSED;
 
     /* A crash that libclang recovers from would look like flags that it refuses. */
     g_setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", TRUE);
