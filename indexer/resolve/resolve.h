@@ -224,6 +224,11 @@ file_vector *selector_files(const struct selector *selector, struct snapshot *sn
 bool selector_narrow(struct selector *selector, struct snapshot *snapshot, file_vector *files,
                      GError **error);
 
+/* Build files and device trees define common words by the hundred: `clean`, `uart0`. Where the
+ * program defines the name too, that is what a bare name asks for. Drops the files of those other
+ * languages, and returns the set of them. */
+uint64_t pass_over_auxiliary(file_vector *files);
+
 /* As source_hits_of_in, for all its names. */
 void selector_hits_in(const struct selector *selector, struct source *source,
                       struct hit_range *range, hit_vector *hits);

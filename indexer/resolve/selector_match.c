@@ -64,6 +64,25 @@ bool selector_narrow(struct selector *selector, struct snapshot *snapshot, file_
     return true;
 }
 
+static bool is_auxiliary(const struct indexed_file *file)
+{
+    return language_is_build(file->language) && file->language != LANGUAGE_KCONFIG;
+}
+
+uint64_t pass_over_auxiliary(file_vector *files)
+{
+    bool is_in_program = false;
+    VECTOR_FOREACH (const struct indexed_file, file, files)
+        is_in_program |= !is_auxiliary(file) && (file->flags & WORD_GLOBAL_DEF);
+    if (!is_in_program)
+        return 0;
+    uint64_t languages = 0;
+    VECTOR_FOREACH (const struct indexed_file, file, files)
+        languages |= is_auxiliary(file) && (file->flags & WORD_DEF) ? BIT(file->language) : 0;
+    VECTOR_KEEP(struct indexed_file, file, files, !(languages & BIT(file->language)));
+    return languages;
+}
+
 bool selector_has_any(const struct selector *selector, struct resolver *resolver,
                       struct declarations list)
 {

@@ -44,27 +44,6 @@ static bool find_kinds(const struct lookup *lookup, struct snapshot *snapshot, u
     return ok;
 }
 
-static bool is_auxiliary(const struct indexed_file *file)
-{
-    return language_is_build(file->language) && file->language != LANGUAGE_KCONFIG;
-}
-
-/* Build files and device trees define common words by the hundred: `clean`, `uart0`. Where the
- * program defines the name too, that is what a bare name asks for. */
-static void pass_over_auxiliary(struct lookup *lookup)
-{
-    bool is_in_program = false;
-    VECTOR_FOREACH (const struct indexed_file, file, lookup->files)
-        is_in_program |= !is_auxiliary(file) && (file->flags & WORD_GLOBAL_DEF);
-    if (!is_in_program)
-        return;
-    VECTOR_FOREACH (const struct indexed_file, file, lookup->files)
-        lookup->passed_over |=
-            is_auxiliary(file) && (file->flags & WORD_DEF) ? BIT(file->language) : 0;
-    VECTOR_KEEP(struct indexed_file, file, lookup->files,
-                !(lookup->passed_over & BIT(file->language)));
-}
-
 static bool prepare(struct lookup *lookup, struct snapshot *snapshot,
                     const struct lookup_request *request, GError **error)
 {
@@ -84,7 +63,7 @@ static bool prepare(struct lookup *lookup, struct snapshot *snapshot,
     files_keep_paths(lookup->files, request->paths);
     if (!has_references(lookup) && selector_is_by_spelling(lookup->selector) &&
         !(lookup->kinds & (BIT(KIND_OPTION) | BIT(KIND_TARGET) | BIT(KIND_NODE))))
-        pass_over_auxiliary(lookup);
+        lookup->passed_over = pass_over_auxiliary(lookup->files);
     lookup->is_too_large = request->files_max && lookup->files->count > request->files_max;
     if (lookup->is_too_large)
         lookup->files->count = 0;
