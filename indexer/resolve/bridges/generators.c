@@ -81,10 +81,14 @@ struct declarations labels_behind_prefix(struct resolver *resolver, const char *
 static const char *const *prefixes_in(struct resolver *resolver, struct code_file *file)
 {
     static const char question;
-    const char **prefixes =
-        resolver_memo(resolver, &question, file, NULL, 0, (PREFIXES_MAX + 1) * sizeof *prefixes);
-    if (prefixes[0])
+    struct {
+        bool is_read;
+        const char *prefixes[PREFIXES_MAX + 1];
+    } *known = resolver_memo(resolver, &question, file, NULL, 0, sizeof *known);
+    const char **prefixes = known->prefixes;
+    if (known->is_read)
         return prefixes;
+    known->is_read = true;
     g_autoptr(hit_vector) hits = hit_vector_new();
     source_hits(file_source(resolver, file), hits);
     size_t count = 0;
