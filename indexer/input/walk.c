@@ -351,8 +351,7 @@ struct listed_folder {
 
 static bool is_in_folder(const struct listed_folder *folder, const char *path)
 {
-    return folder->file >= 0 && (size_t)(path_name(path) - path) == folder->path->len &&
-           g_str_has_prefix(path, folder->path->str);
+    return folder->file >= 0 && slice_equal(path_folder(path), slice_of_string(folder->path));
 }
 
 /* Moves to the folder of the path in hand, unless that path is left out. */

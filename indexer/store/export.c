@@ -54,7 +54,7 @@ static bool check_replaceable(const char *path, GError **error)
                 "%s exists and is not an earlier export; remove it or choose another name", path);
 }
 
-static bool fail_to_write(const struct export_writer *writer, GError **error)
+static bool fail_to_export(const struct export_writer *writer, GError **error)
 {
     int cause = diagnose_system_error(writer->database);
     return fail(error, ERROR_FAILED, "cannot write %s: %s", writer->replacement->path,
@@ -72,7 +72,7 @@ static bool create_tables(struct export_writer *writer, GError **error)
         sqlite3_prepare_v2(writer->database,
                            "INSERT INTO occurrences VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", -1,
                            &writer->insert_occurrence, NULL) != SQLITE_OK)
-        return fail_to_write(writer, error);
+        return fail_to_export(writer, error);
     return true;
 }
 
@@ -118,7 +118,7 @@ static void bind_string(sqlite3_stmt *insert, int place, const char *text)
 
 static bool insert_row(struct export_writer *writer, sqlite3_stmt *insert, GError **error)
 {
-    bool ok = sqlite3_step(insert) == SQLITE_DONE || fail_to_write(writer, error);
+    bool ok = sqlite3_step(insert) == SQLITE_DONE || fail_to_export(writer, error);
     sqlite3_reset(insert);
     return ok;
 }
@@ -157,7 +157,7 @@ bool export_writer_add_occurrence(struct export_writer *writer,
 bool export_writer_finish(struct export_writer *writer, GError **error)
 {
     if (sqlite3_exec(writer->database, "COMMIT", NULL, NULL, NULL) != SQLITE_OK)
-        return fail_to_write(writer, error);
+        return fail_to_export(writer, error);
     /* Again, since writing may have taken minutes. */
     return check_replaceable(writer->replacement->path, error) &&
            replacement_commit(writer->replacement, error);

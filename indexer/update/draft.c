@@ -8,11 +8,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static bool fail_to_write(const char *path, GError **error)
-{
-    return fail(error, ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
-}
-
 /* Makes sure that the file is there: for its owner alone, or for the readers of `model`. */
 static bool provide_file(const char *path, const char *model, GError **error)
 {

@@ -2,6 +2,7 @@
 #ifndef SEXTANT_UTIL_ERROR_H
 #define SEXTANT_UTIL_ERROR_H
 
+#include <errno.h>
 #include <glib.h>
 #include <stdbool.h>
 
@@ -20,5 +21,11 @@ enum error_code {
 
 /* Sets `*error` and returns false, so that a failing path is one statement. */
 #define fail(error, code, ...) (g_set_error(error, SEXTANT_ERROR, code, __VA_ARGS__), false)
+
+/* As fail, with the cause that errno gives. */
+static inline bool fail_to_write(const char *path, GError **error)
+{
+    return fail(error, ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
+}
 
 #endif

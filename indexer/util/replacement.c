@@ -9,11 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool fail_to_write(const char *path, GError **error)
-{
-    return fail(error, ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
-}
-
 static bool is_named(int file, const char *path)
 {
     struct stat opened;

@@ -246,7 +246,7 @@ bool tag_file_write(const char *path, const char *index_path, off_t size, GError
         return false;
     return (truncate(path, MAX(size, (off_t)strlen(text))) == 0 &&
             utimensat(AT_FDCWD, path, NULL, 0) == 0) ||
-           fail(error, ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
+           fail_to_write(path, error);
 }
 
 bool tag_files_write(const char *folder, const char *index_path, GError **error)

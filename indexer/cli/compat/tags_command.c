@@ -113,7 +113,7 @@ static bool write_file(struct tagger *tagger, const char *path, const char *inde
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *real_folder = realpath(folder, NULL);
     if (!real_folder)
-        return fail(error, ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
+        return fail_to_write(path, error);
     g_free(tagger->viewpoint.working);
     tagger->viewpoint.working = g_build_path("/", real_folder, "/", NULL);
     struct replacement *replacement =
