@@ -2,6 +2,16 @@
 
 #include "util/hash.h"
 
+void segment_add_records(struct store *store, const struct new_content *content, struct slice text,
+                         struct slice analysis)
+{
+    db_run(store, "INSERT OR IGNORE INTO text VALUES (?, ?, ?)", INT(content->id),
+           BLOB(slice_of_hash(&content->hash)), BLOB(text));
+    if (!sqlite3_changes(store->db))
+        bitmap_add(&store->sharing_a_text, content->id);
+    db_run(store, "INSERT INTO analysis VALUES (?, ?)", INT(content->id), BLOB(analysis));
+}
+
 struct segment_writer segment_writer_start(struct store *store)
 {
     int64_t first_block = db_integer(store, "SELECT max(id) FROM block") + 1;
@@ -25,11 +35,13 @@ void segment_writer_add(struct slice key, struct slice block, void *writer)
 void segment_writer_add_content(const struct segment_writer *writer,
                                 const struct new_content *content)
 {
-    db_run(writer->store,
-           "INSERT INTO content VALUES (?1, ?2, ?3, (SELECT id FROM text WHERE hash = ?2),"
-           " ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
-           INT(content->id), BLOB(slice_of_hash(&content->hash)), INT(content->analyser),
-           INT(writer->id), INT(content->checksum), INT(content->lines), INT(content->definitions),
+    struct slice hash = slice_of_hash(&content->hash);
+    int64_t text = bitmap_has(&writer->store->sharing_a_text, content->id)
+                       ? db_integer(writer->store, "SELECT id FROM text WHERE hash = ?", BLOB(hash))
+                       : content->id;
+    db_run(writer->store, "INSERT INTO content VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           INT(content->id), BLOB(hash), INT(content->analyser), INT(text), INT(writer->id),
+           INT(content->checksum), INT(content->lines), INT(content->definitions),
            INT(content->occurrences), INT(content->postings), TEXT(content->problem),
            TEXT(language_name(content->language)));
 }

@@ -15,6 +15,10 @@ struct segment_writer {
     int64_t bytes;
 };
 
+/* Stores the records of a content, some time before its segment. */
+void segment_add_records(struct store *store, const struct new_content *content, struct slice text,
+                         struct slice analysis);
+
 struct segment_writer segment_writer_start(struct store *store);
 
 /* A block_sink, whose data is the struct segment_writer. */

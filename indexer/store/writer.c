@@ -139,9 +139,7 @@ bool writer_add_content(struct store *store, const struct new_content *content, 
                         struct slice analysis, GError **error)
 {
     db_write(store);
-    db_run(store, "INSERT OR IGNORE INTO text VALUES (?, ?, ?)", INT(content->id),
-           BLOB(slice_of_hash(&content->hash)), BLOB(text));
-    db_run(store, "INSERT INTO analysis VALUES (?, ?)", INT(content->id), BLOB(analysis));
+    segment_add_records(store, content, text, analysis);
     store->uncommitted_bytes += text.length + analysis.length;
     if (store->uncommitted_bytes > UNCOMMITTED_BYTES_MAX)
         db_commit(store);
@@ -176,10 +174,11 @@ static void write_files(struct store *store, const struct publication *publicati
     VECTOR_FOREACH (const struct file_state, file, &publication->added)
         db_run(store,
                "INSERT INTO file VALUES (?, ?, " OPEN_ENDED ", ?, ?, ?, ?, ?, ?, ?,"
-               " (SELECT language FROM content WHERE id = ?3))",
+               " coalesce(?10, (SELECT language FROM content WHERE id = ?3)))",
                BLOB(slice_of(file->path)), INT(generation), INT(file->content), INT(file->analyser),
                INT(file->stamp.size), INT(file->stamp.mtime), INT(file->stamp.ctime),
-               INT(file->stamp.inode), TEXT(file->problem));
+               INT(file->stamp.inode), TEXT(file->problem),
+               TEXT(file->language != LANGUAGE_TEXT ? language_name(file->language) : NULL));
 }
 
 static void write_totals(struct store *store)

@@ -18,7 +18,7 @@ struct file_state {
     struct stamp stamp;
     int64_t content;        /* 0 if the file is skipped */
     int64_t analyser;       /* of its content */
-    enum language language; /* likewise; known only of a file that the store has */
+    enum language language; /* likewise; in a new state, LANGUAGE_TEXT if it is not known */
     const char *problem;    /* why it is skipped, or NULL */
 };
 

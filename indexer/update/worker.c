@@ -119,7 +119,7 @@ static void do_job(struct worker *worker, struct job *job)
         return;
 
     const struct analysis *analysis = analyser_run(worker->analyser, text, language);
-    content.language = analysis->language;
+    content.language = file->language = analysis->language;
     content.id = file->content;
     content.problem = job->limit = analysis->limit;
     content.definitions = analysis->definitions;

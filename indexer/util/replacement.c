@@ -106,9 +106,16 @@ bool sync_folder_of(const char *path)
     return ok;
 }
 
-void replacement_start_sync(const struct replacement *replacement)
+static void *start_sync(void *replacement)
 {
-    sync_file_range(replacement->file, 0, 0, SYNC_FILE_RANGE_WRITE);
+    sync_file_range(((const struct replacement *)replacement)->file, 0, 0, SYNC_FILE_RANGE_WRITE);
+    return NULL;
+}
+
+void replacement_start_sync(struct replacement *replacement)
+{
+    g_clear_pointer(&replacement->syncer, g_thread_join);
+    replacement->syncer = g_thread_try_new("sync", start_sync, replacement, NULL);
 }
 
 bool replacement_commit(struct replacement *replacement, GError **error)
@@ -129,6 +136,7 @@ void replacement_free(struct replacement *replacement)
 {
     if (!replacement)
         return;
+    g_clear_pointer(&replacement->syncer, g_thread_join);
     if (replacement->is_named)
         unlink(replacement->temporary_path);
     close(replacement->file);

@@ -13,6 +13,7 @@ struct replacement {
     char *temporary_path; /* PATH-being-made */
     bool is_named;        /* it is the file of that name */
     bool is_database;
+    GThread *syncer; /* of replacement_start_sync, or NULL */
 };
 
 enum replacement_kind {
@@ -29,7 +30,7 @@ struct replacement *replacement_new(const char *path, struct readers allowed,
                                     enum replacement_kind kind, GError **error);
 
 /* Has the disk start on what is written so far, so that the commit has less to wait for. */
-void replacement_start_sync(const struct replacement *replacement);
+void replacement_start_sync(struct replacement *replacement);
 
 bool replacement_commit(struct replacement *replacement, GError **error);
 

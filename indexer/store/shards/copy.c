@@ -3,6 +3,7 @@
 #include "store/entity_table_rows.h"
 #include "store/segment_writer.h"
 #include "store/terms.h"
+#include "util/read_ahead.h"
 
 #include <stdlib.h>
 
@@ -12,9 +13,15 @@ enum { IDS_PER_CONTENT_MAX = 4 };
 
 struct shard_copy {
     struct store *index, *shard;
-    int64_t last_id;                       /* that the index has used */
-    int64_t shard_last_id;                 /* likewise; dead postings may have any up to it */
-    VECTOR(struct shard_content *) chosen; /* the new contents of the segment in hand */
+    int64_t last_id;       /* that the index has used */
+    int64_t shard_last_id; /* likewise; dead postings may have any up to it */
+    /* Of the segment in hand: */
+    VECTOR(struct shard_content *) chosen; /* its new contents */
+    struct segment_writer writer;
+    /* Of the thread that reads the shard: */
+    sqlite3_stmt *blocks;
+    byte_vector rebased;
+    size_t records_read;
 };
 
 static const char *interned_column(sqlite3_stmt *row, int column)
@@ -59,46 +66,78 @@ struct shard_content *shard_content_find(const shard_content_vector *contents, i
 }
 
 /* The first column of a row that must be there. */
-static struct db_value record_in(struct store *shard, sqlite3_stmt *row)
+static struct slice record_in(struct store *shard, sqlite3_stmt *row)
 {
     if (db_next(shard, row))
-        return BLOB(db_column(row, 0));
+        return db_column(row, 0);
     db_damaged(shard, "a content lacks a record");
-    return BLOB(slice_of(""));
+    return slice_of("");
 }
 
-static void copy_records(struct shard_copy *copy, const struct shard_content *each)
+static struct new_content merged_content(const struct shard_content *each)
 {
+    struct new_content content = each->content;
+    content.id = each->merged_id;
+    return content;
+}
+
+static bool read_records(byte_vector *batch, void *data)
+{
+    struct shard_copy *copy = data;
     struct store *shard = copy->shard;
-    db_run(
-        copy->index, "INSERT OR IGNORE INTO text VALUES (?, ?, ?)", INT(each->merged_id),
-        BLOB(slice_of_hash(&each->content.hash)),
-        record_in(shard, db_query(shard, "SELECT data FROM text WHERE id = ?", INT(each->text))));
-    db_run(copy->index, "INSERT INTO analysis VALUES (?, ?)", INT(each->merged_id),
-           record_in(shard, db_query(shard, "SELECT data FROM analysis WHERE id = ?",
-                                     INT(each->content.id))));
+    const struct shard_content *each = copy->chosen.items[copy->records_read];
+    put_varint(batch, copy->records_read++);
+    put_slice(batch, record_in(shard, db_query(shard, "SELECT data FROM text WHERE id = ?",
+                                               INT(each->text))));
+    put_slice(batch, record_in(shard, db_query(shard, "SELECT data FROM analysis WHERE id = ?",
+                                               INT(each->content.id))));
+    return copy->records_read < copy->chosen.count && !shard->error;
+}
+
+static bool write_records(struct reader *batch, void *data)
+{
+    struct shard_copy *copy = data;
+    struct new_content content = merged_content(copy->chosen.items[get_varint(batch)]);
+    struct slice text = get_slice(batch);
+    segment_add_records(copy->index, &content, text, get_slice(batch));
+    return !copy->index->error;
 }
 
 /* The postings stay as they are: each block is told what to add to its ids. */
-static void copy_blocks(struct shard_copy *copy, int64_t segment, struct segment_writer *writer)
+static bool read_block(byte_vector *batch, void *data)
+{
+    struct shard_copy *copy = data;
+    if (!db_next(copy->shard, copy->blocks))
+        return false;
+    block_rebase(db_column(copy->blocks, 1), copy->last_id, &copy->rebased);
+    put_slice(batch, db_column(copy->blocks, 0));
+    put_slice(batch, slice_of_bytes(&copy->rebased));
+    return true;
+}
+
+static bool write_block(struct reader *batch, void *data)
+{
+    struct shard_copy *copy = data;
+    struct slice key = get_slice(batch);
+    segment_writer_add(key, get_slice(batch), &copy->writer);
+    return !copy->index->error;
+}
+
+static void copy_blocks(struct shard_copy *copy, int64_t segment)
 {
     VECTOR_FOREACH (struct shard_content *, each, &copy->chosen)
         (*each)->merged_id = copy->last_id + (*each)->content.id;
-    byte_vector block = {0};
-    sqlite3_stmt *rows = db_query(copy->shard,
-                                  "SELECT key, data FROM block_key CROSS JOIN block ON id = block"
-                                  " WHERE segment = ? ORDER BY key",
-                                  INT(segment));
-    while (db_next(copy->shard, rows) && !copy->index->error) {
-        block_rebase(db_column(rows, 1), copy->last_id, &block);
-        segment_writer_add(db_column(rows, 0), slice_of_bytes(&block), writer);
-    }
-    vector_release(&block);
+    copy->blocks = db_query(copy->shard,
+                            "SELECT key, data FROM block_key CROSS JOIN block ON id = block"
+                            " WHERE segment = ? ORDER BY key",
+                            INT(segment));
+    read_ahead_run(&(struct read_ahead){read_block, write_block, copy});
+    vector_release(&copy->rebased);
     copy->last_id += copy->shard_last_id;
 }
 
 /* For a segment of which the index has much already: packs the postings of the rest anew. */
-static void copy_postings(struct shard_copy *copy, int64_t segment, struct segment_writer *writer)
+static void copy_postings(struct shard_copy *copy, int64_t segment)
 {
     int64_t first = copy->chosen.items[0]->content.id;
     uint64_t span = (uint64_t)((*vector_last(&copy->chosen))->content.id - first) + 1;
@@ -106,7 +145,7 @@ static void copy_postings(struct shard_copy *copy, int64_t segment, struct segme
     VECTOR_FOREACH (struct shard_content *, each, &copy->chosen)
         merged_ids[(*each)->content.id - first] = (*each)->merged_id = ++copy->last_id;
 
-    struct block_writer blocks = {.sink = segment_writer_add, .data = writer};
+    struct block_writer blocks = {.sink = segment_writer_add, .data = &copy->writer};
     struct terms *terms = terms_open_segments(copy->shard, &segment, 1);
     posting_vector postings = {0};
     for (struct slice term; terms_next(terms, &term);) {
@@ -131,18 +170,18 @@ static void copy_segment(struct shard_copy *copy, int64_t segment, int64_t posti
         live += (*each)->content.postings;
     bool is_whole = (postings - live) * 100 <= postings * DEAD_PERCENT_MAX &&
                     copy->shard_last_id <= (int64_t)copy->chosen.count * IDS_PER_CONTENT_MAX;
-    struct segment_writer writer = segment_writer_start(copy->index);
-    (is_whole ? copy_blocks : copy_postings)(copy, segment, &writer);
+    copy->writer = segment_writer_start(copy->index);
+    (is_whole ? copy_blocks : copy_postings)(copy, segment);
+    copy->records_read = 0;
+    read_ahead_run(&(struct read_ahead){read_records, write_records, copy});
     VECTOR_FOREACH (struct shard_content *, each, &copy->chosen) {
-        copy_records(copy, *each);
-        struct new_content content = (*each)->content;
-        content.id = (*each)->merged_id;
-        segment_writer_add_content(&writer, &content);
+        struct new_content content = merged_content(*each);
+        segment_writer_add_content(&copy->writer, &content);
     }
-    segment_writer_finish(&writer, is_whole ? postings : live);
+    segment_writer_finish(&copy->writer, is_whole ? postings : live);
     if (is_whole)
         db_run(copy->index, "UPDATE segment SET dead = ? WHERE id = ?", INT(postings - live),
-               INT(writer.id));
+               INT(copy->writer.id));
 }
 
 /* Checks both, and rolls the index back if either has failed. */
@@ -158,6 +197,8 @@ static bool check_both(struct store *index, struct store *shard, GError **error)
 bool shard_copy_contents(struct store *index, struct store *shard, shard_content_vector *contents,
                          GError **error)
 {
+    /* A new index has no log, and is thrown away unless it is published. */
+    bool is_in_use = index->generation > 0;
     db_write(index);
     VECTOR_FOREACH (struct shard_content, each, contents)
         if (!store_find_content(index, &each->content.hash, each->content.analyser,
@@ -176,12 +217,14 @@ bool shard_copy_contents(struct store *index, struct store *shard, shard_content
             continue;
         copy_segment(&copy, segment, sqlite3_column_int64(segments, 1));
         db_set_meta(index, "settled_id", INT(copy.last_id));
-        db_set_meta(index, "has_garbage", INT(true)); /* if the merge does not publish */
+        if (is_in_use) /* in case the merge does not publish */
+            db_set_meta(index, "has_garbage", INT(true));
     }
     vector_release(&copy.chosen);
     if (!check_both(index, shard, error))
         return false;
-    db_commit(index);
+    if (is_in_use) /* which keeps the log short */
+        db_commit(index);
     return db_check(index, error);
 }
 

@@ -19,7 +19,8 @@ bool shard_read_contents(struct store *shard, shard_content_vector *contents, GE
 /* The one with this id, or NULL. */
 struct shard_content *shard_content_find(const shard_content_vector *contents, int64_t id);
 
-/* Gives each its `merged_id`, and copies those that the index lacks, in one transaction. */
+/* Gives each its `merged_id`, and copies those that the index lacks, in one transaction. In
+ * a new index, that stays open. */
 bool shard_copy_contents(struct store *index, struct store *shard, shard_content_vector *contents,
                          GError **error);
 

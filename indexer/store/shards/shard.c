@@ -2,13 +2,14 @@
 
 #include "store/database.h"
 #include "store/log_guard.h"
+#include "store/vfs/checksum_vfs.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-/* From https://sqlite.org/fileformat2.html. The page with the lock byte is never written. */
-enum { HEADER_WRITE_VERSION = 18, WRITE_VERSION_WAL = 2, LOCK_BYTE = 1 << 30 };
+/* From https://sqlite.org/fileformat2.html. */
+enum { HEADER_WRITE_VERSION = 18, WRITE_VERSION_WAL = 2 };
 
 /* Read by hand: SQLite would make side files for it, and trust a copy that lacks its log. */
 static bool has_log(const char *path)
@@ -45,14 +46,7 @@ struct store *shard_open(const char *path, GError **error)
 
 bool shard_verify(struct store *shard, GError **error)
 {
-    int64_t size = db_integer(shard, "PRAGMA page_size");
-    int64_t end = db_integer(shard, "PRAGMA page_count") * size;
-    sqlite3_file *file = NULL;
-    sqlite3_file_control(shard->db, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file);
-    g_autofree void *page = g_malloc((size_t)size);
-    for (int64_t offset = 0; offset < end && !shard->error; offset += size)
-        if (offset != LOCK_BYTE)
-            db_result(shard, file->pMethods->xRead(file, page, (int)size, offset));
+    db_result(shard, checksum_vfs_verify(shard->db));
     return db_check(shard, error);
 }
 

@@ -2,9 +2,9 @@
  */
 #include "store/vfs/checksum_vfs.h"
 
-#include "store/vfs/append_buffer.h"
 #include "store/vfs/descriptor_vfs.h"
 #include "store/vfs/page_hash.h"
+#include "store/vfs/write_buffer.h"
 
 #include <assert.h>
 #include <glib.h>
@@ -19,6 +19,8 @@ enum {
     HEADER_SCHEMA_COOKIE = 40,
     HEADER_LAST_WRITER = 92,
     PAGE_SIZE_MIN = 512,
+    PAGE_SIZE_MAX = 64 << 10,
+    LOCK_BYTE = 1 << 30, /* its page is never written */
     WAL_HEADER_SIZE = 32,
     FRAME_HEADER_SIZE = 24,
 };
@@ -39,8 +41,8 @@ struct checked_file {
     bool has_checksums, starts_checksums, ignores_checksums;
     int page_size;
     uint32_t salt;
-    uint32_t page_count;           /* as of the last commit that was seen */
-    struct append_buffer appended; /* only while it has no log */
+    uint32_t page_count;        /* as of the last commit that was seen */
+    struct write_buffer buffer; /* only while it has no log */
 };
 
 static sqlite3_file *below(sqlite3_file *file)
@@ -52,7 +54,7 @@ static sqlite3_file *below(sqlite3_file *file)
 
 static int flush(sqlite3_file *file)
 {
-    return append_buffer_flush(&((struct checked_file *)file)->appended, below(file));
+    return write_buffer_flush(&((struct checked_file *)file)->buffer);
 }
 
 static struct trailer trailer_of(const uint8_t *page, int size)
@@ -166,6 +168,13 @@ static bool is_unwritten(const struct checked_file *file, const uint8_t *page, i
            memcmp(page, page + 1, (size_t)size - 1) == 0;
 }
 
+static bool has_its_checksum(const struct checked_file *database, const uint8_t *page, int size,
+                             uint32_t number)
+{
+    return GUINT32_FROM_LE(trailer_of(page, size).checksum) ==
+           page_checksum(page, size, number, database->salt);
+}
+
 static int read_page(struct checked_file *file, uint8_t *page, int size, int64_t offset,
                      uint32_t number)
 {
@@ -176,8 +185,7 @@ static int read_page(struct checked_file *file, uint8_t *page, int size, int64_t
     if (number == 1)
         learn_layout(file->database, page, size);
     if (is_verified(file->database) && !is_unwritten(file, page, size, number) &&
-        GUINT32_FROM_LE(trailer_of(page, size).checksum) !=
-            page_checksum(page, size, number, file->database->salt))
+        !has_its_checksum(file->database, page, size, number))
         return SQLITE_IOERR_DATA;
     return code;
 }
@@ -198,7 +206,7 @@ static int read_part(struct checked_file *file, void *bytes, int size, int64_t o
 static int read_file(sqlite3_file *base, void *bytes, int size, sqlite3_int64 offset)
 {
     struct checked_file *file = (struct checked_file *)base;
-    int code = offset + size > file->appended.start ? flush(base) : SQLITE_OK;
+    int code = write_buffer_flush_range(&file->buffer, (struct file_range){offset, size});
     if (code != SQLITE_OK)
         return code;
     if (is_verified(file) && offset >= file->page_size && size < file->page_size)
@@ -233,15 +241,14 @@ static int write_file(sqlite3_file *base, const void *bytes, int size, sqlite3_i
     if (number)
         write_checksum((uint8_t *)bytes, size, number, database->salt);
     /* With a log, other processes read what is written, and no call would report a late failure. */
-    return database->has_log
-               ? CALL_BELOW(xWrite, base, bytes, size, offset)
-               : append_buffer_write(&file->appended, below(base), bytes, size, offset);
+    return database->has_log ? CALL_BELOW(xWrite, base, bytes, size, offset)
+                             : write_buffer_write(&file->buffer, below(base), bytes, size, offset);
 }
 
 static int close_file(sqlite3_file *file)
 {
     ((struct checked_file *)file)->database->has_log = false;
-    vector_release(&((struct checked_file *)file)->appended.bytes);
+    write_buffer_release(&((struct checked_file *)file)->buffer);
     return CALL_BELOW(xClose, file);
 }
 
@@ -391,6 +398,27 @@ static struct checked_file *file_of(sqlite3 *db)
 bool checksum_vfs_is_active(sqlite3 *db)
 {
     return file_of(db)->has_checksums;
+}
+
+int checksum_vfs_verify(sqlite3 *db)
+{
+    struct checked_file *file = file_of(db);
+    assert(file->has_checksums && !file->has_log);
+    int size = file->page_size;
+    int64_t end = (int64_t)file->page_count * size;
+    g_autofree uint8_t *pages = g_malloc(PAGE_SIZE_MAX);
+    int code = SQLITE_OK;
+    for (int64_t offset = 0; offset < end && code == SQLITE_OK; offset += size) {
+        int64_t within = offset % PAGE_SIZE_MAX;
+        if (within == 0)
+            code = CALL_BELOW(xRead, &file->base, pages, (int)MIN(PAGE_SIZE_MAX, end - offset),
+                              offset);
+        if (code == SQLITE_IOERR_SHORT_READ ||
+            (code == SQLITE_OK && offset != LOCK_BYTE &&
+             !has_its_checksum(file, pages + within, size, (uint32_t)(offset / size + 1))))
+            code = SQLITE_IOERR_DATA;
+    }
+    return code;
 }
 
 void checksum_vfs_reserve(sqlite3 *db)

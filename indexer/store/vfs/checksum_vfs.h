@@ -16,6 +16,9 @@ sqlite3_vfs *checksum_vfs(void);
 /* Whether pages are verified. Known once something has been read. */
 bool checksum_vfs_is_active(sqlite3 *db);
 
+/* Reads all of a database that has checksums and no log. Gives SQLite's code. */
+int checksum_vfs_verify(sqlite3 *db);
+
 /* Makes room for checksums in the copy that the next VACUUM INTO writes. A copy into a descriptor
  * then gets them. */
 void checksum_vfs_reserve(sqlite3 *db);

@@ -15,6 +15,7 @@ struct shard {
     char *readers; /* as store_readers gives them */
     shard_content_vector contents;
     struct revision_changes revisions;
+    GStringChunk *strings; /* of its files and revisions */
 };
 
 /* A file of the tree, in the shard that has it. */

@@ -1,5 +1,6 @@
 #include "store/remembered.h"
 #include "update/merge/merge_parts.h"
+#include "util/parallel.h"
 #include "util/side_files.h"
 
 #include <stdlib.h>
@@ -67,17 +68,46 @@ static bool check_places(const struct shard_set *set, GError **error)
     return check_none_missing(set, first->manifest.place.count, error);
 }
 
-static bool read_shard(struct shard_set *set, struct shard *shard, GError **error)
+/* What is read of a shard on a thread of its own. */
+struct shard_reading {
+    struct shard *shard;
+    file_state_vector files;
+    GError *error;
+};
+
+static void read_shard(size_t index, void *readings)
 {
-    file_state_vector files = {0};
-    bool ok = shard_verify(shard->store, error) &&
-              shard_read_contents(shard->store, &shard->contents, error) &&
-              shard_read_revisions(shard->store, &shard->revisions, set->strings, error) &&
-              writer_current_files(shard->store, &files, set->strings, error);
-    VECTOR_FOREACH (const struct file_state, file, &files)
-        *vector_push(&set->files) =
-            (struct shard_file){*file, shard, shard_content_find(&shard->contents, file->content)};
-    vector_release(&files);
+    struct shard_reading *reading = (struct shard_reading *)readings + index;
+    struct shard *shard = reading->shard;
+    GError **error = &reading->error;
+    shard->strings = g_string_chunk_new(1 << 16);
+    if (shard_verify(shard->store, error) &&
+        shard_read_contents(shard->store, &shard->contents, error) &&
+        shard_read_revisions(shard->store, &shard->revisions, shard->strings, error))
+        writer_current_files(shard->store, &reading->files, shard->strings, error);
+}
+
+/* Of several failures, gives the first shard's. */
+static bool read_shards(struct shard_set *set, GError **error)
+{
+    VECTOR(struct shard_reading) readings = {0};
+    VECTOR_FOREACH (struct shard, shard, &set->shards)
+        *vector_push(&readings) = (struct shard_reading){.shard = shard};
+    parallel_for(readings.count, 0, read_shard, readings.items);
+    bool ok = true;
+    VECTOR_FOREACH (struct shard_reading, reading, &readings) {
+        if (ok && reading->error) {
+            g_propagate_error(error, g_steal_pointer(&reading->error));
+            ok = false;
+        }
+        g_clear_error(&reading->error);
+        VECTOR_FOREACH (const struct file_state, file, &reading->files)
+            *vector_push(&set->files) =
+                (struct shard_file){*file, reading->shard,
+                                    shard_content_find(&reading->shard->contents, file->content)};
+        vector_release(&reading->files);
+    }
+    vector_release(&readings);
     return ok;
 }
 
@@ -99,11 +129,8 @@ bool shard_set_open(struct shard_set *set, const char *const *names, GError **er
             return false;
     }
     vector_sort(&set->shards, compare_numbers);
-    if (!check_places(set, error))
+    if (!check_places(set, error) || !read_shards(set, error))
         return false;
-    VECTOR_FOREACH (struct shard, shard, &set->shards)
-        if (!read_shard(set, shard, error))
-            return false;
     vector_sort(&set->files, compare_files);
     return true;
 }
@@ -118,6 +145,7 @@ void shard_set_release(struct shard_set *set)
         g_free(shard->readers);
         vector_release(&shard->contents);
         revision_changes_release(&shard->revisions);
+        g_clear_pointer(&shard->strings, g_string_chunk_free);
     }
     vector_release(&set->shards);
     vector_release(&set->files);

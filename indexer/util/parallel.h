@@ -1,0 +1,13 @@
+/* A loop whose turns are shared among threads. */
+#ifndef SEXTANT_UTIL_PARALLEL_H
+#define SEXTANT_UTIL_PARALLEL_H
+
+#include <stddef.h>
+
+/* Calls `work` once for each index below `count`, in no set order, and returns when all calls have.
+ * They run on at most `threads` threads, of which the caller's is one; 0 means one for each core.
+ */
+void parallel_for(size_t count, unsigned threads, void (*work)(size_t index, void *data),
+                  void *data);
+
+#endif
