@@ -1,9 +1,10 @@
 #include "input/walk.h"
 
+#include "git/repository.h"
 #include "input/excludes.h"
 #include "input/git_ignored.h"
 #include "input/selection.h"
-#include "util/order.h"
+#include "input/stamps.h"
 #include "util/side_files.h"
 
 #include <dirent.h>
@@ -61,6 +62,13 @@ static void skip(struct walker *walker, const char *problem)
     add_file(walker, (struct stamp){0}, problem);
 }
 
+/* Most entries are regular files that the rules admit, and are left to tree_stamp_files. */
+static void add_unstamped(struct walker *walker)
+{
+    add_file(walker, (struct stamp){0}, NULL);
+    vector_last(&walker->tree->files)->needs_stamp = true;
+}
+
 /* Whether all readers of the index are among `readers`. If not, skips the entry in hand. */
 static bool admit(struct walker *walker, struct readers readers)
 {
@@ -80,10 +88,6 @@ static bool admit(struct walker *walker, struct readers readers)
 static bool admit_plain(struct walker *walker, const struct stat *status)
 {
     if (!S_ISREG(status->st_mode) && !S_ISDIR(status->st_mode))
-        return true;
-    const struct walk_rules *rules = walker->rules;
-    if (S_ISREG(status->st_mode) && rules->was_admitted &&
-        rules->was_admitted(walker->path->str, stamp_of(status), rules->data))
         return true;
     g_autofree char *path = absolute_path(walker);
     return admit(walker, readers_of_source(path, status));
@@ -107,6 +111,7 @@ static bool admit_folders(struct walker *walker, bool *has_link)
             g_hash_table_add(walker->admitted_folders, g_strdup(walker->path->str));
         else
             *has_link = true;
+        walker->tree->may_nest_repositories |= repository_starts_at(folder);
         observe_folder(walker);
     }
     g_string_assign(walker->path, path);
@@ -301,29 +306,59 @@ static void read_git_rules(struct walker *walker, int folder)
             g_string_chunk_insert(walker->tree->strings, warning);
 }
 
+struct entry {
+    const char *name;
+    bool is_regular; /* false where the file system does not say */
+};
+
+DEFINE_VECTOR(entry_vector, struct entry)
+
+static int compare_entries(const void *a, const void *b)
+{
+    return strcmp(((const struct entry *)a)->name, ((const struct entry *)b)->name);
+}
+
+/* A failure leaves errno set. `names` owns the names. */
+static void read_entries(DIR *stream, GPtrArray *names, entry_vector *entries)
+{
+    for (const struct dirent *entry; stream && (errno = 0, entry = readdir(stream));) {
+        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+            continue;
+        char *name = g_strdup(entry->d_name);
+        g_ptr_array_add(names, name);
+        *vector_push(entries) = (struct entry){name, entry->d_type == DT_REG};
+    }
+}
+
 /* Closes `folder`. Names are taken in order, so that of two links to one place the same wins. */
 static void walk_folder(struct walker *walker, int folder)
 {
     bool is_whole = selection_covers(walker->selection, walker->path->str);
     DIR *stream = is_whole ? fdopendir(folder) : NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (const struct dirent *entry; stream && (errno = 0, entry = readdir(stream));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            g_ptr_array_add(names, g_strdup(entry->d_name));
-    if (!is_whole)
+    g_autoptr(entry_vector) entries = entry_vector_new();
+    if (is_whole) {
+        read_entries(stream, names, entries);
+        if (errno)
+            skip(walker, g_strerror(errno));
+    } else {
         selection_list(walker->selection, walker->path->str, folder, names);
-    else if (errno)
-        skip(walker, g_strerror(errno));
-    g_ptr_array_sort(names, compare_strings);
-    if (walker->depth && g_ptr_array_find_with_equal_func(names, ".git", g_str_equal, NULL)) {
+        for (guint i = 0; i < names->len; i++)
+            *vector_push(entries) = (struct entry){names->pdata[i], false};
+    }
+    vector_sort(entries, compare_entries);
+    if (walker->depth && vector_search(entries, &(struct entry){.name = ".git"}, compare_entries)) {
         walker->tree->may_nest_repositories = true;
         read_git_rules(walker, folder);
     }
 
     size_t length = walker->path->len;
-    for (size_t i = 0; i < names->len && !walker->error; i++) {
-        g_string_append(walker->path, names->pdata[i]);
-        visit(walker, folder, names->pdata[i]);
+    for (size_t i = 0; i < entries->count && !walker->error; i++) {
+        g_string_append(walker->path, entries->items[i].name);
+        if (!entries->items[i].is_regular)
+            visit(walker, folder, entries->items[i].name);
+        else if (!is_excluded(walker, walker->path->str, false))
+            add_unstamped(walker);
         g_string_truncate(walker->path, length);
     }
     if (stream)
@@ -342,72 +377,101 @@ static bool is_listed_in_vain(struct walker *walker, const char *path)
     return true;
 }
 
-/* Lists have long runs of files in one folder, which is looked at once for each run. */
-struct listed_folder {
-    GString *path; /* relative to the root, with its last slash */
-    int file;      /* -1 if it cannot be opened */
-    bool has_link; /* on the way to it */
-};
-
-static bool is_in_folder(const struct listed_folder *folder, const char *path)
+/* Takes the path in hand for a file, and enters no folder. `has_link` is of the way to it. */
+static void visit_file(struct walker *walker, int root, bool has_link)
 {
-    return folder->file >= 0 && slice_equal(path_folder(path), slice_of_string(folder->path));
-}
-
-/* Moves to the folder of the path in hand, unless that path is left out. */
-static bool enter_listed_folder(struct walker *walker, const char *path,
-                                struct listed_folder *folder)
-{
-    if (walker->rules->use_gitignore)
-        read_git_rules_above(walker, path);
-    bool has_link = false;
-    if (!selection_covers(walker->selection, path) || is_listed_in_vain(walker, path) ||
-        !admit_folders(walker, &has_link))
-        return false;
-    folder->has_link = has_link;
-    g_string_append_len(g_string_truncate(folder->path, 0), path, path_name(path) - path);
-    g_autofree char *absolute = g_build_filename(walker->rules->root, folder->path->str, NULL);
-    if (folder->file >= 0)
-        close(folder->file);
-    folder->file = open(absolute, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (folder->file < 0)
-        skip(walker, g_strerror(errno));
-    return folder->file >= 0;
-}
-
-static void visit_listed(struct walker *walker, const char *path, struct listed_folder *folder)
-{
-    bool is_admitted = is_in_folder(folder, path) && selection_covers(walker->selection, path) &&
-                       !is_excluded(walker, path, false);
-    if (!is_admitted && !enter_listed_folder(walker, path, folder))
-        return;
     struct stat status;
-    if (fstatat(folder->file, path_name(path), &status, AT_SYMLINK_NOFOLLOW) != 0)
+    if (fstatat(root, walker->path->str, &status, AT_SYMLINK_NOFOLLOW) != 0)
         skip(walker, g_strerror(errno));
-    else if (S_ISLNK(status.st_mode) || folder->has_link)
+    else if (S_ISLNK(status.st_mode) || has_link)
         visit_link(walker, false);
     else if (admit_plain(walker, &status))
         add_regular(walker, &status);
 }
 
+/* Whether the rules let a list reach the folder of the path in hand, and that path itself. */
+static bool admit_listed(struct walker *walker, const char *path, bool *has_link)
+{
+    if (walker->rules->use_gitignore)
+        read_git_rules_above(walker, path);
+    return selection_covers(walker->selection, path) && !is_listed_in_vain(walker, path) &&
+           admit_folders(walker, has_link);
+}
+
+static bool has_plain_name(const char *path)
+{
+    const char *name = path_name(path);
+    return name[strspn(name, ".")] != 0;
+}
+
+/* Lists have long runs of files in one folder, which is looked at once for each run. */
+struct listed_folder {
+    bool is_admitted;    /* and has no link on the way to it */
+    struct slice listed; /* as the list spells it, with its last slash */
+    GString *path;       /* relative to the root, likewise */
+};
+
+static void visit_listed(struct walker *walker, int root, const char *file,
+                         struct listed_folder *folder)
+{
+    g_autofree char *path = g_canonicalize_filename(file, walker->rules->root);
+    const char *inside = path_inside(walker->rules->root, path);
+    char real[PATH_MAX];
+    if (!inside && realpath(path, real)) /* the list may reach the root through a link */
+        inside = path_inside(walker->rules->root, real);
+    g_string_assign(walker->path, inside && *inside ? inside : file);
+    bool has_link = false;
+    folder->is_admitted = false;
+    if (!inside || !*inside) {
+        skip(walker, "not inside the root");
+    } else if (!admit_listed(walker, inside, &has_link)) {
+        return;
+    } else if (has_link) {
+        visit_file(walker, root, true);
+    } else {
+        add_unstamped(walker);
+        /* The target of a link says nothing of the link's neighbours. */
+        folder->is_admitted = path_inside(walker->rules->root, path) && has_plain_name(file);
+        folder->listed = path_folder(file);
+        g_string_append_len(g_string_truncate(folder->path, 0), inside, path_name(inside) - inside);
+    }
+}
+
+/* Returns false if the file needs a closer look. */
+static bool add_neighbour(struct walker *walker, const char *file,
+                          const struct listed_folder *folder)
+{
+    if (!folder->is_admitted || !slice_equal(path_folder(file), folder->listed) ||
+        !has_plain_name(file))
+        return false;
+    const char *path =
+        g_string_append(g_string_assign(walker->path, folder->path->str), path_name(file))->str;
+    if (!selection_covers(walker->selection, path) || is_excluded(walker, path, false))
+        return false;
+    add_unstamped(walker);
+    return true;
+}
+
 static void walk_list(struct walker *walker, int root)
 {
-    struct listed_folder folder = {.path = g_string_new(NULL), .file = root};
-    for (const char *const *file = walker->rules->files; *file; file++) {
-        g_autofree char *path = g_canonicalize_filename(*file, walker->rules->root);
-        const char *inside = path_inside(walker->rules->root, path);
-        char real[PATH_MAX];
-        if (!inside && realpath(path, real)) /* the list may reach the root through a link */
-            inside = path_inside(walker->rules->root, real);
-        g_string_assign(walker->path, inside && *inside ? inside : *file);
-        if (inside && *inside)
-            visit_listed(walker, inside, &folder);
-        else
-            skip(walker, "not inside the root");
-    }
-    if (folder.file >= 0)
-        close(folder.file);
+    struct listed_folder folder = {.path = g_string_new(NULL)};
+    for (const char *const *file = walker->rules->files; *file; file++)
+        if (!add_neighbour(walker, *file, &folder))
+            visit_listed(walker, root, *file, &folder);
     g_string_free(folder.path, TRUE);
+}
+
+static void finish_files(struct walker *walker, int root)
+{
+    struct tree *tree = walker->tree;
+    tree_stamp_files(tree, walker->rules, root);
+    for (size_t i = 0, count = tree->files.count; i < count; i++) {
+        if (!tree->files.items[i].needs_stamp)
+            continue;
+        g_string_assign(walker->path, tree->files.items[i].path);
+        visit_file(walker, root, false);
+    }
+    VECTOR_KEEP(struct tree_file, file, &tree->files, !file->needs_stamp);
 }
 
 static int compare_files(const void *a, const void *b)
@@ -448,7 +512,7 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
         (struct tree){.strings = g_string_chunk_new(1 << 16),
                       .unmatched = g_ptr_array_new(),
                       .private_readers = ALL_READERS,
-                      .may_nest_repositories = rules->files || rules->only,
+                      .may_nest_repositories = rules->only != NULL,
                       .trimmed_tops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     int root = open(rules->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (root < 0)
@@ -472,7 +536,10 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
     if (rules->files)
         walk_list(&walker, root);
     else
-        walk_folder(&walker, root);
+        walk_folder(&walker, fcntl(root, F_DUPFD_CLOEXEC, 0));
+    if (!walker.error)
+        finish_files(&walker, root);
+    close(root);
     sort_files(tree, selection);
     if (!selection && !walker.error)
         excludes_list_unmatched(walker.excludes, tree->unmatched);

@@ -25,11 +25,13 @@ struct walk_rules {
     const char *const *only;
     struct readers readers; /* of the index; what one of them may not read is left out */
     /* Whether an earlier walk for the same readers took this very file. A change of mode or ACL
-     * changes the stamp, so neither is looked at again. May be NULL. */
-    bool (*was_admitted)(const char *path, struct stamp stamp, void *data);
+     * changes the stamp, so neither is looked at again. May be NULL. It is called on several
+     * threads, each with a `cursor` that starts at 0 and is the callee's to move. */
+    bool (*was_admitted)(const char *path, struct stamp stamp, size_t *cursor, void *data);
     void *data;
     const struct walk_observer *observer; /* may be NULL */
     int64_t size_limit;
+    unsigned threads; /* 0 for one a core */
     bool skips_dotfiles, skips_file_links, skips_folder_links;
     bool follow_links; /* also those that leave the root */
     bool use_gitignore;
@@ -43,6 +45,7 @@ struct tree_file {
     struct stamp stamp;
     const char *problem;      /* why it cannot be indexed, or NULL; it may then be a folder */
     bool is_link;             /* one that the rules allow */
+    bool needs_stamp;         /* only during the walk */
     struct encoding encoding; /* see input/encodings.h */
 };
 

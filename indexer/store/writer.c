@@ -10,6 +10,16 @@
 /* Records are committed in lots, which keeps the log short. */
 enum { UNCOMMITTED_BYTES_MAX = 32 << 20 };
 
+static int compare_with_state(const void *path, const void *file)
+{
+    return strcmp(path, ((const struct file_state *)file)->path);
+}
+
+const struct file_state *file_state_find(const file_state_vector *files, const char *path)
+{
+    return vector_search(files, path, compare_with_state);
+}
+
 void publication_release(struct publication *publication)
 {
     vector_release(&publication->added);

@@ -24,6 +24,9 @@ struct file_state {
 
 typedef VECTOR(struct file_state) file_state_vector;
 
+/* The one at `path`, or NULL. `files` is in order of path. */
+const struct file_state *file_state_find(const file_state_vector *files, const char *path);
+
 struct new_content {
     int64_t id;
     struct content_hash hash;

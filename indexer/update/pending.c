@@ -4,7 +4,6 @@
 #include "input/language.h"
 #include "input/read.h"
 #include "update/run.h"
-#include "update/scope.h"
 #include "util/bytes.h"
 
 #include <fcntl.h>
@@ -72,10 +71,8 @@ struct pending *pending_find(struct store *store, const char *path, GError **err
     struct run *run = &pending->run;
     run->scope = path ? g_strdupv((char *[]){(char *)path, NULL}) : NULL;
     run_start(run, store);
-    bool ok = (path ? scope_known_files(store, run->scope, &run->known, run->known_strings, error)
-                    : writer_current_files(store, &run->known, run->known_strings, error)) &&
-              setup_dry(&run->setup, store, error) && run_walk(run, error) &&
-              list_files(pending, error);
+    bool ok =
+        setup_dry(&run->setup, store, error) && run_walk(run, error) && list_files(pending, error);
     if (!ok)
         g_clear_pointer(&pending, pending_free);
     return pending;

@@ -2,6 +2,8 @@
 
 #include "input/path_list.h"
 #include "update/protection.h"
+#include "update/scope.h"
+#include "util/parallel.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -23,6 +25,7 @@ void run_end(struct run *run)
     vector_release(&run->known);
     g_string_chunk_free(run->known_strings);
     g_free(run->readers);
+    g_free(run->earlier_readers);
     g_free(run->heads);
     vector_release(&run->jobs);
     publication_release(&run->publication);
@@ -37,9 +40,27 @@ void run_warn(struct run *run, const char *format, ...)
     *vector_push(&run->tree.warnings) = g_string_chunk_insert(run->tree.strings, warning);
 }
 
+static void *read_known(void *data)
+{
+    struct run *run = data;
+    GError *error = NULL;
+    if (run->scope)
+        scope_known_files(run->store, run->scope, &run->known, run->known_strings, &error);
+    else
+        writer_current_files(run->store, &run->known, run->known_strings, &error);
+    return error;
+}
+
+/* They are read while the walk lists folders. Whichever thread needs them first waits for them. */
+static const file_state_vector *known_files(struct run *run)
+{
+    g_once(&run->reading_known, read_known, run);
+    return &run->known;
+}
+
 /* A list that came through a pipe cannot be read again, but the index has its paths. Files that
  * are updated singly join it, or leave it if they are gone. */
-static char **piped_files(const struct run *run)
+static char **piped_files(struct run *run)
 {
     g_autoptr(GStrvBuilder) files = g_strv_builder_new();
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
@@ -55,13 +76,13 @@ static char **piped_files(const struct run *run)
     return g_strv_builder_end(files);
 }
 
-static char **remembered_files(const struct run *run, const char *list, GError **error)
+static char **remembered_files(struct run *run, const char *list, GError **error)
 {
     g_autoptr(GError) problem = NULL;
     char **files = NULL;
     if (strcmp(list, "-") != 0)
         files = path_list_read(list, &problem);
-    else if (!run->shard && (run->known.count || run->scope)) /* a shard has only some */
+    else if (!run->shard && (known_files(run)->count || run->scope)) /* a shard has only some */
         files = piped_files(run);
     if (!files)
         g_set_error(error, SEXTANT_ERROR, ERROR_FAILED,
@@ -70,38 +91,29 @@ static char **remembered_files(const struct run *run, const char *list, GError *
     return files;
 }
 
-static int compare_with_state(const void *path, const void *file)
+/* `next` is the known file that the walk is likely to meet next. */
+static bool was_admitted(const char *path, struct stamp stamp, size_t *next, void *run)
 {
-    return strcmp(path, ((const struct file_state *)file)->path);
-}
-
-static bool was_admitted(const char *path, struct stamp stamp, void *data)
-{
-    struct run *run = data;
-    const struct file_state *known = run->known.items;
+    const file_state_vector *known = known_files(run);
     const struct file_state *file =
-        run->next_known < run->known.count && strcmp(known[run->next_known].path, path) == 0
-            ? &known[run->next_known]
-            : bsearch(path, known, run->known.count, sizeof *known, compare_with_state);
+        *next < known->count && strcmp(known->items[*next].path, path) == 0
+            ? &known->items[*next]
+            : file_state_find(known, path);
     if (file)
-        run->next_known = (size_t)(file - known) + 1;
+        *next = (size_t)(file - known->items) + 1;
     return file && file->content && stamp_equal(file->stamp, stamp);
 }
 
 /* Spares the walk an ACL lookup for each unchanged file, unless the index has other readers now. */
-static bool trust_earlier_walk(struct run *run, struct walk_rules *rules, GError **error)
+static void trust_earlier_walk(struct run *run, struct walk_rules *rules)
 {
-    g_autofree char *earlier = store_readers(run->store, error);
-    if (!earlier)
-        return false;
     g_autofree char *now = g_strdup_printf("%d %u %u %u", (int)rules->readers.class,
                                            rules->readers.owner, rules->readers.group, geteuid());
-    bool are_same = strcmp(now, earlier) == 0;
-    rules->was_admitted = are_same && run->known.count ? was_admitted : NULL;
+    bool are_same = strcmp(now, run->earlier_readers) == 0;
+    rules->was_admitted = are_same ? was_admitted : NULL;
     rules->data = run;
     g_free(run->readers);
     run->readers = are_same || !run->scope ? g_steal_pointer(&now) : NULL;
-    return true;
 }
 
 /* Makes the index as private as `allowed`, and walks for the readers that it has then. A dry
@@ -121,7 +133,8 @@ static bool walk_for(struct run *run, struct walk_rules *rules, struct readers a
                                  run->request->data);
     run->admitted_readers = rules->readers;
     tree_release(&run->tree);
-    return trust_earlier_walk(run, rules, error) && tree_walk(&run->tree, rules, error);
+    trust_earlier_walk(run, rules);
+    return tree_walk(&run->tree, rules, error);
 }
 
 /* A tree is private as a whole if its root is, a folder above that, or all that it holds.
@@ -141,7 +154,7 @@ static bool walk(struct run *run, struct walk_rules *rules, GError **error)
     return readers_include(allowed, rules->readers) || walk_for(run, rules, allowed, error);
 }
 
-bool run_walk(struct run *run, GError **error)
+static bool walk_by_settings(struct run *run, GError **error)
 {
     const char *const *given = run->scope || !run->request ? NULL : run->request->files;
     const char *list = settings_text(&run->setup.settings, SETTING_FILES_FROM);
@@ -162,6 +175,7 @@ bool run_walk(struct run *run, GError **error)
                                .only = (const char *const *)run->scope,
                                .observer = observer,
                                .size_limit = run_setting(run, SETTING_MAX_FILE_SIZE),
+                               .threads = (unsigned)run_setting(run, SETTING_JOBS),
                                .skips_dotfiles = !run_setting(run, SETTING_DOTFILES),
                                .skips_file_links = !run_setting(run, SETTING_FILE_LINKS),
                                .skips_folder_links = !run_setting(run, SETTING_FOLDER_LINKS),
@@ -169,4 +183,35 @@ bool run_walk(struct run *run, GError **error)
                                .use_gitignore =
                                    !is_users_list && run_setting(run, SETTING_GITIGNORE)};
     return walk(run, &rules, error);
+}
+
+struct walking {
+    struct run *run;
+    GError *error;
+};
+
+static void walk_or_read(size_t turn, void *data)
+{
+    struct walking *walking = data;
+    if (turn == 0)
+        walk_by_settings(walking->run, &walking->error);
+    else
+        known_files(walking->run);
+}
+
+bool run_walk(struct run *run, GError **error)
+{
+    if (!(run->earlier_readers = store_readers(run->store, error)))
+        return false;
+    struct walking walking = {run, NULL};
+    parallel_for(2, (unsigned)run_setting(run, SETTING_JOBS), walk_or_read, &walking);
+    /* What is wrong with the index may be why the walk failed. */
+    GError *failure = run->reading_known.retval;
+    if (failure)
+        g_clear_error(&walking.error);
+    else
+        failure = walking.error;
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
 }

@@ -20,9 +20,10 @@ struct run {
     struct shard_run *shard;         /* NULL unless it makes a shard */
     file_state_vector known;
     GStringChunk *known_strings;
-    size_t next_known; /* the one that the walk is likely to meet next */
-    char *readers;     /* for the publication */
-    char *heads;       /* likewise */
+    GOnce reading_known;
+    char *earlier_readers; /* as store_readers gives them */
+    char *readers;         /* for the publication */
+    char *heads;           /* likewise */
     job_vector jobs;
     bool must_purge; /* the compiler's earlier facts, or a revision, may hold private text */
     struct publication publication;
@@ -43,7 +44,7 @@ static inline const struct tree *run_share(const struct run *run)
 void run_start(struct run *run, struct store *store);
 void run_end(struct run *run);
 
-/* Fills `tree` with the files that the rules admit. `known` must be filled first. */
+/* Fills `tree` with the files that the rules admit, and `known` with those that the index has. */
 bool run_walk(struct run *run, GError **error);
 
 /* Adds to the warnings of the walk. */

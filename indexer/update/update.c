@@ -64,8 +64,8 @@ static void report_warnings(const struct run *run, const char *warnings, const c
 static char *find_heads(const struct run *run)
 {
     struct heads *heads = heads_new(run->setup.root);
-    VECTOR_FOREACH (const struct tree_file, file, &run->tree.files)
-        heads_note_file(heads, file->path);
+    for (size_t i = 0; run->tree.may_nest_repositories && i < run->tree.files.count; i++)
+        heads_note_file(heads, run->tree.files.items[i].path);
     return heads_finish(heads);
 }
 
@@ -226,7 +226,6 @@ static bool run_whole(struct run *run, bool is_as_remembered, struct index_statu
     run_start(run, is_as_remembered ? setup_reopen(&run->setup, error)
                                     : setup_open(&run->setup, run->request, error));
     bool ok = run->store && (run->setup.kind != STORE_SHARD || shard_run_start(run, error)) &&
-              writer_current_files(run->store, &run->known, run->known_strings, error) &&
               find_changes(run, error) && read_files_and_revisions(run, error) &&
               publish(run, error) && tidy(run, error) && store_status(run->store, status, error) &&
               (!run->shard || shard_finish(run->store, error));
@@ -253,10 +252,8 @@ static bool run_part(const struct update_request *request, const char *index_pat
                       .setup.index_path = g_strdup(index_path)};
     run_start(&run, setup_reopen(&run.setup, error));
     run.scope = run.store ? scope_paths(run.setup.root, (const char *const *)paths) : NULL;
-    bool ok = run.store &&
-              scope_known_files(run.store, run.scope, &run.known, run.known_strings, error) &&
-              find_changes(&run, error) && read_files(&run, error) && publish(&run, error) &&
-              tidy(&run, error);
+    bool ok = run.store && find_changes(&run, error) && read_files(&run, error) &&
+              publish(&run, error) && tidy(&run, error);
     bool revisions_may_tell =
         ok && settings_list(&run.setup.settings, SETTING_REVISIONS) && has_dropped_secret(&run);
     run_end(&run);

@@ -24,11 +24,6 @@ static bool copy_contents(struct merge *merge, GError **error)
     return true;
 }
 
-static int compare_with_state(const void *path, const void *file)
-{
-    return strcmp(path, ((const struct file_state *)file)->path);
-}
-
 /* A shard's stamp may be another machine's. One that is true here spares readers a read. */
 static bool has_local_stamp(const struct merge *merge, const struct file_state *old,
                             const struct file_state *now)
@@ -49,7 +44,7 @@ static bool compare_files(struct merge *merge)
         struct file_state *now = vector_push(&files);
         *now = file->state;
         now->content = file->content ? file->content->merged_id : 0;
-        const struct file_state *old = vector_search(&merge->known, now->path, compare_with_state);
+        const struct file_state *old = file_state_find(&merge->known, now->path);
         if (has_local_stamp(merge, old, now)) {
             now->stamp = old->stamp;
             has_kept = true;
