@@ -315,11 +315,11 @@ static struct declarations known_by_other_names(struct resolver *resolver, const
 /* Not an option, a target or a compatible string, which only the files of a build define. */
 static bool may_be_made(struct resolver *resolver, const char *name)
 {
-    const file_vector *defining = files_with(resolver, name, WORD_NON_MEMBER_DEF);
-    bool is_of_code = defining->count == 0;
-    VECTOR_FOREACH (const struct indexed_file, file, defining)
-        is_of_code |= !language_is_build(file->language);
-    return is_of_code && *name != '"';
+    bool is_in_build = false, is_in_code = false;
+    VECTOR_FOREACH (const struct indexed_file, file, files_with(resolver, name, WORD_GLOBAL_DEF))
+        if (file->flags & WORD_NON_MEMBER_DEF)
+            *(language_is_build(file->language) ? &is_in_build : &is_in_code) = true;
+    return (is_in_code || !is_in_build) && *name != '"';
 }
 
 static bool select_name(struct selector *selector, struct snapshot *snapshot,

@@ -1,10 +1,8 @@
 #include "measure/import/attribution.h"
 
 #include "measure/import/misplaced.h"
-#include "measure/import/module_symbol.h"
 #include "measure/import/objects.h"
-#include "measure/import/prefixed_label.h"
-#include "snapshot/files.h"
+#include "resolve/compiled/compiled.h"
 #include "util/count.h"
 
 struct function_match {
@@ -16,16 +14,8 @@ struct host_choice {
     uint32_t function, score, ties;
 };
 
-/* One way to read a symbol: `pack.cold` may be a part of C's `pack`, or Go's `cold`. */
-struct symbol_reading {
-    struct linker_symbol symbol; /* zero if there is no such reading */
-    struct wanted *wanted;
-};
-
 /* What is known of a string that some site has for its symbol. */
 struct wanted {
-    struct symbol_reading native, in_module;
-    bool is_rust, may_be_unqualified;
     VECTOR(struct function_match) candidates;
     struct host_choice by_line; /* what the sites chose whose lines are in a candidate */
 };
@@ -34,8 +24,9 @@ struct attributor {
     struct import_builder *builder;
     const struct samples *samples;
     struct attribution *out;
-    struct wanted *wanted; /* by string */
-    bool *is_foreign;      /* by object */
+    struct compiled_symbol *symbols; /* by string */
+    struct wanted *wanted;           /* likewise */
+    bool *is_foreign;                /* by object */
     struct numbering function_numbers;
     struct source *source;
     const struct indexed_file *loaded;
@@ -56,11 +47,10 @@ static bool load(struct attributor *attributor, const struct indexed_file *file)
     return !attributor->error;
 }
 
-/* Of the file that is loaded. */
-static uint32_t function_defined(struct attributor *attributor, struct extent extent)
+static uint32_t function_defined(struct attributor *attributor, struct source *source,
+                                 struct extent extent)
 {
-    struct source *source = attributor->source;
-    const char *path = keep(attributor, attributor->loaded->path);
+    const char *path = keep(attributor, source_file(source)->path);
     uint32_t number =
         numbering_of(&attributor->function_numbers, (uintptr_t)path, extent.name_offset);
     if (number < attributor->out->functions.count)
@@ -111,197 +101,29 @@ static uint32_t function_named(struct attributor *attributor, const struct site 
     return number;
 }
 
-/* A JIT's label, such as `RegExp: main`, may end in what looks like a name. */
-static bool is_label(const char *text, const struct linker_symbol *symbol)
+static void add_candidate(const struct compiled_function *found, void *data)
 {
-    const char *first = *symbol->name.qualifier ? symbol->name.qualifier : symbol->name.name;
-    size_t length = strcspn(first, ":");
-    return !symbol->parameters && !symbol->is_lambda && !g_str_has_prefix(text, "_Z") &&
-           !g_str_has_prefix(text, "(anonymous namespace)") && strncmp(text, first, length) != 0;
-}
-
-/* gcc names OpenMP bodies and target clones `scale._omp_fn.0` and `blend.avx2`. */
-static size_t length_without_clone(const char *text)
-{
-    static const char *const clones[] = {"._omp_", ".default", ".resolver", ".ifunc",
-                                         ".arch_", ".avx",     ".sse",      ".ssse",
-                                         ".fma",   ".popcnt",  ".bmi",      ".simdclone"};
-    const char *dot = strchr(text, '.');
-    for (size_t i = 0; dot && i < G_N_ELEMENTS(clones); i++)
-        if (g_str_has_prefix(dot, clones[i]))
-            return (size_t)(dot - text);
-    return strlen(text);
-}
-
-static void want(struct attributor *attributor, const struct site *site, GPtrArray *all)
-{
-    struct wanted *wanted = &attributor->wanted[site->symbol];
-    wanted->may_be_unqualified |= (site->flags & SITE_UNQUALIFIED) != 0;
-    if (wanted->native.wanted || (site->flags & (SITE_SCRIPT | SITE_LABEL)))
-        return;
-    wanted->native.wanted = wanted->in_module.wanted = wanted;
-    const char *text = attributor->samples->strings->pdata[site->symbol];
-    g_autofree char *origin = g_strndup(text, length_without_clone(text));
-    wanted->native.symbol = linker_symbol_parse(origin);
-    if (*wanted->native.symbol.name.name && !is_label(text, &wanted->native.symbol))
-        g_ptr_array_add(all, &wanted->native);
-    if (module_symbol_parse(text, &wanted->in_module.symbol, &wanted->is_rust) &&
-        *wanted->in_module.symbol.name.name)
-        g_ptr_array_add(all, &wanted->in_module);
-}
-
-static int compare_readings(const void *left, const void *right)
-{
-    const struct symbol_reading *const *a = left, *const *b = right;
-    return strcmp((*a)->symbol.name.name, (*b)->symbol.name.name);
-}
-
-static void offer(struct attributor *attributor, const struct hit *hit,
-                  struct symbol_reading **readings, size_t count)
-{
-    struct source *source = attributor->source;
-    struct extent extent = source_extent_of(source, hit);
-    for (size_t i = 0; i < count && extent.name.data && extent.kind == KIND_FUNCTION; i++) {
-        struct wanted *wanted = readings[i]->wanted;
-        const struct linker_symbol *symbol = &readings[i]->symbol;
-        bool is_native = readings[i] == &wanted->native;
-        /* In a language with modules, a qualifier must fit those too. */
-        if (is_native && *symbol->name.qualifier &&
-            source_language(source) >= LANGUAGE_FIRST_GRAMMAR)
-            continue;
-        enum symbol_fit fit = is_native ? symbol_fit(symbol, source, hit)
-                                        : module_symbol_fit(symbol, wanted->is_rust, source, hit);
-        if (fit != FIT_NONE || (wanted->may_be_unqualified && !*symbol->name.qualifier))
-            *vector_push(&wanted->candidates) =
-                (struct function_match){function_defined(attributor, extent), fit};
-    }
-}
-
-/* A file that defines a name, and the readings of symbols that have that name. */
-struct name_in_file {
-    const struct indexed_file *file;
-    struct symbol_reading **readings;
-    size_t count;
-};
-typedef VECTOR(struct name_in_file) name_in_file_vector;
-
-static int compare_by_file(const void *left, const void *right)
-{
-    const struct name_in_file *a = left, *b = right;
-    return file_compare(a->file, b->file);
-}
-
-/* File by file, so that each is loaded once. */
-static void offer_definitions(struct attributor *attributor, name_in_file_vector *names)
-{
-    g_autoptr(hit_vector) hits = hit_vector_new();
-    const struct indexed_file *file = NULL;
-    vector_sort(names, compare_by_file);
-    VECTOR_FOREACH (const struct name_in_file, name, names) {
-        file = file && file_compare(file, name->file) == 0 ? file : name->file;
-        if (!load(attributor, file))
-            break;
-        source_hits_of(attributor->source, slice_of(name->readings[0]->symbol.name.name), hits);
-        VECTOR_KEEP(struct hit, hit, hits, (hit_infer_head(hit), hit->role == ROLE_DEF));
-        VECTOR_FOREACH (const struct hit, hit, hits)
-            offer(attributor, hit, name->readings, name->count);
-    }
-    attributor->loaded = NULL;
-}
-
-static void free_files(void *files)
-{
-    file_vector_free(files);
+    struct attributor *attributor = data;
+    uint32_t number = function_defined(attributor, found->source, found->extent);
+    struct known_function *function = &attributor->out->functions.items[number];
+    if (found->has_prefix)
+        function->search_name = function->plain_name;
+    *vector_push(&attributor->wanted[found->symbol].candidates) =
+        (struct function_match){number, found->fit};
 }
 
 static void find_candidates(struct attributor *attributor)
 {
-    g_autoptr(GPtrArray) all = g_ptr_array_new();
-    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func(free_files);
-    name_in_file_vector names = {0};
-    VECTOR_FOREACH (const struct site, site, &attributor->samples->sites)
-        want(attributor, site, all);
-    g_ptr_array_sort(all, compare_readings);
-    for (guint first = 0, end = 0; first < all->len; first = end) {
-        while (end < all->len && compare_readings(&all->pdata[first], &all->pdata[end]) == 0)
-            end++;
-        struct symbol_reading **readings = (struct symbol_reading **)all->pdata + first;
-        file_vector *files =
-            snapshot_files_with_name(attributor->builder->snapshot, readings[0]->symbol.name.name,
-                                     WORD_GLOBAL_DEF, &attributor->error);
-        if (!files)
-            break;
-        g_ptr_array_add(lists, files);
-        VECTOR_FOREACH (const struct indexed_file, file, files)
-            *vector_push(&names) = (struct name_in_file){file, readings, end - first};
+    const struct samples *samples = attributor->samples;
+    VECTOR_FOREACH (const struct site, site, &samples->sites) {
+        struct compiled_symbol *symbol = &attributor->symbols[site->symbol];
+        symbol->may_be_unqualified |= (site->flags & SITE_UNQUALIFIED) != 0;
+        if (!(site->flags & (SITE_SCRIPT | SITE_LABEL)))
+            symbol->text = samples->strings->pdata[site->symbol];
     }
-    offer_definitions(attributor, &names);
-    vector_release(&names);
-}
-
-/* Returns the weight of what it found, as evidence for the prefix. */
-static unsigned offer_labels(struct attributor *attributor, struct wanted *wanted,
-                             const char *label)
-{
-    g_autoptr(hit_vector) hits = hit_vector_new();
-    g_autoptr(file_vector) files = snapshot_files_with_name(attributor->builder->snapshot, label,
-                                                            WORD_GLOBAL_DEF, &attributor->error);
-    if (!files)
-        return 0;
-    unsigned weight = 0;
-    VECTOR_FOREACH (const struct indexed_file, file, files) {
-        if (!language_has_labels(file->language) || !load(attributor, file))
-            continue;
-        source_hits_of(attributor->source, slice_of(label), hits);
-        VECTOR_KEEP(struct hit, hit, hits, (hit_infer_head(hit), hit->role == ROLE_DEF));
-        VECTOR_FOREACH (const struct hit, hit, hits) {
-            struct extent extent = source_extent_of(attributor->source, hit);
-            if (!extent.name.data || extent.kind != KIND_FUNCTION ||
-                !definition_is_label(attributor->source, hit))
-                continue;
-            uint32_t number = function_defined(attributor, extent);
-            attributor->out->functions.items[number].search_name = keep(attributor, label);
-            *vector_push(&wanted->candidates) = (struct function_match){number, FIT_PARTLY};
-            weight = MAX(weight, label_weight(label, file->language));
-        }
-    }
-    attributor->loaded = NULL;
-    return weight;
-}
-
-/* Each port has the same labels, and only the profile's processor tells them apart. */
-static void prefer_recorded_machine(struct attributor *attributor, struct wanted *wanted)
-{
-    const char *machine = attributor->samples->machine;
-    VECTOR_FOREACH (struct function_match, label, &wanted->candidates)
-        if (machine &&
-            path_names_machine(attributor->out->functions.items[label->function].path, machine))
-            label->fit = FIT_EXACTLY;
-}
-
-/* For the symbols that nothing defines under their whole name. */
-static void find_prefixed_labels(struct attributor *attributor)
-{
-    const GPtrArray *strings = attributor->samples->strings;
-    g_autoptr(GHashTable) weights = g_hash_table_new(NULL, NULL);          /* by kept prefix */
-    g_autofree const char **prefixes = g_new0(const char *, strings->len); /* by string */
-    for (guint i = 0; i < strings->len && !attributor->error; i++) {
-        struct wanted *wanted = &attributor->wanted[i];
-        const char *symbol = strings->pdata[i];
-        const char *label = label_behind_prefix(symbol);
-        if (!wanted->native.wanted || wanted->candidates.count || !label)
-            continue;
-        g_autofree char *prefix = g_strndup(symbol, (size_t)(label - symbol));
-        prefixes[i] = keep(attributor, prefix);
-        unsigned weight = GPOINTER_TO_UINT(g_hash_table_lookup(weights, prefixes[i])) +
-                          offer_labels(attributor, wanted, label);
-        g_hash_table_insert(weights, (char *)prefixes[i], GUINT_TO_POINTER(weight));
-        prefer_recorded_machine(attributor, wanted);
-    }
-    for (guint i = 0; i < strings->len; i++)
-        if (prefixes[i] &&
-            GPOINTER_TO_UINT(g_hash_table_lookup(weights, prefixes[i])) < PREFIX_WEIGHT_MIN)
-            attributor->wanted[i].candidates.count = 0;
+    struct compiled_request request = {attributor->symbols, samples->strings->len, samples->machine,
+                                       add_candidate, attributor};
+    resolve_compiled(attributor->builder->snapshot, &request, &attributor->error);
 }
 
 /* Learns which of the profile's objects and source files are not the tree's. */
@@ -409,7 +231,7 @@ static uint32_t function_on_line(struct attributor *attributor, const struct ind
         if (here.name.data)
             found = here;
     }
-    return found.name.data ? function_defined(attributor, found) : NONE;
+    return found.name.data ? function_defined(attributor, attributor->source, found) : NONE;
 }
 
 /* Code of a script that the index has no definition for, such as an anonymous function. */
@@ -457,7 +279,7 @@ static struct resolved_site resolve_in_script(struct attributor *attributor,
         struct extent extent = source_function_at(attributor->source, hit->offset);
         if (hit->role != ROLE_DEF || !extent.name.data || extent.name_offset != hit->offset)
             continue;
-        resolved.host = function_defined(attributor, extent);
+        resolved.host = function_defined(attributor, attributor->source, extent);
         const struct known_function *function = &attributor->out->functions.items[resolved.host];
         if ((wants_next || function->first_line <= line) && line <= function->last_line)
             resolved.holder = resolved.host;
@@ -515,8 +337,8 @@ static void set_lambda_apart(struct attributor *attributor, const struct site *s
                              struct resolved_site *resolved)
 {
     struct known_function lambda = attributor->out->functions.items[resolved->host];
-    if (!attributor->samples->has_only_calls ||
-        !attributor->wanted[site->symbol].native.symbol.is_lambda || !lambda.path)
+    if (!attributor->samples->has_only_calls || !attributor->symbols[site->symbol].is_lambda ||
+        !lambda.path)
         return;
     uint32_t number = function_named(attributor, site, 0, NONE);
     lambda.name = attributor->out->functions.items[number].name;
@@ -540,13 +362,14 @@ bool attribute_sites(struct import_builder *builder, const struct samples *sampl
     struct attributor attributor = {.builder = builder,
                                     .samples = samples,
                                     .out = attribution,
+                                    .symbols =
+                                        g_new0(struct compiled_symbol, samples->strings->len),
                                     .wanted = g_new0(struct wanted, samples->strings->len),
                                     .source = source_new()};
     attribution->strings = g_string_chunk_new(1 << 16);
     vector_resize(&attribution->sites, samples->sites.count);
     attribution->stale = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     find_candidates(&attributor);
-    find_prefixed_labels(&attributor);
     survey(&attributor);
     find_hosts_by_line(&attributor);
 
@@ -567,11 +390,9 @@ bool attribute_sites(struct import_builder *builder, const struct samples *sampl
               drop_misplaced_lines(builder, samples, attribution, error);
     if (attributor.error)
         g_propagate_error(error, attributor.error);
-    for (guint i = 0; i < samples->strings->len; i++) {
-        linker_symbol_release(&attributor.wanted[i].native.symbol);
-        linker_symbol_release(&attributor.wanted[i].in_module.symbol);
+    for (guint i = 0; i < samples->strings->len; i++)
         vector_release(&attributor.wanted[i].candidates);
-    }
+    g_free(attributor.symbols);
     g_free(attributor.wanted);
     g_free(attributor.is_foreign);
     numbering_release(&attributor.function_numbers);

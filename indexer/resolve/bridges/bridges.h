@@ -50,6 +50,13 @@ struct declarations cmake_commands_named(struct resolver *resolver, const char *
 struct meaning meaning_in_generator(struct resolver *resolver, const char *name,
                                     const struct hit *hit);
 
+/* Whether an offset in a file of DynASM is in a line of assembly, and not of C. */
+bool is_in_assembly(struct source *source, uint32_t offset);
+
+/* Whether a symbol that ends in such a label of DynASM's must be that label. It may end in one word
+ * by chance, as `do_exit` does. */
+bool label_is_distinctive(const char *label);
+
 /* From `lj_vm_call` to DynASM's `->vm_call:`, and back to what C declares with such a prefix. */
 struct declarations labels_behind_prefix(struct resolver *resolver, const char *symbol);
 struct declarations declared_with_prefix(struct resolver *resolver, struct declaration *label);

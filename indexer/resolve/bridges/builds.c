@@ -51,8 +51,9 @@ struct declarations cmake_commands_named(struct resolver *resolver, const char *
     g_autofree char *lower = g_ascii_strdown(name, -1);
     if (strcmp(lower, name) == 0)
         return (struct declarations){0};
-    struct declarations list = declarations_in_languages(
-        resolver, resolver_intern(resolver, slice_of(lower)), BIT(LANGUAGE_CMAKE));
+    struct declarations list =
+        declarations_in_languages(resolver, resolver_intern(resolver, slice_of(lower)),
+                                  WORD_NON_MEMBER_DEF, BIT(LANGUAGE_CMAKE));
     KEEP_DECLARATIONS(resolver, each, list,
                       each->kind == KIND_FUNCTION || each->kind == KIND_MACRO);
     return list;

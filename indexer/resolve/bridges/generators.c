@@ -16,23 +16,31 @@ static bool follows(struct resolver *resolver, struct code_file *file, uint32_t 
                        slice_of(text));
 }
 
-static bool is_in_assembly(struct resolver *resolver, struct code_file *file, uint32_t offset)
+bool is_in_assembly(struct source *source, uint32_t offset)
 {
-    struct line line = source_line_at(file_source(resolver, file), offset);
-    return slice_starts_with(text_after(resolver, file, line.offset), slice_of("|"));
+    struct slice line = source_line_at(source, offset).text;
+    size_t at = 0;
+    while (at < line.length && g_ascii_isspace(line.data[at]))
+        at++;
+    return at < line.length && line.data[at] == '|';
+}
+
+bool label_is_distinctive(const char *label)
+{
+    return strchr(label, '_') != NULL;
 }
 
 static bool is_label(struct resolver *resolver, const struct declaration *declaration)
 {
     return language_is_dynasm(declaration->file->language) && declaration->role == ROLE_DEF &&
            declaration->kind == KIND_FUNCTION &&
-           is_in_assembly(resolver, declaration->file, declaration->offset);
+           is_in_assembly(file_source(resolver, declaration->file), declaration->offset);
 }
 
 static struct declarations labels_named(struct resolver *resolver, const char *name)
 {
-    struct declarations list =
-        declarations_in_languages(resolver, name, BIT(LANGUAGE_DYNASM) | BIT(LANGUAGE_DYNASM_CXX));
+    struct declarations list = declarations_in_languages(
+        resolver, name, WORD_NON_MEMBER_DEF, BIT(LANGUAGE_DYNASM) | BIT(LANGUAGE_DYNASM_CXX));
     KEEP_DECLARATIONS(resolver, each, list, is_label(resolver, each));
     return list;
 }
@@ -43,7 +51,7 @@ static bool has_generators_kind(struct resolver *resolver, const struct hit *hit
     struct code_file *file = resolver->origin;
     if (language_is_dynasm(file->language))
         return (BIT(hit->kind) & (BIT(KIND_FUNCTION) | BIT(KIND_MACRO) | BIT(KIND_TYPEDEF))) &&
-               is_in_assembly(resolver, file, hit->offset);
+               is_in_assembly(file_source(resolver, file), hit->offset);
     return hit->kind == KIND_RULE || hit->kind == KIND_ENUMERATOR ||
            (hit->kind == KIND_MEMBER && follows(resolver, file, hit->offset, "<"));
 }
@@ -71,8 +79,7 @@ struct meaning meaning_in_generator(struct resolver *resolver, const char *name,
 struct declarations labels_behind_prefix(struct resolver *resolver, const char *symbol)
 {
     const char *label = label_behind_prefix(symbol);
-    /* A symbol may end in one word by chance, as `do_exit` does. */
-    return label && strchr(label, '_')
+    return label && label_is_distinctive(label)
                ? labels_named(resolver, resolver_intern(resolver, slice_of(label)))
                : (struct declarations){0};
 }
@@ -125,7 +132,7 @@ struct declarations labels_known_as(struct resolver *resolver, const char *name,
                                     bool wants_references)
 {
     if (wants_references)
-        return strchr(name, '_') ? labels_named(resolver, name) : (struct declarations){0};
+        return label_is_distinctive(name) ? labels_named(resolver, name) : (struct declarations){0};
     if (files_with(resolver, name, WORD_NON_MEMBER_DEF)->count ||
         !labels_behind_prefix(resolver, name).count)
         return (struct declarations){0};

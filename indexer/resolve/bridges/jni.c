@@ -190,14 +190,18 @@ static struct declarations row_functions(struct resolver *resolver, const struct
     return found;
 }
 
+static uint64_t languages_with_packages(void)
+{
+    uint64_t languages = 0;
+    for (enum language language = 0; language < language_count; language++)
+        languages |= import_rule_of(language)->style == IMPORT_BY_PACKAGE ? BIT(language) : 0;
+    return languages;
+}
+
 struct declarations jni_methods_named(struct resolver *resolver, const char *name)
 {
-    struct declarations list = {0};
-    VECTOR_FOREACH (const struct indexed_file, file, files_with(resolver, name, WORD_DECL))
-        if (import_rule_of(file->language)->style == IMPORT_BY_PACKAGE)
-            list = declarations_unite(
-                resolver, list,
-                file_name(resolver, resolver_file(resolver, file), name)->declarations);
+    struct declarations list =
+        declarations_in_languages(resolver, name, WORD_DECL, languages_with_packages());
     KEEP_DECLARATIONS(resolver, each, list, each->scope && declaration_is_foreign(resolver, each));
     return list;
 }

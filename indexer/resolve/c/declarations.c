@@ -203,11 +203,10 @@ struct declarations declarations_named(struct resolver *resolver, const char *na
 }
 
 struct declarations declarations_in_languages(struct resolver *resolver, const char *name,
-                                              uint64_t languages)
+                                              unsigned flags, uint64_t languages)
 {
     struct declarations list = {0};
-    VECTOR_FOREACH (const struct indexed_file, file,
-                    files_with(resolver, name, WORD_NON_MEMBER_DEF))
+    VECTOR_FOREACH (const struct indexed_file, file, files_with(resolver, name, flags))
         if (languages & BIT(file->language))
             list = declarations_unite(
                 resolver, list,

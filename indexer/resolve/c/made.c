@@ -334,20 +334,19 @@ static bool defines_external(struct resolver *resolver, const struct indexed_fil
 static enum effort effort_for(struct resolver *resolver, const char *name)
 {
     enum { READ_MAX = 8, FEW_USERS = 300 };
-    g_autoptr(file_vector) defining =
-        resolver->error
-            ? NULL
-            : snapshot_files_with_word(resolver->snapshot, name, WORD_GLOBAL_DEF, &resolver->error);
+    g_autoptr(file_vector) defining = file_vector_new();
     enum effort least = EFFORT_NONE;
     bool is_public = false;
-    for (size_t i = 0; defining && i < defining->count; i++) {
-        bool is_member = !(defining->items[i].flags & WORD_NON_MEMBER_DEF);
-        least = is_member ? EFFORT_BRIEF : least;
-        is_public |= !is_member && g_str_has_prefix(defining->items[i].path, "include/");
+    VECTOR_FOREACH (const struct indexed_file, file, files_with(resolver, name, WORD_GLOBAL_DEF)) {
+        if (!(file->flags & WORD_NON_MEMBER_DEF)) {
+            least = EFFORT_BRIEF;
+            continue;
+        }
+        *vector_push(defining) = *file;
+        is_public |= g_str_has_prefix(file->path, "include/");
     }
-    if (!defining || (is_public && least == EFFORT_NONE))
+    if (resolver->error || (is_public && least == EFFORT_NONE))
         return least;
-    VECTOR_KEEP(struct indexed_file, file, defining, file->flags & WORD_NON_MEMBER_DEF);
     g_autoptr(file_vector) users =
         defining->count
             ? snapshot_files_with_word(resolver->snapshot, name, WORD_NAME, &resolver->error)

@@ -285,9 +285,9 @@ enum name_search {
 struct declarations declarations_named(struct resolver *resolver, const char *name,
                                        enum name_search search, const char *word);
 
-/* Those of the files in a set of languages that define it. Reads no other files. */
+/* Those of the files in a set of languages that files_with gives. Reads no other files. */
 struct declarations declarations_in_languages(struct resolver *resolver, const char *name,
-                                              uint64_t languages);
+                                              unsigned flags, uint64_t languages);
 
 /* The definitions and declarations in the files right in `folder`, which is interned. */
 struct declarations declarations_in_folder(struct resolver *resolver, const char *name,

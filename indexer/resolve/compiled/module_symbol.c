@@ -1,4 +1,4 @@
-#include "measure/import/module_symbol.h"
+#include "resolve/compiled/module_symbol.h"
 
 #include "util/path.h"
 

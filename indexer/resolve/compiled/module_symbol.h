@@ -3,10 +3,10 @@
  *     example.com/shop/store.(*Table).Grow.func1      Go
  *     shop/Cart$Item.total                            Java
  *     <calc::lexer::Lexer as Iterator>::next::h1f…    Rust */
-#ifndef SEXTANT_MEASURE_IMPORT_MODULE_SYMBOL_H
-#define SEXTANT_MEASURE_IMPORT_MODULE_SYMBOL_H
+#ifndef SEXTANT_RESOLVE_COMPILED_MODULE_SYMBOL_H
+#define SEXTANT_RESOLVE_COMPILED_MODULE_SYMBOL_H
 
-#include "resolve/resolve.h"
+#include "resolve/compiled/compiled.h"
 
 /* Fills `symbol`, whose qualifier then starts with the modules, and tells whether it is spelt as
  * Rust's are. False if `text` names no module. */
@@ -15,8 +15,5 @@ bool module_symbol_parse(const char *text, struct linker_symbol *symbol, bool *i
 /* As symbol_fit, where the modules must also fit the place of the loaded file. */
 enum symbol_fit module_symbol_fit(const struct linker_symbol *symbol, bool is_rust,
                                   struct source *source, const struct hit *hit);
-
-/* As demangle, but also for both of Rust's manglings. Its hashes and escapes are dropped. */
-char *symbol_demangle(const char *text);
 
 #endif
