@@ -21,6 +21,7 @@ struct compilation {
     GHashTable *files;       /* by path: the struct file_state of each that will be published */
     GHashTable *added_names; /* of new files, which may hide a header of the same name */
     bool headers_changed;
+    bool has_listed_files;    /* into those three, which is done once a command needs them */
     file_state_vector listed; /* in a shard, what `files` points to */
     GPtrArray *commands;      /* those to parse */
     VECTOR(int64_t) keys;     /* of each of those */
@@ -384,6 +385,15 @@ static void choose_commands_of_shard(struct compilation *run, compile_command_ve
     shard_write_listing(run->plan->store, &shard->listing.files);
 }
 
+static GHashTable *indexed_files(void *data)
+{
+    struct compilation *run = data;
+    if (!run->has_listed_files)
+        (run->plan->shard ? list_files_of_all_shards : list_files)(run);
+    run->has_listed_files = true;
+    return run->files;
+}
+
 static bool compile(struct compilation *run, GError **error)
 {
     const struct settings *settings = &run->plan->setup->settings;
@@ -391,17 +401,13 @@ static bool compile(struct compilation *run, GError **error)
     struct command_sources sources = {
         .root = run->plan->setup->root,
         .index_path = run->plan->setup->index_path,
-        .paths = run->files,
+        .paths = indexed_files,
         .databases = settings_list(settings, SETTING_COMPILE_COMMANDS),
         .projects = (const char *const *)projects,
         .flags = settings_text(settings, SETTING_CLANG_FLAGS),
         .on_unusable = warn,
         .data = run,
     };
-    if (run->plan->shard)
-        list_files_of_all_shards(run);
-    else
-        list_files(run);
     g_autoptr(compile_command_vector) commands = commands_find(&sources, error);
     if (!commands || commands->count == 0)
         return commands != NULL;

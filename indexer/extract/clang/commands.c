@@ -96,7 +96,8 @@ static char *indexed_path(const struct command_sources *sources, const char *pat
 {
     char real[PATH_MAX];
     const char *inside = realpath(path, real) ? path_inside(sources->root, real) : NULL;
-    return inside && g_hash_table_contains(sources->paths, inside) ? g_strdup(inside) : NULL;
+    return inside && g_hash_table_contains(sources->paths(sources->data), inside) ? g_strdup(inside)
+                                                                                  : NULL;
 }
 
 /* Counts a vote for each folder that `file` lies under as an indexed file does under `base`. */
@@ -107,7 +108,7 @@ static void vote(const struct command_sources *sources, const char *file, const 
     for (const char *slash = plain; (slash = strchr(slash + 1, '/'));) {
         g_autofree char *here = g_build_filename(base, slash, NULL);
         const char *inside = path_inside(sources->root, here);
-        if (!inside || !g_hash_table_contains(sources->paths, inside))
+        if (!inside || !g_hash_table_contains(sources->paths(sources->data), inside))
             continue;
         char *folder = g_strndup(plain, (size_t)(slash - plain));
         size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(votes, folder));
@@ -298,7 +299,7 @@ static void add_guesses(const struct command_sources *sources, const char *proje
     g_autoptr(GHashTable) compilers = flags_compilers_new();
     g_autofree char *directory = g_build_filename(sources->root, project, NULL);
     GHashTableIter each;
-    g_hash_table_iter_init(&each, sources->paths);
+    g_hash_table_iter_init(&each, sources->paths(sources->data));
     for (void *path; g_hash_table_iter_next(&each, &path, NULL);) {
         if (!commands_is_source(path) || g_hash_table_contains(listed, path) ||
             (*project && !path_inside(project, path)))

@@ -24,9 +24,11 @@ static inline void compile_command_clear(struct compile_command *command)
 DEFINE_OWNING_VECTOR(compile_command_vector, struct compile_command, compile_command_clear)
 
 struct command_sources {
-    const char *root;             /* absolute, with no links in it */
-    const char *index_path;       /* a file that its readers may not read is not used */
-    GHashTable *paths;            /* has the indexed files as its keys */
+    const char *root;       /* absolute, with no links in it */
+    const char *index_path; /* a file that its readers may not read is not used */
+    /* Gives a table with the indexed files as its keys. Most trees have no commands, and need none.
+     */
+    GHashTable *(*paths)(void *data);
     const char *const *databases; /* absolute; ends with NULL. If NULL, they are looked for */
     const char *const *projects;  /* folders to look in besides the root; likewise, or NULL */
     const char *flags;            /* for the sources that no database lists; or NULL */
