@@ -15,6 +15,12 @@ static struct file_state state_of(const struct tree_file *file)
     return (struct file_state){.path = file->path, .stamp = file->stamp, .problem = file->problem};
 }
 
+static struct file_state state_after(const struct job *job)
+{
+    return (struct file_state){job->file->path, job->file->stamp, job->content,
+                               job->analyser,   job->analysed_as, job->problem};
+}
+
 /* Orders the known file at `index` against `path`; past the last, it is greater. */
 static int compare_known(const file_state_vector *known, size_t index, const char *path)
 {
@@ -32,24 +38,20 @@ static bool is_analysed_alike(const struct file_state *old, enum language langua
            pipeline_analyser(is_by_content ? old->language : language, is_by_content, encoding);
 }
 
-void changes_plan(const struct tree *tree, const file_state_vector *known,
+void changes_plan(struct tree *tree, const file_state_vector *known,
                   const char *const *language_rules, job_vector *jobs)
 {
     size_t at = 0;
-    VECTOR_FOREACH (const struct tree_file, file, &tree->files) {
+    VECTOR_FOREACH (struct tree_file, file, &tree->files) {
         int order;
         while ((order = compare_known(known, at, file->path)) < 0)
             at++;
         const struct file_state *old = order == 0 ? &known->items[at] : NULL;
-        struct file_state now = state_of(file);
         enum language language = language_of_path(file->path, language_rules);
-        bool is_current = old && stamp_equal(old->stamp, now.stamp) &&
+        bool is_current = old && stamp_equal(old->stamp, file->stamp) &&
                           is_analysed_alike(old, language, file->encoding);
         if (!file->problem && !is_current)
-            *vector_push(jobs) = (struct job){.file = now,
-                                              .is_link = file->is_link,
-                                              .language = language,
-                                              .encoding = file->encoding};
+            *vector_push(jobs) = (struct job){.file = file, .language = language};
     }
 }
 
@@ -103,11 +105,12 @@ void changes_collect(const struct tree *tree, const file_state_vector *known,
         while ((order = compare_known(known, at, file->path)) < 0)
             record(publication, &known->items[at++], NULL);
         const struct file_state *old = order == 0 ? &known->items[at++] : NULL;
-        const struct job *job =
-            next_job < jobs->count && jobs->items[next_job].file.path == file->path
-                ? &jobs->items[next_job++]
-                : NULL;
-        struct file_state now = job ? job->file : file->problem || !old ? state_of(file) : *old;
+        const struct job *job = next_job < jobs->count && jobs->items[next_job].file == file
+                                    ? &jobs->items[next_job++]
+                                    : NULL;
+        struct file_state now = job                     ? state_after(job)
+                                : file->problem || !old ? state_of(file)
+                                                        : *old;
         record(publication, old, &now);
         note_problem(problems, old, &now, job);
     }

@@ -12,8 +12,8 @@
 typedef VECTOR(struct job) job_vector;
 
 /* Appends a job for each file of `tree` that may differ from its state in `known`. Both are in
- * order of path, and the jobs borrow their strings. */
-void changes_plan(const struct tree *tree, const file_state_vector *known,
+ * order of path, and the jobs point into the tree. */
+void changes_plan(struct tree *tree, const file_state_vector *known,
                   const char *const *language_rules, job_vector *jobs);
 
 /* A problem that a run met. Its strings are borrowed. */

@@ -25,7 +25,7 @@ static size_t bytes_to_read(const struct pipeline_plan *plan)
 {
     size_t bytes = 0;
     for (size_t i = 0; i < plan->job_count; i++)
-        bytes += (size_t)plan->jobs[i].file.stamp.size;
+        bytes += (size_t)plan->jobs[i].file->stamp.size;
     return bytes;
 }
 
@@ -33,6 +33,13 @@ static unsigned worker_count(const struct pipeline_plan *plan, size_t bytes)
 {
     size_t wanted = plan->threads ? plan->threads : g_get_num_processors();
     return (unsigned)MIN(MIN(wanted, plan->job_count), bytes / BYTES_PER_THREAD_MIN + 1);
+}
+
+/* Smaller segments cost time, so the lists may take no more than three quarters. */
+static size_t memory_for_postings(const struct pipeline_plan *plan)
+{
+    size_t lists = plan->list_bytes + plan->job_count * (sizeof(struct job) + CLAIM_BYTES);
+    return (size_t)plan->memory - MIN(lists, (size_t)plan->memory / 4 * 3);
 }
 
 static bool write_batch(struct store *store, const struct batch *batch, GError **error)
@@ -107,6 +114,7 @@ bool pipeline_run(const struct pipeline_plan *plan, int64_t *analysed, GError **
 
     struct worker_pool pool;
     bool is_ready = worker_pool_init(&pool, plan, size, &pool.error);
+    pool.budget = memory_for_postings(plan) / size;
     /* They cost each thread some megabytes, which matters to a small run or share. */
     pool.uses_huge_pages =
         MIN(plan->memory, (int64_t)bytes) >= (int64_t)size * HUGE_PAGES_FROM_BYTES;

@@ -1,24 +1,31 @@
 /* Reads, analyses and stores files, on many threads.
  *
  * Workers do all that can be done apart, and hand packed records and segments to the caller's
- * thread, which alone writes. Everything in between is bounded, so memory grows only with the
- * list of jobs. */
+ * thread, which alone writes. Everything in between is bounded, and postings get less memory where
+ * the lists of files take more. */
 #ifndef SEXTANT_UPDATE_PIPELINE_H
 #define SEXTANT_UPDATE_PIPELINE_H
 
+#include "input/walk.h"
 #include "store/writer.h"
 #include "update/update.h"
 #include "util/encoding.h"
 
-/* A file to read. The pipeline fills in its `stamp`, and its `content` and `analyser` or its
- * `problem`. */
+/* A file's version in a repository. */
+struct blob_place {
+    const char *top, *id;
+};
+
+/* A file to read. The pipeline renews its stamp, and fills in the rest. There is one for each file
+ * of a first run, so it is kept small. */
 struct job {
-    struct file_state file;
-    const char *top, *blob; /* to read a blob of that repository, and not the disk; else NULL */
-    bool is_link;
-    enum language language; /* by its path */
-    struct encoding encoding;
-    const char *limit; /* static: why its new content is indexed only in part; or NULL */
+    struct tree_file *file;
+    const struct blob_place *blob; /* to read in place of the disk; or NULL */
+    int64_t content, analyser;     /* as in struct file_state */
+    const char *problem;           /* likewise */
+    const char *limit;         /* static: why its new content is indexed only in part; or NULL */
+    enum language language;    /* by its path */
+    enum language analysed_as; /* LANGUAGE_TEXT unless its content is new */
 };
 
 /* A file's `analyser` stands for all that its facts depend on besides its bytes, so that a change
@@ -36,7 +43,8 @@ struct pipeline_plan {
     size_t job_count;
     int64_t first_id;
     int64_t size_limit, memory;
-    unsigned threads;                     /* 0 for one a core */
+    size_t list_bytes; /* that the caller holds for all files, which count towards `memory` */
+    unsigned threads;  /* 0 for one a core */
     const struct update_request *request; /* for progress */
 };
 

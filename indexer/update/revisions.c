@@ -15,8 +15,10 @@ struct new_version {
     const char *top;
     struct git_object blob; /* its size is -1 until git has been asked */
     struct encoding encoding;
-    size_t job;   /* its place among the run's, if it is used and has no problem */
-    bool is_used; /* by a revision that is not left out */
+    struct tree_file file;   /* for its job */
+    struct blob_place place; /* likewise */
+    size_t job;              /* its place among the run's, if it is used and has no problem */
+    bool is_used;            /* by a revision that is not left out */
 };
 
 struct revision_run {
@@ -256,13 +258,13 @@ static void add_jobs(struct revision_run *self)
         if (version->size > size_limit)
             version->problem = g_intern_string(too_large);
         fresh->job = run->jobs.count;
+        fresh->file =
+            (struct tree_file){version->path, {.size = version->size}, .encoding = fresh->encoding};
+        fresh->place = (struct blob_place){fresh->top, fresh->blob.id};
         if (fresh->is_used && !version->problem)
             *vector_push(&run->jobs) =
-                (struct job){.file = {.path = version->path, .stamp.size = version->size},
-                             .top = fresh->top,
-                             .blob = fresh->blob.id,
-                             .language = language_of_path(version->path, languages),
-                             .encoding = fresh->encoding};
+                (struct job){&fresh->file, &fresh->place,
+                             .language = language_of_path(version->path, languages)};
     }
 }
 
@@ -346,8 +348,8 @@ void revisions_collect(struct revision_run *self)
         if (!fresh->is_used)
             continue;
         if (!fresh->version.problem) {
-            fresh->version.content = run->jobs.items[fresh->job].file.content;
-            fresh->version.problem = run->jobs.items[fresh->job].file.problem;
+            fresh->version.content = run->jobs.items[fresh->job].content;
+            fresh->version.problem = run->jobs.items[fresh->job].problem;
         }
         *vector_push(&changes->versions) = fresh->version;
     }

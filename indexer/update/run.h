@@ -35,7 +35,7 @@ static inline int64_t run_setting(const struct run *run, enum setting which)
 }
 
 /* The files that it indexes. */
-static inline const struct tree *run_share(const struct run *run)
+static inline struct tree *run_share(struct run *run)
 {
     return run->shard ? &run->shard->share : &run->tree;
 }

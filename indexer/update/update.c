@@ -84,6 +84,16 @@ static bool find_changes(struct run *run, GError **error)
     return run->heads != NULL;
 }
 
+static size_t list_bytes(const struct run *run)
+{
+    size_t bytes = run->tree.files.count * sizeof(struct tree_file) +
+                   run->known.count * sizeof(struct file_state);
+    /* Most paths are in both lists, if there are two. */
+    VECTOR_FOREACH (const struct tree_file, file, &run->tree.files)
+        bytes += (strlen(file->path) + 1) * (run->known.count ? 2 : 1);
+    return bytes;
+}
+
 static bool read_files(struct run *run, GError **error)
 {
     struct pipeline_plan plan = {.store = run->store,
@@ -93,6 +103,7 @@ static bool read_files(struct run *run, GError **error)
                                  .job_count = run->jobs.count,
                                  .size_limit = run_setting(run, SETTING_MAX_FILE_SIZE),
                                  .memory = run_setting(run, SETTING_MEMORY),
+                                 .list_bytes = list_bytes(run),
                                  .threads = (unsigned)run_setting(run, SETTING_JOBS),
                                  .request = run->request};
     if (!writer_start(run->store, &run->publication, &plan.first_id, error))

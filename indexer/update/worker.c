@@ -83,9 +83,9 @@ static const char *read_blob(struct worker *worker, const struct job *job)
 {
     GError *error = NULL;
     byte_vector *text = &worker->space.text;
-    if (object_read(worker->objects, job->top, job->blob, NULL, text, &error))
-        return is_binary_in(job->encoding.name, slice_of_bytes(text)) ? REASON_BINARY : NULL;
-    g_prefix_error(&error, "cannot read a revision's %s: ", job->file.path);
+    if (object_read(worker->objects, job->blob->top, job->blob->id, NULL, text, &error))
+        return is_binary_in(job->file->encoding.name, slice_of_bytes(text)) ? REASON_BINARY : NULL;
+    g_prefix_error(&error, "cannot read a revision's %s: ", job->file->path);
     worker_pool_fail(worker->pool, error);
     return "git cannot read it";
 }
@@ -93,39 +93,39 @@ static const char *read_blob(struct worker *worker, const struct job *job)
 static void do_job(struct worker *worker, struct job *job)
 {
     struct worker_pool *pool = worker->pool;
-    struct file_state *file = &job->file;
+    struct tree_file *file = job->file;
     g_autoptr(GBytes) converted = NULL;
-    file->problem = job->blob
-                        ? read_blob(worker, job)
-                        : read_source_in(job->encoding.name, pool->root, file->path, job->is_link,
-                                         pool->plan->size_limit, &worker->space.text, &file->stamp);
+    job->problem = job->blob
+                       ? read_blob(worker, job)
+                       : read_source_in(file->encoding.name, pool->root, file->path, file->is_link,
+                                        pool->plan->size_limit, &worker->space.text, &file->stamp);
     struct slice bytes = slice_of_bytes(&worker->space.text);
-    if (file->problem || (file->problem = read_convert(bytes, job->encoding.name, &converted))) {
-        file->analyser = pipeline_analyser(LANGUAGE_TEXT, false, job->encoding);
+    if (job->problem || (job->problem = read_convert(bytes, file->encoding.name, &converted))) {
+        job->analyser = pipeline_analyser(LANGUAGE_TEXT, false, file->encoding);
         return;
     }
     struct slice text = converted ? slice_of_gbytes(converted) : bytes;
     struct slice saved = converted && !slice_equal(text, bytes) ? bytes : slice_of("");
     bool is_by_content = job->language == LANGUAGE_TEXT;
     enum language language = is_by_content ? language_of_text(file->path, text) : job->language;
-    file->analyser = pipeline_analyser(language, is_by_content, job->encoding);
-    struct new_content content = {.hash = content_hash_of(text), .analyser = file->analyser};
+    job->analyser = pipeline_analyser(language, is_by_content, file->encoding);
+    struct new_content content = {.hash = content_hash_of(text), .analyser = job->analyser};
     if (saved.length) {
-        file->analyser |= ANALYSER_CONVERTED;
+        job->analyser |= ANALYSER_CONVERTED;
         /* The record holds the bytes, and other bytes may give the same text. */
         content.analyser ^= (int64_t)XXH3_64bits(saved.data, saved.length);
     }
-    if (!worker_pool_claim(pool, &worker->ids, &content.hash, content.analyser, &file->content))
+    if (!worker_pool_claim(pool, &worker->ids, &content.hash, content.analyser, &job->content))
         return;
 
     const struct analysis *analysis = analyser_run(worker->analyser, text, language);
-    content.language = file->language = analysis->language;
-    content.id = file->content;
+    content.language = job->analysed_as = analysis->language;
+    content.id = job->content;
     content.problem = job->limit = analysis->limit;
     content.definitions = analysis->definitions;
     content.occurrences = (uint32_t)analysis->occurrences.count;
     content.postings = segment_builder_add(worker->builder, content.id, analysis);
-    pack_records(worker, analysis, job->encoding, saved, &content);
+    pack_records(worker, analysis, file->encoding, saved, &content);
     if (!worker->segment)
         worker->segment = worker_pool_new_batch(pool, true);
     *vector_push(&worker->segment->contents) = content;
@@ -138,14 +138,13 @@ void worker_run(struct worker_pool *pool, unsigned index)
                             .objects = object_reader_new(),
                             .zstd = ZSTD_createCCtx(),
                             .builder = segment_builder_new(pool->uses_huge_pages)};
-    size_t budget = (size_t)pool->plan->memory / pool->size;
     int64_t size = -1;
     for (struct job *job; (job = worker_pool_next_job(pool, index, size));) {
-        size = job->file.stamp.size;
+        size = job->file->stamp.size;
         do_job(&worker, job);
-        if (size >= MAX(LARGE_FILE_BYTES, (int64_t)budget / KEPT_FILES_PER_BUDGET))
+        if (size >= MAX(LARGE_FILE_BYTES, (int64_t)pool->budget / KEPT_FILES_PER_BUDGET))
             clear_workspace(&worker);
-        if (segment_builder_is_full(worker.builder, budget))
+        if (segment_builder_is_full(worker.builder, pool->budget))
             send_segment(&worker);
         else if (worker.records && worker.records->bytes.count >= BATCH_BYTES)
             send_records(&worker);

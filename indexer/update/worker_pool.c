@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { QUEUED_BYTES_MAX = 32 << 20, LARGE_BYTES_MAX = 48 << 20, RECEIVE_WAIT_US = 100000 };
+enum { QUEUED_BYTES_MAX = 32 << 20, LARGE_BYTES_MAX = 24 << 20, RECEIVE_WAIT_US = 100000 };
 
 enum { ID_RUN_MAX = 256, SPARE_BYTES_MAX = 2 << 20, SPARE_BATCHES_MAX = 8 };
 
@@ -42,7 +42,7 @@ bool worker_pool_init(struct worker_pool *pool, const struct pipeline_plan *plan
         .size = size,
         .working = size,
         .shares = g_new(struct share, size),
-        .claims = g_hash_table_new_full(claim_hash, claim_equal, g_free, NULL),
+        .claims = g_hash_table_new(claim_hash, claim_equal),
         .next_id = plan->first_id,
         .progress.files_total = (int64_t)plan->job_count,
     };
@@ -52,7 +52,7 @@ bool worker_pool_init(struct worker_pool *pool, const struct pipeline_plan *plan
         pool->shares[i] =
             (struct share){plan->job_count * i / size, plan->job_count * (i + 1) / size};
     for (size_t i = 0; i < plan->job_count; i++)
-        pool->progress.bytes_total += plan->jobs[i].file.stamp.size;
+        pool->progress.bytes_total += plan->jobs[i].file->stamp.size;
 
     pool->root = open(plan->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (pool->root < 0)
@@ -70,6 +70,7 @@ void worker_pool_release(struct worker_pool *pool)
         close(pool->root);
     store_close(pool->reader);
     g_hash_table_unref(pool->claims);
+    arena_release(&pool->claim_arena);
     g_queue_clear_full(&pool->spare_batches, batch_free);
     g_free(pool->shares);
     g_clear_error(&pool->error);
@@ -103,10 +104,10 @@ struct job *worker_pool_next_job(struct worker_pool *pool, unsigned worker, int6
         steal(pool, share);
     struct job *job =
         share->next < share->end && !pool->error ? &pool->plan->jobs[share->next++] : NULL;
-    if (job && job->file.stamp.size >= LARGE_FILE_BYTES) {
-        while (pool->large_bytes && pool->large_bytes + job->file.stamp.size > LARGE_BYTES_MAX)
+    if (job && job->file->stamp.size >= LARGE_FILE_BYTES) {
+        while (pool->large_bytes && pool->large_bytes + job->file->stamp.size > LARGE_BYTES_MAX)
             g_cond_wait(&pool->changed, &pool->mutex);
-        pool->large_bytes += job->file.stamp.size;
+        pool->large_bytes += job->file->stamp.size;
     }
     g_mutex_unlock(&pool->mutex);
     return job;
@@ -131,7 +132,8 @@ bool worker_pool_claim(struct worker_pool *pool, struct id_run *ids,
             pool->next_id += length;
         }
         claim.id = ids->next++;
-        g_hash_table_add(pool->claims, g_memdup2(&claim, sizeof claim));
+        g_hash_table_add(pool->claims, memcpy(arena_alloc(&pool->claim_arena, sizeof claim), &claim,
+                                              sizeof claim));
     }
     g_mutex_unlock(&pool->mutex);
     *id = claim.id;

@@ -3,6 +3,7 @@
 #define SEXTANT_UPDATE_WORKER_POOL_H
 
 #include "update/pipeline.h"
+#include "util/arena.h"
 
 /* Work for the writer: the records of some contents, or the segment that finishes them. */
 struct batch {
@@ -18,6 +19,7 @@ struct share {
 
 struct worker_pool {
     const struct pipeline_plan *plan;
+    size_t budget; /* the bytes of postings that each worker may hold */
     bool uses_huge_pages;
     int root; /* a descriptor */
     unsigned size;
@@ -31,7 +33,8 @@ struct worker_pool {
     int64_t large_bytes; /* of the large files in hand */
     unsigned working;
     struct update_progress progress;
-    GHashTable *claims;   /* the contents of this run */
+    GHashTable *claims; /* the contents of this run */
+    struct arena claim_arena;
     struct store *reader; /* for those of earlier runs; NULL if there are none */
     int64_t next_id;
     GError *error; /* the first failure, which stops everyone */
@@ -51,6 +54,9 @@ struct job *worker_pool_next_job(struct worker_pool *pool, unsigned worker, int6
 struct id_run {
     int64_t next, end;
 };
+
+/* What a claim takes until the pool is released, with its place in a table that is half full. */
+enum { CLAIM_BYTES = 56 };
 
 /* Gives the id of a content. Returns true if it is new, and the caller must analyse it. */
 bool worker_pool_claim(struct worker_pool *pool, struct id_run *ids,
