@@ -93,6 +93,12 @@ class Shares(ShardedTest):
         self.shards(4)
         self.assertEqual([self.total(shards, key) for key in ("analysed", "added", "removed")], [2, 1, 1])
 
+    def test_one_text_in_two_languages_is_stored_once(self):
+        self.write({f"{number}.{suffix}": f"int twin{number};\n" for number in range(8) for suffix in ("c", "cc", "java")})
+        self.merge(self.shards(3))
+        self.assert_like_single_run()
+        self.assertEqual(self.rows(self.merged, "SELECT count(*) FROM text"), [(8,)])
+
     def test_a_share_may_be_empty(self):
         self.write({"only.c": "int only;\n"})
         for number in 1, 2:

@@ -112,6 +112,28 @@ class Oddities(WalkTest):
         followed = ["a.c", "alias.c", "out.c", "out/c.c", "sub/b.c"]
         self.assertEqual(self.indexed("--follow-links"), followed)
 
+    def test_a_wide_tree_is_the_same_on_any_threads_and_from_a_list_however_it_is_spelt(self):
+        plain = [f"d{number % 7}/s{number % 3}/f{number}.c" for number in range(1300)]
+        self.define(*plain, "d0/s0/private.c")
+        self.write({"d3/s1/big.c": " " * 2000})
+        self.outside.chmod(0o755)
+        (self.tree / "d0/s0/private.c").chmod(0o600)
+        (self.tree / "d5/s2/link.c").symlink_to("../../" + plain[0])
+        os.mkfifo(self.tree / "d6/s0/fifo.c")
+        taken = sorted([*plain, "d5/s2/link.c"])
+        skipped = ["d0/s0/private.c", "d3/s1/big.c", "d6/s0/fifo.c"]
+        spellings = ["{}", "./{}", f"{self.tree}/{{}}", "d1/../{}", ".//{}"]
+        listed = [spellings[place // 9 % 5].format(path) for place, path in enumerate(sorted(taken + skipped))]
+        self.write({"list": "\n".join(listed)}, self.outside)
+        for options in ["-j1"], ["-j4"], ["-j4"], ["--files-from", self.outside / "list"], ["--force"]:
+            self.assertEqual(self.indexed("--max-file-size", "1K", *options), taken)
+            self.assertEqual(sorted(self.problems()), skipped)
+
+    def test_a_listed_folder_is_no_neighbour_of_the_files_in_it(self):
+        self.define("sub/deep/a.c")
+        self.sextant("index", "--files-from", "-", input=b"sub/deep/a.c\nsub/deep/..\nsub/deep/gone.c\n")
+        self.assertEqual(self.problems(), {"sub": "a folder, not a regular file", "sub/deep/gone.c": "No such file or directory"})
+
     def test_a_list_does_not_lead_out_of_the_root(self):
         self.define("a.c")
         self.write({"away/c.c": "int here;\n"}, self.outside)

@@ -1,7 +1,9 @@
 """Shards and merges that are killed, by themselves and under GNU parallel."""
 
+import base64
 import json
 import os
+import random
 import shutil
 import signal
 import subprocess
@@ -62,6 +64,23 @@ class Kill(ShardedTest, OperatingTest):
             self.assertEqual((shown[0], shown[-1], shown), (number - 1, number, sorted(shown)))
 
     @unittest.skipUnless(WORKER.exists(), "sextant was built without libclang")
+    def test_a_merge_of_many_batches_is_whole_or_meets_a_full_disk_and_leaves_nothing(self):
+        chance = random.Random(1)
+        self.write({f"{number}.txt": base64.encodebytes(chance.randbytes(100_000)).decode() for number in range(40)})
+        shards = self.shards(2)
+        log = self.outside / "calls"
+        self.sextant("merge", *shards, "--db", self.merged, env=tripwire(log=log), program=DYNAMIC)
+        word = (self.tree / "39.txt").read_text()[-30:-20]
+        self.assert_like_single_run(questions=[("grep", "-F", word)])
+        writes = [at for at, call in enumerate(log.read_text().splitlines(), 1) if call.endswith("-being-made")]
+        self.assertGreater(len(writes), 100)
+        for moment in writes[30 : -10 : len(writes) // 5]:
+            for file in self.outside.glob("merged.db*"):
+                file.unlink()
+            said = self.refusal("merge", *shards, "--db", self.merged, env=tripwire(full_at=moment), program=DYNAMIC)
+            self.assertIn("disk is full", said)
+            self.assertEqual([file.name for file in self.outside.glob("merged.db*")], ["merged.db-lock"])
+
     def test_a_shard_keeps_the_units_that_it_has_parsed(self):
         commands = [{"directory": str(self.tree), "command": "cc -c", "file": name} for name in version(1, 3)]
         self.write(version(1, 3) | {"compile_commands.json": json.dumps(commands)})

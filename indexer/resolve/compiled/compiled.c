@@ -3,23 +3,23 @@
 #include "snapshot/files.h"
 
 /* One way to read a symbol: `pack.cold` may be a part of C's `pack`, or Go's `cold`. */
-struct reading {
+struct symbol_reading {
     struct linker_symbol symbol;
     size_t place; /* in the request */
     bool is_in_module, is_rust;
 };
 
-static void reading_clear(struct reading *reading)
+static void reading_clear(struct symbol_reading *reading)
 {
     linker_symbol_release(&reading->symbol);
 }
 
-DEFINE_OWNING_VECTOR(reading_vector, struct reading, reading_clear)
+DEFINE_OWNING_VECTOR(reading_vector, struct symbol_reading, reading_clear)
 
 /* A file that defines a name, and the readings that have that name. */
 struct name_in_file {
     struct indexed_file file;
-    const struct reading *readings;
+    const struct symbol_reading *readings;
     size_t count;
 };
 
@@ -67,7 +67,7 @@ static size_t length_without_clone(const char *text)
     return strlen(text);
 }
 
-static void add_reading(reading_vector *readings, struct reading reading, bool is_possible)
+static void add_reading(reading_vector *readings, struct symbol_reading reading, bool is_possible)
 {
     if (is_possible && *reading.symbol.name.name)
         *vector_push(readings) = reading;
@@ -78,22 +78,22 @@ static void add_reading(reading_vector *readings, struct reading reading, bool i
 static void read_symbol(struct compiled_symbol *symbol, size_t place, reading_vector *readings)
 {
     g_autofree char *origin = g_strndup(symbol->text, length_without_clone(symbol->text));
-    struct reading native = {.symbol = linker_symbol_parse(origin), .place = place};
+    struct symbol_reading native = {.symbol = linker_symbol_parse(origin), .place = place};
     symbol->is_lambda = native.symbol.is_lambda;
     add_reading(readings, native, !is_jit_label(symbol->text, &native.symbol));
-    struct reading in_module = {.place = place, .is_in_module = true};
+    struct symbol_reading in_module = {.place = place, .is_in_module = true};
     if (module_symbol_parse(symbol->text, &in_module.symbol, &in_module.is_rust))
         add_reading(readings, in_module, true);
 }
 
 static int compare_readings(const void *a, const void *b)
 {
-    return strcmp(((const struct reading *)a)->symbol.name.name,
-                  ((const struct reading *)b)->symbol.name.name);
+    return strcmp(((const struct symbol_reading *)a)->symbol.name.name,
+                  ((const struct symbol_reading *)b)->symbol.name.name);
 }
 
 static void offer(struct compiled_search *search, const struct hit *hit,
-                  const struct reading *reading)
+                  const struct symbol_reading *reading)
 {
     struct source *source = search->source;
     const struct compiled_request *request = search->request;
@@ -141,7 +141,7 @@ static void search_whole_names(struct compiled_search *search, reading_vector *r
     g_autoptr(name_in_file_vector) names = name_in_file_vector_new();
     vector_sort(readings, compare_readings);
     for (size_t first = 0, end = 0; first < readings->count; first = end) {
-        const struct reading *alike = &readings->items[first];
+        const struct symbol_reading *alike = &readings->items[first];
         while (end < readings->count && compare_readings(alike, &readings->items[end]) == 0)
             end++;
         g_autoptr(file_vector) files = snapshot_files_with_name(
