@@ -14,6 +14,7 @@ struct terms {
     struct store *store;
     bool has_trigrams;               /* which come after all words */
     bool is_whole;                   /* with the postings of every revision */
+    bool deletes_blocks;             /* once it has read them */
     byte_vector prefix;              /* folded */
     VECTOR(struct cursor *) heap;    /* those that are past the current word, least first */
     VECTOR(struct cursor *) current; /* those that are at it */
@@ -32,8 +33,9 @@ static void cursor_free(struct cursor *cursor)
     g_free(cursor);
 }
 
-static bool load_block(struct store *store, struct cursor *cursor)
+static bool load_block(struct terms *terms, struct cursor *cursor)
 {
+    struct store *store = terms->store;
     sqlite3_stmt *row =
         db_query(store, "SELECT data, checksum FROM block WHERE id = ?", INT(cursor->next_block));
     if (!db_next(store, row)) {
@@ -45,19 +47,24 @@ static bool load_block(struct store *store, struct cursor *cursor)
         db_damaged(store, "a block of words fails its checksum");
         return false;
     }
-    cursor->next_block++;
     cursor->bytes.count = cursor->block.term.count = 0;
     put_bytes(&cursor->bytes, data.data, data.length);
     cursor->block.reader = reader_of(slice_of_bytes(&cursor->bytes));
+    if (terms->deletes_blocks) {
+        sqlite3_reset(row);
+        db_run(store, "DELETE FROM block WHERE id = ?", INT(cursor->next_block));
+    }
+    cursor->next_block++;
     return true;
 }
 
-static bool cursor_next(struct store *store, struct cursor *cursor)
+static bool cursor_next(struct terms *terms, struct cursor *cursor)
 {
+    struct store *store = terms->store;
     while (!block_reader_next(&cursor->block)) {
         if (cursor->block.reader.failed)
             db_damaged(store, "a block of words cannot be read");
-        if (store->error || cursor->next_block > cursor->last_block || !load_block(store, cursor))
+        if (store->error || cursor->next_block > cursor->last_block || !load_block(terms, cursor))
             return false;
     }
     return true;
@@ -96,24 +103,23 @@ static struct cursor *heap_pop(struct terms *terms)
     return least;
 }
 
-/* Moves a cursor to its next word that has the prefix and onto the heap, or frees it. */
-static void advance(struct terms *terms, struct cursor *cursor)
+/* Moves a cursor to its next word that has the prefix. If there is none, frees it. */
+static bool advance(struct terms *terms, struct cursor *cursor)
 {
     struct slice prefix = slice_of_bytes(&terms->prefix);
-    while (cursor_next(terms->store, cursor)) {
+    while (cursor_next(terms, cursor)) {
         struct slice start = cursor_term(cursor);
         if (term_is_trigram(start) && !terms->has_trigrams)
             break;
         start.length = MIN(start.length, prefix.length);
         int order = term_compare_folded(start, prefix);
-        if (order == 0) {
-            heap_push(terms, cursor);
-            return;
-        }
+        if (order == 0)
+            return true;
         if (order > 0)
             break;
     }
     cursor_free(cursor);
+    return false;
 }
 
 static void add_cursors(struct terms *terms, sqlite3_stmt *ranges)
@@ -122,7 +128,8 @@ static void add_cursors(struct terms *terms, sqlite3_stmt *ranges)
         struct cursor *cursor = g_new0(struct cursor, 1);
         cursor->next_block = sqlite3_column_int64(ranges, 0);
         cursor->last_block = sqlite3_column_int64(ranges, 1);
-        advance(terms, cursor);
+        if (advance(terms, cursor))
+            heap_push(terms, cursor);
     }
 }
 
@@ -156,9 +163,9 @@ struct terms *terms_open(struct store *store, struct slice prefix)
     return terms_open_in(store, 0, prefix);
 }
 
-struct terms *terms_open_segments(struct store *store, const int64_t *segments, size_t count)
+static struct terms *add_segments(struct terms *terms, const int64_t *segments, size_t count)
 {
-    struct terms *terms = terms_new(store);
+    struct store *store = terms->store;
     terms->has_trigrams = terms->is_whole = true;
     for (size_t i = 0; i < count; i++)
         add_cursors(terms,
@@ -167,10 +174,36 @@ struct terms *terms_open_segments(struct store *store, const int64_t *segments, 
     return terms;
 }
 
+struct terms *terms_open_segments(struct store *store, const int64_t *segments, size_t count)
+{
+    return add_segments(terms_new(store), segments, count);
+}
+
+struct terms *terms_take_segments(struct store *store, const int64_t *segments, size_t count)
+{
+    struct terms *terms = terms_new(store);
+    terms->deletes_blocks = true;
+    return add_segments(terms, segments, count);
+}
+
+static bool is_before_all(const struct terms *terms, struct slice term)
+{
+    return terms->heap.count == 0 || term_compare(term, cursor_term(terms->heap.items[0])) < 0;
+}
+
 bool terms_next(struct terms *terms, struct slice *term)
 {
-    for (; terms->current.count; terms->current.count--)
-        advance(terms, *vector_last(&terms->current));
+    for (; terms->current.count; terms->current.count--) {
+        struct cursor *cursor = *vector_last(&terms->current);
+        if (!advance(terms, cursor))
+            continue;
+        /* A folder's words start alike, so the next word is often in the same segment. */
+        if (terms->current.count == 1 && is_before_all(terms, cursor_term(cursor))) {
+            *term = cursor_term(cursor);
+            return !terms->store->error;
+        }
+        heap_push(terms, cursor);
+    }
     if (terms->heap.count == 0 || terms->store->error)
         return false;
     *term = cursor_term(terms->heap.items[0]);

@@ -19,6 +19,10 @@ struct terms *terms_open_in(struct store *store, int64_t segment, struct slice p
 /* Every word of just these segments, and then their trigrams, with all their postings. */
 struct terms *terms_open_segments(struct store *store, const int64_t *segments, size_t count);
 
+/* The same, but deletes each block as it reads it. Their merged blocks then reuse those pages, so
+ * the file neither grows nor has to be shrunk again. */
+struct terms *terms_take_segments(struct store *store, const int64_t *segments, size_t count);
+
 /* Moves to the next word, which is borrowed until the next move. */
 bool terms_next(struct terms *terms, struct slice *term);
 

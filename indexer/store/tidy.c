@@ -60,7 +60,7 @@ static int64_t copy_terms(struct segment_writer *merged, const id_vector *segmen
                           const bitmap *live)
 {
     struct block_writer blocks = {.sink = segment_writer_add, .data = merged};
-    struct terms *terms = terms_open_segments(merged->store, segments->items, segments->count);
+    struct terms *terms = terms_take_segments(merged->store, segments->items, segments->count);
     posting_vector postings = {0};
     int64_t total = 0;
     for (struct slice term; terms_next(terms, &term);) {
@@ -78,18 +78,31 @@ static int64_t copy_terms(struct segment_writer *merged, const id_vector *segmen
     return total;
 }
 
+/* In one pass, since no index leads from a segment to its contents. Adds them to `moved`. */
+static void move_contents(struct store *store, const id_vector *segments, int64_t to, bitmap *moved)
+{
+    bitmap from = {0};
+    VECTOR_FOREACH (const int64_t, segment, segments)
+        bitmap_add(&from, *segment);
+    id_vector contents = {0};
+    sqlite3_stmt *rows = db_query(store, "SELECT id, segment FROM content");
+    while (db_next(store, rows))
+        if (bitmap_has(&from, sqlite3_column_int64(rows, 1)))
+            *vector_push(&contents) = sqlite3_column_int64(rows, 0);
+    VECTOR_FOREACH (const int64_t, id, &contents) {
+        db_run(store, "UPDATE content SET segment = ? WHERE id = ?", INT(to), INT(*id));
+        bitmap_add(moved, *id);
+    }
+    vector_release(&contents);
+    vector_release(&from);
+}
+
 static void merge(struct store *store, const id_vector *segments)
 {
     db_write(store);
     struct segment_writer merged = segment_writer_start(store);
     bitmap live = {0};
-    VECTOR_FOREACH (const int64_t, segment, segments) {
-        sqlite3_stmt *rows =
-            db_query(store, "UPDATE content SET segment = ? WHERE segment = ? RETURNING id",
-                     INT(merged.id), INT(*segment));
-        while (db_next(store, rows))
-            bitmap_add(&live, sqlite3_column_int64(rows, 0));
-    }
+    move_contents(store, segments, merged.id, &live);
     if (live.count)
         segment_writer_finish(&merged, copy_terms(&merged, segments, &live));
     VECTOR_FOREACH (const int64_t, segment, segments) {

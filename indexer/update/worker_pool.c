@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { QUEUED_BYTES_MAX = 32 << 20, LARGE_BYTES_MAX = 32 << 20, RECEIVE_WAIT_US = 100000 };
+enum { QUEUED_BYTES_MAX = 16 << 20, LARGE_BYTES_MAX = 32 << 20, RECEIVE_WAIT_US = 100000 };
 
 enum { ID_RUN_MAX = 256, SPARE_BYTES_MAX = 2 << 20, SPARE_BATCHES_MAX = 8 };
 
