@@ -12,10 +12,11 @@ import sqlite3
 import subprocess
 import tempfile
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
-from timing.measure import Command, Cost, run
-from timing.tools import locate
+from timing.measure import Command, Cost, race, run
+from timing.tools import locate, warm
 
 
 def digest(export: Path) -> str:
@@ -54,6 +55,7 @@ def main() -> None:
     add("tree", metavar="TREE", type=Path)
     add("--sextant", metavar="FILE", default=str(Path(__file__).parents[2] / "build/sextant"))
     add("--shards", metavar="N", type=int, default=4)
+    add("--repeats", metavar="N", type=int, default=5, help="of the single run and the first merge, in turns")
     add("--night", metavar="GLOB", help="files to leave out on the first night, and add on the second")
     add("--names", metavar="N", type=int, default=0, help="fail unless the answers about N names are equal")
     add("--export", action="store_true", help="fail unless the exports are equal")
@@ -72,23 +74,40 @@ def main() -> None:
             times = f"{cost.wall:.2f} s | {cost.cpu:.2f} s | {cost.memory / 1e6:.0f} MB"
             print(f"| {label} | {times} | {cost.wall / against.wall:.3f} | {cost.cpu / against.cpu:.3f} |", flush=True)
 
-        def night(label: str, *more: str) -> None:
-            costs = [
+        def afresh(inputs: list[str], index: str, *words: str) -> Cost:
+            warm(arguments.tree, inputs)
+            os.sync()
+            for file in scratch.glob(f"{index}*"):
+                file.unlink()
+            return sextant(index, *words)
+
+        def make_shards(pattern: str | None) -> list[Cost]:
+            more = ["--exclude", pattern] if pattern else []
+            return [
                 sextant(shard, "index", ".", "--shard", f"{number}/{count}", *options, *more)
                 for number, shard in enumerate(shards, 1)
             ]
+
+        def night_rows(label: str, costs: list[Cost], merge: Cost) -> None:
             row(f"{label}: the slowest of {count} shards", max(costs), single)
             row("… the fastest", min(costs), single)
-            row("… the merge", sextant("merged.db", "merge", *shards), single)
+            row("… the merge", merge, single)
 
+        sources = [str(path.relative_to(arguments.tree)) for path in arguments.tree.rglob("*") if path.is_file()]
+        warm(arguments.tree, sources)
+        costs = make_shards(arguments.night)
+        single, merge = race(
+            [
+                partial(afresh, sources, "single.db", "index", ".", *options),
+                partial(afresh, shards, "merged.db", "merge", *shards),
+            ],
+            arguments.repeats,
+        )
         print("| Work | Wall time | CPU time | Peak memory | Of a single run's wall time | Of its CPU time |\n|---|--:|--:|--:|--:|--:|")
-        single = sextant("single.db", "index", ".", *options)
         row("A single run", single, single)
+        night_rows("First night", costs, merge)
         if arguments.night:
-            night("First night", "--exclude", arguments.night)
-            night("Second night", "--exclude", f"!{arguments.night}")
-        else:
-            night("First night")
+            night_rows("Second night", make_shards(f"!{arguments.night}"), sextant("merged.db", "merge", *shards))
         sizes = [(scratch / index).stat().st_size / 1e6 for index in ("merged.db", "single.db")]
         print(f"\nThe merged index has {sizes[0]:.0f} MB, and a single run's {sizes[1]:.0f} MB.")
         if arguments.names:
