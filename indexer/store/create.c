@@ -116,11 +116,8 @@ struct store *writer_open_unlogged(const struct replacement *replacement, GError
     if (!write_schema(&index_schema, replacement->temporary_path, error))
         return NULL;
     struct store *store = open_existing(&index_schema, replacement->temporary_path, error);
-    if (!store)
-        return NULL;
-    db_script(store, "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF;" WRITE_FREED_PAGES);
-    /* Records stream through the cache, and would push the indexes of hashes out of a small one. */
-    db_script(store, "PRAGMA cache_size = -24576");
+    if (store)
+        db_script(store, "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF;" WRITE_FREED_PAGES);
     return store;
 }
 

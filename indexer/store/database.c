@@ -118,7 +118,6 @@ void store_close(struct store *store)
     g_clear_error(&store->error);
     g_clear_error(&store->damage);
     g_clear_pointer(&store->paths, g_string_chunk_free);
-    vector_release(&store->sharing_a_text);
     g_free(store->path);
     g_free(store);
 }

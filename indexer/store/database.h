@@ -50,7 +50,6 @@ struct store {
     bool is_paused;
     GStringChunk *paths; /* of the files that were listed since store_begin; or NULL */
     size_t uncommitted_bytes;
-    bitmap sharing_a_text; /* the new contents whose text was stored for another */
     sqlite3_blob *text_blob, *analysis_blob; /* moved from row to row, until the transaction ends */
 };
 

@@ -27,7 +27,7 @@ static const char index_sql[] =
     " problem, language, PRIMARY KEY(path, first)) WITHOUT ROWID;" FILE_BY_CONTENT
     "CREATE TABLE content(id INTEGER PRIMARY KEY, hash, analyser, text INT, segment INT, checksum,"
     " lines, definitions, occurrences, postings, problem, language, UNIQUE(hash, analyser));"
-    "CREATE TABLE text(id INTEGER PRIMARY KEY, hash UNIQUE, data);"
+    "CREATE TABLE text(id INTEGER PRIMARY KEY, data);"
     "CREATE TABLE analysis(id INTEGER PRIMARY KEY, data);"
     "CREATE TABLE segment(id INTEGER PRIMARY KEY, first_block, last_block, bytes, postings, dead);"
     "CREATE TABLE block(id INTEGER PRIMARY KEY, checksum, data);"

@@ -5,10 +5,8 @@
 void segment_add_records(struct store *store, const struct new_content *content, struct slice text,
                          struct slice analysis)
 {
-    db_run(store, "INSERT OR IGNORE INTO text VALUES (?, ?, ?)", INT(content->id),
-           BLOB(slice_of_hash(&content->hash)), BLOB(text));
-    if (!sqlite3_changes(store->db))
-        bitmap_add(&store->sharing_a_text, content->id);
+    if (!content->shared_text)
+        db_run(store, "INSERT INTO text(id, data) VALUES (?, ?)", INT(content->id), BLOB(text));
     db_run(store, "INSERT INTO analysis VALUES (?, ?)", INT(content->id), BLOB(analysis));
 }
 
@@ -35,12 +33,9 @@ void segment_writer_add(struct slice key, struct slice block, void *writer)
 void segment_writer_add_content(const struct segment_writer *writer,
                                 const struct new_content *content)
 {
-    struct slice hash = slice_of_hash(&content->hash);
-    int64_t text = bitmap_has(&writer->store->sharing_a_text, content->id)
-                       ? db_integer(writer->store, "SELECT id FROM text WHERE hash = ?", BLOB(hash))
-                       : content->id;
     db_run(writer->store, "INSERT INTO content VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-           INT(content->id), BLOB(hash), INT(content->analyser), INT(text), INT(writer->id),
+           INT(content->id), BLOB(slice_of_hash(&content->hash)), INT(content->analyser),
+           INT(content->shared_text ? content->shared_text : content->id), INT(writer->id),
            INT(content->checksum), INT(content->lines), INT(content->definitions),
            INT(content->occurrences), INT(content->postings), TEXT(content->problem),
            TEXT(language_name(content->language)));

@@ -49,7 +49,8 @@ static void drop_content(struct store *store, int64_t id)
            INT(id));
     db_run(store,
            "DELETE FROM text WHERE id = (SELECT text FROM content AS this WHERE id = ?1 AND NOT"
-           " EXISTS (SELECT 1 FROM content WHERE hash = this.hash AND id != ?1))",
+           " EXISTS (SELECT 1 FROM content WHERE hash = this.hash AND +text = this.text"
+           " AND id != ?1))",
            INT(id));
     db_run(store, "DELETE FROM analysis WHERE id = ?", INT(id));
     db_run(store, "DELETE FROM content WHERE id = ?", INT(id));

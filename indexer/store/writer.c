@@ -132,11 +132,17 @@ bool writer_files_at(struct store *store, const char *path, file_state_vector *f
     return db_check(store, error);
 }
 
-bool store_find_content(struct store *store, const struct content_hash *hash, int64_t analyser,
-                        int64_t *id, GError **error)
+bool store_find_content(struct store *store, struct new_content *content, GError **error)
 {
-    *id = db_integer(store, "SELECT id FROM content WHERE hash = ? AND analyser = ?",
-                     BLOB(slice_of_hash(hash)), INT(analyser));
+    content->id = content->shared_text = 0;
+    sqlite3_stmt *rows =
+        db_query(store, "SELECT id, text, analyser = ? FROM content WHERE hash = ?",
+                 INT(content->analyser), BLOB(slice_of_hash(&content->hash)));
+    while (db_next(store, rows)) {
+        content->shared_text = sqlite3_column_int64(rows, 1);
+        if (sqlite3_column_int(rows, 2))
+            content->id = sqlite3_column_int64(rows, 0);
+    }
     return db_check(store, error);
 }
 

@@ -30,8 +30,9 @@ const struct file_state *file_state_find(const file_state_vector *files, const c
 struct new_content {
     int64_t id;
     struct content_hash hash;
-    int64_t analyser; /* all that its analysis depends on, besides the text */
-    int64_t checksum; /* of the analysis record */
+    int64_t analyser;    /* all that its analysis depends on, besides the text */
+    int64_t shared_text; /* as store_find_content gives it; if 0, its own is stored */
+    int64_t checksum;    /* of the analysis record */
     enum language language;
     uint32_t lines, definitions, occurrences, postings;
     const char *problem; /* static: why it is indexed only in part; or NULL */
@@ -105,9 +106,10 @@ bool writer_current_files(struct store *store, file_state_vector *files, GString
 bool writer_files_at(struct store *store, const char *path, file_state_vector *files,
                      GStringChunk *strings, GError **error);
 
-/* Gives the id of a finished content, or 0. Also works on a store that is open for reading. */
-bool store_find_content(struct store *store, const struct content_hash *hash, int64_t analyser,
-                        int64_t *id, GError **error);
+/* Sets `id` to that of the finished content with this `hash` and `analyser`, or to 0. Sets
+ * `shared_text` to the stored text of any with that hash, or to 0. Also works on a store that is
+ * open for reading. */
+bool store_find_content(struct store *store, struct new_content *content, GError **error);
 
 /* Whether it met a limit. A failure shows at the store's next use. */
 bool store_content_is_partial(struct store *store, int64_t content);

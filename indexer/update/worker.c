@@ -115,12 +115,13 @@ static void do_job(struct worker *worker, struct job *job)
         /* The record holds the bytes, and other bytes may give the same text. */
         content.analyser ^= (int64_t)XXH3_64bits(saved.data, saved.length);
     }
-    if (!worker_pool_claim(pool, &worker->ids, &content.hash, content.analyser, &job->content))
+    bool is_new = worker_pool_claim(pool, &worker->ids, &content);
+    job->content = content.id;
+    if (!is_new)
         return;
 
     const struct analysis *analysis = analyser_run(worker->analyser, text, language);
     content.language = job->analysed_as = analysis->language;
-    content.id = job->content;
     content.problem = job->limit = analysis->limit;
     content.definitions = analysis->definitions;
     content.occurrences = (uint32_t)analysis->occurrences.count;

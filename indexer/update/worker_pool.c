@@ -113,17 +113,15 @@ struct job *worker_pool_next_job(struct worker_pool *pool, unsigned worker, int6
     return job;
 }
 
-bool worker_pool_claim(struct worker_pool *pool, struct id_run *ids,
-                       const struct content_hash *hash, int64_t analyser, int64_t *id)
+bool worker_pool_claim(struct worker_pool *pool, struct id_run *ids, struct new_content *content)
 {
-    struct content_claim claim = {.hash = *hash, .analyser = analyser};
+    struct content_claim claim = {.hash = content->hash, .analyser = content->analyser};
     g_mutex_lock(&pool->mutex);
     const struct content_claim *earlier = g_hash_table_lookup(pool->claims, &claim);
-    if (earlier)
-        claim.id = earlier->id;
-    else if (pool->reader && !pool->error)
-        store_find_content(pool->reader, hash, analyser, &claim.id, &pool->error);
-    bool is_new = claim.id == 0 && !pool->error;
+    content->id = earlier ? earlier->id : 0;
+    if (!earlier && pool->reader && !pool->error)
+        store_find_content(pool->reader, content, &pool->error);
+    bool is_new = content->id == 0 && !pool->error;
     if (is_new) {
         if (ids->next == ids->end) {
             /* Short at first, so that a small update wastes few. */
@@ -131,12 +129,11 @@ bool worker_pool_claim(struct worker_pool *pool, struct id_run *ids,
             *ids = (struct id_run){pool->next_id, pool->next_id + length};
             pool->next_id += length;
         }
-        claim.id = ids->next++;
+        content->id = claim.id = ids->next++;
         g_hash_table_add(pool->claims, memcpy(arena_alloc(&pool->claim_arena, sizeof claim), &claim,
                                               sizeof claim));
     }
     g_mutex_unlock(&pool->mutex);
-    *id = claim.id;
     return is_new;
 }
 

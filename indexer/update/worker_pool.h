@@ -58,9 +58,9 @@ struct id_run {
 /* What a claim takes until the pool is released, with its place in a table that is half full. */
 enum { CLAIM_BYTES = 56 };
 
-/* Gives the id of a content. Returns true if it is new, and the caller must analyse it. */
-bool worker_pool_claim(struct worker_pool *pool, struct id_run *ids,
-                       const struct content_hash *hash, int64_t analyser, int64_t *id);
+/* Fills in a content as store_find_content does, but a new one gets an id too. Returns true if it
+ * is new, and the caller must analyse it. */
+bool worker_pool_claim(struct worker_pool *pool, struct id_run *ids, struct new_content *content);
 
 /* An empty batch, which the writer gives back once it is written. */
 struct batch *worker_pool_new_batch(struct worker_pool *pool, bool is_segment);

@@ -93,11 +93,26 @@ class Shares(ShardedTest):
         self.shards(4)
         self.assertEqual([self.total(shards, key) for key in ("analysed", "added", "removed")], [2, 1, 1])
 
-    def test_one_text_in_two_languages_is_stored_once(self):
-        self.write({f"{number}.{suffix}": f"int twin{number};\n" for number in range(8) for suffix in ("c", "cc", "java")})
-        self.merge(self.shards(3))
-        self.assert_like_single_run()
-        self.assertEqual(self.rows(self.merged, "SELECT count(*) FROM text"), [(8,)])
+    def test_a_text_is_shared_with_a_later_language_and_goes_with_the_last(self):
+        def night(*suffixes):
+            for file in self.tree.glob("twin*"):
+                file.unlink()
+            self.write({f"twin{number}.{suffix}": f"int twin{number};\n" for number in range(8) for suffix in suffixes})
+            # The generation before keeps its texts for one more run.
+            for version in range(2):
+                self.write({"other.c": f"int other{version};\n"})
+                self.merge(self.shards(3))
+                self.assert_like_single_run()
+            count = "SELECT count(*) - 2 FROM text"
+            return [self.rows(index, count)[0][0] for index in (self.merged, self.outside / "single.db")]
+
+        self.assertEqual(night("c"), [8, 8])
+        self.assertEqual(night("c", "cc", "java"), [8, 8])
+        self.assertEqual(night("java"), [8, 8])
+        self.assertEqual(night(), [0, 0])
+        night("c", "cc", "java")
+        night("cc")
+        self.assertEqual(night(), [0, 0])
 
     def test_a_share_may_be_empty(self):
         self.write({"only.c": "int only;\n"})

@@ -200,10 +200,13 @@ bool shard_copy_contents(struct store *index, struct store *shard, shard_content
     /* A new index has no log, and is thrown away unless it is published. */
     bool is_in_use = index->generation > 0;
     db_write(index);
-    VECTOR_FOREACH (struct shard_content, each, contents)
-        if (!store_find_content(index, &each->content.hash, each->content.analyser,
-                                &each->merged_id, error))
+    VECTOR_FOREACH (struct shard_content, each, contents) {
+        struct new_content found = each->content;
+        if (!store_find_content(index, &found, error))
             return false;
+        each->merged_id = found.id;
+        each->content.shared_text = found.shared_text;
+    }
     struct shard_copy copy = {index, shard, .last_id = writer_drop_unfinished(index),
                               .shard_last_id = db_meta(shard, "settled_id")};
     sqlite3_stmt *segments = db_query(shard, "SELECT id, postings FROM segment");
