@@ -87,7 +87,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_ENCODING] = {"encoding", 0, "NAME:GLOB", "read such files in that encoding",
                          REPEATABLE},
     [OPTION_MAX_FILE_SIZE] = {"max-file-size", 0, "SIZE", "skip larger files (default: 64M)", 0},
-    [OPTION_MEMORY] = {"memory", 0, "SIZE", "for the postings of all threads (default: 256M)", 0},
+    [OPTION_MEMORY] = {"memory", 0, "SIZE", "for postings and lists of files (default: 256M)", 0},
     [OPTION_COMPILE_COMMANDS] = {"compile-commands", 0, "FILE", "a build's compile_commands.json",
                                  0},
     [OPTION_CLANG_FLAGS] = {"clang-flags", 0, "FLAGS", "compile other sources with these flags", 0},
