@@ -50,6 +50,25 @@ class Kill(ShardedTest, OperatingTest):
         # Its last call may come after the one that finishes it.
         self.assertEqual(refused[:-1], [True] * 4)
 
+    def test_a_killed_shards_log_is_not_applied_to_a_copy_that_takes_its_place(self):
+        self.write(version(1))
+        [shard] = self.shards(1)
+        self.write(version(2))
+        finished = self.outside / "finished.db"
+        self.sextant("index", self.tree, "--shard", "1/1", "--db", finished)
+        refusals = 0
+        for _ in self.kills(self.folder, 6, "index", "--shard", "1/1", "--db", shard):
+            shutil.copy(finished, shard)
+            log = shard.with_name(f"{shard.name}-wal")
+            if log.exists() and log.stat().st_size:
+                self.assertIn(f"{shard} has the log of another run", self.refused_merge([shard]))
+                refusals += 1
+            for suffix in "wal", "shm", "published":
+                shard.with_name(f"{shard.name}-{suffix}").unlink(missing_ok=True)
+            self.merge([shard])
+            self.assertEqual(self.version_shown("--db", self.merged), 2)
+        self.assertGreater(refusals, 1)
+
     def test_a_merge_publishes_all_or_nothing(self):
         self.db.parent.mkdir()
         for number in 1, 2:
@@ -63,7 +82,6 @@ class Kill(ShardedTest, OperatingTest):
                 self.assert_sound()
             self.assertEqual((shown[0], shown[-1], shown), (number - 1, number, sorted(shown)))
 
-    @unittest.skipUnless(WORKER.exists(), "sextant was built without libclang")
     def test_a_merge_of_many_batches_is_whole_or_meets_a_full_disk_and_leaves_nothing(self):
         chance = random.Random(1)
         self.write({f"{number}.txt": base64.encodebytes(chance.randbytes(100_000)).decode() for number in range(40)})
@@ -81,6 +99,7 @@ class Kill(ShardedTest, OperatingTest):
             self.assertIn("disk is full", said)
             self.assertEqual([file.name for file in self.outside.glob("merged.db*")], ["merged.db-lock"])
 
+    @unittest.skipUnless(WORKER.exists(), "sextant was built without libclang")
     def test_a_shard_keeps_the_units_that_it_has_parsed(self):
         commands = [{"directory": str(self.tree), "command": "cc -c", "file": name} for name in version(1, 3)]
         self.write(version(1, 3) | {"compile_commands.json": json.dumps(commands)})

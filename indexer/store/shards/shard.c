@@ -6,6 +6,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* From https://sqlite.org/fileformat2.html. */
@@ -23,6 +25,19 @@ static bool has_log(const char *path)
     return has_version && version == WRITE_VERSION_WAL;
 }
 
+/* SQLite would apply it even to a finished shard that was copied over a killed one. */
+static bool check_no_log_beside(const char *path, GError **error)
+{
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *log = g_strconcat(real ? real : path, "-wal", NULL);
+    struct stat status;
+    return stat(log, &status) != 0 || status.st_size == 0 ||
+           fail(error, ERROR_INVALID,
+                "the shard %s has the log of another run beside it; remove its -wal, -shm and "
+                "-published files",
+                path);
+}
+
 static bool check_finished(const char *path, GError **error)
 {
     if (access(path, R_OK) != 0)
@@ -36,7 +51,7 @@ static bool check_finished(const char *path, GError **error)
 
 struct store *shard_open(const char *path, GError **error)
 {
-    struct store *shard = check_finished(path, error)
+    struct store *shard = check_finished(path, error) && check_no_log_beside(path, error)
                               ? db_open_as(&shard_schema, path, SQLITE_OPEN_READONLY, error)
                               : NULL;
     if (shard && !store_begin(shard, true, error))
