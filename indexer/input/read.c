@@ -45,6 +45,13 @@ static const char *read_up_to(int file, byte_vector *text, size_t size)
     return NULL;
 }
 
+bool is_shortage(const char *reason)
+{
+    return reason &&
+           (strcmp(reason, g_strerror(EMFILE)) == 0 || strcmp(reason, g_strerror(ENFILE)) == 0 ||
+            strcmp(reason, g_strerror(ENOMEM)) == 0);
+}
+
 bool is_binary_text(struct slice text)
 {
     return memchr(text.data, 0, MIN(text.length, BINARY_PROBE_BYTES));

@@ -25,6 +25,10 @@ const char *read_source_in(const char *encoding, int root, const char *path, boo
  * Returns NULL, or a static string that says why the file is skipped. */
 const char *read_convert(struct slice bytes, const char *declared, GBytes **text);
 
+/* Whether a reason to skip a file or folder is a want of descriptors or memory. That says nothing
+ * of the file, so a run fails rather than drop it. */
+bool is_shortage(const char *reason);
+
 /* Whether it is binary, going by its start. */
 bool is_binary_text(struct slice text);
 

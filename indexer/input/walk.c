@@ -3,6 +3,7 @@
 #include "git/repository.h"
 #include "input/excludes.h"
 #include "input/git_ignored.h"
+#include "input/read.h"
 #include "input/selection.h"
 #include "input/stamps.h"
 #include "util/side_files.h"
@@ -59,6 +60,11 @@ static void add_file(struct walker *walker, struct stamp stamp, const char *prob
 
 static void skip(struct walker *walker, const char *problem)
 {
+    if (is_shortage(problem) && !walker->error) {
+        g_autofree char *path = absolute_path(walker);
+        g_set_error(&walker->error, SEXTANT_ERROR, ERROR_FAILED, "cannot read %s: %s", path,
+                    problem);
+    }
     add_file(walker, (struct stamp){0}, problem);
 }
 
@@ -367,6 +373,16 @@ static void walk_folder(struct walker *walker, int folder)
         close(folder);
 }
 
+/* Leaves `root` open. */
+static void walk_root(struct walker *walker, int root)
+{
+    int folder = fcntl(root, F_DUPFD_CLOEXEC, 0);
+    if (folder < 0)
+        skip(walker, g_strerror(errno));
+    else
+        walk_folder(walker, folder);
+}
+
 /* Whoever lists a file wants it, and is told if git's rules keep it out. */
 static bool is_listed_in_vain(struct walker *walker, const char *path)
 {
@@ -461,6 +477,7 @@ static void walk_list(struct walker *walker, int root)
     g_string_free(folder.path, TRUE);
 }
 
+/* What tree_stamp_files passes over gets a closer look, which adds it anew or says why not. */
 static void finish_files(struct walker *walker, int root)
 {
     struct tree *tree = walker->tree;
@@ -536,7 +553,7 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
     if (rules->files)
         walk_list(&walker, root);
     else
-        walk_folder(&walker, fcntl(root, F_DUPFD_CLOEXEC, 0));
+        walk_root(&walker, root);
     if (!walker.error)
         finish_files(&walker, root);
     close(root);

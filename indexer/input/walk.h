@@ -63,7 +63,7 @@ struct tree {
 };
 
 /* Fills `tree`, which borrows the patterns, and which the caller releases even after a failure.
- * Fails only if the root cannot be listed or git's rules cannot be learnt:
+ * Fails only if the root cannot be listed, git's rules cannot be learnt, or descriptors run out:
  * other trouble with a file is that file's `problem`. */
 bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error);
 void tree_release(struct tree *tree);

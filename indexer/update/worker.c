@@ -90,15 +90,23 @@ static const char *read_blob(struct worker *worker, const struct job *job)
     return "git cannot read it";
 }
 
+static const char *read_file(struct worker *worker, struct tree_file *file)
+{
+    struct worker_pool *pool = worker->pool;
+    const char *problem = read_source_in(file->encoding.name, pool->root, file->path, file->is_link,
+                                         pool->plan->size_limit, &worker->space.text, &file->stamp);
+    if (is_shortage(problem))
+        worker_pool_fail(pool, g_error_new(SEXTANT_ERROR, ERROR_FAILED, "cannot read %s: %s",
+                                           file->path, problem));
+    return problem;
+}
+
 static void do_job(struct worker *worker, struct job *job)
 {
     struct worker_pool *pool = worker->pool;
     struct tree_file *file = job->file;
     g_autoptr(GBytes) converted = NULL;
-    job->problem = job->blob
-                       ? read_blob(worker, job)
-                       : read_source_in(file->encoding.name, pool->root, file->path, file->is_link,
-                                        pool->plan->size_limit, &worker->space.text, &file->stamp);
+    job->problem = job->blob ? read_blob(worker, job) : read_file(worker, file);
     struct slice bytes = slice_of_bytes(&worker->space.text);
     if (job->problem || (job->problem = read_convert(bytes, file->encoding.name, &converted))) {
         job->analyser = pipeline_analyser(LANGUAGE_TEXT, false, file->encoding);

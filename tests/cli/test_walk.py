@@ -1,11 +1,14 @@
 """Which files a run takes, what it says of the others, and when it will not drop them."""
 
 import os
+import resource
 import shutil
 import socket
+import subprocess
 import unittest
 from contextlib import chdir
 
+from harness import SEXTANT, environment
 from operating import OperatingTest
 
 
@@ -128,6 +131,26 @@ class Oddities(WalkTest):
         for options in ["-j1"], ["-j4"], ["-j4"], ["--files-from", self.outside / "list"], ["--force"]:
             self.assertEqual(self.indexed("--max-file-size", "1K", *options), taken)
             self.assertEqual(sorted(self.problems()), skipped)
+
+    def test_a_want_of_descriptors_drops_no_file(self):
+        paths = sorted(f"{'d/' * depth}f.c" for depth in range(8))
+        listed = self.outside / "list"
+        listed.write_text("\n".join(paths))
+        self.define(*paths)
+        for options in [], ["--files-from", listed]:
+            self.sextant("index", *options)
+            failures = []
+            for limit in range(6, 22):
+
+                def lower(limit=limit):
+                    resource.setrlimit(resource.RLIMIT_NOFILE, (limit, limit))
+
+                self.write({path: f"int here; /* {limit} {options} */\n" for path in paths})
+                run = subprocess.run([SEXTANT, "index"], cwd=self.tree, env=environment(), capture_output=True, preexec_fn=lower)
+                failures += [run.stderr.decode()] * (run.returncode != 0)
+                self.assertEqual(self.fields("path", "def", "here"), paths, run.stderr)
+            self.assertRegex("".join(failures), r"cannot read \S*(/d|f\.c): Too many open files")
+            self.assertEqual(run.returncode, 0)
 
     def test_a_listed_folder_is_no_neighbour_of_the_files_in_it(self):
         self.define("sub/deep/a.c")
