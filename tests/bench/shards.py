@@ -49,6 +49,13 @@ def compare_answers(program: str, indexes: list[Path], tree: Path, names: list[s
     print(f"Their answers about {len(names)} names are equal, in {rows:,} rows.")
 
 
+def touch_memory(size: int) -> None:
+    """A virtual machine may give idle memory to its host, and getting it back can take longer than a merge."""
+    with tempfile.TemporaryFile() as file:
+        for _ in range(size >> 20):
+            file.write(bytes(1 << 20))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to 'index'.")
     add = parser.add_argument
@@ -56,6 +63,7 @@ def main() -> None:
     add("--sextant", metavar="FILE", default=str(Path(__file__).parents[2] / "build/sextant"))
     add("--shards", metavar="N", type=int, default=4)
     add("--repeats", metavar="N", type=int, default=5, help="of the single run and the first merge, in turns")
+    add("--cold-memory", action="store_true", help="do not touch the free memory before each of those")
     add("--night", metavar="GLOB", help="files to leave out on the first night, and add on the second")
     add("--names", metavar="N", type=int, default=0, help="fail unless the answers about N names are equal")
     add("--export", action="store_true", help="fail unless the exports are equal")
@@ -79,6 +87,8 @@ def main() -> None:
             os.sync()
             for file in scratch.glob(f"{index}*"):
                 file.unlink()
+            if not arguments.cold_memory:
+                touch_memory(2 * sum(map(os.path.getsize, shards)))
             return sextant(index, *words)
 
         def make_shards(pattern: str | None) -> list[Cost]:
