@@ -37,7 +37,7 @@ struct freshness {
     bool has_sought_tree, has_tree;
     unsigned single_walks;
     struct pending *whole; /* NULL until the whole tree has been walked */
-    GError *failure;       /* of a walk; no other is tried */
+    GError *failure;       /* of a walk or a read; no other walk is tried */
 };
 
 static void free_changed(void *file)
@@ -99,7 +99,9 @@ static struct overlay_file *read_afresh(struct freshness *fresh, struct snapshot
                                         const struct pending *pending,
                                         const struct pending_file *file, bool with_words)
 {
-    struct pending_text read = pending_read(pending, file);
+    struct pending_text read;
+    if (!pending_read(pending, file, &read, fresh->failure ? NULL : &fresh->failure))
+        return NULL;
     struct overlay_file *changed = !lag_is_change(snapshot, file, &read) ? NULL
                                    : read.text ? analyse(fresh, snapshot, file, &read, with_words)
                                                : gone(fresh);

@@ -51,7 +51,11 @@ bool snapshot_lag(struct snapshot *snapshot, struct lag *lag, GError **error)
     if (!pending)
         return false;
     VECTOR_FOREACH (const struct pending_file, file, pending_files(pending)) {
-        struct pending_text read = pending_read(pending, file);
+        struct pending_text read;
+        if (!pending_read(pending, file, &read, error)) {
+            pending_free(pending);
+            return false;
+        }
         if (lag_is_change(snapshot, file, &read))
             ++*(!read.text ? &lag->removed : file->content ? &lag->changed : &lag->added);
         pending_text_clear(&read);

@@ -100,27 +100,31 @@ const struct pending_file *pending_file_at(const struct pending *pending, const 
                          compare_paths);
 }
 
-struct pending_text pending_read(const struct pending *pending, const struct pending_file *file)
+bool pending_read(const struct pending *pending, const struct pending_file *file,
+                  struct pending_text *read, GError **error)
 {
     const struct run *run = &pending->run;
     const struct tree_file *found = &file->found;
-    struct pending_text read = {0};
+    *read = (struct pending_text){0};
     g_autofree char *path = g_build_filename(run->setup.root, found->path, NULL);
     byte_vector bytes = {0};
-    if (found->problem ||
-        read_source_in(found->encoding.name, AT_FDCWD, path, found->is_link,
-                       run_setting(run, SETTING_MAX_FILE_SIZE), &bytes, &read.stamp) ||
-        read_convert(slice_of_bytes(&bytes), found->encoding.name, &read.text)) {
+    const char *problem =
+        found->problem
+            ? found->problem
+            : read_source_in(found->encoding.name, AT_FDCWD, path, found->is_link,
+                             run_setting(run, SETTING_MAX_FILE_SIZE), &bytes, &read->stamp);
+    if (problem || read_convert(slice_of_bytes(&bytes), found->encoding.name, &read->text)) {
         vector_release(&bytes);
-        pending_text_clear(&read);
-        return read;
+        pending_text_clear(read);
+        return !is_shortage(problem) ||
+               fail(error, ERROR_FAILED, "cannot read %s: %s", path, problem);
     }
-    *(read.text ? &read.saved : &read.text) = g_bytes_new_take(bytes.items, bytes.count);
-    read.language =
+    *(read->text ? &read->saved : &read->text) = g_bytes_new_take(bytes.items, bytes.count);
+    read->language =
         language_of_path(found->path, settings_list(&run->setup.settings, SETTING_LANGUAGE));
-    if (read.language == LANGUAGE_TEXT)
-        read.language = language_of_text(found->path, slice_of_gbytes(read.text));
-    return read;
+    if (read->language == LANGUAGE_TEXT)
+        read->language = language_of_text(found->path, slice_of_gbytes(read->text));
+    return true;
 }
 
 void pending_text_clear(struct pending_text *read)

@@ -32,8 +32,9 @@ struct pending_text {
     struct stamp stamp;
 };
 
-/* Reads one of the files as a run would. The caller clears the result. */
-struct pending_text pending_read(const struct pending *pending, const struct pending_file *file);
+/* Reads one of the files as a run would, and fails where that would. The caller clears `read`. */
+bool pending_read(const struct pending *pending, const struct pending_file *file,
+                  struct pending_text *read, GError **error);
 void pending_text_clear(struct pending_text *read);
 
 #endif

@@ -5,6 +5,7 @@
  *   TRIP_FULL_AT=N        the Nth such call, if it is a write, finds the disk full
  *   TRIP_LOG=FILE         a line for each such call: its name and its file
  *   TRIP_STOP_OPEN=NAME   SIGSTOP before a file whose path ends so is opened
+ *   TRIP_NO_DESCRIPTOR=NAME  there is none left for a file whose path ends so
  *   TRIP_STOP_READ=NAME   SIGSTOP before each read of it
  *   TRIP_STOP_CLOSE=NAME  SIGSTOP before it is closed
  *   TRIP_WHOLE_SECONDS=1  files have times as on a file system whose clock ticks once a second
@@ -68,11 +69,16 @@ static long before_change_of(const char *call, int file)
     return before_change(call, path_of(file, path));
 }
 
-static void stop_if_named(const char *variable, const char *path)
+static bool is_named(const char *variable, const char *path)
 {
     const char *name = getenv(variable);
-    if (name && strlen(path) >= strlen(name) &&
-        strcmp(path + strlen(path) - strlen(name), name) == 0)
+    return name && strlen(path) >= strlen(name) &&
+        strcmp(path + strlen(path) - strlen(name), name) == 0;
+}
+
+static void stop_if_named(const char *variable, const char *path)
+{
+    if (is_named(variable, path))
         raise(SIGSTOP);
 }
 
@@ -122,6 +128,10 @@ int openat(int folder, const char *path, int flags, ...)
     mode_t mode = flags & O_CREAT ? va_arg(rest, mode_t) : 0;
     va_end(rest);
     stop_if_named("TRIP_STOP_OPEN", path);
+    if (is_named("TRIP_NO_DESCRIPTOR", path)) {
+        errno = EMFILE;
+        return -1;
+    }
     return (int)syscall(SYS_openat, folder, path, flags, mode);
 }
 
