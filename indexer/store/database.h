@@ -48,6 +48,7 @@ struct store {
     int64_t generation; /* the one that is read, or that a run started from */
     struct picked_revision picked;
     bool is_paused;
+    enum { CACHE_UNSET, CACHE_SMALL, CACHE_GROWN } cache; /* of a reader's pages */
     GStringChunk *paths; /* of the files that were listed since store_begin; or NULL */
     size_t uncommitted_bytes;
     sqlite3_blob *text_blob, *analysis_blob; /* moved from row to row, until the transaction ends */

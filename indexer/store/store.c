@@ -33,9 +33,12 @@ bool store_begin(struct store *store, bool may_be_unfinished, GError **error)
     db_run(store, "BEGIN");
     if (!db_check_identity(store, error))
         return false;
-    /* Room for the upper pages of the b-trees, and no more: records are read once, and memory that
-     * is used again is cheaper than fresh memory. */
-    db_script(store, "PRAGMA cache_size = 64");
+    /* Memory that is used again is cheaper than fresh memory, and a short request reads few pages
+     * twice. */
+    if (store->cache == CACHE_UNSET) {
+        db_script(store, "PRAGMA cache_size = 16");
+        store->cache = CACHE_SMALL;
+    }
     store->generation = db_meta(store, "generation");
     if (!db_check(store, error))
         return false;
@@ -66,8 +69,22 @@ void store_pause(struct store *store)
     store->is_paused = true;
 }
 
+/* A longer request gets room for the upper pages of the b-trees. Records are read once. */
+static void grow_cache(struct store *store)
+{
+    enum { SHORT_REQUEST_PAGES = 128 };
+    int pages = 0;
+    sqlite3_db_status(store->db, SQLITE_DBSTATUS_CACHE_MISS, &pages, &(int){0}, false);
+    if (pages <= SHORT_REQUEST_PAGES)
+        return;
+    db_script(store, "PRAGMA cache_size = 64");
+    store->cache = CACHE_GROWN;
+}
+
 void store_resume(struct store *store)
 {
+    if (store->cache == CACHE_SMALL)
+        grow_cache(store);
     if (!store->is_paused)
         return;
     store->is_paused = false;
