@@ -21,5 +21,5 @@ foreach(link IN LISTS SEXTANT_LINKS)
 endforeach()
 
 sextant_program(sextant-index cli/commands index_main.c progress_bar.c)
-target_link_libraries(sextant-index PRIVATE sextant_update_merge)
+target_link_libraries(sextant-index PRIVATE sextant_update_merge sextant_update_watch)
 sextant_program(sextant-import cli/commands import_main.c)

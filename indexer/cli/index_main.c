@@ -5,7 +5,7 @@
 #include "config/index_location.h"
 #include "input/path_list.h"
 #include "update/merge/merge.h"
-#include "update/watch.h"
+#include "update/watch/watch.h"
 
 #include <inttypes.h>
 #include <malloc.h>

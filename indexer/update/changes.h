@@ -3,7 +3,7 @@
 #define SEXTANT_UPDATE_CHANGES_H
 
 #include "input/walk.h"
-#include "update/pipeline.h"
+#include "update/pipeline/pipeline.h"
 
 #define PURGE_WAITS_WARNING                                                                       \
     "a reader is using the index, so the text that is now left out stays in its files until the " \

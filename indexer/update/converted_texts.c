@@ -1,7 +1,7 @@
 #include "update/converted_texts.h"
 
 #include "store/records/text_record.h"
-#include "update/pipeline.h"
+#include "update/pipeline/pipeline.h"
 
 #include <errno.h>
 #include <sys/mman.h>

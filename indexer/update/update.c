@@ -105,7 +105,8 @@ static bool read_files(struct run *run, GError **error)
                                  .memory = run_setting(run, SETTING_MEMORY),
                                  .list_bytes = list_bytes(run),
                                  .threads = (unsigned)run_setting(run, SETTING_JOBS),
-                                 .request = run->request};
+                                 .on_progress = run->request->on_progress,
+                                 .data = run->request->data};
     if (!writer_start(run->store, &run->publication, &plan.first_id, error))
         return false;
     int64_t *analysed = &run->publication.report.analysed;

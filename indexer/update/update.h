@@ -6,11 +6,7 @@
 #include "input/walk.h"
 #include "store/shards/shard.h"
 #include "store/status.h"
-
-struct update_progress {
-    int64_t files_done, files_total; /* of the files that must be read */
-    int64_t bytes_done, bytes_total;
-};
+#include "update/pipeline/progress.h"
 
 struct update_request {
     const char *index_path; /* missing folders are made */
@@ -31,7 +27,7 @@ struct update_request {
 
     bool force; /* change the root, empty the index or a project, rebuild after damage */
     bool wait;  /* for another run to end */
-    const struct walk_observer *observer; /* see update/watch.h; else NULL */
+    const struct walk_observer *observer; /* see update/watch/watch.h; else NULL */
 
     /* These are called on the caller's thread. */
     void (*on_progress)(const struct update_progress *progress, void *data);

@@ -5,7 +5,8 @@
 #include <stddef.h>
 
 /* Calls `work` once for each index below `count`, in no set order, and returns when all calls have.
- * They run on at most `threads` threads, of which the caller's is one; 0 means one for each core.
+ * They run on at most `threads` threads, of which the caller's is one, and takes index 0.
+ * A `threads` of 0 means one for each core.
  */
 void parallel_for(size_t count, unsigned threads, void (*work)(size_t index, void *data),
                   void *data);

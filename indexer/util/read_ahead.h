@@ -4,7 +4,8 @@
 
 #include "util/bytes.h"
 
-/* The two run at the same time on any threads, so they must share nothing that either changes. */
+/* The two run at the same time, `write` on the caller's thread, so they must share nothing that
+ * either changes. */
 struct read_ahead {
     bool (*read)(byte_vector *batch, void *data);    /* appends an item; false if none is left */
     bool (*write)(struct reader *batch, void *data); /* takes one; false to stop */

@@ -22,6 +22,19 @@ TEST(each_turn_of_a_loop_is_taken_once)
     }
 }
 
+static void note_first_thread(size_t index, void *thread)
+{
+    if (index == 0)
+        *(GThread **)thread = g_thread_self();
+}
+
+TEST(the_first_turn_is_the_callers)
+{
+    GThread *thread = NULL;
+    parallel_for(TURNS, 8, note_first_thread, (void *)&thread);
+    assert_ptr_equal(thread, g_thread_self());
+}
+
 struct numbers {
     unsigned count, wanted;
     unsigned read, written_in_order;
@@ -67,6 +80,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_turn_of_a_loop_is_taken_once),
+        cmocka_unit_test(the_first_turn_is_the_callers),
         cmocka_unit_test(all_that_is_read_ahead_is_written_in_order),
         cmocka_unit_test(a_writer_that_stops_stops_the_reader),
     };

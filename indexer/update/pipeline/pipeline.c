@@ -1,7 +1,7 @@
-#include "update/pipeline.h"
+#include "update/pipeline/pipeline.h"
 
 #include "extract/analyser.h"
-#include "update/worker.h"
+#include "update/pipeline/worker.h"
 #include "util/bytes.h"
 
 /* A thread is not worth its own segment for less than this. */
@@ -60,19 +60,19 @@ static bool write_batch(struct store *store, const struct batch *batch, GError *
 /* After a failure it goes on taking batches, or the workers would wait for ever. */
 static void write_batches(struct worker_pool *pool)
 {
-    const struct update_request *request = pool->plan->request;
+    const struct pipeline_plan *plan = pool->plan;
     struct update_progress progress;
     bool has_failed = false;
     for (struct batch *batch; worker_pool_receive(pool, &batch, &progress);) {
         GError *error = NULL;
-        if (batch && !has_failed && !write_batch(pool->plan->store, batch, &error)) {
+        if (batch && !has_failed && !write_batch(plan->store, batch, &error)) {
             worker_pool_fail(pool, error);
             has_failed = true;
         }
         if (batch)
             worker_pool_return_batch(pool, batch);
-        if (request->on_progress)
-            request->on_progress(&progress, request->data);
+        if (plan->on_progress)
+            plan->on_progress(&progress, plan->data);
     }
 }
 

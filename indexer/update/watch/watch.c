@@ -1,6 +1,6 @@
-#include "update/watch.h"
+#include "update/watch/watch.h"
 
-#include "update/watcher.h"
+#include "update/watch/watcher.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "update/worker.h"
+#include "update/pipeline/worker.h"
 
 #include "extract/analyser.h"
 #include "git/objects.h"

@@ -1,4 +1,4 @@
-#include "update/worker_pool.h"
+#include "update/pipeline/worker_pool.h"
 
 #include <errno.h>
 #include <fcntl.h>

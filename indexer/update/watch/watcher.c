@@ -1,4 +1,4 @@
-#include "update/watcher.h"
+#include "update/watch/watcher.h"
 
 #include "config/configuration.h"
 #include "git/repository.h"

@@ -3,12 +3,12 @@
  * Workers do all that can be done apart, and hand packed records and segments to the caller's
  * thread, which alone writes. Everything in between is bounded, and postings get less memory where
  * the lists of files take more. */
-#ifndef SEXTANT_UPDATE_PIPELINE_H
-#define SEXTANT_UPDATE_PIPELINE_H
+#ifndef SEXTANT_UPDATE_PIPELINE_PIPELINE_H
+#define SEXTANT_UPDATE_PIPELINE_PIPELINE_H
 
 #include "input/walk.h"
 #include "store/writer.h"
-#include "update/update.h"
+#include "update/pipeline/progress.h"
 #include "util/encoding.h"
 
 /* A file's version in a repository. */
@@ -45,7 +45,8 @@ struct pipeline_plan {
     int64_t size_limit, memory;
     size_t list_bytes; /* that the caller holds for all files, which count towards `memory` */
     unsigned threads;  /* 0 for one a core */
-    const struct update_request *request; /* for progress */
+    void (*on_progress)(const struct update_progress *progress, void *data); /* may be NULL */
+    void *data;
 };
 
 /* On success every job's content is finished in the store; `analysed` counts the new ones. */

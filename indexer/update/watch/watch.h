@@ -4,8 +4,8 @@
  * between a walk and its watches. A few changed paths are updated singly. Whatever may change more
  * than its own path, and whatever leaves a doubt, leads to a whole run. The index is locked only
  * during a run. */
-#ifndef SEXTANT_UPDATE_WATCH_H
-#define SEXTANT_UPDATE_WATCH_H
+#ifndef SEXTANT_UPDATE_WATCH_WATCH_H
+#define SEXTANT_UPDATE_WATCH_WATCH_H
 
 #include "update/update.h"
 

@@ -1,8 +1,8 @@
-/* What the workers and the writer of a pipeline share. Private to update/. */
-#ifndef SEXTANT_UPDATE_WORKER_POOL_H
-#define SEXTANT_UPDATE_WORKER_POOL_H
+/* What the workers and the writer of a pipeline share. Private to this folder. */
+#ifndef SEXTANT_UPDATE_PIPELINE_WORKER_POOL_H
+#define SEXTANT_UPDATE_PIPELINE_WORKER_POOL_H
 
-#include "update/pipeline.h"
+#include "update/pipeline/pipeline.h"
 #include "util/arena.h"
 
 /* Work for the writer: the records of some contents, or the segment that finishes them. */

@@ -1,6 +1,6 @@
-/* Turns inotify's events into the paths that need an update. Private to update/. */
-#ifndef SEXTANT_UPDATE_WATCHER_H
-#define SEXTANT_UPDATE_WATCHER_H
+/* Turns inotify's events into the paths that need an update. Private to this folder. */
+#ifndef SEXTANT_UPDATE_WATCH_WATCHER_H
+#define SEXTANT_UPDATE_WATCH_WATCHER_H
 
 #include "input/walk.h"
 
