@@ -140,6 +140,13 @@ static void do_job(struct worker *worker, struct job *job)
     *vector_push(&worker->segment->contents) = content;
 }
 
+/* The postings that a worker may hold while it analyses a large file. */
+static size_t room_beside(const struct worker_pool *pool, int64_t file_size)
+{
+    enum { MEMORY_PER_BYTE = 4 };
+    return pool->budget - MIN((size_t)file_size * MEMORY_PER_BYTE, pool->budget / 4 * 3);
+}
+
 void worker_run(struct worker_pool *pool, unsigned index)
 {
     struct worker worker = {.pool = pool,
@@ -150,6 +157,9 @@ void worker_run(struct worker_pool *pool, unsigned index)
     int64_t size = -1;
     for (struct job *job; (job = worker_pool_next_job(pool, index, size));) {
         size = job->file->stamp.size;
+        if (size >= LARGE_FILE_BYTES &&
+            segment_builder_is_full(worker.builder, room_beside(pool, size)))
+            send_segment(&worker);
         do_job(&worker, job);
         if (size >= MAX(LARGE_FILE_BYTES, (int64_t)pool->budget / KEPT_FILES_PER_BUDGET))
             clear_workspace(&worker);
