@@ -9,6 +9,7 @@
 #include "util/network_fs.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -24,7 +25,7 @@ enum {
 
 struct freshness {
     struct file_checker checker; /* first, so that a pointer to it is one to this */
-    int root;
+    int root;                    /* -1 if no descriptor was left for it */
 
     GMutex lock;         /* guards the rest */
     GHashTable *checked; /* struct overlay_file by path; NULL for a file that is as indexed */
@@ -94,14 +95,15 @@ static struct overlay_file *analyse(struct freshness *fresh, struct snapshot *sn
     return changed;
 }
 
-/* What stands in for `file`; NULL if it is as indexed. */
+/* What stands in for `file`; NULL if it is as indexed. If it cannot be read for now, it is left
+ * out with a warning, since its old lines may be gone. */
 static struct overlay_file *read_afresh(struct freshness *fresh, struct snapshot *snapshot,
                                         const struct pending *pending,
                                         const struct pending_file *file, bool with_words)
 {
     struct pending_text read;
     if (!pending_read(pending, file, &read, fresh->failure ? NULL : &fresh->failure))
-        return NULL;
+        return file->content ? gone(fresh) : NULL;
     struct overlay_file *changed = !lag_is_change(snapshot, file, &read) ? NULL
                                    : read.text ? analyse(fresh, snapshot, file, &read, with_words)
                                                : gone(fresh);
@@ -149,18 +151,26 @@ static struct overlay_file *read_one(struct freshness *fresh, struct snapshot *s
     return changed;
 }
 
+static bool has_indexed_stamp(const struct freshness *fresh, struct snapshot *snapshot,
+                              const struct indexed_file *file)
+{
+    struct stamp indexed = {file->size, file->mtime, file->ctime, file->inode};
+    g_autofree char *absolute =
+        fresh->root < 0 ? g_build_filename(snapshot_root(snapshot), file->path, NULL) : NULL;
+    struct stat status;
+    int result = absolute ? stat(absolute, &status) : fstatat(fresh->root, file->path, &status, 0);
+    return result == 0 && stamp_equal(indexed, stamp_of(&status));
+}
+
 static const struct overlay_file *check(struct file_checker *checker, struct snapshot *snapshot,
                                         const struct indexed_file *file, bool with_words)
 {
     struct freshness *fresh = (struct freshness *)checker;
-    struct stamp indexed = {file->size, file->mtime, file->ctime, file->inode};
-    struct stat status;
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&fresh->lock);
     bool is_same = true;
     if (!g_hash_table_contains(fresh->checked, file->path)) {
         g_mutex_unlock(&fresh->lock);
-        is_same = fstatat(fresh->root, file->path, &status, 0) == 0 &&
-                  stamp_equal(indexed, stamp_of(&status));
+        is_same = has_indexed_stamp(fresh, snapshot, file);
         g_mutex_lock(&fresh->lock);
     }
     struct overlay_file *changed = NULL;
@@ -241,11 +251,11 @@ static char *ask_fresh(struct snapshot *snapshot, int64_t small_tree_files, fres
     assert(snapshot->whole == snapshot && !snapshot->overlay && !snapshot->checker);
     struct store *store = snapshot_store(snapshot);
     const char *root = snapshot_root(snapshot);
+    bool is_fixed = store_is_snapshot(store) || store_picked_revision(store);
     struct freshness fresh = {.checker.check = check,
-                              .root = store_is_snapshot(store) || store_picked_revision(store)
-                                          ? -1
-                                          : open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-    if (fresh.root < 0) {
+                              .root =
+                                  is_fixed ? -1 : open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+    if (is_fixed || (fresh.root < 0 && !is_shortage(g_strerror(errno)))) {
         ask(snapshot, data);
         return NULL;
     }
@@ -268,7 +278,8 @@ static char *ask_fresh(struct snapshot *snapshot, int64_t small_tree_files, fres
     g_ptr_array_unref(fresh.changed);
     g_hash_table_unref(fresh.checked);
     g_mutex_clear(&fresh.lock);
-    close(fresh.root);
+    if (fresh.root >= 0)
+        close(fresh.root);
     return warning;
 }
 

@@ -4,11 +4,14 @@ import json
 import os
 import random
 import re
+import resource
 import shutil
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
+from harness import SEXTANT, environment
 from operating import OperatingTest
 
 LIBRARY = "int helper(int x)\n{\n    return x;\n}\n"
@@ -164,6 +167,21 @@ class AnySize:
         self.assertNotIn(b"lib.c", result.stdout)
         self.assertIn(b"main.c", result.stdout)
         self.assertRegex(result.stderr, rb"changed files are left out of this answer: .*sextant.conf")
+
+    def test_a_want_of_descriptors_brings_back_no_old_line(self):
+        self.write({"lib.c": "\n" + LIBRARY})
+        outcomes = set()
+        for limit in range(6, 22):
+
+            def lower(limit=limit):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (limit, limit))
+
+            command = [SEXTANT, "def", "helper"]
+            run = subprocess.run(command, cwd=self.tree, env=environment(), capture_output=True, preexec_fn=lower)
+            outcomes.add(run.stdout)
+            if not run.stdout:
+                self.assertIn(b"Too many open files", run.stderr)
+        self.assertEqual(outcomes, {b"", b"lib.c:2:int helper(int x)\n"})
 
     def test_past_the_limit_it_warns_and_still_prints_no_old_line(self):
         files = [f"many/{number}.c" for number in range(CHANGES_MAX + 1)]

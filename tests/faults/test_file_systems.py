@@ -19,11 +19,12 @@ class FileSystems(OperatingTest):
             message = self.refusal("def", "shared", **self.unprivileged())
             self.assertRegex(message, f"index.db{suffix} is missing.*sextant snapshot")
 
-    def test_a_changed_file_is_not_taken_for_gone_when_descriptors_run_out(self):
+    def test_a_changed_file_is_left_out_and_named_when_descriptors_run_out(self):
         self.write({"src/00.c": "int shared = 2;\n"})
         options = {"env": tripwire(no_descriptor="00.c"), "program": DYNAMIC}
         answer = self.sextant("show", "shared", **options)
-        self.assertIn(b"00.c", answer.stdout)
+        self.assertNotIn(b"00.c", answer.stdout)
+        self.assertIn(b"01.c", answer.stdout)
         self.assertRegex(answer.stderr, rb"changed files are left out.*00\.c: Too many open files")
 
     def test_a_side_file_that_may_not_be_read(self):

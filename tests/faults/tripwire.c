@@ -73,7 +73,7 @@ static bool is_named(const char *variable, const char *path)
 {
     const char *name = getenv(variable);
     return name && strlen(path) >= strlen(name) &&
-        strcmp(path + strlen(path) - strlen(name), name) == 0;
+           strcmp(path + strlen(path) - strlen(name), name) == 0;
 }
 
 static void stop_if_named(const char *variable, const char *path)
