@@ -70,8 +70,8 @@ static void check_rows(struct store *store)
          "files are missing"},
         {"SELECT 1 FROM content WHERE segment NOT IN (SELECT id FROM segment)",
          "a content has no segment"},
-        {"SELECT 1 FROM content WHERE id NOT IN (SELECT id FROM analysis) OR"
-         " content.text NOT IN (SELECT id FROM text)",
+        {"SELECT 1 FROM content WHERE id NOT IN (SELECT id FROM analysis) OR NOT EXISTS"
+         " (SELECT 1 FROM text WHERE id = content.text)",
          "a content lacks a record"},
         {"SELECT 1 FROM analysis WHERE id <=" META(
              "settled_id") "AND id NOT IN (SELECT id FROM content)",

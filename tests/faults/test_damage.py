@@ -21,6 +21,7 @@ TAMPERING = {
     "DELETE FROM segment": "no segment",
     f"DELETE FROM content WHERE id = {FIRST}": "no content",
     f"DELETE FROM text WHERE id = {FIRST}": "lacks a record",
+    f"UPDATE content SET text = NULL WHERE id = {FIRST}": "lacks a record",
     f"DELETE FROM file WHERE content = {FIRST}": "files are missing",
     "INSERT INTO analysis VALUES (0, '')": "belongs to no content",
     "UPDATE meta SET value = 'nonsense' WHERE key = 'options'": "key = value",
