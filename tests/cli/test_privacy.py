@@ -65,6 +65,20 @@ class ReadableTree(PrivacyTest):
             self.assertNotIn(b"q7Xv9Kw", path.read_bytes())
         self.assert_sound()
 
+    def test_nor_does_a_text_that_several_languages_had(self):
+        text = "int Zq7Xv9Kw;\n"
+        self.index({"a.c": text, "a.java": text})
+        self.index({"a.py": text})
+        for name in "a.java", "a.c":
+            (self.tree / name).chmod(0o600)
+            self.sextant("index")
+            self.assertIn(("a.py", text.strip()), self.fields("path text", "grep", "Zq7Xv9Kw"))
+        (self.tree / "a.py").chmod(0o600)
+        self.sextant("index")
+        for path in self.db.parent.iterdir():
+            self.assertNotIn(b"q7Xv9Kw", path.read_bytes())
+        self.assert_sound()
+
     def test_an_acl_that_shuts_one_user_out(self):
         self.set_acl(self.key, 0)
         self.sextant("index")

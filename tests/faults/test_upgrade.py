@@ -76,6 +76,15 @@ class Upgrade(OperatingTest):
         self.assertEqual((self.status()["format"], self.fields("path", "def", "fresh")), (1, ["new.py"]))
         self.assert_answers()
 
+    def test_old_texts_are_shared_and_outlive_their_first_file(self):
+        text = (self.tree / "shape.c").read_text()
+        self.write({"shape.txt": text, "twin.c": "int twin;\n", "twin.java": "int twin;\n"})
+        self.sextant("index", "--only", "shape.txt", "--only", "twin.c", "--only", "twin.java")
+        self.assert_sound()
+        self.sextant("index", "--no-clang", "--exclude", "*.c")
+        self.assertEqual(self.fields("path", "grep", "each side|twin"), ["shape.txt", "twin.java"])
+        self.assert_sound()
+
     def test_an_import_upgrades_the_imports(self):
         self.sextant("import", "-", "--name", "more", input=TRACE)
         self.sextant("imports", "--use", "unit")
