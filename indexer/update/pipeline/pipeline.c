@@ -107,10 +107,10 @@ int64_t pipeline_analyser(enum language language, bool is_by_content, struct enc
 bool pipeline_run(const struct pipeline_plan *plan, int64_t *analysed, GError **error)
 {
     *analysed = 0;
-    if (plan->job_count == 0)
-        return true;
     size_t bytes = bytes_to_read(plan);
     unsigned size = worker_count(plan, bytes);
+    if (size == 0)
+        return true;
 
     struct worker_pool pool;
     bool is_ready = worker_pool_init(&pool, plan, size, &pool.error);
