@@ -52,6 +52,11 @@ bool is_shortage(const char *reason)
             strcmp(reason, g_strerror(ENOMEM)) == 0);
 }
 
+bool check_no_shortage(const char *reason, const char *path, GError **error)
+{
+    return !is_shortage(reason) || fail(error, ERROR_FAILED, "cannot read %s: %s", path, reason);
+}
+
 bool is_binary_text(struct slice text)
 {
     return memchr(text.data, 0, MIN(text.length, BINARY_PROBE_BYTES));

@@ -29,6 +29,9 @@ const char *read_convert(struct slice bytes, const char *declared, GBytes **text
  * of the file, so a run fails rather than drop it. */
 bool is_shortage(const char *reason);
 
+/* Fails if it is, and names `path`. */
+bool check_no_shortage(const char *reason, const char *path, GError **error);
+
 /* Whether it is binary, going by its start. */
 bool is_binary_text(struct slice text);
 

@@ -60,11 +60,9 @@ static void add_file(struct walker *walker, struct stamp stamp, const char *prob
 
 static void skip(struct walker *walker, const char *problem)
 {
-    if (is_shortage(problem) && !walker->error) {
-        g_autofree char *path = absolute_path(walker);
-        g_set_error(&walker->error, SEXTANT_ERROR, ERROR_FAILED, "cannot read %s: %s", path,
-                    problem);
-    }
+    g_autofree char *path = absolute_path(walker);
+    if (!walker->error)
+        check_no_shortage(problem, path, &walker->error);
     add_file(walker, (struct stamp){0}, problem);
 }
 

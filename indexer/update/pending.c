@@ -116,8 +116,7 @@ bool pending_read(const struct pending *pending, const struct pending_file *file
     if (problem || read_convert(slice_of_bytes(&bytes), found->encoding.name, &read->text)) {
         vector_release(&bytes);
         pending_text_clear(read);
-        return !is_shortage(problem) ||
-               fail(error, ERROR_FAILED, "cannot read %s: %s", path, problem);
+        return check_no_shortage(problem, path, error);
     }
     *(read->text ? &read->saved : &read->text) = g_bytes_new_take(bytes.items, bytes.count);
     read->language =

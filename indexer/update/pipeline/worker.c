@@ -95,9 +95,9 @@ static const char *read_file(struct worker *worker, struct tree_file *file)
     struct worker_pool *pool = worker->pool;
     const char *problem = read_source_in(file->encoding.name, pool->root, file->path, file->is_link,
                                          pool->plan->size_limit, &worker->space.text, &file->stamp);
-    if (is_shortage(problem))
-        worker_pool_fail(pool, g_error_new(SEXTANT_ERROR, ERROR_FAILED, "cannot read %s: %s",
-                                           file->path, problem));
+    GError *error = NULL;
+    if (!check_no_shortage(problem, file->path, &error))
+        worker_pool_fail(pool, error);
     return problem;
 }
 
