@@ -316,9 +316,12 @@ static struct declarations known_by_other_names(struct resolver *resolver, const
 static bool may_be_made(struct resolver *resolver, const char *name)
 {
     bool is_in_build = false, is_in_code = false;
-    VECTOR_FOREACH (const struct indexed_file, file, files_with(resolver, name, WORD_GLOBAL_DEF))
-        if (file->flags & WORD_NON_MEMBER_DEF)
-            *(language_is_build(file->language) ? &is_in_build : &is_in_code) = true;
+    VECTOR_FOREACH (const struct indexed_file, file, files_with(resolver, name, WORD_GLOBAL_DEF)) {
+        if (!(file->flags & WORD_NON_MEMBER_DEF))
+            continue;
+        is_in_build |= language_is_build(file->language);
+        is_in_code |= !language_is_build(file->language);
+    }
     return (is_in_code || !is_in_build) && *name != '"';
 }
 
