@@ -11,8 +11,7 @@ static struct slice after(struct slice text, size_t count)
 
 static struct slice stripped(struct slice text)
 {
-    while (text.length && g_ascii_isspace(*text.data))
-        text = after(text, 1);
+    text = slice_skip_space(text);
     while (text.length && g_ascii_isspace(text.data[text.length - 1]))
         text.length--;
     return text;

@@ -53,6 +53,14 @@ static inline int slice_compare(struct slice a, struct slice b)
     return order ? order : (a.length > b.length) - (a.length < b.length);
 }
 
+/* Without the white space at its start. */
+static inline struct slice slice_skip_space(struct slice text)
+{
+    while (text.length && g_ascii_isspace(*text.data))
+        text = (struct slice){text.data + 1, text.length - 1};
+    return text;
+}
+
 /* With a NUL after it. The caller frees it. */
 static inline char *slice_dup(struct slice text)
 {

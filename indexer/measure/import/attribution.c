@@ -254,11 +254,7 @@ static uint32_t function_placed(struct attributor *attributor, const struct site
 /* Python starts a function at its first decorator. */
 static bool is_decorator(struct source *source, uint32_t number)
 {
-    struct slice text = source_line(source, number).text;
-    size_t at = 0;
-    while (at < text.length && g_ascii_isspace(text.data[at]))
-        at++;
-    return at < text.length && text.data[at] == '@';
+    return slice_starts_with(slice_skip_space(source_line(source, number).text), slice_of("@"));
 }
 
 /* Of the file's functions of that name, the innermost around the line, or else the only one. */

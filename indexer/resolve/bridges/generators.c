@@ -18,11 +18,7 @@ static bool follows(struct resolver *resolver, struct code_file *file, uint32_t 
 
 bool is_in_assembly(struct source *source, uint32_t offset)
 {
-    struct slice line = source_line_at(source, offset).text;
-    size_t at = 0;
-    while (at < line.length && g_ascii_isspace(line.data[at]))
-        at++;
-    return at < line.length && line.data[at] == '|';
+    return slice_starts_with(slice_skip_space(source_line_at(source, offset).text), slice_of("|"));
 }
 
 bool label_is_distinctive(const char *label)

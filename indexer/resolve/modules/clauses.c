@@ -249,9 +249,6 @@ struct slice text_after(struct resolver *resolver, struct code_file *file, uint3
 {
     struct source *source = file_source(resolver, file);
     offset = MIN(offset, source_size(source));
-    struct slice text =
-        source_range(source, offset, MIN(TEXT_BYTES_MAX, source_size(source) - offset));
-    while (text.length && g_ascii_isspace(*text.data))
-        text = (struct slice){text.data + 1, text.length - 1};
-    return text;
+    return slice_skip_space(
+        source_range(source, offset, MIN(TEXT_BYTES_MAX, source_size(source) - offset)));
 }
