@@ -83,18 +83,24 @@ struct store *writer_open_as_it_is(const char *path, GError **error)
     return open_existing(&index_schema, path, error);
 }
 
-struct store *writer_open(const char *path, enum store_kind kind, GError **error)
+struct store *writer_open_existing(const char *path, enum store_kind kind, GError **error)
 {
     const struct schema *schema = schema_of(kind);
-    bool exists;
-    if (!probe(schema, path, &exists, error) || (!exists && !create(schema, path, error)))
-        return NULL;
     struct store *store = open_existing(schema, path, error);
     if (!store || store->format == SCHEMA_FORMAT)
         return store;
     bool ok = store_upgrade(store, error);
     store_close(store);
     return ok ? open_existing(schema, path, error) : NULL;
+}
+
+struct store *writer_open(const char *path, enum store_kind kind, GError **error)
+{
+    const struct schema *schema = schema_of(kind);
+    bool exists;
+    if (!probe(schema, path, &exists, error) || (!exists && !create(schema, path, error)))
+        return NULL;
+    return writer_open_existing(path, kind, error);
 }
 
 struct store *writer_open_journaled(const char *path, const char *name, GError **error)

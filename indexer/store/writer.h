@@ -64,7 +64,10 @@ enum store_kind { STORE_INDEX, STORE_SHARD };
  * ours. The caller closes it with store_close. */
 struct store *writer_open(const char *path, enum store_kind kind, GError **error);
 
-/* Likewise for an index that exists, which keeps its format: an upgrade rewrites it all. */
+/* Likewise, but fails if there is none. */
+struct store *writer_open_existing(const char *path, enum store_kind kind, GError **error);
+
+/* Likewise for an index, which keeps its format: an upgrade rewrites it all. */
 struct store *writer_open_as_it_is(const char *path, GError **error);
 
 /* Makes an index in the empty file at `path`, with a rollback journal. Messages call it `name`. */

@@ -1,13 +1,12 @@
 #include "update/lock.h"
 
+#include "util/file_lock.h"
 #include "util/network_fs.h"
 #include "util/side_files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pwd.h>
 #include <stdio.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 static void sign(int lock)
@@ -26,8 +25,8 @@ static void sign(int lock)
 int lock_acquire(const char *index_path, bool wait, GError **error)
 {
     g_autofree char *path = g_strconcat(index_path, LOCK_SUFFIX, NULL);
-    int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
-    if (lock >= 0 && flock(lock, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0) {
+    int lock = file_lock_open(path, 0, wait);
+    if (lock >= 0) {
         sign(lock);
         return lock;
     }
@@ -44,7 +43,5 @@ int lock_acquire(const char *index_path, bool wait, GError **error)
                     "the index %s is being updated by %s; use --wait to run after it", index_path,
                     g_file_get_contents(path, &holder, NULL, NULL) && *holder ? holder
                                                                               : "another process");
-    if (lock >= 0)
-        close(lock);
     return -1;
 }

@@ -1,11 +1,11 @@
 #include "update/queue.h"
 
+#include "util/file_lock.h"
 #include "util/permissions.h"
 #include "util/side_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,12 +17,7 @@ static char *path_of(const char *index_path)
 /* The file's own lock is held only for one read or write. */
 static int open_locked(const char *path)
 {
-    int file = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0666);
-    if (file >= 0 && flock(file, LOCK_EX) != 0) {
-        close(file);
-        return -1;
-    }
-    return file;
+    return file_lock_open(path, O_APPEND, true);
 }
 
 /* Closes `file`, and explains errno unless all is `ok`. */

@@ -79,7 +79,8 @@ bool setup_prepare(struct setup *setup, const struct update_request *request, GE
         return false;
     if (request->root_is_found && !check_found_root(request->configuration, error))
         return false;
-    setup->index_path = prepare_folder(request->index_path, error);
+    setup->index_path = request->needs_index ? g_strdup(request->index_path)
+                                             : prepare_folder(request->index_path, error);
     setup->kind = request->shard.count ? STORE_SHARD : STORE_INDEX;
     return setup->index_path && writer_may_replace(setup->index_path, setup->kind, error);
 }
@@ -249,7 +250,9 @@ struct store *setup_open(struct setup *setup, const struct update_request *reque
              (store = protection_open(setup->index_path, setup->kind, setup->root,
                                       has_old ? &old : NULL, error));
     } else {
-        store = protection_open(setup->index_path, setup->kind, root, NULL, error);
+        store = request->needs_index
+                    ? writer_open_existing(setup->index_path, setup->kind, error)
+                    : protection_open(setup->index_path, setup->kind, root, NULL, error);
         store = store ? draft_adopt(store, request->force, error) : NULL;
         ok = store && read_past(setup, store, &past, error) && settle(setup, request, &past, error);
     }

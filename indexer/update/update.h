@@ -10,6 +10,7 @@
 
 struct update_request {
     const char *index_path; /* missing folders are made */
+    bool needs_index;       /* make nothing: that path is the real one of an index */
     /* The source tree. NULL means the one that the index remembers, else `default_root`. */
     const char *root;
     const char *default_root;

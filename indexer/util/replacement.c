@@ -1,5 +1,6 @@
 #include "util/replacement.h"
 
+#include "util/file_lock.h"
 #include "util/side_files.h"
 
 #include <errno.h>
@@ -8,14 +9,6 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static bool is_named(int file, const char *path)
-{
-    struct stat opened;
-    struct stat named;
-    return fstat(file, &opened) == 0 && lstat(path, &named) == 0 && opened.st_dev == named.st_dev &&
-           opened.st_ino == named.st_ino;
-}
 
 /* A writer keeps its file locked, so one that is still there when the lock is free was abandoned.
  */
@@ -27,7 +20,7 @@ static bool await_name(const char *path)
         file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (file < 0)
         return errno == ENOENT;
-    bool ok = flock(file, LOCK_EX) == 0 && (!is_named(file, path) || unlink(path) == 0);
+    bool ok = flock(file, LOCK_EX) == 0 && (!file_is_named(file, path) || unlink(path) == 0);
     close(file);
     return ok;
 }
@@ -43,7 +36,7 @@ static int create_named(const char *path, mode_t mode)
         }
         /* Before the lock, another may have taken it for abandoned. */
         flock(file, LOCK_EX);
-        if (is_named(file, path))
+        if (file_is_named(file, path))
             return file;
         close(file);
     }

@@ -1,9 +1,13 @@
 """What the tests of updates and faults share."""
 
+import fcntl
 import os
+import re
 import shutil
 import signal
 import subprocess
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from harness import SEXTANT, TIMEOUT, TreeTest, environment
@@ -86,6 +90,19 @@ class OperatingTest(TreeTest):
         """Waits until it stops at a tripwire, or ends."""
         event = os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
         return event.si_code == os.CLD_STOPPED
+
+    @contextmanager
+    def locked(self):
+        """Waits for a run that is under way, and lets no other start."""
+        with Path(f"{self.db}-lock").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield os.fstat(lock.fileno()).st_ino
+
+    def await_blocked(self, process, inode=r"\d+"):
+        """Waits until it waits for a lock."""
+        while not re.search(rf"-> FLOCK +\w+ +\w+ +{process.pid} \S+:{inode} ", Path("/proc/locks").read_text()):
+            self.assertIsNone(process.poll())
+            time.sleep(0.01)
 
     def finish(self, process):
         """Lets it go on to a good end, and gives its stderr."""

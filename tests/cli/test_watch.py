@@ -215,11 +215,30 @@ class WatchTest(OperatingTest):
 
         self.until(is_at_rest, True)
 
-    def test_it_ends_with_its_index(self):
-        self.watch()
-        shutil.rmtree(self.db.parent)
+    def assert_has_ended(self):
         self.assertEqual(self.watcher.wait(PATIENCE), 2)
         self.assertIn("stopped watching", self.log.read_text())
+        self.assertFalse(self.db.exists())
+
+    def test_it_ends_with_its_index(self):
+        self.watch()
+        # In one step, since the last run may still be adding and removing files there.
+        self.db.parent.rename(self.outside / "removed")
+        self.assert_has_ended()
+
+    def test_an_update_that_was_waiting_makes_no_new_index(self):
+        """A new one would lack the exclusion."""
+        self.write({"secret.c": "int secret;\n"})
+        for saved in "main.c", "sextant.conf":
+            for removed in self.db, self.db.parent:
+                with self.subTest(saved=saved, removed=removed.name):
+                    self.watch("--exclude", "secret.c")
+                    with self.locked():
+                        self.write({saved: "\n"})
+                        self.await_blocked(self.watcher)
+                        shutil.rmtree(removed) if removed.is_dir() else removed.unlink()
+                    self.assert_has_ended()
+                    self.assertNotIn("tried again", self.log.read_text())
 
     def test_a_first_run_that_fails_ends_it(self):
         self.assertIn("cannot read the source root", self.refusal("index", "missing", "--watch"))

@@ -8,6 +8,7 @@ import subprocess
 import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -34,12 +35,21 @@ class DuringARun(OperatingTest):
     def test_a_second_indexer_waits_if_asked(self):
         first = self.held_run(stop_open="06.c")
         second = self.start("index", "--wait")
-        while not re.search(rf"-> FLOCK +\w+ +\w+ +{second.pid} ", Path("/proc/locks").read_text()):
-            self.assertIsNone(second.poll())
-            time.sleep(0.01)
+        self.await_blocked(second)
         self.write({"later.c": "int later;\n"})
         self.assertIn("12 changed", self.finish(first))
         self.assertIn("1 added, 0 changed", self.finish(second))
+
+    def test_a_lock_that_was_removed_meanwhile_does_not_count(self):
+        with ExitStack() as old_lock:
+            old_lock.enter_context(self.locked())
+            waiting = self.start("index", "--wait")
+            self.await_blocked(waiting)
+            Path(f"{self.db}-lock").unlink()
+            with self.locked() as new_lock:
+                old_lock.close()
+                self.await_blocked(waiting, new_lock)
+        self.assertIn("indexed 12 files", self.finish(waiting))
 
     def test_a_file_that_vanishes(self):
         run = self.held_run(stop_open="06.c")

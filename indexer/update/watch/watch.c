@@ -76,26 +76,30 @@ static void note_outcome(struct watch *watch, const GError *failure)
     watch->failure = failure ? g_strdup(failure->message) : NULL;
 }
 
+static bool has_index(const struct watch *watch, GError **error)
+{
+    const char *path = watch->request.index_path;
+    return access(path, F_OK) == 0 ||
+           fail(error, ERROR_NO_INDEX, "stopped watching for %s: %s", path, g_strerror(errno));
+}
+
 static void follow_changes(struct watch *watch, GError **error)
 {
-    const char *index_path = watch->request.index_path;
     for (int64_t patience = AT_REST;;) {
         warn_if_unwatched(watch);
         if (watcher_trouble(watch->watcher))
             patience = MAX(UNWATCHED, UNWATCHED_RUNS * watch->quickest_ms);
         g_auto(GStrv) paths = watcher_wait(watch->watcher, patience);
-        /* A new one would lack the rules that this one remembered. */
-        if (access(index_path, F_OK) != 0) {
-            g_set_error(error, SEXTANT_ERROR, ERROR_NO_INDEX, "stopped watching for %s: %s",
-                        index_path, g_strerror(errno));
+        if (!has_index(watch, error))
             return;
-        }
         bool is_whole = !paths || watch->failure;
         g_autoptr(GError) failure = NULL;
         if (is_whole)
             run_whole(watch, &failure);
         else
             update_observed_paths(&watch->request, paths, &failure);
+        if (failure && !has_index(watch, error))
+            return;
         note_outcome(watch, failure);
         patience = failure ? AFTER_FAILURE : is_whole ? AT_REST : AFTER_SAVES;
     }
@@ -120,6 +124,7 @@ void update_watch(const struct update_request *request,
             settings_copy(&options, request->options, setting);
     struct watch watch = {first, on_update, .watcher = watcher};
     watch.request.index_path = index_path;
+    watch.request.needs_index = true; /* a new one would lack the rules that this one remembers */
     watch.request.options = &options;
     watch.request.files = NULL;
     watch.request.force = watch.request.root_is_found = false;
