@@ -4,10 +4,10 @@ holds libclang between the two for as long as a test likes."""
 import os
 import shutil
 import subprocess
-import time
 import urllib.request
 from pathlib import Path
 
+from background import OrphansTest, eventually
 from compiled import CompiledTest
 from harness import SEXTANT, TIMEOUT, environment
 
@@ -18,7 +18,7 @@ FILES = {
 }
 
 
-class HeldTest(CompiledTest):
+class HeldTest(CompiledTest, OrphansTest):
     def setUp(self):
         super().setUp()
         self.header = self.outside / "held.h"
@@ -36,6 +36,12 @@ class HeldTest(CompiledTest):
         run = self.start(SEXTANT, "index", *options)
         self.assertIn(b"can be read now, while the compiler parses 2 units", run.stderr.readline())
         return run
+
+    def kill_first_run(self):
+        run = self.start_index()
+        run.kill()
+        run.wait()
+        self.await_orphans()  # a worker that is just starting shares the run's lock
 
     def free_header(self):
         self.write({"plain.h": ""}, self.outside)
@@ -73,9 +79,7 @@ class FirstRunTest(HeldTest):
         self.assertEqual(self.fields("generation files", "status"), [(2, 3)])
 
     def test_the_next_run_finishes_one_that_was_killed(self):
-        run = self.start_index()
-        run.kill()
-        run.wait()
+        self.kill_first_run()
         self.assert_syntax_alone()
         self.write({"notes.txt": "more\n"})
         self.sextant("index", "--only", "notes.txt")
@@ -85,9 +89,7 @@ class FirstRunTest(HeldTest):
         self.assert_complete()
 
     def test_a_run_without_libclang_leaves_nothing_to_wait_for(self):
-        run = self.start_index()
-        run.kill()
-        run.wait()
+        self.kill_first_run()
         self.sextant("index", "--no-clang")
         self.assertIsNone(self.clang_status()["missing"])
 
@@ -133,9 +135,7 @@ class RunScriptTest(HeldTest):
         self.assertIn("good.c", self.page(address + "xref/"))
         self.assert_syntax_alone()
         self.let_go()
-        deadline = time.monotonic() + TIMEOUT
-        while self.clang_status()["missing"] and time.monotonic() < deadline:
-            time.sleep(0.02)
+        eventually(lambda: not self.clang_status()["missing"])
         self.assert_complete()
 
     def test_the_run_ends_with_the_server(self):

@@ -1,6 +1,7 @@
 """path:line:text, and what happens when it cannot be written."""
 
 import os
+import select
 import subprocess
 import unittest
 
@@ -64,12 +65,13 @@ class MuchOutput(TreeTest):
             self.assertEqual(pipe.read().splitlines(), self.EXPECTED)
 
     def test_a_stalled_reader_holds_up_no_update_and_keeps_its_generation(self):
-        process = self.start(stdout=subprocess.PIPE, text=True)
-        first = process.stdout.readline()
+        # The pipe is smaller than the first write, so the lookup is stalled as soon as any of that has come.
+        process = self.start(stdout=subprocess.PIPE, text=True, pipesize=4096)
+        self.assertTrue(select.select([process.stdout], [], [], TIMEOUT)[0])
         self.index({"39.c": "int idle;\n"})
         log = self.db.with_name("index.db-wal")
         self.assertEqual(log.stat().st_size, 0)
-        self.assertEqual((first + process.stdout.read()).splitlines(), self.EXPECTED)
+        self.assertEqual(process.stdout.read().splitlines(), self.EXPECTED)
         self.assertEqual(process.wait(TIMEOUT), 0)
 
 

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import subprocess
-import time
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
@@ -23,14 +22,6 @@ def position_of(text, marked):
     before, after = marked.split("|")
     lines = re.split("\r\n|\r|\n", text[: text.index(before + after) + len(before)])
     return {"line": len(lines) - 1, "character": len(lines[-1].encode("utf-16-le")) // 2}
-
-
-def eventually(condition):
-    deadline = time.monotonic() + TIMEOUT
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return value
 
 
 class Client:

@@ -2,12 +2,11 @@
 
 import fcntl
 import json
-import subprocess
 import unittest
 
+from background import OrphansTest, eventually
 from compiled import CompiledTest
-from harness import SEXTANT, TreeTest
-from lsp_client import Client, eventually
+from lsp_client import Client
 
 TANK = {
     "tank.h": "/* Adds *water*. */\nint fill(int litres);\nstruct tank { int level; };\n",
@@ -18,7 +17,7 @@ TANK = {
 }
 
 
-class Served(TreeTest):
+class Served(OrphansTest):
     def serve(self, folder=None, *arguments, **options):
         client = Client(folder or self.tree, *arguments).start(**options)
         self.addCleanup(client.stop)
@@ -279,8 +278,7 @@ class Edits(Served):
         client.save("new.c")
         client.close("new.c")
         self.assertEqual(client.symbols("saved"), ["new.c:1:int [saved];"])
-        eventually(lambda: subprocess.run([SEXTANT, "def", "saved"], cwd=self.tree, capture_output=True).stdout)
-        self.sextant("index", "--only", "new.c", "--wait")
+        eventually(lambda: self.sextant("def", "saved", "--as-indexed", status=None).stdout)
         self.assertEqual((client.symbols("saved"), client.warnings), (["new.c:1:int [saved];"], []))
 
     def test_a_closed_file_is_read_in_its_encoding_until_it_is_indexed(self):
@@ -295,7 +293,6 @@ class Edits(Served):
             client.close(path)
             found = client.result("workspace/symbol", query="saved")
             self.assertEqual(found[-1]["location"]["range"]["start"], {"line": 1, "character": 12})
-            self.sextant("index", "--only", path, "--wait")
         self.assertEqual(len(found), 2)
 
     def test_a_save_does_not_wait_for_another_run(self):
@@ -308,7 +305,7 @@ class Edits(Served):
             self.assertEqual(client.symbols("queued"), ["new.c:1:int [queued];"])
             eventually(lambda: queue.exists() and b"new.c" in queue.read_bytes())
         self.sextant("index", "--only", "main.c", "--wait")
-        self.sextant("def", "queued")
+        self.sextant("def", "queued", "--as-indexed")
 
     def test_a_save_that_fails_is_reported(self):
         client = self.serve()

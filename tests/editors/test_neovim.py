@@ -1,15 +1,13 @@
 """`sextant lsp` under Neovim's own client, with buffers that are edited and saved."""
 
-import subprocess
 import unittest
 from pathlib import Path
 
-from harness import SEXTANT
-from lsp_client import eventually
+from background import OrphansTest
 from scripted import EditorTest
 
 
-class Neovim(EditorTest):
+class Neovim(EditorTest, OrphansTest):
     FILES = {
         "tank.c": "/* Adds water. */\n/* 😀 */ int fill(int litres) { return litres; }\n",
         "main.c": 'int main(void)\n{\n    puts("€😀"); return fill(2);\n}\n',
@@ -29,8 +27,8 @@ class Neovim(EditorTest):
             ["tank.c:1:drain"],
         ], hover)
         self.assertRegex(hover, r"function fill, tank.c:4 .*int fill\(int litres\)")
-        eventually(lambda: subprocess.run([SEXTANT, "def", "drain"], cwd=self.tree, capture_output=True).stdout)
-        self.sextant("index", "--only", "tank.c", "--wait")
+        self.await_orphans()
+        self.sextant("def", "drain", "--as-indexed")
 
 
 if __name__ == "__main__":
