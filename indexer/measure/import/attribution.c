@@ -10,32 +10,38 @@ struct function_match {
     enum symbol_fit fit;
 };
 
-struct host_choice {
-    uint32_t function, score, ties;
-};
-
 /* What is known of a string that some site has for its symbol. */
 struct wanted {
     VECTOR(struct function_match) candidates;
-    struct host_choice by_line; /* what the sites chose whose lines are in a candidate */
+    struct compiled_choice by_line; /* what the sites chose whose lines are in a candidate */
 };
 
 struct attributor {
     struct import_builder *builder;
     const struct samples *samples;
-    struct attribution *out;
+    struct known_functions *functions;
     struct compiled_symbol *symbols; /* by string */
     struct wanted *wanted;           /* likewise */
     bool *is_foreign;                /* by object */
-    struct numbering function_numbers;
     struct source *source;
     const struct indexed_file *loaded;
     GError *error;
 };
 
-static const char *keep(struct attributor *attributor, const char *string)
+static struct known_function *function_at(const struct attributor *attributor, uint32_t number)
 {
-    return g_string_chunk_insert_const(attributor->out->strings, string);
+    return &attributor->functions->list.items[number];
+}
+
+static bool has_line(const struct known_function *function, uint32_t line)
+{
+    return function->first_line <= line && line <= function->last_line;
+}
+
+static uint32_t function_named(struct attributor *attributor, const struct site *site,
+                               uint32_t candidates, uint32_t one_of_them)
+{
+    return known_by_name(attributor->functions, attributor->samples, site, candidates, one_of_them);
 }
 
 static bool load(struct attributor *attributor, const struct indexed_file *file)
@@ -47,65 +53,11 @@ static bool load(struct attributor *attributor, const struct indexed_file *file)
     return !attributor->error;
 }
 
-static uint32_t function_defined(struct attributor *attributor, struct source *source,
-                                 struct extent extent)
-{
-    const char *path = keep(attributor, source_file(source)->path);
-    uint32_t number =
-        numbering_of(&attributor->function_numbers, (uintptr_t)path, extent.name_offset);
-    if (number < attributor->out->functions.count)
-        return number;
-    g_autoptr(GString) name = g_string_new(NULL);
-    source_qualified_scope(source, extent.name_offset, name);
-    g_autofree char *plain_name = slice_dup(extent.name);
-    struct known_function function = {.name = keep(attributor, name->str),
-                                      .plain_name = keep(attributor, plain_name),
-                                      .path = path,
-                                      .definition = extent.name_offset};
-    const char *language = language_name(source_language(source));
-    function.is_compiled = language_has_preprocessor(source_language(source)) ||
-                           strcmp(language, "go") == 0 || strcmp(language, "rust") == 0;
-    if (source_language(source) >= LANGUAGE_FIRST_GRAMMAR)
-        function.search_name = function.plain_name;
-    function.first_line = source_line_at(source, extent.start).number;
-    function.line = source_line_at(source, extent.name_offset).number;
-    function.last_line = source_line_at(source, extent.end - 1).number;
-    *vector_push(&attributor->out->functions) = function;
-    return number;
-}
-
-static uint32_t function_named(struct attributor *attributor, const struct site *site,
-                               uint32_t candidates, uint32_t one_of_them)
-{
-    g_autofree char *plain = symbol_demangle(attributor->samples->strings->pdata[site->symbol]);
-    g_autofree char *in_script =
-        site->flags & SITE_SCRIPT
-            ? g_strdup_printf("%s (%s)", plain,
-                              (char *)attributor->samples->strings->pdata[site->file])
-            : NULL;
-    const char *name = keep(attributor, in_script ? in_script : plain);
-    /* A JIT's `read` is not libc's, but Java's `io/File.read` is one method, compiled or not. */
-    uint32_t kinds = strchr(plain, '.') ? SITE_LABEL : SITE_LABEL | SITE_GENERATED;
-    /* Without stacks, a call between two of one name could not be told from recursion. */
-    uint64_t apart = attributor->samples->has_only_calls ? site->object : site->flags & kinds;
-    uint32_t number = numbering_of(&attributor->function_numbers, (uintptr_t)name,
-                                   (apart + 1) << 32 | candidates);
-    if (number < attributor->out->functions.count)
-        return number;
-    struct known_function function = {.name = name, .definition = NONE, .candidates = candidates};
-    if (candidates) {
-        function.plain_name = attributor->out->functions.items[one_of_them].plain_name;
-        function.search_name = attributor->out->functions.items[one_of_them].search_name;
-    }
-    *vector_push(&attributor->out->functions) = function;
-    return number;
-}
-
 static void add_candidate(const struct compiled_function *found, void *data)
 {
     struct attributor *attributor = data;
-    uint32_t number = function_defined(attributor, found->source, found->extent);
-    struct known_function *function = &attributor->out->functions.items[number];
+    uint32_t number = known_by_definition(attributor->functions, found->source, found->extent);
+    struct known_function *function = function_at(attributor, number);
     if (found->has_prefix)
         function->search_name = function->plain_name;
     *vector_push(&attributor->wanted[found->symbol].candidates) =
@@ -165,41 +117,35 @@ static bool is_in_unit(const struct attributor *attributor, const struct site *s
     return path_is_translation_unit(path) || g_str_has_suffix(path, ".go");
 }
 
-enum { IN_FILE = 4, ON_LINE = 8 };
-
-/* The candidate with the most evidence: the site's line, then its file, then the name. */
-static struct host_choice best_candidate(struct attributor *attributor, const struct site *site)
+static struct compiled_choice best_candidate(struct attributor *attributor, const struct site *site)
 {
     const struct path_match *match = match_of(attributor, site);
-    struct host_choice best = {NONE, 0, 0};
+    struct compiled_sample sample = {.is_unqualified = site->flags & SITE_UNQUALIFIED,
+                                     .is_generated = site->flags & SITE_GENERATED,
+                                     .has_object = site->object != 0,
+                                     .object_is_foreign = attributor->is_foreign[site->object],
+                                     .file_is_unit = is_in_unit(attributor, site)};
+    struct compiled_choice best = {.function = NONE};
     VECTOR_FOREACH (const struct function_match, candidate,
                     &attributor->wanted[site->symbol].candidates) {
-        const struct known_function *function =
-            &attributor->out->functions.items[candidate->function];
-        bool is_unqualified = site->flags & SITE_UNQUALIFIED;
-        uint32_t score = is_unqualified ? FIT_PARTLY : candidate->fit;
-        if (score && among(match, function->path))
-            score += function->first_line <= site->line && site->line <= function->last_line
-                         ? ON_LINE
-                         : IN_FILE * is_in_unit(attributor, site);
-        bool is_possible =
-            site->flags & SITE_GENERATED
-                ? !function->is_compiled
-                : !attributor->is_foreign[site->object] && (!site->object || function->is_compiled);
-        if (score == 0 || score < best.score || (score < ON_LINE && !is_possible))
-            continue;
-        best = (struct host_choice){candidate->function, score,
-                                    score > best.score ? 1 : best.ties + 1};
+        const struct known_function *function = function_at(attributor, candidate->function);
+        compiled_choice_offer(
+            &best, &sample,
+            &(struct compiled_candidate){.function = candidate->function,
+                                         .fit = candidate->fit,
+                                         .is_compiled = function->is_compiled,
+                                         .has_file = among(match, function->path) != NULL,
+                                         .has_line = has_line(function, site->line)});
     }
     return best;
 }
 
-static void find_hosts_by_line(struct attributor *attributor)
+static void choose_by_lines(struct attributor *attributor)
 {
     VECTOR_FOREACH (const struct site, site, &attributor->samples->sites) {
-        struct host_choice best = best_candidate(attributor, site);
-        struct host_choice *known = &attributor->wanted[site->symbol].by_line;
-        if (best.ties != 1 || best.score < ON_LINE)
+        struct compiled_choice best = best_candidate(attributor, site);
+        struct compiled_choice *known = &attributor->wanted[site->symbol].by_line;
+        if (best.ties != 1 || !best.is_by_line)
             continue;
         known->ties += known->ties == 0 || known->function != best.function;
         known->function = best.function;
@@ -207,9 +153,9 @@ static void find_hosts_by_line(struct attributor *attributor)
 }
 
 /* A line in a header tells nothing, but the symbol's other lines may all be in one definition. */
-static uint32_t choose_host(struct attributor *attributor, const struct site *site)
+static uint32_t choose_function(struct attributor *attributor, const struct site *site)
 {
-    struct host_choice best = best_candidate(attributor, site);
+    struct compiled_choice best = best_candidate(attributor, site);
     if (best.ties > 1 && site->line && attributor->wanted[site->symbol].by_line.ties == 1)
         best = attributor->wanted[site->symbol].by_line;
     return best.ties == 1 ? best.function
@@ -231,65 +177,27 @@ static uint32_t function_on_line(struct attributor *attributor, const struct ind
         if (here.name.data)
             found = here;
     }
-    return found.name.data ? function_defined(attributor, attributor->source, found) : NONE;
+    return found.name.data ? known_by_definition(attributor->functions, attributor->source, found)
+                           : NONE;
 }
 
-/* Code of a script that the index has no definition for, such as an anonymous function. */
-static uint32_t function_placed(struct attributor *attributor, const struct site *site)
-{
-    const char *name = keep(attributor, attributor->samples->strings->pdata[site->symbol]);
-    const char *path = keep(attributor, attributor->loaded->path);
-    g_autofree char *key = g_strconcat(path, "//", name, NULL);
-    uint32_t number = numbering_of(&attributor->function_numbers, (uintptr_t)keep(attributor, key),
-                                   site->first_line);
-    if (number == attributor->out->functions.count)
-        *vector_push(&attributor->out->functions) = (struct known_function){
-            .name = name,
-            .path = path,
-            .definition = NONE,
-            .line = site->first_line ? site->first_line : MAX(site->line, 1)};
-    return number;
-}
-
-/* Python starts a function at its first decorator. */
-static bool is_decorator(struct source *source, uint32_t number)
-{
-    return slice_starts_with(slice_skip_space(source_line(source, number).text), slice_of("@"));
-}
-
-/* Of the file's functions of that name, the innermost around the line, or else the only one. */
 static struct resolved_site resolve_in_script(struct attributor *attributor,
                                               const struct site *site,
                                               const struct indexed_file *file)
 {
-    const char *name = attributor->samples->strings->pdata[site->symbol];
-    for (const char *at = name; (at = strpbrk(at, ". "));)
-        name = ++at;
-    uint32_t line = site->first_line ? site->first_line : site->line, count = 0;
-    bool wants_next = is_decorator(attributor->source, line);
-    struct resolved_site resolved = {NONE, NONE, file};
-    g_autoptr(hit_vector) hits = hit_vector_new();
-    if (*name)
-        source_hits_of(attributor->source, slice_of(name), hits);
-    VECTOR_FOREACH (const struct hit, hit, hits) {
-        struct extent extent = source_function_at(attributor->source, hit->offset);
-        if (hit->role != ROLE_DEF || !extent.name.data || extent.name_offset != hit->offset)
-            continue;
-        resolved.host = function_defined(attributor, attributor->source, extent);
-        const struct known_function *function = &attributor->out->functions.items[resolved.host];
-        if ((wants_next || function->first_line <= line) && line <= function->last_line)
-            resolved.holder = resolved.host;
-        wants_next &= function->first_line <= line;
-        count++;
+    uint32_t line = site->first_line ? site->first_line : site->line;
+    struct script_function found = resolve_script_function(
+        attributor->source, attributor->samples->strings->pdata[site->symbol], line);
+    if (!found.has_line && (found.count == 0 || (found.count > 1 && line))) {
+        uint32_t placed =
+            known_by_place(attributor->functions, attributor->samples, site, file->path);
+        return (struct resolved_site){placed, placed, file};
     }
-    if (resolved.holder != NONE)
-        resolved.host = resolved.holder;
-    else if (count > 1 && line == 0)
-        resolved = (struct resolved_site){function_named(attributor, site, count, resolved.host),
-                                          NONE, NULL};
-    else if (count != 1)
-        resolved.host = resolved.holder = function_placed(attributor, site);
-    return resolved;
+    uint32_t defined = known_by_definition(attributor->functions, attributor->source, found.extent);
+    if (found.has_line || found.count == 1)
+        return (struct resolved_site){defined, found.has_line ? defined : NONE, file};
+    return (struct resolved_site){function_named(attributor, site, found.count, defined), NONE,
+                                  NULL};
 }
 
 /* A relative path starts where scripts are looked for, so `json/__init__.py` is not our
@@ -313,18 +221,18 @@ static struct resolved_site resolve_site(struct attributor *attributor, const st
         (match && is_in_unit(attributor, site) && match->files->len == 0))
         return (struct resolved_site){function_named(attributor, site, 0, NONE), NONE, NULL};
 
-    struct resolved_site resolved = {choose_host(attributor, site), NONE, NULL};
-    struct known_function host = attributor->out->functions.items[resolved.host];
-    resolved.file = among(match, host.path);
-    if (resolved.file && host.first_line <= site->line && site->line <= host.last_line) {
-        resolved.holder = resolved.host;
+    struct resolved_site resolved = {choose_function(attributor, site), NONE, NULL};
+    struct known_function function = *function_at(attributor, resolved.function);
+    resolved.file = among(match, function.path);
+    if (resolved.file && has_line(&function, site->line)) {
+        resolved.enclosing = resolved.function;
         return resolved;
     }
     /* A library's `util.c` is not ours just because we have one. */
-    if (!resolved.file && only && (host.plain_name || match->parts > 1))
+    if (!resolved.file && only && (function.plain_name || match->parts > 1))
         resolved.file = only;
     if (resolved.file && site->line)
-        resolved.holder = function_on_line(attributor, resolved.file, site->line);
+        resolved.enclosing = function_on_line(attributor, resolved.file, site->line);
     return resolved;
 }
 
@@ -332,17 +240,17 @@ static struct resolved_site resolve_site(struct attributor *attributor, const st
 static void set_lambda_apart(struct attributor *attributor, const struct site *site,
                              struct resolved_site *resolved)
 {
-    struct known_function lambda = attributor->out->functions.items[resolved->host];
+    struct known_function lambda = *function_at(attributor, resolved->function);
     if (!attributor->samples->has_only_calls || !attributor->symbols[site->symbol].is_lambda ||
         !lambda.path)
         return;
     uint32_t number = function_named(attributor, site, 0, NONE);
-    lambda.name = attributor->out->functions.items[number].name;
+    lambda.name = function_at(attributor, number)->name;
     lambda.plain_name = NULL;
     lambda.is_lambda = true;
-    attributor->out->functions.items[number] = lambda;
-    resolved->holder = resolved->holder == resolved->host ? number : resolved->holder;
-    resolved->host = number;
+    *function_at(attributor, number) = lambda;
+    resolved->enclosing = resolved->enclosing == resolved->function ? number : resolved->enclosing;
+    resolved->function = number;
 }
 
 static int compare_places(const void *left, const void *right)
@@ -357,17 +265,16 @@ bool attribute_sites(struct import_builder *builder, const struct samples *sampl
 {
     struct attributor attributor = {.builder = builder,
                                     .samples = samples,
-                                    .out = attribution,
+                                    .functions = &attribution->functions,
                                     .symbols =
                                         g_new0(struct compiled_symbol, samples->strings->len),
                                     .wanted = g_new0(struct wanted, samples->strings->len),
                                     .source = source_new()};
-    attribution->strings = g_string_chunk_new(1 << 16);
     vector_resize(&attribution->sites, samples->sites.count);
     attribution->stale = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     find_candidates(&attributor);
     survey(&attributor);
-    find_hosts_by_line(&attributor);
+    choose_by_lines(&attributor);
 
     /* File by file, so that each is loaded once. */
     g_autoptr(GPtrArray) sites = g_ptr_array_new();
@@ -378,7 +285,7 @@ bool attribute_sites(struct import_builder *builder, const struct samples *sampl
         const struct site *site = sites->pdata[i];
         struct resolved_site resolved = resolve_site(&attributor, site);
         set_lambda_apart(&attributor, site, &resolved);
-        attribution->functions.items[resolved.host].is_jit |= (site->flags & SITE_GENERATED) != 0;
+        function_at(&attributor, resolved.function)->is_jit |= (site->flags & SITE_GENERATED) != 0;
         attribution->sites.items[site - samples->sites.items] = resolved;
     }
 
@@ -391,15 +298,13 @@ bool attribute_sites(struct import_builder *builder, const struct samples *sampl
     g_free(attributor.symbols);
     g_free(attributor.wanted);
     g_free(attributor.is_foreign);
-    numbering_release(&attributor.function_numbers);
     source_free(attributor.source);
     return ok;
 }
 
 void attribution_release(struct attribution *attribution)
 {
-    vector_release(&attribution->functions);
+    known_functions_release(&attribution->functions);
     vector_release(&attribution->sites);
     g_clear_pointer(&attribution->stale, g_hash_table_unref);
-    g_clear_pointer(&attribution->strings, g_string_chunk_free);
 }

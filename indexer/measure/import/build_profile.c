@@ -24,7 +24,7 @@ static void free_file(void *item)
 
 static const struct known_function *known(const struct profile_builder *profile, uint64_t function)
 {
-    return &profile->attribution.functions.items[function];
+    return &profile->attribution.functions.list.items[function];
 }
 
 static uint32_t place_of(struct profile_builder *profile, uint64_t function)

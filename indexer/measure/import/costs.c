@@ -47,19 +47,19 @@ static void add_steps(struct stack_walk *walk, uint32_t number, bool line_is_exa
 {
     const struct site *site = &walk->samples->sites.items[number];
     struct resolved_site resolved = walk->attribution->sites.items[number];
-    struct step host = {resolved.host, resolved.holder == resolved.host ? site->line : 0, false,
-                        true};
-    struct step holder = {resolved.holder, site->line, true, true};
+    struct step outer = {resolved.function,
+                         resolved.enclosing == resolved.function ? site->line : 0, false, true};
+    struct step inlined = {resolved.enclosing, site->line, true, true};
     if ((site->flags & SITE_INLINED) && walk->steps.count > 0) {
         struct step step =
-            resolved.holder == NONE ? (struct step){host.function, 0, true, true} : holder;
+            resolved.enclosing == NONE ? (struct step){outer.function, 0, true, true} : inlined;
         if (step.function != vector_last(&walk->steps)->function)
             *vector_push(&walk->steps) = step;
         return;
     }
-    *vector_push(&walk->steps) = host;
-    if (line_is_exact && resolved.holder != NONE && resolved.holder != resolved.host)
-        *vector_push(&walk->steps) = holder;
+    *vector_push(&walk->steps) = outer;
+    if (line_is_exact && resolved.enclosing != NONE && resolved.enclosing != resolved.function)
+        *vector_push(&walk->steps) = inlined;
 }
 
 /* The last step gets `cost.self`, and every step `cost.total`. */
@@ -116,12 +116,12 @@ static bool is_recursive(const struct stack_walk *walk, uint32_t from, uint32_t 
 {
     const struct resolved_site *sites = walk->attribution->sites.items;
     return is_reentered(walk, from) ||
-           (!is_reentered(walk, to) && sites[from].host == sites[to].host);
+           (!is_reentered(walk, to) && sites[from].function == sites[to].function);
 }
 
 static void add_call(struct stack_walk *walk, const struct call *call)
 {
-    struct step callee = {.function = walk->attribution->sites.items[call->to].host};
+    struct step callee = {.function = walk->attribution->sites.items[call->to].function};
     uint64_t total = is_recursive(walk, call->from, call->to) ? 0 : call->cost;
     uint64_t edge_cost = total || !is_reentered(walk, call->to) ? call->cost : 0;
     walk->steps.count = 0;

@@ -35,7 +35,7 @@ static void build(struct cost_graph *graph, const struct samples *samples,
     for (size_t i = 0; i < samples->sites.count; i++) {
         const struct site *site = &samples->sites.items[i];
         uint32_t node = numbering_of(&graph->numbers, (uint64_t)site->symbol << 32 | site->flags,
-                                     attribution->sites.items[i].host);
+                                     attribution->sites.items[i].function);
         if (node == graph->nodes.count)
             *vector_push(&graph->nodes) = (struct node){0};
         *vector_push(&graph->site_nodes) = node;

@@ -9,7 +9,7 @@
 enum { MISFIT_PART = 4 };
 
 struct mention {
-    uint32_t holder; /* the number of a name: that of the function or macro that holds it */
+    uint32_t enclosing; /* the number of the name of the function or macro that it is in */
     uint32_t name;
 };
 
@@ -19,7 +19,7 @@ struct file_judge {
     struct source *source;
     struct fingerprint text;
     struct numbering names;          /* by hash */
-    VECTOR(struct mention) mentions; /* in order of holder; read when first needed */
+    VECTOR(struct mention) mentions; /* by `enclosing`; read when first needed */
     uint32_t reached_from;           /* a function, or NONE */
     GHashTable *reached;             /* a set of numbers of names */
 };
@@ -31,7 +31,8 @@ static uint32_t name_number(struct file_judge *judge, struct slice name)
 
 static int compare_mentions(const void *a, const void *b)
 {
-    return count_compare(((const struct mention *)a)->holder, ((const struct mention *)b)->holder);
+    return count_compare(((const struct mention *)a)->enclosing,
+                         ((const struct mention *)b)->enclosing);
 }
 
 static void read_mentions(struct file_judge *judge)
@@ -39,35 +40,37 @@ static void read_mentions(struct file_judge *judge)
     g_autoptr(hit_vector) hits = hit_vector_new();
     source_hits(judge->source, hits);
     VECTOR_FOREACH (const struct hit, hit, hits) {
-        struct extent holder = source_macro_at(judge->source, hit->offset);
-        holder = holder.name.data ? holder : source_function_at(judge->source, hit->offset);
-        if (!holder.name.data)
+        struct extent enclosing = source_macro_at(judge->source, hit->offset);
+        enclosing =
+            enclosing.name.data ? enclosing : source_function_at(judge->source, hit->offset);
+        if (!enclosing.name.data)
             continue;
-        struct mention mention = {name_number(judge, holder.name), name_number(judge, hit->name)};
+        struct mention mention = {name_number(judge, enclosing.name),
+                                  name_number(judge, hit->name)};
         *vector_push(&judge->mentions) = mention;
     }
     vector_sort(&judge->mentions, compare_mentions);
 }
 
-/* Whether the function `host` names `name`, itself or through others of the file. */
-static bool leads_to(struct file_judge *judge, uint32_t host, const char *name)
+/* Whether `function` names `name`, itself or through others of the file. */
+static bool leads_to(struct file_judge *judge, uint32_t function, const char *name)
 {
     if (judge->reached_from == NONE)
         read_mentions(judge);
-    if (judge->reached_from != host) {
+    if (judge->reached_from != function) {
         g_autoptr(u32_vector) queue = u32_vector_new();
-        const char *start = judge->attribution->functions.items[host].plain_name;
+        const char *start = judge->attribution->functions.list.items[function].plain_name;
         *vector_push(queue) = name_number(judge, slice_of(start));
         g_hash_table_remove_all(judge->reached);
         for (size_t i = 0; i < queue->count; i++) {
-            uint32_t holder = queue->items[i];
-            VECTOR_FOREACH_BETWEEN (struct mention, mention, &judge->mentions, holder, holder,
-                                    holder)
+            uint32_t enclosing = queue->items[i];
+            VECTOR_FOREACH_BETWEEN (struct mention, mention, &judge->mentions, enclosing, enclosing,
+                                    enclosing)
                 if (g_hash_table_add(judge->reached, GUINT_TO_POINTER(mention->name)))
                     *vector_push(queue) = mention->name;
         }
     }
-    judge->reached_from = host;
+    judge->reached_from = function;
     return g_hash_table_contains(judge->reached,
                                  GUINT_TO_POINTER(name_number(judge, slice_of(name))));
 }
@@ -83,25 +86,26 @@ static bool is_always_called_by_name(const struct known_function *function)
 static bool line_fits(struct file_judge *judge, const struct site *site,
                       const struct resolved_site *resolved)
 {
-    const struct known_function *functions = judge->attribution->functions.items;
-    const struct known_function *host = &functions[resolved->host];
+    const struct known_function *functions = judge->attribution->functions.list.items;
+    const struct known_function *function = &functions[resolved->function];
     uint32_t line = site->line ? site->line : site->first_line;
-    if (host->definition == NONE && (site->flags & SITE_SCRIPT))
+    if (function->definition == NONE && (site->flags & SITE_SCRIPT))
         return line <= judge->text.lines.count;
     if (!fingerprint_has_code(&judge->text, line))
         return false;
-    if (resolved->holder == resolved->host || !host->plain_name ||
-        g_strcmp0(host->path, resolved->file->path) != 0)
+    if (resolved->enclosing == resolved->function || !function->plain_name ||
+        g_strcmp0(function->path, resolved->file->path) != 0)
         return true;
     if (site->flags & SITE_SCRIPT)
         return false;
-    if (resolved->holder == NONE)
-        return !is_always_called_by_name(host);
-    const struct known_function *holder = &functions[resolved->holder];
+    if (resolved->enclosing == NONE)
+        return !is_always_called_by_name(function);
+    const struct known_function *enclosing = &functions[resolved->enclosing];
     /* With a head in each arm of an #if, two functions have one body. */
-    bool shares_body = holder->first_line <= host->line && host->line <= holder->last_line;
-    return shares_body || !is_always_called_by_name(holder) ||
-           leads_to(judge, resolved->host, holder->plain_name);
+    bool shares_body =
+        enclosing->first_line <= function->line && function->line <= enclosing->last_line;
+    return shares_body || !is_always_called_by_name(enclosing) ||
+           leads_to(judge, resolved->function, enclosing->plain_name);
 }
 
 /* `sites` are the numbers of those in the loaded file. Gives the reason, or NULL if they fit. */
@@ -119,9 +123,9 @@ static char *judge_file(struct file_judge *judge, const uint32_t *sites, size_t 
     if (misfits == 0 || (!is_newer && misfits * MISFIT_PART < count))
         return NULL;
     const struct site *site = &judge->samples->sites.items[first];
-    uint32_t host = judge->attribution->sites.items[first].host;
+    uint32_t function = judge->attribution->sites.items[first].function;
     return g_strdup_printf("%s was measured at line %u, which is no part of it",
-                           judge->attribution->functions.items[host].name,
+                           judge->attribution->functions.list.items[function].name,
                            site->line ? site->line : site->first_line);
 }
 
@@ -141,7 +145,8 @@ static int compare_sites(const void *left, const void *right, void *data)
     const struct resolved_site *all = data;
     const struct resolved_site *a = &all[*(const uint32_t *)left],
                                *b = &all[*(const uint32_t *)right];
-    return a->file != b->file ? file_compare(a->file, b->file) : count_compare(a->host, b->host);
+    return a->file != b->file ? file_compare(a->file, b->file)
+                              : count_compare(a->function, b->function);
 }
 
 static void check_file(struct import_builder *builder, struct file_judge *judge,
@@ -159,7 +164,7 @@ static void check_file(struct import_builder *builder, struct file_judge *judge,
     else if (is_newer)
         g_ptr_array_add(builder->newer_paths, g_strdup(file->path));
     for (size_t i = 0; reason && i < count; i++)
-        judge->attribution->sites.items[sites[i]].holder = NONE;
+        judge->attribution->sites.items[sites[i]].enclosing = NONE;
     fingerprint_release(&judge->text);
     numbering_release(&judge->names);
     vector_release(&judge->mentions);
