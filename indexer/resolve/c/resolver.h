@@ -554,6 +554,20 @@ void follow_value(struct tokens *tokens, int at, bool is_result, value_flow_vect
 /* Whether one of those flows is a call. */
 bool value_is_called(struct tokens *tokens, int at, bool is_result);
 
+/* ---- assignments.c: what a value is stored in */
+
+/* Each appends a flow for whatever gets a value: the name at `at`; the target of the `=` before
+ * `first`; the member or element that the item at `at` of a list in braces initialises. */
+void assign_to_name(struct tokens *tokens, int at, value_flow_vector *flows);
+void assign_after_equals(struct tokens *tokens, int first, value_flow_vector *flows);
+void assign_to_element(struct tokens *tokens, int at, value_flow_vector *flows);
+
+/* The first token of `a.b[i]->c`, for the index of its last name. */
+int chain_start(struct tokens *tokens, int at);
+
+/* The variable, parameter or member that the name at `at` declares, or NULL. */
+struct declaration *variable_declared_at(struct tokens *tokens, int at);
+
 /* Whether it is a variable, parameter or member whose type lets it hold a function's address. */
 bool declaration_may_hold_function(struct resolver *resolver, struct declaration *declaration);
 
