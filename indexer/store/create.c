@@ -33,10 +33,21 @@ static bool probe(const struct schema *schema, const char *path, bool *exists, G
     return schema_accepts_header(schema, path, header, error);
 }
 
-static bool write_schema(const struct schema *schema, const char *path, GError **error)
+/* A file that is filled under another name goes by its final one in messages. Accepts NULL. */
+static struct store *called(struct store *store, const char *name)
+{
+    if (store) {
+        g_free(store->path);
+        store->path = g_strdup(name);
+    }
+    return store;
+}
+
+static bool write_schema(const struct schema *schema, const char *path, const char *name,
+                         GError **error)
 {
     struct store *store =
-        db_open_as(schema, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
+        called(db_open_as(schema, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error), name);
     if (!store)
         return false;
     db_script(store, "PRAGMA journal_mode = MEMORY");
@@ -56,7 +67,7 @@ static bool create(const struct schema *schema, const char *path, GError **error
         replacement_new(path, ALL_READERS, REPLACE_DATABASE_IN_TURN, error);
     if (!replacement)
         return false;
-    bool ok = write_schema(schema, replacement->temporary_path, error);
+    bool ok = write_schema(schema, replacement->temporary_path, path, error);
     side_files_remove_logs(replacement->temporary_path);
     ok = ok && replacement_commit(replacement, error);
     replacement_free(replacement);
@@ -103,25 +114,26 @@ struct store *writer_open(const char *path, enum store_kind kind, GError **error
     return writer_open_existing(path, kind, error);
 }
 
+static struct store *open_new(const char *path, const char *name, GError **error)
+{
+    return write_schema(&index_schema, path, name, error)
+               ? called(open_existing(&index_schema, path, error), name)
+               : NULL;
+}
+
 struct store *writer_open_journaled(const char *path, const char *name, GError **error)
 {
-    struct store *store =
-        write_schema(&index_schema, path, error) ? open_existing(&index_schema, path, error) : NULL;
-    if (!store)
-        return NULL;
-    g_free(store->path);
-    store->path = g_strdup(name);
-    db_script(store,
-              "PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL;" WRITE_FREED_PAGES);
+    struct store *store = open_new(path, name, error);
+    if (store)
+        db_script(store,
+                  "PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL;" WRITE_FREED_PAGES);
     return store;
 }
 
 struct store *writer_open_unlogged(const struct replacement *replacement, GError **error)
 {
     side_files_remove_logs(replacement->temporary_path); /* of one that was killed */
-    if (!write_schema(&index_schema, replacement->temporary_path, error))
-        return NULL;
-    struct store *store = open_existing(&index_schema, replacement->temporary_path, error);
+    struct store *store = open_new(replacement->temporary_path, replacement->path, error);
     if (store)
         db_script(store, "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF;" WRITE_FREED_PAGES);
     return store;

@@ -96,7 +96,7 @@ class Kill(ShardedTest, OperatingTest):
             for file in self.outside.glob("merged.db*"):
                 file.unlink()
             said = self.refusal("merge", *shards, "--db", self.merged, env=tripwire(full_at=moment), program=DYNAMIC)
-            self.assertIn("disk is full", said)
+            self.assertIn(f"{self.merged}: database or disk is full", said)
             self.assertEqual([file.name for file in self.outside.glob("merged.db*")], ["merged.db-lock"])
 
     @unittest.skipUnless(WORKER.exists(), "sextant was built without libclang")
