@@ -12,9 +12,7 @@ enum { NAMES_SHOWN = 3 };
 /* A version of a file that the index does not hold yet. */
 struct new_version {
     struct file_version version;
-    const char *top;
-    struct git_object blob; /* its size is -1 until git has been asked */
-    struct encoding encoding;
+    struct git_object blob;  /* its size is -1 until git has been asked */
     struct tree_file file;   /* for its job */
     struct blob_place place; /* likewise */
     size_t job;              /* its place among the run's, if it is used and has no problem */
@@ -88,9 +86,9 @@ static const struct file_version *version_of(struct revision_run *self,
         .version = {self->first_fresh_id + self->fresh->len,
                     g_string_chunk_insert_const(self->run->known_strings, file->path), source,
                     .problem = problem},
-        .top = file->top,
         .blob.size = problem ? 0 : -1,
-        .encoding = encoding};
+        .file.encoding = encoding,
+        .place = {file->top, fresh->blob.id}};
     g_strlcpy(fresh->blob.id, problem ? "" : file->blob, sizeof fresh->blob.id);
     g_ptr_array_add(self->fresh, fresh);
     g_hash_table_insert(self->versions, &fresh->version.source, &fresh->version);
@@ -106,9 +104,9 @@ static bool measure_blobs(struct revision_run *self, const GPtrArray *versions, 
         if (fresh->blob.size < 0)
             g_ptr_array_add(blobs, &fresh->blob);
         if (i + 1 < versions->len &&
-            ((struct new_version *)versions->pdata[i + 1])->top == fresh->top)
+            ((struct new_version *)versions->pdata[i + 1])->place.top == fresh->place.top)
             continue;
-        if (!objects_measure(self->measurer, fresh->top, (struct git_object **)blobs->pdata,
+        if (!objects_measure(self->measurer, fresh->place.top, (struct git_object **)blobs->pdata,
                              blobs->len, error))
             return false;
         g_ptr_array_set_size(blobs, 0);
@@ -258,9 +256,8 @@ static void add_jobs(struct revision_run *self)
         if (version->size > size_limit)
             version->problem = g_intern_string(too_large);
         fresh->job = run->jobs.count;
-        fresh->file =
-            (struct tree_file){version->path, {.size = version->size}, .encoding = fresh->encoding};
-        fresh->place = (struct blob_place){fresh->top, fresh->blob.id};
+        fresh->file.path = version->path;
+        fresh->file.stamp.size = version->size;
         if (fresh->is_used && !version->problem)
             *vector_push(&run->jobs) =
                 (struct job){&fresh->file, &fresh->place,
