@@ -1,10 +1,11 @@
 #include "snapshot/lag.h"
 
+#include "input/read.h"
 #include "snapshot/files.h"
 #include "store/imports.h"
 
+#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static bool has_any_file(struct snapshot *snapshot)
 {
@@ -21,17 +22,11 @@ static bool has_any_file(struct snapshot *snapshot)
     return files && files->count == 0;
 }
 
-static bool is_readable_folder(const char *path)
-{
-    return g_file_test(path, G_FILE_TEST_IS_DIR) && access(path, R_OK) == 0;
-}
-
 bool snapshot_find_tree(struct snapshot *snapshot, GError **error)
 {
     g_autoptr(GDir) root = g_dir_open(snapshot_root(snapshot), 0, NULL);
-    /* Then descriptors have run out, which a walk will report. */
-    if (!root && is_readable_folder(snapshot_root(snapshot)))
-        return true;
+    if (!root && is_shortage(g_strerror(errno)))
+        return true; /* a walk will report it */
     /* An index in its tree knows the root only by the way there, so a copy of it that was put
      * elsewhere takes some other folder for the root. */
     g_autofree char *index = realpath(snapshot_index_path(snapshot), NULL);
