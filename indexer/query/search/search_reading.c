@@ -52,7 +52,7 @@ static bool has_compiled_match(struct search *search, struct source *source, uin
         find_hits(search, source, number, 0, &range, hits);
         has_any |= hits->count > 0;
         if (!has_any && range.end == NONE)
-            hits->count = 1;
+            *vector_push(hits) = (struct hit){0};
         target_filter(search->target, source, hits);
         if (hits->count)
             return true;
