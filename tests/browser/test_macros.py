@@ -26,6 +26,13 @@ class MacroPages(unittest.TestCase):
     def test_a_redirect_keeps_it(self) -> None:
         target = self.server.redirect("/s?defs=count_entry&assume=!WIDE")
         self.assertEqual(target, "/xref/narrow.h?assume=%21WIDE#1")
+        self.assertEqual(self.server.redirect("/xref/cpu.h?mo=25&assume=A"), "/xref/cpu.h?assume=A#2")
+
+    def test_a_search_for_whole_files_leaves_out_those_that_are_ruled_out(self) -> None:
+        for query in "path=.h", "path=.h&type=c", "path=.h&full=-absent":
+            page = self.server.page(f"/search?{query}&sort=fullpath&assume=@wide")
+            self.assertEqual(page.texts("td.f"), ["cpu.h", "options.h", "wide.h"], query)
+            self.assertRegex(page.one("#left-out").text, "^1 left out")
 
     def test_a_bad_one_is_named_and_stays_text(self) -> None:
         for page in "/xref/cpu.h?", "/search?refs=probe&", "/callers?name=probe&":

@@ -34,6 +34,7 @@ bool page_match_offset(const struct request *request, struct reply *reply, GErro
     if (request_is_true(request, "a"))
         html_markup(target, revision ? "&a=true" : "?a=true");
     uint32_t line = line_of(request->source, request_number(request, "mo", 0, 0));
+    url_end(target, request);
     if (line)
         g_string_append_printf(target, "#%u", line);
     return source_check(request->source, error);
