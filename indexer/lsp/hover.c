@@ -1,6 +1,6 @@
 /* What a name is: the head of its definition, its comment, and what the compiler adds. */
 #include "lsp/requests.h"
-#include "query/symbols/definition.h"
+#include "query/symbols/doc_comment.h"
 #include "query/symbols/entities.h"
 #include "query/symbols/occurrence_json.h"
 #include "snapshot/line_window.h"

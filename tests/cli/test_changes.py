@@ -115,6 +115,15 @@ class Definitions(ChangesTest):
             ("a.cc", "struct A { A(); int n; };\nA::A() : n(1) {}\n", "(1)", "(2)", ["changed A::A"]),
             ("a.py", "def f(a):\n    if a:\n        g()\n    h()\n", "    h", "        h", ["changed f"]),
             ("a.py", "class A:\n    def f(self):\n        pass\n", "self", "self, n=1", ["changed A::f!"]),
+            ("a.c", "int a = 1, b = 2;\n", "1", "3", ["changed a"]),
+            ("a.c", "int a,\n    *b;\n", "int", "long", ["changed a!", "changed b!"]),
+            ("a.c", "struct s { int *x, y; };\n", "*x, y", "y, *x", ["changed s"]),
+            ("a.c", "struct s { int x; } __attribute__((packed));\n", " __attribute__((packed))", "", ["changed s"]),
+            ("a.c", "struct s { int x; } __packed __aligned(8) v = { 1 };\n", "8", "4", ["changed s", "changed v!"]),
+            ("a.c", "struct s { int x; } __packed v = { 1 };\n", "1", "2", ["changed v"]),
+            ("a.py", "@route('/a')\ndef f():\n    pass\n", "/a", "/b", ["changed f!"]),
+            ("a.py", "class A:\n    @mark(\n        1,\n    )\n    def f(self):\n        pass\n", "1", "2", ["changed A::f!"]),
+            ("a.rs", "#[derive(Debug)]\nstruct S { a: u8 }\n", "Debug", "Clone", ["changed S!"]),
             ("a.go", "package a\nfunc F() int {\n\treturn 1\n}\n", "() int", "() uint", ["changed F!"]),
         ]:
             with self.subTest(text):

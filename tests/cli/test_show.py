@@ -24,6 +24,7 @@ OTHERS = {
     },
     "a.py": {
         "cached": '# Remembers.\n@memo\ndef cached(x):\n    """Doc."""\n    return x\n',
+        "routed": '# Serves.\n@route(\n    "/a)",\n)\n@memo\ndef routed():\n    pass\n',
         "SIZES": "SIZES = {\n    1: 2,\n}\n",
         "LONE": "LONE = 1\n",
     },

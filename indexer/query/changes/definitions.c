@@ -2,6 +2,7 @@
 #include "query/changes/definitions.h"
 
 #include "facts/name.h"
+#include "query/symbols/brackets.h"
 #include "query/symbols/definition_lines.h"
 #include "util/hash.h"
 #include "util/lines.h"
@@ -9,16 +10,23 @@
 /* Stands in `code` for each byte of a string. */
 enum { IN_STRING = '"' };
 
+static const unsigned type_kinds = BIT(KIND_CLASS) | BIT(KIND_STRUCT) | BIT(KIND_UNION) |
+                                   BIT(KIND_ENUM) | BIT(KIND_INTERFACE) | BIT(KIND_TRAIT);
+
+struct byte_range {
+    uint32_t start, end;
+};
+
 struct definition_reader {
     struct source *source;
     struct slice text;
     char *code; /* the text with its comments blank and its strings hidden */
     bool is_c_family;
     GString *tokens;
-};
-
-struct byte_range {
-    uint32_t start, end;
+    /* Once the `a` of `static int a = 1, b;` has been read: its `static int`, and the offset after
+     * its comma. That is 0 after a definition with no comma. */
+    struct byte_range specifiers;
+    uint32_t after_comma;
 };
 
 static bool is_line_end(char byte)
@@ -51,6 +59,13 @@ static uint32_t before_blanks(const char *code, uint32_t at)
 {
     while (at > 0 && g_ascii_isspace(code[at - 1]))
         at--;
+    return at;
+}
+
+static uint32_t after_blanks(const char *code, uint32_t at)
+{
+    while (g_ascii_isspace(code[at]))
+        at++;
     return at;
 }
 
@@ -94,9 +109,51 @@ static uint32_t declaration_start(const struct definition_reader *reader, const 
             at--;
         }
     }
-    while (at < hit->offset && g_ascii_isspace(code[at]))
+    return MIN(after_blanks(code, at), hit->offset);
+}
+
+/* Moves the start of a definition up to its decorators, unless other code precedes it on its line.
+ */
+static uint32_t with_decorators(const struct definition_reader *reader, uint32_t start)
+{
+    uint32_t before = before_blanks(reader->code, start);
+    if (reader->is_c_family || before > source_line_at(reader->source, start).offset)
+        return start;
+    return MIN(start, after_blanks(reader->code, source_attributes_start(reader->source, start)));
+}
+
+/* Moves the end of a type's body past attributes such as `__packed` and `__aligned(8)`. */
+static uint32_t with_trailing_attributes(const struct definition_reader *reader, uint32_t end)
+{
+    const char *code = reader->code;
+    for (uint32_t at; at = after_blanks(code, end), code[at] == '_' && code[at + 1] == '_';) {
+        while (is_name_byte(code[at]))
+            at++;
+        end = at;
+        at = after_blanks(code, at);
+        for (int depth = code[at] == '('; depth > 0 && code[++at] && code[at] != ';'; end = at + 1)
+            depth += bracket_nesting(code[at]);
+    }
+    return end;
+}
+
+/* Whether `hit` shares the specifiers of the definition before it, as `b` does in `int a, *b;`. */
+static bool is_later_declarator(const struct definition_reader *reader, const struct hit *hit)
+{
+    uint32_t at = reader->after_comma;
+    while (at && at < hit->offset && !strchr(";{}#", reader->code[at]))
         at++;
-    return at;
+    return at && at == hit->offset;
+}
+
+/* The `static int` of `static int *name`, which starts at `start`; without the body of a type. */
+static struct byte_range specifiers_of(const char *code, uint32_t start, const struct hit *hit)
+{
+    const char *body = memchr(code + start, '{', hit->offset - start);
+    uint32_t end = body ? (uint32_t)(body - code) : hit->offset;
+    while (end > start && (g_ascii_isspace(code[end - 1]) || strchr("*&(", code[end - 1])))
+        end--;
+    return (struct byte_range){start, end};
 }
 
 /* Where the body or the value starts. */
@@ -167,8 +224,11 @@ static void append_body(struct definition_reader *reader, const hit_vector *hits
         const struct hit *inner = &hits->items[i];
         struct extent extent = source_extent_of(reader->source, inner);
         bool is_macro = inner->kind == KIND_MACRO;
-        uint32_t start = is_macro ? line_start(reader->code, inner->offset) : extent.start;
-        if (!(is_macro || (inner->kind == KIND_FUNCTION && extent.name.data)) || start < body.start)
+        if (!is_macro && (inner->kind != KIND_FUNCTION || !extent.name.data))
+            continue;
+        uint32_t start = is_macro ? line_start(reader->code, inner->offset)
+                                  : with_decorators(reader, extent.start);
+        if (start < body.start)
             continue;
         append_tokens(reader, (struct byte_range){body.start, start}, margin);
         body.start = definition_end(reader->source, inner);
@@ -184,10 +244,8 @@ static bool has_static(const struct definition_reader *reader, struct byte_range
 
 static uint32_t owner_of(struct source *source, const struct hit *hit)
 {
-    unsigned types = BIT(KIND_CLASS) | BIT(KIND_STRUCT) | BIT(KIND_UNION) | BIT(KIND_ENUM) |
-                     BIT(KIND_INTERFACE) | BIT(KIND_TRAIT);
     uint32_t region = hit->kind == KIND_MEMBER || hit->kind == KIND_ENUMERATOR
-                          ? source_region_at(source, hit->offset, types)
+                          ? source_region_at(source, hit->offset, type_kinds)
                           : NONE;
     return region == NONE ? NONE : source_region(source, region).extent.name_offset;
 }
@@ -198,9 +256,19 @@ static struct hashed_definition read_one(struct definition_reader *reader, const
     struct source *source = reader->source;
     const struct hit *hit = &hits->items[index];
     struct extent extent = definition_extent(source, hit);
-    uint32_t start =
-        extent.name.data ? MIN(extent.start, hit->offset) : declaration_start(reader, hit);
+    bool is_declarator =
+        reader->is_c_family && !extent.name.data && !hit->inferred && hit->kind != KIND_ENUMERATOR;
+    bool is_later = is_declarator && is_later_declarator(reader, hit);
+    uint32_t start = with_decorators(
+        reader, extent.name.data ? MIN(extent.start, hit->offset)
+                : is_later       ? MIN(after_blanks(reader->code, reader->after_comma), hit->offset)
+                                 : declaration_start(reader, hit));
     uint32_t end = before_blanks(reader->code, definition_end(source, hit));
+    if (!is_later)
+        reader->specifiers = specifiers_of(reader->code, start, hit);
+    reader->after_comma = is_declarator && end && reader->code[end - 1] == ',' ? end : 0;
+    if (reader->is_c_family && (BIT(hit->kind) & type_kinds))
+        end = with_trailing_attributes(reader, end);
     /* The last enumerator gains a comma when another is added. */
     if (end > hit->offset + hit->length && strchr(",;", reader->code[end - 1]))
         end--;
@@ -210,19 +278,20 @@ static struct hashed_definition read_one(struct definition_reader *reader, const
                                                            : signature_end(reader, hit, end);
     uint32_t margin = start - source_line_at(source, start).offset;
 
-    struct hashed_definition definition = {
-        slice_dup(hit->name),
-        .kind = hit->kind,
-        .offset = hit->offset,
-        .line = source_line_number(source, hit->offset),
-        .first_line = source_line_number(source, start),
-        .last_line = source_line_number(source, end - 1),
-        .owner = owner_of(source, hit),
-        .is_external =
-            reader->is_c_family && !has_static(reader, (struct byte_range){start, hit->offset})};
+    struct hashed_definition definition = {slice_dup(hit->name),
+                                           .kind = hit->kind,
+                                           .offset = hit->offset,
+                                           .line = source_line_number(source, hit->offset),
+                                           .first_line = source_line_number(source, start),
+                                           .last_line = source_line_number(source, end - 1),
+                                           .owner = owner_of(source, hit),
+                                           .is_external = reader->is_c_family &&
+                                                          !has_static(reader, reader->specifiers)};
     source_qualified_name(source, hit, reader->tokens);
     definition.qualified_name = g_strdup(reader->tokens->str);
     g_string_truncate(reader->tokens, 0);
+    if (is_later)
+        append_tokens(reader, reader->specifiers, margin);
     append_tokens(reader, (struct byte_range){start, body}, margin);
     definition.signature_hash = hash_tokens(reader);
     g_string_append_c(reader->tokens, '\n');
@@ -249,8 +318,8 @@ void definitions_read(struct source *source, guint file, hashed_definition_vecto
         return;
     g_autofree char *code = code_of(source, text);
     g_autoptr(GString) tokens = g_string_new(NULL);
-    struct definition_reader reader = {source, text, code,
-                                       language_is_c_family(source_language(source)), tokens};
+    struct definition_reader reader = {
+        source, text, code, language_is_c_family(source_language(source)), .tokens = tokens};
     for (size_t i = 0; i < hits->count; i++) {
         *vector_push(definitions) = read_one(&reader, hits, i);
         vector_last(definitions)->file = file;

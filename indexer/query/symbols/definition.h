@@ -12,13 +12,4 @@ char *definition_container(struct source *source, const struct hit *definition);
  * NULL if none follow its name, or if they are longer than 1,000 bytes. */
 char *definition_parameters(struct source *source, const struct hit *definition);
 
-/* Where the attributes and the block of comments just above a declaration start; else where its
- * line does. The declaration starts at the offset `start`. */
-uint32_t source_comment_start(struct source *source, uint32_t start);
-
-/* The comment on the declaration of `hit`, which starts at the offset `start`: its docstring, else
- * the one that ends its line, else the block just above it and its attributes. Without its markers;
- * the caller owns it. NULL if none. */
-char *source_doc_comment(struct source *source, uint32_t start, const struct hit *hit);
-
 #endif

@@ -1,6 +1,6 @@
 #include "query/symbols/entities.h"
 
-#include "query/symbols/definition.h"
+#include "query/symbols/doc_comment.h"
 #include "snapshot/files.h"
 #include "snapshot/line_window.h"
 #include "store/entity_tables.h"
