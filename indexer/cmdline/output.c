@@ -84,11 +84,15 @@ static int append_dumped(const char *bytes, size_t length, void *text)
     return 0;
 }
 
+void append_json_text(GString *text, json_t *value, size_t flags)
+{
+    json_dump_callback(value, append_dumped, text, JSON_COMPACT | JSON_ENCODE_ANY | flags);
+    json_decref(value);
+}
+
 void output_append_json(struct output *output, json_t *value)
 {
     /* JSON escapes C0 controls only, and a terminal obeys others too. */
-    size_t flags = JSON_COMPACT | (output->is_terminal ? JSON_ENSURE_ASCII : 0);
-    json_dump_callback(value, append_dumped, output->text, flags);
+    append_json_text(output->text, value, output->is_terminal ? JSON_ENSURE_ASCII : 0);
     g_string_append_c(output->text, '\n');
-    json_decref(value);
 }

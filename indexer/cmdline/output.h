@@ -33,6 +33,9 @@ bool output_flush(struct output *output);
 /* Appends text that came from outside: unchanged to a pipe, harmless and styled to a terminal. */
 void output_append(struct output *output, enum style style, struct slice text);
 
+/* Appends `value` without blanks, and takes over the reference to it. `flags` are Jansson's. */
+void append_json_text(GString *text, json_t *value, size_t flags);
+
 /* Appends `value` as one line, and takes over the reference to it. */
 void output_append_json(struct output *output, json_t *value);
 

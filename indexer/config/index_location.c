@@ -129,10 +129,6 @@ static char *nearest_index(GError **error)
 
 char *index_locate(struct index_choice choice, GError **error)
 {
-    if (choice.db && !*choice.db) {
-        g_set_error(error, SEXTANT_ERROR, ERROR_INVALID, "--db needs a file name");
-        return NULL;
-    }
     if (named_index(choice))
         return g_strdup(named_index(choice));
     struct configuration configuration = {0};

@@ -15,7 +15,7 @@ static json_t *item_json(const struct lsp_server *server, struct ruler *ruler, c
     g_autoptr(GString) name = g_string_new(NULL);
     source_qualified_name(ruler->source, hit, name);
     json_object_set_new(item, "uri", json_string(uri));
-    json_object_set_new(item, "detail", text_json(slice_of(name->str)));
+    json_object_set_new(item, "detail", string_json(name->str));
     return item;
 }
 
@@ -87,7 +87,7 @@ static json_t *with_note(json_t *item, const struct hit *call)
     const char *detail = json_string_value(json_object_get(item, "detail"));
     g_autofree char *text = g_strconcat(detail ? detail : "", detail ? " " : "", call->note, NULL);
     if (call->note)
-        json_object_set_new(item, "detail", text_json(slice_of(text)));
+        json_object_set_new(item, "detail", string_json(text));
     return item;
 }
 

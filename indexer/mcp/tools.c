@@ -38,7 +38,7 @@ static void append_extent(GString *text, const struct served_page *page)
 
 static json_t *text_result(const char *text, bool is_error)
 {
-    return json_pack("{s[{ssso}]sb}", "content", "type", "text", "text", text_json(slice_of(text)),
+    return json_pack("{s[{ssso}]sb}", "content", "type", "text", "text", string_json(text),
                      "isError", is_error);
 }
 

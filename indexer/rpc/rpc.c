@@ -107,16 +107,9 @@ json_t *rpc_parse(const GString *body, GError **error)
     return message;
 }
 
-static int append_piece(const char *piece, size_t length, void *text)
-{
-    g_string_append_len(text, piece, (gssize)length);
-    return 0;
-}
-
 void rpc_append(GString *text, json_t *value)
 {
-    json_dump_callback(value, append_piece, text, JSON_COMPACT | JSON_ENCODE_ANY);
-    json_decref(value);
+    append_json_text(text, value, 0);
 }
 
 void rpc_append_element(GString *text, json_t *value)
@@ -156,8 +149,8 @@ void rpc_refuse_with(struct output *output, const json_t *id, enum rpc_code code
                      const char *message, json_t *data)
 {
     g_autoptr(GString) error = g_string_new(NULL);
-    rpc_append(error, json_pack("{sisoso*}", "code", code, "message", text_json(slice_of(message)),
-                                "data", data));
+    rpc_append(error,
+               json_pack("{sisoso*}", "code", code, "message", string_json(message), "data", data));
     send_with(output, json_pack(is_by_line ? "{sO*}" : "{sO?}", "id", id), "error", error);
 }
 
@@ -165,7 +158,7 @@ void rpc_warn(struct output *output, const char *message)
 {
     g_autofree char *text = g_strconcat("sextant: ", message, NULL);
     g_autoptr(GString) params = g_string_new(NULL);
-    rpc_append(params, json_pack("{siso}", "type", MESSAGE_TYPE_WARNING, "message",
-                                 text_json(slice_of(text))));
+    rpc_append(params,
+               json_pack("{siso}", "type", MESSAGE_TYPE_WARNING, "message", string_json(text)));
     send_with(output, json_pack("{ss}", "method", "window/showMessage"), "params", params);
 }

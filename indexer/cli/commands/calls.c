@@ -1,6 +1,7 @@
 /* `callers` and `callees`. */
 #include "cli/output/call_listing.h"
-#include "cli/request/name_lookup.h"
+#include "cli/request/name_request.h"
+#include "cli/request/notes.h"
 #include "preproc/target.h"
 #include "query/calls/call_dot.h"
 
@@ -12,13 +13,18 @@ static bool wants_tree(const struct arguments *arguments)
            (arguments_have(arguments, OPTION_USES) && !arguments_have(arguments, OPTION_JSON));
 }
 
+static bool wants_list(const struct arguments *arguments)
+{
+    return !wants_tree(arguments) && !arguments_have(arguments, OPTION_DOT);
+}
+
 static void mention_nodes(const struct call_graph *graph, enum call_state state, const char *what)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     VECTOR_FOREACH (const struct call_node, node, &graph->nodes)
         if (node->state == state && (state != CALL_UNUSED || node->is_macro))
             g_ptr_array_add(names, node->name);
-    name_lookup_mention_names(what, names);
+    notes_mention_names(what, names);
 }
 
 static void mention_cut_pointers(const struct call_graph *graph)
@@ -30,8 +36,7 @@ static void mention_cut_pointers(const struct call_graph *graph)
     VECTOR_FOREACH (const struct call_site, site, &graph->sites)
         if (site->has_more && !site->is_folded && !g_ptr_array_find(names, site->via, NULL))
             g_ptr_array_add(names, (char *)site->via);
-    name_lookup_mention_names("the search through pointers reached its limit, and was cut at",
-                              names);
+    notes_mention_names("the search through pointers reached its limit, and was cut at", names);
 }
 
 static void mention_escapes(struct snapshot *snapshot, const struct call_graph *graph)
@@ -54,19 +59,19 @@ static void mention_the_rest(struct session *session, const struct arguments *ar
 {
     if (!session_flush(session))
         return;
-    if (session->output.is_terminal && graph->sites.count && !wants_tree(arguments) &&
-        !arguments_have(arguments, OPTION_JSON) && !arguments_have(arguments, OPTION_DOT))
+    if (session->output.is_terminal && graph->sites.count && wants_list(arguments) &&
+        !arguments_have(arguments, OPTION_JSON))
         mention_nodes(graph, CALL_UNUSED, "never used");
     size_t unsure = 0;
     VECTOR_FOREACH (const struct call_site, site, &graph->sites)
         unsure += site->is_unsure;
-    if (!wants_tree(arguments) && !arguments_have(arguments, OPTION_DOT))
-        name_lookup_mention_unsure(unsure, true);
+    if (wants_list(arguments))
+        notes_mention_unsure(unsure, true);
     if (!graph->sites.count || (session->output.is_terminal && !wants_tree(arguments)))
         mention_escapes(session->snapshot, graph);
     mention_cut_pointers(graph);
     mention_nodes(graph, CALL_CUT, "the tree reached its limit, and was cut at");
-    name_lookup_mention_assumed(graph->left_out, graph->target && target_is_cut(graph->target));
+    notes_mention_assumed(graph->left_out, graph->target && target_is_cut(graph->target));
 }
 
 static enum exit_status print(struct session *session, const struct arguments *arguments,
@@ -76,8 +81,7 @@ static enum exit_status print(struct session *session, const struct arguments *a
     if (graph->sites.count == 0 && !(graph->uses.count && wants_tree(arguments))) {
         bool is_explained = graph->escapes.count > 0;
         if (session->output.is_terminal && !is_explained &&
-            !name_lookup_explain_mistake(session->snapshot, arguments->operand, &is_explained,
-                                         error))
+            !notes_explain_mistake(session->snapshot, arguments->operand, &is_explained, error))
             return EXIT_TROUBLE;
         snapshot_pause(session->snapshot);
         if (session->output.is_terminal && !is_explained)
@@ -85,7 +89,7 @@ static enum exit_status print(struct session *session, const struct arguments *a
                           graph->nodes.items->name);
         return EXIT_NOTHING_FOUND;
     }
-    if (!arguments_have(arguments, OPTION_DOT) && !wants_tree(arguments))
+    if (wants_list(arguments))
         return call_listing_sites(session, graph, arguments_have(arguments, OPTION_JSON), error);
     g_autoptr(measured_call_vector) calls = calls_measure(session->snapshot, graph, error);
     if (!calls)
@@ -103,15 +107,14 @@ static bool read_options(const struct arguments *arguments, guint *depth, GError
         return false;
     if (arguments_have(arguments, OPTION_DOT) && arguments_have(arguments, OPTION_USES))
         return fail(error, ERROR_INVALID, "--uses is for --tree and --json, not --dot");
-    if ((arguments_have(arguments, OPTION_DOT) || wants_tree(arguments)) &&
+    if (!wants_list(arguments) &&
         (arguments_have(arguments, OPTION_COVERED) || arguments_have(arguments, OPTION_SORT)))
         return fail(error, ERROR_INVALID,
                     "--covered and --sort are for lists, not --tree or --dot");
     static const enum option_id for_lists[] = {OPTION_LIMIT,  OPTION_COUNT_ROWS, OPTION_CONTEXT,
                                                OPTION_BEFORE, OPTION_AFTER,      OPTION_VIMGREP};
     for (size_t i = 0; i < G_N_ELEMENTS(for_lists); i++)
-        if ((arguments_have(arguments, OPTION_DOT) || wants_tree(arguments)) &&
-            arguments_have(arguments, for_lists[i]))
+        if (!wants_list(arguments) && arguments_have(arguments, for_lists[i]))
             return fail(error, ERROR_INVALID, "--%s is for lists, not --tree or --dot",
                         option_specs[for_lists[i]].name);
     int forms = arguments_have(arguments, OPTION_DOT) + arguments_have(arguments, OPTION_TREE) +
@@ -123,8 +126,7 @@ static struct call_request request_of(const struct arguments *arguments,
                                       struct lookup_request function, enum call_direction direction,
                                       unsigned depth)
 {
-    bool names_callees =
-        depth > 1 || wants_tree(arguments) || arguments_have(arguments, OPTION_DOT);
+    bool names_callees = depth > 1 || !wants_list(arguments);
     return (struct call_request){function, direction, depth,
                                  arguments_have(arguments, OPTION_DIRECT),
                                  .targets = arguments_have(arguments, OPTION_JSON) ? TARGETS_LISTED
@@ -147,8 +149,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
         (!*uses || calls_find_uses(session->snapshot, &graph, (const char *const *)uses, error)))
         status = print(session, arguments, &graph, direction, error);
     if (status == EXIT_NOTHING_FOUND &&
-        !name_lookup_mention_text(session->snapshot, named.request.name, named.request.paths,
-                                  error))
+        !notes_mention_text(session->snapshot, named.request.name, named.request.paths, error))
         status = EXIT_TROUBLE;
     if (status != EXIT_TROUBLE)
         mention_the_rest(session, arguments, &graph);

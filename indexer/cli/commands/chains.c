@@ -1,7 +1,8 @@
 /* `paths`. */
 #include "cli/output/call_listing.h"
 #include "cli/output/paths.h"
-#include "cli/request/name_lookup.h"
+#include "cli/request/name_request.h"
+#include "cli/request/notes.h"
 #include "facts/crash_frame.h"
 #include "query/calls/call_dot.h"
 
@@ -68,8 +69,8 @@ static bool explain(struct session *session, const struct chain_request *request
                     const struct chains *chains, GError **error)
 {
     bool is_from_known, is_to_known;
-    if (!name_lookup_explain_unknown(session, &request->from, &is_from_known, error) ||
-        !name_lookup_explain_unknown(session, &request->to, &is_to_known, error))
+    if (!notes_explain_unknown(session, &request->from, &is_from_known, error) ||
+        !notes_explain_unknown(session, &request->to, &is_to_known, error))
         return false;
     if (is_from_known && !chains->is_from_defined)
         message_print("'%s' is not defined in the tree, so its calls are unknown",
@@ -78,7 +79,7 @@ static bool explain(struct session *session, const struct chain_request *request
         return true;
     g_autofree char *verdict = chains_verdict(chains);
     message_print("%s", verdict);
-    name_lookup_mention_names("it reaches these functions outside the tree", chains->outside);
+    notes_mention_names("it reaches these functions outside the tree", chains->outside);
     return true;
 }
 

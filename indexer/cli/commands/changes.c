@@ -22,8 +22,8 @@ static void append_json(struct output *output, const char *path,
     VECTOR_FOREACH (const uint32_t, line, &facts->unrun_lines)
         json_array_append_new(unrun, json_integer(*line));
     json_t *object =
-        json_pack("{sososs?}", "name", text_json(slice_of(subject->name)), "qualified_name",
-                  text_json(slice_of(subject->qualified_name)), "kind", kind_name(subject->kind));
+        json_pack("{sososs?}", "name", string_json(subject->name), "qualified_name",
+                  string_json(subject->qualified_name), "kind", kind_name(subject->kind));
     path_json_set(object, path);
     json_object_update_new(object,
                            json_pack("{sIsssbsIso}", "line", (json_int_t)subject->line, "change",

@@ -161,8 +161,8 @@ static void append_function(struct coverage_report *report, const struct import_
     json_object_set_new(object, "line",
                         function->line && !function->is_stale ? json_integer(function->line)
                                                               : json_null());
-    json_object_set_new(object, "mangled", text_json(slice_of(function->mangled)));
-    json_object_set_new(object, "name", text_json(slice_of(function->name)));
+    json_object_set_new(object, "mangled", string_json(function->mangled));
+    json_object_set_new(object, "name", string_json(function->name));
     json_object_set_new(object, "hits", json_integer((json_int_t)function->hits));
     json_object_set_new(object, "stale", json_boolean(function->is_stale));
     output_append_json(output, object);

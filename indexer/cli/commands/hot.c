@@ -24,7 +24,7 @@ static json_t *function_json(const struct profile *profile, const struct hot_fun
                              const char **hosts)
 {
     json_t *object = json_object();
-    json_object_set_new(object, "name", text_json(slice_of(function->name)));
+    json_object_set_new(object, "name", string_json(function->name));
     if (function->path)
         path_json_set(object, function->path);
     else

@@ -1,6 +1,7 @@
 #include "query/calls/implementations.h"
 #include "cli/output/listing.h"
-#include "cli/request/name_lookup.h"
+#include "cli/request/name_request.h"
+#include "cli/request/notes.h"
 #include "query/symbols/occurrence_json.h"
 
 static enum file_verdict choose(struct source *source,
@@ -23,7 +24,7 @@ static void add_json(json_t *object, const struct hit *hit, void *data)
     json_t *stores = json_array(), *first_table = json_null();
     for (size_t i = 0; i < implementation->store_count; i++) {
         const struct address_step *store = &found->stores.items[implementation->first_store + i];
-        json_t *table = store->table ? text_json(slice_of(store->table)) : json_null();
+        json_t *table = string_json(store->table);
         json_t *place = json_pack("{sosI}", "table", table, "line", (json_int_t)store->line);
         path_json_set(place, store->file.path);
         json_array_append_new(stores, place);
@@ -43,13 +44,13 @@ static void mention_the_rest(const struct implementations *found)
         else
             g_ptr_array_add(outside, (char *)each->symbol.name);
     }
-    name_lookup_mention_names("also stored, but not defined in the tree", outside);
-    name_lookup_mention_unsure(unsure, true);
+    notes_mention_names("also stored, but not defined in the tree", outside);
+    notes_mention_unsure(unsure, true);
     if (found->is_cut)
         message_print("the search reached its limit, so there may be more; Type::member or --at "
                       "asks about one pointer alone");
     if (found->target)
-        name_lookup_mention_assumed(target_left_out(found->target), target_is_cut(found->target));
+        notes_mention_assumed(target_left_out(found->target), target_is_cut(found->target));
 }
 
 static bool explain(struct session *session, const struct lookup_request *request,
@@ -58,7 +59,7 @@ static bool explain(struct session *session, const struct lookup_request *reques
     if (!session->output.is_terminal || found->list.count || found->is_cut)
         return true;
     bool is_known;
-    if (!name_lookup_explain_unknown(session, request, &is_known, error))
+    if (!notes_explain_unknown(session, request, &is_known, error))
         return false;
     if (is_known)
         message_print(found->has_interface ? "no implementations of '%s' are known"
@@ -85,8 +86,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
             : EXIT_TROUBLE;
     if (status == EXIT_NOTHING_FOUND &&
         !(explain(session, &named.request, &found, error) &&
-          name_lookup_mention_text(session->snapshot, named.request.name, named.request.paths,
-                                   error)))
+          notes_mention_text(session->snapshot, named.request.name, named.request.paths, error)))
         status = EXIT_TROUBLE;
     if (status != EXIT_TROUBLE && session_flush(session))
         mention_the_rest(&found);
@@ -98,7 +98,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
 const struct command implementations_command = {
     .name = "implementations",
     .operand = "NAME",
-    .summary = "list a pointer's functions, a method's overrides or a class's heirs",
+    .summary = "list a pointer's functions, a method's overrides or derived classes",
     .description =
         "The functions that are stored in a pointer such as Type::member, each with its table; "
         "the overrides of a virtual method; or the classes that derive from one.",

@@ -7,10 +7,10 @@
 static json_t *import_json(const struct import *import, const char *date)
 {
     json_t *object = json_object();
-    json_object_set_new(object, "name", text_json(slice_of(import->name)));
+    json_object_set_new(object, "name", string_json(import->name));
     json_object_set_new(object, "kind", json_string(import_kind_name(import->kind)));
-    json_object_set_new(object, "format", text_json(slice_of(import->format)));
-    json_object_set_new(object, "label", text_json(slice_of(import->label)));
+    json_object_set_new(object, "format", string_json(import->format));
+    json_object_set_new(object, "label", string_json(import->label));
     json_object_set_new(object, "date", json_string(date));
     json_object_set_new(object, "files", json_integer(import->files));
     json_object_set_new(object, "cost",

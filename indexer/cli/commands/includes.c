@@ -1,7 +1,8 @@
 /* `includes` and `includers`. */
 #include "cli/output/listing.h"
 #include "cli/output/paths.h"
-#include "cli/request/name_lookup.h"
+#include "cli/request/name_request.h"
+#include "cli/request/notes.h"
 #include "query/files/include_tree.h"
 #include "query/symbols/occurrence_json.h"
 
@@ -21,14 +22,13 @@ static void append_json(struct output *output, const struct include_step *step)
     const struct inclusion *inclusion = &step->inclusion;
     json_t *object = json_object();
     path_json_set(object, step->includer.path);
-    json_object_update_new(
-        object, json_pack("{sIsososIsosb}", "line", (json_int_t)step->line, "name",
-                          text_json(slice_of(inclusion->include.name)), "included",
-                          inclusion->included.path ? text_json(slice_of(inclusion->included.path))
-                                                   : json_null(),
-                          "depth", (json_int_t)step->depth, "condition",
-                          *step->condition ? text_json(slice_of(step->condition)) : json_null(),
-                          "resolved", !inclusion->is_unsure));
+    json_object_update_new(object,
+                           json_pack("{sIsososIsosb}", "line", (json_int_t)step->line, "name",
+                                     string_json(inclusion->include.name), "included",
+                                     string_json(inclusion->included.path), "depth",
+                                     (json_int_t)step->depth, "condition",
+                                     *step->condition ? string_json(step->condition) : json_null(),
+                                     "resolved", !inclusion->is_unsure));
     output_append_json(output, object);
 }
 
@@ -151,7 +151,7 @@ static void mention_the_rest(const struct include_tree *tree, bool is_of_include
         message_print(
             "%zu unsure: several files have the name that is included; --resolved leaves %s out",
             unsure, unsure == 1 ? "it" : "them");
-    name_lookup_mention_assumed(tree->left_out, false);
+    notes_mention_assumed(tree->left_out, false);
     if (tree->is_cut)
         message_print("the search reached its limit at depth %u, after %s",
                       vector_last(&tree->steps)->depth,

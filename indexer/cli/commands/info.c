@@ -1,15 +1,11 @@
 #include "cli/output/paths.h"
 #include "cli/output/session.h"
-#include "cli/request/name_lookup.h"
+#include "cli/request/name_request.h"
+#include "cli/request/notes.h"
 #include "query/symbols/entities.h"
 #include "query/symbols/occurrence_json.h"
 
 #include <inttypes.h>
-
-static json_t *string_json(const char *text)
-{
-    return text ? text_json(slice_of(text)) : json_null();
-}
 
 static json_t *id_json(uint64_t id)
 {
@@ -135,11 +131,11 @@ static bool explain(struct session *session, const struct lookup_request *reques
 {
     bool is_explained = !session->output.is_terminal;
     if (!is_explained &&
-        !name_lookup_explain_mistake(session->snapshot, request->name, &is_explained, error))
+        !notes_explain_mistake(session->snapshot, request->name, &is_explained, error))
         return false;
     if (!is_explained)
         message_print("no definition or declaration matches");
-    return name_lookup_mention_text(session->snapshot, request->name, request->paths, error);
+    return notes_mention_text(session->snapshot, request->name, request->paths, error);
 }
 
 static enum exit_status answer(struct session *session, const struct arguments *arguments,

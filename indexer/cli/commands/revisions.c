@@ -1,6 +1,6 @@
 #include "cli/output/paths.h"
 #include "cli/output/session.h"
-#include "cli/request/name_lookup.h"
+#include "cli/request/name_request.h"
 #include "query/changes/symbol_history.h"
 #include "query/symbols/occurrence_json.h"
 
@@ -19,17 +19,17 @@ static void append_json_row(const struct revision_printer *printer,
                             const struct indexed_revision *revision, const char *date,
                             const struct definition_change *change)
 {
-    json_t *object = json_pack("{sososs}", "revision", text_json(slice_of(revision->name)),
-                               "commit", text_json(slice_of(revision->commit)), "date", date);
+    json_t *object = json_pack("{sososs}", "revision", string_json(revision->name), "commit",
+                               string_json(revision->commit), "date", date);
     if (change) {
         const struct hashed_definition *definition = change_subject(change);
         json_object_set_new(object, "change", json_string(change_kind_name(change->kind)));
         path_json_set(object, symbol_history_path(printer->history, definition));
-        json_object_update_new(
-            object, json_pack("{sIsosssb}", "line", (json_int_t)definition->line, "qualified_name",
-                              text_json(slice_of(definition->qualified_name)), "kind",
-                              kind_name(definition->kind), "signature_changed",
-                              change->is_signature_changed));
+        json_object_update_new(object,
+                               json_pack("{sIsosssb}", "line", (json_int_t)definition->line,
+                                         "qualified_name", string_json(definition->qualified_name),
+                                         "kind", kind_name(definition->kind), "signature_changed",
+                                         change->is_signature_changed));
     }
     output_append_json(&printer->session->output, object);
 }

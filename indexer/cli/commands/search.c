@@ -1,6 +1,6 @@
 #include "query/search/search.h"
 #include "cli/request/filters.h"
-#include "cli/request/name_lookup.h"
+#include "cli/request/notes.h"
 #include "cmdline/command.h"
 #include "snapshot/overlay.h"
 #include "util/visible.h"
@@ -111,10 +111,10 @@ static enum exit_status answer(struct session *session, const struct arguments *
         status = EXIT_TROUBLE;
     }
     if (status != EXIT_TROUBLE && session_flush(session)) {
-        name_lookup_mention_unsure(chooser.unsure, false);
+        notes_mention_unsure(chooser.unsure, false);
         if (search_inference_is_cut(search))
             message_print("the search for definitions that macros make stopped at its limit");
-        name_lookup_mention_assumed(search_left_out(search), search_is_unsettled(search));
+        notes_mention_assumed(search_left_out(search), search_is_unsettled(search));
     }
     search_free(search);
     return status;

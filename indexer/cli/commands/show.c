@@ -1,7 +1,8 @@
 #include "cli/output/paths.h"
 #include "cli/output/session.h"
 #include "cli/output/terminal_row.h"
-#include "cli/request/name_lookup.h"
+#include "cli/request/name_request.h"
+#include "cli/request/notes.h"
 #include "query/symbols/definition_lines.h"
 #include "query/symbols/occurrence_json.h"
 
@@ -105,10 +106,10 @@ static enum exit_status answer(struct session *session, const struct arguments *
         lookup = print(&printer, &named.request, error);
     }
     bool ok = lookup &&
-              (session->bounds.rows || name_lookup_explain(session, &named.request, lookup, error));
+              (session->bounds.rows || notes_explain_empty(session, &named.request, lookup, error));
     if (ok && session_flush(session)) {
-        name_lookup_mention_unsure(lookup_unsure(lookup), true);
-        name_lookup_mention_assumed(lookup_left_out(lookup), lookup_is_unsettled(lookup));
+        notes_mention_unsure(lookup_unsure(lookup), true);
+        notes_mention_assumed(lookup_left_out(lookup), lookup_is_unsettled(lookup));
     }
     viewpoint_clear(&printer.viewpoint);
     name_request_clear(&named);

@@ -39,7 +39,7 @@ static json_t *setting_json(const struct settings *settings, enum setting settin
     case TYPE_NUMBER:
         return json_integer(settings_number(settings, setting));
     default:
-        return text ? text_json(slice_of(text)) : json_null();
+        return string_json(text);
     }
 }
 
@@ -59,7 +59,7 @@ static json_t *problems_json(const file_problem_vector *problems)
     VECTOR_FOREACH (const struct file_problem, problem, problems) {
         json_t *object = json_object();
         path_json_set(object, problem->path);
-        json_object_set_new(object, "reason", text_json(slice_of(problem->reason)));
+        json_object_set_new(object, "reason", string_json(problem->reason));
         json_object_set_new(object, "skipped", json_boolean(problem->skipped));
         json_array_append_new(array, object);
     }
@@ -87,7 +87,7 @@ static json_t *run_json(const struct run_report *run)
 static json_t *status_json(const struct session *session, const struct status_report *report)
 {
     const struct index_status *status = &report->status;
-    json_t *object = json_pack("{soso}", "index", text_json(slice_of(session->index_path)), "root",
+    json_t *object = json_pack("{soso}", "index", string_json(session->index_path), "root",
                                text_json(slice_of(snapshot_root(session->snapshot))));
     set_count(object, "format", status->format);
     set_count(object, "generation", status->generation);

@@ -49,11 +49,11 @@ char **drop_in_environment(void)
 bool indexing_run(const char *const *arguments)
 {
     g_autoptr(GPtrArray) argv = g_ptr_array_new_null_terminated(8, NULL, TRUE);
-    g_ptr_array_add(argv, "sextant-index");
+    g_autoptr(GError) error = NULL;
+    g_autofree char *program = program_find("sextant-index", &error);
+    g_ptr_array_add(argv, program);
     for (; *arguments; arguments++)
         g_ptr_array_add(argv, (char *)*arguments);
-    g_autoptr(GError) error = NULL;
-    g_autofree char *program = argv->pdata[0] = program_find("sextant-index", &error);
     g_auto(GStrv) environment = drop_in_environment();
     int status = 0;
     if (!program || !g_spawn_sync(NULL, (char **)argv->pdata, environment,

@@ -93,10 +93,9 @@ static void set_call(json_t *object, const struct call_site *site, const struct 
         json_boolean(!site->is_unsure &&
                      (*site->name == '~' || json_is_true(json_object_get(object, "resolved")))));
     json_object_set_new(object, "depth", json_integer(depth));
-    json_object_set_new(object, "from", text_json(slice_of(from->name)));
-    json_object_set_new(object, "found",
-                        *found->name ? text_json(slice_of(found->name)) : json_null());
-    json_object_set_new(object, "via", site->via ? text_json(slice_of(site->via)) : json_null());
+    json_object_set_new(object, "from", string_json(from->name));
+    json_object_set_new(object, "found", *found->name ? string_json(found->name) : json_null());
+    json_object_set_new(object, "via", string_json(site->via));
 }
 
 json_t *call_listing_json(struct source *source, const struct call_site *site,

@@ -9,22 +9,17 @@ static bool keeps_facts(const struct unit_problem *problem)
     return problem->outcome == UNIT_HAS_ERRORS;
 }
 
-static json_t *optional_json(const char *text)
-{
-    return text ? text_json(slice_of(text)) : json_null();
-}
-
 json_t *precision_status_json(const struct precision_status *precision)
 {
     json_t *problems = json_array();
     VECTOR_FOREACH (const struct unit_problem, problem, precision->problems) {
-        json_t *object = json_pack("{sosb}", "reason", optional_json(problem->reason), "kept",
+        json_t *object = json_pack("{sosb}", "reason", string_json(problem->reason), "kept",
                                    keeps_facts(problem));
         path_json_set(object, problem->path);
         json_array_append_new(problems, object);
     }
-    return json_pack("{sososIsIsIsIso}", "version", optional_json(precision->version), "missing",
-                     optional_json(precision->missing), "units", (json_int_t)precision->units,
+    return json_pack("{sososIsIsIsIso}", "version", string_json(precision->version), "missing",
+                     string_json(precision->missing), "units", (json_int_t)precision->units,
                      "parsed", (json_int_t)precision->parsed, "files", (json_int_t)precision->files,
                      "tokens", (json_int_t)precision->tokens, "problems", problems);
 }

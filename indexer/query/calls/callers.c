@@ -67,12 +67,8 @@ static bool is_site(const struct call_search *search, struct source *source, con
     if (!search->graph->nodes.items[search->from].is_macro || search->request.function.access ||
         (!search->from && search->has_function_root) || hit->binding != NONE)
         return false;
-    struct slice line = source_line_at(source, hit->offset).text;
-    size_t start = 0;
-    while (start + 1 < line.length && g_ascii_isspace(line.data[start]))
-        start++;
-    return source_macro_at(source, hit->offset).name.data ||
-           (line.length && line.data[start] != '#');
+    struct slice line = slice_skip_space(source_line_at(source, hit->offset).text);
+    return source_macro_at(source, hit->offset).name.data || (line.length && *line.data != '#');
 }
 
 static bool is_followed(const struct call_search *search, struct symbol method)
@@ -274,8 +270,9 @@ static bool add_pointer_calls(struct call_search *search, struct lookup_request 
     struct call_graph *graph = search->graph;
     g_autoptr(address_step_vector) ends = address_step_vector_new();
     bool is_cut = false;
-    struct end_request asked = {request, POINTERS_SEARCH_FILES_MAX, search->request.is_direct,
-                                graph->nodes.items[search->from].is_only_called};
+    struct end_request asked = {request, POINTERS_SEARCH_FILES_MAX,
+                                .is_one_step = search->request.is_direct,
+                                .is_only_called = graph->nodes.items[search->from].is_only_called};
     if (!pointers_find_ends(graph->pointers, &asked, ends, &is_cut, error))
         return false;
     graph->nodes.items[search->from].has_unread_pointers = is_cut;

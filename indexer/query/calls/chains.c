@@ -11,7 +11,6 @@
 
 /* Costs are about the files that a step reads. */
 enum {
-
     SPARE_COST = 400,     /* for more chains, once their length is known */
     COUNTING_COST = 4000, /* for the calls that could not be followed, once there is no path */
     COST_MAX = 60000,

@@ -11,7 +11,7 @@ enum { TABLES_NAMED = 3 };
 struct named_pointers {
     struct implementations *found;
     symbol_vector outer, local;
-    GHashTable *seen; /* their ids, and the places of overrides and heirs */
+    GHashTable *seen; /* their ids, and the places of overrides and derived classes */
 };
 
 static bool read_declarations(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
@@ -56,7 +56,7 @@ static int compare_by_place(const void *a, const void *b)
     return order ? order : (left->offset > right->offset) - (left->offset < right->offset);
 }
 
-/* Makes the list from the stores. Overrides and heirs are among those, with no place. */
+/* Makes the list from the stores. Overrides and derived classes are among those, with no place. */
 static void group_stores(struct implementations *found)
 {
     address_step_vector *stores = &found->stores;

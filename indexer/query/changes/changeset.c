@@ -11,8 +11,8 @@
 
 #include <sys/stat.h>
 
-/* One repository's part. */
-struct file_survey {
+/* What one repository adds to a changeset. */
+struct repository_part {
     struct changeset *files;
     const struct repository *repository;
     const char *commits[SIDE_COUNT];
@@ -33,54 +33,54 @@ const char *text_obstacle_words(enum text_obstacle obstacle)
     return words[obstacle];
 }
 
-static const char *keep(const struct file_survey *survey, const char *text)
+static const char *keep(const struct repository_part *part, const char *text)
 {
-    return text ? g_string_chunk_insert_const(survey->files->strings, text) : NULL;
+    return text ? g_string_chunk_insert_const(part->files->strings, text) : NULL;
 }
 
-static const char *keep_path_of(const struct file_survey *survey, const char *name)
+static const char *keep_path_of(const struct repository_part *part, const char *name)
 {
-    g_autofree char *path = repository_path_of(survey->repository, name);
-    return keep(survey, path);
+    g_autofree char *path = repository_path_of(part->repository, name);
+    return keep(part, path);
 }
 
-static struct changeset_file file_of(const struct file_survey *survey,
+static struct changeset_file file_of(const struct repository_part *part,
                                      const struct raw_change *change)
 {
-    struct changeset_file file = {.is_in_history = survey->is_in_history,
-                                  .repository = survey->repository};
+    struct changeset_file file = {.is_in_history = part->is_in_history,
+                                  .repository = part->repository};
     for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
-        file.commits[side] = keep(survey, survey->commits[side]);
+        file.commits[side] = keep(part, part->commits[side]);
         if (!change->modes[side])
             continue;
-        file.paths[side] = keep_path_of(survey, side == SIDE_OLD ? change->old_name : change->name);
+        file.paths[side] = keep_path_of(part, side == SIDE_OLD ? change->old_name : change->name);
         if (change->blobs[side].length)
-            file.blobs[side] = intern_slice(survey->files->strings, change->blobs[side]);
+            file.blobs[side] = intern_slice(part->files->strings, change->blobs[side]);
         if (!S_ISREG(change->modes[side]))
             file.obstacle = OBSTACLE_NOT_TEXT;
     }
     return file;
 }
 
-static bool add_file(const struct file_survey *survey, const struct raw_change *change,
+static bool add_file(const struct repository_part *part, const struct raw_change *change,
                      GError **error)
 {
     const char *name = change->name, *why = NULL, *why_old = NULL;
-    const char *last = survey->later ? later_names_last(survey->later, name) : name;
+    const char *last = part->later ? later_names_last(part->later, name) : name;
     enum standing standing, last_standing;
-    if (!left_out_why(survey->rules, name, &why, error) ||
-        !left_out_why(survey->rules, change->old_name, &why_old, error) ||
-        !left_out_standing(survey->rules, name, &standing, error) ||
-        !left_out_standing(survey->rules, last, &last_standing, error))
+    if (!left_out_why(part->rules, name, &why, error) ||
+        !left_out_why(part->rules, change->old_name, &why_old, error) ||
+        !left_out_standing(part->rules, name, &standing, error) ||
+        !left_out_standing(part->rules, last, &last_standing, error))
         return false;
-    struct changeset_file file = file_of(survey, change);
+    struct changeset_file file = file_of(part, change);
     /* A deleted file's name may be another's by now. */
     if (standing == STANDING_INDEXED && (last == name || last_standing != STANDING_INDEXED))
-        file.present_path = keep_path_of(survey, name);
+        file.present_path = keep_path_of(part, name);
     else if (last_standing == STANDING_INDEXED && !why)
-        file.present_path = keep_path_of(survey, last);
+        file.present_path = keep_path_of(part, last);
     if (standing == STANDING_LEFT_OUT && !file.present_path) {
-        survey->files->left_out++;
+        part->files->left_out++;
         return true;
     }
     if (why_old && !why)
@@ -90,44 +90,44 @@ static bool add_file(const struct file_survey *survey, const struct raw_change *
 
     if (standing == STANDING_SKIPPED || last_standing == STANDING_SKIPPED)
         file.obstacle = OBSTACLE_NOT_TEXT;
-    else if (survey->commits[SIDE_NEW] && !survey->later)
+    else if (part->commits[SIDE_NEW] && !part->later)
         file.obstacle = OBSTACLE_MISSING;
-    else if (survey->later && (later_names_withhold(survey->later, name) ||
-                               (!why_old && later_names_withhold(survey->later, change->old_name))))
+    else if (part->later && (later_names_withhold(part->later, name) ||
+                             (!why_old && later_names_withhold(part->later, change->old_name))))
         file.obstacle = OBSTACLE_WITHHELD;
-    *vector_push(&survey->files->files) = file;
+    *vector_push(&part->files->files) = file;
     return true;
 }
 
-static bool add_commits(struct file_survey survey, GError **error);
+static bool add_commits(struct repository_part part, GError **error);
 
 /* Sets `*answer` to whether a submodule's commit may be read. */
-static bool has_commit(const struct file_survey *survey, const char *id, bool *answer,
+static bool has_commit(const struct repository_part *part, const char *id, bool *answer,
                        GError **error)
 {
-    int64_t deadline = survey->files->deadline;
-    g_autofree char *found = repository_find_commit(survey->repository, id, deadline, error);
+    int64_t deadline = part->files->deadline;
+    g_autofree char *found = repository_find_commit(part->repository, id, deadline, error);
     *answer = found && *found;
-    return found && (!*answer || !survey->is_kept_to_index ||
-                     commit_is_indexed(survey->files->snapshot, survey->repository, id, deadline,
+    return found && (!*answer || !part->is_kept_to_index ||
+                     commit_is_indexed(part->files->snapshot, part->repository, id, deadline,
                                        answer, error));
 }
 
 /* A revision cannot tell what to withhold of a later commit: it does not know where files went. */
-static bool is_past_revision(const struct file_survey *survey)
+static bool is_past_revision(const struct repository_part *part)
 {
-    bool is_revision = snapshot_revision(survey->files->snapshot) != NULL;
-    snapshot_pause(survey->files->snapshot);
-    return survey->is_kept_to_index && is_revision &&
-           !commits_are_in_history(survey->repository, survey->commits, survey->files->deadline);
+    bool is_revision = snapshot_revision(part->files->snapshot) != NULL;
+    snapshot_pause(part->files->snapshot);
+    return part->is_kept_to_index && is_revision &&
+           !commits_are_in_history(part->repository, part->commits, part->files->deadline);
 }
 
-static bool add_submodule(const struct file_survey *outer, const struct raw_change *change,
+static bool add_submodule(const struct repository_part *outer, const struct raw_change *change,
                           GError **error)
 {
     struct changeset_file file = file_of(outer, change);
     g_autofree char *folder = g_strconcat(changeset_file_path(&file), "/", NULL);
-    struct file_survey inner = {outer->files, .is_kept_to_index = outer->is_kept_to_index};
+    struct repository_part inner = {outer->files, .is_kept_to_index = outer->is_kept_to_index};
     for (guint i = 0; i < outer->files->repositories->len; i++) {
         const struct repository *repository = outer->files->repositories->pdata[i];
         if (strcmp(repository->folder, folder) == 0 && *repository->head)
@@ -161,13 +161,13 @@ static bool is_for_partial_clone(const GError *error)
 }
 
 /* From where the two commits part, up to the recorded one. */
-static bool follow_names(struct file_survey *survey, const raw_change_vector *changes,
+static bool follow_names(struct repository_part *part, const raw_change_vector *changes,
                          GError **error)
 {
-    const char *old = survey->commits[SIDE_OLD], *new = survey->commits[SIDE_NEW];
-    int64_t deadline = survey->files->deadline;
+    const char *old = part->commits[SIDE_OLD], *new = part->commits[SIDE_NEW];
+    int64_t deadline = part->files->deadline;
     g_autofree char *base =
-        old ? repository_ask(survey->repository, GIT_ARGUMENTS("merge-base", old, new), deadline,
+        old ? repository_ask(part->repository, GIT_ARGUMENTS("merge-base", old, new), deadline,
                              error)
             : g_strdup(new);
     if (!base)
@@ -178,64 +178,64 @@ static bool follow_names(struct file_survey *survey, const raw_change_vector *ch
         g_ptr_array_add(names, (char *)change->old_name);
     }
     g_autoptr(GError) problem = NULL;
-    survey->later = later_names_new(survey->repository, survey->rules, *base ? base : old,
-                                    GIT_ARGUMENTS(survey->repository->head, new, old),
-                                    (const char *const *)names->pdata, deadline, &problem);
-    if (survey->later || is_for_partial_clone(problem))
+    part->later = later_names_new(part->repository, part->rules, *base ? base : old,
+                                  GIT_ARGUMENTS(part->repository->head, new, old),
+                                  (const char *const *)names->pdata, deadline, &problem);
+    if (part->later || is_for_partial_clone(problem))
         return true;
     g_propagate_error(error, g_steal_pointer(&problem));
     return false;
 }
 
-static GBytes *compare_commits(const struct file_survey *survey, const char *renames,
+static GBytes *compare_commits(const struct repository_part *part, const char *renames,
                                GError **error)
 {
-    const char *inner = survey->repository->inner;
-    return tree_diff(survey->repository, survey->commits[SIDE_OLD], survey->commits[SIDE_NEW],
-                     GIT_ARGUMENTS(renames, "--", *inner ? inner : NULL), survey->files->deadline,
+    const char *inner = part->repository->inner;
+    return tree_diff(part->repository, part->commits[SIDE_OLD], part->commits[SIDE_NEW],
+                     GIT_ARGUMENTS(renames, "--", *inner ? inner : NULL), part->files->deadline,
                      error);
 }
 
-static bool add_commits(struct file_survey survey, GError **error)
+static bool add_commits(struct repository_part part, GError **error)
 {
     g_autoptr(GError) problem = NULL;
-    g_autoptr(GBytes) output = compare_commits(&survey, "--find-renames", &problem);
+    g_autoptr(GBytes) output = compare_commits(&part, "--find-renames", &problem);
     if (is_for_partial_clone(problem))
-        output = compare_commits(&survey, "--no-renames", error);
+        output = compare_commits(&part, "--no-renames", error);
     else if (!output)
         g_propagate_error(error, g_steal_pointer(&problem));
-    if (!output || !(survey.rules = left_out_new(survey.files->snapshot, survey.repository, error)))
+    if (!output || !(part.rules = left_out_new(part.files->snapshot, part.repository, error)))
         return false;
-    survey.is_in_history =
-        survey.is_kept_to_index &&
-        commits_are_in_history(survey.repository, survey.commits, survey.files->deadline);
+    part.is_in_history =
+        part.is_kept_to_index &&
+        commits_are_in_history(part.repository, part.commits, part.files->deadline);
     g_autoptr(raw_change_vector) changes = raw_change_vector_new();
     struct slice rest = git_output(output);
     for (struct raw_change change; raw_change_next(&rest, &change);)
         *vector_push(changes) = change;
-    bool ok = changes->count == 0 || follow_names(&survey, changes, error);
+    bool ok = changes->count == 0 || follow_names(&part, changes, error);
     for (size_t i = 0; ok && i < changes->count; i++) {
         const struct raw_change *change = &changes->items[i];
         bool is_submodule =
             change->modes[SIDE_OLD] == MODE_SUBMODULE || change->modes[SIDE_NEW] == MODE_SUBMODULE;
-        ok = (is_submodule ? add_submodule : add_file)(&survey, change, error);
+        ok = (is_submodule ? add_submodule : add_file)(&part, change, error);
     }
-    g_clear_pointer(&survey.later, later_names_free);
-    left_out_free(survey.rules);
+    g_clear_pointer(&part.later, later_names_free);
+    left_out_free(part.rules);
     return ok;
 }
 
 /* A file that git finds unchanged may have been indexed with an edit that is now undone. */
-static bool add_restamped(const struct file_survey *survey, GHashTable *committed,
+static bool add_restamped(const struct repository_part *part, GHashTable *committed,
                           GHashTable *names, GError **error)
 {
-    struct snapshot *snapshot = survey->files->snapshot;
-    g_autoptr(file_vector) files = snapshot_files(snapshot, survey->repository->folder, error);
+    struct snapshot *snapshot = part->files->snapshot;
+    g_autoptr(file_vector) files = snapshot_files(snapshot, part->repository->folder, error);
     if (!files)
         return false;
     snapshot_pause(snapshot);
     VECTOR_FOREACH (const struct indexed_file, file, files) {
-        g_autofree char *name = repository_name_of(survey->repository, file->path);
+        g_autofree char *name = repository_name_of(part->repository, file->path);
         g_autofree char *on_disk = g_build_filename(snapshot_root(snapshot), file->path, NULL);
         struct stamp indexed = {file->size, file->mtime, file->ctime, file->inode};
         struct stat status;
@@ -246,32 +246,31 @@ static bool add_restamped(const struct file_survey *survey, GHashTable *committe
     return true;
 }
 
-static bool add_touched(const struct file_survey *survey, const char *name,
+static bool add_touched(const struct repository_part *part, const char *name,
                         const struct raw_change *committed, GError **error)
 {
     struct raw_change change =
         committed ? *committed : (struct raw_change){.name = name, .old_name = name};
     enum standing standing;
-    if (!left_out_standing(survey->rules, name, &standing, error))
+    if (!left_out_standing(part->rules, name, &standing, error))
         return false;
     change.modes[SIDE_NEW] = standing == STANDING_GONE ? 0 : S_IFREG;
     change.blobs[SIDE_NEW] = (struct slice){0};
     bool is_nothing = !committed && standing != STANDING_INDEXED;
-    return is_nothing || change.modes[SIDE_OLD] == MODE_SUBMODULE ||
-           add_file(survey, &change, error);
+    return is_nothing || change.modes[SIDE_OLD] == MODE_SUBMODULE || add_file(part, &change, error);
 }
 
-static bool add_uncommitted(struct file_survey survey, bool is_as_indexed, GError **error)
+static bool add_uncommitted(struct repository_part part, bool is_as_indexed, GError **error)
 {
-    const struct repository *repository = survey.repository;
-    int64_t deadline = survey.files->deadline;
-    snapshot_pause(survey.files->snapshot);
+    const struct repository *repository = part.repository;
+    int64_t deadline = part.files->deadline;
+    snapshot_pause(part.files->snapshot);
     g_autofree char *head = is_as_indexed && *repository->head
                                 ? g_strdup(repository->head)
                                 : repository_find_commit(repository, "HEAD", deadline, error);
     if (!head)
         return false;
-    survey.commits[SIDE_OLD] = *head ? head : NULL;
+    part.commits[SIDE_OLD] = *head ? head : NULL;
     g_autoptr(GBytes) listing =
         *head ? tree_files(repository, head, deadline, error) : g_bytes_new_static("", 0);
     if (!listing)
@@ -282,14 +281,14 @@ static bool add_uncommitted(struct file_survey survey, bool is_as_indexed, GErro
         g_hash_table_insert(committed, (char *)change.name, g_memdup2(&change, sizeof change));
 
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    bool ok = work_tree_add_touched(repository, survey.commits[SIDE_OLD], names, deadline, error) &&
-              (!is_as_indexed || add_restamped(&survey, committed, names, error)) &&
-              (survey.rules = left_out_new(survey.files->snapshot, repository, error));
+    bool ok = work_tree_add_touched(repository, part.commits[SIDE_OLD], names, deadline, error) &&
+              (!is_as_indexed || add_restamped(&part, committed, names, error)) &&
+              (part.rules = left_out_new(part.files->snapshot, repository, error));
     GHashTableIter each;
     g_hash_table_iter_init(&each, names);
     for (void *name; ok && g_hash_table_iter_next(&each, &name, NULL);)
-        ok = add_touched(&survey, name, g_hash_table_lookup(committed, name), error);
-    g_clear_pointer(&survey.rules, left_out_free);
+        ok = add_touched(&part, name, g_hash_table_lookup(committed, name), error);
+    g_clear_pointer(&part.rules, left_out_free);
     return ok;
 }
 
@@ -328,17 +327,17 @@ struct changeset *changeset_of_range(struct snapshot *snapshot, const struct com
     struct repository *own =
         repository_new(snapshot_root(snapshot), range->repository->folder, range->repository->head);
     g_ptr_array_add(files->repositories, own);
-    struct file_survey survey = {files,
-                                 own,
-                                 {range->commits[SIDE_OLD], range->commits[SIDE_NEW]},
-                                 .is_kept_to_index = request->is_kept_to_index};
-    if (is_past_revision(&survey)) {
+    struct repository_part part = {files,
+                                   own,
+                                   {range->commits[SIDE_OLD], range->commits[SIDE_NEW]},
+                                   .is_kept_to_index = request->is_kept_to_index};
+    if (is_past_revision(&part)) {
         g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND,
                     "'%s' is not in the history of revision %s; ask without a revision",
                     request->text, snapshot_revision(snapshot)->name);
         return NULL;
     }
-    if (!add_commits(survey, error))
+    if (!add_commits(part, error))
         return NULL;
     vector_sort(&files->files, compare_paths);
     return g_steal_pointer(&files);
@@ -358,7 +357,7 @@ struct changeset *changeset_uncommitted(struct snapshot *snapshot, bool is_as_in
         return NULL;
     for (guint i = 0; i < files->repositories->len; i++)
         if (!add_uncommitted(
-                (struct file_survey){files, .repository = files->repositories->pdata[i]},
+                (struct repository_part){files, .repository = files->repositories->pdata[i]},
                 is_as_indexed, error))
             return NULL;
     vector_sort(&files->files, compare_paths);

@@ -15,7 +15,7 @@ struct defining_file {
     uint64_t score; /* of its best symbol, once it has been read */
 };
 
-struct survey {
+struct name_ranking {
     struct search *search;
     const struct term *term;
     /* For each file's number, and one more: how many files before it use the name. */
@@ -42,13 +42,13 @@ static const struct term *sole_name(const struct search *search)
                : NULL;
 }
 
-static bool count_users(struct survey *survey, GError **error)
+static bool count_users(struct name_ranking *ranking, GError **error)
 {
-    const struct search_context *context = &survey->search->context;
+    const struct search_context *context = &ranking->search->context;
     u32_vector users = {0};
     bool ok =
-        search_context_files_with(context, survey->term->clause->text, WORD_NAME, &users, error);
-    uint32_t *before = survey->users_before = g_new0(uint32_t, context->catalogue->count + 1);
+        search_context_files_with(context, ranking->term->clause->text, WORD_NAME, &users, error);
+    uint32_t *before = ranking->users_before = g_new0(uint32_t, context->catalogue->count + 1);
     VECTOR_FOREACH (const uint32_t, number, &users)
         before[*number + 1] = 1;
     for (uint32_t number = 0; number < context->catalogue->count; number++)
@@ -85,32 +85,32 @@ static unsigned depth_in_reach(const struct indexed_file *file, struct slice rea
     return depth - MIN(depth, ignored);
 }
 
-static uint32_t users_in(const struct survey *survey, struct file_span span)
+static uint32_t users_in(const struct name_ranking *ranking, struct file_span span)
 {
-    return survey->users_before[span.end] - survey->users_before[span.first];
+    return ranking->users_before[span.end] - ranking->users_before[span.first];
 }
 
-static bool count_declared_users(struct survey *survey, GError **error)
+static bool count_declared_users(struct name_ranking *ranking, GError **error)
 {
-    const struct search_context *context = &survey->search->context;
+    const struct search_context *context = &ranking->search->context;
     u32_vector numbers = {0};
     bool ok =
-        search_context_files_with(context, survey->term->clause->text, WORD_DECL, &numbers, error);
+        search_context_files_with(context, ranking->term->clause->text, WORD_DECL, &numbers, error);
     for (size_t i = 0; i < MIN(numbers.count, DECLARING_FILES_MAX); i++) {
         const struct indexed_file *file = &context->catalogue->files[numbers.items[i]];
-        uint32_t users = users_in(survey, catalogue_span(context->catalogue, reach_of(file)));
-        survey->declared_users = MAX(survey->declared_users, is_header(file) ? users : 0);
+        uint32_t users = users_in(ranking, catalogue_span(context->catalogue, reach_of(file)));
+        ranking->declared_users = MAX(ranking->declared_users, is_header(file) ? users : 0);
     }
     vector_release(&numbers);
     return ok;
 }
 
-static void find_candidates(struct survey *survey)
+static void find_candidates(struct name_ranking *ranking)
 {
-    const struct search_context *context = &survey->search->context;
+    const struct search_context *context = &ranking->search->context;
     struct slice reach = slice_of("/");
     struct file_span span = {0};
-    VECTOR_FOREACH (const uint32_t, number, &survey->search->order) {
+    VECTOR_FOREACH (const uint32_t, number, &ranking->search->order) {
         const struct indexed_file *file = &context->catalogue->files[*number];
         if (context->relevances[*number] < RELEVANCE_DECLARES)
             continue;
@@ -119,28 +119,28 @@ static void find_candidates(struct survey *survey)
         if (!slice_equal(reach, last_reach))
             span = catalogue_span(context->catalogue, reach);
         /* Each folder is taken to have a quarter of the users of the one above. */
-        uint32_t users = users_in(survey, span) >> MIN(2 * depth_in_reach(file, reach), 31);
+        uint32_t users = users_in(ranking, span) >> MIN(2 * depth_in_reach(file, reach), 31);
         /* Outside headers, what many files define is mostly static. */
         uint64_t tier = 2U * !context->catalogue->is_peripheral[*number] + is_header(file);
-        *vector_push(&survey->candidates) =
+        *vector_push(&ranking->candidates) =
             (struct defining_file){*number, users, .order = tier << 32 | users};
     }
 }
 
 /* The files in `folder` that name both a member and its owner. */
-static bool count_member_users(struct survey *survey, struct slice folder, const char *owner,
+static bool count_member_users(struct name_ranking *ranking, struct slice folder, const char *owner,
                                uint32_t *users, GError **error)
 {
-    const struct search_context *context = &survey->search->context;
+    const struct search_context *context = &ranking->search->context;
     struct file_span span = catalogue_span(context->catalogue, folder);
     u32_vector numbers = {0};
     bool ok =
-        survey->owners++ >= OWNERS_MAX ||
+        ranking->owners++ >= OWNERS_MAX ||
         search_context_files_with(context, qualified_last_part(owner), WORD_NAME, &numbers, error);
     *users = 0;
     VECTOR_FOREACH (const uint32_t, number, &numbers)
         if (*number >= span.first && *number < span.end)
-            *users += users_in(survey, (struct file_span){*number, *number + 1});
+            *users += users_in(ranking, (struct file_span){*number, *number + 1});
     vector_release(&numbers);
     return ok;
 }
@@ -154,19 +154,19 @@ static bool has_linkage(enum language language, enum kind kind)
 }
 
 /* `owner` may be NULL. */
-static bool estimate_users(struct survey *survey, const struct defining_file *candidate,
+static bool estimate_users(struct name_ranking *ranking, const struct defining_file *candidate,
                            enum kind kind, bool is_static, const char *owner, uint32_t *users,
                            GError **error)
 {
-    const struct indexed_file *file = &survey->search->context.catalogue->files[candidate->number];
+    const struct indexed_file *file = &ranking->search->context.catalogue->files[candidate->number];
     *users = candidate->users;
     if (!is_header(file) && (is_static || !has_linkage(file->language, kind)))
         *users = 1;
     else if (owner)
-        return count_member_users(survey, kind == KIND_MEMBER ? reach_of(file) : slice_of(""),
+        return count_member_users(ranking, kind == KIND_MEMBER ? reach_of(file) : slice_of(""),
                                   owner, users, error);
     else if (!is_header(file) && (kind == KIND_FUNCTION || kind == KIND_VARIABLE))
-        *users = MAX(*users, 1) + survey->declared_users / 2; /* half may mean another */
+        *users = MAX(*users, 1) + ranking->declared_users / 2; /* half may mean another */
     return true;
 }
 
@@ -217,13 +217,13 @@ static char *parameters_of(struct source *source, const struct hit *hit)
     return g_strdup(signature ? strchr(signature, '(') : NULL);
 }
 
-static bool read_symbol(struct survey *survey, struct defining_file *candidate,
+static bool read_symbol(struct name_ranking *ranking, struct defining_file *candidate,
                         struct source *source, const struct hit *hit, size_t own_uses,
                         GError **error)
 {
-    const struct catalogue *catalogue = survey->search->context.catalogue;
+    const struct catalogue *catalogue = ranking->search->context.catalogue;
     const struct indexed_file *file = &catalogue->files[candidate->number];
-    const char *name = survey->term->clause->text;
+    const char *name = ranking->term->clause->text;
     g_autofree char *owner = definition_container(source, hit);
     if (hit->role == ROLE_DECL && !owner)
         return true;
@@ -245,35 +245,35 @@ static bool read_symbol(struct survey *survey, struct defining_file *candidate,
         .is_peripheral = catalogue->is_peripheral[candidate->number]};
     uint32_t users;
     bool ok =
-        estimate_users(survey, candidate, hit->kind, resolved.is_private, owner, &users, error);
+        estimate_users(ranking, candidate, hit->kind, resolved.is_private, owner, &users, error);
     /* Uses in its own file settle ties. */
-    symbol.score = MAX(users, 1) * weight_of(hit->kind, survey->term->clause->is_tag) * 256 +
+    symbol.score = MAX(users, 1) * weight_of(hit->kind, ranking->term->clause->is_tag) * 256 +
                    MIN(own_uses, 255);
     candidate->score = MAX(candidate->score, symbol.is_defined ? symbol.score : 0);
-    add_symbol(survey->search->symbols, symbol);
+    add_symbol(ranking->search->symbols, symbol);
     return ok;
 }
 
-static bool read_candidate(struct survey *survey, struct defining_file *candidate,
+static bool read_candidate(struct name_ranking *ranking, struct defining_file *candidate,
                            struct source *source, GError **error)
 {
-    const struct search_context *context = &survey->search->context;
-    const struct clause *clause = survey->term->clause;
+    const struct search_context *context = &ranking->search->context;
+    const struct clause *clause = ranking->term->clause;
     if (!source_load(source, context->snapshot, &context->catalogue->files[candidate->number],
                      error))
         return false;
     g_autoptr(hit_vector) hits = hit_vector_new();
     source_hits_of(source, slice_of(clause->text), hits);
     size_t own_uses = hits->count;
-    if (survey->term->lookup)
-        selector_add_made(lookup_selector(survey->term->lookup), source, hits);
+    if (ranking->term->lookup)
+        selector_add_made(lookup_selector(ranking->term->lookup), source, hits);
     VECTOR_KEEP(struct hit, hit, hits,
                 hit->role != ROLE_REF && hit->binding == NONE && kind_name(hit->kind) &&
                     (hit->role == ROLE_DEF || hit->kind == KIND_FUNCTION) &&
                     (!clause->narrowing.kinds || (clause->narrowing.kinds & BIT(hit->kind))));
-    survey->search->has_more_symbols |= hits->count > SYMBOLS_A_FILE;
+    ranking->search->has_more_symbols |= hits->count > SYMBOLS_A_FILE;
     for (size_t i = 0; i < MIN(hits->count, SYMBOLS_A_FILE); i++)
-        if (!read_symbol(survey, candidate, source, &hits->items[i], own_uses, error))
+        if (!read_symbol(ranking, candidate, source, &hits->items[i], own_uses, error))
             return false;
     return source_check(source, error);
 }
@@ -298,34 +298,34 @@ static int compare_symbols(const void *left, const void *right)
 }
 
 /* Fills search->symbols, and the scores of the candidates that it reads. */
-static bool take_survey(struct survey *survey, GError **error)
+static bool rank_symbols(struct name_ranking *ranking, GError **error)
 {
-    struct search *search = survey->search;
+    struct search *search = ranking->search;
     search->symbols = shared_symbol_vector_new();
-    if (!(survey->term = sole_name(search)) || !search->order.count)
+    if (!(ranking->term = sole_name(search)) || !search->order.count)
         return true;
-    bool ok = count_users(survey, error) && count_declared_users(survey, error);
-    find_candidates(survey);
-    vector_sort(&survey->candidates, compare_candidates);
+    bool ok = count_users(ranking, error) && count_declared_users(ranking, error);
+    find_candidates(ranking);
+    vector_sort(&ranking->candidates, compare_candidates);
     g_autoptr(Source) source = source_new();
     guint counts[G_N_ELEMENTS(files_read)] = {0};
-    VECTOR_FOREACH (struct defining_file, candidate, &survey->candidates) {
+    VECTOR_FOREACH (struct defining_file, candidate, &ranking->candidates) {
         enum relevance relevance = search->context.relevances[candidate->number];
         if (counts[relevance]++ < files_read[relevance])
-            ok = ok && read_candidate(survey, candidate, source, error);
+            ok = ok && read_candidate(ranking, candidate, source, error);
         else
             search->has_more_symbols |= relevance > RELEVANCE_DECLARES;
     }
     vector_sort(search->symbols, compare_symbols);
-    g_clear_pointer(&survey->users_before, g_free);
+    g_clear_pointer(&ranking->users_before, g_free);
     return ok;
 }
 
 const shared_symbol_vector *search_symbols(struct search *search, bool *has_more, GError **error)
 {
-    struct survey survey = {.search = search};
-    bool ok = search->symbols || take_survey(&survey, error);
-    vector_release(&survey.candidates);
+    struct name_ranking ranking = {.search = search};
+    bool ok = search->symbols || rank_symbols(&ranking, error);
+    vector_release(&ranking.candidates);
     *has_more = search->has_more_symbols || (search_deferred_steps(search) & DEFERRED_MACROS);
     return ok ? search->symbols : NULL;
 }
@@ -333,17 +333,17 @@ const shared_symbol_vector *search_symbols(struct search *search, bool *has_more
 bool search_rank_definitions(struct search *search, GError **error)
 {
     const struct search_context *context = &search->context;
-    struct survey survey = {.search = search};
-    bool ok = take_survey(&survey, error);
-    VECTOR_KEEP(struct defining_file, each, &survey.candidates,
+    struct name_ranking ranking = {.search = search};
+    bool ok = rank_symbols(&ranking, error);
+    VECTOR_KEEP(struct defining_file, each, &ranking.candidates,
                 context->relevances[each->number] > RELEVANCE_DECLARES);
-    VECTOR_FOREACH (struct defining_file, each, &survey.candidates)
+    VECTOR_FOREACH (struct defining_file, each, &ranking.candidates)
         each->order = (uint64_t)!context->catalogue->is_peripheral[each->number] << 63 |
                       each->score << 1 | (context->relevances[each->number] == RELEVANCE_DEFINES);
-    vector_sort(&survey.candidates, compare_candidates);
+    vector_sort(&ranking.candidates, compare_candidates);
     /* They are the first of the order already. */
-    for (size_t i = 0; i < survey.candidates.count; i++)
-        search->order.items[i] = survey.candidates.items[i].number;
-    vector_release(&survey.candidates);
+    for (size_t i = 0; i < ranking.candidates.count; i++)
+        search->order.items[i] = ranking.candidates.items[i].number;
+    vector_release(&ranking.candidates);
     return ok;
 }

@@ -229,7 +229,7 @@ static void count_hit(struct entity_grouping *grouping, struct source *source,
     add_written_relatives(info, source, hit);
 }
 
-static void add_heirs_in(struct entity_info *info, const struct precise *precise)
+static void add_derived_in(struct entity_info *info, const struct precise *precise)
 {
     g_autoptr(GString) name = g_string_new(NULL);
     VECTOR_FOREACH (const struct entity, entity, &precise->entities) {
@@ -245,7 +245,7 @@ static void add_heirs_in(struct entity_info *info, const struct precise *precise
     }
 }
 
-static bool add_heirs(struct snapshot *snapshot, struct entity_info *info, GError **error)
+static bool add_derived(struct snapshot *snapshot, struct entity_info *info, GError **error)
 {
     g_autoptr(file_vector) files = file_vector_new();
     struct precise precise = {0};
@@ -255,7 +255,7 @@ static bool add_heirs(struct snapshot *snapshot, struct entity_info *info, GErro
         ok = store_read_entity_tables(snapshot_store(snapshot), &files->items[i],
                                       &precise.entity_tables, error);
         precise_open(&precise);
-        add_heirs_in(info, &precise);
+        add_derived_in(info, &precise);
     }
     precise_release(&precise);
     return ok;
@@ -278,7 +278,7 @@ entity_info_vector *query_entities(struct snapshot *snapshot, const struct looku
                                        .is_made = request->at.made_name != NULL};
     bool ok = lookup_each(snapshot, request, count_in_file, &grouping, error);
     for (size_t i = 0; ok && scope == ENTITIES_DESCRIBED && i < infos->count; i++)
-        ok = add_heirs(snapshot, &infos->items[i], error);
+        ok = add_derived(snapshot, &infos->items[i], error);
     if (unsure)
         *unsure = grouping.unsure;
     return ok ? g_steal_pointer(&infos) : NULL;

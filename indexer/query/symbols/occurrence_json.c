@@ -17,9 +17,14 @@ json_t *text_json(struct slice text)
     return json_string_nocheck(valid);
 }
 
+json_t *string_json(const char *text)
+{
+    return text ? text_json(slice_of(text)) : json_null();
+}
+
 void path_json_set(json_t *object, const char *path)
 {
-    json_object_set_new(object, "path", text_json(slice_of(path)));
+    json_object_set_new(object, "path", string_json(path));
     if (!g_utf8_validate(path, -1, NULL)) {
         g_autofree char *bytes = g_base64_encode((const guchar *)path, strlen(path));
         json_object_set_new(object, "path_bytes", json_string(bytes));
@@ -48,7 +53,7 @@ static json_t *qualified_scope_json(struct source *source, uint32_t offset)
 {
     g_autoptr(GString) scope = g_string_new(NULL);
     source_qualified_scope(source, offset, scope);
-    return scope->len ? text_json(slice_of(scope->str)) : json_null();
+    return scope->len ? string_json(scope->str) : json_null();
 }
 
 static void set_text(json_t *object, struct line line, const struct hit *hit)
@@ -119,16 +124,14 @@ json_t *occurrence_json(struct source *source, const char *path, const struct hi
     bool is_resolved = !hit->is_unsure && resolution.is_sure;
     json_object_set_new(object, "resolved", json_boolean(is_resolved));
     json_object_set_new(object, "qualified_name",
-                        is_resolved && resolution.qualified_name
-                            ? text_json(slice_of(resolution.qualified_name))
-                            : json_null());
+                        string_json(is_resolved ? resolution.qualified_name : NULL));
     if (hit->inferred) {
         json_object_set_new(object, "inferred", json_true());
         json_object_set_new(object, "inferred_from", text_json(source_inferred_from(source, hit)));
     }
     const char *included_if = source_included_if(source, hit);
     if (*included_if)
-        json_object_set_new(object, "included_if", text_json(slice_of(included_if)));
+        json_object_set_new(object, "included_if", string_json(included_if));
     set_measures(object, source, line.number, hit);
     set_text(object, line, hit);
     return object;

@@ -18,8 +18,9 @@ json_t *line_json(const char *path, struct line line, const struct hit *hit);
 json_t *conditions_json(struct source *source, uint32_t offset);
 json_t *access_json(unsigned access);
 
-/* A string with U+FFFD for each byte that is not UTF-8; null if `text.data` is NULL. */
+/* A string with U+FFFD for each byte that is not UTF-8; null for NULL. */
 json_t *text_json(struct slice text);
+json_t *string_json(const char *text);
 
 /* Sets `path`, and also `path_bytes` if the path is not UTF-8. */
 void path_json_set(json_t *object, const char *path);
