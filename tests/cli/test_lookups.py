@@ -90,7 +90,12 @@ class Lookups(TreeTest):
             with self.subTest(filters):
                 paths = self.fields("path", "refs", "bump", *filters, cwd=self.tree / "src")
                 self.assertEqual(set(paths), expected)
-        self.assert_finds_nothing("refs", "bump", "--path", "use.c")
+
+    def test_a_path_that_no_file_has_is_named_also_to_a_pipe(self):
+        for command in "refs", "callers", "grep", "search":
+            for path in "use.c", "./use.c", "../include":
+                result = self.sextant(command, "bump", "--path", path, "-c", cwd=self.tree / "src", status=1)
+                self.assertIn(b"no indexed file passes --path, which starts at the root", result.stderr)
 
     def test_a_comma_in_a_real_path_separates_nothing(self):
         self.index({"src,old/x.c": "int bump;\n"})

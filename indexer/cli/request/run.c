@@ -49,7 +49,7 @@ static bool ask(struct snapshot *whole, void *data)
          filters_measures(arguments, command_lists(command, OPTION_SORT), session, error)) &&
         filters_bounds(command, arguments, session, error))
         question->status = command->answer(session, arguments, error);
-    if (question->status == EXIT_NOTHING_FOUND && session->output.is_terminal &&
+    if (question->status == EXIT_NOTHING_FOUND &&
         !filters_mention_unknown_paths(arguments, whole, error))
         question->status = EXIT_TROUBLE;
     g_clear_pointer(&session->time_limit, time_limit_free);
