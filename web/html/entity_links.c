@@ -113,7 +113,6 @@ void entity_redirect(struct reply *reply, const struct request *request,
     GString *target = reply_redirect(reply);
     entity_url_filtered(target, request, link, 0);
     html_markup(target, more);
-    g_string_replace(target, "&amp;", "&", 0);
 }
 
 struct jump_targets {

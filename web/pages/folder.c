@@ -1,5 +1,6 @@
 #include "query/files/left_out.h"
 #include "snapshot/files.h"
+#include "util/stamp.h"
 #include "web/html/folded_list.h"
 #include "web/html/history/commits.h"
 #include "web/html/layout.h"
@@ -9,7 +10,7 @@
 #include "web/http/url.h"
 #include "web/pages/pages.h"
 
-enum { NANOSECONDS_PER_SECOND = 1000000000, SKIPPED_SHOWN = 5, SKIPPED_MAX = 1000 };
+enum { SKIPPED_SHOWN = 5, SKIPPED_MAX = 1000 };
 
 static bool is_folder(const struct indexed_file *entry)
 {
@@ -31,7 +32,7 @@ static void write_row(GString *out, const struct request *request, const struct 
     html_markup(out, "<td class=\"size\">");
     html_size(out, (uint64_t)entry->size);
     html_markup(out, "</td><td class=\"date\">");
-    html_time(out, entry->mtime / NANOSECONDS_PER_SECOND);
+    html_time(out, entry->mtime / NANOSECONDS);
     html_markup(out, "</td>");
     layout_file_actions(out, request, entry->path);
     html_markup(out, "</tr>\n");

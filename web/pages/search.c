@@ -264,7 +264,6 @@ static void redirect_to_all_projects(struct reply *reply, const struct results *
     GString *target = reply_redirect(reply);
     url_route(target, results->request, "/s");
     form_write_arguments(target, results->request, &everywhere);
-    g_string_replace(target, "&amp;", "&", 0);
 }
 
 static bool find_files(struct results *results, GError **error)
@@ -363,11 +362,7 @@ bool page_symbol(const struct request *request, struct reply *reply, GError **er
     bool has_jumped = false;
     if (used && !entity_jump(request, reply, asked, &has_jumped, error))
         return false;
-    if (!has_jumped) {
-        GString *target = reply_redirect(reply);
-        entity_url_filtered(target, request, &(struct entity_link){name, .at = asked.at}, 0);
-        url_end(target, request);
-        g_string_replace(target, "&amp;", "&", 0);
-    }
+    if (!has_jumped)
+        entity_redirect(reply, request, &(struct entity_link){name, .at = asked.at}, "");
     return true;
 }

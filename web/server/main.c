@@ -49,7 +49,6 @@ static bool read_options(struct options *options, const struct arguments *argume
 
 static bool read_configuration(struct options *options, GError **error)
 {
-
     if (!configuration_locate(&options->file, options->index, error))
         return false;
     if (options->base_path)
@@ -141,8 +140,7 @@ static enum exit_status run(const struct command *command G_GNUC_UNUSED,
 
 int main(int argc, char **argv)
 {
-    /* Left alone, glibc raises both after one large page, and each thread then keeps up to 64 MB.
-     */
+    /* Else glibc raises both after one large page, and each thread then keeps up to 64 MB. */
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 1 << 20);
     return help_or_run(&serve_command, argc, argv, run);

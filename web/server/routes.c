@@ -11,12 +11,12 @@
 #include "web/pages/pages.h"
 
 enum route_flag {
-    TAKES_PATH = 1, /* the route is a prefix */
-    READS_INDEX = 2,
-    IS_SLOW = 4, /* whatever its arguments */
-    NEEDS_PATH_ARGUMENT = 8,
-    LINKS_NAMES = 16, /* within the project of its path */
-    IS_MONITOR = 1 << 8,
+    TAKES_PATH = 1 << 0, /* the route is a prefix */
+    READS_INDEX = 1 << 1,
+    IS_SLOW = 1 << 2, /* whatever its arguments */
+    NEEDS_PATH_ARGUMENT = 1 << 3,
+    LINKS_NAMES = 1 << 4, /* within the project of its path */
+    IS_MONITOR = 1 << 5,
     ABOUT_A_PATH = NEEDS_PATH_ARGUMENT | READS_INDEX,
 };
 
@@ -110,7 +110,7 @@ static bool is_one_word(const char *text)
     return !g_ascii_isdigit(*text) && is_plain(text, "");
 }
 
-enum lane routes_lane(struct request *request)
+enum pool routes_pool(struct request *request)
 {
     static const char *const run_git_or_read_files[] = {
         "r", "a", "hist", "text", "regex", "type", "covered", "assume", "count"};
@@ -118,13 +118,13 @@ enum lane routes_lane(struct request *request)
 
     const struct route *route = request->malformed ? NULL : find_route(request);
     if (!route)
-        return LANE_QUICK;
+        return POOL_QUICK;
     if (route->flags & IS_MONITOR)
-        return LANE_MONITOR;
+        return POOL_MONITOR;
     /* A click on a name that the compiler resolved. */
     if (route->page == page_entity && request_argument(request, "id") &&
         request_argument(request, "go"))
-        return LANE_QUICK;
+        return POOL_QUICK;
     const char *path = request_argument(request, "path");
     bool is_slow = (route->flags & IS_SLOW) || (path && !is_plain(path, "/.-")) ||
                    g_strcmp0(request_argument(request, "sort"), "hot") == 0;
@@ -134,7 +134,7 @@ enum lane routes_lane(struct request *request)
         const char *value = request_argument(request, may_read_files[i]);
         is_slow |= value && !is_one_word(value);
     }
-    return is_slow ? LANE_SLOW : LANE_QUICK;
+    return is_slow ? POOL_SLOW : POOL_QUICK;
 }
 
 /* The route that a URL just short of one was meant for, or NULL. */
@@ -226,6 +226,9 @@ void routes_answer(struct request *request, struct snapshot *snapshot, struct re
         health_note_failure(snapshot, error);
         route->failure(request, reply, error);
     }
-    if (reply->location->len)
+    if (reply->location->len) {
+        /* URLs are written for attributes, but this one goes into a header. */
+        g_string_replace(reply->location, "&amp;", "&", 0);
         url_end(reply->location, request);
+    }
 }

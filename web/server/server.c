@@ -27,7 +27,7 @@ struct server {
     struct MHD_Daemon *daemon;
     struct server_limits limits;
     GMutex lock; /* for the rest */
-    struct workers *lanes[LANE_COUNT];
+    struct workers *pools[POOL_COUNT];
     bool is_stopping;
     size_t waiting_bytes;   /* of large replies */
     unsigned slow_requests; /* queued or running */
@@ -40,7 +40,7 @@ struct exchange {
     struct client_headers client;
     struct request request;
     struct reply reply;
-    enum lane lane;
+    enum pool pool;
     size_t waiting_bytes; /* its share of the server's */
     bool is_answered;
 };
@@ -218,10 +218,10 @@ static bool is_stopping(struct server *server)
 }
 
 /* Returns whether there is room to hold the reply. One alone may pass the limit. */
-static bool leave_lane(struct server *server, struct exchange *exchange)
+static bool leave_pool(struct server *server, struct exchange *exchange)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
-    server->slow_requests -= exchange->lane == LANE_SLOW;
+    server->slow_requests -= exchange->pool == POOL_SLOW;
     size_t bytes = exchange->reply.body->len;
     if (bytes <= SMALL_REPLY_BYTES)
         return true;
@@ -241,7 +241,7 @@ static void render(void *job, struct snapshot *snapshot)
     else
         routes_answer(&exchange->request, snapshot, reply);
     negotiate(reply, &exchange->client);
-    if (!leave_lane(exchange->server, exchange))
+    if (!leave_pool(exchange->server, exchange))
         write_refusal(reply, HTTP_UNAVAILABLE,
                       "too many large replies are waiting for their clients; try again");
     exchange->is_answered = true;
@@ -249,25 +249,25 @@ static void render(void *job, struct snapshot *snapshot)
 }
 
 /* Returns NULL, or why it did not. Slow requests may take only half of the connections. */
-static const char *enter_lane(struct server *server, struct exchange *exchange)
+static const char *enter_pool(struct server *server, struct exchange *exchange)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
     if (server->is_stopping)
         return "the server is stopping";
-    if (exchange->lane == LANE_SLOW) {
+    if (exchange->pool == POOL_SLOW) {
         if (2 * server->slow_requests >= (unsigned)server->limits.connections)
             return "too many slow requests are waiting; try again";
         server->slow_requests++;
     }
     MHD_suspend_connection(exchange->connection);
-    workers_submit(server->lanes[exchange->lane], exchange);
+    workers_submit(server->pools[exchange->pool], exchange);
     return NULL;
 }
 
 static enum MHD_Result hand_to_worker(struct server *server, struct exchange *exchange)
 {
-    exchange->lane = routes_lane(&exchange->request);
-    const char *refusal = enter_lane(server, exchange);
+    exchange->pool = routes_pool(&exchange->request);
+    const char *refusal = enter_pool(server, exchange);
     return refusal ? refuse(exchange, HTTP_UNAVAILABLE, refusal) : MHD_YES;
 }
 
@@ -304,8 +304,8 @@ struct server *server_start(const struct listener *listener, const char *index_p
     server->base_path = base_path;
     server->limits = *limits;
     g_mutex_init(&server->lock);
-    for (enum lane lane = 0; lane < LANE_COUNT; lane++)
-        server->lanes[lane] = workers_new(index_path, render, lane == LANE_MONITOR);
+    for (enum pool pool = 0; pool < POOL_COUNT; pool++)
+        server->pools[pool] = workers_new(index_path, render, pool == POOL_MONITOR);
 
     /* clang-format off */
     server->daemon = MHD_start_daemon(
@@ -332,8 +332,8 @@ void server_stop(struct server *server)
     g_mutex_lock(&server->lock);
     server->is_stopping = true;
     g_mutex_unlock(&server->lock);
-    for (enum lane lane = 0; lane < LANE_COUNT; lane++)
-        workers_free(server->lanes[lane]);
+    for (enum pool pool = 0; pool < POOL_COUNT; pool++)
+        workers_free(server->pools[pool]);
 
     if (server->daemon)
         MHD_stop_daemon(server->daemon);

@@ -32,10 +32,10 @@ static void work(void *job, void *data)
     return_free_memory();
 }
 
-struct workers *workers_new(const char *index_path, job_function *run, bool needs_one)
+struct workers *workers_new(const char *index_path, job_function *run, bool is_single)
 {
     struct workers *workers = g_new(struct workers, 1);
-    int count = needs_one ? 1 : CLAMP((int)g_get_num_processors(), MIN_THREADS, MAX_THREADS);
+    int count = is_single ? 1 : CLAMP((int)g_get_num_processors(), MIN_THREADS, MAX_THREADS);
     *workers =
         (struct workers){index_path, run, g_thread_pool_new(work, workers, count, TRUE, NULL),
                          g_async_queue_new_full((GDestroyNotify)snapshot_free)};

@@ -9,9 +9,9 @@ struct workers;
 
 typedef void job_function(void *job, struct snapshot *snapshot);
 
-/* `index_path` must outlive the result, which the caller owns. With `needs_one`, there is only
- * one thread. */
-struct workers *workers_new(const char *index_path, job_function *run, bool needs_one);
+/* `index_path` must outlive the result, which the caller owns. There is a thread for each core,
+ * or with `is_single` only one. */
+struct workers *workers_new(const char *index_path, job_function *run, bool is_single);
 
 /* `job` stays the caller's, and must last until it has run. */
 void workers_submit(struct workers *workers, void *job);
