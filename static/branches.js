@@ -19,9 +19,8 @@ function reopen(root, wereOpen) {
 export function addBranches() {
   const tree = find("#calls");
   if (!tree) return;
-  const place = savedPlace();
-  const wereOpen = new Set(place?.folders);
-  let awaited = wereOpen.size;
+  let place = savedPlace();
+  const wereOpen = new Set(place?.openUrls);
 
   /** @param {HTMLElement | null} branch */
   async function fill(branch) {
@@ -35,9 +34,11 @@ export function addBranches() {
     }
     branch.lastElementChild?.replaceWith(rows);
     reopen(branch, wereOpen);
-    if (place && awaited-- > 0) scrollTo(scrollX, -place.top);
+    // The page was too short for its saved place.
+    if (place) scrollTo(scrollX, -place.top);
   }
 
   tree.addEventListener("toggle", (event) => fill(targetOf(event, "details")), true);
+  tree.addEventListener("click", () => (place = null));
   reopen(tree, wereOpen);
 }

@@ -1,6 +1,6 @@
 // The #if conditions of the line that was chosen, or else is in view, in the path bar.
 import { element, find, findAll } from "./dom.js";
-import { currentLine, numberOf } from "./lines.js";
+import { afterLayout, currentLine, numberOf } from "./lines.js";
 
 /** @param {HTMLElement} listing */
 export function addConditions(listing) {
@@ -21,7 +21,7 @@ export function addConditions(listing) {
     label.hidden = !text;
     label.textContent = label.title = text ? `#if ${text}` : "";
   };
-  const updateSoon = () => requestAnimationFrame(() => requestAnimationFrame(update));
+  const updateSoon = () => afterLayout(update);
   for (const type of ["scroll", "click", "hashchange", "load"])
     addEventListener(type, updateSoon, { passive: true });
   updateSoon();

@@ -58,14 +58,15 @@ function placeCard(name) {
   card.style.top = `${fitsBelow ? name.bottom + GAP : name.top - height - GAP}px`;
 }
 
-/** The focus does not vanish with it. */
+/** Gives the focus back to the name. A card that is being fetched still comes. */
 function closeCard() {
   if (card.contains(document.activeElement)) subject?.focus({ preventScroll: true });
   card.hidden = true;
   subject = null;
 }
 
-function hideCard() {
+/** Also drops a card that is being fetched. */
+function dismissCard() {
   latest.cancel();
   closeCard();
 }
@@ -87,7 +88,7 @@ function hasCard(listing, name) {
 function pointAt(listing, name, delay = SHOW_DELAY) {
   highlight(listing, name?.dataset.local);
   if (!name || !hasCard(listing, name)) {
-    latest.run(HIDE_DELAY, hideCard);
+    latest.run(HIDE_DELAY, dismissCard);
     return;
   }
   // A second copy would replace the links, and one of them may have the focus by then.
@@ -119,7 +120,7 @@ function tabThroughCard(event) {
     event.preventDefault();
     next.focus({ preventScroll: true });
   } else if (!event.shiftKey && event.target === links[links.length - 1]) {
-    hideCard();
+    dismissCard();
   }
 }
 
@@ -143,12 +144,12 @@ export function addHover(listing) {
       event.preventDefault();
       pointAt(listing, name, 0);
     } else if (!targetOf(event, "#card") || targetOf(event, "a")) {
-      hideCard();
+      dismissCard();
     }
   });
   addEventListener("keydown", (event) => {
     isTouch = false;
-    if (event.key === "Escape") hideCard();
+    if (event.key === "Escape") dismissCard();
     if (event.key === "Tab") tabThroughCard(event);
   });
   // Not on any focus: Back restores that too.

@@ -57,11 +57,22 @@ export function lineInView() {
   return line ? numberOf(line) : 0;
 }
 
+/**
+ * Waits two frames, since a chunk that comes into view is laid out a frame later.
+ * @param {() => void} action
+ */
+export function afterLayout(action) {
+  requestAnimationFrame(() => requestAnimationFrame(action));
+}
+
 /** @returns {number[]} The first and last line of "#12", "#12-30" or "#name"; else empty. */
 function chosenRange() {
   const match = /^#L?(\d+)(?:-L?(\d+))?$/.exec(location.hash);
   if (match) return [Number(match[1]), Number(match[2] ?? match[1])].sort((a, b) => a - b);
-  const line = location.hash && find("#src :target")?.closest(".line");
+  if (!location.hash) return [];
+  // For a name such as `tree`, the browser's target is the part of the page with that id.
+  const anchor = find("#src :target") ?? find(`#src [name="${CSS.escape(location.hash.slice(1))}"]`);
+  const line = anchor?.closest(".line");
   return line ? [numberOf(line), numberOf(line)] : [];
 }
 

@@ -1,7 +1,6 @@
-// Adds comfort to pages that are complete without it.
+// Starts every script. The pages also work without them.
 import { addAssume } from "./assume.js";
 import { addBranches } from "./branches.js";
-import { addThemeSwitch } from "./choices.js";
 import { addCompletions } from "./completions.js";
 import { addConditions } from "./conditions.js";
 import { find } from "./dom.js";
@@ -14,6 +13,7 @@ import { addRevisionPicker } from "./revisions.js";
 import { completeResults } from "./results.js";
 import { addSearchForm } from "./search_form.js";
 import { addShortcuts } from "./shortcuts.js";
+import { addThemeSwitch } from "./theme.js";
 import { addTree } from "./tree.js";
 
 addThemeSwitch();

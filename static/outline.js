@@ -1,7 +1,7 @@
 // The outline's switch, and the name of the function in view.
-import { panelSwitch } from "./choices.js";
 import { element, find, findAll } from "./dom.js";
-import { lineInView } from "./lines.js";
+import { afterLayout, lineInView } from "./lines.js";
+import { panelSwitch } from "./panels.js";
 
 export function addOutline() {
   const outline = find("#outline");
@@ -40,8 +40,7 @@ export function addOutline() {
     if (offset < 0 || offset > outline.clientHeight * 0.9)
       outline.scrollTop += offset - outline.clientHeight / 2;
   };
-  // A chunk that comes into view is laid out a frame later.
-  const updateSoon = () => requestAnimationFrame(() => requestAnimationFrame(update));
+  const updateSoon = () => afterLayout(update);
   addEventListener("scroll", updateSoon, { passive: true });
   updateSoon();
 }

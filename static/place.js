@@ -4,7 +4,7 @@ import { layOutAround, lineAt, lineInView } from "./lines.js";
 
 /** Browsers limit how often the history may be changed. */
 const SAVE_DELAY = 350;
-/** Those that come with the page. */
+/** The folds whose content comes with the page. */
 const FOLDS = "main details:not([data-url], [data-url] *)";
 const HANDED_OVER = "sextant-place";
 
@@ -16,7 +16,7 @@ const HANDED_OVER = "sextant-place";
  * @property {number} left How far a listing is scrolled sideways.
  * @property {number[]} [focus] See `pathTo`.
  * @property {boolean[]} [open] For each of the page's folds.
- * @property {string[]} [folders] The URLs of those that are open in the file tree, and of branches that were fetched.
+ * @property {string[]} [openUrls] Of the open folds whose content is fetched: folders of the file tree, branches of calls.
  */
 
 const saving = new Latest();
@@ -39,12 +39,19 @@ function scrollPlace() {
   return { line, top: lineAt(line)?.getBoundingClientRect().top ?? -scrollY, left: find("#src")?.scrollLeft ?? 0 };
 }
 
+/** A fold that has not been fetched yet stays as it was saved. */
+function openUrls() {
+  const urls = new Set(savedPlace()?.openUrls);
+  for (const fold of findAll("details[data-url]:not([open])")) urls.delete(fold.dataset.url ?? "");
+  for (const fold of findAll("details[data-url][open]")) urls.add(fold.dataset.url ?? "");
+  return [...urls];
+}
+
 /** @param {Element | null} focused */
 function save(focused) {
   saving.cancel();
   const open = findAll(FOLDS).map((fold) => fold.hasAttribute("open"));
-  const folders = findAll("#tree [open], #calls [data-url][open]").map((folder) => folder.dataset.url ?? "");
-  history.replaceState({ ...scrollPlace(), focus: pathTo(focused), open, folders }, "");
+  history.replaceState({ ...scrollPlace(), focus: pathTo(focused), open, openUrls: openUrls() }, "");
 }
 
 /** @returns {Place | null} */

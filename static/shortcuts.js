@@ -1,7 +1,7 @@
 // Keyboard shortcuts. Most just press the link or button that has their key as `data-key`.
-import { panelKeys } from "./choices.js";
 import { element, find, findAll, showDialog, targetOf, toolButton } from "./dom.js";
 import { focusContent } from "./lines.js";
+import { panelKeys } from "./panels.js";
 import { makeAddressPermanent } from "./revisions.js";
 
 const EXPLANATIONS = [
@@ -53,7 +53,7 @@ const ACTIONS = {
 };
 
 /** @param {KeyboardEvent} event */
-function obey(event) {
+function runShortcut(event) {
   const isTyping = targetOf(event, "input:not([type=radio]), textarea, select, dialog");
   if (isTyping && event.key === "Escape") isTyping.blur();
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.key.length !== 1) return;
@@ -67,7 +67,7 @@ function obey(event) {
 export function addShortcuts() {
   const keyboard = "M1.5 4h13v8.5h-13zM4.5 7h.1M8 7h.1M11.5 7h.1M5 10h6";
   find("header nav")?.append(toolButton("Keyboard shortcuts", "?", keyboard, showHelp));
-  document.addEventListener("keydown", obey);
+  document.addEventListener("keydown", runShortcut);
   // Its fragment would replace that of the chosen lines.
   find("a.skip")?.addEventListener("click", (event) => {
     event.preventDefault();

@@ -1,6 +1,6 @@
 // The file tree. A folder's entries are fetched when it is first opened.
-import { panelSwitch } from "./choices.js";
 import { ROOT, element, fetchMarkup, find, findAll, targetOf } from "./dom.js";
+import { panelSwitch } from "./panels.js";
 import { savedPlace } from "./place.js";
 
 /** @type {WeakSet<HTMLElement>} */
@@ -42,7 +42,7 @@ export function addTree() {
   const link = find(".path-bar h1 a[href*=\"/xref/\"]:last-child")?.getAttribute("href");
   if (!link) return;
   const here = pathOf(link).slice(`${ROOT.pathname}xref/`.length);
-  const wereOpen = savedPlace()?.folders;
+  const wereOpen = savedPlace()?.openUrls;
   const tree = element("nav", { id: "tree", "aria-label": "Files", "data-url": `${ROOT.pathname}tree/` });
   // This event does not bubble.
   tree.addEventListener("toggle", (event) => fill(targetOf(event, "details") ?? tree, here, wereOpen), true);
