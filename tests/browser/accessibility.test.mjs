@@ -2,12 +2,12 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 
-import { seriousFaults, useBrowser, visit } from "./visiting.mjs";
+import { follow, seriousFaults, useBrowser, visit } from "./visiting.mjs";
 
 const WIDE = { width: 1440, height: 900 };
 const PHONE = { width: 390, height: 800 };
 
-const follow = (selector) => (page) => Promise.all([page.waitForEvent("load"), page.locator(selector).first().click()]);
+const following = (selector) => (page) => follow(page, page.locator(selector).first());
 const waitingFor = (selector, act) => async (page) => {
   await act(page);
   await page.locator(selector).first().waitFor();
@@ -27,14 +27,14 @@ const STATES = [
   ["xref/ring.c?assume=!WIDE", (page) => page.locator("#assume summary").click()],
   ["xref/ring.c?a=true"],
   ["xref/ring.c", waitingFor("#card a", (page) => page.locator("#src a.call", { hasText: "ring_push" }).hover())],
-  ["xref/ring.h", follow("#src a.string")],
-  ["xref/ring.h", follow('.line:has-text("DEPTH") a:text-is("depth")')],
+  ["xref/ring.h", following("#src a.string")],
+  ["xref/ring.h", following('.line:has-text("DEPTH") a:text-is("depth")')],
   ["xref/lib/", (page) => page.keyboard.press("?")],
   ["xref/lib/", waitingFor("[role=option]", (page) => page.keyboard.type("tring"))],
   ["xref/lib/", waitingFor("[role=option]", (page) => page.keyboard.type("/ring_"))],
   ["history/ring.c"],
   ["commit/HEAD"],
-  ["history/ring.c", follow("#revisions button")],
+  ["history/ring.c", following("#revisions button")],
   ["entity?name=ring::depth"],
   ["entity?name=depth"],
   ["entity?name=run"],

@@ -2,10 +2,15 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 
-import { seriousFaults, useBrowser, visit } from "./visiting.mjs";
+import { follow, goBack, seriousFaults, useBrowser, visit } from "./visiting.mjs";
 
-const follow = (page, control) => Promise.all([page.waitForEvent("load"), control.click()]);
 const names = (page, selector = "#calls") => page.locator(`${selector} .name`).allTextContents();
+
+/** The server leaves the picture out if Graphviz takes too long, as it may on a busy machine. */
+async function drawnNames(page) {
+  for (let tries = 0; tries < 10 && !(await page.locator(".graph").count()); tries++) await page.reload();
+  return page.locator(".graph .node text").allTextContents();
+}
 
 describe("calls and includes", () => {
   useBrowser();
@@ -38,7 +43,7 @@ describe("calls and includes", () => {
       await page.locator("#calls .name", { hasText: name }).waitFor();
     }
     await follow(page, page.getByRole("link", { name: "io.c:6" }));
-    await page.goBack();
+    await goBack(page);
     await page.locator("#calls .name", { hasText: "start" }).waitFor();
     assert.deepEqual(await names(page), ["dispatch", "serve", "start"]);
   });
@@ -58,19 +63,20 @@ describe("calls and includes", () => {
     await follow(page, page.getByRole("button", { name: "Find paths" }));
     const chain = ["start", "serve", "dispatch", "disk_fetch", "allocate"];
     assert.deepEqual(await names(page), chain);
-    assert.deepEqual(await page.locator(".graph .node text").allTextContents(), chain);
+    assert.deepEqual(await drawnNames(page), chain);
     assert.deepEqual(await seriousFaults(page), []);
     await page.getByLabel("Direct calls only").check();
     await follow(page, page.getByRole("button", { name: "Find paths" }));
     assert.match(await page.locator(".note").textContent(), /^No path from start to allocate/);
-    await page.goBack();
+    await goBack(page);
+    assert.deepEqual(await drawnNames(page), chain);
     await follow(page, page.locator(".graph a", { hasText: "disk_fetch" }));
     assert.match(await page.locator("h1").textContent(), /^disk_fetch/);
   });
 
   visit("a name in a picture stays text", {}, async (page) => {
     await page.goto("callers?name=odd");
-    assert.deepEqual(await page.locator(".graph .node text").allTextContents(), ["odd", ...(await names(page))]);
+    assert.deepEqual(await drawnNames(page), ["odd", ...(await names(page))]);
     assert.match((await names(page))[0], /<\/text><script>&amp;/);
   });
 

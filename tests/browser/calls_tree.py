@@ -1,10 +1,6 @@
 """Calls through pointers. As a script, runs a command while they are served at $SEXTANT_URL."""
 
-import os
-import subprocess
-import sys
-
-from serving import Server, indexed_tree
+from serving import indexed_tree, run_while_serving
 
 FILES = {
     b"ops.h": b"struct ops { int (*fetch)(void); };\nint dispatch(struct ops *ops);\n",
@@ -33,6 +29,5 @@ WIDE = {
 }
 
 if __name__ == "__main__":
-    with indexed_tree(FILES | WIDE) as served, Server(served.db) as server:
-        status = subprocess.call(sys.argv[1:], env={**os.environ, "SEXTANT_URL": server.url})
-    sys.exit(status)
+    with indexed_tree(FILES | WIDE) as served:
+        run_while_serving(served)

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe } from "node:test";
 
-import { faintTexts, useBrowser, visit } from "./visiting.mjs";
+import { faintTexts, follow, goBack, navigate, typeAtOnce, useBrowser, visit } from "./visiting.mjs";
 
 const PAGES = [
   "",
@@ -32,13 +32,13 @@ describe("in Chromium", () => {
     visit(title, { javaScriptEnabled }, async (page) => {
       await page.goto("");
       await page.getByLabel(/^Symbol/).fill("tick");
-      await page.keyboard.press("Enter");
+      await navigate(page, () => page.keyboard.press("Enter"));
       await page.getByRole("link", { name: "[all …]" }).click();
       await page.waitForURL("more/lib/twelve.c?refs=tick");
       assert.equal(await page.locator("a.s").count(), 12);
 
       await page.getByLabel("Symbol").fill("ring_push");
-      await page.getByRole("button", { name: "Search" }).click();
+      await follow(page, page.getByRole("button", { name: "Search" }));
       await page.locator("a.s", { hasText: "&queue" }).click();
       await page.waitForURL("xref/main.c#5");
 
@@ -47,17 +47,17 @@ describe("in Chromium", () => {
       await page.locator("#src").getByRole("link", { name: "full", exact: true }).first().click();
       assert.equal(await page.locator(":target").textContent(), "21");
 
-      await page.getByRole("link", { name: "Annotate" }).click();
+      await follow(page, page.getByRole("link", { name: "Annotate" }));
       await page.locator(".blame a", { hasText: "Refuse <b>" }).click();
       await page.waitForURL(/diff.*r2=/);
       assert.equal(await page.locator("tr:has(> :target) td.added").count(), 1);
       assert.deepEqual(await page.locator("td.added mark").allTextContents(), ["0"]);
-      await page.getByRole("link", { name: "History" }).click();
+      await follow(page, page.getByRole("link", { name: "History" }));
       await page.getByRole("button", { name: "Compare" }).click();
       await page.waitForURL(/diff.*r1=/);
       assert.deepEqual(await page.locator("td.removed").allTextContents(), ["    return -1;"]);
 
-      for (let step = 0; step < 6; step++) await page.goBack();
+      await navigate(page, () => page.evaluate(() => history.go(-6)));
       assert.equal(await page.title(), "main.c · Sextant");
     });
   }
@@ -78,7 +78,7 @@ describe("in Chromium", () => {
 
     await page.locator("#src a.call", { hasText: "is_full" }).hover();
     await page.locator("#card", { hasText: "is_full(const struct ring *ring)" }).waitFor();
-    await page.getByRole("link", { name: "Callers" }).click();
+    await follow(page, page.getByRole("link", { name: "Callers" }));
     assert.match(await page.locator("#calls").textContent(), /ring_push/);
   });
 
@@ -87,7 +87,7 @@ describe("in Chromium", () => {
     await page.goto("xref/lib/ring.c");
     await page.getByRole("link", { name: "11", exact: true }).click();
     await page.getByRole("link", { name: "9", exact: true }).click({ modifiers: ["Shift"] });
-    assert.equal(new URL(page.url()).hash, "#9-11");
+    await page.waitForURL("xref/lib/ring.c#9-11");
     await page.reload();
     assert.deepEqual(await chosen(), ["9", "10", "11"]);
     await page.goto("xref/lib/ring.c#is_full");
@@ -99,9 +99,9 @@ describe("in Chromium", () => {
   visit("a file of 50,000 lines lays out only what is in view", {}, async (page) => {
     await page.goto("xref/big/long.c#30050-30052");
     await page.locator("#current-function", { hasText: /^part300$/ }).waitFor();
-    const laidOut = () => [...document.querySelectorAll(".chunk > :first-child")]
-      .filter((line) => line.checkVisibility({ contentVisibilityAuto: true })).length;
-    assert((await page.evaluate(laidOut)) < 10);
+    const fewAreLaidOut = () => [...document.querySelectorAll(".chunk > :first-child")]
+      .filter((line) => line.checkVisibility({ contentVisibilityAuto: true })).length < 10;
+    await page.waitForFunction(fewAreLaidOut);
     // After any change to the page, such a rule makes the browser search the whole listing.
     const styles = await page.evaluate(() =>
       [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]).map((rule) => rule.cssText));
@@ -135,7 +135,8 @@ describe("in Chromium", () => {
 
   visit("names are suggested while typing", {}, async (page) => {
     await page.goto("xref/");
-    await page.keyboard.type("/ring_pu");
+    await page.keyboard.press("/");
+    await typeAtOnce(page, "ring_pu");
     await page.getByRole("option", { name: "ring_push" }).waitFor();
     await page.keyboard.press("ArrowDown");
     await page.keyboard.press("Enter");
@@ -155,11 +156,11 @@ describe("in Chromium", () => {
     const count = await page.locator("td.f a").count();
     const values = new Set();
     for (let index = 0; index < count; index++) {
-      await page.locator("td.f a").nth(index).click();
+      await follow(page, page.locator("td.f a").nth(index));
       assert.match(await page.locator("#src .comment").textContent(), /<script>.*\uFFFD/);
       assert.equal(await page.locator("body script, main img").count(), 0);
       values.add(await page.locator("#src .number").textContent());
-      await page.goBack();
+      await goBack(page);
     }
     assert.equal(values.size, 10);
   });

@@ -1,10 +1,6 @@
 """A tree made of macros and #if. As a script, runs a command while it is served at $SEXTANT_URL."""
 
-import os
-import subprocess
-import sys
-
-from serving import Server, indexed_tree
+from serving import indexed_tree, run_while_serving
 
 FILES = {
     b"sextant.conf": b"assume = wide: WIDE, !NARROW\n",
@@ -37,6 +33,5 @@ FILES = {
 }
 
 if __name__ == "__main__":
-    with indexed_tree(FILES) as served, Server(served.db) as server:
-        status = subprocess.call(sys.argv[1:], env={**os.environ, "SEXTANT_URL": server.url})
-    sys.exit(status)
+    with indexed_tree(FILES) as served:
+        run_while_serving(served)

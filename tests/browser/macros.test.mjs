@@ -2,13 +2,10 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 
-import { faintTexts, useBrowser, visit } from "./visiting.mjs";
+import { faintTexts, follow, useBrowser, visit } from "./visiting.mjs";
 
 const dimmed = (page) => page.locator("#src .line.off :is(a.l, a.hl)").allTextContents();
 const colourOf = (locator) => locator.evaluate((element) => getComputedStyle(element).color);
-
-/** Clicks, and waits for the next page. */
-const follow = (page, control) => Promise.all([page.waitForEvent("load"), control.click()]);
 
 describe("macros and #if in Chromium", () => {
   useBrowser();

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 
-import { faintTexts, useBrowser, visit } from "./visiting.mjs";
+import { faintTexts, follow, useBrowser, visit } from "./visiting.mjs";
 
 const PAGES = ["coverage/", "coverage/lib/vm.cpp", "xref/", "xref/lib/vm.cpp", "hot",
   "hot?function=1", "hot?function=2", "hot?find=run&invert=on", "coverage/main.cpp?baseline=old",
@@ -13,9 +13,9 @@ describe("coverage and profiles in Chromium", () => {
 
   visit("from a folder's bar to a line that never ran", { javaScriptEnabled: false }, async (page) => {
     await page.goto("xref/");
-    await page.getByRole("link", { name: "60.0%" }).click();
-    await page.getByRole("link", { name: "vm.cpp" }).click();
-    await page.getByRole("link", { name: "Hit count" }).click();
+    await follow(page, page.getByRole("link", { name: "60.0%" }));
+    await follow(page, page.getByRole("link", { name: "vm.cpp" }));
+    await follow(page, page.getByRole("link", { name: "Hit count" }));
     const row = page.locator("#functions tbody tr").last();
     assert(await row.getByText("_Z4idlei").isHidden());
     await row.locator("summary").click({ position: { x: 4, y: 8 } });
@@ -31,9 +31,8 @@ describe("coverage and profiles in Chromium", () => {
   visit("the chosen import outlasts a search", {}, async (page) => {
     await page.goto("xref/?import=old");
     await page.locator("form[role=search] [name=refs]").fill("step");
-    await page.getByRole("button", { name: "Search", exact: true }).click();
-    await page.locator("a.s").first().click();
-    await page.locator("#src").waitFor();
+    await follow(page, page.getByRole("button", { name: "Search", exact: true }));
+    await follow(page, page.locator("a.s").first());
     assert.equal(new URL(page.url()).searchParams.get("import"), "old");
   });
 
@@ -48,9 +47,9 @@ describe("coverage and profiles in Chromium", () => {
   visit("another import is chosen, and stays so", {}, async (page) => {
     await page.goto("coverage/");
     await page.getByLabel("Import").selectOption("old");
-    await page.getByRole("button", { name: "Show" }).click();
-    await page.getByRole("link", { name: "main.cpp" }).click();
-    await page.getByRole("link", { name: "Source" }).click();
+    await follow(page, page.getByRole("button", { name: "Show" }));
+    await follow(page, page.getByRole("link", { name: "main.cpp" }));
+    await follow(page, page.getByRole("link", { name: "Source" }));
     assert.equal(await page.locator("#src .runs").textContent(), "✗ 0");
   });
 

@@ -1,12 +1,10 @@
 """A small tree with coverage and a profile. As a program, it serves them as with_server.py does."""
 
 import contextlib
-import os
 import subprocess
-import sys
 from collections.abc import Iterator
 
-from serving import SEXTANT, Server, Tree, indexed_tree
+from serving import SEXTANT, Tree, indexed_tree, run_while_serving
 
 FILES = {
     b"lib/vm.cpp": b"""\
@@ -76,6 +74,5 @@ def measured_tree() -> Iterator[Tree]:
 
 
 if __name__ == "__main__":
-    with measured_tree() as served, Server(served.db) as server:
-        status = subprocess.call(sys.argv[1:], env={**os.environ, "SEXTANT_URL": server.url})
-    sys.exit(status)
+    with measured_tree() as served:
+        run_while_serving(served)

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 
-import { IS_FIREFOX, useBrowser, visit } from "./visiting.mjs";
+import { IS_FIREFOX, follow, goBack, useBrowser, visit } from "./visiting.mjs";
 
 const WIDE = { viewport: { width: 1440, height: 800 } };
 const PHONE = { viewport: { width: 390, height: 800 } };
@@ -11,7 +11,6 @@ const nameOn = (page, line, name) => page.locator(`.line:has(> [name="${line}"])
 const topOf = (page, line) => page.evaluate((name) => document.getElementsByName(name)[0].getBoundingClientRect().top, line);
 const focusIs = (page, selector) => page.waitForFunction((wanted) => document.activeElement.matches(wanted), selector);
 const hashIs = (page, hash) => page.waitForFunction((wanted) => location.hash === wanted, hash);
-const follow = (page, control) => Promise.all([page.waitForEvent("load"), control.click()]);
 
 /** In Firefox, Playwright's own click scrolls the page to centre what is in a sticky bar. */
 const inPlace = (control) => ({
@@ -76,7 +75,7 @@ describe("reading", () => {
     const top = await scrollToLine(page, 1504);
     await follow(page, nameOn(page, 1504, "depth"));
     assert.match(page.url(), /ring\.h#3$/);
-    for (const comeBack of [() => page.goBack(), () => page.reload()]) {
+    for (const comeBack of [() => goBack(page), () => page.reload()]) {
       await comeBack();
       await assertLineAt(page, 1504, top);
       await focusIs(page, '[name="1504"] ~ a.member');
@@ -88,7 +87,7 @@ describe("reading", () => {
     await page.goto("callers?name=ring_push");
     await page.locator("#calls summary").first().click({ position: { x: 3, y: 10 } });
     await follow(page, page.locator("#calls a.place").first());
-    await page.goBack();
+    await goBack(page);
     await focusIs(page, "#calls a.place");
     assert(await page.getByRole("link", { name: "outer" }).isHidden());
   });
@@ -139,8 +138,7 @@ describe("reading", () => {
 
   visit("Tab goes through a card's links, and on to the next name", WIDE, async (page) => {
     await page.goto("xref/ring.c");
-    await nameOn(page, 10, "ring_push").focus();
-    await page.keyboard.press("Shift+Tab");
+    await page.locator('[name="10"] ~ a:has(+ a.call)').focus();
     await page.keyboard.press("Tab");
     await page.locator("#card", { hasText: "Adds one." }).waitFor();
     await page.keyboard.press("Tab");
@@ -167,7 +165,26 @@ describe("reading", () => {
     assert.deepEqual(await page.locator("td.f").allTextContents(), ["ring.c"]);
   });
 
+  visit("an address leads to a definition that is named like a part of the page", WIDE, async (page) => {
+    await page.goto("xref/long.c#tree");
+    await page.locator(".chosen", { hasText: "int tree;" }).waitFor();
+    await settle(page);
+    const top = await topOf(page, "tree");
+    assert(top > 0 && top < WIDE.viewport.height, `it is at ${top}`);
+  });
+
   if (IS_FIREFOX) return;
+
+  visit("a folder stays open across reloads, even if the file tree is slow to come", WIDE, async (page) => {
+    await page.goto("xref/long.c");
+    await page.locator("#tree summary", { hasText: "lib" }).click();
+    await page.route(/\/tree\//, () => {});
+    await page.reload();
+    await page.locator("#src a.l").first().click();
+    await page.unrouteAll();
+    await page.reload();
+    await page.locator("#tree a", { hasText: "vm.cpp" }).waitFor();
+  });
 
   visit("a README's links lead to its headings, and keep the assumption", WIDE, async (page) => {
     await page.goto("xref/?assume=WIDE");

@@ -1,9 +1,6 @@
 """A tree with every kind of page. As a script, runs a command while it is served at $SEXTANT_URL."""
 
 import contextlib
-import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 
@@ -11,7 +8,7 @@ import calls_tree
 import macro_tree
 import measured_tree
 from repositories import Repository
-from serving import Server, Tree
+from serving import Tree, run_while_serving
 
 README = b"""\
 # Guide
@@ -79,7 +76,9 @@ TEST(Box, Area) { measure(new Box, {}); }
     b"lib/tool.py": b"def walk(path):\n    return open(path)\n\nwalk('.')\n",
     b"lib/a#b 100%.c": b"int awkward;\n",
 }
-LONG_FILE = b'#include "ring.h"\n' + b"".join(long_function(number) for number in range(20)) + b"/* Filler. */\n" * 100
+LONG_FILE = b"".join(
+    [b'#include "ring.h"\n', *map(long_function, range(20)), b"/* Filler. */\n" * 100, b"int tree;\n"]
+)
 
 
 @contextlib.contextmanager
@@ -102,6 +101,5 @@ def reading_tree(more_files: dict[bytes, bytes]) -> Iterator[Tree]:
 
 
 if __name__ == "__main__":
-    with reading_tree({b"long.c": LONG_FILE}) as served, Server(served.db) as server:
-        status = subprocess.call(sys.argv[1:], env={**os.environ, "SEXTANT_URL": server.url})
-    sys.exit(status)
+    with reading_tree({b"long.c": LONG_FILE}) as served:
+        run_while_serving(served)

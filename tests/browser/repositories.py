@@ -12,6 +12,8 @@ ENVIRONMENT = {
     "GIT_COMMITTER_EMAIL": "committer@example.test",
     "GIT_AUTHOR_EMAIL": "author@example.test",
 }
+# Maintenance may go on in the background, and write in a folder that a test is removing.
+SETTINGS = ["-c", "protocol.file.allow=always", "-c", "maintenance.auto=false"]
 FIRST_DAY = 1_700_000_000
 
 
@@ -27,7 +29,7 @@ class Repository:
         date = f"{FIRST_DAY + 86400 * self.commits} +0000"
         dates = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
         run = subprocess.run(
-            ["git", "-C", self.top, "-c", "protocol.file.allow=always", *arguments],
+            ["git", "-C", self.top, *SETTINGS, *arguments],
             env={**ENVIRONMENT, **dates, "GIT_AUTHOR_NAME": author},
             capture_output=True,
         )

@@ -1,14 +1,12 @@
 """A repository with tags and a branch. As a script, it runs a command while that is served at $SEXTANT_URL."""
 
 import contextlib
-import os
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 
 from repositories import Repository
-from serving import SEXTANT, Server, Tree
+from serving import SEXTANT, Tree, run_while_serving
 
 FILLER = b"".join(b"int filler%d;\n" % number for number in range(120))
 FILL = b"int fill(int amount)\n{\n    int level = amount;\n    return level + %d;\n}\n"
@@ -43,6 +41,5 @@ def revision_tree() -> Iterator[Tree]:
 
 
 if __name__ == "__main__":
-    with revision_tree() as served, Server(served.db) as server:
-        status = subprocess.call(sys.argv[1:], env={**os.environ, "SEXTANT_URL": server.url})
-    sys.exit(status)
+    with revision_tree() as served:
+        run_while_serving(served)

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 
-import { seriousFaults, useBrowser, visit } from "./visiting.mjs";
+import { follow, navigate, seriousFaults, useBrowser, visit } from "./visiting.mjs";
 
 const addressOf = (page) => page.url().slice(process.env.SEXTANT_URL.length);
 
@@ -13,12 +13,12 @@ describe("revisions in Chromium", () => {
     await page.goto("xref/tank.c?rev=v1#8");
     await page.keyboard.press("v");
     assert.deepEqual(await seriousFaults(page), []);
-    await Promise.all([page.waitForEvent("load"), page.getByRole("option", { name: "v2" }).click()]);
+    await follow(page, page.getByRole("option", { name: "v2" }));
     assert.equal(addressOf(page), "xref/tank.c?rev=v2#128");
 
     await page.keyboard.press("v");
     await page.locator("#revision select:focus").press("ArrowUp");
-    await Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
+    await navigate(page, () => page.keyboard.press("Enter"));
     assert.equal(addressOf(page), "xref/pump.c?rev=v3#4");
   });
 
@@ -26,7 +26,7 @@ describe("revisions in Chromium", () => {
     await page.goto("entity?name=drain");
     await page.locator("#revision summary").click();
     await page.locator("#revision select").selectOption("v1");
-    await Promise.all([page.waitForEvent("load"), page.locator("#revision button").click()]);
+    await follow(page, page.locator("#revision button"));
     assert.equal(addressOf(page), "entity?name=drain&rev=v1");
   });
 
@@ -39,7 +39,7 @@ describe("revisions in Chromium", () => {
   visit("a symbol is compared between two revisions", {}, async (page) => {
     await page.goto("entity?name=fill");
     await page.getByLabel("From").selectOption("v1");
-    await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Compare" }).click()]);
+    await follow(page, page.getByRole("button", { name: "Compare" }));
     assert.equal(await page.locator("td.added").innerText(), "    return level + 2;");
     assert.deepEqual(await seriousFaults(page), []);
   });

@@ -1,7 +1,7 @@
 // The search form and the result page, on the tree of search_tree.py.
 import assert from "node:assert/strict";
 import { describe } from "node:test";
-import { IS_FIREFOX, faintTexts, useBrowser, visit } from "./visiting.mjs";
+import { IS_FIREFOX, faintTexts, follow, goBack, typeAtOnce, useBrowser, visit } from "./visiting.mjs";
 
 const PHONE = { viewport: { width: 390, height: 800 } };
 
@@ -9,9 +9,8 @@ const describeInChromium = (title, tests) => IS_FIREFOX || describe(title, tests
 const box = (page, name) => page.locator(`form[role=search] input[name=${name}]`);
 const texts = (page, selector) => page.locator(selector).allTextContents();
 
-async function follow(page, link) {
-  await Promise.all([page.waitForEvent("load"), link.click()]);
-}
+/** Until results.js has done its work, it may replace a link in the middle of a click. */
+const resultsAreComplete = (page) => page.locator("a.complete.quick").first().waitFor({ state: "detached" });
 
 /** Fills in the home page's form, and presses Search. */
 async function search(page, fields) {
@@ -19,6 +18,7 @@ async function search(page, fields) {
   await page.locator(".options summary").click();
   for (const [name, value] of Object.entries(fields)) await box(page, name).fill(value);
   await follow(page, page.getByRole("button", { name: "Search", exact: true }));
+  await resultsAreComplete(page);
 }
 
 /** The files that the page lists, or the one place that it has led to. */
@@ -35,7 +35,7 @@ useBrowser();
 describe("completion", () => {
   const type = async (page, name, text, option) => {
     await box(page, name).focus();
-    await page.keyboard.type(text);
+    await typeAtOnce(page, text);
     await page.getByRole("option", { name: option, exact: true }).waitFor();
   };
   const accept = async (page) => {
@@ -54,10 +54,8 @@ describe("completion", () => {
   visit("in mid-word, the word is replaced", {}, async (page) => {
     await page.goto("");
     await box(page, "full").focus();
-    await page.keyboard.type("kzz size");
-    for (let step = 0; step < 7; step++) await page.keyboard.press("ArrowLeft");
-    await page.keyboard.type("m");
-    await page.getByRole("option", { name: "kmalloc" }).waitFor();
+    await box(page, "full").evaluate((field) => field.setRangeText("zz size", 0, 0, "start"));
+    await type(page, "full", "km", "kmalloc");
     await accept(page);
     assert.equal(await box(page, "full").inputValue(), "kmalloc size");
   });
@@ -160,6 +158,7 @@ describeInChromium("what people type", () => {
 
   visit("projects and the page size outlast a visit to a file", {}, async (page) => {
     await page.goto("search?refs=kmalloc&project=os&n=2");
+    await resultsAreComplete(page);
     await follow(page, page.locator("a.s").first());
     assert.deepEqual(await texts(page, ".projects summary"), ["os"]);
     await box(page, "full").fill("void");
@@ -185,6 +184,7 @@ describeInChromium("the result page", () => {
     await search(page, { refs: "sum" });
     await follow(page, page.getByRole("link", { name: "write 2", exact: true }));
     assert.deepEqual(await found(page), ["db/many/38.c", "db/many/39.c"]);
+    await resultsAreComplete(page);
     await follow(page, page.locator(".filters a"));
     assert.deepEqual(await texts(page, ".total"), ["40 files match"]);
   });
@@ -199,7 +199,7 @@ describeInChromium("the result page", () => {
     await page.goto("search?defs=sys_write");
     await page.getByRole("link", { name: "write.c", exact: true }).click();
     await page.waitForURL(/write\.c/);
-    await page.goBack();
+    await goBack(page);
     await page.waitForFunction(() => document.activeElement.textContent === "write.c");
   });
 

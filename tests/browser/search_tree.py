@@ -1,13 +1,11 @@
 """Two projects with shared names. As a script, runs a command while they are at $SEXTANT_URL."""
 
 import contextlib
-import os
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 
-from serving import SEXTANT, Server, Tree
+from serving import SEXTANT, Tree, run_while_serving
 
 FILES = {
     b"os/arch/arm/mm/fault.c": b"struct job { int complete; int device; };\n",
@@ -52,16 +50,14 @@ FILES = {
 
 
 @contextlib.contextmanager
-def served() -> Iterator[Server]:
+def search_tree() -> Iterator[Tree]:
     with tempfile.TemporaryDirectory() as folder:
         tree = Tree(folder)
         tree.write(FILES)
         subprocess.run([SEXTANT, "index", tree.root, "--db", tree.db, "--projects"], check=True)
-        with Server(tree.db) as server:
-            yield server
+        yield tree
 
 
 if __name__ == "__main__":
-    with served() as running:
-        status = subprocess.call(sys.argv[1:], env={**os.environ, "SEXTANT_URL": running.url})
-    sys.exit(status)
+    with search_tree() as served:
+        run_while_serving(served)

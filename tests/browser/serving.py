@@ -5,11 +5,12 @@ import http.client
 import os
 import signal
 import subprocess
+import sys
 import tempfile
 import unittest
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 from urllib.parse import urlsplit
 
 import dom
@@ -100,6 +101,13 @@ class Server:
         reply = self.get(target)
         assert reply.status == 302, f"{target} gave {reply.status}"
         return str(reply.headers["Location"])
+
+
+def run_while_serving(tree: Tree, **variables: str) -> NoReturn:
+    """Runs the script's arguments as a command, with the tree at $SEXTANT_URL, and exits as it did."""
+    with Server(tree.db) as server:
+        status = subprocess.call(sys.argv[1:], env={**os.environ, "SEXTANT_URL": server.url, **variables})
+    sys.exit(status)
 
 
 class SampleTestCase(unittest.TestCase):

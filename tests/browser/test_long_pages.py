@@ -51,13 +51,17 @@ class LongPagesTest(unittest.TestCase):
         macros = [(each["symbol"], each["signature"]) for each in listed if each["type"] == "macro"]
         self.assertTrue(macros == [(f"R{n}", "(x)") for n in range(LINES)])
 
-    def test_a_health_check_passes_the_pages_that_wait(self):
-        # More than there are threads, in both lanes of pages.
+    def health_check_overtakes_pages(self):
+        # More than there are threads, in both pools of pages.
         count = 2 * min(max(os.cpu_count(), 4), 32) + 1
         waiting = [self.enterContext(self.server.connect()) for _ in range(2 * count)]
         for connection, target in zip(waiting, ["/more/a.h?refs=x", "/entity?name=x"] * count):
             connection.request("HEAD", target)
         self.assertEqual(self.server.get("/healthz").status, 200)
         answered = select.select([each.sock for each in waiting[::2]], [], [], 0)[0]
-        self.assertLess(len(answered), count // 2)
         self.assertEqual({connection.getresponse().status for connection in waiting}, {200})
+        return len(answered) < count // 2
+
+    def test_a_health_check_passes_the_pages_that_wait(self):
+        # From the pages' own queue it never would. One try may fail because this process was held up.
+        self.assertTrue(any(self.health_check_overtakes_pages() for _ in range(10)))

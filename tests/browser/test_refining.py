@@ -4,13 +4,15 @@ import json
 import unittest
 from urllib.parse import urlencode
 
-from search_tree import served
+from search_tree import search_tree
+from serving import Server
 
 
 class RefiningTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.server = cls.enterClassContext(served())
+        tree = cls.enterClassContext(search_tree())
+        cls.server = cls.enterClassContext(Server(tree.db))
 
     def page(self, status=200, **arguments):
         return self.server.page("/search?" + urlencode({**arguments, "xrd": 1}), status)

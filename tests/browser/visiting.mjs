@@ -11,6 +11,9 @@ const playwright = require("playwright-core");
 
 export const IS_FIREFOX = process.env.SEXTANT_BROWSER === "firefox";
 
+/** A wait ends only a test that hangs, never one on a slow machine. */
+const HANG_MILLISECONDS = 120_000;
+
 let browser;
 
 function findProgram(name) {
@@ -20,7 +23,7 @@ function findProgram(name) {
   return found;
 }
 
-export function launchBrowser() {
+function launchBrowser() {
   if (!IS_FIREFOX) return playwright.chromium.launch({ executablePath: findProgram("chromium-headless-shell") });
   // Playwright's `firefox` needs a patched build; this one speaks WebDriver BiDi to Debian's. It
   // cannot follow a page out of the back-forward cache, which it turns off in Chromium too.
@@ -42,6 +45,7 @@ export function useBrowser() {
 export function visit(title, options, steps) {
   it(title, async () => {
     const context = await browser.newContext({ baseURL: process.env.SEXTANT_URL, ...options });
+    context.setDefaultTimeout(HANG_MILLISECONDS);
     const page = await context.newPage();
     const complaints = [];
     page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
@@ -54,6 +58,29 @@ export function visit(title, options, steps) {
     await context.close();
     assert.deepEqual(complaints, []);
   });
+}
+
+/**
+ * Does what leads to another page, and waits until that is whole and its scripts have run. Playwright
+ * does not: its click returns once the page has begun, and its goBack when place.js saves the place.
+ */
+export async function navigate(page, action) {
+  await Promise.all([page.waitForEvent("load"), action()]);
+}
+
+export const follow = (page, control) => navigate(page, () => control.click());
+export const goBack = (page) => navigate(page, () => page.goBack());
+
+/**
+ * Types at the caret, with a key for the last letter only. Each key asks for a list of suggestions,
+ * and a test could not tell an earlier list from the last.
+ */
+export async function typeAtOnce(page, text) {
+  await page.evaluate((head) => {
+    const field = document.activeElement;
+    field.setRangeText(head, field.selectionStart, field.selectionEnd, "end");
+  }, text.slice(0, -1));
+  await page.keyboard.type(text.slice(-1));
 }
 
 /** Runs in the page: the text whose contrast with its background is under 4.5:1. */

@@ -1,13 +1,10 @@
 """Runs a command while the sample tree is served at $SEXTANT_URL, with $SEXTANT_HEAD its commit."""
 
-import os
-import subprocess
-import sys
 import tempfile
 
 import sample_tree
 from repositories import Repository
-from serving import Server, Tree
+from serving import Tree, run_while_serving
 
 LONG_FILE = b"".join(
     b"void part%d(int sum)\n{\n" % part + b"    sum++;\n" * 97 + b"}\n" for part in range(500)
@@ -20,7 +17,4 @@ with tempfile.TemporaryDirectory() as folder:
     repository.commit("Start", {"lib/ring.c": sample_tree.RING_C.replace(b"return 0", b"return -1")})
     head = repository.commit("Refuse <b>with</b> zero", {"lib/ring.c": sample_tree.RING_C}, "Bo")
     tree.index()
-    with Server(tree.db) as server:
-        settings = {"SEXTANT_URL": server.url, "SEXTANT_HEAD": head}
-        status = subprocess.call(sys.argv[1:], env={**os.environ, **settings})
-sys.exit(status)
+    run_while_serving(tree, SEXTANT_HEAD=head)
