@@ -190,7 +190,8 @@ GPtrArray *profile_callees(const struct profile *profile, const struct hot_funct
     return edges;
 }
 
-const char **profile_hosts(const struct profile *profile, const struct hot_function *function)
+const char **profile_inlined_into(const struct profile *profile,
+                                  const struct hot_function *function)
 {
     g_autoptr(GPtrArray) edges = profile_callers(profile, function);
     const char **names = g_new0(const char *, edges->len + 1);

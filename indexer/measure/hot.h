@@ -44,7 +44,8 @@ GPtrArray *profile_callers(const struct profile *profile, const struct hot_funct
 GPtrArray *profile_callees(const struct profile *profile, const struct hot_function *function);
 
 /* The names of the functions that it was inlined into, which are borrowed; ends with NULL. */
-const char **profile_hosts(const struct profile *profile, const struct hot_function *function);
+const char **profile_inlined_into(const struct profile *profile,
+                                  const struct hot_function *function);
 
 /* Sets `*lines` to those of its own that cost most, hottest first, and gives their number. */
 size_t profile_hottest_lines(const struct profile *profile, const struct hot_function *function,

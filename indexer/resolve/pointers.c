@@ -8,24 +8,24 @@ bool source_has_flows(struct source *source)
     return source_snapshot(source) && language_is_c_family(source_language(source));
 }
 
-struct symbol holder_symbol(struct resolver *resolver, struct declaration *holder)
+struct symbol pointer_symbol(struct resolver *resolver, struct declaration *pointer)
 {
-    struct declarations definitions = definitions_of(resolver, holder);
-    holder = definitions.count ? definitions.items[0] : holder;
-    struct symbol symbol = symbol_of(resolver, holder);
-    if (holder->is_local)
+    struct declarations definitions = definitions_of(resolver, pointer);
+    pointer = definitions.count ? definitions.items[0] : pointer;
+    struct symbol symbol = symbol_of(resolver, pointer);
+    if (pointer->is_local)
         symbol.qualified_name = resolver_join(
-            resolver, scope_name(resolver, scope_at(resolver, holder->file, holder->offset)),
-            holder->name);
+            resolver, scope_name(resolver, scope_at(resolver, pointer->file, pointer->offset)),
+            pointer->name);
     const struct brace *body =
-        holder->kind == KIND_MEMBER && symbol.qualified_name == holder->name && !holder->made_by
-            ? brace_around(resolver, holder->file, holder->offset)
+        pointer->kind == KIND_MEMBER && symbol.qualified_name == pointer->name && !pointer->made_by
+            ? brace_around(resolver, pointer->file, pointer->offset)
             : NULL;
     struct piece variable = body && body->close != NONE
-                                ? token_at(tokens_at(resolver, holder->file, body->close), 1)
+                                ? token_at(tokens_at(resolver, pointer->file, body->close), 1)
                                 : (struct piece){0};
     if (variable.kind == TOKEN_NAME)
-        symbol.qualified_name = resolver_join(resolver, variable.text, holder->name);
+        symbol.qualified_name = resolver_join(resolver, variable.text, pointer->name);
     return symbol;
 }
 
@@ -34,7 +34,7 @@ void append_flows(struct tokens *tokens, int at, bool is_result, flow_vector *fl
     value_flow_vector steps = {0};
     follow_value(tokens, at, is_result, &steps);
     VECTOR_FOREACH (const struct value_flow, step, &steps) {
-        struct symbol to = step->to ? holder_symbol(tokens->resolver, step->to)
+        struct symbol to = step->to ? pointer_symbol(tokens->resolver, step->to)
                                     : (struct symbol){step->outside, step->outside, .path = NULL};
         to.argument = step->argument;
         *vector_push(flows) = (struct flow){step->step, to, tokens->offset, step->is_unsure};
@@ -72,11 +72,11 @@ bool resolve_is_called(struct source *source, const struct hit *hit, bool is_res
     return is_called;
 }
 
-bool resolve_may_be_function(struct source *source, const struct hit *hit, bool or_holder)
+bool resolve_may_be_function(struct source *source, const struct hit *hit, bool or_pointer)
 {
     bool is_data =
         hit->binding != NONE || (hit->kind == KIND_MEMBER && source_language(source) == LANGUAGE_C);
-    if (!source_has_flows(source) || (is_data && !or_holder))
+    if (!source_has_flows(source) || (is_data && !or_pointer))
         return false;
     if (hit->entity && hit->kind == KIND_FUNCTION)
         return true;
@@ -85,7 +85,7 @@ bool resolve_may_be_function(struct source *source, const struct hit *hit, bool 
     bool may_be = !meaning.found.count && meaning.certainty == CERTAIN && !is_data;
     FOREACH_DECLARATION (each, meaning.found)
         may_be |= each->kind == KIND_FUNCTION ||
-                  (or_holder && declaration_may_hold_function(resolver, each));
+                  (or_pointer && declaration_may_hold_function(resolver, each));
     question_end(resolver, source, source_late_error(source));
     return may_be;
 }
@@ -150,15 +150,15 @@ struct symbol resolve_parameter(struct source *source, const struct hit *functio
     struct declarations own = meaning_of_hit(resolver, function).found;
     struct declaration *parameter =
         own.count ? parameter_at(resolver, own.items[0], number - 1) : NULL;
-    struct symbol symbol = parameter ? holder_symbol(resolver, parameter) : (struct symbol){0};
+    struct symbol symbol = parameter ? pointer_symbol(resolver, parameter) : (struct symbol){0};
     question_end(resolver, source, source_late_error(source));
     return symbol;
 }
 
-void resolve_holders(struct source *source, const struct hit *hit, symbol_vector *holders,
-                     bool *is_unsure)
+void resolve_pointers(struct source *source, const struct hit *hit, symbol_vector *pointers,
+                      bool *is_unsure)
 {
-    holders->count = 0;
+    pointers->count = 0;
     *is_unsure = false;
     if (!source_has_flows(source))
         return;
@@ -170,14 +170,14 @@ void resolve_holders(struct source *source, const struct hit *hit, symbol_vector
         found = meaning_of_hit(resolver, hit).found;
     else if (hit->role == ROLE_REF && !is_member_initialiser(tokens, 0) &&
              !(tokens->is_directive && hit->binding != NONE))
-        found = holders_named(tokens, 0, is_unsure);
+        found = pointers_named(tokens, 0, is_unsure);
     FOREACH_DECLARATION (each, found) {
-        struct symbol symbol = holder_symbol(resolver, each);
+        struct symbol symbol = pointer_symbol(resolver, each);
         bool is_left_out = !declaration_may_hold_function(resolver, each);
-        VECTOR_FOREACH (const struct symbol, earlier, holders)
+        VECTOR_FOREACH (const struct symbol, earlier, pointers)
             is_left_out |= earlier->id == symbol.id;
         if (!is_left_out)
-            *vector_push(holders) = symbol;
+            *vector_push(pointers) = symbol;
     }
     question_end(resolver, source, source_late_error(source));
 }

@@ -105,18 +105,18 @@ bool resolve_may_be_pasted(struct snapshot *snapshot, const char *name, bool *is
 bool resolve_macro_search_is_long(struct snapshot *snapshot, const char *name, bool *is_long,
                                   GError **error);
 
-/* ---- Pointers to functions, one step at a time. A holder is whatever may hold a function's
+/* ---- Pointers to functions, one step at a time. A pointer here is whatever may hold a function's
  * address: a variable, parameter or member, or a function for its result. Each function here
  * replaces the contents of its list, and is otherwise like those above. */
 
-static inline uint64_t holder_key(const struct symbol *holder)
+static inline uint64_t pointer_key(const struct symbol *pointer)
 {
-    return holder->id + holder->argument;
+    return pointer->id + pointer->argument;
 }
 
 struct flow {
     enum flow_step step;
-    struct symbol to; /* a holder; with no path, just the name of what cannot be followed */
+    struct symbol to; /* a pointer; with no path, just the name of what cannot be followed */
     uint32_t offset;  /* of the name, or of the macro's argument that it is pasted from */
     bool is_unsure;
 };
@@ -130,8 +130,8 @@ void resolve_flows(struct source *source, const struct hit *hit, bool is_result,
  * quicker than resolve_flows. */
 bool resolve_is_called(struct source *source, const struct hit *hit, bool is_result);
 
-/* Whether a reference may name a function, of the tree or not; or, if `or_holder`, a holder. */
-bool resolve_may_be_function(struct source *source, const struct hit *hit, bool or_holder);
+/* Whether a reference may name a function, of the tree or not; or, if `or_pointer`, a pointer. */
+bool resolve_may_be_function(struct source *source, const struct hit *hit, bool or_pointer);
 
 /* As resolve_flows for a function's definition, wherever a macro of its file pastes its name
  * together. */
@@ -140,34 +140,34 @@ void resolve_pasted_flows(struct source *source, const struct hit *function, flo
 /* Of a function's definition, from 1; it has no name if there is none. */
 struct symbol resolve_parameter(struct source *source, const struct hit *function, unsigned number);
 
-/* The variables, parameters and members that an occurrence may mean, if they are holders. */
-void resolve_holders(struct source *source, const struct hit *hit, symbol_vector *holders,
-                     bool *is_unsure);
+/* The variables, parameters and members that an occurrence may mean, if they are pointers. */
+void resolve_pointers(struct source *source, const struct hit *hit, symbol_vector *pointers,
+                      bool *is_unsure);
 
-enum inflow_kind {
-    INFLOW_FUNCTION,  /* its address goes into the holder; with no path, it is outside the tree */
-    INFLOW_HOLDER,    /* whatever it holds does */
-    INFLOW_PARAMETER, /* it is that `argument` of a function, which may be called through pointers
-                       */
-                      /* The rest say where to look further. */
-    INFLOW_USES,      /* at those of a function or macro */
-    INFLOW_INITIALISERS,       /* wherever a type's name is spelt, which is all that `symbol` has */
-    INFLOW_OUTER_INITIALISERS, /* the same for a struct that holds that type */
+enum incoming_kind {
+    INCOMING_FUNCTION,  /* its address goes in; with no path, it is outside the tree */
+    INCOMING_POINTER,   /* what this other pointer holds goes in */
+    INCOMING_PARAMETER, /* it is that `argument` of a function that pointers may call */
+
+    /* The rest say where to look further. */
+    INCOMING_USES,               /* at those of a function or macro */
+    INCOMING_INITIALISERS,       /* wherever a type's name, all that `symbol` has, is spelt */
+    INCOMING_OUTER_INITIALISERS, /* the same for a struct that holds that type */
 };
 
-struct inflow {
-    enum inflow_kind kind;
+struct incoming_flow {
+    enum incoming_kind kind;
     struct symbol symbol;
     const char *table; /* the variable whose initialiser does it, or NULL */
     uint32_t offset;
     bool is_unsure;
 };
-DEFINE_VECTOR(inflow_vector, struct inflow)
+DEFINE_VECTOR(incoming_flow_vector, struct incoming_flow)
 
-/* What goes into the holder with that key, at one occurrence: of the holder itself, if `reason` is
- * INFLOW_HOLDER, and else of what an earlier inflow of that kind named. */
-void resolve_inflows(struct source *source, const struct hit *hit, uint64_t holder,
-                     enum inflow_kind reason, inflow_vector *inflows);
+/* What goes into the pointer with that key, at one occurrence: of the pointer itself, if `reason`
+ * is INCOMING_POINTER, and else of what an earlier flow of that kind named. */
+void resolve_incoming_flows(struct source *source, const struct hit *hit, uint64_t pointer,
+                            enum incoming_kind reason, incoming_flow_vector *incoming);
 
 /* ---- From a name or a place to its occurrences */
 

@@ -164,8 +164,8 @@ class Compiled:
     def confirms(self, found: dict[str, Any]) -> bool:
         rivals = self.definitions[found["name"]]
         if found["inferred_from"].endswith(")"):  # a head: the function's name holds the argument
-            holders = [name for name in self.definitions if found["name"] in name]
-            rivals = [row for name in holders for row in self.definitions[name]]
+            longer_names = [name for name in self.definitions if found["name"] in name]
+            rivals = [row for name in longer_names for row in self.definitions[name]]
         return any(row.kind == found["kind"] and self.agrees(row, found) for row in rivals)
 
     def qualified(self, reference: Token) -> str:

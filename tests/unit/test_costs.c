@@ -14,28 +14,28 @@ struct run {
 };
 
 /* A site's file stands for the function that holds its line. */
-static struct site site_in(const struct run *run, uint32_t function, uint32_t holder)
+static struct site site_in(const struct run *run, uint32_t function, uint32_t enclosing)
 {
-    return (struct site){function, holder, 1,
+    return (struct site){function, enclosing, 1,
                          .flags = run->active[function] > 1 ? SITE_REENTERED : 0};
 }
 
-static uint32_t some_holder(struct run *run, uint32_t function)
+static uint32_t some_enclosing(struct run *run, uint32_t function)
 {
     return g_rand_int_range(run->chance, 0, 3) ? function : INLINED;
 }
 
 static uint64_t execute(struct run *run, uint32_t function, int depth)
 {
-    uint32_t holder = some_holder(run, function);
+    uint32_t enclosing = some_enclosing(run, function);
     uint64_t cost = UINT64_C(1) << g_rand_int_range(run->chance, 0, 12);
     samples_charge(&run->samples,
-                   samples_stack(&run->samples, NONE, site_in(run, function, holder)), cost);
-    run->truth[holder].self += cost;
+                   samples_stack(&run->samples, NONE, site_in(run, function, enclosing)), cost);
+    run->truth[enclosing].self += cost;
     for (int calls = g_rand_int_range(run->chance, depth < 2, depth < 8 ? 3 : 1); calls > 0;
          calls--) {
         uint32_t callee = (uint32_t)g_rand_int_range(run->chance, 1, INLINED);
-        struct site from = site_in(run, function, some_holder(run, function));
+        struct site from = site_in(run, function, some_enclosing(run, function));
         run->active[callee]++;
         uint64_t spent = execute(run, callee, depth + 1);
         samples_add_call(&run->samples, from, site_in(run, callee, callee), spent);

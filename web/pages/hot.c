@@ -81,11 +81,11 @@ static void write_row(GString *out, const struct hot_page *page,
     write_cost(out, page, function, function->before.total, function->cost.total);
     html_markup(out, "<td class=\"name\">");
     write_name(out, page, function);
-    g_autofree const char **hosts = profile_hosts(&page->profile, function);
-    if (*hosts) {
+    g_autofree const char **inlined_into = profile_inlined_into(&page->profile, function);
+    if (*inlined_into) {
         html_markup(out, " <span class=\"hint\">· inlined into ");
-        html_text(out, slice_of(*hosts));
-        html_markup(out, hosts[1] ? " and others</span>" : "</span>");
+        html_text(out, slice_of(*inlined_into));
+        html_markup(out, inlined_into[1] ? " and others</span>" : "</span>");
     }
     html_markup(out, "</td>");
     if (page->profile.record.lines.count) {

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { HOSTS_NAMED = 3, LINES_NAMED = 3 };
+enum { CALLERS_NAMED = 3, LINES_NAMED = 3 };
 
 static json_t *lines_json(const struct profile *profile, const struct hot_function *function)
 {
@@ -21,7 +21,7 @@ static json_t *lines_json(const struct profile *profile, const struct hot_functi
 }
 
 static json_t *function_json(const struct profile *profile, const struct hot_function *function,
-                             const char **hosts)
+                             const char **inlined_into)
 {
     json_t *object = json_object();
     json_object_set_new(object, "name", string_json(function->name));
@@ -44,15 +44,15 @@ static json_t *function_json(const struct profile *profile, const struct hot_fun
     json_object_set_new(object, "candidates",
                         json_integer(function->path ? 1 : function->candidates));
     json_t *names = json_array();
-    for (; *hosts; hosts++)
-        json_array_append_new(names, text_json(slice_of(*hosts)));
+    for (; *inlined_into; inlined_into++)
+        json_array_append_new(names, text_json(slice_of(*inlined_into)));
     json_object_set_new(object, "inlined_into", names);
     json_object_set_new(object, "hottest_lines", lines_json(profile, function));
     return object;
 }
 
 static void append_note(struct output *output, const struct profile *profile,
-                        const struct hot_function *function, const char **hosts)
+                        const struct hot_function *function, const char **inlined_into)
 {
     g_autoptr(GString) note = g_string_new(NULL);
     if (function->candidates)
@@ -61,10 +61,10 @@ static void append_note(struct output *output, const struct profile *profile,
         g_string_append(note, "  [JIT]");
     if (function->is_stale)
         g_string_append(note, "  [stale]");
-    for (size_t i = 0; hosts[i] && i <= HOSTS_NAMED; i++)
+    for (size_t i = 0; inlined_into[i] && i <= CALLERS_NAMED; i++)
         g_string_append_printf(note, "%s%s", i ? ", " : "  [inlined into ",
-                               i < HOSTS_NAMED ? hosts[i] : "...");
-    g_string_append(note, *hosts ? "]" : "");
+                               i < CALLERS_NAMED ? inlined_into[i] : "...");
+    g_string_append(note, *inlined_into ? "]" : "");
     const struct function_line *lines;
     size_t count = profile_hottest_lines(profile, function, &lines);
     for (size_t i = 0; i < MIN(count, LINES_NAMED); i++)
@@ -87,7 +87,7 @@ static void append_cost(GString *text, const struct profile *profile, uint64_t b
 
 static void append_row(struct output *output, const struct viewpoint *viewpoint,
                        const struct profile *profile, const struct hot_function *function,
-                       const char **hosts)
+                       const char **inlined_into)
 {
     append_cost(output->text, profile, function->before.self, function->cost.self);
     append_cost(output->text, profile, function->before.total, function->cost.total);
@@ -100,7 +100,7 @@ static void append_row(struct output *output, const struct viewpoint *viewpoint,
         g_string_append(output->text, "  ");
         output_append(output, STYLE_PATH, slice_of(place->str));
     }
-    append_note(output, profile, function, hosts);
+    append_note(output, profile, function, inlined_into);
     g_string_append_c(output->text, '\n');
 }
 
@@ -130,11 +130,11 @@ static void print(struct session *session, const struct profile *profile,
          i++) {
         if (!session_admit_row(session))
             continue;
-        g_autofree const char **hosts = profile_hosts(profile, functions->pdata[i]);
+        g_autofree const char **inlined_into = profile_inlined_into(profile, functions->pdata[i]);
         if (as_json)
-            output_append_json(output, function_json(profile, functions->pdata[i], hosts));
+            output_append_json(output, function_json(profile, functions->pdata[i], inlined_into));
         else
-            append_row(output, &viewpoint, profile, functions->pdata[i], hosts);
+            append_row(output, &viewpoint, profile, functions->pdata[i], inlined_into);
     }
     viewpoint_clear(&viewpoint);
 }

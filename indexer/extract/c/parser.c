@@ -249,12 +249,12 @@ static bool takes_body(struct parser *parser, const struct token *name, uint32_t
     uint32_t index = last->kind == TOKEN_CLOSE_BRACE ? earlier_region(parser, last) : NONE;
     if (index == NONE)
         return false;
-    struct region *holder = &parser->analysis->regions.items[index];
+    struct region *region = &parser->analysis->regions.items[index];
     const struct condition *arm =
-        holder->word != word ? ifdef_before(parser->analysis, name->offset) : NULL;
-    if (!arm || holder->name_offset < arm->start || holder->name_offset >= arm->end)
+        region->word != word ? ifdef_before(parser->analysis, name->offset) : NULL;
+    if (!arm || region->name_offset < arm->start || region->name_offset >= arm->end)
         return false;
-    holder->end = arm->end;
+    region->end = arm->end;
     return true;
 }
 

@@ -11,20 +11,20 @@ static void open_call(struct call_search *search, struct call_site site, struct 
 static bool add_pointer_call(struct call_search *search, struct source *source,
                              const struct hit *hit)
 {
-    g_autoptr(symbol_vector) holders = symbol_vector_new();
+    g_autoptr(symbol_vector) candidates = symbol_vector_new();
     bool is_unsure;
-    resolve_holders(source, hit, holders, &is_unsure);
-    bool is_unknown = !holders->count && source_language(source) == LANGUAGE_C &&
+    resolve_pointers(source, hit, candidates, &is_unsure);
+    bool is_unknown = !candidates->count && source_language(source) == LANGUAGE_C &&
                       (hit->kind == KIND_MEMBER ||
                        (hit->binding != NONE && !source_macro_at(source, hit->offset).name.data));
-    if (!holders->count && !is_unknown)
+    if (!candidates->count && !is_unknown)
         return false;
     struct call_site site = call_site_at(search, source, hit);
     site.is_unsure = (is_unsure || is_unknown) && !hit->entity;
     if (search->request.is_direct || (site.is_unsure && search->request.function.only_resolved))
         return true;
-    VECTOR_FOREACH (const struct symbol, holder, holders)
-        open_call(search, site, *holder);
+    VECTOR_FOREACH (const struct symbol, pointer, candidates)
+        open_call(search, site, *pointer);
     if (is_unknown)
         open_call(search, site, (struct symbol){site.name, site.name, .path = NULL});
     return true;

@@ -31,11 +31,11 @@ static bool read_declarations(struct source *source, const struct indexed_file *
                                                   descendant->offset))))
                 *vector_push(&found->stores) =
                     (struct address_step){.symbol = pointers_keep(found->pointers, *descendant)};
-        resolve_holders(source, hit, symbols, &(bool){false});
-        VECTOR_FOREACH (const struct symbol, holder, symbols)
-            if (g_hash_table_add(named->seen, GSIZE_TO_POINTER(holder->id)))
+        resolve_pointers(source, hit, symbols, &(bool){false});
+        VECTOR_FOREACH (const struct symbol, pointer, symbols)
+            if (g_hash_table_add(named->seen, GSIZE_TO_POINTER(pointer->id)))
                 *vector_push(hit->binding == NONE ? &named->outer : &named->local) =
-                    pointers_keep(found->pointers, *holder);
+                    pointers_keep(found->pointers, *pointer);
     }
     return true;
 }
@@ -131,11 +131,11 @@ bool query_implementations(struct snapshot *snapshot, const struct lookup_reques
                                    .roles = BIT(ROLE_DEF) | BIT(ROLE_DECL), .only_written = true};
     bool ok = lookup_each(snapshot_whole(snapshot), &named, read_declarations, &pointers, error);
     /* The parameters that share a member's name would bury it. */
-    const symbol_vector *holders =
+    const symbol_vector *candidates =
         pointers.outer.count || found->has_interface ? &pointers.outer : &pointers.local;
-    found->has_interface |= holders->count > 0;
-    for (size_t i = 0; ok && i < holders->count; i++)
-        ok = pointers_find_stores(found->pointers, holders->items[i], files, &found->stores,
+    found->has_interface |= candidates->count > 0;
+    for (size_t i = 0; ok && i < candidates->count; i++)
+        ok = pointers_find_stores(found->pointers, candidates->items[i], files, &found->stores,
                                   &found->is_cut, error);
     vector_release(&pointers.outer);
     vector_release(&pointers.local);

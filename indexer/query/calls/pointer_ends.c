@@ -30,21 +30,21 @@ static void read_function(const struct step_reader *reader, struct source *sourc
 }
 
 /* A lookup lists every `x->read` whose struct is unknown, which would join all tables of a tree. */
-static bool may_mean_holder(struct source *source, const struct hit *hit, uint64_t id)
+static bool may_mean_pointer(struct source *source, const struct hit *hit, uint64_t id)
 {
-    g_autoptr(symbol_vector) holders = symbol_vector_new();
-    resolve_holders(source, hit, holders, &(bool){false});
-    VECTOR_FOREACH (const struct symbol, holder, holders)
-        if (holder->id == id)
+    g_autoptr(symbol_vector) candidates = symbol_vector_new();
+    resolve_pointers(source, hit, candidates, &(bool){false});
+    VECTOR_FOREACH (const struct symbol, pointer, candidates)
+        if (pointer->id == id)
             return true;
     return false;
 }
 
-static void read_holder(const struct step_reader *reader, struct source *source,
-                        const struct hit *hit, address_step_vector *steps)
+static void read_pointer(const struct step_reader *reader, struct source *source,
+                         const struct hit *hit, address_step_vector *steps)
 {
     g_autoptr(flow_vector) flows = flow_vector_new();
-    if (!hit->is_unsure || may_mean_holder(source, hit, reader->holder))
+    if (!hit->is_unsure || may_mean_pointer(source, hit, reader->pointer))
         resolve_flows(source, hit, false, flows);
     add_steps(reader, flows, hit->is_unsure, steps);
 }
@@ -60,7 +60,7 @@ static void read_result(const struct step_reader *reader, struct source *source,
 static void read_parameter(const struct step_reader *reader, struct source *source,
                            const struct hit *hit, address_step_vector *steps)
 {
-    struct symbol parameter = resolve_parameter(source, hit, (unsigned)reader->holder);
+    struct symbol parameter = resolve_parameter(source, hit, (unsigned)reader->pointer);
     if (parameter.name)
         *vector_push(steps) = (struct address_step){.step = FLOW_PASSED,
                                                     pointers_keep(reader->pointers, parameter),
@@ -76,7 +76,7 @@ static bool read_parameters(struct step_reader *reader, struct symbol pointer,
     g_autoptr(address_step_vector) stores = address_step_vector_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     reader->read = read_parameter;
-    reader->holder = pointer.argument;
+    reader->pointer = pointer.argument;
     pointer.argument = 0;
     pointers->is_nested = true;
     bool ok = pointers_find_stores(pointers, pointer, MIN(reader->files_left, NESTED_FILES_MAX),
@@ -89,34 +89,34 @@ static bool read_parameters(struct step_reader *reader, struct symbol pointer,
     return ok;
 }
 
-/* What becomes of a holder's value. Borrowed; NULL if it was cut, or is failure. */
-static const address_step_vector *flows_of(struct step_reader *reader, const struct symbol *holder,
+/* What becomes of a pointer's value. Borrowed; NULL if it was cut, or is failure. */
+static const address_step_vector *flows_of(struct step_reader *reader, const struct symbol *pointer,
                                            GError **error)
 {
     GHashTable *known = reader->pointers->flows;
     const address_step_vector *found =
-        g_hash_table_lookup(known, GSIZE_TO_POINTER(holder_key(holder)));
+        g_hash_table_lookup(known, GSIZE_TO_POINTER(pointer_key(pointer)));
     if (found)
         return found;
     g_autoptr(address_step_vector) steps = address_step_vector_new();
-    bool is_result = holder->kind == KIND_FUNCTION || holder->has_parameters;
-    reader->read = is_result ? read_result : read_holder;
-    reader->holder = holder->id;
+    bool is_result = pointer->kind == KIND_FUNCTION || pointer->has_parameters;
+    reader->read = is_result ? read_result : read_pointer;
+    reader->pointer = pointer->id;
     reader->is_cut = false;
     unsigned access = ACCESS_CALL | (is_result ? 0 : ACCESS_READ | ACCESS_ADDRESS);
-    bool ok = holder->argument
-                  ? read_parameters(reader, *holder, steps, error)
-                  : steps_read(reader, steps_request(holder, ROLE_REF, access), steps, error);
+    bool ok = pointer->argument
+                  ? read_parameters(reader, *pointer, steps, error)
+                  : steps_read(reader, steps_request(pointer, ROLE_REF, access), steps, error);
     reader->is_cut &= ok;
     if (!ok || reader->is_cut)
         return NULL;
-    g_hash_table_insert(known, GSIZE_TO_POINTER(holder_key(holder)), steps);
+    g_hash_table_insert(known, GSIZE_TO_POINTER(pointer_key(pointer)), steps);
     return g_steal_pointer(&steps);
 }
 
-/* Queues the holders among `steps`, and takes the rest for ends. False if the queue is full. */
-static bool take_steps(const address_step_vector *steps, struct reached_holder from,
-                       holder_queue *queue, address_step_vector *ends)
+/* Queues the pointers among `steps`, and takes the rest for ends. False if the queue is full. */
+static bool take_steps(const address_step_vector *steps, struct reached_pointer from,
+                       pointer_queue *queue, address_step_vector *ends)
 {
     bool has_room = true;
     VECTOR_FOREACH (const struct address_step, each, steps) {
@@ -128,7 +128,7 @@ static bool take_steps(const address_step_vector *steps, struct reached_holder f
         if (step.step == FLOW_CALLED || !step.symbol.path)
             *vector_push(ends) = step;
         else
-            has_room &= holder_queue_add(queue, &step, step.is_unsure);
+            has_room &= pointer_queue_add(queue, &step, step.is_unsure);
     }
     return has_room;
 }
@@ -138,7 +138,7 @@ bool pointers_find_ends(struct pointers *pointers, const struct end_request *req
 {
     struct step_reader reader = {read_function, pointers, .files_left = request->files};
     g_autoptr(address_step_vector) first = address_step_vector_new();
-    g_autoptr(holder_queue) queue = holder_queue_new();
+    g_autoptr(pointer_queue) queue = pointer_queue_new();
     struct lookup_request uses = {request->function.name, request->function.at,
                                   request->function.entity, .roles = BIT(ROLE_REF),
                                   .only_written = true};
@@ -149,23 +149,23 @@ bool pointers_find_ends(struct pointers *pointers, const struct end_request *req
     if ((!request->is_only_called && !steps_read(&reader, uses, first, error)) ||
         !steps_read(&reader, definitions, first, error))
         return false;
-    *is_cut |= !take_steps(first, (struct reached_holder){0}, queue, ends) || reader.is_cut;
+    *is_cut |= !take_steps(first, (struct reached_pointer){0}, queue, ends) || reader.is_cut;
     for (size_t next = 0, direct_count = queue->count; next < queue->count; next++) {
-        struct reached_holder holder = queue->items[next];
-        if (request->is_one_step || (holder.by.symbol.argument && pointers->is_nested)) {
-            *vector_push(ends) = holder.by;
+        struct reached_pointer pointer = queue->items[next];
+        if (request->is_one_step || (pointer.by.symbol.argument && pointers->is_nested)) {
+            *vector_push(ends) = pointer.by;
             continue;
         }
-        const address_step_vector *steps = flows_of(&reader, &holder.by.symbol, error);
+        const address_step_vector *steps = flows_of(&reader, &pointer.by.symbol, error);
         if (!steps && !reader.is_cut)
             return false;
-        if ((!steps || !steps->count) && holder.by.symbol.kind != KIND_MACRO)
-            *vector_push(ends) = holder.by;
+        if ((!steps || !steps->count) && pointer.by.symbol.kind != KIND_MACRO)
+            *vector_push(ends) = pointer.by;
         /* The calls of a macro that renames the function are that macro's callers. */
-        bool is_alias = next < direct_count && holder.by.symbol.kind == KIND_MACRO &&
-                        !holder.by.symbol.has_parameters;
+        bool is_alias = next < direct_count && pointer.by.symbol.kind == KIND_MACRO &&
+                        !pointer.by.symbol.has_parameters;
         size_t known = ends->count;
-        *is_cut |= !steps || !take_steps(steps, holder, queue, ends);
+        *is_cut |= !steps || !take_steps(steps, pointer, queue, ends);
         if (is_alias)
             VECTOR_KEEP(struct address_step, end, ends,
                         end < ends->items + known || end->step != FLOW_CALLED);

@@ -25,7 +25,7 @@ void pointers_free(struct pointers *pointers)
 {
     if (!pointers)
         return;
-    g_hash_table_unref(pointers->inflows);
+    g_hash_table_unref(pointers->incoming);
     g_hash_table_unref(pointers->flows);
     g_string_chunk_free(pointers->strings);
     g_mutex_clear(&pointers->lock);
@@ -122,16 +122,16 @@ struct lookup_request steps_request(const struct symbol *symbol, enum role role,
                                    .only_written = true};
 }
 
-bool holder_queue_add(holder_queue *queue, const struct address_step *step, bool is_unsure)
+bool pointer_queue_add(pointer_queue *queue, const struct address_step *step, bool is_unsure)
 {
-    VECTOR_FOREACH (struct reached_holder, known, queue) {
-        if (holder_key(&known->by.symbol) == holder_key(&step->symbol)) {
+    VECTOR_FOREACH (struct reached_pointer, known, queue) {
+        if (pointer_key(&known->by.symbol) == pointer_key(&step->symbol)) {
             known->is_unsure &= is_unsure;
             return true;
         }
     }
-    if (queue->count == POINTERS_HOLDERS_MAX)
+    if (queue->count == POINTERS_FOLLOWED_MAX)
         return false;
-    *vector_push(queue) = (struct reached_holder){*step, is_unsure};
+    *vector_push(queue) = (struct reached_pointer){*step, is_unsure};
     return true;
 }

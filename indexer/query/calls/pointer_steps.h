@@ -7,8 +7,8 @@
 struct pointers {
     struct snapshot *snapshot;
     struct target *target;
-    GHashTable *inflows, *flows; /* address_step_vector, by holder_key */
-    bool is_nested;              /* one search runs within another, and then starts no third */
+    GHashTable *incoming, *flows; /* address_step_vector, by pointer_key */
+    bool is_nested;               /* one search runs within another, and then starts no third */
     size_t files_left;
     GMutex lock; /* guards the strings */
     GStringChunk *strings;
@@ -19,8 +19,8 @@ struct step_reader {
     void (*read)(const struct step_reader *reader, struct source *source, const struct hit *hit,
                  address_step_vector *steps);
     struct pointers *pointers;
-    uint64_t holder;
-    enum inflow_kind reason;
+    uint64_t pointer;
+    enum incoming_kind reason;
     bool is_by_spelling; /* of the lookup at hand */
     size_t files_left;
     bool is_cut; /* some lookup had more files than that, and was passed over */
@@ -33,22 +33,22 @@ bool steps_read(struct step_reader *reader, struct lookup_request request,
 /* The lookup of a symbol's occurrences; it borrows from it. */
 struct lookup_request steps_request(const struct symbol *symbol, enum role role, unsigned access);
 
-struct reached_holder {
+struct reached_pointer {
     struct address_step by; /* the first step that led to it */
     bool is_unsure;         /* every way there is */
 };
-DEFINE_VECTOR(holder_queue, struct reached_holder)
+DEFINE_VECTOR(pointer_queue, struct reached_pointer)
 
-/* Passes the doubt of a holder on to its next step. False if that has one of its own: two guesses
+/* Passes the doubt of a pointer on to its next step. False if that has one of its own: two guesses
  * in a row would join most of the tables of a tree. */
-static inline bool step_joins(struct address_step *step, struct reached_holder from)
+static inline bool step_joins(struct address_step *step, struct reached_pointer from)
 {
     bool is_second_guess = step->is_unsure && from.is_unsure;
     step->is_unsure |= from.is_unsure;
     return !is_second_guess;
 }
 
-/* Adds the holder that `step` names, unless it is there. False if there is no room. */
-bool holder_queue_add(holder_queue *queue, const struct address_step *step, bool is_unsure);
+/* Adds the pointer that `step` names, unless it is there. False if there is no room. */
+bool pointer_queue_add(pointer_queue *queue, const struct address_step *step, bool is_unsure);
 
 #endif

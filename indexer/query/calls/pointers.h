@@ -8,7 +8,11 @@
 #include "query/symbols/lookup.h"
 
 /* The most that one search follows and reads, and that all those of a query read. */
-enum { POINTERS_HOLDERS_MAX = 200, POINTERS_SEARCH_FILES_MAX = 30000, POINTERS_FILES_MAX = 100000 };
+enum {
+    POINTERS_FOLLOWED_MAX = 200,
+    POINTERS_SEARCH_FILES_MAX = 30000,
+    POINTERS_FILES_MAX = 100000
+};
 
 /* Remembers the steps that one query has read. It owns every string that it gives. */
 typedef struct pointers Pointers;
@@ -28,8 +32,8 @@ const char *pointers_keep_text(struct pointers *pointers, const char *text); /* 
 /* Something that happens to a function's address at one place. */
 struct address_step {
     union {
-        enum flow_step step;   /* on the way from the function */
-        enum inflow_kind kind; /* on the way back to it */
+        enum flow_step step;     /* on the way from the function */
+        enum incoming_kind kind; /* on the way back to it */
     };
     struct symbol symbol; /* with no path, just a name from outside the tree */
     const char *table;    /* the variable whose initialiser this is in, or NULL */
@@ -39,21 +43,21 @@ struct address_step {
 };
 DEFINE_VECTOR(address_step_vector, struct address_step)
 
-/* Appends the places that give a function to `holder`, or to a holder whose value it gets; `symbol`
- * is the function. It reads at most `files` files, and sets `*is_cut` if a limit ended it. */
-bool pointers_find_stores(struct pointers *pointers, struct symbol holder, size_t files,
+/* Appends the places that give a function, their `symbol`, to `pointer` or to a pointer whose value
+ * it gets. It reads at most `files` files, and sets `*is_cut` if a limit ended it. */
+bool pointers_find_stores(struct pointers *pointers, struct symbol pointer, size_t files,
                           address_step_vector *stores, bool *is_cut, GError **error);
 
 struct end_request {
     struct lookup_request function; /* only names it */
     size_t files;                   /* the most to read */
-    bool is_one_step;               /* end at the first holders */
+    bool is_one_step;               /* end at the first pointers */
     bool is_only_called; /* wherever it is named, so that only macros can take its address */
 };
 
-/* Appends where a function's address ends up. For FLOW_CALLED, `symbol` is the holder that is
+/* Appends where a function's address ends up. For FLOW_CALLED, `symbol` is the pointer that is
  * called, and has no name if the function itself is. Any other step leads out of the tree, to a
- * holder that nothing reads, or to what is not understood. */
+ * pointer that nothing reads, or to what is not understood. */
 bool pointers_find_ends(struct pointers *pointers, const struct end_request *request,
                         address_step_vector *ends, bool *is_cut, GError **error);
 

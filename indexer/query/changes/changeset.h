@@ -64,9 +64,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Changeset, changeset_free)
 bool changeset_file_load(struct changeset *files, struct changeset_file *file,
                          struct source *const sources[SIDE_COUNT], GError **error);
 
-/* For each file with no present path, sets an item of `holders` to the name of the newest indexed
- * revision that holds each of its texts, as its file at that path or in that file's history. The
- * others stay NULL. The names last until snapshot_end. */
-bool changeset_find_holders(const struct changeset *files, const char **holders, GError **error);
+/* For each file with no present path, sets an item of `revision_names` to the name of the newest
+ * indexed revision that holds each of its texts, as its file at that path or in that file's
+ * history. The others stay NULL. The names last until snapshot_end. */
+bool changeset_find_revisions(const struct changeset *files, const char **revision_names,
+                              GError **error);
 
 #endif

@@ -111,30 +111,31 @@ static bool holds_texts(const struct changeset *files, const struct changeset_fi
 }
 
 static bool find_held(const struct changeset *files, const struct indexed_revision *revision,
-                      const char **holders, GError **error)
+                      const char **revision_names, GError **error)
 {
     struct snapshot *other = NULL;
     bool ok = true;
     for (size_t i = 0; ok && i < files->files.count; i++) {
         const struct changeset_file *file = &files->files.items[i];
-        if (holders[i] || file->present_path || file->obstacle)
+        if (revision_names[i] || file->present_path || file->obstacle)
             continue;
         other = other ? other : snapshot_open_revision(files->snapshot, revision, error);
         g_autoptr(file_vector) found =
             other ? snapshot_file(other, changeset_file_path(file), error) : NULL;
         ok = found != NULL;
         if (found && found->count && holds_texts(files, file, other, found->items))
-            holders[i] = revision->name;
+            revision_names[i] = revision->name;
     }
     snapshot_free(other);
     return ok;
 }
 
-bool changeset_find_holders(const struct changeset *files, const char **holders, GError **error)
+bool changeset_find_revisions(const struct changeset *files, const char **revision_names,
+                              GError **error)
 {
     const revision_vector *revisions = snapshot_revisions(files->snapshot, error);
     for (size_t i = revisions ? revisions->count : 0; i-- > 0;)
-        if (!find_held(files, &revisions->items[i], holders, error))
+        if (!find_held(files, &revisions->items[i], revision_names, error))
             return false;
     return revisions != NULL;
 }

@@ -82,8 +82,8 @@ static struct declarations guess_members(struct tokens *tokens, const char *name
     return all.count <= GUESSES_MAX ? all : (struct declarations){0};
 }
 
-static struct declarations holders_of(struct tokens *tokens, int at, struct meaning meaning,
-                                      bool *is_unsure)
+static struct declarations pointers_of(struct tokens *tokens, int at, struct meaning meaning,
+                                       bool *is_unsure)
 {
     struct resolver *resolver = tokens->resolver;
     *is_unsure = meaning.certainty != CERTAIN;
@@ -101,15 +101,15 @@ static struct declarations holders_of(struct tokens *tokens, int at, struct mean
         for (last = (int)expansion->after.count - 1; kind_at(expansion, last) == TOKEN_CLOSE_PAREN;)
             last--;
         if (kind_at(expansion, last) == TOKEN_NAME)
-            return holders_named(expansion, last, is_unsure);
+            return pointers_named(expansion, last, is_unsure);
     }
     KEEP_DECLARATIONS(resolver, each, meaning.found, BIT(each->kind) & DATA_KINDS);
     return meaning.found;
 }
 
-struct declarations holders_named(struct tokens *tokens, int at, bool *is_unsure)
+struct declarations pointers_named(struct tokens *tokens, int at, bool *is_unsure)
 {
-    return holders_of(tokens, at, resolve_token(tokens, at, ALL_KINDS, false), is_unsure);
+    return pointers_of(tokens, at, resolve_token(tokens, at, ALL_KINDS, false), is_unsure);
 }
 
 struct declaration *variable_declared_at(struct tokens *tokens, int at)
@@ -159,10 +159,10 @@ void assign_to_name(struct tokens *tokens, int at, value_flow_vector *flows)
         declared ? (struct meaning){.found = declarations_of_one(resolver, declared)}
                  : resolve_token(tokens, at, ALL_KINDS, false);
     bool is_unsure;
-    struct declarations holders = holders_of(tokens, at, meaning, &is_unsure);
-    FOREACH_DECLARATION (each, holders)
+    struct declarations pointers = pointers_of(tokens, at, meaning, &is_unsure);
+    FOREACH_DECLARATION (each, pointers)
         *vector_push(flows) = (struct value_flow){FLOW_STORED, each, .is_unsure = is_unsure};
-    if (!holders.count)
+    if (!pointers.count)
         *vector_push(flows) = (struct value_flow){
             FLOW_STORED,
             .outside = resolver_join(resolver, meaning.receiver ? meaning.receiver->name : "",

@@ -572,7 +572,7 @@ struct declaration *variable_declared_at(struct tokens *tokens, int at);
 bool declaration_may_hold_function(struct resolver *resolver, struct declaration *declaration);
 
 /* The variables, parameters and members that the name at `at` may mean. */
-struct declarations holders_named(struct tokens *tokens, int at, bool *is_unsure);
+struct declarations pointers_named(struct tokens *tokens, int at, bool *is_unsure);
 
 /* Whether the name at `at` heads an item of a constructor's list, as in `A() : size(0) {}`. */
 bool is_member_initialiser(struct tokens *tokens, int at);

@@ -116,15 +116,15 @@ static bool follow(struct made_search *search, struct source *source,
     bool is_use = hit->role == ROLE_REF && hit->binding == NONE && hit->kind != KIND_MACRO;
     if (!is_use || is_spent(search))
         return false;
-    struct extent holder = source_macro_at(source, hit->offset);
-    if (!holder.name.data)
+    struct extent enclosing = source_macro_at(source, hit->offset);
+    if (!enclosing.name.data)
         return expansion_check_use(&search->checks, source, file, hit->offset, made);
     if (wrappers->len == WRAPPERS_MAX) {
         pass_over(search, file);
         return false;
     }
 
-    struct macro *wrapper = macro_read(source, file, holder.name_offset, search->checks.strings);
+    struct macro *wrapper = macro_read(source, file, enclosing.name_offset, search->checks.strings);
     bool is_worth_it = false;
     for (size_t at = 0; at < wrapper->body.count; at++) {
         wrapper->body.items[at].is_followed = wrapper->body.items[at].offset == hit->offset;

@@ -14,7 +14,7 @@ enum { DIFFS_MAX = 100, DIFF_LINES_MAX = 5000 };
 struct file_writer {
     const struct file_diffs *diffs;
     struct source *sources[SIDE_COUNT];
-    const char **holders; /* for each file */
+    const char **revision_names; /* for each file */
     size_t diff_count, line_count;
 };
 
@@ -81,9 +81,10 @@ static void write_heading(const struct file_writer *writer, guint number, const 
         url_close(out, request, "\">History</a>");
     } else {
         html_markup(out, " <a href=\"");
-        commit_url(out, request, "/xref/", changeset_file_path(file), writer->holders[number]);
+        commit_url(out, request, "/xref/", changeset_file_path(file),
+                   writer->revision_names[number]);
         url_close(out, request, "\">In ");
-        html_text(out, slice_of(writer->holders[number]));
+        html_text(out, slice_of(writer->revision_names[number]));
         html_markup(out, "</a>");
     }
     html_markup(out, "</p></div>\n");
@@ -132,7 +133,7 @@ static void write_row(const struct file_writer *writer, guint number, const stru
 {
     const struct changeset_file *file = &writer->diffs->files->files.items[number];
     GString *out = writer->diffs->list;
-    bool is_held = file->present_path || writer->holders[number];
+    bool is_held = file->present_path || writer->revision_names[number];
     bool is_link = is_held && !file->obstacle && (!diff || diff->hunks->count);
     g_string_append_printf(
         out, "<tr><td class=\"change\"><span class=\"%s\">%s</span></td><td class=\"what\">",
@@ -165,7 +166,7 @@ static bool write_file(struct file_writer *writer, guint number, GError **error)
     bool is_wanted = diffs->only ? strcmp(diffs->only, changeset_file_path(file)) == 0
                                  : writer->diff_count < DIFFS_MAX &&
                                        g_get_monotonic_time() < diffs->files->deadline;
-    is_wanted &= file->present_path || writer->holders[number];
+    is_wanted &= file->present_path || writer->revision_names[number];
     if (is_wanted && !changeset_file_load(diffs->files, file, writer->sources, error))
         return false;
     g_autoptr(Diff) diff = NULL;
@@ -192,9 +193,9 @@ bool file_diffs_write(const struct file_diffs *diffs, GError **error)
     size_t count = diffs->files->files.count;
     g_autoptr(Source) old = source_new();
     g_autoptr(Source) new = source_new();
-    g_autofree const char **holders = g_new0(const char *, count + 1);
-    struct file_writer writer = {diffs, {old, new}, .holders = holders};
-    if (!changeset_find_holders(diffs->files, holders, error))
+    g_autofree const char **revision_names = g_new0(const char *, count + 1);
+    struct file_writer writer = {diffs, {old, new}, .revision_names = revision_names};
+    if (!changeset_find_revisions(diffs->files, revision_names, error))
         return false;
     html_markup(diffs->list, "<table id=\"files\" class=\"changes\">\n");
     for (guint i = 0; i < count; i++)

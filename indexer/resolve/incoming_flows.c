@@ -4,22 +4,22 @@
 
 enum { WINDOW_TOKENS = 1000, PARAMETERS_MAX = 32 };
 
-struct inflow_search {
+struct flow_search {
     struct resolver *resolver;
-    uint64_t holder;
-    enum inflow_kind reason; /* that the name at hand was looked up for */
-    inflow_vector *inflows;
+    uint64_t pointer;
+    enum incoming_kind reason; /* that the name at hand was looked up for */
+    incoming_flow_vector *incoming;
     flow_vector flows;
 };
 
-static void add_inflow(struct inflow_search *search, enum inflow_kind kind, struct symbol symbol)
+static void add_incoming(struct flow_search *search, enum incoming_kind kind, struct symbol symbol)
 {
-    *vector_push(search->inflows) = (struct inflow){kind, symbol, .table = NULL};
+    *vector_push(search->incoming) = (struct incoming_flow){kind, symbol, .table = NULL};
 }
 
 /* For a name that no file declares: a function that the macro at hand defines, or a library's. One
  * in capitals is rather a library's constant, such as NULL or SIG_IGN. */
-static void add_undeclared(struct inflow_search *search, struct tokens *tokens, const char *name)
+static void add_undeclared(struct flow_search *search, struct tokens *tokens, const char *name)
 {
     if (strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == strlen(name) ||
         strcmp(name, "nullptr") == 0)
@@ -41,48 +41,49 @@ static void add_undeclared(struct inflow_search *search, struct tokens *tokens, 
                 XXH3_64bits_withSeed(name, strlen(name), place_key(function.path, function.offset));
         }
     }
-    add_inflow(search, INFLOW_FUNCTION, function);
+    add_incoming(search, INCOMING_FUNCTION, function);
 }
 
-/* Adds what the name at `at` stands for, given that its value goes to the holder. */
-static void add_origins(struct inflow_search *search, struct tokens *tokens, int at, bool is_result,
+/* Adds what the name at `at` stands for, given that its value goes to the pointer. */
+static void add_origins(struct flow_search *search, struct tokens *tokens, int at, bool is_result,
                         bool is_unsure)
 {
     struct resolver *resolver = search->resolver;
     struct meaning meaning = resolve_token(tokens, at, ALL_KINDS, false);
-    size_t first = search->inflows->count;
+    size_t first = search->incoming->count;
     is_unsure |= meaning.certainty != CERTAIN;
     struct declarations functions = meaning.found;
     KEEP_DECLARATIONS(resolver, each, functions, each->kind == KIND_FUNCTION);
     functions = origins_of(resolver, functions);
     FOREACH_DECLARATION (each, functions)
-        add_inflow(search, is_result ? INFLOW_HOLDER : INFLOW_FUNCTION, symbol_of(resolver, each));
-    struct declarations holders = functions.count || is_result
-                                      ? (struct declarations){0}
-                                      : holders_named(tokens, at, &(bool){0});
-    FOREACH_DECLARATION (each, holders)
+        add_incoming(search, is_result ? INCOMING_POINTER : INCOMING_FUNCTION,
+                     symbol_of(resolver, each));
+    struct declarations pointers = functions.count || is_result
+                                       ? (struct declarations){0}
+                                       : pointers_named(tokens, at, &(bool){0});
+    FOREACH_DECLARATION (each, pointers)
         if (declaration_may_hold_function(resolver, each))
-            add_inflow(search, INFLOW_HOLDER, holder_symbol(resolver, each));
+            add_incoming(search, INCOMING_POINTER, pointer_symbol(resolver, each));
 
     if (!meaning.found.count && meaning.certainty == CERTAIN && !is_result && !meaning.receiver)
         add_undeclared(search, tokens, token_at(tokens, at).text);
     struct declaration *table =
-        search->inflows->count > first
+        search->incoming->count > first
             ? variable_initialised_at(resolver, tokens->file, tokens->offset)
             : NULL;
-    table = table && holder_symbol(resolver, table).id == search->holder &&
+    table = table && pointer_symbol(resolver, table).id == search->pointer &&
                     !brace_around(resolver, tokens->file, tokens->offset)
                 ? NULL
                 : table;
-    for (size_t i = first; i < search->inflows->count; i++) {
-        search->inflows->items[i].table =
+    for (size_t i = first; i < search->incoming->count; i++) {
+        search->incoming->items[i].table =
             table ? declaration_qualified_name(resolver, table) : NULL;
-        search->inflows->items[i].offset = tokens->offset;
-        search->inflows->items[i].is_unsure = is_unsure;
+        search->incoming->items[i].offset = tokens->offset;
+        search->incoming->items[i].is_unsure = is_unsure;
     }
 }
 
-static void add_if_it_flows_in(struct inflow_search *search, struct tokens *tokens, int at)
+static void add_if_it_flows_in(struct flow_search *search, struct tokens *tokens, int at)
 {
     enum token_kind after = kind_at(tokens, at + 1);
     bool is_result = after == TOKEN_OPEN_PAREN;
@@ -91,7 +92,7 @@ static void add_if_it_flows_in(struct inflow_search *search, struct tokens *toke
     search->flows.count = 0;
     append_flows(tokens, at, is_result, &search->flows);
     VECTOR_FOREACH (const struct flow, flow, &search->flows) {
-        if (flow->to.path && holder_key(&flow->to) == search->holder) {
+        if (flow->to.path && pointer_key(&flow->to) == search->pointer) {
             add_origins(search, tokens, at, is_result, flow->is_unsure);
             return;
         }
@@ -100,11 +101,11 @@ static void add_if_it_flows_in(struct inflow_search *search, struct tokens *toke
 
 /* Whether the item that starts at `at` is `.member = value`, which is found as a use of that
  * member. Braces, and in an outer struct a macro, may fill a struct by position. */
-static bool is_designated(const struct inflow_search *search, struct tokens *tokens, int at)
+static bool is_designated(const struct flow_search *search, struct tokens *tokens, int at)
 {
     return kind_at(tokens, at) == TOKEN_DOT && kind_at(tokens, at + 2) == TOKEN_ASSIGN &&
            kind_at(tokens, at + 3) != TOKEN_OPEN_BRACE &&
-           (search->reason == INFLOW_INITIALISERS || kind_at(tokens, at + 4) != TOKEN_OPEN_PAREN);
+           (search->reason == INCOMING_INITIALISERS || kind_at(tokens, at + 4) != TOKEN_OPEN_PAREN);
 }
 
 /* Whether the token at `at` starts a whole item, or a call. Looking a name up as a macro is costly.
@@ -127,10 +128,10 @@ static bool starts_function(struct tokens *tokens, int at)
 }
 
 /* Tries the name at `at`, or the names of its expansion. Gives the last token that it covers. */
-static int try_name(struct inflow_search *search, struct tokens *tokens, int at)
+static int try_name(struct flow_search *search, struct tokens *tokens, int at)
 {
     bool is_type =
-        search->reason == INFLOW_INITIALISERS || search->reason == INFLOW_OUTER_INITIALISERS;
+        search->reason == INCOMING_INITIALISERS || search->reason == INCOMING_OUTER_INITIALISERS;
     if (is_type && is_designated(search, tokens, at))
         return MAX(at, end_of_item(tokens, at, false));
     if (!may_be_value(tokens, at) || !resolver_enter(tokens->resolver))
@@ -155,7 +156,7 @@ static int try_name(struct inflow_search *search, struct tokens *tokens, int at)
 }
 
 /* Tries each name from `start` up to `end`. A table may be longer than a window of tokens. */
-static void try_names(struct inflow_search *search, uint32_t start, uint32_t end)
+static void try_names(struct flow_search *search, uint32_t start, uint32_t end)
 {
     struct resolver *resolver = search->resolver;
     size_t windows_before = resolver->windows_used;
@@ -201,7 +202,7 @@ static bool opens_initialiser(struct tokens *tokens, int open)
 }
 
 /* A typedef of a struct, and a struct that holds one, have initialisers that fill it too. */
-static void add_other_types(struct inflow_search *search, struct tokens *tokens, int first, int end)
+static void add_other_types(struct flow_search *search, struct tokens *tokens, int first, int end)
 {
     struct resolver *resolver = search->resolver;
     for (int at = first; at < end && at >= first; at = token_past(tokens, at, false)) {
@@ -211,16 +212,16 @@ static void add_other_types(struct inflow_search *search, struct tokens *tokens,
                 ? declaration_at(resolver, name.file, name.text, name.offset)
                 : NULL;
         if (declared && declared->kind == KIND_TYPEDEF)
-            add_inflow(search, INFLOW_INITIALISERS, (struct symbol){.name = declared->name});
+            add_incoming(search, INCOMING_INITIALISERS, (struct symbol){.name = declared->name});
         else if (declared && declared->kind == KIND_MEMBER && declared->scope &&
-                 *declared->scope->name && search->reason == INFLOW_INITIALISERS)
-            add_inflow(search, INFLOW_OUTER_INITIALISERS,
-                       (struct symbol){.name = declared->scope->name});
+                 *declared->scope->name && search->reason == INCOMING_INITIALISERS)
+            add_incoming(search, INCOMING_OUTER_INITIALISERS,
+                         (struct symbol){.name = declared->scope->name});
     }
 }
 
 /* Looks at what follows the token at `offset`. */
-static void try_after(struct inflow_search *search, uint32_t offset, bool is_type)
+static void try_after(struct flow_search *search, uint32_t offset, bool is_type)
 {
     struct resolver *resolver = search->resolver;
     struct tokens *tokens = tokens_at(resolver, resolver->origin, offset);
@@ -244,7 +245,7 @@ static void try_after(struct inflow_search *search, uint32_t offset, bool is_typ
                                          resolver_intern(resolver, macro.name), macro.name_offset)
                         : NULL;
     if (around)
-        add_inflow(search, INFLOW_USES, symbol_of(resolver, around));
+        add_incoming(search, INCOMING_USES, symbol_of(resolver, around));
     if (tokens->is_directive)
         return;
     const struct brace *brace =
@@ -256,56 +257,56 @@ static void try_after(struct inflow_search *search, uint32_t offset, bool is_typ
                                                   : token_at(tokens, end).offset);
 }
 
-/* Where else the holder that is defined here gets a value, without being named. */
-static void try_definition(struct inflow_search *search, struct declaration *holder)
+/* Where else the pointer that is defined here gets a value, without being named. */
+static void try_definition(struct flow_search *search, struct declaration *pointer)
 {
     struct resolver *resolver = search->resolver;
-    struct scope *scope = scope_at(resolver, holder->file, holder->offset);
+    struct scope *scope = scope_at(resolver, pointer->file, pointer->offset);
     struct declaration *function =
-        holder->kind == KIND_ARGUMENT && scope
+        pointer->kind == KIND_ARGUMENT && scope
             ? declaration_at(resolver, scope->file, scope->name, scope->name_offset)
             : NULL;
     /* An override also gets what is passed to the methods that it overrides. */
     struct declarations functions = declarations_of_one(resolver, function);
     for (size_t i = 0; i < functions.count; i++) {
-        add_inflow(search, INFLOW_USES, symbol_of(resolver, functions.items[i]));
+        add_incoming(search, INCOMING_USES, symbol_of(resolver, functions.items[i]));
         functions =
             declarations_unite(resolver, functions, overridden_by(resolver, functions.items[i]));
     }
     for (unsigned i = 0; function && i < PARAMETERS_MAX; i++) {
-        if (parameter_at(resolver, function, i) == holder) {
-            add_inflow(search, INFLOW_PARAMETER, symbol_of(resolver, function));
-            vector_last(search->inflows)->symbol.argument = i + 1;
+        if (parameter_at(resolver, function, i) == pointer) {
+            add_incoming(search, INCOMING_PARAMETER, symbol_of(resolver, function));
+            vector_last(search->incoming)->symbol.argument = i + 1;
             break;
         }
     }
-    if (holder->kind == KIND_FUNCTION && holder->body)
-        try_names(search, holder->offset, holder->body->end);
-    if (holder->kind != KIND_MEMBER)
+    if (pointer->kind == KIND_FUNCTION && pointer->body)
+        try_names(search, pointer->offset, pointer->body->end);
+    if (pointer->kind != KIND_MEMBER)
         return;
     while (scope_is_record(scope) && !*scope->name && scope_is_record(scope->outer))
         scope = scope->outer;
     if (scope_is_record(scope) && *scope->name)
-        add_inflow(search, INFLOW_INITIALISERS, (struct symbol){.name = scope->name});
+        add_incoming(search, INCOMING_INITIALISERS, (struct symbol){.name = scope->name});
     /* static const struct { ... } table[] = { ... }; */
-    search->reason = INFLOW_INITIALISERS;
-    const struct brace *body = brace_around(resolver, holder->file, holder->offset);
+    search->reason = INCOMING_INITIALISERS;
+    const struct brace *body = brace_around(resolver, pointer->file, pointer->offset);
     for (bool is_in_record = true; body && body->close != NONE && is_in_record;) {
         try_after(search, body->close, true);
-        body = brace_outer(holder->file, body);
+        body = brace_outer(pointer->file, body);
         is_in_record = body && scope_is_record(scope) && body->open >= scope->start;
     }
 }
 
-void resolve_inflows(struct source *source, const struct hit *hit, uint64_t holder,
-                     enum inflow_kind reason, inflow_vector *inflows)
+void resolve_incoming_flows(struct source *source, const struct hit *hit, uint64_t pointer,
+                            enum incoming_kind reason, incoming_flow_vector *incoming)
 {
-    inflows->count = 0;
-    bool is_type = reason == INFLOW_INITIALISERS || reason == INFLOW_OUTER_INITIALISERS;
-    if (!source_has_flows(source) || (reason != INFLOW_HOLDER && hit->role != ROLE_REF))
+    incoming->count = 0;
+    bool is_type = reason == INCOMING_INITIALISERS || reason == INCOMING_OUTER_INITIALISERS;
+    if (!source_has_flows(source) || (reason != INCOMING_POINTER && hit->role != ROLE_REF))
         return;
     struct resolver *resolver = question_begin(source_snapshot(source), source);
-    struct inflow_search search = {resolver, holder, reason, inflows, {0}};
+    struct flow_search search = {resolver, pointer, reason, incoming, {0}};
     struct declarations own =
         hit->role == ROLE_DEF ? meaning_of_hit(resolver, hit).found : (struct declarations){0};
     if (hit->kind != KIND_FUNCTION || hit->role == ROLE_REF)
