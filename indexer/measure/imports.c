@@ -2,7 +2,7 @@
 
 #include "measure/placed_file.h"
 #include "snapshot/files.h"
-#include "store/imports.h"
+#include "store/imports/imports.h"
 
 /* The threads of a sweep share one, so that all see the same imports. */
 struct open_imports {

@@ -2,7 +2,7 @@
 
 #include "input/read.h"
 #include "snapshot/files.h"
-#include "store/imports.h"
+#include "store/imports/imports.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -11,20 +11,10 @@ static inline bool has_entity_schema(struct store *store)
     return db_meta(store, "has_view_tables");
 }
 
-/* Starts a write transaction unless one is open, and makes the tables unless they are there. */
-void entity_schema_create(struct store *store);
-
 static inline int64_t mangled_key(struct slice mangled)
 {
     return (int64_t)XXH3_64bits(mangled.data, mangled.length);
 }
-
-/* The id of a content's entity table that has this hash, or 0. */
-int64_t entity_table_find(struct store *store, int64_t content, int64_t hash);
-
-/* Stores a new one, which is also given compressed. */
-bool entity_table_insert(struct store *store, int64_t content, struct slice entity_table,
-                         struct slice packed, int64_t *id, GError **error);
 
 /* Appends the entity table in the columns `hash, data` of a row, or records that it is damaged. */
 void entity_table_unpack(struct store *store, sqlite3_stmt *row, byte_vector *entity_tables);

@@ -1,6 +1,5 @@
 #include "store/log_guard.h"
 
-#include "store/writer.h"
 #include "util/side_files.h"
 
 #include <fcntl.h>
@@ -52,9 +51,4 @@ void log_guard_check(struct store *store, int64_t published)
 {
     if (published && db_meta(store, "runs") < published)
         db_damaged(store, "its -wal file has lost a run that was published");
-}
-
-bool writer_log_remains(const struct store *store)
-{
-    return log_guard_read(store) > 0;
 }

@@ -10,7 +10,7 @@ struct indexed_revision {
     char *commit; /* its id; of the first repository, where several have the name */
     int64_t date; /* of that commit, in seconds since the epoch */
     int64_t files;
-    int64_t state, digest; /* see store/revision_writer.h */
+    int64_t state, digest; /* see store/writing/revision_writer.h */
 };
 
 static inline void indexed_revision_clear(struct indexed_revision *revision)

@@ -3,7 +3,7 @@
 #ifndef SEXTANT_UPDATE_COMPILE_H
 #define SEXTANT_UPDATE_COMPILE_H
 
-#include "store/units.h"
+#include "store/writing/units.h"
 #include "update/setup.h"
 #include "update/shard_run.h"
 

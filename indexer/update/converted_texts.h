@@ -3,7 +3,7 @@
 #ifndef SEXTANT_UPDATE_CONVERTED_TEXTS_H
 #define SEXTANT_UPDATE_CONVERTED_TEXTS_H
 
-#include "store/writer.h"
+#include "store/writing/writer.h"
 #include "update/listing.h"
 
 /* Of `files`, whose values are struct file_state. Sets `*descriptor` to a file in memory, as

@@ -1,6 +1,6 @@
 #include "update/draft.h"
 
-#include "store/check.h"
+#include "store/writing/check.h"
 #include "util/side_files.h"
 
 #include <errno.h>

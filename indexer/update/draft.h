@@ -6,7 +6,7 @@
 #ifndef SEXTANT_UPDATE_DRAFT_H
 #define SEXTANT_UPDATE_DRAFT_H
 
-#include "store/writer.h"
+#include "store/writing/writer.h"
 
 /* Makes a draft, for which writer_start has been called. The caller closes it. */
 struct store *draft_start(const char *index_path, const struct publication *publication,

@@ -3,7 +3,7 @@
 #define SEXTANT_UPDATE_GUARD_H
 
 #include "input/walk.h"
-#include "store/writer.h"
+#include "store/writing/writer.h"
 
 /* Why a run over `tree` has no file to index. The caller owns the text. */
 char *guard_explain_empty(const char *root, const struct tree *tree,

@@ -2,7 +2,7 @@
 #ifndef SEXTANT_UPDATE_PROTECTION_H
 #define SEXTANT_UPDATE_PROTECTION_H
 
-#include "store/writer.h"
+#include "store/writing/writer.h"
 #include "util/permissions.h"
 
 /* Does as writer_open. An index that it makes is as private as the tree at `root`; or if it takes

@@ -2,7 +2,7 @@
 #ifndef SEXTANT_UPDATE_SCOPE_H
 #define SEXTANT_UPDATE_SCOPE_H
 
-#include "store/writer.h"
+#include "store/writing/writer.h"
 
 /* Gives those of the absolute `paths` that lie below `root`, relative to it. A path that leads
  * through links also counts under its real name. The caller frees the result with g_strfreev. */

@@ -4,7 +4,7 @@
 #define SEXTANT_UPDATE_SETUP_H
 
 #include "config/saved_settings.h"
-#include "store/writer.h"
+#include "store/writing/writer.h"
 #include "update/update.h"
 
 /* Zero is empty. Owns all that it points to. */

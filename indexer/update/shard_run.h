@@ -5,7 +5,7 @@
 #define SEXTANT_UPDATE_SHARD_RUN_H
 
 #include "extract/clang/commands.h"
-#include "store/units.h"
+#include "store/writing/units.h"
 #include "update/listing.h"
 
 struct run;

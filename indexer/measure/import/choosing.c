@@ -2,7 +2,7 @@
 #include "measure/import/import.h"
 
 #include "measure/imports.h"
-#include "store/imports_writer.h"
+#include "store/imports/imports_writer.h"
 
 bool import_choose(struct snapshot *snapshot, const char *name, GError **error)
 {

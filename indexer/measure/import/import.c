@@ -4,7 +4,7 @@
 #include "measure/import/changed_files.h"
 #include "measure/readers/format.h"
 #include "measure/readers/perf_data.h"
-#include "store/imports_writer.h"
+#include "store/imports/imports_writer.h"
 #include "util/order.h"
 #include "util/path.h"
 

@@ -1,6 +1,6 @@
 #include "query/files/status.h"
 
-#include "store/snapshot.h"
+#include "store/writing/snapshot.h"
 
 bool query_status(struct snapshot *snapshot, struct index_status *status, GError **error)
 {

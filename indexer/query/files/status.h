@@ -4,9 +4,9 @@
 
 #include "config/settings.h"
 #include "snapshot/snapshot.h"
-#include "store/check.h"
 #include "store/entity_tables.h"
 #include "store/status.h"
+#include "store/writing/check.h"
 #include "util/stamp.h"
 
 bool query_status(struct snapshot *snapshot, struct index_status *status, GError **error);

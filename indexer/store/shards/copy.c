@@ -1,8 +1,8 @@
 #include "store/shards/copy.h"
 
-#include "store/entity_table_rows.h"
-#include "store/segment_writer.h"
 #include "store/terms.h"
+#include "store/writing/entity_table_writer.h"
+#include "store/writing/segment_writer.h"
 #include "util/read_ahead.h"
 
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #ifndef SEXTANT_STORE_SHARDS_SHARD_H
 #define SEXTANT_STORE_SHARDS_SHARD_H
 
-#include "store/writer.h"
+#include "store/writing/writer.h"
 #include "util/permissions.h"
 
 /* Which share, from 1, of how many. A `count` of 0 means the whole tree. */

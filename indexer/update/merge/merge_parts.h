@@ -3,7 +3,7 @@
 #define SEXTANT_UPDATE_MERGE_MERGE_PARTS_H
 
 #include "store/shards/copy.h"
-#include "store/units.h"
+#include "store/writing/units.h"
 #include "update/setup.h"
 
 struct shard {

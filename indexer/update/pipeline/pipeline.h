@@ -7,7 +7,7 @@
 #define SEXTANT_UPDATE_PIPELINE_PIPELINE_H
 
 #include "input/walk.h"
-#include "store/writer.h"
+#include "store/writing/writer.h"
 #include "update/pipeline/progress.h"
 #include "util/encoding.h"
 

@@ -1,9 +1,9 @@
 /* Inserts one segment, within the caller's transaction. Private to the store. */
-#ifndef SEXTANT_STORE_SEGMENT_WRITER_H
-#define SEXTANT_STORE_SEGMENT_WRITER_H
+#ifndef SEXTANT_STORE_WRITING_SEGMENT_WRITER_H
+#define SEXTANT_STORE_WRITING_SEGMENT_WRITER_H
 
 #include "store/database.h"
-#include "store/writer.h"
+#include "store/writing/writer.h"
 
 /* A segment in which more of the postings are of dropped contents is rewritten. */
 enum { DEAD_PERCENT_MAX = 20 };

@@ -2,12 +2,12 @@
  *
  * A run calls writer_start, adds contents and the segments that finish them, publishes once, and
  * tidies. Readers see nothing until it publishes, and it may be killed at any moment. */
-#ifndef SEXTANT_STORE_WRITER_H
-#define SEXTANT_STORE_WRITER_H
+#ifndef SEXTANT_STORE_WRITING_WRITER_H
+#define SEXTANT_STORE_WRITING_WRITER_H
 
 #include "config/saved_settings.h"
-#include "store/revision_writer.h"
 #include "store/store.h"
+#include "store/writing/revision_writer.h"
 #include "util/hash.h"
 #include "util/replacement.h"
 #include "util/stamp.h"
@@ -41,8 +41,9 @@ struct new_content {
 struct unit_table;
 
 struct publication {
-    struct unit_table *unit_table; /* see store/units.h; NULL if the compiler was not asked */
-    const char *root;              /* absolute, with no links */
+    struct unit_table
+        *unit_table;  /* see store/writing/units.h; NULL if the compiler was not asked */
+    const char *root; /* absolute, with no links */
     const struct saved_settings *saved_settings;
     const char *heads;            /* as git/heads.h writes them */
     const char *warnings;         /* as store_warnings gives them */

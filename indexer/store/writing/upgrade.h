@@ -1,6 +1,6 @@
 /* Brings an index of format 1 to the present format. Private to the store. */
-#ifndef SEXTANT_STORE_UPGRADE_H
-#define SEXTANT_STORE_UPGRADE_H
+#ifndef SEXTANT_STORE_WRITING_UPGRADE_H
+#define SEXTANT_STORE_WRITING_UPGRADE_H
 
 #include "store/store.h"
 

@@ -1,8 +1,8 @@
 /* Changes the imports of an index. Each call writes a new file and renames it over the old one, so
  * readers never wait, need no permission to write, and are not harmed by a kill. Writers take
  * turns. */
-#ifndef SEXTANT_STORE_IMPORTS_WRITER_H
-#define SEXTANT_STORE_IMPORTS_WRITER_H
+#ifndef SEXTANT_STORE_IMPORTS_IMPORTS_WRITER_H
+#define SEXTANT_STORE_IMPORTS_IMPORTS_WRITER_H
 
 #include "store/records/import.h"
 #include "store/store.h"

@@ -1,4 +1,4 @@
-#include "store/revision_writer.h"
+#include "store/writing/revision_writer.h"
 
 #include "store/database.h"
 

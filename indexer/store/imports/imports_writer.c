@@ -1,6 +1,6 @@
-#include "store/imports_writer.h"
+#include "store/imports/imports_writer.h"
 
-#include "store/imports_file.h"
+#include "store/imports/imports_file.h"
 
 #include <errno.h>
 #include <limits.h>

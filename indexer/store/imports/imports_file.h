@@ -1,9 +1,9 @@
 /* What the reader and the writer of an imports file share. Private to the store. */
-#ifndef SEXTANT_STORE_IMPORTS_FILE_H
-#define SEXTANT_STORE_IMPORTS_FILE_H
+#ifndef SEXTANT_STORE_IMPORTS_IMPORTS_FILE_H
+#define SEXTANT_STORE_IMPORTS_IMPORTS_FILE_H
 
 #include "store/database.h"
-#include "store/imports.h"
+#include "store/imports/imports.h"
 #include "util/side_files.h"
 
 /* The caller owns the path. */

@@ -1,10 +1,10 @@
-#include "store/writer.h"
+#include "store/writing/writer.h"
 
 #include "store/log_guard.h"
 #include "store/remembered.h"
-#include "store/salvage.h"
-#include "store/segment_writer.h"
-#include "store/units.h"
+#include "store/writing/salvage.h"
+#include "store/writing/segment_writer.h"
+#include "store/writing/units.h"
 #include "util/bytes.h"
 
 /* Records are committed in lots, which keeps the log short. */

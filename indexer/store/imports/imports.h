@@ -2,8 +2,8 @@
  * rebuilt, so it refers to paths and hashes only, and no run of the indexer touches it.
  *
  * An open file goes on showing the imports as they were when it was opened. NULL is failure. */
-#ifndef SEXTANT_STORE_IMPORTS_H
-#define SEXTANT_STORE_IMPORTS_H
+#ifndef SEXTANT_STORE_IMPORTS_IMPORTS_H
+#define SEXTANT_STORE_IMPORTS_IMPORTS_H
 
 #include "store/records/import.h"
 #include "store/store.h"

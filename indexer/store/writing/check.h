@@ -1,6 +1,6 @@
 /* Verifies a whole index: all that it holds, not only the current generation. */
-#ifndef SEXTANT_STORE_CHECK_H
-#define SEXTANT_STORE_CHECK_H
+#ifndef SEXTANT_STORE_WRITING_CHECK_H
+#define SEXTANT_STORE_WRITING_CHECK_H
 
 #include "store/store.h"
 

@@ -1,8 +1,8 @@
 /* Opening, creating and deleting the file of an index or a shard. */
 #include "store/database.h"
-#include "store/upgrade.h"
 #include "store/vfs/checksum_vfs.h"
-#include "store/writer.h"
+#include "store/writing/upgrade.h"
+#include "store/writing/writer.h"
 #include "util/side_files.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
-#include "store/salvage.h"
+#include "store/writing/salvage.h"
 
 #include "store/database.h"
 #include "store/log_guard.h"
 #include "store/vfs/checksum_vfs.h"
-#include "store/writer.h"
+#include "store/writing/writer.h"
 #include "util/hash.h"
 
 static int64_t settings_checksum(struct store *store)

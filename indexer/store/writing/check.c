@@ -1,13 +1,13 @@
-#include "store/check.h"
+#include "store/writing/check.h"
 
 #include "store/database.h"
-#include "store/imports.h"
+#include "store/imports/imports.h"
 #include "store/records/analysis_record.h"
 #include "store/records/import_records.h"
 #include "store/remembered.h"
-#include "store/revision_writer.h"
 #include "store/terms.h"
-#include "store/units.h"
+#include "store/writing/revision_writer.h"
+#include "store/writing/units.h"
 #include "util/hash.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
-#include "store/imports.h"
+#include "store/imports/imports.h"
 
 #include "store/database.h"
-#include "store/imports_file.h"
+#include "store/imports/imports_file.h"
 #include "util/count.h"
 
 void import_clear(struct import *import)

@@ -1,11 +1,11 @@
 /* What a run does after publishing: drop, merge, shrink. Each step is a transaction of its own,
  * and one that is cut short is done by the next run. */
 #include "store/log_guard.h"
-#include "store/segment_writer.h"
 #include "store/terms.h"
 #include "store/trigrams.h"
-#include "store/units.h"
-#include "store/writer.h"
+#include "store/writing/segment_writer.h"
+#include "store/writing/units.h"
+#include "store/writing/writer.h"
 #include "util/vector.h"
 
 enum {
@@ -256,6 +256,11 @@ bool writer_tidy_lightly(struct store *store, GError **error)
     sqlite3_busy_timeout(store->db, 0);
     log_guard_checkpoint(store);
     return db_check(store, error);
+}
+
+bool writer_log_remains(const struct store *store)
+{
+    return log_guard_read(store) > 0;
 }
 
 bool writer_compact(struct store *store, GError **error)

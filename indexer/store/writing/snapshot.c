@@ -1,10 +1,10 @@
-#include "store/snapshot.h"
+#include "store/writing/snapshot.h"
 
-#include "store/check.h"
 #include "store/database.h"
-#include "store/imports_writer.h"
-#include "store/salvage.h"
-#include "store/writer.h"
+#include "store/imports/imports_writer.h"
+#include "store/writing/check.h"
+#include "store/writing/salvage.h"
+#include "store/writing/writer.h"
 
 #include <unistd.h>
 

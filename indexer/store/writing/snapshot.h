@@ -1,7 +1,7 @@
 /* A snapshot is an index with one generation, one segment and no log: a file that can be copied,
  * and read where nothing may be written. */
-#ifndef SEXTANT_STORE_SNAPSHOT_H
-#define SEXTANT_STORE_SNAPSHOT_H
+#ifndef SEXTANT_STORE_WRITING_SNAPSHOT_H
+#define SEXTANT_STORE_WRITING_SNAPSHOT_H
 
 #include "store/store.h"
 

@@ -2,8 +2,8 @@
  *
  * Each version of a file has one row, however many revisions have it. A revision is the set of its
  * rows' ids. */
-#ifndef SEXTANT_STORE_REVISION_WRITER_H
-#define SEXTANT_STORE_REVISION_WRITER_H
+#ifndef SEXTANT_STORE_WRITING_REVISION_WRITER_H
+#define SEXTANT_STORE_WRITING_REVISION_WRITER_H
 
 #include "store/revisions.h"
 #include "util/bitmap.h"

@@ -2,8 +2,8 @@
  *
  * A run loads the unit table, adds entity tables as its workers end, and hands the changed unit
  * table to writer_publish. Until then no reader sees any of it. */
-#ifndef SEXTANT_STORE_UNITS_H
-#define SEXTANT_STORE_UNITS_H
+#ifndef SEXTANT_STORE_WRITING_UNITS_H
+#define SEXTANT_STORE_WRITING_UNITS_H
 
 #include "store/entity_tables.h"
 #include "util/hash.h"

@@ -1,8 +1,8 @@
 /* Stores an entity table, with keys for what the word postings cannot find in it. */
+#include "store/writing/entity_table_writer.h"
 #include "facts/entity_table.h"
-#include "store/entity_table_rows.h"
 #include "store/records/analysis_record.h"
-#include "store/units.h"
+#include "store/writing/units.h"
 
 enum { COMPRESSION_LEVEL = 1, UNCOMMITTED_ENTITY_TABLE_BYTES_MAX = 8 << 20 };
 

@@ -1,9 +1,9 @@
-#include "store/upgrade.h"
+#include "store/writing/upgrade.h"
 
-#include "store/check.h"
 #include "store/database.h"
-#include "store/salvage.h"
 #include "store/vfs/checksum_vfs.h"
+#include "store/writing/check.h"
+#include "store/writing/salvage.h"
 
 /* Rewrites every page, with room for its checksum. */
 static void add_checksums(struct store *store)

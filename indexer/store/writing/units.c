@@ -1,8 +1,8 @@
-#include "store/units.h"
+#include "store/writing/units.h"
 
 #include "facts/entity_table.h"
-#include "store/entity_table_rows.h"
-#include "store/writer.h"
+#include "store/writing/entity_table_writer.h"
+#include "store/writing/writer.h"
 #include "util/path.h"
 #include "util/vector.h"
 

@@ -1,4 +1,4 @@
-#include "store/segment_writer.h"
+#include "store/writing/segment_writer.h"
 
 #include "util/hash.h"
 
