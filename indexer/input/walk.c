@@ -19,6 +19,20 @@
 /* Each level of folders holds a descriptor open. */
 enum { DEPTH_MAX = 200 };
 
+#define PROBLEM_LINK_LEAVES_ROOT "a link that leaves the root (see --follow-links)"
+#define PROBLEM_LISTED_IN_VAIN \
+    "git ignores it; to index it, give the list with --files-from or --config"
+
+bool problem_withholds(const char *problem)
+{
+    if (!problem)
+        return false;
+    const char *const withholding[] = {PROBLEM_PRIVATE,          g_strerror(EACCES),
+                                       PROBLEM_LINK_TO_LEFT_OUT, PROBLEM_LINK_LEAVES_ROOT,
+                                       PROBLEM_LISTED_IN_VAIN,   NULL};
+    return g_strv_contains(withholding, problem);
+}
+
 struct walker {
     const struct walk_rules *rules;
     struct tree *tree;
@@ -218,9 +232,9 @@ static const char *link_problem(struct walker *walker, const char *target, bool 
     if (inside && is_folder)
         return "a link to a folder of the tree, which has its own name";
     if (inside)
-        return is_under_excluded(walker, inside) ? "a link to a file that is left out" : NULL;
+        return is_under_excluded(walker, inside) ? PROBLEM_LINK_TO_LEFT_OUT : NULL;
     if (!walker->rules->follow_links)
-        return "a link that leaves the root (see --follow-links)";
+        return PROBLEM_LINK_LEAVES_ROOT;
     if (is_folder && (path_inside(target, walker->rules->root) ||
                       !g_hash_table_add(walker->linked_folders, g_strdup(target))))
         return "a link to a folder that is already walked";
@@ -387,7 +401,7 @@ static bool is_listed_in_vain(struct walker *walker, const char *path)
     if (!is_under_excluded(walker, path))
         return false;
     if (!excludes_cover(walker->excludes, path) && !is_index_file(walker, path))
-        skip(walker, "git ignores it; to index it, give the list with --files-from or --config");
+        skip(walker, PROBLEM_LISTED_IN_VAIN);
     return true;
 }
 

@@ -40,6 +40,12 @@ struct walk_rules {
 /* The problem of a file or folder that is left out because of `readers`. */
 #define PROBLEM_PRIVATE "it is private, and the index is not"
 
+#define PROBLEM_LINK_TO_LEFT_OUT "a link to a file that is left out"
+
+/* Whether a problem says that readers are not meant to see the file, by a permission or a rule,
+ * rather than that it cannot be indexed. Accepts NULL. */
+bool problem_withholds(const char *problem);
+
 struct tree_file {
     const char *path; /* relative to the root */
     struct stamp stamp;

@@ -231,41 +231,43 @@ static bool add_file(struct compilation *run, struct unit_record *unit, const ch
  * owns, or NULL. A later one might be named only in that file's text. */
 static char *first_private(struct compilation *run, struct reader *report)
 {
-    char *private = NULL;
+    char *private_path = NULL;
     for (struct slice opened; (opened = get_slice(report)).length;) {
         g_autofree char *path = slice_dup(opened);
-        if (private || g_hash_table_contains(run->public_paths, path))
+        if (private_path || g_hash_table_contains(run->public_paths, path))
             continue;
         const char *inside = path_inside(run->plan->setup->root, path);
         bool is_indexed = inside && content_at(run, inside);
         if (!is_indexed && flags_file_is_private(path, run->plan->setup->index_path))
-        private = g_strdup(inside ? inside : path);
-        else g_hash_table_add(run->public_paths, g_steal_pointer(&path));
+            private_path = g_strdup(inside ? inside : path);
+        else
+            g_hash_table_add(run->public_paths, g_steal_pointer(&path));
     }
-    return private;
+    return private_path;
 }
 
 /* A private file's text can show in any fact or error of the unit, so only its path is kept. */
 static bool add_report(struct compilation *run, struct unit_record *unit, struct reader report,
                        bool is_guess, GError **error)
 {
-    g_autofree char *private = first_private(run, &report);
+    g_autofree char *private_path = first_private(run, &report);
     struct slice first_error = get_slice(&report);
     g_autofree char *problem =
-        private ? g_strdup_printf("it reads %s, which is private, and the index is not", private)
-                : slice_dup(first_error);
+        private_path
+            ? g_strdup_printf("it reads %s, which is private, and the index is not", private_path)
+            : slice_dup(first_error);
     if (*problem) {
-        unit->outcome = private || is_guess ? UNIT_DISCARDED : UNIT_HAS_ERRORS;
+        unit->outcome = private_path || is_guess ? UNIT_DISCARDED : UNIT_HAS_ERRORS;
         unit->problem = g_string_chunk_insert(run->unit_table->strings, problem);
     }
-    if (private) {
+    if (private_path) {
         unit_add_input(run->unit_table, unit,
-                       (struct unit_input){.path = private, .hash = HASH_PRIVATE});
-        *run->plan->must_purge = true;
+                       (struct unit_input){.path = private_path, .hash = HASH_PRIVATE});
+        run->plan->publication->must_purge = true;
     }
     for (struct reported_file file; report_next_file(&report, &file);) {
         g_autofree char *path = slice_dup(file.path);
-        if ((!private || content_at(run, path)) && !add_file(run, unit, path, &file, error))
+        if ((!private_path || content_at(run, path)) && !add_file(run, unit, path, &file, error))
             return false;
     }
     return true;
@@ -375,7 +377,7 @@ static void choose_commands_of_shard(struct compilation *run, compile_command_ve
     struct shard_run *shard = run->plan->shard;
     listing_read_all(&shard->listing);
     list_files_of_all_shards(run);
-    *run->plan->must_purge |= shard_has_facts_of_secret(run);
+    run->plan->publication->must_purge |= shard_has_facts_of_secret(run);
     VECTOR_KEEP(struct compile_command, command, commands, keep_if_indexed(run, command));
     g_autofree char *version = g_strdup_printf("%d %s", FACTS_VERSION, run->unit_table->version);
     shard_run_divide_commands(shard, commands, version);

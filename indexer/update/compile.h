@@ -13,12 +13,12 @@ struct compile_plan {
     const struct update_request *request;
     const file_state_vector *known;  /* the files before this run */
     struct publication *publication; /* and what it changes */
-    bool *must_purge;                /* set if earlier facts may be of private text */
     struct shard_run *shard;         /* NULL unless the run makes one */
 };
 
 /* Fills `unit_table` for writer_publish. The caller releases it, even after a failure. A unit that
- * fails is reported and recorded, and fails no run.
+ * fails is reported and recorded, and fails no run. Sets the publication's `must_purge` if earlier
+ * facts may be of private text.
  *
  * If the index has no generation yet, `publication` is published before any unit is parsed, and is
  * left with no files to change. */

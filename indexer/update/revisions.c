@@ -50,7 +50,7 @@ static bool load_known(struct revision_run *self, GError **error)
                           !revision_rules_list(&self->rules, path);
         }
         self->has_new_privacy |= is_private != (g_strcmp0(version->problem, PROBLEM_PRIVATE) == 0);
-        run->must_purge |= is_left_out && version->content;
+        run->publication.must_purge |= is_left_out && version->content;
     }
     return true;
 }
@@ -67,8 +67,8 @@ static const struct file_version *version_of(struct revision_run *self,
     struct revision_rules *rules = &self->rules;
     bool leads_to_private = file->target && revision_rules_is_private(rules, file->target);
     const char *problem = revision_rules_is_private(rules, file->path) ? PROBLEM_PRIVATE
-                          : leads_to_private ? "a link to a file that is left out"
-                                             : file->problem;
+                          : leads_to_private                           ? PROBLEM_LINK_TO_LEFT_OUT
+                                                                       : file->problem;
     struct encoding encoding = revision_rules_encoding(rules, file->path);
     const char *const parts[] = {file->path, problem ? problem : file->blob,
                                  encoding.name ? encoding.name : ""};
@@ -114,9 +114,11 @@ static bool measure_blobs(struct revision_run *self, const GPtrArray *versions, 
     return true;
 }
 
-/* By the path alone: a revision that is indexed is not listed again when the work tree changes. */
-static bool is_in_share(const struct revision_run *self, const char *path)
+/* By the path alone: a revision that is indexed is not listed again when the work tree changes.
+ * A link goes with its target, since only the shard that has that notices when it is left out. */
+static bool is_in_share(const struct revision_run *self, const struct commit_file *file)
 {
+    const char *path = file->target ? file->target : file->path;
     return !self->run->shard || shares_is_first_choice(path, self->run->shard->manifest.place);
 }
 
@@ -130,7 +132,7 @@ static bool find_members(struct revision_run *self, const struct commit_tree *tr
         if (!revision_rules_list(&self->rules, file->path))
             continue;
         int64_t id = version_of(self, file, key)->id;
-        if (is_in_share(self, file->path))
+        if (is_in_share(self, file))
             bitmap_add(members, id);
         struct new_version *fresh = as_fresh(self, id);
         if (fresh && !fresh->is_used)
@@ -140,7 +142,7 @@ static bool find_members(struct revision_run *self, const struct commit_tree *tr
         return false;
     for (guint i = 0; i < unused->len; i++) {
         struct new_version *fresh = unused->pdata[i];
-        fresh->is_used = is_in_share(self, fresh->version.path);
+        fresh->is_used = bitmap_has(members, fresh->version.id);
     }
     return true;
 }
@@ -309,7 +311,7 @@ static bool find_revisions(struct revision_run *self, const revision_vector *ind
     if (ok)
         compare_revisions(self, wanted, indexed);
     ok = ok && narrow_unmatched(self, error);
-    run->must_purge |=
+    run->publication.must_purge |=
         self->rules.has_private_repository && run->publication.revisions.removed.count;
 
     g_tree_unref(self->troubles);

@@ -25,7 +25,6 @@ struct run {
     char *readers;         /* for the publication */
     char *heads;           /* likewise */
     job_vector jobs;
-    bool must_purge; /* the compiler's earlier facts, or a revision, may hold private text */
     struct publication publication;
 };
 

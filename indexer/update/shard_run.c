@@ -160,13 +160,23 @@ static struct readers readers_elsewhere(const struct run *run, const struct unit
     return readers;
 }
 
-void shard_run_describe(struct run *run, const struct unit_table *unit_table, bool purges)
+static bool has_lost_file_to_other_share(const struct run *run)
+{
+    VECTOR_FOREACH (const char *, path, &run->publication.removed)
+        if (tree_find(&run->tree, *path) && !tree_find(&run->shard->share, *path))
+            return true;
+    return false;
+}
+
+void shard_run_complete(struct run *run, const struct unit_table *unit_table)
 {
     struct shard_manifest *manifest = &run->shard->manifest;
     manifest->files_digest = listing_digest(&run->shard->listing);
     manifest->readers = run->admitted_readers;
     manifest->readers_elsewhere = readers_elsewhere(run, unit_table);
-    manifest->purges += purges;
+    manifest->purges += run->publication.must_purge;
+    /* This shard would not notice if that file were left out later. The index will. */
+    run->publication.must_purge |= has_lost_file_to_other_share(run);
     shard_write_manifest(run->store, manifest);
     shard_write_listing(run->store, &run->shard->listing.files);
 }

@@ -27,8 +27,8 @@ bool shard_run_divide_files(struct run *run, GError **error);
 void shard_run_divide_commands(struct shard_run *shard, compile_command_vector *commands,
                                const char *version);
 
-/* Records what a merge needs. */
-void shard_run_describe(struct run *run, const struct unit_table *unit_table, bool purges);
+/* Just before the run publishes: records what a merge needs. */
+void shard_run_complete(struct run *run, const struct unit_table *unit_table);
 
 /* For struct shard_manifest: that of this program. */
 int64_t shard_program_digest(void);

@@ -156,7 +156,7 @@ static void report_problems(const struct run *run, const problem_vector *problem
 static bool is_allowed(const char *path, const void *tree)
 {
     const struct tree_file *file = tree_find(tree, path);
-    return file && g_strcmp0(file->problem, PROBLEM_PRIVATE) != 0;
+    return file && !problem_withholds(file->problem);
 }
 
 static bool has_dropped_secret(const struct run *run)
@@ -178,8 +178,8 @@ static bool guard(const struct run *run, GError **error)
 static bool survey(struct run *run, struct unit_table *unit_table, GError **error)
 {
     struct publication *publication = &run->publication;
-    struct compile_plan plan = {run->store,  &run->setup,      run->request, &run->known,
-                                publication, &run->must_purge, run->shard};
+    struct compile_plan plan = {run->store,  &run->setup, run->request,
+                                &run->known, publication, run->shard};
     publication->unit_table = unit_table;
     return (run->request->force || guard(run, error)) && compile_units(&plan, unit_table, error);
 }
@@ -206,10 +206,10 @@ static bool publish(struct run *run, GError **error)
     note_time(run); /* a first run publishes before its units too */
     bool ok = earlier && (run->scope || survey(run, &unit_table, error));
     note_time(run);
-    ok = ok && writer_publish(run->store, publication, error);
-    run->must_purge |= ok && has_dropped_secret(run);
+    publication->must_purge |= ok && has_dropped_secret(run);
     if (ok && run->shard)
-        shard_run_describe(run, &unit_table, run->must_purge);
+        shard_run_complete(run, &unit_table);
+    ok = ok && writer_publish(run->store, publication, error);
     publication->unit_table = NULL;
     unit_table_release(&unit_table);
     if (ok)
@@ -220,7 +220,7 @@ static bool publish(struct run *run, GError **error)
 
 static bool tidy(struct run *run, GError **error)
 {
-    bool purges = run->must_purge;
+    bool purges = writer_must_purge(run->store);
     bool ok = purges       ? writer_purge(run->store, error)
               : run->scope ? writer_tidy_lightly(run->store, error)
                            : writer_tidy(run->store, error);
@@ -245,9 +245,9 @@ static bool run_whole(struct run *run, bool is_as_remembered, struct index_statu
     return ok;
 }
 
-/* What a revision leaves out depends on all of today's files, so only a whole run can tell. */
-static bool withhold_from_revisions(const struct update_request *request, const char *index_path,
-                                    GError **error)
+/* Links and revisions may show the text of a file that is left out. Only a whole run finds them. */
+static bool withhold_everywhere(const struct update_request *request, const char *index_path,
+                                GError **error)
 {
     struct run run = {.request = request, .setup.index_path = g_strdup(index_path)};
     bool ok = run_whole(&run, true, &(struct index_status){0}, error);
@@ -266,12 +266,11 @@ static bool run_part(const struct update_request *request, const char *index_pat
     run.scope = run.store ? scope_paths(run.setup.root, (const char *const *)paths) : NULL;
     bool ok = run.store && find_changes(&run, error) && read_files(&run, error) &&
               publish(&run, error) && tidy(&run, error);
-    bool revisions_may_tell =
-        ok && settings_list(&run.setup.settings, SETTING_REVISIONS) && has_dropped_secret(&run);
+    bool has_withheld = run.publication.must_purge;
     run_end(&run);
     g_strfreev(run.scope);
     setup_clear(&run.setup);
-    return ok && (!revisions_may_tell || withhold_from_revisions(request, index_path, error));
+    return ok && (!has_withheld || withhold_everywhere(request, index_path, error));
 }
 
 static bool empty_queue(const struct update_request *request, const char *index_path,

@@ -45,7 +45,7 @@ bool update_run(const struct update_request *request, struct index_status *statu
 
 /* Updates what was added, changed or deleted at or below `paths` (absolute, ending with NULL), by
  * the rules that the index remembers. Walks nothing else, merges nothing large and runs no
- * compiler; but if a file has become private and there are revisions, a whole run follows. Of
+ * compiler; but if a file has become private or left out, a whole run follows. Of
  * `request`, only `index_path`, `wait` and the callbacks count.
  *
  * If another run holds the index, leaves the paths to it and sets `*is_queued`. `error` is not

@@ -74,12 +74,16 @@ class WatchTest(OperatingTest):
         self.assert_comes("third")
         self.assert_sound()
 
-    def test_a_write_reaches_every_hard_link(self):
+    def test_a_write_or_a_chmod_reaches_every_hard_link(self):
         self.write({"a.c": "int old;\n"})
         os.link(self.tree / "a.c", self.tree / "b.c")
         self.watch()
         (self.tree / "a.c").write_text("int shared;\n")
         self.assert_comes("shared", "a.c", "b.c")
+        for bits, paths in (0o600, []), (0o644, ["a.c", "b.c"]):
+            self.settle()
+            (self.tree / "a.c").chmod(bits)
+            self.assert_comes("shared", *paths)
 
     def test_new_moved_and_removed_folders(self):
         (self.tree / "empty").mkdir()

@@ -275,8 +275,14 @@ bool writer_compact(struct store *store, GError **error)
         merge(store, &segments);
     vector_release(&segments);
     db_run(store, "PRAGMA incremental_vacuum");
+    db_run(store, "DELETE FROM meta WHERE key = 'must_purge'");
     db_commit(store);
     return db_check(store, error);
+}
+
+bool writer_must_purge(struct store *store)
+{
+    return db_meta(store, "must_purge");
 }
 
 bool writer_purge(struct store *store, GError **error)

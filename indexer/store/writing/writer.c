@@ -245,6 +245,8 @@ bool writer_publish(struct store *store, const struct publication *publication, 
                INT(file->stamp.ctime), INT(file->stamp.inode), BLOB(slice_of(file->path)));
     if (publication->removed.count)
         db_set_meta(store, "has_garbage", INT(true));
+    if (publication->must_purge)
+        db_set_meta(store, "must_purge", INT(true));
     int64_t last_id = db_integer(store, "SELECT max(id) FROM analysis");
     if (last_id > db_meta(store, "settled_id"))
         db_set_meta(store, "settled_id", INT(last_id));

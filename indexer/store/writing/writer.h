@@ -53,7 +53,8 @@ struct publication {
     file_state_vector restamped;  /* differ only in ctime or inode, which no reader sees */
     struct revision_changes revisions;
     struct run_report report;
-    bool is_whole; /* the run looked at every file */
+    bool is_whole;   /* the run looked at every file */
+    bool must_purge; /* what it drops must not stay in the file */
 };
 
 void publication_release(struct publication *publication);
@@ -140,8 +141,12 @@ bool writer_tidy_merged(struct store *store, size_t shards, GError **error);
 /* The part of that which takes no time to speak of; the rest is left to a later run. */
 bool writer_tidy_lightly(struct store *store, GError **error);
 
-/* In place of a tidy, where what was dropped must not stay in the file: also overwrites it. Readers
- * of the generation before get an error. */
+/* Whether a publication has asked for a purge that is not done yet, as after a kill. A failure
+ * shows at the store's next use. */
+bool writer_must_purge(struct store *store);
+
+/* In place of a tidy: also overwrites what was dropped. Readers of the generation before get an
+ * error. */
 bool writer_purge(struct store *store, GError **error);
 
 /* After a tidy: whether a reader kept it from moving the log into the index. */

@@ -68,7 +68,7 @@ static const char *common_readers(const struct shard_set *set, const char *of_ke
 static bool is_in_shards(const char *path, const void *set)
 {
     const struct shard_file *file = shard_set_file(set, path);
-    return file && g_strcmp0(file->state.problem, PROBLEM_PRIVATE) != 0;
+    return file && !problem_withholds(file->state.problem);
 }
 
 static int64_t purges_of(const struct shard_set *set)
@@ -113,7 +113,7 @@ static bool publish(struct merge *merge, int64_t started, GError **error)
     struct excludes *excludes =
         excludes_new(settings_list(&setup->settings, SETTING_EXCLUDE), setup->root,
                      !settings_number(&setup->settings, SETTING_DOTFILES));
-    merge->must_purge = drops_secret(merge, excludes);
+    publication->must_purge = drops_secret(merge, excludes);
     struct unit_table unit_table = {0};
     bool ok = merge_units(merge, &unit_table, error) && merge_revisions(merge, excludes, error);
     publication->report.finished = g_get_real_time() / G_USEC_PER_SEC;
@@ -126,11 +126,12 @@ static bool publish(struct merge *merge, int64_t started, GError **error)
 
 static bool tidy(struct merge *merge, GError **error)
 {
-    if ((merge->must_purge && !writer_purge(merge->index, error)) ||
+    bool purges = writer_must_purge(merge->index);
+    if ((purges && !writer_purge(merge->index, error)) ||
         !index_set_merged_purges(merge->index, purges_of(&merge->set), error) ||
         !writer_tidy_merged(merge->index, merge->set.shards.count, error))
         return false;
-    if (merge->must_purge && writer_log_remains(merge->index))
+    if (purges && writer_log_remains(merge->index))
         merge->request->on_warning(PURGE_WAITS_WARNING, true, merge->request->data);
     return true;
 }

@@ -55,14 +55,13 @@ struct merge {
     struct replacement *replacement; /* the file of a new one, until it is whole; else NULL */
     file_state_vector known;
     struct publication publication;
-    bool must_purge;
 };
 
 /* target.c. The first fills in the root and settings of `setup`, and `allowed`. If `index` is set,
  * it fails where the shards would undo a rule of that index, or have nothing to do with it. */
 bool merge_settle_target(struct merge *merge, GError **error);
 
-/* Whether a path is left out by an exclude pattern, or as private. */
+/* Whether a path is left out by an exclude pattern, or by a problem that withholds it. */
 struct excludes;
 bool merge_withholds(const struct merge *merge, struct excludes *excludes, const char *path);
 

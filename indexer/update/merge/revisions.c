@@ -17,7 +17,10 @@ static int64_t id_in_index(struct version_join *join, const struct shard *shard,
     struct file_version *copy = vector_push(&join->changes->versions);
     *copy = *version;
     copy->content = content ? content->merged_id : 0;
-    return copy->id = join->next_id++;
+    copy->id = join->next_id++;
+    /* Several shards have a link that has had several targets. */
+    g_hash_table_insert(join->ids, (void *)&version->source, GSIZE_TO_POINTER(copy->id + 1));
+    return copy->id;
 }
 
 /* `joined` are in the order of the shard's own. */
@@ -87,8 +90,8 @@ bool merge_revisions(struct merge *merge, struct excludes *excludes, GError **er
             if (g_hash_table_contains(going, revision->name))
                 *vector_push(&changes->removed) = revision->id;
         VECTOR_FOREACH (const struct file_version, version, &known)
-            merge->must_purge |= changes->removed.count && version->content &&
-                                 merge_withholds(merge, excludes, version->path);
+            merge->publication.must_purge |= changes->removed.count && version->content &&
+                                             merge_withholds(merge, excludes, version->path);
     }
     vector_release(&known);
     return ok;

@@ -180,7 +180,7 @@ bool merge_withholds(const struct merge *merge, struct excludes *excludes, const
     for (char *end = above + strlen(above); end; end = strrchr(above, '/')) {
         *end = 0;
         const struct shard_file *file = shard_set_file(&merge->set, above);
-        if (file && g_strcmp0(file->state.problem, PROBLEM_PRIVATE) == 0)
+        if (file && problem_withholds(file->state.problem))
             return true;
     }
     return excludes_cover(excludes, path);

@@ -240,11 +240,12 @@ static bool is_index_file(const struct watcher *watcher, const char *path)
     return !*suffix || g_strv_contains(side_suffixes, suffix);
 }
 
-/* A write changes the file under all its names, but raises an event only for one. */
-static bool is_write_to_hard_link(const struct inotify_event *event, const char *path)
+/* A write or a chmod changes the file under all its names, but raises an event only for one. */
+static bool is_change_to_hard_link(const struct inotify_event *event, const char *path)
 {
     struct stat status;
-    return (event->mask & IN_CLOSE_WRITE) && lstat(path, &status) == 0 && status.st_nlink > 1;
+    return (event->mask & (IN_CLOSE_WRITE | IN_ATTRIB)) && lstat(path, &status) == 0 &&
+           S_ISREG(status.st_mode) && status.st_nlink > 1;
 }
 
 static void take_event(struct watcher *watcher, const struct inotify_event *event)
@@ -263,7 +264,7 @@ static void take_event(struct watcher *watcher, const struct inotify_event *even
     g_autofree char *path = watched->path ? g_build_filename(watched->path, name, NULL) : NULL;
     if (path && !is_index_file(watcher, path)) {
         watcher->needs_whole_run |= watched->has_other_path || g_strv_contains(rule_files, name) ||
-                                    is_write_to_hard_link(event, path);
+                                    is_change_to_hard_link(event, path);
         note_change(watcher, path);
     }
     if (event->mask & IN_IGNORED)
