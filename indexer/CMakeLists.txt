@@ -15,12 +15,12 @@ sextant_layer(extract/scan facts)
 sextant_layer(extract/asm extract/scan)
 sextant_layer(extract/tablegen extract/scan)
 sextant_layer(extract/buildfiles extract/scan)
-sextant_layer(extract/devicetree extract/buildfiles)
+sextant_layer(extract/devicetree extract/scan)
 sextant_layer(extract/generators extract/asm)
 sextant_layer(extract/c extract/scan tree_sitter grammar_cpp)
 sextant_layer(extract/treesitter extract/scan tree_sitter grammar_specs)
-sextant_layer(extract extract/generators extract/tablegen extract/devicetree extract/c
-  extract/treesitter)
+sextant_layer(extract extract/generators extract/tablegen extract/buildfiles extract/devicetree
+  extract/c extract/treesitter)
 sextant_layer(extract/clang input PkgConfig::JANSSON)
 add_subdirectory(extract/clang/worker)
 

@@ -1,6 +1,7 @@
 /* Follows the statements of assembly in order: what each defines, and where functions and macros
  * end. Assembly need not mark its functions, so a label's kind is inferred from how it is used. */
 #include "extract/asm/assembly.h"
+#include "extract/scan/record.h"
 
 #define BLOCK_DEPTH_MAX 256
 
@@ -24,7 +25,7 @@ struct definition_walk {
         size_t locals;
         bool has_marked_end;
     } function;
-    uint32_t position;    /* the end of the last statement that belongs to what is open */
+    const char *position; /* the end of the last statement that belongs to what is open */
     uint32_t label_scope; /* its first occurrence */
     bool is_in_data, falls_through;
 };
@@ -38,18 +39,10 @@ static struct occurrence *define(const struct definition_walk *walk, const struc
     return fact;
 }
 
-static uint32_t open_region(struct definition_walk *walk, enum kind kind,
-                            const struct occurrence *name, uint32_t start)
+static uint32_t begin_region(const struct definition_walk *walk, const struct statement *statement,
+                             const struct occurrence *name)
 {
-    *vector_push(&walk->analysis->regions) =
-        (struct region){start, start, name->offset, name->word, NONE, NONE, kind};
-    return (uint32_t)walk->analysis->regions.count - 1;
-}
-
-static void close_region(struct definition_walk *walk, uint32_t index)
-{
-    struct region *region = &walk->analysis->regions.items[index];
-    region->end = MAX(region->start, walk->position);
+    return region_begin(walk->analysis, text_at(walk->analysis, statement->first->offset), name);
 }
 
 static void bind_label(struct occurrence *use, uint32_t label)
@@ -105,7 +98,7 @@ static void close_function(struct definition_walk *walk)
 {
     if (walk->function.region == NONE || !owns_function(walk))
         return;
-    close_region(walk, walk->function.region);
+    region_extend(walk->analysis, walk->function.region, walk->position);
     if (walk->assembly->dialect.is_intel)
         locals_close(&walk->assembly->locals, walk->function.locals);
     walk->function.region = NONE;
@@ -125,7 +118,7 @@ static void open_function(struct definition_walk *walk, const struct statement *
         return;
     close_function(walk);
     start_label_scope(walk, statement->name->link);
-    walk->function.region = open_region(walk, KIND_FUNCTION, name, statement->first->offset);
+    walk->function.region = begin_region(walk, statement, name);
     walk->function.word = name->word;
     walk->function.macro_depth = walk->macro_depth;
     walk->function.locals = walk->assembly->locals.open.count;
@@ -280,13 +273,10 @@ static void open_block(struct definition_walk *walk, const struct statement *sta
              operand[1].kind == TOKEN_NUMBER))
             define_list(walk, operand, operand + 1, KIND_LOCAL);
     } else if (name && statement->operation == OP_STRUCT) {
-        block->region = open_region(walk, KIND_STRUCT, define(walk, name, KIND_STRUCT),
-                                    statement->first->offset);
+        block->region = begin_region(walk, statement, define(walk, name, KIND_STRUCT));
     } else if (name) {
-        const struct occurrence *fact = token_occurrence(walk->analysis, name);
         if (!assembly_is_pasted(walk->assembly, name))
-            block->region = open_region(walk, KIND_MACRO, define(walk, name, KIND_MACRO),
-                                        fact->offset + fact->length);
+            block->region = begin_region(walk, statement, define(walk, name, KIND_MACRO));
         if (walk->function.region == NONE)
             start_label_scope(walk, name->link);
         /* NASM gives only the number of its arguments. */
@@ -296,7 +286,7 @@ static void open_block(struct definition_walk *walk, const struct statement *sta
 }
 
 /* `end` is that of the closing statement. */
-static void close_block(struct definition_walk *walk, uint32_t end)
+static void close_block(struct definition_walk *walk, const char *end)
 {
     if (walk->depth == 0 || walk->depth-- > BLOCK_DEPTH_MAX)
         return;
@@ -306,8 +296,7 @@ static void close_block(struct definition_walk *walk, uint32_t end)
         walk->macro_depth--;
     }
     walk->position = end;
-    if (block->region != NONE)
-        close_region(walk, block->region);
+    region_extend(walk->analysis, block->region, end);
     locals_close(&walk->assembly->locals, block->locals);
 }
 
@@ -368,7 +357,8 @@ static void unmark_loop(const struct definition_walk *walk, const struct stateme
 static void read_statement(struct definition_walk *walk, const struct statement *statement)
 {
     enum operation operation = statement->operation;
-    uint32_t end = statement->end[-1].offset + statement->end[-1].length;
+    const char *end =
+        text_at(walk->analysis, statement->end[-1].offset + statement->end[-1].length);
     if (operation == OP_MACRO || operation == OP_REPEAT || operation == OP_STRUCT)
         open_block(walk, statement);
     else if (operation == OP_END_BLOCK)
@@ -397,12 +387,14 @@ static void read_statement(struct definition_walk *walk, const struct statement 
 
 void assembly_define(struct assembly *assembly, const struct statement *first, size_t count)
 {
-    struct definition_walk walk = {
-        .assembly = assembly, .analysis = assembly->analysis, .function.region = NONE};
+    struct definition_walk walk = {.assembly = assembly,
+                                   .analysis = assembly->analysis,
+                                   .function.region = NONE,
+                                   .position = assembly->analysis->text.data};
     for (size_t i = 0; i < count; i++)
         read_statement(&walk, &first[i]);
     while (walk.depth)
-        close_block(&walk, (uint32_t)walk.analysis->text.length);
+        close_block(&walk, slice_end(walk.analysis->text));
     close_function(&walk);
     bind_remaining_labels(&walk);
 }

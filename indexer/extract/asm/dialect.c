@@ -1,18 +1,12 @@
 /* A file's name does not tell its assembler or its target, so its lines vote. */
 #include "extract/asm/assembly.h"
-#include "extract/scan/characters.h"
-#include "util/lines.h"
+#include "extract/scan/text.h"
 
 struct votes {
     size_t intel, gnu, linker;
     size_t semicolon_comments, semicolon_separators;
     size_t at_comments, bar_comments;
 };
-
-static const char *skip_blanks(const char *at)
-{
-    return at + strspn(at, " \t");
-}
 
 static struct slice word_at(const char *at, const char *end)
 {
@@ -101,7 +95,7 @@ static const char *vote_on_rest(struct votes *votes, const char *start, const ch
 struct assembly_dialect assembly_dialect_of(struct slice text)
 {
     struct votes votes = {0};
-    const char *end = text.data + text.length;
+    const char *end = slice_end(text);
     for (size_t offset = bom_length(text); offset < text.length;) {
         const char *start = skip_blanks(text.data + offset);
         vote_on_start(&votes, start, end);

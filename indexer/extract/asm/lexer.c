@@ -1,7 +1,5 @@
 #include "extract/asm/assembly.h"
-#include "extract/scan/characters.h"
-#include "extract/scan/literals.h"
-#include "util/lines.h"
+#include "extract/scan/record.h"
 
 struct assembly_lexer {
     struct lexer *lexer;
@@ -65,16 +63,10 @@ static bool starts_comment(const struct assembly_lexer *self, const char *at)
     return may_end(self) && (last != TOKEN_NAME || last_operation(self) == OP_REGISTER);
 }
 
-static const char *line_end(const struct assembly_lexer *self, const char *at)
-{
-    struct slice text = self->lexer->analysis->text;
-    return text.data + line_end_from(text, (size_t)(at - text.data));
-}
-
 /* The C preprocessor reads first, so a block comment may start in the assembler's own. */
 static const char *skip_line_comment(const struct assembly_lexer *self, const char *start)
 {
-    const char *end = line_end(self, start);
+    const char *end = find_line_end(self->lexer->analysis, start);
     const char *block =
         self->dialect.is_intel ? NULL : memmem(start, (size_t)(end - start), "/*", 2);
     if (block && g_ascii_isspace(block[-1]) && !memmem(block, (size_t)(end - block), "*/", 2))
@@ -138,12 +130,12 @@ static const char *lex_symbol(struct assembly_lexer *self, const char *start, st
     struct lexer *lexer = self->lexer;
     struct word_table *words = &lexer->analysis->words;
     lexer->at = skip_symbol(self, start);
-    uint32_t word = word_table_intern(words, (struct slice){start, (size_t)(lexer->at - start)});
+    uint32_t word = word_table_intern(words, slice_between(start, lexer->at));
     token->kind = TOKEN_NAME;
     token->link = lex_add_occurrence(lexer, start, word);
     /* A search for words finds .Lretry by Lretry. */
     if (skip_word(start, lexer->end) != lexer->at)
-        record_prose(lexer->analysis, start, lexer->at, WORD_IN_TEXT, false);
+        record_keyword(lexer->analysis, slice_between(start, lexer->at));
     return lexer->at;
 }
 
@@ -200,14 +192,15 @@ static const char *skip_text_operand(struct assembly_lexer *self, const char *at
     enum operation operation = last_operation(self);
     if (operation != OP_COMMENT && operation != OP_INCLUDE)
         return at;
-    const char *start = at + strspn(at, " \t");
+    const char *start = skip_blanks(at);
     if (start == at || start >= self->lexer->end || is_line_end(*start) || *start == ':')
         return at;
     const char *end = start + 1 + strcspn(start + 1, *start == '"' ? "\"\r\n" : " \t;\r\n");
     if (operation == OP_INCLUDE)
         return record_span(self->lexer->analysis, start, end + (*end == '"'), SPAN_INCLUDE);
     end = memchr(start + 1, *start, (size_t)(self->lexer->end - start - 1));
-    return record_span(self->lexer->analysis, start, end ? line_end(self, end) : self->lexer->end,
+    return record_span(self->lexer->analysis, start,
+                       end ? find_line_end(self->lexer->analysis, end) : self->lexer->end,
                        SPAN_COMMENT);
 }
 
@@ -218,8 +211,8 @@ static void lex_line(struct assembly_lexer *self, token_vector *tokens)
     self->tokens = tokens;
     self->statement = tokens->count;
     const char *at = lexer->at;
-    while (at += strspn(at, " \t"), at < lexer->end && !is_line_end(*at)) {
-        struct token token = {.offset = (uint32_t)(at - lexer->analysis->text.data)};
+    while (at = skip_blanks(at), at < lexer->end && !is_line_end(*at)) {
+        struct token token = {.offset = offset_in(lexer->analysis, at)};
         const char *start = at;
         at = lex_token(self, at, &token);
         /* A table of numbers says nothing, and is most of some files. */
@@ -272,7 +265,7 @@ static bool read_nasm_directive(struct directives *directives)
             continue;
         uint32_t start = lex_offset(lexer);
         size_t known = analysis->occurrences.count;
-        record_prose(analysis, name, end, WORD_IN_TEXT, false);
+        record_keyword(analysis, slice_between(name, end));
         lexer->at = name + length;
         directives_read_rest(directives, start, slice_of(nasm_directives[i][1]));
         if (name + length != end && analysis->occurrences.count > known)
@@ -285,19 +278,19 @@ static bool read_nasm_directive(struct directives *directives)
 /* Any other line that starts with # is a comment. So is `# if it is zero`, with its three words. */
 static bool is_c_directive(const struct assembly_lexer *self, const char *hash)
 {
-    const char *name = hash + 1 + strspn(hash + 1, " \t");
+    const char *name = skip_blanks(hash + 1);
     const char *end = skip_ascii_word(name, self->lexer->end);
-    struct slice word = {name, (size_t)(end - name)};
+    struct slice word = slice_between(name, end);
     if (!directives_know(word))
         return false;
     if (name == hash + 1 || slice_equal(word, slice_of("define")) ||
         slice_equal(word, slice_of("error")))
         return true;
-    const char *second = end + strspn(end, " \t");
+    const char *second = skip_blanks(end);
     end = skip_ascii_word(second, self->lexer->end);
     if (slice_equal(word, slice_of("else")) || slice_equal(word, slice_of("endif")))
         return end == second;
-    return slice_equal((struct slice){second, (size_t)(end - second)}, slice_of("defined")) ||
+    return slice_equal(slice_between(second, end), slice_of("defined")) ||
            !is_ascii_letter(end[strspn(end, " \t")]);
 }
 
@@ -309,7 +302,7 @@ void assembly_lex(struct directives *directives, struct assembly_dialect dialect
     directives->lex_line = lex_directive_line;
     directives->line_lexer = &self;
     while (lexer->at < lexer->end) {
-        lexer->at += strspn(lexer->at, " \t");
+        lexer->at = skip_blanks(lexer->at);
         if (*lexer->at == '#' && is_c_directive(&self, lexer->at)) {
             lexer->at++;
             directives_read_line(directives);

@@ -2,8 +2,8 @@
  * first defines. */
 #include "extract/buildfiles/buildfiles.h"
 #include "extract/buildfiles/cmake_words.h"
-#include "extract/buildfiles/recorder.h"
-#include "util/lines.h"
+#include "extract/buildfiles/nesting.h"
+#include "extract/scan/record.h"
 
 enum argument_form { ARGUMENT_BARE, ARGUMENT_QUOTED, ARGUMENT_BRACKETED, ARGUMENT_COMMENT };
 
@@ -21,7 +21,7 @@ struct cmake_block {
 };
 
 struct cmake_reader {
-    struct recorder recorder;
+    struct nesting nesting;
     struct analysis *analysis;
     const char *end;
     GString *command; /* in lower case */
@@ -46,7 +46,7 @@ static const char *bracket_end(const char *at, const char *end)
 static const char *comment_end(const struct cmake_reader *reader, const char *hash)
 {
     const char *end = bracket_end(hash + 1, reader->end);
-    return end ? end : find_line_end(reader->analysis, hash, false);
+    return end ? end : find_line_end(reader->analysis, hash);
 }
 
 static const char *quoted_end(const char *at, const char *end)
@@ -211,16 +211,16 @@ static void open_block(struct cmake_reader *reader, enum block_kind kind, uint32
     *vector_push(&reader->blocks) = (struct cmake_block){kind, region, has_scope};
     reader->functions += kind == BLOCK_FUNCTION;
     if (has_scope)
-        recorder_open_scope(&reader->recorder);
+        nesting_open_scope(&reader->nesting);
 }
 
 static void close_block(struct cmake_reader *reader, const char *end)
 {
     const struct cmake_block *block = &reader->blocks.items[--reader->blocks.count];
-    region_end(reader->analysis, block->region, end);
+    region_extend(reader->analysis, block->region, end);
     reader->functions -= block->kind == BLOCK_FUNCTION;
     if (block->has_scope)
-        recorder_close_scope(&reader->recorder);
+        nesting_close_scope(&reader->nesting);
 }
 
 static void read_arguments(struct cmake_reader *reader, const char *start, const char *end)
@@ -228,9 +228,9 @@ static void read_arguments(struct cmake_reader *reader, const char *start, const
     enum kind kind = defined_kind(reader);
     bool is_callable = kind == KIND_FUNCTION || kind == KIND_MACRO;
     bool opens_block = is_callable || is_command(reader, "foreach");
-    if (opens_block && reader->blocks.count == RECORDER_DEPTH_MAX) {
+    if (opens_block && reader->blocks.count == NESTING_DEPTH_MAX) {
         reader->analysis->limit = "a block nested more than " G_STRINGIFY(
-            RECORDER_DEPTH_MAX) " deep ends the one around it";
+            NESTING_DEPTH_MAX) " deep ends the one around it";
         close_block(reader, start);
     }
     if (opens_block)
@@ -247,7 +247,7 @@ static void read_arguments(struct cmake_reader *reader, const char *start, const
         }
         if (number == 0 && kind) {
             uint32_t region = read_definition(reader, argument, kind, start);
-            region_end(reader->analysis, region, end);
+            region_extend(reader->analysis, region, end);
             if (is_callable)
                 vector_last(&reader->blocks)->region = region;
         } else if (is_callable) {
@@ -294,13 +294,13 @@ static const char *read_command(struct cmake_reader *reader, struct slice word, 
         read_arguments(reader, word.data, end);
     }
     if (is_command(reader, "if"))
-        recorder_if(&reader->recorder, end, test_of(reader, open, end));
+        nesting_if(&reader->nesting, end, test_of(reader, open, end));
     else if (is_command(reader, "elseif"))
-        recorder_else(&reader->recorder, word.data, end, test_of(reader, open, end));
+        nesting_else(&reader->nesting, word.data, end, test_of(reader, open, end));
     else if (is_command(reader, "else"))
-        recorder_else(&reader->recorder, word.data, end, slice_of(""));
+        nesting_else(&reader->nesting, word.data, end, slice_of(""));
     else if (is_command(reader, "endif"))
-        recorder_endif(&reader->recorder, word.data);
+        nesting_endif(&reader->nesting, word.data);
     else if (reader->blocks.count && is_command(reader, "endfunction endmacro endforeach"))
         close_block(reader, end);
     return end;
@@ -310,13 +310,13 @@ void cmake_scan(struct analysis *analysis)
 {
     g_autoptr(GString) command = g_string_new(NULL);
     g_autoptr(GString) scratch = g_string_new(NULL);
-    const char *end = analysis->text.data + analysis->text.length;
+    const char *end = slice_end(analysis->text);
     struct cmake_reader reader = {
         {.analysis = analysis}, analysis, end, .command = command, .scratch = scratch};
     for (const char *at = analysis->text.data + bom_length(analysis->text); at < end;) {
         struct slice word = slice_between(at, skip_word(at, end));
         const char *next = at + word.length;
-        const char *open = word.length ? next + strspn(next, " \t") : next;
+        const char *open = word.length ? skip_blanks(next) : next;
         if (*at == '#') {
             at = record_span(analysis, at, comment_end(&reader, at), SPAN_COMMENT);
         } else if (word.length && *open == '(') {
@@ -328,7 +328,7 @@ void cmake_scan(struct analysis *analysis)
     }
     while (reader.blocks.count)
         close_block(&reader, end);
-    recorder_finish(&reader.recorder);
+    nesting_finish(&reader.nesting);
     vector_release(&reader.arguments);
     vector_release(&reader.blocks);
 }

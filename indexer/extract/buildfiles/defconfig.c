@@ -1,18 +1,17 @@
 #include "extract/buildfiles/buildfiles.h"
-#include "extract/buildfiles/recorder.h"
+#include "extract/scan/record.h"
 #include "facts/kconfig.h"
-#include "util/lines.h"
 
 static void read_line(struct analysis *analysis, const char *start, const char *end)
 {
-    start = skip_blanks(start, end);
+    start = skip_space(start, end);
     enum span_kind kind = *start == '#' ? SPAN_COMMENT : SPAN_STRING;
     struct slice name = option_setting_of(slice_between(start, end)).name;
     if (name.length) {
         if (start < name.data)
             record_span(analysis, start, name.data, kind);
         record_name(analysis, name, ROLE_REF, KIND_OPTION)->access = ACCESS_WRITE;
-        start = name.data + name.length + (kind == SPAN_STRING);
+        start = slice_end(name) + (kind == SPAN_STRING);
     }
     if (start < end)
         record_span(analysis, start, end, kind);

@@ -1,8 +1,9 @@
 /* Kconfig, a line at a time. An entry runs to the next line that starts one. */
 #include "facts/kconfig.h"
 #include "extract/buildfiles/buildfiles.h"
+#include "extract/buildfiles/logical_lines.h"
 #include "extract/buildfiles/references.h"
-#include "util/lines.h"
+#include "extract/scan/record.h"
 
 enum { TAB_WIDTH = 8 };
 
@@ -10,7 +11,7 @@ static const char entry_keywords[] = "config menuconfig choice menu comment if e
                                      "endchoice mainmenu source rsource osource orsource";
 
 struct kconfig_reader {
-    struct recorder recorder;
+    struct nesting nesting;
     struct analysis *analysis;
     const char *end;  /* of the text */
     uint32_t region;  /* of the option in hand, or NONE */
@@ -61,7 +62,7 @@ static const char *read_operands(struct kconfig_reader *reader, const char *at, 
             /* What is pasted onto a reference is no name either. */
             at = *at == '$' ? reference_end(at, end) : string_end(at, end);
             at += word_at(at, end).length;
-            record_expanded(&reader->recorder, start, at, false);
+            record_expanded(&reader->nesting, start, at, false);
         } else if (!word.length) {
             at++;
         } else if (is_constant(word)) {
@@ -77,23 +78,19 @@ static const char *read_operands(struct kconfig_reader *reader, const char *at, 
 /* Adds an operand of && to the test, with single blanks. */
 static void add_to_test(GString *test, const char *at, const char *end)
 {
-    at = skip_blanks(at, end);
+    at = skip_space(at, end);
     end = trim_end(at, end);
     bool is_loose = memmem(at, (size_t)(end - at), "||", 2) != NULL;
     g_string_append(test, test->len ? " && " : "");
     g_string_append(test, is_loose ? "(" : "");
-    while (at < end) {
-        const char *next = skip_blanks(at, end);
-        g_string_append_c(test, next > at ? ' ' : *at);
-        at = MAX(next, at + 1);
-    }
+    append_on_one_line(test, slice_between(at, end));
     g_string_append(test, is_loose ? ")" : "");
 }
 
 static void end_entry(struct kconfig_reader *reader)
 {
     if (reader->is_in_block)
-        recorder_set_test(&reader->recorder, slice_of_string(reader->test));
+        nesting_set_test(&reader->nesting, slice_of_string(reader->test));
     g_string_truncate(reader->test, 0);
     reader->is_in_block = false;
     reader->region = NONE;
@@ -114,8 +111,8 @@ static const char *read_help(struct kconfig_reader *reader, const char *line_end
     const char *start = NULL, *last = line_end;
     size_t margin = 1;
     for (const char *at = line_end; at < reader->end;) {
-        const char *line = skip_line_end(at), *first = line + strspn(line, " \t");
-        at = find_line_end(reader->analysis, first, false);
+        const char *line = skip_line_end(at), *first = skip_blanks(line);
+        at = find_line_end(reader->analysis, first);
         if (first == at)
             continue;
         if (indentation_of(line) < margin)
@@ -156,7 +153,7 @@ static const char *read_entry(struct kconfig_reader *reader, struct slice keywor
     } else if (is_listed_word(keyword, "source rsource osource orsource")) {
         const char *after = read_source(reader, at, end);
         if (!after)
-            record_expanded(&reader->recorder, at, end, false);
+            record_expanded(&reader->nesting, at, end, false);
         at = after ? after : end;
     }
     const char *code_end = read_operands(reader, at, end, ACCESS_READ);
@@ -164,9 +161,9 @@ static const char *read_entry(struct kconfig_reader *reader, struct slice keywor
     if (is_listed_word(keyword, "if"))
         add_to_test(reader->test, at, code_end);
     if (is_listed_word(keyword, "if menu choice"))
-        recorder_if(&reader->recorder, end, slice_of_string(reader->test));
+        nesting_if(&reader->nesting, end, slice_of_string(reader->test));
     else if (is_listed_word(keyword, "endif endmenu endchoice"))
-        recorder_endif(&reader->recorder, keyword.data);
+        nesting_endif(&reader->nesting, keyword.data);
     return code_end;
 }
 
@@ -198,9 +195,9 @@ static bool read_assignment(struct kconfig_reader *reader, struct slice word, co
             ACCESS_READ | ACCESS_WRITE;
     } else {
         struct occurrence *name = record_name(reader->analysis, word, ROLE_DEF, KIND_VARIABLE);
-        region_end(reader->analysis, region_begin(reader->analysis, word.data, name), end);
+        region_extend(reader->analysis, region_begin(reader->analysis, word.data, name), end);
     }
-    record_expanded(&reader->recorder, equals + 1, end, false);
+    record_expanded(&reader->nesting, equals + 1, end, false);
     return true;
 }
 
@@ -208,10 +205,11 @@ static bool read_assignment(struct kconfig_reader *reader, struct slice word, co
 static const char *read_line(struct kconfig_reader *reader, const char *line)
 {
     struct analysis *analysis = reader->analysis;
-    line += strspn(line, " \t");
-    const char *end = find_line_end(analysis, line, *line != '#');
+    line = skip_blanks(line);
+    const char *end =
+        *line == '#' ? find_line_end(analysis, line) : find_logical_line_end(analysis, line);
     struct slice keyword = word_at(line, end);
-    const char *at = skip_blanks(line + keyword.length, end);
+    const char *at = skip_space(line + keyword.length, end);
     if (read_assignment(reader, keyword, at, end))
         return end;
     record_keyword(analysis, keyword);
@@ -224,7 +222,7 @@ static const char *read_line(struct kconfig_reader *reader, const char *line)
     if (is_listed_word(keyword, "help ---help---"))
         code_end = end = read_help(reader, end);
     if (keyword.length && !reader->is_in_block)
-        region_end(analysis, reader->region, trim_end(line, code_end));
+        region_extend(analysis, reader->region, trim_end(line, code_end));
     return end;
 }
 
@@ -233,10 +231,10 @@ void kconfig_scan(struct analysis *analysis)
     g_autoptr(GString) test = g_string_new(NULL);
     g_autoptr(GString) name = g_string_new(NULL);
     struct slice text = analysis->text;
-    struct kconfig_reader reader = {{.analysis = analysis}, analysis,     text.data + text.length,
+    struct kconfig_reader reader = {{.analysis = analysis}, analysis,     slice_end(text),
                                     .region = NONE,         .test = test, .name = name};
     for (const char *at = text.data + bom_length(text); at < reader.end;)
         at = skip_line_end(read_line(&reader, at));
     end_entry(&reader);
-    recorder_finish(&reader.recorder);
+    nesting_finish(&reader.nesting);
 }

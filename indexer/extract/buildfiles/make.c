@@ -1,11 +1,12 @@
 /* Make, a logical line at a time, by the rules of GNU make. */
 #include "extract/buildfiles/buildfiles.h"
+#include "extract/buildfiles/logical_lines.h"
 #include "extract/buildfiles/references.h"
+#include "extract/scan/record.h"
 #include "facts/kconfig.h"
-#include "util/lines.h"
 
 struct make_reader {
-    struct recorder recorder;
+    struct nesting nesting;
     struct analysis *analysis;
     bool is_in_rule;  /* a line that starts with a tab is then a recipe */
     size_t defines;   /* how many `define`s are open */
@@ -25,16 +26,11 @@ static const char *find_outside(const char *at, const char *end, const char *byt
 
 static struct slice word_at(const char *at, const char *end)
 {
-    at = skip_blanks(at, end);
+    at = skip_space(at, end);
     const char *start = at;
-    while (at < end && skip_blanks(at, at + 1) == at)
+    while (at < end && skip_space(at, at + 1) == at)
         at = *at == '$' ? reference_end(at, end) : at + 1;
     return slice_between(start, at);
-}
-
-static const char *past(struct slice word)
-{
-    return word.data + word.length;
 }
 
 /* Records a word as a name, or as text if it is computed; then the result is NULL. Of a file such
@@ -42,21 +38,21 @@ static const char *past(struct slice word)
 static struct occurrence *read_word(struct make_reader *reader, struct slice word, enum role role,
                                     enum kind kind)
 {
-    const char *end = past(word), *start = word.data;
+    const char *end = slice_end(word), *start = word.data;
     for (const char *at = start; (at = memchr(at, '$', (size_t)(end - at)));)
         start = at = reference_end(at, end);
     if (start > word.data)
         start = kind == KIND_TARGET && start < end && *start == '/' ? start + 1 : end;
     if (end - start == 1 && strchr("|&", *start))
         start = end;
-    record_expanded(&reader->recorder, word.data, start, false);
+    record_expanded(&reader->nesting, word.data, start, false);
     return start < end ? record_name(reader->analysis, slice_between(start, end), role, kind)
                        : NULL;
 }
 
 static void read_uses(struct make_reader *reader, const char *at, const char *end, enum kind kind)
 {
-    for (struct slice word; (word = word_at(at, end)).length; at = past(word)) {
+    for (struct slice word; (word = word_at(at, end)).length; at = slice_end(word)) {
         struct occurrence *use = read_word(reader, word, ROLE_REF, kind);
         if (use)
             use->access = ACCESS_READ;
@@ -68,7 +64,7 @@ static const char *read_modifiers(struct make_reader *reader, const char *at, co
 {
     for (;;) {
         struct slice word = word_at(at, end);
-        const char *next = skip_blanks(past(word), end);
+        const char *next = skip_space(slice_end(word), end);
         if (!is_listed_word(word, "export unexport override private undefine") ||
             (next < end && strchr("=:+?!", *next)))
             return word.data;
@@ -89,11 +85,12 @@ static void read_assignment(struct make_reader *reader, const char *at, const ch
     struct occurrence *name =
         read_word(reader, word, defines ? ROLE_DEF : ROLE_REF, defines ? KIND_VARIABLE : 0);
     if (name && defines)
-        region_end(reader->analysis, region_begin(reader->analysis, at, name), trim_end(at, end));
+        region_extend(reader->analysis, region_begin(reader->analysis, at, name),
+                      trim_end(at, end));
     else if (name)
         name->access = ACCESS_READ | ACCESS_WRITE;
-    record_expanded(&reader->recorder, past(word), name_end, false);
-    record_expanded(&reader->recorder, equals + 1, end, false);
+    record_expanded(&reader->nesting, slice_end(word), name_end, false);
+    record_expanded(&reader->nesting, equals + 1, end, false);
 }
 
 /* .PHONY and its like. */
@@ -109,7 +106,7 @@ static void read_rule(struct make_reader *reader, const char *at, const char *co
     const char *rest = colon + 1 + (colon + 1 < end && colon[1] == ':');
     const char *stop = find_outside(rest, end, "=;");
     bool sets_variable = stop < end && *stop == '=';
-    for (struct slice word; (word = word_at(at, colon)).length; at = past(word)) {
+    for (struct slice word; (word = word_at(at, colon)).length; at = slice_end(word)) {
         if (is_special_target(word)) {
             record_keyword(reader->analysis, word);
             continue;
@@ -129,14 +126,8 @@ static void read_rule(struct make_reader *reader, const char *at, const char *co
     const char *second = find_outside(rest, stop, ":");
     read_uses(reader, rest, second, KIND_TARGET);
     read_uses(reader, MIN(second + 1, stop), stop, KIND_TARGET);
-    record_expanded(&reader->recorder, stop, end, false);
+    record_expanded(&reader->nesting, stop, end, false);
     reader->is_in_rule = true;
-}
-
-static struct slice trimmed(const char *start, const char *end)
-{
-    start = skip_blanks(start, end);
-    return slice_between(start, trim_end(start, end));
 }
 
 /* The operands of (a,b) or of "a" "b". */
@@ -144,7 +135,7 @@ static bool split_operands(struct slice text, struct slice operands[2])
 {
     if (text.length < 3)
         return false;
-    const char *first = text.data + 1, *last = past(text) - 1;
+    const char *first = text.data + 1, *last = slice_end(text) - 1;
     const char *middle = find_outside(first, last, *text.data == '(' ? "," : "\"'");
     const char *second = middle;
     if (*text.data != '(' && middle < last)
@@ -159,11 +150,7 @@ static bool split_operands(struct slice text, struct slice operands[2])
 static void append_operand(GString *test, struct slice operand)
 {
     g_string_append_c(test, '"');
-    for (const char *at = operand.data, *end = past(operand); at < end;) {
-        const char *next = skip_blanks(at, end);
-        g_string_append_c(test, next > at ? ' ' : *at);
-        at = MAX(next, at + 1);
-    }
+    append_on_one_line(test, operand);
     g_string_append_c(test, '"');
 }
 
@@ -189,7 +176,7 @@ static void write_comparison(GString *test, struct slice left, struct slice righ
 /* Records what follows a conditional's keyword, and returns it as an expression. */
 static struct slice read_test(struct make_reader *reader, struct slice keyword, const char *end)
 {
-    struct slice text = trimmed(past(keyword), end), operands[2];
+    struct slice text = trimmed(slice_end(keyword), end), operands[2];
     record_keyword(reader->analysis, keyword);
     g_string_truncate(reader->test, 0);
     if (is_listed_word(keyword, "ifdef ifndef")) {
@@ -197,7 +184,7 @@ static struct slice read_test(struct make_reader *reader, struct slice keyword, 
         g_autofree char *value = g_strdup_printf("$(%.*s)", (int)text.length, text.data);
         write_comparison(reader->test, slice_of(value), slice_of(""), keyword.data[2] == 'n');
     } else {
-        record_expanded(&reader->recorder, text.data, end, false);
+        record_expanded(&reader->nesting, text.data, end, false);
         if (is_listed_word(keyword, "ifeq ifneq") && split_operands(text, operands))
             write_comparison(reader->test, operands[0], operands[1], keyword.data[2] == 'e');
         else if (keyword.length)
@@ -209,9 +196,9 @@ static struct slice read_test(struct make_reader *reader, struct slice keyword, 
 /* A directive's name, or an empty slice where a line only starts like one, as `include = x`. */
 static struct slice keyword_at(const char *at, const char *end)
 {
-    at = skip_blanks(at, end);
+    at = skip_space(at, end);
     const char *after = MIN(skip_ascii_word(at + (at < end && *at == '-'), end), end);
-    const char *next = skip_blanks(after, end);
+    const char *next = skip_space(after, end);
     bool is_alone = next == end || ((next > after || *next == '(') && *next != '=' &&
                                     *next != ':' && (!strchr("+?!", *next) || next[1] != '='));
     return slice_between(at, is_alone ? after : at);
@@ -222,15 +209,15 @@ static bool read_conditional(struct make_reader *reader, const char *at, const c
 {
     struct slice keyword = keyword_at(at, end);
     if (is_listed_word(keyword, "ifdef ifndef ifeq ifneq if")) {
-        recorder_if(&reader->recorder, reader->line_end, read_test(reader, keyword, end));
+        nesting_if(&reader->nesting, reader->line_end, read_test(reader, keyword, end));
     } else if (is_listed_word(keyword, "else")) {
         record_keyword(reader->analysis, keyword);
-        recorder_else(&reader->recorder, reader->line, reader->line_end,
-                      read_test(reader, keyword_at(past(keyword), end), end));
+        nesting_else(&reader->nesting, reader->line, reader->line_end,
+                     read_test(reader, keyword_at(slice_end(keyword), end), end));
     } else if (is_listed_word(keyword, "endif")) {
         record_keyword(reader->analysis, keyword);
-        record_text(reader->analysis, past(keyword), end);
-        recorder_endif(&reader->recorder, reader->line);
+        record_text(reader->analysis, slice_end(keyword), end);
+        nesting_endif(&reader->nesting, reader->line);
     } else {
         return false;
     }
@@ -240,11 +227,11 @@ static bool read_conditional(struct make_reader *reader, const char *at, const c
 static void read_define(struct make_reader *reader, struct slice keyword, const char *end)
 {
     record_keyword(reader->analysis, keyword);
-    struct slice word = word_at(past(keyword), find_outside(past(keyword), end, "=:+?!"));
+    struct slice word = word_at(slice_end(keyword), find_outside(slice_end(keyword), end, "=:+?!"));
     struct occurrence *name = word.length ? read_word(reader, word, ROLE_DEF, KIND_MACRO) : NULL;
     if (name)
         reader->region = region_begin(reader->analysis, keyword.data, name);
-    record_expanded(&reader->recorder, past(word), end, false);
+    record_expanded(&reader->nesting, slice_end(word), end, false);
     reader->defines = 1;
 }
 
@@ -262,16 +249,16 @@ static void read_statement(struct make_reader *reader, const char *start, const 
         read_define(reader, keyword, end);
     } else if (is_listed_word(keyword, "include -include sinclude vpath load -load")) {
         record_keyword(reader->analysis, keyword);
-        record_expanded(&reader->recorder, past(keyword), end, false);
+        record_expanded(&reader->nesting, slice_end(keyword), end, false);
     } else if (equals < end && *equals == '=') {
         read_assignment(reader, at, equals, end);
     } else if (separator < end) {
         read_rule(reader, at, separator, end);
-        region_end(reader->analysis, reader->region, trim_end(start, end));
+        region_extend(reader->analysis, reader->region, trim_end(start, end));
     } else if (at > start) {
         read_uses(reader, at, end, KIND_UNKNOWN);
     } else {
-        record_expanded(&reader->recorder, at, end, false);
+        record_expanded(&reader->nesting, at, end, false);
     }
 }
 
@@ -283,19 +270,19 @@ static void read_defined_line(struct make_reader *reader, const char *start, con
             (size_t)(is_listed_word(keyword, "define") - is_listed_word(keyword, "endef"));
     if (!reader->defines)
         record_keyword(reader->analysis, keyword);
-    record_expanded(&reader->recorder, reader->defines ? start : past(keyword), end, true);
-    region_end(reader->analysis, reader->region, trim_end(start, end));
+    record_expanded(&reader->nesting, reader->defines ? start : slice_end(keyword), end, true);
+    region_extend(reader->analysis, reader->region, trim_end(start, end));
 }
 
 static void read_line(struct make_reader *reader)
 {
     const char *start = reader->line, *end = reader->line_end;
-    const char *first = skip_blanks(start, end);
+    const char *first = skip_space(start, end);
     if (reader->defines) {
         read_defined_line(reader, start, end);
     } else if (*start == '\t' && reader->is_in_rule && first < end && *first != '#') {
-        record_expanded(&reader->recorder, first, end, false);
-        region_end(reader->analysis, reader->region, trim_end(start, end));
+        record_expanded(&reader->nesting, first, end, false);
+        region_extend(reader->analysis, reader->region, trim_end(start, end));
     } else {
         const char *comment = find_outside(first, end, "#");
         read_statement(reader, first, comment);
@@ -308,11 +295,11 @@ void make_scan(struct analysis *analysis)
 {
     g_autoptr(GString) test = g_string_new(NULL);
     struct make_reader reader = {{.analysis = analysis}, analysis, .region = NONE, .test = test};
-    const char *end = past(analysis->text);
+    const char *end = slice_end(analysis->text);
     for (reader.line = analysis->text.data + bom_length(analysis->text); reader.line < end;
          reader.line = MIN(skip_line_end(reader.line_end), end)) {
-        reader.line_end = find_line_end(analysis, reader.line, true);
+        reader.line_end = find_logical_line_end(analysis, reader.line);
         read_line(&reader);
     }
-    recorder_finish(&reader.recorder);
+    nesting_finish(&reader.nesting);
 }

@@ -1,5 +1,7 @@
 #include "extract/buildfiles/references.h"
 
+#include "extract/scan/record.h"
+
 static const char make_functions[] =
     "abspath addprefix addsuffix and basename call dir error eval file filter filter-out "
     "findstring firstword flavor foreach guile if info intcmp join lastword let notdir or origin "
@@ -8,7 +10,7 @@ static const char make_functions[] =
 static const char kconfig_functions[] = "shell info warning-if error-if filename lineno";
 
 struct reference_reader {
-    struct recorder *recorder;
+    struct nesting *nesting;
     const char *end;
     const char *text; /* where the literal text in hand starts */
     bool is_deferred;
@@ -54,12 +56,12 @@ static bool is_automatic(struct slice name)
 static const char *read_name(struct reference_reader *reader, struct slice name, enum access access,
                              enum kind kind)
 {
-    const char *after = name.data + name.length;
+    const char *after = slice_end(name);
     reader->text = name.data;
     if (!name.length || is_automatic(name) || after == reader->end || !strchr(")}:,", *after))
         return name.data;
     struct occurrence *occurrence =
-        record_name(reader->recorder->analysis, name, kind ? ROLE_DEF : ROLE_REF, kind);
+        record_name(reader->nesting->analysis, name, kind ? ROLE_DEF : ROLE_REF, kind);
     occurrence->access = access;
     return reader->text = after;
 }
@@ -67,9 +69,9 @@ static const char *read_name(struct reference_reader *reader, struct slice name,
 /* Reads the start of a reference: a variable, or a function with any name that it is given. */
 static const char *read_head(struct reference_reader *reader, const char *at, bool *opens_scope)
 {
-    struct analysis *analysis = reader->recorder->analysis;
+    struct analysis *analysis = reader->nesting->analysis;
     struct slice name = name_at(at, reader->end);
-    const char *after = at + name.length, *next = skip_blanks(after, reader->end);
+    const char *after = at + name.length, *next = skip_space(after, reader->end);
     bool is_kconfig = analysis->language == LANGUAGE_KCONFIG;
     if (is_kconfig ? !is_listed_word(name, kconfig_functions)
                    : next == after || !is_listed_word(name, make_functions))
@@ -79,7 +81,7 @@ static const char *read_head(struct reference_reader *reader, const char *at, bo
     struct slice operand = name_at(next, reader->end);
     *opens_scope = is_listed_word(name, "foreach");
     if (*opens_scope) {
-        recorder_open_scope(reader->recorder);
+        nesting_open_scope(reader->nesting);
         return read_name(reader, operand, 0, KIND_LOCAL);
     }
     if (is_listed_word(name, "call origin flavor value"))
@@ -92,10 +94,10 @@ static const char *read_until(struct reference_reader *reader, const char *at, c
 
 static const char *read_reference(struct reference_reader *reader, const char *at)
 {
-    struct analysis *analysis = reader->recorder->analysis;
-    if (reader->depth == RECORDER_DEPTH_MAX) {
+    struct analysis *analysis = reader->nesting->analysis;
+    if (reader->depth == NESTING_DEPTH_MAX) {
         analysis->limit =
-            "a reference nested more than " G_STRINGIFY(RECORDER_DEPTH_MAX) " deep is only text";
+            "a reference nested more than " G_STRINGIFY(NESTING_DEPTH_MAX) " deep is only text";
         return reference_end(at, reader->end);
     }
     record_text(analysis, reader->text, at);
@@ -104,7 +106,7 @@ static const char *read_reference(struct reference_reader *reader, const char *a
     at = read_until(reader, read_head(reader, at + 2, &opens_scope), at[1]);
     reader->depth--;
     if (opens_scope)
-        recorder_close_scope(reader->recorder);
+        nesting_close_scope(reader->nesting);
     return reader->text = at + (at < reader->end);
 }
 
@@ -123,11 +125,11 @@ static const char *read_until(struct reference_reader *reader, const char *at, c
             depth += *at++ == opener;
         }
     }
-    record_text(reader->recorder->analysis, reader->text, at);
+    record_text(reader->nesting->analysis, reader->text, at);
     return at;
 }
 
-void record_expanded(struct recorder *recorder, const char *at, const char *end, bool is_deferred)
+void record_expanded(struct nesting *nesting, const char *at, const char *end, bool is_deferred)
 {
-    read_until(&(struct reference_reader){recorder, end, at, is_deferred, 0}, at, 0);
+    read_until(&(struct reference_reader){nesting, end, at, is_deferred, 0}, at, 0);
 }

@@ -3,13 +3,13 @@
 #ifndef SEXTANT_EXTRACT_BUILDFILES_REFERENCES_H
 #define SEXTANT_EXTRACT_BUILDFILES_REFERENCES_H
 
-#include "extract/buildfiles/recorder.h"
+#include "extract/buildfiles/nesting.h"
 
 /* Past what the $ at `at` starts, without recording it. */
 const char *reference_end(const char *at, const char *end);
 
 /* Records the names in references, and the rest as strings. With `is_deferred`, the text is
  * expanded twice, so $$(NAME) is a reference too. */
-void record_expanded(struct recorder *recorder, const char *at, const char *end, bool is_deferred);
+void record_expanded(struct nesting *nesting, const char *at, const char *end, bool is_deferred);
 
 #endif

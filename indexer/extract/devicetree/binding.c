@@ -1,8 +1,7 @@
 /* A binding document is a schema in YAML. Only the strings that it allows for `compatible` are
  * names, and indentation alone finds them. The rest is one long string. */
-#include "extract/buildfiles/recorder.h"
 #include "extract/devicetree/devicetree.h"
-#include "util/lines.h"
+#include "extract/scan/record.h"
 
 #define NO_BLOCK SIZE_MAX
 
@@ -79,5 +78,5 @@ void binding_scan(struct analysis *analysis)
                                     .text = text.data + bom_length(text)};
     for (size_t at = bom_length(text); at < text.length; at = next_line_from(text, at))
         read_line(&reader, text.data + at, text.data + line_end_from(text, at));
-    record_text(analysis, reader.text, text.data + text.length);
+    record_text(analysis, reader.text, slice_end(text));
 }

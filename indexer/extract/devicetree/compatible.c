@@ -1,5 +1,5 @@
-#include "extract/buildfiles/recorder.h"
 #include "extract/devicetree/devicetree.h"
+#include "extract/scan/record.h"
 
 enum { COMPATIBLE_BYTES_MAX = 128, LOOK_BACK_BYTES = 2048 };
 
@@ -17,7 +17,7 @@ void compatible_record(struct analysis *analysis, struct slice text, enum role r
 {
     char quoted[COMPATIBLE_BYTES_MAX + sizeof "\"\""];
     struct slice name = text;
-    if (skip_ascii_word(text.data, text.data + text.length) == text.data + text.length) {
+    if (skip_ascii_word(text.data, slice_end(text)) == slice_end(text)) {
         g_snprintf(quoted, sizeof quoted, "\"%.*s\"", (int)text.length, text.data);
         name = slice_of(quoted);
     }

@@ -1,7 +1,9 @@
 /* The source of a device tree. The names of nodes and properties are no names of the index: they
  * repeat in every node, and would drown those of C. */
-#include "extract/buildfiles/recorder.h"
 #include "extract/devicetree/devicetree.h"
+#include "extract/scan/record.h"
+
+#define NODE_DEPTH_MAX 256
 
 struct tree_reader {
     struct directives *directives;
@@ -25,7 +27,7 @@ static bool is_node_name_byte(char byte)
 /* #address-cells is a property. */
 static bool starts_directive(const struct tree_reader *reader, const char *hash)
 {
-    const char *name = hash + 1 + strspn(hash + 1, " \t");
+    const char *name = skip_blanks(hash + 1);
     const char *after = skip_ascii_word(name, reader->end);
     return !is_node_name_byte(*after) && directives_know(slice_between(name, after));
 }
@@ -35,14 +37,14 @@ static void end_labels(struct tree_reader *reader, const char *end)
 {
     size_t kept = reader->nodes.count ? *vector_last(&reader->nodes) : 0;
     while (reader->labels.count > kept)
-        region_end(reader->analysis, reader->labels.items[--reader->labels.count], end);
+        region_extend(reader->analysis, reader->labels.items[--reader->labels.count], end);
 }
 
 static void end_statement(struct tree_reader *reader, const char *at)
 {
-    if (*at == '{' && reader->nodes.count == RECORDER_DEPTH_MAX) {
+    if (*at == '{' && reader->nodes.count == NODE_DEPTH_MAX) {
         reader->analysis->limit = "a node nested more than " G_STRINGIFY(
-            RECORDER_DEPTH_MAX) " deep is not recorded with its extent";
+            NODE_DEPTH_MAX) " deep is not recorded with its extent";
         reader->excess++;
     } else if (*at == '{') {
         *vector_push(&reader->nodes) = (uint32_t)reader->labels.count;

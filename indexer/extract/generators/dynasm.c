@@ -2,7 +2,6 @@
 #include "extract/generators/dynasm.h"
 
 #include "extract/generators/generators.h"
-#include "extract/scan/literals.h"
 
 /* Each case is a function that its constant heads. Cases that share their code leave it to the
  * first, as the two heads of a function do. */
@@ -13,8 +12,8 @@ static void close_cases(struct dynasm *dynasm)
         const struct dynasm_case *each = &dynasm->cases.items[i];
         struct occurrence *name = &analysis->occurrences.items[each->occurrence];
         name->heads_function = true;
-        uint32_t region = embedded_open_region(analysis, name, each->start);
-        analysis->regions.items[region].end = i ? each->end : dynasm->c_end;
+        uint32_t region = region_begin(analysis, text_at(analysis, each->start), name);
+        region_extend(analysis, region, text_at(analysis, i ? each->end : dynasm->c_end));
     }
     dynasm->cases.count = 0;
     dynasm->cases_have_code = false;
@@ -81,7 +80,7 @@ static void read_c_token(struct dynasm *dynasm)
 static void read_assembly_line(struct dynasm *dynasm)
 {
     struct lexer *lexer = dynasm->lexer;
-    const char *line_end = embedded_line_end(lexer);
+    const char *line_end = find_line_end(dynasm->analysis, lexer->at);
     const char *comment = memmem(lexer->at, (size_t)(line_end - lexer->at), "//", 2);
     const char *code_end = comment ? comment : line_end;
     for (;;) {
@@ -90,9 +89,7 @@ static void read_assembly_line(struct dynasm *dynasm)
         if (lexer->at >= code_end)
             break;
         const char *end = memchr(lexer->at, ';', (size_t)(code_end - lexer->at));
-        for (end = end ? end : code_end; g_ascii_isspace(end[-1]);)
-            end--;
-        dynasm->statement_end = end;
+        dynasm->statement_end = trim_end(lexer->at, end ? end : code_end);
         dynasm_read_statement(dynasm);
         dynasm->c_end = lex_offset(lexer);
     }

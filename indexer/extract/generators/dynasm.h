@@ -69,7 +69,7 @@ void dynasm_read_operands(struct dynasm *dynasm, const char *end, enum access ac
  * they call. */
 
 /* A name that is made from an argument. */
-struct dynasm_product {
+struct dynasm_made_name {
     char *name;
     const char *argument; /* where it starts in the text */
     bool is_label;        /* else it is the `extern` name that is called */
@@ -82,8 +82,8 @@ void dynasm_macros_free(struct dynasm_macros *macros);
 void dynasm_macros_open(struct dynasm_macros *macros, struct slice head);
 void dynasm_macros_add(struct dynasm_macros *macros, struct slice statement);
 
-/* Gives the products of a statement, which last until the next call. */
-const struct dynasm_product *dynasm_macros_expand(struct dynasm_macros *macros,
-                                                  struct slice statement, size_t *count);
+/* Gives the names that a statement makes, which last until the next call. */
+const struct dynasm_made_name *dynasm_macros_expand(struct dynasm_macros *macros,
+                                                    struct slice statement, size_t *count);
 
 #endif

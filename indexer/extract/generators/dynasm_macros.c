@@ -1,7 +1,7 @@
 #include "extract/generators/dynasm.h"
 
 enum {
-    PRODUCTS_MAX = 16,            /* of one statement */
+    MADE_NAMES_MAX = 16,          /* of one statement */
     EXPANDED_BYTES_MIN = 1 << 20, /* of a file; a larger one may expand to a multiple of its size */
     EXPANDED_PER_BYTE = 16,
     STATEMENT_COST = 16, /* in bytes, besides its text */
@@ -25,22 +25,13 @@ struct dynasm_macros {
     GHashTable *by_key; /* the latest of each name and count of parameters */
     struct dynasm_macro *open;
     struct parts use; /* the statement in the text that is being expanded */
-    VECTOR(struct dynasm_product) products;
+    VECTOR(struct dynasm_made_name) made;
     int64_t budget;
 };
 
-static struct slice trimmed(const char *start, const char *end)
-{
-    while (start < end && g_ascii_isspace(*start))
-        start++;
-    while (start < end && g_ascii_isspace(end[-1]))
-        end--;
-    return (struct slice){start, (size_t)(end - start)};
-}
-
 static struct parts split(struct slice statement)
 {
-    statement = trimmed(statement.data, statement.data + statement.length);
+    statement = trimmed(statement.data, slice_end(statement));
     const char *at = statement.data, *end = at + statement.length;
     while (at < end && !g_ascii_isspace(*at) && *at != ',')
         at++;
@@ -70,11 +61,11 @@ static void macro_free(void *data)
     g_free(macro);
 }
 
-static void clear_products(struct dynasm_macros *macros)
+static void clear_made_names(struct dynasm_macros *macros)
 {
-    VECTOR_FOREACH (struct dynasm_product, product, &macros->products)
-        g_free(product->name);
-    macros->products.count = 0;
+    VECTOR_FOREACH (struct dynasm_made_name, made, &macros->made)
+        g_free(made->name);
+    macros->made.count = 0;
 }
 
 struct dynasm_macros *dynasm_macros_new(struct analysis *analysis)
@@ -88,8 +79,8 @@ struct dynasm_macros *dynasm_macros_new(struct analysis *analysis)
 
 void dynasm_macros_free(struct dynasm_macros *macros)
 {
-    clear_products(macros);
-    vector_release(&macros->products);
+    clear_made_names(macros);
+    vector_release(&macros->made);
     g_hash_table_unref(macros->by_key);
     g_free(macros);
 }
@@ -112,7 +103,7 @@ static void substitute(struct dynasm_macros *macros, struct slice statement,
 {
     g_string_truncate(out, 0);
     macros->budget -= STATEMENT_COST + (int64_t)statement.length;
-    const char *end = statement.data + statement.length;
+    const char *end = slice_end(statement);
     for (const char *at = statement.data; at < end && macros->budget > 0;) {
         if (end - at >= 2 && at[0] == '.' && at[1] == '.') {
             while (out->len && g_ascii_isspace(out->str[out->len - 1]))
@@ -132,10 +123,10 @@ static void substitute(struct dynasm_macros *macros, struct slice statement,
 }
 
 /* Keeps the name at `at` with the longest argument that is part of it, if any is. */
-static void add_product(struct dynasm_macros *macros, const char *at, const char *end,
-                        bool is_label)
+static void add_made_name(struct dynasm_macros *macros, const char *at, const char *end,
+                          bool is_label)
 {
-    struct slice name = {at, (size_t)(skip_ascii_word(at, end) - at)};
+    struct slice name = ascii_word_at(at, end);
     struct slice origin = {0};
     for (size_t i = 0; i < macros->use.count; i++) {
         struct slice argument = macros->use.operands[i];
@@ -145,15 +136,15 @@ static void add_product(struct dynasm_macros *macros, const char *at, const char
             origin = argument;
     }
     bool is_known = false;
-    VECTOR_FOREACH (const struct dynasm_product, product, &macros->products)
-        is_known |= product->is_label == is_label && slice_equal(slice_of(product->name), name);
+    VECTOR_FOREACH (const struct dynasm_made_name, earlier, &macros->made)
+        is_known |= earlier->is_label == is_label && slice_equal(slice_of(earlier->name), name);
     if (!origin.length || is_known)
         return;
-    if (macros->products.count == PRODUCTS_MAX)
+    if (macros->made.count == MADE_NAMES_MAX)
         macros->analysis->limit = "a macro makes too many labels; the last are not defined";
     else
-        *vector_push(&macros->products) =
-            (struct dynasm_product){slice_dup(name), origin.data, is_label};
+        *vector_push(&macros->made) =
+            (struct dynasm_made_name){slice_dup(name), origin.data, is_label};
 }
 
 /* Whether a test is known to fail, as `"a" == "b"` is once arguments stand in it. */
@@ -200,25 +191,25 @@ static void expand(struct dynasm_macros *macros, const struct parts *use, unsign
         const char *end = text->str + text->len;
         const char *external = strstr(text->str, "extern ");
         if (g_str_has_prefix(text->str, "->") && end[-1] == ':')
-            add_product(macros, text->str + strlen("->"), end, true);
+            add_made_name(macros, text->str + strlen("->"), end, true);
         else if (external)
-            add_product(macros, trimmed(external + strlen("extern "), end).data, end, false);
+            add_made_name(macros, trimmed(external + strlen("extern "), end).data, end, false);
         expand(macros, &parts, depth + 1);
     }
 }
 
-const struct dynasm_product *dynasm_macros_expand(struct dynasm_macros *macros,
-                                                  struct slice statement, size_t *count)
+const struct dynasm_made_name *dynasm_macros_expand(struct dynasm_macros *macros,
+                                                    struct slice statement, size_t *count)
 {
-    clear_products(macros);
+    clear_made_names(macros);
     macros->use = split(statement);
     expand(macros, &macros->use, 0);
     /* Where a call goes through a register, only the macro's name tells that it is one. */
     struct slice name = macros->use.name;
     if (macros->use.count == 1 && slice_starts_with(name, slice_of("call_"))) {
         struct slice callee = macros->use.operands[0];
-        add_product(macros, callee.data, callee.data + callee.length, false);
+        add_made_name(macros, callee.data, slice_end(callee), false);
     }
-    *count = macros->products.count;
-    return macros->products.items;
+    *count = macros->made.count;
+    return macros->made.items;
 }

@@ -3,7 +3,6 @@
 #include "extract/asm/words.h"
 #include "extract/generators/dynasm.h"
 #include "extract/scan/keywords.h"
-#include "extract/scan/literals.h"
 
 struct operands {
     struct dynasm *dynasm;
@@ -40,7 +39,7 @@ static struct token *add_token(struct dynasm *dynasm, const char *start, enum to
 {
     token_vector *code = &dynasm->directives->scan->code;
     *vector_push(code) = (struct token){
-        .offset = (uint32_t)(start - dynasm->analysis->text.data),
+        .offset = offset_in(dynasm->analysis, start),
         .length = (uint16_t)MIN(dynasm->lexer->at - start, UINT16_MAX),
         .kind = kind,
     };
@@ -73,7 +72,7 @@ static void read_word(struct operands *operands, const char *end)
     struct dynasm *dynasm = operands->dynasm;
     struct lexer *lexer = dynasm->lexer;
     const char *start = lexer->at;
-    struct slice text = {start, (size_t)(end - start)};
+    struct slice text = slice_between(start, end);
     uint32_t word = word_table_intern(&dynasm->analysis->words, text);
     struct dynasm_word known = *dynasm_word(dynasm, word);
     enum token_kind keyword = dynasm->analysis->words.words.items[word].keyword;

@@ -1,16 +1,10 @@
 /* The statements in the lines that start with a bar. */
 #include "extract/asm/words.h"
 #include "extract/generators/dynasm.h"
-#include "extract/scan/literals.h"
 
 static struct slice rest_of(const struct dynasm *dynasm)
 {
-    return (struct slice){dynasm->lexer->at, (size_t)(dynasm->statement_end - dynasm->lexer->at)};
-}
-
-static uint32_t offset_of(const struct dynasm *dynasm, const char *at)
-{
-    return (uint32_t)(at - dynasm->analysis->text.data);
+    return slice_between(dynasm->lexer->at, dynasm->statement_end);
 }
 
 /* Passes blanks and commas, and gives the word that follows, with its dots. */
@@ -22,7 +16,7 @@ static struct slice next_word(struct dynasm *dynasm)
     const char *end = skip_word(lexer->at, dynasm->statement_end);
     while (end < dynasm->statement_end && end[0] == '.' && end[1] != '.')
         end = skip_word(end + 1, dynasm->statement_end);
-    return (struct slice){lexer->at, (size_t)(end - lexer->at)};
+    return slice_between(lexer->at, end);
 }
 
 /* NULL if no name follows. */
@@ -31,7 +25,7 @@ static struct occurrence *define_next(struct dynasm *dynasm, enum kind kind)
     struct slice name = next_word(dynasm);
     if (!name.length || is_digit(*name.data))
         return NULL;
-    return embedded_read_name(dynasm->lexer, name.data + name.length, ROLE_DEF, kind);
+    return embedded_read_name(dynasm->lexer, slice_end(name), ROLE_DEF, kind);
 }
 
 static void read_rest(struct dynasm *dynasm)
@@ -41,7 +35,7 @@ static void read_rest(struct dynasm *dynasm)
 
 static void open_label(struct dynasm *dynasm, const struct occurrence *name, const char *start)
 {
-    dynasm->label = embedded_open_region(dynasm->analysis, name, offset_of(dynasm, start));
+    dynasm->label = region_begin(dynasm->analysis, start, name);
     dynasm->label_depth = dynasm->depth;
 }
 
@@ -69,34 +63,33 @@ static void read_label(struct dynasm *dynasm)
 static void read_arguments(struct dynasm *dynasm, const char *start)
 {
     struct lexer *lexer = dynasm->lexer;
-    struct slice statement = {start, (size_t)(dynasm->statement_end - start)};
+    struct slice statement = slice_between(start, dynasm->statement_end);
     size_t count = 0;
-    const struct dynasm_product *products = dynasm_macros_expand(dynasm->macros, statement, &count);
+    const struct dynasm_made_name *made = dynasm_macros_expand(dynasm->macros, statement, &count);
     bool has_label = false;
     for (;;) {
         const char *argument = dynasm->statement_end;
         for (size_t i = 0; i < count; i++)
-            if (products[i].argument >= lexer->at)
-                argument = MIN(argument, products[i].argument);
+            if (made[i].argument >= lexer->at)
+                argument = MIN(argument, made[i].argument);
         dynasm_read_operands(dynasm, argument, ACCESS_CALL, true);
         if (argument == dynasm->statement_end)
             return;
         const char *end = skip_ascii_word(argument, dynasm->statement_end);
         for (size_t i = 0; i < count; i++) {
-            if (products[i].argument != argument)
+            if (made[i].argument != argument)
                 continue;
             lexer->at = argument;
             struct occurrence *name = embedded_read_name(lexer, end, ROLE_REF, KIND_FUNCTION);
             if (dynasm_bind(dynasm, name))
                 break;
             dynasm->analysis->words.words.items[name->word].flags |= WORD_IN_TEXT;
-            name->word =
-                word_table_intern_copy(&dynasm->analysis->words, slice_of(products[i].name));
-            name->role = products[i].is_label ? ROLE_DEF : ROLE_REF;
-            name->access = products[i].is_label ? 0 : ACCESS_CALL;
-            if (products[i].is_label && !has_label)
+            name->word = word_table_intern_copy(&dynasm->analysis->words, slice_of(made[i].name));
+            name->role = made[i].is_label ? ROLE_DEF : ROLE_REF;
+            name->access = made[i].is_label ? 0 : ACCESS_CALL;
+            if (made[i].is_label && !has_label)
                 open_label(dynasm, name, start);
-            has_label |= products[i].is_label;
+            has_label |= made[i].is_label;
         }
     }
 }
@@ -104,7 +97,7 @@ static void read_arguments(struct dynasm *dynasm, const char *start)
 static void read_instruction(struct dynasm *dynasm, struct slice mnemonic)
 {
     struct lexer *lexer = dynasm->lexer;
-    const char *end = mnemonic.data + mnemonic.length;
+    const char *end = slice_end(mnemonic);
     enum operation operation = assembly_word_operation(mnemonic, false);
     struct occurrence *name = embedded_read_name(lexer, end, ROLE_REF, KIND_MACRO);
     const struct dynasm_word *known = dynasm_word(dynasm, name->word);
@@ -132,7 +125,7 @@ void dynasm_close_macro(struct dynasm *dynasm)
 {
     if (dynasm->macro == NONE)
         return;
-    dynasm->analysis->regions.items[dynasm->macro].end = lex_offset(dynasm->lexer);
+    region_extend(dynasm->analysis, dynasm->macro, dynasm->lexer->at);
     dynasm->macro = NONE;
     dynasm->label = dynasm->outer_label;
     embedded_add_token(dynasm->directives, TOKEN_CLOSE_BRACE);
@@ -147,7 +140,7 @@ static void read_macro(struct dynasm *dynasm)
         return;
     dynasm_word(dynasm, name->word)->is_macro = true;
     dynasm_macros_open(dynasm->macros, head);
-    dynasm->macro = embedded_open_region(dynasm->analysis, name, lex_offset(dynasm->lexer));
+    dynasm->macro = region_begin(dynasm->analysis, dynasm->lexer->at, name);
     dynasm->outer_label = dynasm->label;
     dynasm->label = NONE;
     /* Its `||` lines are statements, wherever it is defined. */
@@ -169,8 +162,8 @@ static void read_definition(struct dynasm *dynasm, enum kind kind)
     dynasm_word(dynasm, name->word)->kind = kind;
     if (kind != KIND_MACRO || !rest_of(dynasm).length)
         return;
-    uint32_t region = embedded_open_region(dynasm->analysis, name, lex_offset(dynasm->lexer));
-    dynasm->analysis->regions.items[region].end = offset_of(dynasm, dynasm->statement_end);
+    uint32_t region = region_begin(dynasm->analysis, dynasm->lexer->at, name);
+    region_extend(dynasm->analysis, region, dynasm->statement_end);
 }
 
 /* A test is an expression of Lua, and conditions are kept in the words of C. */
@@ -185,7 +178,7 @@ static uint32_t read_test(struct dynasm *dynasm)
         const char *quote = *at == '"' ? memchr(at + 1, '"', (size_t)(end - at - 1)) : NULL;
         const char *after = quote ? quote + 1 : MAX(skip_word(at, end), at + 1);
         after += at[0] == '~' && at[1] == '=';
-        struct slice piece = {at, (size_t)(after - at)};
+        struct slice piece = slice_between(at, after);
         for (size_t i = 0; i < G_N_ELEMENTS(operators); i++) {
             if (!slice_equal(piece, slice_of(operators[i][0])))
                 continue;
@@ -210,7 +203,7 @@ static void read_directive(struct dynasm *dynasm, struct slice name)
 {
     struct lexer *lexer = dynasm->lexer;
     if (is_listed_word(name, ".if .elif .else .endif")) {
-        uint32_t start = offset_of(dynasm, name.data);
+        uint32_t start = offset_in(dynasm->analysis, name.data);
         directives_follow_condition(dynasm->directives, start,
                                     (struct slice){name.data + 1, name.length - 1},
                                     read_test(dynasm));
@@ -240,7 +233,7 @@ static struct slice read_prefixes(struct dynasm *dynasm)
 {
     for (;;) {
         struct slice word = next_word(dynasm);
-        const char *end = word.data + word.length;
+        const char *end = slice_end(word);
         if (!word.length || *word.data != '.')
             return word;
         if (word.length == 1) {
@@ -248,9 +241,9 @@ static struct slice read_prefixes(struct dynasm *dynasm)
             continue;
         }
         uint32_t number = word_table_intern(&dynasm->analysis->words, word);
-        const char *second = end + strspn(end, " \t");
+        const char *second = skip_blanks(end);
         const char *second_end = skip_ascii_word(second, dynasm->statement_end);
-        const char *third = second_end + strspn(second_end, " \t");
+        const char *third = skip_blanks(second_end);
         if (!dynasm_word(dynasm, number)->is_macro || third == second_end ||
             third >= dynasm->statement_end || !is_ascii_letter(*third))
             return word;
@@ -270,7 +263,7 @@ void dynasm_read_statement(struct dynasm *dynasm)
     if (is_label) {
         read_label(dynasm);
     } else if (is_directive) {
-        embedded_pass(dynasm->lexer, word.data + word.length);
+        embedded_pass(dynasm->lexer, slice_end(word));
         read_directive(dynasm, word);
     } else if (word.length) {
         read_instruction(dynasm, word);
@@ -282,6 +275,5 @@ void dynasm_read_statement(struct dynasm *dynasm)
     if (is_directive)
         return;
     dynasm->cases_have_code |= dynasm->macro == NONE;
-    if (dynasm->label != NONE)
-        dynasm->analysis->regions.items[dynasm->label].end = lex_offset(dynasm->lexer);
+    region_extend(dynasm->analysis, dynasm->label, dynasm->lexer->at);
 }

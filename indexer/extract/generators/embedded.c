@@ -65,62 +65,32 @@ void embedded_read_declarations(struct directives *directives)
     code->items[open].kind = vector_last(code)->kind = TOKEN_SEMICOLON;
 }
 
-static struct occurrence *add_name(struct lexer *lexer, const char *end, uint32_t word)
-{
-    const char *start = lexer->at;
-    lexer->at = end;
-    lex_add_occurrence(lexer, start, word);
-    return vector_last(&lexer->analysis->occurrences);
-}
-
 struct occurrence *embedded_read_name(struct lexer *lexer, const char *end, enum role role,
                                       enum kind kind)
 {
-    struct slice text = {lexer->at, (size_t)(end - lexer->at)};
-    /* A search for words finds the parts of `opt-list`. */
-    if (skip_ascii_word(text.data, end) < end)
-        record_prose(lexer->analysis, text.data, end, WORD_IN_TEXT, false);
-    struct occurrence *name =
-        add_name(lexer, end, word_table_intern(&lexer->analysis->words, text));
-    name->role = role;
-    name->kind = kind;
-    return name;
+    struct slice written = slice_between(lexer->at, end);
+    lexer->at = end;
+    return record_name(lexer->analysis, written, role, kind);
 }
 
 void embedded_pass(struct lexer *lexer, const char *end)
 {
-    record_prose(lexer->analysis, lexer->at, end, WORD_IN_TEXT, false);
+    record_keyword(lexer->analysis, slice_between(lexer->at, end));
     lexer->at = end;
-}
-
-uint32_t embedded_open_region(struct analysis *analysis, const struct occurrence *name,
-                              uint32_t start)
-{
-    *vector_push(&analysis->regions) = (struct region){
-        .start = start,
-        .end = name->offset + name->length,
-        .name_offset = name->offset,
-        .word = name->word,
-        .qualifier = NONE,
-        .parent = NONE,
-        .kind = name->kind == KIND_MACRO ? KIND_MACRO : KIND_FUNCTION,
-    };
-    return (uint32_t)analysis->regions.count - 1;
 }
 
 uint32_t embedded_open_rules(struct directives *directives, struct slice prefix, const char *stem)
 {
     struct lexer *lexer = directives->lexer;
     g_autofree char *text = g_strdup_printf("%.*s%s", (int)prefix.length, prefix.data, stem);
+    struct slice mark = {lexer->at, strlen("%%")};
     struct occurrence *name =
-        add_name(lexer, lexer->at + strlen("%%"),
-                 word_table_intern_copy(&lexer->analysis->words, slice_of(text)));
-    name->role = ROLE_DEF;
-    name->kind = KIND_FUNCTION;
+        record_name_as(lexer->analysis, mark, slice_of(text), ROLE_DEF, KIND_FUNCTION);
+    lexer->at = slice_end(mark);
     embedded_add_token(directives, TOKEN_SEMICOLON);
     embedded_add_token(directives, TOKEN_OPEN_BRACE);
     embedded_add_token(directives, TOKEN_SEMICOLON);
-    return embedded_open_region(lexer->analysis, name, name->offset);
+    return region_begin(lexer->analysis, mark.data, name);
 }
 
 void embedded_close_rules(struct directives *directives, uint32_t region)
@@ -128,15 +98,7 @@ void embedded_close_rules(struct directives *directives, uint32_t region)
     struct lexer *lexer = directives->lexer;
     embedded_add_token(directives, TOKEN_CLOSE_BRACE);
     lexer->at += embedded_is_at(lexer, "%%") ? strlen("%%") : 0;
-    lexer->analysis->regions.items[region].end = lex_offset(lexer);
-}
-
-const char *embedded_line_end(const struct lexer *lexer)
-{
-    const char *at = lexer->at;
-    while (at < lexer->end && !is_line_end(*at))
-        at++;
-    return at;
+    region_extend(lexer->analysis, region, lexer->at);
 }
 
 const char *embedded_name_end(const struct lexer *lexer, const char *at, const char *also)

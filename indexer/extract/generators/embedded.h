@@ -3,8 +3,8 @@
 #ifndef SEXTANT_EXTRACT_GENERATORS_EMBEDDED_H
 #define SEXTANT_EXTRACT_GENERATORS_EMBEDDED_H
 
-#include "extract/scan/characters.h"
 #include "extract/scan/directives.h"
+#include "extract/scan/record.h"
 
 /* Passes blanks, comments and line ends. Returns whether any text is left. */
 bool embedded_skip_space(struct lexer *lexer);
@@ -35,16 +35,10 @@ struct occurrence *embedded_read_name(struct lexer *lexer, const char *end, enum
 /* Passes the text up to `end`, whose words are keywords. */
 void embedded_pass(struct lexer *lexer, const char *end);
 
-/* Adds a region from the offset `start` to the end of a definition's name. Returns its index. */
-uint32_t embedded_open_region(struct analysis *analysis, const struct occurrence *name,
-                              uint32_t start);
-
 /* Reads the `%%` that starts the rules as the definition of the function that is generated from
  * them, and opens its body. Returns what the second needs to close it. */
 uint32_t embedded_open_rules(struct directives *directives, struct slice prefix, const char *stem);
 void embedded_close_rules(struct directives *directives, uint32_t region);
-
-const char *embedded_line_end(const struct lexer *lexer);
 
 /* Past a name of Yacc or Lex, which may hold the bytes of `also`. */
 const char *embedded_name_end(const struct lexer *lexer, const char *at, const char *also);

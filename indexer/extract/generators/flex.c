@@ -3,7 +3,6 @@
 #include "extract/generators/embedded.h"
 #include "extract/generators/generators.h"
 #include "extract/scan/dialect.h"
-#include "extract/scan/literals.h"
 
 struct flex {
     struct directives *directives;
@@ -13,19 +12,12 @@ struct flex {
 
 static bool is_blank(char byte)
 {
-    return byte == ' ' || byte == '\t' || byte == '\f';
+    return byte == ' ' || byte == '\t';
 }
 
 static bool is_in_line(const struct lexer *lexer, const char *at)
 {
     return at < lexer->end && !is_line_end(*at);
-}
-
-static const char *skip_blanks(const char *at)
-{
-    while (is_blank(*at))
-        at++;
-    return at;
 }
 
 /* `BEGIN STRING;` would read as a declaration, so it is read as `return STRING;` is. */
@@ -155,8 +147,7 @@ static void read_options(struct flex *flex)
         }
         embedded_pass(lexer, MAX(skip_word(start, lexer->end), start + 1));
         if (*start != '=')
-            is_prefix =
-                slice_equal((struct slice){start, (size_t)(lexer->at - start)}, slice_of("prefix"));
+            is_prefix = slice_equal(slice_between(start, lexer->at), slice_of("prefix"));
     }
 }
 
@@ -184,11 +175,12 @@ static void read_definition(struct flex *flex)
     } else if (*lexer->at == '%') {
         read_directive(flex);
     } else if (end > lexer->at) {
-        struct occurrence *name = embedded_read_name(lexer, end, ROLE_DEF, KIND_RULE);
-        uint32_t region = embedded_open_region(lexer->analysis, name, name->offset);
+        const char *start = lexer->at;
+        uint32_t region = region_begin(lexer->analysis, start,
+                                       embedded_read_name(lexer, end, ROLE_DEF, KIND_RULE));
         lexer->at = skip_blanks(end);
         read_pattern(lexer, false);
-        lexer->analysis->regions.items[region].end = lex_offset(lexer);
+        region_extend(lexer->analysis, region, lexer->at);
     } else {
         read_code_line(flex);
     }

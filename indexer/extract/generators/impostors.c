@@ -1,11 +1,11 @@
 #include "extract/generators/generators.h"
 
-#include "util/lines.h"
+#include "extract/scan/text.h"
 
 /* The first line that starts with `start`, or NULL. */
 static const char *find_line(struct slice text, const char *start)
 {
-    const char *end = text.data + text.length;
+    const char *end = slice_end(text);
     for (const char *at = text.data; (at = memmem(at, (size_t)(end - at), start, strlen(start)));
          at++)
         if (at == text.data || at[-1] == '\n' || at[-1] == '\r')
@@ -27,7 +27,6 @@ bool generator_is_impostor(struct slice text, enum language language)
     if (!rules)
         return !find_line(text, "%{");
     /* Go and Java, unless it is a pattern of Lex that is called so. */
-    const char *package =
-        find_line((struct slice){text.data, (size_t)(rules - text.data)}, "package ");
+    const char *package = find_line(slice_between(text.data, rules), "package ");
     return package && g_ascii_isalpha(package[strlen("package ")]);
 }

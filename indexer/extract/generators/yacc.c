@@ -2,7 +2,6 @@
  * declarations among the rules. */
 #include "extract/generators/embedded.h"
 #include "extract/generators/generators.h"
-#include "extract/scan/literals.h"
 
 /* What the names and braces after a directive are. */
 enum operands {
@@ -52,18 +51,12 @@ static uint8_t *kind_of(struct yacc *yacc, uint32_t word)
     return &yacc->kinds.items[word];
 }
 
-static void extend_rule(struct yacc *yacc, uint32_t end)
-{
-    if (yacc->rule != NONE)
-        yacc->analysis->regions.items[yacc->rule].end = end;
-}
-
 static void settle_pending(struct yacc *yacc)
 {
     if (yacc->pending == NONE)
         return;
     const struct occurrence *name = &yacc->analysis->occurrences.items[yacc->pending];
-    extend_rule(yacc, name->offset + name->length);
+    region_extend(yacc->analysis, yacc->rule, text_at(yacc->analysis, name->offset + name->length));
     yacc->pending = NONE;
 }
 
@@ -72,7 +65,7 @@ static void start_rule(struct yacc *yacc)
     struct occurrence *name = &yacc->analysis->occurrences.items[yacc->pending];
     name->role = ROLE_DEF;
     name->kind = *kind_of(yacc, name->word) = KIND_RULE;
-    yacc->rule = embedded_open_region(yacc->analysis, name, name->offset);
+    yacc->rule = region_begin(yacc->analysis, text_at(yacc->analysis, name->offset), name);
     yacc->operands = OPERANDS_SYMBOLS;
     yacc->pending = NONE;
 }
@@ -125,7 +118,7 @@ static void note_prefix(struct yacc *yacc)
     const char *start = yacc->lexer->at + 1;
     const char *end = embedded_name_end(yacc->lexer, start, "");
     if (end > start)
-        yacc->prefix = (struct slice){start, (size_t)(end - start)};
+        yacc->prefix = slice_between(start, end);
 }
 
 static void read_braces(struct yacc *yacc)
@@ -157,8 +150,7 @@ static void read_tag(struct yacc *yacc)
     for (size_t depth = 0; lexer->at < lexer->end && !is_line_end(*lexer->at);) {
         const char *end = embedded_name_end(lexer, lexer->at, "");
         const struct word *word =
-            end > lexer->at ? word_table_find(&yacc->analysis->words,
-                                              (struct slice){lexer->at, (size_t)(end - lexer->at)})
+            end > lexer->at ? word_table_find(&yacc->analysis->words, slice_between(lexer->at, end))
                             : NULL;
         /* A member may be called `class` in C, but a keyword that is not alone is one. */
         bool is_alone = depth == 1 && lexer->at[-1] == '<' && *end == '>';
@@ -181,7 +173,7 @@ static void read_directive(struct yacc *yacc)
 {
     struct lexer *lexer = yacc->lexer;
     const char *end = embedded_name_end(lexer, ++lexer->at, "-");
-    struct slice name = {lexer->at, (size_t)(end - lexer->at)};
+    struct slice name = slice_between(lexer->at, end);
     /* `%?{` starts a predicate. */
     yacc->operands = name.length ? OPERANDS_OPTIONS : OPERANDS_SYMBOLS;
     for (size_t i = 0; i < G_N_ELEMENTS(directives_known); i++)
@@ -200,7 +192,7 @@ static void read_directive(struct yacc *yacc)
 static void read_name(struct yacc *yacc, const char *end)
 {
     struct lexer *lexer = yacc->lexer;
-    struct slice text = {lexer->at, (size_t)(end - lexer->at)};
+    struct slice text = slice_between(lexer->at, end);
     if (yacc->operands == OPERANDS_UNION && *text.data != '.') {
         embedded_read_token(yacc->directives);
         return;
@@ -275,7 +267,7 @@ static void read_section(struct yacc *yacc)
         else
             read_other(yacc);
         if (yacc->pending == NONE)
-            extend_rule(yacc, lex_offset(lexer));
+            region_extend(yacc->analysis, yacc->rule, lexer->at);
     }
     settle_pending(yacc);
 }

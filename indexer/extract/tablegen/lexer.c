@@ -1,7 +1,5 @@
-#include "extract/scan/characters.h"
-#include "extract/scan/literals.h"
+#include "extract/scan/record.h"
 #include "extract/tablegen/tablegen.h"
-#include "util/lines.h"
 
 static const char keywords[] = "assert bit bits class code dag def defm defset deftype defvar dump "
                                "else false field foreach if "
@@ -16,13 +14,6 @@ static const char *skip_nested_comment(struct lexer *lexer, const char *start)
             depth = *at++ == '/' ? depth + 1 : depth - 1;
     }
     return record_span(lexer->analysis, start, at, SPAN_COMMENT);
-}
-
-static const char *skip_line_comment(struct lexer *lexer, const char *start)
-{
-    struct slice text = lexer->analysis->text;
-    const char *end = text.data + line_end_from(text, (size_t)(start - text.data));
-    return record_span(lexer->analysis, start, end, SPAN_COMMENT);
 }
 
 /* [{ ... }] */
@@ -48,7 +39,7 @@ static const char *lex_name(struct lexer *lexer, const char *start, struct token
         token->kind = TOKEN_NUMBER;
         return lexer->at;
     }
-    struct slice text = {start, (size_t)(lexer->at - start)};
+    struct slice text = slice_between(start, lexer->at);
     token->kind = TOKEN_NAME;
     token->link = lex_add_occurrence(lexer, start, word_table_intern(&analysis->words, text));
     token_occurrence(analysis, token)->is_keyword =
@@ -62,15 +53,17 @@ static const char *lex_token(struct lexer *lexer, const char *at, struct token *
 {
     if (is_ascii_letter(*at) || is_digit(*at))
         return lex_name(lexer, at, token);
-    if (at[0] == '/' && (at[1] == '/' || at[1] == '*'))
-        return at[1] == '/' ? skip_line_comment(lexer, at) : skip_nested_comment(lexer, at);
+    if (at[0] == '/' && at[1] == '/')
+        return record_span(lexer->analysis, at, find_line_end(lexer->analysis, at), SPAN_COMMENT);
+    if (at[0] == '/' && at[1] == '*')
+        return skip_nested_comment(lexer, at);
     if (*at == '"' || (at[0] == '[' && at[1] == '{')) {
         token->kind = TOKEN_STRING;
         return *at == '"' ? skip_literal(lexer->analysis, at, at) : skip_code(lexer, at);
     }
     if (*at == '$') {
         const char *end = skip_ascii_word(at + 1, lexer->end);
-        record_prose(lexer->analysis, at, end, WORD_IN_TEXT, false);
+        record_keyword(lexer->analysis, slice_between(at, end));
         return end;
     }
     token->kind = plain_punctuator_kind(*at);
@@ -79,8 +72,7 @@ static const char *lex_token(struct lexer *lexer, const char *at, struct token *
 
 static bool starts_directive(const struct lexer *lexer, const char *hash)
 {
-    struct slice name = {hash + 1, (size_t)(skip_ascii_word(hash + 1, lexer->end) - hash - 1)};
-    return *hash == '#' && is_listed_word(name, "define ifdef ifndef else endif");
+    return is_listed_word(ascii_word_at(hash + 1, lexer->end), "define ifdef ifndef else endif");
 }
 
 void tablegen_lex(struct directives *directives)
@@ -101,7 +93,7 @@ void tablegen_lex(struct directives *directives)
             continue;
         }
         starts_line = false;
-        struct token token = {.offset = (uint32_t)(at - analysis->text.data)};
+        struct token token = {.offset = offset_in(analysis, at)};
         const char *start = at;
         at = lex_token(lexer, at, &token);
         if (token.kind == TOKEN_END)

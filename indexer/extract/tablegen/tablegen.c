@@ -1,12 +1,12 @@
 /* A recursive descent that gives up a statement at the next word which can only start one. */
 #include "extract/tablegen/tablegen.h"
 
-#include "extract/scan/characters.h"
 #include "extract/scan/locals.h"
+#include "extract/scan/record.h"
 
 #define NESTING_MAX 256
 
-struct tablegen_parser {
+struct tablegen_reader {
     struct analysis *analysis;
     const struct token *at;
     struct locals locals;
@@ -14,42 +14,42 @@ struct tablegen_parser {
     unsigned depth;
 };
 
-static void read_statement(struct tablegen_parser *reader, bool is_in_record);
+static void read_statement(struct tablegen_reader *reader, bool is_in_record);
 
-static struct occurrence *occurrence_of(const struct tablegen_parser *reader,
+static struct occurrence *occurrence_of(const struct tablegen_reader *reader,
                                         const struct token *token)
 {
     return token_occurrence(reader->analysis, token);
 }
 
-static bool is_identifier(const struct tablegen_parser *reader, const struct token *token)
+static bool is_identifier(const struct tablegen_reader *reader, const struct token *token)
 {
     return token->kind == TOKEN_NAME && !occurrence_of(reader, token)->is_keyword;
 }
 
 /* Whether the token in hand is one of the keywords in `list`, and no !operator. */
-static bool is_at(const struct tablegen_parser *reader, const char *list)
+static bool is_at(const struct tablegen_reader *reader, const char *list)
 {
     const struct token *at = reader->at;
     return at->kind == TOKEN_NAME && occurrence_of(reader, at)->is_keyword &&
            at[-1].kind != TOKEN_NOT && is_listed_word(token_text(reader->analysis, at), list);
 }
 
-static bool take(struct tablegen_parser *reader, enum token_kind kind)
+static bool take(struct tablegen_reader *reader, enum token_kind kind)
 {
     bool is_there = reader->at->kind == kind;
     reader->at += is_there;
     return is_there;
 }
 
-static bool take_keyword(struct tablegen_parser *reader, const char *list)
+static bool take_keyword(struct tablegen_reader *reader, const char *list)
 {
     bool is_there = is_at(reader, list);
     reader->at += is_there;
     return is_there;
 }
 
-static bool is_past_value(const struct tablegen_parser *reader)
+static bool is_past_value(const struct tablegen_reader *reader)
 {
     return reader->at->kind == TOKEN_END || reader->at->kind == TOKEN_SEMICOLON ||
            is_at(reader, "class multiclass def defm defset deftype defvar foreach let if in then "
@@ -57,7 +57,7 @@ static bool is_past_value(const struct tablegen_parser *reader)
 }
 
 /* Guards recursion. Past the limit, the rest of the file stays as plain names. */
-static bool enter(struct tablegen_parser *reader)
+static bool enter(struct tablegen_reader *reader)
 {
     if (reader->depth < NESTING_MAX) {
         reader->depth++;
@@ -70,7 +70,7 @@ static bool enter(struct tablegen_parser *reader)
     return false;
 }
 
-static void refer(struct tablegen_parser *reader, const struct token *name)
+static void refer(struct tablegen_reader *reader, const struct token *name)
 {
     struct occurrence *use = occurrence_of(reader, name);
     /* In Base<size = size>, the first is an argument of the other class. */
@@ -82,10 +82,10 @@ static void refer(struct tablegen_parser *reader, const struct token *name)
     use->access = ACCESS_READ;
 }
 
-static void read_part(struct tablegen_parser *reader);
+static void read_part(struct tablegen_reader *reader);
 
 /* Up to a comma or a closing bracket. */
-static void read_value(struct tablegen_parser *reader)
+static void read_value(struct tablegen_reader *reader)
 {
     while (!is_past_value(reader) && reader->at->kind != TOKEN_COMMA &&
            reader->at->kind != TOKEN_GREATER && !token_closes(reader->at->kind))
@@ -94,7 +94,7 @@ static void read_value(struct tablegen_parser *reader)
 
 /* Which operands of !foreach(x, list, value), !filter and !foldl(start, list, sum, x, value) are
  * its variables. */
-static uint64_t variable_operands(const struct tablegen_parser *reader, const struct token *open)
+static uint64_t variable_operands(const struct tablegen_reader *reader, const struct token *open)
 {
     if (open->kind != TOKEN_OPEN_PAREN || open[-1].kind != TOKEN_NAME || open[-2].kind != TOKEN_NOT)
         return 0;
@@ -104,7 +104,7 @@ static uint64_t variable_operands(const struct tablegen_parser *reader, const st
                                                   : 0;
 }
 
-static void read_group(struct tablegen_parser *reader)
+static void read_group(struct tablegen_reader *reader)
 {
     size_t outer = reader->locals.open.count;
     uint64_t variables = variable_operands(reader, reader->at++);
@@ -125,7 +125,7 @@ static void read_group(struct tablegen_parser *reader)
 }
 
 /* A token, or a whole group. */
-static void read_part(struct tablegen_parser *reader)
+static void read_part(struct tablegen_reader *reader)
 {
     if (!token_opens(reader->at->kind) && reader->at->kind != TOKEN_LESS) {
         if (is_identifier(reader, reader->at))
@@ -138,7 +138,7 @@ static void read_part(struct tablegen_parser *reader)
 }
 
 /* Passes `list<Register> name`, and returns the name, or NULL. */
-static struct occurrence *read_typed_name(struct tablegen_parser *reader)
+static struct occurrence *read_typed_name(struct tablegen_reader *reader)
 {
     if (reader->at->kind != TOKEN_NAME || is_past_value(reader))
         return NULL;
@@ -156,7 +156,7 @@ static void define(struct occurrence *name, enum kind kind)
     }
 }
 
-static void read_template_arguments(struct tablegen_parser *reader)
+static void read_template_arguments(struct tablegen_reader *reader)
 {
     if (!take(reader, TOKEN_LESS))
         return;
@@ -170,7 +170,7 @@ static void read_template_arguments(struct tablegen_parser *reader)
 }
 
 /* A block, or a single statement. */
-static void read_body(struct tablegen_parser *reader, bool is_in_record)
+static void read_body(struct tablegen_reader *reader, bool is_in_record)
 {
     if (!enter(reader))
         return;
@@ -187,14 +187,14 @@ static void read_body(struct tablegen_parser *reader, bool is_in_record)
     reader->depth--;
 }
 
-static bool is_past_head(const struct tablegen_parser *reader)
+static bool is_past_head(const struct tablegen_reader *reader)
 {
     return is_past_value(reader) || reader->at->kind == TOKEN_OPEN_BRACE ||
            reader->at->kind == TOKEN_CLOSE_BRACE;
 }
 
 /* Of a name that is pasted together, as in NAME#_rr or R#i, the first piece that is written out. */
-static struct occurrence *read_record_name(struct tablegen_parser *reader)
+static struct occurrence *read_record_name(struct tablegen_reader *reader)
 {
     struct occurrence *name = NULL;
     while (!is_past_head(reader) && reader->at->kind != TOKEN_COLON) {
@@ -208,24 +208,22 @@ static struct occurrence *read_record_name(struct tablegen_parser *reader)
 }
 
 /* A class, a multiclass, a def or a defm. */
-static void read_record(struct tablegen_parser *reader)
+static void read_record(struct tablegen_reader *reader)
 {
     struct analysis *analysis = reader->analysis;
     bool is_class = is_at(reader, "class multiclass");
     bool holds_fields = !is_at(reader, "multiclass");
-    uint32_t start = reader->at++->offset;
+    const char *start = text_at(analysis, reader->at++->offset);
     struct occurrence *name = !is_class ? read_record_name(reader)
                               : is_identifier(reader, reader->at)
                                   ? occurrence_of(reader, reader->at++)
                                   : NULL;
-    enum kind kind = is_class ? KIND_CLASS : KIND_VARIABLE;
-    define(name, kind);
+    define(name, is_class ? KIND_CLASS : KIND_VARIABLE);
     uint32_t outer_region = reader->region;
     size_t outer_locals = reader->locals.open.count;
     if (name) {
-        reader->region = (uint32_t)analysis->regions.count;
-        *vector_push(&analysis->regions) =
-            (struct region){start, start, name->offset, name->word, NONE, outer_region, kind};
+        reader->region = region_begin(analysis, start, name);
+        vector_last(&analysis->regions)->parent = outer_region;
     }
     read_template_arguments(reader);
     while (!is_past_head(reader))
@@ -235,13 +233,14 @@ static void read_record(struct tablegen_parser *reader)
     else
         take(reader, TOKEN_SEMICOLON);
     if (name)
-        analysis->regions.items[reader->region].end = reader->at[-1].offset + reader->at[-1].length;
+        region_extend(analysis, reader->region,
+                      text_at(analysis, reader->at[-1].offset + reader->at[-1].length));
     reader->region = outer_region;
     locals_close(&reader->locals, outer_locals);
 }
 
 /* let a = 1, b{3-0} = 2, with `in` and what it applies to unless it is in a record */
-static void read_let(struct tablegen_parser *reader)
+static void read_let(struct tablegen_reader *reader)
 {
     do {
         if (is_identifier(reader, reader->at)) {
@@ -255,7 +254,7 @@ static void read_let(struct tablegen_parser *reader)
 }
 
 /* name = value. The name is not visible in the value. */
-static struct occurrence *read_assignment(struct tablegen_parser *reader)
+static struct occurrence *read_assignment(struct tablegen_reader *reader)
 {
     struct occurrence *name =
         is_identifier(reader, reader->at) ? occurrence_of(reader, reader->at++) : NULL;
@@ -263,7 +262,7 @@ static struct occurrence *read_assignment(struct tablegen_parser *reader)
     return name;
 }
 
-static void read_foreach(struct tablegen_parser *reader)
+static void read_foreach(struct tablegen_reader *reader)
 {
     size_t outer = reader->locals.open.count;
     struct occurrence *name = read_assignment(reader);
@@ -274,7 +273,7 @@ static void read_foreach(struct tablegen_parser *reader)
     locals_close(&reader->locals, outer);
 }
 
-static void read_if(struct tablegen_parser *reader)
+static void read_if(struct tablegen_reader *reader)
 {
     do {
         read_value(reader);
@@ -286,7 +285,7 @@ static void read_if(struct tablegen_parser *reader)
     read_body(reader, false);
 }
 
-static void read_defvar(struct tablegen_parser *reader)
+static void read_defvar(struct tablegen_reader *reader)
 {
     struct occurrence *name = read_assignment(reader);
     if (name && reader->depth)
@@ -296,7 +295,7 @@ static void read_defvar(struct tablegen_parser *reader)
 }
 
 /* Takes at least one token. */
-static void read_statement(struct tablegen_parser *reader, bool is_in_record)
+static void read_statement(struct tablegen_reader *reader, bool is_in_record)
 {
     const struct token *first = reader->at;
     if (is_at(reader, "class multiclass def defm")) {
@@ -333,7 +332,7 @@ static void read_statement(struct tablegen_parser *reader, bool is_in_record)
 void tablegen_scan(struct directives *directives)
 {
     tablegen_lex(directives);
-    struct tablegen_parser reader = {.analysis = directives->lexer->analysis,
+    struct tablegen_reader reader = {.analysis = directives->lexer->analysis,
                                      .at = directives->scan->code.items + 1,
                                      .region = NONE};
     while (reader.at->kind != TOKEN_END)
