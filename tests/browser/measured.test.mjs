@@ -45,7 +45,7 @@ describe("coverage and profiles in Chromium", () => {
   });
 
   visit("another import is chosen, and stays so", {}, async (page) => {
-    await page.goto("coverage/");
+    await page.goto("coverage/?import=unit");
     await page.getByLabel("Import").selectOption("old");
     await follow(page, page.getByRole("button", { name: "Show" }));
     await follow(page, page.getByRole("link", { name: "main.cpp" }));

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import parse_qs, unquote, urldefrag, urlencode, urljoin, urlsplit
 
 import dom
+from measured_tree import load
 from reading_tree import reading_tree
 from serving import Server
 
@@ -66,6 +67,24 @@ class CrawlTest(unittest.TestCase):
         expected = "s xref raw download coverage entity callers callees hot history diff rss include card"
         expected += " commit paths implementations includes includers"
         self.assertLessEqual(set(expected.split()), routes)
+
+    def test_every_link_and_form_keeps_the_assumptions_and_the_import(self) -> None:
+        sticky = {"assume": ["WIDE"], "import": ["old"]}
+        pages = ["", "xref/", "xref/lib/vm.cpp", "xref/ring.c?a=true", "search?refs=step", "entity?name=run"]
+        pages += ["hot", "hot?function=1", "coverage/", "coverage/main.cpp?baseline=unit", "callers?name=step"]
+        pages += ["history/ring.c", "commit/", "includes/ring.c", "find?name=r", "paths?from=main&to=step"]
+        with reading_tree({}) as tree:
+            load(tree, "old", "SF:main.cpp\nFN:2,main\nFNDA:0,main\nDA:4,0\nend_of_record\n")
+            with Server(tree.db) as server:
+                for url in pages:
+                    page = server.page(f"/{url}{'&' if '?' in url else '?'}{urlencode(sticky, True)}")
+                    for link in (a.attributes.get("href", "") for a in page.all("main a")):
+                        given = parse_qs(urlsplit(link).query)
+                        if link.startswith("/"):
+                            self.assertEqual({name: given.get(name) for name in sticky}, sticky, f"{link} on {url}")
+                    for form in page.all("form"):
+                        names = [field["name"] for field in form.all("input") + form.all("select")]
+                        self.assertEqual([names.count(name) for name in sticky], [1, 1], f"{names} on {url}")
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ static void write_files(GString *out, const struct request *request,
         for (int kind = 0; kind < LINE_CHANGE_COUNT; kind++)
             sums[kind] += counts[kind] = change->lines[kind].count;
         html_markup(out, "<tr><td class=\"name\"><a href=\"");
-        measured_url(out, request, "/coverage/", change->file.path, false);
+        measured_url(out, request, "/coverage/", change->file.path);
         link_finish(out, request, slice_of(change->file.path),
                     change->is_known ? "</td>"
                                      : " <span class=\"stale\">stale, so not compared</span></td>");

@@ -33,7 +33,7 @@ void entity_url_place(GString *out, struct location at)
 {
     if (!at.path)
         return;
-    html_markup(out, "&amp;at=");
+    url_start_argument(out, "at");
     html_url_path(out, slice_of(at.path));
     html_markup(out, ":");
     html_number(out, at.offset);
@@ -103,8 +103,8 @@ void entity_url_filtered(GString *out, const struct request *request,
     entity_url_place(out, link->at);
     if (access)
         g_string_append_printf(out, "&amp;access=%s", access_name(access));
-    measured_write_arguments(out, request);
-    html_markup(out, measured_sorts_hot(request) ? "&amp;sort=hot" : "");
+    url_pass_on(out, request, "covered");
+    url_add(out, "sort", measured_sorts_hot(request) ? "hot" : NULL);
 }
 
 void entity_redirect(struct reply *reply, const struct request *request,
@@ -251,8 +251,7 @@ bool entity_report_unknown_name(const struct request *request, struct reply *rep
     for (guint i = 0; i < names->len; i++) {
         html_markup(out, i ? " <a href=\"" : "<p class=\"suggestions\">Did you mean <a href=\"");
         url_route(out, request, route);
-        html_markup(out, "?name=");
-        html_url_argument(out, slice_of(names->pdata[i]));
+        url_add(out, "name", names->pdata[i]);
         link_finish(out, request, slice_of(names->pdata[i]), "");
     }
     html_markup(out, names->len ? "</p>\n</section>\n" : "</section>\n");

@@ -19,18 +19,14 @@ struct flame {
 
 static void write_zoom_url(GString *out, const struct flame *flame, uint32_t frame)
 {
-    measured_url(out, flame->request, "/hot", "", true);
+    measured_url(out, flame->request, "/hot", "");
     if (frame != NONE)
-        g_string_append_printf(out, "zoom=%u", frame);
-    if (flame->find) {
-        html_markup(out, "&amp;find=");
-        html_url_argument(out, slice_of(flame->find));
-    }
-    html_markup(out, flame->is_inverted ? "&amp;invert=on" : "");
+        url_add_number(out, "zoom", frame);
+    url_add(out, "find", flame->find);
+    url_add(out, "invert", flame->is_inverted ? "on" : NULL);
 }
 
-/* Why a frame does not lead to a line of today's text, or NULL. It names a class of the frame too.
- */
+/* Why a frame leads to no line of today's text, or NULL. It is also the frame's CSS class. */
 static const char *state_of(const struct hot_function *function)
 {
     return function->is_stale     ? "stale"
@@ -104,7 +100,7 @@ static void write_box(GString *out, const struct flame *flame, const struct flam
     html_markup(out, flame->find && strcasestr(function->name, flame->find) ? " found" : "");
     html_markup(out, frame->is_inlined ? " inlined\"><a href=\"" : "\"><a href=\"");
     if (function->path)
-        measured_line_url(out, flame->request, function->path, function->line);
+        url_line(out, flame->request, function->path, function->line);
     else if (function->candidates)
         url_name(out, flame->request, SEARCH_DEFS,
                  slice_of(function->search_name ? function->search_name : function->name));

@@ -86,10 +86,7 @@ void form_write_arguments(GString *out, const struct request *request,
         g_string_append_printf(out, "&amp;sort=%s", search_sort_parameter(search->sort));
     if (form_context(request))
         g_string_append_printf(out, "&amp;context=%u", form_context(request));
-    if (search->covered) {
-        html_markup(out, "&amp;covered=");
-        html_url_argument(out, slice_of(search->covered));
-    }
+    url_add(out, "covered", search->covered);
     if (pager_has_own_size(request))
         g_string_append_printf(out, "&amp;n=%u", pager_read(request).page_size);
 }

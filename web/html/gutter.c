@@ -104,8 +104,8 @@ static void write_heat(GString *out, const struct request *request, const struct
     VECTOR_FOREACH_BETWEEN (struct hot_definition, function, &measures->heat.definitions,
                             definition, line.offset, line.offset + line.text.length) {
         html_markup(out, "<a href=\"");
-        measured_url(out, request, "/hot", "", true);
-        g_string_append_printf(out, "function=%u", function->function);
+        measured_url(out, request, "/hot", "");
+        url_add_number(out, "function", function->function);
         url_close(out, request, "\"");
         write_cost_attributes(out, function->cost, whole);
         html_markup(out, "<b>Σ ");

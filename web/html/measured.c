@@ -10,51 +10,18 @@ bool measured_use_import(const struct request *request, GError **error)
     return !name || measure_use_import(request->snapshot, name, error);
 }
 
-void measured_url(GString *out, const struct request *request, const char *route, const char *path,
-                  bool more)
+void measured_url(GString *out, const struct request *request, const char *route, const char *path)
 {
     url_path(out, request, route, slice_of(path));
-    const char *separator = "?";
-    const char *names[] = {"import", strcmp(route, "/xref/") == 0 ? NULL : "baseline", NULL};
-    for (const char **name = names; *name; name++) {
-        const char *value = request_argument(request, *name);
-        if (value) {
-            g_string_append_printf(out, "%s%s=", separator, *name);
-            html_url_argument(out, slice_of(value));
-            separator = "&amp;";
-        }
-    }
-    if (more)
-        html_markup(out, separator);
-}
-
-void measured_write_arguments(GString *out, const struct request *request)
-{
-    static const char *const names[] = {"covered", "import"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        const char *value = request_argument(request, names[i]);
-        if (value) {
-            g_string_append_printf(out, "&amp;%s=", names[i]);
-            html_url_argument(out, slice_of(value));
-        }
-    }
-}
-
-void measured_line_url(GString *out, const struct request *request, const char *path, uint32_t line)
-{
-    measured_url(out, request, "/xref/", path, false);
-    if (line) {
-        html_markup(out, "#");
-        html_number(out, line);
-    }
+    url_pass_on(out, request, "baseline");
 }
 
 void measured_line_link(GString *out, const struct request *request, const char *path,
                         uint32_t line)
 {
     html_markup(out, "<a href=\"");
-    measured_line_url(out, request, path, line);
-    url_close(out, request, "\">");
+    url_line(out, request, path, line);
+    html_markup(out, "\">");
     html_number(out, line);
     html_markup(out, "</a>");
 }
@@ -122,7 +89,7 @@ void measured_form(GString *out, const struct request *request, const char *cons
     html_markup(out, "</select></label>\n<button>Show</button></form>\n");
 }
 
-void measured_import_choice(GString *out, const struct request *request, const struct import *used)
+bool measured_import_choice(GString *out, const struct request *request, const struct import *used)
 {
     const import_vector *imports = measure_imports(request->snapshot, NULL);
     const char *baseline = request_argument(request, "baseline");
@@ -137,11 +104,13 @@ void measured_import_choice(GString *out, const struct request *request, const s
         write_option(baselines, import->name, import->name, g_strcmp0(baseline, import->name) == 0);
         count++;
     }
+    url_write_sticky_inputs_except(out, request, count > 1 ? "import" : NULL);
     if (count > 1)
         g_string_append_printf(out,
                                "<label>Import <select name=\"import\">%s</select></label>\n"
                                "<label>Baseline <select name=\"baseline\">%s</select></label>\n",
                                options->str, baselines->str);
+    return count > 1;
 }
 
 void measured_percentage(GString *out, uint64_t part, uint64_t whole)
@@ -177,14 +146,13 @@ void measured_links(GString *out, const struct request *request)
 {
     if (has_coverage_of_path(request)) {
         html_markup(out, " <a href=\"");
-        measured_url(out, request, "/coverage/", request->path, false);
+        measured_url(out, request, "/coverage/", request->path);
         url_close(out, request, "\">Coverage</a>");
     }
     if (measured_has(request, IMPORT_PROFILE)) {
         html_markup(out, " <a href=\"");
-        measured_url(out, request, "/hot", "", *request->path);
-        html_markup(out, *request->path ? "in=" : "");
-        html_url_argument(out, slice_of(request->path));
+        measured_url(out, request, "/hot", "");
+        url_add(out, "in", *request->path ? request->path : NULL);
         url_close(out, request, "\">Hot</a>");
     }
 }
@@ -245,7 +213,7 @@ void measured_folder_cell(GString *out, const struct request *request,
     if (entry) {
         html_markup(out,
                     entry->stale ? "<span class=\"stale\">stale</span> <a href=\"" : "<a href=\"");
-        measured_url(out, request, "/coverage/", path, false);
+        measured_url(out, request, "/coverage/", path);
         url_close(out, request, "\">");
         measured_bar(out, entry->tallies[TALLY_LINES].hit, entry->tallies[TALLY_LINES].total, true);
         html_markup(out, "</a>");

@@ -6,13 +6,10 @@
 #include "measure/measures.h"
 #include "web/http/request.h"
 
-/* Applies the argument `import` to request->query. */
+/* Applies the argument `import` to request->snapshot. */
 bool measured_use_import(const struct request *request, GError **error);
 
 bool measured_has(const struct request *request, enum import_kind kind);
-
-/* The request's `covered` and `import`, to go after other arguments in an attribute. */
-void measured_write_arguments(GString *out, const struct request *request);
 
 bool measured_sorts_hot(const struct request *request);
 
@@ -20,14 +17,8 @@ bool measured_sorts_hot(const struct request *request);
  * Nothing if there are no imports. */
 void measured_form(GString *out, const struct request *request, const char *const *kept);
 
-/* The URL of a page up to its own arguments, if `more` follow, for an attribute. The request's
- * `import` is kept, and on its own pages its `baseline`. */
-void measured_url(GString *out, const struct request *request, const char *route, const char *path,
-                  bool more);
-
-/* The URL of a line, with the same import. */
-void measured_line_url(GString *out, const struct request *request, const char *path,
-                       uint32_t line);
+/* Begins the URL of a page of coverage or of a profile, with the request's `baseline`. */
+void measured_url(GString *out, const struct request *request, const char *route, const char *path);
 
 /* A line's number, as a link. */
 void measured_line_link(GString *out, const struct request *request, const char *path,
@@ -39,8 +30,9 @@ void measured_line_cells(GString *out, const struct request *request, uint32_t l
 /* A <select> for `covered`, if there is coverage. */
 void measured_covered_choice(GString *out, const struct request *request);
 
-/* A <select> for `import` and one for `baseline`, if there are several of the kind. */
-void measured_import_choice(GString *out, const struct request *request, const struct import *used);
+/* A form's sticky arguments. If there are several imports of the kind, `import` and `baseline` get
+ * a <select> each, and the result is true. */
+bool measured_import_choice(GString *out, const struct request *request, const struct import *used);
 
 /* As percentage_of. */
 void measured_percentage(GString *out, uint64_t part, uint64_t whole);

@@ -105,7 +105,7 @@ static void append_target(struct readme *readme, GString *url, struct slice link
         return;
     url_path(url, request, "/xref/", slice_of(path));
     html_markup(url, entries && *path ? "/" : "");
-    url_end(url, request);
+    url_end_plain(url, request);
 }
 
 /* A link to what the index lacks, such as an image, becomes text. */

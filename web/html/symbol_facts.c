@@ -13,16 +13,6 @@ enum {
     ROWS_MAX = 500
 };
 
-static void write_place(GString *out, const struct request *request, const char *path,
-                        uint32_t line)
-{
-    html_markup(out, "<a href=\"");
-    url_line(out, request, path, line);
-    html_markup(out, "\">");
-    html_text(out, slice_of(path));
-    g_string_append_printf(out, ":%u</a>", line);
-}
-
 static void write_entity_link(GString *out, const struct request *request, struct entity_link link)
 {
     html_markup(out, "<a href=\"");
@@ -75,7 +65,7 @@ static void write_option(GString *out, const struct option_entry *option)
 static void write_line_at(GString *out, const struct request *request,
                           const struct entity_place *place)
 {
-    write_place(out, request, place->path, place->line);
+    link_to_line(out, request, place->path, place->line, "");
     html_markup(out, " <code>");
     html_text(out, slice_of(place->text));
     html_markup(out, "</code>");

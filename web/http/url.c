@@ -13,22 +13,51 @@ static bool has_argument(const char *url, const char *name)
     return false;
 }
 
-void url_end(GString *out, const struct request *request)
+/* In a page, the URL that is being written follows its attribute's quote. */
+static const char *open_url(const GString *out)
 {
     const char *quote = memrchr(out->str, '"', out->len);
-    size_t start = quote ? (size_t)(quote - out->str) : 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(sticky_arguments); i++) {
-        const char *value = request_argument(request, sticky_arguments[i]);
-        if (!value || strchr(out->str + start, '#') ||
-            has_argument(out->str + start, sticky_arguments[i]))
-            continue;
-        g_string_append_printf(out, "%s%s=",
-                               !strchr(out->str + start, '?') ? "?"
-                               : quote                        ? "&amp;"
-                                                              : "&",
-                               sticky_arguments[i]);
-        html_url_argument(out, slice_of(value));
-    }
+    return quote ? quote : out->str;
+}
+
+void url_start_argument(GString *out, const char *name)
+{
+    html_markup(out, strchr(open_url(out), '?') ? "&amp;" : "?");
+    html_url_argument(out, slice_of(name));
+    html_markup(out, "=");
+}
+
+void url_add(GString *out, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    url_start_argument(out, name);
+    html_url_argument(out, slice_of(value));
+}
+
+void url_add_number(GString *out, const char *name, uint64_t value)
+{
+    url_start_argument(out, name);
+    html_number(out, value);
+}
+
+void url_pass_on(GString *out, const struct request *request, const char *name)
+{
+    url_add(out, name, request_argument(request, name));
+}
+
+void url_end(GString *out, const struct request *request)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(sticky_arguments); i++)
+        if (request_argument(request, sticky_arguments[i]) && !strchr(open_url(out), '#') &&
+            !has_argument(open_url(out), sticky_arguments[i]))
+            url_pass_on(out, request, sticky_arguments[i]);
+}
+
+void url_end_plain(GString *url, const struct request *request)
+{
+    url_end(url, request);
+    g_string_replace(url, "&amp;", "&", 0);
 }
 
 void url_close(GString *out, const struct request *request, const char *markup)
@@ -45,12 +74,18 @@ void link_finish(GString *out, const struct request *request, struct slice text,
     html_markup(out, markup);
 }
 
+void url_write_sticky_inputs_except(GString *out, const struct request *request, const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(sticky_arguments); i++) {
+        const char *value = request_argument(request, sticky_arguments[i]);
+        if (value && g_strcmp0(sticky_arguments[i], name) != 0)
+            html_hidden_input(out, sticky_arguments[i], value);
+    }
+}
+
 void url_write_sticky_inputs(GString *out, const struct request *request)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(sticky_arguments); i++)
-        if (request_argument(request, sticky_arguments[i]))
-            html_hidden_input(out, sticky_arguments[i],
-                              request_argument(request, sticky_arguments[i]));
+    url_write_sticky_inputs_except(out, request, NULL);
 }
 
 void url_route(GString *out, const struct request *request, const char *route)
@@ -69,41 +104,33 @@ void url_line(GString *out, const struct request *request, const char *path, uin
 {
     url_path(out, request, "/xref/", slice_of(path));
     url_end(out, request);
-    html_markup(out, "#");
-    html_number(out, line);
+    if (line)
+        g_string_append_printf(out, "#%u", line);
 }
 
-static void write_field(GString *out, enum search_field field, struct slice value)
+void link_to_line(GString *out, const struct request *request, const char *path, uint32_t line,
+                  const char *attributes)
 {
-    html_markup(out, search_field_name(field));
-    html_markup(out, "=");
-    html_url_argument(out, value);
+    g_string_append_printf(out, "<a%s href=\"", attributes);
+    url_line(out, request, path, line);
+    html_markup(out, "\">");
+    html_text(out, slice_of(path));
+    g_string_append_printf(out, ":%u</a>", line);
 }
 
 void url_name(GString *out, const struct request *request, enum search_field field,
               struct slice name)
 {
-    url_route(out, request, "/s?");
-    write_field(out, field, name);
-    if (request->project) {
-        html_markup(out, "&amp;project=");
-        html_url_argument(out, slice_of(request->project));
-    }
+    url_route(out, request, "/s");
+    url_start_argument(out, search_field_name(field));
+    html_url_argument(out, name);
+    url_add(out, "project", request->project);
 }
 
 void url_fields(GString *out, const struct search_request *search)
 {
-    const char *separator = "?";
-    for (int field = 0; field < SEARCH_FIELD_COUNT; field++) {
-        if (!search->fields[field])
-            continue;
-        html_markup(out, separator);
-        write_field(out, field, slice_of(search->fields[field]));
-        separator = "&amp;";
-    }
-    for (const char *const *project = search->projects; project && *project; project++) {
-        g_string_append_printf(out, "%sproject=", separator);
-        html_url_argument(out, slice_of(*project));
-        separator = "&amp;";
-    }
+    for (int field = 0; field < SEARCH_FIELD_COUNT; field++)
+        url_add(out, search_field_name(field), search->fields[field]);
+    for (const char *const *project = search->projects; project && *project; project++)
+        url_add(out, "project", *project);
 }

@@ -16,7 +16,6 @@ struct commit_page {
     const struct request *request;
     const struct commit_range *range;
     enum diff_format format;
-    GString *url; /* as in struct file_diffs */
 };
 
 static int64_t step_deadline(void)
@@ -32,19 +31,20 @@ static void write_id(const struct commit_page *page, const char *id)
     link_finish(out, page->request, commit_short_id(id), "");
 }
 
+/* Of this page in `format`; not yet ended. */
+static void write_url(GString *out, const struct commit_page *page, enum diff_format format)
+{
+    commit_page_url(out, page->request, page->range->repository->folder, page->request->path);
+    url_add(out, "format", (char[]){(char)format, '\0'});
+}
+
 static void write_format_link(const struct commit_page *page, enum diff_format format,
                               const char *label)
 {
     GString *out = page->reply->body;
-    const char *file = request_argument(page->request, "file");
     html_markup(out, "<a href=\"");
-    commit_page_url(out, page->request, page->range->repository->folder, page->request->path);
-    g_string_append_printf(out, "%sformat=%c", *page->range->repository->folder ? "&amp;" : "?",
-                           format);
-    if (file) {
-        html_markup(out, "&amp;file=");
-        html_url_argument(out, slice_of(file));
-    }
+    write_url(out, page, format);
+    url_pass_on(out, page->request, "file");
     url_end(out, page->request);
     g_string_append_printf(out, "\"%s>%s</a>",
                            format == page->format ? " aria-current=\"page\"" : "", label);
@@ -151,15 +151,12 @@ static bool write_changes(const struct commit_page *page, struct changeset *file
     GString *out = page->reply->body;
     g_autoptr(GString) list = g_string_new(NULL), sections = g_string_new(NULL);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) url = g_string_new(NULL);
+    write_url(url, page, page->format);
     /* The diffs come last, but the tables link into them. */
-    struct file_diffs diffs = {page->request,
-                               files,
-                               page->format,
-                               page->url->str,
-                               request_argument(page->request, "file"),
-                               list,
-                               sections,
-                               anchors};
+    struct file_diffs diffs = {
+        page->request, files,    page->format, url->str, request_argument(page->request, "file"),
+        list,          sections, anchors};
     if (!file_diffs_write(&diffs, error))
         return false;
     write_count_heading(out, files->files.count, "file", "files");
@@ -190,7 +187,7 @@ static bool leaves_revision(const struct request *request, const struct commit_r
         range->log ? g_strdup(range->commits[SIDE_NEW])
                    : g_strconcat(range->commits[SIDE_OLD], "..", range->commits[SIDE_NEW], NULL);
     commit_page_url(target, request, range->repository->folder, ids);
-    html_markup(target, strchr(target->str, '?') ? "&rev=" : "?rev=");
+    url_add(target, "rev", "");
     return true;
 }
 
@@ -208,12 +205,8 @@ bool page_commit(const struct request *request, struct reply *reply, GError **er
     if (leaves_revision(request, range, reply))
         return true;
     bool is_side_by_side = g_strcmp0(request_argument(request, "format"), "s") == 0;
-    g_autoptr(GString) url = g_string_new(NULL);
     struct commit_page page = {reply, request, range,
-                               is_side_by_side ? DIFF_SIDE_BY_SIDE : DIFF_UNIFIED, url};
-    commit_page_url(url, request, range->repository->folder, asked.text);
-    g_string_append_printf(url, "%sformat=%c&amp;", *range->repository->folder ? "&amp;" : "?",
-                           page.format);
+                               is_side_by_side ? DIFF_SIDE_BY_SIDE : DIFF_UNIFIED};
 
     struct slice id = commit_short_id(range->commits[SIDE_NEW]);
     g_autofree char *title = range->log ? g_strdup_printf("Commit %.*s", (int)id.length, id.data)

@@ -17,8 +17,8 @@ static void write_sort_link(GString *out, const struct request *request, const c
                             const char *label)
 {
     html_markup(out, "<a href=\"");
-    measured_url(out, request, "/coverage/", request->path, true);
-    g_string_append_printf(out, "sort=%s", key);
+    measured_url(out, request, "/coverage/", request->path);
+    url_add(out, "sort", key);
     url_end(out, request);
     g_string_append_printf(out, "\">%s%s</a></th>", label, is_sorted_by(request, key) ? " ▾" : "");
 }
@@ -27,29 +27,26 @@ static void write_breadcrumb(GString *out, const struct request *request,
                              const struct import *import)
 {
     html_markup(out, "<div class=\"path-bar\">\n<h1><a href=\"");
-    measured_url(out, request, "/coverage/", "", false);
+    measured_url(out, request, "/coverage/", "");
     url_close(out, request, "\">coverage</a>");
     for (const char *part = request->path; *part;) {
         size_t length = strcspn(part, "/");
         const char *next = part + length + (part[length] == '/');
         g_autofree char *path = g_strndup(request->path, (size_t)(next - request->path));
         html_markup(out, "<span>/</span><a href=\"");
-        measured_url(out, request, "/coverage/", path, false);
+        measured_url(out, request, "/coverage/", path);
         link_finish(out, request, (struct slice){part, length}, "");
         part = next;
     }
     html_markup(out, "</h1>\n<p><a href=\"");
-    measured_line_url(out, request, request->path, 0);
+    url_line(out, request, request->path, 0);
     url_close(out, request, "\">Source</a>");
     layout_path_bar_end(out);
 
     g_autoptr(GString) choice = g_string_new(NULL);
-    measured_import_choice(choice, request, import);
-    if (choice->len) {
-        html_markup(out, "<form class=\"choices\">");
-        url_write_sticky_inputs(out, request);
-        g_string_append_printf(out, "%s<button>Show</button></form>\n", choice->str);
-    }
+    if (measured_import_choice(choice, request, import))
+        g_string_append_printf(out, "<form class=\"choices\">%s<button>Show</button></form>\n",
+                               choice->str);
 }
 
 static void write_summary(GString *out, const struct import *import,
@@ -95,7 +92,7 @@ static void write_entry(GString *out, const struct request *request,
                         const struct import_file *entry)
 {
     html_markup(out, "<tr><td class=\"name\"><a href=\"");
-    measured_url(out, request, "/coverage/", entry->path, false);
+    measured_url(out, request, "/coverage/", entry->path);
     url_close(out, request, "\">");
     html_text(out, slice_of(entry->path + strlen(request->path)));
     html_markup(out, entry->stale ? "</a> <span class=\"stale\">stale</span></td>" : "</a></td>");
@@ -136,10 +133,9 @@ static void write_function(GString *out, const struct request *request,
     bool is_mangled = strcmp(function->name, function->mangled) != 0;
     html_markup(out, "<tr><td class=\"name\"><a href=\"");
     if (function->line)
-        measured_line_url(out, request, request->path, function->line);
+        url_line(out, request, request->path, function->line);
     else
         url_name(out, request, SEARCH_DEFS, slice_of(function->mangled));
-    url_end(out, request);
     link_finish(out, request, slice_of(function->name), "");
     if (is_mangled) {
         html_markup(out, "<details><summary>mangled</summary><code>");
@@ -199,7 +195,7 @@ static bool redirect_or_fail(const struct request *request, struct reply *reply,
     if (files->count == 0)
         return fail(error, ERROR_NOT_FOUND, "the coverage '%s' has nothing for /%s", import->name,
                     request->path);
-    measured_url(reply_redirect(reply), request, "/coverage/", folder, false);
+    measured_url(reply_redirect(reply), request, "/coverage/", folder);
     return true;
 }
 
@@ -241,6 +237,6 @@ bool page_coverage(const struct request *request, struct reply *reply, GError **
 bool page_coverage_root(const struct request *request, struct reply *reply,
                         G_GNUC_UNUSED GError **error)
 {
-    measured_url(reply_redirect(reply), request, "/coverage/", "", false);
+    measured_url(reply_redirect(reply), request, "/coverage/", "");
     return true;
 }

@@ -82,16 +82,10 @@ static void write_option(GString *out, const struct comparison *comparison, cons
     const struct request *request = comparison->request;
     html_markup(out, "<a href=\"");
     url_path(out, request, "/diff/", slice_of(request->path));
-    html_markup(out, "?");
-    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
-        const char *argument = request_argument(request, argument_names[side]);
-        if (!argument)
-            continue;
-        g_string_append_printf(out, "%s=", argument_names[side]);
-        html_url_argument(out, slice_of(argument));
-        html_markup(out, "&amp;");
-    }
-    g_string_append_printf(out, "format=%c&amp;full=%d", format, is_whole);
+    for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++)
+        url_pass_on(out, request, argument_names[side]);
+    url_add(out, "format", (char[]){(char)format, '\0'});
+    url_add_number(out, "full", is_whole);
     url_end(out, request);
     g_string_append_printf(out, "\"%s>%s</a>", is_current ? " aria-current=\"page\"" : "", label);
 }

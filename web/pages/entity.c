@@ -149,8 +149,7 @@ static bool write_page(GString *out, const struct symbol_page *page, GError **er
 
     write_heading(out, request, info ? info->name : page->link.name,
                   info ? kind_name(info->kind) : NULL);
-    measured_form(out, request,
-                  (const char *const[]){"name", "id", "at", "access", "under", "import", NULL});
+    measured_form(out, request, (const char *const[]){"name", "id", "at", "access", "under", NULL});
     write_symbols(out, page);
     if (info) {
         html_markup(out, "<dl>\n");

@@ -23,7 +23,7 @@ static void write_name(GString *out, const struct hot_page *page,
     }
     html_markup(out, "<a href=\"");
     if (function->path)
-        measured_line_url(out, page->request, function->path, function->line);
+        url_line(out, page->request, function->path, function->line);
     else
         url_name(out, page->request, SEARCH_DEFS,
                  slice_of(function->search_name ? function->search_name : function->name));
@@ -40,8 +40,8 @@ static void write_count(GString *out, const struct hot_page *page,
                         const struct hot_function *function, uint64_t cost)
 {
     html_markup(out, "<td class=\"count\"><a title=\"Hottest lines, callers and callees\" href=\"");
-    measured_url(out, page->request, "/hot", "", true);
-    g_string_append_printf(out, "function=%td", function - page->profile.record.functions.items);
+    measured_url(out, page->request, "/hot", "");
+    url_add_number(out, "function", (uint64_t)(function - page->profile.record.functions.items));
     url_close(out, page->request, "\">");
     html_count(out, cost);
     html_markup(out, "</a></td>");
@@ -208,7 +208,6 @@ static void write_form(GString *out, const struct hot_page *page, enum hot_order
 {
     const struct request *request = page->request;
     html_markup(out, "<form class=\"choices\">\n");
-    url_write_sticky_inputs(out, request);
     measured_import_choice(out, request, page->profile.import);
     write_field(out, request, "find", "Name");
     write_field(out, request, "in", "In");
@@ -267,7 +266,7 @@ static void write_heading(GString *out, const struct hot_page *page)
 {
     const struct import *import = page->profile.import;
     html_markup(out, "<div class=\"path-bar\">\n<h1><a href=\"");
-    measured_url(out, page->request, "/hot", "", false);
+    measured_url(out, page->request, "/hot", "");
     url_close(out, page->request, "\">Profile ");
     html_text(out, slice_of(import->name));
     html_markup(out, "</a></h1>\n<p><span>");

@@ -1,8 +1,8 @@
 #include "web/pages/pages.h"
 
 #include "util/utf16.h"
+#include "web/html/history/commits.h"
 #include "web/html/history/revision_choice.h"
-#include "web/http/html.h"
 #include "web/http/url.h"
 
 bool match_offset_is_given(const struct request *request)
@@ -28,11 +28,9 @@ bool page_match_offset(const struct request *request, struct reply *reply, GErro
     if (!revision_choice_load(request, &revision, error))
         return false;
     GString *target = reply_redirect(reply);
-    url_path(target, request, "/xref/", slice_of(request->path));
-    if (revision)
-        g_string_append_printf(target, "?r=%s", revision->commit->id);
+    commit_url(target, request, "/xref/", request->path, revision ? revision->commit->id : NULL);
     if (request_is_true(request, "a"))
-        html_markup(target, revision ? "&a=true" : "?a=true");
+        url_add(target, "a", "true");
     uint32_t line = line_of(request->source, request_number(request, "mo", 0, 0));
     url_end(target, request);
     if (line)

@@ -226,9 +226,6 @@ void routes_answer(struct request *request, struct snapshot *snapshot, struct re
         health_note_failure(snapshot, error);
         route->failure(request, reply, error);
     }
-    if (reply->location->len) {
-        /* URLs are written for attributes, but this one goes into a header. */
-        g_string_replace(reply->location, "&amp;", "&", 0);
-        url_end(reply->location, request);
-    }
+    if (reply->location->len)
+        url_end_plain(reply->location, request);
 }

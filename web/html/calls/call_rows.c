@@ -27,11 +27,7 @@ void call_write_name(GString *out, const struct request *request, const struct c
 
 void call_write_place(GString *out, const struct request *request, const char *path, uint32_t line)
 {
-    html_markup(out, "<a class=\"place\" href=\"");
-    url_line(out, request, path, line);
-    html_markup(out, "\">");
-    html_text(out, slice_of(path));
-    g_string_append_printf(out, ":%u</a>", line);
+    link_to_line(out, request, path, line, " class=\"place\"");
 }
 
 void call_write_site(GString *out, const struct request *request, const struct call_site *site,

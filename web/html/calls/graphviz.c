@@ -14,8 +14,7 @@ static char *link_of(const struct call_node *node, const void *request)
 {
     GString *url = g_string_new(NULL);
     call_url(url, request, "/entity?name=", node);
-    url_end(url, request);
-    g_string_replace(url, "&amp;", "&", 0);
+    url_end_plain(url, request);
     return g_string_free(url, FALSE);
 }
 

@@ -15,25 +15,21 @@ void commit_url(GString *out, const struct request *request, const char *route, 
                 const char *id)
 {
     url_path(out, request, route, slice_of(path));
-    if (id) {
-        html_markup(out, "?r=");
-        html_url_argument(out, slice_of(id));
-    }
+    url_add(out, "r", id);
 }
 
 void commit_diff_url(GString *out, const struct request *request, const char *path, const char *id)
 {
     url_path(out, request, "/diff/", slice_of(path));
-    html_markup(out, "?r2=");
-    html_url_argument(out, slice_of(id));
+    url_add(out, "r2", id);
 }
 
 char *commit_text_url(const struct request *request, const char *path, const char *id)
 {
-    GString *url = g_string_new("\""); /* by which url_end knows an attribute */
+    GString *url = g_string_new(NULL);
     commit_url(url, request, "/xref/", path, id);
     url_end(url, request);
-    return g_string_free(g_string_erase(url, 0, 1), FALSE);
+    return g_string_free(url, FALSE);
 }
 
 void commit_page_url(GString *out, const struct request *request, const char *path, const char *id)
@@ -100,7 +96,7 @@ void commit_write_links(GString *out, const struct request *request, const char 
         html_markup(out, "<a href=\"");
         commit_url(out, request, tabs[tab].route, request->path, tab == TAB_HISTORY ? NULL : id);
         if (tab == TAB_ANNOTATE)
-            html_markup(out, id ? "&amp;a=true" : "?a=true");
+            url_add(out, "a", "true");
         url_end(out, request);
         g_string_append_printf(out, "\" data-key=\"%s\"%s>%s</a>", tabs[tab].key,
                                tab == current ? " aria-current=\"page\"" : "",

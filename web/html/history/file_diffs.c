@@ -141,8 +141,8 @@ static void write_row(const struct file_writer *writer, guint number, const stru
     if (is_link) {
         html_markup(out, "<a href=\"");
         if (!is_shown) {
-            g_string_append_printf(out, "%sfile=", writer->diffs->page_url);
-            html_url_argument(out, slice_of(changeset_file_path(file)));
+            html_markup(out, writer->diffs->page_url);
+            url_add(out, "file", changeset_file_path(file));
             url_end(out, writer->diffs->request);
         }
         g_string_append_printf(out, "#f%u\">", number);

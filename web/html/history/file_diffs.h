@@ -9,7 +9,7 @@ struct file_diffs {
     const struct request *request;
     struct changeset *files;
     enum diff_format format;
-    const char *page_url; /* ends so that an argument can follow, as for an attribute */
+    const char *page_url; /* not yet ended */
     const char *only; /* the path of the one file whose diff is wanted; or NULL for the first few */
 
     /* The caller lends these, and they are filled. */

@@ -36,28 +36,18 @@ void symbol_state_url(GString *out, const struct request *request, const struct 
                       const char *path)
 {
     url_path(out, request, "/xref/", slice_of(path));
-    if (state->revision || request_argument(request, "rev")) {
-        html_markup(out, "?rev=");
-        html_url_argument(out, slice_of(state->revision ? state->revision->name : ""));
-    }
-}
-
-static void write_argument(GString *out, const char *name, const char *value)
-{
-    g_string_append_printf(out, "&amp;%s=", name);
-    html_url_argument(out, slice_of(value));
+    if (state->revision || request_argument(request, "rev"))
+        url_add(out, "rev", state->revision ? state->revision->name : "");
 }
 
 static void start_link(GString *out, const struct request *request,
                        const struct followed_symbol *symbol)
 {
     html_markup(out, "<a href=\"");
-    url_route(out, request, "/revisions?name=");
-    html_url_argument(out, slice_of(symbol->name));
-    if (symbol->kind)
-        write_argument(out, "kind", kind_name(symbol->kind));
-    if (symbol->path)
-        write_argument(out, "path", symbol->path);
+    url_route(out, request, "/revisions");
+    url_add(out, "name", symbol->name);
+    url_add(out, "kind", symbol->kind ? kind_name(symbol->kind) : NULL);
+    url_add(out, "path", symbol->path);
 }
 
 static void write_change(GString *out, const struct request *request,
@@ -67,7 +57,7 @@ static void write_change(GString *out, const struct request *request,
     static const char *const verbs[] = {"Added", "Changed", "Removed"};
     bool is_first = state == history->states.items;
     start_link(out, request, symbol);
-    write_argument(out, "r2", symbol_state_argument(state));
+    url_add(out, "r2", symbol_state_argument(state));
     url_close(out, request, "\">");
     html_markup(out, is_first ? "Present" : verbs[change->kind]);
     html_markup(out, " in ");

@@ -46,10 +46,9 @@ static void write_url(struct call_page *page, const struct call_node *node, guin
     GString *out = page->out;
     call_url(out, page->request,
              page->direction == CALLERS ? "/callers?name=" : "/callees?name=", node);
-    g_string_append_printf(out, "&amp;depth=%u%s%s", depth,
-                           page->is_direct ? "&amp;direct=true" : "",
-                           page->uses ? "&amp;uses=" : "");
-    html_url_argument(out, slice_of(page->uses ? page->uses : ""));
+    url_add_number(out, "depth", depth);
+    url_add(out, "direct", page->is_direct ? "true" : NULL);
+    url_add(out, "uses", page->uses);
 }
 
 static void write_site(struct call_page *page, const struct call_site *site, bool opens)

@@ -2,18 +2,10 @@
 #include "query/files/counterpart.h"
 #include "web/html/entity_links.h"
 #include "web/html/revision_picker.h"
-#include "web/http/html.h"
 #include "web/http/url.h"
 #include "web/pages/pages.h"
 
 #define FILE_ROUTE "xref/"
-
-static void start_argument(GString *target, const char *name)
-{
-    html_markup(target, strchr(target->str, '?') ? "&" : "?");
-    html_url_argument(target, slice_of(name));
-    html_markup(target, "=");
-}
 
 /* An offset means nothing in another text. */
 static bool carry_symbol(GString *target, const struct request *request, struct snapshot *from,
@@ -25,11 +17,7 @@ static bool carry_symbol(GString *target, const struct request *request, struct 
     if (!entity_read_place(&earlier, request_argument(request, "name"), &place, error) ||
         (place.path && !counterpart_of_symbol(from, place, request->snapshot, &found, error)))
         return false;
-    if (found.path) {
-        start_argument(target, "at");
-        html_url_path(target, slice_of(found.path));
-        g_string_append_printf(target, ":%u", found.offset);
-    }
+    entity_url_place(target, found);
     return true;
 }
 
@@ -47,10 +35,8 @@ static bool write_target(GString *target, const struct request *request, struct 
     url_path(target, request, is_file ? "/" FILE_ROUTE : "/", slice_of(found.path));
     for (guint i = 0; i < request->given->len; i += 2) {
         const char *name = request->given->pdata[i];
-        if (revision_picker_keeps(name) && strcmp(name, "at") != 0) {
-            start_argument(target, name);
-            html_url_argument(target, slice_of(request->given->pdata[i + 1]));
-        }
+        if (revision_picker_keeps(name) && strcmp(name, "at") != 0)
+            url_add(target, name, request->given->pdata[i + 1]);
     }
     if (!carry_symbol(target, request, from, error))
         return false;

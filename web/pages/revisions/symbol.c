@@ -99,10 +99,9 @@ static void write_diff_heading(const struct revisions_page *page,
 /* The page of a side's file in its own revision, as for an attribute. The caller owns it. */
 static char *url_of_side(const struct revisions_page *page, enum side side, const char *path)
 {
-    GString *url = g_string_new("\""); /* by which url_end knows an attribute */
+    GString *url = g_string_new(NULL);
     symbol_state_url(url, page->request, state_on(page, side), path);
     url_end(url, page->request);
-    g_string_erase(url, 0, 1);
     return g_string_free(url, FALSE);
 }
 
@@ -243,8 +242,8 @@ bool page_revisions(const struct request *request, struct reply *reply, GError *
     g_autofree char *title = g_strconcat("Revisions of ", page.symbol.name, NULL);
     layout_begin(out, request, "entity symbol-history", title);
     html_markup(out, "<h1><a href=\"");
-    url_route(out, request, "/entity?name=");
-    html_url_argument(out, slice_of(page.symbol.name));
+    url_route(out, request, "/entity");
+    url_add(out, "name", page.symbol.name);
     link_finish(
         out, request, slice_of(page.symbol.name),
         " <span>revisions</span></h1>\n<section class=\"symbols\" id=\"symbol-revisions\">");
