@@ -95,7 +95,7 @@ class LimitsTest(SampleTestCase):
                 try:
                     self.assertEqual(server.page("/search?refs=a").texts("td.f"), ["a.c"])
                     # On a large index, each of these may take until the time limit.
-                    for query in ["text=a", "regex=a", "full=1", "type=c", "path=*a*a*"]:
+                    for query in ["text=a", "regex=a", "full=1", "type=c", "path=*a*a*", "refs=a&complete=1"]:
                         slow.append(self.enterContext(server.connect()))
                         slow[-1].request("GET", "/search?xrd=1&" + query)
                     self.assertEqual(server.page("/search?full=a&path=/a.c").texts("td.f"), ["a.c"])

@@ -113,7 +113,7 @@ static bool is_one_word(const char *text)
 enum pool routes_pool(struct request *request)
 {
     static const char *const run_git_or_read_files[] = {
-        "r", "a", "hist", "text", "regex", "type", "covered", "assume", "count"};
+        "r", "a", "hist", "text", "regex", "type", "covered", "assume", "complete"};
     static const char *const may_read_files[] = {"full", "defs", "refs"};
 
     const struct route *route = request->malformed ? NULL : find_route(request);
