@@ -96,6 +96,11 @@ class RevisionPages(unittest.TestCase):
         self.assertEqual(self.server.page("/diff/tank.c?r1=v1&r2=v3").texts(".sides .tag"), ["v1", "v3"])
         self.server.page("/diff/never.c?r1=v1&r2=v2", 404)
 
+    def test_a_pages_own_arguments_stay_out_of_the_search_form(self):
+        for target in "/diff/tank.c?r2=v2&full=1", "/revisions?name=helper&path=pump.c":
+            fields = self.server.page(target).all("form.compact input")
+            self.assertEqual({field["value"] for field in fields}, {""}, target)
+
     def test_only_indexed_branches_can_be_reached(self):
         self.assertIn(b"mended", self.server.get("/raw/pump.c?r=" + self.commit_of("stable/<b>@1")).body)
         hidden = self.commit_of("unindexed")

@@ -169,14 +169,15 @@ static void write_folded(GString *out, const struct request *request,
     for (int field = 0; field < SEARCH_FIELD_COUNT; field++)
         if (is_folded(search, field))
             write_field(out, search, field, style);
-    measured_covered_choice(out, request);
+    measured_covered_choice(out, request, search->covered);
     write_choices(out, search, context);
     html_markup(out, "</div></details>\n");
 }
 
 void form_write(GString *out, const struct request *request, enum form_style style)
 {
-    struct search_request search = form_read(request);
+    struct search_request search =
+        request->is_search ? form_read(request) : (struct search_request){0};
     g_string_append_printf(out, "<form class=\"%s\" role=\"search\" action=\"",
                            style == FORM_EXPLAINED ? "explained" : "compact");
     url_route(out, request, "/search");

@@ -33,7 +33,7 @@ char *form_describe_place(const struct search_request *search, struct search_pla
 
 enum form_style { FORM_COMPACT, FORM_EXPLAINED };
 
-/* The form, filled with the request's fields. */
+/* The form, filled with the request's search if it is one. */
 void form_write(GString *out, const struct request *request, enum form_style style);
 
 #endif

@@ -52,7 +52,7 @@ bool measured_has(const struct request *request, enum import_kind kind)
     return request->snapshot && measure_import(request->snapshot, kind, &import, NULL) && import;
 }
 
-void measured_covered_choice(GString *out, const struct request *request)
+void measured_covered_choice(GString *out, const struct request *request, const char *chosen)
 {
     if (!measured_has(request, IMPORT_COVERAGE))
         return;
@@ -61,7 +61,6 @@ void measured_covered_choice(GString *out, const struct request *request)
                                              {"partial", "partly run"},
                                              {"yes", "fully run"},
                                              {"yes,partial", "run at all"}};
-    const char *chosen = request_argument(request, "covered");
     html_markup(out, "<label><span>Coverage</span> <select name=\"covered\">");
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
         write_option(out, options[i][0], options[i][1], g_strcmp0(chosen, options[i][0]) == 0);
@@ -82,7 +81,7 @@ void measured_form(GString *out, const struct request *request, const char *cons
     for (; *kept; kept++)
         if (request_argument(request, *kept))
             html_hidden_input(out, *kept, request_argument(request, *kept));
-    measured_covered_choice(out, request);
+    measured_covered_choice(out, request, request_argument(request, "covered"));
     html_markup(out, "<label>Sort by <select name=\"sort\">");
     write_option(out, "", "path", false);
     write_option(out, "hot", "heat", measured_sorts_hot(request));

@@ -27,8 +27,8 @@ void measured_line_link(GString *out, const struct request *request, const char 
 /* Two cells: that link and the line's text. The file is loaded in request->source. */
 void measured_line_cells(GString *out, const struct request *request, uint32_t line);
 
-/* A <select> for `covered`, if there is coverage. */
-void measured_covered_choice(GString *out, const struct request *request);
+/* A <select> for `covered`, if there is coverage. `chosen` may be NULL. */
+void measured_covered_choice(GString *out, const struct request *request, const char *chosen);
 
 /* A form's sticky arguments. If there are several imports of the kind, `import` and `baseline` get
  * a <select> each, and the result is true. */

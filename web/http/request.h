@@ -17,8 +17,9 @@ struct request {
     bool malformed;      /* the URL has a broken escape or a NUL */
 
     /* Lent to a page while it runs. */
-    const char *path;              /* what follows the route's prefix */
-    const char *project;           /* that holds the file that is shown; or NULL */
+    const char *path;    /* what follows the route's prefix */
+    bool is_search;      /* otherwise `full`, `path` and the like are the page's own arguments */
+    const char *project; /* that holds the file that is shown; or NULL */
     struct snapshot *snapshot;     /* begun, for a route that reads the index */
     struct source *source;         /* for the page to load files into */
     const GError *imports_failure; /* why the page is without coverage and profiles; or NULL */

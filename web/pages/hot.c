@@ -211,7 +211,7 @@ static void write_form(GString *out, const struct hot_page *page, enum hot_order
     measured_import_choice(out, request, page->profile.import);
     write_field(out, request, "find", "Name");
     write_field(out, request, "in", "In");
-    measured_covered_choice(out, request);
+    measured_covered_choice(out, request, request_argument(request, "covered"));
     g_string_append_printf(
         out,
         "<label>Sort by <select name=\"sort\"><option>self</option><option%s>total"

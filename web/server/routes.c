@@ -17,6 +17,7 @@ enum route_flag {
     NEEDS_PATH_ARGUMENT = 1 << 3,
     LINKS_NAMES = 1 << 4, /* within the project of its path */
     IS_MONITOR = 1 << 5,
+    TAKES_SEARCH = 1 << 6,
     ABOUT_A_PATH = NEEDS_PATH_ARGUMENT | READS_INDEX,
 };
 
@@ -26,10 +27,10 @@ static const struct route {
     page_function *page;
     failure_function *failure;
 } routes[] = {
-    {"/", READS_INDEX, page_home, page_failure},
-    {"/search", READS_INDEX, page_search, page_failure},
-    {"/s", READS_INDEX, page_symbol, page_failure},
-    {"/more/", TAKES_PATH | READS_INDEX, page_more, page_failure},
+    {"/", READS_INDEX | TAKES_SEARCH, page_home, page_failure},
+    {"/search", READS_INDEX | TAKES_SEARCH, page_search, page_failure},
+    {"/s", READS_INDEX | TAKES_SEARCH, page_symbol, page_failure},
+    {"/more/", TAKES_PATH | READS_INDEX | TAKES_SEARCH, page_more, page_failure},
     {"/xref/", TAKES_PATH | READS_INDEX | LINKS_NAMES, page_xref, page_failure},
     {"/raw/", TAKES_PATH | READS_INDEX, page_raw, page_failure},
     {"/download/", TAKES_PATH | READS_INDEX, page_download, page_failure},
@@ -77,7 +78,7 @@ static const struct route {
     {"/api/", TAKES_PATH, api_unknown, api_failure},
 };
 
-/* Sets request->path if there is a route. */
+/* Sets request->path and request->is_search if there is a route. */
 static const struct route *find_route(struct request *request)
 {
     if (!g_str_has_prefix(request->url_path, request->base_path))
@@ -91,6 +92,7 @@ static const struct route *find_route(struct request *request)
         if (route->flags & TAKES_PATH ? g_str_has_prefix(path, route->path)
                                       : strcmp(path, route->path) == 0) {
             request->path = path + strlen(route->path);
+            request->is_search = route->flags & TAKES_SEARCH;
             return route;
         }
     }
