@@ -2,13 +2,14 @@
 
 import json
 import subprocess
+import tempfile
 import unittest
 from urllib.parse import parse_qs, quote, urljoin, urlsplit
 
 import dom
 from repositories import Repository
 from revision_tree import revision_tree
-from serving import SEXTANT, Server
+from serving import SEXTANT, Server, Tree
 
 BRANCH = quote("stable/<b>@1", safe="")
 
@@ -91,10 +92,31 @@ class RevisionPages(unittest.TestCase):
         self.assertEqual(self.changed_lines(f"/diff/pump.c?r1=v1&r2={BRANCH}"), ([], ["int mended;"]))
         self.assertEqual(self.changed_lines(f"/diff/pump.c?r1=/pump.c@v1&rev={BRANCH}"), ([], ["int mended;"]))
         self.assertEqual(self.changed_lines("/diff/pump.c?r2=v2"), (["int mended;"], []))
-        self.assertEqual(self.changed_lines("/diff/old/gone.c?r1=v1&r2=v2"), (["int gone;"], []))
+        self.assertEqual(self.changed_lines("/diff/old/gone.c?r1=v1&r2=v2&rev=v1"), (["int gone;"], []))
         self.assertEqual(self.changed_lines("/diff/second.c?r1=v1&r2=v2"), ([], []))
         self.assertEqual(self.server.page("/diff/tank.c?r1=v1&r2=v3").texts(".sides .tag"), ["v1", "v3"])
         self.server.page("/diff/never.c?r1=v1&r2=v2", 404)
+
+    def test_a_deleted_file_is_shown_in_a_revision_that_has_it(self):
+        for asked in "/xref/old/gone.c?r=v1", "/xref/old/gone.c?r=v1&a=true", "/diff/old/gone.c?r1=v1&r2=v2":
+            self.assertEqual(self.server.redirect(asked), asked + "&rev=v1")
+            self.assertEqual(self.server.redirect(asked + "&rev=v3"), asked + "&rev=v1")
+            for link in self.server.page(asked + "&rev=v1").links(".path-bar a"):
+                self.assertEqual(self.server.get(link).status, 200, f"{link} on {asked}")
+
+    def test_a_diff_passes_over_the_revisions_of_another_repository(self):
+        tree = Tree(self.enterContext(tempfile.TemporaryDirectory()))
+        app, lib = Repository(tree.root / "app"), Repository(tree.root / "lib")
+        for day, (repository, tag) in enumerate([(app, "v1"), (lib, "v2"), (app, "v3")]):
+            repository.commits = day
+            repository.commit(tag, {"a.c": b"int same;\nint in_%s;\n" % tag.encode()})
+            repository.git("tag", tag)
+        subprocess.run([SEXTANT, "index", tree.root, "--db", tree.db, "--revisions", "v*"], check=True)
+        with Server(tree.db) as server:
+            page = server.page("/diff/app/a.c?r2=v3")
+            self.assertEqual(page.texts(".sides .tag"), ["v1", "v3"])
+            self.assertEqual(page.texts("td.added"), ["int in_v3;"])
+            self.assertEqual(server.page("/diff/lib/a.c?r2=v2").texts(".sides .tag"), ["v2"])
 
     def test_a_pages_own_arguments_stay_out_of_the_search_form(self):
         for target in "/diff/tank.c?r2=v2&full=1", "/revisions?name=helper&path=pump.c":

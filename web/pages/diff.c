@@ -1,3 +1,4 @@
+#include "query/files/repositories.h"
 #include "snapshot/revisions.h"
 #include "snapshot/source_buffer.h"
 #include "util/path.h"
@@ -20,20 +21,36 @@ struct comparison {
     bool is_whole;
 };
 
-/* What comes before an indexed revision is the one that is listed before it. */
+/* Of the revisions that are listed before `later`, the last that the file's repository is part of.
+ * `earlier` stays NULL if there is none. */
+static bool read_earlier_indexed(const struct request *request, const char *path, const char *later,
+                                 struct revision **earlier, GError **error)
+{
+    const struct indexed_revision *each = snapshot_find_revision(request->snapshot, later, error);
+    if (!each)
+        return false;
+    bool has_history = query_has_history(request->snapshot, path);
+    while (each > snapshot_revisions(request->snapshot, NULL)->items) {
+        struct snapshot *other = snapshot_open_revision(request->snapshot, --each, error);
+        if (!other)
+            return false;
+        bool has_repository = !has_history || query_has_history(other, path);
+        snapshot_free(other);
+        if (has_repository)
+            return (*earlier = revision_choice_find(request, path, each->name, error)) != NULL;
+    }
+    return true;
+}
+
 static bool read_earlier(struct comparison *comparison, const char *path, GError **error)
 {
     const struct request *request = comparison->request;
     const struct revision *later = comparison->revisions[SIDE_NEW];
     struct revision **earlier = &comparison->revisions[SIDE_OLD];
-    if (!later->indexed_as) {
-        g_autoptr(FileHistory) history = file_history_new(request->snapshot, path, error);
-        return history && file_history_revision_before(history, later, earlier, error);
-    }
-    const struct indexed_revision *indexed =
-        snapshot_find_revision(request->snapshot, later->indexed_as, error);
-    return indexed && (indexed == snapshot_revisions(request->snapshot, NULL)->items ||
-                       (*earlier = revision_choice_find(request, path, indexed[-1].name, error)));
+    if (later->indexed_as)
+        return read_earlier_indexed(request, path, later->indexed_as, earlier, error);
+    g_autoptr(FileHistory) history = file_history_new(request->snapshot, path, error);
+    return history && file_history_revision_before(history, later, earlier, error);
 }
 
 /* An argument is a commit's id or an indexed revision's name, perhaps after "/PATH@" as OpenGrok
@@ -63,17 +80,6 @@ static bool read_side(struct comparison *comparison, enum side side, GError **er
                 request, path, revision->indexed_as ? revision->indexed_as : revision->commit->id);
     }
     return true;
-}
-
-/* A file that only revisions have can be compared between those. */
-static bool check_file(const struct comparison *comparison, GError **error)
-{
-    for (enum side side = SIDE_OLD; comparison->revisions[SIDE_NEW] && side < SIDE_COUNT; side++) {
-        const struct revision *revision = comparison->revisions[side];
-        if (revision && revision->indexed_as && !revision->is_absent)
-            return true;
-    }
-    return request_load_file(comparison->request, error);
 }
 
 static void write_option(GString *out, const struct comparison *comparison, const char *label,
@@ -214,6 +220,17 @@ static bool write_page(struct reply *reply, const struct comparison *comparison,
     return source_check(request->source, error);
 }
 
+/* A file that the snapshot lacks is shown in the later of the revisions that have it. */
+static bool answer(struct reply *reply, const struct comparison *comparison, GError **error)
+{
+    const struct request *request = comparison->request;
+    const struct revision *new = comparison->revisions[SIDE_NEW];
+    const struct revision *held = new &&new->is_absent ? comparison->revisions[SIDE_OLD] : new;
+    return revision_choice_redirect(request, held, reply, error) &&
+           (reply->location->len ||
+            (request_load_file(request, error) && write_page(reply, comparison, error)));
+}
+
 static enum diff_format read_format(const struct request *request)
 {
     const char *letter = request_argument(request, "format");
@@ -237,7 +254,7 @@ bool page_diff(const struct request *request, struct reply *reply, GError **erro
                                     .format = read_format(request),
                                     .is_whole = request_number(request, "full", 0, 0) > 0};
     bool ok = read_side(&comparison, SIDE_OLD, error) && read_side(&comparison, SIDE_NEW, error) &&
-              check_file(&comparison, error) && write_page(reply, &comparison, error);
+              answer(reply, &comparison, error);
     for (enum side side = SIDE_OLD; side < SIDE_COUNT; side++) {
         g_clear_pointer(&comparison.revisions[side], revision_free);
         g_free(comparison.text_urls[side]);

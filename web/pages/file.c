@@ -133,8 +133,11 @@ static bool assume(struct file_page *page, GError **error)
 bool page_file(const struct request *request, struct reply *reply, GError **error)
 {
     g_autoptr(Revision) revision = NULL;
-    if (!revision_choice_load(request, &revision, error))
+    if (!revision_choice_load(request, &revision, error) ||
+        !revision_choice_redirect(request, revision, reply, error))
         return false;
+    if (reply->location->len)
+        return true;
 
     struct file_page page = {request, .revision = revision};
     g_autoptr(build_rule_vector) rules = page.rules =

@@ -1,7 +1,9 @@
 #include "web/html/history/revision_choice.h"
 
 #include "query/files/file_in_revision.h"
+#include "snapshot/files.h"
 #include "snapshot/source_buffer.h"
+#include "web/http/url.h"
 
 typedef struct revision *history_reader(struct file_history *history, const char *id,
                                         GError **error);
@@ -62,6 +64,24 @@ bool revision_choice_read(const struct request *request, struct revision **revis
         return *revision != NULL;
     g_clear_pointer(revision, revision_free);
     return fail(error, ERROR_NOT_FOUND, "revision %s has no file /%s", id, request->path);
+}
+
+bool revision_choice_redirect(const struct request *request, const struct revision *revision,
+                              struct reply *reply, GError **error)
+{
+    if (!revision || !revision->indexed_as || revision->is_absent ||
+        g_strcmp0(revision->indexed_as, request_argument(request, "rev")) == 0)
+        return true;
+    g_autoptr(file_vector) file = snapshot_file(request->snapshot, request->path, error);
+    if (!file || file->count)
+        return file != NULL;
+    GString *target = reply_redirect(reply);
+    url_path(target, request, "", slice_of(request->url_path + strlen(request->base_path)));
+    for (guint i = 0; i < request->given->len; i += 2)
+        if (strcmp(request->given->pdata[i], "rev") != 0)
+            url_add(target, request->given->pdata[i], request->given->pdata[i + 1]);
+    url_add(target, "rev", revision->indexed_as);
+    return true;
 }
 
 GBytes *revision_choice_text(const struct request *request, const struct revision *revision,
