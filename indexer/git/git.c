@@ -1,8 +1,10 @@
 #include "git/git.h"
 
+#include "util/process.h"
+
 #include <sys/wait.h>
 
-#include "util/process.h"
+#define SHORTAGE "there are too few processes, descriptors or memory to run git: "
 
 enum { TIME_LIMIT_SECONDS = 10, OUTPUT_LIMIT = 64 << 20, COMPLAINT_LIMIT = 1000 };
 
@@ -48,6 +50,25 @@ static char **environment_for(const struct git_call *call)
     return g_environ_setenv(environment, "LC_ALL", "C", TRUE);
 }
 
+bool git_fail_for_shortage(const char *cause, GError **error)
+{
+    return history_fail(error, HISTORY_REFUSED, SHORTAGE "%s", cause);
+}
+
+bool git_is_shortage(const GError *failure)
+{
+    return failure && g_str_has_prefix(failure->message, SHORTAGE);
+}
+
+static bool fail_to_start(const GError *problem, GError **error)
+{
+    /* Pipes fail in another domain. */
+    if (problem->domain != G_SPAWN_ERROR || problem->code == G_SPAWN_ERROR_FORK ||
+        problem->code == G_SPAWN_ERROR_NOMEM)
+        return git_fail_for_shortage(problem->message, error);
+    return history_fail(error, HISTORY_REFUSED, "git cannot be run: %s", problem->message);
+}
+
 /* With `pipes` NULL, git gets the two descriptors instead. */
 static bool start(const struct git_call *call, int socket, int complaints, int *pipes, GPid *pid,
                   GError **error)
@@ -71,7 +92,7 @@ static bool start(const struct git_call *call, int socket, int complaints, int *
                                             socket, socket, complaints, NULL, NULL, 0, pid, NULL,
                                             pipes ? &pipes[CHILD_STDOUT] : NULL,
                                             pipes ? &pipes[CHILD_STDERR] : NULL, &problem) ||
-           history_fail(error, HISTORY_REFUSED, "git cannot be run: %s", problem->message);
+           fail_to_start(problem, error);
 }
 
 bool git_start(const struct git_call *call, int socket, int complaints, GPid *pid, GError **error)

@@ -45,6 +45,11 @@ GBytes *git_run(const struct git_call *call, GError **error);
  * sets its limits, and reaps it. */
 bool git_start(const struct git_call *call, int socket, int complaints, GPid *pid, GError **error);
 
+/* A shortage of processes, descriptors or memory says nothing of the repository, so a run must not
+ * go on without the answer. The first returns false; the second accepts NULL. */
+bool git_fail_for_shortage(const char *cause, GError **error);
+bool git_is_shortage(const GError *failure);
+
 /* As git_run, from a cache in memory, for a call that names commits only by their ids. */
 GBytes *git_run_cached(const struct git_call *call, GError **error);
 

@@ -63,9 +63,8 @@ static bool start(struct object_reader *reader, const char *top, bool gives_byte
     struct git_call call = {
         .folder = top,
         .arguments = GIT_ARGUMENTS("cat-file", gives_bytes ? "--batch" : "--batch-check")};
-    bool ok =
-        answers ? git_start(&call, ends[1], complaints, &reader->pid, error)
-                : history_fail(error, HISTORY_REFUSED, "git cannot be run: %s", g_strerror(errno));
+    bool ok = answers ? git_start(&call, ends[1], complaints, &reader->pid, error)
+                      : git_fail_for_shortage(g_strerror(errno), error);
     if (ends[1] >= 0)
         close(ends[1]);
     if (ok) {

@@ -37,7 +37,7 @@ static bool add_link(struct commit_walker *walker, const char *id, GError **erro
 }
 
 /* One that is not at hand is left out, as from a checkout that did not fetch it. */
-static void add_submodule(struct commit_walker *walker, const char *id)
+static bool add_submodule(struct commit_walker *walker, const char *id, GError **error)
 {
     struct commit_tree *tree = walker->tree;
     g_autofree char *folder = g_strconcat(walker->path->str, "/", NULL);
@@ -49,13 +49,18 @@ static void add_submodule(struct commit_walker *walker, const char *id)
     bool is_there = g_strcmp0(real, repository->top) == 0 && repository_starts_at(real);
     if (is_there && object_read_commit(walker->rules->reader, real, id, &commit, &problem) &&
         commit_tree_add(tree, walker->rules, repository, &commit, &problem))
-        return;
+        return true;
+    if (git_is_shortage(problem)) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return false;
+    }
     tree->files.count = files_before;
     g_string_truncate(tree->heads, heads_before);
     add_entry(walker, NULL, "a submodule whose commit cannot be read");
     g_ptr_array_add(tree->warnings,
                     g_strdup_printf("the submodule %s is left out: %s", walker->path->str,
                                     problem ? problem->message : "it is not checked out"));
+    return true;
 }
 
 /* Git itself refuses to check out any other. */
@@ -77,10 +82,10 @@ static bool visit_entry(struct commit_walker *walker, const struct tree_entry *e
         return true;
     if (entry->type == TREE_ENTRY_LINK)
         return add_link(walker, entry->id, error);
+    if (entry->type == TREE_ENTRY_SUBMODULE)
+        return add_submodule(walker, entry->id, error);
     if (entry->type == TREE_ENTRY_FILE) {
         add_entry(walker, entry->id, NULL);
-    } else if (entry->type == TREE_ENTRY_SUBMODULE) {
-        add_submodule(walker, entry->id);
     } else if (depth >= FOLDER_DEPTH_MAX) {
         add_entry(walker, NULL, "folders nest too deeply");
     } else {

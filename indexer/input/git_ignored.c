@@ -71,6 +71,9 @@ bool git_list_ignored(const char *folder, const char *prefix, const char *const 
                             .work_tree = top, .warnings = warnings};
     g_autoptr(GError) refusal = NULL;
     g_autoptr(GBytes) output = git_run(&call, &refusal);
+    if (git_is_shortage(refusal))
+        return fail(error, ERROR_FAILED, "cannot learn what git ignores in %s: %s", top,
+                    refusal->message);
     if (!output) {
         refusal->message[strcspn(refusal->message, "\n")] = 0;
         *warning = g_strdup_printf(

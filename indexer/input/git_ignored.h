@@ -10,7 +10,7 @@
  * there are none. `only`, which ends with NULL, may confine that to some paths from `folder`.
  *
  * If it is not known which files are tracked, none is taken to be, and `*warning`, which the caller
- * owns, says why. Fails if the rules themselves cannot be learnt. */
+ * owns, says why. Fails if the rules themselves cannot be learnt, or git_is_shortage holds. */
 bool git_list_ignored(const char *folder, const char *prefix, const char *const *only,
                       GHashTable *paths, char **warning, GError **error);
 

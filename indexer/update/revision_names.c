@@ -106,12 +106,17 @@ named_revision_vector *revision_names_find(struct run *run, const GPtrArray *rep
         VECTOR_FOREACH (const struct ref, ref, refs) {
             struct named_commit named = {.repository = repository};
             g_autoptr(GError) problem = NULL;
-            if (object_read_commit(reader, repository->top, ref->id, &named.commit, &problem))
+            if (object_read_commit(reader, repository->top, ref->id, &named.commit, &problem)) {
                 add_commit(revisions, places, ref->name, named);
-            else
+            } else if (git_is_shortage(problem)) {
+                g_propagate_prefixed_error(error, g_steal_pointer(&problem),
+                                           "cannot read the revision %s: ", ref->name);
+                return NULL;
+            } else {
                 run_warn(run, "revision %s: not indexed, since %s", ref->name,
                          problem->code == HISTORY_ABSENT ? "it leads to no commit"
                                                          : problem->message);
+            }
         }
     }
     warn_of_unmatched(run, repositories, patterns, has_matched);

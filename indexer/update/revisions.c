@@ -31,6 +31,7 @@ struct revision_run {
     bool has_passed_over; /* a revision, since nothing that it depends on has changed */
     bool has_new_privacy; /* a path has become private, or is no longer so */
     GTree *troubles;      /* by what is wrong: the names of the revisions, a GPtrArray */
+    GError *shortage;     /* see git_is_shortage; it fails the run */
 };
 
 static bool load_known(struct revision_run *self, GError **error)
@@ -202,6 +203,9 @@ static bool list_revision(struct revision_run *self, const struct named_revision
             .digest = revision_digest(&found->members, tree.heads->str, state)};
         found->depth = named->depth;
         found->heads = g_strdup(tree.heads->str);
+    } else if (git_is_shortage(problem) && !self->shortage) {
+        g_propagate_prefixed_error(&self->shortage, g_steal_pointer(&problem),
+                                   "cannot read the revision %s: ", named->name);
     } else {
         g_autofree char *trouble = g_strconcat("not indexed, since ", problem->message, NULL);
         note_trouble(self, named->name, trouble);
@@ -210,8 +214,8 @@ static bool list_revision(struct revision_run *self, const struct named_revision
     return ok;
 }
 
-static void compare_revisions(struct revision_run *self, const named_revision_vector *wanted,
-                              const revision_vector *indexed)
+static bool compare_revisions(struct revision_run *self, const named_revision_vector *wanted,
+                              const revision_vector *indexed, GError **error)
 {
     struct revision_changes *changes = &self->run->publication.revisions;
     g_autoptr(GHashTable) going = g_hash_table_new(g_str_hash, g_str_equal);
@@ -235,6 +239,9 @@ static void compare_revisions(struct revision_run *self, const named_revision_ve
         if (g_hash_table_contains(going, revision->name))
             *vector_push(&changes->removed) = revision->id;
     g_tree_foreach(self->troubles, warn_of_trouble, self->run);
+    if (self->shortage)
+        g_propagate_error(error, self->shortage);
+    return !self->shortage;
 }
 
 static int compare_fresh_paths(const void *a, const void *b)
@@ -307,10 +314,8 @@ static bool find_revisions(struct revision_run *self, const revision_vector *ind
 
     g_autoptr(named_revision_vector) wanted =
         revision_names_find(run, repositories, self->walk_rules.reader, error);
-    bool ok = wanted && load_known(self, error);
-    if (ok)
-        compare_revisions(self, wanted, indexed);
-    ok = ok && narrow_unmatched(self, error);
+    bool ok = wanted && load_known(self, error) &&
+              compare_revisions(self, wanted, indexed, error) && narrow_unmatched(self, error);
     run->publication.must_purge |=
         self->rules.has_private_repository && run->publication.revisions.removed.count;
 

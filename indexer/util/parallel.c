@@ -1,7 +1,20 @@
 #include "util/parallel.h"
 
-#include <glib.h>
 #include <stdatomic.h>
+
+static void join(void *thread)
+{
+    g_thread_join(thread);
+}
+
+GPtrArray *threads_start(const char *name, size_t count, GThreadFunc work, void *data)
+{
+    GPtrArray *threads = g_ptr_array_new_with_free_func(join);
+    for (GThread *thread;
+         threads->len < count && (thread = g_thread_try_new(name, work, data, NULL));)
+        g_ptr_array_add(threads, thread);
+    return threads;
+}
 
 struct loop {
     atomic_size_t next;
@@ -23,14 +36,9 @@ void parallel_for(size_t count, unsigned threads, void (*work)(size_t index, voi
 {
     struct loop loop = {1, count, work, data};
     size_t wanted = count < 2 ? 1 : MIN(count, threads ? threads : g_get_num_processors());
-    g_autoptr(GPtrArray) helpers = g_ptr_array_new();
-    /* Where no more threads may start, the others do their turns. */
-    for (GThread *helper;
-         helpers->len + 1 < wanted && (helper = g_thread_try_new("loop", take_turns, &loop, NULL));)
-        g_ptr_array_add(helpers, helper);
+    GPtrArray *helpers = threads_start("loop", wanted - 1, take_turns, &loop);
     if (count)
         work(0, data);
     take_turns(&loop);
-    for (guint i = 0; i < helpers->len; i++)
-        g_thread_join(helpers->pdata[i]);
+    g_ptr_array_unref(helpers);
 }

@@ -3,23 +3,12 @@
 #include "extract/analyser.h"
 #include "update/pipeline/worker.h"
 #include "util/bytes.h"
+#include "util/parallel.h"
 
 /* A thread is not worth its own segment for less than this. */
 enum { BYTES_PER_THREAD_MIN = 256 << 10 };
 
 enum { HUGE_PAGES_FROM_BYTES = 64 << 20 };
-
-struct worker_thread {
-    struct worker_pool *pool;
-    unsigned index;
-    GThread *thread;
-};
-
-static void *run_worker(void *thread)
-{
-    worker_run(((struct worker_thread *)thread)->pool, ((struct worker_thread *)thread)->index);
-    return NULL;
-}
 
 static size_t bytes_to_read(const struct pipeline_plan *plan)
 {
@@ -76,23 +65,19 @@ static void write_batches(struct worker_pool *pool)
     }
 }
 
+/* The workers that do start take over the shares of the rest. */
 static void run_worker_pool(struct worker_pool *pool)
 {
-    struct worker_thread *threads = g_new(struct worker_thread, pool->size);
-    for (unsigned i = 0; i < pool->size; i++) {
-        GError *error = NULL;
-        threads[i] = (struct worker_thread){.pool = pool, .index = i};
-        threads[i].thread = g_thread_try_new("worker", run_worker, &threads[i], &error);
-        if (error) {
-            worker_pool_fail(pool, error);
-            worker_pool_leave(pool);
-        }
-    }
-    write_batches(pool);
-    for (unsigned i = 0; i < pool->size; i++)
-        if (threads[i].thread)
-            g_thread_join(threads[i].thread);
-    g_free(threads);
+    GPtrArray *threads = threads_start("worker", pool->size, worker_run, pool);
+    for (unsigned i = threads->len; i < pool->size; i++)
+        worker_pool_leave(pool);
+    if (threads->len)
+        write_batches(pool);
+    else
+        g_set_error(&pool->error, SEXTANT_ERROR, ERROR_FAILED,
+                    "cannot start a thread to read the files; the limit on processes (ulimit -u) "
+                    "or on memory is too low");
+    g_ptr_array_unref(threads);
 }
 
 int64_t pipeline_analyser(enum language language, bool is_by_content, struct encoding encoding)

@@ -147,8 +147,10 @@ static size_t room_beside(const struct worker_pool *pool, int64_t file_size)
     return pool->budget - MIN((size_t)file_size * MEMORY_PER_BYTE, pool->budget / 4 * 3);
 }
 
-void worker_run(struct worker_pool *pool, unsigned index)
+void *worker_run(void *worker_pool)
 {
+    struct worker_pool *pool = worker_pool;
+    unsigned index = worker_pool_enter(pool);
     struct worker worker = {.pool = pool,
                             .analyser = analyser_new(grammar_specs),
                             .objects = object_reader_new(),
@@ -175,4 +177,5 @@ void worker_run(struct worker_pool *pool, unsigned index)
     ZSTD_freeCCtx(worker.zstd);
     segment_builder_free(worker.builder);
     worker_pool_leave(pool);
+    return NULL;
 }

@@ -5,6 +5,6 @@
 #include "update/pipeline/worker_pool.h"
 
 /* Takes jobs until there are none, then leaves the pool. */
-void worker_run(struct worker_pool *pool, unsigned index);
+void *worker_run(void *worker_pool);
 
 #endif

@@ -78,6 +78,14 @@ void worker_pool_release(struct worker_pool *pool)
     g_mutex_clear(&pool->mutex);
 }
 
+unsigned worker_pool_enter(struct worker_pool *pool)
+{
+    g_mutex_lock(&pool->mutex);
+    unsigned worker = pool->entered++;
+    g_mutex_unlock(&pool->mutex);
+    return worker;
+}
+
 /* Takes the far half of the largest share, so that each worker stays among its own folders. */
 static void steal(struct worker_pool *pool, struct share *empty)
 {

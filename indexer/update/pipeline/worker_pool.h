@@ -31,7 +31,7 @@ struct worker_pool {
     GQueue spare_batches; /* empty, but with memory that need not be faulted in again */
     size_t queued_bytes;
     int64_t large_bytes; /* of the large files in hand */
-    unsigned working;
+    unsigned entered, working;
     struct update_progress progress;
     GHashTable *claims; /* the contents of this run */
     struct arena claim_arena;
@@ -44,6 +44,9 @@ struct worker_pool {
 bool worker_pool_init(struct worker_pool *pool, const struct pipeline_plan *plan, unsigned size,
                       GError **error);
 void worker_pool_release(struct worker_pool *pool);
+
+/* A worker's first call, which gives it its number. */
+unsigned worker_pool_enter(struct worker_pool *pool);
 
 /* The next job of a worker, or NULL. `done_bytes` is the size that its last one had when taken;
  * -1 at first. */
@@ -69,7 +72,7 @@ void worker_pool_return_batch(struct worker_pool *pool, struct batch *batch);
 /* Takes ownership, and waits while the writer is behind. */
 void worker_pool_send(struct worker_pool *pool, struct batch *batch);
 
-/* A worker's last call. */
+/* A worker's last call; also for one that never started. */
 void worker_pool_leave(struct worker_pool *pool);
 
 /* For the writer: waits a moment for a batch, which may be NULL. Returns false once all workers

@@ -1,0 +1,60 @@
+"""Runs by a user who may start few processes and threads."""
+
+import os
+import resource
+import shutil
+import subprocess
+import unittest
+
+from harness import TIMEOUT, environment
+from operating import OperatingTest, version
+
+
+@unittest.skipUnless(os.geteuid() == 0, "needs root")
+@unittest.skipIf(os.environ.get("SANITIZED"), "the leak checker needs a thread")
+class ProcessLimit(OperatingTest):
+    def setUp(self):
+        super().setUp()
+        # The limit counts all of a user's processes, so this user has no others.
+        self.user = 1_000_000 + os.getpid()
+        self.program = self.unprivileged()["program"]
+        self.write(version(1, names=3000))
+
+    def run_limited(self, processes, *arguments):
+        subprocess.run(["chown", "-R", str(self.user), self.tree], check=True)
+
+        def limit():
+            resource.setrlimit(resource.RLIMIT_NPROC, (processes, processes))
+
+        options = {"user": self.user, "preexec_fn": limit, "cwd": self.tree, "env": environment(), "timeout": TIMEOUT}
+        return subprocess.run([self.program, *arguments], capture_output=True, **options)
+
+    def test_a_run_goes_on_with_the_threads_that_start(self):
+        self.assertIn(b"ulimit -u", self.run_limited(1, "index", "-j4").stderr)
+        self.assertEqual(self.run_limited(3, "index", "-j4").returncode, 0)
+        self.assertEqual(self.version_shown(), 1)
+        self.assert_sound()
+
+    def test_a_run_that_cannot_start_git_drops_nothing(self):
+        self.git("init")
+        self.git("add", ".")
+        self.git("commit", "-m", "first")
+        self.git("tag", "v1")
+        self.write({".gitignore": "00.c\n"})
+        outcomes = set()
+        for options in [], ["--revisions", "v1"], ["--revisions", "v1", "--no-gitignore"]:
+            for processes in range(1, 8):
+                with self.subTest(options=options, processes=processes):
+                    shutil.rmtree(self.db.parent, ignore_errors=True)
+                    run = self.run_limited(processes, "index", "-j1", *options)
+                    outcomes.add(run.returncode)
+                    if run.returncode:
+                        self.assertRegex(run.stderr, b"too few processes|ulimit -u")
+                    else:
+                        self.assertEqual(self.version_shown(), 1)
+                        self.assertEqual(self.version_shown(*["--rev", "v1"] * bool(options)), 1)
+        self.assertEqual(outcomes, {0, 2})
+
+
+if __name__ == "__main__":
+    unittest.main()
