@@ -24,7 +24,6 @@ static struct store *store_new(const struct schema *schema, const char *path)
 {
     struct store *store = g_new0(struct store, 1);
     store->schema = schema;
-    /* Absolute, so that SQLite takes no name for a URI or for ":memory:". */
     store->path = g_canonicalize_filename(path, NULL);
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
     return store;
@@ -57,7 +56,13 @@ static struct store *checked_store(struct store *store, GError **error)
 
 struct store *db_open_as(const struct schema *schema, const char *path, int flags, GError **error)
 {
-    struct store *store = store_new(schema, path);
+    return db_open_named(schema, path, path, flags, error);
+}
+
+struct store *db_open_named(const struct schema *schema, const char *path, const char *name,
+                            int flags, GError **error)
+{
+    struct store *store = store_new(schema, name);
     /* Before opening: should the file be replaced in between, it is merely opened again. */
     struct stat status;
     if (stat(path, &status) == 0) {
@@ -65,14 +70,16 @@ struct store *db_open_as(const struct schema *schema, const char *path, int flag
         store->inode = status.st_ino;
         if (!S_ISREG(status.st_mode))
             g_set_error(&store->error, SEXTANT_ERROR, ERROR_FOREIGN,
-                        "%s is not a sextant %s: it is not a file", path, schema->noun);
+                        "%s is not a sextant %s: it is not a file", name, schema->noun);
     } else if (!(flags & SQLITE_OPEN_CREATE)) {
         bool is_missing = errno == ENOENT || errno == ENOTDIR;
         g_set_error(&store->error, SEXTANT_ERROR, is_missing ? ERROR_NO_INDEX : ERROR_FAILED,
-                    "cannot open the %s %s: %s%s", schema->noun, path, g_strerror(errno),
+                    "cannot open the %s %s: %s%s", schema->noun, name, g_strerror(errno),
                     is_missing ? "; run 'sextant index' to make it" : "");
     }
-    connect_to(store, store->path, flags);
+    /* So that SQLite takes no name for a URI or for ":memory:". */
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    connect_to(store, absolute, flags);
     return checked_store(store, error);
 }
 

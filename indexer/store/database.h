@@ -71,9 +71,11 @@ static inline struct db_value db_text(const char *string)
 }
 
 /* Opens `path` with SQLite's `flags`, checking nothing of its contents. The first is for an index.
- */
+ * The last is for a file that will be renamed: messages call it `name`. */
 struct store *db_open(const char *path, int flags, GError **error);
 struct store *db_open_as(const struct schema *schema, const char *path, int flags, GError **error);
+struct store *db_open_named(const struct schema *schema, const char *path, const char *name,
+                            int flags, GError **error);
 
 static inline bool db_is_shard(const struct store *store)
 {

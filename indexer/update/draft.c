@@ -8,12 +8,13 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* Makes sure that the file is there: for its owner alone, or for the readers of `model`. */
-static bool provide_file(const char *path, const char *model, GError **error)
+/* Makes sure that the file is there: for its owner alone, or for the readers of `model`. A failure
+ * leaves errno set. */
+static bool provide_file(const char *path, const char *model)
 {
     int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
     if (file < 0)
-        return fail_to_write(path, error);
+        return false;
     if (model)
         permissions_copy(file, model);
     close(file);
@@ -24,8 +25,9 @@ struct store *draft_start(const char *index_path, const struct publication *publ
                           GError **error)
 {
     g_autofree char *path = g_strconcat(index_path, DRAFT_SUFFIX, NULL);
-    struct store *draft =
-        provide_file(path, NULL, error) ? writer_open_journaled(path, index_path, error) : NULL;
+    struct store *draft = provide_file(path, NULL) || fail_to_write(index_path, error)
+                              ? writer_open_journaled(path, index_path, error)
+                              : NULL;
     if (draft && !writer_start(draft, publication, &(int64_t){0}, error))
         g_clear_pointer(&draft, store_close);
     return draft;
@@ -34,7 +36,7 @@ struct store *draft_start(const char *index_path, const struct publication *publ
 /* Rolls back what a kill cut short. A draft that has no root was killed as it was made. */
 static bool recover(const char *path, bool checks)
 {
-    struct store *draft = writer_open_as_it_is(path, NULL);
+    struct store *draft = writer_open_as_it_is(path, path, NULL);
     g_autofree char *root = draft ? store_root(draft, NULL) : NULL;
     bool ok = root && *root && (!checks || store_check(draft, &(struct check_totals){0}, NULL));
     store_close(draft);
@@ -42,16 +44,21 @@ static bool recover(const char *path, bool checks)
 }
 
 /* Readers may have the old logs open, so the new index gets new ones. */
-static bool renew_logs(const char *index_path, GError **error)
+static bool renew_logs(const char *index_path)
 {
     for (const char *const *suffix = wal_suffixes; *suffix; suffix++) {
         g_autofree char *log = g_strconcat(index_path, *suffix, NULL);
-        if (unlink(log) != 0 && errno != ENOENT)
-            return fail_to_write(log, error);
-        if (!provide_file(log, index_path, error))
+        if ((unlink(log) != 0 && errno != ENOENT) || !provide_file(log, index_path))
             return false;
     }
     return true;
+}
+
+/* A failure leaves errno set. */
+static bool rename_draft(const char *path, const char *index_path)
+{
+    return side_files_remove_logs(path) && provide_file(path, index_path) &&
+           renew_logs(index_path) && rename(path, index_path) == 0 && sync_folder_of(index_path);
 }
 
 /* Closes `index`, and opens the draft in its place. */
@@ -61,10 +68,7 @@ static struct store *put_in_place(const char *path, struct store *index, GError 
     /* A reader that comes just now may take the old log for the new one, so it is emptied. */
     bool ok = writer_tidy(index, error);
     store_close(index);
-    ok = ok && (side_files_remove_logs(path) || fail_to_write(path, error)) &&
-         provide_file(path, index_path, error) && renew_logs(index_path, error) &&
-         ((rename(path, index_path) == 0 && sync_folder_of(index_path)) ||
-          fail_to_write(index_path, error));
+    ok = ok && (rename_draft(path, index_path) || fail_to_write(index_path, error));
     return ok ? writer_open(index_path, STORE_INDEX, error) : NULL;
 }
 
@@ -72,7 +76,7 @@ struct store *draft_finish(struct store *index, GError **error)
 {
     g_autofree char *path = g_strconcat(store_path(index), DRAFT_SUFFIX, NULL);
     /* This gives it a write-ahead log, before any reader can see it. */
-    struct store *draft = writer_open_as_it_is(path, error);
+    struct store *draft = writer_open_as_it_is(path, store_path(index), error);
     if (!draft) {
         store_close(index);
         return NULL;

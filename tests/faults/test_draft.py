@@ -46,7 +46,7 @@ class Draft(OperatingTest):
                 shutil.rmtree(self.folder)
                 run = subprocess.run([DYNAMIC, *self.first], env=environment(**tripwire(full_at=moment)), capture_output=True)
                 if run.returncode:
-                    self.assertRegex(run.stderr.decode(), "disk is full|No space left")
+                    self.assertRegex(run.stderr.decode(), r"index\.db: .*(disk is full|No space left)")
                     self.sextant(*self.first)
                 self.assert_sound(*self.where)
                 self.assertEqual(self.version_shown(*self.where), 1)

@@ -33,21 +33,11 @@ static bool probe(const struct schema *schema, const char *path, bool *exists, G
     return schema_accepts_header(schema, path, header, error);
 }
 
-/* A file that is filled under another name goes by its final one in messages. Accepts NULL. */
-static struct store *called(struct store *store, const char *name)
-{
-    if (store) {
-        g_free(store->path);
-        store->path = g_strdup(name);
-    }
-    return store;
-}
-
 static bool write_schema(const struct schema *schema, const char *path, const char *name,
                          GError **error)
 {
     struct store *store =
-        called(db_open_as(schema, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error), name);
+        db_open_named(schema, path, name, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
     if (!store)
         return false;
     db_script(store, "PRAGMA journal_mode = MEMORY");
@@ -74,9 +64,10 @@ static bool create(const struct schema *schema, const char *path, GError **error
     return ok;
 }
 
-static struct store *open_existing(const struct schema *schema, const char *path, GError **error)
+static struct store *open_existing(const struct schema *schema, const char *path, const char *name,
+                                   GError **error)
 {
-    struct store *store = db_open_as(schema, path, SQLITE_OPEN_READWRITE, error);
+    struct store *store = db_open_named(schema, path, name, SQLITE_OPEN_READWRITE, error);
     if (!store)
         return NULL;
     db_script(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
@@ -89,20 +80,20 @@ static struct store *open_existing(const struct schema *schema, const char *path
     return NULL;
 }
 
-struct store *writer_open_as_it_is(const char *path, GError **error)
+struct store *writer_open_as_it_is(const char *path, const char *name, GError **error)
 {
-    return open_existing(&index_schema, path, error);
+    return open_existing(&index_schema, path, name, error);
 }
 
 struct store *writer_open_existing(const char *path, enum store_kind kind, GError **error)
 {
     const struct schema *schema = schema_of(kind);
-    struct store *store = open_existing(schema, path, error);
+    struct store *store = open_existing(schema, path, path, error);
     if (!store || store->format == SCHEMA_FORMAT)
         return store;
     bool ok = store_upgrade(store, error);
     store_close(store);
-    return ok ? open_existing(schema, path, error) : NULL;
+    return ok ? open_existing(schema, path, path, error) : NULL;
 }
 
 struct store *writer_open(const char *path, enum store_kind kind, GError **error)
@@ -117,7 +108,7 @@ struct store *writer_open(const char *path, enum store_kind kind, GError **error
 static struct store *open_new(const char *path, const char *name, GError **error)
 {
     return write_schema(&index_schema, path, name, error)
-               ? called(open_existing(&index_schema, path, error), name)
+               ? open_existing(&index_schema, path, name, error)
                : NULL;
 }
 

@@ -69,8 +69,9 @@ struct store *writer_open(const char *path, enum store_kind kind, GError **error
 /* Likewise, but fails if there is none. */
 struct store *writer_open_existing(const char *path, enum store_kind kind, GError **error);
 
-/* Likewise for an index, which keeps its format: an upgrade rewrites it all. */
-struct store *writer_open_as_it_is(const char *path, GError **error);
+/* Likewise for an index, which keeps its format: an upgrade rewrites it all. Messages call it
+ * `name`. */
+struct store *writer_open_as_it_is(const char *path, const char *name, GError **error);
 
 /* Makes an index in the empty file at `path`, with a rollback journal. Messages call it `name`. */
 struct store *writer_open_journaled(const char *path, const char *name, GError **error);
