@@ -156,6 +156,16 @@ class Space(OperatingTest):
         self.assertLessEqual(self.status()["segments"], 4)
         self.assertEqual(self.db.with_name("index.db-wal").stat().st_size, 0)
 
+    def test_postings_are_written_to_make_room_for_a_large_file(self):
+        self.write({"a.c": "".join(f"int name{number};\n" for number in range(70_000))})
+        for size, segments in ((1 << 20) - 1, 1), (1 << 20, 2):
+            self.write({"z.txt": "\n" * size})
+            where = ["--db", self.outside / f"{segments}.db"]
+            self.sextant("index", ".", "-j1", "--memory", "5M", *where)
+            self.assertEqual(self.status(*where)["segments"], segments)
+            self.assertEqual(self.fields("line", "def", "name69999", *where), [70_000])
+            self.assert_sound(*where)
+
     def test_a_snapshot_has_only_the_current_generation(self):
         self.index(version(1, names=600) | {"secret.txt": "hunter2secret\n"})
         (self.tree / "secret.txt").unlink()
