@@ -27,18 +27,18 @@ const struct language_spec language_specs[] = {
     [LANGUAGE_YACC_CXX] = {"yacc++", "yacc bison", "*.yy *.ypp *.yxx *.y++", "", C_FAMILY_VERSION},
     [LANGUAGE_LEX] = {"lex", "flex", "*.l *.lex", "", C_FAMILY_VERSION},
     [LANGUAGE_LEX_CXX] = {"lex++", "lex flex", "*.ll *.lpp *.lxx *.l++", "", C_FAMILY_VERSION},
-    [LANGUAGE_ASSEMBLY] = {"assembly", "asm", "*.S *.s *.sx *.asm *.nasm *.masm", "", "2"},
+    [LANGUAGE_ASSEMBLY] = {"assembly", "asm", "*.S *.s *.sx *.asm *.nasm *.masm", "", "3"},
     [LANGUAGE_TABLEGEN] = {"tablegen", "td", "*.td", "", "1"},
-    [LANGUAGE_KCONFIG] = {"kconfig", "", "Kconfig Kconfig.* Kconfig-*", "", "1"},
+    [LANGUAGE_KCONFIG] = {"kconfig", "", "Kconfig Kconfig.* Kconfig-*", "", "2"},
     [LANGUAGE_DEFCONFIG] = {"defconfig", "dotconfig", "defconfig *_defconfig", "", "1"},
     [LANGUAGE_MAKE] =
         {"make", "makefile kbuild",
          "Makefile makefile GNUmakefile Kbuild *.mk *.mak *.make Makefile.* Makefile-* "
          "Makefile_* Kbuild.*",
-         "make", "1"},
-    [LANGUAGE_CMAKE] = {"cmake", "", "CMakeLists.txt *.cmake", "", "1"},
+         "make", "2"},
+    [LANGUAGE_CMAKE] = {"cmake", "", "CMakeLists.txt *.cmake", "", "2"},
     [LANGUAGE_DEVICETREE] = {"devicetree", "dts", "*.dts *.dtsi *.dtso", "", "1"},
-    [LANGUAGE_DT_BINDING] = {"dt-binding", "", "", "", "1"},
+    [LANGUAGE_DT_BINDING] = {"dt-binding", "", "", "", "2"},
 #include "grammar_languages.inc"
 };
 

@@ -111,7 +111,7 @@ static void read_line(struct lists *lists, GHashTable *items, struct source *sou
         at++;
     struct slice name = {at, (size_t)(find_stop(at, end, " \t\r\n\\:+?=") - at)};
     at += name.length;
-    while (at < end && strchr(" \t:+?", *at))
+    while (at < end && (strchr(blanks, *at) || strchr(":+?", *at)))
         at++;
     if (!name.length || at == end || *at != '=' || source_macro_at(source, offset).name.data)
         return;

@@ -96,6 +96,11 @@ class Kernel(TreeTest):
         self.assertIn("net/gauge.c", self.fields("path", "def", "start", "--assume", ".config,CONFIG_GAUGE=y"))
         self.assertEqual(self.fields("path", "def", "start", "--assume", "CONFIG_NET=n"), ["net/spare.c"])
 
+    def test_a_list_may_go_on_before_its_operator(self):
+        self.index({"more/Makefile": "obj-$(CONFIG_MORE) \\\n\t+= extra.o\n", "more/extra.c": "int extra;\n"})
+        self.sextant("def", "extra", "--assume", "CONFIG_MORE=y")
+        self.sextant("def", "extra", "--assume", "CONFIG_MORE=n", status=1)
+
     def test_a_bad_file_is_named(self):
         self.write({"empty.config": "# nothing\n"})
         for path, cause in (
@@ -109,6 +114,33 @@ class Kernel(TreeTest):
         self.write({"outer.config": WHOLE}, self.outside)
         self.index({"sextant.conf": "assume = outer: ../outer.config\n"})
         self.assertIn("must be in the index", self.refusal("def", "start", "--assume", "@outer"))
+
+
+class Extents(TreeTest):
+    FILES = {
+        "Makefile": "all check \\\n  more: tool\n\tfirst\n\n# why\n\tsecond\nother: ; third\n",
+        "Kconfig": 'choice SPEED\n\tprompt "Two  spaces"\n\tdepends on BUS\n\thelp\n\t  Pick one.\n'
+        "config FAST\nendchoice\n",
+        "CMakeLists.txt": 'option(QUOTED "Say \\"yes\\" \\\nor no")\n',
+    }
+
+    def test_every_target_of_a_rule_has_the_recipe(self):
+        ends = {name: self.fields("end_line", "show", name) for name in ("all", "check", "more", "other")}
+        self.assertEqual(ends, {"all": [6], "check": [6], "more": [6], "other": [7]})
+
+    def test_targets_past_the_limit_are_defined_and_reported(self):
+        self.index({"many.mk": " ".join(f"t{n}" for n in range(1, 258)) + ":\n\trun\n"})
+        self.assertEqual([self.fields("end_line", "def", name) for name in ("t256", "t257")], [[2], [1]])
+        self.assertIn("only the first 256 targets", "\n".join(self.lines("status")))
+
+    def test_a_named_choice_has_its_attributes_as_written(self):
+        (info,) = self.objects("info", "CONFIG_SPEED")
+        option = info["places"][0]["option"]
+        self.assertEqual(info["comment"], "Pick one.")
+        self.assertEqual((option["type"], option["depends_on"]), ('"Two  spaces"', ["BUS"]))
+
+    def test_cmakes_help_loses_its_escapes(self):
+        self.assertEqual(self.fields("comment", "info", "QUOTED"), ['Say "yes" or no'])
 
 
 class OddFiles(TreeTest):

@@ -86,6 +86,8 @@ static void survey(struct assembly *assembly, statement_vector *statements)
         struct statement *statement = &statements->items[i];
         enum operation operation = statement->operation;
         statement->leads_to = next;
+        statement->precedes_instruction =
+            i + 1 < statements->count && operation_is_instruction(statement[1].operation);
         if (operation == OP_DATA || operation == OP_EQUATE)
             next = statement->name && operation == OP_EQUATE ? next : OP_DATA;
         else if (operation < OP_DIRECTIVE || operation == OP_SECTION ||

@@ -51,7 +51,8 @@ struct statement {
     const struct token *keyword;
     const struct token *name; /* that it defines, opens or closes; or NULL */
     uint8_t operation;
-    uint8_t leads_to; /* the operation of the next statement that makes code or data */
+    bool precedes_instruction; /* directly */
+    uint8_t leads_to;          /* the operation of the next statement that makes code or data */
 };
 
 struct assembly {

@@ -88,6 +88,12 @@ static void define_label(struct definition_walk *walk, const struct token *name,
     define(walk, name, KIND_LABEL)->binding = symbol->latest_label;
 }
 
+static bool is_open_function(const struct definition_walk *walk, const struct token *name)
+{
+    return walk->function.region != NONE &&
+           token_occurrence(walk->analysis, name)->word == walk->function.word;
+}
+
 /* A function that is open around the macro in hand is not this macro's to end. */
 static bool owns_function(const struct definition_walk *walk)
 {
@@ -206,15 +212,25 @@ static bool starts_code(const struct definition_walk *walk, const struct stateme
            (walk->function.region == NONE || !walk->falls_through);
 }
 
+/* Whether a macro such as ENTRY(name) defines the name, or only says something of it. */
+static bool entry_defines(const struct definition_walk *walk, const struct statement *statement)
+{
+    unsigned flags = assembly_symbol(walk->assembly, statement->name)->flags;
+    if (statement->operation == OP_ENTRY_MAYBE)
+        return (flags & (SYMBOL_ENDED | SYMBOL_ENTERED | SYMBOL_DEFINED)) == SYMBOL_ENDED;
+    if (statement->operation == OP_ENTRY_ALIAS)
+        return !(flags & (SYMBOL_LABELLED | SYMBOL_ENTERED));
+    /* Where code follows with no label of its own, the name's label is in another arm of an #if. */
+    bool follows_label = walk->falls_through && is_open_function(walk, statement->name);
+    return !(flags & SYMBOL_LABELLED) || (statement->precedes_instruction && !follows_label);
+}
+
 static void read_entry(struct definition_walk *walk, const struct statement *statement)
 {
+    if (!entry_defines(walk, statement))
+        return;
     struct asm_symbol *symbol = assembly_symbol(walk->assembly, statement->name);
     enum operation operation = statement->operation;
-    if ((symbol->flags & SYMBOL_LABELLED) ||
-        (operation == OP_ENTRY_MAYBE &&
-         (symbol->flags & (SYMBOL_ENDED | SYMBOL_ENTERED | SYMBOL_DEFINED)) != SYMBOL_ENDED) ||
-        (operation == OP_ENTRY_ALIAS && (symbol->flags & SYMBOL_ENTERED)))
-        return;
     symbol->flags |= operation == OP_ENTRY_ALIAS ? 0 : SYMBOL_ENTERED;
     if (operation == OP_ENTRY_DATA || names_data(walk, statement)) {
         close_unmarked_function(walk);
@@ -312,16 +328,6 @@ static void read_section(struct definition_walk *walk, const struct statement *s
         walk->is_in_data |= strstr(folded, data_words[i]) != NULL;
 }
 
-static bool ends_open_function(const struct definition_walk *walk,
-                               const struct statement *statement)
-{
-    if (walk->function.region == NONE)
-        return false;
-    return statement->name
-               ? token_occurrence(walk->analysis, statement->name)->word == walk->function.word
-               : !walk->function.has_marked_end;
-}
-
 static void read_definition(struct definition_walk *walk, const struct statement *statement)
 {
     switch (statement->operation) {
@@ -349,9 +355,8 @@ static void read_definition(struct definition_walk *walk, const struct statement
 static void unmark_loop(const struct definition_walk *walk, const struct statement *jump)
 {
     const struct token *target = assembly_target(walk->assembly, jump->keyword, jump->end);
-    struct occurrence *use = target ? token_occurrence(walk->analysis, target) : NULL;
-    if (use && walk->function.region != NONE && use->word == walk->function.word)
-        use->access = 0;
+    if (target && is_open_function(walk, target))
+        token_occurrence(walk->analysis, target)->access = 0;
 }
 
 static void read_statement(struct definition_walk *walk, const struct statement *statement)
@@ -381,7 +386,9 @@ static void read_statement(struct definition_walk *walk, const struct statement 
     if (operation < OP_DIRECTIVE || operation == OP_DATA || operation == OP_PROCEDURE ||
         operation == OP_END_FUNCTION || operation >= OP_LABEL)
         walk->position = end;
-    if (operation == OP_END_FUNCTION && ends_open_function(walk, statement))
+    if (operation == OP_END_FUNCTION && !statement->name)
+        close_unmarked_function(walk);
+    else if (operation == OP_END_FUNCTION && is_open_function(walk, statement->name))
         close_function(walk);
 }
 

@@ -34,7 +34,8 @@ static void vote_on_start(struct votes *votes, const char *at, const char *end)
                                   ".word .quad .byte #include #define");
         votes->at_comments += is_listed_word(first, ".arm .thumb .syntax .thumb_func");
         votes->intel += is_listed_word(first, ".code .CODE .model .MODEL");
-    } else if (is_listed_word(first, "SECTIONS OUTPUT_ARCH OUTPUT_FORMAT")) {
+    } else if (is_listed_word(first, "SECTIONS VERSION OUTPUT_ARCH OUTPUT_FORMAT") &&
+               strchr("{(/\r\n", *after)) {
         votes->linker++;
     } else if (is_listed_word(first, "movel moveml moveq")) {
         votes->bar_comments += *after == '%';

@@ -169,7 +169,8 @@ enum operation assembly_macro_operation(struct slice name, bool has_parentheses)
         return OP_ENTRY_ALIAS;
     if (HAS_ANY(words, "_data_", "_object_"))
         return OP_ENTRY_DATA;
-    if (HAS_ANY(words, "entry_", "_start_", "_begin_", "_function_", "_proc_", "global_"))
+    if (HAS_ANY(words, "entry_", "_start_", "_begin_", "_function_", "_proc_", "global_", "_leaf_",
+                "_nested_", "_weak_"))
         return OP_ENTRY;
     /* `blend_func 8` is more often one that makes a whole function. */
     if (has_parentheses ? HAS_ANY(words, "_func_") : strcmp(words, "_func_") == 0)

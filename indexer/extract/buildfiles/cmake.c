@@ -12,10 +12,9 @@ struct argument {
     enum argument_form form;
 };
 
-enum block_kind { BLOCK_FUNCTION, BLOCK_MACRO, BLOCK_LOOP };
-
+/* A function, a macro or a foreach. */
 struct cmake_block {
-    enum block_kind kind;
+    enum kind kind;  /* of the name that it starts with */
     uint32_t region; /* or NONE */
     bool has_scope;
 };
@@ -103,7 +102,8 @@ static void read_text(struct cmake_reader *reader, const struct argument *argume
         if (*at == '\\')
             at += at + 1 < end;
         else if (*at == '$') {
-            const char *open = at + 1 + strspn(at + 1, "ENVCAH");
+            struct slice prefix = ascii_word_at(at + 1, end);
+            const char *open = is_listed_word(prefix, "ENV CACHE") ? slice_end(prefix) : at + 1;
             const char *close = open < end && *open == '{' ? name_end(open + 1, end) : end;
             if (close == end || *close != '}' || close == open + 1)
                 continue;
@@ -129,6 +129,11 @@ static struct slice name_of(const struct argument *argument)
     return slice_between(start, at == end && *start != '-' ? end : start);
 }
 
+static bool is_number(struct slice word)
+{
+    return strspn(word.data, "0123456789") >= word.length;
+}
+
 /* A bare word may be a variable, a target or mere text. One with a dot is taken for a file. */
 static void read_use(struct cmake_reader *reader, const struct argument *argument,
                      enum access access)
@@ -137,7 +142,7 @@ static void read_use(struct cmake_reader *reader, const struct argument *argumen
     if (argument->form == ARGUMENT_COMMENT || argument->form == ARGUMENT_BRACKETED)
         record_span(reader->analysis, argument->start, argument->end,
                     argument->form == ARGUMENT_COMMENT ? SPAN_COMMENT : SPAN_STRING);
-    else if (argument->form == ARGUMENT_QUOTED || !name.length || is_digit(*name.data) ||
+    else if (argument->form == ARGUMENT_QUOTED || !name.length || is_number(name) ||
              memchr(name.data, '.', name.length))
         read_text(reader, argument);
     else if (!(access & ACCESS_WRITE) && cmake_is_keyword(name))
@@ -151,6 +156,11 @@ static struct slice in_lower_case(GString *buffer, struct slice word)
     return slice_of_string(g_string_ascii_down(append_slice(g_string_truncate(buffer, 0), word)));
 }
 
+static bool is_callable(enum kind kind)
+{
+    return kind == KIND_FUNCTION || kind == KIND_MACRO;
+}
+
 /* Returns its region, or NONE if it has none. */
 static uint32_t read_definition(struct cmake_reader *reader, const struct argument *argument,
                                 enum kind kind, const char *command_start)
@@ -160,10 +170,10 @@ static uint32_t read_definition(struct cmake_reader *reader, const struct argume
         read_use(reader, argument, ACCESS_READ);
         return NONE;
     }
-    bool is_command = kind == KIND_FUNCTION || kind == KIND_MACRO;
-    const struct occurrence *defined =
-        record_name_as(reader->analysis, name,
-                       is_command ? in_lower_case(reader->scratch, name) : name, ROLE_DEF, kind);
+
+    const struct occurrence *defined = record_name_as(
+        reader->analysis, name, is_callable(kind) ? in_lower_case(reader->scratch, name) : name,
+        ROLE_DEF, kind);
     return BIT(kind) & LOCAL_KINDS ? NONE : region_begin(reader->analysis, command_start, defined);
 }
 
@@ -204,41 +214,35 @@ static enum access access_of(const struct cmake_reader *reader, size_t number)
                : ACCESS_READ;
 }
 
-/* A loop in a function has no scope, since what it sets outlasts it. */
-static void open_block(struct cmake_reader *reader, enum block_kind kind, uint32_t region)
-{
-    bool has_scope = kind != BLOCK_LOOP || !reader->functions;
-    *vector_push(&reader->blocks) = (struct cmake_block){kind, region, has_scope};
-    reader->functions += kind == BLOCK_FUNCTION;
-    if (has_scope)
-        nesting_open_scope(&reader->nesting);
-}
-
 static void close_block(struct cmake_reader *reader, const char *end)
 {
     const struct cmake_block *block = &reader->blocks.items[--reader->blocks.count];
     region_extend(reader->analysis, block->region, end);
-    reader->functions -= block->kind == BLOCK_FUNCTION;
+    reader->functions -= block->kind == KIND_FUNCTION;
     if (block->has_scope)
         nesting_close_scope(&reader->nesting);
+}
+
+/* A loop in a function has no scope, since what it sets outlasts it. */
+static void open_block(struct cmake_reader *reader, enum kind kind, const char *start)
+{
+    if (reader->blocks.count == NESTING_DEPTH_MAX) {
+        reader->analysis->limit = "a block nested more than " G_STRINGIFY(
+            NESTING_DEPTH_MAX) " deep ends the one around it";
+        close_block(reader, start);
+    }
+    bool has_scope = is_callable(kind) || !reader->functions;
+    *vector_push(&reader->blocks) = (struct cmake_block){kind, NONE, has_scope};
+    reader->functions += kind == KIND_FUNCTION;
+    if (has_scope)
+        nesting_open_scope(&reader->nesting);
 }
 
 static void read_arguments(struct cmake_reader *reader, const char *start, const char *end)
 {
     enum kind kind = defined_kind(reader);
-    bool is_callable = kind == KIND_FUNCTION || kind == KIND_MACRO;
-    bool opens_block = is_callable || is_command(reader, "foreach");
-    if (opens_block && reader->blocks.count == NESTING_DEPTH_MAX) {
-        reader->analysis->limit = "a block nested more than " G_STRINGIFY(
-            NESTING_DEPTH_MAX) " deep ends the one around it";
-        close_block(reader, start);
-    }
-    if (opens_block)
-        open_block(reader,
-                   !is_callable         ? BLOCK_LOOP
-                   : kind == KIND_MACRO ? BLOCK_MACRO
-                                        : BLOCK_FUNCTION,
-                   NONE);
+    if (is_callable(kind) || is_command(reader, "foreach"))
+        open_block(reader, kind, start);
     size_t number = 0;
     VECTOR_FOREACH (const struct argument, argument, &reader->arguments) {
         if (argument->form == ARGUMENT_COMMENT) {
@@ -248,9 +252,9 @@ static void read_arguments(struct cmake_reader *reader, const char *start, const
         if (number == 0 && kind) {
             uint32_t region = read_definition(reader, argument, kind, start);
             region_extend(reader->analysis, region, end);
-            if (is_callable)
+            if (is_callable(kind))
                 vector_last(&reader->blocks)->region = region;
-        } else if (is_callable) {
+        } else if (is_callable(kind)) {
             read_definition(reader, argument, KIND_ARGUMENT, start);
         } else {
             read_use(reader, argument, access_of(reader, number));

@@ -75,16 +75,27 @@ static const char *read_operands(struct kconfig_reader *reader, const char *at, 
     return at;
 }
 
+/* Whether an expression has a || outside all parentheses. */
+static bool is_disjunction(struct slice expression)
+{
+    int depth = 0;
+    for (const char *at = expression.data; at < slice_end(expression); at++) {
+        depth += (*at == '(') - (*at == ')');
+        if (*at == '|' && depth == 0)
+            return true;
+    }
+    return false;
+}
+
 /* Adds an operand of && to the test, with single blanks. */
 static void add_to_test(GString *test, const char *at, const char *end)
 {
-    at = skip_space(at, end);
-    end = trim_end(at, end);
-    bool is_loose = memmem(at, (size_t)(end - at), "||", 2) != NULL;
+    struct slice operand = trimmed(at, end);
+    bool needs_parentheses = is_disjunction(operand);
     g_string_append(test, test->len ? " && " : "");
-    g_string_append(test, is_loose ? "(" : "");
-    append_on_one_line(test, slice_between(at, end));
-    g_string_append(test, is_loose ? ")" : "");
+    g_string_append(test, needs_parentheses ? "(" : "");
+    append_on_one_line(test, operand);
+    g_string_append(test, needs_parentheses ? ")" : "");
 }
 
 static void end_entry(struct kconfig_reader *reader)
@@ -128,6 +139,7 @@ static const char *read_help(struct kconfig_reader *reader, const char *line_end
     return last;
 }
 
+/* Records a path in quotes as an include, and returns its end. NULL for one that is computed. */
 static const char *read_source(struct kconfig_reader *reader, const char *at, const char *end)
 {
     if (at == end || *at != '"')
@@ -135,9 +147,7 @@ static const char *read_source(struct kconfig_reader *reader, const char *at, co
     const char *after = string_end(at, end);
     if (memchr(at, '$', (size_t)(after - at)))
         return NULL;
-    record_span(reader->analysis, at, after, SPAN_STRING);
-    vector_last(&reader->analysis->spans)->kind = SPAN_INCLUDE;
-    return after;
+    return record_span(reader->analysis, at, after, SPAN_INCLUDE);
 }
 
 /* Returns where the code of the line ends. */
@@ -221,7 +231,7 @@ static const char *read_line(struct kconfig_reader *reader, const char *line)
         record_span(analysis, code_end, end, SPAN_COMMENT);
     if (is_listed_word(keyword, "help ---help---"))
         code_end = end = read_help(reader, end);
-    if (keyword.length && !reader->is_in_block)
+    if (keyword.length)
         region_extend(analysis, reader->region, trim_end(line, code_end));
     return end;
 }

@@ -8,15 +8,15 @@
 struct make_reader {
     struct nesting nesting;
     struct analysis *analysis;
-    bool is_in_rule;  /* a line that starts with a tab is then a recipe */
-    size_t defines;   /* how many `define`s are open */
-    uint32_t region;  /* of the outermost `define` or of the rule; or NONE */
-    const char *line; /* the start of the one in hand */
-    const char *line_end;
+    const char *line, *line_end; /* the one in hand */
+    const char *rule_end;        /* so far; NULL outside a rule, where a tab starts no recipe */
+    u32_vector targets;          /* the regions of that rule's */
+    size_t defines;              /* how many `define`s are open */
+    uint32_t macro;              /* the region of the outermost, or NONE */
     GString *test;
 };
 
-/* The first of `bytes` outside references, or `end`. */
+/* The first of `bytes` that is neither escaped nor in a reference, or `end`. */
 static const char *find_outside(const char *at, const char *end, const char *bytes)
 {
     while (at < end && (!*at || !strchr(bytes, *at)))
@@ -28,7 +28,7 @@ static struct slice word_at(const char *at, const char *end)
 {
     at = skip_space(at, end);
     const char *start = at;
-    while (at < end && skip_space(at, at + 1) == at)
+    while (at < end && !is_space_at(at))
         at = *at == '$' ? reference_end(at, end) : at + 1;
     return slice_between(start, at);
 }
@@ -43,7 +43,7 @@ static struct occurrence *read_word(struct make_reader *reader, struct slice wor
         start = at = reference_end(at, end);
     if (start > word.data)
         start = kind == KIND_TARGET && start < end && *start == '/' ? start + 1 : end;
-    if (end - start == 1 && strchr("|&", *start))
+    if (end - start == 1 && *start == '|') /* before order-only prerequisites */
         start = end;
     record_expanded(&reader->nesting, word.data, start, false);
     return start < end ? record_name(reader->analysis, slice_between(start, end), role, kind)
@@ -100,24 +100,44 @@ static bool is_special_target(struct slice word)
            strspn(word.data + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") >= word.length - 1;
 }
 
+static void read_targets(struct make_reader *reader, const char *at, const char *colon,
+                         enum role role)
+{
+    const char *end = colon - (colon > at && colon[-1] == '&'); /* grouped targets */
+    for (struct slice word; (word = word_at(at, end)).length; at = slice_end(word)) {
+        if (is_special_target(word)) {
+            record_keyword(reader->analysis, word);
+            continue;
+        }
+        const struct occurrence *name = read_word(reader, word, role, KIND_TARGET);
+        if (!name || role != ROLE_DEF)
+            continue;
+        uint32_t region = region_begin(reader->analysis, word.data, name);
+        if (reader->targets.count < NESTING_DEPTH_MAX)
+            *vector_push(&reader->targets) = region;
+        else
+            reader->analysis->limit = "only the first " G_STRINGIFY(
+                NESTING_DEPTH_MAX) " targets of a rule have its recipe";
+    }
+}
+
+/* Each target runs from its own name to the end of the recipe, so their regions nest. */
+static void end_rule(struct make_reader *reader)
+{
+    VECTOR_FOREACH (const uint32_t, target, &reader->targets)
+        region_extend(reader->analysis, *target, reader->rule_end);
+    reader->targets.count = 0;
+    reader->rule_end = NULL;
+}
+
+/* Or a variable that is set for some targets: `debug: CFLAGS += -g`. */
 static void read_rule(struct make_reader *reader, const char *at, const char *colon,
                       const char *end)
 {
     const char *rest = colon + 1 + (colon + 1 < end && colon[1] == ':');
     const char *stop = find_outside(rest, end, "=;");
     bool sets_variable = stop < end && *stop == '=';
-    for (struct slice word; (word = word_at(at, colon)).length; at = slice_end(word)) {
-        if (is_special_target(word)) {
-            record_keyword(reader->analysis, word);
-            continue;
-        }
-        struct occurrence *name =
-            read_word(reader, word, sets_variable ? ROLE_REF : ROLE_DEF, KIND_TARGET);
-        if (name && !sets_variable)
-            region_begin(reader->analysis, word.data, name);
-        if (name && !sets_variable && reader->region == NONE)
-            reader->region = (uint32_t)reader->analysis->regions.count - 1;
-    }
+    read_targets(reader, at, colon, sets_variable ? ROLE_REF : ROLE_DEF);
     if (sets_variable) {
         read_assignment(reader, read_modifiers(reader, rest, stop), stop, end);
         return;
@@ -127,7 +147,7 @@ static void read_rule(struct make_reader *reader, const char *at, const char *co
     read_uses(reader, rest, second, KIND_TARGET);
     read_uses(reader, MIN(second + 1, stop), stop, KIND_TARGET);
     record_expanded(&reader->nesting, stop, end, false);
-    reader->is_in_rule = true;
+    reader->rule_end = trim_end(at, end);
 }
 
 /* The operands of (a,b) or of "a" "b". */
@@ -182,11 +202,13 @@ static struct slice read_test(struct make_reader *reader, struct slice keyword, 
     if (is_listed_word(keyword, "ifdef ifndef")) {
         read_uses(reader, text.data, end, KIND_UNKNOWN);
         g_autofree char *value = g_strdup_printf("$(%.*s)", (int)text.length, text.data);
-        write_comparison(reader->test, slice_of(value), slice_of(""), keyword.data[2] == 'n');
+        write_comparison(reader->test, slice_of(value), slice_of(""),
+                         is_listed_word(keyword, "ifndef"));
     } else {
         record_expanded(&reader->nesting, text.data, end, false);
         if (is_listed_word(keyword, "ifeq ifneq") && split_operands(text, operands))
-            write_comparison(reader->test, operands[0], operands[1], keyword.data[2] == 'e');
+            write_comparison(reader->test, operands[0], operands[1],
+                             is_listed_word(keyword, "ifeq"));
         else if (keyword.length)
             append_operand(reader->test, text);
     }
@@ -197,7 +219,7 @@ static struct slice read_test(struct make_reader *reader, struct slice keyword, 
 static struct slice keyword_at(const char *at, const char *end)
 {
     at = skip_space(at, end);
-    const char *after = MIN(skip_ascii_word(at + (at < end && *at == '-'), end), end);
+    const char *after = skip_ascii_word(at + (at < end && *at == '-'), end);
     const char *next = skip_space(after, end);
     bool is_alone = next == end || ((next > after || *next == '(') && *next != '=' &&
                                     *next != ':' && (!strchr("+?!", *next) || next[1] != '='));
@@ -229,8 +251,7 @@ static void read_define(struct make_reader *reader, struct slice keyword, const 
     record_keyword(reader->analysis, keyword);
     struct slice word = word_at(slice_end(keyword), find_outside(slice_end(keyword), end, "=:+?!"));
     struct occurrence *name = word.length ? read_word(reader, word, ROLE_DEF, KIND_MACRO) : NULL;
-    if (name)
-        reader->region = region_begin(reader->analysis, keyword.data, name);
+    reader->macro = name ? region_begin(reader->analysis, keyword.data, name) : NONE;
     record_expanded(&reader->nesting, slice_end(word), end, false);
     reader->defines = 1;
 }
@@ -239,8 +260,7 @@ static void read_statement(struct make_reader *reader, const char *start, const 
 {
     if (start == end || read_conditional(reader, start, end))
         return;
-    reader->is_in_rule = false;
-    reader->region = NONE;
+    end_rule(reader);
     const char *at = read_modifiers(reader, start, end);
     struct slice keyword = keyword_at(at, end);
     const char *separator = find_outside(at, end, ":=");
@@ -254,7 +274,6 @@ static void read_statement(struct make_reader *reader, const char *start, const 
         read_assignment(reader, at, equals, end);
     } else if (separator < end) {
         read_rule(reader, at, separator, end);
-        region_extend(reader->analysis, reader->region, trim_end(start, end));
     } else if (at > start) {
         read_uses(reader, at, end, KIND_UNKNOWN);
     } else {
@@ -271,7 +290,7 @@ static void read_defined_line(struct make_reader *reader, const char *start, con
     if (!reader->defines)
         record_keyword(reader->analysis, keyword);
     record_expanded(&reader->nesting, reader->defines ? start : slice_end(keyword), end, true);
-    region_extend(reader->analysis, reader->region, trim_end(start, end));
+    region_extend(reader->analysis, reader->macro, trim_end(start, end));
 }
 
 static void read_line(struct make_reader *reader)
@@ -280,9 +299,9 @@ static void read_line(struct make_reader *reader)
     const char *first = skip_space(start, end);
     if (reader->defines) {
         read_defined_line(reader, start, end);
-    } else if (*start == '\t' && reader->is_in_rule && first < end && *first != '#') {
+    } else if (*start == '\t' && reader->rule_end && first < end && *first != '#') {
         record_expanded(&reader->nesting, first, end, false);
-        region_extend(reader->analysis, reader->region, trim_end(start, end));
+        reader->rule_end = trim_end(start, end);
     } else {
         const char *comment = find_outside(first, end, "#");
         read_statement(reader, first, comment);
@@ -294,12 +313,14 @@ static void read_line(struct make_reader *reader)
 void make_scan(struct analysis *analysis)
 {
     g_autoptr(GString) test = g_string_new(NULL);
-    struct make_reader reader = {{.analysis = analysis}, analysis, .region = NONE, .test = test};
+    struct make_reader reader = {{.analysis = analysis}, analysis, .macro = NONE, .test = test};
     const char *end = slice_end(analysis->text);
     for (reader.line = analysis->text.data + bom_length(analysis->text); reader.line < end;
          reader.line = MIN(skip_line_end(reader.line_end), end)) {
         reader.line_end = find_logical_line_end(analysis, reader.line);
         read_line(&reader);
     }
+    end_rule(&reader);
     nesting_finish(&reader.nesting);
+    vector_release(&reader.targets);
 }

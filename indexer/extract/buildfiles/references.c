@@ -30,7 +30,7 @@ static char closer_of(char opener)
 const char *reference_end(const char *at, const char *end)
 {
     if (!opens_reference(at, end))
-        return end - at >= 2 && at[1] == '$' ? at + 2 : at + 1;
+        return end - at >= 2 && (at[1] == '$' || g_ascii_isalpha(at[1])) ? at + 2 : at + 1;
     char opener = at[1], closer = closer_of(opener);
     size_t depth = 1;
     for (at += 2; depth && at < end; at++)
@@ -56,9 +56,9 @@ static bool is_automatic(struct slice name)
 static const char *read_name(struct reference_reader *reader, struct slice name, enum access access,
                              enum kind kind)
 {
-    const char *after = slice_end(name);
+    const char *after = slice_end(name), *next = skip_space(after, reader->end);
     reader->text = name.data;
-    if (!name.length || is_automatic(name) || after == reader->end || !strchr(")}:,", *after))
+    if (!name.length || is_automatic(name) || next == reader->end || !strchr(")}:,", *next))
         return name.data;
     struct occurrence *occurrence =
         record_name(reader->nesting->analysis, name, kind ? ROLE_DEF : ROLE_REF, kind);
@@ -85,7 +85,7 @@ static const char *read_head(struct reference_reader *reader, const char *at, bo
         return read_name(reader, operand, 0, KIND_LOCAL);
     }
     if (is_listed_word(name, "call origin flavor value"))
-        return read_name(reader, operand, *name.data == 'c' ? ACCESS_CALL : ACCESS_READ,
+        return read_name(reader, operand, is_listed_word(name, "call") ? ACCESS_CALL : ACCESS_READ,
                          KIND_UNKNOWN);
     return reader->text = next;
 }
@@ -110,6 +110,24 @@ static const char *read_reference(struct reference_reader *reader, const char *a
     return reader->text = at + (at < reader->end);
 }
 
+/* Make needs no brackets around a name of one letter: git$X. In deferred text, $$x is the shell's.
+ */
+static bool starts_short_reference(const struct reference_reader *reader, const char *at)
+{
+    return reader->end - at >= 2 && at[0] == '$' && g_ascii_isalpha(at[1]) &&
+           reader->nesting->analysis->language == LANGUAGE_MAKE &&
+           !(reader->is_deferred && at[-1] == '$');
+}
+
+static const char *read_short_reference(struct reference_reader *reader, const char *at)
+{
+    struct analysis *analysis = reader->nesting->analysis;
+    record_text(analysis, reader->text, at);
+    record_keyword(analysis, ascii_word_at(at + 1, reader->end));
+    record_name(analysis, (struct slice){at + 1, 1}, ROLE_REF, KIND_UNKNOWN)->access = ACCESS_READ;
+    return reader->text = at + 2;
+}
+
 /* Up to the partner of `opener`, or for 0 to the end. */
 static const char *read_until(struct reference_reader *reader, const char *at, char opener)
 {
@@ -117,6 +135,8 @@ static const char *read_until(struct reference_reader *reader, const char *at, c
     for (size_t depth = 0; at < end;) {
         if (opens_reference(at, end)) {
             at = read_reference(reader, at);
+        } else if (starts_short_reference(reader, at)) {
+            at = read_short_reference(reader, at);
         } else if (*at == '$' && !reader->is_deferred) {
             at = reference_end(at, end);
         } else if (opener && *at == closer_of(opener) && depth-- == 0) {

@@ -5,12 +5,13 @@
 
 #define NO_BLOCK SIZE_MAX
 
-/* Each is the indentation of the key whose block the line in hand is in. */
 struct binding_reader {
     struct analysis *analysis;
+    /* The indentation of each of these keys, while the line in hand is in its block. */
     size_t compatible, description;
-    bool is_in_properties; /* and not among the conditions, which only repeat strings */
-    const char *text;      /* where the string in hand starts */
+    bool awaits_value, is_in_list; /* of `compatible`; the list is one in [brackets] */
+    bool is_in_properties;         /* and not among the conditions, which only repeat strings */
+    const char *text;              /* where the string in hand starts */
 };
 
 static bool is_key(const char *at, const char *key)
@@ -26,27 +27,31 @@ static bool take(const char **at, const char *word)
     return is_there;
 }
 
-/* The values of `- const: a`, `- a` or `enum: [a, b]`. */
+/* The values of `- const: a`, `- a` or `enum: [a, b]`. They may go on in the next line. */
 static void read_values(struct binding_reader *reader, const char *at, const char *end)
 {
-    bool has_values = false;
+    bool has_value = reader->awaits_value;
     while (take(&at, "- "))
-        has_values = true;
-    has_values |= take(&at, "const:") || take(&at, "enum:");
-    bool is_list = take(&at, "[");
-    while (has_values && at < end) {
+        has_value = true;
+    has_value |= take(&at, "const:") || take(&at, "enum:");
+    reader->is_in_list |= take(&at, "[");
+    while (has_value && at < end && *at != '#') {
         at += *at == '"' || *at == '\'';
         struct slice value = {at, strcspn(at, " \t\"']\r\n")};
-        const char *after = at + value.length;
-        value.length -= is_list && value.length && after[-1] == ',';
-        if (!compatible_is_valid(value))
-            return;
-        record_text(reader->analysis, reader->text, at);
-        compatible_record(reader->analysis, value, reader->is_in_properties ? ROLE_DECL : ROLE_REF);
-        reader->text = at + value.length;
+        const char *after = slice_end(value);
+        value.length -= reader->is_in_list && value.length && after[-1] == ',';
+        has_value = compatible_is_valid(value);
+        if (has_value) {
+            record_text(reader->analysis, reader->text, at);
+            compatible_record(reader->analysis, value,
+                              reader->is_in_properties ? ROLE_DECL : ROLE_REF);
+            reader->text = slice_end(value);
+        }
         at = after + strspn(after, " \t\"',");
-        has_values = is_list;
+        has_value &= reader->is_in_list;
     }
+    reader->awaits_value = has_value;
+    reader->is_in_list &= has_value;
 }
 
 static void read_line(struct binding_reader *reader, const char *line, const char *end)
@@ -57,8 +62,10 @@ static void read_line(struct binding_reader *reader, const char *line, const cha
         (reader->description != NO_BLOCK && indentation > reader->description))
         return;
     reader->description = NO_BLOCK;
-    if (indentation <= reader->compatible)
+    if (indentation <= reader->compatible) {
         reader->compatible = NO_BLOCK;
+        reader->awaits_value = reader->is_in_list = false;
+    }
     if (indentation == 0)
         reader->is_in_properties = take(&at, "properties:") || take(&at, "patternProperties:");
     const char *key = at;

@@ -212,11 +212,11 @@ static void read_directive(struct dynasm *dynasm, struct slice name)
     } else if (is_listed_word(name, ".endmacro")) {
         dynasm_close_macro(dynasm);
     } else if (is_listed_word(name, ".define .type")) {
-        read_definition(dynasm, name.data[1] == 'd' ? KIND_MACRO : KIND_TYPEDEF);
+        read_definition(dynasm, is_listed_word(name, ".define") ? KIND_MACRO : KIND_TYPEDEF);
     } else if (is_listed_word(name, ".actionlist .globalnames .externnames")) {
         define_next(dynasm, KIND_VARIABLE);
     } else if (is_listed_word(name, ".include .error .fatal")) {
-        dynasm->has_include |= name.data[1] == 'i';
+        dynasm->has_include |= is_listed_word(name, ".include");
         next_word(dynasm);
         if (rest_of(dynasm).length)
             lexer->at =

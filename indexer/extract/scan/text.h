@@ -43,10 +43,15 @@ static inline const char *skip_blanks(const char *at)
     return at + strspn(at, " \t");
 }
 
-/* Past any white space and backslashes that end their lines, but not past `end`. */
+/* A backslash that ends its line counts as white space. */
+static inline bool is_space_at(const char *at)
+{
+    return g_ascii_isspace(*at) || (*at == '\\' && is_line_end(at[1]));
+}
+
 static inline const char *skip_space(const char *at, const char *end)
 {
-    while (at < end && (g_ascii_isspace(*at) || (*at == '\\' && is_line_end(at[1]))))
+    while (at < end && is_space_at(at))
         at++;
     return at;
 }

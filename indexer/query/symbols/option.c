@@ -117,7 +117,7 @@ static void add_attributes(struct option_entry *entry, struct source *source, ui
             g_string_truncate(line, 0);
         } else if (byte == '\\' && line_end_from(text, at) == at + 1) {
             at = (uint32_t)next_line_from(text, at) - 1;
-        } else if (!g_ascii_isspace(byte)) {
+        } else if (span || !g_ascii_isspace(byte)) {
             g_string_append_c(line, byte);
         } else if (line->len && line->str[line->len - 1] != ' ') {
             g_string_append_c(line, ' ');
@@ -160,6 +160,25 @@ static char *without_indentation(struct slice text)
     return g_strdup(out->str);
 }
 
+/* The value of a quoted argument of CMake, given less its quotes. */
+static char *cmake_help(struct slice text)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    for (size_t at = 0; at < text.length; at++) {
+        bool is_escaped = text.data[at] == '\\' && at + 1 < text.length;
+        at += is_escaped;
+        char byte = text.data[at];
+        if (is_escaped && (byte == '\n' || byte == '\r'))
+            at = next_line_from(text, at) - 1;
+        else
+            g_string_append_c(out, !is_escaped   ? byte
+                                   : byte == 'n' ? '\n'
+                                   : byte == 't' ? '\t'
+                                                 : byte);
+    }
+    return without_indentation(slice_of_string(out));
+}
+
 char *option_help(struct source *source, const struct hit *definition)
 {
     if (definition->kind != KIND_OPTION)
@@ -176,7 +195,7 @@ char *option_help(struct source *source, const struct hit *definition)
         if (!is_cmake && spans[i].kind == SPAN_COMMENT && *help.data != '#')
             return without_indentation(help);
         if (is_cmake && help.length > 2 && *help.data == '"' && help.data[help.length - 1] == '"')
-            return without_indentation((struct slice){help.data + 1, help.length - 2});
+            return cmake_help((struct slice){help.data + 1, help.length - 2});
     }
     return NULL;
 }

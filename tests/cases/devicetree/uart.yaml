@@ -15,3 +15,13 @@ if:
   properties:
     compatible:
       const: acme,uart-v1
+then:
+  properties:
+    compatible:
+      oneOf:
+        - const:
+            acme,uart-v3
+        - enum: [ acme,uart-v4, # and
+                  acme,uart-v5 ]
+          deprecated:
+            true

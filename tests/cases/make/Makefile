@@ -30,3 +30,5 @@ endif
 $(out)/table.h: private mode = fast
 %.o: %.c
 	$(cmd_$(mode)) $(test)
+parser.c parser.h&: tool$X
+	$(foreach f,a b,$(call compile ,$f)) $$y

@@ -1,0 +1,4 @@
+bits 64
+SECTIONS equ 3
+start:
+	ret

@@ -1,0 +1,6 @@
+VERSION {
+	LIB_1 {
+	global:
+		copy;
+	};
+}
