@@ -16,7 +16,7 @@ const FIELDS = ["full", "defs", "refs", "path"];
  * @returns {Promise<Answer | null>}
  */
 async function ask(field, signal) {
-  const caret = String(field.value.slice(0, field.selectionStart ?? undefined).trimStart().length);
+  const caret = String(field.selectionStart ?? field.value.length);
   const query = new URLSearchParams({ field: field.name, [field.name]: field.value, caret });
   for (const project of new FormData(field.form ?? undefined).getAll("project"))
     query.append("project", String(project));

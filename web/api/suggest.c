@@ -33,7 +33,7 @@ bool api_suggest(const struct request *request, struct reply *reply, GError **er
     enum search_field field = field_named(request_argument(request, "field"));
     if (field == SEARCH_FIELD_COUNT)
         return fail(error, ERROR_INVALID, "'field' must name a field of the search form");
-    const char *typed = request_argument(request, search_field_name(field));
+    const char *typed = request_argument_as_given(request, search_field_name(field));
     g_autofree char *value = g_utf8_make_valid(typed ? typed : "", -1);
     size_t caret = utf16_offset(slice_of(value), request_number(request, "caret", 0, G_MAXUINT));
     const char *const *projects = project_choice_read(request);

@@ -89,6 +89,15 @@ const char *request_argument(const struct request *request, const char *name)
     return value && *value ? value : NULL;
 }
 
+const char *request_argument_as_given(const struct request *request, const char *name)
+{
+    for (guint i = 0; i < request->given->len; i += 2)
+        if (strcmp(usual_name(request->given->pdata[i]), name) == 0 &&
+            *(char *)request->given->pdata[i + 1])
+            return request->given->pdata[i + 1];
+    return NULL;
+}
+
 bool request_is_true(const struct request *request, const char *name)
 {
     const char *value = request_argument(request, name);

@@ -37,6 +37,9 @@ void request_clear(struct request *request);
 /* Without blanks around it, but for `text` and `regex`; NULL if absent or empty. Borrowed. */
 const char *request_argument(const struct request *request, const char *name);
 
+/* The same, with any blanks. */
+const char *request_argument_as_given(const struct request *request, const char *name);
+
 /* Whether it is "true", in any case. */
 bool request_is_true(const struct request *request, const char *name);
 
