@@ -22,7 +22,7 @@ class RefiningTest(unittest.TestCase):
                       {"refs": "device", "path": "drivers"}, {"refs": "ticks"}, {"refs": "k*"},
                       {"full": "ticks access:read"}, {"refs": "Table::Get"}, {"text": "void"},
                       {"refs": "kmalloc", "path": "/os/drivers/"}, {"refs": "sum", "complete": 1},
-                      {"refs": "complete", "path": "drivers"}]:
+                      {"refs": "complete", "path": "drivers"}, {"refs": "sys_read"}, {"refs": "sys_r*"}]:
             links = [link for link in self.page(**query).all(".facets a") if not link.text.endswith("×")]
             self.assertTrue(links, query)
             for link in links:
@@ -33,6 +33,16 @@ class RefiningTest(unittest.TestCase):
     def test_a_call_in_c_is_no_use_of_a_member(self):
         self.assertEqual(self.page(refs="complete kind:member").texts(".match i"), ["member in job"])
         self.assertIn("member 1", self.page(refs="complete").texts(".facets a"))
+
+    def test_to_name_a_function_takes_its_address(self):
+        self.assertIn("address 1", self.page(refs="sys_read").texts(".facets a"))
+        for name in "sys_read", "sys_r*", "SYS_READ case:no":
+            self.assertEqual(self.page(refs=name + " access:address").texts("td.f"), ["table.c"], name)
+            self.assertEqual(self.page(refs=name + " access:read").texts("td.f"), [], name)
+
+    def test_a_pattern_finds_the_uses_of_a_kind_as_its_name_does(self):
+        for name in "kmalloc", "kmall*", "KMALLOC case:no":
+            self.assertIn("card.c", self.page(refs=name + " kind:function").texts("td.f"), name)
 
     def test_a_kind_is_offered_though_its_definition_is_filtered_out(self):
         self.assertIn("function 1", self.page(refs="complete", path="drivers").texts(".facets a"))
@@ -128,10 +138,15 @@ class RefiningTest(unittest.TestCase):
             answer = json.loads(self.server.get("/api/v1/suggest?field=path&path=" + typed).body)
             self.assertEqual([each["phrase"] for each in answer["suggestions"]], expected)
 
+    def test_a_blank_ends_the_word_to_complete(self):
+        answer = json.loads(self.server.get("/api/v1/suggest?field=refs&refs=fork+").body)
+        self.assertEqual(answer["suggestions"], [])
+
     def test_paths_are_completed_in_any_box(self):
         for field, value, caret, expected in [
             ("path", "/os/m", 5, "/os/mm/"),
             ("path", "dxx/net", 1, "db/net"),
+            ("refs", " kmal fork ", 5, " kmalloc fork "),
             ("refs", "kmalloc -file:sch", 17, "kmalloc -file:sched/"),
         ]:
             query = urlencode({"field": field, field: value, "caret": caret})

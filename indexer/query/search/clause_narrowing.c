@@ -26,8 +26,8 @@ static const char *value_name(enum search_field field, unsigned bit)
     return regions[bit];
 }
 
-static bool read_set(const struct narrowing_pass *binder, const struct clause *term,
-                     bool is_negated, unsigned *set)
+static bool read_set(const struct narrowing_pass *pass, const struct clause *term, bool is_negated,
+                     unsigned *set)
 {
     g_auto(GStrv) words = g_strsplit_set(term->text, ",|", -1);
     g_autoptr(GString) choices = g_string_new(NULL);
@@ -42,29 +42,29 @@ static bool read_set(const struct narrowing_pass *binder, const struct clause *t
             found |= strcmp(name, *word) == 0 ? BIT(bit) : 0;
         }
         if (!found)
-            return fail_at(binder->fault, term->place, binder->error, "%s: takes %s; not '%s'",
+            return fail_at(pass->fault, term->place, pass->error, "%s: takes %s; not '%s'",
                            search_field_name(term->field), choices->str, *word);
         chosen |= found;
     }
     *set = is_negated ? (*set ? *set : all) & ~chosen : *set | chosen;
-    return *set || fail_at(binder->fault, term->place, binder->error, "this rules everything out");
+    return *set || fail_at(pass->fault, term->place, pass->error, "this rules everything out");
 }
 
-static bool read_narrower(const struct narrowing_pass *binder, const struct clause *part,
+static bool read_narrower(const struct narrowing_pass *pass, const struct clause *part,
                           struct narrowing *own)
 {
     const struct clause *term = narrower_in(part);
     bool is_negated = term != part;
     switch (term->field) {
     case SEARCH_KIND:
-        return read_set(binder, term, is_negated, &own->kinds);
+        return read_set(pass, term, is_negated, &own->kinds);
     case SEARCH_ACCESS:
-        return read_set(binder, term, is_negated, &own->access);
+        return read_set(pass, term, is_negated, &own->access);
     case SEARCH_IN:
-        return read_set(binder, term, is_negated, &own->regions);
+        return read_set(pass, term, is_negated, &own->regions);
     case SEARCH_SCOPE:
         if (own->scope)
-            return fail_at(binder->fault, term->place, binder->error,
+            return fail_at(pass->fault, term->place, pass->error,
                            "a group can have one scope: only; try scope:/this|that/");
         own->scope = term;
         own->is_outside_scope = is_negated;
@@ -73,7 +73,7 @@ static bool read_narrower(const struct narrowing_pass *binder, const struct clau
         own->letter_case =
             (strcmp(term->text, "yes") == 0) != is_negated ? CASE_EXACT : CASE_IGNORED;
         return strcmp(term->text, "yes") == 0 || strcmp(term->text, "no") == 0 ||
-               fail_at(binder->fault, term->place, binder->error, "case: takes yes or no");
+               fail_at(pass->fault, term->place, pass->error, "case: takes yes or no");
     }
 }
 
@@ -101,12 +101,12 @@ static bool applies_within(const struct clause *clause, enum search_field narrow
            (is_text && (narrower == SEARCH_SCOPE || narrower == SEARCH_IN));
 }
 
-static bool narrow(const struct narrowing_pass *binder, struct clause *clause,
+static bool narrow(const struct narrowing_pass *pass, struct clause *clause,
                    const struct narrowing *outer)
 {
     if (narrower_in(clause))
         return fail_at(
-            binder->fault, narrower_in(clause)->place, binder->error,
+            pass->fault, narrower_in(clause)->place, pass->error,
             "%s: cannot stand alone here; list choices with commas, as in kind:macro,enum",
             search_field_name(narrower_in(clause)->field));
     struct narrowing own = {0};
@@ -117,19 +117,19 @@ static bool narrow(const struct narrowing_pass *binder, struct clause *clause,
         }
         struct clause *part = g_ptr_array_steal_index(clause->parts, i);
         g_ptr_array_add(clause->narrowers, part);
-        if (!read_narrower(binder, part, &own))
+        if (!read_narrower(pass, part, &own))
             return false;
     }
     for (guint i = 0; i < clause->narrowers->len; i++) {
         const struct clause *term = narrower_in(clause->narrowers->pdata[i]);
         if (!applies_within(clause, term->field))
-            return fail_at(binder->fault, term->place, binder->error,
+            return fail_at(pass->fault, term->place, pass->error,
                            "%s: needs a name beside it to narrow, such as defs:*",
                            search_field_name(term->field));
     }
     clause->narrowing = inherit(own, outer);
     for (guint i = 0; i < clause->parts->len; i++)
-        if (!narrow(binder, clause->parts->pdata[i], &clause->narrowing))
+        if (!narrow(pass, clause->parts->pdata[i], &clause->narrowing))
             return false;
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "measure/measures.h"
 #include "query/search/search_parts.h"
+#include "resolve/resolve.h"
 #include "snapshot/files.h"
 #include "snapshot/sweep.h"
 #include "util/path.h"
@@ -56,14 +57,24 @@ static const struct term *sole_name_term(const struct search *search)
     const struct term *sole = NULL;
     for (guint i = 0; i < search->terms->len; i++) {
         const struct term *term = search->terms->pdata[i];
-        if (term->clause->field > SEARCH_REFS)
+        if (term->clause->field > SEARCH_REFS) {
+            /* A file may pass `covered` or the assumptions by this term's lines alone. */
+            if ((search->covered || search->target) && term->is_wanted && term->type->find)
+                return NULL;
             continue;
+        }
         if (sole || term->type != &word_term ||
             !g_ptr_array_find(search->root->parts, term->clause, NULL))
             return NULL;
         sole = term;
     }
     return sole;
+}
+
+/* Whether, with kind: or access:, it becomes the lookup of one name. */
+static bool is_one_name(const struct term *term)
+{
+    return term_is_spelt_out(term) && (term->lookup || !term->ignores_case);
 }
 
 /* How one file uses the name. */
@@ -75,6 +86,7 @@ struct name_uses {
 struct facet_reading {
     struct search *search;
     const struct term *term;
+    unsigned defined_kinds; /* of its one name, anywhere; BIT(enum kind) */
     VECTOR(struct name_uses) files;
 };
 
@@ -83,6 +95,9 @@ static bool examine(struct source *source, const struct indexed_file *file G_GNU
 {
     const struct facet_reading *count = data;
     struct name_uses uses = {0};
+    /* Resolving is slow, and what one name is defined as mostly spares it. */
+    bool is_pattern = !is_one_name(count->term);
+    bool may_be_function = is_pattern || (count->defined_kinds & BIT(KIND_FUNCTION));
     for (struct hit_range range = source_ranges(source); hit_range_next(&range);) {
         hits->count = 0;
         count->term->type->find(count->term, source, 0, &range, hits);
@@ -90,10 +105,12 @@ static bool examine(struct source *source, const struct indexed_file *file G_GNU
         if (count->search->target)
             target_filter(count->search->target, source, hits);
         VECTOR_FOREACH (const struct hit, hit, hits) {
-            uses.kinds |= BIT(hit->kind);
+            if (is_pattern && search_context_is_late(&count->search->context))
+                break;
+            uses.kinds |= BIT(is_pattern ? resolved_kind(source, hit) : hit->kind);
             uses.possible_kinds |= possible_kinds(source, hit);
             uses.defined_kinds |= hit->role == ROLE_DEF ? BIT(hit->kind) : 0;
-            uses.access |= hit->access;
+            uses.access |= may_be_function ? resolve_access(source, hit) : hit->access;
         }
     }
     g_string_append_len(found, (const char *)&uses, sizeof uses);
@@ -107,9 +124,10 @@ static bool take(const struct indexed_file *file G_GNUC_UNUSED, struct slice fou
     return !search_context_is_late(&count->search->context);
 }
 
-/* Adds the kinds that the name is defined as anywhere, also outside the search's filters. */
-static bool add_defined_kinds(const struct term *term, size_t limit, unsigned *kinds,
-                              struct facet *facet, GError **error)
+/* The kinds that the name is defined as anywhere, also outside the search's filters. Of more than
+ * `limit` files it reads a sample, and clears `*is_exact`. */
+static bool find_defined_kinds(const struct term *term, size_t limit, unsigned *kinds,
+                               bool *is_exact, GError **error)
 {
     struct snapshot *snapshot = term->context->snapshot;
     const char *name = term->lookup ? lookup_name(term->lookup) : term->clause->text;
@@ -117,7 +135,7 @@ static bool add_defined_kinds(const struct term *term, size_t limit, unsigned *k
     if (!files)
         return false;
     if (files->count > limit) {
-        facet->is_exact = false;
+        *is_exact = false;
         VECTOR_KEEP(struct indexed_file, file, files, file->flags & WORD_NON_MEMBER_DEF);
         files->count = MIN(files->count, SAMPLED_FILES);
     }
@@ -136,20 +154,16 @@ static bool add_defined_kinds(const struct term *term, size_t limit, unsigned *k
 }
 
 /* A lookup by kind takes a reference of unknown kind for any kind that the name is defined as. */
-static bool count_kinds(const struct facet_reading *count, size_t limit, struct facet *facet,
-                        GError **error)
+static void count_kinds(const struct facet_reading *count, bool has_all_definitions,
+                        struct facet *facet)
 {
-    struct name_uses all = {0};
+    struct name_uses all = {.defined_kinds = count->defined_kinds};
     VECTOR_FOREACH (const struct name_uses, uses, &count->files) {
         all.kinds |= uses->kinds;
         all.defined_kinds |= uses->defined_kinds;
     }
-    const struct term *term = count->term;
-    bool has_unknown = (all.kinds & BIT(KIND_UNKNOWN)) && term_is_spelt_out(term) &&
-                       (term->lookup || !term->ignores_case);
-    if (has_unknown && facet->is_exact &&
-        !add_defined_kinds(term, limit, &all.defined_kinds, facet, error))
-        return false;
+    bool has_unknown = (all.kinds & BIT(KIND_UNKNOWN)) && is_one_name(count->term);
+    facet->is_exact &= !has_unknown || has_all_definitions;
     for (enum kind kind = KIND_UNKNOWN + 1; kind < KIND_COUNT; kind++) {
         bool takes_unknown = has_unknown && (all.defined_kinds & BIT(kind));
         guint files = 0;
@@ -157,7 +171,6 @@ static bool count_kinds(const struct facet_reading *count, size_t limit, struct 
             files += ((takes_unknown ? uses->possible_kinds : uses->kinds) & BIT(kind)) != 0;
         add_value(facet, slice_of(kind_name(kind)), files);
     }
-    return true;
 }
 
 static void count_accesses(const struct facet_reading *count, struct facet *facet)
@@ -182,12 +195,16 @@ static bool count_uses(struct search *search, const struct term *term, size_t li
     files->count = total > limit ? SAMPLED_FILES : total;
     struct facet_reading count = {search, .term = term};
     struct sweep_job job = {.examine = examine, .take = take, .data = &count};
-    bool ok = sweep_files(search->context.snapshot, files, &job, error);
+    bool has_all_definitions = true;
+    bool ok = (!is_one_name(term) || find_defined_kinds(term, limit, &count.defined_kinds,
+                                                        &has_all_definitions, error)) &&
+              sweep_files(search->context.snapshot, files, &job, error);
 
     struct facet *kinds = &facets->of[FACET_KIND], *accesses = &facets->of[FACET_ACCESS];
-    kinds->is_exact = accesses->is_exact = kinds->is_exact && count.files.count == total;
-    if (ok && !term->clause->narrowing.kinds)
-        ok = count_kinds(&count, limit, kinds, error);
+    kinds->is_exact = accesses->is_exact =
+        kinds->is_exact && count.files.count == total && !search_is_cut_short(search);
+    if (!term->clause->narrowing.kinds)
+        count_kinds(&count, has_all_definitions, kinds);
     if (!term->clause->narrowing.access && term->clause->field != SEARCH_DEFS)
         count_accesses(&count, accesses);
     vector_release(&count.files);

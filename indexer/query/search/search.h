@@ -44,7 +44,7 @@ struct search_request {
     const char *covered;         /* for covered_parse */
     const char *file;            /* if not NULL, no other path matches */
     const char *const *paths;    /* as in struct lookup_request */
-    const char *const *projects; /* for query_choose_projects; or NULL */
+    const char *const *projects; /* for snapshot_narrow; or NULL */
     const char *const *assumed;  /* as in struct lookup_request */
     int time_limit_ms;           /* 0 for none */
     bool is_brief;               /* slow steps may be deferred: the caller can ask again without */
@@ -71,7 +71,7 @@ enum search_sort search_sort_named(const char *name);
 
 struct search;
 
-/* Keeps nothing of `request`; `query` must outlive the result, which the caller owns. A fault in
+/* Keeps nothing of `request`; `snapshot` must outlive the result, which the caller owns. A fault in
  * the query is ERROR_INVALID, and sets `*fault`; otherwise its field is SEARCH_FIELD_COUNT. */
 struct search *search_new(struct snapshot *snapshot, const struct search_request *request,
                           struct search_place *fault, GError **error);

@@ -72,7 +72,7 @@ bool search_weigh(struct search *search, GError **error)
     g_autoptr(file_vector) files = file_vector_new();
     VECTOR_FOREACH (const uint32_t, number, &search->order) {
         if (is_measured[*number])
-            *vector_push(files) = *&catalogue->files[*number];
+            *vector_push(files) = catalogue->files[*number];
         else if (search->covered)
             search->verdicts[*number] = VERDICT_NO;
     }

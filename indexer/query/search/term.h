@@ -107,6 +107,9 @@ bool term_note_typo(struct term *term, GError **error);
 /* The set of kinds that an occurrence may have: its own, if that is known. */
 unsigned possible_kinds(struct source *source, const struct hit *hit);
 
+/* Its own, or else that of the symbol that it means; KIND_UNKNOWN if neither is known. */
+enum kind resolved_kind(struct source *source, const struct hit *hit);
+
 /* Turns every NO into MAYBE: only reading can tell. */
 void term_leave_open(struct term *term);
 

@@ -124,7 +124,6 @@ static bool prepare_type(struct term *term, struct search_place *fault, GError *
     g_autofree char *languages = language_list();
     g_autoptr(GString) names = g_string_new(languages);
     for (size_t i = 0; i < G_N_ELEMENTS(text_types); i++)
-
         g_string_append_printf(names, ", %s", text_types[i].name);
     return fail_at(fault, term->clause->place, error,
                    "type: takes %s; for others, try ext:", names->str);

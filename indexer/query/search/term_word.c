@@ -2,6 +2,7 @@
 #include "facts/demangle.h"
 #include "query/search/term.h"
 #include "query/text/regex.h"
+#include "resolve/resolve.h"
 #include "snapshot/files.h"
 #include "snapshot/overlay.h"
 #include "store/entity_tables.h"
@@ -382,6 +383,18 @@ unsigned possible_kinds(struct source *source, const struct hit *hit)
     return ~known;
 }
 
+enum kind resolved_kind(struct source *source, const struct hit *hit)
+{
+    return hit->kind != KIND_UNKNOWN ? hit->kind : resolve_hit(source, hit).symbol.kind;
+}
+
+/* Only the resolver can tell a read from the address of a function. */
+static bool has_access(struct source *source, const struct hit *hit, unsigned wanted)
+{
+    bool tells_addresses = !(wanted & ACCESS_READ) != !(wanted & ACCESS_ADDRESS);
+    return wanted & (tells_addresses ? resolve_access(source, hit) : hit->access);
+}
+
 static bool name_fits(const struct term *term, struct source *source, struct regex_matcher *matcher,
                       const struct hit *hit)
 {
@@ -389,9 +402,9 @@ static bool name_fits(const struct term *term, struct source *source, struct reg
     if (term->lookup)
         return !narrowing->kinds || (narrowing->kinds & possible_kinds(source, hit));
     return (term->word_flags != WORD_DEF || hit->role == ROLE_DEF) &&
-           (!narrowing->kinds || (narrowing->kinds & BIT(hit->kind))) &&
-           (!narrowing->access || (narrowing->access & hit->access)) &&
-           (term->spellings || term_matches_word(term, matcher, hit->name));
+           (term->spellings || term_matches_word(term, matcher, hit->name)) &&
+           (!narrowing->access || has_access(source, hit, narrowing->access)) &&
+           (!narrowing->kinds || (narrowing->kinds & BIT(resolved_kind(source, hit))));
 }
 
 static bool find(const struct term *term, struct source *source, guint line_limit,
@@ -400,7 +413,13 @@ static bool find(const struct term *term, struct source *source, guint line_limi
     g_autoptr(hit_vector) names = hit_vector_new();
     g_autoptr(RegexMatcher) matcher = regex_matcher_new(term->context->deadline);
     gather_names(term, source, range, names);
+    const struct narrowing *narrowing = &term->clause->narrowing;
+    bool resolves = !term->lookup && (narrowing->kinds || narrowing->access);
     VECTOR_FOREACH (struct hit, hit, names) {
+        if (resolves && line_limit == 1 && hits->count)
+            break;
+        if (resolves && search_context_is_late(term->context))
+            return false;
         if (term->word_flags == WORD_DEF)
             hit_infer_head(hit);
         if (name_fits(term, source, matcher, hit) && term_allows(term, source, matcher, hit))
