@@ -264,10 +264,12 @@ struct store *setup_open(struct setup *setup, const struct update_request *reque
     return store;
 }
 
-struct store *setup_reopen(struct setup *setup, GError **error)
+struct store *setup_reopen(struct setup *setup, bool upgrades, GError **error)
 {
     struct past past = {0};
-    struct store *store = writer_open_as_it_is(setup->index_path, setup->index_path, error);
+    struct store *store = upgrades
+                              ? writer_open_existing(setup->index_path, STORE_INDEX, error)
+                              : writer_open_as_it_is(setup->index_path, setup->index_path, error);
     bool ok = store && read_past(setup, store, &past, error) &&
               (past.is_published ||
                fail(error, ERROR_NO_INDEX, "no run has finished %s yet; run 'sextant index'",

@@ -26,8 +26,8 @@ bool setup_is_damaged(const struct setup *setup, const char *root);
 struct store *setup_open(struct setup *setup, const struct update_request *request, GError **error);
 
 /* Likewise with only `index_path` set, taking all else from what the index remembers. Fails with
- * ERROR_NO_INDEX unless a run has finished it. */
-struct store *setup_reopen(struct setup *setup, GError **error);
+ * ERROR_NO_INDEX unless a run has finished it. An old format stays unless it `upgrades`. */
+struct store *setup_reopen(struct setup *setup, bool upgrades, GError **error);
 
 /* Fills all of it as a run with no options would, from an index that is open for reading. */
 bool setup_dry(struct setup *setup, struct store *store, GError **error);

@@ -235,7 +235,7 @@ static bool run_whole(struct run *run, bool is_as_remembered, struct index_statu
                       GError **error)
 {
     run->started = g_get_monotonic_time();
-    run_start(run, is_as_remembered ? setup_reopen(&run->setup, error)
+    run_start(run, is_as_remembered ? setup_reopen(&run->setup, true, error)
                                     : setup_open(&run->setup, run->request, error));
     bool ok = run->store && (run->setup.kind != STORE_SHARD || shard_run_start(run, error)) &&
               find_changes(run, error) && read_files_and_revisions(run, error) &&
@@ -262,7 +262,7 @@ static bool run_part(const struct update_request *request, const char *index_pat
                       .extends_piped_list = !is_observed,
                       .started = g_get_monotonic_time(),
                       .setup.index_path = g_strdup(index_path)};
-    run_start(&run, setup_reopen(&run.setup, error));
+    run_start(&run, setup_reopen(&run.setup, false, error));
     run.scope = run.store ? scope_paths(run.setup.root, (const char *const *)paths) : NULL;
     bool ok = run.store && find_changes(&run, error) && read_files(&run, error) &&
               publish(&run, error) && tidy(&run, error);

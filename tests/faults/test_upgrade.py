@@ -76,6 +76,15 @@ class Upgrade(OperatingTest):
         self.assertEqual((self.status()["format"], self.fields("path", "def", "fresh")), (1, ["new.py"]))
         self.assert_answers()
 
+    def test_one_that_leaves_a_file_out_upgrades_since_old_pages_hold_stray_text(self):
+        self.db.chmod(0o644)
+        self.outside.chmod(0o755)
+        (self.tree / "shape.c").chmod(0o600)
+        self.sextant("index", "--only", "shape.c")
+        self.assertEqual(self.status()["format"], 2)
+        self.assert_finds_nothing("grep", "each side")
+        self.assert_sound()
+
     def test_old_texts_are_shared_and_outlive_their_first_file(self):
         text = (self.tree / "shape.c").read_text()
         self.write({"shape.txt": text, "twin.c": "int twin;\n", "twin.java": "int twin;\n"})
