@@ -5,7 +5,7 @@
 #include <glib.h>
 
 /* Raise it with any change to what is recorded of C, C++ or their extensions. */
-#define C_FAMILY_VERSION "4"
+#define C_FAMILY_VERSION "5"
 
 const struct language_spec language_specs[] = {
     [LANGUAGE_TEXT] = {"text", "plain", "", "", "1"},

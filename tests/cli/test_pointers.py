@@ -165,7 +165,7 @@ void user(void) { SCOPED(release) int n; APPLY(one); }
         self.assertEqual(self.fields("via", "callers", "first"), ["steps", "commands::run"])
 
     def test_an_address_that_is_not_understood_is_told(self):
-        self.index({"old.c": "struct s { void (*f)(void); };\nvoid old(void) {}\nstruct s s = { f: old };\n"})
+        self.index({"old.c": "long sum;\nvoid old(void) {}\nvoid add(void) { sum = (long)old + 1; }\n"})
         self.assertIn("is taken at old.c:3", self.on_terminal("callers", "old", status=1))
 
     def test_a_function_that_a_macro_defines_beside_its_table_is_listed(self):

@@ -1,6 +1,7 @@
 /* Expressions are not parsed. Their names are bound in one flat pass, which stops only for what
  * can declare: lambdas, blocks, and statements given to a macro. */
 #include "extract/c/parse.h"
+#include "extract/c/uses.h"
 
 enum { LAMBDA_HEAD_TOKENS_MAX = 64 };
 
@@ -137,13 +138,25 @@ static bool is_old_designator(const struct token *name)
            (name[-1].kind == TOKEN_OPEN_BRACE || name[-1].kind == TOKEN_COMMA);
 }
 
+/* &&label */
+static bool is_label_address(const struct token *name)
+{
+    enum token_kind before = name[-1].kind == TOKEN_AND ? name[-2].kind : TOKEN_NAME;
+    return before == TOKEN_ASSIGN || before == TOKEN_COMMA || before == TOKEN_QUESTION ||
+           before == TOKEN_COLON || before == TOKEN_RETURN || token_opens(before);
+}
+
 void parse_expression(struct parser *parser, const struct token *first, const struct token *end)
 {
     for (const struct token *at = first; at < end;) {
         const struct token *after = NULL;
         if (at->kind == TOKEN_NAME) {
-            if (!is_old_designator(at))
+            if (is_old_designator(at))
+                uses_add_member_term(parser->analysis, at);
+            else
                 refer(parser, at);
+            if (is_label_address(at))
+                labels_mention(parser, at);
         } else if (token_opens(at->kind)
                        ? at->kind == TOKEN_OPEN_BRACKET || (at->flags & TOKEN_HOLDS_STATEMENT)
                        : token_is_tag(at->kind) || at->kind == TOKEN_REQUIRES) {

@@ -203,6 +203,11 @@ void labels_define(struct parser *parser, const struct token *name)
 void labels_jump(struct parser *parser, const struct token *name)
 {
     declare(parser, name, ROLE_REF, KIND_LABEL);
+    labels_mention(parser, name);
+}
+
+void labels_mention(struct parser *parser, const struct token *name)
+{
     *vector_push(&parser->jumps) = name;
 }
 
@@ -211,8 +216,10 @@ void labels_close(struct parser *parser, struct label_scope scope)
     for (; parser->jumps.count > scope.first_jump; parser->jumps.count--) {
         const struct token *name = *vector_last(&parser->jumps);
         struct occurrence *fact = parser_fact(parser, name);
-        if (fact && parser->label_of.items[fact->word] >= parser->function_start)
+        if (fact && parser->label_of.items[fact->word] >= parser->function_start) {
+            record(parser, name, ROLE_REF, KIND_LABEL);
             fact->binding = parser->label_of.items[fact->word];
+        }
     }
     parser->function_start = scope.outer_start;
 }

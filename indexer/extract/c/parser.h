@@ -116,6 +116,7 @@ struct label_scope {
 struct label_scope labels_open(struct parser *parser, const struct token *body);
 void labels_define(struct parser *parser, const struct token *name);
 void labels_jump(struct parser *parser, const struct token *name);
+void labels_mention(struct parser *parser, const struct token *name); /* if there is such a label */
 void labels_close(struct parser *parser, struct label_scope scope);
 
 /* Enters a region that runs from `first` through `last`, named `word` at the token `name`.

@@ -175,6 +175,31 @@ static const struct token *parse_lone_block(struct parser *parser, const struct 
     return after;
 }
 
+/* The names that end `asm goto("..." : : : : a, b)` are labels. Macros spell it in many ways. */
+static void parse_asm_labels(struct parser *parser, const struct token *first)
+{
+    const struct token *open = first + 1;
+    while (open->kind == TOKEN_QUALIFIER || open->kind == TOKEN_GOTO || open->kind == TOKEN_INLINE)
+        open++;
+    if (open->kind != TOKEN_OPEN_PAREN)
+        return;
+    const struct token *close = group_close(open), *name = close - 1;
+    while (name->kind == TOKEN_NAME && name[-1].kind == TOKEN_COMMA)
+        name -= 2;
+    if (name->kind != TOKEN_NAME || (name[-1].kind != TOKEN_COLON && name[-1].kind != TOKEN_SCOPE))
+        return;
+    unsigned colons = 0;
+    for (const struct token *at = open + 1; at < name; at = token_after(at)) {
+        if (at->kind == TOKEN_QUESTION)
+            return;
+        colons += at->kind == TOKEN_COLON                                ? 1
+                  : at->kind == TOKEN_SCOPE && at[-1].kind != TOKEN_NAME ? 2
+                                                                         : 0;
+    }
+    for (; colons == 4 && name < close; name += 2)
+        labels_mention(parser, name);
+}
+
 static const struct token *parse_statement(struct parser *parser, const struct token *at,
                                            const struct token *end)
 {
@@ -229,8 +254,11 @@ static const struct token *parse_statement(struct parser *parser, const struct t
     default:
         break;
     }
-    if (parser->context == CONTEXT_BLOCK)
+    if (parser->context == CONTEXT_BLOCK) {
+        if (at->kind == TOKEN_ASM || at->kind == TOKEN_NAME)
+            parse_asm_labels(parser, at);
         return parse_simple(parser, at, end, CONTEXT_BLOCK);
+    }
     return parse_declaration(parser, at, end,
                              (struct place){.context = parser->context, .start = at});
 }

@@ -101,6 +101,9 @@ bool starts_type(struct tokens *tokens, int first, int last)
         return false;
     if (token_is_pointer(kind_at(tokens, last)) || kind_at(tokens, last) == TOKEN_GREATER)
         return true;
+    if (kind_at(tokens, last) == TOKEN_CLOSE_BRACKET &&
+        kind_at(tokens, last - 1) == TOKEN_OPEN_BRACKET)
+        return true;
     if (kind_at(tokens, first + 1) == TOKEN_NAME || token_is_tag(kind_at(tokens, first + 1)) ||
         kind_at(tokens, first + 1) == TOKEN_TYPE)
         return true;
@@ -173,11 +176,20 @@ const struct type *deduce_result(struct tokens *tokens, int at)
 static const struct type *deduce_binding(struct tokens *tokens, int open, unsigned index)
 {
     const struct type *whole = deduce_variable(tokens, partner_of(tokens, open) + 1);
-    for (const struct type *const *part = whole->form == TYPE_EXTERNAL ? whole->arguments : NULL;
-         part && *part; part++)
-        if (index-- == 0)
-            return *part;
-    return &unknown_type;
+    if (whole->form == TYPE_POINTER)
+        return whole->target;
+    if (whole->form == TYPE_EXTERNAL)
+        return library_part(tokens->resolver, whole, index);
+    struct scope *body = record_body(tokens->resolver, whole);
+    struct declarations members =
+        body ? record_members(tokens->resolver, body) : (struct declarations){0};
+    KEEP_DECLARATIONS(tokens->resolver, each, members,
+                      each->kind == KIND_MEMBER && each->role == ROLE_DEF);
+    if (index >= members.count)
+        return &unknown_type;
+    struct meaning member =
+        lookup_member(tokens->resolver, whole, members.items[index]->name, BIT(KIND_MEMBER), false);
+    return declaration_type(tokens->resolver, members.items[index], member.bindings);
 }
 
 const struct type *read_declared_type(struct tokens *tokens, int name, enum kind kind)

@@ -258,6 +258,8 @@ static void follow_whole(struct expression value, value_flow_vector *flows)
         return;
     if (before == TOKEN_ASSIGN)
         assign_after_equals(tokens, value.first, flows);
+    else if (before == TOKEN_COLON && old_designated_record(tokens, value.first - 2))
+        assign_to_name(tokens, value.first - 2, flows);
     else if (before == TOKEN_RETURN)
         give_back(tokens, source_function_at(source, tokens->offset), flows);
     else if (kind_at(tokens, open) == TOKEN_OPEN_PAREN)

@@ -74,6 +74,37 @@ int declaration_start(struct tokens *tokens, int at)
     }
 }
 
+const struct declaration *qualified_variable_before(struct tokens *tokens, int at)
+{
+    enum { WALKED_MAX = 64 };
+    struct resolver *resolver = tokens->resolver;
+    for (; tokens->outer; tokens = tokens->outer)
+        at = tokens->use_first;
+    struct scope *scope = file_is_cxx(tokens->file) && !tokens->is_directive
+                              ? scope_at(resolver, tokens->file, tokens->offset)
+                              : NULL;
+    if (!file_is_cxx(tokens->file) || tokens->is_directive ||
+        (scope && scope->kind != KIND_NAMESPACE))
+        return NULL;
+    for (int walked = 1;; walked++) {
+        /* In a long table, the way leads through its opening brace. */
+        at = walked % WALKED_MAX ? at : brace_before(&tokens, at);
+        struct piece piece = token_at(tokens, --at);
+        enum token_kind after = kind_at(tokens, at + 1);
+        if (piece.kind == TOKEN_END || piece.kind == TOKEN_SEMICOLON ||
+            (piece.kind == TOKEN_CLOSE_BRACE && after != TOKEN_COMMA))
+            return NULL;
+        struct declaration *declared =
+            piece.kind == TOKEN_NAME && kind_at(tokens, at - 1) == TOKEN_SCOPE &&
+                    (token_opens(after) || after == TOKEN_ASSIGN)
+                ? declaration_at(resolver, piece.file, piece.text, piece.offset)
+                : NULL;
+        if (declared)
+            return declared->body ? NULL : declared;
+        at = token_closes(piece.kind) ? partner_of(tokens, at) : at;
+    }
+}
+
 bool declaration_says(struct resolver *resolver, struct declaration *declaration,
                       enum token_kind keyword)
 {

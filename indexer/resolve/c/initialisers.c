@@ -87,6 +87,24 @@ struct declaration *member_by_position(struct tokens *tokens, int at, const stru
     return NULL;
 }
 
+/* Of the parameter that the braces at `open` are passed to, as in f({.x = 1}). */
+static const struct type *type_of_argument(struct tokens *tokens, int open)
+{
+    unsigned index;
+    int name = enclosing_bracket(tokens, open, &index) - 1;
+    if (kind_at(tokens, name) != TOKEN_NAME || !file_is_cxx(tokens->file))
+        return &unknown_type;
+    struct meaning callee = resolve_token(tokens, name, ALL_KINDS, true);
+    if (!callee.found.count && callee.receiver &&
+        g_str_has_prefix(token_at(tokens, name).text, "push"))
+        return type_of_elements(tokens->resolver, callee.receiver);
+    struct declaration *function = callee.found.count ? callee.found.items[0] : NULL;
+    return function && function->kind == KIND_FUNCTION && callee.certainty == CERTAIN &&
+                   index < declaration_signature(tokens->resolver, function)->count
+               ? parameter_type(tokens->resolver, function, index)
+               : &unknown_type;
+}
+
 static const struct type *read_type_of_braces(struct tokens *tokens, int open)
 {
     /* The braces of `struct a b = MACRO(c);` are in the macro. */
@@ -98,18 +116,22 @@ static const struct type *read_type_of_braces(struct tokens *tokens, int open)
     if (kind == TOKEN_CLOSE_PAREN &&
         starts_type(tokens, partner_of(tokens, before) + 1, before - 1))
         return read_type(tokens, partner_of(tokens, before) + 1, before - 1);
-    /* An argument, as in f({.x = 1}) */
     if (kind == TOKEN_OPEN_PAREN ||
         (kind == TOKEN_COMMA && file_is_cxx(tokens->file) &&
          kind_at(tokens, enclosing_bracket(tokens, open, &(unsigned){0})) == TOKEN_OPEN_PAREN))
-        return &unknown_type;
+        return type_of_argument(tokens, open);
+    /* { member: { ... } } and { .member{ ... } } */
+    if ((kind == TOKEN_COLON && old_designated_record(tokens, before - 1)) ||
+        (kind == TOKEN_NAME && kind_at(tokens, before - 1) == TOKEN_DOT))
+        return type_ending_at(tokens, before - (kind == TOKEN_COLON));
     if (kind == TOKEN_OPEN_BRACE || kind == TOKEN_COMMA || kind == TOKEN_CLOSE_PAREN) {
         const struct type *outer = type_around(tokens, open);
         struct declaration *member =
             outer->form == TYPE_RECORD ? member_by_position(tokens, open, outer) : NULL;
-        return outer->form == TYPE_POINTER ? outer->target
-               : member                    ? declaration_type(resolver, member, NULL)
-                                           : &unknown_type;
+        return outer->form == TYPE_POINTER || (outer->form == TYPE_EXTERNAL && outer->arguments)
+                   ? type_of_elements(resolver, outer)
+               : member ? declaration_type(resolver, member, NULL)
+                        : &unknown_type;
     }
     if (text_at_is(tokens, before, "return")) {
         struct scope *scope = scope_at(resolver, tokens->file, tokens->offset);
@@ -129,7 +151,7 @@ static const struct type *read_type_of_braces(struct tokens *tokens, int open)
             piece.kind == TOKEN_NAME && !piece.origin
                 ? declaration_at(resolver, piece.file, piece.text, piece.offset)
                 : NULL;
-        if (declared)
+        if (declared && declared->role != ROLE_REF)
             return declaration_type(resolver, declared, NULL);
         if (piece.kind == TOKEN_NAME && tokens->macro &&
             (previous == TOKEN_NAME || token_is_pointer(previous)) &&
@@ -191,4 +213,15 @@ const struct type *designated_record(struct tokens *tokens, int dot)
         kind != TOKEN_END && !follows_macro)
         return NULL;
     return without_arrays(type_around(tokens, dot));
+}
+
+const struct type *old_designated_record(struct tokens *tokens, int at)
+{
+    enum token_kind before = kind_at(tokens, at - 1);
+    if (kind_at(tokens, at) != TOKEN_NAME || kind_at(tokens, at + 1) != TOKEN_COLON ||
+        (before != TOKEN_OPEN_BRACE && before != TOKEN_COMMA) ||
+        kind_at(tokens, enclosing_bracket(tokens, at, &(unsigned){0})) != TOKEN_OPEN_BRACE)
+        return NULL;
+    const struct type *record = without_arrays(type_around(tokens, at));
+    return record->form == TYPE_RECORD ? record : NULL;
 }

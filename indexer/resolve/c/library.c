@@ -125,6 +125,12 @@ const struct type *library_element(struct resolver *resolver, const struct type 
     return as_far_as_known(resolver, type, element_of(resolver, type));
 }
 
+const struct type *library_part(struct resolver *resolver, const struct type *type, size_t index)
+{
+    return as_far_as_known(resolver, type,
+                           argument_of(type, strcmp(type->name, "array") == 0 ? 0 : index));
+}
+
 const struct type *library_member(struct resolver *resolver, const struct type *type,
                                   const char *name)
 {
@@ -167,6 +173,10 @@ const struct type *library_function(struct resolver *resolver, const char *name,
         return given && given->form != TYPE_PARAMETER ? given : first_argument;
     if (is_among(name, "begin end cbegin cend rbegin"))
         return type_pointer_to(resolver, type_of_elements(resolver, first_argument));
+    if (strcmp(name, "get") == 0 && given && g_ascii_isdigit(*given->name))
+        return first_argument->form == TYPE_EXTERNAL
+                   ? library_part(resolver, first_argument, strtoul(given->name, NULL, 10))
+                   : &unknown_type;
     if (is_among(name, "get get_if any_cast declval") && given && given->form != TYPE_UNKNOWN)
         return strcmp(name, "get_if") == 0 ? type_pointer_to(resolver, given) : given;
     if (is_among(name, "string to_string"))

@@ -121,35 +121,14 @@ static struct declarations record_definitions(struct resolver *resolver, const s
     return *known = list;
 }
 
-static bool is_specialisation(struct resolver *resolver, struct declaration *class)
+/* Whether a specialisation that may apply has a member of that name. */
+static bool may_be_specialised(struct resolver *resolver, struct meaning chosen, const char *member)
 {
-    int name;
-    struct tokens *tokens =
-        file_is_cxx(class->file) ? declaration_tokens(resolver, class, &name) : NULL;
-    return tokens && kind_at(tokens, name + 1) == TOKEN_LESS;
-}
-
-/* Whether a specialisation of a template has a member of that name too. Which applies is not known.
- */
-static bool is_specialised(struct resolver *resolver, const struct type *type, const char *member)
-{
-    struct declarations all =
-        type->arguments ? record_definitions(resolver, type) : (struct declarations){0};
-    FOREACH_DECLARATION (each, all)
-        if (all.count > 1 && is_specialisation(resolver, each) &&
+    FOREACH_DECLARATION (each, chosen.possible)
+        if (chosen.certainty != CERTAIN && member &&
             own_members(resolver, each->body, member, ALL_KINDS).count)
             return true;
     return false;
-}
-
-/* Whether a definition in a function is in sight where `type` is written. */
-static bool is_in_sight(const struct declaration *definition, const struct type *type)
-{
-    const struct scope *scope = definition->scope;
-    while (scope && scope->kind != KIND_FUNCTION)
-        scope = scope->outer;
-    return !scope ||
-           (scope->file == type->file && scope->start <= type->offset && type->offset < scope->end);
 }
 
 static struct meaning choose_definition(struct resolver *resolver, const struct type *type,
@@ -169,9 +148,11 @@ static struct meaning choose_definition(struct resolver *resolver, const struct 
         use.name = macro_alias(resolver, aliases.items[0]);
         list = record_definitions(resolver, &(struct type){.name = use.name});
     }
-    KEEP_DECLARATIONS(resolver, each, list, is_in_sight(each, type));
-    if (list.count > 1)
-        PREFER_DECLARATIONS(resolver, each, list, !is_specialisation(resolver, each));
+    KEEP_DECLARATIONS(resolver, each, list, declaration_is_in_sight(resolver, each, &use));
+    struct meaning chosen = list.count > 1 && type->owner
+                                ? choose_specialisation(resolver, type, list)
+                                : (struct meaning){.found = list};
+    list = chosen.found;
     /* The code compiles, so in C the right one has the member. */
     if (list.count > 1 && member && !file_is_cxx(list.items[0]->file)) {
         struct declarations own = list;
@@ -182,12 +163,10 @@ static struct meaning choose_definition(struct resolver *resolver, const struct 
                                 own_members(resolver, each->body, member, MEMBER_KINDS).count);
     }
     if (list.count > 1)
-        PREFER_DECLARATIONS(resolver, each, list,
-                            each->file == type->file && each->scope &&
-                                each->scope->kind == KIND_FUNCTION);
-    /* A header may only declare the struct that its includers define, each in its own way. */
+        list = keep_innermost(resolver, &use, list);
 
     struct meaning meaning = choose_visible(resolver, &use, list);
+    /* A header may only declare the struct that its includers define, each in its own way. */
     if ((meaning.certainty != CERTAIN || !meaning.found.count) && resolver->origin &&
         resolver->origin != type->file) {
         use.file = resolver->origin;
@@ -195,6 +174,8 @@ static struct meaning choose_definition(struct resolver *resolver, const struct 
         struct meaning from_origin = choose_visible(resolver, &use, list);
         meaning = from_origin.found.count ? from_origin : meaning;
     }
+    if (type->arguments && may_be_specialised(resolver, chosen, member))
+        meaning.certainty = LIKELY;
     return meaning;
 }
 
@@ -225,58 +206,11 @@ struct scope **record_bodies(struct resolver *resolver, const struct type *type,
     return known->bodies;
 }
 
-const struct template_binding *binding_new(struct resolver *resolver,
-                                           struct template_binding binding)
-{
-    struct template_binding *copy = arena_alloc(&resolver->arena, sizeof *copy);
-    *copy = binding;
-    return copy;
-}
-
-const struct template_binding *bind_template(struct tokens *tokens, int start,
-                                             const struct type *const *arguments,
-                                             const struct template_binding *outer)
-{
-    if (kind_at(tokens, start) != TOKEN_TEMPLATE || kind_at(tokens, start + 1) != TOKEN_LESS)
-        return outer;
-    const struct template_binding *bindings = outer, *before = tokens->bindings;
-    int close = angle_partner_of(tokens, start + 1);
-    for (int first = start + 2, end; first < close; first = end + 1) {
-        int assign = LOST;
-        for (end = first; end < close && end > LOST + 1 && kind_at(tokens, end) != TOKEN_COMMA;
-             end = token_past(tokens, end, true))
-            assign = assign == LOST && kind_at(tokens, end) == TOKEN_ASSIGN ? end : assign;
-        if (end < first)
-            break;
-        struct piece name = token_at(tokens, (assign == LOST ? end : assign) - 1);
-        tokens->bindings = bindings;
-        const struct type *type = arguments && *arguments ? *arguments++
-                                  : arguments && assign != LOST
-                                      ? read_type(tokens, assign + 1, end - 1)
-                                      : NULL;
-        if (type && name.kind == TOKEN_NAME)
-            bindings =
-                binding_new(tokens->resolver,
-                            (struct template_binding){name.file, name.offset, type, bindings});
-    }
-    tokens->bindings = before;
-    return bindings;
-}
-
-static struct tokens *record_head(struct resolver *resolver, const struct scope *record)
+struct tokens *record_head(struct resolver *resolver, const struct scope *record)
 {
     bool has_head = file_is_cxx(record->file) && !record->expansion && !record->is_transparent &&
                     record->name_offset < record->end;
     return has_head ? tokens_at(resolver, record->file, record->name_offset) : NULL;
-}
-
-static const struct template_binding *
-bind_record(struct resolver *resolver, const struct scope *record, const struct type *type)
-{
-    struct tokens *tokens = type->arguments ? record_head(resolver, record) : NULL;
-    return tokens ? bind_template(tokens, declaration_start(tokens, 0), type->arguments,
-                                  type->bindings)
-                  : type->bindings;
 }
 
 const struct type *const *record_bases(struct resolver *resolver, struct scope *record,
@@ -314,7 +248,7 @@ const struct type *const *record_bases(struct resolver *resolver, struct scope *
 static bool names_inherited(struct resolver *resolver, struct scope *record, const char *name)
 {
     return file_is_cxx(record->file) && !record->expansion &&
-           find_using(resolver, record->file, name, record->start, record->end, false);
+           find_using(resolver, record->file, name, record->start, record->end, USING_NAME);
 }
 
 static struct meaning lookup_in_body(struct resolver *resolver, struct scope *record,
@@ -327,6 +261,8 @@ static struct meaning lookup_in_body(struct resolver *resolver, struct scope *re
         KEEP_DECLARATIONS(resolver, each, meaning.found,
                           each->name == name && (BIT(each->kind) & kinds));
     }
+    if (!meaning.found.count && includes_made && (kinds & BIT(KIND_ENUMERATOR)))
+        meaning.found = enumerators_used_by(resolver, record, name);
     /* Inside a class, and in those derived from it, its own name means the class. */
     if (!meaning.found.count && name == record->name && (kinds & TAG_KINDS) &&
         file_is_cxx(record->file) && !record->expansion)
@@ -398,8 +334,7 @@ struct meaning lookup_member(struct resolver *resolver, const struct type *type,
     if (!meaning.found.count && !*bodies &&
         declarations_named(resolver, type->name, DEFINITIONS, NULL).count)
         meaning.certainty = OPEN;
-    if (meaning.found.count &&
-        (certainty != CERTAIN || type->is_unsure || is_specialised(resolver, type, name)))
+    if (meaning.found.count && (certainty != CERTAIN || type->is_unsure))
         meaning.certainty = LIKELY;
     meaning.is_any_member_possible = meaning.certainty == LIKELY && !meaning.possible.count;
     meaning.receiver = type;

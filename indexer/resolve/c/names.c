@@ -395,6 +395,9 @@ static struct meaning resolve_name(struct tokens *tokens, int at, uint64_t kinds
         return resolve_member(tokens, at, before);
     if (at == 0 && tokens->receiver)
         return lookup_selected(tokens, at, tokens->receiver, MEMBER_KINDS);
+    const struct type *designated = old_designated_record(tokens, at);
+    if (designated)
+        return lookup_selected(tokens, at, designated, MEMBER_KINDS);
 
     struct meaning meaning = {0};
     const struct hit *hit =
@@ -442,7 +445,11 @@ static struct meaning resolve_name(struct tokens *tokens, int at, uint64_t kinds
         use.kinds &= ~BIT(KIND_MACRO);
     if (start < at)
         return resolve_qualified(tokens, at, before, &use);
+    use.initialised = qualified_variable_before(tokens, at);
     meaning = or_made(tokens, &use, NULL, lookup_unqualified(resolver, &use));
+    /* A member of the template that is being read has the same arguments. */
+    if (!meaning.bindings && meaning.found.count && scope_is_record(meaning.found.items[0]->scope))
+        meaning.bindings = tokens->bindings;
     if (tokens->is_directive && may_be_hidden(tokens, name.text, &meaning))
         return (struct meaning){LIKELY, .found = wants_only_type ? (struct declarations){0}
                                                                  : meaning.found};

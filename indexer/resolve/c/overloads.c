@@ -78,8 +78,8 @@ struct declaration *parameter_at(struct resolver *resolver, struct declaration *
     return NULL;
 }
 
-static const struct type *parameter_type(struct resolver *resolver, struct declaration *function,
-                                         unsigned index)
+const struct type *parameter_type(struct resolver *resolver, struct declaration *function,
+                                  unsigned index)
 {
     int name;
     struct tokens *tokens = declaration_tokens(resolver, function, &name);

@@ -173,9 +173,10 @@ enum type_form {
 struct type {
     enum type_form form;
     bool is_const, is_enum;
-    bool is_unsure;   /* its name may mean another */
-    bool is_guessed;  /* it may as well be a pointer to this */
-    const char *name; /* unqualified; a namespace's is qualified */
+    bool is_reference; /* read only of a template's argument */
+    bool is_unsure;    /* its name may mean another */
+    bool is_guessed;   /* it may as well be a pointer to this */
+    const char *name;  /* unqualified; a namespace's is qualified */
     const char
         *owner; /* of a record or an external name: the qualified name around it; NULL in C */
     const struct type *target;               /* what is pointed to, or returned */
@@ -326,16 +327,49 @@ struct name_use {
     bool wants_only_type; /* any variant of the symbol will do, and so the search may end early */
     bool is_brief;        /* only the nearest includes are worth reading */
     bool needs_body;      /* a member is selected, so a struct cannot be opaque */
+    const struct declaration *initialised; /* see qualified_variable_before */
 };
-
-/* The tokens at the first `using a::name;` from `start` to `end`, or with `is_directive` at the
- * first `using namespace name;`. NULL if there is none. */
-struct tokens *find_using(struct resolver *resolver, struct code_file *file, const char *name,
-                          uint32_t start, uint32_t end, bool is_directive);
 
 struct meaning lookup_unqualified(struct resolver *resolver, const struct name_use *use);
 struct meaning lookup_in(struct resolver *resolver, const struct type *owner,
                          const struct name_use *use);
+
+/* ---- blocks.c: what a function declares */
+
+bool declaration_is_in_block(const struct declaration *declaration);
+
+/* Whether what is written at `offset` of `scope` is in no block, or in one that holds the use. */
+bool block_reaches(struct resolver *resolver, const struct scope *scope, uint32_t offset,
+                   const struct name_use *use);
+
+/* The same for a declaration, which hides an outer one only from its own place on. */
+bool declaration_is_in_sight(struct resolver *resolver, const struct declaration *declaration,
+                             const struct name_use *use);
+
+/* Of those that are in sight: the definitions of the innermost block that has any, or else all. */
+struct declarations keep_innermost(struct resolver *resolver, const struct name_use *use,
+                                   struct declarations list);
+
+/* ---- usings.c: `using` in C++ */
+
+enum using_form {
+    USING_NAME,      /* using a::name; */
+    USING_NAMESPACE, /* using namespace name; */
+    USING_ENUM,      /* using enum name; */
+};
+
+/* The tokens at the name of the first from `start` to `end`, and of the last that is in force at a
+ * use in the scope with the qualified name `innermost`. Each may be NULL. */
+struct tokens *find_using(struct resolver *resolver, struct code_file *file, const char *name,
+                          uint32_t start, uint32_t end, enum using_form form);
+struct tokens *using_in_force(struct resolver *resolver, const struct name_use *use,
+                              const char *innermost, const char *name, enum using_form form);
+
+/* The enumerator that `using enum` brings into sight at a use, and into a class. */
+struct meaning lookup_by_using_enum(struct resolver *resolver, const struct name_use *use,
+                                    const char *innermost);
+struct declarations enumerators_used_by(struct resolver *resolver, struct scope *record,
+                                        const char *name);
 
 /* ---- visibility.c: which of the declarations in several files a use can mean */
 
@@ -396,6 +430,11 @@ const struct type *const *record_bases(struct resolver *resolver, struct scope *
 
 bool enum_is_scoped(struct resolver *resolver, struct scope *scope);
 
+/* The tokens at the name of a C++ class that is written out; else NULL. */
+struct tokens *record_head(struct resolver *resolver, const struct scope *record);
+
+/* ---- templates.c: arguments and specialisations */
+
 const struct template_binding *binding_new(struct resolver *resolver,
                                            struct template_binding binding);
 
@@ -404,6 +443,15 @@ const struct template_binding *binding_new(struct resolver *resolver,
 const struct template_binding *bind_template(struct tokens *tokens, int start,
                                              const struct type *const *arguments,
                                              const struct template_binding *outer);
+
+/* The same for a class, whose body is `record`. */
+const struct template_binding *bind_record(struct resolver *resolver, const struct scope *record,
+                                           const struct type *type);
+
+/* Of the definitions of a class, those that its arguments choose. `possible` has the
+ * specialisations that they do not rule out. */
+struct meaning choose_specialisation(struct resolver *resolver, const struct type *type,
+                                     struct declarations definitions);
 
 /* ---- inheritance.c: heirs and overrides */
 
@@ -463,6 +511,9 @@ bool declaration_has_word(struct resolver *resolver, struct declaration *declara
 /* The index of the first token of the declaration that holds the name at `at`. */
 int declaration_start(struct tokens *tokens, int at);
 
+/* The definition of `A::x` whose sizes or initialiser hold the token at `at`, or NULL. */
+const struct declaration *qualified_variable_before(struct tokens *tokens, int at);
+
 /* The `struct` or its like whose body ends at `close`, or LOST. May replace `*tokens`. */
 int tag_of_body(struct tokens **tokens, int close);
 
@@ -519,6 +570,9 @@ const struct type *type_of_elements(struct resolver *resolver, const struct type
 /* The record that the designator whose dot is at `dot` names a member of; NULL if that dot starts
  * no designator. */
 const struct type *designated_record(struct tokens *tokens, int dot);
+
+/* The same for the name at `at`, in GNU C's `{ name: value }`. */
+const struct type *old_designated_record(struct tokens *tokens, int at);
 
 /* The opening brace around the token at `at`, or LOST. It may be outside the macro that the token
  * comes from, so `*tokens` may be replaced. */
@@ -587,6 +641,10 @@ struct declaration *variable_initialised_at(struct resolver *resolver, struct co
 const struct type *library_member(struct resolver *resolver, const struct type *type,
                                   const char *name);
 const struct type *library_element(struct resolver *resolver, const struct type *type);
+
+/* Of a pair, tuple or array. */
+const struct type *library_part(struct resolver *resolver, const struct type *type, size_t index);
+
 const struct type *library_function(struct resolver *resolver, const char *name,
                                     const struct type *const *template_arguments,
                                     const struct type *first_argument);
@@ -612,6 +670,10 @@ int parameters_of(struct tokens *tokens, int name);
 /* Of a function's definition; NULL if it has no such parameter, or that has no name. */
 struct declaration *parameter_at(struct resolver *resolver, struct declaration *function,
                                  unsigned index);
+
+/* Of a function's declaration or definition. */
+const struct type *parameter_type(struct resolver *resolver, struct declaration *function,
+                                  unsigned index);
 
 const struct signature *declaration_signature(struct resolver *resolver,
                                               struct declaration *function);

@@ -79,9 +79,16 @@ const char *scope_name(struct resolver *resolver, struct scope *scope)
 
 const char *declaration_owner_name(struct resolver *resolver, struct declaration *declaration)
 {
-    if (!declaration->owner_name)
-        declaration->owner_name = owner_name(resolver, declaration->file, declaration->offset,
-                                             declaration->scope, declaration->qualifier);
+    if (declaration->owner_name)
+        return declaration->owner_name;
+    struct scope *scope = declaration->scope;
+    /* An `extern` or a prototype in a function declares a name of the namespace around it. */
+    if (scope && scope->kind == KIND_FUNCTION && declaration->role == ROLE_DECL &&
+        (declaration->kind == KIND_VARIABLE || declaration->kind == KIND_FUNCTION))
+        while (scope && scope->kind != KIND_NAMESPACE)
+            scope = scope->outer;
+    declaration->owner_name =
+        owner_name(resolver, declaration->file, declaration->offset, scope, declaration->qualifier);
     return declaration->owner_name;
 }
 
@@ -136,12 +143,25 @@ static struct scope *naming_scope(struct resolver *resolver, const struct declar
                                                                                  : scope;
 }
 
+/* In C++, the members of `union { int a; float b; };` are names of the scope around it. */
+static bool is_in_anonymous_union(struct resolver *resolver, const struct declaration *member,
+                                  const struct name_use *use)
+{
+    const struct brace *body = member->file == use->file && file_is_cxx(use->file) &&
+                                       !scope_is_record(member->scope) && !*member->qualifier
+                                   ? brace_around(resolver, member->file, member->offset)
+                                   : NULL;
+    return body && body->close != NONE &&
+           kind_at(tokens_at(resolver, member->file, body->close), 1) == TOKEN_SEMICOLON;
+}
+
 /* Whether a declaration outside any class may be what `use` names, but for its namespace. */
 static bool may_be_named(struct resolver *resolver, struct declaration *declaration,
                          const struct name_use *use)
 {
     enum language language = declaration->file->language;
-    if (!(BIT(declaration->kind) & use->kinds) || declaration->kind == KIND_MEMBER ||
+    if (!(BIT(declaration->kind) & use->kinds) ||
+        (declaration->kind == KIND_MEMBER && !is_in_anonymous_union(resolver, declaration, use)) ||
         !language_has_preprocessor(language) || language == LANGUAGE_TABLEGEN ||
         (declaration->is_inferred && !declaration->made_by) ||
         declaration_is_constructor(declaration))
@@ -154,9 +174,7 @@ static bool may_be_named(struct resolver *resolver, struct declaration *declarat
     while (scope_is_record(scope) && !file_is_cxx(declaration->file) &&
            declaration->kind != KIND_FUNCTION)
         scope = scope->outer;
-    if (scope && scope->kind == KIND_FUNCTION)
-        return scope->file == use->file && scope->start <= use->offset && use->offset < scope->end;
-    return !scope_is_record(scope);
+    return !scope_is_record(scope) && declaration_is_in_sight(resolver, declaration, use);
 }
 
 static bool is_in_namespace(struct resolver *resolver, struct declaration *declaration,
@@ -210,84 +228,50 @@ static struct meaning lookup_in_namespace(struct resolver *resolver, const char 
     return choose_visible(resolver, use, declarations_unite(resolver, found, declared));
 }
 
-/* The index of `using` in `using a::b::name;` or `using namespace a::name;`, or LOST. */
-static int using_before(struct tokens *tokens, bool is_directive)
-{
-    int at = qualified_name_start(tokens, 0) - 1;
-    if (is_directive != (kind_at(tokens, at) == TOKEN_NAMESPACE) ||
-        kind_at(tokens, 1) != TOKEN_SEMICOLON)
-        return LOST;
-    at -= is_directive || kind_at(tokens, at) == TOKEN_TYPENAME;
-    return kind_at(tokens, at) == TOKEN_USING ? at : LOST;
-}
-
-struct tokens *find_using(struct resolver *resolver, struct code_file *file, const char *name,
-                          uint32_t start, uint32_t end, bool is_directive)
-{
-    const struct file_name *known = file_name(resolver, file, name);
-    for (size_t i = 0; i < known->count && known->hits[i].offset < end; i++) {
-        const struct hit *hit = &known->hits[i];
-        if (hit->offset < start || hit->role != ROLE_REF || (hit->access & ~ACCESS_READ) ||
-            (!is_directive && !hit->qualifier.length))
-            continue;
-        struct source *source = file_source(resolver, file);
-        struct slice next = source_range(source, hit->offset + hit->length,
-                                         hit->offset + hit->length < source_size(source));
-        struct tokens *tokens =
-            next.length && strchr("; ", *next.data) ? tokens_at(resolver, file, hit->offset) : NULL;
-        if (tokens && using_before(tokens, is_directive) != LOST)
-            return tokens;
-    }
-    return NULL;
-}
-
-/* The `using a::name;` or `using namespace name;` that is in force at a use, or NULL. */
-static struct tokens *using_in_force(struct resolver *resolver, const struct name_use *use,
-                                     const char *name, bool is_directive)
-{
-    struct tokens *tokens = NULL;
-    for (uint32_t from = 0;
-         (tokens = find_using(resolver, use->file, name, from, use->offset, is_directive));
-         from = tokens->offset + 1) {
-        const struct scope *scope = scope_at(resolver, use->file, tokens->offset);
-        if (!scope || scope->kind == KIND_NAMESPACE ||
-            (scope->kind == KIND_FUNCTION && use->offset < scope->end))
-            break;
-    }
-    return tokens;
-}
-
 static bool is_nominated(struct resolver *resolver, struct declaration *declaration,
-                         const struct name_use *use)
+                         const struct name_use *use, const char *innermost)
 {
     const char *owner =
         qualified_last_part(scope_name(resolver, naming_scope(resolver, declaration)));
-    return *owner &&
-           using_in_force(resolver, use, resolver_intern(resolver, slice_of(owner)), true);
+    return *owner && using_in_force(resolver, use, innermost,
+                                    resolver_intern(resolver, slice_of(owner)), USING_NAMESPACE);
+}
+
+static bool have_one_owner(struct resolver *resolver, struct declarations list)
+{
+    FOREACH_DECLARATION (each, list)
+        if (declaration_owner_name(resolver, each) !=
+            declaration_owner_name(resolver, list.items[0]))
+            return false;
+    return true;
 }
 
 /* A name that no namespace around the use has may have been brought in: by `using namespace`, by a
  * `using` in some header, or by a macro that opens a namespace. */
-static struct meaning lookup_in_any_namespace(struct resolver *resolver, const struct name_use *use)
+static struct meaning lookup_in_any_namespace(struct resolver *resolver, const char *innermost,
+                                              const struct name_use *use)
 {
     struct declarations all = candidates_for(resolver, use, DEFINITIONS);
     if (!are_all_types(all))
         all = declarations_unite(resolver, all, candidates_for(resolver, use, DECLARATIONS));
     KEEP_DECLARATIONS(resolver, each, all, !*each->qualifier && each->kind != KIND_MACRO);
     struct declarations nominated = all;
-    KEEP_DECLARATIONS(resolver, each, nominated, is_nominated(resolver, each, use));
+    KEEP_DECLARATIONS(resolver, each, nominated, is_nominated(resolver, each, use, innermost));
     struct meaning meaning = choose_visible(resolver, use, nominated);
-    if (meaning.found.count)
+    if (meaning.found.count) {
+        if (meaning.found.items[0]->kind != KIND_FUNCTION &&
+            !have_one_owner(resolver, meaning.found))
+            meaning.certainty = LIKELY;
         return meaning;
+    }
     struct declarations included = keep_included(resolver, use, all);
     meaning = choose_visible(resolver, use, included.count ? included : all);
-    bool may_be_standard = find_using(
-        resolver, use->file, resolver_intern(resolver, slice_of("std")), 0, use->offset, true);
-    FOREACH_DECLARATION (each, meaning.found)
-        if (!included.count || may_be_standard ||
-            declaration_owner_name(resolver, each) !=
-                declaration_owner_name(resolver, meaning.found.items[0]))
-            meaning.certainty = LIKELY;
+    bool may_be_standard =
+        find_using(resolver, use->file, resolver_intern(resolver, slice_of("std")), 0, use->offset,
+                   USING_NAMESPACE);
+    if (meaning.found.count &&
+        (!included.count || may_be_standard || !have_one_owner(resolver, meaning.found)))
+        meaning.certainty = LIKELY;
     return meaning;
 }
 
@@ -341,26 +325,17 @@ static struct meaning lookup_in_cxx_namespaces(struct resolver *resolver, const 
     }
     if (likely.found.count && likely.certainty == CERTAIN)
         return likely;
-    struct meaning elsewhere = lookup_in_any_namespace(resolver, use);
+    struct meaning elsewhere = lookup_in_any_namespace(resolver, innermost, use);
     return likely.found.count && (elsewhere.certainty != CERTAIN || !elsewhere.found.count)
                ? likely
                : elsewhere;
-}
-
-static bool is_in_block(const struct declaration *declaration)
-{
-    const struct scope *scope = declaration->scope;
-    while (scope && scope->kind != KIND_FUNCTION)
-        scope = scope->outer;
-    return scope != NULL;
 }
 
 static struct meaning lookup_in_c(struct resolver *resolver, const struct name_use *use)
 {
     struct declarations own = file_name(resolver, use->file, use->name)->declarations;
     KEEP_DECLARATIONS(resolver, each, own, may_be_named(resolver, each, use));
-    PREFER_DECLARATIONS(resolver, each, own, is_in_block(each) && each->role == ROLE_DEF);
-    struct meaning meaning = choose_in_own_file(resolver, use, own);
+    struct meaning meaning = choose_in_own_file(resolver, use, keep_innermost(resolver, use, own));
     if (meaning.found.count)
         return meaning;
 
@@ -371,7 +346,8 @@ static struct meaning lookup_in_c(struct resolver *resolver, const struct name_u
     if (!all.count || (use->kinds & ~TAG_KINDS))
         all = declarations_unite(resolver, all, candidates_for(resolver, use, DECLARATIONS));
     KEEP_DECLARATIONS(resolver, each, all,
-                      !file_is_cxx(each->file) || is_in_block(each) || each->kind == KIND_MACRO ||
+                      !file_is_cxx(each->file) || declaration_is_in_block(each) ||
+                          each->kind == KIND_MACRO ||
                           is_in_namespace(resolver, each, resolver->empty));
     return choose_visible(resolver, use, all);
 }
@@ -395,16 +371,46 @@ struct remembered_meaning {
     bool is_known;
 };
 
+/* What `using a::name;` brings in, unless a namespace between that and the use has the name too. */
+static struct meaning lookup_brought_in(struct tokens *using, const char *innermost,
+                                        const struct name_use *use)
+{
+    struct resolver *resolver = using->resolver;
+    struct scope *scope = scope_at(resolver, use->file, using->offset);
+    bool is_in_function = scope && scope->kind == KIND_FUNCTION;
+    const char *around = is_in_function ? innermost : scope_name(resolver, scope);
+    for (const char *name = innermost; *name && name != around;
+         name = without_last_part(resolver, name)) {
+        struct meaning nearer = lookup_in_namespace(resolver, name, use);
+        if (nearer.found.count && nearer.certainty == CERTAIN)
+            return nearer;
+    }
+    struct meaning meaning = resolve_token(using, 0, use->kinds, use->wants_only_type);
+    /* The namespace's own functions are further overloads. */
+    if (use->is_called && !is_in_function && meaning.found.count) {
+        struct declarations own = lookup_in_namespace(resolver, around, use).found;
+        KEEP_DECLARATIONS(resolver, each, own, each->kind == KIND_FUNCTION);
+        meaning.found =
+            declarations_unite(resolver, meaning.found, keep_included(resolver, use, own));
+    }
+    return meaning;
+}
+
 static struct meaning lookup_outside_classes(struct resolver *resolver, struct scope *scope,
                                              const struct name_use *use)
 {
     static const char question;
     bool is_cxx = file_is_cxx(use->file);
-    struct tokens *brought_in = is_cxx ? using_in_force(resolver, use, use->name, false) : NULL;
-    if (brought_in)
-        return resolve_token(brought_in, 0, use->kinds, use->wants_only_type);
-
     const char *innermost = is_cxx ? scope_name(resolver, scope) : NULL;
+    struct tokens *using =
+        is_cxx ? using_in_force(resolver, use, innermost, use->name, USING_NAME) : NULL;
+    if (using)
+        return lookup_brought_in(using, innermost, use);
+    struct meaning enumerator =
+        is_cxx ? lookup_by_using_enum(resolver, use, innermost) : (struct meaning){0};
+    if (enumerator.found.count)
+        return enumerator;
+
     struct remembered_meaning *known = resolver_memo(resolver, &question, use->name, innermost,
                                                      memo_key_of(resolver, use), sizeof *known);
     if (!known->is_known) {
@@ -416,13 +422,23 @@ static struct meaning lookup_outside_classes(struct resolver *resolver, struct s
     return known->meaning;
 }
 
+/* A friend belongs to the namespace, but sees the class that it is defined in. */
+static struct scope *scope_written_around(struct resolver *resolver, const struct scope *scope)
+{
+    struct scope *before =
+        scope->kind == KIND_FUNCTION && !scope_is_record(scope->outer) && scope->start
+            ? scope_at(resolver, scope->file, scope->start - 1)
+            : NULL;
+    return scope_is_record(before) && before->end >= scope->end ? before : scope->outer;
+}
+
 /* Looks into the classes around `scope`, and into those around the class of a method that is
  * defined outside it. Sets `*is_open` if one has a base that is not known. */
 static struct meaning lookup_in_classes(struct resolver *resolver, struct scope *scope,
                                         const struct name_use *use, bool includes_made,
                                         bool *is_open)
 {
-    for (; scope; scope = scope->outer) {
+    for (; scope; scope = scope_written_around(resolver, scope)) {
         const struct type *class = own_class(resolver, scope);
         if (class->form != TYPE_RECORD)
             continue;
@@ -466,7 +482,7 @@ static struct meaning lookup_from(struct resolver *resolver, struct scope *scope
         meaning.found = file_name(resolver, use->file, use->name)->declarations;
         KEEP_DECLARATIONS(resolver, each, meaning.found,
                           each->role == ROLE_DEF && each->offset < use->offset &&
-                              is_in_block(each) && may_be_named(resolver, each, use));
+                              declaration_is_in_block(each) && may_be_named(resolver, each, use));
         if (meaning.found.count)
             meaning.found =
                 declarations_of_one(resolver, meaning.found.items[meaning.found.count - 1]);
@@ -490,10 +506,30 @@ static struct meaning lookup_from(struct resolver *resolver, struct scope *scope
     return meaning;
 }
 
+/* What follows `A::x` in its definition is read inside A, as the body of a method would be. */
+static struct scope *scope_of_initialiser(struct resolver *resolver,
+                                          const struct declaration *variable)
+{
+    static const char question;
+    struct scope *scope = resolver_memo(resolver, &question, variable, NULL, 0, sizeof *scope);
+    if (!scope->file)
+        *scope =
+            (struct scope){variable->file, variable->scope,     KIND_FUNCTION,
+                           variable->name, variable->qualifier, .name_offset = variable->offset};
+    return scope;
+}
+
 struct meaning lookup_unqualified(struct resolver *resolver, const struct name_use *use)
 {
-    return lookup_from(
-        resolver, file_is_cxx(use->file) ? scope_at(resolver, use->file, use->offset) : NULL, use);
+    struct scope *scope =
+        file_is_cxx(use->file) ? scope_at(resolver, use->file, use->offset) : NULL;
+    /* The result of `T A::f()` is written outside A. */
+    if (scope && scope->kind == KIND_FUNCTION && *scope->qualifier &&
+        use->offset < scope->name_offset)
+        scope = scope->outer;
+    else if (use->initialised)
+        scope = scope_of_initialiser(resolver, use->initialised);
+    return lookup_from(resolver, scope, use);
 }
 
 struct meaning lookup_in(struct resolver *resolver, const struct type *owner,
@@ -518,11 +554,16 @@ struct meaning lookup_in(struct resolver *resolver, const struct type *owner,
         return known->meaning;
     known->is_known = true;
     struct meaning meaning = lookup_in_namespace(resolver, owner->name, use);
+    struct tokens *using = meaning.found.count
+                               ? NULL
+                               : using_in_force(resolver, use, owner->name, use->name, USING_NAME);
+    if (using && scope_name(resolver, scope_at(resolver, use->file, using->offset)) == owner->name)
+        return known->meaning = resolve_token(using, 0, use->kinds, use->wants_only_type);
     /* A tree may hold a copy of the standard library, which its own code does not use. */
     if (strcmp(owner->name, "std") == 0 && !keep_included(resolver, use, meaning.found).count)
         meaning = (struct meaning){.type = library_type(resolver, owner->name, use->name)};
     else if (!meaning.found.count && *owner->name)
-        meaning = lookup_in_any_namespace(resolver, use);
+        meaning = lookup_in_any_namespace(resolver, owner->name, use);
     else if (!*owner->name)
         meaning = with_macros(resolver, use, meaning);
     return known->meaning = meaning;

@@ -4,6 +4,23 @@
 
 enum { SPECIFIERS_MAX = 24 };
 
+/* A literal is given as a built-in type whose name is its value. */
+static const struct type *read_template_argument(struct tokens *tokens, int first, int last)
+{
+    struct piece piece = token_at(tokens, last);
+    if (first == last && (piece.kind == TOKEN_NUMBER || piece.kind == TOKEN_VALUE)) {
+        g_autofree char *value = g_strdup_printf("%llu", strtoull(piece.text, NULL, 0) +
+                                                             (strcmp(piece.text, "true") == 0));
+        return type_built_in(tokens->resolver, value);
+    }
+    const struct type *type = read_type(tokens, first, last);
+    if (!token_is_pointer(piece.kind) || piece.kind == TOKEN_STAR)
+        return type;
+    struct type *reference = type_new(tokens->resolver, *type);
+    reference->is_reference = true;
+    return reference;
+}
+
 const struct type *const *read_template_arguments(struct tokens *tokens, int open)
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
@@ -13,7 +30,8 @@ const struct type *const *read_template_arguments(struct tokens *tokens, int ope
             end = token_past(tokens, end, true);
         if (end < first)
             break;
-        g_ptr_array_add(arguments, (void *)read_type(tokens, first, MIN(end, close) - 1));
+        g_ptr_array_add(arguments,
+                        (void *)read_template_argument(tokens, first, MIN(end, close) - 1));
     }
     return types_of_array(tokens->resolver, arguments);
 }
@@ -51,7 +69,7 @@ const struct type *type_named_by(struct tokens *tokens, int at, struct meaning m
         /* Where its file has several of one name, the one that is in sight is known only here. */
         if (type->form == TYPE_RECORD && (BIT(declaration->kind) & TAG_KINDS) &&
             declaration->body && meaning.found.count == 1 && meaning.certainty == CERTAIN &&
-            !type->body) {
+            !type->body && !arguments) {
             struct type *settled = type_new(resolver, *type);
             settled->body = declaration->body;
             type = settled;

@@ -1,0 +1,155 @@
+"""Which declaration is in sight: blocks, classes, `using`, and the specialisations of templates."""
+
+import unittest
+
+from marked import Marked
+
+
+class Blocks(Marked):
+    FILES = {
+        "types.h": """
+struct /*=outer*/item { int /*=outer.size*/size; struct { int /*=part.size*/size; } /*=part*/part; void (*run)(void); };
+typedef struct item /*=alias*/item_t;
+enum { /*=limit*/LIMIT };
+""",
+        "blocks.c": """#include "types.h"
+int /*=total*/total, /*=variable*/done;
+void blocks(void)
+{
+    /*alias*/item_t before = { ./*outer.size*/size = /*limit*/LIMIT };
+    {
+        struct /*outer*/item early;
+        struct /*=inner*/item { long /*=inner.size*/size; enum { /*=inner.limit*/LIMIT } kind; };
+        typedef struct /*inner*/item /*=inner.alias*/item_t;
+        /*inner.alias*/item_t late;
+        late./*inner.size*/size = early./*outer.size*/size + /*inner.limit*/LIMIT;
+        { enum { /*=innermost*/LIMIT }; late.size = /*innermost*/LIMIT; }
+    }
+    struct /*outer*/item after;
+    after./*outer.size*/size = /*limit*/LIMIT;
+    typedef struct /*later*/link link_t;
+    struct /*=later*/link { link_t */*=later.next*/next; } *first = 0;
+    first->next->/*later.next*/next = 0;
+    { extern int /*total*/total; int /*helper*/helper(void); /*total*/total = /*helper*/helper(); }
+}
+int /*=helper*/helper(void)
+{
+    static void *table[] = { &&/*label*/done };
+    asm goto("" : : "r"(/*variable*/done) : : /*label*/done);
+    asm_volatile_goto("" :::: again, /*label*/done);
+    report(total ? 1 : /*variable*/done, total && /*variable*/done);
+again:
+/*=label*/done:
+    return 0;
+}
+static void start(void) {}
+struct item old = { /*part*/part: { /*part.size*/size: 1 }, run: start, /*outer.size*/size: 2 };
+""",
+    }
+
+    def test_each_use_means_its_symbol(self):
+        self.assert_marks_hold()
+
+    def test_an_old_designator_stores_a_function(self):
+        self.assertEqual(self.fields("name", "implementations", "item::run"), ["start"])
+
+
+class Classes(Marked):
+    FILES = {
+        "table.h": """
+extern int /*global*/size;
+typedef long /*=global.type*/Count;
+enum { /*=global.max*/Max = 9, /*=global.red*/red };
+enum class Colour { /*=colour.red*/red, /*=colour.green*/green };
+enum class Fruit { /*=fruit.red*/red };
+struct Table {
+    enum { /*=table.max*/Max = 2 };
+    typedef int /*=table.type*/Count;
+    static int size, rows[Max];
+    static int /*=table.make*/make(int) { return 0; }
+    long count();
+    friend int peek(Table) { return /*table.size*/size; }
+};
+struct Palette { using enum Colour; Colour first() { return /*colour.red*/red; } Colour last(); };
+namespace a { int /*=a.depth*/depth; extern int copy; }
+namespace b { int /*=b.depth*/depth; }
+""",
+        "table.cc": """#include "table.h"
+int /*=global*/size;
+int Table::/*=table.size*/size = /*table.max*/Max;
+int Table::rows[/*table.max*/Max] = { %s /*table.size*/size, /*table.make*/make(/*table.type*/Count(1)) };
+int other = /*global*/size + /*global.max*/Max;
+/*global.type*/Count Table::count() { return /*table.type*/Count(); }
+int a::copy(/*a.depth*/depth);
+Colour Palette::last() { return /*colour.green*/green; }
+namespace c { using a::depth; }
+namespace d { using namespace b; int f() { return /*b.depth*/depth; } }
+namespace c { int g() { return /*a.depth*/depth + c::/*a.depth*/depth + d::/*b.depth*/depth; } }
+namespace c::inner { int /*=inner.depth*/depth; int h() { return /*inner.depth*/depth; } }
+namespace e { void /*=e.put*/put(int) {} }
+namespace f { using e::put; void /*=f.put*/put(int, int) {} void both() { /*e.put*/put(1); /*f.put*/put(1, 2); } }
+void blocks(Colour colour, Fruit fruit)
+{
+    switch (colour) { using enum Colour; case /*colour.red*/red: break; }
+    switch (fruit) { using enum Fruit; case /*fruit.red*/red: break; }
+    { using a::depth; /*a.depth*/depth = /*global.red*/red; }
+    { using b::depth; /*b.depth*/depth = (int)Palette::/*colour.green*/green; }
+    { union { int /*=union.size*/size; float real; }; /*union.size*/size = 1; }
+    /*global*/size = 2;
+}
+""" % ("0, " * 100),
+    }
+
+    def test_each_use_means_its_symbol(self):
+        self.assert_marks_hold()
+
+
+class Templates(Marked):
+    FILES = {
+        "templates.cc": """#include <tuple>
+#include <vector>
+struct A { int /*=a*/x; };
+struct B { int /*=b*/x; A a; };
+template <class T> struct List {
+    typedef T value_type;
+    struct Cursor { value_type &operator*(); T *operator->(); };
+    Cursor begin();
+    value_type head;
+};
+template <class T> struct Info { enum { /*=primary*/key }; };
+template <> struct Info<A> { enum { /*=of.a*/key }; };
+template <> struct Info<B *> { enum { /*=of.pointer.b*/key }; };
+template <class T> struct Info<T *> { enum { /*=of.pointer*/key }; T target; };
+template <class T> struct Info<T &> { enum { /*=of.reference*/key }; };
+template <class T> struct Info<List<T>> { enum { /*=of.list*/key }; T element; };
+template <bool C, class T, class F> struct If { typedef T type; };
+template <class T, class F> struct If<false, T, F> { typedef F type; };
+template <class T, class U> struct Same { enum { /*=differ*/value }; };
+template <class T> struct Same<T, T> { enum { /*=same*/value }; };
+template <class T> int unbound() { return Info<T>::/*?of.a*/key; }
+typedef A *Handle;
+void take(int, B);
+void use(List<A> list, Info<A *> pointer, Info<List<B>> nested, std::tuple<A, B> tuple, std::vector<B> all)
+{
+    for (auto &each : list) each./*a*/x = list.begin()->/*a*/x + list.head./*a*/x;
+    Info<B>::/*primary*/key + Info<A>::/*of.a*/key + Info<B *>::/*of.pointer.b*/key;
+    Info<Handle>::/*of.pointer*/key + Info<A &>::/*of.reference*/key + Info<List<A>>::/*of.list*/key;
+    pointer.target./*a*/x = nested.element./*b*/x + Same<A, A>::/*same*/value + Same<A, B>::/*differ*/value;
+    If<true, A, B>::type yes;
+    If<false, A, B>::type no;
+    yes./*a*/x = no./*b*/x + std::get<1>(tuple)./*b*/x;
+    auto [number, part] = no;
+    part./*a*/x = number;
+    take(1, { ./*b*/x = 1, .a{ ./*a*/x = 2 } });
+    all.push_back({ ./*b*/x = 1 });
+    all = { { ./*b*/x = 1 } };
+}
+""",
+    }
+
+    def test_each_use_means_its_symbol(self):
+        self.assert_marks_hold()
+
+
+if __name__ == "__main__":
+    unittest.main()
