@@ -1,5 +1,6 @@
 /* What goes into a pointer. There is no rule for this direction: each name that could be meant is
  * followed forwards, and kept if it leads to the pointer. */
+#include "resolve/calls/calls.h"
 #include "resolve/pointers.h"
 
 enum { WINDOW_TOKENS = 1000, PARAMETERS_MAX = 32 };

@@ -1,6 +1,7 @@
 /* Where the value of a name goes next, by the rule in c/flows.c. */
 #include "resolve/pointers.h"
 
+#include "resolve/calls/calls.h"
 #include "resolve/macros/name_fragments.h"
 
 bool source_has_flows(struct source *source)

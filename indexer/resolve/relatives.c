@@ -1,4 +1,5 @@
 /* What a declaration says of a symbol: its signature, members, bases, heirs and overrides. */
+#include "resolve/calls/calls.h"
 #include "resolve/meaning.h"
 
 enum { SIGNATURE_BYTES_MAX = 1000 };

@@ -1,5 +1,6 @@
 /* Calls that reach another method than the one that they name, or that name none. */
 #include "facts/name.h"
+#include "resolve/calls/calls.h"
 #include "resolve/meaning.h"
 #include "snapshot/files.h"
 

@@ -2,7 +2,7 @@
  * are bound by the parser. */
 #include "resolve/c/tokens.h"
 
-struct block {
+struct block_scope {
     uint32_t start, end;
 };
 
@@ -26,11 +26,12 @@ static bool is_body_of_type(struct resolver *resolver, struct code_file *file,
 }
 
 /* The innermost around a place in `function`. */
-static struct block block_at(struct resolver *resolver, const struct scope *function,
-                             uint32_t offset)
+static struct block_scope block_at(struct resolver *resolver, const struct scope *function,
+                                   uint32_t offset)
 {
     static const char question;
-    struct block *known = resolver_memo(resolver, &question, function, NULL, offset, sizeof *known);
+    struct block_scope *known =
+        resolver_memo(resolver, &question, function, NULL, offset, sizeof *known);
     if (known->end)
         return *known;
     const struct brace *brace = brace_around(resolver, function->file, offset);
@@ -38,8 +39,8 @@ static struct block block_at(struct resolver *resolver, const struct scope *func
            is_body_of_type(resolver, function->file, brace))
         brace = brace_outer(function->file, brace);
     return *known = brace && brace->open > function->start
-                        ? (struct block){brace->open, MIN(brace->close, function->end)}
-                        : (struct block){function->start, function->end};
+                        ? (struct block_scope){brace->open, MIN(brace->close, function->end)}
+                        : (struct block_scope){function->start, function->end};
 }
 
 bool block_reaches(struct resolver *resolver, const struct scope *scope, uint32_t offset,
@@ -51,7 +52,7 @@ bool block_reaches(struct resolver *resolver, const struct scope *scope, uint32_
     if (function->file != use->file || use->offset < function->start ||
         use->offset >= function->end)
         return false;
-    struct block block = block_at(resolver, function, offset);
+    struct block_scope block = block_at(resolver, function, offset);
     /* A macro's body is expanded elsewhere, perhaps in that block. */
     return (block.start <= use->offset && use->offset < block.end) ||
            source_macro_at(file_source(resolver, use->file), use->offset).name.data;

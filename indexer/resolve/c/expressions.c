@@ -56,10 +56,7 @@ static const struct type *method_result(struct resolver *resolver, const struct 
             return function->target;
     }
     /* The class may have it from a container of the standard library. */
-    enum certainty certainty;
-    struct scope *body = type->form == TYPE_RECORD && !meaning.found.count
-                             ? *record_bodies(resolver, type, NULL, &certainty)
-                             : NULL;
+    struct scope *body = meaning.found.count ? NULL : record_body(resolver, type);
     for (const struct type *const *base = body ? record_bases(resolver, body, meaning.bindings)
                                                : NULL;
          base && *base; base++)

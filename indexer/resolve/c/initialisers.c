@@ -75,7 +75,7 @@ struct declaration *member_by_position(struct tokens *tokens, int at, const stru
 {
     unsigned count = 0;
     const char *designated = NULL;
-    struct scope *body = *record_bodies(tokens->resolver, record, NULL, &(enum certainty){0});
+    struct scope *body = record_body(tokens->resolver, record);
     if (!body || !count_elements(tokens, at, &count, &designated))
         return NULL;
     struct declarations members = record_members(tokens->resolver, body);

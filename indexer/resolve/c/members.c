@@ -206,6 +206,19 @@ struct scope **record_bodies(struct resolver *resolver, const struct type *type,
     return known->bodies;
 }
 
+struct scope *record_body(struct resolver *resolver, const struct type *type)
+{
+    return type->form == TYPE_RECORD ? *record_bodies(resolver, type, NULL, &(enum certainty){0})
+                                     : NULL;
+}
+
+struct declaration *declaration_of_body(struct resolver *resolver, const struct scope *body)
+{
+    return body && !body->expansion
+               ? declaration_at(resolver, body->file, body->name, body->name_offset)
+               : NULL;
+}
+
 struct tokens *record_head(struct resolver *resolver, const struct scope *record)
 {
     bool has_head = file_is_cxx(record->file) && !record->expansion && !record->is_transparent &&

@@ -418,6 +418,10 @@ struct declarations definitions_of(struct resolver *resolver, struct declaration
 struct scope **record_bodies(struct resolver *resolver, const struct type *type, const char *member,
                              enum certainty *certainty);
 
+/* The first of record_bodies, and the declaration whose body one is. Each may be NULL. */
+struct scope *record_body(struct resolver *resolver, const struct type *type);
+struct declaration *declaration_of_body(struct resolver *resolver, const struct scope *body);
+
 struct meaning lookup_member(struct resolver *resolver, const struct type *type, const char *name,
                              uint64_t kinds, bool includes_made);
 
@@ -452,29 +456,6 @@ const struct template_binding *bind_record(struct resolver *resolver, const stru
  * specialisations that they do not rule out. */
 struct meaning choose_specialisation(struct resolver *resolver, const struct type *type,
                                      struct declarations definitions);
-
-/* ---- inheritance.c: heirs and overrides */
-
-/* The first of record_bodies, and the declaration whose body one is. Each may be NULL. */
-struct scope *record_body(struct resolver *resolver, const struct type *type);
-struct declaration *declaration_of_body(struct resolver *resolver, const struct scope *body);
-
-/* The classes that have it as a direct base. */
-struct declarations record_heirs(struct resolver *resolver, struct scope *record);
-
-/* The declarations in the nearest bases, and in the nearest heirs. */
-struct declarations overridden_by(struct resolver *resolver, struct declaration *method);
-struct declarations overriders_of(struct resolver *resolver, struct declaration *method);
-
-/* A method's overriders or a class's heirs, and theirs in turn. */
-struct declarations descendants_of(struct resolver *resolver, struct declaration *declaration);
-
-/* The definitions that the call at `at` may reach in place of `callee`, which it names. */
-struct declarations call_overriders(struct tokens *tokens, int at, const struct meaning *callee);
-
-/* The destructor that the `delete` at `at` names, or NULL; and those that it may reach instead. */
-struct declaration *destructor_called(struct tokens *tokens, int at,
-                                      struct declarations *overriders);
 
 /* ---- types.c: making types */
 
@@ -588,52 +569,6 @@ struct declaration *member_by_position(struct tokens *tokens, int at, const stru
 
 /* The record that the arrow at `arrow` selects from, if a `.type` names it; else NULL. */
 const struct type *dynasm_receiver(struct tokens *tokens, int arrow);
-
-/* ---- flows.c: where a value goes */
-
-struct value_flow {
-    enum flow_step step;
-    /* A variable, member or parameter; or the function or macro that returns it. */
-    struct declaration *to;
-    const char *outside; /* if that is NULL: the name of what is not in the tree, or is not known */
-    bool is_unsure;
-    unsigned argument; /* as in struct symbol */
-};
-typedef VECTOR(struct value_flow) value_flow_vector;
-
-/* Appends what becomes of the value of the name at `at`; with `is_result`, of what its call gives.
- */
-void follow_value(struct tokens *tokens, int at, bool is_result, value_flow_vector *flows);
-
-/* Whether one of those flows is a call. */
-bool value_is_called(struct tokens *tokens, int at, bool is_result);
-
-/* ---- assignments.c: what a value is stored in */
-
-/* Each appends a flow for whatever gets a value: the name at `at`; the target of the `=` before
- * `first`; the member or element that the item at `at` of a list in braces initialises. */
-void assign_to_name(struct tokens *tokens, int at, value_flow_vector *flows);
-void assign_after_equals(struct tokens *tokens, int first, value_flow_vector *flows);
-void assign_to_element(struct tokens *tokens, int at, value_flow_vector *flows);
-
-/* The first token of `a.b[i]->c`, for the index of its last name. */
-int chain_start(struct tokens *tokens, int at);
-
-/* The variable, parameter or member that the name at `at` declares, or NULL. */
-struct declaration *variable_declared_at(struct tokens *tokens, int at);
-
-/* Whether it is a variable, parameter or member whose type lets it hold a function's address. */
-bool declaration_may_hold_function(struct resolver *resolver, struct declaration *declaration);
-
-/* The variables, parameters and members that the name at `at` may mean. */
-struct declarations pointers_named(struct tokens *tokens, int at, bool *is_unsure);
-
-/* Whether the name at `at` heads an item of a constructor's list, as in `A() : size(0) {}`. */
-bool is_member_initialiser(struct tokens *tokens, int at);
-
-/* The variable whose initialiser holds an offset, or NULL. */
-struct declaration *variable_initialised_at(struct resolver *resolver, struct code_file *file,
-                                            uint32_t offset);
 
 /* ---- library.c: the C++ standard library, whose headers are not in the tree */
 

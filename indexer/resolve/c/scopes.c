@@ -449,15 +449,11 @@ static struct meaning lookup_in_classes(struct resolver *resolver, struct scope 
             return meaning;
         }
         *is_open |= meaning.certainty == OPEN;
-        struct scope *body = scope_is_record(scope)
-                                 ? scope
-                                 : *record_bodies(resolver, class, NULL, &(enum certainty){0});
+        struct scope *body = scope_is_record(scope) ? scope : record_body(resolver, class);
         if (body && *body->qualifier) {
             const struct type *owner = qualifier_type(resolver, body->file, body->name_offset,
                                                       body->outer, body->qualifier);
-            struct scope *outer = owner->form == TYPE_RECORD
-                                      ? *record_bodies(resolver, owner, NULL, &(enum certainty){0})
-                                      : NULL;
+            struct scope *outer = record_body(resolver, owner);
             meaning = outer != body
                           ? lookup_in_classes(resolver, outer, use, includes_made, is_open)
                           : meaning;

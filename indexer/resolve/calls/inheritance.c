@@ -1,22 +1,10 @@
 /* Heirs and overrides, and so what a virtual call may reach. */
 #include "resolve/c/tokens.h"
+#include "resolve/calls/calls.h"
 
 #include "snapshot/files.h"
 
 enum { ALIASES_MAX = 8 };
-
-struct scope *record_body(struct resolver *resolver, const struct type *type)
-{
-    return type->form == TYPE_RECORD ? *record_bodies(resolver, type, NULL, &(enum certainty){0})
-                                     : NULL;
-}
-
-struct declaration *declaration_of_body(struct resolver *resolver, const struct scope *body)
-{
-    return body && !body->expansion
-               ? declaration_at(resolver, body->file, body->name, body->name_offset)
-               : NULL;
-}
 
 /* A list that grows while it is read, and takes each declaration once. */
 typedef struct declaration_set {

@@ -3,6 +3,7 @@
  *     struct operations ops = { .read = quick_read, quick_write };
  *                                ^ by name          ^ by position */
 #include "resolve/c/tokens.h"
+#include "resolve/calls/calls.h"
 
 #include "util/path.h"
 

@@ -6,6 +6,7 @@
  *
  * Subscripts, `*` and `&` are passed over, so an array of pointers counts as one pointer. */
 #include "resolve/c/tokens.h"
+#include "resolve/calls/calls.h"
 
 #include "util/path.h"
 
@@ -43,9 +44,7 @@ static struct declarations constructors_of(struct tokens *tokens, int open,
 {
     struct resolver *resolver = tokens->resolver;
     const struct type *type = declaration_type(resolver, named, NULL);
-    struct scope *body = type->form == TYPE_RECORD && type->owner
-                             ? *record_bodies(resolver, type, NULL, &(enum certainty){0})
-                             : NULL;
+    struct scope *body = type->owner ? record_body(resolver, type) : NULL;
     if (!body)
         return (struct declarations){0};
     struct meaning meaning = {.found = file_name(resolver, body->file, body->name)->declarations};
