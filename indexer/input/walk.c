@@ -19,20 +19,6 @@
 /* Each level of folders holds a descriptor open. */
 enum { DEPTH_MAX = 200 };
 
-#define PROBLEM_LINK_LEAVES_ROOT "a link that leaves the root (see --follow-links)"
-#define PROBLEM_LISTED_IN_VAIN \
-    "git ignores it; to index it, give the list with --files-from or --config"
-
-bool problem_withholds(const char *problem)
-{
-    if (!problem)
-        return false;
-    const char *const withholding[] = {PROBLEM_PRIVATE,          g_strerror(EACCES),
-                                       PROBLEM_LINK_TO_LEFT_OUT, PROBLEM_LINK_LEAVES_ROOT,
-                                       PROBLEM_LISTED_IN_VAIN,   NULL};
-    return g_strv_contains(withholding, problem);
-}
-
 struct walker {
     const struct walk_rules *rules;
     struct tree *tree;
@@ -136,12 +122,6 @@ static bool admit_folders(struct walker *walker, bool *has_link)
     return true;
 }
 
-char *walk_explain_size_limit(int64_t size_limit)
-{
-    g_autofree char *limit = g_format_size_full((guint64)size_limit, G_FORMAT_SIZE_IEC_UNITS);
-    return g_strdup_printf("larger than the size limit of %s", limit);
-}
-
 static void add_regular(struct walker *walker, const struct stat *status)
 {
     if (!S_ISREG(status->st_mode)) {
@@ -150,7 +130,7 @@ static void add_regular(struct walker *walker, const struct stat *status)
                      : S_ISDIR(status->st_mode)  ? "a folder, not a regular file"
                                                  : "a device, not a regular file");
     } else if (status->st_size > walker->rules->size_limit) {
-        g_autofree char *problem = walk_explain_size_limit(walker->rules->size_limit);
+        g_autofree char *problem = tree_explain_size_limit(walker->rules->size_limit);
         skip(walker, problem);
     } else {
         add_file(walker, stamp_of(status), NULL);
@@ -159,10 +139,7 @@ static void add_regular(struct walker *walker, const struct stat *status)
 
 static bool is_index_file(const struct walker *walker, const char *path)
 {
-    if (!walker->index_path || !g_str_has_prefix(path, walker->index_path))
-        return false;
-    const char *suffix = path + strlen(walker->index_path);
-    return !*suffix || g_strv_contains(side_suffixes, suffix);
+    return walker->index_path && is_file_of_index(path, walker->index_path);
 }
 
 /* Whether a rule leaves out `path` itself. */
@@ -396,12 +373,12 @@ static void walk_root(struct walker *walker, int root)
 }
 
 /* Whoever lists a file wants it, and is told if git's rules keep it out. */
-static bool is_listed_in_vain(struct walker *walker, const char *path)
+static bool is_listed_but_excluded(struct walker *walker, const char *path)
 {
     if (!is_under_excluded(walker, path))
         return false;
     if (!excludes_cover(walker->excludes, path) && !is_index_file(walker, path))
-        skip(walker, PROBLEM_LISTED_IN_VAIN);
+        skip(walker, PROBLEM_LISTED_BUT_IGNORED);
     return true;
 }
 
@@ -422,7 +399,7 @@ static bool admit_listed(struct walker *walker, const char *path, bool *has_link
 {
     if (walker->rules->use_gitignore)
         read_git_rules_above(walker, path);
-    return selection_covers(walker->selection, path) && !is_listed_in_vain(walker, path) &&
+    return selection_covers(walker->selection, path) && !is_listed_but_excluded(walker, path) &&
            admit_folders(walker, has_link);
 }
 
@@ -503,38 +480,6 @@ static void finish_files(struct walker *walker, int root)
     VECTOR_KEEP(struct tree_file, file, &tree->files, !file->needs_stamp);
 }
 
-static int compare_files(const void *a, const void *b)
-{
-    return strcmp(((const struct tree_file *)a)->path, ((const struct tree_file *)b)->path);
-}
-
-const struct tree_file *tree_find(const struct tree *tree, const char *path)
-{
-    return vector_search(&tree->files, &(struct tree_file){.path = path}, compare_files);
-}
-
-/* Also drops what was only met on the way to the selection. */
-static void sort_files(struct tree *tree, GHashTable *selection)
-{
-    vector_sort(&tree->files, compare_files);
-    size_t kept = 0;
-    VECTOR_FOREACH (const struct tree_file, file, &tree->files)
-        if ((kept == 0 || compare_files(file, &tree->files.items[kept - 1]) != 0) &&
-            selection_covers(selection, file->path))
-            tree->files.items[kept++] = *file;
-    tree->files.count = kept;
-}
-
-char *tree_explain_exclusion(const struct tree *tree, const char *root)
-{
-    g_autofree char *path = g_build_filename(root, tree->first_excluded, NULL);
-    if (tree->excluded_by)
-        return g_strdup_printf("the exclude pattern '%s' leaves out %s", tree->excluded_by,
-                               tree->first_excluded);
-    g_autofree char *rule = git_explain_ignored(path);
-    return g_strdup_printf("%s leaves out %s (see --no-gitignore)", rule, tree->first_excluded);
-}
-
 bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error)
 {
     *tree =
@@ -569,7 +514,10 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
     if (!walker.error)
         finish_files(&walker, root);
     close(root);
-    sort_files(tree, selection);
+    /* Some were only met on the way to the selection. */
+    if (selection)
+        VECTOR_KEEP(struct tree_file, file, &tree->files, selection_covers(selection, file->path));
+    tree_sort(tree);
     if (!selection && !walker.error)
         excludes_list_unmatched(walker.excludes, tree->unmatched);
 
@@ -582,13 +530,4 @@ bool tree_walk(struct tree *tree, const struct walk_rules *rules, GError **error
     if (walker.error)
         g_propagate_error(error, walker.error);
     return !walker.error;
-}
-
-void tree_release(struct tree *tree)
-{
-    vector_release(&tree->files);
-    vector_release(&tree->warnings);
-    g_clear_pointer(&tree->unmatched, g_ptr_array_unref);
-    g_clear_pointer(&tree->strings, g_string_chunk_free);
-    g_clear_pointer(&tree->trimmed_tops, g_hash_table_unref);
 }

@@ -256,7 +256,7 @@ static void add_jobs(struct revision_run *self)
     struct run *run = self->run;
     const char *const *languages = settings_list(&run->setup.settings, SETTING_LANGUAGE);
     int64_t size_limit = run_setting(run, SETTING_MAX_FILE_SIZE);
-    g_autofree char *too_large = walk_explain_size_limit(size_limit);
+    g_autofree char *too_large = tree_explain_size_limit(size_limit);
     g_ptr_array_sort(self->fresh, compare_fresh_paths);
     for (guint i = 0; i < self->fresh->len; i++) {
         struct new_version *fresh = self->fresh->pdata[i];

@@ -18,6 +18,14 @@ const char *const side_suffixes[] = {LOG_SUFFIXES,
                                      (IMPORTS_SUFFIX UNFINISHED_SUFFIX),
                                      NULL};
 
+bool is_file_of_index(const char *path, const char *index_path)
+{
+    if (!g_str_has_prefix(path, index_path))
+        return false;
+    const char *suffix = path + strlen(index_path);
+    return !*suffix || g_strv_contains(side_suffixes, suffix);
+}
+
 bool side_files_remove_logs(const char *path)
 {
     static const char *const suffixes[] = {LOG_SUFFIXES};

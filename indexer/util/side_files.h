@@ -15,6 +15,9 @@
 extern const char *const wal_suffixes[];
 extern const char *const side_suffixes[];
 
+/* Whether `path` is `index_path`, or one of its side files. */
+bool is_file_of_index(const char *path, const char *index_path);
+
 /* Removes the logs and the draft of the database at `path`, which would be applied to the next
  * file of that name. A failure sets errno. */
 bool side_files_remove_logs(const char *path);

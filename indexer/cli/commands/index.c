@@ -17,9 +17,9 @@ const struct command index_command = {
                 "  sextant index --quiet          repeat that from cron: the index remembers\n",
     .options =
         "jobs only watch shard files-from projects revisions exclude no-gitignore no-dotfiles "
-        "no-file-links "
-        "no-folder-links follow-links language encoding max-file-size memory compile-commands "
-        "clang-flags no-clang clang-timeout clang-memory forget force wait quiet db",
+        "no-file-links no-folder-links follow-links language encoding max-file-size memory "
+        "compile-commands clang-flags no-clang clang-timeout clang-memory forget force wait quiet "
+        "db",
     .program = "sextant-index",
 };
 

@@ -232,14 +232,6 @@ void watcher_drop_unvisited(struct watcher *watcher)
     g_hash_table_foreach_remove(watcher->watches, drop_if_unvisited, watcher);
 }
 
-static bool is_index_file(const struct watcher *watcher, const char *path)
-{
-    if (!g_str_has_prefix(path, watcher->index_path))
-        return false;
-    const char *suffix = path + strlen(watcher->index_path);
-    return !*suffix || g_strv_contains(side_suffixes, suffix);
-}
-
 /* A write or a chmod changes the file under all its names, but raises an event only for one. */
 static bool is_change_to_hard_link(const struct inotify_event *event, const char *path)
 {
@@ -262,7 +254,7 @@ static void take_event(struct watcher *watcher, const struct inotify_event *even
         watched->inputs && (*name ? g_hash_table_contains(watched->inputs, name)
                                   : (event->mask & (IN_DELETE_SELF | IN_MOVE_SELF)) != 0);
     g_autofree char *path = watched->path ? g_build_filename(watched->path, name, NULL) : NULL;
-    if (path && !is_index_file(watcher, path)) {
+    if (path && !is_file_of_index(path, watcher->index_path)) {
         watcher->needs_whole_run |= watched->has_other_path || g_strv_contains(rule_files, name) ||
                                     is_change_to_hard_link(event, path);
         note_change(watcher, path);
