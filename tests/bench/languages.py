@@ -27,8 +27,8 @@ from truth.ctags import Name
 # Each phase of the engine, and the functions that its samples are under.
 PHASES = {
     "parsing": r"ts_parser_|ts_tree_delete|ts_subtree_",
-    "compiling the query": r"rules_of|ts_query_new",
-    "running the query": r"rules_mark\b|ts_query_cursor_",
+    "compiling the query": r"compiled_query_of|ts_query_new",
+    "running the query": r"compiled_query_mark_tree\b|ts_query_cursor_",
     "binding": r"marks_",
 }
 

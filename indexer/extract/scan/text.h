@@ -1,4 +1,5 @@
-/* Places and stretches in a text that a NUL follows. Private to extract/. */
+/* Places in a text. A function that takes no end relies on the NUL after it. Private to extract/.
+ */
 #ifndef SEXTANT_EXTRACT_SCAN_TEXT_H
 #define SEXTANT_EXTRACT_SCAN_TEXT_H
 
@@ -13,6 +14,22 @@ static inline struct slice slice_between(const char *start, const char *end)
 static inline const char *slice_end(struct slice text)
 {
     return text.data + text.length;
+}
+
+/* NUL past the end. */
+static inline char byte_at(struct slice text, size_t offset)
+{
+    return (char)(offset < text.length ? text.data[offset] : '\0');
+}
+
+static inline struct slice slice_from(struct slice text, size_t offset)
+{
+    return slice_between(text.data + offset, slice_end(text));
+}
+
+static inline bool has_at(struct slice text, size_t offset, const char *prefix)
+{
+    return slice_starts_with(slice_from(text, offset), slice_of(prefix));
 }
 
 static inline uint32_t offset_in(const struct analysis *analysis, const char *at)

@@ -1,11 +1,10 @@
 /* From marks to occurrences: what each name defines or does, and which definition it means. */
 #include "extract/treesitter/scopes.h"
-#include "util/vector.h"
 
 #define QUALIFIER_BYTES_MAX 200
 
 /* A mark that the sweep is inside. */
-struct open_scope {
+struct open_mark {
     const struct mark *mark;
     uint32_t scope;
     uint32_t last_name; /* an occurrence, or NONE */
@@ -14,36 +13,36 @@ struct open_scope {
 struct binder {
     struct analysis *analysis;
     struct scopes scopes;
-    VECTOR(struct open_scope) frames;
+    VECTOR(struct open_mark) open;
     VECTOR(struct scoped_name) names; /* by occurrence */
 };
 
-static void leave_frames_before(struct binder *binder, uint32_t offset)
+static void leave_marks_before(struct binder *binder, uint32_t offset)
 {
-    for (; binder->frames.count > 1; binder->frames.count--) {
-        const struct open_scope *frame = vector_last(&binder->frames);
-        if (frame->mark->range.end > offset)
+    for (; binder->open.count > 1; binder->open.count--) {
+        const struct open_mark *around = vector_last(&binder->open);
+        if (around->mark->range.end > offset)
             return;
-        if (frame->mark->sense.type != MARK_USE || frame->last_name == NONE)
+        if (around->mark->capture.type != MARK_USE || around->last_name == NONE)
             continue;
-        struct occurrence *name = &binder->analysis->occurrences.items[frame->last_name];
-        if (name->role == ROLE_REF && frame->mark->sense.value)
-            name->access = frame->mark->sense.value;
+        struct occurrence *name = &binder->analysis->occurrences.items[around->last_name];
+        if (name->role == ROLE_REF && around->mark->capture.value)
+            name->access = around->mark->capture.value;
     }
 }
 
-static void enter_frame(struct binder *binder, const struct mark *mark)
+static void enter_mark(struct binder *binder, const struct mark *mark)
 {
-    uint32_t scope = vector_last(&binder->frames)->scope;
-    if (mark->sense.type == MARK_SCOPE) {
+    uint32_t scope = vector_last(&binder->open)->scope;
+    if (mark->capture.type == MARK_SCOPE) {
         uint32_t outer = scope;
-        scope = scopes_open(&binder->scopes, outer, mark->sense.value, mark->range.start);
+        scope = scopes_open(&binder->scopes, outer, mark->capture.value, mark->range.start);
         if (scope == outer)
             binder->analysis->limit = "scopes are nested too deep; the innermost count as one";
-    } else if (mark->sense.type == MARK_OUTSIDE && scope) {
+    } else if (mark->capture.type == MARK_OUTSIDE && scope) {
         scope = binder->scopes.all.items[scope].parent;
     }
-    *vector_push(&binder->frames) = (struct open_scope){mark, scope, NONE};
+    *vector_push(&binder->open) = (struct open_mark){mark, scope, NONE};
 }
 
 static uint32_t qualifier_of(struct analysis *analysis, const struct mark *mark)
@@ -80,45 +79,44 @@ static void define(struct binder *binder, const struct mark *mark, struct occurr
 {
     struct analysis *analysis = binder->analysis;
     struct scoped_name name = *vector_last(&binder->names);
-    if (mark->sense.role == ROLE_REF) {
+    if (mark->capture.role == ROLE_REF) {
         if (mark->extent.end)
             add_region(analysis, occurrence, mark->extent, KIND_NAMESPACE);
         return;
     }
     uint32_t owner = scopes_owner(&binder->scopes, name.scope, mark);
-    if (owner == NONE || (mark->manner.again && scopes_have(&binder->scopes, name, owner))) {
-        occurrence->access = mark->manner.again;
+    if (owner == NONE || (mark->properties.again && scopes_have(&binder->scopes, name, owner))) {
+        occurrence->access = mark->properties.again;
         return;
     }
     enum scope_type type = binder->scopes.all.items[owner].type;
-    enum kind kind = kind_in(mark->sense.value, type);
+    enum kind kind = kind_in(mark->capture.value, type);
     occurrence->kind = (uint8_t)kind;
-    occurrence->role = type == SCOPE_PROTOTYPE ? ROLE_DECL : mark->sense.role;
+    occurrence->role = type == SCOPE_PROTOTYPE ? ROLE_DECL : mark->capture.role;
     occurrence->access = 0;
-    occurrence->initialised = mark->manner.again;
+    occurrence->initialised = mark->properties.again;
     occurrence->qualifier = qualifier_of(analysis, mark);
-    if (mark->sense.is_local || kind == KIND_ARGUMENT || kind == KIND_LOCAL || kind == KIND_LABEL)
+    if (mark->capture.is_local || (BIT(kind) & LOCAL_KINDS))
         occurrence->binding = occurrence->offset;
 
     if (mark->extent.end && occurrence->role == ROLE_DEF)
         add_region(analysis, occurrence, mark->extent, kind);
-    else if (mark->manner.owner == OWNER_CLASS && owner != name.scope)
+    else if (mark->properties.owner == OWNER_CLASS && owner != name.scope)
         add_region(analysis, occurrence, mark->range, kind); /* to say whose member it is */
     name.scope = owner;
-    scopes_define(
-        &binder->scopes, name, occurrence->offset,
-        (struct capture_meaning){.occurrence = (uint32_t)binder->names.count - 1,
-                                 .seen_from = occurrence->binding != NONE ? mark->after : 0});
+    scopes_define(&binder->scopes, name, occurrence->offset,
+                  (struct scope_entry){.occurrence = (uint32_t)binder->names.count - 1,
+                                       .seen_from = occurrence->binding != NONE ? mark->after : 0});
 }
 
 /* Offers a name to the use that it may be the last of. */
 static void note_last_name(struct binder *binder, const struct mark *name)
 {
-    for (struct open_scope *frame = vector_last(&binder->frames);; frame--) {
-        bool is_whole = ranges_equal(frame->mark->range, name->range);
-        if (is_whole || name->sense.value != SPACE_TYPE)
-            frame->last_name = (uint32_t)binder->names.count - 1;
-        if (!is_whole || frame->mark->sense.type != MARK_DEFINITION)
+    for (struct open_mark *around = vector_last(&binder->open);; around--) {
+        bool is_whole = ranges_equal(around->mark->range, name->range);
+        if (is_whole || name->capture.value != SPACE_TYPE)
+            around->last_name = (uint32_t)binder->names.count - 1;
+        if (!is_whole || around->mark->capture.type != MARK_DEFINITION)
             return;
     }
 }
@@ -126,8 +124,8 @@ static void note_last_name(struct binder *binder, const struct mark *name)
 static void add_name(struct binder *binder, const struct mark *mark)
 {
     struct analysis *analysis = binder->analysis;
-    const struct open_scope *frame = vector_last(&binder->frames);
-    enum name_space space = mark->sense.value;
+    const struct open_mark *innermost = vector_last(&binder->open);
+    enum name_space space = mark->capture.value;
     bool is_value = space == SPACE_VALUE || space == SPACE_MEMBER || space == SPACE_SELECTED;
     struct occurrence *occurrence = vector_push(&analysis->occurrences);
     *occurrence = (struct occurrence){
@@ -138,19 +136,19 @@ static void add_name(struct binder *binder, const struct mark *mark)
         .binding = NONE,
         .kind = space == SPACE_LABEL ? KIND_LABEL : KIND_UNKNOWN,
         .access = is_value ? ACCESS_READ : 0};
-    struct scoped_name name = {frame->scope, occurrence->word, space};
+    struct scoped_name name = {innermost->scope, occurrence->word, space};
     *vector_push(&binder->names) = name;
     note_last_name(binder, mark);
 
     /* A pattern defines its values, and not the fields and types that it names. */
-    const struct mark *around = frame->mark;
-    if (around->sense.type == MARK_DEFINITION &&
+    const struct mark *around = innermost->mark;
+    if (around->capture.type == MARK_DEFINITION &&
         (space == SPACE_VALUE || ranges_equal(around->range, mark->range)))
         define(binder, around, occurrence);
-    else if (around->sense.type == MARK_OUTER && name.scope)
+    else if (around->capture.type == MARK_OUTER && name.scope)
         scopes_define(
             &binder->scopes, name, occurrence->offset,
-            (struct capture_meaning){NONE, .is_of_file = around->manner.owner == OWNER_FILE});
+            (struct scope_entry){NONE, .is_of_file = around->properties.owner == OWNER_FILE});
 }
 
 /* Of two names on one node the later pattern's holds, and of nested ones the outer. */
@@ -159,18 +157,18 @@ static void sweep(struct binder *binder, const mark_vector *marks)
     uint32_t named_to = 0;
     for (size_t i = 0; i < marks->count; i++) {
         const struct mark *mark = &marks->items[i];
-        leave_frames_before(binder, mark->range.start);
-        if (mark->sense.type != MARK_NAME) {
-            if (mark->sense.type != MARK_PROSE && mark->sense.type != MARK_CLAUSE)
-                enter_frame(binder, mark);
+        leave_marks_before(binder, mark->range.start);
+        if (mark->capture.type != MARK_NAME) {
+            if (mark->capture.type != MARK_PROSE && mark->capture.type != MARK_CLAUSE)
+                enter_mark(binder, mark);
         } else if (mark->range.start >= named_to &&
                    (i + 1 == marks->count || !ranges_equal(mark->range, mark[1].range))) {
             named_to = mark->range.end;
-            if (mark->sense.value != SPACE_KEYWORD)
+            if (mark->capture.value != SPACE_KEYWORD)
                 add_name(binder, mark);
         }
     }
-    leave_frames_before(binder, NONE);
+    leave_marks_before(binder, NONE);
 }
 
 /* After a module's name anything may be selected, but after a variable only a member. */
@@ -236,11 +234,11 @@ void marks_bind(const mark_vector *marks, struct analysis *analysis)
     struct binder binder = {.analysis = analysis};
     const struct mark file = {0};
     scopes_init(&binder.scopes);
-    *vector_push(&binder.frames) = (struct open_scope){&file, 0, NONE};
+    *vector_push(&binder.open) = (struct open_mark){&file, 0, NONE};
     sweep(&binder, marks);
     bind_references(&binder);
     nest_regions(analysis);
     scopes_release(&binder.scopes);
-    vector_release(&binder.frames);
+    vector_release(&binder.open);
     vector_release(&binder.names);
 }

@@ -1,6 +1,6 @@
 #include "extract/treesitter/continuation.h"
 
-#include "util/lines.h"
+#include "extract/scan/text.h"
 
 /* The offset of the last byte of the string that opens at `at`. */
 static size_t string_end(struct slice text, size_t at)
@@ -9,7 +9,7 @@ static size_t string_end(struct slice text, size_t at)
     bool is_triple = at + 2 < text.length && start[1] == *start && start[2] == *start;
     struct slice quotes = {start, is_triple ? 3 : 1};
     for (at += quotes.length; at < text.length; at += text.data[at] == '\\' ? 2 : 1) {
-        if (slice_starts_with((struct slice){text.data + at, text.length - at}, quotes))
+        if (slice_starts_with(slice_from(text, at), quotes))
             return at + quotes.length - 1;
         if (text.data[at] == '\n' && !is_triple)
             break;
@@ -23,7 +23,7 @@ static void blank_line_end(struct slice text, uint32_t at, char *joined, mark_ve
     uint32_t end = (uint32_t)line_end_from(text, at);
     if (text.data[at] == '#')
         *vector_push(marks) =
-            (struct mark){{at, end}, .sense = {.type = MARK_PROSE, .value = SPAN_COMMENT}};
+            (struct mark){{at, end}, .capture = {.type = MARK_PROSE, .value = SPAN_COMMENT}};
     memset(joined + at, ' ', end + 1 - at);
 }
 

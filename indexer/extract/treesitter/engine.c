@@ -1,7 +1,7 @@
 #include "extract/treesitter/engine.h"
 
 #include "extract/scan/prose.h"
-#include "extract/treesitter/rules.h"
+#include "extract/treesitter/query.h"
 #include "util/lines.h"
 #include "util/vector.h"
 
@@ -59,11 +59,12 @@ static void restore_range(const struct plain_text *plain, struct range *range)
                                 original_offset(plain, range->end)};
 }
 
-static bool find_marks(const struct rules *rules, struct slice original, mark_vector *marks)
+static bool find_marks(const struct compiled_query *compiled, struct slice original,
+                       mark_vector *marks)
 {
     struct plain_text plain = plain_text_of(original);
     struct slice text = {(const char *)plain.bytes.items, plain.bytes.count};
-    bool ok = rules_mark_text(rules, text, marks);
+    bool ok = compiled_query_mark_text(compiled, text, marks);
     for (size_t i = 0; text.length != original.length && i < marks->count; i++) {
         struct mark *mark = &marks->items[i];
         restore_range(&plain, &mark->range);
@@ -83,11 +84,11 @@ static const char *analyse(const struct grammar_spec *spec, struct analysis *ana
         return "it is over 2 MB, too large to parse; indexed by name only";
     if (is_minified(analysis->text))
         return "it is minified; indexed by name only";
-    const struct rules *rules = rules_of(spec, analysis->language);
-    if (rules->fault)
-        return rules->fault;
+    const struct compiled_query *compiled = compiled_query_of(spec, analysis->language);
+    if (compiled->fault)
+        return compiled->fault;
     mark_vector marks = {0};
-    bool ok = find_marks(rules, analysis->text, &marks);
+    bool ok = find_marks(compiled, analysis->text, &marks);
     if (ok) {
         marks_sort(&marks);
         marks_bind(&marks, analysis);

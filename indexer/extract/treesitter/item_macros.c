@@ -1,8 +1,7 @@
 #include "extract/treesitter/item_macros.h"
 
-#include "extract/scan/characters.h"
+#include "extract/scan/text.h"
 #include "facts/name.h"
-#include "util/lines.h"
 #include "util/vector.h"
 
 /* The arguments of a macro are parsed once more for each macro that they are in. */
@@ -13,11 +12,6 @@ struct invocation {
     uint32_t bang, open, close;
 };
 DEFINE_VECTOR(invocation_vector, struct invocation)
-
-static char byte_at(struct slice text, size_t at)
-{
-    return (char)(at < text.length ? text.data[at] : '\0');
-}
 
 static size_t word_end(struct slice text, size_t at)
 {

@@ -1,6 +1,7 @@
 #include "extract/treesitter/luajit.h"
 
-#include "util/lines.h"
+#include "extract/scan/text.h"
+#include "facts/name.h"
 #include "util/vector.h"
 
 /* The first that fits holds. The `::` of a label is here so that it ends no condition. */
@@ -12,28 +13,13 @@ static const struct {
     {"!=", "~="},     {"&&", "=="},   {"||", "=="},   {"??", "=="},   {"!", "#"},     {"::", "::"},
 };
 
-struct respelling {
+struct rewriter {
     struct slice text;
     char *plain;
     uint32_t depth;        /* of brackets */
     u32_vector conditions; /* the depth of each `?` that awaits its `:` */
     bool starts_statement; /* as far as the last token and the line ends tell */
 };
-
-static char byte_at(struct slice text, size_t at)
-{
-    return (char)(at < text.length ? text.data[at] : '\0');
-}
-
-static bool has_at(struct slice text, size_t at, const char *prefix)
-{
-    return slice_starts_with((struct slice){text.data + at, text.length - at}, slice_of(prefix));
-}
-
-static bool is_word_byte(char byte)
-{
-    return g_ascii_isalnum(byte) || byte == '_' || byte & 0x80;
-}
 
 /* The length of the long bracket at `at`, such as `[==[`, or 0. */
 static size_t long_bracket_length(struct slice text, size_t at, char bracket)
@@ -65,17 +51,17 @@ static size_t prose_end(struct slice text, size_t at)
     return at + length;
 }
 
-static void put(struct respelling *self, size_t at, const char *plain)
+static void put(struct rewriter *self, size_t at, const char *plain)
 {
     for (; *plain; plain++)
         self->plain[at++] = *plain;
 }
 
 /* `const` and `continue` are names wherever they can be. */
-static size_t respell_word(struct respelling *self, size_t start)
+static size_t rewrite_word(struct rewriter *self, size_t start)
 {
     size_t end = start;
-    for (; is_word_byte(byte_at(self->text, end)); end++)
+    for (; is_name_byte(byte_at(self->text, end)); end++)
         if (self->text.data[end] == '_' && g_ascii_isdigit(self->text.data[start]))
             self->plain[end] = '0';
     size_t next = end;
@@ -83,7 +69,7 @@ static size_t respell_word(struct respelling *self, size_t start)
         next++;
     struct slice word = {self->text.data + start, end - start};
     char after = byte_at(self->text, next);
-    if (self->starts_statement && (is_word_byte(after) || after == ';' || after == '-')) {
+    if (self->starts_statement && (is_name_byte(after) || after == ';' || after == '-')) {
         if (slice_equal(word, slice_of("const")) && after != '-')
             put(self, start, "local");
         else if (slice_equal(word, slice_of("continue")))
@@ -96,7 +82,7 @@ static size_t respell_word(struct respelling *self, size_t start)
 }
 
 /* Between `?` and `:`, a method can be called only inside brackets. */
-static size_t respell_operator(struct respelling *self, size_t at)
+static size_t rewrite_operator(struct rewriter *self, size_t at)
 {
     char byte = self->text.data[at];
     self->starts_statement = byte == ';';
@@ -107,7 +93,7 @@ static size_t respell_operator(struct respelling *self, size_t at)
         }
     }
     if (has_at(self->text, at, "?.") && !g_ascii_isdigit(byte_at(self->text, at + 2))) {
-        put(self, at, is_word_byte(byte_at(self->text, at + 2)) ? " ." : "  ");
+        put(self, at, is_name_byte(byte_at(self->text, at + 2)) ? " ." : "  ");
         return at + 2;
     }
     if (byte == '?') {
@@ -123,19 +109,19 @@ static size_t respell_operator(struct respelling *self, size_t at)
     return at + 1;
 }
 
-char *luajit_respell(struct slice text)
+char *luajit_rewrite(struct slice text)
 {
-    struct respelling self = {text, g_memdup2(text.data, text.length), .starts_statement = true};
+    struct rewriter self = {text, g_memdup2(text.data, text.length), .starts_statement = true};
     for (size_t at = 0; at < text.length;) {
         size_t end = prose_end(text, at);
         if (end > at)
             at = end;
         else if (g_ascii_isspace(text.data[at]))
             self.starts_statement |= text.data[at++] == '\n';
-        else if (is_word_byte(text.data[at]))
-            at = respell_word(&self, at);
+        else if (is_name_byte(text.data[at]))
+            at = rewrite_word(&self, at);
         else
-            at = respell_operator(&self, at);
+            at = rewrite_operator(&self, at);
     }
     vector_release(&self.conditions);
     return self.plain;

@@ -6,7 +6,7 @@
 
 static int layer_of(const struct mark *mark)
 {
-    return mark->sense.type == MARK_USE ? MARK_DEFINITION : mark->sense.type;
+    return mark->capture.type == MARK_USE ? MARK_DEFINITION : mark->capture.type;
 }
 
 static int compare_marks(const void *a, const void *b)
@@ -18,11 +18,11 @@ static int compare_marks(const void *a, const void *b)
         return left->range.end > right->range.end ? -1 : 1;
     if (layer_of(left) != layer_of(right))
         return layer_of(left) - layer_of(right);
-    if (left->sense.type == MARK_CLAUSE && left->sense.value != right->sense.value)
-        return left->sense.value - right->sense.value;
+    if (left->capture.type == MARK_CLAUSE && left->capture.value != right->capture.value)
+        return left->capture.value - right->capture.value;
     if (left->pattern != right->pattern)
         return left->pattern - right->pattern;
-    return memcmp(&left->sense, &right->sense, sizeof left->sense);
+    return memcmp(&left->capture, &right->capture, sizeof left->capture);
 }
 
 /* A match at the root of a deep part of the tree is found from above it too. */
@@ -46,30 +46,30 @@ void marks_sort(mark_vector *marks)
 void marks_record_clauses(const mark_vector *marks, struct analysis *analysis)
 {
     VECTOR_FOREACH (const struct mark, mark, marks)
-        if (mark->sense.type == MARK_CLAUSE)
+        if (mark->capture.type == MARK_CLAUSE)
             *vector_push(&analysis->clauses) =
-                (struct module_clause){mark->sense.value, mark->range.start, mark->range.end,
+                (struct module_clause){mark->capture.value, mark->range.start, mark->range.end,
                                        mark->qualifier.start, mark->qualifier.end};
 }
 
-/* Goes once through the text. */
-struct painter {
+/* Records the spans and words between the names, going once through the text. */
+struct prose_writer {
     struct analysis *analysis;
     uint32_t at;
     size_t next_name;
 };
 
-static void paint_gap(struct painter *painter, uint32_t end, unsigned prose)
+static void write_gap(struct prose_writer *writer, uint32_t end, unsigned prose)
 {
-    if (end <= painter->at)
+    if (end <= writer->at)
         return;
     if (prose != PROSE_CODE)
-        *vector_push(&painter->analysis->spans) = (struct span){painter->at, end, prose};
-    prose_flag_words(painter->analysis, painter->at, end,
+        *vector_push(&writer->analysis->spans) = (struct span){writer->at, end, prose};
+    prose_flag_words(writer->analysis, writer->at, end,
                      prose == SPAN_COMMENT  ? WORD_IN_COMMENT
                      : prose == SPAN_STRING ? WORD_IN_STRING
                                             : WORD_IN_TEXT);
-    painter->at = end;
+    writer->at = end;
 }
 
 static bool is_one_word(struct slice name)
@@ -81,40 +81,40 @@ static bool is_one_word(struct slice name)
 }
 
 /* A name is a hole in any string around it. */
-static void paint(struct painter *painter, uint32_t end, unsigned prose)
+static void write_up_to(struct prose_writer *writer, uint32_t end, unsigned prose)
 {
-    struct analysis *analysis = painter->analysis;
-    for (; painter->next_name < analysis->occurrences.count; painter->next_name++) {
-        const struct occurrence *name = &analysis->occurrences.items[painter->next_name];
+    struct analysis *analysis = writer->analysis;
+    for (; writer->next_name < analysis->occurrences.count; writer->next_name++) {
+        const struct occurrence *name = &analysis->occurrences.items[writer->next_name];
         if (name->offset >= end)
             break;
-        paint_gap(painter, name->offset, prose);
-        painter->at = name->offset + name->length;
+        write_gap(writer, name->offset, prose);
+        writer->at = name->offset + name->length;
         if (!is_one_word(word_table_text(&analysis->words, name->word)))
-            prose_flag_words(analysis, name->offset, painter->at, WORD_IN_TEXT);
+            prose_flag_words(analysis, name->offset, writer->at, WORD_IN_TEXT);
     }
-    paint_gap(painter, end, prose);
+    write_gap(writer, end, prose);
 }
 
-struct stretch {
+struct open_prose {
     uint32_t end;
     unsigned prose;
 };
 
 void marks_record_prose(const mark_vector *marks, struct analysis *analysis)
 {
-    struct painter painter = {analysis, (uint32_t)bom_length(analysis->text), 0};
-    VECTOR(struct stretch) open = {0};
-    *vector_push(&open) = (struct stretch){(uint32_t)analysis->text.length, PROSE_CODE};
+    struct prose_writer writer = {analysis, (uint32_t)bom_length(analysis->text), 0};
+    VECTOR(struct open_prose) open = {0};
+    *vector_push(&open) = (struct open_prose){(uint32_t)analysis->text.length, PROSE_CODE};
     VECTOR_FOREACH (const struct mark, mark, marks) {
-        if (mark->sense.type != MARK_PROSE)
+        if (mark->capture.type != MARK_PROSE)
             continue;
         for (; open.count > 1 && vector_last(&open)->end <= mark->range.start; open.count--)
-            paint(&painter, vector_last(&open)->end, vector_last(&open)->prose);
-        paint(&painter, mark->range.start, vector_last(&open)->prose);
-        *vector_push(&open) = (struct stretch){mark->range.end, mark->sense.value};
+            write_up_to(&writer, vector_last(&open)->end, vector_last(&open)->prose);
+        write_up_to(&writer, mark->range.start, vector_last(&open)->prose);
+        *vector_push(&open) = (struct open_prose){mark->range.end, mark->capture.value};
     }
     for (; open.count; open.count--)
-        paint(&painter, vector_last(&open)->end, vector_last(&open)->prose);
+        write_up_to(&writer, vector_last(&open)->end, vector_last(&open)->prose);
     vector_release(&open);
 }

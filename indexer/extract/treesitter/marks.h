@@ -51,14 +51,14 @@ struct range {
 };
 
 /* What a capture means. */
-struct sense {
+struct capture {
     uint8_t type, value;
     uint8_t role;  /* of a definition */
     bool is_local; /* ... whatever its kind */
 };
 
 /* What a pattern's #set! lines say. */
-struct manner {
+struct properties {
     uint8_t owner;
     uint8_t again; /* of enum access: what a definition is where the name has one already */
 };
@@ -67,8 +67,8 @@ struct mark {
     struct range range, extent;
     struct range qualifier; /* of a clause: its name */
     uint32_t after;         /* a local is seen from here on; 0 for all its scope */
-    struct sense sense;
-    struct manner manner;
+    struct capture capture;
+    struct properties properties;
     uint16_t pattern;
 };
 
@@ -78,7 +78,7 @@ typedef VECTOR(struct mark) mark_vector;
 void marks_sort(mark_vector *marks);
 
 /* Each takes sorted marks. The first records occurrences and regions; the second, given those,
- * records spans and the words that are no names. */
+ * spans and the words that are no names; the third, imports and exports. */
 void marks_bind(const mark_vector *marks, struct analysis *analysis);
 void marks_record_prose(const mark_vector *marks, struct analysis *analysis);
 void marks_record_clauses(const mark_vector *marks, struct analysis *analysis);

@@ -1,5 +1,5 @@
 /* Running a query: from its matches to marks. */
-#include "extract/treesitter/rules.h"
+#include "extract/treesitter/query.h"
 
 /* The cursor reports after so many steps, and each costs a look at every unfinished match. */
 enum { STEPS_PER_REPORT = 100, OPEN_MATCHES_MAX = 1024 };
@@ -67,7 +67,7 @@ static void mark_names_in(const GRegex *regex, struct slice text, struct range r
         if (g_match_info_fetch_pos(found, 1, &start, &end) && start < end)
             *vector_push(marks) =
                 (struct mark){.range = {range.start + (uint32_t)start, range.start + (uint32_t)end},
-                              .sense = {.type = MARK_NAME, .value = SPACE_VALUE}};
+                              .capture = {.type = MARK_NAME, .value = SPACE_VALUE}};
 }
 
 /* A shell may call a function `log::note`, which users look up as they would in C++. */
@@ -82,19 +82,19 @@ static void split_off_qualifier(struct slice text, struct mark *mark)
     }
 }
 
-static void mark_match(const struct rules *rules, const TSQueryMatch *match, struct slice text,
-                       mark_vector *marks)
+static void mark_match(const struct compiled_query *compiled, const TSQueryMatch *match,
+                       struct slice text, mark_vector *marks)
 {
-    const struct pattern *pattern = &rules->patterns[match->pattern_index];
+    const struct pattern *pattern = &compiled->patterns[match->pattern_index];
     VECTOR_FOREACH (const struct predicate, predicate, &pattern->predicates) {
         if (holds(predicate, match, text) == predicate->is_negated)
             return;
         if (predicate->type == PREDICATE_NAMES)
             mark_names_in(predicate->regex, text, captured(match, predicate->capture), marks);
     }
-    struct mark mark = {.manner = pattern->manner, .pattern = match->pattern_index};
+    struct mark mark = {.properties = pattern->properties, .pattern = match->pattern_index};
     for (uint16_t i = 0; match->capture_count > 1 && i < match->capture_count; i++) {
-        enum mark_type type = rules->senses[match->captures[i].index].type;
+        enum mark_type type = compiled->captures[match->captures[i].index].type;
         if (type == MARK_EXTENT)
             mark.extent = range_of(match->captures[i].node);
         else if (type == MARK_QUALIFIER)
@@ -103,14 +103,15 @@ static void mark_match(const struct rules *rules, const TSQueryMatch *match, str
             mark.after = range_of(match->captures[i].node).end;
     }
     for (uint16_t i = 0; i < match->capture_count; i++) {
-        mark.sense = rules->senses[match->captures[i].index];
+        mark.capture = compiled->captures[match->captures[i].index];
         mark.range = range_of(match->captures[i].node);
         /* What error recovery supplies is empty. */
-        if (mark.sense.type == MARK_IGNORED || mark.sense.type > MARK_NAME ||
+        if (mark.capture.type == MARK_IGNORED || mark.capture.type > MARK_NAME ||
             mark.range.start == mark.range.end)
             continue;
         *vector_push(marks) = mark;
-        if (mark.sense.type == MARK_NAME || (mark.sense.type == MARK_DEFINITION && mark.extent.end))
+        if (mark.capture.type == MARK_NAME ||
+            (mark.capture.type == MARK_DEFINITION && mark.extent.end))
             split_off_qualifier(text, vector_last(marks));
     }
 }
@@ -170,8 +171,8 @@ static void add_deep_roots(TSNode root, node_vector *roots)
     ts_tree_cursor_delete(&cursor);
 }
 
-bool rules_mark(const struct rules *rules, TSNode root, struct slice text, uint64_t steps,
-                mark_vector *marks)
+bool compiled_query_mark_tree(const struct compiled_query *compiled, TSNode root, struct slice text,
+                              uint64_t steps, mark_vector *marks)
 {
     if (steps_in_errors(root) > steps)
         return false;
@@ -183,9 +184,9 @@ bool rules_mark(const struct rules *rules, TSNode root, struct slice text, uint6
     node_vector roots = {0};
     *vector_push(&roots) = root;
     for (size_t i = 0; i < roots.count && !is_spent(&budget); i++) {
-        ts_query_cursor_exec_with_options(cursor, rules->query, roots.items[i], &options);
+        ts_query_cursor_exec_with_options(cursor, compiled->query, roots.items[i], &options);
         for (TSQueryMatch match; !is_spent(&budget) && ts_query_cursor_next_match(cursor, &match);)
-            mark_match(rules, &match, text, marks);
+            mark_match(compiled, &match, text, marks);
         add_deep_roots(roots.items[i], &roots);
     }
     vector_release(&roots);

@@ -3,7 +3,7 @@
 /* A lookup takes a step for each scope around it. */
 enum { DEPTH_MAX = 100 };
 
-/* The meanings of one name in one scope. */
+/* The entries of one name in one scope. */
 struct chain {
     struct scoped_name name;
     uint32_t current, last;
@@ -30,7 +30,7 @@ void scopes_init(struct scopes *scopes)
 void scopes_release(struct scopes *scopes)
 {
     vector_release(&scopes->all);
-    vector_release(&scopes->meanings);
+    vector_release(&scopes->entries);
     g_hash_table_unref(scopes->chains);
 }
 
@@ -63,7 +63,7 @@ uint32_t scopes_owner(const struct scopes *scopes, uint32_t scope, const struct 
     /* A function's name stands in the function, but is none of its own. */
     while (scope && definition->extent.end && all[scope].start >= definition->extent.start)
         scope = all[scope].parent;
-    while (scope != NONE && !is_owner(&all[scope], definition->manner.owner))
+    while (scope != NONE && !is_owner(&all[scope], definition->properties.owner))
         scope = all[scope].parent;
     return scope;
 }
@@ -78,29 +78,29 @@ bool scopes_have(const struct scopes *scopes, struct scoped_name name, uint32_t 
 }
 
 void scopes_define(struct scopes *scopes, struct scoped_name name, uint32_t offset,
-                   struct capture_meaning meaning)
+                   struct scope_entry entry)
 {
-    uint32_t index = (uint32_t)scopes->meanings.count;
+    uint32_t index = (uint32_t)scopes->entries.count;
     struct chain *chain = g_hash_table_lookup(scopes->chains, &name);
     if (chain) {
-        meaning.seen_from = MAX(meaning.seen_from, offset);
-        scopes->meanings.items[chain->last].next = index;
+        entry.seen_from = MAX(entry.seen_from, offset);
+        scopes->entries.items[chain->last].next = index;
         chain->last = index;
     } else {
         g_hash_table_add(scopes->chains,
                          g_memdup2(&(struct chain){name, index, index}, sizeof(struct chain)));
     }
-    meaning.next = NONE;
-    *vector_push(&scopes->meanings) = meaning;
+    entry.next = NONE;
+    *vector_push(&scopes->entries) = entry;
 }
 
-static const struct capture_meaning *meaning_at(struct scopes *scopes, struct scoped_name name,
-                                                uint32_t offset)
+static const struct scope_entry *entry_at(struct scopes *scopes, struct scoped_name name,
+                                          uint32_t offset)
 {
     struct chain *chain = g_hash_table_lookup(scopes->chains, &name);
     if (!chain)
         return NULL;
-    const struct capture_meaning *all = scopes->meanings.items;
+    const struct scope_entry *all = scopes->entries.items;
     for (uint32_t next; (next = all[chain->current].next) != NONE && all[next].seen_from <= offset;)
         chain->current = next;
     return all[chain->current].seen_from <= offset ? &all[chain->current] : NULL;
@@ -111,10 +111,10 @@ uint32_t scopes_look_up(struct scopes *scopes, struct scoped_name name, uint32_t
     for (uint32_t first = name.scope; name.scope != NONE;) {
         const struct grammar_scope *scope = &scopes->all.items[name.scope];
         bool is_hidden = scope->type == SCOPE_CLASS && name.scope != first;
-        const struct capture_meaning *meaning = is_hidden ? NULL : meaning_at(scopes, name, offset);
-        if (meaning && meaning->occurrence != NONE)
-            return meaning->occurrence;
-        name.scope = meaning && meaning->is_of_file && name.scope ? 0 : scope->parent;
+        const struct scope_entry *entry = is_hidden ? NULL : entry_at(scopes, name, offset);
+        if (entry && entry->occurrence != NONE)
+            return entry->occurrence;
+        name.scope = entry && entry->is_of_file && name.scope ? 0 : scope->parent;
     }
     return NONE;
 }

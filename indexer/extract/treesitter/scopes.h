@@ -18,7 +18,7 @@ struct scoped_name {
     enum name_space space;
 };
 
-struct capture_meaning {
+struct scope_entry {
     uint32_t occurrence; /* its definition; NONE if an outer scope has that */
     uint32_t seen_from;
     uint32_t next;   /* the one that shadows it in the same scope, or NONE */
@@ -27,8 +27,8 @@ struct capture_meaning {
 
 struct scopes {
     VECTOR(struct grammar_scope) all;
-    VECTOR(struct capture_meaning) meanings;
-    GHashTable *chains; /* of meanings, by struct scoped_name */
+    VECTOR(struct scope_entry) entries;
+    GHashTable *chains; /* of entries, by struct scoped_name */
 };
 
 void scopes_init(struct scopes *scopes);
@@ -40,13 +40,13 @@ uint32_t scopes_open(struct scopes *scopes, uint32_t parent, enum scope_type typ
 /* The scope that a definition in `scope` goes to, or NONE. */
 uint32_t scopes_owner(const struct scopes *scopes, uint32_t scope, const struct mark *definition);
 
-/* Whether the name has a meaning in its scope, or in one around it up to `outermost`. */
+/* Whether the name has an entry in its scope, or in one around it up to `outermost`. */
 bool scopes_have(const struct scopes *scopes, struct scoped_name name, uint32_t outermost);
 
-/* With a `seen_from` of 0, a scope's first meaning of a name holds in all of it, and a later one
+/* With a `seen_from` of 0, a scope's first entry of a name holds in all of it, and a later one
  * from `offset` on. */
 void scopes_define(struct scopes *scopes, struct scoped_name name, uint32_t offset,
-                   struct capture_meaning meaning);
+                   struct scope_entry entry);
 
 /* The occurrence that defines the name used at `offset`, or NONE. */
 uint32_t scopes_look_up(struct scopes *scopes, struct scoped_name name, uint32_t offset);

@@ -3,16 +3,17 @@
 #include "extract/treesitter/damage.h"
 #include "extract/treesitter/item_macros.h"
 #include "extract/treesitter/luajit.h"
-#include "extract/treesitter/rules.h"
+#include "extract/treesitter/query.h"
 #include "extract/treesitter/typescript.h"
 
 enum { QUERY_STEPS_PER_BYTE = 8, SPARE_QUERY_STEPS = 10000 };
 
-static bool mark_tree(const struct rules *rules, const TSTree *tree, struct slice text,
+static bool mark_tree(const struct compiled_query *compiled, const TSTree *tree, struct slice text,
                       mark_vector *marks)
 {
-    return tree && rules_mark(rules, ts_tree_root_node(tree), text,
-                              text.length * QUERY_STEPS_PER_BYTE + SPARE_QUERY_STEPS, marks);
+    return tree &&
+           compiled_query_mark_tree(compiled, ts_tree_root_node(tree), text,
+                                    text.length * QUERY_STEPS_PER_BYTE + SPARE_QUERY_STEPS, marks);
 }
 
 /* Moves a range from a damaged statement's text to the file, and cuts it at the statement's end.
@@ -29,13 +30,13 @@ static bool move_range(const struct damage *damage, struct range *range)
 }
 
 /* Takes what error recovery makes of the statement by itself. */
-static bool mark_damage(struct engine_parser *parser, const struct rules *rules,
+static bool mark_damage(struct engine_parser *parser, const struct compiled_query *compiled,
                         const struct damage *damage, mark_vector *marks)
 {
-    struct slice text = {damage->text->str, damage->text->len};
+    struct slice text = slice_of_string(damage->text);
     size_t kept = marks->count;
     TSTree *tree = engine_parse(parser, text);
-    bool ok = mark_tree(rules, tree, text, marks);
+    bool ok = mark_tree(compiled, tree, text, marks);
     g_clear_pointer(&tree, ts_tree_delete);
     for (size_t i = kept; i < marks->count; i++) {
         struct mark mark = marks->items[i];
@@ -51,7 +52,7 @@ static bool mark_damage(struct engine_parser *parser, const struct rules *rules,
 }
 
 /* Marks the text without its damaged statements, and then each of those. */
-static bool mark_around_damage(struct engine_parser *parser, const struct rules *rules,
+static bool mark_around_damage(struct engine_parser *parser, const struct compiled_query *compiled,
                                const TSTree *tree, struct slice text, mark_vector *marks)
 {
     size_t known = marks->count;
@@ -61,10 +62,10 @@ static bool mark_around_damage(struct engine_parser *parser, const struct rules 
         for (uint32_t at = damage->range.start; at < damage->range.end; at++)
             rest[at] = rest[at] == '\n' ? '\n' : ' ';
     TSTree *mended = found.count ? engine_parse(parser, (struct slice){rest, text.length}) : NULL;
-    bool ok = mark_tree(rules, mended, text, marks);
+    bool ok = mark_tree(compiled, mended, text, marks);
     g_clear_pointer(&mended, ts_tree_delete);
     VECTOR_FOREACH (const struct damage, damage, &found)
-        ok = ok && mark_damage(parser, rules, damage, marks);
+        ok = ok && mark_damage(parser, compiled, damage, marks);
     damage_release(&found);
     if (!ok)
         marks->count = known;
@@ -77,36 +78,39 @@ static bool has_error(const TSTree *tree)
 }
 
 /* The text to parse again after an error, which the caller owns; or NULL. */
-static char *respell(enum rewrite rewrite, struct slice text, mark_vector *marks)
+static char *rewrite_after_error(enum rewrite rewrite, struct slice text, mark_vector *marks)
 {
     switch (rewrite) {
     case REWRITE_CONTINUATIONS:
         return continuation_join(text, marks);
     case REWRITE_LUAJIT:
-        return luajit_respell(text);
+        return luajit_rewrite(text);
     case REWRITE_TYPESCRIPT:
-        return typescript_respell(text);
+        return typescript_rewrite(text);
     default:
         return NULL;
     }
 }
 
-bool rules_mark_text(const struct rules *rules, struct slice text, mark_vector *marks)
+bool compiled_query_mark_text(const struct compiled_query *compiled, struct slice text,
+                              mark_vector *marks)
 {
-    g_autofree char *unwrapped =
-        rules->rewrite == REWRITE_ITEM_MACROS ? item_macros_unwrap(rules->grammar, text) : NULL;
+    g_autofree char *unwrapped = compiled->rewrite == REWRITE_ITEM_MACROS
+                                     ? item_macros_unwrap(compiled->grammar, text)
+                                     : NULL;
     struct slice parsed = {unwrapped ? unwrapped : text.data, text.length};
-    struct engine_parser parser = engine_parser_new(rules->grammar, text.length);
+    struct engine_parser parser = engine_parser_new(compiled->grammar, text.length);
     TSTree *tree = engine_parse(&parser, parsed);
-    g_autofree char *respelt = has_error(tree) ? respell(rules->rewrite, text, marks) : NULL;
-    if (respelt) {
-        parsed.data = respelt;
+    g_autofree char *rewritten =
+        has_error(tree) ? rewrite_after_error(compiled->rewrite, text, marks) : NULL;
+    if (rewritten) {
+        parsed.data = rewritten;
         ts_tree_delete(tree);
         tree = engine_parse(&parser, parsed);
     }
     /* The predicates of a sound tree see the text as it was written. */
-    bool ok = (has_error(tree) && mark_around_damage(&parser, rules, tree, parsed, marks)) ||
-              mark_tree(rules, tree, text, marks);
+    bool ok = (has_error(tree) && mark_around_damage(&parser, compiled, tree, parsed, marks)) ||
+              mark_tree(compiled, tree, text, marks);
     g_clear_pointer(&tree, ts_tree_delete);
     engine_parser_release(&parser);
     return ok;

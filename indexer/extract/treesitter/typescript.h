@@ -1,5 +1,5 @@
-/* TypeScript has syntax that its grammar lacks, which can be respelt at the same length. Private to
- * the engine.
+/* TypeScript has syntax that its grammar lacks, which can be rewritten at the same length. Private
+ * to the engine.
  *
  *     interface Box<in out T> {          interface Box<       T> {
  *       (): T                              (): T
@@ -11,6 +11,6 @@
 #include "util/slice.h"
 
 /* The caller owns the result, which is as long as `text`. */
-char *typescript_respell(struct slice text);
+char *typescript_rewrite(struct slice text);
 
 #endif

@@ -1,13 +1,13 @@
 /* Compiling a query. */
-#include "extract/treesitter/rules.h"
+#include "extract/treesitter/query.h"
 
 #include "extract/treesitter/parse_table.h"
 #include "util/lines.h"
 
 static const struct {
     const char *name;
-    struct sense sense;
-} captures[] = {
+    struct capture capture;
+} capture_names[] = {
     {"comment", {.type = MARK_PROSE, .value = SPAN_COMMENT}},
     {"string", {.type = MARK_PROSE, .value = SPAN_STRING}},
     {"code", {.type = MARK_PROSE, .value = PROSE_CODE}},
@@ -54,35 +54,36 @@ static const struct {
     {"foreign", {.type = MARK_CLAUSE, .value = CLAUSE_FOREIGN}},
 };
 
-static bool read_sense(const char *name, struct sense *sense)
+static bool read_capture(const char *name, struct capture *capture)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(captures); i++) {
-        if (strcmp(captures[i].name, name) == 0) {
-            *sense = captures[i].sense;
+    for (size_t i = 0; i < G_N_ELEMENTS(capture_names); i++) {
+        if (strcmp(capture_names[i].name, name) == 0) {
+            *capture = capture_names[i].capture;
             return true;
         }
     }
     bool defines = g_str_has_prefix(name, "definition.");
     if (!defines && !g_str_has_prefix(name, "declaration."))
         return *name == '_';
-    *sense = (struct sense){.type = MARK_DEFINITION,
-                            .value = (uint8_t)kind_from_name(strchr(name, '.') + 1),
-                            .role = defines ? ROLE_DEF : ROLE_DECL};
-    return sense->value != KIND_UNKNOWN;
+    *capture = (struct capture){.type = MARK_DEFINITION,
+                                .value = (uint8_t)kind_from_name(strchr(name, '.') + 1),
+                                .role = defines ? ROLE_DEF : ROLE_DECL};
+    return capture->value != KIND_UNKNOWN;
 }
 
-static bool read_setting(const char *key, const char *value, struct manner *manner)
+static bool read_property(const char *key, const char *value, struct properties *properties)
 {
     static const char *const owners[] = {"block", "function", "class", "file"};
     if (strcmp(key, "again") == 0) {
-        manner->again = strcmp(value, "write") == 0    ? ACCESS_WRITE
-                        : strcmp(value, "update") == 0 ? ACCESS_READ | ACCESS_WRITE
-                                                       : 0;
-        return manner->again;
+        properties->again = strcmp(value, "write") == 0    ? ACCESS_WRITE
+                            : strcmp(value, "update") == 0 ? ACCESS_READ | ACCESS_WRITE
+                                                           : 0;
+        return properties->again;
     }
-    while (manner->owner < G_N_ELEMENTS(owners) && strcmp(owners[manner->owner], value) != 0)
-        manner->owner++;
-    return strcmp(key, "owner") == 0 && manner->owner < G_N_ELEMENTS(owners);
+    while (properties->owner < G_N_ELEMENTS(owners) &&
+           strcmp(owners[properties->owner], value) != 0)
+        properties->owner++;
+    return strcmp(key, "owner") == 0 && properties->owner < G_N_ELEMENTS(owners);
 }
 
 /* The strings of some steps, or NULL if one is a capture. */
@@ -106,7 +107,7 @@ static bool read_predicate(const TSQuery *query, const TSQueryPredicateStep *ste
     g_auto(GStrv) all = strings_of(query, steps, count);
     if (all)
         return count == 3 && strcmp(all[0], "set!") == 0 &&
-               read_setting(all[1], all[2], &pattern->manner);
+               read_property(all[1], all[2], &pattern->properties);
     g_auto(GStrv) head = strings_of(query, steps, 1);
     if (!head || count < 3 || steps[1].type != TSQueryPredicateStepTypeCapture)
         return false;
@@ -158,12 +159,12 @@ static char *fault_at(const char *source, uint32_t offset, const char *what)
 }
 
 /* Returns the fault, if any. */
-static char *compile(const struct grammar_spec *spec, struct rules *rules)
+static char *compile(const struct grammar_spec *spec, struct compiled_query *compiled)
 {
     uint32_t offset = 0;
     TSQueryError error;
-    rules->grammar = parse_table_expand(spec->grammar());
-    TSQuery *query = rules->query =
+    compiled->grammar = parse_table_expand(spec->grammar());
+    TSQuery *query = compiled->query =
         ts_query_new(spec->grammar(), spec->query, (uint32_t)strlen(spec->query), &offset, &error);
     if (!query && error == TSQueryErrorLanguage)
         return g_strdup("its language's grammar does not suit this version of tree-sitter");
@@ -172,25 +173,26 @@ static char *compile(const struct grammar_spec *spec, struct rules *rules)
                         error == TSQueryErrorSyntax      ? "a syntax error"
                         : error == TSQueryErrorStructure ? "a pattern that can never match"
                                                          : "an unknown name");
-    rules->senses = g_new0(struct sense, ts_query_capture_count(query));
+    compiled->captures = g_new0(struct capture, ts_query_capture_count(query));
     for (uint32_t i = 0; i < ts_query_capture_count(query); i++) {
         uint32_t length;
         const char *start = ts_query_capture_name_for_id(query, i, &length);
         g_autofree char *name = g_strndup(start, length);
-        if (!read_sense(name, &rules->senses[i]))
+        if (!read_capture(name, &compiled->captures[i]))
             return g_strdup_printf("its language's query has the unknown capture @%s", name);
     }
-    rules->patterns = g_new0(struct pattern, ts_query_pattern_count(query));
+    compiled->patterns = g_new0(struct pattern, ts_query_pattern_count(query));
     for (uint32_t i = 0; i < ts_query_pattern_count(query); i++)
-        if (!read_pattern(query, i, &rules->patterns[i]))
+        if (!read_pattern(query, i, &compiled->patterns[i]))
             return fault_at(spec->query, ts_query_start_byte_for_pattern(query, i),
                             "a bad predicate");
     return NULL;
 }
 
-const struct rules *rules_of(const struct grammar_spec *spec, enum language language)
+const struct compiled_query *compiled_query_of(const struct grammar_spec *spec,
+                                               enum language language)
 {
-    static struct rules all[LANGUAGE_LIMIT];
+    static struct compiled_query all[LANGUAGE_LIMIT];
     static gsize is_compiled[LANGUAGE_LIMIT];
     if (g_once_init_enter(&is_compiled[language])) {
         all[language].fault = compile(spec, &all[language]);

@@ -1,7 +1,7 @@
-/* A language's query, compiled, with the sense of its captures and its predicates, which
+/* A language's query, compiled, with the meaning of its captures and its predicates, which
  * tree-sitter leaves to its caller. Private to the engine. */
-#ifndef SEXTANT_EXTRACT_TREESITTER_RULES_H
-#define SEXTANT_EXTRACT_TREESITTER_RULES_H
+#ifndef SEXTANT_EXTRACT_TREESITTER_QUERY_H
+#define SEXTANT_EXTRACT_TREESITTER_QUERY_H
 
 #include "extract/treesitter/engine.h"
 #include "extract/treesitter/marks.h"
@@ -23,27 +23,29 @@ struct predicate {
 };
 
 struct pattern {
-    struct manner manner;
+    struct properties properties;
     VECTOR(struct predicate) predicates;
 };
 
-struct rules {
+struct compiled_query {
     char *fault; /* what is wrong with the query; if set, nothing else may be used */
     const TSLanguage *grammar;
     enum rewrite rewrite;
     TSQuery *query;
-    struct sense *senses;     /* by capture */
-    struct pattern *patterns; /* likewise by pattern */
+    struct capture *captures; /* by their numbers in `query` */
+    struct pattern *patterns; /* likewise */
 };
 
 /* Compiled at first need, shared by all threads, and never freed. */
-const struct rules *rules_of(const struct grammar_spec *spec, enum language language);
+const struct compiled_query *compiled_query_of(const struct grammar_spec *spec,
+                                               enum language language);
 
 /* Appends the marks of a tree of `text`. False if that takes more than `steps`. */
-bool rules_mark(const struct rules *rules, TSNode root, struct slice text, uint64_t steps,
-                mark_vector *marks);
+bool compiled_query_mark_tree(const struct compiled_query *compiled, TSNode root, struct slice text,
+                              uint64_t steps, mark_vector *marks);
 
 /* Parses `text` too. False if a budget runs out. */
-bool rules_mark_text(const struct rules *rules, struct slice text, mark_vector *marks);
+bool compiled_query_mark_text(const struct compiled_query *compiled, struct slice text,
+                              mark_vector *marks);
 
 #endif
