@@ -2,7 +2,9 @@
 
 ((variable_name) @name (#match? @name "^[A-Za-z_]"))
 ((command argument: (word) @name.free) (#match? @name.free "^[A-Za-z_]\\w*$"))
-((command_name (word) @name.free @call) (#match? @call "^[A-Za-z_][\\w:.+-]*$"))
+; Beside a syntax error, the grammar takes a reserved word for a command.
+((command_name (word) @name.free @call) (#match? @call "^[A-Za-z_][\\w:.+-]*$")
+ (#not-any-of? @call "do" "done" "elif" "else" "esac" "fi" "then"))
 (c_style_for_statement [(word) @name (binary_expression (word) @name)
                         (unary_expression (word) @name) (postfix_expression (word) @name)])
 ((subscript index: (word) @name) (#match? @name "^[A-Za-z_]\\w*$"))

@@ -5,8 +5,6 @@
 #include "extract/buildfiles/references.h"
 #include "extract/scan/record.h"
 
-enum { TAB_WIDTH = 8 };
-
 static const char entry_keywords[] = "config menuconfig choice menu comment if endif endmenu "
                                      "endchoice mainmenu source rsource osource orsource";
 
@@ -105,14 +103,6 @@ static void end_entry(struct kconfig_reader *reader)
     g_string_truncate(reader->test, 0);
     reader->is_in_block = false;
     reader->region = NONE;
-}
-
-static size_t indentation_of(const char *at)
-{
-    size_t width = 0;
-    for (; *at == ' ' || *at == '\t'; at++)
-        width = *at == ' ' ? width + 1 : (width / TAB_WIDTH + 1) * TAB_WIDTH;
-    return width;
 }
 
 /* Help runs from the line after `line_end` to one that is indented less than its first. Returns

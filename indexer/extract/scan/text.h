@@ -60,6 +60,16 @@ static inline const char *skip_blanks(const char *at)
     return at + strspn(at, " \t");
 }
 
+/* The width of the blanks at `line`. */
+static inline uint32_t indentation_of(const char *line)
+{
+    enum { TAB_WIDTH = 8 };
+    uint32_t width = 0;
+    for (; *line == ' ' || *line == '\t'; line++)
+        width = *line == ' ' ? width + 1 : (width / TAB_WIDTH + 1) * TAB_WIDTH;
+    return width;
+}
+
 /* A backslash that ends its line counts as white space. */
 static inline bool is_space_at(const char *at)
 {

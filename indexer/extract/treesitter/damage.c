@@ -1,6 +1,6 @@
 #include "extract/treesitter/damage.h"
 
-#include "util/lines.h"
+#include "extract/scan/text.h"
 
 enum {
     JOINED_MAX = 6,       /* statements: a decorator or a label parses only with what follows */
@@ -28,6 +28,16 @@ struct statement_context {
     unsigned depth;
 };
 
+/* Whether a line that follows a deeper one goes on with the statement around that. */
+static bool continues_after_block(struct slice line)
+{
+    return !is_ascii_letter(*line.data)
+               ? !strchr("@#", *line.data)
+               : is_listed_word(ascii_word_at(line.data, slice_end(line)),
+                                "case catch default do done elif else elseif end esac except fi "
+                                "finally then until where");
+}
+
 static void note_token(struct error_search *search, uint32_t offset)
 {
     const char *text = search->text.data;
@@ -37,10 +47,11 @@ static void note_token(struct error_search *search, uint32_t offset)
     const struct source_row *last = search->rows.count ? vector_last(&search->rows) : NULL;
     if ((start && text[start - 1] != '\n') || (last && last->start >= start))
         return;
-    /* So do `else` and `done`, which come straight after a block. */
-    bool ends_block = last && last->indent > offset - start && text[start - 2] != '\n';
-    bool continues = ends_block || strchr("{})]", text[offset]);
-    *vector_push(&search->rows) = (struct source_row){start, offset - start, continues};
+    uint32_t indent = indentation_of(text + start);
+    bool ends_block = last && last->indent > indent;
+    bool continues = strchr("{})]", text[offset]) ||
+                     (ends_block && continues_after_block(slice_from(search->text, offset)));
+    *vector_push(&search->rows) = (struct source_row){start, indent, continues};
 }
 
 static void note_lines(struct error_search *search, uint32_t start, uint32_t end)
@@ -164,7 +175,7 @@ static bool closes_flat_block(const struct error_search *search, size_t row, uin
     const struct source_row *rows = search->rows.items;
     const char *text = search->text.data + rows[row].start;
     return rows[row].indent == indent && rows[row - 1].indent <= indent &&
-           strchr("})]", text[indent]) && !strchr("{([", text[-2]);
+           strchr("})]", *skip_blanks(text)) && !strchr("{([", text[-2]);
 }
 
 /* Searches such a block, if `first` opens one. Returns the row after it, or else `first`. */

@@ -7,7 +7,7 @@
 #include "facts/analysis.h"
 
 /* Raise it with any change to the engine or to tree-sitter that changes what is recorded. */
-#define ENGINE_VERSION "3"
+#define ENGINE_VERSION "4"
 
 struct TSLanguage;
 

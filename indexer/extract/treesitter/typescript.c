@@ -60,7 +60,8 @@ char *typescript_rewrite(struct slice text)
                        (byte == '>' && at && text.data[at - 1] != '=');
         starts_parameter = byte == '<' || byte == ',';
         starts_line = false;
-        at += MAX(string, 1);
+        /* Else each quote of '\'\'\'... would search the rest of its line for a partner. */
+        at += byte == '\\' ? 2 : MAX(string, 1);
     }
     return plain;
 }
