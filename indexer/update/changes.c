@@ -80,6 +80,7 @@ static void record(struct publication *publication, const struct file_state *old
     report->removed += before && !after;
     report->changed += before && after && before != after;
     report->unchanged += after && before == after;
+    publication->must_purge |= before && now && problem_withholds(now->problem);
 
     if (old && now && before == after && old->stamp.size == now->stamp.size &&
         old->stamp.mtime == now->stamp.mtime && old->analyser == now->analyser &&
@@ -133,10 +134,10 @@ void changes_compare(const file_state_vector *known, const file_state_vector *fi
 }
 
 bool changes_drop_secret(const char *root, const file_state_vector *known,
-                         bool (*is_allowed)(const char *path, const void *data), const void *data)
+                         bool (*is_listed)(const char *path, const void *data), const void *data)
 {
     VECTOR_FOREACH (const struct file_state, file, known) {
-        if (!file->content || is_allowed(file->path, data))
+        if (!file->content || is_listed(file->path, data))
             continue;
         g_autofree char *path = g_build_filename(root, file->path, NULL);
         struct stat status;

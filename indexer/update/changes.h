@@ -25,8 +25,8 @@ struct met_problem {
 
 typedef VECTOR(struct met_problem) problem_vector;
 
-/* Once the jobs are done: fills the files and the counts of `publication`, and `problems`. Other
- * jobs may follow the tree's. */
+/* Once the jobs are done: fills `problems`, and the files, the counts and `must_purge` of
+ * `publication`. Other jobs may follow the tree's. */
 void changes_collect(const struct tree *tree, const file_state_vector *known,
                      const job_vector *jobs, struct publication *publication,
                      problem_vector *problems);
@@ -35,9 +35,9 @@ void changes_collect(const struct tree *tree, const file_state_vector *known,
 void changes_compare(const file_state_vector *known, const file_state_vector *files,
                      struct publication *publication);
 
-/* Whether the index held a file that is still under `root`, though `is_allowed` denies it: it is
- * now private, or left out by a rule. */
+/* Whether the index held a file that is still under `root`, but no longer listed: a rule leaves it
+ * out, or its folder is now private. */
 bool changes_drop_secret(const char *root, const file_state_vector *known,
-                         bool (*is_allowed)(const char *path, const void *data), const void *data);
+                         bool (*is_listed)(const char *path, const void *data), const void *data);
 
 #endif

@@ -77,16 +77,15 @@ static bool read_files_and_revisions(struct run *run, GError **error)
     return ok;
 }
 
-static bool is_allowed(const char *path, const void *tree)
+static bool is_in_tree(const char *path, const void *tree)
 {
-    const struct tree_file *file = tree_find(tree, path);
-    return file && !problem_withholds(file->problem);
+    return tree_find(tree, path) != NULL;
 }
 
 static bool has_dropped_secret(const struct run *run)
 {
     return run->publication.report.removed &&
-           changes_drop_secret(run->setup.root, &run->known, is_allowed, &run->tree);
+           changes_drop_secret(run->setup.root, &run->known, is_in_tree, &run->tree);
 }
 
 /* A shard may well lose its own last file, of the tree or of a project. */

@@ -73,9 +73,9 @@ class OperatingTest(TreeTest):
             capture_output=True,
         )
 
-    def start(self, *arguments, env=None):
+    def start(self, *arguments, env=None, program=SEXTANT):
         process = subprocess.Popen(
-            [SEXTANT, *arguments],
+            [program, *arguments],
             cwd=self.tree,
             env=environment(**env or {}),
             stdout=subprocess.PIPE,

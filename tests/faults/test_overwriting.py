@@ -74,6 +74,20 @@ class Rules(OverwritingTest):
         self.assert_finds_nothing("def", "zqxjswordfish", *self.where)
         self.assertEqual(self.files_with_secret(), [])
 
+    def test_a_file_that_becomes_private_between_the_walk_and_its_read(self):
+        for is_first_run in True, False:
+            with self.subTest(is_first_run=is_first_run):
+                [command] = self.plain_run()
+                self.key.chmod(0o644)
+                if not is_first_run:
+                    self.sextant(*command)
+                    self.key.touch()
+                run = self.start(*command, env=tripwire(stop_open="keys.c"), program=DYNAMIC)
+                self.assertTrue(self.has_stopped(run))
+                self.key.chmod(0o600)
+                self.assertIn("skipped keys.c: it is private", self.finish(run))
+                self.assertEqual(self.files_with_secret(), [])
+
 
 class Shards(OverwritingTest):
     def test_a_link_in_another_share_than_its_excluded_target(self):

@@ -67,8 +67,7 @@ static const char *common_readers(const struct shard_set *set, const char *of_ke
 
 static bool is_in_shards(const char *path, const void *set)
 {
-    const struct shard_file *file = shard_set_file(set, path);
-    return file && !problem_withholds(file->state.problem);
+    return shard_set_file(set, path) != NULL;
 }
 
 static int64_t purges_of(const struct shard_set *set)
@@ -113,7 +112,7 @@ static bool publish(struct merge *merge, int64_t started, GError **error)
     struct excludes *excludes =
         excludes_new(settings_list(&setup->settings, SETTING_EXCLUDE), setup->root,
                      !settings_number(&setup->settings, SETTING_DOTFILES));
-    publication->must_purge = drops_secret(merge, excludes);
+    publication->must_purge |= drops_secret(merge, excludes);
     struct unit_table unit_table = {0};
     bool ok = merge_units(merge, &unit_table, error) && merge_revisions(merge, excludes, error);
     publication->report.finished = g_get_real_time() / G_USEC_PER_SEC;

@@ -93,12 +93,17 @@ static const char *read_blob(struct worker *worker, const struct job *job)
 static const char *read_file(struct worker *worker, struct tree_file *file)
 {
     struct worker_pool *pool = worker->pool;
+    struct stamp admitted = file->stamp;
     const char *problem = read_source_in(file->encoding.name, pool->root, file->path, file->is_link,
                                          pool->plan->size_limit, &worker->space.text, &file->stamp);
     GError *error = NULL;
     if (!check_no_shortage(problem, file->path, &error))
         worker_pool_fail(pool, error);
-    return problem;
+    if (problem || stamp_equal(admitted, file->stamp))
+        return problem;
+    /* The walk admitted it as it was then, and later walks will trust the new stamp. */
+    g_autofree char *path = g_build_filename(pool->plan->root, file->path, NULL);
+    return path_is_private(path, pool->plan->index_path) ? PROBLEM_PRIVATE : NULL;
 }
 
 static void do_job(struct worker *worker, struct job *job)
