@@ -23,7 +23,7 @@ def revision_tree() -> Iterator[Tree]:
         repository.commit("Start", {"tank.c": FILL % 1 + DRAIN + HELPER % 1, "pump.c": HELPER % 2, **old})
         repository.git("tag", "v1")
         repository.git("checkout", "-b", "stable/<b>@1")
-        repository.commit("Mend on the branch", {"pump.c": HELPER % 2 + b"int mended;\n"})
+        repository.commit("Mend #1 on the branch?", {"pump.c": HELPER % 2 + b"int mended;\n"})
         repository.git("checkout", "-b", "unindexed")
         repository.commit("Unpublished", {"pump.c": b"int unpublished;\n"})
         repository.git("checkout", "main")

@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import unittest
 from urllib.parse import parse_qs, quote, urljoin, urlsplit
+from xml.etree import ElementTree
 
 import dom
 from repositories import Repository
@@ -33,7 +34,7 @@ class RevisionPages(unittest.TestCase):
         self.assertEqual(self.server.page("/search?defs=drain&rev=v2").texts("td.f"), ["tank.c"])
         self.assertEqual(self.server.page("/search?defs=drain").texts("td.f"), ["pump.c"])
         self.assertEqual(self.server.page("/search?defs=mended&rev=" + BRANCH).texts("td.f"), ["pump.c"])
-        self.assertEqual(self.server.page("/history/pump.c?rev=" + BRANCH).texts(".subject"), ["Mend on the branch", "Start"])
+        self.assertEqual(self.server.page("/history/pump.c?rev=" + BRANCH).texts(".subject"), ["Mend #1 on the branch?", "Start"])
         self.assertEqual(self.server.page("/?rev=v1").texts("main dd"), ["4", "2023-11-14"])
         for revision, path in {"v2": "tank.c", "v3": "pump.c"}.items():
             answer = json.loads(self.server.get(f"/api/v1/sextant/def?name=drain&rev={revision}").body)
@@ -57,6 +58,14 @@ class RevisionPages(unittest.TestCase):
                     seen.add(link)
                     waiting.append(link)
         self.assertGreater(len(seen), 60)
+
+    def test_a_feed_keeps_the_revision(self):
+        feed = ElementTree.fromstring(self.server.get("/rss/pump.c?rev=" + BRANCH).body)
+        self.assertEqual(
+            [link.text.removeprefix(self.server.url) for link in feed.iter("link")],
+            [f"history/pump.c?rev={BRANCH}"]
+            + [f"diff/pump.c?r2={self.commit_of(name)}&rev={BRANCH}" for name in ("stable/<b>@1", "v1")],
+        )
 
     def test_the_picker(self):
         form = self.server.page("/xref/tank.c?rev=v2&a=true").one("#revision form")

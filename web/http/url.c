@@ -13,11 +13,13 @@ static bool has_argument(const char *url, const char *name)
     return false;
 }
 
-/* In a page, the URL that is being written follows its attribute's quote. */
+/* The URL that is being written: it follows a quote or a tag, and has neither character itself. */
 static const char *open_url(const GString *out)
 {
-    const char *quote = memrchr(out->str, '"', out->len);
-    return quote ? quote : out->str;
+    const char *start = out->str + out->len;
+    while (start > out->str && start[-1] != '"' && start[-1] != '>')
+        start--;
+    return start;
 }
 
 void url_start_argument(GString *out, const char *name)

@@ -25,6 +25,7 @@ static void write_item(GString *out, const struct request *request, const struct
     html_xml_text(out, slice_of(request->origin));
     (*path_name(request->path) ? commit_diff_url : commit_page_url)(out, request, request->path,
                                                                     commit->id);
+    url_end(out, request);
     g_string_append_printf(out, "</link>\n<guid isPermaLink=\"false\">%s</guid>\n", commit->id);
 
     /* Readers take a description for HTML, so it is escaped twice. */
@@ -55,7 +56,7 @@ bool page_rss(const struct request *request, struct reply *reply, GError **error
     html_markup(out, "<link>");
     html_xml_text(out, slice_of(request->origin));
     url_path(out, request, "/history/", slice_of(request->path));
-    html_markup(out, "</link>\n");
+    url_close(out, request, "</link>\n");
     for (guint i = 0; i < log->commits->count; i++)
         write_item(out, request, log_commit(log, i));
     html_markup(out, "</channel>\n</rss>\n");
