@@ -87,6 +87,22 @@ class Comments(TreeTest):
             self.assertEqual(self.fields("comment", "info", name), [comment])
 
 
+class AssemblyData(TreeTest):
+    FILES = {
+        "a.S": "DATA_START(marked)\nstep = 1\n\tROW(1)\nDATA_END(marked)\n"
+        "filled:\n\t.long 1\n.rept 2\n\t.long 2\n.endr\n\t.globl last\n"
+        "last:\n\t.long 3\n\t.text\n\tnop\n",
+        "b.asm": "bits 64\ntable db 1\n      db 2\nsize equ $ - table\n",
+    }
+
+    def test_it_ends_at_its_marked_end_or_its_last_value(self):
+        for name, end in ("marked", 4), ("filled", 9), ("last", 12), ("table", 3):
+            self.assertEqual(self.fields("end_line", "def", name), [end], name)
+
+    def test_a_constant_among_it_is_no_member(self):
+        self.assertEqual(self.fields("qualified_name end_line", "def", "step"), [("step", 2)])
+
+
 class AsSaved(TreeTest):
     def test_line_ends_and_encodings_change_nothing(self):
         script = "#!/bin/sh\n# café\nrun() {\n  local a=1 \\\n    b=2\n  echo $b\n}\n"

@@ -60,6 +60,7 @@ struct assembly {
     struct assembly_dialect dialect;
     VECTOR(struct asm_symbol) symbols; /* by word */
     struct locals locals;
+    uint32_t label_scope; /* the first occurrence of the open one */
 };
 
 /* dialect.c */
@@ -81,6 +82,12 @@ bool assembly_is_pasted(const struct assembly *assembly, const struct token *nam
 
 /* uses.c. Tells keywords from references, and marks the calls. */
 void assembly_mark_uses(struct assembly *assembly, const struct statement *statement);
+
+/* labels.c. `is_private` is for a label that nothing outside its scope can name so. A scope starts
+ * at the occurrence `next`, and ends the one before it. */
+void assembly_define_label(struct assembly *assembly, const struct token *name, bool is_private);
+void assembly_start_label_scope(struct assembly *assembly, uint32_t next);
+void assembly_bind_remaining_labels(struct assembly *assembly);
 
 /* definitions.c */
 void assembly_define(struct assembly *assembly, const struct statement *first, size_t count);

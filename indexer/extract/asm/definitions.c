@@ -25,8 +25,12 @@ struct definition_walk {
         size_t locals;
         bool has_marked_end;
     } function;
+    struct {
+        uint32_t region; /* NONE outside any */
+        size_t depth;    /* of the blocks around its name */
+    } data;
     const char *position; /* the end of the last statement that belongs to what is open */
-    uint32_t label_scope; /* its first occurrence */
+
     bool is_in_data, falls_through;
 };
 
@@ -45,47 +49,9 @@ static uint32_t begin_region(const struct definition_walk *walk, const struct st
     return region_begin(walk->analysis, text_at(walk->analysis, statement->first->offset), name);
 }
 
-static void bind_label(struct occurrence *use, uint32_t label)
+static const char *end_of(const struct definition_walk *walk, const struct statement *statement)
 {
-    if (use->role != ROLE_REF || use->binding != NONE || use->is_keyword || label == NONE)
-        return;
-    use->kind = KIND_LABEL;
-    use->binding = label;
-    use->access = 0;
-}
-
-/* Labels may be used again in the next function or macro, so a use looks in its own first. */
-static void start_label_scope(struct definition_walk *walk, uint32_t next)
-{
-    struct occurrence *uses = walk->analysis->occurrences.items;
-    for (uint32_t at = walk->label_scope; at < next; at++) {
-        uint32_t label = uses[at].word == NONE
-                             ? NONE
-                             : walk->assembly->symbols.items[uses[at].word].latest_label;
-        if (label >= uses[walk->label_scope].offset)
-            bind_label(&uses[at], label);
-    }
-    walk->label_scope = MAX(next, walk->label_scope);
-}
-
-static void bind_remaining_labels(struct definition_walk *walk)
-{
-    start_label_scope(walk, (uint32_t)walk->analysis->occurrences.count);
-    VECTOR_FOREACH (struct occurrence, use, &walk->analysis->occurrences)
-        if (use->word != NONE && use->kind == KIND_UNKNOWN)
-            bind_label(use, walk->assembly->symbols.items[use->word].first_label);
-}
-
-/* `is_private` is for one that nothing outside its scope can name so. */
-static void define_label(struct definition_walk *walk, const struct token *name, bool is_private)
-{
-    struct asm_symbol *symbol = assembly_symbol(walk->assembly, name);
-    uint32_t scope = walk->analysis->occurrences.items[walk->label_scope].offset;
-    if (symbol->latest_label == NONE || symbol->latest_label < scope)
-        symbol->latest_label = name->offset;
-    if (symbol->first_label == NONE && !is_private)
-        symbol->first_label = name->offset;
-    define(walk, name, KIND_LABEL)->binding = symbol->latest_label;
+    return text_at(walk->analysis, statement->end[-1].offset + statement->end[-1].length);
 }
 
 static bool is_open_function(const struct definition_walk *walk, const struct token *name)
@@ -123,7 +89,8 @@ static void open_function(struct definition_walk *walk, const struct statement *
     if (!owns_function(walk))
         return;
     close_function(walk);
-    start_label_scope(walk, statement->name->link);
+    walk->data.region = NONE;
+    assembly_start_label_scope(walk->assembly, statement->name->link);
     walk->function.region = begin_region(walk, statement, name);
     walk->function.word = name->word;
     walk->function.macro_depth = walk->macro_depth;
@@ -148,11 +115,11 @@ static bool is_in_struct(const struct definition_walk *walk)
            walk->blocks[walk->depth - 1].operation == OP_STRUCT;
 }
 
-static void define_variable(struct definition_walk *walk, const struct token *name)
+static void define_member(struct definition_walk *walk, const struct token *name)
 {
-    struct occurrence *fact = define(walk, name, is_in_struct(walk) ? KIND_MEMBER : KIND_VARIABLE);
+    struct occurrence *fact = define(walk, name, KIND_MEMBER);
     struct slice text = token_text(walk->analysis, name);
-    if (fact->kind != KIND_MEMBER || text.data[0] != '.')
+    if (text.data[0] != '.')
         return;
     /* NASM's field .next is used as node.next. */
     fact->offset++;
@@ -161,6 +128,51 @@ static void define_variable(struct definition_walk *walk, const struct token *na
         word_table_intern(&walk->analysis->words, (struct slice){text.data + 1, fact->length});
     while (walk->assembly->symbols.count <= fact->word)
         *vector_push(&walk->assembly->symbols) = (struct asm_symbol){NONE, NONE, 0, OP_UNKNOWN};
+}
+
+/* Returns its region, which keeps it from being taken for a part of the code around it. In a
+ * structure it is a member, and has none. */
+static uint32_t define_variable(struct definition_walk *walk, const struct statement *statement)
+{
+    if (is_in_struct(walk)) {
+        define_member(walk, statement->name);
+        return NONE;
+    }
+    uint32_t region = begin_region(walk, statement, define(walk, statement->name, KIND_VARIABLE));
+    region_extend(walk->analysis, region, end_of(walk, statement));
+    return region;
+}
+
+static void open_data(struct definition_walk *walk, const struct statement *statement)
+{
+    close_unmarked_function(walk);
+    walk->data.region = define_variable(walk, statement);
+    walk->data.depth = walk->depth;
+}
+
+/* Whether the data before a statement may go on after it, or end with it. */
+static bool continues_data(const struct definition_walk *walk, const struct statement *statement)
+{
+    switch (statement->operation) {
+    case OP_DATA:
+    case OP_LABEL:
+        return !statement->name;
+    case OP_END_BLOCK:
+        return walk->depth > walk->data.depth;
+    case OP_END_FUNCTION:
+        return statement->name && token_occurrence(walk->analysis, statement->name)->word ==
+                                      walk->analysis->regions.items[walk->data.region].word;
+    case OP_UNKNOWN:
+    case OP_DIRECTIVE:
+    case OP_EQUATE:
+    case OP_EXPORT:
+    case OP_TYPE:
+    case OP_REPEAT:
+    case OP_ENTRY_MAYBE:
+        return true;
+    default:
+        return false;
+    }
 }
 
 /* .Lname and $name, and NASM's .name and %%name. */
@@ -180,29 +192,28 @@ static void read_label(struct definition_walk *walk, const struct statement *sta
     bool is_public = flags & (SYMBOL_EXPORTED | SYMBOL_FUNCTION | SYMBOL_OBJECT);
     bool is_in_function = walk->function.region != NONE;
     if (is_in_struct(walk)) {
-        define_variable(walk, name);
+        define_member(walk, name);
     } else if (!is_public && (is_spelt_local(walk, statement) || walk->macro_depth)) {
-        define_label(walk, name, is_intel);
+        assembly_define_label(walk->assembly, name, is_intel);
     } else if (names_data(walk, statement)) {
         if (is_in_function && !is_public && (flags & SYMBOL_JUMPED_TO)) {
-            define_label(walk, name, false);
+            assembly_define_label(walk->assembly, name, false);
             return;
         }
-        close_unmarked_function(walk);
-        define_variable(walk, name);
+        open_data(walk, statement);
     } else if (walk->function.has_marked_end && !(flags & SYMBOL_ENDED)) {
         if (is_public || (flags & SYMBOL_CALLED))
             define(walk, name, KIND_FUNCTION); /* a second way in */
         else
-            define_label(walk, name, false);
+            assembly_define_label(walk->assembly, name, false);
     } else if (is_in_function && !is_public && !(flags & (SYMBOL_CALLED | SYMBOL_ENDED)) &&
                (walk->falls_through || (flags & SYMBOL_JUMPED_TO))) {
-        define_label(walk, name, false);
+        assembly_define_label(walk->assembly, name, false);
     } else {
         open_function(walk, statement);
     }
     if (is_intel && !is_spelt_local(walk, statement) && !walk->function.has_marked_end)
-        start_label_scope(walk, name->link);
+        assembly_start_label_scope(walk->assembly, name->link);
 }
 
 /* Whether instructions follow that no open function runs into. */
@@ -233,8 +244,7 @@ static void read_entry(struct definition_walk *walk, const struct statement *sta
     enum operation operation = statement->operation;
     symbol->flags |= operation == OP_ENTRY_ALIAS ? 0 : SYMBOL_ENTERED;
     if (operation == OP_ENTRY_DATA || names_data(walk, statement)) {
-        close_unmarked_function(walk);
-        define_variable(walk, statement->name);
+        open_data(walk, statement);
     } else if ((operation == OP_ENTRY_ALIAS && !starts_code(walk, statement)) ||
                (walk->function.has_marked_end && !(symbol->flags & SYMBOL_ENDED))) {
         define(walk, statement->name, KIND_FUNCTION);
@@ -294,7 +304,7 @@ static void open_block(struct definition_walk *walk, const struct statement *sta
         if (!assembly_is_pasted(walk->assembly, name))
             block->region = begin_region(walk, statement, define(walk, name, KIND_MACRO));
         if (walk->function.region == NONE)
-            start_label_scope(walk, name->link);
+            assembly_start_label_scope(walk->assembly, name->link);
         /* NASM gives only the number of its arguments. */
         if (token_text(walk->analysis, statement->keyword).data[0] != '%')
             define_list(walk, MAX(name + 1, operand), statement->end, KIND_ARGUMENT);
@@ -339,11 +349,11 @@ static void read_definition(struct definition_walk *walk, const struct statement
         define_list(walk, statement->keyword + 1, statement->end, KIND_ARGUMENT);
         break;
     case OP_DATA:
-        close_unmarked_function(walk);
-        G_GNUC_FALLTHROUGH;
+        open_data(walk, statement);
+        break;
     case OP_COMMON:
     case OP_EQUATE:
-        define_variable(walk, statement->name);
+        define_variable(walk, statement);
         break;
     default:
         if (statement->operation >= OP_ENTRY)
@@ -359,15 +369,34 @@ static void unmark_loop(const struct definition_walk *walk, const struct stateme
         token_occurrence(walk->analysis, target)->access = 0;
 }
 
+/* Extends the open function and the open data, and ends them where the statement says so. */
+static void follow_extents(struct definition_walk *walk, const struct statement *statement)
+{
+    enum operation operation = statement->operation;
+    /* Directives after a function's last instruction prepare for the next. */
+    if (operation < OP_DIRECTIVE || operation == OP_DATA || operation == OP_PROCEDURE ||
+        operation == OP_END_FUNCTION || operation >= OP_LABEL)
+        walk->position = end_of(walk, statement);
+    if (operation == OP_DATA || operation == OP_END_BLOCK || operation == OP_END_FUNCTION)
+        region_extend(walk->analysis, walk->data.region, end_of(walk, statement));
+    if (operation != OP_END_FUNCTION)
+        return;
+    walk->data.region = NONE;
+    if (!statement->name)
+        close_unmarked_function(walk);
+    else if (is_open_function(walk, statement->name))
+        close_function(walk);
+}
+
 static void read_statement(struct definition_walk *walk, const struct statement *statement)
 {
     enum operation operation = statement->operation;
-    const char *end =
-        text_at(walk->analysis, statement->end[-1].offset + statement->end[-1].length);
+    if (walk->data.region != NONE && !continues_data(walk, statement))
+        walk->data.region = NONE;
     if (operation == OP_MACRO || operation == OP_REPEAT || operation == OP_STRUCT)
         open_block(walk, statement);
     else if (operation == OP_END_BLOCK)
-        close_block(walk, end);
+        close_block(walk, end_of(walk, statement));
     else if (operation == OP_SECTION)
         read_section(walk, statement);
     else if (operation == OP_LOCAL && walk->function.region != NONE)
@@ -382,14 +411,7 @@ static void read_statement(struct definition_walk *walk, const struct statement 
         walk->is_in_data = false;
         walk->falls_through = operation < OP_JUMP;
     }
-    /* Directives after a function's last instruction prepare for the next. */
-    if (operation < OP_DIRECTIVE || operation == OP_DATA || operation == OP_PROCEDURE ||
-        operation == OP_END_FUNCTION || operation >= OP_LABEL)
-        walk->position = end;
-    if (operation == OP_END_FUNCTION && !statement->name)
-        close_unmarked_function(walk);
-    else if (operation == OP_END_FUNCTION && is_open_function(walk, statement->name))
-        close_function(walk);
+    follow_extents(walk, statement);
 }
 
 void assembly_define(struct assembly *assembly, const struct statement *first, size_t count)
@@ -397,11 +419,12 @@ void assembly_define(struct assembly *assembly, const struct statement *first, s
     struct definition_walk walk = {.assembly = assembly,
                                    .analysis = assembly->analysis,
                                    .function.region = NONE,
+                                   .data.region = NONE,
                                    .position = assembly->analysis->text.data};
     for (size_t i = 0; i < count; i++)
         read_statement(&walk, &first[i]);
     while (walk.depth)
         close_block(&walk, slice_end(walk.analysis->text));
     close_function(&walk);
-    bind_remaining_labels(&walk);
+    assembly_bind_remaining_labels(assembly);
 }

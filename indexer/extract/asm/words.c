@@ -55,7 +55,7 @@ static const struct vocabulary common_words[] = {
     {OP_INCLUDE, ".include"},
     {OP_END_FUNCTION, ".size .end .endp .endfunc .cfi_endproc .fnend .seh_endproc"},
     {OP_MACRO, ".macro"},
-    {OP_REPEAT, ".rept .irp .irpc"},
+    {OP_REPEAT, ".rept .rep .irp .irep .irpc .irepc"},
     {OP_END_BLOCK, ".endm .endmacro .endr"},
 };
 

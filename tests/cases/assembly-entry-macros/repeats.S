@@ -1,0 +1,6 @@
+.macro	fill value
+.rep	2
+	nop
+.endr
+	.long	\value
+.endm
