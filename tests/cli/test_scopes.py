@@ -127,6 +127,14 @@ template <class T, class F> struct If<false, T, F> { typedef F type; };
 template <class T, class U> struct Same { enum { /*=differ*/value }; };
 template <class T> struct Same<T, T> { enum { /*=same*/value }; };
 template <class T> int unbound() { return Info<T>::/*?of.a*/key; }
+template <class T> struct Pipe { int end; int shut(); };
+template <> struct Pipe<A> { int /*=pipe.a.end*/end; int shut(); int peer(Pipe<B> other) { return other./*pipe.shut*/shut(); } };
+template <class T> int Pipe<T>::/*=pipe.shut*/shut() { return end; }
+int Pipe<A>::/*=pipe.a.shut*/shut() { return /*pipe.a.end*/end + Pipe<A>()./*pipe.a.shut*/shut(); }
+struct Reader { ALWAYS_INLINE(B field(int index) const); };
+B Reader::/*=field*/field(int index) const { return Reader()./*field*/field(index); }
+void load(const std::string &text) {}
+void /*=load.stream*/load(std::istream &in) { std::stringstream text; /*load.stream*/load(text); }
 typedef A *Handle;
 void take(int, B);
 void use(List<A> list, Info<A *> pointer, Info<List<B>> nested, std::tuple<A, B> tuple, std::vector<B> all)

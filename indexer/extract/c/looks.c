@@ -255,10 +255,13 @@ bool wraps_prototype(const struct parser *parser, const struct token *name)
 {
     if (name[1].kind != TOKEN_OPEN_PAREN || (name[1].flags & TOKEN_HOLDS_STATEMENT))
         return false;
-    const struct token *close = group_close(name + 1);
-    if (close[-1].kind != TOKEN_CLOSE_PAREN || group_open(close - 1) < name + 4)
+    const struct token *close = group_close(name + 1), *last = close - 1;
+    while (last->kind == TOKEN_QUALIFIER || last->kind == TOKEN_NOEXCEPT ||
+           last->kind == TOKEN_AMPERSAND)
+        last--;
+    if (last->kind != TOKEN_CLOSE_PAREN || group_open(last) < name + 4)
         return false;
-    const struct token *function = group_open(close - 1) - 1;
+    const struct token *function = group_open(last) - 1;
     return function->kind == TOKEN_NAME && !element_is_upper(spelling_of(parser, function)) &&
            element_looks_like_macro(spelling_of(parser, name)) &&
            item_of(parser, name + 2) != ELEMENT_NAMES &&

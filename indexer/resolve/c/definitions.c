@@ -125,6 +125,12 @@ struct declarations definitions_of(struct resolver *resolver, struct declaration
     }
     list = keep_same_signature(resolver, declaration,
                                keep_same_program(resolver, path_of(declaration), list));
+    /* A template and each of its specialisations have members of their own. */
+    if (class && list.count > 1)
+        PREFER_DECLARATIONS(resolver, each, list,
+                            each->body &&
+                                record_body(resolver, scope_class(resolver, each->body)) ==
+                                    declaration->scope);
     if (is_in_unit(declaration) || declaration_is_internal(resolver, declaration))
         PREFER_DECLARATIONS(resolver, each, list, each->file == declaration->file);
     if (declaration_is_internal(resolver, declaration) && !(BIT(declaration->kind) & TAG_KINDS))

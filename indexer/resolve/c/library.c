@@ -137,6 +137,21 @@ const struct type *library_member(struct resolver *resolver, const struct type *
     return as_far_as_known(resolver, type, member_of(resolver, type, name));
 }
 
+bool library_derives(const struct type *type, const struct type *base)
+{
+    static const char *const heirs[][2] = {
+        {"istream", "iostream ifstream fstream istringstream stringstream"},
+        {"ostream", "iostream ofstream fstream ostringstream stringstream"},
+        {"iostream", "fstream stringstream"},
+        {"exception",
+         "logic_error runtime_error invalid_argument out_of_range system_error bad_alloc"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(heirs); i++)
+        if (base->form == TYPE_EXTERNAL && strcmp(base->name, heirs[i][0]) == 0)
+            return is_among(type->name, heirs[i][1]);
+    return false;
+}
+
 const struct type *library_type(struct resolver *resolver, const char *owner, const char *name)
 {
     static const char *const integers[][2] = {

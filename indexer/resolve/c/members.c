@@ -103,7 +103,7 @@ struct declarations record_members(struct resolver *resolver, struct scope *reco
     return *known = declarations_of_array(resolver, members);
 }
 
-static struct declarations record_definitions(struct resolver *resolver, const struct type *type)
+struct declarations record_definitions(struct resolver *resolver, const struct type *type)
 {
     static const char question;
     struct declarations *known =
@@ -121,14 +121,22 @@ static struct declarations record_definitions(struct resolver *resolver, const s
     return *known = list;
 }
 
-/* Whether a specialisation that may apply has a member of that name. */
-static bool may_be_specialised(struct resolver *resolver, struct meaning chosen, const char *member)
+/* The definitions that a template's arguments choose. It is unsure only where a specialisation
+ * that they do not rule out has the member. */
+static struct meaning choose_by_arguments(struct resolver *resolver, const struct type *type,
+                                          const char *member, struct declarations list)
 {
-    FOREACH_DECLARATION (each, chosen.possible)
-        if (chosen.certainty != CERTAIN && member &&
-            own_members(resolver, each->body, member, ALL_KINDS).count)
-            return true;
-    return false;
+    struct meaning chosen = choose_specialisation(resolver, type, list);
+    struct declarations rivals = chosen.possible, having = chosen.found;
+    KEEP_DECLARATIONS(resolver, each, rivals,
+                      chosen.certainty != CERTAIN && type->arguments && member &&
+                          own_members(resolver, each->body, member, ALL_KINDS).count);
+    if (!rivals.count)
+        return (struct meaning){.found = chosen.found};
+    KEEP_DECLARATIONS(resolver, each, having,
+                      own_members(resolver, each->body, member, ALL_KINDS).count ||
+                          *record_bases(resolver, each->body, NULL));
+    return (struct meaning){LIKELY, .found = having.count ? having : rivals};
 }
 
 static struct meaning choose_definition(struct resolver *resolver, const struct type *type,
@@ -150,7 +158,7 @@ static struct meaning choose_definition(struct resolver *resolver, const struct 
     }
     KEEP_DECLARATIONS(resolver, each, list, declaration_is_in_sight(resolver, each, &use));
     struct meaning chosen = list.count > 1 && type->owner
-                                ? choose_specialisation(resolver, type, list)
+                                ? choose_by_arguments(resolver, type, member, list)
                                 : (struct meaning){.found = list};
     list = chosen.found;
     /* The code compiles, so in C the right one has the member. */
@@ -174,7 +182,7 @@ static struct meaning choose_definition(struct resolver *resolver, const struct 
         struct meaning from_origin = choose_visible(resolver, &use, list);
         meaning = from_origin.found.count ? from_origin : meaning;
     }
-    if (type->arguments && may_be_specialised(resolver, chosen, member))
+    if (chosen.certainty == LIKELY)
         meaning.certainty = LIKELY;
     return meaning;
 }

@@ -447,6 +447,12 @@ static struct meaning resolve_name(struct tokens *tokens, int at, uint64_t kinds
         return resolve_qualified(tokens, at, before, &use);
     use.initialised = qualified_variable_before(tokens, at);
     meaning = or_made(tokens, &use, NULL, lookup_unqualified(resolver, &use));
+    /* Inside a specialisation, its name with arguments means the template again. */
+    struct declaration *first = meaning.found.count == 1 ? meaning.found.items[0] : NULL;
+    if (first && scope_is_record(first->body) && kind_at(tokens, at + 1) == TOKEN_LESS &&
+        specialisation_head(resolver, first->body))
+        meaning.found = keep_included(
+            resolver, &use, record_definitions(resolver, declaration_type(resolver, first, NULL)));
     /* A member of the template that is being read has the same arguments. */
     if (!meaning.bindings && meaning.found.count && scope_is_record(meaning.found.items[0]->scope))
         meaning.bindings = tokens->bindings;

@@ -190,12 +190,11 @@ static unsigned parameter_types(struct resolver *resolver, struct declaration *f
 static bool is_derived(struct resolver *resolver, const struct type *type, const struct type *base,
                        unsigned depth)
 {
-    if (type->name == base->name)
+    if (type->form == TYPE_EXTERNAL && library_derives(type, base))
         return true;
-    enum certainty certainty;
-    struct scope *body = type->form == TYPE_RECORD && depth < BASES_DEPTH_MAX
-                             ? *record_bodies(resolver, type, NULL, &certainty)
-                             : NULL;
+    if (type->name == base->name)
+        return type->form == TYPE_RECORD || depth;
+    struct scope *body = depth < BASES_DEPTH_MAX ? record_body(resolver, type) : NULL;
     for (const struct type *const *each = body ? record_bases(resolver, body, NULL) : NULL;
          each && *each; each++)
         if (is_derived(resolver, *each, base, depth + 1))
@@ -281,7 +280,7 @@ static enum fit fit_of(struct resolver *resolver, const struct type *argument,
                    : inner >= FITS_BUT_FOR_CONST ? FITS_EXACTLY_SO
                                                  : FITS_NEARLY;
         }
-        if (argument->form == TYPE_RECORD && is_derived(resolver, argument, parameter, 0))
+        if (is_derived(resolver, argument, parameter, 0))
             return FITS_NEARLY;
         if (parameter->form == TYPE_EXTERNAL && !parameter->owner && !parameter->arguments &&
             !is_named(parameter, "string"))
@@ -303,8 +302,7 @@ static enum fit fit_of(struct resolver *resolver, const struct type *argument,
 static bool converts_to(struct resolver *resolver, const struct type *argument,
                         const struct type *class)
 {
-    enum certainty certainty;
-    struct scope *body = *record_bodies(resolver, class, NULL, &certainty);
+    struct scope *body = record_body(resolver, class);
     if (!body || body->expansion)
         return true;
     struct declarations named = file_name(resolver, body->file, body->name)->declarations;

@@ -414,6 +414,9 @@ struct declarations definitions_of(struct resolver *resolver, struct declaration
 
 /* ---- members.c: the inside of classes */
 
+/* Throughout the tree, with any specialisations. */
+struct declarations record_definitions(struct resolver *resolver, const struct type *type);
+
 /* The definitions of a record type, as bodies: several, if it has variants. Ends with NULL. */
 struct scope **record_bodies(struct resolver *resolver, const struct type *type, const char *member,
                              enum certainty *certainty);
@@ -451,6 +454,13 @@ const struct template_binding *bind_template(struct tokens *tokens, int start,
 /* The same for a class, whose body is `record`. */
 const struct template_binding *bind_record(struct resolver *resolver, const struct scope *record,
                                            const struct type *type);
+
+/* The tokens at the name of a class, if arguments follow that; else NULL. */
+struct tokens *specialisation_head(struct resolver *resolver, const struct scope *class);
+
+/* The one of `class` that the definition of a member names, as in `void A<int>::f()`; or NULL. */
+struct scope *specialisation_before(struct resolver *resolver, const struct scope *member,
+                                    const struct type *class);
 
 /* Of the definitions of a class, those that its arguments choose. `possible` has the
  * specialisations that they do not rule out. */
@@ -583,6 +593,8 @@ const struct type *library_part(struct resolver *resolver, const struct type *ty
 const struct type *library_function(struct resolver *resolver, const char *name,
                                     const struct type *const *template_arguments,
                                     const struct type *first_argument);
+
+bool library_derives(const struct type *type, const struct type *base);
 
 /* The type of a name that the tree does not declare. */
 const struct type *library_type(struct resolver *resolver, const char *owner, const char *name);

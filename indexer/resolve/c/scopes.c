@@ -111,6 +111,18 @@ static const char *first_argument_of_head(struct resolver *resolver, const struc
     return is_class ? resolver_intern(resolver, (struct slice){open + 1, length}) : resolver->empty;
 }
 
+static const struct type *or_specialisation(struct resolver *resolver, const struct scope *member,
+                                            const struct type *class)
+{
+    static const char question;
+    const struct type **known = resolver_memo(resolver, &question, member, NULL, 0, sizeof(void *));
+    if (!*known) {
+        struct scope *body = specialisation_before(resolver, member, class);
+        *known = body ? type_of_scope(resolver, body) : class;
+    }
+    return *known;
+}
+
 /* The class whose members a scope can name without a qualifier. */
 static const struct type *own_class(struct resolver *resolver, struct scope *scope)
 {
@@ -124,7 +136,7 @@ static const struct type *own_class(struct resolver *resolver, struct scope *sco
         *qualifier
             ? qualifier_type(resolver, scope->file, scope->name_offset, scope->outer, qualifier)
             : &unknown_type;
-    return owner->form == TYPE_RECORD ? owner : &unknown_type;
+    return owner->form == TYPE_RECORD ? or_specialisation(resolver, scope, owner) : &unknown_type;
 }
 
 const struct type *scope_class(struct resolver *resolver, struct scope *scope)

@@ -43,8 +43,7 @@ const struct template_binding *bind_template(struct tokens *tokens, int start,
     return bindings;
 }
 
-/* The tokens at the name of a class, if arguments follow that; else NULL. */
-static struct tokens *specialisation_head(struct resolver *resolver, const struct scope *class)
+struct tokens *specialisation_head(struct resolver *resolver, const struct scope *class)
 {
     struct tokens *tokens = record_head(resolver, class);
     return tokens && kind_at(tokens, 1) == TOKEN_LESS ? tokens : NULL;
@@ -170,4 +169,28 @@ struct meaning choose_specialisation(struct resolver *resolver, const struct typ
     struct declarations found = matching.count ? matching : primaries.count ? primaries : possible;
     bool is_sure = possible.count == (matching.count || !primaries.count);
     return (struct meaning){is_sure ? CERTAIN : LIKELY, .found = found, .possible = possible};
+}
+
+static bool are_spelt_alike(struct tokens *a, int a_open, struct tokens *b, int b_open)
+{
+    int length = angle_partner_of(a, a_open) - a_open;
+    for (int i = 1; i <= length; i++)
+        if (token_at(a, a_open + i).text != token_at(b, b_open + i).text)
+            return false;
+    return length > 0;
+}
+
+struct scope *specialisation_before(struct resolver *resolver, const struct scope *member,
+                                    const struct type *class)
+{
+    struct tokens *tokens = tokens_at(resolver, member->file, member->name_offset);
+    if (kind_at(tokens, -1) != TOKEN_SCOPE || kind_at(tokens, -2) != TOKEN_GREATER)
+        return NULL;
+    struct declarations definitions = record_definitions(resolver, class);
+    FOREACH_DECLARATION (each, definitions) {
+        struct tokens *head = specialisation_head(resolver, each->body);
+        if (head && are_spelt_alike(head, 1, tokens, angle_partner_of(tokens, -2)))
+            return each->body;
+    }
+    return NULL;
 }
