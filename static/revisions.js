@@ -28,7 +28,6 @@ export async function makeAddressPermanent() {
   const files = `${ROOT.pathname}xref/`;
   const commit = find("#revision")?.dataset.commit;
   if (find("#src") && address.pathname.startsWith(files)) {
-    if (address.searchParams.has("r")) return;
     const link = new URL(`permalink/${address.pathname.slice(files.length)}${address.search}`, ROOT);
     const reply = await fetch(link, { method: "HEAD" });
     const id = reply.ok && new URL(reply.url).searchParams.get("r");

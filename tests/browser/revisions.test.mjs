@@ -48,6 +48,7 @@ describe("revisions in Chromium", () => {
     for (const [start, end] of [
       ["xref/tank.c#122-124", /tank\.c\?r=[0-9a-f]{40}#122-124$/],
       ["xref/old/gone.c?rev=v1", /gone\.c\?rev=v1&r=[0-9a-f]{40}$/],
+      ["xref/tank.c?r=v1", /tank\.c\?r=[0-9a-f]{40}$/],
       ["callers?name=fill&rev=v2", /name=fill&rev=[0-9a-f]{40}$/],
     ]) {
       await page.goto(start);

@@ -183,6 +183,7 @@ class RevisionPages(unittest.TestCase):
         self.assertEqual(
             self.server.redirect("/permalink/old/gone.c?rev=v1"), f"/xref/old/gone.c?r={self.commit_of('v1')}&rev=v1"
         )
+        self.assertEqual(self.server.redirect("/permalink/tank.c?r=v1"), "/xref/tank.c?r=" + self.commit_of("v1"))
         self.assertIn("not committed", self.server.page("/permalink/second.c", 404).one(".message").text)
 
 
