@@ -143,6 +143,15 @@ class Changes(unittest.TestCase):
             for link in ("#flame .frame a", "#functions .name a"):
                 self.assertEqual(page.all(link)[0]["href"], "/s?defs=sum")
 
+    def test_a_frame_whose_file_is_gone_leads_to_a_search(self):
+        with indexed_tree(FILES) as tree, Server(tree.db) as server:
+            load(tree, "cpu", "again 1\n")
+            (tree.root / "a.cpp").rename(tree.root / "b.cpp")
+            tree.index()
+            page = server.page("/hot")
+            for link in ("#flame .frame a", "#functions .name a"):
+                self.assertEqual(server.redirect(page.all(link)[0]["href"]), "/xref/b.cpp#1")
+
     def test_a_profile_beside_its_baseline(self):
         with indexed_tree(FILES) as tree, Server(tree.db) as server:
             load(tree, "old", PROFILE.replace(" 60 ", " 200 ").replace("again", "idle"))

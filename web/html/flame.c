@@ -99,11 +99,8 @@ static void write_box(GString *out, const struct flame *flame, const struct flam
         g_string_append_printf(out, " hue%u", g_str_hash(function->name) % HUES);
     html_markup(out, flame->find && strcasestr(function->name, flame->find) ? " found" : "");
     html_markup(out, frame->is_inlined ? " inlined\"><a href=\"" : "\"><a href=\"");
-    if (function->path)
-        url_line(out, flame->request, function->path, function->line);
-    else if (function->candidates)
-        url_name(out, flame->request, SEARCH_DEFS,
-                 slice_of(function->search_name ? function->search_name : function->name));
+    if (function->path || function->candidates)
+        measured_function_url(out, flame->request, function);
     else
         write_zoom_url(out, flame, box->frame);
     url_close(out, flame->request, "\">");

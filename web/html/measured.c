@@ -1,6 +1,7 @@
 #include "web/html/measured.h"
 
 #include "measure/coverage.h"
+#include "snapshot/files.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
 
@@ -14,6 +15,25 @@ void measured_url(GString *out, const struct request *request, const char *route
 {
     url_path(out, request, route, slice_of(path));
     url_pass_on(out, request, "baseline");
+}
+
+/* A function that has changed since may be in a file that is gone. */
+static bool has_file(const struct request *request, const struct hot_function *function)
+{
+    if (!function->path || !function->is_stale)
+        return function->path != NULL;
+    g_autoptr(file_vector) file = snapshot_file(request->snapshot, function->path, NULL);
+    return file && file->count;
+}
+
+void measured_function_url(GString *out, const struct request *request,
+                           const struct hot_function *function)
+{
+    if (has_file(request, function))
+        url_line(out, request, function->path, function->line);
+    else
+        url_name(out, request, SEARCH_DEFS,
+                 slice_of(function->search_name ? function->search_name : function->name));
 }
 
 void measured_line_link(GString *out, const struct request *request, const char *path,

@@ -20,6 +20,10 @@ void measured_form(GString *out, const struct request *request, const char *cons
 /* Begins the URL of a page of coverage or of a profile, with the request's `baseline`. */
 void measured_url(GString *out, const struct request *request, const char *route, const char *path);
 
+/* Begins the URL of a function's definition, or else of the search for it. */
+void measured_function_url(GString *out, const struct request *request,
+                           const struct hot_function *function);
+
 /* A line's number, as a link. */
 void measured_line_link(GString *out, const struct request *request, const char *path,
                         uint32_t line);

@@ -22,11 +22,7 @@ static void write_name(GString *out, const struct hot_page *page,
         return;
     }
     html_markup(out, "<a href=\"");
-    if (function->path)
-        url_line(out, page->request, function->path, function->line);
-    else
-        url_name(out, page->request, SEARCH_DEFS,
-                 slice_of(function->search_name ? function->search_name : function->name));
+    measured_function_url(out, page->request, function);
     link_finish(out, page->request, slice_of(function->name), " <span class=\"hint\">");
     if (function->path)
         html_text(out, slice_of(function->path));
