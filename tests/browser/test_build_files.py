@@ -35,7 +35,7 @@ class BuildFilePages(unittest.TestCase):
     def test_a_page_says_what_builds_its_file(self) -> None:
         pump = "Built if CONFIG_NET and CONFIG_PUMP"
         for path, note in {
-            "init/main.c": "Built under no option (init/Makefile:1).",
+            "init/main.c": "Built whatever the options (init/Makefile:1).",
             "net/core.c": f"{pump} (net/Makefile:2).",
             "net/parts/valve.c": f"{pump} and CONFIG_VALVE (net/Makefile:4).",
             "net/gauge.c": f"{pump} and CONFIG_GAUGE=y (net/Makefile:6); "

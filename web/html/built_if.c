@@ -63,18 +63,15 @@ void built_if_write(GString *out, const struct request *request, const build_rul
         return;
     html_markup(out, "<p class=\"note built-if\">");
     VECTOR_FOREACH (const struct build_rule, rule, rules) {
-        html_markup(out, rule > rules->items     ? "; or if "
-                         : rule->conditions->len ? "Built if "
-                                                 : "Built under no option");
+        html_markup(out, rule == rules->items ? "Built " : "; or ");
+        html_markup(out, rule->conditions->len ? "if " : "whatever the options");
         for (guint i = 0; i < rule->conditions->len; i++) {
             html_markup(out, i ? " and " : "");
             write_condition(out, request, rule->conditions->pdata[i]);
         }
-        html_markup(out, " (<a href=\"");
-        url_line(out, request, rule->makefile, rule->line);
-        html_markup(out, "\">");
-        html_text(out, slice_of(rule->makefile));
-        g_string_append_printf(out, ":%u</a>)", rule->line);
+        html_markup(out, " (");
+        link_to_line(out, request, rule->makefile, rule->line, "");
+        html_markup(out, ")");
     }
     html_markup(out, is_whole ? ".</p>\n" : "; and perhaps in other ways.</p>\n");
 }
