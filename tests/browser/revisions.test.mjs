@@ -44,6 +44,13 @@ describe("revisions in Chromium", () => {
     assert.deepEqual(await seriousFaults(page), []);
   });
 
+  visit("the bar's links share one row on a phone", { viewport: { width: 390, height: 800 } }, async (page) => {
+    await page.goto("xref/");
+    const bar = await page.locator("header nav").boundingBox();
+    const tool = await page.locator("header nav .tool").first().boundingBox();
+    assert(bar.height < 2 * tool.height, `it is ${bar.height} high`);
+  });
+
   visit("y makes the address permanent", {}, async (page) => {
     for (const [start, end] of [
       ["xref/tank.c#122-124", /tank\.c\?r=[0-9a-f]{40}#122-124$/],
