@@ -57,7 +57,7 @@ bool check_no_shortage(const char *reason, const char *path, GError **error)
     return !is_shortage(reason) || fail(error, ERROR_FAILED, "cannot read %s: %s", path, reason);
 }
 
-bool is_binary_text(struct slice text)
+static bool is_binary_text(struct slice text)
 {
     return memchr(text.data, 0, MIN(text.length, BINARY_PROBE_BYTES));
 }

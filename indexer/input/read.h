@@ -32,10 +32,7 @@ bool is_shortage(const char *reason);
 /* Fails if it is, and names `path`. */
 bool check_no_shortage(const char *reason, const char *path, GError **error);
 
-/* Whether it is binary, going by its start. */
-bool is_binary_text(struct slice text);
-
-/* The same of bytes that are declared to be in `encoding`, which may be NULL. */
+/* Whether they are binary, going by their start. `encoding` is the declared one, or NULL. */
 bool is_binary_in(const char *encoding, struct slice bytes);
 
 #endif

@@ -51,9 +51,13 @@ static void check_pages(struct store *store, const char *pragma)
         db_damaged(store, g_strdelimit(verdict, "\n", ' '));
 }
 
+#define META(key) " coalesce((SELECT value FROM meta WHERE key = '" key "'), 0) "
+#define GENERATION META("generation")
+#define FILE_COUNT META("files")
+#define SETTLED_ID META("settled_id")
+
 static void check_rows(struct store *store)
 {
-#define META(key) " coalesce((SELECT value FROM meta WHERE key = '" key "'), 0) "
     static const struct {
         const char *sql, *damage;
     } rules[] = {
@@ -61,29 +65,24 @@ static void check_rows(struct store *store)
          "a file has no content"},
         {"SELECT 1 FROM file WHERE (content = 0) != (problem NOT NULL)",
          "a file is neither indexed nor skipped"},
-        {"SELECT 1 FROM file AS a WHERE first > last OR first >" META(
-             "generation") "OR EXISTS"
-                           " (SELECT 1 FROM file WHERE path = a.path AND first > a.first AND first "
-                           "<= a.last)",
+        {"SELECT 1 FROM file AS a WHERE first > last OR first >" GENERATION "OR EXISTS"
+         " (SELECT 1 FROM file WHERE path = a.path AND first > a.first AND first <= a.last)",
          "a file's generations overlap, or are yet to come"},
-        {"SELECT count(*) !=" META("files") "FROM file WHERE content > 0 AND last = " OPEN_ENDED,
+        {"SELECT count(*) !=" FILE_COUNT "FROM file WHERE content > 0 AND last = " OPEN_ENDED,
          "files are missing"},
         {"SELECT 1 FROM content WHERE segment NOT IN (SELECT id FROM segment)",
          "a content has no segment"},
         {"SELECT 1 FROM content WHERE id NOT IN (SELECT id FROM analysis) OR NOT EXISTS"
          " (SELECT 1 FROM text WHERE id = content.text)",
          "a content lacks a record"},
-        {"SELECT 1 FROM analysis WHERE id <=" META(
-             "settled_id") "AND id NOT IN (SELECT id FROM content)",
+        {"SELECT 1 FROM analysis WHERE id <=" SETTLED_ID "AND id NOT IN (SELECT id FROM content)",
          "an analysis belongs to no content"},
-        {"SELECT 1 FROM text WHERE id <=" META(
-             "settled_id") "AND id NOT IN (SELECT text FROM content)",
+        {"SELECT 1 FROM text WHERE id <=" SETTLED_ID "AND id NOT IN (SELECT text FROM content)",
          "a text belongs to no content"},
         {"SELECT (SELECT count(*) FROM block) != total(last_block - first_block + 1) OR"
          " (SELECT count(*) FROM block) != (SELECT count(*) FROM block_key) FROM segment",
          "blocks, their keys and their segments do not tally"},
     };
-#undef META
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
         if (db_first_integer(store, db_bind(store, rules[i].sql, NULL, 0)))
             db_damaged(store, rules[i].damage);
