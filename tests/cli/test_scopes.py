@@ -42,6 +42,8 @@ again:
 /*=label*/done:
     return 0;
 }
+#define EACH(each, array) for (struct item *each = array; each->run; each++)
+int sum(void *all) { EACH(one, all) total += one->/*outer.size*/size; return total; }
 static void start(void) {}
 struct item old = { /*part*/part: { /*part.size*/size: 1 }, run: start, /*outer.size*/size: 2 };
 """,

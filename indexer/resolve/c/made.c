@@ -113,9 +113,13 @@ static bool walk_declarations(struct tokens *tokens, int first, int end, declara
         if (is_unnamed ||
             (kind == TOKEN_OPEN_PAREN && kind_at(tokens, at + 1) == TOKEN_STAR && !is_in_value))
             next = at + 1;
+        /* for (int i = 0; ...) and if (auto p = ...) */
+        bool opens_head = tokens->macro && (kind == TOKEN_FOR || kind == TOKEN_IF) &&
+                          kind_at(tokens, at + 1) == TOKEN_OPEN_PAREN;
+        next += opens_head;
         is_in_value = (is_in_value || kind == TOKEN_ASSIGN || declared == KIND_FUNCTION) &&
                       kind != TOKEN_SEMICOLON && kind != TOKEN_OPEN_BRACE;
-        starts_statement = macro_end != LOST || kind == TOKEN_SEMICOLON ||
+        starts_statement = macro_end != LOST || opens_head || kind == TOKEN_SEMICOLON ||
                            kind == TOKEN_OPEN_BRACE || kind == TOKEN_COLON ||
                            (starts_statement && (kind == TOKEN_STATIC || kind == TOKEN_EXTERN ||
                                                  kind == TOKEN_QUALIFIER));

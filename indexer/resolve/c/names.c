@@ -383,6 +383,41 @@ static struct meaning resolve_qualified(struct tokens *tokens, int at, int scope
     return meaning;
 }
 
+static struct meaning within_template(struct tokens *tokens, int at, const struct name_use *use,
+                                      struct meaning meaning)
+{
+    struct resolver *resolver = tokens->resolver;
+    struct declaration *first = meaning.found.items[0];
+    /* Inside a specialisation, its name with arguments means the template again. */
+    if (meaning.found.count == 1 && scope_is_record(first->body) &&
+        kind_at(tokens, at + 1) == TOKEN_LESS && specialisation_head(resolver, first->body))
+        meaning.found = keep_included(
+            resolver, use, record_definitions(resolver, declaration_type(resolver, first, NULL)));
+    /* A member of the template that is being read has the same arguments. */
+    if (!meaning.bindings && scope_is_record(first->scope))
+        meaning.bindings = tokens->bindings;
+    return meaning;
+}
+
+static struct meaning resolve_unqualified(struct tokens *tokens, int at, struct name_use use)
+{
+    struct resolver *resolver = tokens->resolver;
+    use.initialised = qualified_variable_before(tokens, at);
+    struct meaning meaning = or_made(tokens, &use, NULL, lookup_unqualified(resolver, &use));
+    meaning = meaning.found.count ? within_template(tokens, at, &use, meaning) : meaning;
+    if (tokens->is_directive && may_be_hidden(tokens, use.name, &meaning))
+        return (struct meaning){LIKELY, .found = use.wants_only_type ? (struct declarations){0}
+                                                                     : meaning.found};
+    /* struct NAME, where NAME is a macro */
+    if (!meaning.found.count && use.kinds == TAG_KINDS)
+        meaning.found = macros_named(tokens, at);
+    /* A macro's body is expanded elsewhere, perhaps in a class. */
+    if (!meaning.found.count && tokens->is_directive && file_is_cxx(tokens->file) &&
+        (use.kinds & BIT(KIND_MEMBER)))
+        meaning.certainty = OPEN;
+    return meaning;
+}
+
 static struct meaning resolve_name(struct tokens *tokens, int at, uint64_t kinds,
                                    bool wants_only_type)
 {
@@ -445,28 +480,7 @@ static struct meaning resolve_name(struct tokens *tokens, int at, uint64_t kinds
         use.kinds &= ~BIT(KIND_MACRO);
     if (start < at)
         return resolve_qualified(tokens, at, before, &use);
-    use.initialised = qualified_variable_before(tokens, at);
-    meaning = or_made(tokens, &use, NULL, lookup_unqualified(resolver, &use));
-    /* Inside a specialisation, its name with arguments means the template again. */
-    struct declaration *first = meaning.found.count == 1 ? meaning.found.items[0] : NULL;
-    if (first && scope_is_record(first->body) && kind_at(tokens, at + 1) == TOKEN_LESS &&
-        specialisation_head(resolver, first->body))
-        meaning.found = keep_included(
-            resolver, &use, record_definitions(resolver, declaration_type(resolver, first, NULL)));
-    /* A member of the template that is being read has the same arguments. */
-    if (!meaning.bindings && meaning.found.count && scope_is_record(meaning.found.items[0]->scope))
-        meaning.bindings = tokens->bindings;
-    if (tokens->is_directive && may_be_hidden(tokens, name.text, &meaning))
-        return (struct meaning){LIKELY, .found = wants_only_type ? (struct declarations){0}
-                                                                 : meaning.found};
-    /* struct NAME, where NAME is a macro */
-    if (!meaning.found.count && use.kinds == TAG_KINDS)
-        meaning.found = macros_named(tokens, at);
-    /* A macro's body is expanded elsewhere, perhaps in a class. */
-    if (!meaning.found.count && tokens->is_directive && file_is_cxx(tokens->file) &&
-        (use.kinds & BIT(KIND_MEMBER)))
-        meaning.certainty = OPEN;
-    return meaning;
+    return resolve_unqualified(tokens, at, use);
 }
 
 struct meaning resolve_token(struct tokens *tokens, int at, uint64_t kinds, bool wants_only_type)
