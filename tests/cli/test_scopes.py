@@ -161,5 +161,49 @@ void use(List<A> list, Info<A *> pointer, Info<List<B>> nested, std::tuple<A, B>
         self.assert_marks_hold()
 
 
+class OtherLanguages(Marked):
+    FILES = {
+        "base.py": """class Base:
+    def /*=py.run*/run(self): pass
+class Heir(Base):
+    def run(self): return super()./*py.run*/run(), super(Heir, self)./*py.run*/run()
+""",
+        "a.js": """export function /*=js.f*/f() {}
+export class Table {
+  #rows = { count: 0 };
+  /*=js.grow*/grow() {
+    const again = () => this./*js.grow*/grow();
+    return { next() { return this./*?js.grow*/grow(); } };
+  }
+}
+""",
+        "b.js": """import { f } from "./a.js";
+function one() { { function /*=js.inner*/f() {} /*js.inner*/f(); } /*js.f*/f(); }
+function two(wide) { if (wide) { function /*=js.lifted*/g() {} } /*js.lifted*/g(); }
+""",
+        "crate/Cargo.toml": '[package]\nname = "blocks"\n',
+        "crate/src/lib.rs": """mod a { pub fn /*=rs.a*/f() {} }
+mod b { pub fn /*=rs.b*/f() {} pub fn g() {} }
+use a::f;
+#[inline] fn one() { { use b::{f, g}; /*rs.b*/f(); } { use b::*; /*rs.b*/f(); } /*rs.a*/f(); }
+fn two() { { let open = '{'; /*rs.inner*/f(); fn /*=rs.inner*/f() {} } /*rs.a*/f(); }
+""",
+        "pkg/a.go": "package pkg\ntype /*=go.outer*/T int\nfunc f() { { type /*=go.inner*/T int; var a /*go.inner*/T }; var b /*go.outer*/T }\n",
+        "Task.java": """class /*=java.task*/Task {
+    int /*=java.count*/count;
+    void start() {
+        new Runnable() { int /*=java.inner*/count; public void run() { /*java.inner*/count++; } };
+        /*java.count*/count--;
+        { class /*=java.local*/Task {} /*java.local*/Task local; }
+        /*java.task*/Task next;
+    }
+}
+""",
+    }
+
+    def test_each_use_means_its_symbol(self):
+        self.assert_marks_hold()
+
+
 if __name__ == "__main__":
     unittest.main()

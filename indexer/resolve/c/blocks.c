@@ -21,7 +21,9 @@ bool declaration_is_in_block(const struct declaration *declaration)
 static bool is_body_of_type(struct resolver *resolver, struct code_file *file,
                             const struct brace *brace)
 {
-    struct tokens *tokens = brace->close == NONE ? NULL : tokens_at(resolver, file, brace->close);
+    struct tokens *tokens = brace->close == NONE || !language_is_c_family(file->language)
+                                ? NULL
+                                : tokens_at(resolver, file, brace->close);
     return tokens && tag_of_body(&tokens, 0) != LOST;
 }
 

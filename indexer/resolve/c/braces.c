@@ -34,11 +34,12 @@ static void find_braces(struct resolver *resolver, struct code_file *file)
 {
     struct source *source = file_source(resolver, file);
     struct brace_scan scan = {file, source_text(source), .open = NONE};
+    bool has_directives = language_has_preprocessor(file->language);
     size_t span_count, span = 0;
     const struct span *spans = source_spans(source, &span_count);
     for (size_t at = 0; at < scan.text.length; at++) {
         char byte = scan.text.data[at];
-        if (byte != '{' && byte != '}' && byte != '#')
+        if (byte != '{' && byte != '}' && (byte != '#' || !has_directives))
             continue;
         while (span < span_count && spans[span].end <= at)
             span++;

@@ -223,6 +223,17 @@ static uint32_t code_end_before(struct source *source, uint32_t offset)
     }
 }
 
+/* Python's `super()` and `super(Class, self)` are owners as the word alone is elsewhere. */
+static uint32_t without_arguments_of_super(struct source *source, uint32_t end)
+{
+    struct slice text = text_before(source, end);
+    const char *open =
+        slice_ends_with(text, slice_of(")")) ? memrchr(text.data, '(', text.length) : NULL;
+    struct slice head = {text.data, open ? (size_t)(open - text.data) : 0};
+    return slice_ends_with(head, slice_of("super")) ? end - (uint32_t)(text.length - head.length)
+                                                    : end;
+}
+
 bool is_selected(struct resolver *resolver, struct code_file *file, uint32_t offset,
                  struct written_word *owner)
 {
@@ -237,8 +248,8 @@ bool is_selected(struct resolver *resolver, struct code_file *file, uint32_t off
         /* Not a spread, a range or a concatenation, and not Lua's ::label::. */
         if (memcmp(start, selector.data, selector.length) != 0 || start[-1] == *start)
             continue;
-        *owner = word_ending_at(resolver, source,
-                                code_end_before(source, end - (uint32_t)selector.length));
+        uint32_t owner_end = code_end_before(source, end - (uint32_t)selector.length);
+        *owner = word_ending_at(resolver, source, without_arguments_of_super(source, owner_end));
         /* A line may end with the number `1.` */
         return !owner->text || !g_ascii_isdigit(*owner->text) || end == offset;
     }

@@ -141,6 +141,8 @@ static struct referent look_up(struct resolver *resolver, struct code_file *file
     /* The analysis gives a use its kind if the file's own scopes define it. */
     bool is_own = !file_rule(file)->has_globals || (hit && hit->kind != KIND_UNKNOWN);
     struct referent found = {0};
+    /* Not all braces make a block, and JavaScript may lift a function out of one. */
+    struct referent in_other_block = {0};
     for (struct scope *innermost = scope;; scope = scope->outer) {
         if (scope_is_record(scope) && style == IMPORT_BY_PACKAGE) {
             found = member_of_class(resolver, scope, word.text);
@@ -148,16 +150,22 @@ static struct referent look_up(struct resolver *resolver, struct code_file *file
                 found = with_overrides(resolver, found);
         } else if (scope_is_record(scope) ? scope == innermost && hit && hit->kind != KIND_UNKNOWN
                                           : !scope_is_container(resolver, scope)) {
-            found = bound_in(resolver, file, scope, word.text, is_own);
+            found = bound_in(resolver, file, scope, word.text, word.offset, is_own);
+            if (!found.is_known && !in_other_block.is_known && scope &&
+                scope->kind == KIND_FUNCTION)
+                in_other_block = bound_in(resolver, file, scope, word.text, NONE, is_own);
             if (!found.is_known && !scope && has_packages)
                 found = in_own_package(resolver, file, word.text);
             if (!found.is_known)
-                found = brought_into(resolver, file, scope, word.text, CLAUSE_IMPORT_ALL);
+                found =
+                    brought_into(resolver, file, scope, word.text, word.offset, CLAUSE_IMPORT_ALL);
         }
         bool ends_module = !scope || (style == IMPORT_BY_CRATE && scope->kind == KIND_NAMESPACE &&
                                       !scope_is_container(resolver, scope));
         if (found.is_known || ends_module)
-            return found.is_known ? found : beyond_file(resolver, file, word);
+            return found.is_known            ? found
+                   : in_other_block.is_known ? in_other_block
+                                             : beyond_file(resolver, file, word);
     }
 }
 
@@ -171,6 +179,13 @@ static struct referent member_of_own_class(struct resolver *resolver, struct cod
             return member_of_bases(resolver, scope, member.text);
         if (scope_is_record(scope))
             return with_overrides(resolver, member_of_class(resolver, scope, member.text));
+        /* In JavaScript, only an arrow function keeps the `this` of the function around it. */
+        if (file_rule(file)->style == IMPORT_BY_PATH && scope->outer &&
+            scope->outer->kind == KIND_FUNCTION && !*scope->qualifier &&
+            slice_starts_with(
+                text_after(resolver, file, scope->name_offset + (uint32_t)strlen(scope->name)),
+                slice_of("(")))
+            break;
         struct written_word type = {scope->name, scope->name_offset};
         if (scope_is_container(resolver, scope))
             return member_of(resolver,

@@ -37,30 +37,53 @@ static struct declarations declared_in(struct resolver *resolver, struct code_fi
     return own;
 }
 
+/* Whether a use at the offset `use` is in the block that holds `offset`. Python and Lua have no
+ * blocks in braces. */
+static bool is_in_same_block(struct resolver *resolver, const struct scope *scope, uint32_t offset,
+                             uint32_t use)
+{
+    return use == NONE || !scope || scope->kind != KIND_FUNCTION ||
+           file_rule(scope->file)->style == IMPORT_BY_DOTS ||
+           block_reaches(resolver, scope, offset, &(struct name_use){scope->file, .offset = use});
+}
+
+static bool clause_reaches(struct resolver *resolver, const struct file_clause *clause,
+                           const struct scope *scope, uint32_t use)
+{
+    const struct file_clause *outermost = clause;
+    while (outermost->from)
+        outermost = outermost->from;
+    return clause->scope == scope && is_in_same_block(resolver, scope, outermost->start, use);
+}
+
 /* What the clauses of one sort that bind `name` in `scope` stand for. */
 static struct referent follow_clauses(struct resolver *resolver, struct code_file *file,
-                                      const struct scope *scope, const char *name,
+                                      const struct scope *scope, const char *name, uint32_t use,
                                       bool (*is_wanted)(const struct file_clause *))
 {
     struct referent all = {0};
     for (struct file_clause *clause = clauses_binding(resolver, file, name); clause;
          clause = clause->next_of_name)
-        if (clause->scope == scope && is_wanted(clause))
+        if (is_wanted(clause) && clause_reaches(resolver, clause, scope, use))
             all = referents_unite(resolver, all, clause_referent(resolver, clause));
     return all;
 }
 
 struct referent bound_in(struct resolver *resolver, struct code_file *file, struct scope *scope,
-                         const char *name, bool includes_definitions)
+                         const char *name, uint32_t use, bool includes_definitions)
 {
-    struct referent imported = follow_clauses(resolver, file, scope, name, clause_is_import);
+    struct referent imported = follow_clauses(resolver, file, scope, name, use, clause_is_import);
     if (imported.is_known && !includes_definitions)
         return imported;
     struct declarations own = declared_in(resolver, file, scope, name);
     struct written_word owner;
+    /* Java's methods also see the fields of a class with no name. */
+    bool has_members = scope_is_record(scope) ||
+                       (scope && use != NONE && file_rule(file)->style == IMPORT_BY_PACKAGE);
     KEEP_DECLARATIONS(
         resolver, each, own,
-        (each->kind != KIND_MEMBER || scope_is_record(scope)) &&
+        (each->kind != KIND_MEMBER || has_members) &&
+            is_in_same_block(resolver, scope, each->offset, use) &&
             !(each->kind == KIND_NAMESPACE && each->role == ROLE_DECL) &&
             !(imported.found.count && import_into(resolver, file, name, each->offset)) &&
             !(file_rule(file)->has_globals && is_selected(resolver, file, each->offset, &owner)));
@@ -90,12 +113,12 @@ static bool is_hidden_from_wildcard(struct resolver *resolver, struct referent o
 }
 
 struct referent brought_into(struct resolver *resolver, struct code_file *file, struct scope *scope,
-                             const char *name, enum module_clause_kind wildcard)
+                             const char *name, uint32_t use, enum module_clause_kind wildcard)
 {
     struct referent all = {0};
     for (struct file_clause *clause = clauses_of_kind(resolver, file, wildcard); clause;
          clause = clause->next_of_kind) {
-        if (clause->scope != scope || clause->is_being_followed)
+        if (!clause_reaches(resolver, clause, scope, use) || clause->is_being_followed)
             continue;
         clause->is_being_followed = true;
         struct referent owner = clause_module(resolver, clause);
@@ -125,11 +148,12 @@ static struct referent member_of_file(struct resolver *resolver, const struct mo
 {
     struct code_file *file = module->file;
     bool states_exports = module->rule->has_globals;
-    struct referent member = follow_clauses(resolver, file, module->scope, name, clause_is_export);
+    struct referent member =
+        follow_clauses(resolver, file, module->scope, name, NONE, clause_is_export);
     if (!member.is_known && !states_exports)
-        member = bound_in(resolver, file, module->scope, name, true);
+        member = bound_in(resolver, file, module->scope, name, NONE, true);
     if (!member.is_known && strcmp(name, "default") != 0)
-        member = brought_into(resolver, file, module->scope, name,
+        member = brought_into(resolver, file, module->scope, name, NONE,
                               states_exports ? CLAUSE_EXPORT_ALL : CLAUSE_IMPORT_ALL);
     for (struct file_clause *value = clauses_of_kind(resolver, file, CLAUSE_EXPORT_VALUE);
          value && !member.is_known && !module->scope; value = value->next_of_kind)
@@ -140,7 +164,7 @@ static struct referent member_of_file(struct resolver *resolver, const struct mo
     struct declarations own = declared_in(resolver, file, module->scope, name);
     KEEP_DECLARATIONS(resolver, each, own, !is_declared_local(resolver, each));
     return own.count ? referent_of(resolver, own)
-                     : follow_clauses(resolver, file, module->scope, name, clause_is_import);
+                     : follow_clauses(resolver, file, module->scope, name, NONE, clause_is_import);
 }
 
 /* Of copies of a class or package, as in two modules of one build, the nearest. */
