@@ -322,7 +322,7 @@ static bool may_be_made(struct resolver *resolver, const char *name)
         is_in_build |= language_is_build(file->language);
         is_in_code |= !language_is_build(file->language);
     }
-    return (is_in_code || !is_in_build) && *name != '"';
+    return (is_in_code || !is_in_build) && *name != '"' && !option_entries(resolver, name).count;
 }
 
 static bool select_name(struct selector *selector, struct snapshot *snapshot,

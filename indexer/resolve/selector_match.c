@@ -73,7 +73,7 @@ uint64_t pass_over_auxiliary(file_vector *files)
 {
     bool is_in_program = false;
     VECTOR_FOREACH (const struct indexed_file, file, files)
-        is_in_program |= !is_auxiliary(file) && (file->flags & WORD_GLOBAL_DEF);
+        is_in_program |= !language_is_build(file->language) && (file->flags & WORD_GLOBAL_DEF);
     if (!is_in_program)
         return 0;
     uint64_t languages = 0;

@@ -70,6 +70,10 @@ class Kernel(TreeTest):
     def test_a_compatible_string_has_no_signature(self):
         self.assertEqual(self.fields("signature", "info", "acme,card"), [None])
 
+    def test_a_variable_of_kconfig_does_not_hide_one_of_make(self):
+        self.index({"flags/Kconfig": "has-flag = y\n", "flags/Makefile": "has-flag = n\n"})
+        self.assertEqual(self.fields("path", "def", "has-flag"), ["flags/Kconfig", "flags/Makefile"])
+
     def test_the_programs_definition_is_not_drowned(self):
         self.assertEqual(self.fields("path", "def", "probe"), ["net/card.c"])
         self.assertIn(b"--type make shows other", self.sextant("def", "probe").stderr)
