@@ -11,7 +11,6 @@ from operating import OperatingTest, version
 
 
 @unittest.skipUnless(os.geteuid() == 0, "needs root")
-@unittest.skipIf(os.environ.get("SANITIZED"), "the leak checker needs a thread")
 class ProcessLimit(OperatingTest):
     def setUp(self):
         super().setUp()
@@ -26,7 +25,9 @@ class ProcessLimit(OperatingTest):
         def limit():
             resource.setrlimit(resource.RLIMIT_NPROC, (processes, processes))
 
-        options = {"user": self.user, "preexec_fn": limit, "cwd": self.tree, "env": environment(), "timeout": TIMEOUT}
+        # The leak checker needs a thread of its own.
+        env = environment(ASAN_OPTIONS=os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0")
+        options = {"user": self.user, "preexec_fn": limit, "cwd": self.tree, "env": env, "timeout": TIMEOUT}
         return subprocess.run([self.program, *arguments], capture_output=True, **options)
 
     def test_a_run_goes_on_with_the_threads_that_start(self):
