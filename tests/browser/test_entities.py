@@ -92,6 +92,13 @@ class EntityTest(unittest.TestCase):
             self.assertEqual([line.split()[0] for line in lines if line.endswith("unsure")], ["8"], url)
         self.assertEqual(self.server.page("/search?full=n").texts(".unsure"), [])
 
+    def test_the_list_keeps_to_the_chosen_projects(self):
+        files = {b"one/a.cc": b"struct A { int n; };\n", b"two/b.cc": b"struct B { int n; };\n"}
+        with indexed_tree(files | {b"compile_flags.txt": b"", b"sextant.conf": b"projects = yes\n"}) as tree:
+            with Server(tree.db) as server:
+                self.assertEqual(server.page("/search?refs=n").texts(".entities li a"), ["A::n", "B::n"])
+                self.assertEqual(server.page("/search?refs=n&project=two").texts(".entities li a"), ["B::n"])
+
     def test_a_symbols_page(self):
         self.assertEqual(
             self.server.page("/entity?name=B::get").texts("dt"),

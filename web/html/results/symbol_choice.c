@@ -2,6 +2,7 @@
 
 #include "query/search/shared_name.h"
 #include "query/symbols/entities.h"
+#include "snapshot/narrowing.h"
 #include "web/html/entity_links.h"
 #include "web/http/html.h"
 #include "web/http/url.h"
@@ -21,9 +22,8 @@ static void write_entity(GString *out, const struct request *request,
 {
     html_markup(out, "<li><a href=\"");
     entity_url_filtered(out, request, &(struct entity_link){info->name, .id = info->id}, 0);
-    url_close(out, request, "\">");
-    html_text(out, slice_of(info->name));
-    g_string_append_printf(out, "</a> <b>%zu</b> <span>%s", info->occurrences,
+    link_finish(out, request, slice_of(info->name), "");
+    g_string_append_printf(out, " <b>%zu</b> <span>%s", info->occurrences,
                            info->kind ? kind_name(info->kind) : "");
     if (info->places.count) {
         html_markup(out, " in ");
@@ -33,13 +33,15 @@ static void write_entity(GString *out, const struct request *request,
     html_markup(out, "</span></li>\n");
 }
 
-static bool write_entities(GString *out, const struct request *request, const char *name,
-                           GError **error)
+static bool write_entities(GString *out, const struct request *request,
+                           const struct search_request *search, GError **error)
 {
+    const char *name = search->fields[search->fields[SEARCH_REFS] ? SEARCH_REFS : SEARCH_DEFS];
     if (!name || !snapshot_has_precision(request->snapshot))
         return true;
     struct lookup_request asked = {.name = name};
-    g_autoptr(Lookup) lookup = lookup_new(request->snapshot, &asked, error);
+    struct snapshot *snapshot = snapshot_narrow(request->snapshot, search->projects, NULL, error);
+    g_autoptr(Lookup) lookup = snapshot ? lookup_new(snapshot, &asked, error) : NULL;
     if (!lookup)
         return false;
     guint files = lookup_files(lookup)->count;
@@ -47,13 +49,13 @@ static bool write_entities(GString *out, const struct request *request, const ch
         return true;
     size_t unsure;
     g_autoptr(entity_info_vector) infos =
-        query_entities(request->snapshot, &asked, ENTITIES_COUNTED, &unsure, error);
+        query_entities(snapshot, &asked, ENTITIES_COUNTED, &unsure, error);
     if (!infos || infos->count == 0)
         return infos != NULL;
     vector_sort(infos, compare_counts);
     g_string_append_printf(out, "<details class=\"entities\"%s><summary>%zu %s this name",
                            infos->count <= UNFOLDED_ENTITIES_MAX ? " open" : "", infos->count,
-                           infos->count == 1 ? "entity has" : "entities have");
+                           infos->count == 1 ? "symbol has" : "symbols have");
     if (unsure)
         g_string_append_printf(out, "; the compiler did not see %zu of its occurrences", unsure);
     html_markup(out, "</summary><ul>\n");
@@ -84,11 +86,9 @@ static void write_symbol(GString *out, const struct request *request,
         g_strconcat(symbol->qualified_name, shows_parameters ? symbol->parameters : NULL, NULL);
     link_finish(out, request, slice_of(label), " <i>");
     html_markup(out, kind_name(symbol->kind));
-    html_markup(out, "</i> <a href=\"");
-    url_line(out, request, symbol->path, symbol->line);
-    html_markup(out, "\">");
-    html_text(out, slice_of(symbol->path));
-    g_string_append_printf(out, ":%u</a></li>\n", symbol->line);
+    html_markup(out, "</i> ");
+    link_to_line(out, request, symbol->path, symbol->line, "");
+    html_markup(out, "</li>\n");
 }
 
 static bool write_symbols(GString *out, const struct request *request, struct search *search,
@@ -121,8 +121,7 @@ bool symbol_choice_write(GString *out, const struct request *request,
                          const struct search_request *asked, struct search *search, GError **error)
 {
     /* The compiler's list has counts, so it is preferred where there is one. */
-    const char *name = asked->fields[asked->fields[SEARCH_REFS] ? SEARCH_REFS : SEARCH_DEFS];
     size_t length = out->len;
-    return write_entities(out, request, name, error) &&
+    return write_entities(out, request, asked, error) &&
            (out->len > length || write_symbols(out, request, search, error));
 }
