@@ -132,19 +132,13 @@ static void write_field(GString *out, const struct search_request *search, enum 
     html_markup(out, "</label>\n");
 }
 
-static void write_option(GString *out, const char *value, const char *label, bool is_selected)
-{
-    g_string_append_printf(out, "<option value=\"%s\"%s>%s</option>", value,
-                           is_selected ? " selected" : "", label);
-}
-
 static void write_choices(GString *out, const struct search_request *search, guint context)
 {
     html_markup(out, "<label><span>Case</span><select name=\"case\">");
     for (size_t each = 0; each < G_N_ELEMENTS(case_values); each++)
-        write_option(out, case_values[each], case_labels[each], each == search->letter_case);
+        html_option(out, case_values[each], case_labels[each], each == search->letter_case);
     html_markup(out, "</select></label>\n<label><span>Context</span><select name=\"context\">");
-    write_option(out, "", "No lines", context == 0);
+    html_option(out, "", "No lines", context == 0);
     for (guint lines = 1; lines <= FORM_CONTEXT_MAX; lines++)
         g_string_append_printf(out, "<option value=\"%u\"%s>%u line%s</option>", lines,
                                lines == context ? " selected" : "", lines, lines > 1 ? "s" : "");

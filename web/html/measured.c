@@ -57,15 +57,6 @@ void measured_line_cells(GString *out, const struct request *request, uint32_t l
     html_markup(out, text.length > BYTES_SHOWN ? "…</td>" : "</td>");
 }
 
-static void write_option(GString *out, const char *value, const char *label, bool is_selected)
-{
-    html_markup(out, "<option value=\"");
-    html_attribute(out, slice_of(value));
-    html_markup(out, is_selected ? "\" selected>" : "\">");
-    html_text(out, slice_of(label));
-    html_markup(out, "</option>");
-}
-
 bool measured_has(const struct request *request, enum import_kind kind)
 {
     const struct import *import;
@@ -83,7 +74,7 @@ void measured_covered_choice(GString *out, const struct request *request, const 
                                              {"yes,partial", "run at all"}};
     html_markup(out, "<label><span>Coverage</span> <select name=\"covered\">");
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
-        write_option(out, options[i][0], options[i][1], g_strcmp0(chosen, options[i][0]) == 0);
+        html_option(out, options[i][0], options[i][1], g_strcmp0(chosen, options[i][0]) == 0);
     html_markup(out, "</select></label>\n");
 }
 
@@ -103,8 +94,8 @@ void measured_form(GString *out, const struct request *request, const char *cons
             html_hidden_input(out, *kept, request_argument(request, *kept));
     measured_covered_choice(out, request, request_argument(request, "covered"));
     html_markup(out, "<label>Sort by <select name=\"sort\">");
-    write_option(out, "", "path", false);
-    write_option(out, "hot", "heat", measured_sorts_hot(request));
+    html_option(out, "", "path", false);
+    html_option(out, "hot", "heat", measured_sorts_hot(request));
     html_markup(out, "</select></label>\n<button>Show</button></form>\n");
 }
 
@@ -114,13 +105,13 @@ bool measured_import_choice(GString *out, const struct request *request, const s
     const char *baseline = request_argument(request, "baseline");
     g_autoptr(GString) options = g_string_new(NULL);
     g_autoptr(GString) baselines = g_string_new(NULL);
-    write_option(baselines, "", "none", false);
+    html_option(baselines, "", "none", false);
     guint count = 0;
     VECTOR_FOREACH (const struct import, import, imports) {
         if (import->kind != used->kind)
             continue;
-        write_option(options, import->name, import->name, import == used);
-        write_option(baselines, import->name, import->name, g_strcmp0(baseline, import->name) == 0);
+        html_option(options, import->name, import->name, import == used);
+        html_option(baselines, import->name, import->name, g_strcmp0(baseline, import->name) == 0);
         count++;
     }
     url_write_sticky_inputs_except(out, request, count > 1 ? "import" : NULL);

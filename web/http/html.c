@@ -138,3 +138,12 @@ void html_hidden_input(GString *out, const char *name, const char *value)
     html_attribute(out, slice_of(value));
     html_markup(out, "\">");
 }
+
+void html_option(GString *out, const char *value, const char *label, bool is_selected)
+{
+    html_markup(out, "<option value=\"");
+    html_attribute(out, slice_of(value));
+    html_markup(out, is_selected ? "\" selected>" : "\">");
+    html_text(out, slice_of(label));
+    html_markup(out, "</option>");
+}

@@ -42,4 +42,7 @@ void html_http_date(GString *out, int64_t seconds_since_epoch);
 /* A field that a form sends without showing it. */
 void html_hidden_input(GString *out, const char *name, const char *value);
 
+/* One choice of a <select>. */
+void html_option(GString *out, const char *value, const char *label, bool is_selected);
+
 #endif

@@ -8,14 +8,12 @@ file_vector *includers_files(struct snapshot *snapshot, const char *expression, 
 {
     size_t place;
     g_autoptr(Grep) grep = grep_new(expression, ignores_case ? GREP_IGNORE_CASE : 0, &place, error);
-    file_vector *files = grep ? grep_files(grep, snapshot, NULL, error) : NULL;
-    return files;
+    return grep ? grep_files(grep, snapshot, NULL, error) : NULL;
 }
 
 bool includers_hits(const struct regex *regex, struct source *source, hit_vector *hits,
                     GError **error)
 {
-
     g_autoptr(RegexMatcher) matcher = regex_matcher_new(0);
     hits->count = 0;
     VECTOR_FOREACH (const struct include, include, source_includes(source)) {
@@ -27,6 +25,6 @@ bool includers_hits(const struct regex *regex, struct source *source, hit_vector
         if (regex_matches(regex, matcher, hit.name))
             *vector_push(hits) = hit;
     }
-    bool gave_up = regex_gave_up(matcher);
-    return !gave_up || fail(error, ERROR_INVALID, "the pattern takes too many steps");
+    return !regex_gave_up(matcher) ||
+           fail(error, ERROR_INVALID, "the pattern takes too many steps");
 }

@@ -115,11 +115,9 @@ void symbol_revisions_write_form(GString *out, const struct request *request,
         html_markup(out, side == SIDE_OLD ? "<label>From <select name=\"r1\">"
                                           : "<label>to <select name=\"r2\">");
         for (size_t i = history->states.count; i-- > 0;) {
-            html_markup(out, i == sides[side] ? "<option selected value=\"" : "<option value=\"");
-            html_attribute(out, slice_of(symbol_state_argument(&history->states.items[i])));
-            html_markup(out, "\">");
-            html_text(out, slice_of(symbol_state_label(&history->states.items[i])));
-            html_markup(out, "</option>");
+            const struct symbol_state *state = &history->states.items[i];
+            html_option(out, symbol_state_argument(state), symbol_state_label(state),
+                        i == sides[side]);
         }
         html_markup(out, "</select></label>");
     }
