@@ -59,6 +59,11 @@ class Pages(unittest.TestCase):
         self.server.page("/coverage/a.cpp", 404)
         self.server.page("/coverage/?import=none", 404)
 
+    def test_no_kinds_are_offered_where_other_lines_decide_the_coverage(self):
+        self.assertIn("call 1", self.server.page("/search?refs=step&covered=no").texts(".facets a"))
+        page = self.server.page("/search?refs=step&text=return&covered=yes")
+        self.assertEqual((page.texts("td.f"), page.texts(".facets h2")), (["vm.cpp"], []))
+
     def test_the_gutter(self):
         page = self.server.page("/xref/lib/vm.cpp")
         self.assertEqual(page.texts("#src .runs"), ["1234k", "◐ 1/2 1234k", "5", "✗ 0", "✗ 0"])
