@@ -138,7 +138,7 @@ describe("reading", () => {
 
   visit("Tab goes through a card's links, and on to the next name", WIDE, async (page) => {
     await page.goto("xref/ring.c");
-    await page.locator('[name="10"] ~ a:has(+ a.call)').focus();
+    await page.locator('[name="10"] ~ a.def.argument').focus();
     await page.keyboard.press("Tab");
     await page.locator("#card", { hasText: "Adds one." }).waitFor();
     await page.keyboard.press("Tab");
@@ -178,6 +178,7 @@ describe("reading", () => {
   visit("a folder stays open across reloads, even if the file tree is slow to come", WIDE, async (page) => {
     await page.goto("xref/long.c");
     await page.locator("#tree summary", { hasText: "lib" }).click();
+    await page.waitForFunction(() => history.state?.openUrls.length > 0);
     await page.route(/\/tree\//, () => {});
     await page.reload();
     await page.locator("#src a.l").first().click();
