@@ -157,6 +157,14 @@ class Changes(unittest.TestCase):
             for link in ("#flame .frame a", "#functions .name a"):
                 self.assertEqual(server.redirect(page.all(link)[0]["href"]), "/xref/b.cpp#1")
 
+    def test_the_coverage_of_what_is_gone_offers_no_source(self):
+        with indexed_tree(FILES) as tree, Server(tree.db) as server:
+            load(tree, "unit", COVERAGE)
+            (tree.root / "lib/vm.cpp").unlink()
+            tree.index()
+            for path, links in {"": ["/xref/"], "main.cpp": ["/xref/main.cpp"], "lib/": [], "lib/vm.cpp": []}.items():
+                self.assertEqual(server.page("/coverage/" + path).links(".path-bar p a"), links)
+
     def test_a_profile_beside_its_baseline(self):
         with indexed_tree(FILES) as tree, Server(tree.db) as server:
             load(tree, "old", PROFILE.replace(" 60 ", " 200 ").replace("again", "idle"))

@@ -1,4 +1,6 @@
 #include "measure/coverage.h"
+#include "snapshot/files.h"
+#include "util/path.h"
 #include "web/html/coverage_changes.h"
 #include "web/html/layout.h"
 #include "web/html/measured.h"
@@ -23,6 +25,15 @@ static void write_sort_link(GString *out, const struct request *request, const c
     g_string_append_printf(out, "\">%s%s</a></th>", label, is_sorted_by(request, key) ? " ▾" : "");
 }
 
+/* What was measured may be gone from the tree. */
+static bool has_source(const struct request *request)
+{
+    g_autoptr(file_vector) found = *path_name(request->path)
+                                       ? snapshot_file(request->snapshot, request->path, NULL)
+                                       : request_list_folder(request, NULL);
+    return found && found->count;
+}
+
 static void write_breadcrumb(GString *out, const struct request *request,
                              const struct import *import)
 {
@@ -38,9 +49,9 @@ static void write_breadcrumb(GString *out, const struct request *request,
         link_finish(out, request, (struct slice){part, length}, "");
         part = next;
     }
-    html_markup(out, "</h1>\n<p><a href=\"");
-    url_line(out, request, request->path, 0);
-    url_close(out, request, "\">Source</a>");
+    html_markup(out, "</h1>\n<p>");
+    if (has_source(request))
+        layout_path_link(out, request, "/xref/", "Source");
     layout_path_bar_end(out);
 
     g_autoptr(GString) choice = g_string_new(NULL);
