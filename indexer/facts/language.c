@@ -99,3 +99,8 @@ bool path_is_translation_unit(const char *path)
     const char *dot = strrchr(path, '.');
     return dot && g_strv_contains(suffixes, dot);
 }
+
+bool path_is_included_text(const char *path)
+{
+    return !path_is_translation_unit(path) && !path_is_header(path);
+}

@@ -120,4 +120,7 @@ struct slice language_next_word(const char **list);
 /* Whether a file of the C family is compiled by itself, as a rule, rather than included. */
 bool path_is_translation_unit(const char *path);
 
+/* Whether it is neither that nor a header, as opcodes.def and table.inc are. */
+bool path_is_included_text(const char *path);
+
 #endif

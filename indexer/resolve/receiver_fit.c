@@ -58,15 +58,10 @@ static const struct mentions *mentions_in(const struct receivers *receivers, str
 }
 
 /* Such as a list in a .def file, which may use the locals of the function that includes it. */
-static bool is_included_text(const char *path)
-{
-    return !path_is_translation_unit(path) && !path_is_header(path);
-}
-
 bool receivers_allow_file(const struct receivers *receivers, const struct indexed_file *file)
 {
     return file->language != LANGUAGE_C || (file->flags & WORD_FEEDS_MACRO) ||
-           is_included_text(file->path) ||
+           path_is_included_text(file->path) ||
            g_hash_table_contains(receivers->names_by_path, file->path) ||
            vector_search(receivers->with_term, file, file_compare);
 }
@@ -124,7 +119,7 @@ static bool is_parameter(struct source *source, struct slice name, uint32_t end)
 bool receivers_allow_use(const struct receivers *receivers, struct source *source,
                          const struct hit *hit)
 {
-    if (is_included_text(source_file(source)->path) ||
+    if (path_is_included_text(source_file(source)->path) ||
         is_near_mention(receivers, source, hit->offset))
         return true;
     bool is_in_macro = source_macro_at(source, hit->offset).name.data;

@@ -161,6 +161,19 @@ void use(List<A> list, Info<A *> pointer, Info<List<B>> nested, std::tuple<A, B>
         self.assert_marks_hold()
 
 
+class Includers(Marked):
+    FILES = {
+        "merge.h": "struct state;\nstruct options { struct state *state; };\n",
+        "fast.c": '#include "merge.h"\nstruct state { int /*=fast*/paths; };\nint f(struct options *o) { return o->state->/*fast*/paths; }\n',
+        "slow.c": '#include "merge.h"\nstruct state { int /*=slow*/paths; };\nint g(struct options *o) { return o->state->/*slow*/paths; }\n',
+        "opcodes.def": "OPCODE(Add, /*?wide*/Wide)\n",
+        "type.h": "struct Type { enum { /*=wide*/Wide }; };\n",
+    }
+
+    def test_each_use_means_its_symbol(self):
+        self.assert_marks_hold()
+
+
 class OtherLanguages(Marked):
     FILES = {
         "base.py": """class Base:

@@ -275,7 +275,8 @@ static const struct type *read_declaration_type(struct resolver *resolver,
     if (declaration->kind == KIND_ENUMERATOR)
         return declaration->scope && declaration->scope->kind == KIND_ENUM
                    ? type_of_scope(resolver, declaration->scope)
-                   : type_built_in(resolver, "int");
+               : declaration->made_by ? &unknown_type
+                                      : type_built_in(resolver, "int");
     int name;
     struct tokens *tokens =
         declaration->kind == KIND_MACRO || (declaration->is_inferred && !declaration->made_by)

@@ -166,6 +166,8 @@ static struct meaning choose_definition(struct resolver *resolver, const struct 
         struct declarations own = list;
         KEEP_DECLARATIONS(resolver, each, own,
                           each->file == resolver->origin || each->file == type->file);
+        if (own.count && path_is_translation_unit(own.items[0]->file->indexed.path))
+            list = own;
         if (!own.count)
             PREFER_DECLARATIONS(resolver, each, list,
                                 own_members(resolver, each->body, member, MEMBER_KINDS).count);

@@ -399,6 +399,17 @@ static struct meaning within_template(struct tokens *tokens, int at, const struc
     return meaning;
 }
 
+/* Whether the name at `at` is an argument in a file such as opcodes.def, whose includers each
+ * define the macro in their own way. */
+static bool is_in_included_list(struct tokens *tokens, int at)
+{
+    struct piece name = token_at(tokens, at);
+    const struct hit *hit = tokens->macro || !path_is_included_text(tokens->file->indexed.path)
+                                ? NULL
+                                : file_hit_at(tokens->resolver, name.file, name.text, name.offset);
+    return hit && hit->feeds_macro;
+}
+
 static struct meaning resolve_unqualified(struct tokens *tokens, int at, struct name_use use)
 {
     struct resolver *resolver = tokens->resolver;
@@ -411,9 +422,9 @@ static struct meaning resolve_unqualified(struct tokens *tokens, int at, struct 
     /* struct NAME, where NAME is a macro */
     if (!meaning.found.count && use.kinds == TAG_KINDS)
         meaning.found = macros_named(tokens, at);
-    /* A macro's body is expanded elsewhere, perhaps in a class. */
-    if (!meaning.found.count && tokens->is_directive && file_is_cxx(tokens->file) &&
-        (use.kinds & BIT(KIND_MEMBER)))
+    /* A macro's body is expanded elsewhere, perhaps in a class. So are the rows of a list. */
+    if (!meaning.found.count && (use.kinds & BIT(KIND_MEMBER)) &&
+        ((tokens->is_directive && file_is_cxx(tokens->file)) || is_in_included_list(tokens, at)))
         meaning.certainty = OPEN;
     return meaning;
 }
