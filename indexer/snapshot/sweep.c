@@ -2,6 +2,7 @@
 
 #include "snapshot/snapshot_parts.h"
 #include "store/store.h"
+#include "util/parallel.h"
 
 enum {
     FILES_PER_THREAD = 24,       /* fewer take less time than a thread needs to open the index */
@@ -180,12 +181,10 @@ bool sweep_files(struct snapshot *snapshot, const file_vector *files, const stru
     g_mutex_init(&sweep.lock);
     g_cond_init(&sweep.has_room);
     g_cond_init(&sweep.has_next);
-    GThread *helpers[MAX_THREADS];
     guint helper_count = count_helpers(&sweep);
     if (helper_count)
         sweep.version = store_version(snapshot_store(snapshot));
-    for (guint i = 0; i < helper_count; i++)
-        helpers[i] = g_thread_try_new("sweep", help, &sweep, NULL);
+    GPtrArray *helpers = threads_start("sweep", helper_count, help, &sweep);
 
     bool ok = take_all(&sweep, snapshot, error);
 
@@ -193,9 +192,7 @@ bool sweep_files(struct snapshot *snapshot, const file_vector *files, const stru
     sweep.is_over = true;
     g_cond_broadcast(&sweep.has_room);
     g_mutex_unlock(&sweep.lock);
-    for (guint i = 0; i < helper_count; i++)
-        if (helpers[i])
-            g_thread_join(helpers[i]);
+    g_ptr_array_unref(helpers);
     for (guint i = sweep.taken; i < sweep.claimed; i++)
         if (sweep.slots[i % WINDOW_FILES].found)
             g_string_free(sweep.slots[i % WINDOW_FILES].found, TRUE);
