@@ -41,6 +41,14 @@ class SideFiles(OperatingTest):
         self.db.with_name("index.db-imports").touch()
         self.assertIn("is damaged (it is empty)", self.refusal("check"))
 
+    def test_no_output_takes_the_name_of_a_side_file(self):
+        (self.outside / "link").symlink_to(self.db.parent)
+        for command in "export", "snapshot", "tags":
+            for suffix in "imports", "queue", "journal", "being-filled":
+                with self.subTest(command=command, suffix=suffix):
+                    self.assertIn("the index's own files", self.refusal(command, f"../link/index.db-{suffix}"))
+        self.assert_sound()
+
     def test_a_flipped_format_number_is_not_just_called_newer(self):
         for offset in range(60, 64):
             for bit in (1, 2, 4, 128):

@@ -1,4 +1,5 @@
 #include "query/files/export.h"
+#include "cli/output/paths.h"
 #include "cli/output/session.h"
 #include "cmdline/command.h"
 
@@ -10,7 +11,8 @@ static enum exit_status answer(struct session *session, const struct arguments *
 {
     signal(SIGXFSZ, SIG_IGN);
     struct export_totals totals;
-    if (!query_export(session->snapshot, arguments->operand, &totals, error))
+    if (!paths_check_output(session->snapshot, arguments->operand, error) ||
+        !query_export(session->snapshot, arguments->operand, &totals, error))
         return EXIT_TROUBLE;
     snapshot_pause(session->snapshot);
     message_print("exported %" PRId64 " file%s and %" PRId64 " occurrence%s to %s", totals.files,

@@ -1,3 +1,4 @@
+#include "cli/output/paths.h"
 #include "cli/output/session.h"
 #include "cmdline/command.h"
 #include "query/files/status.h"
@@ -9,7 +10,8 @@ static enum exit_status answer(struct session *session, const struct arguments *
 {
     signal(SIGXFSZ, SIG_IGN);
     g_autoptr(GPtrArray) replaced = g_ptr_array_new_with_free_func(g_free);
-    if (!query_snapshot(session->snapshot, arguments->operand, replaced, error))
+    if (!paths_check_output(session->snapshot, arguments->operand, error) ||
+        !query_snapshot(session->snapshot, arguments->operand, replaced, error))
         return EXIT_TROUBLE;
     for (guint i = 0; i < replaced->len; i++)
         message_print("the import '%s' that was made into %s is replaced by the index's own",

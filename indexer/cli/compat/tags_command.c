@@ -108,7 +108,7 @@ static bool may_replace(const char *path, GError **error)
 static bool write_file(struct tagger *tagger, const char *path, const char *index_path,
                        GError **error)
 {
-    if (!may_replace(path, error))
+    if (!paths_check_output(tagger->snapshot, path, error) || !may_replace(path, error))
         return false;
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *real_folder = realpath(folder, NULL);

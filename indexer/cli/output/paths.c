@@ -2,6 +2,8 @@
 
 #include "query/files/status.h"
 #include "snapshot/narrowing.h"
+#include "util/path.h"
+#include "util/side_files.h"
 
 #include <stdlib.h>
 
@@ -158,4 +160,17 @@ char *paths_find_place(struct snapshot *snapshot, const char *typed, GError **er
     }
     g_autoptr(file_vector) file = paths_find_file(snapshot, typed, error);
     return file ? g_strdup(file->items[0].path) : NULL;
+}
+
+bool paths_check_output(const struct snapshot *snapshot, const char *typed, GError **error)
+{
+    g_autofree char *typed_folder = g_path_get_dirname(typed);
+    g_autofree char *folder = real_folder(typed_folder);
+    g_autofree char *index = realpath(snapshot_index_path(snapshot), NULL);
+    if (!folder || !index)
+        return true;
+    g_autofree char *path = g_strconcat(folder, path_name(typed), NULL);
+    return strcmp(path, index) == 0 || !is_file_of_index(path, index) ||
+           fail(error, ERROR_FOREIGN,
+                "%s is the name of one of the index's own files; choose another name", typed);
 }

@@ -14,6 +14,9 @@ file_vector *paths_find_file(struct snapshot *snapshot, const char *typed, GErro
  * The caller frees the path. */
 char *paths_find_place(struct snapshot *snapshot, const char *typed, GError **error);
 
+/* Refuses to have a command write at `typed` if the index keeps that name for a file beside it. */
+bool paths_check_output(const struct snapshot *snapshot, const char *typed, GError **error);
+
 /* For a reader on another machine: until snapshot_end, paths are taken and shown from the root
  * alone, and nothing is told of the files that the index lacks. */
 void paths_keep_to_index(struct snapshot *snapshot);
