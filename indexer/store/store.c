@@ -3,9 +3,12 @@
 #include "facts/facts.h"
 #include "store/database.h"
 #include "store/revisions.h"
+#include "util/path.h"
 #include "util/side_files.h"
 #include "util/stamp.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -355,6 +358,21 @@ char *store_readers(struct store *store, GError **error)
 const char *store_path(const struct store *store)
 {
     return store->path;
+}
+
+char *store_real_path(const char *path)
+{
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        return g_strdup(real);
+    g_autofree char *folder = g_path_get_dirname(path);
+    bool is_absent = access(path, F_OK) != 0 && errno == ENOENT;
+    g_autofree char *target = is_absent ? g_file_read_link(path, NULL) : NULL;
+    if (!target)
+        return realpath(folder, real) ? g_build_filename(real, path_name(path), NULL)
+                                      : g_strdup(path);
+    g_autofree char *next = g_build_filename(*target == '/' ? "" : folder, target, NULL);
+    return store_real_path(next);
 }
 
 struct store_version store_version(struct store *store)

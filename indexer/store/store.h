@@ -101,4 +101,8 @@ char *store_readers(struct store *store, GError **error);
 /* Absolute; the store owns it. */
 const char *store_path(const struct store *store);
 
+/* Where the database that `path` names lies, or is to be made: links are followed, even to a file
+ * that does not exist yet. The caller frees the result. */
+char *store_real_path(const char *path);
+
 #endif

@@ -45,9 +45,7 @@ static char *prepare_folder(const char *index_path, GError **error)
     if (g_str_has_suffix(real, "/.sextant") && !g_file_test(ignore, G_FILE_TEST_EXISTS) &&
         !g_file_set_contents(ignore, "*\n", -1, error))
         return NULL;
-    g_autofree char *name = g_path_get_basename(index_path);
-    g_autofree char *path = g_build_filename(real, name, NULL);
-    return g_strdup(realpath(path, real) ? real : path);
+    return store_real_path(index_path);
 }
 
 /* Only the user may choose a root that git ignores. */
@@ -300,8 +298,7 @@ static void add_new_excludes(struct setup *setup)
 
 bool setup_dry(struct setup *setup, struct store *store, GError **error)
 {
-    g_autofree char *index_path = realpath(store_path(store), NULL);
-    setup->index_path = g_strdup(index_path ? index_path : store_path(store));
+    setup->index_path = store_real_path(store_path(store));
     struct past past = {0};
     struct configuration found = {0};
     const struct settings none = {0};

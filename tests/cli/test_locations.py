@@ -23,6 +23,17 @@ class FindingTheIndex(TreeTest):
         self.assertEqual(self.lines("complete", "", env=env), ["variable"])
         self.assertEqual(self.lines("complete", "", env={"SEXTANT_DB": ""}), ["outer"])
 
+    def test_a_link_to_an_index_that_is_yet_to_be_made_is_followed(self):
+        (self.outside / "disk").mkdir()
+        links = {"link.db": "disk/next.db", "disk/next.db": "../disk/i.db", "disk/i.db-imports": "kept"}
+        for name, target in links.items():
+            (self.outside / name).symlink_to(target)
+        self.write({"a.info": "SF:src/a.c\nDA:1,1\nend_of_record\n"}, self.outside)
+        self.sextant("index", ".", "--db", "../link.db")
+        self.sextant("import", "../a.info", "--db", "../link.db")
+        self.assertEqual({name: str((self.outside / name).readlink()) for name in links}, links)
+        self.assertEqual(self.fields("line_hits", "def", "outer", "--db", "../disk/i.db"), [1])
+
     def test_the_nearest_index_wins(self):
         self.write({"src/deep/er/b.c": "int inner;\n"})
         self.sextant("index", "src/deep")

@@ -25,9 +25,9 @@ static bool change_begin(struct imports_change *change, const struct store *inde
     g_autofree char *beside = g_strndup(path, strlen(path) - strlen(IMPORTS_SUFFIX));
     struct readers allowed =
         readers_common(readers_of_path(index->path, path), readers_of_copy(beside));
-    g_autofree char *real_path = realpath(path, NULL);
-    path = real_path ? real_path : path;
-    if (real_path && !original && access(path, W_OK) != 0)
+    g_autofree char *real_path = store_real_path(path);
+    path = real_path;
+    if (!original && access(path, W_OK) != 0 && errno != ENOENT)
         return fail(error, ERROR_FAILED, "cannot write the imports file %s: %s", path,
                     g_strerror(errno));
     change->replacement = replacement_new(path, allowed, REPLACE_DATABASE_IN_TURN, error);

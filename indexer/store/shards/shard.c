@@ -28,8 +28,8 @@ static bool has_log(const char *path)
 /* SQLite would apply it even to a finished shard that was copied over a killed one. */
 static bool check_no_log_beside(const char *path, GError **error)
 {
-    g_autofree char *real = realpath(path, NULL);
-    g_autofree char *log = g_strconcat(real ? real : path, "-wal", NULL);
+    g_autofree char *real = store_real_path(path);
+    g_autofree char *log = g_strconcat(real, "-wal", NULL);
     struct stat status;
     return stat(log, &status) != 0 || status.st_size == 0 ||
            fail(error, ERROR_INVALID,
