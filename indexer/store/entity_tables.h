@@ -8,10 +8,10 @@
 /* The numbers are stored. */
 enum unit_outcome {
     UNIT_CLEAN,
-    UNIT_HAS_ERRORS, /* what was resolved is kept */
-    UNIT_DISCARDED,  /* it has errors, and its flags were a guess */
-    UNIT_LOST,       /* its worker crashed, or passed a limit */
-    UNIT_KILLED,     /* its worker was ended from outside */
+    UNIT_HAS_ERRORS,  /* what was resolved is kept */
+    UNIT_DISCARDED,   /* it has errors, and its flags were a guess */
+    UNIT_LOST,        /* its worker crashed, or passed a limit */
+    UNIT_INTERRUPTED, /* its worker was killed, or ran short of memory or threads */
 };
 
 struct unit_problem {

@@ -160,7 +160,7 @@ static bool is_current(const struct compilation *run, const struct unit_input *i
 static bool deserves_retry(const struct compilation *run, const struct unit_record *unit)
 {
     if (unit->outcome != UNIT_LOST)
-        return unit->outcome == UNIT_KILLED;
+        return unit->outcome == UNIT_INTERRUPTED;
     g_autofree char *seconds =
         g_strdup_printf(" %" PRId64 " s", setting(run, SETTING_CLANG_TIMEOUT));
     g_autofree char *megabytes =
@@ -294,7 +294,7 @@ static bool take_result(const struct pool_result *result, void *data, GError **e
                                  .path = g_string_chunk_insert_const(strings, command->path),
                                  .is_new = true};
     if (result->failure) {
-        unit->outcome = result->was_killed ? UNIT_KILLED : UNIT_LOST;
+        unit->outcome = result->is_transient ? UNIT_INTERRUPTED : UNIT_LOST;
         unit->problem = g_string_chunk_insert(strings, result->failure);
         unit_add_input(
             run->unit_table, unit,
@@ -415,6 +415,9 @@ static bool compile(struct compilation *run, GError **error)
         return commands != NULL;
     g_autoptr(GError) missing = NULL;
     g_autofree char *version = pool_version(&missing);
+    /* To go on would drop the facts of every unit over a passing shortage. */
+    if (g_error_matches(missing, SEXTANT_ERROR, ERROR_FAILED))
+        return fail(error, ERROR_FAILED, "%s", missing->message);
     if (!version) {
         run->unit_table->missing =
             g_string_chunk_insert(run->unit_table->strings, missing->message);

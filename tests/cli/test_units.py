@@ -149,19 +149,23 @@ class WorkerTest(CompiledTest):
         self.sextant("index", "--clang-memory", "1M")
         self.assert_lost("memory limit of 1 MB")
 
-    def test_a_killed_worker_costs_one_unit_until_the_next_run(self):
+    def index_ending_worker(self, number):
         with subprocess.Popen([SEXTANT, "index", "-q"], cwd=self.tree, env=environment(), stderr=subprocess.DEVNULL) as run:
             deadline = time.monotonic() + TIMEOUT
             while run.poll() is None and time.monotonic() < deadline:
                 with suppress(OSError):
                     for child in Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text().split():
                         if b"stuck.c" in Path(f"/proc/{child}/cmdline").read_bytes():
-                            os.kill(int(child), signal.SIGKILL)
+                            os.kill(int(child), number)
                 time.sleep(0.02)
             run.kill()
         self.assertEqual(run.returncode, 0)
-        self.assert_lost("signal 9")
+        self.assert_lost(f"signal {number.value}")
         self.assertEqual(self.fields("precise", "def", "n", "--path", "good.c"), [True])
+
+    def test_a_killed_or_aborted_worker_costs_one_unit_until_the_next_run(self):
+        for number in signal.SIGKILL, signal.SIGABRT, signal.SIGXCPU:
+            self.index_ending_worker(number)
         (self.outside / "never.h").unlink()
         (self.outside / "never.h").touch()
         self.sextant("index")

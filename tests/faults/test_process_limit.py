@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import unittest
 
+from compiled import WORKER
 from harness import TIMEOUT, environment
 from operating import OperatingTest, version
 
@@ -55,6 +56,17 @@ class ProcessLimit(OperatingTest):
                         self.assertEqual(self.version_shown(), 1)
                         self.assertEqual(self.version_shown(*["--rev", "v1"] * bool(options)), 1)
         self.assertEqual(outcomes, {0, 2})
+
+    @unittest.skipUnless(WORKER.exists(), "sextant was built without libclang")
+    def test_the_next_run_parses_the_units_that_ran_short(self):
+        shutil.copy(WORKER, self.program.parent)
+        self.write({"compile_flags.txt": "", "sextant.conf": "exclude = [0-9]*\n", "a.c": "int n;\n"})
+        for processes in range(1, 8):
+            with self.subTest(processes=processes):
+                shutil.rmtree(self.db.parent, ignore_errors=True)
+                self.assertNotIn(b"not installed", self.run_limited(processes, "index", "-j1").stderr)
+                self.run_limited(100, "index")
+                self.assertEqual(self.fields("precise", "def", "n"), [True])
 
 
 if __name__ == "__main__":

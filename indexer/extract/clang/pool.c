@@ -1,6 +1,6 @@
 #include "extract/clang/pool.h"
 
-#include "util/bytes.h"
+#include "extract/clang/report.h"
 #include "util/process.h"
 
 #include <inttypes.h>
@@ -21,19 +21,26 @@ struct clang_worker {
 char *pool_version(GError **error)
 {
     g_autofree char *program = program_find(WORKER_NAME, NULL);
+    if (!program) {
+        g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND,
+                    WORKER_NAME " is not installed; it is built where libclang-dev is");
+        return NULL;
+    }
     g_autofree char *version = NULL;
     g_autofree char *complaint = NULL;
+    g_autoptr(GError) cause = NULL;
     int status = 0;
-    if (!program ||
-        !g_spawn_sync(NULL, (char *[]){program, "--version", NULL}, NULL, G_SPAWN_DEFAULT, NULL,
-                      NULL, &version, &complaint, &status, NULL)) {
-        g_set_error(error, SEXTANT_ERROR, ERROR_FAILED,
-                    WORKER_NAME " is not installed; it is built where libclang-dev is");
+    if (!g_spawn_sync(NULL, (char *[]){program, "--version", NULL}, NULL, G_SPAWN_DEFAULT, NULL,
+                      NULL, &version, &complaint, &status, &cause)) {
+        bool is_shortage = cause->domain != G_SPAWN_ERROR || cause->code == G_SPAWN_ERROR_FORK ||
+                           cause->code == G_SPAWN_ERROR_NOMEM;
+        g_set_error(error, SEXTANT_ERROR, is_shortage ? ERROR_FAILED : ERROR_NOT_FOUND,
+                    "cannot run " WORKER_NAME ": %s", cause->message);
         return NULL;
     }
     if (status == 0)
         return g_strstrip(g_steal_pointer(&version));
-    g_set_error(error, SEXTANT_ERROR, ERROR_FAILED, "libclang cannot be loaded: %s",
+    g_set_error(error, SEXTANT_ERROR, ERROR_NOT_FOUND, "libclang cannot be loaded: %s",
                 g_strstrip(complaint));
     return NULL;
 }
@@ -83,7 +90,18 @@ static char *describe_end(int status)
     if (WIFSIGNALED(status))
         return g_strdup_printf("its worker ended with signal %d (%s)", WTERMSIG(status),
                                g_strsignal(WTERMSIG(status)));
-    return status ? g_strdup("libclang cannot parse it with these flags") : NULL;
+    if (WEXITSTATUS(status) == EXIT_UNPARSED)
+        return g_strdup("libclang cannot parse it with these flags");
+    return status ? g_strdup_printf("its worker ended with status %d", WEXITSTATUS(status)) : NULL;
+}
+
+/* Only a crash is sure to come again. Short of memory or threads, a worker aborts, is killed, or
+ * cannot load libclang. */
+static bool is_transient(int status)
+{
+    if (!WIFSIGNALED(status))
+        return WEXITSTATUS(status) != EXIT_UNPARSED;
+    return WTERMSIG(status) != SIGSEGV && WTERMSIG(status) != SIGILL && WTERMSIG(status) != SIGFPE;
 }
 
 static bool attend(struct clang_worker *worker, const struct pool_plan *plan, GError **error)
@@ -95,12 +113,9 @@ static bool attend(struct clang_worker *worker, const struct pool_plan *plan, GE
     int status = child_reap(worker->child);
     if (is_done)
         failure = describe_end(status);
-    int signal = is_done && WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     const GString *report = worker->child->output[CHILD_STDOUT];
-    struct pool_result result = {worker->index,
-                                 {report->str, report->len},
-                                 failure,
-                                 signal == SIGKILL || signal == SIGTERM || signal == SIGINT};
+    struct pool_result result = {
+        worker->index, {report->str, report->len}, failure, is_done && is_transient(status)};
     return plan->on_result(&result, plan->data, error);
 }
 
@@ -112,7 +127,7 @@ static bool start_or_report(struct clang_worker *worker, const struct pool_plan 
     if (start(worker, plan, index, &cause))
         return true;
     worker->child->pid = 0;
-    struct pool_result result = {.index = index, .failure = cause->message, .was_killed = true};
+    struct pool_result result = {.index = index, .failure = cause->message, .is_transient = true};
     return plan->on_result(&result, plan->data, error);
 }
 

@@ -11,7 +11,7 @@ struct pool_result {
     size_t index;        /* of the command */
     struct slice report; /* see extract/clang/report.h; borrowed for the call */
     const char *failure; /* why there is no report, or NULL */
-    bool was_killed;     /* by someone else, so the unit is not to blame */
+    bool is_transient;   /* the failure may be the machine's, so another try may succeed */
 };
 
 struct pool_plan {
@@ -26,7 +26,8 @@ struct pool_plan {
     void *data;
 };
 
-/* The version of libclang, which the caller owns. On failure NULL: `error` says what is missing. */
+/* The version of libclang, which the caller owns. On failure NULL, with ERROR_NOT_FOUND if the
+ * worker or libclang is missing, and not merely the means to start it. */
 char *pool_version(GError **error);
 
 /* No worker outlives it. */

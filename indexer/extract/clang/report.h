@@ -9,6 +9,8 @@
 
 #include "util/bytes.h"
 
+enum { EXIT_UNPARSED = 2 }; /* its exit status if libclang gives no syntax tree */
+
 /* A file that the unit read, or one that it looked for in vain. */
 struct reported_file {
     struct slice path;         /* relative to the root if it is inside, else absolute */

@@ -1,6 +1,7 @@
 /* The program `sextant-clang`, the only one that links libclang. It parses one unit and ends, so
  * that no unit's facts depend on another's, and a crash costs no more. See extract/clang/report.h.
  */
+#include "extract/clang/report.h"
 #include "extract/clang/worker/opened.h"
 #include "extract/clang/worker/parse.h"
 #include "extract/clang/worker/unknown.h"
@@ -12,8 +13,6 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-enum { EXIT_UNPARSED = 2 };
 
 /* An error with no place is about a flag that only gcc knows, and harms nothing. */
 static char *first_error(struct unit *unit)
