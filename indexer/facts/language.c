@@ -1,6 +1,7 @@
 #include "facts/language.h"
 
 #include "facts/facts.h"
+#include "util/path.h"
 
 #include <glib.h>
 
