@@ -138,6 +138,19 @@ class Questions(Served):
         self.assertEqual(run["detail"], "run via ops::go")
         self.assertEqual([call["to"]["detail"] for call in client.result("callHierarchy/outgoingCalls", item=run)], ["ops::go", "walk via ops::go"])
 
+    def test_the_hierarchy_has_the_calls_that_callers_and_callees_list(self):
+        self.index({"h.cc": "#define LEAVE return\nstruct Box {\n  Box(int) {}\n  ~Box() {}\n};\n"
+                            "void use() {\n  Box *box = new Box(1);\n  delete box;\n  LEAVE;\n}\n"})
+        client = self.serve()
+        [use] = client.ask("prepareCallHierarchy", "h.cc", "|use()")
+        callees = {call["to"]["name"]: call["to"] for call in client.result("callHierarchy/outgoingCalls", item=use)}
+        lines = {"Box": 7, "~Box": 8, "LEAVE": 9}
+        self.assertEqual(dict(self.fields("name line", "callees", "use")), lines)
+        self.assertEqual(dict(client.calls("outgoing", use)), {name: [line] for name, line in lines.items()})
+        self.assertEqual(callees["Box"]["detail"], "Box::Box")
+        for name, line in lines.items():
+            self.assertEqual(client.calls("incoming", callees[name]), [("use", [line])])
+
     def test_a_tag_or_a_member_of_c_leads_to_its_own_kind(self):
         self.index({"t.h": "struct file { int n; };\nstruct a { int file; };\nint file(void) {}\n",
                     "u.c": "int f(struct file *p, struct a *q) { return q->file + file() + q->f; }\n"})

@@ -41,14 +41,6 @@ struct hit code_definition_near(struct source *source, struct slice name, uint32
     return nearest;
 }
 
-void code_calls_in(struct source *source, struct span span, hit_vector *hits)
-{
-    source_hits(source, hits);
-    VECTOR_KEEP(struct hit, hit, hits,
-                hit->offset >= span.start && hit->offset < span.end && hit->role == ROLE_REF &&
-                    (hit->access & ACCESS_CALL) && hit->binding == NONE);
-}
-
 bool code_assigns(struct source *source, const struct hit *hit)
 {
     if (hit->kind != KIND_ENUMERATOR || hit->role != ROLE_DEF)

@@ -1,6 +1,6 @@
 /* What stands at a place in one loaded file. Results are borrowed from `source`. */
-#ifndef SEXTANT_QUERY_SYMBOLS_CODE_PLACES_H
-#define SEXTANT_QUERY_SYMBOLS_CODE_PLACES_H
+#ifndef SEXTANT_QUERY_CALLS_CODE_PLACES_H
+#define SEXTANT_QUERY_CALLS_CODE_PLACES_H
 
 #include "snapshot/source.h"
 
@@ -13,9 +13,6 @@ struct hit code_caller_definition(struct source *source, struct extent caller);
 /* The definition or declaration of `name` that was at `offset` before some edits: the one that is
  * there, else the nearest, definitions first. Its `name.data` is NULL if there is none. */
 struct hit code_definition_near(struct source *source, struct slice name, uint32_t offset);
-
-/* Replaces the contents of `hits` with the calls in `span`, but for those through a local. */
-void code_calls_in(struct source *source, struct span span, hit_vector *hits);
 
 /* Whether a hit stores to its name, or defines it with a value. */
 bool code_assigns(struct source *source, const struct hit *hit);

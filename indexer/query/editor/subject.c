@@ -4,13 +4,13 @@
 #include "query/calls/implementations.h"
 #include "snapshot/files.h"
 #include "snapshot/overlay.h"
+#include "util/count.h"
 #include "util/path.h"
 
 struct subject subject_of(struct source *source, const struct hit *hit)
 {
-    return (struct subject){slice_dup(hit->name), source_file(source)->path,
-                            hit->offset,          hit->length,
-                            hit->binding,         hit->entity != NULL};
+    return (struct subject){slice_dup(hit->name), source_file(source)->path, hit->offset,
+                            hit->length, hit->entity != NULL};
 }
 
 struct subject subject_at(struct source *source, uint32_t offset)
@@ -34,7 +34,6 @@ struct subject subject_at(struct source *source, uint32_t offset)
 void subject_clear(struct subject *subject)
 {
     g_free(subject->name);
-
     *subject = (struct subject){0};
 }
 
@@ -57,7 +56,7 @@ static bool visit_nearest(struct snapshot *snapshot, const struct subject *subje
         vector_append(files, lookup_files(lookup)->items, lookup_files(lookup)->count);
 
     /* A common name is a local in thousands of files, which need not be read to tell so. */
-    if (request.name)
+    if (!subject->path)
         VECTOR_KEEP(struct indexed_file, file, files, file->flags & WORD_GLOBAL_DEF);
     files_sort_by_nearness(files, subject->path ? subject->path : "");
     g_autoptr(hit_vector) hits = hit_vector_new();
@@ -66,8 +65,7 @@ static bool visit_nearest(struct snapshot *snapshot, const struct subject *subje
     for (size_t i = 0; ok && goes_on && i < files->count; i++) {
         ok = source_load(source, snapshot, &files->items[i], error);
         lookup_hits(lookup, source, hits);
-
-        VECTOR_KEEP(struct hit, hit, hits, !request.name || hit->binding == NONE);
+        VECTOR_KEEP(struct hit, hit, hits, subject->path || hit->binding == NONE);
         *has_found |= hits->count > 0;
         goes_on = !hits->count || visitor.visit(source, files->items[i].path, hits, visitor.data);
         ok = ok && source_check(source, error);
@@ -82,15 +80,23 @@ bool subject_occurrences(struct snapshot *snapshot, const struct subject *subjec
                          &(bool){false}, error);
 }
 
-bool subject_origins(struct snapshot *snapshot, const struct subject *subject, enum role role,
-                     struct place_visitor visitor, GError **error)
+static bool visit_origins(struct snapshot *snapshot, const struct subject *subject,
+                          struct lookup_request request, enum role role,
+                          struct place_visitor visitor, GError **error)
 {
     const enum role roles[] = {role, role == ROLE_DEF ? ROLE_DECL : ROLE_DEF};
     bool has_found = false, ok = true;
-    for (size_t i = 0; i < G_N_ELEMENTS(roles) && ok && !has_found; i++)
-        ok = visit_nearest(snapshot, subject, subject_request(subject, BIT(roles[i])), visitor,
-                           &has_found, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(roles) && ok && !has_found; i++) {
+        request.roles = BIT(roles[i]);
+        ok = visit_nearest(snapshot, subject, request, visitor, &has_found, error);
+    }
     return ok;
+}
+
+bool subject_origins(struct snapshot *snapshot, const struct subject *subject, enum role role,
+                     struct place_visitor visitor, GError **error)
+{
+    return visit_origins(snapshot, subject, subject_request(subject, 0), role, visitor, error);
 }
 
 struct caller_order {
@@ -114,15 +120,12 @@ static int compare_callers(const void *a, const void *b, void *data)
 bool subject_callers(struct snapshot *snapshot, const struct subject *subject,
                      struct place_visitor visitor, GError **error)
 {
-    struct lookup_request request = subject_request(subject, BIT(ROLE_REF));
-    request.access = ACCESS_CALL;
+    struct call_request request = {subject_request(subject, 0), CALLERS, .depth = 1};
     struct call_graph graph;
     g_autoptr(hit_vector) hits = hit_vector_new();
     g_autoptr(hit_vector) all = hit_vector_new();
     g_autoptr(Source) source = source_new();
-    bool ok = query_calls(snapshot, &(struct call_request){request, CALLERS, .depth = 1}, &graph,
-                          error),
-         goes_on = true;
+    bool ok = query_calls(snapshot, &request, &graph, error), goes_on = true;
     g_autoptr(file_vector) unsaved = snapshot_overlay_files(snapshot);
     struct caller_order order = {subject->path, unsaved};
     vector_sort_with(&graph.sites, compare_callers, &order);
@@ -143,41 +146,72 @@ bool subject_callers(struct snapshot *snapshot, const struct subject *subject,
     return ok;
 }
 
-struct target_call {
-    struct hit hit;
-    target_visitor *visit;
-    void *data;
+/* One name may have hundreds of definitions where the compiler has not told them apart. */
+enum { CALLEE_DEFINITIONS_MAX = 10 };
+
+/* The calls that lead to one callee. */
+struct callee {
+    struct callee_visitor visitor;
+    hit_vector *calls;
+    unsigned definitions;
 };
 
-static bool visit_target(struct source *source, const struct indexed_file *file G_GNUC_UNUSED,
-                         const hit_vector *hits, void *data, GError **error G_GNUC_UNUSED)
+static bool visit_callee(struct source *source, const char *path G_GNUC_UNUSED,
+                         const hit_vector *hits, void *data)
 {
-    const struct target_call *call = data;
-    call->visit(&call->hit, source, hits->items, call->data);
-    return true;
+    struct callee *callee = data;
+    VECTOR_FOREACH (const struct hit, hit, hits)
+        if (hit->binding == NONE && callee->definitions++ < CALLEE_DEFINITIONS_MAX)
+            callee->visitor.visit(callee->calls, source, hit, callee->visitor.data);
+    return callee->definitions < CALLEE_DEFINITIONS_MAX;
 }
 
-bool subject_call_targets(struct snapshot *snapshot, const struct subject *subject,
-                          target_visitor *visit, void *data, GError **error)
+static int compare_callees(const void *a, const void *b)
 {
-    struct call_request request = {subject_request(subject, 0), CALLEES, 1,
-                                   .targets = TARGETS_LISTED};
+    const struct call_site *left = a, *right = b;
+    return left->found != right->found ? count_compare(left->found, right->found)
+                                       : count_compare(left->offset, right->offset);
+}
+
+/* With TARGETS_UNREAD, the callees that the calls name; else those behind pointers and methods. */
+static bool visit_callees(struct snapshot *snapshot, const struct subject *subject,
+                          struct span body, enum call_targets targets,
+                          struct callee_visitor visitor, GError **error)
+{
+    struct call_request request = {subject_request(subject, 0), CALLEES, 1, .targets = targets};
     struct call_graph graph;
     bool ok = query_calls(snapshot, &request, &graph, error);
-    for (size_t i = 0; ok && i < graph.sites.count; i++) {
-        const struct call_site *site = &graph.sites.items[i];
-        const struct call_node *found = &graph.nodes.items[site->found];
-        if (!site->targets || found->is_vague || strcmp(site->file->path, subject->path) != 0)
+    VECTOR_KEEP(struct call_site, site, &graph.sites,
+                strcmp(site->file->path, subject->path) == 0 && site->offset >= body.start &&
+                    site->offset < body.end &&
+                    (targets == TARGETS_UNREAD ||
+                     (site->targets && !graph.nodes.items[site->found].is_vague)));
+    vector_sort(&graph.sites, compare_callees);
+    g_autoptr(hit_vector) calls = hit_vector_new();
+    VECTOR_FOREACH (const struct call_site, site, &graph.sites) {
+        g_autofree char *via = site->targets ? call_via_text(site) : NULL;
+        *vector_push(calls) = (struct hit){.offset = site->offset,
+                                           .length = site->length,
+                                           .note = pointers_keep_text(graph.pointers, via)};
+        if (site != vector_last(&graph.sites) && site[1].found == site->found)
             continue;
-        g_autofree char *via = call_via_text(site);
-        struct target_call call = {
-            {.offset = site->offset, .length = site->length, .note = via}, visit, data};
-        struct lookup_request definitions = call_node_request(found);
-        definitions.roles = BIT(ROLE_DEF);
-        ok = lookup_each(snapshot, &definitions, visit_target, &call, error);
+        const struct call_node *node = &graph.nodes.items[site->found];
+        struct lookup_request lookup =
+            node->is_vague ? (struct lookup_request){.at = {subject->path, .offset = site->offset}}
+                           : call_node_request(node);
+        struct place_visitor each = {visit_callee, &(struct callee){visitor, calls, 0}};
+        ok = ok && visit_origins(snapshot, subject, lookup, ROLE_DEF, each, error);
+        calls->count = 0;
     }
     call_graph_release(&graph);
     return ok;
+}
+
+bool subject_callees(struct snapshot *snapshot, const struct subject *subject, struct span body,
+                     struct callee_visitor visitor, GError **error)
+{
+    return visit_callees(snapshot, subject, body, TARGETS_UNREAD, visitor, error) &&
+           visit_callees(snapshot, subject, body, TARGETS_LISTED, visitor, error);
 }
 
 bool subject_implementations(struct snapshot *snapshot, const struct subject *subject,

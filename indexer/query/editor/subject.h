@@ -7,10 +7,8 @@
 /* What a name at some place stands for. Zero is nothing. */
 struct subject {
     char *name;
-
     const char *path; /* borrowed from the snapshot; NULL for all that have the name */
     uint32_t offset, length;
-    uint32_t binding; /* as in struct hit */
     bool is_precise;
 };
 
@@ -45,14 +43,17 @@ bool subject_origins(struct snapshot *snapshot, const struct subject *subject, e
 bool subject_callers(struct snapshot *snapshot, const struct subject *subject,
                      struct place_visitor visitor, GError **error);
 
-/* Gets one function that a call may reach through a pointer or virtual method. `call` is in the
- * subject's file, with a note that says which; `target` is in the loaded file. */
-typedef void target_visitor(const struct hit *call, struct source *source, const struct hit *target,
-                            void *data);
+/* Gets a callee's definition, or else its declaration, in the loaded file. The `calls` that lead
+ * to it are in the subject's file; one through a pointer or virtual method has a note. */
+struct callee_visitor {
+    void (*visit)(const hit_vector *calls, struct source *source, const struct hit *callee,
+                  void *data);
+    void *data;
+};
 
-/* For each such call in the subject, unless it has too many to list. */
-bool subject_call_targets(struct snapshot *snapshot, const struct subject *subject,
-                          target_visitor *visit, void *data, GError **error);
+/* The callees of the subject's definition that spans `body`. A callee may come twice. */
+bool subject_callees(struct snapshot *snapshot, const struct subject *subject, struct span body,
+                     struct callee_visitor visitor, GError **error);
 
 /* The definitions that query_implementations gives. */
 bool subject_implementations(struct snapshot *snapshot, const struct subject *subject,

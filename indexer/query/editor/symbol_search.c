@@ -101,8 +101,8 @@ bool query_search_symbols(struct snapshot *snapshot, const char *text, bool (*is
         asked++;
         g_autofree char *name =
             g_strconcat(typed.qualifier, *typed.qualifier ? "::" : "", names->pdata[i], NULL);
-        ok = subject_occurrences(snapshot, &(struct subject){.name = name, .binding = NONE},
-                                 BIT(ROLE_DEF), (struct place_visitor){pass_on, &search}, error);
+        ok = subject_occurrences(snapshot, &(struct subject){.name = name}, BIT(ROLE_DEF),
+                                 (struct place_visitor){pass_on, &search}, error);
     }
     typed_name_release(&typed);
     return ok;
