@@ -98,6 +98,10 @@ class PrefixedLabels(TreeTest):
             dict.fromkeys(["blend", "exit", "pack"], "mix.S") | {"my_pack": "own.c"},
         )
 
+    def test_a_label_whose_debug_information_names_a_generated_file(self):
+        sample = "vm 41 7.000100: 5 cycles:\n\t4010 lj_vm_call+0x1f (/opt/vm)\n  /ci/buildvm_x86.dasc:857\n"
+        self.assertEqual(self.paths(sample), {"vm_call": "vm_x64.dasc"})
+
     def test_the_recorded_processor_chooses_among_ports(self):
         self.index(dict.fromkeys(["vm_arm.dasc", "vm_arm64.dasc", "vm_x86.dasc"], "|->vm_call:\n| ret\n"))
         sample = "vm 41 7.000100: 5 cycles: 4010 lj_vm_call+0x1f (/opt/vm)\n"

@@ -14,6 +14,7 @@ struct function_match {
 struct wanted {
     VECTOR(struct function_match) candidates;
     struct compiled_choice by_line; /* what the sites chose whose lines are in a candidate */
+    bool is_prefixed_label; /* so a generator made its code, and may name any file as the source */
 };
 
 struct attributor {
@@ -58,6 +59,7 @@ static void add_candidate(const struct compiled_function *found, void *data)
     struct attributor *attributor = data;
     uint32_t number = known_by_definition(attributor->functions, found->source, found->extent);
     struct known_function *function = function_at(attributor, number);
+    attributor->wanted[found->symbol].is_prefixed_label = found->has_prefix;
     if (found->has_prefix)
         function->search_name = function->plain_name;
     *vector_push(&attributor->wanted[found->symbol].candidates) =
@@ -217,8 +219,9 @@ static struct resolved_site resolve_site(struct attributor *attributor, const st
     if ((site->flags & SITE_SCRIPT) && only && may_be_script(attributor, site, match) &&
         load(attributor, only))
         return resolve_in_script(attributor, site, only);
-    if ((site->flags & (SITE_SCRIPT | SITE_LABEL)) ||
-        (match && is_in_unit(attributor, site) && match->files->len == 0))
+    bool is_in_foreign_unit = match && match->files->len == 0 && is_in_unit(attributor, site) &&
+                              !attributor->wanted[site->symbol].is_prefixed_label;
+    if ((site->flags & (SITE_SCRIPT | SITE_LABEL)) || is_in_foreign_unit)
         return (struct resolved_site){function_named(attributor, site, 0, NONE), NONE, NULL};
 
     struct resolved_site resolved = {choose_function(attributor, site), NONE, NULL};
