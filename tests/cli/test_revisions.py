@@ -179,6 +179,11 @@ class Choice(RevisionsTest):
         self.assertIn("'stabel'; the closest are stable, ", self.refusal("refs", "one", "--rev", "stabel"))
         self.assertIn("the closest are release-4.0, ", self.refusal("grep", "one", "--rev", "4.0"))
 
+    def test_a_file_that_a_revision_lacks(self):
+        self.index({"new.c": "int three;\n"})
+        self.sextant("index", "--revisions", "v*")
+        self.assertIn("that revision has no such file", self.refusal("symbols", "new.c", "--rev", "v1"))
+
     def test_edits_do_not_reach_a_revision(self):
         self.sextant("index", "--revisions", "v*")
         self.write({"a.c": "int edited;\n"})

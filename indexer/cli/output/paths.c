@@ -2,6 +2,7 @@
 
 #include "query/files/status.h"
 #include "snapshot/narrowing.h"
+#include "snapshot/revisions.h"
 #include "util/path.h"
 #include "util/side_files.h"
 
@@ -102,12 +103,9 @@ static GPtrArray *meanings(const struct snapshot *snapshot, const char *typed)
     return paths;
 }
 
-static void explain_absence(struct snapshot *snapshot, const char *typed, GPtrArray *paths,
-                            GError **error)
+static const char *reason_in_work_tree(struct snapshot *snapshot, const char *typed,
+                                       GPtrArray *paths)
 {
-    g_autoptr(file_problem_vector) problems = query_problems(snapshot, error);
-    if (!problems)
-        return;
     const char *reason = paths->len ? "there is no such file" : "it is outside the tree";
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *path = g_build_filename(snapshot_root(snapshot), paths->pdata[i], NULL);
@@ -117,8 +115,18 @@ static void explain_absence(struct snapshot *snapshot, const char *typed, GPtrAr
         if (g_file_test(path, G_FILE_TEST_IS_DIR))
             reason = "it is a folder";
     }
-    if (g_file_test(typed, G_FILE_TEST_IS_DIR))
-        reason = "it is a folder";
+    return g_file_test(typed, G_FILE_TEST_IS_DIR) ? "it is a folder" : reason;
+}
+
+static void explain_absence(struct snapshot *snapshot, const char *typed, GPtrArray *paths,
+                            GError **error)
+{
+    g_autoptr(file_problem_vector) problems = query_problems(snapshot, error);
+    if (!problems)
+        return;
+    const char *reason = snapshot_revision(snapshot)
+                             ? "that revision has no such file, or it is left out"
+                             : reason_in_work_tree(snapshot, typed, paths);
     VECTOR_FOREACH (const struct file_problem, problem, problems)
         if (g_ptr_array_find_with_equal_func(paths, problem->path, g_str_equal, NULL))
             reason = problem->reason;
