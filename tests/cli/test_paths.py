@@ -106,6 +106,7 @@ void sorts(void) { qsort(renamed); }
 
     def test_either_end_may_be_a_place(self):
         self.assertEqual(self.chains("lib/b.c:3", "a.c:3"), [["trace", "to_file"]])
+        self.assertEqual(self.chains("lib/b.c:3:", "a.c:3:"), [["trace", "to_file"]])
 
     def test_mistakes_are_named(self):
         self.assertIn("did you mean handler?", self.no_path("handlr", "malloc"))

@@ -57,7 +57,7 @@ bool name_request_read(struct name_request *named, struct snapshot *snapshot,
 bool name_request_take_place(struct name_request *named, struct snapshot *snapshot, GError **error)
 {
     const char *place = named->request.name;
-    if (!g_regex_match_simple("[^:]:[0-9]+$", place, G_REGEX_RAW, 0))
+    if (!g_regex_match_simple("[^:]:[0-9]+:?$", place, G_REGEX_RAW, 0))
         return true;
     named->request.name = NULL;
     return parse_place(snapshot, place, &named->request, &named->file, error);
