@@ -352,6 +352,14 @@ const char *arguments_value(const struct arguments *arguments, enum option_id op
     return values ? values->pdata[values->len - 1] : NULL;
 }
 
+bool arguments_check_apart(const struct arguments *arguments, enum option_id one,
+                           enum option_id other, GError **error)
+{
+    return !arguments_have(arguments, one) || !arguments_have(arguments, other) ||
+           fail(error, ERROR_INVALID, "give only one of --%s and --%s", option_specs[one].name,
+                option_specs[other].name);
+}
+
 bool arguments_number(const struct arguments *arguments, enum option_id option, guint least,
                       guint most, guint *number, GError **error)
 {

@@ -136,6 +136,10 @@ bool arguments_check_operand(const struct arguments *arguments, const struct com
 
 bool arguments_have(const struct arguments *arguments, enum option_id option);
 
+/* Fails if both options were used. */
+bool arguments_check_apart(const struct arguments *arguments, enum option_id one,
+                           enum option_id other, GError **error);
+
 /* The value of an option that is not repeatable, or NULL. */
 const char *arguments_value(const struct arguments *arguments, enum option_id option);
 

@@ -89,8 +89,7 @@ static enum exit_status answer(struct session *session, const struct arguments *
     struct name_request from = {0};
     struct chains chains = {0};
     g_autofree char *frame = crash_frame_symbol(arguments->second_operand);
-    bool ok = (!arguments_have(arguments, OPTION_DOT) || !arguments_have(arguments, OPTION_JSON) ||
-               fail(error, ERROR_INVALID, "give only one of --dot and --json")) &&
+    bool ok = arguments_check_apart(arguments, OPTION_DOT, OPTION_JSON, error) &&
               name_request_read(&from, session->snapshot, arguments, error);
     struct name_request to = {.request.name = frame ? frame : arguments->second_operand};
     ok = ok && name_request_take_place(&from, session->snapshot, error) &&
@@ -112,8 +111,8 @@ const struct command paths_command = {
     .operand = "FROM TO",
     .summary = "list the shortest chains of calls from one function to another",
     .description = "Whether one function can reach another, with the shortest chains of calls, "
-                   "also through pointers and "
-                   "virtual methods. The second may lie outside the tree, as malloc does.",
+                   "also through pointers and virtual methods. The second may lie "
+                   "outside the tree, as malloc does.",
     .examples = "  sextant paths vfs_read ext4_file_read_iter\n"
                 "  sextant paths PerfEvents::signalHandler malloc --direct\n"
                 "  sextant paths tty.c:650 xmalloc --limit 30 --dot | dot -Tsvg > paths.svg\n",

@@ -39,7 +39,7 @@ static GString *remarks_on(const struct definition_change *change, const struct 
     GString *text = g_string_new(change->is_signature_changed ? "signature changed" : "");
     if (facts->callers || (change->new && change->new->kind == KIND_FUNCTION))
         g_string_append_printf(text, "%s%zu caller%s%s", text->len ? "; " : "", facts->callers,
-                               facts->callers == 1 ? "" : "s", change->new ? "" : " left");
+                               message_plural((gint64)facts->callers), change->new ? "" : " left");
     const uint32_t *lines = facts->unrun_lines.items;
     if (facts->unrun_lines.count)
         g_string_append(text, "; never ran: ");
@@ -132,7 +132,7 @@ static void mention_the_rest(const struct change_printer *printer, const struct 
         message_print("%zu more files were not compared", count - OBSTACLES_NAMED);
     if (files->left_out)
         message_print("not compared: %zu changed file%s that the index leaves out", files->left_out,
-                      files->left_out == 1 ? "" : "s");
+                      message_plural((gint64)files->left_out));
     if (!printer->session->bounds.rows && printer->session->output.is_terminal)
         message_print("no definition was added, changed or removed");
 }

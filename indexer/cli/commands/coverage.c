@@ -133,7 +133,7 @@ static enum exit_status compare(struct coverage_report *report, const char *name
         if (output_is_full(report->output) && !session_flush(session))
             break;
     }
-    if (!report->as_json && session->bounds.limit && changes->count)
+    if (!report->as_json && !session_only_counts(session) && changes->count)
         g_string_append_printf(report->output->text,
                                "Lines: %zu gained, %zu lost, %zu new and never run\n",
                                sums[LINES_GAINED], sums[LINES_LOST], sums[LINES_NEW_UNRUN]);
@@ -202,7 +202,7 @@ static enum exit_status list(struct coverage_report *report, const char *path, b
     if (files->count == 0)
         return EXIT_NOTHING_FOUND;
 
-    bool is_table = !report->as_json && !lists_functions && session->bounds.limit;
+    bool is_table = !report->as_json && !lists_functions && !session_only_counts(session);
     if (is_table)
         append_heading(report);
     bool ok = true;

@@ -120,7 +120,7 @@ static void print(struct session *session, const struct profile *profile,
                   const GPtrArray *functions, bool as_json)
 {
     struct output *output = &session->output;
-    if (!as_json && functions->len && session->bounds.limit) {
+    if (!as_json && functions->len && !session_only_counts(session)) {
         g_autofree char *heading = heading_of(profile);
         output_append(output, STYLE_NOTE, slice_of(heading));
         g_string_append_c(output->text, '\n');

@@ -131,7 +131,7 @@ static enum exit_status print(struct include_printer *printer, const struct argu
     } else if (arguments_have(arguments, OPTION_TREE)) {
         g_autoptr(GString) shown = g_string_new(NULL);
         viewpoint_path(&printer->viewpoint, path, shown);
-        if (session->bounds.limit) {
+        if (!session_only_counts(session)) {
             output_append(&session->output, STYLE_MATCH, slice_of_string(shown));
             g_string_append_c(session->output.text, '\n');
         }
@@ -167,13 +167,11 @@ static enum exit_status answer(struct session *session, const struct arguments *
     struct include_printer printer = {session, &tree, is_of_includers,
                                       .viewpoint = viewpoint_of(session->snapshot)};
     enum exit_status status = EXIT_TROUBLE;
+    bool ok = arguments_check_apart(arguments, OPTION_TREE, OPTION_JSON, error) &&
+              arguments_number(arguments, OPTION_DEPTH, 1, DEPTH_MAX, &request.depth, error) &&
+              name_request_read(&filters, session->snapshot, arguments, error);
     g_autoptr(file_vector) file =
-        (!arguments_have(arguments, OPTION_TREE) || !arguments_have(arguments, OPTION_JSON) ||
-         fail(error, ERROR_INVALID, "give only one of --tree and --json")) &&
-                arguments_number(arguments, OPTION_DEPTH, 1, DEPTH_MAX, &request.depth, error) &&
-                name_request_read(&filters, session->snapshot, arguments, error)
-            ? paths_find_file(session->snapshot, arguments->operand, error)
-            : NULL;
+        ok ? paths_find_file(session->snapshot, arguments->operand, error) : NULL;
     request.file = file ? file->items : NULL;
     request.paths = filters.request.paths;
     request.assumed = filters.request.assumed;

@@ -41,6 +41,12 @@ struct session {
 /* Writes the output so far, holding no transaction meanwhile. False once a write has failed. */
 bool session_flush(struct session *session);
 
+/* Whether the number of rows is all that is printed, as with --count. */
+static inline bool session_only_counts(const struct session *session)
+{
+    return session->bounds.limit == 0;
+}
+
 /* Counts one more row of the answer, and tells whether to show it. */
 bool session_admit_row(struct session *session);
 

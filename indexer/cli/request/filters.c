@@ -211,11 +211,10 @@ bool filters_bounds(const struct command *command, const struct arguments *argum
     session->file_limit = G_MAXUINT;
     if (!arguments_number(arguments, OPTION_LIMIT, 1, G_MAXINT, &limit, error) ||
         !arguments_number(arguments, OPTION_MAX_COUNT, 0, G_MAXINT, &session->file_limit, error) ||
-        !read_context(arguments, session, error))
+        !read_context(arguments, session, error) ||
+        !arguments_check_apart(arguments, OPTION_VIMGREP, OPTION_JSON, error))
         return false;
     session->as_vimgrep = arguments_have(arguments, OPTION_VIMGREP);
-    if (session->as_vimgrep && arguments_have(arguments, OPTION_JSON))
-        return fail(error, ERROR_INVALID, "give only one of --vimgrep and --json");
 
     bool counts = arguments_have(arguments, OPTION_COUNT_ROWS);
     if (counts && command->counts_by_file)

@@ -84,7 +84,7 @@ enum exit_status session_answer(struct session *session, struct snapshot *whole,
 static void report_bounds(struct session *session, const struct arguments *arguments)
 {
     size_t rows = session->bounds.rows, left = session_rows_left(session);
-    if (session->bounds.limit == 0)
+    if (session_only_counts(session))
         g_string_append_printf(
             session->output.text,
             arguments_have(arguments, OPTION_JSON) ? "{\"count\":%zu}\n" : "%zu\n", rows);
