@@ -26,6 +26,13 @@ __attribute__((visibility("default"))) void f() { [[gnu::aligned(8)]] __declspec
         self.assertEqual(self.fields("name", "callees", "f", "--path", "at.cc"), ["g"])
         self.assertEqual(self.fields("name", "callees", "EXPORT"), ["size_of"])
 
+    def test_a_declaration_with_arguments_calls_a_constructor(self):
+        self.index({"g.cc": "struct Guard { Guard(int) {} void own() { Guard *self = this; } };\n"
+                            "Guard hold(Guard &other) { Guard held(1); return other; }\n"})
+        self.assertEqual(self.fields("column found", "callers", "Guard::Guard"), [(28, "hold")])
+        self.assertEqual(self.fields("column found", "callees", "hold"), [(28, "Guard::Guard")])
+        self.assert_finds_nothing("callees", "own")
+
     def test_callers_are_calls_and_not_other_uses(self):
         self.assertEqual(self.fields("line column", "callers", "leaf"), [(5, 22), (6, 17), (6, 25)])
         self.assertEqual([row[:6] for row in self.lines("callers", "leaf")], ["a.c:5:", "a.c:6:"])

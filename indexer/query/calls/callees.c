@@ -171,6 +171,15 @@ static bool stands_alone(struct source *source, const struct hit *hit)
            (after == line.text.length || strchr(";{}\\/", text[after]));
 }
 
+/* As `Lock` does in `Lock held(&mutex);`. Where the compiler saw it, the hit's access tells. */
+static bool calls_constructor(struct source *source, const struct hit *hit)
+{
+    if (hit->entity || hit->binding != NONE || !language_is_cxx(source_language(source)))
+        return false;
+    struct symbol callee = resolve_call(source, hit, &(unsigned){0}).symbol;
+    return callee.kind == KIND_FUNCTION && call_node_of(callee).is_constructor;
+}
+
 /* A macro without arguments counts as a statement; elsewhere it is most often a constant. */
 static bool is_site(const struct call_search *search, struct source *source, const struct hit *hit)
 {
@@ -181,8 +190,12 @@ static bool is_site(const struct call_search *search, struct source *source, con
         (hit->binding == NONE || !source_macro_at(source, hit->offset).name.data) &&
         resolve_is_called(source, hit, false))
         return true;
-    if (search->request.function.access || hit->qualifier.length ||
-        !language_has_preprocessor(source_language(source)) || !stands_alone(source, hit))
+    if (search->request.function.access)
+        return false;
+    if (!hit->access && calls_constructor(source, hit))
+        return true;
+    if (hit->qualifier.length || !language_has_preprocessor(source_language(source)) ||
+        !stands_alone(source, hit))
         return false;
     return hit->kind == KIND_MACRO ||
            (!hit->entity && resolve_hit(source, hit).symbol.kind == KIND_MACRO);
