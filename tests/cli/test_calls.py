@@ -33,6 +33,10 @@ __attribute__((visibility("default"))) void f() { [[gnu::aligned(8)]] __declspec
         self.assertEqual(self.fields("column found", "callees", "hold"), [(28, "Guard::Guard")])
         self.assert_finds_nothing("callees", "own")
 
+    def test_a_cast_to_a_type_from_outside_is_no_call(self):
+        self.index({"c.c": "void cast(int n) { use((size_t)(n), ( u_int ) (n), (*hook)(n)); }\n"})
+        self.assertEqual(self.fields("name", "callees", "cast"), ["use", "hook"])
+
     def test_callers_are_calls_and_not_other_uses(self):
         self.assertEqual(self.fields("line column", "callers", "leaf"), [(5, 22), (6, 17), (6, 25)])
         self.assertEqual([row[:6] for row in self.lines("callers", "leaf")], ["a.c:5:", "a.c:6:"])

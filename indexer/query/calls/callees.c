@@ -84,6 +84,17 @@ static void add_overriders(struct call_search *search, struct source *source, co
     call_add_overriders(search, site, targets);
 }
 
+/* As `size_t` in `(size_t)(end - start)`, which has the form of a call. */
+static bool may_be_cast(struct source *source, const struct hit *hit)
+{
+    struct slice text = source_text(source);
+    size_t end = MIN(hit->offset + hit->length, text.length);
+    struct slice rest = slice_skip_space((struct slice){text.data + end, text.length - end});
+    return slice_starts_with(rest, slice_of(")")) &&
+           slice_starts_with(slice_skip_space((struct slice){rest.data + 1, rest.length - 1}),
+                             slice_of("("));
+}
+
 static void add_callee(struct call_search *search, struct source *source, struct hit hit)
 {
     /* Where a class is named, its constructor is what is called. */
@@ -101,9 +112,10 @@ static void add_callee(struct call_search *search, struct source *source, struct
     hit.is_unsure = !callee.is_sure;
     if (!is_function && (search->access & ACCESS_CALL) && add_pointer_call(search, source, &hit))
         return;
-    if ((hit.is_unsure && search->request.function.only_resolved) ||
-        (!is_function && !(hit.access & search->access) && symbol.name &&
-         symbol.kind != KIND_MACRO))
+    if (hit.is_unsure && search->request.function.only_resolved)
+        return;
+    if (!is_function && !(hit.access & search->access) &&
+        (symbol.name ? symbol.kind != KIND_MACRO : may_be_cast(source, &hit)))
         return;
     if (is_function && symbol.path && (hit.access & ACCESS_CALL))
         add_call_of_result(search, source, &hit, symbol);
