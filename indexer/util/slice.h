@@ -45,13 +45,6 @@ static inline bool slice_starts_with(struct slice text, struct slice prefix)
            slice_equal((struct slice){text.data, prefix.length}, prefix);
 }
 
-static inline bool slice_ends_with(struct slice text, struct slice suffix)
-{
-    return text.length >= suffix.length &&
-           slice_equal((struct slice){text.data + text.length - suffix.length, suffix.length},
-                       suffix);
-}
-
 /* Bytewise, as strcmp. */
 static inline int slice_compare(struct slice a, struct slice b)
 {

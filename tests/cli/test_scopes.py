@@ -34,7 +34,8 @@ void blocks(void)
 }
 int /*=helper*/helper(void)
 {
-    static void *table[] = { &&/*label*/done };
+    static void *table[] = { &&/*label*/done, (void *)&&/*label*/done };
+    long step = &&again - &&/*label*/done;
     asm goto("" : : "r"(/*variable*/done) : : /*label*/done);
     asm_volatile_goto("" :::: again, /*label*/done);
     report(total ? 1 : /*variable*/done, total && /*variable*/done);
@@ -44,6 +45,7 @@ again:
 }
 #define EACH(each, array) for (struct item *each = array; each->run; each++)
 int sum(void *all) { EACH(one, all) total += one->/*outer.size*/size; return total; }
+void ahead(void) { struct item; struct item *p; struct item { int /*=ahead*/size; }; p->/*ahead*/size = 0; }
 static void start(void) {}
 struct item old = { /*part*/part: { /*part.size*/size: 1 }, run: start, /*outer.size*/size: 2 };
 """,
@@ -67,7 +69,7 @@ enum class Fruit { /*=fruit.red*/red };
 struct Table {
     enum { /*=table.max*/Max = 2 };
     typedef int /*=table.type*/Count;
-    static int size, rows[Max];
+    static int size, rows[Max], spare;
     static int /*=table.make*/make(int) { return 0; }
     long count();
     friend int peek(Table) { return /*table.size*/size; }
@@ -80,6 +82,7 @@ namespace b { int /*=b.depth*/depth; }
 int /*=global*/size;
 int Table::/*=table.size*/size = /*table.max*/Max;
 int Table::rows[/*table.max*/Max] = { %s /*table.size*/size, /*table.make*/make(/*table.type*/Count(1)) };
+int Table::spare = Table{}.count() + /*table.size*/size, second = /*global*/size;
 int other = /*global*/size + /*global.max*/Max;
 /*global.type*/Count Table::count() { return /*table.type*/Count(); }
 int a::copy(/*a.depth*/depth);
@@ -90,6 +93,19 @@ namespace c { int g() { return /*a.depth*/depth + c::/*a.depth*/depth + d::/*b.d
 namespace c::inner { int /*=inner.depth*/depth; int h() { return /*inner.depth*/depth; } }
 namespace e { void /*=e.put*/put(int) {} }
 namespace f { using e::put; void /*=f.put*/put(int, int) {} void both() { /*e.put*/put(1); /*f.put*/put(1, 2); } }
+namespace g { void /*=g.put*/put(char *) {} }
+namespace h { using e::put; using g::put; void both() { /*e.put*/put(1); h::/*g.put*/put(nullptr); } }
+namespace i { using enum Fruit; namespace j { int /*=j.red*/red; int f() { return /*j.red*/red + i::/*fruit.red*/red; } } }
+struct Deep { int depth; int f() { using a::depth; return /*a.depth*/depth; } };
+void directives() { { using namespace a; /*?a.depth*/depth = 1; } { using namespace b; /*?b.depth*/depth = 2; } }
+namespace mine { struct Text { int /*=length*/length; }; }
+namespace theirs { struct Text { int /*=length*/length; }; }
+#ifdef OWN
+using mine::Text;
+#else
+using theirs::Text;
+#endif
+int measure(Text text) { return text./*length*/length; }
 void blocks(Colour colour, Fruit fruit)
 {
     switch (colour) { using enum Colour; case /*colour.red*/red: break; }
@@ -143,7 +159,7 @@ void use(List<A> list, Info<A *> pointer, Info<List<B>> nested, std::tuple<A, B>
 {
     for (auto &each : list) each./*a*/x = list.begin()->/*a*/x + list.head./*a*/x;
     Info<B>::/*primary*/key + Info<A>::/*of.a*/key + Info<B *>::/*of.pointer.b*/key;
-    Info<Handle>::/*of.pointer*/key + Info<A &>::/*of.reference*/key + Info<List<A>>::/*of.list*/key;
+    Info<Handle>::/*of.pointer*/key + Info<A &>::/*?of.reference*/key + Info<List<A>>::/*of.list*/key;
     pointer.target./*a*/x = nested.element./*b*/x + Same<A, A>::/*same*/value + Same<A, B>::/*differ*/value;
     If<true, A, B>::type yes;
     If<false, A, B>::type no;
@@ -159,6 +175,46 @@ void use(List<A> list, Info<A *> pointer, Info<List<B>> nested, std::tuple<A, B>
 
     def test_each_use_means_its_symbol(self):
         self.assert_marks_hold()
+
+
+class OpenSpecialisations(Marked):
+    FILES = {
+        "traits.h": """
+template <class T> struct Traits { enum { /*=primary*/key }; };
+#ifdef WINDOWS
+template <> struct Traits<short> { enum { /*=short*/key }; };
+#endif
+template <> struct Traits<char> { enum { /*=char*/key }; };
+template <> struct Traits<signed char> { enum { /*=signed*/key }; };
+template <class T> struct Traits<T[]> { enum { /*=array*/key }; };
+struct S {};
+template <class T> struct Plain { typedef T type; };
+template <class T> struct Plain<const T> { typedef T type; };
+template <> struct Traits<S> { enum { /*=s*/key }; };
+enum class Size { Small, Large };
+template <Size> struct Bytes { enum { value }; };
+template <> struct Bytes<Size::Large> { enum { /*=large*/value }; };
+template <class T> struct Big { enum { /*=any*/value }; };
+template <class T> requires (sizeof(T) > 8) struct Big<T> { enum { /*=big*/value }; };
+template <class T> struct Box { int count; void fill(); };
+template <class T> struct Box<T *> { int /*=pointers*/count; void fill(); };
+template <class U> void Box<U *>::fill() { /*pointers*/count = 1; }
+struct Pair { static constexpr S none{}; struct { int /*=inner*/x; } only; };
+""",
+        "private.cc": '#include "traits.h"\nstruct P { int x; };\ntemplate <> struct Traits<float> { enum { key }; };\n',
+        "use.cc": """#include "traits.h"
+int sure = Traits<S *>::/*primary*/key + Traits<Plain<const S>::type>::/*s*/key + Bytes<Size::Large>::/*large*/value;
+int open = Traits<short>::/*?primary*/key + Traits<signed char>::/*?signed*/key + Big<S>::/*?any*/value;
+int hidden = Traits<float>::/*?primary*/key;
+int bound(Pair pair) { auto [only] = pair; return only./*inner*/x; }
+""",
+    }
+
+    def test_each_use_means_its_symbol(self):
+        self.assert_marks_hold()
+
+    def test_an_unsure_use_gives_each_that_may_apply(self):
+        self.assertEqual(self.fields("line", "def", "--at", "use.cc:3:68"), [16, 17])
 
 
 class Includers(Marked):
@@ -179,6 +235,7 @@ class OtherLanguages(Marked):
         "base.py": """class Base:
     def /*=py.run*/run(self): pass
 class Heir(Base):
+    def walk(self): return my_super()./*?py.run*/run()
     def run(self): return super()./*py.run*/run(), super(Heir, self)./*py.run*/run()
 """,
         "a.js": """export function /*=js.f*/f() {}
@@ -191,7 +248,8 @@ export class Table {
 }
 """,
         "b.js": """import { f } from "./a.js";
-function one() { { function /*=js.inner*/f() {} /*js.inner*/f(); } /*js.f*/f(); }
+function one() { { function /*=js.inner*/f() {} /*js.inner*/f(); } /*?js.f*/f(); }
+function three(wide) { if (wide) { var /*=js.var*/f = function () {}; } /*?js.var*/f(); }
 function two(wide) { if (wide) { function /*=js.lifted*/g() {} } /*js.lifted*/g(); }
 """,
         "crate/Cargo.toml": '[package]\nname = "blocks"\n',

@@ -143,7 +143,9 @@ static bool is_label_address(const struct token *name)
 {
     enum token_kind before = name[-1].kind == TOKEN_AND ? name[-2].kind : TOKEN_NAME;
     return before == TOKEN_ASSIGN || before == TOKEN_COMMA || before == TOKEN_QUESTION ||
-           before == TOKEN_COLON || before == TOKEN_RETURN || token_opens(before);
+           before == TOKEN_COLON || before == TOKEN_RETURN || token_opens(before) ||
+           before == TOKEN_STAR || before == TOKEN_SIGN ||
+           (before == TOKEN_CLOSE_PAREN && name[-3].kind == TOKEN_STAR);
 }
 
 void parse_expression(struct parser *parser, const struct token *first, const struct token *end)

@@ -1,6 +1,8 @@
 /* The type of what is declared. A declarator is read from its name outwards. */
 #include "resolve/c/tokens.h"
 
+#include "preproc/conditions.h"
+
 enum { DERIVATIONS_MAX = 16 };
 
 /* What a declarator makes of the type that its specifiers give: innermost first. */
@@ -8,6 +10,7 @@ struct declarator {
     enum type_form derivations[DERIVATIONS_MAX];
     unsigned count;
     int before, after; /* the tokens around it */
+    bool is_inexact;
 };
 
 static void derive(struct declarator *declarator, enum type_form form)
@@ -29,8 +32,11 @@ static void read_pointers(struct tokens *tokens, int first, struct declarator *d
             derive(declarator, TYPE_POINTER);
         else if (kind != TOKEN_QUALIFIER && kind != TOKEN_NAME && !token_is_pointer(kind))
             return;
-        if (token_is_pointer(kind))
+        if (token_is_pointer(kind)) {
             declarator->before = at - 1;
+            declarator->is_inexact |=
+                kind != TOKEN_STAR || kind_at(tokens, at + 1) == TOKEN_QUALIFIER;
+        }
     }
 }
 
@@ -43,6 +49,7 @@ static struct declarator read_declarator(struct tokens *tokens, int first, int b
              (kind = kind_at(tokens, declarator.after)) == TOKEN_OPEN_BRACKET ||
              (kind == TOKEN_OPEN_PAREN && may_be_function);) {
             derive(&declarator, kind == TOKEN_OPEN_PAREN ? TYPE_FUNCTION : TYPE_POINTER);
+            declarator.is_inexact |= kind == TOKEN_OPEN_BRACKET;
             declarator.after = token_past(tokens, declarator.after, false);
         }
         read_pointers(tokens, first, &declarator);
@@ -63,7 +70,7 @@ static const struct type *apply(struct resolver *resolver, const struct declarat
 {
     for (unsigned i = declarator->count; i-- > 0;)
         type = type_new(resolver, (struct type){declarator->derivations[i], .target = type});
-    return type;
+    return declarator->is_inexact ? type_made_inexact(resolver, type) : type;
 }
 
 const struct type *read_type(struct tokens *tokens, int first, int last)
@@ -73,6 +80,7 @@ const struct type *read_type(struct tokens *tokens, int first, int last)
     struct declarator declarator = {.before = last};
     while (kind_at(tokens, declarator.before) == TOKEN_CLOSE_BRACKET && declarator.before > first) {
         derive(&declarator, TYPE_POINTER);
+        declarator.is_inexact = true;
         declarator.before = partner_of(tokens, declarator.before) - 1;
     }
     /* R(A, B) and R (*)(A, B), but not typeof(x) or a macro's use */
@@ -184,9 +192,14 @@ static const struct type *deduce_binding(struct tokens *tokens, int open, unsign
     struct declarations members =
         body ? record_members(tokens->resolver, body) : (struct declarations){0};
     KEEP_DECLARATIONS(tokens->resolver, each, members,
-                      each->kind == KIND_MEMBER && each->role == ROLE_DEF);
-    if (index >= members.count)
+                      each->kind == KIND_MEMBER &&
+                          !declaration_says(tokens->resolver, each, TOKEN_STATIC));
+    if (!body || index >= members.count)
         return &unknown_type;
+    for (unsigned i = 0; i <= index && !body->expansion; i++)
+        if (!source_is_unconditional(file_source(tokens->resolver, body->file),
+                                     members.items[i]->offset, body->name_offset))
+            return &unknown_type;
     struct meaning member =
         lookup_member(tokens->resolver, whole, members.items[index]->name, BIT(KIND_MEMBER), false);
     return declaration_type(tokens->resolver, members.items[index], member.bindings);

@@ -76,31 +76,31 @@ int declaration_start(struct tokens *tokens, int at)
 
 const struct declaration *qualified_variable_before(struct tokens *tokens, int at)
 {
-    enum { WALKED_MAX = 64 };
+    enum { TOKENS_BEFORE_JUMP = 64 };
     struct resolver *resolver = tokens->resolver;
     for (; tokens->outer; tokens = tokens->outer)
         at = tokens->use_first;
-    struct scope *scope = file_is_cxx(tokens->file) && !tokens->is_directive
-                              ? scope_at(resolver, tokens->file, tokens->offset)
-                              : NULL;
-    if (!file_is_cxx(tokens->file) || tokens->is_directive ||
-        (scope && scope->kind != KIND_NAMESPACE))
+    if (!file_is_cxx(tokens->file) || tokens->is_directive)
+        return NULL;
+    const struct scope *scope = scope_at(resolver, tokens->file, tokens->offset);
+    if (scope && scope->kind != KIND_NAMESPACE)
         return NULL;
     for (int walked = 1;; walked++) {
         /* In a long table, the way leads through its opening brace. */
-        at = walked % WALKED_MAX ? at : brace_before(&tokens, at);
+        at = walked % TOKENS_BEFORE_JUMP ? at : brace_before(&tokens, at);
         struct piece piece = token_at(tokens, --at);
         enum token_kind after = kind_at(tokens, at + 1);
         if (piece.kind == TOKEN_END || piece.kind == TOKEN_SEMICOLON ||
-            (piece.kind == TOKEN_CLOSE_BRACE && after != TOKEN_COMMA))
+            (piece.kind == TOKEN_CLOSE_BRACE && after != TOKEN_COMMA && after != TOKEN_DOT))
             return NULL;
+        bool may_declare =
+            after == TOKEN_ASSIGN || (token_opens(after) && kind_at(tokens, at - 1) == TOKEN_SCOPE);
         struct declaration *declared =
-            piece.kind == TOKEN_NAME && kind_at(tokens, at - 1) == TOKEN_SCOPE &&
-                    (token_opens(after) || after == TOKEN_ASSIGN)
+            piece.kind == TOKEN_NAME && may_declare
                 ? declaration_at(resolver, piece.file, piece.text, piece.offset)
                 : NULL;
-        if (declared)
-            return declared->body ? NULL : declared;
+        if (declared && !declared->is_local)
+            return *declared->qualifier && !declared->body ? declared : NULL;
         at = token_closes(piece.kind) ? partner_of(tokens, at) : at;
     }
 }

@@ -95,9 +95,8 @@ static const struct type *type_of_argument(struct tokens *tokens, int open)
     if (kind_at(tokens, name) != TOKEN_NAME || !file_is_cxx(tokens->file))
         return &unknown_type;
     struct meaning callee = resolve_token(tokens, name, ALL_KINDS, true);
-    if (!callee.found.count && callee.receiver &&
-        g_str_has_prefix(token_at(tokens, name).text, "push"))
-        return type_of_elements(tokens->resolver, callee.receiver);
+    if (!callee.found.count && callee.receiver && callee.receiver->form == TYPE_EXTERNAL)
+        return library_parameter(tokens->resolver, callee.receiver, token_at(tokens, name).text);
     struct declaration *function = callee.found.count ? callee.found.items[0] : NULL;
     return function && function->kind == KIND_FUNCTION && callee.certainty == CERTAIN &&
                    index < declaration_signature(tokens->resolver, function)->count

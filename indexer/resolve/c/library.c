@@ -125,6 +125,13 @@ const struct type *library_element(struct resolver *resolver, const struct type 
     return as_far_as_known(resolver, type, element_of(resolver, type));
 }
 
+const struct type *library_parameter(struct resolver *resolver, const struct type *type,
+                                     const char *method)
+{
+    return is_among(method, "push push_back push_front") ? library_element(resolver, type)
+                                                         : &unknown_type;
+}
+
 const struct type *library_part(struct resolver *resolver, const struct type *type, size_t index)
 {
     return as_far_as_known(resolver, type,
@@ -188,7 +195,7 @@ const struct type *library_function(struct resolver *resolver, const char *name,
         return given && given->form != TYPE_PARAMETER ? given : first_argument;
     if (is_among(name, "begin end cbegin cend rbegin"))
         return type_pointer_to(resolver, type_of_elements(resolver, first_argument));
-    if (strcmp(name, "get") == 0 && given && g_ascii_isdigit(*given->name))
+    if (strcmp(name, "get") == 0 && given && given->form == TYPE_CONSTANT && !given->is_enum)
         return first_argument->form == TYPE_EXTERNAL
                    ? library_part(resolver, first_argument, strtoul(given->name, NULL, 10))
                    : &unknown_type;

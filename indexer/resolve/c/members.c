@@ -121,22 +121,22 @@ struct declarations record_definitions(struct resolver *resolver, const struct t
     return *known = list;
 }
 
-/* The definitions that a template's arguments choose. It is unsure only where a specialisation
- * that they do not rule out has the member. */
-static struct meaning choose_by_arguments(struct resolver *resolver, const struct type *type,
-                                          const char *member, struct declarations list)
+/* The definitions of a C++ class. It is unsure only where a specialisation that the arguments do
+ * not rule out has the member. */
+static struct declarations choose_by_arguments(struct resolver *resolver, const struct type *type,
+                                               const char *member, bool *is_unsure)
 {
-    struct meaning chosen = choose_specialisation(resolver, type, list);
-    struct declarations rivals = chosen.possible, having = chosen.found;
-    KEEP_DECLARATIONS(resolver, each, rivals,
-                      chosen.certainty != CERTAIN && type->arguments && member &&
-                          own_members(resolver, each->body, member, ALL_KINDS).count);
-    if (!rivals.count)
-        return (struct meaning){.found = chosen.found};
-    KEEP_DECLARATIONS(resolver, each, having,
-                      own_members(resolver, each->body, member, ALL_KINDS).count ||
-                          *record_bases(resolver, each->body, NULL));
-    return (struct meaning){LIKELY, .found = having.count ? having : rivals};
+    struct template_choice choice = choose_specialisation(resolver, type);
+    KEEP_DECLARATIONS(resolver, each, choice.rivals,
+                      member && own_members(resolver, each->body, member, ALL_KINDS).count);
+    *is_unsure = choice.rivals.count > 0;
+    if (*is_unsure)
+        KEEP_DECLARATIONS(resolver, each, choice.chosen,
+                          own_members(resolver, each->body, member, ALL_KINDS).count ||
+                              *record_bases(resolver, each->body, NULL));
+    return choice.chosen.count && choice.rivals.count > VARIANTS_MAX
+               ? choice.chosen
+               : declarations_unite(resolver, choice.chosen, choice.rivals);
 }
 
 static struct meaning choose_definition(struct resolver *resolver, const struct type *type,
@@ -149,7 +149,9 @@ static struct meaning choose_definition(struct resolver *resolver, const struct 
                                       : declarations_named(resolver, type->name, DEFINITIONS, NULL);
     KEEP_DECLARATIONS(resolver, each, aliases,
                       macro_alias(resolver, each) && macro_alias(resolver, each) != type->name);
-    struct declarations list = record_definitions(resolver, type);
+    bool is_unsure = false;
+    struct declarations list = type->owner ? choose_by_arguments(resolver, type, member, &is_unsure)
+                                           : record_definitions(resolver, type);
     /* #define rcu_head callback_head */
     aliases = list.count ? keep_included(resolver, &use, aliases) : aliases;
     if (aliases.count && !keep_included(resolver, &use, list).count) {
@@ -157,10 +159,6 @@ static struct meaning choose_definition(struct resolver *resolver, const struct 
         list = record_definitions(resolver, &(struct type){.name = use.name});
     }
     KEEP_DECLARATIONS(resolver, each, list, declaration_is_in_sight(resolver, each, &use));
-    struct meaning chosen = list.count > 1 && type->owner
-                                ? choose_by_arguments(resolver, type, member, list)
-                                : (struct meaning){.found = list};
-    list = chosen.found;
     /* The code compiles, so in C the right one has the member. */
     if (list.count > 1 && member && !file_is_cxx(list.items[0]->file)) {
         struct declarations own = list;
@@ -184,7 +182,7 @@ static struct meaning choose_definition(struct resolver *resolver, const struct 
         struct meaning from_origin = choose_visible(resolver, &use, list);
         meaning = from_origin.found.count ? from_origin : meaning;
     }
-    if (chosen.certainty == LIKELY)
+    if (is_unsure)
         meaning.certainty = LIKELY;
     return meaning;
 }
@@ -271,7 +269,7 @@ const struct type *const *record_bases(struct resolver *resolver, struct scope *
 static bool names_inherited(struct resolver *resolver, struct scope *record, const char *name)
 {
     return file_is_cxx(record->file) && !record->expansion &&
-           find_using(resolver, record->file, name, record->start, record->end, USING_NAME);
+           class_uses_name(resolver, record, name);
 }
 
 static struct meaning lookup_in_body(struct resolver *resolver, struct scope *record,

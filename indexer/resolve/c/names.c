@@ -413,7 +413,7 @@ static bool is_in_included_list(struct tokens *tokens, int at)
 static struct meaning resolve_unqualified(struct tokens *tokens, int at, struct name_use use)
 {
     struct resolver *resolver = tokens->resolver;
-    use.initialised = qualified_variable_before(tokens, at);
+    use.in_variable = qualified_variable_before(tokens, at);
     struct meaning meaning = or_made(tokens, &use, NULL, lookup_unqualified(resolver, &use));
     meaning = meaning.found.count ? within_template(tokens, at, &use, meaning) : meaning;
     if (tokens->is_directive && may_be_hidden(tokens, use.name, &meaning))

@@ -193,7 +193,7 @@ static bool is_derived(struct resolver *resolver, const struct type *type, const
     if (type->form == TYPE_EXTERNAL && library_derives(type, base))
         return true;
     if (type->name == base->name)
-        return type->form == TYPE_RECORD || depth;
+        return true;
     struct scope *body = depth < BASES_DEPTH_MAX ? record_body(resolver, type) : NULL;
     for (const struct type *const *each = body ? record_bases(resolver, body, NULL) : NULL;
          each && *each; each++)
@@ -280,7 +280,8 @@ static enum fit fit_of(struct resolver *resolver, const struct type *argument,
                    : inner >= FITS_BUT_FOR_CONST ? FITS_EXACTLY_SO
                                                  : FITS_NEARLY;
         }
-        if (is_derived(resolver, argument, parameter, 0))
+        if ((argument->form == TYPE_RECORD || argument->name != parameter->name) &&
+            is_derived(resolver, argument, parameter, 0))
             return FITS_NEARLY;
         if (parameter->form == TYPE_EXTERNAL && !parameter->owner && !parameter->arguments &&
             !is_named(parameter, "string"))

@@ -168,15 +168,17 @@ enum type_form {
     TYPE_FUNCTION,
     TYPE_NAMESPACE,
     TYPE_PARAMETER, /* of a template, with nothing bound to it */
+    TYPE_CONSTANT,  /* a template's argument that is a number or an enumerator, which `name` spells
+                     */
 };
 
 struct type {
     enum type_form form;
     bool is_const, is_enum;
-    bool is_reference; /* read only of a template's argument */
-    bool is_unsure;    /* its name may mean another */
-    bool is_guessed;   /* it may as well be a pointer to this */
-    const char *name;  /* unqualified; a namespace's is qualified */
+    bool is_inexact;  /* it leaves out a written &, [], volatile or signed, or a pointer's const */
+    bool is_unsure;   /* its name may mean another */
+    bool is_guessed;  /* it may as well be a pointer to this */
+    const char *name; /* unqualified; a namespace's is qualified */
     const char
         *owner; /* of a record or an external name: the qualified name around it; NULL in C */
     const struct type *target;               /* what is pointed to, or returned */
@@ -327,7 +329,7 @@ struct name_use {
     bool wants_only_type; /* any variant of the symbol will do, and so the search may end early */
     bool is_brief;        /* only the nearest includes are worth reading */
     bool needs_body;      /* a member is selected, so a struct cannot be opaque */
-    const struct declaration *initialised; /* see qualified_variable_before */
+    const struct declaration *in_variable; /* the `A::x` whose initialiser holds it, or NULL */
 };
 
 struct meaning lookup_unqualified(struct resolver *resolver, const struct name_use *use);
@@ -338,11 +340,14 @@ struct meaning lookup_in(struct resolver *resolver, const struct type *owner,
 
 bool declaration_is_in_block(const struct declaration *declaration);
 
-/* Whether what is written at `offset` of `scope` is in no block, or in one that holds the use. */
+/* For a place in a function: where its block starts, and whether that holds another offset of the
+ * file. These two also serve the other languages that have braces. */
+uint32_t block_start(struct resolver *resolver, const struct scope *scope, uint32_t offset);
 bool block_reaches(struct resolver *resolver, const struct scope *scope, uint32_t offset,
-                   const struct name_use *use);
+                   uint32_t use_offset);
 
-/* The same for a declaration, which hides an outer one only from its own place on. */
+/* Whether it is in no block, or in one around the use. It hides an outer one only from its own
+ * place on. */
 bool declaration_is_in_sight(struct resolver *resolver, const struct declaration *declaration,
                              const struct name_use *use);
 
@@ -352,22 +357,22 @@ struct declarations keep_innermost(struct resolver *resolver, const struct name_
 
 /* ---- usings.c: `using` in C++ */
 
-enum using_form {
-    USING_NAME,      /* using a::name; */
-    USING_NAMESPACE, /* using namespace name; */
-    USING_ENUM,      /* using enum name; */
-};
+/* Sets `*meaning`, and returns true, if `using a::name;` or `using enum` in the use's file brings
+ * the name into `namespace`; or with NULL, into a block around the use. To find the enums takes a
+ * search of the tree. */
+bool lookup_by_using(struct resolver *resolver, const struct name_use *use, const char *namespace,
+                     bool includes_enums, struct meaning *meaning);
 
-/* The tokens at the name of the first from `start` to `end`, and of the last that is in force at a
- * use in the scope with the qualified name `innermost`. Each may be NULL. */
-struct tokens *find_using(struct resolver *resolver, struct code_file *file, const char *name,
-                          uint32_t start, uint32_t end, enum using_form form);
-struct tokens *using_in_force(struct resolver *resolver, const struct name_use *use,
-                              const char *innermost, const char *name, enum using_form form);
+/* How many `using a::name;` the file has before the use. */
+size_t usings_before(struct resolver *resolver, const struct name_use *use);
 
-/* The enumerator that `using enum` brings into sight at a use, and into a class. */
-struct meaning lookup_by_using_enum(struct resolver *resolver, const struct name_use *use,
-                                    const char *innermost);
+/* Whether `using namespace name;` stands anywhere in the function of a use, or in a namespace
+ * around the qualified name `innermost`. */
+bool namespace_is_nominated(struct resolver *resolver, const struct name_use *use,
+                            const char *innermost, const char *name);
+
+/* Whether a class has `using Base::name;`, and what its `using enum` brings in by a name. */
+bool class_uses_name(struct resolver *resolver, struct scope *class, const char *name);
 struct declarations enumerators_used_by(struct resolver *resolver, struct scope *record,
                                         const char *name);
 
@@ -462,10 +467,11 @@ struct tokens *specialisation_head(struct resolver *resolver, const struct scope
 struct scope *specialisation_before(struct resolver *resolver, const struct scope *member,
                                     const struct type *class);
 
-/* Of the definitions of a class, those that its arguments choose. `possible` has the
- * specialisations that they do not rule out. */
-struct meaning choose_specialisation(struct resolver *resolver, const struct type *type,
-                                     struct declarations definitions);
+struct template_choice {
+    struct declarations chosen; /* the definitions that the arguments lead to */
+    struct declarations rivals; /* the specialisations that they leave open; none if it is sure */
+};
+struct template_choice choose_specialisation(struct resolver *resolver, const struct type *type);
 
 /* ---- types.c: making types */
 
@@ -474,6 +480,8 @@ const struct type *type_pointer_to(struct resolver *resolver, const struct type 
 const struct type *type_built_in(struct resolver *resolver, const char *name);
 const struct type *type_with_const(struct resolver *resolver, const struct type *type,
                                    bool is_const);
+
+const struct type *type_made_inexact(struct resolver *resolver, const struct type *type);
 
 /* `type`, with `other` as a variant of the record that it is or points to. */
 const struct type *type_with_variant(struct resolver *resolver, const struct type *type,
@@ -587,6 +595,10 @@ const struct type *library_member(struct resolver *resolver, const struct type *
                                   const char *name);
 const struct type *library_element(struct resolver *resolver, const struct type *type);
 
+/* Of a method that takes one element. */
+const struct type *library_parameter(struct resolver *resolver, const struct type *type,
+                                     const char *method);
+
 /* Of a pair, tuple or array. */
 const struct type *library_part(struct resolver *resolver, const struct type *type, size_t index);
 
@@ -594,6 +606,7 @@ const struct type *library_function(struct resolver *resolver, const char *name,
                                     const struct type *const *template_arguments,
                                     const struct type *first_argument);
 
+/* Knows the streams and the exceptions. */
 bool library_derives(const struct type *type, const struct type *base);
 
 /* The type of a name that the tree does not declare. */

@@ -240,13 +240,30 @@ static struct meaning lookup_in_namespace(struct resolver *resolver, const char 
     return choose_visible(resolver, use, declarations_unite(resolver, found, declared));
 }
 
+/* Joins what the use's file brings into a namespace to `*own`, which that declares. Returns whether
+ * there is any. */
+static bool join_usings(struct resolver *resolver, const char *namespace,
+                        const struct name_use *use, struct meaning *own)
+{
+    struct meaning meaning;
+    if (!lookup_by_using(resolver, use, namespace, true, &meaning))
+        return false;
+    struct declarations seen = keep_included(resolver, use, own->found);
+    /* Overloads from outside the tree cannot be compared with those in it. */
+    if (seen.count && !meaning.found.count)
+        meaning = (struct meaning){.certainty = LIKELY};
+    meaning.found = declarations_unite(resolver, meaning.found, seen);
+    *own = meaning;
+    return true;
+}
+
 static bool is_nominated(struct resolver *resolver, struct declaration *declaration,
                          const struct name_use *use, const char *innermost)
 {
     const char *owner =
         qualified_last_part(scope_name(resolver, naming_scope(resolver, declaration)));
-    return *owner && using_in_force(resolver, use, innermost,
-                                    resolver_intern(resolver, slice_of(owner)), USING_NAMESPACE);
+    return *owner && namespace_is_nominated(resolver, use, innermost,
+                                            resolver_intern(resolver, slice_of(owner)));
 }
 
 static bool have_one_owner(struct resolver *resolver, struct declarations list)
@@ -278,9 +295,8 @@ static struct meaning lookup_in_any_namespace(struct resolver *resolver, const c
     }
     struct declarations included = keep_included(resolver, use, all);
     meaning = choose_visible(resolver, use, included.count ? included : all);
-    bool may_be_standard =
-        find_using(resolver, use->file, resolver_intern(resolver, slice_of("std")), 0, use->offset,
-                   USING_NAMESPACE);
+    bool may_be_standard = namespace_is_nominated(resolver, use, innermost,
+                                                  resolver_intern(resolver, slice_of("std")));
     if (meaning.found.count &&
         (!included.count || may_be_standard || !have_one_owner(resolver, meaning.found)))
         meaning.certainty = LIKELY;
@@ -328,6 +344,8 @@ static struct meaning lookup_in_cxx_namespaces(struct resolver *resolver, const 
     struct meaning likely = {0};
     for (const char *name = innermost;; name = without_last_part(resolver, name)) {
         struct meaning meaning = lookup_in_namespace(resolver, name, use);
+        if (join_usings(resolver, name, use, &meaning))
+            return meaning;
         if (meaning.found.count && meaning.certainty == CERTAIN &&
             (!are_all_further_down(meaning.found, use) || is_declared_before(resolver, name, use)))
             return meaning;
@@ -373,6 +391,7 @@ static uintptr_t memo_key_of(struct resolver *resolver, const struct name_use *u
         : file_is_cxx(use->file)
             ? source_function_at(file_source(resolver, use->file), use->offset).name_offset
             : 0;
+    place |= file_is_cxx(use->file) ? (uint64_t)usings_before(resolver, use) << 32 : 0;
     return (uintptr_t)XXH3_64bits_withSeed(
         &(uint64_t[]){use->kinds, place, use->is_called, use->wants_only_type, use->is_brief},
         5 * sizeof(uint64_t), (uintptr_t)use->file);
@@ -383,45 +402,15 @@ struct remembered_meaning {
     bool is_known;
 };
 
-/* What `using a::name;` brings in, unless a namespace between that and the use has the name too. */
-static struct meaning lookup_brought_in(struct tokens *using, const char *innermost,
-                                        const struct name_use *use)
-{
-    struct resolver *resolver = using->resolver;
-    struct scope *scope = scope_at(resolver, use->file, using->offset);
-    bool is_in_function = scope && scope->kind == KIND_FUNCTION;
-    const char *around = is_in_function ? innermost : scope_name(resolver, scope);
-    for (const char *name = innermost; *name && name != around;
-         name = without_last_part(resolver, name)) {
-        struct meaning nearer = lookup_in_namespace(resolver, name, use);
-        if (nearer.found.count && nearer.certainty == CERTAIN)
-            return nearer;
-    }
-    struct meaning meaning = resolve_token(using, 0, use->kinds, use->wants_only_type);
-    /* The namespace's own functions are further overloads. */
-    if (use->is_called && !is_in_function && meaning.found.count) {
-        struct declarations own = lookup_in_namespace(resolver, around, use).found;
-        KEEP_DECLARATIONS(resolver, each, own, each->kind == KIND_FUNCTION);
-        meaning.found =
-            declarations_unite(resolver, meaning.found, keep_included(resolver, use, own));
-    }
-    return meaning;
-}
-
 static struct meaning lookup_outside_classes(struct resolver *resolver, struct scope *scope,
                                              const struct name_use *use)
 {
     static const char question;
     bool is_cxx = file_is_cxx(use->file);
     const char *innermost = is_cxx ? scope_name(resolver, scope) : NULL;
-    struct tokens *using =
-        is_cxx ? using_in_force(resolver, use, innermost, use->name, USING_NAME) : NULL;
-    if (using)
-        return lookup_brought_in(using, innermost, use);
-    struct meaning enumerator =
-        is_cxx ? lookup_by_using_enum(resolver, use, innermost) : (struct meaning){0};
-    if (enumerator.found.count)
-        return enumerator;
+    struct meaning brought_in;
+    if (is_cxx && lookup_by_using(resolver, use, NULL, true, &brought_in))
+        return brought_in;
 
     struct remembered_meaning *known = resolver_memo(resolver, &question, use->name, innermost,
                                                      memo_key_of(resolver, use), sizeof *known);
@@ -491,10 +480,12 @@ static struct meaning lookup_from(struct resolver *resolver, struct scope *scope
         KEEP_DECLARATIONS(resolver, each, meaning.found,
                           each->role == ROLE_DEF && each->offset < use->offset &&
                               declaration_is_in_block(each) && may_be_named(resolver, each, use));
-        if (meaning.found.count)
-            meaning.found =
-                declarations_of_one(resolver, meaning.found.items[meaning.found.count - 1]);
-        else
+        meaning.found = keep_innermost(resolver, use, meaning.found);
+        if (!meaning.found.count && lookup_by_using(resolver, use, NULL, false, &meaning)) {
+            resolver_leave(resolver);
+            return meaning;
+        }
+        if (!meaning.found.count)
             meaning = lookup_in_classes(resolver, scope, use, false, &is_open);
     }
     if (!meaning.found.count)
@@ -535,8 +526,8 @@ struct meaning lookup_unqualified(struct resolver *resolver, const struct name_u
     if (scope && scope->kind == KIND_FUNCTION && *scope->qualifier &&
         use->offset < scope->name_offset)
         scope = scope->outer;
-    else if (use->initialised)
-        scope = scope_of_initialiser(resolver, use->initialised);
+    else if (use->in_variable)
+        scope = scope_of_initialiser(resolver, use->in_variable);
     return lookup_from(resolver, scope, use);
 }
 
@@ -562,11 +553,8 @@ struct meaning lookup_in(struct resolver *resolver, const struct type *owner,
         return known->meaning;
     known->is_known = true;
     struct meaning meaning = lookup_in_namespace(resolver, owner->name, use);
-    struct tokens *using = meaning.found.count
-                               ? NULL
-                               : using_in_force(resolver, use, owner->name, use->name, USING_NAME);
-    if (using && scope_name(resolver, scope_at(resolver, use->file, using->offset)) == owner->name)
-        return known->meaning = resolve_token(using, 0, use->kinds, use->wants_only_type);
+    if (join_usings(resolver, owner->name, use, &meaning))
+        return known->meaning = meaning;
     /* A tree may hold a copy of the standard library, which its own code does not use. */
     if (strcmp(owner->name, "std") == 0 && !keep_included(resolver, use, meaning.found).count)
         meaning = (struct meaning){.type = library_type(resolver, owner->name, use->name)};

@@ -4,21 +4,33 @@
 
 enum { SPECIFIERS_MAX = 24 };
 
-/* A literal is given as a built-in type whose name is its value. */
+static const struct type *type_of_literal(struct resolver *resolver, const char *text)
+{
+    text = strcmp(text, "true") == 0 ? "1" : strcmp(text, "false") == 0 ? "0" : text;
+    char *rest;
+    g_autofree char *value = g_strdup_printf("%llu", strtoull(text, &rest, 0));
+    return rest[strspn(rest, "uUlL")]
+               ? &unknown_type
+               : type_new(resolver, (struct type){TYPE_CONSTANT, .name = resolver_intern(
+                                                                     resolver, slice_of(value))});
+}
+
 static const struct type *read_template_argument(struct tokens *tokens, int first, int last)
 {
     struct piece piece = token_at(tokens, last);
-    if (first == last && (piece.kind == TOKEN_NUMBER || piece.kind == TOKEN_VALUE)) {
-        g_autofree char *value = g_strdup_printf("%llu", strtoull(piece.text, NULL, 0) +
-                                                             (strcmp(piece.text, "true") == 0));
-        return type_built_in(tokens->resolver, value);
-    }
+    if (first == last && (piece.kind == TOKEN_NUMBER || piece.kind == TOKEN_VALUE))
+        return type_of_literal(tokens->resolver, piece.text);
     const struct type *type = read_type(tokens, first, last);
-    if (!token_is_pointer(piece.kind) || piece.kind == TOKEN_STAR)
-        return type;
-    struct type *reference = type_new(tokens->resolver, *type);
-    reference->is_reference = true;
-    return reference;
+    bool may_be_enumerator =
+        (type->form == TYPE_UNKNOWN || (type->form == TYPE_EXTERNAL && !type->owner)) &&
+        piece.kind == TOKEN_NAME && qualified_name_start(tokens, last) == first;
+    struct meaning meaning = may_be_enumerator
+                                 ? resolve_token(tokens, last, BIT(KIND_ENUMERATOR), true)
+                                 : (struct meaning){0};
+    if (meaning.found.count && meaning.certainty == CERTAIN)
+        return type_new(tokens->resolver,
+                        (struct type){TYPE_CONSTANT, .is_enum = true, .name = piece.text});
+    return type;
 }
 
 const struct type *const *read_template_arguments(struct tokens *tokens, int open)
@@ -44,6 +56,18 @@ static const struct type *type_in_expansion(struct tokens *tokens, int at,
     return expansion && expansion->after.count
                ? read_type(expansion, 0, (int)expansion->after.count - 1)
                : &unknown_type;
+}
+
+/* Whether a further declaration of a name may be another type than the first: a typedef in another
+ * arm, or a class that a `using` there brings in. */
+static bool is_other_type(struct resolver *resolver, struct declaration *declaration,
+                          const struct type *first)
+{
+    return declaration->kind == KIND_TYPEDEF
+               ? first->form != TYPE_BUILT_IN
+               : (BIT(declaration->kind) & TAG_KINDS) && first->owner &&
+                     file_is_cxx(declaration->file) &&
+                     declaration_owner_name(resolver, declaration) != first->owner;
 }
 
 const struct type *type_named_by(struct tokens *tokens, int at, struct meaning meaning,
@@ -77,7 +101,7 @@ const struct type *type_named_by(struct tokens *tokens, int at, struct meaning m
     }
     for (size_t i = 0;
          !arguments && meaning.found.count > 1 && i < MIN(meaning.found.count, VARIANTS_MAX); i++)
-        if (meaning.found.items[i]->kind == KIND_TYPEDEF && type->form != TYPE_BUILT_IN)
+        if (is_other_type(resolver, meaning.found.items[i], type))
             type = type_with_variant(
                 resolver, type,
                 declaration_type(resolver, meaning.found.items[i], meaning.bindings));
@@ -97,6 +121,10 @@ const struct type *type_named_by(struct tokens *tokens, int at, struct meaning m
     /* std::conditional_t<...> and its like stand for one of their arguments. */
     if (arguments && type->form == TYPE_EXTERNAL && g_str_has_suffix(type->name, "_t"))
         return &unknown_type;
+    /* A template that is itself a parameter, or a number that is of another size in another arm. */
+    if ((arguments && type->form == TYPE_PARAMETER) ||
+        (type->form == TYPE_BUILT_IN && meaning.found.count > 1))
+        return arguments ? &unknown_type : type_made_inexact(resolver, type);
     if (!arguments || (type->form != TYPE_RECORD && type->form != TYPE_EXTERNAL))
         return type;
     struct type *instance = type_new(resolver, *type);
@@ -152,12 +180,13 @@ struct specifiers {
     const struct type *named;    /* by a name that the tree declares */
     const struct type *external; /* by one that it does not, which may be an attribute's macro */
     GString *built_in;
-    bool is_const, is_deduced;
+    bool is_const, is_deduced, is_signed, is_volatile;
 };
 
 static void add_built_in(struct specifiers *specifiers, const char *word)
 {
     specifiers->is_deduced |= strcmp(word, "auto") == 0 || strcmp(word, "__auto_type") == 0;
+    specifiers->is_signed |= strcmp(word, "signed") == 0;
     if (strcmp(word, "signed") != 0 && (strcmp(word, "int") != 0))
         g_string_prepend(
             g_string_prepend(specifiers->built_in, specifiers->built_in->len ? " " : ""), word);
@@ -250,6 +279,7 @@ const struct type *read_specifiers(struct tokens *tokens, int first, int last)
                    piece.kind == TOKEN_ELLIPSIS) {
             specifiers.is_const |=
                 strcmp(piece.text, "const") == 0 || strcmp(piece.text, "constexpr") == 0;
+            specifiers.is_volatile |= strcmp(piece.text, "volatile") == 0;
             at--;
         } else if (has_type) {
             break;
@@ -278,5 +308,7 @@ const struct type *read_specifiers(struct tokens *tokens, int first, int last)
         : is_int         ? type_built_in(tokens->resolver, built_in->len ? built_in->str : "int")
         : specifiers.external ? specifiers.external
                               : &unknown_type;
+    if (specifiers.is_volatile || (specifiers.is_signed && strcmp(type->name, "char") == 0))
+        type = type_made_inexact(tokens->resolver, type);
     return specifiers.is_const ? type_with_const(tokens->resolver, type, true) : type;
 }

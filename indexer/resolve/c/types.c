@@ -30,6 +30,15 @@ const struct type *type_with_const(struct resolver *resolver, const struct type 
     return copy;
 }
 
+const struct type *type_made_inexact(struct resolver *resolver, const struct type *type)
+{
+    if (type->is_inexact || type->form == TYPE_UNKNOWN)
+        return type;
+    struct type *copy = type_new(resolver, *type);
+    copy->is_inexact = true;
+    return copy;
+}
+
 const struct type *type_doubted(struct resolver *resolver, const struct type *type)
 {
     struct type *copy =
@@ -46,7 +55,8 @@ const struct type *type_with_variant(struct resolver *resolver, const struct typ
 {
     if (type->form != other->form ||
         (type->form != TYPE_POINTER &&
-         (type->form != TYPE_RECORD || (other->name == type->name && other->body == type->body))))
+         (type->form != TYPE_RECORD ||
+          (other->name == type->name && other->owner == type->owner && other->body == type->body))))
         return type;
     struct type *both = type_new(resolver, *type);
     if (type->form == TYPE_POINTER) {

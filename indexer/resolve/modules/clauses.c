@@ -224,14 +224,18 @@ static uint32_t code_end_before(struct source *source, uint32_t offset)
 }
 
 /* Python's `super()` and `super(Class, self)` are owners as the word alone is elsewhere. */
-static uint32_t without_arguments_of_super(struct source *source, uint32_t end)
+static struct written_word owner_ending_at(struct resolver *resolver, struct source *source,
+                                           uint32_t end)
 {
     struct slice text = text_before(source, end);
-    const char *open =
-        slice_ends_with(text, slice_of(")")) ? memrchr(text.data, '(', text.length) : NULL;
-    struct slice head = {text.data, open ? (size_t)(open - text.data) : 0};
-    return slice_ends_with(head, slice_of("super")) ? end - (uint32_t)(text.length - head.length)
-                                                    : end;
+    const char *open = text.length && text.data[text.length - 1] == ')'
+                           ? memrchr(text.data, '(', text.length)
+                           : NULL;
+    if (!open)
+        return word_ending_at(resolver, source, end);
+    struct written_word callee =
+        word_ending_at(resolver, source, end - (uint32_t)(text.data + text.length - open));
+    return g_strcmp0(callee.text, "super") == 0 ? callee : (struct written_word){0};
 }
 
 bool is_selected(struct resolver *resolver, struct code_file *file, uint32_t offset,
@@ -249,7 +253,7 @@ bool is_selected(struct resolver *resolver, struct code_file *file, uint32_t off
         if (memcmp(start, selector.data, selector.length) != 0 || start[-1] == *start)
             continue;
         uint32_t owner_end = code_end_before(source, end - (uint32_t)selector.length);
-        *owner = word_ending_at(resolver, source, without_arguments_of_super(source, owner_end));
+        *owner = owner_ending_at(resolver, source, owner_end);
         /* A line may end with the number `1.` */
         return !owner->text || !g_ascii_isdigit(*owner->text) || end == offset;
     }

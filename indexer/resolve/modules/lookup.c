@@ -141,7 +141,8 @@ static struct referent look_up(struct resolver *resolver, struct code_file *file
     /* The analysis gives a use its kind if the file's own scopes define it. */
     bool is_own = !file_rule(file)->has_globals || (hit && hit->kind != KIND_UNKNOWN);
     struct referent found = {0};
-    /* Not all braces make a block, and JavaScript may lift a function out of one. */
+    /* Not all braces make a block, and JavaScript lifts a `var` out of one, and perhaps a function.
+     */
     struct referent in_other_block = {0};
     for (struct scope *innermost = scope;; scope = scope->outer) {
         if (scope_is_record(scope) && style == IMPORT_BY_PACKAGE) {
@@ -162,6 +163,10 @@ static struct referent look_up(struct resolver *resolver, struct code_file *file
         }
         bool ends_module = !scope || (style == IMPORT_BY_CRATE && scope->kind == KIND_NAMESPACE &&
                                       !scope_is_container(resolver, scope));
+        if (found.is_known && in_other_block.found.count && style == IMPORT_BY_PATH) {
+            found = referents_unite(resolver, found, in_other_block);
+            found.is_unsure = true;
+        }
         if (found.is_known || ends_module)
             return found.is_known            ? found
                    : in_other_block.is_known ? in_other_block

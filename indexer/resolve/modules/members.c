@@ -37,53 +37,56 @@ static struct declarations declared_in(struct resolver *resolver, struct code_fi
     return own;
 }
 
-/* Whether a use at the offset `use` is in the block that holds `offset`. Python and Lua have no
+/* Whether a use is in the block that holds `offset`. Python and Lua have no
  * blocks in braces. */
 static bool is_in_same_block(struct resolver *resolver, const struct scope *scope, uint32_t offset,
-                             uint32_t use)
+                             uint32_t use_offset)
 {
-    return use == NONE || !scope || scope->kind != KIND_FUNCTION ||
+    return use_offset == NONE || !scope || scope->kind != KIND_FUNCTION ||
            file_rule(scope->file)->style == IMPORT_BY_DOTS ||
-           block_reaches(resolver, scope, offset, &(struct name_use){scope->file, .offset = use});
+           block_reaches(resolver, scope, offset, use_offset);
 }
 
 static bool clause_reaches(struct resolver *resolver, const struct file_clause *clause,
-                           const struct scope *scope, uint32_t use)
+                           const struct scope *scope, uint32_t use_offset)
 {
     const struct file_clause *outermost = clause;
     while (outermost->from)
         outermost = outermost->from;
-    return clause->scope == scope && is_in_same_block(resolver, scope, outermost->start, use);
+    return clause->scope == scope &&
+           is_in_same_block(resolver, scope, outermost->start, use_offset);
 }
 
 /* What the clauses of one sort that bind `name` in `scope` stand for. */
 static struct referent follow_clauses(struct resolver *resolver, struct code_file *file,
-                                      const struct scope *scope, const char *name, uint32_t use,
+                                      const struct scope *scope, const char *name,
+                                      uint32_t use_offset,
                                       bool (*is_wanted)(const struct file_clause *))
 {
     struct referent all = {0};
     for (struct file_clause *clause = clauses_binding(resolver, file, name); clause;
          clause = clause->next_of_name)
-        if (is_wanted(clause) && clause_reaches(resolver, clause, scope, use))
+        if (is_wanted(clause) && clause_reaches(resolver, clause, scope, use_offset))
             all = referents_unite(resolver, all, clause_referent(resolver, clause));
     return all;
 }
 
 struct referent bound_in(struct resolver *resolver, struct code_file *file, struct scope *scope,
-                         const char *name, uint32_t use, bool includes_definitions)
+                         const char *name, uint32_t use_offset, bool includes_definitions)
 {
-    struct referent imported = follow_clauses(resolver, file, scope, name, use, clause_is_import);
+    struct referent imported =
+        follow_clauses(resolver, file, scope, name, use_offset, clause_is_import);
     if (imported.is_known && !includes_definitions)
         return imported;
     struct declarations own = declared_in(resolver, file, scope, name);
     struct written_word owner;
     /* Java's methods also see the fields of a class with no name. */
     bool has_members = scope_is_record(scope) ||
-                       (scope && use != NONE && file_rule(file)->style == IMPORT_BY_PACKAGE);
+                       (scope && use_offset != NONE && file_rule(file)->style == IMPORT_BY_PACKAGE);
     KEEP_DECLARATIONS(
         resolver, each, own,
         (each->kind != KIND_MEMBER || has_members) &&
-            is_in_same_block(resolver, scope, each->offset, use) &&
+            is_in_same_block(resolver, scope, each->offset, use_offset) &&
             !(each->kind == KIND_NAMESPACE && each->role == ROLE_DECL) &&
             !(imported.found.count && import_into(resolver, file, name, each->offset)) &&
             !(file_rule(file)->has_globals && is_selected(resolver, file, each->offset, &owner)));
@@ -113,12 +116,13 @@ static bool is_hidden_from_wildcard(struct resolver *resolver, struct referent o
 }
 
 struct referent brought_into(struct resolver *resolver, struct code_file *file, struct scope *scope,
-                             const char *name, uint32_t use, enum module_clause_kind wildcard)
+                             const char *name, uint32_t use_offset,
+                             enum module_clause_kind wildcard)
 {
     struct referent all = {0};
     for (struct file_clause *clause = clauses_of_kind(resolver, file, wildcard); clause;
          clause = clause->next_of_kind) {
-        if (!clause_reaches(resolver, clause, scope, use) || clause->is_being_followed)
+        if (!clause_reaches(resolver, clause, scope, use_offset) || clause->is_being_followed)
             continue;
         clause->is_being_followed = true;
         struct referent owner = clause_module(resolver, clause);

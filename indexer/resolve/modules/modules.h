@@ -169,11 +169,12 @@ struct referent member_of_class(struct resolver *resolver, struct scope *class, 
 struct referent member_of_bases(struct resolver *resolver, struct scope *class, const char *name);
 
 /* What is defined or imported by that name right in `scope`; and what its wildcards bring in.
- * Unless `use` is NONE, only in the blocks around that offset. */
+ * Unless `use_offset` is NONE, only in the blocks around that. */
 struct referent bound_in(struct resolver *resolver, struct code_file *file, struct scope *scope,
-                         const char *name, uint32_t use, bool includes_definitions);
+                         const char *name, uint32_t use_offset, bool includes_definitions);
 struct referent brought_into(struct resolver *resolver, struct code_file *file, struct scope *scope,
-                             const char *name, uint32_t use, enum module_clause_kind wildcard);
+                             const char *name, uint32_t use_offset,
+                             enum module_clause_kind wildcard);
 
 /* The methods of heirs that stand in for those in `found`. */
 struct declarations overrides_of(struct resolver *resolver, struct declarations found);
