@@ -167,6 +167,10 @@ class Paths(CoverageTest):
         self.assertEqual(self.fields("path lines_hit", "coverage"), [("a/util.c", 0), ("b/util.c", 1)])
         self.assertIn("FROM=TO", self.load(trace, "--map", "/x", status=2))
 
+    def test_a_report_without_functions_finds_none(self):
+        self.load("SF:src/parser.c\nDA:1,1\nend_of_record\n")
+        self.assert_finds_nothing("coverage", "--functions")
+
     def test_the_operand_narrows_the_report(self):
         self.load(TRACE + record("a/util.c"))
         for operand in ("src", "src/", "./src/parser.c", self.tree / "src"):

@@ -221,7 +221,7 @@ static enum exit_status list(struct coverage_report *report, const char *path, b
         append_tallies(session->output.text, sums);
         g_string_append(session->output.text, "total\n");
     }
-    return ok ? EXIT_DONE : EXIT_TROUBLE;
+    return !ok ? EXIT_TROUBLE : session->bounds.rows ? EXIT_DONE : EXIT_NOTHING_FOUND;
 }
 
 static enum exit_status answer(struct session *session, const struct arguments *arguments,
