@@ -23,10 +23,10 @@ from truth.units import read_units
 from truth.uses import Place, Uses, dump_uses, read_uses
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
-CLASSES = ("member", "method", "type", "function")
+CLASSES = ("member", "method", "type", "function", "value")
 HEADER = (
-    "| Tree | Data members | Methods | Types | Functions | Resolved rows right | Uses resolved"
-    " | Uses listed |\n|---|--:|--:|--:|--:|--:|--:|--:|"
+    "| Tree | Data members | Methods | Types | Functions | Variables, enumerators | Resolved rows right | Uses resolved"
+    " | Uses listed |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|"
 )
 Row = dict[str, Any]
 

@@ -54,6 +54,10 @@ static const char *class_of(CXCursor cursor)
         return "method";
     case CXCursor_FunctionDecl:
         return "function";
+    case CXCursor_EnumConstantDecl:
+        return "value";
+    case CXCursor_VarDecl:
+        return clang_getCursorLinkage(cursor) == CXLinkage_NoLinkage ? NULL : "value";
     case CXCursor_StructDecl:
     case CXCursor_UnionDecl:
     case CXCursor_ClassDecl:
