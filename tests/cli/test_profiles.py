@@ -64,6 +64,11 @@ class Folded(ProfileTest):
         )
         self.assertEqual(self.fields("name", "hot", "src", "--sort", "total"), ["main", "fib"])
 
+    def test_a_macro_may_paste_the_name_of_the_function_that_it_heads(self):
+        self.index({"lib.c": "#define LIBRARY(name) static int lib_##name(void)\nLIBRARY(print)\n{\n    return 0;\n}\n"})
+        self.load("main;lib_print 3\nother_print 1\n")
+        self.assertEqual(self.fields("path line self", "hot")[:2], [("lib.c", 2, 3), (None, None, 1)])
+
     def test_where_two_functions_fit_it_does_not_guess(self):
         summary = self.load("helper 4\nscale 3\n_Z5scaled 2\nscale(int) 1\nother::fib 1\n")
         self.assertIn("2 definitions fit helper", summary)

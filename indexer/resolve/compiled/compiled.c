@@ -165,6 +165,7 @@ bool resolve_compiled(struct snapshot *snapshot, const struct compiled_request *
     g_autoptr(Source) source = source_new();
     struct compiled_search search = {snapshot, request, is_found, source, NULL};
     search_whole_names(&search, readings);
+    search_made_functions(&search);
     search_prefixed_labels(&search);
     if (!search.error)
         return source_check(source, error);

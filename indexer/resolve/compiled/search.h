@@ -18,7 +18,8 @@ bool search_load(struct compiled_search *search, const struct indexed_file *file
 /* Replaces the contents of `hits` with the loaded file's definitions of functions of that name. */
 void search_functions(struct compiled_search *search, const char *name, hit_vector *hits);
 
-/* labels.c: for the symbols that nothing defines under their whole name. */
+/* made_functions.c and labels.c: for the symbols that nothing defines under their whole name. */
+void search_made_functions(struct compiled_search *search);
 void search_prefixed_labels(struct compiled_search *search);
 
 #endif
