@@ -116,12 +116,17 @@ struct meaning constructors_called(struct resolver *resolver, const struct hit *
         return (struct meaning){0};
     struct tokens *tokens = tokens_at(resolver, resolver->origin, hit->offset);
     int open = token_past(tokens, 0, true);
-    open += kind_at(tokens, open) == TOKEN_NAME &&
-            source_function_at(resolver->origin->source, hit->offset).name.data &&
-            scope_at(resolver, resolver->origin, hit->offset)->name_offset < hit->offset;
-    if (kind_at(tokens, open) != TOKEN_OPEN_PAREN &&
-        (kind_at(tokens, open) != TOKEN_OPEN_BRACE || !(hit->access & ACCESS_CALL)) &&
-        kind_at(tokens, qualified_name_start(tokens, 0) - 1) != TOKEN_NEW)
+    bool declares_local =
+        kind_at(tokens, open) == TOKEN_NAME &&
+        source_function_at(resolver->origin->source, hit->offset).name.data &&
+        scope_at(resolver, resolver->origin, hit->offset)->name_offset < hit->offset;
+    open += declares_local;
+    enum token_kind next = kind_at(tokens, open);
+    /* Not `new A::B` or `new A *[n]` */
+    bool is_new = kind_at(tokens, qualified_name_start(tokens, 0) - 1) == TOKEN_NEW &&
+                  next != TOKEN_SCOPE && next != TOKEN_STAR;
+    bool has_braces = next == TOKEN_OPEN_BRACE && (declares_local || (hit->access & ACCESS_CALL));
+    if (next != TOKEN_OPEN_PAREN && !has_braces && !is_new)
         return (struct meaning){0};
     struct meaning meaning = {class.certainty,
                               .found = file_name(resolver, named->file, named->name)->declarations};

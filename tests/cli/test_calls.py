@@ -33,6 +33,13 @@ __attribute__((visibility("default"))) void f() { [[gnu::aligned(8)]] __declspec
         self.assertEqual(self.fields("column found", "callees", "hold"), [(28, "Guard::Guard")])
         self.assert_finds_nothing("callees", "own")
 
+    def test_braces_call_a_constructor_and_a_mere_name_after_new_does_not(self):
+        self.index({"g.cc": "struct Guard { Guard(int) {} struct Rep {}; };\n"
+                            "void hold() { Guard held{1}; }\n"
+                            "void make() { new Guard::Rep; new Guard *[2]; }\n"})
+        self.assertEqual(self.fields("found", "callers", "Guard::Guard"), ["hold"])
+        self.assert_finds_nothing("callees", "make")
+
     def test_a_cast_to_a_type_from_outside_is_no_call(self):
         self.index({"c.c": "void cast(int n) { use((size_t)(n), ( u_int ) (n), (*hook)(n)); }\n"})
         self.assertEqual(self.fields("name", "callees", "cast"), ["use", "hook"])
