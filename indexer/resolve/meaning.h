@@ -3,7 +3,7 @@
 #define SEXTANT_RESOLVE_MEANING_H
 
 #include "resolve/bridges/bridges.h"
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 #include "resolve/resolve.h"
 
 /* The calling thread's resolver, ready for a question about `source`, which may be NULL. Each must

@@ -1,7 +1,7 @@
 /* What names mean. This header is the way into resolve/, but for profiles: see compiled/compiled.h.
  *
  * Where the compiler has seen a token, its answer stands. Elsewhere the rules of the language are
- * applied to the stored text (see c/resolver.h and modules/modules.h), and a token that they cannot
+ * applied to the stored text (see c/rules.h and modules/modules.h), and a token that they cannot
  * settle is unsure. */
 #ifndef SEXTANT_RESOLVE_RESOLVE_H
 #define SEXTANT_RESOLVE_RESOLVE_H

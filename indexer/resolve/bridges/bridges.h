@@ -1,7 +1,7 @@
 /* Symbols that one language declares and another defines. Private to resolve/.
  *
  * Names that are only spelt alike are not joined: each bridge is a rule of a linker or a runtime.
- * The rules of c/resolver.h on failure and on memory hold here too. */
+ * The rules of core/resolver.h on failure and on memory hold here too. */
 #ifndef SEXTANT_RESOLVE_BRIDGES_BRIDGES_H
 #define SEXTANT_RESOLVE_BRIDGES_BRIDGES_H
 

@@ -6,7 +6,7 @@
 #include "resolve/bridges/bridges.h"
 
 #include "facts/name.h"
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 #include "store/terms.h"
 
 #define PREFIX "Java_"

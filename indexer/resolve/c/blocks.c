@@ -1,6 +1,6 @@
 /* The block scope of the types, enumerators and prototypes that a function declares. Its variables
  * are bound by the parser. */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 struct block_scope {
     uint32_t start, end;

@@ -1,5 +1,5 @@
 /* What the index knows of a name: its declarations, and the scopes that they are written in. */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 #include "snapshot/files.h"
 #include "util/path.h"

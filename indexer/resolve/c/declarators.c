@@ -1,5 +1,5 @@
 /* The type of what is declared. A declarator is read from its name outwards. */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 #include "preproc/conditions.h"
 

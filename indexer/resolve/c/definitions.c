@@ -1,6 +1,6 @@
 /* From a declaration to the definitions of its symbol. */
 #include "facts/typed_name.h"
-#include "resolve/c/layout.h"
+#include "resolve/c/rules.h"
 
 static bool may_define(struct resolver *resolver, struct declaration *definition,
                        struct declaration *declaration)

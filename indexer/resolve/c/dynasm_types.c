@@ -4,7 +4,7 @@
  *     |.define NEXT_TAB, TAB:CARG1
  *     |  mov RC, TAB:RB->hmask; add RC, NEXT_TAB->asize
  */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 enum { DEFINES_MAX = 4 };
 

@@ -1,6 +1,6 @@
 /* The types of expressions. A chain such as `a.b->c(x).d` is read from its end, one link at a time.
  */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 static const struct type *result_of(struct resolver *resolver, const struct type *callee);
 

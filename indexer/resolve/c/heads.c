@@ -1,5 +1,5 @@
 /* Where a declaration starts, and the keywords that stand before its name. */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 #include "util/lines.h"
 

@@ -2,7 +2,7 @@
  *
  *     struct driver all[] = { [0] = { .ops = { .open = f } } };
  *                                               ^ a member of the type of `ops` */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 #include "preproc/conditions.h"
 

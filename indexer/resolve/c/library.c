@@ -1,7 +1,7 @@
 /* The C++ standard library, whose headers are not in the tree. Other libraries name their
  * containers and smart pointers alike, so the rules go by the end of a template's name. An iterator
  * is taken for a pointer. */
-#include "resolve/c/resolver.h"
+#include "resolve/c/rules.h"
 
 static bool is_among(const char *name, const char *list)
 {

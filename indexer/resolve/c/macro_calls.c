@@ -1,6 +1,6 @@
 /* Looking through the use of a macro. It is expanded one step at a time, and only where a name's
  * meaning or an expression's type depends on it. */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 #include "preproc/expansion.h"
 

@@ -1,6 +1,6 @@
 /* What macros declare: members in the body of a record, and the types of what resolve/macros/
  * finds. */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 #include "resolve/macros/made_names.h"
 #include "snapshot/files.h"

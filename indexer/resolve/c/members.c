@@ -1,5 +1,5 @@
 /* The inside of classes: their bodies, members, bases and template parameters. */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 static const struct type *const no_types[] = {NULL};
 

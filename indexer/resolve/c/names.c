@@ -1,6 +1,5 @@
 /* What a token means, by its place in the syntax. */
-#include "preproc/conditions.h"
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 #define SCOPE_KINDS (TYPE_KINDS | BIT(KIND_NAMESPACE))
 
@@ -83,21 +82,6 @@ static struct meaning resolve_member(struct tokens *tokens, int at, int selector
                  : meaning;
 }
 
-/* Whether the token at `at` ends a type, in `T *name` rather than `a * b`. */
-static bool precedes_declarator(struct tokens *tokens, int at)
-{
-    while (kind_at(tokens, at) == TOKEN_STAR)
-        at--;
-    enum token_kind kind = kind_at(tokens, at), before = kind_at(tokens, at - 1);
-    if (kind == TOKEN_NAME)
-        return token_starts_declaration(before) || before == TOKEN_SEMICOLON ||
-               before == TOKEN_OPEN_BRACE || before == TOKEN_NAME || before == TOKEN_END ||
-               before == TOKEN_HASH;
-    return token_starts_declaration(kind) || kind == TOKEN_GREATER ||
-           (kind == TOKEN_CLOSE_PAREN &&
-            kind_at(tokens, partner_of(tokens, at) - 1) == TOKEN_TYPEOF);
-}
-
 /* Whether the arrow at `at` is that of `auto f() -> T` or of `[](int) -> T`. */
 static bool is_trailing_result(struct tokens *tokens, int at)
 {
@@ -110,143 +94,6 @@ static bool is_trailing_result(struct tokens *tokens, int at)
     if (kind_at(tokens, head) == TOKEN_CLOSE_BRACKET)
         return kind_at(tokens, partner_of(tokens, head) - 1) != TOKEN_NAME;
     return text_at_is(tokens, qualified_name_start(tokens, head) - 1, "auto");
-}
-
-/* Whether a macro has been given the name before, in the same function: it may declare a local. */
-static bool feeds_macro_in_function(struct resolver *resolver, const struct name_use *use)
-{
-    struct extent function = source_function_at(file_source(resolver, use->file), use->offset);
-    const struct file_name *known = file_name(resolver, use->file, use->name);
-    for (size_t i = 0;
-         function.name.data && i < known->count && known->hits[i].offset <= use->offset; i++)
-        if (known->hits[i].offset >= function.start &&
-            (known->hits[i].feeds_macro || resolver->may_search_macros))
-            return true;
-    return false;
-}
-
-/* The type of a parameter in the last parentheses of what the macro at `at` expands to; or NULL. */
-static const struct type *parameter_in_head(struct tokens *tokens, int at, const char *name)
-{
-    struct declarations macros = macros_named(tokens, at);
-    int last;
-    struct tokens *head = macros.count ? expand_macro(tokens, at, macros.items[0], &last) : NULL;
-    int close = head ? (int)head->after.count - 1 : LOST;
-    if (!head || kind_at(head, close) != TOKEN_CLOSE_PAREN)
-        return NULL;
-    int open = partner_of(head, close);
-    const struct type *type = parameter_in_head(head, open - 1, name);
-    for (int each = open + 2; !type && open != LOST && each < close; each++)
-        if (token_at(head, each).text == name && kind_at(head, each - 1) != TOKEN_COMMA &&
-            !token_is_tag(kind_at(head, each - 1)))
-            type = read_declared_type(head, each, KIND_ARGUMENT);
-    return type;
-}
-
-/* Of `L` in `LIBRARY_FUNCTION(print) { L->top; }`, where the macro gives the parameters; or NULL.
- */
-static const struct type *made_parameter_type(struct tokens *tokens, const char *name)
-{
-    static const char question;
-    struct resolver *resolver = tokens->resolver;
-    struct extent function =
-        source_function_at(file_source(resolver, tokens->file), tokens->offset);
-    if (!function.name.length || function.name.data[function.name.length - 1] != ')')
-        return NULL;
-    const struct type **known = resolver_memo(resolver, &question, tokens->file, name,
-                                              function.name_offset, sizeof(void *));
-    if (!*known) {
-        *known = &unknown_type;
-        struct tokens *head = tokens_at(resolver, tokens->file, function.name_offset);
-        int macro = kind_at(head, 1) == TOKEN_OPEN_PAREN
-                        ? 0
-                        : enclosing_bracket(head, 0, &(unsigned){0}) - 1;
-        const struct type *type = parameter_in_head(head, macro, name);
-        *known = type ? type : *known;
-    }
-    return *known == &unknown_type ? NULL : *known;
-}
-
-/* A name that a macro's body declares, as in ({ typeof(x) copy = (x); copy; }). */
-static struct meaning resolve_in_body(struct tokens *tokens, int at)
-{
-    struct piece name = token_at(tokens, at);
-    for (int each = at - 1; kind_at(tokens, each) != TOKEN_END; each--) {
-        struct piece earlier = token_at(tokens, each);
-        enum token_kind before = kind_at(tokens, each - 1), after = kind_at(tokens, each + 1);
-        bool follows_type = before == TOKEN_NAME || before == TOKEN_TYPE ||
-                            before == TOKEN_QUALIFIER || before == TOKEN_AMPERSAND ||
-                            (before == TOKEN_CLOSE_PAREN &&
-                             kind_at(tokens, partner_of(tokens, each - 1) - 1) == TOKEN_TYPEOF) ||
-                            (before == TOKEN_STAR && precedes_declarator(tokens, each - 2));
-        if (earlier.text != name.text || earlier.origin != name.origin || !follows_type ||
-            (after != TOKEN_ASSIGN && after != TOKEN_SEMICOLON && after != TOKEN_COMMA &&
-             after != TOKEN_OPEN_BRACKET && after != TOKEN_CLOSE_PAREN))
-            continue;
-        return (struct meaning){.type = read_declared_type(tokens, each, KIND_VARIABLE),
-                                .receiver = &unknown_type,
-                                .is_in_body = true};
-    }
-    return (struct meaning){0};
-}
-
-/* The local that a name in a macro's body means where the macro is used, or is defined; or NULL. */
-static struct declaration *local_in_sight(struct tokens *tokens, const char *name)
-{
-    struct resolver *resolver = tokens->resolver;
-    struct extent function =
-        source_function_at(file_source(resolver, tokens->file), tokens->offset);
-    const struct file_name *known =
-        function.name.data ? file_name(resolver, tokens->file, name) : NULL;
-    size_t before = known ? vector_count_below(known->hits, known->count, sizeof *known->hits,
-                                               offsetof(struct hit, offset), tokens->offset)
-                          : 0;
-    while (before-- > 0 && known->hits[before].offset >= function.start) {
-        const struct hit *hit = &known->hits[before];
-        if (hit->binding != NONE && hit->kind != KIND_LABEL &&
-            !source_macro_at(tokens->file->source, hit->offset).name.data)
-            return declaration_at(resolver, tokens->file, name, hit->binding);
-    }
-    return NULL;
-}
-
-/* The local that the parser bound a name to, and those that stand for it in other #if arms. */
-static struct declarations locals_bound_to(struct resolver *resolver, struct piece name,
-                                           uint32_t binding)
-{
-    struct declarations locals =
-        declarations_of_one(resolver, declaration_at(resolver, name.file, name.text, binding));
-    struct source *source = file_source(resolver, name.file);
-    if (source_is_unconditional(source, binding, name.offset))
-        return locals;
-    const struct file_name *known = file_name(resolver, name.file, name.text);
-    uint32_t start = source_function_at(source, name.offset).start;
-    for (size_t i = vector_count_below(known->hits, known->count, sizeof *known->hits,
-                                       offsetof(struct hit, offset), start);
-         i < known->count && known->hits[i].offset < name.offset && locals.count < VARIANTS_MAX;
-         i++) {
-        const struct hit *other = &known->hits[i];
-        if (other->role == ROLE_DEF && other->binding != NONE &&
-            source_arms_exclude(source, other->offset, binding) &&
-            !source_arms_exclude(source, other->offset, name.offset))
-            locals = declarations_unite(
-                resolver, locals,
-                declarations_of_one(resolver,
-                                    declaration_at(resolver, name.file, name.text, other->offset)));
-    }
-    return locals;
-}
-
-/* Whether a name in a macro's body may mean a local of some function that uses the macro. */
-static bool may_be_hidden(struct tokens *tokens, const char *name, const struct meaning *meaning)
-{
-    const struct file_name *known = file_name(tokens->resolver, tokens->file, name);
-    for (size_t i = 0;
-         meaning->found.count && meaning->found.items[0]->kind == KIND_VARIABLE && i < known->count;
-         i++)
-        if (known->hits[i].binding != NONE && known->hits[i].offset > tokens->offset)
-            return true;
-    return false;
 }
 
 /* Adds the functions in the namespaces of a call's arguments. */

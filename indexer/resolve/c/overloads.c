@@ -1,5 +1,5 @@
 /* Which overload a call means: by the number of its arguments, and then by their types. */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 enum { ARGUMENTS_MAX = 16, BASES_DEPTH_MAX = 8 };
 

@@ -1,6 +1,6 @@
 /* The type that the specifiers of a declaration name. They are read from right to left, so nothing
  * needs to know where the declaration starts. */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 enum { SPECIFIERS_MAX = 24 };
 

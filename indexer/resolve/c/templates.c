@@ -1,5 +1,5 @@
 /* The arguments of templates: which parameters they bind, and which specialisation they choose. */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 #include "preproc/conditions.h"
 

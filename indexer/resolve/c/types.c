@@ -1,5 +1,7 @@
 /* Making types, which never change once they are made. */
-#include "resolve/c/resolver.h"
+#include "resolve/c/rules.h"
+
+const struct type unknown_type = {.name = ""};
 
 struct type *type_new(struct resolver *resolver, struct type type)
 {

@@ -1,5 +1,5 @@
 /* The `using` declarations and directives of C++. */
-#include "resolve/c/tokens.h"
+#include "resolve/c/rules.h"
 
 #include "preproc/conditions.h"
 

@@ -1,6 +1,6 @@
 /* Which of the declarations in several files a use can mean: by linkage, by #if arms, and by what
  * its file includes. */
-#include "resolve/c/layout.h"
+#include "resolve/c/rules.h"
 
 #include "preproc/conditions.h"
 #include "preproc/reach.h"

@@ -2,7 +2,6 @@
  *
  *     struct operations ops = { .read = quick_read, quick_write };
  *                                ^ by name          ^ by position */
-#include "resolve/c/tokens.h"
 #include "resolve/calls/calls.h"
 
 #include "util/path.h"

@@ -1,9 +1,9 @@
 /* What a call may reach without naming it, in C and C++: an override, or a function whose address
- * was stored. These work as those of c/resolver.h do. Private to resolve/. */
+ * was stored. These work as those of c/rules.h do. Private to resolve/. */
 #ifndef SEXTANT_RESOLVE_CALLS_CALLS_H
 #define SEXTANT_RESOLVE_CALLS_CALLS_H
 
-#include "resolve/c/resolver.h"
+#include "resolve/c/rules.h"
 
 /* ---- inheritance.c: heirs and overrides */
 

@@ -5,7 +5,6 @@
  *                 ^ is where              ^ this goes
  *
  * Subscripts, `*` and `&` are passed over, so an array of pointers counts as one pointer. */
-#include "resolve/c/tokens.h"
 #include "resolve/calls/calls.h"
 
 #include "util/path.h"

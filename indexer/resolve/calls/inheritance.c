@@ -1,5 +1,4 @@
 /* Heirs and overrides, and so what a virtual call may reach. */
-#include "resolve/c/tokens.h"
 #include "resolve/calls/calls.h"
 
 #include "snapshot/files.h"

@@ -8,12 +8,12 @@
  * files of `net`, and members.c goes down through `http` and `Client`. No types are read, so a
  * member of a variable is matched by its spelling, as unsure.
  *
- * The rules of c/resolver.h on failure and on memory hold here too. */
+ * The rules of core/resolver.h on failure and on memory hold here too. */
 #ifndef SEXTANT_RESOLVE_MODULES_MODULES_H
 #define SEXTANT_RESOLVE_MODULES_MODULES_H
 
 #include "facts/import_rule.h"
-#include "resolve/c/resolver.h"
+#include "resolve/c/rules.h"
 
 /* A name or a keyword at one place. */
 struct written_word {

@@ -1,6 +1,6 @@
 /* The pairs of braces in a file. A table may have a million tokens before the one that is asked
  * about, so its opening brace is not looked for token by token. */
-#include "resolve/c/tokens.h"
+#include "resolve/core/tokens.h"
 
 #include "util/lines.h"
 

@@ -1,4 +1,4 @@
-#include "resolve/c/layout.h"
+#include "resolve/core/layout.h"
 
 #include "preproc/reach.h"
 #include "snapshot/files.h"

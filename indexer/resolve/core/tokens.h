@@ -3,10 +3,10 @@
  * Index 0 is the token at the place, and those before it have negative indexes. Directives are left
  * out. Past the text, a macro's body or a limit, every token is TOKEN_END. A macro's expansion is
  * held the same way, from index 0 on. Private to resolve/. */
-#ifndef SEXTANT_RESOLVE_C_TOKENS_H
-#define SEXTANT_RESOLVE_C_TOKENS_H
+#ifndef SEXTANT_RESOLVE_CORE_TOKENS_H
+#define SEXTANT_RESOLVE_CORE_TOKENS_H
 
-#include "resolve/c/resolver.h"
+#include "resolve/core/resolver.h"
 
 /* The index of a partner that was not found. It and its neighbours are TOKEN_END. */
 enum { LOST = -(1 << 28) };

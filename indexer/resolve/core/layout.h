@@ -1,9 +1,9 @@
 /* What the paths of declarations tell: which are copies, ports, or parts of another program.
  * Private to resolve/. */
-#ifndef SEXTANT_RESOLVE_C_LAYOUT_H
-#define SEXTANT_RESOLVE_C_LAYOUT_H
+#ifndef SEXTANT_RESOLVE_CORE_LAYOUT_H
+#define SEXTANT_RESOLVE_CORE_LAYOUT_H
 
-#include "resolve/c/resolver.h"
+#include "resolve/core/resolver.h"
 #include "util/path.h"
 
 static inline const char *path_of(const struct declaration *declaration)
@@ -36,6 +36,14 @@ bool is_near(const char *header, const char *file);
 /* Whether a header lies in another part of the tree, and on no search path that a port would add.
  */
 bool is_remote(const struct declaration *one, const char *file, struct declarations public);
+
+/* Those in the files whose paths are nearest to that of `file`. */
+struct declarations keep_nearest(struct resolver *resolver, const struct code_file *file,
+                                 struct declarations list);
+
+/* Whether the top folder of `path` is a program of its own, as the kernel's tools/ is: its include/
+ * has several of the folders that the tree's has. */
+bool has_own_headers(struct resolver *resolver, const char *path);
 
 size_t count_files(struct declarations list);
 

@@ -1,6 +1,6 @@
-#include "resolve/c/resolver.h"
+#include "resolve/core/resolver.h"
 
-#include "resolve/c/tokens.h"
+#include "resolve/core/tokens.h"
 #include "snapshot/narrowing.h"
 
 #include <assert.h>
@@ -10,8 +10,6 @@ enum {
     STEPS_MAX = 20000, /* for one name: a count and not a time, so that answers repeat */
     LOADED_FILES_MAX = 96,
 };
-
-const struct type unknown_type = {.name = ""};
 
 struct memo_key {
     const void *question, *first, *second;

@@ -1,4 +1,4 @@
-#include "resolve/c/tokens.h"
+#include "resolve/core/tokens.h"
 
 #include "extract/scan/keywords.h"
 #include "facts/name.h"
