@@ -306,6 +306,9 @@ void resolve_incoming_flows(struct source *source, const struct hit *hit, uint64
     bool is_type = reason == INCOMING_INITIALISERS || reason == INCOMING_OUTER_INITIALISERS;
     if (!source_has_flows(source) || (reason != INCOMING_POINTER && hit->role != ROLE_REF))
         return;
+    /* DynASM's assembly initialises nothing, and has no semicolon at which the search would end. */
+    if (language_is_dynasm(source_language(source)) && is_in_assembly(source, hit->offset))
+        return;
     struct resolver *resolver = question_begin(source_snapshot(source), source);
     struct flow_search search = {resolver, pointer, reason, incoming, {0}};
     struct declarations own =
