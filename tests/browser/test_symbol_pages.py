@@ -60,6 +60,8 @@ int measure(Shape *s) { return s->area(); }
 """,
     b"flush.c": b"void flush(void);\nvoid now(void) { flush(); }\nint later(int flush) { return flush; }\n",
     b"word.c": b"typedef long word;\nint size(void) { return WIDTH(word); }\nvoid *hook = &size, *again = size;\n",
+    b"probe.c": b"static int probe(void) { return 0; }\nvoid *first = probe;\n",
+    b"count.c": b"static int probe;\nint probes(void) { return probe; }\n",
     b"a/far.h": b"struct far { int depth; };\n",
     b"z/near.h": b"struct near { int depth; };\n",
     b"z/use.h": b"#define DEPTH(x) ((x)->depth)\n",
@@ -144,6 +146,10 @@ class SymbolPages(unittest.TestCase):
     def test_neither_a_type_nor_a_function_is_read(self) -> None:
         self.assertEqual(self.server.page("/entity?name=word").texts("h3"), ["Other uses 1"])
         self.assertEqual(self.server.page("/entity?name=size").texts("h3"), ["Addresses 2"])
+
+    def test_a_shared_name_tells_a_functions_address_from_a_variables_read(self) -> None:
+        headings = self.server.page("/entity?name=probe").texts("h3")
+        self.assertEqual(headings, ["Reads 1", "Addresses 1"])
 
     def test_a_name_that_is_only_declared_has_its_calls_and_not_a_locals_uses(self) -> None:
         self.assertEqual(self.server.page("/entity?name=flush").texts("h3"), ["Calls 1"])

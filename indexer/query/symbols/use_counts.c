@@ -51,7 +51,7 @@ void lookup_uses(struct lookup *lookup, struct source *source, const struct use_
     lookup_hits(lookup, source, hits);
     VECTOR_KEEP(struct hit, hit, hits, hit->binding == NONE || !filter->drops_locals);
     VECTOR_FOREACH (struct hit, hit, hits)
-        if (filter->symbol && filter->symbol->kind == KIND_FUNCTION)
+        if (!filter->symbol || filter->symbol->kind == KIND_FUNCTION)
             hit->access = resolve_access(source, hit);
     apply_filter(source, filter, hits);
 }
