@@ -4,10 +4,9 @@
 /* A friend belongs to the namespace, but sees the class that it is defined in. */
 static struct scope *scope_written_around(struct resolver *resolver, const struct scope *scope)
 {
-    struct scope *before =
-        scope->kind == KIND_FUNCTION && !scope_is_record(scope->outer) && scope->start
-            ? scope_at(resolver, scope->file, scope->start - 1)
-            : NULL;
+    if (scope->kind != KIND_FUNCTION || scope_is_record(scope->outer) || !scope->start)
+        return scope->outer;
+    struct scope *before = scope_at(resolver, scope->file, scope->start - 1);
     return scope_is_record(before) && before->end >= scope->end ? before : scope->outer;
 }
 
