@@ -1,4 +1,4 @@
-/* The inside of classes: their bodies, members, bases and template parameters. */
+/* The inside of classes: their bodies, members and bases. */
 #include "resolve/c/rules.h"
 
 static const struct type *const no_types[] = {NULL};
@@ -164,7 +164,7 @@ static struct meaning choose_definition(struct resolver *resolver, const struct 
         struct declarations own = list;
         KEEP_DECLARATIONS(resolver, each, own,
                           each->file == resolver->origin || each->file == type->file);
-        if (own.count && path_is_translation_unit(own.items[0]->file->indexed.path))
+        if (own.count && is_in_unit(own.items[0]))
             list = own;
         if (!own.count)
             PREFER_DECLARATIONS(resolver, each, list,

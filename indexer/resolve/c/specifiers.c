@@ -121,9 +121,11 @@ const struct type *type_named_by(struct tokens *tokens, int at, struct meaning m
     /* std::conditional_t<...> and its like stand for one of their arguments. */
     if (arguments && type->form == TYPE_EXTERNAL && g_str_has_suffix(type->name, "_t"))
         return &unknown_type;
-    /* A template that is itself a parameter, or a number that is of another size in another arm. */
-    if ((arguments && type->form == TYPE_PARAMETER) ||
-        (type->form == TYPE_BUILT_IN && meaning.found.count > 1))
+    /* A template that is itself a parameter */
+    if (arguments && type->form == TYPE_PARAMETER)
+        return &unknown_type;
+    /* A number may have another size in another arm. */
+    if (type->form == TYPE_BUILT_IN && meaning.found.count > 1)
         return arguments ? &unknown_type : type_made_inexact(resolver, type);
     if (!arguments || (type->form != TYPE_RECORD && type->form != TYPE_EXTERNAL))
         return type;

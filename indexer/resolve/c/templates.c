@@ -234,7 +234,7 @@ static enum match match_specialisation(struct resolver *resolver,
     struct code_file *origin = resolver->origin;
     bool is_elsewhere =
         origin && specialisation->file != origin && specialisation->file != type->file;
-    if (is_elsewhere && path_is_translation_unit(specialisation->file->indexed.path))
+    if (is_elsewhere && is_in_unit(specialisation))
         return MATCHES_NOT;
     struct tokens *head = specialisation_head(resolver, specialisation->body);
     const struct template_binding *bindings = NULL;

@@ -9,12 +9,11 @@ enum using_form {
     USING_ENUM,      /* using enum name; */
 };
 
-struct using
-{
+struct written_using {
     uint32_t offset; /* of the name */
     struct scope *scope;
 };
-typedef VECTOR(struct using) using_vector;
+typedef VECTOR(struct written_using) using_vector;
 
 /* Whether the name at index 0 ends a `using` of that form. */
 static bool ends_using(struct tokens *tokens, enum using_form form)
@@ -32,13 +31,12 @@ static bool ends_using(struct tokens *tokens, enum using_form form)
 static bool is_using(struct resolver *resolver, struct code_file *file, const struct hit *hit,
                      enum using_form form)
 {
-    if (hit->role != ROLE_REF || (hit->access & ~ACCESS_READ) ||
-        (form == USING_NAME && !hit->qualifier.length))
+    if (hit->role != ROLE_REF || hit->access || (form == USING_NAME && !hit->qualifier.length))
         return false;
     struct source *source = file_source(resolver, file);
     uint32_t end = hit->offset + hit->length;
     struct slice next = source_range(source, end, end < source_size(source));
-    return next.length && strchr("; ", *next.data) && !hit->access &&
+    return next.length && strchr("; ", *next.data) &&
            ends_using(tokens_at(resolver, file, hit->offset), form);
 }
 
@@ -54,10 +52,10 @@ static const using_vector *usings_of(struct resolver *resolver, struct code_file
     using_vector found = {0};
     for (size_t i = 0; i < uses->count; i++)
         if (is_using(resolver, file, &uses->hits[i], form))
-            *vector_push(&found) = (struct using){uses->hits[i].offset,
-                                                  scope_at(resolver, file, uses->hits[i].offset)};
+            *vector_push(&found) = (struct written_using){
+                uses->hits[i].offset, scope_at(resolver, file, uses->hits[i].offset)};
     known->items = arena_alloc(&resolver->arena, found.count * sizeof *known->items);
-    VECTOR_FOREACH (const struct using, each, &found)
+    VECTOR_FOREACH (const struct written_using, each, &found)
         known->items[known->count++] = *each;
     vector_release(&found);
     return known;
@@ -66,18 +64,19 @@ static const using_vector *usings_of(struct resolver *resolver, struct code_file
 bool class_uses_name(struct resolver *resolver, struct scope *class, const char *name)
 {
     const using_vector *all = usings_of(resolver, class->file, name, USING_NAME);
-    VECTOR_FOREACH_BETWEEN (struct using, each, all, offset, class->start, class->end)
+    VECTOR_FOREACH_BETWEEN (struct written_using, each, all, offset, class->start, class->end)
         return true;
     return false;
 }
 
 size_t usings_before(struct resolver *resolver, const struct name_use *use)
 {
-    return VECTOR_LOWER_BOUND(struct using, usings_of(resolver, use->file, use->name, USING_NAME),
-                              offset, use->offset);
+    return VECTOR_LOWER_BOUND(struct written_using,
+                              usings_of(resolver, use->file, use->name, USING_NAME), offset,
+                              use->offset);
 }
 
-static bool is_at_namespace_level(const struct using *using)
+static bool is_at_namespace_level(const struct written_using *using)
 {
     return !using->scope || using->scope->kind == KIND_NAMESPACE;
 }
@@ -91,7 +90,8 @@ static bool is_within(const char *inner, const char *outer)
 bool namespace_is_nominated(struct resolver *resolver, const struct name_use *use,
                             const char *innermost, const char *name)
 {
-    VECTOR_FOREACH (const struct using, each, usings_of(resolver, use->file, name, USING_NAMESPACE))
+    VECTOR_FOREACH (const struct written_using, each,
+                    usings_of(resolver, use->file, name, USING_NAMESPACE))
         if (is_at_namespace_level(each)
                 ? is_within(innermost, scope_name(resolver, each->scope))
                 : each->scope->start <= use->offset && use->offset < each->scope->end)
@@ -124,7 +124,8 @@ struct using_level {
 };
 
 static bool joins_level(struct resolver *resolver, const struct name_use *use,
-                        const struct using *using, enum using_form form, struct using_level *level)
+                        const struct written_using *using, enum using_form form,
+                        struct using_level *level)
 {
     if (level->namespace)
         return is_at_namespace_level(using) &&
@@ -144,7 +145,7 @@ static bool joins_level(struct resolver *resolver, const struct name_use *use,
 }
 
 static struct meaning meaning_of_using(struct resolver *resolver, const struct name_use *use,
-                                       const struct using *using, enum using_form form)
+                                       const struct written_using *using, enum using_form form)
 {
     struct tokens *tokens = tokens_at(resolver, use->file, using->offset);
     if (form == USING_NAME)
@@ -158,7 +159,7 @@ static void add_usings(struct resolver *resolver, const struct name_use *use, co
                        enum using_form form, struct using_level *level)
 {
     const using_vector *all = usings_of(resolver, use->file, name, form);
-    VECTOR_FOREACH_BETWEEN (struct using, each, all, offset, 0, use->offset) {
+    VECTOR_FOREACH_BETWEEN (struct written_using, each, all, offset, 0, use->offset) {
         if (!joins_level(resolver, use, each, form, level) ||
             source_arms_exclude(file_source(resolver, use->file), each->offset, use->offset))
             continue;
